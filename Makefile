@@ -1,0 +1,129 @@
+# make         the daemon, the command line and the client library, under build/
+# make demo    a small game; LEVEL=FILE.obj for another level
+# make test    the suites and the conformance cases
+# make bench   the benchmarks
+# Only demo, test and bench install missing packages.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(CFLAGS)
+# Flags for every compile and link, such as -fsanitize=address or -Werror.
+EXTRA ?=
+JOBS ?= $(shell nproc)
+
+# No fused multiply-add: results must not depend on the CPU.
+COMMON = -I. -I$(BUILD)/gen -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread -ffp-contract=off -fno-math-errno \
+         -Wall -Wextra -Wconversion -Wshadow $(CPPFLAGS) $(EXTRA)
+ALL_CFLAGS = -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
+ALL_CXXFLAGS = -std=c++17 $(COMMON) -isystem /usr/include/recastnavigation -fno-exceptions -fno-rtti $(CXXFLAGS)
+LINK = $(CC) $(CFLAGS) $(EXTRA) -pthread -Wl,--as-needed $(LDFLAGS)
+
+CLIENT_LIBS = -lzmq -ljansson -lm
+SHARED_LIBS = $(CLIENT_LIBS) -lyaml -lxxhash -lRecast -lDetour -lstdc++
+DAEMON_LIBS = $(SHARED_LIBS) -lsqlite3 -lsystemd
+CLI_LIBS = $(SHARED_LIBS) -lncursesw -lmicrohttpd
+TEST_LIBS = $(DAEMON_LIBS) $(CLI_LIBS) -lcunit
+
+sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp' 2>/dev/null))
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$(1))))
+archives = $(patsubst %,$(BUILD)/obj/%.a,$(1))
+
+SUITES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+EXAMPLES = $(patsubst examples/%/main.c,$(BUILD)/examples/%,$(wildcard examples/*/main.c))
+BENCHMARKS = $(patsubst tests/bench/%/main.c,$(BUILD)/bench/%,$(wildcard tests/bench/*/main.c))
+PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
+CLIENT = $(BUILD)/lib/libcopse.a
+EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav core)
+
+.PHONY: all everything demo test bench clean print-cflags print-cxxflags
+.SECONDARY:
+.SECONDEXPANSION:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS) $(CLIENT) $(BUILD)/lib/libcopse.so
+everything: all $(SUITES) $(EXAMPLES) $(BENCHMARKS)
+
+demo:
+	@scripts/packages build
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/examples/guards
+	@examples/guards/run $(BUILD) $(LEVEL)
+
+test:
+	@scripts/packages test
+	@$(MAKE) -s -j$(JOBS) everything
+	@scripts/run-suites $(BUILD) $(SUITES)
+
+bench:
+	@scripts/packages build
+	@$(MAKE) -s -j$(JOBS) all $(BENCHMARKS)
+	@scripts/run-benchmarks $(BUILD) $(BENCHMARKS)
+
+clean:
+	rm -rf $(BUILD)
+
+print-cflags:
+	@echo $(ALL_CFLAGS) -Ilibclient
+print-cxxflags:
+	@echo $(ALL_CXXFLAGS)
+
+$(BUILD)/obj/%.c.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.cpp.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(ALL_CXXFLAGS) -MMD -MP -c $< -o $@
+
+# Games include <copse.h>, as they do once it is installed.
+$(BUILD)/obj/examples/%.o $(BUILD)/obj/tests/%.o: ALL_CFLAGS += -Ilibclient
+
+# Files that the assembler embeds with .incbin, which -MMD does not see.
+$(call objects,schema/sql): $(wildcard schema/sql/*.sql)
+$(call objects,cli/view): $(wildcard cli/view/assets/*)
+
+# Each cli/cmd/NAME.c defines NAME_commands.
+$(BUILD)/obj/cli/main.c.o: $(BUILD)/gen/command_groups.inc
+$(BUILD)/gen/command_groups.inc: $(wildcard cli/cmd)
+	@mkdir -p $(@D)
+	echo '$(patsubst cli/cmd/%.c,GROUP(%_commands),$(sort $(wildcard cli/cmd/*.c)))' > $@
+
+$(BUILD)/obj/%.a: $$(call objects,$$*)
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) qcs $@ $^
+
+# One object in which only copse_* stays global, so that no inner name can clash with a game's.
+$(BUILD)/obj/libcopse.o: $(call objects,libclient) $(call archives,schema/wire core/base)
+	$(LD) -r $^ -o $@
+	objcopy --wildcard --keep-global-symbol='copse_*' $@
+
+$(CLIENT): $(BUILD)/obj/libcopse.o
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/lib/libcopse.so: $(BUILD)/obj/libcopse.o
+	@mkdir -p $(@D)
+	$(LINK) -shared $^ $(CLIENT_LIBS) -o $@
+
+$(BUILD)/bin/copsed: $(BUILD)/obj/daemon/main.c.o $(call archives,daemon schema nav core)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(DAEMON_LIBS) -o $@
+
+$(BUILD)/bin/copse: $(BUILD)/obj/cli/main.c.o $(call archives,cli libclient schema nav core)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(CLI_LIBS) -o $@
+
+$(BUILD)/examples/%: $(BUILD)/obj/examples/%/main.c.o $$(call objects,examples/$$*) $(CLIENT)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(CLIENT_LIBS) -o $@
+
+$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/main.c.o $$(call objects,tests/bench/$$*) $(EVERY_ARCHIVE)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(TEST_LIBS) -o $@
+
+# A suite's folder may hold helpers beside its test_*.c files.
+helpers = $(filter-out $(BUILD)/obj/$(1)/test_%,$(call objects,$(1)))
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(EVERY_ARCHIVE)
+	@mkdir -p $(@D)
+	$(LINK) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup $^ $(TEST_LIBS) -o $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,16 @@
+/* Real time, in microseconds. The engine never reads it. */
+#ifndef CORE_BASE_CLOCK_H
+#define CORE_BASE_CLOCK_H
+
+#include "core/base/limits.h"
+
+#include <time.h>
+
+static inline int64_t clock_micros(clockid_t which)
+{
+    struct timespec time = {0};
+    clock_gettime(which, &time);
+    return time.tv_sec * MICROS_PER_SECOND + time.tv_nsec / 1000;
+}
+
+#endif

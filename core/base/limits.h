@@ -1,0 +1,25 @@
+/* The fixed limits. docs/limits.md lists them with those that are settings. */
+#ifndef CORE_BASE_LIMITS_H
+#define CORE_BASE_LIMITS_H
+
+#include <stdint.h>
+
+enum {
+    LIMIT_DOCUMENT_BYTES = 4 << 20,
+    LIMIT_TREE_NODES = 10000,       /* Composites and tasks, with subtrees expanded. */
+    LIMIT_TREE_ATTACHMENTS = 50000, /* Decorators and services, likewise. */
+    LIMIT_TREE_DEPTH = 64,          /* Of nodes, likewise; also of composite decorators. */
+    LIMIT_TREE_KEYS = 1024,         /* Not counting SelfActor. */
+    LIMIT_NAME_BYTES = 255,
+    LIMIT_STRING_BYTES = 4096,
+    LIMIT_ACTOR_TAGS = 256,
+    LIMIT_WORLD_NAMES = 1 << 20,
+};
+
+#define MICROS_PER_SECOND INT64_C(1000000)
+/* A duration or a tick: about 31 years. */
+#define LIMIT_DURATION_MICROS (INT64_C(1000000000) * MICROS_PER_SECOND)
+/* A clock or a cooldown's end: low enough that a sum of a few times cannot overflow. */
+#define LIMIT_CLOCK_MICROS (INT64_MAX / 8)
+
+#endif

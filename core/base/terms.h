@@ -1,0 +1,88 @@
+/* The words that the engine, the wire and the client share. Their numbers are stored and sent: only append. */
+#ifndef CORE_BASE_TERMS_H
+#define CORE_BASE_TERMS_H
+
+#include "core/base/buffer.h"
+
+typedef struct vec3 {
+    float x, y, z;
+} vec3;
+
+/* All zero: no actor. Generations start at 1 and grow with each reuse of the slot. */
+typedef struct actor_ref {
+    uint32_t slot, generation;
+} actor_ref;
+
+typedef enum up_axis { UP_Z, UP_Y } up_axis;
+typedef enum length_unit { UNIT_CM, UNIT_M } length_unit;
+typedef enum path_query { PATH_RAYCAST_2D, PATH_HIERARCHICAL, PATH_REGULAR } path_query;
+typedef enum result { RESULT_NONE, RESULT_SUCCESS, RESULT_FAILURE, RESULT_ABORTED, RESULT_COUNT } result;
+
+typedef enum key_type {
+    KEY_BOOL,
+    KEY_INT,
+    KEY_FLOAT,
+    KEY_ENUM,
+    KEY_NAME,
+    KEY_STRING,
+    KEY_VECTOR,
+    KEY_ROTATOR,
+    KEY_ACTOR,
+    KEY_CLASS,
+    KEY_TYPE_COUNT
+} key_type;
+
+typedef enum event_kind {
+    EVENT_START,
+    EVENT_ABORT,
+    EVENT_FINISH,
+    EVENT_DONE,
+    EVENT_CHECK,
+    EVENT_EXECUTION_START,
+    EVENT_EXECUTION_FINISH,
+    EVENT_OBSERVER_ACTIVATED,
+    EVENT_OBSERVER_DEACTIVATED,
+    EVENT_TICK,
+    EVENT_ACTIVATED,
+    EVENT_DEACTIVATED,
+    EVENT_SEARCH_START,
+    EVENT_PATH,
+    EVENT_KEY_CHANGED,
+    EVENT_KIND_COUNT
+} event_kind;
+
+enum event_flag {
+    EVENT_FLAG_AI = 1 << 0,      /* The AI form (B57). */
+    EVENT_FLAG_RESUMED = 1 << 1, /* It began before this driver attached, or in another world. */
+    EVENT_FLAG_LATENT = 1 << 2,  /* An abort that awaits an acknowledgement (B33). */
+    EVENT_FLAG_PARTIAL = 1 << 3, /* A path that stops short of its goal. */
+    EVENT_FLAG_BUILT_IN = 1 << 4 /* Of a task that the daemon performs itself, such as `wait`. */
+};
+
+/* In a subscription, beside the bits of event kinds: also send the events of built-in tasks. */
+#define EVENTS_OF_BUILT_IN_TASKS (UINT32_C(1) << 31)
+
+/* A key's value on its way into or out of a blackboard. */
+typedef struct key_value {
+    key_type type;
+    bool cleared; /* B7: nothing below counts. */
+    union {
+        int32_t integer; /* Bool (0 or 1), int, and an enum's position. */
+        float real;
+        vec3 vector; /* Also a rotator: pitch, yaw, roll. */
+        actor_ref actor;
+    };
+    span text; /* Name, string and class; in a document, also an actor's name. Borrowed. */
+} key_value;
+
+/* As documents and traces spell them. Each list ends with NULL. */
+extern const char *const up_axis_names[], *const length_unit_names[], *const path_query_names[];
+extern const char *const result_names[], *const key_type_names[], *const event_kind_names[];
+
+/* The position of `word` in such a list, ignoring ASCII case, or -1. */
+int term_find(const char *const *names, span word);
+
+/* Rounds to the nearest microsecond. False if `seconds` is NaN or beyond LIMIT_DURATION_MICROS either way. */
+bool micros_from_seconds(double seconds, int64_t *micros);
+
+#endif

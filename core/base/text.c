@@ -1,0 +1,136 @@
+#include "core/base/text.h"
+
+#include "core/base/limits.h"
+
+bool text_equal(span a, span b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
+bool text_equal_folded(span a, span b)
+{
+    if (a.size != b.size)
+        return false;
+    for (size_t i = 0; i < a.size; i++)
+        if (text_fold(a.bytes[i]) != text_fold(b.bytes[i]))
+            return false;
+    return true;
+}
+
+bool text_contains_folded(span text, span part)
+{
+    if (!part.size)
+        return true;
+    for (size_t at = 0; at + part.size <= text.size; at++)
+        if (text_equal_folded((span){text.bytes + at, part.size}, part))
+            return true;
+    return false;
+}
+
+/* The size of the character that starts `bytes`, or 0 if that is no UTF-8. */
+static size_t decode(const char *bytes, size_t size, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint8_t first = (uint8_t)bytes[0];
+    *code = first;
+    if (first < 0x80)
+        return 1;
+    size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
+    if (first < 0xC0 || first > 0xF4 || length > size)
+        return 0;
+    *code = first & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | (uint32_t)(bytes[i] & 0x3F);
+    }
+    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code >= least[length] && *code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+static bool is_control(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7F && code < 0xA0);
+}
+
+size_t text_valid_length(const char *bytes, size_t size)
+{
+    size_t at = 0;
+    while (at < size) {
+        uint32_t code;
+        size_t length = decode(bytes + at, size - at, &code);
+        if (!length || !code)
+            break;
+        at += length;
+    }
+    return at;
+}
+
+bool text_check_name(span name, const char *what, error *err)
+{
+    if (!name.size)
+        return FAIL(err, ERROR_INVALID, "%s is empty", what);
+    if (name.size > LIMIT_NAME_BYTES)
+        return FAIL(err, ERROR_LIMIT, "%s has %zu bytes, over the limit of %d", what, name.size, LIMIT_NAME_BYTES);
+    for (size_t at = 0, length; at < name.size; at += length) {
+        uint32_t code;
+        length = decode(name.bytes + at, name.size - at, &code);
+        if (!length)
+            return FAIL(err, ERROR_INVALID, "%s is not UTF-8", what);
+        if (is_control(code))
+            return FAIL(err, ERROR_INVALID, "%s holds a control character", what);
+    }
+    if (memchr(name.bytes, ' ', name.size))
+        return FAIL(err, ERROR_INVALID, "%s \"%.*s\" holds a space", what, (int)name.size, name.bytes);
+    return true;
+}
+
+void text_put_printable(buffer *out, span text)
+{
+    for (size_t at = 0; at < text.size;) {
+        uint32_t code;
+        size_t length = decode(text.bytes + at, text.size - at, &code);
+        if (length && !is_control(code)) {
+            buffer_put(out, text.bytes + at, length);
+            at += length;
+        } else {
+            buffer_printf(out, "\\x%02x", (uint8_t)text.bytes[at++]);
+        }
+    }
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, replacements and swaps of neighbours. Neither text is over LIMIT_NAME_BYTES. */
+static size_t edit_distance(span a, span b)
+{
+    size_t rows[3][LIMIT_NAME_BYTES + 1] = {{0}};
+    for (size_t j = 0; j <= b.size; j++)
+        rows[0][j] = j;
+    for (size_t i = 1; i <= a.size; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        row[0] = i;
+        for (size_t j = 1; j <= b.size; j++) {
+            char x = text_fold(a.bytes[i - 1]), y = text_fold(b.bytes[j - 1]);
+            row[j] = smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + (x != y));
+            if (i > 1 && j > 1 && x == text_fold(b.bytes[j - 2]) && y == text_fold(a.bytes[i - 2]))
+                row[j] = smaller(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a.size % 3][b.size];
+}
+
+void spelling_offer(spelling *search, const char *candidate)
+{
+    span wrong = span_of(search->wrong), offered = span_of(candidate);
+    if (wrong.size > LIMIT_NAME_BYTES || offered.size > LIMIT_NAME_BYTES)
+        return;
+    size_t distance = edit_distance(wrong, offered);
+    if (distance <= 1 + wrong.size / 4 && (!search->best || distance < search->distance)) {
+        search->best = candidate;
+        search->distance = distance;
+    }
+}

@@ -1,0 +1,32 @@
+/* Comparing, checking and showing text, the same in every locale. "Folded" ignores ASCII case. */
+#ifndef CORE_BASE_TEXT_H
+#define CORE_BASE_TEXT_H
+
+#include "core/base/buffer.h"
+
+static inline char text_fold(char letter)
+{
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
+}
+
+bool text_equal(span a, span b);
+bool text_equal_folded(span a, span b);
+bool text_contains_folded(span text, span part);
+
+/* How many of the first bytes are UTF-8 without a NUL. */
+size_t text_valid_length(const char *bytes, size_t size);
+/* A name has 1 to LIMIT_NAME_BYTES bytes of UTF-8, with no space or control character. `what` opens the message. */
+bool text_check_name(span name, const char *what, error *err);
+/* Appends `text` with control characters and broken UTF-8 as \xNN, so that it cannot steer a terminal. */
+void text_put_printable(buffer *out, span text);
+
+/* Finds the valid spelling nearest to a wrong one: set `wrong`, offer each candidate, then read `best`. */
+typedef struct spelling {
+    const char *wrong;
+    const char *best; /* NULL while none is near enough. */
+    size_t distance;
+} spelling;
+
+void spelling_offer(spelling *search, const char *candidate);
+
+#endif

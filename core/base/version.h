@@ -1,0 +1,6 @@
+#ifndef CORE_BASE_VERSION_H
+#define CORE_BASE_VERSION_H
+
+#define COPSE_RELEASE "0.1.0"
+
+#endif

@@ -1,0 +1,101 @@
+#include "core/base/hash.h"
+#include "core/base/names.h"
+#include "core/base/terms.h"
+#include "core/base/text.h"
+#include "tests/support/allocation.h"
+#include "tests/support/suite.h"
+
+#include <math.h>
+
+static void generator_matches_splitmix64(void)
+{
+    uint64_t state = 0;
+    CHECK(random_next(&state) == UINT64_C(0xE220A8397B1DCDAF));
+}
+
+static void map_agrees_with_a_plain_array(void)
+{
+    enum { KEYS = 300 };
+    uint32_t plain[KEYS];
+    memset(plain, 0xFF, sizeof plain);
+    map table = {0};
+    uint64_t seed = 1;
+    for (uint32_t step = 0; step < 20000; step++) {
+        uint64_t key = random_next(&seed) % KEYS;
+        plain[key] = random_next(&seed) % 2 ? step : MAP_MISSING;
+        if (plain[key] == MAP_MISSING)
+            map_remove(&table, key);
+        else
+            REQUIRE(map_put(&table, key, step));
+        key = random_next(&seed) % KEYS;
+        REQUIRE(map_get(&table, key) == plain[key]);
+    }
+    map_free(&table);
+}
+
+static void names_survive_failed_allocations(void)
+{
+    for (uint64_t nth = 1;; nth++) {
+        name_table names = {0};
+        allocation_fail(nth);
+        name_id id = names_intern(&names, span_of("Enemy"));
+        bool failed = allocation_failed();
+        CHECK_INT(id, failed ? 0 : 1);
+        CHECK_INT(names_intern(&names, span_of("Enemy")), 1);
+        CHECK_INT(names_find(&names, span_of("enemy")), 0);
+        names_free(&names);
+        if (!failed)
+            break;
+    }
+}
+
+static void numbers_come_back_and_overruns_fail(void)
+{
+    buffer out = {0};
+    buffer_put_signed(&out, INT64_MIN);
+    buffer_put_varint(&out, UINT64_MAX);
+    buffer_put_varint(&out, 5);
+    reader in = reader_of(buffer_span(&out));
+    CHECK(reader_signed(&in) == INT64_MIN);
+    CHECK(reader_varint(&in) == UINT64_MAX);
+    CHECK(!in.failed);
+    CHECK_INT(reader_span(&in).size, 0);
+    CHECK(in.failed);
+    buffer_free(&out);
+}
+
+static void names_are_checked_and_shown_safely(void)
+{
+    error err;
+    CHECK(text_check_name(span_of("守卫"), "name", &err));
+    CHECK(!text_check_name(span_of("a b"), "name", &err));
+    CHECK_TEXT(err.text, "name \"a b\" holds a space");
+    CHECK(!text_check_name(span_of("\xC0\x80"), "name", &err));
+    buffer out = {0};
+    text_put_printable(&out, span_of("é\x1b[2J\xff"));
+    CHECK_TEXT(buffer_text(&out), "é\\x1b[2J\\xff");
+    buffer_free(&out);
+}
+
+static void spelling_offers_only_near_words(void)
+{
+    spelling near = {.wrong = "selcetor"};
+    spelling_offer(&near, "sequence");
+    CHECK(!near.best);
+    spelling_offer(&near, "selector");
+    CHECK_TEXT(near.best, "selector");
+}
+
+static void seconds_round_to_microseconds(void)
+{
+    int64_t micros = 0;
+    CHECK(micros_from_seconds(1.0 / 60, &micros));
+    CHECK_INT(micros, 16667);
+    CHECK(!micros_from_seconds(NAN, &micros));
+    CHECK(!micros_from_seconds(1e10, &micros));
+}
+
+TEST_MAIN(TEST(generator_matches_splitmix64), TEST(map_agrees_with_a_plain_array),
+          TEST(names_survive_failed_allocations), TEST(numbers_come_back_and_overruns_fail),
+          TEST(names_are_checked_and_shown_safely), TEST(spelling_offers_only_near_words),
+          TEST(seconds_round_to_microseconds))
