@@ -1,0 +1,96 @@
+/* Each type of node, decorator and service, described once. The rows drive the loader, the writer, the JSON Schema,
+ * the importer and the compiler. */
+#ifndef CORE_TREE_NODE_TYPE_H
+#define CORE_TREE_NODE_TYPE_H
+
+#include "core/tree/params.h"
+
+typedef enum node_kind {
+    NODE_SELECTOR,
+    NODE_SEQUENCE,
+    NODE_SIMPLE_PARALLEL,
+
+    TASK_ACTION,
+    TASK_WAIT,
+    TASK_WAIT_BLACKBOARD_TIME,
+    TASK_FINISH_WITH_RESULT,
+    TASK_SET_KEY,
+    TASK_SET_TAG_COOLDOWN,
+    TASK_RUN_BEHAVIOR,
+    TASK_RUN_BEHAVIOR_DYNAMIC,
+    TASK_MOVE_TO,
+
+    DECORATOR_BLACKBOARD,
+    DECORATOR_CHECK_TAGS,
+    DECORATOR_COMPARE_KEYS,
+    DECORATOR_COMPOSITE,
+    DECORATOR_CONDITIONAL_LOOP,
+    DECORATOR_CONE_CHECK,
+    DECORATOR_COOLDOWN,
+    DECORATOR_DOES_PATH_EXIST,
+    DECORATOR_FORCE_SUCCESS,
+    DECORATOR_IS_AT_LOCATION,
+    DECORATOR_IS_OF_CLASS,
+    DECORATOR_KEEP_IN_CONE,
+    DECORATOR_LOOP,
+    DECORATOR_SET_TAG_COOLDOWN,
+    DECORATOR_TAG_COOLDOWN,
+    DECORATOR_TIME_LIMIT,
+    DECORATOR_CUSTOM,
+
+    SERVICE_CUSTOM,
+    NODE_KIND_COUNT
+} node_kind;
+
+typedef enum node_role { ROLE_COMPOSITE, ROLE_TASK, ROLE_DECORATOR, ROLE_SERVICE } node_role;
+
+/* With the C type of the field in node_params. */
+typedef enum param_kind {
+    PARAM_BOOL,     /* bool */
+    PARAM_CHOICE,   /* uint8_t */
+    PARAM_TIME,     /* time_param */
+    PARAM_LENGTH,   /* number_param */
+    PARAM_ANGLE,    /* number_param */
+    PARAM_COUNT,    /* number_param */
+    PARAM_KEY,      /* key_index */
+    PARAM_KEYS,     /* key_list */
+    PARAM_VALUE,    /* key_value */
+    PARAM_NAME,     /* const char * */
+    PARAM_TAGS,     /* text_list */
+    PARAM_EVENTS,   /* event_set */
+    PARAM_GAME_MAP, /* const char * */
+} param_kind;
+
+typedef struct param_info {
+    const char *name;
+    param_kind kind;
+    uint16_t offset; /* In node_params. */
+    bool required;
+    const char *fallback; /* The default as a document would spell it; NULL if there is none or it depends on a key. */
+    const char *const *choices; /* PARAM_CHOICE: the names by value, ended by NULL. */
+    uint32_t permitted;         /* A bit for each permitted choice, key_type or event_kind. */
+    const char *unreal;         /* The property's name in an Unreal asset; NULL if the parameter is Copse's own. */
+    const char *about;
+} param_info;
+
+typedef struct node_type {
+    node_kind kind;
+    node_role role;
+    const char *name;
+    const char *unreal; /* The engine's class. */
+    const char *about;
+    uint8_t
+        abort_modes; /* A bit for each abort_mode that a decorator permits, or a composite for its children (B24). */
+    bool can_be_operand;
+    const param_info *params; /* All but `type`, `name`, `children`, `of`, `decorators` and `services`. */
+    uint32_t param_count;
+} node_type;
+
+extern const node_type node_types[NODE_KIND_COUNT];
+
+static inline void *param_field(const node_params *params, const param_info *info)
+{
+    return (char *)params + info->offset;
+}
+
+#endif
