@@ -120,6 +120,11 @@ $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/main.c.o $$(call objects,tests/benc
 	@mkdir -p $(@D)
 	$(LINK) $^ $(TEST_LIBS) -o $@
 
+# Needs CC=clang CXX=clang++ EXTRA=-fsanitize=fuzzer-no-link,...
+$(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/%.c.o $(call archives,cli daemon libclient schema nav core)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer $^ $(DAEMON_LIBS) $(CLI_LIBS) -o $@
+
 # A suite's folder may hold helpers beside its test_*.c files.
 helpers = $(filter-out $(BUILD)/obj/$(1)/test_%,$(call objects,$(1)))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(EVERY_ARCHIVE)
