@@ -60,7 +60,26 @@ enum event_flag {
 };
 
 /* In a subscription, beside the bits of event kinds: also send the events of built-in tasks. */
-#define EVENTS_OF_BUILT_IN_TASKS (UINT32_C(1) << 31)
+#define EVENTS_OF_BUILT_IN_TASKS (UINT32_C(1) << 30)
+
+/* These two have the layout of copse_event and copse_question, so they reach the game without being converted. */
+typedef struct tick_event {
+    actor_ref actor;
+    uint64_t user, run;
+    uint32_t node, name;
+    uint8_t kind, result;
+    uint16_t flags;
+    union {
+        float elapsed;
+        uint32_t cause, path;
+    };
+} tick_event;
+
+typedef struct tick_question {
+    actor_ref actor;
+    uint64_t user;
+    uint32_t node, condition, flags, reserved;
+} tick_question;
 
 /* A key's value on its way into or out of a blackboard. */
 typedef struct key_value {

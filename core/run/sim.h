@@ -1,0 +1,222 @@
+/* One world's simulation: its clock, actors and agents. It has no I/O, real time, thread or global of its own.
+ * One thread calls it at a time; it spreads its work through its executor.
+ *
+ * A tick is: sim_begin_tick; any changes and inputs; sim_run; sim_answer for as long as there are questions; reading
+ * the output. Changes check their arguments, and one that fails has no effect. */
+#ifndef CORE_RUN_SIM_H
+#define CORE_RUN_SIM_H
+
+#include "core/base/names.h"
+#include "core/tree/catalog.h"
+
+typedef struct sim sim;
+
+/* `worker` is below the executor's count, and no two jobs of one call run at once with the same. */
+typedef void sim_job(void *data, uint32_t index, uint32_t worker);
+
+typedef struct sim_executor {
+    void *context;
+    uint32_t workers;
+    /* Runs the job for each index below `count`, and returns when all have. NULL: run them on the caller's thread. */
+    void (*for_each)(void *context, uint32_t count, sim_job *job, void *data);
+} sim_executor;
+
+typedef ARRAY(vec3) point_array;
+
+typedef struct path_request {
+    vec3 from, to;
+    float radius, half_height; /* The agent's. */
+    const char *filter;        /* NULL for none. */
+} path_request;
+
+typedef enum path_outcome { PATH_NONE, PATH_PARTIAL, PATH_COMPLETE } path_outcome;
+
+/* Called on workers. The answers depend on nothing but the request and the navigation data. */
+typedef struct sim_navigation {
+    void *context;
+    bool (*exists)(void *context, uint32_t worker, const path_request *request, path_query query);
+    /* What `find` would return, at the cost of a lookup. */
+    path_outcome (*foresee)(void *context, uint32_t worker, const path_request *request);
+    /* Fills the empty `points`, and sets `*work` to the polygons that it expanded. */
+    path_outcome (*find)(void *context, uint32_t worker, const path_request *request, point_array *points,
+                         uint32_t *work);
+} sim_navigation;
+
+typedef struct sim_def {
+    up_axis up;
+    length_unit unit;
+    uint32_t most_actors;
+    uint32_t epoch;       /* Goes into run tokens (23 bits). It must differ each time that the world is loaded. */
+    uint32_t path_budget; /* Polygons to expand in one tick. 0: the default. */
+    bool scalar;          /* Use no vector kernel. */
+    tree_set trees;       /* Borrowed until the next sim_reload. */
+    sim_executor executor;
+} sim_def;
+
+sim *sim_create(const sim_def *def);
+void sim_destroy(sim *world);
+
+typedef struct sim_info {
+    uint64_t tick;
+    int64_t now;
+    uint32_t actors, agents, slots, waiting_paths;
+    uint32_t visited; /* Agents that the last tick had to look at. */
+    bool vectorised;
+    bool broken; /* Memory ran out halfway through a change. Destroy it without saving. */
+} sim_info;
+
+sim_info sim_get_info(const sim *world);
+
+/* ---- Settings; between ticks, or before sim_run ---- */
+
+/* `events` has a bit for each event_kind, and EVENTS_OF_BUILT_IN_TASKS. It starts empty. */
+void sim_subscribe(sim *world, uint32_t events);
+void sim_set_move_to_as_action(sim *world, bool as_action);
+/* NULL for none. With `replan`, agents on their way ask for new paths: the data or a door has changed. */
+void sim_set_navigation(sim *world, const sim_navigation *navigation, bool replan);
+
+/* ---- Names, nodes and layouts ---- */
+
+name_id sim_name(sim *world, span text, error *err);
+/* Its tables only grow, so a session needs only a cursor into each. */
+const catalog *sim_catalog(const sim *world);
+/* The number of the tree's layout in the catalog, or 0. */
+uint32_t sim_tree_layout(sim *world, name_id tree, error *err);
+
+/* ---- A tick ---- */
+
+bool sim_begin_tick(sim *world, int64_t dt, error *err);
+
+/* Moves every agent to the new trees. One whose tree is gone is stopped and removed. */
+void sim_reload(sim *world, tree_set trees);
+
+typedef struct sim_actor {
+    uint64_t id;
+    span name; /* May be empty. */
+    vec3 position, forward;
+    float radius, half_height;
+    name_id class_name;
+} sim_actor;
+
+/* The caller chooses the handle: a free slot, at most one past the last so far, with a higher generation than it had.
+ */
+bool sim_add_actor(sim *world, actor_ref actor, const sim_actor *def, error *err);
+bool sim_remove_actor(sim *world, actor_ref actor, bool clear_keys, error *err);
+
+typedef enum actor_column { COLUMN_POSITION, COLUMN_FORWARD } actor_column;
+
+bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value, error *err);
+/* `values` may lie in shared memory: each is read once. Empty slots are skipped. A value that is not finite is skipped
+ * too and makes this fail, but the others are set. */
+bool sim_set_vectors(sim *world, actor_column column, uint32_t first_slot, uint32_t count, const vec3 *values,
+                     error *err);
+bool sim_set_size(sim *world, actor_ref actor, float radius, float half_height, error *err);
+bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t count, error *err);
+bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err);
+bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err);
+
+typedef struct sim_agent {
+    name_id tree;
+    uint64_t user, seed;
+    bool has_seed, no_controller, once;
+} sim_agent;
+
+/* These act at once, and so before any agent's inputs in this tick. */
+bool sim_add_agent(sim *world, actor_ref actor, const sim_agent *def, error *err);
+bool sim_remove_agent(sim *world, actor_ref actor, error *err);
+/* Tree 0: the same. */
+bool sim_restart_agent(sim *world, actor_ref actor, name_id tree, error *err);
+bool sim_pause_agent(sim *world, actor_ref actor, bool paused, error *err);
+bool sim_set_user(sim *world, actor_ref actor, uint64_t user, error *err);
+bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, error *err);
+
+/* An agent's inputs (B3), kept in order until it runs. A write that is not `by_driver` comes back as a key update. */
+bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err);
+bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err);
+bool sim_stop(sim *world, actor_ref actor, error *err);
+bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration, bool add_to_existing, error *err);
+bool sim_set_subtree(sim *world, actor_ref actor, name_id tag, name_id tree, error *err);
+/* RESULT_SUCCESS for true, RESULT_FAILURE for false, RESULT_NONE to have it asked again. */
+bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, error *err);
+
+/* Each returns the number of questions in the next round; 0 when the tick is over. */
+size_t sim_run(sim *world);
+/* A byte for each question, each read once. NULL: all false. */
+size_t sim_answer(sim *world, const uint8_t *answers);
+
+/* ---- Output. The two readers copy the next `most` or fewer, so that a flood can go in pages. ---- */
+
+size_t sim_read_questions(sim *world, tick_question *questions, size_t most);
+/* Once the tick is over. What is not read is dropped when the next begins. */
+size_t sim_read_events(sim *world, tick_event *events, size_t most);
+size_t sim_unread_events(const sim *world);
+
+/* Path events are numbered from 0 in each tick. */
+uint32_t sim_path_count(const sim *world);
+const point_array *sim_path(const sim *world, uint32_t path);
+
+/* Keeps a copy of the blackboards right. Texts last until the callback returns. */
+typedef struct board_listener {
+    void *context;
+    /* The agent now has this layout, and each of its keys follows. Layout 0: the actor has lost its agent. */
+    void (*layout)(void *context, actor_ref actor, uint32_t layout);
+    void (*key)(void *context, actor_ref actor, name_id key, const key_value *value);
+} board_listener;
+
+/* Takes the updates for the driver's copy, which is assumed to hold its own writes. Call it before each round, when
+ * they show the keys as the asking agents see them, and when the tick is over. A new agent always gets one. */
+void sim_take_key_updates(sim *world, const board_listener *listener);
+
+/* ---- Between ticks ---- */
+
+/* Replaces the output with what is under way (runs, awaited aborts, paths, observers, services), flagged as resumed. */
+void sim_report_activities(sim *world);
+/* Starts every agent's tree again in the next tick, without events. */
+void sim_restart_all(sim *world);
+
+actor_ref sim_actor_in_slot(const sim *world, uint32_t slot);
+/* The slot's last generation, also while it is empty. */
+uint32_t sim_slot_generation(const sim *world, uint32_t slot);
+actor_ref sim_find_actor(const sim *world, uint64_t id);
+actor_ref sim_find_named_actor(const sim *world, span name);
+bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *err);
+/* The seed is the generator's present state. */
+bool sim_get_agent(const sim *world, actor_ref actor, sim_agent *found, error *err);
+/* The layout and all keys; nothing for an actor without an agent. */
+void sim_read_board(const sim *world, actor_ref actor, const board_listener *listener);
+/* The names of the trees that agents run or were given, some more than once. */
+void sim_each_tree_in_use(const sim *world, void (*visit)(void *context, const char *tree), void *context);
+bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err);
+
+typedef struct sim_cooldown {
+    uint64_t actor_id;
+    const char *actor_name; /* "" for none. */
+    const char *tag;
+    int64_t end; /* World time. */
+} sim_cooldown;
+
+typedef void cooldown_visitor(void *context, const sim_cooldown *cooldown);
+
+/* All of them, ended ones too, or those of one actor id. */
+void sim_each_cooldown(const sim *world, const uint64_t *actor_id, cooldown_visitor *visit, void *context);
+/* Sets the end at once; there need be no such actor. Also for restoring, after the pages. */
+bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err);
+/* Forgets one tag, or with NULL all of the id's. Returns how many there were. */
+uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag);
+/* Takes time spent offline off every tag cooldown. */
+void sim_elapse_cooldowns(sim *world, int64_t micros);
+
+/* One agent's part in sim_evaluate. Where `verdict` comes back RESULT_NONE, it needs the answer to `question`: put
+ * that in bit `answer_count` of `answers`, count it, and call again. */
+typedef struct sim_evaluation {
+    actor_ref actor;
+    uint64_t answers;
+    uint8_t answer_count;
+    uint8_t verdict; /* RESULT_SUCCESS for true, RESULT_FAILURE for false. */
+    tick_question question;
+} sim_evaluation;
+
+/* Tests the first decorator of that name in each agent's tree. It changes nothing. */
+bool sim_evaluate(sim *world, span decorator, sim_evaluation *evaluations, uint32_t count, error *err);
+
+#endif

@@ -1,0 +1,499 @@
+/* libcopse: behaviour trees for game servers, run by the copsed daemon.
+ *
+ * A game connects, attaches to a world, adds actors and agents, and then loops: write what changed, tick, read events.
+ *
+ * - A client and its worlds belong to one thread at a time. Separate clients share nothing.
+ * - A call that fails returns a status, or zero or NULL, and copse_error_text names the cause.
+ * - Every call that waits for the daemon gives up at the client's timeout.
+ * - In a def struct, set `size` to its sizeof and leave the rest zero for the defaults.
+ * - Text is UTF-8, and arguments are copied. Times are seconds; lengths are in the world's unit.
+ * - B-numbers are the rules in docs/behaviour.md. */
+#ifndef COPSE_H
+#define COPSE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum copse_status {
+    COPSE_OK,
+    COPSE_ERR_INVALID,   /* A bad argument, or a call at the wrong time. */
+    COPSE_ERR_NOT_FOUND, /* No such world, tree, actor, key or other named thing. */
+    COPSE_ERR_STALE,     /* The handle is of an actor that was removed. */
+    COPSE_ERR_LIMIT,     /* One of docs/limits.md. */
+    COPSE_ERR_MEMORY,
+    COPSE_ERR_DOCUMENT,      /* The text has a "file:line:column: cause" line for each error. */
+    COPSE_ERR_CONFLICT,      /* It exists already, or someone else holds or needs it. */
+    COPSE_ERR_DENIED,        /* The client's key or the session's role does not permit it. */
+    COPSE_ERR_TIMEOUT,       /* The request may still be carried out. */
+    COPSE_ERR_NO_DAEMON,     /* There is none, or it died. Detach, and attach again when it is back. */
+    COPSE_ERR_SESSION_ENDED, /* Taken over, or too slow with its answers. Detach and attach again. */
+    COPSE_ERR_STORAGE,       /* The daemon's disk is full or failing. */
+    COPSE_ERR_DAMAGED,       /* Stored or imported bytes fail their checks. */
+    COPSE_ERR_PROTOCOL,
+    COPSE_ERR_SYSTEM
+} copse_status;
+
+typedef struct copse_client copse_client;
+typedef struct copse_world copse_world;
+
+typedef struct copse_vec3 {
+    float x, y, z;
+} copse_vec3;
+
+/* All zero: no actor. Slots count up from 0 and are reused, so they can index a game's own arrays. */
+typedef struct copse_actor {
+    uint32_t slot, generation;
+} copse_actor;
+
+/* A key, action, condition, service, tag, class, filter or tree, by its name in one world. 0: none. */
+typedef uint32_t copse_name;
+/* A node, decorator or service at one place in an agent's tree. It is valid for the session. 0: none. */
+typedef uint32_t copse_node;
+
+typedef struct copse_bytes {
+    const void *data;
+    size_t size;
+} copse_bytes;
+
+const char *copse_version(void);
+/* Such as "not_found". */
+const char *copse_status_name(copse_status status);
+
+/* ---- Clients ---- */
+
+typedef struct copse_client_def {
+    uint32_t size;
+    uint32_t timeout_ms; /* 0: 10 s. */
+    const char
+        *endpoint;    /* The daemon's state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. */
+    const char *name; /* How operators and other sessions see this client. NULL: the program's name. */
+    const char *key_file; /* For an encrypted endpoint: this client's key pair and the daemon's public key. */
+
+    /* Starts a daemon that lasts as long as this client. Its folder is `endpoint`, or else a temporary one. */
+    bool private_daemon;
+    uint32_t workers;        /* Of that daemon. 0: one for each core. */
+    const char *daemon_path; /* NULL: COPSE_DAEMON, or copsed beside this program, or on PATH. */
+} copse_client_def;
+
+/* `def` may be NULL. Even after a failure `*client` is set, unless memory ran out: read its error, then disconnect. */
+copse_status copse_connect(const copse_client_def *def, copse_client **client);
+/* Detaches and frees the client's worlds too. Accepts NULL. */
+void copse_disconnect(copse_client *client);
+/* The cause of the last failure of this client or of one of its worlds. Valid until the next failure. */
+const char *copse_error_text(const copse_client *client);
+copse_status copse_error_status(const copse_client *client);
+void copse_set_timeout(copse_client *client, uint32_t timeout_ms);
+
+/* Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions end. */
+copse_status copse_restart_daemon(copse_client *client, bool crash);
+
+/* Stores tree documents, or a navigation mesh, as one new revision. Nothing is stored if any is refused. */
+copse_status copse_push_tree_files(copse_client *client, const char *const *paths, uint32_t count);
+copse_status copse_push_tree_texts(copse_client *client, const char *const *documents, uint32_t count);
+copse_status copse_push_nav_file(copse_client *client, const char *name, const char *path);
+
+/* Administration, as in docs/protocol.md. The client owns a reply until its next request. */
+typedef struct copse_reply {
+    const char *json;
+    copse_bytes bytes;
+} copse_reply;
+
+/* `arguments` is a JSON object, or NULL. `bytes` and `reply` may be NULL. */
+copse_status copse_request(copse_client *client, const char *operation, const char *arguments, const copse_bytes *bytes,
+                           copse_reply *reply);
+/* Gives each item to `receive` until that returns false or the stream ends. While nothing happens it is called with
+ * NULL a few times a second, so that it can stop. */
+typedef bool copse_receive_fn(void *context, const char *json);
+copse_status copse_stream(copse_client *client, const char *operation, const char *arguments, copse_receive_fn *receive,
+                          void *context);
+
+/* ---- Events and questions ---- */
+
+typedef enum copse_result { COPSE_NO_RESULT, COPSE_SUCCESS, COPSE_FAILURE, COPSE_ABORTED } copse_result;
+
+typedef enum copse_event_kind {
+    COPSE_EVENT_START,  /* Begin the action, and later call copse_finish with `run`. */
+    COPSE_EVENT_ABORT,  /* Stop it. With COPSE_FLAG_LATENT the agent waits for copse_finish. */
+    COPSE_EVENT_FINISH, /* Once for each start. */
+    COPSE_EVENT_DONE,   /* The whole tree has ended (B77). */
+    COPSE_EVENT_CHECK,  /* A question was answered: success for true, failure for false. */
+    COPSE_EVENT_EXECUTION_START,
+    COPSE_EVENT_EXECUTION_FINISH,
+    COPSE_EVENT_OBSERVER_ACTIVATED,
+    COPSE_EVENT_OBSERVER_DEACTIVATED,
+    COPSE_EVENT_TICK, /* Of a service or a custom decorator. */
+    COPSE_EVENT_ACTIVATED,
+    COPSE_EVENT_DEACTIVATED,
+    COPSE_EVENT_SEARCH_START,
+    COPSE_EVENT_PATH,       /* New waypoints for a move_to: see copse_waypoints. */
+    COPSE_EVENT_KEY_CHANGED /* By a set_key task; `name` is the key. */
+} copse_event_kind;
+
+enum copse_event_flag {
+    COPSE_FLAG_AI = 1 << 0,      /* The AI form (B57). */
+    COPSE_FLAG_RESUMED = 1 << 1, /* It began before this driver attached, or in another world. */
+    COPSE_FLAG_LATENT = 1 << 2,  /* Of an abort (B33). */
+    COPSE_FLAG_PARTIAL = 1 << 3, /* The path stops short of the goal. */
+    COPSE_FLAG_BUILT_IN = 1 << 4 /* The daemon performs this task itself, as with `wait`. */
+};
+
+typedef struct copse_event {
+    copse_actor actor;
+    uint64_t user; /* The agent's word. */
+    uint64_t run;  /* Of an action or a move_to; otherwise 0. */
+    copse_node node;
+    copse_name name; /* The action, condition or service; for a built-in node its type, such as "move_to". */
+    uint8_t kind;    /* copse_event_kind */
+    uint8_t result;  /* copse_result */
+    uint16_t flags;  /* copse_event_flag */
+    union {
+        float elapsed;    /* Tick: seconds since the last one, or since activation. */
+        copse_node cause; /* Abort: the decorator that asked for it, or 0. */
+        uint32_t path;    /* Path: its number in this tick. */
+    };
+} copse_event;
+
+typedef struct copse_event_list {
+    const copse_event *items;
+    size_t count;
+} copse_event_list;
+
+/* The check of a custom decorator (B59). */
+typedef struct copse_question {
+    copse_actor actor;
+    uint64_t user;
+    copse_node node;
+    copse_name condition;
+    uint32_t flags; /* COPSE_FLAG_AI */
+    uint32_t reserved;
+} copse_question;
+
+typedef struct copse_question_list {
+    const copse_question *items;
+    size_t count;
+} copse_question_list;
+
+/* Answers one round, on the caller's thread. `answers` starts all false. It may read keys and params, ask the
+ * navigation, and write inputs, which join the next tick. */
+typedef void copse_check_fn(void *context, copse_world *world, const copse_question *questions, size_t count,
+                            bool *answers);
+
+/* ---- Worlds ---- */
+
+typedef enum copse_role { COPSE_DRIVER, COPSE_WRITER, COPSE_READER } copse_role;
+typedef enum copse_transport { COPSE_TRANSPORT_BEST, COPSE_TRANSPORT_SHM, COPSE_TRANSPORT_SOCKET } copse_transport;
+typedef enum copse_up { COPSE_UP_DEFAULT, COPSE_UP_Z, COPSE_UP_Y } copse_up;
+typedef enum copse_unit { COPSE_UNIT_DEFAULT, COPSE_UNIT_CM, COPSE_UNIT_M } copse_unit;
+typedef enum copse_persist {
+    COPSE_PERSIST_DEFAULT,
+    COPSE_PERSIST_ALL,
+    COPSE_PERSIST_COOLDOWNS,
+    COPSE_PERSIST_NONE
+} copse_persist;
+typedef enum copse_offline { COPSE_OFFLINE_DEFAULT, COPSE_OFFLINE_FREEZE, COPSE_OFFLINE_ELAPSE } copse_offline;
+
+/* What a driver does with a world that exists. */
+typedef enum copse_start {
+    COPSE_RESUME,         /* Agents go on where they were. */
+    COPSE_RESTART_AGENTS, /* They start their trees again, with their blackboards and cooldowns. */
+    COPSE_START_FRESH     /* The world is emptied. */
+} copse_start;
+
+/* Beside 1 << copse_event_kind in a subscription. */
+enum copse_subscription {
+    COPSE_SUBSCRIBE_BUILT_IN_TASKS = 1 << 30, /* Also start, abort and finish of `wait` and its like. */
+    COPSE_SUBSCRIBE_ALL = 0x7FFFFFFF
+};
+
+typedef struct copse_name_list {
+    const char *const *items;
+    uint32_t count;
+} copse_name_list;
+
+typedef struct copse_world_def {
+    uint32_t size;
+    copse_role role;
+    const char *name;
+    copse_transport transport;
+
+    /* The rest is for drivers, who create the world if it is new. A default keeps what the world has; a new one has
+     * Z up, centimetres, persist all, offline freeze and no navigation. Axis and unit change only with a fresh start.
+     */
+    copse_start start;
+    copse_up up;
+    copse_unit unit;
+    copse_persist persist;
+    copse_offline offline;
+    copse_name_list navs; /* Pushed meshes. Each agent uses the one for its size. */
+
+    bool take_over;             /* Ends the session of a driver that is still there. */
+    bool move_to_as_action;     /* The game finds its own paths: move_to is an action of that name. */
+    uint32_t events;            /* The subscription. 0: every kind but checks, without built-in tasks. */
+    uint32_t answer_timeout_ms; /* The session ends if a round stays unanswered for this long. 0: 10 s. */
+    copse_check_fn *check;      /* NULL: a question is an error of the tick, and counts as false. */
+    void *check_context;
+
+    /* With `declares`, a tree that needs anything else is refused for this world, at a push too. */
+    bool declares;
+    copse_name_list actions, conditions, services;
+} copse_world_def;
+
+/* After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. */
+copse_status copse_attach(copse_client *client, const copse_world_def *def, copse_world **world);
+/* Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint. */
+copse_status copse_detach(copse_world *world);
+copse_client *copse_world_client(const copse_world *world);
+
+typedef struct copse_world_info {
+    uint32_t size;
+    bool created; /* This attach made or emptied it. */
+    copse_up up;
+    copse_unit unit;
+    uint64_t tick, revision;
+    uint64_t saved_tick; /* That of the last checkpoint known to be on disk. */
+    double time;
+    uint32_t actors, agents;
+    uint32_t slots; /* Every actor's slot is below this. */
+} copse_world_info;
+
+/* Set `size` first, as in a def. */
+copse_status copse_get_world_info(copse_world *world, copse_world_info *info);
+
+/* One round trip for a new name, none after that. The handle outlasts reloads, and restarts of a stored world. */
+copse_name copse_name_of(copse_world *world, const char *text);
+/* "" for an unknown handle. Valid for the session. */
+const char *copse_name_text(const copse_world *world, copse_name name);
+
+/* ---- Ticks ---- */
+
+/* Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is still under way:
+ * collect it with copse_tick_end. */
+copse_status copse_tick(copse_world *world, double dt);
+
+/* The same in steps, so that the game can work meanwhile. What it writes after begin joins the next tick. */
+copse_status copse_tick_begin(copse_world *world, double dt);
+/* Never waits. Sets `*finished` when the events are in; otherwise `*questions` has the round to answer, or is empty. */
+copse_status copse_tick_poll(copse_world *world, copse_question_list *questions, bool *finished);
+copse_status copse_tick_answer(copse_world *world, const bool *answers, size_t count);
+/* Waits for the rest of the tick, with the check callback for any round. */
+copse_status copse_tick_end(copse_world *world);
+/* After a poll that had nothing, this becomes readable when there is more. Do not read or close it. */
+int copse_tick_descriptor(copse_world *world);
+
+/* Those of the last tick, agent by agent in order of creation (B2). Valid until the next tick begins. */
+copse_event_list copse_events(const copse_world *world);
+
+/* Inputs that the daemon refused in the last tick, such as positions that are not finite; the rest took effect.
+ * Returns how many. `first_cause` may be NULL. */
+uint32_t copse_refused_inputs(const copse_world *world, const char **first_cause);
+
+/* A writer's inputs since its last submit join the next tick, whole, after the driver's and in order of client name. */
+copse_status copse_submit(copse_world *world);
+/* Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. */
+copse_status copse_refresh(copse_world *world);
+/* Checkpoints the last finished tick. With `wait`, it is on disk when this returns. */
+copse_status copse_sync(copse_world *world, bool wait);
+
+/* ---- Actors and agents ----
+ * These calls, and those that set keys, only write an input. Adding, removing, restarting and pausing are the
+ * driver's alone, and take effect at the start of the next tick, before its other inputs. */
+
+typedef struct copse_actor_def {
+    uint32_t size;
+    uint64_t id;      /* The game's own, unique in the world. Tag cooldowns belong to it. */
+    const char *name; /* Optional and unique. For "room7/guard", a tree's "boss" means "room7/boss" if there is one. */
+    copse_vec3 position;
+    copse_vec3 forward;        /* Zero: +X. */
+    float radius, half_height; /* Zero: 34 cm and 88 cm. */
+    copse_name class_name;
+} copse_actor_def;
+
+typedef struct copse_agent_def {
+    uint32_t size;
+    copse_name tree;
+    uint64_t user; /* Comes back in the agent's events and questions. It is stored, so prefer an index to a pointer. */
+    uint64_t seed;
+    bool has_seed;      /* Otherwise the seed derives from the actor's id. */
+    bool no_controller; /* B57 */
+    bool once;          /* Do not run the tree again when it is done (B77). */
+} copse_agent_def;
+
+copse_status copse_add_actor(copse_world *world, const copse_actor_def *def, copse_actor *actor);
+/* Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that observers see. */
+copse_status copse_remove_actor(copse_world *world, copse_actor actor, bool clear_keys);
+/* For a game that outlived the daemon: removes the actors whose ids are not listed, clearing keys, and sets
+ * `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it again. */
+copse_status copse_reconcile(copse_world *world, const uint64_t *ids, size_t count, copse_actor *actors);
+
+/* No round trip. These give the zero handle if there is none. */
+copse_actor copse_find_actor(const copse_world *world, uint64_t id);
+copse_actor copse_actor_in_slot(const copse_world *world, uint32_t slot);
+
+typedef struct copse_actor_info {
+    uint32_t size;
+    copse_name tree; /* 0 without an agent. */
+    uint64_t id, user;
+    const char *name;             /* "" for none. Valid while the actor is. */
+    copse_vec3 position, forward; /* As at the attach or the last refresh: a driver's own moves are not tracked. */
+} copse_actor_info;
+
+copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_actor_info *info);
+
+copse_status copse_set_position(copse_world *world, copse_actor actor, copse_vec3 position);
+copse_status copse_set_forward(copse_world *world, copse_actor actor, copse_vec3 forward);
+/* The fastest way, for drivers: three floats every `stride` bytes, for `count` slots from `first_slot`. Empty slots
+ * are skipped. */
+copse_status copse_set_positions(copse_world *world, uint32_t first_slot, uint32_t count, const float *xyz,
+                                 size_t stride);
+copse_status copse_set_forwards(copse_world *world, uint32_t first_slot, uint32_t count, const float *xyz,
+                                size_t stride);
+copse_status copse_set_size(copse_world *world, copse_actor actor, float radius, float half_height);
+copse_status copse_set_tags(copse_world *world, copse_actor actor, const copse_name *tags, uint32_t count);
+copse_status copse_set_actor_class(copse_world *world, copse_actor actor, copse_name class_name);
+copse_status copse_define_class(copse_world *world, copse_name class_name, copse_name parent);
+
+copse_status copse_add_agent(copse_world *world, copse_actor actor, const copse_agent_def *def);
+/* Sends the events of B78. The actor and its tag cooldowns stay. */
+copse_status copse_remove_agent(copse_world *world, copse_actor actor);
+/* Aborts what it does and starts its tree again, or `tree` if not 0. Keys carry over by name and type. */
+copse_status copse_restart_agent(copse_world *world, copse_actor actor, copse_name tree);
+/* A paused agent takes inputs but decides nothing. Its timers stand still; tag cooldowns do not. */
+copse_status copse_pause_agent(copse_world *world, copse_actor actor, bool paused);
+copse_status copse_set_user(copse_world *world, copse_actor actor, uint64_t user);
+/* The agent as of the last tick, with its tag cooldowns. The client owns the bytes until its next request. */
+copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_bytes *state);
+/* Gives an actor without an agent the exported one. Actor keys are matched by id. What it has under way is in the next
+ * tick's events, flagged COPSE_FLAG_RESUMED, and its keys can be read after that tick. */
+copse_status copse_import_agent(copse_world *world, copse_actor actor, copse_bytes state, uint64_t user);
+
+/* ---- An agent's inputs, applied in the order written (B3) ---- */
+
+/* Ends a run with success or failure, or acknowledges its latent abort with any result. A run that is over, or was
+ * lost in a crash, is ignored. */
+copse_status copse_finish(copse_world *world, copse_actor actor, uint64_t run, copse_result outcome);
+copse_status copse_stop_agent(copse_world *world, copse_actor actor);
+/* The actor needs no agent. */
+copse_status copse_set_cooldown(copse_world *world, copse_actor actor, copse_name tag, double seconds,
+                                bool add_to_existing);
+/* Chooses the tree of run_behavior_dynamic tasks with this tag (B75). Tree 0: their defaults. */
+copse_status copse_set_subtree(copse_world *world, copse_actor actor, copse_name tag, copse_name tree);
+/* Answers a custom condition for this agent until further notice, so that it is never asked. */
+copse_status copse_publish(copse_world *world, copse_actor actor, copse_name condition, bool answer);
+copse_status copse_unpublish(copse_world *world, copse_actor actor, copse_name condition);
+
+/* ---- Blackboards ---- */
+
+typedef enum copse_key_type {
+    COPSE_KEY_BOOL,
+    COPSE_KEY_INT,
+    COPSE_KEY_FLOAT,
+    COPSE_KEY_ENUM,
+    COPSE_KEY_NAME,
+    COPSE_KEY_STRING,
+    COPSE_KEY_VECTOR,
+    COPSE_KEY_ROTATOR,
+    COPSE_KEY_ACTOR,
+    COPSE_KEY_CLASS
+} copse_key_type;
+
+/* `int` also sets an enum by position; `text` a name, string, class or enum; `vector` also a rotator. */
+copse_status copse_set_bool(copse_world *world, copse_actor actor, copse_name key, bool value);
+copse_status copse_set_int(copse_world *world, copse_actor actor, copse_name key, int32_t value);
+copse_status copse_set_float(copse_world *world, copse_actor actor, copse_name key, float value);
+copse_status copse_set_text(copse_world *world, copse_actor actor, copse_name key, const char *value);
+copse_status copse_set_vector(copse_world *world, copse_actor actor, copse_name key, copse_vec3 value);
+copse_status copse_set_actor(copse_world *world, copse_actor actor, copse_name key, copse_actor value);
+copse_status copse_clear_key(copse_world *world, copse_actor actor, copse_name key);
+
+typedef struct copse_value {
+    copse_key_type type;
+    bool is_set; /* B7; always true for numbers, enums, names and strings. */
+    bool boolean;
+    int32_t integer; /* Also an enum's position. */
+    float real;
+    copse_vec3 vector;
+    copse_actor actor;
+    const char *text; /* Also an enum's value; never NULL. Valid until the key is written, or the next tick or round. */
+} copse_value;
+
+/* No round trip. It sees this session's own writes; in a check, it sees the keys as they are when the agent asks. */
+copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key, copse_value *value);
+
+/* Seconds left as of the last tick, or 0. One round trip. */
+copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_name tag, double *seconds);
+
+/* ---- Nodes and their params. No round trip; what they return is valid for the session. ---- */
+
+const char *copse_node_name(const copse_world *world, copse_node node);
+/* Such as "action" or "cone_check". */
+const char *copse_node_type(const copse_world *world, copse_node node);
+/* Of a decorator or service: its node. */
+copse_node copse_node_parent(const copse_world *world, copse_node node);
+
+/* These give `fallback` if the param is missing or of another type. "a.b" and "a.0" reach into maps and lists. */
+bool copse_param_bool(const copse_world *world, copse_node node, const char *name, bool fallback);
+int64_t copse_param_int(const copse_world *world, copse_node node, const char *name, int64_t fallback);
+double copse_param_number(const copse_world *world, copse_node node, const char *name, double fallback);
+const char *copse_param_text(const copse_world *world, copse_node node, const char *name, const char *fallback);
+copse_vec3 copse_param_vector(const copse_world *world, copse_node node, const char *name, copse_vec3 fallback);
+/* The key of a `{key: Name}` param, or 0. */
+copse_name copse_param_key(const copse_world *world, copse_node node, const char *name);
+const char *copse_params_json(const copse_world *world, copse_node node);
+
+/* Tests the first decorator of that name in each agent's tree, as of the last tick, on the daemon's workers. Nothing
+ * changes. Custom checks go to the check callback. */
+copse_status copse_evaluate(copse_world *world, const char *decorator, const copse_actor *actors, size_t count,
+                            bool *verdicts);
+
+/* ---- Navigation ---- */
+
+typedef struct copse_point_list {
+    const copse_vec3 *items;
+    size_t count;
+} copse_point_list;
+
+/* Of a path event, from the agent to the end. Valid as long as the event. */
+copse_point_list copse_waypoints(const copse_world *world, const copse_event *event);
+/* An input: opens or closes a named area, such as a door, in this world alone. Agents on their way get new paths. */
+copse_status copse_set_area_open(copse_world *world, copse_name area, bool open);
+
+typedef struct copse_nav_query {
+    copse_vec3 from, to;
+    float radius, half_height; /* Choose the mesh. Zero: 34 cm and 88 cm. */
+    copse_name filter;
+    float range;   /* Random points: how far from `from`. Zero: any distance. */
+    uint64_t seed; /* Random points. */
+} copse_nav_query;
+
+typedef enum copse_nav_verdict { COPSE_NAV_NO, COPSE_NAV_YES, COPSE_NAV_PARTIAL, COPSE_NAV_OFF_MESH } copse_nav_verdict;
+
+typedef struct copse_nav_answer {
+    copse_nav_verdict verdict;
+    copse_vec3 point;           /* Where a path or ray ends, or the point that was found. */
+    copse_point_list waypoints; /* Of a path. The world owns them until its next navigation call. */
+} copse_nav_answer;
+
+/* One round trip for the batch, which the workers share. The last two use only `from`. */
+copse_status copse_find_paths(copse_world *world, const copse_nav_query *queries, size_t count,
+                              copse_nav_answer *answers);
+copse_status copse_paths_exist(copse_world *world, const copse_nav_query *queries, size_t count,
+                               copse_nav_answer *answers);
+copse_status copse_raycasts(copse_world *world, const copse_nav_query *queries, size_t count,
+                            copse_nav_answer *answers);
+copse_status copse_nearest_points(copse_world *world, const copse_nav_query *queries, size_t count,
+                                  copse_nav_answer *answers);
+copse_status copse_random_points(copse_world *world, const copse_nav_query *queries, size_t count,
+                                 copse_nav_answer *answers);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
