@@ -51,6 +51,9 @@ void tree_def_free(tree_def *tree);
 key_index tree_find_key(const tree_def *tree, span name);
 const tree_def *tree_set_find(tree_set set, const char *name);
 
+/* The name of a node whose document gives none. */
+const char *node_default_name(const node_def *node);
+
 /* Covers the type and every parameter, with keys by name and type and enums by their value's name; not the name or
  * anything below. It is stored with running agents, so parameters at their defaults must not count: a later release may
  * add some. */

@@ -88,6 +88,21 @@ typedef struct node_type {
 
 extern const node_type node_types[NODE_KIND_COUNT];
 
+/* As documents spell them, by value. Each list ends with NULL. */
+extern const char *const abort_mode_names[], *const key_op_names[];
+
+/* Ignores ASCII case. Composites and tasks are found under either role. NULL if there is none. */
+const node_type *node_type_find(node_role role, span name);
+const param_info *node_type_param(const node_type *type, const char *name);
+
+/* A bit for each key_op that tests a key of this type (B40), and the one that is the default. */
+uint32_t key_type_ops(key_type type);
+key_op key_type_default_op(key_type type);
+
+/* Overwrites `params` with the type's defaults. Required keys are KEY_NONE. What depends on the key's type is the
+ * caller's to fill in: `op` of `blackboard` and `conditional_loop`, and `value.type` (the value starts cleared). */
+void node_params_default(const node_type *type, node_params *params);
+
 static inline void *param_field(const node_params *params, const param_info *info)
 {
     return (char *)params + info->offset;
