@@ -1,0 +1,31 @@
+/* How commands reach a daemon. Each function says what went wrong on standard error, and returns an exit_status. */
+#ifndef CLI_REMOTE_H
+#define CLI_REMOTE_H
+
+#include "cli/command.h"
+#include "libclient/copse.h"
+
+#include <jansson.h>
+
+/* `*client` is NULL after a failure. */
+int remote_connect(const invocation *call, copse_client **client);
+/* For the client's last failure. */
+int remote_complain(const copse_client *client);
+
+/* Takes over `arguments`; NULL stands for a json_pack that met text which is not UTF-8. The caller releases `*result`,
+ * which is NULL after a failure. `result` may be NULL. */
+int remote_request(copse_client *client, const char *operation, json_t *arguments, json_t **result);
+/* With bulk bytes. The client owns `*received`, which may be NULL, until its next request. */
+int remote_exchange(copse_client *client, const char *operation, json_t *arguments, span sent, json_t **result,
+                    span *received);
+/* Connects, asks and disconnects. */
+int remote_ask(const invocation *call, const char *operation, json_t *arguments, json_t **result);
+/* remote_ask, then prints the result: as JSON with --json, otherwise through `print`, which may be NULL. */
+int remote_show(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *result));
+
+/* A member of an object, or "" or 0. */
+const char *member_text(const json_t *object, const char *key);
+long long member_integer(const json_t *object, const char *key);
+double member_number(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,31 @@
+/* Output for terminals: aligned tables, and text that cannot steer one. */
+#ifndef CLI_TABLE_H
+#define CLI_TABLE_H
+
+#include "core/base/array.h"
+#include "core/base/buffer.h"
+
+#include <jansson.h>
+
+typedef struct table {
+    const char *const *headings;
+    uint32_t columns;
+    buffer cells; /* Each ends with NUL. */
+} table;
+
+/* `headings` is borrowed and ends with NULL. One that starts with '>' aligns its column to the right. */
+table table_of(const char *const *headings);
+/* The next cell, row by row. An empty one shows as "-". */
+void table_cell(table *rows, const char *format, ...) PRINTF_LIKE(2, 3);
+/* As "1.5 MiB"; as "250 us", "3.2 s" or "4 h"; as local time, from seconds since 1970. */
+void table_bytes(table *rows, double bytes);
+void table_duration(table *rows, double seconds);
+void table_time(table *rows, double seconds);
+/* Prints to standard output, and frees the table. */
+void table_print(table *rows);
+
+/* One line on standard output, with control characters escaped. It adds the newline. */
+void print_line(const char *format, ...) PRINTF_LIKE(1, 2);
+void print_json(const json_t *value);
+
+#endif

@@ -1,0 +1,59 @@
+#include "daemon/log.h"
+
+#include "core/base/clock.h"
+#include "core/base/text.h"
+
+#include <jansson.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const log_level_names[] = {"error", "warning", "info", "debug", NULL};
+const char *const log_format_names[] = {"text", "json", NULL};
+
+static log_level most_detail = LEVEL_WARNING;
+static log_format line_format = FORMAT_TEXT;
+
+void log_configure(log_level level, log_format format)
+{
+    most_detail = level;
+    line_format = format;
+}
+
+static void stamp(char *text, size_t size)
+{
+    int64_t now = clock_micros(CLOCK_REALTIME);
+    time_t seconds = now / MICROS_PER_SECOND;
+    struct tm parts;
+    size_t length = strftime(text, size, "%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &parts));
+    snprintf(text + length, size - length, ".%03dZ", (int)(now % MICROS_PER_SECOND / 1000));
+}
+
+static void write_json(const char *time, log_level level, const char *message)
+{
+    json_t *fields = json_pack("{ssssss}", "time", time, "level", log_level_names[level], "message", message);
+    char *line = json_dumps(fields, JSON_COMPACT);
+    if (line)
+        fprintf(stderr, "%s\n", line);
+    free(line);
+    json_decref(fields);
+}
+
+void log_write(log_level level, const char *format, ...)
+{
+    if (level > most_detail)
+        return;
+    char text[2048], time[40];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    stamp(time, sizeof time);
+    buffer message = {0};
+    text_put_printable(&message, span_of(text));
+    if (line_format == FORMAT_JSON)
+        write_json(time, level, buffer_text(&message));
+    else
+        fprintf(stderr, "%s %s: %s\n", time, log_level_names[level], buffer_text(&message));
+    buffer_free(&message);
+}

@@ -1,0 +1,147 @@
+#include "daemon/request.h"
+
+#include "core/base/terms.h"
+#include "core/base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+const operation *operation_find(const operation *table, const char *name)
+{
+    for (; table->name; table++)
+        if (strcmp(table->name, name) == 0)
+            return table;
+    return NULL;
+}
+
+void request_reply(request *asked, json_t *result)
+{
+    request_reply_bytes(asked, result, NULL);
+}
+
+void request_reply_bytes(request *asked, json_t *result, buffer *bytes)
+{
+    if (result && !(bytes && bytes->failed)) {
+        asked->answer(asked, ERROR_NONE, NULL, result, bytes);
+        return;
+    }
+    json_decref(result);
+    if (bytes)
+        buffer_free(bytes);
+    request_refuse(asked, ERROR_MEMORY, "out of memory");
+}
+
+void request_fail(request *asked, const error *err)
+{
+    asked->answer(asked, err->code, err->text, NULL, NULL);
+}
+
+void request_refuse(request *asked, error_code code, const char *format, ...)
+{
+    error err;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(err.text, sizeof err.text, format, arguments);
+    va_end(arguments);
+    error_set(&err, code, "%s", err.text);
+    request_fail(asked, &err);
+}
+
+bool request_may_change(const request *asked, error *err)
+{
+    return !asked->read_only ||
+           FAIL(err, ERROR_DENIED, "%s needs full access, and this client's key is read-only", asked->operation);
+}
+
+static json_t *argument(const request *asked, const char *key)
+{
+    json_t *found = json_object_get(asked->arguments, key);
+    return json_is_null(found) ? NULL : found;
+}
+
+static bool may_be_absent(const request *asked, const char *key, argument_need need, error *err)
+{
+    return need == OPTIONAL || FAIL(err, ERROR_INVALID, "%s needs the argument \"%s\"", asked->operation, key);
+}
+
+bool request_text(const request *asked, const char *key, argument_need need, const char **value, error *err)
+{
+    json_t *found = argument(asked, key);
+    if (!found)
+        return may_be_absent(asked, key, need, err);
+    if (!json_is_string(found))
+        return FAIL(err, ERROR_INVALID, "\"%s\" must be text", key);
+    *value = json_string_value(found);
+    return true;
+}
+
+bool request_name(const request *asked, const char *key, argument_need need, const char **value, error *err)
+{
+    return request_text(asked, key, need, value, err) &&
+           (!argument(asked, key) || text_check_name(span_of(*value), key, err));
+}
+
+bool request_integer(const request *asked, const char *key, argument_need need, int64_t least, int64_t most,
+                     int64_t *value, error *err)
+{
+    json_t *found = argument(asked, key);
+    if (!found)
+        return may_be_absent(asked, key, need, err);
+    if (!json_is_integer(found) || json_integer_value(found) < least || json_integer_value(found) > most)
+        return FAIL(err, ERROR_INVALID, "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, key, least, most);
+    *value = json_integer_value(found);
+    return true;
+}
+
+bool request_number(const request *asked, const char *key, argument_need need, double *value, error *err)
+{
+    json_t *found = argument(asked, key);
+    if (!found)
+        return may_be_absent(asked, key, need, err);
+    if (!json_is_number(found))
+        return FAIL(err, ERROR_INVALID, "\"%s\" must be a number", key);
+    *value = json_number_value(found);
+    return true;
+}
+
+bool request_id(const request *asked, const char *key, argument_need need, uint64_t *value, error *err)
+{
+    json_t *found = argument(asked, key);
+    if (!found)
+        return may_be_absent(asked, key, need, err);
+    if (json_is_integer(found) && json_integer_value(found) >= 0) {
+        *value = (uint64_t)json_integer_value(found);
+        return true;
+    }
+    const char *digits = json_is_string(found) ? json_string_value(found) : "";
+    errno = 0;
+    uint64_t number = strtoull(digits, NULL, 10);
+    if (!*digits || digits[strspn(digits, "0123456789")] || errno)
+        return FAIL(err, ERROR_INVALID, "\"%s\" must be a whole number from 0 to %" PRIu64, key, UINT64_MAX);
+    *value = number;
+    return true;
+}
+
+bool request_choice(const request *asked, const char *key, const char *const *choices, int *value, error *err)
+{
+    const char *word = NULL;
+    if (!request_text(asked, key, OPTIONAL, &word, err))
+        return false;
+    int found = word ? term_find(choices, span_of(word)) : *value;
+    if (word && found < 0)
+        return FAIL(err, ERROR_INVALID, "\"%s\" cannot be \"%s\"", key, word);
+    *value = found;
+    return true;
+}
+
+bool request_flag(const request *asked, const char *key, bool *value, error *err)
+{
+    json_t *found = argument(asked, key);
+    if (found && !json_is_boolean(found))
+        return FAIL(err, ERROR_INVALID, "\"%s\" must be true or false", key);
+    if (found)
+        *value = json_is_true(found);
+    return true;
+}

@@ -1,0 +1,53 @@
+/* The daemon's settings: defaults, then the file, then the command line. They do not change while it runs. */
+#ifndef DAEMON_SETTINGS_H
+#define DAEMON_SETTINGS_H
+
+#include "core/base/arena.h"
+#include "core/base/report.h"
+#include "daemon/log.h"
+
+#include <sys/types.h>
+
+typedef struct allowed_client {
+    const char *name; /* For the log. */
+    uint8_t public_key[32];
+    bool read_only;
+} allowed_client;
+
+typedef struct settings {
+    const char *state; /* The folder. */
+    uint32_t workers;  /* At least 1. */
+    bool scalar;       /* COPSE_SIMD=scalar */
+    bool temporary;    /* The folder goes with the daemon, so nothing need survive a power cut. */
+    int64_t checkpoint_micros;
+    uint32_t path_budget; /* 0: the engine's default. */
+
+    uint32_t most_actors, most_worlds, most_sessions;
+    uint64_t most_shared_bytes, most_request_bytes;
+    uint32_t most_log_entries;
+
+    log_level log_level;
+    log_format log_format;
+
+    bool has_group; /* Its members may connect locally, beside the daemon's user. */
+    gid_t group;
+    const char *listen;   /* tcp://HOST:PORT, or NULL. */
+    const char *key_file; /* NULL: `listen` is not encrypted. */
+    allowed_client *clients;
+    uint32_t client_count;
+    int64_t heartbeat_micros; /* A TCP connection that is silent for this long is closed. */
+
+    arena storage;
+} settings;
+
+settings settings_default(void);
+/* Reads a settings document over what `chosen` holds. */
+bool settings_read(settings *chosen, const char *file, span text, report *found);
+void settings_free(settings *chosen);
+
+/* Gives a socket in the state folder the owner and mode that admit the daemon's user and the group, and nobody else. */
+bool settings_guard_socket(const settings *chosen, const char *path, error *err);
+/* Whether the process at the other end of a Unix socket is the daemon's user, root or in the group. */
+bool settings_admit_peer(const settings *chosen, int socket);
+
+#endif

@@ -1,0 +1,45 @@
+/* The SQLite file. One connection writes, on a thread of its own; each read has a connection of its own, on the
+ * caller's thread. Any thread may call anything here. A write that fails has no effect, and gives ERROR_STORAGE. */
+#ifndef DAEMON_STORE_STORE_H
+#define DAEMON_STORE_STORE_H
+
+#include "daemon/settings.h"
+
+typedef struct store store;
+
+/* Opens or creates the file in the state folder, whose lock the caller holds. `chosen` is borrowed. */
+store *store_open(const settings *chosen, error *err);
+/* Finishes the writes that are queued. Accepts NULL. */
+void store_close(store *disk);
+
+typedef struct store_health {
+    error failure; /* Of the last write; ERROR_NONE if that succeeded. */
+    uint64_t commits, failures, checkpoints, checkpoint_bytes, file_bytes;
+} store_health;
+
+/* Never waits for the disk. */
+store_health store_get_health(store *disk);
+
+/* A number from 1 to 2^23 - 1 that no recent call has given, also before a crash. It seldom waits for the disk. */
+bool store_next_epoch(store *disk, uint32_t *epoch, error *err);
+
+/* Adds a line to `copse log` and to the daemon's log, without waiting. `world` may be NULL. `action` is a word such as
+ * "attach" or "cooldown.set". */
+void store_log(store *disk, const char *client, const char *world, const char *action, const char *format, ...)
+    PRINTF_LIKE(5, 6);
+
+typedef struct log_entry {
+    int64_t number, time; /* Real time, in microseconds. */
+    const char *client, *world, *action, *detail;
+} log_entry;
+
+typedef void log_visitor(void *context, const log_entry *entry);
+
+/* The last `most` entries with a number above `after`, oldest first; with `world`, only its own. */
+bool store_each_log_entry(store *disk, const char *world, int64_t after, int64_t most, log_visitor *visit,
+                          void *context, error *err);
+
+/* A consistent copy of the database in a file without a name, which the caller closes; or -1. Writes go on. */
+int store_backup(store *disk, error *err);
+
+#endif

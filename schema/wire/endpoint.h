@@ -1,0 +1,20 @@
+/* Where a daemon is found: the files in its state folder. */
+#ifndef SCHEMA_WIRE_ENDPOINT_H
+#define SCHEMA_WIRE_ENDPOINT_H
+
+#include "core/base/buffer.h"
+
+#include <sys/un.h>
+
+#define ENDPOINT_REQUESTS "requests.sock"
+#define ENDPOINT_SESSIONS "sessions.sock"
+/* That of the system's service. */
+#define ENDPOINT_SYSTEM_FOLDER "/var/lib/copse"
+
+bool endpoint_is_tcp(const char *endpoint);
+/* Appends $XDG_STATE_HOME/copse, or ~/.local/state/copse, or without a home the system's folder. */
+void endpoint_default_folder(buffer *out);
+/* The address of one of the two sockets. It fails if the path is too long for one. */
+bool endpoint_address(const char *folder, const char *socket_name, struct sockaddr_un *address, error *err);
+
+#endif

@@ -1,0 +1,33 @@
+/* A real copsed on a folder in the test's scratch folder. It is killed when the test ends, as are its clients. */
+#ifndef TESTS_SUPPORT_DAEMON_H
+#define TESTS_SUPPORT_DAEMON_H
+
+#include "libclient/copse.h"
+#include "tests/support/shell.h"
+
+#include <jansson.h>
+#include <sys/types.h>
+
+typedef struct test_daemon {
+    const char *folder, *settings_file, *log_file;
+    pid_t pid; /* 0 while it is stopped. */
+} test_daemon;
+
+/* Returns once it is ready. `settings` is the text of a settings file, or NULL. */
+test_daemon *daemon_start(const char *settings);
+/* Sends the signal and returns the exit status, or -1 if the signal killed it. */
+int daemon_stop(test_daemon *daemon, int signal_number);
+void daemon_start_again(test_daemon *daemon);
+/* From now on its writes to files fail, or work again. */
+void daemon_break_disk(const test_daemon *daemon, bool broken);
+
+/* Do not disconnect it. `name` may be NULL. */
+copse_client *daemon_connect(const test_daemon *daemon, const char *name);
+/* Runs `copse --endpoint FOLDER ...` in the shell. */
+shell_result daemon_cli(const test_daemon *daemon, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* These end the test if they fail. The result lasts until the test ends. */
+json_t *must_request(copse_client *client, const char *operation, const char *arguments);
+void must_push(copse_client *client, const char *document);
+
+#endif
