@@ -1,5 +1,5 @@
 /* All of a daemon's worlds. Each loaded one has a thread that owns its simulation and its sessions.
- * These calls are for the server's thread, unless they say otherwise. None waits for a tick or for the disk. */
+ * These calls are for the server's thread, unless they say otherwise. None waits for a tick. */
 #ifndef DAEMON_WORLD_WORLDS_H
 #define DAEMON_WORLD_WORLDS_H
 
@@ -28,9 +28,11 @@ typedef enum operation_access { OPERATION_UNKNOWN, OPERATION_READS, OPERATION_WR
 operation_access worlds_operation(const char *name);
 /* Takes such a request, and answers it exactly once, now or later, from any thread. */
 void worlds_handle(world_set *worlds, struct request *asked);
+/* Ends the sessions that were attached through that connection. */
+void worlds_connection_closed(world_set *worlds, uint64_t connection);
 
-/* Any thread. Whether the worlds that follow the latest revision can run `trees`: each tree in use is among them, and
- * needs only the actions, conditions and services that the world's driver declared. Names the world and the cause. */
+/* Any thread; it reads the disk. Whether the worlds that follow the latest revision can run `trees`: each tree in use
+ * is among them, and needs only the actions, conditions and services that the world's driver declared. */
 bool worlds_vet(world_set *worlds, tree_set trees, error *err);
 /* Any thread. The store has a new latest revision: worlds that are not pinned move to it in their next tick. */
 void worlds_notice_revision(world_set *worlds);

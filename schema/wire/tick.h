@@ -1,0 +1,98 @@
+/* The bytes of a tick, as in docs/ticks.md. The driver sends orders, and gets one page for each.
+ * Shared memory and ZeroMQ frames carry the same bytes. These structs have no padding, and their layout is fixed. */
+#ifndef SCHEMA_WIRE_TICK_H
+#define SCHEMA_WIRE_TICK_H
+
+#include "core/base/terms.h"
+
+typedef enum session_role { SESSION_DRIVER, SESSION_WRITER, SESSION_READER } session_role;
+typedef enum session_start { START_RESUME, START_RESTART_AGENTS, START_FRESH } session_start;
+
+/* As requests spell them. Each list ends with NULL. */
+extern const char *const session_role_names[], *const session_start_names[], *const nav_call_names[];
+
+typedef enum order_kind {
+    ORDER_TICK = 1, /* Input records follow. */
+    ORDER_ANSWERS,  /* A byte follows for each question. */
+    ORDER_MORE
+} order_kind;
+
+typedef struct order_head {
+    uint32_t kind, reserved;
+    int64_t dt;
+} order_head;
+
+typedef enum page_kind {
+    PAGE_ROUND = 1, /* The items are questions. */
+    PAGE_DONE,      /* The items are events. */
+    PAGE_REFRESH    /* There are no items. */
+} page_kind;
+
+/* The items follow, then the updates. A long reply is cut between two items, or anywhere in its updates. */
+typedef struct page_head {
+    uint32_t kind;
+    uint32_t more; /* 1: the reply goes on in another page. */
+    uint32_t items, update_bytes;
+    uint64_t tick;
+    int64_t now;
+    uint64_t revision, saved_tick;
+} page_head;
+
+static inline size_t page_item_size(uint32_t kind)
+{
+    return kind == PAGE_ROUND ? sizeof(tick_question) : sizeof(tick_event);
+}
+
+typedef struct tick_page {
+    page_head head;
+    span items, updates;
+} tick_page;
+
+bool page_read(span bytes, tick_page *page, error *err);
+
+/* ---- The bytes of session.evaluate and session.navigate: one record in, and one out, for each query. ---- */
+
+typedef struct evaluation_query {
+    actor_ref actor;
+    uint64_t answers; /* A bit for each question so far. */
+    uint32_t answer_count, reserved;
+} evaluation_query;
+
+typedef struct evaluation_reply {
+    uint32_t verdict; /* A result. RESULT_NONE: it needs the answer to `question`. */
+    uint32_t reserved;
+    tick_question question;
+} evaluation_reply;
+
+enum { EVALUATION_MOST_ANSWERS = 64 };
+
+typedef enum nav_call { CALL_PATH, CALL_PATH_EXISTS, CALL_RAYCAST, CALL_NEAREST_POINT, CALL_RANDOM_POINT } nav_call;
+typedef enum nav_verdict { VERDICT_NO, VERDICT_YES, VERDICT_PARTIAL, VERDICT_OFF_MESH } nav_verdict;
+
+typedef struct nav_call_query {
+    vec3 from, to;
+    float radius, half_height;
+    uint32_t filter;
+    float range;
+    uint64_t seed;
+} nav_call_query;
+
+/* The waypoints of all follow the last of these. */
+typedef struct nav_call_reply {
+    uint32_t verdict;
+    vec3 point;
+    uint32_t waypoints;
+} nav_call_reply;
+
+/* What a radius or a half height of zero stands for. */
+static inline float actor_radius_or_default(float radius, length_unit unit)
+{
+    return radius != 0 ? radius : unit == UNIT_M ? 0.34F : 34;
+}
+
+static inline float actor_half_height_or_default(float half_height, length_unit unit)
+{
+    return half_height != 0 ? half_height : unit == UNIT_M ? 0.88F : 88;
+}
+
+#endif
