@@ -6,6 +6,8 @@
 #include "core/base/report.h"
 #include "core/tree/node_type.h"
 
+enum { LIMIT_ENUM_VALUES = 1024 };
+
 typedef struct key_def {
     const char *name;
     key_type type;
@@ -54,6 +56,20 @@ const tree_def *tree_set_find(tree_set set, const char *name);
 /* The name of a node whose document gives none. */
 const char *node_default_name(const node_def *node);
 
+/* What the node's parameters would be if its document gave only its `key`. For `inherited`, see
+ * node_type_default_aborts. */
+void node_implied_params(const tree_def *tree, const node_def *node, abort_mode inherited, node_params *implied);
+/* Whether a document may leave the parameter out. */
+bool node_param_is_implied(const node_def *node, const param_info *info, const node_params *implied);
+
+/* Calls `visit` for `node` and all below it, in priority order but for `node` coming before its decorators. `parent` is
+ * what holds the node: NULL for the first, a composite decorator for an operand. */
+typedef void node_visitor(const node_def *node, const node_def *parent, void *context);
+void node_def_walk(const node_def *node, node_visitor *visit, void *context);
+
+/* The same type, and for enums the same values in the same order. */
+bool key_types_match(const key_def *a, const key_def *b);
+
 /* Covers the type and every parameter, with keys by name and type and enums by their value's name; not the name or
  * anything below. It is stored with running agents, so parameters at their defaults must not count: a later release may
  * add some. */
@@ -62,7 +78,8 @@ uint64_t node_def_signature(const tree_def *tree, const node_def *node);
 /* Whether `top` declares every key of `subtree` alike, so that it can run it. */
 bool tree_keys_fit(const tree_def *top, const tree_def *subtree, error *err);
 /* Reports what only the set shows: repeated names, unknown or cyclic subtrees, keys that do not fit, root decorators
- * that a caller forbids (B74), and the limits with subtrees expanded. */
+ * that a caller forbids (B74), and the limits with subtrees expanded. Keys are checked against each tree that no other
+ * calls: one in the middle need not declare those of its subtrees, and then cannot be an agent's top tree. */
 bool tree_set_check(tree_set set, report *found);
 
 #endif

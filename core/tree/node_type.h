@@ -71,6 +71,7 @@ typedef struct param_info {
     uint32_t permitted;         /* A bit for each permitted choice, key_type or event_kind. */
     const char *unreal;         /* The property's name in an Unreal asset; NULL if the parameter is Copse's own. */
     const char *about;
+    bool may_be_negative; /* PARAM_TIME: any negative time means "none", and is held as the default. */
 } param_info;
 
 typedef struct node_type {
@@ -102,6 +103,20 @@ key_op key_type_default_op(key_type type);
 /* Overwrites `params` with the type's defaults. Required keys are KEY_NONE. What depends on the key's type is the
  * caller's to fill in: `op` of `blackboard` and `conditional_loop`, and `value.type` (the value starts cleared). */
 void node_params_default(const node_type *type, node_params *params);
+
+/* The mode of a decorator whose document gives none. `inherited` is that of the composite that holds it, or
+ * ABORTS_NONE (B44). */
+abort_mode node_type_default_aborts(const node_type *type, abort_mode inherited);
+
+/* As documents spell them: "composite", "task", "decorator", "service". */
+extern const char *const node_role_names[];
+
+enum { ANGLE_MOST_DEGREES = 180, COUNT_MOST = 255, CENTIMETRES_PER_METRE = 100 };
+
+static inline bool has_bit(uint32_t set, unsigned bit)
+{
+    return bit < 32 && (set >> bit & 1);
+}
 
 static inline void *param_field(const node_params *params, const param_info *info)
 {

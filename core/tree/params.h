@@ -79,6 +79,7 @@ typedef struct node_params {
     const char *game_params; /* `params` as a compact JSON object; NULL if empty. */
     text_list tags;
     key_list keys;
+    key_list referred; /* The keys that `game_params` refers to, each once. Only the reader fills this in. */
 } node_params;
 
 #endif

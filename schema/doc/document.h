@@ -51,6 +51,15 @@ bool doc_fail(const doc_value *value, report *found, const char *format, ...) PR
 /* Reports "unknown WHAT 'TEXT'; did you mean 'NEAREST'?" at the scalar and returns false. `nearest` may be NULL. */
 bool doc_unknown(const doc_value *value, const char *what, const char *nearest, report *found);
 
+/* Reports a member that has no place in its map. `nearest` may be NULL. */
+bool doc_unknown_field(const doc_value *member, const char *nearest, report *found);
+/* Reports "KEY: expected WHAT, found ..." and returns false. */
+bool doc_expected(const doc_value *value, const char *what, report *found);
+
+/* What a scalar is where nothing says what is wanted. As in YAML 1.2, `yes` and `no` are text there. */
+typedef enum doc_guess { GUESS_TEXT, GUESS_BOOL, GUESS_INTEGER, GUESS_REAL } doc_guess;
+doc_guess doc_guess_type(const doc_value *scalar);
+
 /* These return `value`, or NULL if it is absent, null (taken as empty) or of another kind (reported). */
 const doc_value *doc_list(const doc_value *value, report *found);
 const doc_value *doc_map(const doc_value *value, report *found);
@@ -72,6 +81,8 @@ bool doc_name(const doc_value *value, const char **out, report *found);
 bool doc_text(const doc_value *value, const char **out, report *found);
 /* A position in `choices` (ended by NULL), whatever the letter case. */
 bool doc_choice(const doc_value *value, const char *const *choices, int *out, report *found);
+/* Only those whose bit is set in `permitted`. */
+bool doc_choice_among(const doc_value *value, const char *const *choices, uint32_t permitted, int *out, report *found);
 bool doc_vec3(const doc_value *value, vec3 *out, report *found);
 /* A value for `key`; null gives a cleared one. An actor is only a name, in `text`. Vectors are not scaled. */
 bool doc_key_value(const doc_value *value, const key_def *key, key_value *out, report *found);

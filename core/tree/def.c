@@ -1,0 +1,238 @@
+#include "core/tree/def.h"
+
+#include "core/base/hash.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
+
+void tree_def_free(tree_def *tree)
+{
+    if (tree)
+        arena_free(&tree->storage);
+    free(tree);
+}
+
+key_index tree_find_key(const tree_def *tree, span name)
+{
+    for (uint32_t i = 0; i < tree->key_count; i++)
+        if (text_equal(span_of(tree->keys[i].name), name))
+            return (key_index)i;
+    return KEY_NONE;
+}
+
+const tree_def *tree_set_find(tree_set set, const char *name)
+{
+    for (uint32_t i = 0; i < set.count; i++)
+        if (strcmp(set.trees[i]->name, name) == 0)
+            return set.trees[i];
+    return NULL;
+}
+
+const char *node_default_name(const node_def *node)
+{
+    return node->params.handler ? node->params.handler : node->type->name;
+}
+
+void node_implied_params(const tree_def *tree, const node_def *node, abort_mode inherited, node_params *implied)
+{
+    node_params_default(node->type, implied);
+    if (node->type->role == ROLE_DECORATOR)
+        implied->aborts = (uint8_t)node_type_default_aborts(node->type, inherited);
+    bool tests_a_key = node->type->kind == DECORATOR_BLACKBOARD || node->type->kind == DECORATOR_CONDITIONAL_LOOP;
+    if (tests_a_key && node->params.key < tree->key_count)
+        implied->op = (uint8_t)key_type_default_op(tree->keys[node->params.key].type);
+}
+
+bool node_param_is_implied(const node_def *node, const param_info *info, const node_params *implied)
+{
+    const void *field = param_field(&node->params, info), *usual = param_field(implied, info);
+    if (info->required)
+        return false;
+    switch (info->kind) {
+    case PARAM_BOOL:
+    case PARAM_CHOICE:
+        return *(const uint8_t *)field == *(const uint8_t *)usual;
+    case PARAM_TIME: {
+        const time_param *time = field;
+        return time->key == KEY_NONE && time->micros == ((const time_param *)usual)->micros;
+    }
+    case PARAM_LENGTH:
+    case PARAM_ANGLE:
+    case PARAM_COUNT: {
+        const number_param *number = field;
+        return number->key == KEY_NONE && number->value == ((const number_param *)usual)->value;
+    }
+    case PARAM_KEY:
+        return *(const key_index *)field == *(const key_index *)usual;
+    case PARAM_KEYS:
+        return !((const key_list *)field)->count;
+    case PARAM_VALUE:
+        return node->type->kind == TASK_SET_KEY ? node->params.from != KEY_NONE : node->params.value.cleared;
+    case PARAM_EVENTS:
+        return memcmp(field, usual, sizeof(event_set)) == 0;
+    case PARAM_TAGS:
+        return !((const text_list *)field)->count;
+    default:
+        return !*(const char *const *)field;
+    }
+}
+
+static void walk(const node_def *node, const node_def *parent, node_visitor *visit, void *context)
+{
+    visit(node, parent, context);
+    const node_def_list lists[] = {node->decorators, node->services, node->children};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (uint32_t i = 0; i < lists[list].count; i++)
+            walk(&lists[list].items[i], node, visit, context);
+}
+
+void node_def_walk(const node_def *node, node_visitor *visit, void *context)
+{
+    walk(node, NULL, visit, context);
+}
+
+bool key_types_match(const key_def *a, const key_def *b)
+{
+    if (a->type != b->type || a->values.count != b->values.count)
+        return false;
+    for (uint32_t i = 0; i < a->values.count; i++)
+        if (strcmp(a->values.items[i], b->values.items[i]) != 0)
+            return false;
+    return true;
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return hash_add_span(hash, span_of(text));
+}
+
+static uint64_t hash_float(uint64_t hash, float value)
+{
+    uint32_t bits = 0;
+    if (value != 0) /* -0 is 0. */
+        memcpy(&bits, &value, sizeof bits);
+    return hash_add(hash, bits);
+}
+
+static uint64_t hash_key(uint64_t hash, const key_def *key)
+{
+    return hash_add(hash_text(hash, key->name), key->type);
+}
+
+/* Whether the value is the one that the key has when it is cleared (B7). */
+static bool is_as_cleared(const key_def *key, const key_value *value)
+{
+    if (value->cleared)
+        return true;
+    if (key->type == KEY_BOOL || key->type == KEY_INT)
+        return !value->integer;
+    if (key->type == KEY_NAME || key->type == KEY_STRING)
+        return !value->text.size;
+    return key->type == KEY_FLOAT && value->real == 0;
+}
+
+static uint64_t hash_value(uint64_t hash, const key_def *key, const key_value *value)
+{
+    if (key->type == KEY_ENUM)
+        return hash_text(hash, key->values.items[value->cleared ? 0 : value->integer]);
+    if (is_as_cleared(key, value))
+        return 0;
+    switch (key->type) {
+    case KEY_BOOL:
+    case KEY_INT:
+        return hash_add(hash, (uint32_t)value->integer);
+    case KEY_FLOAT:
+        return hash_float(hash, value->real);
+    case KEY_VECTOR:
+    case KEY_ROTATOR:
+        return hash_float(hash_float(hash_float(hash, value->vector.x), value->vector.y), value->vector.z);
+    default:
+        return hash_add_span(hash, value->text);
+    }
+}
+
+static uint64_t hash_param(const tree_def *tree, const node_def *node, const param_info *info)
+{
+    uint64_t hash = hash_text(0, info->name);
+    const void *field = param_field(&node->params, info);
+    switch (info->kind) {
+    case PARAM_BOOL:
+    case PARAM_CHOICE:
+        return hash_add(hash, *(const uint8_t *)field);
+    case PARAM_TIME: {
+        const time_param *time = field;
+        return time->key == KEY_NONE ? hash_add(hash, (uint64_t)time->micros) : hash_key(hash, &tree->keys[time->key]);
+    }
+    case PARAM_LENGTH:
+    case PARAM_ANGLE:
+    case PARAM_COUNT: {
+        const number_param *number = field;
+        return number->key == KEY_NONE ? hash_float(hash, number->value) : hash_key(hash, &tree->keys[number->key]);
+    }
+    case PARAM_KEY:
+        return hash_key(hash, &tree->keys[*(const key_index *)field]);
+    case PARAM_KEYS:
+        for (uint32_t i = 0; i < node->params.keys.count; i++)
+            hash = hash_key(hash, &tree->keys[node->params.keys.items[i]]);
+        return hash;
+    case PARAM_VALUE:
+        return hash_value(hash, &tree->keys[node->params.key], field);
+    case PARAM_TAGS:
+        for (uint32_t i = 0; i < node->params.tags.count; i++)
+            hash = hash_text(hash, node->params.tags.items[i]);
+        return hash;
+    case PARAM_EVENTS:
+        return hash_add(hash_add(hash, node->params.events.generic), node->params.events.ai);
+    default:
+        return hash_text(hash, *(const char *const *)field);
+    }
+}
+
+uint64_t node_def_signature(const tree_def *tree, const node_def *node)
+{
+    node_params implied;
+    node_implied_params(tree, node, ABORTS_NONE, &implied);
+    uint64_t sum = 0; /* A sum, so that the order of a row's parameters does not count. */
+    for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++)
+        if (info->kind == PARAM_VALUE || !node_param_is_implied(node, info, &implied))
+            sum += hash_param(tree, node, info);
+    return hash_add(hash_add(hash_text(0, node->type->name), node->type->role), sum);
+}
+
+/* A tree's keys by name, without allocating. Each slot holds a position plus one. */
+typedef struct key_finder {
+    const tree_def *tree;
+    uint16_t slots[2 * LIMIT_TREE_KEYS];
+} key_finder;
+
+static uint16_t *key_slot(key_finder *finder, const char *name)
+{
+    for (uint64_t at = hash_text(0, name);; at++) {
+        uint16_t *slot = &finder->slots[at % COUNT_OF(finder->slots)];
+        if (!*slot || strcmp(finder->tree->keys[*slot - 1].name, name) == 0)
+            return slot;
+    }
+}
+
+bool tree_keys_fit(const tree_def *top, const tree_def *subtree, error *err)
+{
+    if (top->key_count > LIMIT_TREE_KEYS + 1)
+        return FAIL(err, ERROR_LIMIT, "tree '%s' has more keys than the limit of %d", top->name, LIMIT_TREE_KEYS);
+    key_finder finder = {.tree = top};
+    for (uint32_t i = 0; i < top->key_count; i++)
+        *key_slot(&finder, top->keys[i].name) = (uint16_t)(i + 1);
+    for (uint32_t i = 0; i < subtree->key_count; i++) {
+        const key_def *wanted = &subtree->keys[i];
+        uint16_t slot = *key_slot(&finder, wanted->name);
+        if (!slot)
+            return FAIL(err, ERROR_DOCUMENT, "tree '%s' must declare key '%s' (%s), which its subtree '%s' has",
+                        top->name, wanted->name, key_type_names[wanted->type], subtree->name);
+        const key_def *own = &top->keys[slot - 1];
+        if (own->type != wanted->type)
+            return FAIL(err, ERROR_DOCUMENT, "key '%s' is %s in tree '%s' but %s in its subtree '%s'", own->name,
+                        key_type_names[own->type], top->name, key_type_names[wanted->type], subtree->name);
+        if (!key_types_match(own, wanted))
+            return FAIL(err, ERROR_DOCUMENT, "enum '%s' has other values in tree '%s' than in its subtree '%s'",
+                        own->name, top->name, subtree->name);
+    }
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "core/tree/node_type.h"
+
+#include "core/base/text.h"
+
+#include <stdlib.h>
+
+const node_type *node_type_find(node_role role, span name)
+{
+    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
+        bool fits = type->role == role || (type->role <= ROLE_TASK && role <= ROLE_TASK);
+        if (fits && text_equal_folded(span_of(type->name), name))
+            return type;
+    }
+    return NULL;
+}
+
+const param_info *node_type_param(const node_type *type, const char *name)
+{
+    for (uint32_t i = 0; i < type->param_count; i++)
+        if (strcmp(type->params[i].name, name) == 0)
+            return &type->params[i];
+    return NULL;
+}
+
+uint32_t key_type_ops(key_type type)
+{
+    const uint32_t equality = 1U << OP_EQUAL | 1U << OP_NOT_EQUAL;
+    switch (type) {
+    case KEY_INT:
+    case KEY_FLOAT:
+    case KEY_ENUM:
+        return equality | 1U << OP_LESS | 1U << OP_LESS_OR_EQUAL | 1U << OP_GREATER | 1U << OP_GREATER_OR_EQUAL;
+    case KEY_NAME:
+    case KEY_STRING:
+        return equality | 1U << OP_CONTAINS | 1U << OP_NOT_CONTAINS;
+    default:
+        return 1U << OP_IS_SET | 1U << OP_IS_NOT_SET;
+    }
+}
+
+key_op key_type_default_op(key_type type)
+{
+    return has_bit(key_type_ops(type), OP_IS_SET) ? OP_IS_SET : OP_EQUAL;
+}
+
+abort_mode node_type_default_aborts(const node_type *type, abort_mode inherited)
+{
+    if (has_bit(type->abort_modes, inherited))
+        return inherited;
+    return has_bit(type->abort_modes, ABORTS_NONE) ? ABORTS_NONE : ABORTS_SELF;
+}
+
+static uint16_t events_named(const char *list)
+{
+    uint16_t events = 0;
+    for (size_t length; *(list += strspn(list, "[, ]")); list += length) {
+        length = strcspn(list, ",]");
+        events |= (uint16_t)(1U << term_find(event_kind_names, (span){list, length}));
+    }
+    return events;
+}
+
+static void fill_default(const param_info *info, void *field)
+{
+    const char *text = info->fallback;
+    switch (info->kind) {
+    case PARAM_BOOL:
+        *(bool *)field = strcmp(text, "true") == 0;
+        break;
+    case PARAM_CHOICE:
+        *(uint8_t *)field = text ? (uint8_t)term_find(info->choices, span_of(text)) : 0;
+        break;
+    case PARAM_TIME:
+        ((time_param *)field)->key = KEY_NONE;
+        micros_from_seconds(strtod(text, NULL), &((time_param *)field)->micros);
+        break;
+    case PARAM_LENGTH:
+    case PARAM_ANGLE:
+    case PARAM_COUNT:
+        *(number_param *)field = (number_param){strtof(text, NULL), KEY_NONE};
+        break;
+    case PARAM_KEY:
+        *(key_index *)field = text ? KEY_SELF : KEY_NONE;
+        break;
+    case PARAM_VALUE:
+        ((key_value *)field)->cleared = true;
+        break;
+    case PARAM_EVENTS:
+        ((event_set *)field)->generic = events_named(text);
+        break;
+    default:
+        break;
+    }
+}
+
+void node_params_default(const node_type *type, node_params *params)
+{
+    memset(params, 0, sizeof *params);
+    for (uint32_t i = 0; i < type->param_count; i++)
+        fill_default(&type->params[i], param_field(params, &type->params[i]));
+}

@@ -1,0 +1,65 @@
+/* Assembles a document from what a parser meets, under the limits. Private to the document reader. */
+#ifndef SCHEMA_DOC_BUILDER_H
+#define SCHEMA_DOC_BUILDER_H
+
+#include "core/base/names.h"
+#include "schema/doc/document.h"
+
+enum {
+    DOC_MOST_VALUES = 500000, /* With aliases expanded. */
+    DOC_MOST_DEPTH = 320,     /* Room for the deepest tree with the deepest decorator, inside a scenario. */
+};
+
+/* What a value amounts to with its aliases expanded. */
+typedef struct doc_weight {
+    uint32_t values, bytes, height;
+} doc_weight;
+
+typedef struct doc_anchor {
+    doc_value value;
+    doc_weight weight;
+    bool complete;
+} doc_anchor;
+
+typedef struct doc_level {
+    doc_value value;
+    doc_value key; /* Of the member that is being read. */
+    bool has_key;
+    uint32_t first; /* Of its items in `pending`. */
+    name_id anchor;
+    doc_weight before;
+    uint32_t height;
+} doc_level;
+
+/* Set the first three fields and zero the rest. */
+typedef struct doc_builder {
+    document *doc;
+    const char *file;
+    report *found;
+
+    ARRAY(doc_level) levels;
+    ARRAY(doc_value) pending;
+    doc_weight total;
+    name_table anchor_names, key_names;
+    ARRAY(doc_anchor) anchors;   /* By name. */
+    ARRAY(uint32_t) key_seen_in; /* By name: the number of the last map that had the key. */
+    uint32_t maps;
+    bool has_root;
+} doc_builder;
+
+/* These report and return false when reading cannot go on. `anchor` may be NULL. */
+bool builder_scalar(doc_builder *build, source_place place, span text, bool quoted, const char *anchor);
+bool builder_open(doc_builder *build, source_place place, doc_kind kind, const char *anchor);
+bool builder_close(doc_builder *build);
+bool builder_alias(doc_builder *build, source_place place, const char *anchor);
+void builder_free(doc_builder *build);
+
+/* The two parsers. They take valid UTF-8 and report what is wrong. */
+void parse_yaml(doc_builder *build, span text);
+/* False, with nothing built or reported, if the text is not strict JSON. */
+bool parse_json(doc_builder *build, span text);
+
+/* Moves `place` over `text`. */
+void place_advance(source_place *place, span text);
+
+#endif

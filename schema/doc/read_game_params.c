@@ -1,0 +1,107 @@
+/* `params`: any map, kept as compact JSON with its types and its order. */
+#include "core/base/limits.h"
+#include "core/tree/spell.h"
+#include "schema/doc/tree_reading.h"
+
+#include <float.h>
+
+enum { MOST_PARAMS_DEPTH = 32 };
+
+typedef struct params_reading {
+    tree_reading *in;
+    buffer json;
+    ARRAY(key_index) referred;
+} params_reading;
+
+static void put_scalar(params_reading *reading, const doc_value *value)
+{
+    report *found = reading->in->found;
+    bool truth;
+    int64_t integer;
+    double real;
+    const char *text;
+    switch (doc_guess_type(value)) {
+    case GUESS_BOOL:
+        if (doc_bool(value, &truth, found))
+            buffer_printf(&reading->json, truth ? "true" : "false");
+        break;
+    case GUESS_INTEGER:
+        if (doc_integer(value, INT64_MIN, INT64_MAX, &integer, found))
+            buffer_printf(&reading->json, "%lld", (long long)integer);
+        break;
+    case GUESS_REAL:
+        if (doc_number(value, -DBL_MAX, DBL_MAX, &real, found))
+            spell_real(&reading->json, real);
+        break;
+    case GUESS_TEXT:
+        if (doc_text(value, &text, found))
+            spell_text(&reading->json, span_of(text), NOTATION_JSON);
+        break;
+    }
+}
+
+static void put_reference(params_reading *reading, const doc_value *name)
+{
+    key_index key = read_key(reading->in, name, UINT32_MAX);
+    buffer_printf(&reading->json, "{\"key\":");
+    spell_text(&reading->json, span_of(name->text), NOTATION_JSON);
+    buffer_put_u8(&reading->json, '}');
+    ARRAY_EACH (each, reading->referred)
+        if (*each == key)
+            return;
+    if (key != KEY_NONE && !ARRAY_PUSH(reading->referred, key))
+        reading_out_of_memory(reading->in);
+}
+
+static void put_label(params_reading *reading, const doc_value *member)
+{
+    report *found = reading->in->found;
+    size_t size = strlen(member->key);
+    if (size > LIMIT_NAME_BYTES)
+        report_error(found, member->key_place, "the name has %zu bytes, over the limit of %d", size, LIMIT_NAME_BYTES);
+    /* What {speed: 1,5} and {speed:1} come to. */
+    bool stray = size && (!member->key[strspn(member->key, "0123456789")] || strchr(member->key, ':'));
+    if (member->kind == DOC_NULL && stray)
+        doc_unknown_field(member, NULL, found);
+    spell_label(&reading->json, member->key, NOTATION_JSON);
+}
+
+static void put_value(params_reading *reading, const doc_value *value, uint32_t depth)
+{
+    if (value->kind == DOC_NULL) {
+        buffer_printf(&reading->json, "null");
+    } else if (value->kind == DOC_SCALAR) {
+        put_scalar(reading, value);
+    } else if (depth && value->count == 1 && doc_get(value, "key")) {
+        put_reference(reading, value->items);
+    } else if (depth == MOST_PARAMS_DEPTH) {
+        doc_fail(value, reading->in->found, "params are nested deeper than the limit of %d", MOST_PARAMS_DEPTH);
+    } else {
+        buffer_put_u8(&reading->json, value->kind == DOC_MAP ? '{' : '[');
+        DOC_EACH (item, value) {
+            if (item != value->items)
+                buffer_put_u8(&reading->json, ',');
+            if (value->kind == DOC_MAP)
+                put_label(reading, item);
+            put_value(reading, item, depth + 1);
+        }
+        buffer_put_u8(&reading->json, value->kind == DOC_MAP ? '}' : ']');
+    }
+}
+
+void read_game_params(tree_reading *in, const doc_value *value, node_params *params)
+{
+    if (!doc_map(value, in->found) || !value->count)
+        return;
+    params_reading reading = {.in = in};
+    put_value(&reading, value, 0);
+    if (reading.json.failed)
+        reading_out_of_memory(in);
+    params->game_params = reading_copy(in, buffer_span(&reading.json));
+    uint32_t count = reading.referred.count;
+    key_index *keys = count ? reading_alloc(in, count, sizeof *keys) : NULL;
+    if (keys)
+        params->referred = (key_list){memcpy(keys, reading.referred.items, count * sizeof *keys), count};
+    buffer_free(&reading.json);
+    free(reading.referred.items);
+}

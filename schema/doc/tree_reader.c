@@ -1,0 +1,252 @@
+/* The shape of a tree: its nodes, what hangs on them, and where each may stand. */
+#include "schema/doc/tree_reader.h"
+
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "core/tree/spell.h"
+#include "schema/doc/tree_reading.h"
+
+enum { MOST_FIELDS = 32 };
+
+/* Where an item stands. */
+typedef struct position {
+    node_role role;          /* ROLE_TASK stands for composites too. */
+    const node_type *parent; /* The composite above the node; NULL for a root, and where it was refused. */
+    abort_mode inherited;    /* From a composite decorator. */
+    bool is_operand;
+    uint32_t depth;
+} position;
+
+static void read_item(tree_reading *in, const doc_value *fields, position at, node_def *node);
+
+static void report_unknown_type(tree_reading *in, const doc_value *value, node_role role)
+{
+    static const char *const lists[] = {"children", "children", "decorators", "services"};
+    static const char *const kinds[] = {"node type", "node type", "decorator type", "service type"};
+    spelling search = {.wrong = value->text};
+    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
+        if (text_equal_folded(span_of(type->name), span_of(value->text))) {
+            doc_fail(value, in->found, "%s is a %s, and belongs under '%s'", type->name, node_role_names[type->role],
+                     lists[type->role]);
+            return;
+        }
+        if (type->role == role || (role == ROLE_TASK && type->role == ROLE_COMPOSITE))
+            spelling_offer(&search, type->name);
+    }
+    doc_unknown(value, kinds[role], role == ROLE_SERVICE ? node_types[SERVICE_CUSTOM].name : search.best, in->found);
+}
+
+static const node_type *read_type(tree_reading *in, const doc_value *fields, node_role role)
+{
+    const doc_value *value = doc_require(fields, "type", in->found);
+    if (!value || (value->kind != DOC_SCALAR && !doc_expected(value, "the name of a type", in->found)))
+        return NULL;
+    const node_type *type = node_type_find(role, span_of(value->text));
+    if (!type)
+        report_unknown_type(in, value, role);
+    return type;
+}
+
+static void check_fields(tree_reading *in, const doc_value *fields, const node_type *type)
+{
+    const char *known[MOST_FIELDS] = {"type", "name"};
+    size_t count = 2;
+    for (uint32_t i = 0; i < type->param_count; i++)
+        known[count++] = type->params[i].name;
+    if (type->role == ROLE_COMPOSITE)
+        known[count++] = "children";
+    if (type->role <= ROLE_TASK) {
+        known[count++] = "decorators";
+        known[count++] = "services";
+    }
+    if (type->kind == DECORATOR_COMPOSITE)
+        known[count] = "of";
+    doc_check_fields(fields, known, in->found);
+}
+
+static bool within_limits(tree_reading *in, const doc_value *list, position at)
+{
+    bool nodes = at.role == ROLE_TASK;
+    uint32_t *count = nodes ? &in->nodes : &in->attachments, limit = nodes ? LIMIT_TREE_NODES : LIMIT_TREE_ATTACHMENTS;
+    *count += list->count;
+    if (*count > limit)
+        report_error(in->found, list->place, "the tree has more %s than the limit of %u",
+                     nodes ? "nodes" : "decorators and services", limit);
+    else if (at.depth > LIMIT_TREE_DEPTH)
+        report_error(in->found, list->place, "%s are nested deeper than the limit of %d",
+                     nodes ? "nodes" : "composite decorators", LIMIT_TREE_DEPTH);
+    else
+        return true;
+    in->stopped = true;
+    return false;
+}
+
+static void read_list(tree_reading *in, const doc_value *value, position at, node_def_list *out)
+{
+    const doc_value *list = doc_list(value, in->found);
+    if (!list || !list->count || in->stopped || !within_limits(in, list, at))
+        return;
+    out->items = reading_alloc(in, list->count, sizeof *out->items);
+    for (; out->items && out->count < list->count && !in->stopped; out->count++)
+        read_item(in, &list->items[out->count], at, &out->items[out->count]);
+}
+
+/* Whether a list that must have items is absent or empty. One of the wrong kind is reported where it is read. */
+static bool lacks_items(const doc_value *list)
+{
+    return !list || list->kind == DOC_NULL || (list->kind == DOC_LIST && !list->count);
+}
+
+/* B24 */
+static void check_parent_permits(tree_reading *in, const doc_value *fields, position at, const node_def *decorator)
+{
+    uint8_t mode = decorator->params.aborts;
+    const doc_value *aborts = doc_get(fields, "aborts");
+    bool reported_above = !aborts && mode == at.inherited;
+    if (!at.parent || has_bit(at.parent->abort_modes, mode) || reported_above)
+        return;
+    buffer modes = {0};
+    spell_choices(&modes, abort_mode_names, at.parent->abort_modes);
+    if (aborts)
+        doc_fail(aborts, in->found, "a child of a %s cannot have '%s', only %s", at.parent->name,
+                 abort_mode_names[mode], buffer_text(&modes));
+    else
+        report_error(in->found, fields->place, "%s always aborts self, which a child of a %s cannot",
+                     decorator->type->name, at.parent->name);
+    buffer_free(&modes);
+}
+
+static void read_decorator(tree_reading *in, const doc_value *fields, position at, node_def *decorator)
+{
+    check_parent_permits(in, fields, at, decorator);
+    if (at.is_operand && !decorator->type->can_be_operand)
+        report_error(in->found, fields->place, "%s cannot be an operand of a composite decorator",
+                     decorator->type->name);
+    if (decorator->type->kind != DECORATOR_COMPOSITE)
+        return;
+    const doc_value *operands = doc_get(fields, "of");
+    position inside = {ROLE_DECORATOR, at.parent, decorator->params.aborts, true, at.depth + 1};
+    read_list(in, operands, inside, &decorator->children);
+    if (lacks_items(operands))
+        report_error(in->found, fields->place, "composite needs at least one decorator under 'of'");
+    else if (decorator->params.logic == LOGIC_NOT && decorator->children.count > 1)
+        doc_fail(operands, in->found, "'not' takes exactly one decorator");
+}
+
+static void check_children(tree_reading *in, const doc_value *fields, const node_def *node)
+{
+    if (lacks_items(doc_get(fields, "children")))
+        report_error(in->found, fields->place, "%s needs at least one node under 'children'", node->type->name);
+    if (node->type->kind != NODE_SIMPLE_PARALLEL || !node->children.count || in->stopped)
+        return;
+    if (node->children.count != 2)
+        report_error(in->found, fields->place,
+                     "simple_parallel needs two children, a main task and a background, not %u", node->children.count);
+    const node_def *first = node->children.items;
+    if (first->type && (first->type->role != ROLE_TASK || first->type->kind == TASK_RUN_BEHAVIOR ||
+                        first->type->kind == TASK_RUN_BEHAVIOR_DYNAMIC))
+        report_error(in->found, first->place, "the main task of a simple_parallel cannot be a %s", first->type->name);
+}
+
+/* What hangs on a node of an unknown type is read too, for its own errors. */
+static void read_node(tree_reading *in, const doc_value *fields, position at, node_def *node)
+{
+    position attached = {.role = ROLE_DECORATOR, .parent = at.parent, .depth = 1};
+    read_list(in, doc_get(fields, "decorators"), attached, &node->decorators);
+    attached.role = ROLE_SERVICE;
+    read_list(in, doc_get(fields, "services"), attached, &node->services);
+    if (node->type && node->type->role == ROLE_TASK)
+        return;
+    position below = {.role = ROLE_TASK, .parent = node->type, .depth = at.depth + 1};
+    read_list(in, doc_get(fields, "children"), below, &node->children);
+    if (node->type)
+        check_children(in, fields, node);
+}
+
+static void read_item(tree_reading *in, const doc_value *fields, position at, node_def *node)
+{
+    node->place = reading_place(in, fields->place);
+    if (fields->kind != DOC_MAP) {
+        doc_expected(fields, "a map with a 'type'", in->found);
+        return;
+    }
+    node->type = read_type(in, fields, at.role);
+    if (node->type) {
+        check_fields(in, fields, node->type);
+        read_params(in, fields, node, at.inherited);
+        node->name = node_default_name(node);
+        read_name(in, doc_get(fields, "name"), &node->name);
+    }
+    if (at.role == ROLE_TASK)
+        read_node(in, fields, at, node);
+    else if (at.role == ROLE_DECORATOR && node->type)
+        read_decorator(in, fields, at, node);
+}
+
+static void read_top_level(tree_reading *in, const doc_value *fields)
+{
+    static const char *const known[] = {"tree", "unit", "blackboard", "root", "$schema", NULL};
+    tree_def *tree = in->tree;
+    doc_check_fields(fields, known, in->found);
+    read_name(in, doc_require(fields, "tree", in->found), &tree->name);
+    int unit = UNIT_CM;
+    doc_choice(doc_get(fields, "unit"), length_unit_names, &unit, in->found);
+    tree->unit = (length_unit)unit;
+    read_blackboard(in, doc_get(fields, "blackboard"));
+    const doc_value *root = doc_require(fields, "root", in->found);
+    if (!root || in->stopped)
+        return;
+    in->nodes = 1;
+    read_item(in, root, (position){.role = ROLE_TASK, .depth = 1}, &tree->root);
+    if (tree->root.type && tree->root.type->role != ROLE_COMPOSITE)
+        doc_fail(root, in->found, "%s is a task, but a root must be a selector, sequence or simple_parallel",
+                 tree->root.type->name);
+}
+
+tree_def *tree_read(const doc_value *value, report *found)
+{
+    if (value->kind != DOC_MAP) {
+        doc_expected(value, "a tree: a map with 'tree' and 'root'", found);
+        return NULL;
+    }
+    if (doc_get(value, "scenario") && !doc_get(value, "root")) {
+        report_error(found, value->place, "this is a scenario, not a tree");
+        return NULL;
+    }
+    uint32_t errors = found->errors;
+    tree_reading in = {.tree = calloc(1, sizeof(tree_def)), .found = found};
+    if (!in.tree) {
+        report_error(found, value->place, "out of memory");
+        return NULL;
+    }
+    in.tree->place = value->place;
+    const char *file = reading_copy(&in, span_of(value->place.file ? value->place.file : ""));
+    if (file) {
+        in.tree->place.file = file;
+        read_top_level(&in, value);
+    }
+    names_free(&in.key_names);
+    if (found->errors == errors)
+        return in.tree;
+    tree_def_free(in.tree);
+    return NULL;
+}
+
+static tree_def *read_and_free(document *doc, report *found)
+{
+    tree_def *tree = tree_read(&doc->root, found);
+    document_free(doc);
+    return tree;
+}
+
+tree_def *tree_parse(span bytes, const char *file, report *found)
+{
+    document doc;
+    return document_parse(&doc, bytes, file, found) ? read_and_free(&doc, found) : NULL;
+}
+
+tree_def *tree_read_file(const char *path, report *found)
+{
+    document doc;
+    return document_read(&doc, path, found) ? read_and_free(&doc, found) : NULL;
+}

@@ -1,0 +1,54 @@
+#include "schema/doc/tree_reading.h"
+
+void reading_out_of_memory(tree_reading *in)
+{
+    if (!in->stopped)
+        report_error(in->found, in->tree->place, "out of memory");
+    in->stopped = true;
+}
+
+void *reading_alloc(tree_reading *in, size_t count, size_t size)
+{
+    void *memory = arena_alloc(&in->tree->storage, count, size);
+    if (!memory)
+        reading_out_of_memory(in);
+    return memory;
+}
+
+const char *reading_copy(tree_reading *in, span text)
+{
+    char *copy = reading_alloc(in, text.size + 1, 1);
+    return copy ? memcpy(copy, text.bytes, text.size) : NULL;
+}
+
+source_place reading_place(const tree_reading *in, source_place place)
+{
+    return (source_place){in->tree->place.file, place.line, place.column};
+}
+
+void read_name(tree_reading *in, const doc_value *value, const char **out)
+{
+    const char *name = NULL;
+    if (doc_name(value, &name, in->found) && name && (name = reading_copy(in, span_of(name))))
+        *out = name;
+}
+
+void read_names(tree_reading *in, const doc_value *value, text_list *out)
+{
+    const doc_value *list = doc_list(value, in->found);
+    if (!list || !(out->items = reading_alloc(in, list->count, sizeof *out->items)))
+        return;
+    DOC_EACH (item, list) {
+        out->items[out->count] = "";
+        read_name(in, item, &out->items[out->count++]);
+    }
+}
+
+void read_value(tree_reading *in, const doc_value *value, const key_def *key, key_value *out)
+{
+    *out = (key_value){.type = key->type, .cleared = true, .text = {"", 0}};
+    if (doc_key_value(value, key, out, in->found) && out->text.size)
+        out->text.bytes = reading_copy(in, out->text);
+    else
+        out->text = span_of("");
+}
