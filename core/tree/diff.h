@@ -22,7 +22,7 @@ typedef struct tree_changes {
     arena storage;
 } tree_changes;
 
-/* Appends the changes; none means that the two behave alike. False when memory runs out. */
+/* Appends the changes. Comments, layout and the order of keys are none. False when memory runs out. */
 bool tree_diff(const tree_def *before, const tree_def *after, tree_changes *changes);
 /* A line for each, such as "~ selector/Idle: duration 2 -> 3", safe for a terminal. */
 void tree_changes_print(const tree_changes *changes, buffer *out);

@@ -1,0 +1,244 @@
+#include "schema/doc/tree_files.h"
+
+#include "schema/doc/tree_reader.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static const char *const extensions[] = {".yaml", ".yml", ".json", NULL};
+
+typedef struct gathering {
+    tree_files *files;
+    report *found;
+    const char *folder; /* Of the tree whose subtrees are looked for: "", or ending in a slash. */
+    uint32_t met;       /* Files that are, or may be, trees. */
+} gathering;
+
+typedef void entry_visitor(gathering *gather, const char *path);
+
+static void out_of_memory(gathering *gather, const char *path)
+{
+    report_error(gather->found, (source_place){.file = path}, "out of memory");
+}
+
+static name_id remember(gathering *gather, name_table *table, span text, const char *path)
+{
+    name_id id = names_intern(table, text);
+    if (!id)
+        out_of_memory(gather, path);
+    return id;
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool is_document_file(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    struct stat status;
+    return dot && term_find(extensions, span_of(dot)) >= 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* A pipe has no real path, and is new each time. */
+static bool is_new_file(gathering *gather, const char *path)
+{
+    char real[PATH_MAX];
+    uint32_t known = gather->files->files_read.texts.count;
+    return !realpath(path, real) || remember(gather, &gather->files->files_read, span_of(real), path) > known;
+}
+
+static void add_document(gathering *gather, const doc_value *root, const char *path)
+{
+    tree_def *tree = tree_read(root, gather->found);
+    const doc_value *name = doc_get(root, "tree");
+    if (name)
+        remember(gather, tree ? &gather->files->defined : &gather->files->refused, span_of(name->text), path);
+    if (tree && !ARRAY_PUSH(gather->files->trees, tree)) {
+        tree_def_free(tree);
+        out_of_memory(gather, path);
+    }
+}
+
+/* Unless it `must_be_tree`, a scenario or a settings file is passed over. */
+static void add_file(gathering *gather, const char *path, bool must_be_tree)
+{
+    document doc;
+    if (!is_new_file(gather, path)) {
+        gather->met++;
+    } else if (!document_read(&doc, path, gather->found)) {
+        const char *name = file_name(path), *dot = strrchr(name, '.');
+        remember(gather, &gather->files->refused, dot ? (span){name, (size_t)(dot - name)} : span_of(name), path);
+        gather->met++;
+    } else {
+        if (must_be_tree || doc_get(&doc.root, "tree") || doc_get(&doc.root, "root")) {
+            add_document(gather, &doc.root, path);
+            gather->met++;
+        }
+        document_free(&doc);
+    }
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+/* In the order of their names. `folder` may be "". */
+static void visit_entries(gathering *gather, const char *folder, entry_visitor *visit)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(*folder ? folder : ".", &entries, is_visible, alphasort);
+    if (count < 0)
+        report_error(gather->found, (source_place){.file = folder}, "%s", strerror(errno));
+    buffer path = {0};
+    for (int i = 0; i < count; i++) {
+        buffer_clear(&path);
+        buffer_printf(&path, "%s%s%s", folder, *file_name(folder) ? "/" : "", entries[i]->d_name);
+        const char *text = buffer_text(&path);
+        if (path.failed)
+            out_of_memory(gather, folder);
+        else
+            visit(gather, text);
+        free(entries[i]);
+    }
+    buffer_free(&path);
+    free(entries);
+}
+
+/* Links to folders are not followed: they could form a ring. */
+static void add_entry(gathering *gather, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        visit_entries(gather, path, add_entry);
+    else if (is_document_file(path))
+        add_file(gather, path, false);
+}
+
+void tree_files_add(tree_files *files, const char *path, report *found)
+{
+    gathering gather = {.files = files, .found = found};
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        add_file(&gather, path, true);
+        return;
+    }
+    visit_entries(&gather, path, add_entry);
+    if (!gather.met)
+        report_error(found, (source_place){.file = path}, "this folder holds no tree in a .yaml, .yml or .json file");
+}
+
+static span neighbour_label(char label[PATH_MAX], const char *folder, const char *tree)
+{
+    snprintf(label, PATH_MAX, "%s %s", folder, tree);
+    return span_of(label);
+}
+
+/* What is wrong with a neighbour matters only if it turns out to be wanted. */
+static void index_neighbour(gathering *gather, const char *path)
+{
+    tree_files *files = gather->files;
+    report ignored = {0};
+    document doc = {0};
+    const doc_value *name =
+        is_document_file(path) && document_read(&doc, path, &ignored) ? doc_get(&doc.root, "tree") : NULL;
+    if (name) {
+        char label[PATH_MAX];
+        const char *copy = arena_text(&files->storage, path, strlen(path));
+        uint32_t known = files->neighbour_paths.count;
+        if (!copy || !ARRAY_RESERVE(files->neighbour_paths, known + 1))
+            out_of_memory(gather, path);
+        else if (remember(gather, &files->neighbours, neighbour_label(label, gather->folder, name->text), path) > known)
+            files->neighbour_paths.items[files->neighbour_paths.count++] = copy;
+    }
+    document_free(&doc);
+    report_free(&ignored);
+}
+
+static bool is_missing(const tree_files *files, const char *tree)
+{
+    return !names_find(&files->defined, span_of(tree)) && !names_find(&files->refused, span_of(tree));
+}
+
+static void add_callee(const node_def *node, const node_def *parent, void *context)
+{
+    (void)parent;
+    gathering *gather = context;
+    tree_files *files = gather->files;
+    const char *wanted = node->params.tree;
+    char path[PATH_MAX];
+    if (!wanted)
+        return;
+    for (size_t i = 0; extensions[i] && !strchr(wanted, '/') && is_missing(files, wanted); i++) {
+        snprintf(path, sizeof path, "%s%s%s", gather->folder, wanted, extensions[i]);
+        if (is_document_file(path))
+            add_file(gather, path, false);
+    }
+    if (!is_missing(files, wanted))
+        return;
+    uint32_t indexed = files->folders_indexed.texts.count;
+    if (remember(gather, &files->folders_indexed, span_of(gather->folder), node->place.file) > indexed)
+        visit_entries(gather, gather->folder, index_neighbour);
+    name_id neighbour = names_find(&files->neighbours, neighbour_label(path, gather->folder, wanted));
+    if (neighbour)
+        add_file(gather, files->neighbour_paths.items[neighbour - 1], false);
+}
+
+void tree_files_add_subtrees(tree_files *files, report *found)
+{
+    char folder[PATH_MAX];
+    gathering gather = {.files = files, .found = found, .folder = folder};
+    for (uint32_t i = 0; i < files->trees.count; i++) {
+        const tree_def *tree = files->trees.items[i];
+        snprintf(folder, sizeof folder, "%.*s", (int)(file_name(tree->place.file) - tree->place.file),
+                 tree->place.file);
+        node_def_walk(&tree->root, add_callee, &gather);
+    }
+}
+
+/* An empty tree stands in for each that was refused. */
+void tree_files_check(const tree_files *files, report *found)
+{
+    arena scratch = {0};
+    uint32_t count = 0, refused = files->refused.texts.count;
+    const tree_def **trees = arena_alloc(&scratch, (size_t)files->trees.count + refused, sizeof(tree_def *));
+    tree_def *stand_ins = arena_alloc(&scratch, refused, sizeof *stand_ins);
+    if (trees && stand_ins) {
+        for (; count < files->trees.count; count++)
+            trees[count] = files->trees.items[count];
+        for (uint32_t i = 0; i < refused; i++) {
+            stand_ins[i] = (tree_def){.name = files->refused.texts.items[i], .root.type = &node_types[NODE_SELECTOR]};
+            if (!names_find(&files->defined, span_of(stand_ins[i].name)))
+                trees[count++] = &stand_ins[i];
+        }
+        tree_set_check((tree_set){trees, count}, found);
+    } else {
+        report_error(found, (source_place){0}, "out of memory");
+    }
+    arena_free(&scratch);
+}
+
+tree_set tree_files_set(const tree_files *files)
+{
+    return (tree_set){(const tree_def *const *)files->trees.items, files->trees.count};
+}
+
+void tree_files_free(tree_files *files)
+{
+    ARRAY_EACH (tree, files->trees)
+        tree_def_free(*tree);
+    free(files->trees.items);
+    free(files->neighbour_paths.items);
+    name_table *tables[] = {&files->defined, &files->refused, &files->files_read, &files->folders_indexed,
+                            &files->neighbours};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        names_free(tables[i]);
+    arena_free(&files->storage);
+    *files = (tree_files){0};
+}
