@@ -35,14 +35,14 @@ typedef struct side {
 static const char *keep(differ *diff, buffer *text)
 {
     const char *copy = arena_text(&diff->changes->storage, text->bytes, text->size);
-    diff->out_of_memory |= !copy || text->failed;
+    diff->out_of_memory |= !copy;
     return copy ? copy : "";
 }
 
 /* Records a change from old_text to new_text, unless they are equal, and empties them. */
 static void record(differ *diff, change_kind kind, const char *field)
 {
-    diff->out_of_memory |= diff->old_text.failed || diff->new_text.failed;
+    diff->out_of_memory |= diff->path.failed || diff->old_text.failed || diff->new_text.failed;
     if (kind == CHANGE_MOVED || !text_equal(buffer_span(&diff->old_text), buffer_span(&diff->new_text))) {
         tree_change change = {kind, keep(diff, &diff->path), field, keep(diff, &diff->old_text),
                               keep(diff, &diff->new_text)};
