@@ -45,6 +45,8 @@ typedef struct doc_builder {
     ARRAY(uint32_t) key_seen_in; /* By name: the number of the last map that had the key. */
     uint32_t maps;
     bool has_root;
+    const char *json_problem; /* Why a .json file is no JSON: the message to give if it is no YAML either. */
+    source_place json_place;
 } doc_builder;
 
 /* These report and return false when reading cannot go on. `anchor` may be NULL. */

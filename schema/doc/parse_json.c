@@ -2,6 +2,8 @@
  * a cursor steps through the text beside it and supplies places and the spelling of numbers. */
 #include "schema/doc/builder.h"
 
+#include "core/base/text.h"
+
 #include <jansson.h>
 
 typedef struct cursor {
@@ -82,14 +84,26 @@ static bool build_value(doc_builder *build, cursor *at, json_t *value)
     return builder_close(build);
 }
 
+static void note_problem(doc_builder *build, const json_error_t *problem)
+{
+    const char *extension = strrchr(build->file, '.');
+    if (!extension || !text_equal_folded(span_of(extension), span_of(".json")) || problem->line < 1)
+        return;
+    build->json_place = (source_place){build->file, (uint32_t)problem->line, (uint32_t)problem->column};
+    build->json_problem = arena_text(&build->doc->storage, problem->text, strlen(problem->text));
+}
+
 bool parse_json(doc_builder *build, span text)
 {
     cursor at = {.rest = text, .place = {build->file, 1, 1}};
     if (!is_worth_trying(at))
         return false;
-    json_t *root = json_loadb(text.bytes, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, NULL);
-    if (!root)
+    json_error_t problem;
+    json_t *root = json_loadb(text.bytes, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+    if (!root) {
+        note_problem(build, &problem);
         return false;
+    }
     build_value(build, &at, root);
     json_decref(root);
     return true;

@@ -8,14 +8,43 @@ static source_place place_of(const doc_builder *build, yaml_mark_t mark)
     return (source_place){build->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-static bool is_indented_by_tab(span text, size_t line)
+/* `number` counts from 1. Leading spaces are left out. */
+static span line_of(span text, uint32_t number)
 {
-    size_t at = 0;
-    for (; at < text.size && line; at++)
-        line -= text.bytes[at] == '\n';
-    while (at < text.size && text.bytes[at] == ' ')
-        at++;
-    return at < text.size && text.bytes[at] == '\t';
+    size_t start = 0;
+    for (; start < text.size && number > 1; start++)
+        number -= text.bytes[start] == '\n';
+    while (start < text.size && text.bytes[start] == ' ')
+        start++;
+    const char *end = memchr(text.bytes + start, '\n', text.size - start);
+    return (span){text.bytes + start, end ? (size_t)(end - text.bytes) - start : text.size - start};
+}
+
+static bool begins_with(span line, const char *start)
+{
+    return line.size >= strlen(start) && memcmp(line.bytes, start, strlen(start)) == 0;
+}
+
+/* The slips that libyaml's own words do not explain. NULL if the line shows none. */
+static const char *likely_cause(const yaml_parser_t *parser, span text, source_place *place)
+{
+    static const char no_break_space[] = "\xC2\xA0";
+    span line = line_of(text, place->line);
+    if (parser->error == YAML_SCANNER_ERROR && !parser->flow_level && begins_with(line, "\t"))
+        return "this line is indented with a tab; YAML needs spaces";
+    if (begins_with(line, "```"))
+        return "this is a Markdown fence; remove it";
+    /* Such a line runs on into the next, which is where libyaml stops. */
+    for (uint32_t number = place->line; number && place->line - number <= 1; number--) {
+        line = line_of(text, number);
+        bool is_comment = begins_with(line, "//") || begins_with(line, "/*");
+        if (is_comment || memmem(line.bytes, line.size, no_break_space, strlen(no_break_space))) {
+            *place = (source_place){place->file, number, 1};
+            return is_comment ? "JSON has no comments, and those of YAML begin with '#'"
+                              : "this line holds a no-break space (U+00A0); type a plain one";
+        }
+    }
+    return NULL;
 }
 
 static void report_problem(doc_builder *build, const yaml_parser_t *parser, span text)
@@ -25,10 +54,11 @@ static void report_problem(doc_builder *build, const yaml_parser_t *parser, span
         place = (source_place){build->file, 1, 1};
         place_advance(&place, (span){text.bytes, parser->problem_offset < text.size ? parser->problem_offset : 0});
     }
-    if (!parser->problem)
-        report_error(build->found, place, "out of memory");
-    else if (parser->error == YAML_SCANNER_ERROR && !parser->flow_level && is_indented_by_tab(text, place.line - 1))
-        report_error(build->found, place, "this line is indented with a tab; YAML needs spaces");
+    const char *cause = parser->problem ? likely_cause(parser, text, &place) : "out of memory";
+    if (cause)
+        report_error(build->found, place, "%s", cause);
+    else if (build->json_problem)
+        report_error(build->found, build->json_place, "%s", build->json_problem);
     else if (parser->context)
         report_error(build->found, place, "%s %s that begins on line %zu", parser->problem, parser->context,
                      parser->context_mark.line + 1);

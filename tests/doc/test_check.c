@@ -47,6 +47,12 @@ static void every_file_is_reported_and_a_broken_subtree_only_once(void)
                         "top.yaml:4:47: unknown tree 'gone'\n");
 }
 
+static void broken_json_gets_a_message_about_json(void)
+{
+    scratch_file("t.json", "\t{\"tree\": \"t\"\n \"root\": 1}");
+    CHECK_TEXT(check("t.json").err, "t.json:2:7: '}' expected near '\"root\"'\n");
+}
+
 static void warnings_fail_only_a_strict_check(void)
 {
     put_tree("t.yaml", "t", "{type: wait}, {type: wait}");
@@ -69,4 +75,4 @@ static void the_schema_needs_no_daemon(void)
 
 TEST_MAIN(TEST(subtrees_are_found_beside_their_caller), TEST(a_folder_gives_each_tree_once_and_nothing_else),
           TEST(every_file_is_reported_and_a_broken_subtree_only_once), TEST(warnings_fail_only_a_strict_check),
-          TEST(the_schema_needs_no_daemon))
+          TEST(broken_json_gets_a_message_about_json), TEST(the_schema_needs_no_daemon))

@@ -86,6 +86,9 @@ static void broken_files_name_the_place_and_cause(void)
     static const char *const cases[][2] = {
         {"a: 1\nb: caf\xE9\n", "t:2:7: this is neither UTF-8 nor UTF-16"},
         {"a:\n\tb: 1\n", "t:2:1: this line is indented with a tab"},
+        {"```yaml\na: 1\n```", "t:1:1: this is a Markdown fence"},
+        {"a:\u00A0x\nb: 1", "t:1:1: this line holds a no-break space"},
+        {"// mine\n{\"a\": 1}", "t:1:1: JSON has no comments"},
         {"a: 1\na: 2\n", "t:2:1: 'a' is given twice"},
         {"{\"a\": 1,\n \"a\": 2}", "t:2:2: 'a' is given twice"},
         {"a: 1\n---\nb: 1\n", "t:3:1: a second document"},
