@@ -23,6 +23,9 @@ int remote_ask(const invocation *call, const char *operation, json_t *arguments,
 /* remote_ask, then prints the result: as JSON with --json, otherwise through `print`, which may be NULL. */
 int remote_show(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *result));
 
+/* That printing alone. It releases `result`, which may be NULL. */
+void remote_print(const invocation *call, json_t *result, void (*print)(const json_t *result));
+
 /* A member of an object, or "" or 0. */
 const char *member_text(const json_t *object, const char *key);
 long long member_integer(const json_t *object, const char *key);

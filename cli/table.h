@@ -24,6 +24,10 @@ void table_time(table *rows, double seconds);
 /* Prints to standard output, and frees the table. */
 void table_print(table *rows);
 
+enum { TIME_TEXT_BYTES = 32 };
+/* As table_time shows it. Returns `text`. */
+const char *time_text(double seconds, char text[TIME_TEXT_BYTES]);
+
 /* One line on standard output, with control characters escaped. It adds the newline. */
 void print_line(const char *format, ...) PRINTF_LIKE(1, 2);
 void print_json(const json_t *value);

@@ -16,18 +16,18 @@ const operation *operation_find(const operation *table, const char *name)
     return NULL;
 }
 
-void request_reply(request *asked, json_t *result)
+void request_reply(request *asked, json_t *fields)
 {
-    request_reply_bytes(asked, result, NULL);
+    request_reply_bytes(asked, fields, NULL);
 }
 
-void request_reply_bytes(request *asked, json_t *result, buffer *bytes)
+void request_reply_bytes(request *asked, json_t *fields, buffer *bytes)
 {
-    if (result && !(bytes && bytes->failed)) {
-        asked->answer(asked, ERROR_NONE, NULL, result, bytes);
+    if (fields && !(bytes && bytes->failed)) {
+        asked->answer(asked, ERROR_NONE, NULL, fields, bytes);
         return;
     }
-    json_decref(result);
+    json_decref(fields);
     if (bytes)
         buffer_free(bytes);
     request_refuse(asked, ERROR_MEMORY, "out of memory");

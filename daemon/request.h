@@ -8,8 +8,8 @@
 
 typedef struct request request;
 
-/* Takes over `result` and the memory of `bytes`, which may be NULL. For a failure `result` is NULL. */
-typedef void request_answer_fn(request *asked, error_code code, const char *text, json_t *result, buffer *bytes);
+/* Takes over `fields` and the memory of `bytes`, which may be NULL. For a failure `fields` is NULL. */
+typedef void request_answer_fn(request *asked, error_code code, const char *text, json_t *fields, buffer *bytes);
 
 struct request {
     const char *operation;
@@ -32,9 +32,9 @@ typedef struct operation {
 
 const operation *operation_find(const operation *table, const char *name);
 
-/* These take over `result`, an object, and empty `bytes`. NULL or a failed buffer is answered as "out of memory". */
-void request_reply(request *asked, json_t *result);
-void request_reply_bytes(request *asked, json_t *result, buffer *bytes);
+/* These take over `fields`, an object, and empty `bytes`. NULL or a failed buffer is answered as "out of memory". */
+void request_reply(request *asked, json_t *fields);
+void request_reply_bytes(request *asked, json_t *fields, buffer *bytes);
 void request_fail(request *asked, const error *err);
 void request_refuse(request *asked, error_code code, const char *format, ...) PRINTF_LIKE(3, 4);
 /* False, with ERROR_DENIED, for a read-only client. */

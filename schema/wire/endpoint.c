@@ -1,8 +1,10 @@
 #include "schema/wire/endpoint.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 bool endpoint_is_tcp(const char *endpoint)
 {
@@ -30,4 +32,23 @@ bool endpoint_address(const char *folder, const char *socket_name, struct sockad
         return FAIL(err, ERROR_LIMIT, "%s: a state folder's path is limited to %zu bytes, because it holds sockets",
                     folder, sizeof address->sun_path - strlen(socket_name) - 2);
     return true;
+}
+
+void endpoint_remove_folder(const char *folder)
+{
+    static const char *const files[] = {ENDPOINT_REQUESTS,
+                                        ENDPOINT_SESSIONS,
+                                        ENDPOINT_DATABASE,
+                                        ENDPOINT_DATABASE "-wal",
+                                        ENDPOINT_DATABASE "-shm",
+                                        ENDPOINT_DATABASE "-journal",
+                                        ENDPOINT_LOCK,
+                                        NULL};
+    int inside = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (inside < 0)
+        return;
+    for (const char *const *file = files; *file; file++)
+        unlinkat(inside, *file, 0);
+    close(inside);
+    rmdir(folder);
 }

@@ -8,6 +8,8 @@
 
 #define ENDPOINT_REQUESTS "requests.sock"
 #define ENDPOINT_SESSIONS "sessions.sock"
+#define ENDPOINT_DATABASE "copse.db"
+#define ENDPOINT_LOCK "copsed.lock"
 /* That of the system's service. */
 #define ENDPOINT_SYSTEM_FOLDER "/var/lib/copse"
 
@@ -16,5 +18,11 @@ bool endpoint_is_tcp(const char *endpoint);
 void endpoint_default_folder(buffer *out);
 /* The address of one of the two sockets. It fails if the path is too long for one. */
 bool endpoint_address(const char *folder, const char *socket_name, struct sockaddr_un *address, error *err);
+/* Removes a temporary daemon's files, and then the folder if nothing else is in it. */
+void endpoint_remove_folder(const char *folder);
+
+/* A private daemon gets one end of a SOCK_SEQPACKET pair as this descriptor, and stops when the other end closes. It
+ * sends a message when it is ready, and one if it fails: an error_code as a byte, then the text. */
+enum { ENDPOINT_PARENT_DESCRIPTOR = 3 };
 
 #endif

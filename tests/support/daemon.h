@@ -11,6 +11,7 @@
 typedef struct test_daemon {
     const char *folder, *settings_file, *log_file;
     pid_t pid; /* 0 while it is stopped. */
+    int lifeline;
 } test_daemon;
 
 /* Returns once it is ready. `settings` is the text of a settings file, or NULL. */
@@ -23,10 +24,13 @@ void daemon_break_disk(const test_daemon *daemon, bool broken);
 
 /* Do not disconnect it. `name` may be NULL. */
 copse_client *daemon_connect(const test_daemon *daemon, const char *name);
+/* Likewise with any def, whose size it fills in. */
+copse_status try_connect(copse_client_def def, copse_client **client);
 /* Runs `copse --endpoint FOLDER ...` in the shell. */
 shell_result daemon_cli(const test_daemon *daemon, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* These end the test if they fail. The result lasts until the test ends. */
+json_t *must_parse(const char *json);
 json_t *must_request(copse_client *client, const char *operation, const char *arguments);
 void must_push(copse_client *client, const char *document);
 

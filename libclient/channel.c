@@ -1,0 +1,288 @@
+/* A DEALER socket that connects once, and a monitor that tells how that went. It never connects again, so no request
+ * can reach a later daemon than the one that it was meant for. */
+#include "libclient/client_state.h"
+#include "libclient/wait.h"
+#include "schema/wire/endpoint.h"
+#include "schema/wire/envelope.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+#include <zmq.h>
+
+enum {
+    /* Not -1: with that, a host name that does not resolve would raise no event. */
+    NEVER_RECONNECT_MS = INT32_MAX / 2,
+    HEARTBEAT_MS = 2000,
+    HEARTBEAT_TIMEOUT_MS = 15000,
+    HANDSHAKE_FAILURES =
+        ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH,
+    ENDING_EVENTS = ZMQ_EVENT_CONNECT_RETRIED | ZMQ_EVENT_DISCONNECTED | HANDSHAKE_FAILURES,
+};
+
+struct channel {
+    copse_client *client;
+    void *socket, *monitor;
+    int descriptor;  /* An epoll set of the two. */
+    uint16_t ending; /* The event that ended the connection, or 0. */
+    int64_t last_id;
+    buffer outgoing;
+    json_t *reply_header;
+    zmq_msg_t reply_bytes;
+};
+
+static bool set_number(void *socket, int option, int value)
+{
+    return zmq_setsockopt(socket, option, &value, sizeof value) == 0;
+}
+
+static bool prepare_for_tcp(void *socket, const copse_client *client)
+{
+    const key_file *keys = &client->keys;
+    return set_number(socket, ZMQ_IPV6, strchr(client->address, '[') != NULL) &&
+           set_number(socket, ZMQ_HEARTBEAT_IVL, HEARTBEAT_MS) &&
+           set_number(socket, ZMQ_HEARTBEAT_TIMEOUT, HEARTBEAT_TIMEOUT_MS) &&
+           (!keys->has_daemon_key || (zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, keys->daemon_key, KEY_BYTES) == 0 &&
+                                      zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, keys->public_key, KEY_BYTES) == 0 &&
+                                      zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, keys->secret_key, KEY_BYTES) == 0));
+}
+
+static bool watch(const channel *line, void *socket)
+{
+    int descriptor;
+    size_t size = sizeof descriptor;
+    return zmq_getsockopt(socket, ZMQ_FD, &descriptor, &size) == 0 &&
+           epoll_ctl(line->descriptor, EPOLL_CTL_ADD, descriptor, &(struct epoll_event){.events = EPOLLIN}) == 0;
+}
+
+static bool connect_once(channel *line)
+{
+    copse_client *client = line->client;
+    char monitor_address[48];
+    snprintf(monitor_address, sizeof monitor_address, "inproc://monitor-%" PRIu64, ++client->channels_opened);
+    line->descriptor = epoll_create1(EPOLL_CLOEXEC);
+    line->socket = line->descriptor < 0 ? NULL : zmq_socket(client->context, ZMQ_DEALER);
+    line->monitor = line->socket ? zmq_socket(client->context, ZMQ_PAIR) : NULL;
+    return line->monitor && set_number(line->socket, ZMQ_RECONNECT_IVL, NEVER_RECONNECT_MS) &&
+           (client_folder(client) || prepare_for_tcp(line->socket, client)) &&
+           zmq_socket_monitor(line->socket, monitor_address, ENDING_EVENTS) == 0 &&
+           zmq_connect(line->monitor, monitor_address) == 0 && watch(line, line->socket) &&
+           watch(line, line->monitor) && zmq_connect(line->socket, client->address) == 0;
+}
+
+copse_status channel_open(copse_client *client, channel **opened)
+{
+    *opened = NULL;
+    if (!client->context)
+        return client_fail(client, COPSE_ERR_INVALID, "this client failed to connect; make a new one");
+    if (client_check_process(client))
+        return COPSE_ERR_INVALID;
+    channel *line = calloc(1, sizeof *line);
+    if (!line)
+        return client_fail(client, COPSE_ERR_MEMORY, "out of memory");
+    line->client = client;
+    zmq_msg_init(&line->reply_bytes);
+    if (connect_once(line)) {
+        *opened = line;
+        return COPSE_OK;
+    }
+    copse_status status =
+        errno == EINVAL
+            ? client_fail(client, COPSE_ERR_INVALID, "%s is not tcp://HOST:PORT", client->endpoint)
+            : client_fail(client, COPSE_ERR_SYSTEM, "cannot connect to %s: %s", client->endpoint, zmq_strerror(errno));
+    channel_close(line);
+    return status;
+}
+
+void channel_close(channel *line)
+{
+    if (!line)
+        return;
+    if (line->socket) {
+        /* An event for a monitor that is closed would block ZeroMQ's thread. */
+        zmq_socket_monitor(line->socket, NULL, 0);
+        zmq_close(line->socket);
+    }
+    if (line->monitor)
+        zmq_close(line->monitor);
+    if (line->descriptor >= 0)
+        close(line->descriptor);
+    zmq_msg_close(&line->reply_bytes);
+    json_decref(line->reply_header);
+    buffer_free(&line->outgoing);
+    free(line);
+}
+
+bool channel_is_dead(channel *line)
+{
+    uint16_t event;
+    if (!line->ending && zmq_recv(line->monitor, &event, sizeof event, ZMQ_DONTWAIT) > 0)
+        line->ending = event;
+    return line->ending;
+}
+
+static bool socket_is_forbidden(const copse_client *client)
+{
+    return client_folder(client) && access(client->address + strlen("ipc://"), W_OK) != 0 && errno == EACCES;
+}
+
+static copse_status fail_for_ending(const channel *line)
+{
+    copse_client *client = line->client;
+    const char *where = client->endpoint;
+    if (line->ending == ZMQ_EVENT_CONNECT_RETRIED && socket_is_forbidden(client))
+        return client_fail(client, COPSE_ERR_DENIED, "%s admits only the daemon's user and its configured group",
+                           where);
+    if (line->ending == ZMQ_EVENT_CONNECT_RETRIED)
+        return client_fail(client, COPSE_ERR_NO_DAEMON, "no daemon at %s", where);
+    if (line->ending == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
+        return client_fail(client, COPSE_ERR_DENIED, "the daemon at %s does not list this client's key", where);
+    if ((line->ending & HANDSHAKE_FAILURES) && !client_folder(client))
+        return client_fail(client, COPSE_ERR_DENIED, "the handshake with %s failed: %s", where,
+                           client->keys.has_daemon_key ? "is daemon_key its public key, and is it encrypted at all?"
+                                                       : "does it need a key file?");
+    return client_fail(client, COPSE_ERR_NO_DAEMON, "the daemon at %s has gone away", where);
+}
+
+static copse_status check_size(copse_client *client, size_t header_size, size_t bytes_size)
+{
+    if (header_size > ENVELOPE_MOST_REQUEST_BYTES)
+        return client_fail(client, COPSE_ERR_LIMIT, "a request's arguments are over the limit of %d bytes",
+                           ENVELOPE_MOST_REQUEST_BYTES);
+    if (bytes_size > client->most_request_bytes)
+        return client_fail(client, COPSE_ERR_LIMIT,
+                           "a request of %zu bytes is over the daemon's limit of %" PRIu64 " (limits.request_mib)",
+                           bytes_size, client->most_request_bytes);
+    return COPSE_OK;
+}
+
+static bool send_frame(void *socket, zmq_msg_t *frame, int flags)
+{
+    while (zmq_msg_send(frame, socket, flags | ZMQ_DONTWAIT) < 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+static bool fill_frame(zmq_msg_t *frame, span bytes)
+{
+    if (zmq_msg_init_size(frame, bytes.size) != 0) {
+        zmq_msg_init(frame);
+        return false;
+    }
+    if (bytes.size)
+        memcpy(zmq_msg_data(frame), bytes.bytes, bytes.size);
+    return true;
+}
+
+/* Both frames are made first, so that half a message is never left in the socket. */
+static copse_status send_frames(channel *line, span bytes)
+{
+    zmq_msg_t header, bulk;
+    bool filled = fill_frame(&header, buffer_span(&line->outgoing));
+    filled &= fill_frame(&bulk, bytes);
+    bool sent = filled && send_frame(line->socket, &header, bytes.size ? ZMQ_SNDMORE : 0) &&
+                (!bytes.size || send_frame(line->socket, &bulk, 0));
+    zmq_msg_close(&header);
+    zmq_msg_close(&bulk);
+    if (sent)
+        return COPSE_OK;
+    if (!filled)
+        return client_fail(line->client, COPSE_ERR_MEMORY, "out of memory");
+    if (channel_is_dead(line))
+        return fail_for_ending(line);
+    return client_fail(line->client, COPSE_ERR_TIMEOUT, "the daemon at %s takes no more requests",
+                       line->client->endpoint);
+}
+
+copse_status channel_send(channel *line, const char *operation, json_t *arguments, span bytes)
+{
+    copse_client *client = line->client;
+    request_envelope envelope = {++line->last_id, client->name, operation, arguments};
+    buffer_clear(&line->outgoing);
+    bool written = envelope_write_request(&envelope, &line->outgoing);
+    json_decref(arguments);
+    if (!written)
+        return client_fail(client, COPSE_ERR_MEMORY, "%s: out of memory, or a text is not UTF-8", operation);
+    if (line->ending)
+        return fail_for_ending(line);
+    copse_status status = client_check_process(client);
+    status = status ? status : check_size(client, line->outgoing.size, bytes.size);
+    return status ? status : send_frames(line, bytes);
+}
+
+static bool receive_frame(void *socket, zmq_msg_t *frame)
+{
+    while (zmq_msg_recv(frame, socket, ZMQ_DONTWAIT) < 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+static copse_status accept_reply(channel *line, span header, zmq_msg_t *bulk, client_reply *reply)
+{
+    error err;
+    reply_envelope envelope;
+    json_t *parsed = envelope_read_reply(header, &envelope, &err);
+    if (!parsed)
+        return client_fail_with(line->client, &err);
+    if (envelope.id != line->last_id) {
+        json_decref(parsed);
+        return COPSE_OK;
+    }
+    json_decref(line->reply_header);
+    line->reply_header = parsed;
+    zmq_msg_move(&line->reply_bytes, bulk);
+    if (envelope.code)
+        return client_fail_at_length(line->client, (copse_status)envelope.code, envelope.message);
+    *reply = (client_reply){envelope.result, {zmq_msg_data(&line->reply_bytes), zmq_msg_size(&line->reply_bytes)}};
+    return COPSE_OK;
+}
+
+/* Reads until the awaited reply, dropping those to requests that were given up. */
+static copse_status receive(channel *line, client_reply *reply)
+{
+    copse_status status = COPSE_OK;
+    zmq_msg_t header;
+    zmq_msg_init(&header);
+    while (!status && !reply->result && receive_frame(line->socket, &header)) {
+        zmq_msg_t bulk;
+        zmq_msg_init(&bulk);
+        for (bool more = zmq_msg_more(&header); more;)
+            more = receive_frame(line->socket, &bulk) && zmq_msg_more(&bulk);
+        status = accept_reply(line, (span){zmq_msg_data(&header), zmq_msg_size(&header)}, &bulk, reply);
+        zmq_msg_close(&bulk);
+    }
+    zmq_msg_close(&header);
+    return status;
+}
+
+copse_status channel_poll(channel *line, client_reply *reply)
+{
+    *reply = (client_reply){0};
+    copse_status status = receive(line, reply);
+    if (status || reply->result || !channel_is_dead(line))
+        return status;
+    /* The reply may have come just before the end. */
+    status = receive(line, reply);
+    return status || reply->result ? status : fail_for_ending(line);
+}
+
+copse_status channel_wait(channel *line, int64_t deadline, client_reply *reply)
+{
+    for (;;) {
+        copse_status status = channel_poll(line, reply);
+        if (status || reply->result)
+            return status;
+        if (!wait_readable(line->descriptor, deadline))
+            return client_fail(line->client, COPSE_ERR_TIMEOUT, "the daemon at %s did not answer within %u ms",
+                               line->client->endpoint, line->client->timeout_ms);
+    }
+}
+
+int channel_descriptor(const channel *line)
+{
+    return line->descriptor;
+}

@@ -1,0 +1,299 @@
+/* Connecting, and a client's last failure. */
+#include "core/base/clock.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
+#include "libclient/client_state.h"
+#include "schema/wire/endpoint.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <zmq.h>
+
+enum { DEFAULT_TIMEOUT_MS = 10000, MOST_DEF_BYTES = 4096, MOST_SOCKETS = 8192 };
+
+_Static_assert(COPSE_ERR_SYSTEM == (int)ERROR_SYSTEM, "statuses and error codes have the same numbers");
+
+const char *copse_version(void)
+{
+    return COPSE_RELEASE;
+}
+
+const char *copse_status_name(copse_status status)
+{
+    return error_code_name((error_code)status);
+}
+
+copse_status client_fail(copse_client *client, copse_status status, const char *format, ...)
+{
+    char text[sizeof client->failure.text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    error_set(&client->failure, (error_code)status, "%s", text);
+    free(client->long_text);
+    client->long_text = NULL;
+    return status;
+}
+
+copse_status client_fail_with(copse_client *client, const error *err)
+{
+    return client_fail(client, (copse_status)err->code, "%s", err->text);
+}
+
+copse_status client_fail_at_length(copse_client *client, copse_status status, const char *text)
+{
+    client_fail(client, status, "%s", text);
+    if (strlen(text) >= sizeof client->failure.text)
+        client->long_text = strdup(text);
+    return status;
+}
+
+const char *copse_error_text(const copse_client *client)
+{
+    if (!client)
+        return "out of memory";
+    return client->long_text ? client->long_text : client->failure.text;
+}
+
+copse_status copse_error_status(const copse_client *client)
+{
+    return client ? (copse_status)client->failure.code : COPSE_ERR_MEMORY;
+}
+
+copse_status client_check_process(copse_client *client)
+{
+    if (getpid() == client->process)
+        return COPSE_OK;
+    return client_fail(client, COPSE_ERR_INVALID, "a client does not work across fork; connect again in the child");
+}
+
+copse_status client_read_def(copse_client *client, const char *type_name, const void *def, void *to, size_t size)
+{
+    uint32_t given = 0;
+    memset(to, 0, size);
+    if (def)
+        memcpy(&given, def, sizeof given);
+    if (given < sizeof given || given > MOST_DEF_BYTES)
+        return client_fail(client, COPSE_ERR_INVALID, "give a %s whose size is sizeof(%s)", type_name, type_name);
+    for (size_t at = size; at < given; at++)
+        if (((const char *)def)[at])
+            return client_fail(client, COPSE_ERR_INVALID, "this %s sets a field that libcopse %s does not have",
+                               type_name, COPSE_RELEASE);
+    memcpy(to, def, given < size ? given : size);
+    return COPSE_OK;
+}
+
+void copse_set_timeout(copse_client *client, uint32_t timeout_ms)
+{
+    if (client)
+        client->timeout_ms = timeout_ms ? timeout_ms : DEFAULT_TIMEOUT_MS;
+}
+
+int64_t client_deadline(const copse_client *client)
+{
+    return clock_micros(CLOCK_MONOTONIC) + (int64_t)client->timeout_ms * 1000;
+}
+
+const char *client_name(const copse_client *client)
+{
+    return client->name;
+}
+
+const char *client_folder(const copse_client *client)
+{
+    return client->endpoint && !endpoint_is_tcp(client->endpoint) ? client->endpoint : NULL;
+}
+
+void client_own(copse_client *client, client_part *part)
+{
+    part->next = client->parts;
+    client->parts = part;
+}
+
+void client_disown(copse_client *client, client_part *part)
+{
+    client_part **link = &client->parts;
+    while (*link && *link != part)
+        link = &(*link)->next;
+    if (*link)
+        *link = part->next;
+}
+
+static const char *or_environment(const char *given, const char *variable)
+{
+    const char *value = given ? given : secure_getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+static bool choose_name(copse_client *client, const char *name, error *err)
+{
+    if (name && !text_check_name(span_of(name), "the client's name", err))
+        return false;
+    snprintf(client->name, sizeof client->name, "%s", name ? name : program_invocation_short_name);
+    for (char *space = client->name; (space = strchr(space, ' '));)
+        *space = '_';
+    if (!text_check_name(span_of(client->name), "", NULL))
+        snprintf(client->name, sizeof client->name, "game");
+    return true;
+}
+
+static bool has_socket(const char *folder)
+{
+    struct sockaddr_un address;
+    return endpoint_address(folder, ENDPOINT_REQUESTS, &address, NULL) &&
+           (access(address.sun_path, F_OK) == 0 || errno == EACCES);
+}
+
+/* The user's own daemon; or the system's, if only that one is there. */
+static void put_default_folder(buffer *folder)
+{
+    endpoint_default_folder(folder);
+    if (!has_socket(buffer_text(folder)) && has_socket(ENDPOINT_SYSTEM_FOLDER)) {
+        buffer_clear(folder);
+        buffer_printf(folder, ENDPOINT_SYSTEM_FOLDER);
+    }
+}
+
+/* Absolute where that is short enough, so that the game may change its working folder. */
+static void put_folder(buffer *folder, const char *given)
+{
+    char here[PATH_MAX];
+    struct sockaddr_un address;
+    if (given[0] != '/' && getcwd(here, sizeof here)) {
+        buffer_printf(folder, "%s/%s", here, given);
+        if (endpoint_address(buffer_text(folder), ENDPOINT_REQUESTS, &address, NULL))
+            return;
+        buffer_clear(folder);
+    }
+    buffer_printf(folder, "%s", given);
+}
+
+static bool aim_at_folder(copse_client *client, const char *folder, error *err)
+{
+    struct sockaddr_un address;
+    char text[sizeof address.sun_path + sizeof "ipc://"];
+    if (!endpoint_address(folder, ENDPOINT_REQUESTS, &address, err))
+        return false;
+    snprintf(text, sizeof text, "ipc://%s", address.sun_path);
+    client->endpoint = strdup(folder);
+    client->address = strdup(text);
+    return (client->endpoint && client->address) || FAIL_MEMORY(err);
+}
+
+static bool aim_at_tcp(copse_client *client, const char *endpoint, const char *key_path, error *err)
+{
+    if (key_path && !key_file_read(key_path, &client->keys, err))
+        return false;
+    if (key_path && !client->keys.has_daemon_key)
+        return FAIL(err, ERROR_DOCUMENT, "%s: a client's key file needs \"daemon_key\"; see `copse keygen --help`",
+                    key_path);
+    client->endpoint = strdup(endpoint);
+    client->address = strdup(endpoint);
+    return (client->endpoint && client->address) || FAIL_MEMORY(err);
+}
+
+static bool aim_at_private_daemon(copse_client *client, const copse_client_def *def, const char *folder, error *err)
+{
+    client->daemon = private_daemon_create(folder, def->daemon_path, def->workers, err);
+    return client->daemon && aim_at_folder(client, private_daemon_folder(client->daemon), err) &&
+           private_daemon_start(client->daemon, client_deadline(client), err);
+}
+
+static bool aim(copse_client *client, const copse_client_def *def, error *err)
+{
+    const char *endpoint = def->private_daemon ? def->endpoint : or_environment(def->endpoint, "COPSE_ENDPOINT");
+    if (endpoint && endpoint_is_tcp(endpoint) && !def->private_daemon)
+        return aim_at_tcp(client, endpoint, or_environment(def->key_file, "COPSE_KEY"), err);
+    if (endpoint && (!*endpoint || strstr(endpoint, "://")))
+        return FAIL(err, ERROR_INVALID, "the endpoint \"%s\" must be a state folder%s", endpoint,
+                    def->private_daemon ? " for a private daemon" : " or tcp://HOST:PORT");
+    buffer folder = {0};
+    if (endpoint)
+        put_folder(&folder, endpoint);
+    else if (!def->private_daemon)
+        put_default_folder(&folder);
+    const char *path = buffer_text(&folder);
+    bool aimed = folder.failed         ? FAIL_MEMORY(err)
+                 : def->private_daemon ? aim_at_private_daemon(client, def, endpoint ? path : NULL, err)
+                                       : aim_at_folder(client, path, err);
+    buffer_free(&folder);
+    return aimed;
+}
+
+static bool start_context(copse_client *client, error *err)
+{
+    client->context = zmq_ctx_new();
+    if (!client->context)
+        return FAIL(err, ERROR_SYSTEM, "cannot start ZeroMQ: %s", zmq_strerror(errno));
+    zmq_ctx_set(client->context, ZMQ_BLOCKY, false); /* No socket lingers. */
+    zmq_ctx_set(client->context, ZMQ_MAX_SOCKETS, MOST_SOCKETS);
+    return true;
+}
+
+static copse_status greet(copse_client *client)
+{
+    client_reply reply;
+    copse_status status = client_call(client, "hello", json_object(), (span){0}, &reply);
+    if (!status)
+        client->most_request_bytes = (uint64_t)json_integer_value(json_object_get(reply.result, "most_request_bytes"));
+    return status;
+}
+
+copse_status copse_connect(const copse_client_def *def, copse_client **client)
+{
+    if (!client)
+        return COPSE_ERR_INVALID;
+    copse_client *made = *client = calloc(1, sizeof *made);
+    if (!made)
+        return COPSE_ERR_MEMORY;
+    made->process = getpid();
+    made->most_request_bytes = UINT64_MAX;
+    copse_client_def chosen = {0};
+    copse_status status = def ? client_read_def(made, "copse_client_def", def, &chosen, sizeof chosen) : COPSE_OK;
+    copse_set_timeout(made, chosen.timeout_ms);
+    if (status)
+        return status;
+    error err;
+    if (!choose_name(made, chosen.name, &err) || !aim(made, &chosen, &err) || !start_context(made, &err))
+        return client_fail_with(made, &err);
+    return greet(made);
+}
+
+void copse_disconnect(copse_client *client)
+{
+    /* In a forked child the sessions and the daemon are still the parent's, and ZeroMQ would wait for lost threads. */
+    if (!client || client_check_process(client))
+        return;
+    while (client->parts)
+        client->parts->close(client->parts);
+    channel_close(client->line);
+    private_daemon_destroy(client->daemon, client_deadline(client));
+    while (client->context && zmq_ctx_term(client->context) != 0 && errno == EINTR)
+        continue;
+    explicit_bzero(&client->keys, sizeof client->keys);
+    free(client->long_text);
+    free(client->reply_text);
+    free(client->endpoint);
+    free(client->address);
+    free(client);
+}
+
+copse_status copse_restart_daemon(copse_client *client, bool crash)
+{
+    if (!client || client_check_process(client))
+        return COPSE_ERR_INVALID;
+    if (!client->daemon)
+        return client_fail(client, COPSE_ERR_INVALID, "only a private daemon can be restarted");
+    channel_close(client->line);
+    client->line = NULL;
+    error stopping, starting;
+    bool saved = private_daemon_stop(client->daemon, crash, client_deadline(client), &stopping);
+    if (!private_daemon_start(client->daemon, client_deadline(client), &starting))
+        return client_fail_with(client, &starting);
+    return saved ? COPSE_OK : client_fail_with(client, &stopping);
+}
