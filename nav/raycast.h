@@ -1,0 +1,20 @@
+/* Walking a straight line over a mesh. */
+#ifndef NAV_RAYCAST_H
+#define NAV_RAYCAST_H
+
+#include "nav/locate.h"
+
+typedef struct ray_end {
+    uint32_t polygon; /* The last one. */
+    uint32_t corner;  /* Where the edge starts that stopped it; NAV_NONE if there is none to name. */
+    bool arrived;
+    float fraction;
+    uint32_t work;
+} ray_end;
+
+/* `from` lies inside `polygon`. Only polygons of the `allowed` areas are entered. */
+ray_end mesh_walk(const nav_mesh *mesh, uint64_t allowed, uint32_t polygon, vec3 from, vec3 to);
+/* Whether a walk towards `goal` ended there, and not on a floor above or below. */
+bool ray_reached(const nav_mesh *mesh, const ray_end *end, mesh_spot goal);
+
+#endif
