@@ -1,5 +1,6 @@
 /* The commands about tree documents that need no daemon. */
 #include "cli/command.h"
+#include "cli/table.h"
 #include "core/base/text.h"
 #include "core/tree/lint.h"
 #include "schema/doc/json_schema.h"
@@ -12,8 +13,7 @@ static int print_and_free(json_t *value)
 {
     if (!value)
         return complain(EXIT_NO, "out of memory");
-    json_dumpf(value, stdout, JSON_INDENT(2));
-    putchar('\n');
+    print_json(value);
     json_decref(value);
     return EXIT_DONE;
 }

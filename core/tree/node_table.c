@@ -244,7 +244,7 @@ static const param_info custom_service[] = {
 };
 
 #define ROW(kind, role, name, unreal, modes, operand, params, about) \
-    [kind] = {kind, role, name, unreal, about, modes, operand, params, COUNT_OF(params)}
+    [kind] = {kind, role, name, unreal, about, params, COUNT_OF(params), modes, operand}
 #define COMPOSITE(kind, name, unreal, modes, params, about) \
     ROW(kind, ROLE_COMPOSITE, name, unreal, modes, false, params, about)
 #define TASK(kind, name, unreal, params, about) ROW(kind, ROLE_TASK, name, unreal, 0, false, params, about)

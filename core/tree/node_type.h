@@ -63,14 +63,14 @@ typedef enum param_kind {
 
 typedef struct param_info {
     const char *name;
-    param_kind kind;
-    uint16_t offset; /* In node_params. */
-    bool required;
     const char *fallback; /* The default as a document would spell it; NULL if there is none or it depends on a key. */
     const char *const *choices; /* PARAM_CHOICE: the names by value, ended by NULL. */
-    uint32_t permitted;         /* A bit for each permitted choice, key_type or event_kind. */
     const char *unreal;         /* The property's name in an Unreal asset; NULL if the parameter is Copse's own. */
     const char *about;
+    param_kind kind;
+    uint32_t permitted; /* A bit for each permitted choice, key_type or event_kind. */
+    uint16_t offset;    /* In node_params. */
+    bool required;
     bool may_be_negative; /* PARAM_TIME: any negative time means "none", and is held as the default. */
 } param_info;
 
@@ -80,11 +80,11 @@ typedef struct node_type {
     const char *name;
     const char *unreal; /* The engine's class. */
     const char *about;
-    uint8_t
-        abort_modes; /* A bit for each abort_mode that a decorator permits, or a composite for its children (B24). */
-    bool can_be_operand;
     const param_info *params; /* All but `type`, `name`, `children`, `of`, `decorators` and `services`. */
     uint32_t param_count;
+    /* A bit for each abort_mode that a decorator permits, or a composite for its children (B24). */
+    uint8_t abort_modes;
+    bool can_be_operand;
 } node_type;
 
 extern const node_type node_types[NODE_KIND_COUNT];

@@ -26,11 +26,11 @@ static bool begins_with(span line, const char *start)
 }
 
 /* The slips that libyaml's own words do not explain. NULL if the line shows none. */
-static const char *likely_cause(const yaml_parser_t *parser, span text, source_place *place)
+static const char *likely_cause(span text, bool tabs_forbidden, source_place *place)
 {
     static const char no_break_space[] = "\xC2\xA0";
     span line = line_of(text, place->line);
-    if (parser->error == YAML_SCANNER_ERROR && !parser->flow_level && begins_with(line, "\t"))
+    if (tabs_forbidden && begins_with(line, "\t"))
         return "this line is indented with a tab; YAML needs spaces";
     if (begins_with(line, "```"))
         return "this is a Markdown fence; remove it";
@@ -54,7 +54,8 @@ static void report_problem(doc_builder *build, const yaml_parser_t *parser, span
         place = (source_place){build->file, 1, 1};
         place_advance(&place, (span){text.bytes, parser->problem_offset < text.size ? parser->problem_offset : 0});
     }
-    const char *cause = parser->problem ? likely_cause(parser, text, &place) : "out of memory";
+    bool tabs_forbidden = parser->error == YAML_SCANNER_ERROR && !parser->flow_level && !build->json_problem;
+    const char *cause = parser->problem ? likely_cause(text, tabs_forbidden, &place) : "out of memory";
     if (cause)
         report_error(build->found, place, "%s", cause);
     else if (build->json_problem)
