@@ -1,0 +1,168 @@
+#include "cli/unreal/import.h"
+#include "cli/command.h"
+#include "cli/unreal/stubs.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct tally {
+    int by_role[ROLE_SERVICE + 1];
+} tally;
+
+static void count_node(const node_def *node, const node_def *parent, void *counts)
+{
+    (void)parent;
+    ((tally *)counts)->by_role[node->type->role] += node->type->kind != DECORATOR_COMPOSITE;
+}
+
+static tally tally_of(const imported_tree *tree)
+{
+    tally counts = {0};
+    node_def_walk(&tree->def->root, count_node, &counts);
+    return counts;
+}
+
+static const char *printable_path(importer *job, const imported_tree *tree, buffer *out)
+{
+    buffer path = {0};
+    import_put_path(job, tree->name, &path);
+    text_put_printable(out, buffer_span(&path));
+    out->failed |= path.failed;
+    buffer_free(&path);
+    return buffer_text(out);
+}
+
+static void put_summary(importer *job, const char *overrides_path, buffer *out)
+{
+    ARRAY_EACH (each, job->trees) {
+        if ((*each)->state != TREE_DONE)
+            continue;
+        tally counts = tally_of(*each);
+        printable_path(job, *each, out);
+        for (int role = 0; role <= ROLE_SERVICE; role++)
+            buffer_printf(out, "%s %d %s%s", role ? "," : ":", counts.by_role[role], node_role_names[role],
+                          counts.by_role[role] == 1 ? "" : "s");
+        buffer_put_u8(out, '\n');
+    }
+    buffer_put_u8(out, '\n');
+    needs_print(&job->needs, out);
+    if (!job->classes.count)
+        return;
+    buffer_printf(out, "\nEvents, latent aborts and C++ defaults are in no asset: they come from ");
+    text_put_printable(out, span_of(overrides_path));
+    buffer_put_u8(out, '\n');
+}
+
+static json_t *tree_json(importer *job, const imported_tree *tree)
+{
+    buffer file = {0}, asset = {0};
+    tally counts = tally_of(tree);
+    text_put_printable(&asset, span_of(tree->asset->path));
+    json_t *made =
+        json_pack("{ss ss ss si si si si}", "name", tree->name, "file", printable_path(job, tree, &file), "asset",
+                  buffer_text(&asset), "composites", counts.by_role[ROLE_COMPOSITE], "tasks", counts.by_role[ROLE_TASK],
+                  "decorators", counts.by_role[ROLE_DECORATOR], "services", counts.by_role[ROLE_SERVICE]);
+    buffer_free(&file);
+    buffer_free(&asset);
+    return made;
+}
+
+static void put_json_summary(importer *job, buffer *out)
+{
+    json_t *whole = json_pack("{s[]}", "trees");
+    bool made = needs_add_json(&job->needs, whole);
+    ARRAY_EACH (each, job->trees)
+        if (made && (*each)->state == TREE_DONE)
+            made = json_array_append_new(json_object_get(whole, "trees"), tree_json(job, *each)) == 0;
+    char *text = made ? json_dumps(whole, JSON_INDENT(2)) : NULL;
+    out->failed |= !text;
+    buffer_printf(out, "%s\n", text ? text : "");
+    free(text);
+    json_decref(whole);
+}
+
+static bool start_overrides(importer *job, const char *path, error *err)
+{
+    buffer text = {0};
+    needs_put_overrides(&job->needs, &text);
+    bool written = text.failed ? FAIL_MEMORY(err) : file_write(path, buffer_span(&text), err);
+    buffer_free(&text);
+    return written;
+}
+
+static int write_all(const invocation *call, importer *job, const char *overrides_path, bool has_overrides)
+{
+    const char *stubs = option_text(call, "--stubs");
+    uint32_t done = 0;
+    ARRAY_EACH (each, job->trees)
+        done += (*each)->state == TREE_DONE;
+    error err;
+    bool has_folder = done && file_make_folder(job->folder, 0777, &err);
+    if (has_folder)
+        import_write(job);
+    buffer text = {0};
+    int status = import_print_findings(job, &text) ? EXIT_USAGE : EXIT_DONE;
+    fputs(buffer_text(&text), stderr);
+    if (!has_folder) {
+        buffer_free(&text);
+        return complain(EXIT_USAGE, "%s", done ? err.text : "no behaviour tree was imported");
+    }
+    if (!has_overrides && !start_overrides(job, overrides_path, &err))
+        status = complain(EXIT_USAGE, "%s", err.text);
+    if (stubs && !stubs_write(&job->needs, stubs, &err))
+        status = complain(EXIT_USAGE, "%s", err.text);
+    buffer_clear(&text);
+    if (option_text(call, "--json"))
+        put_json_summary(job, &text);
+    else
+        put_summary(job, overrides_path, &text);
+    fputs(buffer_text(&text), stdout);
+    if (text.failed)
+        status = complain(EXIT_NO, "out of memory");
+    buffer_free(&text);
+    return status;
+}
+
+static int import_with(const invocation *call, importer *job, const char *overrides_path, bool must_exist)
+{
+    bool has_overrides = must_exist || access(overrides_path, F_OK) == 0;
+    /* Trees without their overrides would replace good ones, so a bad file stops the import. */
+    if (has_overrides && !overrides_read(&job->given, overrides_path, &job->found))
+        return complain_of_findings(&job->found);
+    for (int i = 0; i < call->operand_count; i++)
+        ue_project_add_path(&job->project, call->operands[i]);
+    import_convert(job);
+    return write_all(call, job, overrides_path, has_overrides);
+}
+
+static int run_import(const invocation *call)
+{
+    const char *folder = option_text(call, "-o"), *chosen = option_text(call, "--overrides");
+    if (!folder || !*folder)
+        return complain(EXIT_USAGE, "import needs -o DIR, the folder for the tree documents");
+    buffer usual = {0};
+    buffer_printf(&usual, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", OVERRIDES_FILE_NAME);
+    const char *overrides_path = chosen ? chosen : buffer_text(&usual);
+    importer job;
+    import_begin(&job, folder);
+    int status = usual.failed ? complain(EXIT_NO, "out of memory") : import_with(call, &job, overrides_path, chosen);
+    import_free(&job);
+    buffer_free(&usual);
+    return status;
+}
+
+const command import_commands[] = {
+    {.name = "import",
+     .operands = "PATH... -o DIR",
+     .least_operands = 1,
+     .most_operands = OPERANDS_ANY,
+     .about = "Turn Unreal behaviour tree assets into tree documents",
+     .example = "copse import Content/ -o trees/ --stubs game_ai.c",
+     .options = {{"-o", "DIR", "the folder for the documents"},
+                 {"--stubs", "FILE.c", "write a C skeleton of what the game must implement"},
+                 {"--overrides", "FILE", "what no asset says (default: DIR/" OVERRIDES_FILE_NAME ")"},
+                 JSON_OPTION},
+     .run = run_import},
+    {0}};

@@ -1,0 +1,82 @@
+/* One run of the importer: list assets in `project`, convert, then write. */
+#ifndef CLI_UNREAL_IMPORT_H
+#define CLI_UNREAL_IMPORT_H
+
+#include "cli/unreal/needs.h"
+#include "cli/unreal/overrides.h"
+#include "cli/unreal/project.h"
+
+typedef enum key_source {
+    KEY_DECLARED,  /* By the blackboard, the overrides or the importer itself. */
+    KEY_UNTYPED,   /* The blackboard has it, with a type that Copse lacks. */
+    KEY_USED,      /* Only a node names it. */
+    KEY_OF_SUBTREE /* Only a subtree has it. */
+} key_source;
+
+typedef struct import_key {
+    const char *unreal; /* Its name there. */
+    key_def def;        /* Only the name counts until it is settled. */
+    uint32_t types;     /* A bit for each key_type that it may still have. */
+    key_source source;
+    const char *cause; /* The node or subtree that brought it in. */
+    bool is_settled, is_guess;
+    bool has_fallback; /* A setting bound to it has this value while the key is missing. */
+    double fallback;
+} import_key;
+
+typedef enum tree_state { TREE_WAITING, TREE_CONVERTING, TREE_DONE, TREE_SKIPPED } tree_state;
+
+typedef struct tree_call {
+    struct imported_tree *tree;
+    bool is_dynamic;
+} tree_call;
+
+typedef struct imported_tree {
+    const ue_object *object;
+    const ue_asset *asset;
+    const char *name;   /* Of the tree, and of its file before .yaml. */
+    const char *header; /* The document's first line, which says whose file it is. */
+    tree_state state;
+    ARRAY(import_key) keys; /* SelfActor comes first. */
+    ARRAY(tree_call) calls;
+    uint8_t root_modes; /* The abort modes that all its callers permit on its root (B74). */
+    report found;
+    buffer text;
+    tree_def *def; /* `text`, read back. */
+} imported_tree;
+
+/* A Blueprint or C++ class, or one of the engine's that only a game can perform. */
+typedef struct game_class {
+    const char *path, *handler;
+    const ue_value *defaults; /* May be NULL. */
+    class_override *given;    /* Likewise. */
+    const char *doubt;        /* A warning that is still to be given. */
+} game_class;
+
+/* Starts zeroed, and must not move. */
+typedef struct importer {
+    const char *folder; /* For the documents. NULL if they stay in memory. */
+    ue_project project;
+    overrides given;
+    ARRAY(imported_tree *) trees;
+    ARRAY(game_class *) classes;
+    need_list needs;
+    report found; /* What belongs to no tree. */
+    arena storage;
+} importer;
+
+void import_begin(importer *job, const char *folder);
+/* Converts the listed trees and their subtrees. One that fails is reported and skipped. */
+void import_convert(importer *job);
+/* Writes each tree that is done; one that cannot be written is reported and skipped. */
+void import_write(importer *job);
+/* Appends all errors and warnings, and returns the number of errors. */
+uint32_t import_print_findings(importer *job, buffer *out);
+void import_free(importer *job);
+
+/* The tree for that export, added if it is new. NULL when memory runs out. */
+imported_tree *import_tree_for(importer *job, const ue_object *object);
+/* Appends the path of the tree's document. */
+void import_put_path(const importer *job, const char *name, buffer *out);
+
+#endif

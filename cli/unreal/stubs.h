@@ -1,0 +1,10 @@
+/* A C file with a function for each thing that the game must implement. */
+#ifndef CLI_UNREAL_STUBS_H
+#define CLI_UNREAL_STUBS_H
+
+#include "cli/unreal/needs.h"
+
+/* Replaces an earlier skeleton, but refuses a file that anyone has edited. */
+bool stubs_write(need_list *needs, const char *path, error *err);
+
+#endif
