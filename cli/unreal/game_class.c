@@ -242,18 +242,23 @@ static bool put_value(params_writing *out, const ue_value *value, int depth)
 
 static void apply_overrides(conversion *run, const source_node *node, const class_override *given)
 {
-    const param_info *events = node_type_param(node->def->type, "events");
+    node_def *def = node->def;
+    const param_info *events = node_type_param(def->type, "events");
     uint32_t wanted = (uint32_t)(given->events.generic | given->events.ai);
-    bool is_action = node->def->type->kind == TASK_ACTION;
-    const char *role = is_action ? "action" : node_role_names[node->def->type->role];
-    if (given->has_events && events && !(wanted & ~events->permitted))
-        node->def->params.events = given->events;
-    else if (given->has_events && !run->is_survey)
-        report_error(&run->tree->found, given->place, "the %s %s cannot have these events", role, given->class_name);
-    if (is_action)
-        node->def->params.latent_abort = given->latent_abort;
-    else if (given->latent_abort && !run->is_survey)
-        report_error(&run->tree->found, given->place, "the %s %s cannot have latent_abort", role, given->class_name);
+    bool is_action = def->type->kind == TASK_ACTION;
+    const char *misfit = NULL;
+    if (given->has_events && (!events || wanted & ~events->permitted))
+        misfit = "these events";
+    else if (given->latent_abort && !is_action)
+        misfit = "latent_abort";
+    if (misfit) {
+        report_error(&run->tree->found, given->place, "the %s %s cannot have %s",
+                     is_action ? "action" : node_role_names[def->type->role], given->class_name, misfit);
+        convert_fail(run, "%s: its overrides are wrong, so the tree is not imported", node->label);
+    }
+    def->params.latent_abort = given->latent_abort;
+    if (given->has_events)
+        def->params.events = given->events;
 }
 
 void convert_game_node(conversion *run, source_node *node)

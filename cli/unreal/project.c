@@ -134,6 +134,7 @@ void ue_project_add_bytes(ue_project *project, span bytes)
         if (!asset->package.exports[i].outer)
             asset->name = asset->package.exports[i].name;
     asset->path = asset->name;
+    asset->is_named = project->assets.count == 1;
     if (asset->is_broken)
         complain_of(project, asset->path, err.text);
 }

@@ -28,7 +28,8 @@ typedef struct ue_project {
 
 /* Lists a file, or the .uasset files below a folder in the order of their paths. */
 void ue_project_add_path(ue_project *project, const char *path);
-/* Adds an asset named after its main export. The bytes must outlast the project, which must have none on disk. */
+/* Adds an asset named after its main export; the first should be a tree. The bytes must outlast the project, which must
+ * have no assets on disk. */
 void ue_project_add_bytes(ue_project *project, span bytes);
 void ue_project_free(ue_project *project);
 
