@@ -138,6 +138,26 @@ static void finish_tree(importer *job, imported_tree *tree)
     run_pass(job, tree, false);
 }
 
+static uint32_t open_types(imported_tree *tree)
+{
+    uint32_t count = 0;
+    ARRAY_EACH (key, tree->keys)
+        count += key->is_settled ? 0 : (uint32_t)__builtin_popcount(key->types);
+    return count;
+}
+
+/* What one node shows of a key can tell of another that an earlier node compares it with. */
+static void survey_tree(importer *job, imported_tree *tree)
+{
+    for (uint32_t before = UINT32_MAX; tree->state == TREE_WAITING;) {
+        run_pass(job, tree, true);
+        uint32_t after = open_types(tree);
+        if (!after || after >= before)
+            return;
+        before = after;
+    }
+}
+
 static bool check_together(importer *job)
 {
     ARRAY(const tree_def *) done = {0};
@@ -162,8 +182,7 @@ static bool convert_all(importer *job)
     /* The second survey knows the keys' types, and so finds the nodes that need a stand-in key. */
     for (int survey = 0; survey < SURVEYS; survey++) {
         for (uint32_t i = 0; i < job->trees.count; i++)
-            if (job->trees.items[i]->state == TREE_WAITING)
-                run_pass(job, job->trees.items[i], true);
+            survey_tree(job, job->trees.items[i]);
         if (!keys_settle(job))
             return false;
     }
