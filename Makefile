@@ -129,6 +129,6 @@ $(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/%.c.o $(call archives,cli daemon libcli
 helpers = $(filter-out $(BUILD)/obj/$(1)/test_%,$(call objects,$(1)))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(EVERY_ARCHIVE)
 	@mkdir -p $(@D)
-	$(LINK) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup $^ $(TEST_LIBS) -o $@
+	$(LINK) -Wl,-u,__wrap_malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup $^ $(TEST_LIBS) -o $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -27,6 +27,6 @@ void *array_grow(void *items, uint32_t *capacity, size_t needed, size_t item_siz
     (ARRAY_RESERVE(array, (size_t)(array).count + 1) && ((array).items[(array).count] = __VA_ARGS__, ++(array).count))
 #define ARRAY_FREE(array) (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 #define ARRAY_EACH(each, array)                                                                                        \
-    for (__typeof__((array).items) each = (array).items; each && each < (array).items + (array).count; each++)
+    for (__typeof__(&*(array).items) each = (array).items; each && each < (array).items + (array).count; each++)
 
 #endif

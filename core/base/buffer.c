@@ -10,7 +10,8 @@ bool buffer_reserve(buffer *out, size_t more)
 {
     if (out->capacity - out->size >= more)
         return true;
-    size_t capacity = out->size + more + out->capacity / 2 + 64;
+    size_t needed = out->size + more + 64, grown = out->capacity + out->capacity / 2;
+    size_t capacity = needed > grown ? needed : grown;
     char *bytes = more < SIZE_MAX / 4 ? realloc(out->bytes, capacity) : NULL;
     if (!bytes) {
         out->failed = true;
