@@ -1,0 +1,220 @@
+/* Gives each piece of an agent's state its place in the record, and builds a program's look-up tables. */
+#include "core/tree/compile.h"
+
+#include "core/base/bits.h"
+
+typedef struct planner {
+    compiler *state;
+    program *made;
+    name_use *uses;
+    flat_slot *tags, *conditions;
+    uint32_t offset; /* The record's size so far. */
+} planner;
+
+/* What each word means is in the item's file under core/run/nodes. */
+static const uint8_t words_of[NODE_KIND_COUNT] = {[DECORATOR_COOLDOWN] = 1,
+                                                  [DECORATOR_KEEP_IN_CONE] = 2,
+                                                  [DECORATOR_LOOP] = 3,
+                                                  [DECORATOR_TIME_LIMIT] = 1,
+                                                  [SERVICE_CUSTOM] = 2};
+
+static uint32_t take(planner *plan, size_t bytes)
+{
+    uint32_t offset = plan->offset;
+    plan->offset += (uint32_t)bytes;
+    return offset;
+}
+
+static name_use *use_of(planner *plan, name_id name)
+{
+    name_use *use = &plan->uses[program_use(plan->made, name) - plan->uses];
+    use->name = name;
+    return use;
+}
+
+static bool place_tag(planner *plan, const char *text, uint32_t *offset)
+{
+    catalog *known = plan->state->known;
+    name_id tag = catalog_tag(known, catalog_name(known, span_of(text), NULL));
+    if (!tag)
+        return false;
+    name_use *use = use_of(plan, tag);
+    if (!use->tag_offset) {
+        use->tag_offset = take(plan, sizeof(int64_t));
+        plan->tags[plan->made->tag_count++] = (flat_slot){tag, names_text(&known->names, tag), use->tag_offset};
+    }
+    *offset = use->tag_offset;
+    return true;
+}
+
+static void place_answers(planner *plan, flat_item *item)
+{
+    name_use *use = use_of(plan, item->name);
+    if (!use->published_offset) {
+        use->published_offset = take(plan, 1);
+        plan->conditions[plan->made->condition_count++] =
+            (flat_slot){item->name, names_text(&plan->state->known->names, item->name), use->published_offset};
+    }
+    item->published_offset = use->published_offset;
+    item->asked_offset = take(plan, 1);
+    plan->made->asks = true;
+}
+
+static bool place_state(planner *plan, flat_key *keys)
+{
+    compiler *state = plan->state;
+    program *made = plan->made;
+    bool moves = false;
+    ARRAY_EACH (node, state->nodes) {
+        moves |= node->kind == TASK_MOVE_TO;
+        if (node->lane >= made->lane_count)
+            made->lane_count = node->lane + 1U;
+    }
+    take(plan, state->def->sizes.header + made->item_words * sizeof(uint64_t));
+    made->marks_offset = take(plan, made->item_words * sizeof(uint64_t));
+    made->lanes_offset = take(plan, (size_t)made->lane_count * state->def->sizes.lane);
+    ARRAY_EACH (item, state->items) {
+        item->words = words_of[item->kind];
+        item->state_offset = take(plan, item->words * sizeof(int64_t));
+        if (item->params->tag && !place_tag(plan, item->params->tag, &item->tag_offset))
+            return false;
+    }
+    ARRAY_EACH (node, state->nodes)
+        if (node->kind == TASK_SET_TAG_COOLDOWN && !place_tag(plan, node->params->tag, &node->tag_offset))
+            return false;
+    made->search_bytes = plan->offset;
+
+    made->moves_offset = moves ? take(plan, (size_t)made->lane_count * state->def->sizes.move) : 0;
+    for (uint32_t i = 0; i < made->key_count; i++) {
+        const catalog_key *key = &made->layout.keys[i];
+        keys[i] =
+            (flat_key){take(plan, key_bytes(key->type)), key->type, 0, 0, names_text(&state->known->names, key->name)};
+        use_of(plan, key->name)->key = (key_index)i;
+    }
+    ARRAY_EACH (item, state->items)
+        if (item->kind == DECORATOR_CUSTOM)
+            place_answers(plan, item);
+    made->record_bytes = (plan->offset + 7) & ~7U;
+    return true;
+}
+
+/* B25, B59. `pair` is room for two. */
+static key_list observed_keys(const flat_item *item, key_index *pair)
+{
+    const node_params *params = item->params;
+    pair[0] = item->kind == DECORATOR_COMPARE_KEYS ? params->key_a : params->key;
+    pair[1] = params->key_b;
+    switch (item->aborts == ABORTS_NONE ? NODE_KIND_COUNT : item->kind) {
+    case DECORATOR_BLACKBOARD:
+    case DECORATOR_IS_OF_CLASS:
+        return (key_list){pair, 1};
+    case DECORATOR_COMPARE_KEYS:
+        return (key_list){pair, 2};
+    case DECORATOR_CUSTOM:
+        return params->keys;
+    default:
+        return (key_list){pair, 0};
+    }
+}
+
+static bool list_key_observers(compiler *state, flat_key *keys)
+{
+    key_index pair[2];
+    ARRAY_EACH (item, state->items) {
+        key_list observed = observed_keys(item, pair);
+        for (uint32_t i = 0; i < observed.count; i++)
+            keys[observed.items[i]].end_observer++;
+    }
+    uint32_t total = 0;
+    for (flat_key *key = keys; key < keys + state->made->key_count; key++) {
+        key->first_observer = total;
+        total += key->end_observer;
+        key->end_observer = key->first_observer;
+    }
+    item_index *observers = arena_alloc(&state->made->storage, total, sizeof *observers);
+    for (uint32_t index = 0; observers && index < state->items.count; index++) {
+        key_list observed = observed_keys(&state->items.items[index], pair);
+        for (uint32_t i = 0; i < observed.count; i++) {
+            flat_key *key = &keys[observed.items[i]];
+            if (key->end_observer == key->first_observer || observers[key->end_observer - 1] != index)
+                observers[key->end_observer++] = (item_index)index;
+        }
+    }
+    state->made->key_observers = observers;
+    return observers;
+}
+
+static bool is_polled(node_kind kind)
+{
+    return kind == DECORATOR_CONE_CHECK || kind == DECORATOR_KEEP_IN_CONE || kind == DECORATOR_COOLDOWN ||
+           kind == DECORATOR_TAG_COOLDOWN || kind == DECORATOR_TIME_LIMIT || kind == DECORATOR_CUSTOM ||
+           kind == SERVICE_CUSTOM;
+}
+
+static bool index_ids(map *by_id, const flat_label *labels, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!map_put(by_id, labels[i].id, i))
+            return false;
+    return true;
+}
+
+static const void *kept(program *made, const void *items, size_t count, size_t size)
+{
+    return arena_text(&made->storage, items, count * size);
+}
+
+static bool move_into_program(compiler *state)
+{
+    program *made = state->made;
+    made->nodes = kept(made, state->nodes.items, made->node_count, sizeof(flat_node));
+    made->items = kept(made, state->items.items, made->item_count, sizeof(flat_item));
+    made->node_labels = kept(made, state->node_labels.items, made->node_count, sizeof(flat_label));
+    made->item_labels = kept(made, state->item_labels.items, made->item_count, sizeof(flat_label));
+    made->binding_count = state->def->binding_count;
+    made->bindings = kept(made, state->def->bindings, made->binding_count, sizeof(subtree_binding));
+    return made->nodes && made->items && made->node_labels && made->item_labels && made->bindings &&
+           index_ids(&made->node_by_id, made->node_labels, made->node_count) &&
+           index_ids(&made->item_by_id, made->item_labels, made->item_count);
+}
+
+bool compile_layout(compiler *state)
+{
+    program *made = state->made;
+    made->node_count = state->nodes.count;
+    made->item_count = state->items.count;
+    made->key_count = made->layout.key_count;
+    made->item_words = made->item_count ? bits_words(made->item_count) : 1;
+
+    uint32_t most_slots = 0, use_count = 4;
+    ARRAY_EACH (params, state->params)
+        most_slots += (*params)->tag || (*params)->handler;
+    while (use_count < 2 * (made->key_count + most_slots))
+        use_count *= 2;
+    planner plan = {
+        .state = state,
+        .made = made,
+        .uses = arena_alloc(&made->storage, use_count, sizeof(name_use)),
+        .tags = arena_alloc(&made->storage, most_slots, sizeof(flat_slot)),
+        .conditions = arena_alloc(&made->storage, most_slots, sizeof(flat_slot)),
+    };
+    flat_key *keys = arena_alloc(&made->storage, made->key_count, sizeof *keys);
+    uint64_t *polled = arena_alloc(&made->storage, made->item_words, 2 * sizeof *polled);
+    if (!plan.uses || !plan.tags || !plan.conditions || !keys || !polled)
+        return false;
+    for (uint32_t i = 0; i < use_count; i++)
+        plan.uses[i].key = KEY_NONE;
+    uint64_t *services = polled + made->item_words;
+    for (uint32_t i = 0; i < made->item_count; i++) {
+        bits_put(polled, i, is_polled(state->items.items[i].kind));
+        bits_put(services, i, state->items.items[i].kind == SERVICE_CUSTOM);
+    }
+    made->services = services;
+    made->uses = plan.uses;
+    made->use_mask = use_count - 1;
+    made->tags = plan.tags;
+    made->conditions = plan.conditions;
+    made->keys = keys;
+    made->polled = polled;
+    return place_state(&plan, keys) && list_key_observers(state, keys) && move_into_program(state);
+}

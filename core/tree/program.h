@@ -1,0 +1,162 @@
+/* A tree compiled for one world: flat, with its subtrees expanded, and shared by all the agents that run it.
+ *
+ * Nodes, and separately items (decorators and services), are numbered in priority order (B10), so a branch is a range
+ * of each. A program also fixes where an agent's state lies in its record.
+ *
+ * A dynamic subtree task has a child for its default and for each tree bound to its tag. An agent that is given
+ * another tree moves to a program with other bindings, so the engine never sees more than one flat tree. */
+#ifndef CORE_TREE_PROGRAM_H
+#define CORE_TREE_PROGRAM_H
+
+#include "core/tree/catalog.h"
+#include "core/tree/wedge.h"
+
+typedef uint16_t node_index, item_index;
+enum { NO_NODE = UINT16_MAX, NO_ITEM = UINT16_MAX, ROOT_NODE = 0, ITEM_MOST_WORDS = 3 };
+
+typedef struct flat_node {
+    uint8_t kind;  /* node_kind */
+    uint8_t depth; /* 0 at the top root. */
+    uint8_t lane;  /* How many backgrounds it is in. Tasks that run at the same time have different lanes. */
+    bool is_task, is_main, is_background, runs_subtree;
+    bool ends_branch;    /* Leaving it ends everything below it (B22). */
+    bool forces_success; /* B45 */
+    node_index parent, end;
+    node_index subtree; /* The root that a subtree task starts, or NO_NODE. */
+    item_index first_item, first_service, own_end, branch_end;
+    uint32_t tag_offset; /* Of the cooldown that it sets. */
+    uint32_t handle;     /* In the catalog. */
+    name_id name;        /* As events give it. */
+    const node_params *params;
+} flat_node;
+
+typedef struct flat_item {
+    uint8_t kind;   /* node_kind */
+    uint8_t aborts; /* abort_mode */
+    uint8_t words;  /* 64-bit words of state, all 0 at first. */
+    bool inverts;   /* Its condition (B36). */
+    node_index node;
+    item_index outermost, end; /* The composite decorator that holds it, or itself; the item after its operands. */
+    uint16_t sent[2];          /* A bit for each event_kind that it sends, without and with a controller (B57). */
+    uint32_t state_offset;
+    uint32_t tag_offset;                     /* Of the cooldown that it tests or sets. */
+    uint32_t published_offset, asked_offset; /* Of a custom decorator: a `result` byte each. */
+    uint32_t handle;
+    name_id name, class_name;
+    wedge cone;
+    const node_params *params;
+} flat_item;
+
+/* What ticks never read. */
+typedef struct flat_label {
+    uint64_t id;        /* From the names on the way down, so edits elsewhere leave it alone. */
+    uint64_t signature; /* An item's parameters; for a node, all that the way down to it depends on. */
+    const char *name;
+    name_id tree;
+    name_id tag;     /* Of a dynamic subtree task. */
+    bool in_dynamic; /* Below one. */
+} flat_label;
+
+typedef struct flat_key {
+    uint32_t offset;
+    key_type type;
+    uint32_t first_observer, end_observer; /* In `key_observers`. */
+    const char *name;
+} flat_key;
+
+/* A tag cooldown (int64_t: its end plus 1, or 0 if never set) or a condition's published answer (a `result` byte). */
+typedef struct flat_slot {
+    name_id name;
+    const char *text;
+    uint32_t offset;
+} flat_slot;
+
+/* What one name means in a program. An offset of 0: no such slot. */
+typedef struct name_use {
+    name_id name;
+    key_index key;
+    uint32_t tag_offset, published_offset;
+} name_use;
+
+typedef struct subtree_binding {
+    name_id tag, tree;
+    bool given; /* Otherwise it is there only because it still runs. */
+    const char *tag_text, *tree_text;
+} subtree_binding;
+
+/* The engine's own parts of a record, in bytes: each a multiple of 8. */
+typedef struct record_sizes {
+    uint32_t header, lane, move;
+} record_sizes;
+
+typedef struct program {
+    const flat_node *nodes;
+    const flat_item *items;
+    const flat_key *keys;
+    const item_index *key_observers;
+    const uint64_t *polled; /* The items that have updates (B26, B63). */
+    const uint64_t *services;
+    uint32_t node_count, item_count, key_count, lane_count;
+    uint32_t item_words; /* In a set of items. */
+    bool asks;           /* It has a custom decorator. */
+
+    /* A record: the header; the active items; a mark for each item; lanes; items' words and tag cooldowns; and from
+     * `search_bytes` on what no search changes: moves (if `moves_offset` is not 0), keys and answers. */
+    uint32_t marks_offset, lanes_offset, search_bytes, moves_offset, record_bytes;
+
+    const name_use *uses;
+    uint32_t use_mask;
+    const flat_slot *tags, *conditions;
+    uint32_t tag_count, condition_count;
+
+    const flat_label *node_labels, *item_labels;
+    map node_by_id, item_by_id;
+    const char *tree_text;
+    uint32_t layout_number;
+    catalog_layout layout;
+    const subtree_binding *bindings;
+    uint32_t binding_count;
+    uint64_t digest; /* Equal for programs that behave alike. */
+    arena storage;
+} program;
+
+typedef struct program_def {
+    tree_set trees; /* Checked by tree_set_check. The program keeps no pointer into them. */
+    const tree_def *top;
+    const subtree_binding *bindings; /* Their trees exist and fit; the texts are the catalog's. */
+    uint32_t binding_count;
+    length_unit unit;
+    record_sizes sizes;
+} program_def;
+
+/* The program points into the catalog. */
+program *program_compile(const program_def *def, catalog *known, error *err);
+void program_free(program *compiled);
+
+/* Never NULL: an unused name has no key and no slots. */
+static inline const name_use *program_use(const program *compiled, name_id name)
+{
+    uint32_t at = name & compiled->use_mask;
+    while (compiled->uses[at].name && compiled->uses[at].name != name)
+        at = (at + 1) & compiled->use_mask;
+    return &compiled->uses[at];
+}
+
+/* Whether `inner`, which may be NO_NODE, is in the branch of `outer`. */
+static inline bool program_contains(const program *compiled, node_index outer, node_index inner)
+{
+    return inner >= outer && inner < compiled->nodes[outer].end;
+}
+
+static inline bool key_holds_text(key_type type)
+{
+    return type == KEY_NAME || type == KEY_STRING || type == KEY_CLASS;
+}
+
+/* In a record, where a text is an offset into pooled memory. */
+static inline uint32_t key_bytes(key_type type)
+{
+    return type == KEY_VECTOR || type == KEY_ROTATOR ? sizeof(vec3) : type == KEY_ACTOR ? sizeof(actor_ref) : 4;
+}
+
+#endif
