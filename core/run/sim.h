@@ -80,7 +80,9 @@ void sim_set_navigation(sim *world, const sim_navigation *navigation, bool repla
 name_id sim_name(sim *world, span text, error *err);
 /* Its tables only grow, so a session needs only a cursor into each. */
 const catalog *sim_catalog(const sim *world);
-/* The number of the tree's layout in the catalog, or 0. */
+/* The number in the catalog that the layout of a tree will have once the simulation runs it; 0 on failure. */
+uint32_t sim_coming_layout(sim *world, const tree_def *tree, error *err);
+/* The same for a tree that it has, which must compile. */
 uint32_t sim_tree_layout(sim *world, name_id tree, error *err);
 
 /* ---- A tick ---- */
@@ -99,6 +101,7 @@ typedef struct sim_actor {
 } sim_actor;
 
 /* The caller chooses the handle: a free slot, at most one past the last so far, with a higher generation than it had.
+ * A slot is free from the tick after its actor's removal.
  */
 bool sim_add_actor(sim *world, actor_ref actor, const sim_actor *def, error *err);
 bool sim_remove_actor(sim *world, actor_ref actor, bool clear_keys, error *err);

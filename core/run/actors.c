@@ -1,0 +1,355 @@
+#include "core/run/actors.h"
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/run/world.h"
+
+#include <inttypes.h>
+
+static const vec3 nowhere = {NAN, NAN, NAN};
+
+bool actors_fail_stale(actor_ref actor, error *err)
+{
+    return FAIL(err, ERROR_STALE, "there is no actor in slot %u with generation %u", actor.slot, actor.generation);
+}
+
+const char *actors_name(const actor_table *actors, uint32_t slot)
+{
+    const actor_extra *extra = actors->bodies[slot].extra;
+    return extra && extra->name ? extra->name : "";
+}
+
+static actor_ref last_in_slot(const actor_table *actors, uint32_t slot)
+{
+    return slot < actors->slots ? (actor_ref){slot, actors->rows[slot].generation & ~GENERATION_EMPTY} : (actor_ref){0};
+}
+
+static actor_ref last_named(const actor_table *actors, span name)
+{
+    uint32_t slot = map_get(&actors->by_name, hash_add_span(0, name));
+    return slot != MAP_MISSING && text_equal(span_of(actors_name(actors, slot)), name) ? last_in_slot(actors, slot)
+                                                                                       : (actor_ref){0};
+}
+
+actor_ref actors_resolve(const actor_table *actors, uint32_t slot, span name)
+{
+    const char *own = actors_name(actors, slot), *slash = strrchr(own, '/');
+    size_t group = slash ? (size_t)(slash - own) + 1 : 0;
+    char whole[LIMIT_NAME_BYTES];
+    if (group && group + name.size <= sizeof whole) {
+        memcpy(whole, own, group);
+        memcpy(whole + group, name.bytes, name.size);
+        actor_ref in_group = last_named(actors, (span){whole, group + name.size});
+        if (in_group.generation)
+            return in_group;
+    }
+    return last_named(actors, name);
+}
+
+bool actors_descends(const actor_table *actors, name_id class_name, name_id ancestor)
+{
+    while (class_name && class_name != MAP_MISSING && class_name != ancestor)
+        class_name = map_get(&actors->class_parents, class_name);
+    return class_name == ancestor;
+}
+
+static void *resized(void *column, size_t count, size_t size, bool *failed)
+{
+    void *moved = reallocarray(column, count, size);
+    *failed |= !moved;
+    return moved ? moved : column;
+}
+
+static bool make_room(actor_table *actors)
+{
+    if (actors->slots < actors->capacity)
+        return true;
+    uint32_t capacity = actors->capacity ? actors->capacity * 2 : 64;
+    bool failed = false;
+    actors->rows = resized(actors->rows, capacity, sizeof *actors->rows, &failed);
+    actors->positions = resized(actors->positions, capacity + 1, sizeof(vec3), &failed);
+    actors->forwards = resized(actors->forwards, capacity + 1, sizeof(vec3), &failed);
+    actors->bodies = resized(actors->bodies, capacity, sizeof *actors->bodies, &failed);
+    actors->empty = resized(actors->empty, capacity / 64, sizeof *actors->empty, &failed);
+    actors->page_changes = resized(actors->page_changes, capacity / ACTORS_PER_PAGE + 1, 1, &failed);
+    if (!failed)
+        actors->capacity = capacity;
+    return !failed;
+}
+
+static void note_change(actor_table *actors, uint32_t slot, unsigned what)
+{
+    actors->page_changes[slot / ACTORS_PER_PAGE] |= (uint8_t)what;
+    actors->moved |= what != CHANGED_BODIES;
+}
+
+static void free_extra(actor_extra *extra)
+{
+    if (!extra)
+        return;
+    free(extra->name);
+    ARRAY_FREE(extra->tags);
+    free(extra);
+}
+
+static bool make_extra(span name, name_id class_name, actor_extra **extra)
+{
+    *extra = NULL;
+    if (!name.size && !class_name)
+        return true;
+    *extra = calloc(1, sizeof **extra);
+    char *copy = calloc(1, name.size + 1);
+    if (!*extra || !copy) {
+        free(*extra);
+        free(copy);
+        return false;
+    }
+    **extra = (actor_extra){.name = name.size ? memcpy(copy, name.bytes, name.size) : copy, .class_name = class_name};
+    return true;
+}
+
+/* Leaves the slot, which is empty or one past the last, still empty but ready to be filled without failure. */
+static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_name, error *err)
+{
+    actor_table *actors = &world->actors;
+    uint32_t slot = actor.slot;
+    /* Twice the limit, since slots that were freed in this tick cannot be reused yet. */
+    if (slot / 2 >= world->def.most_actors)
+        return FAIL(err, ERROR_LIMIT, "slot %u is beyond the limit of %u actors", slot, world->def.most_actors);
+    if (name.size && !text_check_name(name, "the actor's name", err))
+        return false;
+    actor_extra *extra;
+    if (!make_room(actors) || !map_reserve(&actors->by_id, (size_t)actors->count + 1) ||
+        (name.size && !map_reserve(&actors->by_name, (size_t)actors->by_name.count + 1)) ||
+        !make_extra(name, class_name, &extra))
+        return FAIL_MEMORY(err);
+    if (slot == actors->slots) {
+        if (slot % 64 == 0)
+            actors->empty[slot / 64] = 0;
+        if (slot % ACTORS_PER_PAGE == 0)
+            actors->page_changes[slot / ACTORS_PER_PAGE] = 0;
+        actors->positions[slot + 1] = actors->forwards[slot + 1] = (vec3){0};
+        actors->slots++;
+    } else if (actors->bodies[slot].extra) {
+        uint64_t old_name = hash_add_span(0, span_of(actors_name(actors, slot)));
+        if (map_get(&actors->by_name, old_name) == slot)
+            map_remove(&actors->by_name, old_name);
+        free_extra(actors->bodies[slot].extra);
+    }
+    if (name.size && !actor_is_live(actors, last_named(actors, name)))
+        map_put(&actors->by_name, hash_add_span(0, name), slot);
+    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT};
+    actors->bodies[slot] = (actor_body){.extra = extra};
+    actors->positions[slot] = nowhere;
+    actors->forwards[slot] = (vec3){0};
+    bits_add(actors->empty, slot);
+    note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS | CHANGED_FORWARDS);
+    return true;
+}
+
+bool actors_add_empty(sim *world, uint32_t generation, span name, error *err)
+{
+    return prepare_slot(world, (actor_ref){world->actors.slots, generation}, name, 0, err);
+}
+
+static bool check_size(float radius, float half_height, error *err)
+{
+    return (radius >= 0 && half_height >= 0 && isfinite(radius) && isfinite(half_height)) ||
+           FAIL(err, ERROR_INVALID, "an actor's radius and half height must be finite and not negative");
+}
+
+bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
+{
+    actor_table *actors = &world->actors;
+    if (actor.slot > actors->slots || actor.generation <= last_in_slot(actors, actor.slot).generation ||
+        actor.generation >= GENERATION_EMPTY || (actor.slot < actors->slots && !bits_has(actors->empty, actor.slot)))
+        return FAIL(err, ERROR_INVALID, "slot %u with generation %u is not free", actor.slot, actor.generation);
+    if (actors->count >= world->def.most_actors)
+        return FAIL(err, ERROR_LIMIT, "the world is at its limit of %u actors", world->def.most_actors);
+    if (map_get(&actors->by_id, def->id) != MAP_MISSING)
+        return FAIL(err, ERROR_CONFLICT, "there is already an actor with id %" PRIu64, def->id);
+    if (def->name.size && sim_find_named_actor(world, def->name).generation)
+        return FAIL(err, ERROR_CONFLICT, "there is already an actor named %.*s", (int)def->name.size, def->name.bytes);
+    if (!vec3_is_finite(def->position) || !vec3_is_finite(def->forward))
+        return FAIL(err, ERROR_INVALID, "the position or forward vector of actor %" PRIu64 " is not finite", def->id);
+    if (!check_size(def->radius, def->half_height, err) ||
+        (def->class_name && !world_check_name(world, def->class_name, err)) ||
+        !prepare_slot(world, actor, def->name, def->class_name, err))
+        return false;
+    actor_body *body = &actors->bodies[actor.slot];
+    *body = (actor_body){def->id, def->radius, def->half_height, body->extra};
+    actors->rows[actor.slot].generation = actor.generation;
+    actors->positions[actor.slot] = def->position;
+    actors->forwards[actor.slot] = def->forward;
+    bits_remove(actors->empty, actor.slot);
+    map_put(&actors->by_id, def->id, actor.slot);
+    actors->count++;
+    return true;
+}
+
+void actors_remove(actor_table *actors, uint32_t slot)
+{
+    map_remove(&actors->by_id, actors->bodies[slot].id);
+    actors->rows[slot].generation |= GENERATION_EMPTY;
+    actors->positions[slot] = nowhere;
+    bits_add(actors->empty, slot);
+    actors->count--;
+    note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS);
+}
+
+void actors_free(actor_table *actors)
+{
+    for (uint32_t slot = 0; slot < actors->slots; slot++)
+        free_extra(actors->bodies[slot].extra);
+    free(actors->rows);
+    free(actors->positions);
+    free(actors->forwards);
+    free(actors->bodies);
+    free(actors->empty);
+    free(actors->page_changes);
+    map_free(&actors->by_id);
+    map_free(&actors->by_name);
+    map_free(&actors->class_parents);
+}
+
+bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value, error *err)
+{
+    actor_table *actors = &world->actors;
+    bool positions = column == COLUMN_POSITION;
+    if (!actors_check(actors, actor, err))
+        return false;
+    if (!vec3_is_finite(value))
+        return FAIL(err, ERROR_INVALID, "the %s of actor %" PRIu64 " is not finite",
+                    positions ? "position" : "forward vector", actors->bodies[actor.slot].id);
+    (positions ? actors->positions : actors->forwards)[actor.slot] = value;
+    note_change(actors, actor.slot, positions ? CHANGED_POSITIONS : CHANGED_FORWARDS);
+    return true;
+}
+
+/* The first slot from `slot` on, or `end`, that is empty or not as asked. */
+static uint32_t next_slot(const actor_table *actors, uint32_t slot, uint32_t end, bool empty)
+{
+    for (uint32_t word = slot / 64; slot < end && word * 64 < end; word++) {
+        uint64_t found = (empty ? actors->empty[word] : ~actors->empty[word]) & bits_range(word, slot, end);
+        if (found)
+            return word * 64 + (uint32_t)__builtin_ctzll(found);
+    }
+    return end;
+}
+
+bool sim_set_vectors(sim *world, actor_column column, uint32_t first_slot, uint32_t count, const vec3 *values,
+                     error *err)
+{
+    actor_table *actors = &world->actors;
+    bool positions = column == COLUMN_POSITION;
+    if (first_slot > actors->slots || count > actors->slots - first_slot)
+        return FAIL(err, ERROR_INVALID, "%u slots from %u go past the last, %u", count, first_slot, actors->slots);
+    vec3 *to = positions ? actors->positions : actors->forwards;
+    uint32_t end = first_slot + count, skipped = 0;
+    for (uint32_t slot = next_slot(actors, first_slot, end, false); slot < end;) {
+        uint32_t gap = next_slot(actors, slot, end, true);
+        skipped += world->kernels->copy_finite(to + slot, values + (slot - first_slot), gap - slot);
+        slot = next_slot(actors, gap, end, false);
+    }
+    for (uint32_t slot = first_slot; slot < end; slot += ACTORS_PER_PAGE - slot % ACTORS_PER_PAGE)
+        note_change(actors, slot, positions ? CHANGED_POSITIONS : CHANGED_FORWARDS);
+    return !skipped || FAIL(err, ERROR_INVALID, "%u of the %s for slots %u to %u were not finite", skipped,
+                            positions ? "positions" : "forward vectors", first_slot, end - 1);
+}
+
+bool sim_set_size(sim *world, actor_ref actor, float radius, float half_height, error *err)
+{
+    if (!actors_check(&world->actors, actor, err) || !check_size(radius, half_height, err))
+        return false;
+    world->actors.bodies[actor.slot].radius = radius;
+    world->actors.bodies[actor.slot].half_height = half_height;
+    note_change(&world->actors, actor.slot, CHANGED_BODIES);
+    return true;
+}
+
+static actor_extra *extra_to_change(actor_table *actors, actor_ref actor, error *err)
+{
+    if (!actors_check(actors, actor, err))
+        return NULL;
+    actor_body *body = &actors->bodies[actor.slot];
+    if (!body->extra)
+        body->extra = calloc(1, sizeof *body->extra);
+    if (!body->extra)
+        FAIL_MEMORY(err);
+    note_change(actors, actor.slot, CHANGED_BODIES);
+    return body->extra;
+}
+
+bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t count, error *err)
+{
+    if (count > LIMIT_ACTOR_TAGS)
+        return FAIL(err, ERROR_LIMIT, "%u tags are over an actor's limit of %d", count, LIMIT_ACTOR_TAGS);
+    for (uint32_t i = 0; i < count; i++)
+        if (!world_check_name(world, tags[i], err))
+            return false;
+    actor_extra *extra = extra_to_change(&world->actors, actor, err);
+    if (!extra)
+        return false;
+    if (!ARRAY_RESERVE(extra->tags, count))
+        return FAIL_MEMORY(err);
+    for (extra->tags.count = 0; extra->tags.count < count; extra->tags.count++)
+        extra->tags.items[extra->tags.count] = tags[extra->tags.count];
+    return true;
+}
+
+bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err)
+{
+    if (class_name && !world_check_name(world, class_name, err))
+        return false;
+    actor_extra *extra = extra_to_change(&world->actors, actor, err);
+    if (extra)
+        extra->class_name = class_name;
+    return extra;
+}
+
+bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err)
+{
+    if (!world_check_name(world, class_name, err) || (parent && !world_check_name(world, parent, err)))
+        return false;
+    if (actors_descends(&world->actors, parent, class_name))
+        return FAIL(err, ERROR_INVALID, "class %s would descend from itself", world_text(world, class_name));
+    return map_put(&world->actors.class_parents, class_name, parent) || FAIL_MEMORY(err);
+}
+
+actor_ref sim_actor_in_slot(const sim *world, uint32_t slot)
+{
+    actor_ref actor = last_in_slot(&world->actors, slot);
+    return actor_is_live(&world->actors, actor) ? actor : (actor_ref){0};
+}
+
+uint32_t sim_slot_generation(const sim *world, uint32_t slot)
+{
+    return last_in_slot(&world->actors, slot).generation;
+}
+
+actor_ref sim_find_actor(const sim *world, uint64_t id)
+{
+    return sim_actor_in_slot(world, map_get(&world->actors.by_id, id));
+}
+
+actor_ref sim_find_named_actor(const sim *world, span name)
+{
+    actor_ref actor = last_named(&world->actors, name);
+    return actor_is_live(&world->actors, actor) ? actor : (actor_ref){0};
+}
+
+bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *err)
+{
+    const actor_table *actors = &world->actors;
+    if (!actors_check(actors, actor, err))
+        return false;
+    const actor_body *body = &actors->bodies[actor.slot];
+    *found = (sim_actor){body->id,
+                         span_of(actors_name(actors, actor.slot)),
+                         actors->positions[actor.slot],
+                         actors->forwards[actor.slot],
+                         body->radius,
+                         body->half_height,
+                         body->extra ? body->extra->class_name : 0};
+    return true;
+}

@@ -1,0 +1,207 @@
+/* One agent while it is being run, and the parts of its tick. */
+#ifndef CORE_RUN_AGENT_H
+#define CORE_RUN_AGENT_H
+
+#include "core/run/world.h"
+
+typedef struct agent {
+    record *state;
+    const program *tree;
+    const flat_node *nodes;
+    const flat_item *items;
+    uint64_t *active; /* Observers and services. */
+    uint64_t *marks;  /* One bit of state for each item; its file says what it means. */
+    lane *lanes;
+    const sim *world; /* Shared by all workers. */
+    chunk *home;
+    workspace *space;
+    int64_t clock; /* World time without its pauses. */
+    uint32_t place, worker;
+    uint32_t events; /* The subscription; 0 while it is only looked at. */
+    bool has_controller, traced;
+
+    /* A check without an answer parks the agent: what it has done is undone, and once the game has answered it runs
+     * again from the start of its tick. Until it is unwound, all checks are false. */
+    bool parked, was_parked;
+    tick_question question;
+    uint32_t first_input, answer_cursor;
+    item_index updating;        /* The custom observer whose answer may have been asked ahead. */
+    sim_evaluation *evaluation; /* Where the answers come from outside a tick. */
+    uint8_t answers_used;
+    bool recalls; /* Checks repeat their last answers. One that has none counts as true, and sets `guessed`. */
+    bool guessed;
+    int64_t wake; /* While it is scheduled: the earliest deadline so far, on its own clock. */
+} agent;
+
+static inline void agent_use_record(agent *self, record *state)
+{
+    self->state = state;
+    self->active = record_active(state);
+    self->marks = record_at(state, self->tree->marks_offset);
+    self->lanes = record_lanes(state, self->tree);
+}
+
+static inline void agent_open(agent *self, const sim *world, seat at, uint32_t worker)
+{
+    const program *tree = seat_program(world, at);
+    record *state = seat_record(at);
+    self->tree = tree;
+    self->nodes = tree->nodes;
+    self->items = tree->items;
+    agent_use_record(self, state);
+    self->world = world;
+    self->home = at.home;
+    self->space = &world->workspaces[worker];
+    self->clock = record_clock(state, world->now);
+    self->place = at.place;
+    self->worker = worker;
+    self->events = world->subscription;
+    self->has_controller = !(state->flags & AGENT_NO_CONTROLLER);
+    self->traced = world->traces_all ||
+                   (world->traced.count && map_get(&world->traced, actor_ref_bits(state->actor)) != MAP_MISSING);
+    self->parked = self->was_parked = self->recalls = false;
+    self->first_input = self->answer_cursor = NO_INPUT;
+    self->updating = NO_ITEM;
+    self->evaluation = NULL;
+}
+
+/* Opens it on a copy of its record, so that testing its conditions changes nothing. `answers` may be NULL. */
+static inline void agent_open_copy(agent *self, const sim *world, seat at, uint32_t worker, sim_evaluation *answers)
+{
+    agent_open(self, world, at, worker);
+    agent_use_record(self, memcpy(self->space->before_visit, self->state, self->tree->record_bytes));
+    self->events = 0;
+    self->traced = false;
+    self->evaluation = answers;
+    self->answers_used = 0;
+    self->recalls = !answers;
+}
+
+/* B10 */
+static inline bool agent_is_in(const agent *self, node_index node)
+{
+    return program_contains(self->tree, node, self->state->current);
+}
+
+static inline item_index index_of(const agent *self, const flat_item *item)
+{
+    return (item_index)(item - self->items);
+}
+
+static inline int64_t *words_of(const agent *self, const flat_item *item)
+{
+    return record_at(self->state, item->state_offset);
+}
+
+static inline bool is_marked(const agent *self, const flat_item *item)
+{
+    return bits_has(self->marks, index_of(self, item));
+}
+
+static inline void set_mark(agent *self, const flat_item *item, bool value)
+{
+    bits_put(self->marks, index_of(self, item), value);
+}
+
+static inline void wake_at(agent *self, int64_t clock)
+{
+    self->wake = clock < self->wake ? clock : self->wake;
+}
+
+static inline void wake_next_tick(agent *self)
+{
+    self->wake = self->clock;
+}
+
+/* ---- events.c ---- */
+
+/* These two give NULL if the event is not wanted; otherwise the caller may fill in the rest. */
+tick_event *agent_emit(agent *self, event_array *into, event_kind kind, uint32_t node, name_id name);
+tick_event *agent_tell_listed(agent *self, event_array *into, const flat_item *item, event_kind kind, result outcome);
+
+static inline bool item_sends(const agent *self, const flat_item *item, event_kind kind)
+{
+    return item->sent[self->has_controller] >> kind & 1;
+}
+
+/* B57 */
+static inline uint8_t item_form(const agent *self, const flat_item *item, event_kind kind)
+{
+    return self->has_controller && item->params->events.ai >> kind & 1 ? EVENT_FLAG_AI : 0;
+}
+
+static inline tick_event *agent_tell(agent *self, event_array *into, const flat_item *item, event_kind kind,
+                                     result outcome)
+{
+    return (item->sent[self->has_controller] & self->events) >> kind & 1
+               ? agent_tell_listed(self, into, item, kind, outcome)
+               : NULL;
+}
+
+tick_event *agent_tell_task(agent *self, event_array *into, node_index task, event_kind kind, result outcome);
+void agent_tell_done(agent *self, result outcome);
+/* What it has under way, flagged as resumed. */
+void agent_tell_activities(agent *self);
+
+/* ---- requests.c: B27 to B34 ---- */
+
+void request_make(agent *self, search_request request);
+void request_self_abort(agent *self, const flat_item *observer);
+/* With the admission test of B29. */
+void request_takeover(agent *self, const flat_item *observer);
+void request_restart(agent *self, node_index node, item_index cause);
+
+/* ---- observers.c ---- */
+
+/* B11 */
+bool agent_admits(agent *self, node_index node);
+void item_activate(agent *self, item_index item);
+void item_deactivate(agent *self, item_index item);
+/* B26 */
+void observer_react(agent *self, const flat_item *observer);
+/* B8 */
+void agent_key_changed(agent *self, key_index key);
+
+/* ---- search.c ---- */
+
+typedef struct search_outcome {
+    node_index task; /* NO_NODE: the tree is done. */
+    result tree_result;
+    bool rests, discarded;
+    uint32_t ended_count; /* In the workspace's `ended`. */
+    uint64_t left_lanes;  /* Of the running tasks that it left. */
+} search_outcome;
+
+/* Changes the record, and holds its events back in the workspace (B16). */
+search_outcome search_run(agent *self, search_request request, node_index limit);
+/* These two send their events at once. The first tells a main task's decorators that it has ended (B68). */
+void search_leave_main(agent *self, node_index task, result outcome);
+void search_leave_all(agent *self);
+
+/* ---- commit.c ---- */
+
+/* Phase 3 of B3. */
+void agent_serve_request(agent *self);
+/* B64 */
+void agent_start_tree(agent *self, node_index root, int64_t since);
+void agent_end_task(agent *self, lane *running, result outcome);
+/* B78 */
+void agent_stop(agent *self);
+
+/* ---- visit.c ---- */
+
+/* Runs its tick, up to the end or to a check that needs the game. */
+void agent_visit(agent *self);
+/* B59: the answer, before `invert`. */
+bool agent_ask(agent *self, const flat_item *check);
+
+/* ---- notes.c: what a traced agent decides, in words ---- */
+
+void note_refusal(agent *self, node_index node, const flat_item *decorator);
+void note_request(agent *self, const char *what, node_index node, item_index cause);
+void note_task(agent *self, node_index task, event_kind kind, result outcome);
+void note_abort(agent *self, node_index task, search_request request);
+void note_key(agent *self, key_index key);
+void note_text(agent *self, const char *text);
+
+#endif

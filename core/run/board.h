@@ -1,0 +1,88 @@
+/* An agent's blackboard (B6 to B9), and the amounts that parameters read from it. */
+#ifndef CORE_RUN_BOARD_H
+#define CORE_RUN_BOARD_H
+
+#include "core/run/agent.h"
+
+static inline key_type board_type(const agent *self, key_index key)
+{
+    return self->tree->keys[key].type;
+}
+
+static inline void *board_field(const agent *self, key_index key)
+{
+    return record_at(self->state, self->tree->keys[key].offset);
+}
+
+static inline span board_text(const agent *self, key_index key)
+{
+    return overflow_read(&self->home->overflow, *(const uint32_t *)board_field(self, key));
+}
+
+/* NO_SLOT if the key is unset or its actor was removed. */
+static inline uint32_t board_slot(const agent *self, key_index key)
+{
+    actor_ref actor = *(const actor_ref *)board_field(self, key);
+    return actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
+}
+
+/* B37. Sets `*slot` to the actor's, or to NO_SLOT for a vector. False if the key is unset. */
+static inline bool board_location(const agent *self, key_index key, vec3 *location, uint32_t *slot)
+{
+    if (board_type(self, key) != KEY_ACTOR) {
+        *slot = NO_SLOT;
+        memcpy(location, board_field(self, key), sizeof *location);
+        return !isnan(location->x);
+    }
+    *slot = board_slot(self, key);
+    if (*slot == NO_SLOT)
+        return false;
+    *location = self->world->actors.positions[*slot];
+    return true;
+}
+
+/* Of an int or float key. */
+double board_number(const agent *self, key_index key);
+/* Likewise, as a time. It may be negative. */
+int64_t board_micros(const agent *self, key_index key);
+float board_clamped(const agent *self, key_index key, float least, float most);
+
+static inline int64_t time_of(const agent *self, time_param time)
+{
+    int64_t micros = time.key == KEY_NONE ? time.micros : board_micros(self, time.key);
+    return micros < 0 ? 0 : micros;
+}
+
+static inline float length_of(const agent *self, number_param length)
+{
+    return length.key == KEY_NONE ? length.value : board_clamped(self, length.key, 0, INFINITY);
+}
+
+static inline float angle_of(const agent *self, number_param angle)
+{
+    return angle.key == KEY_NONE ? angle.value : board_clamped(self, angle.key, 0, 180);
+}
+
+/* B5 */
+int64_t agent_draw(agent *self, int64_t time, time_param deviation);
+
+/* B7 */
+bool board_is_set(const agent *self, key_index key);
+raw_value board_raw(const record *state, const flat_key *key);
+/* Stores a text in the pool. */
+raw_value raw_from_value(key_type type, const key_value *value, buffer *pool);
+/* An actor that was removed is still given. */
+key_value raw_to_value(key_type type, raw_value raw, const buffer *pool);
+/* The same for a value from a document, in which an actor is a name. */
+key_value board_resolve(const actor_table *actors, actor_ref owner, const key_value *value);
+
+/* Returns whether that was a change (B8). Nothing reacts yet. A text may be that of another key. */
+bool board_store(agent *self, key_index key, const key_value *value);
+/* Has the key sent to the driver at the end of the visit. */
+void board_touch(agent *self, key_index key);
+
+/* As a person would write it, such as `Health = 12`. */
+void board_describe(const agent *self, key_index key, buffer *out);
+void board_describe_value(const agent *self, key_index key, const key_value *value, buffer *out);
+
+#endif

@@ -1,0 +1,72 @@
+/* The loops that scan columns. Every set of kernels gives the same bits. */
+#ifndef CORE_RUN_KERNELS_KERNELS_H
+#define CORE_RUN_KERNELS_KERNELS_H
+
+#include "core/base/terms.h"
+#include "core/tree/wedge.h"
+
+#include <math.h>
+
+enum { KERNEL_WIDTH = 8 };
+
+/* The horizontal part of a point or direction (B49). */
+typedef struct flat_vector {
+    float x, y;
+} flat_vector;
+
+static inline flat_vector flatten(vec3 vector, up_axis up)
+{
+    return (flat_vector){vector.x, up == UP_Z ? vector.y : vector.z};
+}
+
+static inline flat_vector flat_line(flat_vector from, flat_vector to)
+{
+    return (flat_vector){to.x - from.x, to.y - from.y};
+}
+
+/* The one cone test, which vector kernels repeat operation for operation. NaN gives false. */
+static inline bool wedge_holds(wedge cone, flat_vector axis, flat_vector sight)
+{
+    float dot = axis.x * sight.x + axis.y * sight.y, cross = fabsf(axis.x * sight.y - axis.y * sight.x);
+    /* B49: a direction with no horizontal part is at 90 degrees to everything. */
+    if (dot == 0 && cross == 0)
+        cross = 1;
+    return cone.sine * dot > cone.cosine * cross;
+}
+
+/* The usual cone: from one actor, along its forward vector, to another. */
+typedef struct facing_cone {
+    uint32_t origin, observed; /* Slots. */
+    wedge cone;
+} facing_cone;
+
+/* Any other cones, with their directions worked out. */
+typedef struct cone_block {
+    float axis_x[KERNEL_WIDTH], axis_y[KERNEL_WIDTH], sight_x[KERNEL_WIDTH], sight_y[KERNEL_WIDTH];
+    float sine[KERNEL_WIDTH], cosine[KERNEL_WIDTH];
+} cone_block;
+
+/* Both columns have a spare element at their end, so that 16 bytes can be loaded from any slot. */
+typedef struct pose_columns {
+    const vec3 *positions, *forwards;
+    up_axis up;
+} pose_columns;
+
+typedef struct kernel_set {
+    /* Tests `blocks` times KERNEL_WIDTH cones, and writes a byte of verdicts for each block. */
+    void (*test_facing)(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts);
+    uint8_t (*test_block)(const cone_block *block);
+    /* Copies vectors, reading each once, but skips any that is not finite. Returns how many it skipped. */
+    uint32_t (*copy_finite)(vec3 *to, const vec3 *from, uint32_t count);
+} kernel_set;
+
+extern const kernel_set scalar_kernels;
+/* NULL if this CPU has no AVX2. */
+const kernel_set *vector_kernels(void);
+
+static inline bool vec3_is_finite(vec3 vector)
+{
+    return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
+}
+
+#endif

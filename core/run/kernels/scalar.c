@@ -1,0 +1,42 @@
+#include "core/run/kernels/kernels.h"
+
+static void test_facing(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts)
+{
+    up_axis up = poses->up;
+    for (uint32_t block = 0; block < blocks; block++) {
+        unsigned bits = 0;
+        for (unsigned i = 0; i < KERNEL_WIDTH; i++, cones++) {
+            flat_vector sight =
+                flat_line(flatten(poses->positions[cones->origin], up), flatten(poses->positions[cones->observed], up));
+            bits |= (unsigned)wedge_holds(cones->cone, flatten(poses->forwards[cones->origin], up), sight) << i;
+        }
+        verdicts[block] = (uint8_t)bits;
+    }
+}
+
+static uint8_t test_block(const cone_block *block)
+{
+    unsigned bits = 0;
+    for (unsigned i = 0; i < KERNEL_WIDTH; i++) {
+        flat_vector axis = {block->axis_x[i], block->axis_y[i]}, sight = {block->sight_x[i], block->sight_y[i]};
+        bits |= (unsigned)wedge_holds((wedge){block->sine[i], block->cosine[i]}, axis, sight) << i;
+    }
+    return (uint8_t)bits;
+}
+
+static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
+{
+    uint32_t skipped = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        /* The client can rewrite it at any time: what is tested must be what is stored. */
+        const volatile vec3 *shared = &from[i];
+        vec3 value = {shared->x, shared->y, shared->z};
+        if (vec3_is_finite(value))
+            to[i] = value;
+        else
+            skipped++;
+    }
+    return skipped;
+}
+
+const kernel_set scalar_kernels = {test_facing, test_block, copy_finite};

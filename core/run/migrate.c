@@ -1,0 +1,216 @@
+/* Moving an agent to another program: at a reload, a restart, or a change of dynamic subtree. */
+#include "core/run/nodes/nodes.h"
+#include "core/run/roster.h"
+
+static bool compact_records(const sim *world, chunk *home)
+{
+    chunk *packed = chunk_create();
+    uint32_t offset = 0;
+    bool has_room = packed && chunk_allocate(packed, (uint32_t)(home->records_size - home->records_unused), &offset);
+    for (uint32_t place = 0; has_room && place < home->count; place++) {
+        member *each = &home->members[place];
+        uint32_t bytes = each->program ? world_program(world, each->program)->record_bytes : 0;
+        memcpy(packed->records + offset, home->records + (bytes ? each->offset : 0), bytes);
+        each->offset = offset;
+        offset += bytes;
+    }
+    if (has_room) {
+        char *old = home->records;
+        home->records = packed->records;
+        home->records_size = packed->records_size;
+        home->records_capacity = packed->records_capacity;
+        home->records_unused = 0;
+        packed->records = old;
+    }
+    chunk_destroy(packed);
+    return has_room;
+}
+
+static bool install(sim *world, seat at, uint32_t number, const record *state)
+{
+    chunk *home = at.home;
+    member *own = &home->members[at.place];
+    uint32_t old_bytes = seat_program(world, at)->record_bytes, bytes = world_program(world, number)->record_bytes;
+    if (bytes > old_bytes && !chunk_allocate(home, bytes, &own->offset))
+        return false;
+    home->records_unused += bytes > old_bytes ? old_bytes : old_bytes - bytes;
+    world->programs.entries.items[own->program].agents--;
+    world->programs.entries.items[number].agents++;
+    own->program = number;
+    memcpy(seat_record(at), state, bytes);
+    home->changed = true;
+    chunk_rouse(home, at.place);
+    return home->records_unused < home->records_size / 3 || compact_records(world, home);
+}
+
+static decoded_as recode(sim *world, seat at, const program *to, bool afresh, record *state)
+{
+    const program *from = seat_program(world, at);
+    buffer *bytes = &world->recoded;
+    buffer_clear(bytes);
+    agent_encode(seat_record(at), from, &at.home->overflow, NULL, bytes);
+    decoding how = {
+        .world = world,
+        .keys = shape_between(&world->moving, from, to),
+        .tree = to,
+        .pool = &at.home->overflow,
+        .scratch = &world->workspaces[0].bytes,
+        .actor = seat_record(at)->actor,
+        .afresh = afresh,
+    };
+    reader in = reader_of(buffer_span(bytes));
+    return how.keys && !bytes->failed ? agent_decode(&how, &in, state) : DECODED_DAMAGED;
+}
+
+/* The item's place in the other program, if it is the same there. */
+static item_index counterpart(const program *tree, uint32_t index, const program *other)
+{
+    uint32_t found = map_get(&other->item_by_id, tree->item_labels[index].id);
+    return found != MAP_MISSING && other->item_labels[found].signature == tree->item_labels[index].signature
+               ? (item_index)found
+               : NO_ITEM;
+}
+
+static void deactivate_lost(agent *self, const program *to, const record *next)
+{
+    BITS_EACH (index, word, self->tree->item_words, self->active[word]) {
+        item_index kept = counterpart(self->tree, index, to);
+        if (kept == NO_ITEM || !bits_has(record_active(next), kept))
+            item_deactivate(self, (item_index)index);
+    }
+}
+
+/* A new or edited observer of a higher-priority branch watches at once, as if the search had passed it. Otherwise an
+ * agent in a long task would never notice the edit. */
+static void activate_new(agent *self, const program *from)
+{
+    for (uint32_t index = 0; index < self->tree->item_count; index++) {
+        const flat_item *item = &self->items[index];
+        if (item->aborts & ABORTS_LOWER_PRIORITY && !agent_is_in(self, item->node) &&
+            agent_is_in(self, self->nodes[item->node].parent) &&
+            record_allows_takeover(self->state, self->tree, item->node) && !bits_has(self->active, index) &&
+            counterpart(self->tree, index, from) == NO_ITEM)
+            item_activate(self, (item_index)index);
+    }
+}
+
+void roster_migrate(sim *world, seat at, uint32_t number, migration why)
+{
+    const program *from = seat_program(world, at), *to = world_program(world, number);
+    record *next = world->workspaces[0].before_visit;
+    bool was_over = seat_record(at)->flags & AGENT_OVER;
+    roster_settle_inputs(world, at, to, why == MIGRATE_RESTART);
+    decoded_as outcome = why == MIGRATE_RESTART ? DECODED_AFRESH : recode(world, at, to, false, next);
+    if (outcome == DECODED_AFRESH) {
+        roster_stop(world, at);
+        outcome = recode(world, at, to, true, next);
+        if (why == MIGRATE_RESTART || !was_over)
+            next->flags = (uint8_t)((next->flags & ~AGENT_OVER) | AGENT_UNSTARTED);
+    }
+    if (outcome == DECODED_DAMAGED) {
+        world->broken = true;
+        return;
+    }
+
+    agent self;
+    uint32_t first = at.home->events.count;
+    agent_open(&self, world, at, 0);
+    deactivate_lost(&self, to, next);
+    cooldowns_hand_over(world, self.state, from, next, to);
+    cooldowns_take_up(world, next, to);
+    world->broken |= !install(world, at, number, next);
+    agent_open(&self, world, at, 0);
+    if (why == MIGRATE_RELOAD && !world->broken)
+        activate_new(&self, from);
+    chunk_claim_events(at.home, at.place, first);
+    if (from->layout_number != to->layout_number)
+        roster_new_board(at);
+}
+
+/* The bindings of the agent's program that it still needs: those given, but for `replaced`, and those that it runs. */
+static bool needed_bindings(const sim *world, seat at, name_id replaced, bool keeps_running, binding_array *bindings)
+{
+    const program *tree = seat_program(world, at);
+    const record *state = seat_record(at);
+    for (const subtree_binding *each = tree->bindings; each < tree->bindings + tree->binding_count; each++)
+        if (each->given && each->tag != replaced && !bindings_add(world, bindings, each->tag, each->tree, true))
+            return false;
+    node_index root = state->subtree_root != NO_NODE ? state->subtree_root : state->current;
+    for (; keeps_running && root != NO_NODE && root != ROOT_NODE; root = tree->nodes[root].parent) {
+        name_id tag = tree->node_labels[tree->nodes[root].parent].tag;
+        if (tag && !bindings_add(world, bindings, tag, tree->node_labels[root].tree, false))
+            return false;
+    }
+    return true;
+}
+
+bool roster_give_subtree(sim *world, seat at, name_id tag, name_id tree, error *err)
+{
+    name_id top = seat_program(world, at)->layout.tree;
+    if (tree && !programs_check_subtree(world, top, tree, err))
+        return false;
+    binding_array bindings = {0};
+    bool listed =
+        needed_bindings(world, at, tag, true, &bindings) && (!tree || bindings_add(world, &bindings, tag, tree, true));
+    uint32_t number = listed ? programs_get(world, top, &bindings, err) : FAIL_MEMORY(err);
+    ARRAY_FREE(bindings);
+    if (number && number != at.home->members[at.place].program)
+        roster_migrate(world, at, number, MIGRATE_QUIETLY);
+    return number;
+}
+
+static bool restart(sim *world, seat at, name_id tree, error *err)
+{
+    binding_array bindings = {0};
+    error own;
+    err = err ? err : &own;
+    uint32_t number =
+        needed_bindings(world, at, 0, false, &bindings)
+            ? programs_get_nearest(world, tree ? tree : seat_program(world, at)->layout.tree, &bindings, err)
+            : FAIL_MEMORY(err);
+    ARRAY_FREE(bindings);
+    if (number)
+        roster_migrate(world, at, number, MIGRATE_RESTART);
+    return number;
+}
+
+bool sim_restart_agent(sim *world, actor_ref actor, name_id tree, error *err)
+{
+    seat at;
+    return world_find_agent(world, actor, &at, err) && restart(world, at, tree, err);
+}
+
+void sim_restart_all(sim *world)
+{
+    uint32_t subscription = world->subscription;
+    world->subscription = 0;
+    for (agent_walk walk = {0}; !world->broken && world_next_agent(world, &walk);)
+        world->broken |= !restart(world, walk.at, 0, NULL);
+    world->subscription = subscription;
+}
+
+void sim_reload(sim *world, tree_set trees)
+{
+    program_cache *cache = &world->programs;
+    uint32_t count = cache->entries.count, *successors = calloc(count + 1, sizeof *successors);
+    world->def.trees = trees;
+    world->broken |= !successors;
+    if (!successors)
+        return;
+    map_clear(&cache->by_key);
+    bool any_changed = false;
+    /* A new program may take a free number below `count`, but it has no agents yet. */
+    for (uint32_t number = 1; number < count; number++) {
+        successors[number] = cache->entries.items[number].agents ? programs_successor(world, number) : number;
+        any_changed |= successors[number] != number;
+    }
+    for (agent_walk walk = {0}; any_changed && !world->broken && world_next_agent(world, &walk);) {
+        uint32_t number = walk.at.home->members[walk.at.place].program;
+        if (!successors[number])
+            roster_remove(world, walk.at);
+        else if (successors[number] != number)
+            roster_migrate(world, walk.at, successors[number], MIGRATE_RELOAD);
+    }
+    free(successors);
+    programs_sweep(cache);
+}

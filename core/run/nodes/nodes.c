@@ -1,0 +1,53 @@
+#include "core/run/nodes/nodes.h"
+
+const item_behaviour *const item_behaviours[NODE_KIND_COUNT] = {
+    [DECORATOR_BLACKBOARD] = &blackboard_behaviour,
+    [DECORATOR_CHECK_TAGS] = &check_tags_behaviour,
+    [DECORATOR_COMPARE_KEYS] = &compare_keys_behaviour,
+    [DECORATOR_COMPOSITE] = &composite_behaviour,
+    [DECORATOR_CONDITIONAL_LOOP] = &conditional_loop_behaviour,
+    [DECORATOR_CONE_CHECK] = &cone_check_behaviour,
+    [DECORATOR_COOLDOWN] = &cooldown_behaviour,
+    [DECORATOR_DOES_PATH_EXIST] = &does_path_exist_behaviour,
+    [DECORATOR_FORCE_SUCCESS] = &force_success_behaviour,
+    [DECORATOR_IS_AT_LOCATION] = &is_at_location_behaviour,
+    [DECORATOR_IS_OF_CLASS] = &is_of_class_behaviour,
+    [DECORATOR_KEEP_IN_CONE] = &keep_in_cone_behaviour,
+    [DECORATOR_LOOP] = &loop_behaviour,
+    [DECORATOR_SET_TAG_COOLDOWN] = &set_tag_cooldown_behaviour,
+    [DECORATOR_TAG_COOLDOWN] = &tag_cooldown_behaviour,
+    [DECORATOR_TIME_LIMIT] = &time_limit_behaviour,
+    [DECORATOR_CUSTOM] = &custom_behaviour,
+    [SERVICE_CUSTOM] = &service_behaviour,
+};
+
+const task_behaviour *const task_behaviours[NODE_KIND_COUNT] = {
+    [TASK_ACTION] = &action_behaviour,
+    [TASK_WAIT] = &wait_behaviour,
+    [TASK_WAIT_BLACKBOARD_TIME] = &wait_behaviour,
+    [TASK_FINISH_WITH_RESULT] = &finish_with_result_behaviour,
+    [TASK_SET_KEY] = &set_key_behaviour,
+    [TASK_SET_TAG_COOLDOWN] = &set_tag_cooldown_task_behaviour,
+    [TASK_RUN_BEHAVIOR] = &subtree_behaviour,
+    [TASK_RUN_BEHAVIOR_DYNAMIC] = &subtree_behaviour,
+    [TASK_MOVE_TO] = &move_to_behaviour,
+};
+
+void item_describe(agent *self, const flat_item *item, buffer *out)
+{
+    const char *name = self->tree->item_labels[index_of(self, item)].name, *type = node_types[item->kind].name;
+    buffer_printf(out, "%s%s", item->params->invert ? "inverted " : "", type);
+    if (strcmp(name, type) != 0)
+        buffer_printf(out, " %s", name);
+    if (item->params->tag)
+        buffer_printf(out, " %s, ", item->params->tag);
+    else
+        buffer_printf(out, ": ");
+    behaviour_of(item)->describe(self, item, out);
+}
+
+void describe_seconds(int64_t micros, buffer *out)
+{
+    double seconds = (double)micros / (double)MICROS_PER_SECOND;
+    buffer_printf(out, seconds < 100 ? "%.3g s" : "%.0f s", seconds);
+}

@@ -1,0 +1,96 @@
+/* What each type of decorator, service and task does. A type leaves out the hooks that it does not need. */
+#ifndef CORE_RUN_NODES_NODES_H
+#define CORE_RUN_NODES_NODES_H
+
+#include "core/run/board.h"
+
+typedef struct item_behaviour {
+    /* The condition, before `invert`. */
+    bool (*holds)(agent *self, const flat_item *item);
+    /* Its node is entered (B13), or left (B14). `leave` returns whether it wants another pass. */
+    void (*enter)(agent *self, const flat_item *item, bool repeat);
+    bool (*leave)(agent *self, const flat_item *item);
+    void (*activate)(agent *self, const flat_item *item);
+    void (*deactivate)(agent *self, const flat_item *item);
+    /* `elapsed` spans the ticks that were skipped, because `schedule` promised that nothing would happen in them. */
+    void (*update)(agent *self, const flat_item *item, int64_t elapsed);
+    void (*schedule)(agent *self, const flat_item *item);
+    /* Its operands as they are now, in a few words. It asks the game nothing. */
+    void (*describe)(agent *self, const flat_item *item, buffer *out);
+    bool survives; /* Its state counts while it is inactive and its node is not entered (B79). */
+} item_behaviour;
+
+typedef struct task_behaviour {
+    /* These return the task's result, or RESULT_NONE while it runs. */
+    result (*start)(agent *self, const flat_node *task, lane *running);
+    result (*progress)(agent *self, const flat_node *task, lane *running);
+    void (*schedule)(agent *self, const flat_node *task, const lane *running);
+    bool by_game; /* The game takes part, and gets a token for the run. */
+} task_behaviour;
+
+extern const item_behaviour *const item_behaviours[NODE_KIND_COUNT];
+extern const task_behaviour *const task_behaviours[NODE_KIND_COUNT];
+
+extern const item_behaviour blackboard_behaviour, check_tags_behaviour, compare_keys_behaviour, composite_behaviour,
+    conditional_loop_behaviour, cone_check_behaviour, cooldown_behaviour, does_path_exist_behaviour,
+    force_success_behaviour, is_at_location_behaviour, is_of_class_behaviour, keep_in_cone_behaviour, loop_behaviour,
+    set_tag_cooldown_behaviour, tag_cooldown_behaviour, time_limit_behaviour, custom_behaviour, service_behaviour;
+extern const task_behaviour action_behaviour, wait_behaviour, finish_with_result_behaviour, set_key_behaviour,
+    set_tag_cooldown_task_behaviour, subtree_behaviour, move_to_behaviour;
+
+static inline const item_behaviour *behaviour_of(const flat_item *item)
+{
+    return item_behaviours[item->kind];
+}
+
+/* With `invert`. A decorator without a condition is true (B11). */
+static inline bool item_holds(agent *self, const flat_item *item)
+{
+    const item_behaviour *behaviour = behaviour_of(item);
+    return !behaviour->holds || behaviour->holds(self, item) != item->inverts;
+}
+
+/* Such as "tag_cooldown Ability.Attack, 0.8 s left". */
+void item_describe(agent *self, const flat_item *item, buffer *out);
+void describe_seconds(int64_t micros, buffer *out);
+
+/* ---- What one type lends to another ---- */
+
+/* B40 */
+bool blackboard_test(agent *self, const flat_item *item);
+void blackboard_describe(agent *self, const flat_item *item, buffer *out);
+
+/* B52, for a cooldown that is over `left` from now. The item's mark says that it has reacted. */
+void cooldown_update(agent *self, const flat_item *item, int64_t left);
+void cooldown_schedule(agent *self, const flat_item *item, int64_t left);
+void cooldown_describe(int64_t left, buffer *out);
+
+/* B64. Its first tick will count the time from `since`. */
+void service_start_on_root(agent *self, const flat_item *item, int64_t since);
+
+/* False if the key is unset. */
+bool cone_place_of(const agent *self, key_index key, cone_place *place);
+bool cone_holds(const agent *self, const cone_query *query);
+void cone_watch(agent *self, const cone_query *query, bool expected);
+void cone_describe(const agent *self, const flat_item *item, const cone_query *query, buffer *out);
+
+/* How far the agent is from a place, and how far it may be to have reached it (B38). */
+typedef struct reach {
+    double horizontal, vertical, most_horizontal, most_vertical;
+} reach;
+
+/* `goal_slot` is NO_SLOT for a goal without a size. */
+reach reach_of(const agent *self, vec3 goal, uint32_t goal_slot, double radius, bool agent_radius, bool goal_radius);
+
+static inline bool is_reached(reach way)
+{
+    return way.horizontal <= way.most_horizontal && way.vertical <= way.most_vertical;
+}
+
+path_request path_request_for(const sim *world, uint32_t slot, vec3 from, vec3 to, const char *filter);
+/* Whether the end of the path counts as at the goal. It may not, if the goal lies beside the mesh. */
+bool move_arrives(const agent *self, const node_params *params, const move *way);
+/* Asks for a new path to the same goal. */
+void move_ask_again(move *way, uint64_t tick);
+
+#endif

@@ -1,0 +1,90 @@
+/* Testing decorators, and the reactions of observers (B11, B25, B26). */
+#include "core/run/nodes/nodes.h"
+
+bool agent_admits(agent *self, node_index node)
+{
+    const flat_item *end = self->items + self->nodes[node].first_service;
+    for (const flat_item *item = self->items + self->nodes[node].first_item; item < end;
+         item = self->items + item->end) {
+        if (item_holds(self, item))
+            continue;
+        if (self->traced)
+            note_refusal(self, node, item);
+        return false;
+    }
+    return true;
+}
+
+void item_activate(agent *self, item_index item)
+{
+    const flat_item *info = &self->items[item];
+    bits_add(self->active, item);
+    agent_tell(self, &self->home->events, info,
+               info->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED, RESULT_NONE);
+    if (behaviour_of(info)->activate)
+        behaviour_of(info)->activate(self, info);
+}
+
+void item_deactivate(agent *self, item_index item)
+{
+    const flat_item *info = &self->items[item];
+    bits_remove(self->active, item);
+    if (behaviour_of(info)->deactivate)
+        behaviour_of(info)->deactivate(self, info);
+    agent_tell(self, &self->home->events, info,
+               info->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED, RESULT_NONE);
+}
+
+void observer_react(agent *self, const flat_item *observer)
+{
+    bool value = item_holds(self, &self->items[observer->outermost]);
+    if (value == agent_is_in(self, observer->node))
+        return;
+    if (value)
+        request_takeover(self, observer);
+    else
+        request_self_abort(self, observer);
+}
+
+static void deactivate_below(agent *self, const flat_node *node)
+{
+    for (uint32_t word = node->own_end / 64; node->own_end < node->branch_end && word * 64 < node->branch_end; word++)
+        for (uint64_t rest = self->active[word] & bits_range(word, node->own_end, node->branch_end); rest;
+             rest &= rest - 1)
+            item_deactivate(self, (item_index)(word * 64 + (uint32_t)__builtin_ctzll(rest)));
+}
+
+/* B25 */
+static void react_to_key(agent *self, const flat_item *observer)
+{
+    bool value = item_holds(self, &self->items[observer->outermost]);
+    search_request pending = self->state->pending;
+    if (!agent_is_in(self, observer->node)) {
+        if (value)
+            request_takeover(self, observer);
+        else
+            deactivate_below(self, &self->nodes[observer->node]);
+    } else if (!value) {
+        request_self_abort(self, observer);
+    } else if (observer->params->notify == NOTIFY_ON_VALUE_CHANGE ||
+               (pending.kind == REQUEST_SELF_ABORT && pending.cause == observer->outermost)) {
+        request_restart(self, observer->node, observer->outermost);
+    }
+}
+
+void agent_key_changed(agent *self, key_index key)
+{
+    const flat_key *changed = &self->tree->keys[key];
+    if (self->traced)
+        note_key(self, key);
+    for (uint32_t i = changed->first_observer; i < changed->end_observer; i++) {
+        item_index index = self->tree->key_observers[i];
+        const flat_item *observer = &self->items[index];
+        if (!bits_has(self->active, index))
+            continue;
+        if (observer->kind != DECORATOR_CUSTOM)
+            react_to_key(self, observer);
+        else if (item_sends(self, observer, EVENT_CHECK))
+            observer_react(self, observer);
+    }
+}

@@ -1,0 +1,136 @@
+/* Reading what a tick produced: questions, events and key updates. */
+#include "core/run/board.h"
+
+void world_mark_busy(sim *world, chunk *home)
+{
+    if (home->busy)
+        return;
+    home->busy = true;
+    home->visits = 0;
+    uint32_t at = world->busy.count++;
+    for (; at && world->busy.items[at - 1]->serial > home->serial; at--)
+        world->busy.items[at] = world->busy.items[at - 1];
+    world->busy.items[at] = home;
+}
+
+void world_clear_output(sim *world)
+{
+    ARRAY_EACH (each, world->busy) {
+        chunk_clear_output(*each);
+        (*each)->busy = false;
+    }
+    world->busy.count = world->lost_agents.count = world->paths.found = 0;
+    world->unread_events = 0;
+}
+
+void world_publish_events(sim *world)
+{
+    world->unread_events = 0;
+    world->event_cursor = (output_cursor){0};
+    ARRAY_EACH (each, world->busy) {
+        chunk_sort_events(*each, &world->workspaces[0].held);
+        world->unread_events += (*each)->events.count;
+        world->broken |= (*each)->failed;
+    }
+    if (world->broken)
+        world->unread_events = 0;
+}
+
+size_t sim_read_questions(sim *world, tick_question *questions, size_t most)
+{
+    output_cursor *at = &world->question_cursor;
+    size_t count = 0;
+    for (; world->open_questions && at->chunk < world->busy.count; at->chunk++, at->offset = 0) {
+        const chunk *home = world->busy.items[at->chunk];
+        uint32_t offset = at->offset, total = home->asked_polls + home->parked.count;
+        uint32_t end = most - count < total - offset ? offset + (uint32_t)(most - count) : total;
+        for (; offset < end && offset < home->asked_polls; offset++) {
+            const poll_watch *poll = &home->polls.items[offset];
+            questions[count++] = (tick_question){poll->actor, poll->user, poll->node, poll->condition, poll->flags, 0};
+        }
+        for (; offset < end; offset++)
+            questions[count++] = home->parked.items[offset - home->asked_polls].question;
+        at->offset = offset;
+        if (offset < total)
+            break;
+    }
+    return count;
+}
+
+size_t sim_read_events(sim *world, tick_event *events, size_t most)
+{
+    output_cursor *at = &world->event_cursor;
+    size_t wanted = most < world->unread_events ? most : world->unread_events;
+    for (size_t count = 0; count < wanted;) {
+        const event_array *from = &world->busy.items[at->chunk]->events;
+        size_t part = from->count - at->offset < wanted - count ? from->count - at->offset : wanted - count;
+        if (part)
+            memcpy(events + count, from->items + at->offset, part * sizeof *events);
+        count += part;
+        at->offset += (uint32_t)part;
+        if (at->offset == from->count)
+            *at = (output_cursor){at->chunk + 1, 0};
+    }
+    world->unread_events -= wanted;
+    return wanted;
+}
+
+size_t sim_unread_events(const sim *world)
+{
+    return world->unread_events;
+}
+
+static void send_key(const sim *world, seat at, key_index key, raw_value raw, const board_listener *listener)
+{
+    const catalog_key *info = &seat_program(world, at)->layout.keys[key];
+    key_value value = raw_to_value(info->type, raw, &at.home->overflow);
+    listener->key(listener->context, seat_record(at)->actor, info->name, &value);
+}
+
+static void send_board(const sim *world, seat at, const board_listener *listener)
+{
+    const program *tree = seat_program(world, at);
+    listener->layout(listener->context, seat_record(at)->actor, tree->layout_number);
+    for (key_index key = 0; key < tree->key_count; key++)
+        send_key(world, at, key, board_raw(seat_record(at), &tree->keys[key]), listener);
+}
+
+void sim_read_board(const sim *world, actor_ref actor, const board_listener *listener)
+{
+    seat at;
+    if (world_find_agent(world, actor, &at, NULL))
+        send_board(world, at, listener);
+}
+
+void sim_take_key_updates(sim *world, const board_listener *listener)
+{
+    ARRAY_EACH (actor, world->lost_agents)
+        if (actor_is_live(&world->actors, *actor) && world->actors.rows[actor->slot].agent == NO_AGENT)
+            listener->layout(listener->context, *actor, 0);
+    world->lost_agents.count = 0;
+    ARRAY_EACH (each, world->busy) {
+        chunk *home = *each;
+        if (home->has_new_boards) {
+            BITS_EACH (place, word, CHUNK_WORDS, home->new_boards[word])
+                send_board(world, (seat){home, place}, listener);
+            chunk_forget_boards(home);
+        }
+        ARRAY_EACH (update, home->updates)
+            send_key(world, (seat){home, update->agent}, update->key, update->value, listener);
+        home->updates.count = 0;
+    }
+}
+
+void sim_report_activities(sim *world)
+{
+    world_clear_output(world);
+    ARRAY_EACH (each, world->ordered)
+        world_mark_busy(world, *each);
+    for (agent_walk walk = {0}; world_next_agent(world, &walk);) {
+        agent self;
+        agent_open(&self, world, walk.at, 0);
+        agent_tell_activities(&self);
+    }
+    paths_report(world);
+    world_publish_events(world);
+}

@@ -1,0 +1,38 @@
+/* The queue of path searches for move_to (B65), served after the agents have run, under a budget of work. */
+#ifndef CORE_RUN_PATHS_H
+#define CORE_RUN_PATHS_H
+
+#include "core/run/chunk.h"
+#include "core/run/sim.h"
+
+typedef struct path_search {
+    path_ticket ticket;
+    path_request request;
+    point_array points;
+    path_outcome outcome;
+    uint32_t work;
+} path_search;
+
+typedef struct path_queue {
+    ARRAY(path_ticket) tickets; /* Those before `served` are dead. */
+    uint32_t served;
+    bool disordered;
+    ARRAY(path_search) searches; /* The first `found` are this tick's paths; the rest only keep their memory. */
+    uint32_t found;
+} path_queue;
+
+static inline bool path_will_do(path_outcome outcome, const node_params *params)
+{
+    return outcome == PATH_COMPLETE || (outcome == PATH_PARTIAL && params->allow_partial_path);
+}
+
+/* Queues the agent's moves that are waiting. */
+void paths_enqueue(sim *world, chunk *home, uint32_t place);
+void paths_serve(sim *world);
+/* Has every agent that is on its way ask again. */
+void paths_replan(sim *world);
+/* Sends the paths that agents are on again, from where they are, and changes nothing. */
+void paths_report(sim *world);
+void paths_free(path_queue *queue);
+
+#endif

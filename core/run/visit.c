@@ -1,0 +1,267 @@
+/* One agent's tick (B3), and its parking at a check that needs the game. */
+#include "core/run/nodes/nodes.h"
+
+static const agent_input *input_at(const agent *self, uint32_t index)
+{
+    return index == NO_INPUT ? NULL : &self->home->inputs.items[index];
+}
+
+#define INPUTS_EACH(input, self)                                                                                       \
+    for (const agent_input *input = input_at(self, (self)->first_input); input; input = input_at(self, input->next))
+
+/* The input was checked against the program of that moment, but the agent may have got another tree since. */
+static key_index key_of(const agent *self, const agent_input *input)
+{
+    key_index key = program_use(self->tree, input->name)->key;
+    if (key == KEY_NONE || board_type(self, key) != input->detail)
+        return KEY_NONE;
+    return input->detail == KEY_ENUM && input->value.words[0] >= self->tree->layout.keys[key].values.count ? KEY_NONE
+                                                                                                           : key;
+}
+
+/* The driver's copy holds all its writes of this tick. In a check it must show only those applied so far, and after
+ * that all of them again. */
+static void report_keys(agent *self)
+{
+    chunk *home = self->home;
+    if (self->parked || self->was_parked)
+        INPUTS_EACH (input, self)
+            if (input->kind == INPUT_KEY && key_of(self, input) != KEY_NONE)
+                board_touch(self, key_of(self, input));
+    ARRAY_EACH (key, self->space->touched)
+        home->failed |= !ARRAY_PUSH(
+            home->updates, (key_update){(uint8_t)self->place, *key, board_raw(self->state, &self->tree->keys[*key])});
+}
+
+static result known_answer(agent *self, item_index check)
+{
+    if (self->evaluation) {
+        if (self->answers_used == self->evaluation->answer_count)
+            return RESULT_NONE;
+        return self->evaluation->answers >> self->answers_used++ & 1 ? RESULT_SUCCESS : RESULT_FAILURE;
+    }
+    if (self->updating == check) {
+        self->updating = NO_ITEM;
+        INPUTS_EACH (input, self)
+            if (input->kind == INPUT_POLLED_ANSWER && input->item == check)
+                return input->detail;
+    }
+    while (self->answer_cursor != NO_INPUT) {
+        const agent_input *input = input_at(self, self->answer_cursor);
+        self->answer_cursor = input->next;
+        if (input->kind == INPUT_ANSWER)
+            return input->detail;
+    }
+    return RESULT_NONE;
+}
+
+bool agent_ask(agent *self, const flat_item *check)
+{
+    if (self->parked)
+        return false;
+    uint8_t *last_answer = record_at(self->state, check->asked_offset);
+    if (self->recalls) {
+        self->guessed |= !*last_answer;
+        return *last_answer != RESULT_FAILURE;
+    }
+    result answer = known_answer(self, index_of(self, check));
+    if (answer == RESULT_NONE) {
+        self->parked = true;
+        self->question = (tick_question){
+            self->state->actor, self->state->user, check->handle, check->name, item_form(self, check, EVENT_CHECK), 0};
+        if (!self->evaluation)
+            report_keys(self);
+        return false;
+    }
+    *last_answer = (uint8_t)answer;
+    agent_tell(self, &self->home->events, check, EVENT_CHECK, answer);
+    return answer == RESULT_SUCCESS;
+}
+
+static void write_key(agent *self, const agent_input *input)
+{
+    key_index key = key_of(self, input);
+    if (key == KEY_NONE)
+        return;
+    bool ignored = self->state->flags & AGENT_OVER;
+    if (input->from_other || ignored)
+        board_touch(self, key);
+    key_value value = raw_to_value(input->detail, input->value, &self->world->input_texts);
+    if (!ignored && board_store(self, key, &value))
+        agent_key_changed(self, key);
+}
+
+/* B19, B33 */
+static void finish_run(agent *self, int64_t token, result outcome)
+{
+    for (lane *each = self->lanes; each < self->lanes + self->tree->lane_count; each++) {
+        if (each->state == LANE_IDLE || each->value != token || !task_behaviours[self->nodes[each->task].kind]->by_game)
+            continue;
+        if (each->state == LANE_RUNNING) {
+            agent_end_task(self, each, outcome);
+        } else {
+            each->state = LANE_IDLE;
+            agent_tell_task(self, &self->home->events, each->task, EVENT_FINISH, RESULT_ABORTED);
+        }
+        return;
+    }
+}
+
+/* B75. The agent already has the program with the new tree; what is left is to restart the tasks that run another. */
+static void restart_subtrees(agent *self, name_id tag, name_id tree)
+{
+    const flat_label *labels = self->tree->node_labels;
+    node_index root = self->state->subtree_root != NO_NODE ? self->state->subtree_root : self->state->current;
+    for (; root != NO_NODE && root != ROOT_NODE; root = self->nodes[root].parent) {
+        node_index task = self->nodes[root].parent;
+        if (labels[task].tag == tag && (tree ? labels[root].tree != tree : self->nodes[task].subtree != root))
+            request_restart(self, task, NO_ITEM);
+    }
+}
+
+static void publish(agent *self, name_id condition, result answer)
+{
+    uint32_t offset = program_use(self->tree, condition)->published_offset;
+    if (offset) {
+        *(uint8_t *)record_at(self->state, offset) = (uint8_t)answer;
+        return;
+    }
+    /* A subtree that the agent is given later may need it. */
+    dormant_entry published = {dormant_answer_id(world_text(self->world, condition)), answer, 0};
+    span old = overflow_read(&self->home->overflow, self->state->dormant);
+    buffer *list = &self->space->bytes;
+    buffer_clear(list);
+    for (size_t i = 0; i < dormant_count(old); i++) {
+        dormant_entry entry = dormant_at(old, i);
+        if (entry.id == published.id && entry.value == answer)
+            return;
+        if (entry.id != published.id)
+            buffer_put(list, &entry, sizeof entry);
+    }
+    if (answer != RESULT_NONE)
+        buffer_put(list, &published, sizeof published);
+    self->home->failed |= list->failed;
+    self->state->dormant = overflow_store(&self->home->overflow, buffer_span(list));
+}
+
+static void apply_input(agent *self, const agent_input *input)
+{
+    int64_t number;
+    memcpy(&number, &input->value, sizeof number);
+    if (input->kind == INPUT_KEY)
+        write_key(self, input);
+    else if (input->kind == INPUT_FINISH)
+        finish_run(self, number, input->detail);
+    else if (input->kind == INPUT_COOLDOWN) /* It belongs to the actor, so it counts even when the agent is over. */
+        cooldown_start(record_at(self->state, program_use(self->tree, input->name)->tag_offset), self->world->now,
+                       number, input->detail);
+    else if (input->kind == INPUT_PUBLISH)
+        publish(self, input->name, input->detail);
+    else if (input->kind == INPUT_SUBTREE)
+        restart_subtrees(self, input->name, (name_id)number);
+    else if (input->kind == INPUT_STOP && !(self->state->flags & AGENT_OVER))
+        agent_stop(self);
+    else if (input->kind == INPUT_ANSWER)
+        self->was_parked = true;
+}
+
+/* After the inputs, so that no key is left holding such an actor. */
+static void clear_removed_actors(agent *self)
+{
+    for (key_index key = 0; key < self->tree->key_count && !(self->state->flags & AGENT_OVER); key++) {
+        if (!world_clears_key(self->world, self->state, &self->tree->keys[key]))
+            continue;
+        board_store(self, key, &(key_value){.type = KEY_ACTOR, .cleared = true});
+        board_touch(self, key);
+        agent_key_changed(self, key);
+    }
+}
+
+static void apply_inputs(agent *self)
+{
+    record *state = self->state;
+    const agent_input *input = input_at(self, self->first_input);
+    if ((state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED) {
+        /* The first writes are the initial values, which the start may read. Nothing observes them yet. */
+        for (; input && input->kind == INPUT_KEY; input = input_at(self, input->next))
+            write_key(self, input);
+        state->flags &= (uint8_t)~AGENT_UNSTARTED;
+        state->upkept = self->clock - self->world->dt;
+        agent_start_tree(self, ROOT_NODE, state->upkept); /* B76 */
+    }
+    for (; input && !self->parked; input = input_at(self, input->next))
+        apply_input(self, input);
+    if (self->world->cleared_actors.count)
+        clear_removed_actors(self);
+}
+
+/* Phases 2 to 4. */
+static void advance(agent *self)
+{
+    record *state = self->state;
+    const program *tree = self->tree;
+    int64_t elapsed = self->clock - state->upkept;
+    state->upkept = self->clock;
+    BITS_EACH (item, word, tree->item_words, self->active[word] & tree->polled[word])
+        behaviour_of(&self->items[item])->update(self, &self->items[item], elapsed);
+    if (state->pending.kind != REQUEST_NONE && !self->parked)
+        agent_serve_request(self);
+    for (lane *each = self->lanes; each < self->lanes + tree->lane_count && !self->parked; each++) {
+        const flat_node *task = &self->nodes[each->task];
+        if (each->state != LANE_RUNNING || !task_behaviours[task->kind]->progress)
+            continue;
+        result outcome = task_behaviours[task->kind]->progress(self, task, each);
+        if (outcome != RESULT_NONE)
+            agent_end_task(self, each, outcome);
+    }
+}
+
+/* Says when the agent must next be visited, if no input comes first. */
+static void schedule(agent *self)
+{
+    const program *tree = self->tree;
+    self->wake = WAKE_NEVER;
+    cones_forget(&self->home->cones, self->place);
+    if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED))) {
+        bool awaits = false;
+        BITS_EACH (item, word, tree->item_words, self->active[word] & tree->polled[word])
+            behaviour_of(&self->items[item])->schedule(self, &self->items[item]);
+        for (const lane *each = self->lanes; each < self->lanes + tree->lane_count; each++) {
+            const flat_node *task = &self->nodes[each->task];
+            awaits |= each->state == LANE_AWAITED;
+            if (each->state == LANE_RUNNING && task_behaviours[task->kind]->schedule)
+                task_behaviours[task->kind]->schedule(self, task, each);
+        }
+        if (self->state->pending.kind != REQUEST_NONE && !awaits)
+            wake_next_tick(self);
+    }
+    int64_t delay = self->wake > self->clock ? self->wake - self->clock : 0;
+    chunk_set_wake(self->home, self->place, self->wake == WAKE_NEVER ? WAKE_NEVER : self->world->now + delay);
+}
+
+void agent_visit(agent *self)
+{
+    chunk *home = self->home;
+    uint32_t first_event = home->events.count;
+    size_t first_note = self->traced ? home->notes.size : 0;
+    self->space->touched.count = 0;
+    if (self->tree->asks)
+        memcpy(self->space->before_visit, self->state, self->tree->record_bytes);
+
+    apply_inputs(self);
+    if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED)) && !self->parked)
+        advance(self);
+
+    if (self->parked) {
+        memcpy(self->state, self->space->before_visit, self->tree->record_bytes);
+        home->events.count = first_event;
+        if (self->traced)
+            home->notes.size = first_note;
+        home->failed |= !ARRAY_PUSH(home->parked, (parked_agent){self->question, self->place});
+        return;
+    }
+    if (self->space->touched.count || self->was_parked)
+        report_keys(self);
+    chunk_claim_events(home, self->place, first_event);
+    schedule(self);
+}
