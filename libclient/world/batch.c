@@ -1,0 +1,127 @@
+/* The batch of inputs that a session is writing. */
+#include "libclient/world/world.h"
+
+static copse_status grow_in_link(copse_world *world, size_t used, size_t more)
+{
+    error err;
+    char *start = link_reserve(&world->link, used + more, world->inputs.start ? used : 0, &err);
+    if (!start)
+        return client_fail_with(world->client, &err);
+    world->inputs = (input_area){start, start + used, start + link_capacity(&world->link)};
+    return COPSE_OK;
+}
+
+static copse_status grow_in_staging(copse_world *world, size_t used, size_t more)
+{
+    buffer *staging = &world->staging;
+    if (!buffer_reserve(staging, used + more))
+        return world_fail_memory(world);
+    size_t capacity = staging->capacity < world->most_input_bytes ? staging->capacity : world->most_input_bytes;
+    world->inputs = (input_area){staging->bytes, staging->bytes + used, staging->bytes + capacity};
+    return COPSE_OK;
+}
+
+copse_status inputs_grow(copse_world *world, size_t more)
+{
+    if (world->ended.code)
+        return client_fail_with(world->client, &world->ended);
+    if (world->role == SESSION_READER)
+        return client_fail(world->client, COPSE_ERR_DENIED, "a reader of world \"%s\" cannot write", world->name);
+    size_t used = sizeof(order_head) + inputs_written(world).size;
+    if (more > world->most_input_bytes - used)
+        return client_fail(world->client, COPSE_ERR_LIMIT,
+                           "the inputs of one tick are over the limit of %zu bytes (%s)", world->most_input_bytes,
+                           world->linked ? "shared memory of a session" : "one request");
+    return world->linked && world->phase == PHASE_IDLE ? grow_in_link(world, used, more)
+                                                       : grow_in_staging(world, used, more);
+}
+
+span inputs_written(const copse_world *world)
+{
+    const input_area *area = &world->inputs;
+    if (!area->start)
+        return (span){"", 0};
+    return (span){area->start + sizeof(order_head), (size_t)(area->cursor - area->start) - sizeof(order_head)};
+}
+
+void inputs_forget(copse_world *world)
+{
+    buffer_recycle(&world->staging, inputs_written(world).size);
+    world->inputs = (input_area){0};
+}
+
+static bool replay(copse_world *world, span batch)
+{
+    input_record record;
+    span tail;
+    while (input_next(&batch, &record, &tail)) {
+        if (input_is_drivers(record.kind))
+            world->copy.slots.items[record.actor.slot].ahead = false;
+        if (record.kind != INPUT_KEY)
+            continue;
+        key_value value = input_key_value(&record, tail);
+        if (!mirror_follow_write(&world->copy, record.actor, record.name, &value))
+            return false;
+    }
+    return true;
+}
+
+bool inputs_catch_up(copse_world *world, error *err)
+{
+    span batch = inputs_written(world);
+    if (world->early.indexed) {
+        map_free(&world->early.offset_by_key);
+        arena_free(&world->early.texts);
+        world->early.indexed = 0;
+    }
+    if (!replay(world, batch))
+        return FAIL_MEMORY(err);
+    if (!world->linked)
+        return true;
+    world->inputs = (input_area){0};
+    if (!batch.size)
+        return true;
+    if (inputs_grow(world, batch.size) != COPSE_OK)
+        return FAIL(err, (error_code)copse_error_status(world->client), "%s", copse_error_text(world->client));
+    memcpy(world->inputs.cursor, batch.bytes, batch.size);
+    world->inputs.cursor += batch.size;
+    return true;
+}
+
+static uint64_t key_of(actor_ref actor, name_id key)
+{
+    return (uint64_t)actor.slot << 32 | key;
+}
+
+/* Most games never read during a tick, so the index is made only when one does. */
+static bool index_early_writes(early_writes *early, span batch)
+{
+    span rest = {batch.bytes + early->indexed, batch.size - early->indexed}, tail;
+    input_record record;
+    while (input_next(&rest, &record, &tail)) {
+        if (record.kind == INPUT_KEY && !map_put(&early->offset_by_key, key_of(record.actor, record.name),
+                                                 (uint32_t)(early->indexed / sizeof(uint64_t))))
+            return false;
+        early->indexed = batch.size - rest.size;
+    }
+    return true;
+}
+
+bool inputs_find_early_write(copse_world *world, actor_ref actor, name_id key, key_value *value)
+{
+    span batch = inputs_written(world), tail;
+    if (!batch.size)
+        return true;
+    if (!index_early_writes(&world->early, batch))
+        return false;
+    uint32_t words = map_get(&world->early.offset_by_key, key_of(actor, key));
+    if (words == MAP_MISSING)
+        return true;
+    span rest = {batch.bytes + words * sizeof(uint64_t), batch.size - words * sizeof(uint64_t)};
+    input_record record;
+    if (!input_next(&rest, &record, &tail) || record.actor.generation != actor.generation || record.type != value->type)
+        return true;
+    *value = input_key_value(&record, tail);
+    value->text.bytes = tail.size ? arena_text(&world->early.texts, tail.bytes, tail.size) : "";
+    return value->text.bytes;
+}

@@ -1,0 +1,169 @@
+/* A session's requests beside its ticks. */
+#include "libclient/world/world.h"
+
+#include "core/base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+json_t *world_address(const copse_world *world, json_t *arguments)
+{
+    catalog_cursor known = mirror_cursor(&world->copy);
+    json_t *address = json_pack("{ss sI si si si}", "world", world->name, "session", world->token, "names",
+                                (int)known.names, "nodes", (int)known.nodes, "layouts", (int)known.layouts);
+    if (json_object_update_new(arguments, address) == 0)
+        return arguments;
+    json_decref(arguments);
+    return NULL;
+}
+
+static json_int_t integer_in(const client_reply *reply, const char *key)
+{
+    return json_integer_value(json_object_get(reply->result, key));
+}
+
+/* Updates come after a reply's own bytes. */
+static copse_status take_updates(copse_world *world, client_reply *reply)
+{
+    size_t size = (size_t)integer_in(reply, "updates");
+    error err;
+    if (!size)
+        return COPSE_OK;
+    if (size > reply->bytes.size)
+        return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply lacks its updates");
+    reply->bytes.size -= size;
+    span updates = {reply->bytes.bytes + reply->bytes.size, size};
+    return mirror_update(&world->copy, updates, &err) ? COPSE_OK : client_fail_with(world->client, &err);
+}
+
+copse_status world_call(copse_world *world, const char *operation, json_t *arguments, span bytes, client_reply *reply)
+{
+    if (world->ended.code) {
+        json_decref(arguments);
+        return client_fail_with(world->client, &world->ended);
+    }
+    client_reply unwanted;
+    reply = reply ? reply : &unwanted;
+    copse_status status = client_call(world->client, operation, world_address(world, arguments), bytes, reply);
+    if (status == COPSE_ERR_NO_DAEMON || status == COPSE_ERR_SESSION_ENDED)
+        return world_end_as_failed(world);
+    return status == COPSE_OK ? take_updates(world, reply) : status;
+}
+
+copse_status world_take_pages(copse_world *world, span first)
+{
+    world->gathering = false;
+    copse_status status = world_take_page(world, first, false);
+    while (status == COPSE_OK && world->gathering) {
+        client_reply reply;
+        status = world_call(world, "session.more", json_object(), (span){0}, &reply);
+        if (status == COPSE_OK)
+            status = world_take_page(world, reply.bytes, false);
+    }
+    world->gathering = false;
+    return status;
+}
+
+copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *layout)
+{
+    *layout = map_get(&world->layout_by_tree, tree);
+    if (*layout != MAP_MISSING)
+        return COPSE_OK;
+    client_reply reply;
+    copse_status status = world_check_name(world, tree, "tree");
+    if (status == COPSE_OK)
+        status = world_call(world, "session.layout", json_pack("{si}", "tree", (int)tree), (span){0}, &reply);
+    if (status != COPSE_OK)
+        return status;
+    *layout = (uint32_t)integer_in(&reply, "layout");
+    if (!*layout || *layout > world->copy.layouts.count)
+        return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply lacks the layout");
+    return map_put(&world->layout_by_tree, tree, *layout) ? COPSE_OK : world_fail_memory(world);
+}
+
+copse_name copse_name_of(copse_world *world, const char *text)
+{
+    span wanted = span_of(text ? text : "");
+    name_id name = names_find(&world->copy.names, wanted);
+    error err;
+    if (name)
+        return name;
+    if (!text_check_name(wanted, "a name", &err)) {
+        client_fail_with(world->client, &err);
+        return 0;
+    }
+    if (world_call(world, "session.name", json_pack("{ss}", "text", text), (span){0}, NULL) != COPSE_OK)
+        return 0;
+    return names_find(&world->copy.names, wanted);
+}
+
+const char *copse_name_text(const copse_world *world, copse_name name)
+{
+    return names_text(&world->copy.names, name);
+}
+
+copse_status copse_submit(copse_world *world)
+{
+    if (world->role != SESSION_WRITER)
+        return client_fail(world->client, COPSE_ERR_DENIED, "only a writer submits, and this session is a %s",
+                           session_role_names[world->role]);
+    world->copy.refusals = 0;
+    copse_status status = world_call(world, "session.submit", json_object(), inputs_written(world), NULL);
+    /* After a timeout they may have arrived, and must not arrive twice. */
+    if (status == COPSE_OK || status == COPSE_ERR_TIMEOUT)
+        inputs_forget(world);
+    return status;
+}
+
+copse_status copse_refresh(copse_world *world)
+{
+    client_reply reply;
+    copse_status status = world_check_idle(world, "refresh");
+    if (status == COPSE_OK)
+        status = world_call(world, "session.refresh", json_object(), (span){0}, &reply);
+    return status == COPSE_OK ? world_take_pages(world, reply.bytes) : status;
+}
+
+copse_status copse_sync(copse_world *world, bool wait)
+{
+    client_reply reply;
+    copse_status status = wait ? world_check_idle(world, "wait for a checkpoint") : COPSE_OK;
+    if (status == COPSE_OK)
+        status = world_call(world, "session.sync", json_pack("{sb}", "wait", wait), (span){0}, &reply);
+    if (status == COPSE_OK)
+        world->standing.saved_tick = (uint64_t)integer_in(&reply, "saved_tick");
+    return status;
+}
+
+copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_name tag, double *seconds)
+{
+    *seconds = 0;
+    if (!mirror_slot_of(&world->copy, ref_of(actor)))
+        return world_fail_actor(world, actor);
+    char id[24];
+    snprintf(id, sizeof id, "%" PRIu64, world->copy.identities.items[actor.slot].id);
+    client_reply reply;
+    copse_status status = world_check_name(world, tag, "tag");
+    if (status == COPSE_OK)
+        status = world_check_idle(world, "read a cooldown");
+    if (status == COPSE_OK)
+        status = world_call(world, "session.cooldown",
+                            json_pack("{ss ss}", "id", id, "tag", copse_name_text(world, tag)), (span){0}, &reply);
+    if (status == COPSE_OK)
+        *seconds = (double)integer_in(&reply, "micros") / MICROS_PER_SECOND;
+    return status;
+}
+
+copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_bytes *state)
+{
+    *state = (copse_bytes){0};
+    if (!mirror_slot_of(&world->copy, ref_of(actor)))
+        return world_fail_actor(world, actor);
+    client_reply reply;
+    copse_status status = world_check_idle(world, "export an agent");
+    if (status == COPSE_OK)
+        status = world_call(world, "session.export", json_object(), (span){(const char *)&actor, sizeof actor}, &reply);
+    if (status == COPSE_OK)
+        *state = (copse_bytes){reply.bytes.bytes, reply.bytes.size};
+    return status;
+}

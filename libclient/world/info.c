@@ -1,0 +1,80 @@
+/* What a session knows of its world and its actors without asking. */
+#include "libclient/world/world.h"
+
+/* Fills as much of the caller's struct as it has room for. Both start with their size, which stays. */
+static copse_status give_info(const copse_world *world, const char *type_name, void *to, const void *from, size_t size)
+{
+    uint32_t room = 0;
+    if (to)
+        memcpy(&room, to, sizeof room);
+    if (room <= sizeof room)
+        return client_fail(world->client, COPSE_ERR_INVALID, "%s: set `size` to its sizeof first", type_name);
+    memset(to, 0, room);
+    memcpy(to, from, room < size ? room : size);
+    memcpy(to, &room, sizeof room);
+    return COPSE_OK;
+}
+
+copse_status copse_get_world_info(copse_world *world, copse_world_info *info)
+{
+    copse_world_info known = {.created = world->created,
+                              .up = world->up == UP_Y ? COPSE_UP_Y : COPSE_UP_Z,
+                              .unit = world->unit == UNIT_M ? COPSE_UNIT_M : COPSE_UNIT_CM,
+                              .tick = world->standing.tick,
+                              .revision = world->standing.revision,
+                              .saved_tick = world->standing.saved_tick,
+                              .time = (double)world->standing.now / MICROS_PER_SECOND,
+                              .actors = world->copy.actors,
+                              .agents = world->copy.agents,
+                              .slots = world->copy.slots.count};
+    return give_info(world, "copse_world_info", info, &known, sizeof known);
+}
+
+copse_actor copse_actor_in_slot(const copse_world *world, uint32_t slot)
+{
+    uint32_t generation = slot < world->copy.slots.count ? world->copy.slots.items[slot].generation : 0;
+    return generation ? (copse_actor){slot, generation} : (copse_actor){0};
+}
+
+copse_actor copse_find_actor(const copse_world *world, uint64_t id)
+{
+    return copse_actor_in_slot(world, map_get(&world->copy.slot_by_id, id));
+}
+
+copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_actor_info *info)
+{
+    const mirror *copy = &world->copy;
+    const mirror_slot *slot = mirror_slot_of(copy, ref_of(actor));
+    if (!slot)
+        return world_fail_actor(world, actor);
+    mirror_place place = actor.slot < copy->places.count ? copy->places.items[actor.slot] : (mirror_place){0};
+    copse_actor_info known = {.tree = slot->layout ? mirror_layout_of(copy, slot)->tree : 0,
+                              .id = copy->identities.items[actor.slot].id,
+                              .user = slot->has_agent ? copy->identities.items[actor.slot].user : 0,
+                              .name = mirror_actor_name(copy, actor.slot),
+                              .position = public_vec3(place.position),
+                              .forward = public_vec3(place.forward)};
+    return give_info(world, "copse_actor_info", info, &known, sizeof known);
+}
+
+copse_event_list copse_events(const copse_world *world)
+{
+    return world->events;
+}
+
+uint32_t copse_refused_inputs(const copse_world *world, const char **first_cause)
+{
+    if (first_cause)
+        *first_cause = world->copy.refusals ? world->copy.first_refusal.text : "";
+    return world->copy.refusals;
+}
+
+copse_point_list copse_waypoints(const copse_world *world, const copse_event *event)
+{
+    const mirror *copy = &world->copy;
+    if (!event || event->kind != COPSE_EVENT_PATH || event->path >= copy->path_ends.count)
+        return (copse_point_list){0};
+    uint32_t first = event->path ? copy->path_ends.items[event->path - 1] : 0;
+    return (copse_point_list){(const copse_vec3 *)(copy->points.items + first),
+                              copy->path_ends.items[event->path] - first};
+}

@@ -1,0 +1,260 @@
+/* Writing and reading blackboards. */
+#include "libclient/world/world.h"
+
+#include "core/base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define COLD __attribute__((cold, noinline))
+
+/* Where one key of one agent lies. */
+typedef struct key_place {
+    const mirror_layout *layout;
+    const mirror_key *key;
+    char *row;
+} key_place;
+
+static ALWAYS_INLINE bool locate(const mirror *copy, copse_actor actor, copse_name name, key_place *place)
+{
+    const mirror_slot *slot = mirror_slot_of(copy, ref_of(actor));
+    if (!slot || !slot->layout)
+        return false;
+    place->layout = mirror_layout_of(copy, slot);
+    place->key = mirror_find_key(place->layout, name);
+    place->row = mirror_row(place->layout, slot->row);
+    return place->key;
+}
+
+static copse_status fail_no_key(const copse_world *world, const mirror_layout *layout, copse_name name)
+{
+    spelling search = {.wrong = copse_name_text(world, name)};
+    for (uint32_t i = 0; i < layout->key_count; i++)
+        spelling_offer(&search, copse_name_text(world, layout->keys[i].name));
+    return client_fail(world->client, COPSE_ERR_NOT_FOUND, "tree \"%s\" has no key \"%s\"%s%s%s",
+                       copse_name_text(world, layout->tree), search.wrong, search.best ? "; did you mean \"" : "",
+                       search.best ? search.best : "", search.best ? "\"?" : "");
+}
+
+/* The key may be new in a revision that the next tick will load. This asks at most once a tick for each layout. */
+static copse_status follow_coming_layout(copse_world *world, mirror_slot *slot, copse_name name)
+{
+    mirror_layout *present = mirror_layout_of(&world->copy, slot);
+    copse_name tree = present->tree;
+    if (present->confirmed != world->standing.tick + 1) {
+        present->confirmed = world->standing.tick + 1;
+        map_remove(&world->layout_by_tree, tree);
+    }
+    uint32_t coming;
+    copse_status status = world_tree_layout(world, tree, &coming);
+    if (status != COPSE_OK || !mirror_find_key(&world->copy.layouts.items[coming - 1], name))
+        return status;
+    return mirror_set_agent(&world->copy, slot, coming) ? COPSE_OK : world_fail_memory(world);
+}
+
+/* After `locate` has failed: says why, unless the key turns up after all. */
+static COLD copse_status search_key(copse_world *world, copse_actor actor, copse_name name, bool to_write)
+{
+    mirror_slot *slot = mirror_slot_of(&world->copy, ref_of(actor));
+    if (!slot)
+        return world_fail_actor(world, actor);
+    if (!slot->has_agent)
+        return world_fail_no_agent(world, actor);
+    if (!slot->layout)
+        return client_fail(world->client, COPSE_ERR_INVALID, "an imported agent has its keys after the next tick");
+    copse_status status = world_check_name(world, name, "key");
+    if (status == COPSE_OK && to_write && world->phase == PHASE_IDLE)
+        status = follow_coming_layout(world, slot, name);
+    const mirror_layout *layout = mirror_layout_of(&world->copy, slot);
+    return status != COPSE_OK || mirror_find_key(layout, name) ? status : fail_no_key(world, layout, name);
+}
+
+/* False, with the failure in the client, if there is no such key. */
+static ALWAYS_INLINE bool find_key(copse_world *world, copse_actor actor, copse_name name, bool to_write,
+                                   key_place *place)
+{
+    return locate(&world->copy, actor, name, place) ||
+           (search_key(world, actor, name, to_write) == COPSE_OK && locate(&world->copy, actor, name, place));
+}
+
+static COLD copse_status fail_type(const copse_world *world, const mirror_key *key, const char *given)
+{
+    return client_fail(world->client, COPSE_ERR_INVALID, "key \"%s\" has type %s, and cannot take %s",
+                       copse_name_text(world, key->name), key_type_names[key->type], given);
+}
+
+static ALWAYS_INLINE copse_status write_key(copse_world *world, copse_actor actor, key_place place, key_value value)
+{
+    if (place.key == place.layout->keys)
+        return client_fail(world->client, COPSE_ERR_INVALID, "SelfActor always holds the agent's own actor");
+    copse_status status = inputs_reserve(world, value.text.size);
+    if (status != COPSE_OK)
+        return status;
+    char *before = world->inputs.cursor;
+    char *tail = inputs_append(world, input_of_key(ref_of(actor), place.key->name, &value), value.text.size);
+    if (value.text.size)
+        memcpy(tail, value.text.bytes, value.text.size);
+    if (world->phase != PHASE_IDLE || mirror_store(place.layout, place.row, place.key, &value))
+        return COPSE_OK;
+    world->inputs.cursor = before;
+    return world_fail_memory(world);
+}
+
+/* For a value that only keys of its own type take. */
+static ALWAYS_INLINE copse_status write_plain(copse_world *world, copse_actor actor, copse_name key, key_value value,
+                                              const char *given)
+{
+    key_place place;
+    if (!find_key(world, actor, key, true, &place))
+        return copse_error_status(world->client);
+    return place.key->type == value.type ? write_key(world, actor, place, value) : fail_type(world, place.key, given);
+}
+
+copse_status copse_set_bool(copse_world *world, copse_actor actor, copse_name key, bool value)
+{
+    return write_plain(world, actor, key, (key_value){.type = KEY_BOOL, .integer = value}, "a bool");
+}
+
+copse_status copse_set_float(copse_world *world, copse_actor actor, copse_name key, float value)
+{
+    if (!isfinite(value))
+        return client_fail(world->client, COPSE_ERR_INVALID, "key \"%s\": a float must be finite",
+                           copse_name_text(world, key));
+    return write_plain(world, actor, key, (key_value){.type = KEY_FLOAT, .real = value}, "a float");
+}
+
+copse_status copse_set_actor(copse_world *world, copse_actor actor, copse_name key, copse_actor value)
+{
+    key_value target = {.type = KEY_ACTOR, .cleared = !value.generation};
+    if (value.generation && value.slot >= world->copy.slots.count)
+        return world_fail_actor(world, value);
+    if (value.generation)
+        target.actor = ref_of(value);
+    return write_plain(world, actor, key, target, "an actor");
+}
+
+copse_status copse_set_int(copse_world *world, copse_actor actor, copse_name key, int32_t value)
+{
+    key_place place;
+    if (!find_key(world, actor, key, true, &place))
+        return copse_error_status(world->client);
+    if (place.key->type == KEY_INT)
+        return write_key(world, actor, place, (key_value){.type = KEY_INT, .integer = value});
+    if (place.key->type != KEY_ENUM)
+        return fail_type(world, place.key, "an int");
+    if ((uint32_t)value >= place.key->value_count)
+        return client_fail(world->client, COPSE_ERR_INVALID, "enum \"%s\" has %u values, and none at position %" PRId32,
+                           copse_name_text(world, key), place.key->value_count, value);
+    return write_key(world, actor, place, (key_value){.type = KEY_ENUM, .integer = value});
+}
+
+copse_status copse_set_vector(copse_world *world, copse_actor actor, copse_name key, copse_vec3 value)
+{
+    key_place place;
+    if (!find_key(world, actor, key, true, &place))
+        return copse_error_status(world->client);
+    if (place.key->type != KEY_VECTOR && place.key->type != KEY_ROTATOR)
+        return fail_type(world, place.key, "a vector");
+    if (!vec3_is_finite(value))
+        return client_fail(world->client, COPSE_ERR_INVALID, "key \"%s\": a vector must be finite",
+                           copse_name_text(world, key));
+    return write_key(world, actor, place, (key_value){.type = place.key->type, .vector = vec3_of(value)});
+}
+
+static bool read_enum(const mirror_key *key, const char *text, int32_t *position, error *err)
+{
+    spelling search = {.wrong = text};
+    for (*position = 0; (uint32_t)*position < key->value_count; ++*position) {
+        if (strcmp(key->values[*position], text) == 0)
+            return true;
+        spelling_offer(&search, key->values[*position]);
+    }
+    return FAIL(err, ERROR_INVALID, "the enum has no value \"%.255s\"%s%s%s", text,
+                search.best ? "; did you mean \"" : "", search.best ? search.best : "", search.best ? "\"?" : "");
+}
+
+static bool read_text(const mirror_key *key, const char *text, key_value *value, error *err)
+{
+    size_t size = strlen(text), most = key->type == KEY_STRING ? LIMIT_STRING_BYTES : LIMIT_NAME_BYTES;
+    if (size > most)
+        return FAIL(err, ERROR_LIMIT, "%zu bytes are over the limit of %zu for a %s", size, most,
+                    key_type_names[key->type]);
+    if (text_valid_length(text, size) != size)
+        return FAIL(err, ERROR_INVALID, "the text is not UTF-8");
+    if (key->type == KEY_ENUM)
+        return read_enum(key, text, &value->integer, err);
+    value->text = (span){text, size};
+    value->cleared = key->type == KEY_CLASS && !size;
+    return key->type != KEY_CLASS || !size || text_check_name(value->text, "a class", err);
+}
+
+copse_status copse_set_text(copse_world *world, copse_actor actor, copse_name key, const char *value)
+{
+    key_place place;
+    if (!find_key(world, actor, key, true, &place))
+        return copse_error_status(world->client);
+    if (!key_type_is_text(place.key->type) && place.key->type != KEY_ENUM)
+        return fail_type(world, place.key, "text");
+    key_value text = {.type = place.key->type};
+    error err;
+    if (!read_text(place.key, value ? value : "", &text, &err))
+        return client_fail(world->client, (copse_status)err.code, "key \"%s\": %s", copse_name_text(world, key),
+                           err.text);
+    return write_key(world, actor, place, text);
+}
+
+copse_status copse_clear_key(copse_world *world, copse_actor actor, copse_name key)
+{
+    key_place place;
+    if (!find_key(world, actor, key, true, &place))
+        return copse_error_status(world->client);
+    return write_key(world, actor, place, (key_value){.type = place.key->type, .cleared = true, .vector = {0}});
+}
+
+static void show_value(const mirror *copy, const mirror_key *key, const key_value *held, copse_value *value)
+{
+    value->type = (copse_key_type)key->type;
+    value->is_set = true;
+    switch (key->type) {
+    case KEY_BOOL:
+        value->is_set = value->boolean = held->integer;
+        break;
+    case KEY_INT:
+    case KEY_ENUM:
+        value->integer = held->integer;
+        if ((uint32_t)held->integer < key->value_count)
+            value->text = key->values[held->integer];
+        break;
+    case KEY_FLOAT:
+        value->real = held->real;
+        break;
+    case KEY_VECTOR:
+    case KEY_ROTATOR:
+        value->is_set = !held->cleared;
+        value->vector = public_vec3(held->vector);
+        break;
+    case KEY_ACTOR:
+        value->is_set = mirror_slot_of(copy, held->actor);
+        if (value->is_set)
+            value->actor = (copse_actor){held->actor.slot, held->actor.generation};
+        break;
+    default:
+        value->is_set = key->type != KEY_CLASS || held->text.size;
+        value->text = held->text.bytes;
+    }
+}
+
+copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key, copse_value *value)
+{
+    *value = (copse_value){.text = ""};
+    key_place place;
+    if (!find_key(world, actor, key, false, &place))
+        return copse_error_status(world->client);
+    key_value held = place.key == place.layout->keys ? (key_value){.actor = ref_of(actor), .text = {"", 0}}
+                                                     : mirror_load(place.row, place.key);
+    if (world->phase == PHASE_WAITING && !inputs_find_early_write(world, ref_of(actor), key, &held))
+        return world_fail_memory(world);
+    show_value(&world->copy, place.key, &held, value);
+    return COPSE_OK;
+}

@@ -1,0 +1,226 @@
+/* Reads updates into a mirror. Each reader fails `in` for bad bytes, and returns false when memory runs out. */
+#include "libclient/world/mirror.h"
+
+#include "core/base/limits.h"
+
+static bool malformed(reader *in)
+{
+    in->failed = true;
+    return true;
+}
+
+/* Reads a catalog entry's number, and tells whether it is the next after the `known` ones. */
+static bool is_next(reader *in, uint32_t known)
+{
+    uint32_t number = update_read_number(in);
+    in->failed |= number > known + 1;
+    return !in->failed && number > known;
+}
+
+static name_id read_name_id(const mirror *copy, reader *in)
+{
+    name_id name = update_read_number(in);
+    in->failed |= name > copy->names.texts.count;
+    return in->failed ? 0 : name;
+}
+
+static const char *read_text(reader *in, arena *storage)
+{
+    span text = reader_span(in);
+    return arena_text(storage, text.bytes, text.size);
+}
+
+static bool read_name(mirror *copy, reader *in)
+{
+    bool next = is_next(in, copy->names.texts.count);
+    span text = reader_span(in);
+    return !next || in->failed || names_intern(&copy->names, text);
+}
+
+static bool read_node(mirror *copy, reader *in, arena *scrap)
+{
+    bool next = is_next(in, copy->nodes.count);
+    arena *storage = next ? &copy->storage : scrap;
+    mirror_node node = {0};
+    node.name = read_text(in, storage);
+    node.type = read_text(in, storage);
+    node.parent = update_read_number(in);
+    node.params = read_text(in, storage);
+    return node.name && node.type && node.params && (!next || in->failed || ARRAY_PUSH(copy->nodes, node));
+}
+
+static bool read_layout_key(const mirror *copy, reader *in, arena *storage, mirror_key *key, key_value *initial)
+{
+    key->name = read_name_id(copy, in);
+    *initial = update_read_value(in);
+    key->type = initial->type;
+    key->value_count = update_read_number(in);
+    if (key->value_count > in->rest.size)
+        return malformed(in);
+    key->values = arena_alloc(storage, key->value_count, sizeof *key->values);
+    for (uint32_t i = 0; key->values && i < key->value_count; i++) {
+        key->values[i] = read_text(in, storage);
+        if (!key->values[i])
+            return false;
+    }
+    return key->values;
+}
+
+static bool read_layout(mirror *copy, reader *in, arena *scrap)
+{
+    bool next = is_next(in, copy->layouts.count);
+    arena *storage = next ? &copy->storage : scrap;
+    mirror_layout layout = {0};
+    layout.tree = read_name_id(copy, in);
+    layout.key_count = update_read_number(in);
+    if (!layout.key_count || layout.key_count > LIMIT_TREE_KEYS + 1)
+        return malformed(in);
+    layout.keys = arena_alloc(storage, layout.key_count, sizeof *layout.keys);
+    key_value *initial = arena_alloc(scrap, layout.key_count, sizeof *initial);
+    if (!layout.keys || !initial)
+        return false;
+    for (uint32_t i = 0; i < layout.key_count && !in->failed; i++)
+        if (!read_layout_key(copy, in, storage, &layout.keys[i], &initial[i]))
+            return false;
+    return !next || in->failed || (mirror_finish_layout(copy, &layout, initial) && ARRAY_PUSH(copy->layouts, layout));
+}
+
+static bool read_board(mirror *copy, reader *in)
+{
+    mirror_slot *slot = mirror_slot_of(copy, update_read_actor(in));
+    uint32_t layout = update_read_number(in);
+    if (in->failed || layout > copy->layouts.count)
+        return malformed(in);
+    if (!slot || slot->ahead)
+        return true;
+    if (!layout)
+        mirror_remove_agent(copy, slot);
+    return !layout || mirror_set_agent(copy, slot, layout);
+}
+
+static bool read_key(mirror *copy, reader *in)
+{
+    actor_ref actor = update_read_actor(in);
+    name_id name = update_read_number(in);
+    key_value value = update_read_value(in);
+    const mirror_slot *slot = mirror_slot_of(copy, actor);
+    return in->failed || !slot || slot->ahead || mirror_follow_write(copy, actor, name, &value);
+}
+
+static bool read_actor(mirror *copy, reader *in)
+{
+    actor_ref actor = update_read_actor(in);
+    mirror_actor identity;
+    identity.id = reader_varint(in);
+    identity.user = reader_varint(in);
+    span name = reader_span(in);
+    if (in->failed || actor.slot > copy->slots.count || !actor.generation)
+        return malformed(in);
+    if (mirror_slot_of(copy, actor)) {
+        copy->identities.items[actor.slot].user = identity.user;
+        return true;
+    }
+    return (actor.slot == copy->slots.count || mirror_vacate(copy, actor)) &&
+           mirror_add_actor(copy, actor, identity, name);
+}
+
+static bool read_vacancy(mirror *copy, reader *in)
+{
+    actor_ref actor = update_read_actor(in);
+    if (in->failed || actor.slot > copy->slots.count)
+        return malformed(in);
+    bool reused = actor.slot < copy->slots.count && copy->slots.items[actor.slot].generation > actor.generation;
+    return reused || mirror_vacate(copy, actor);
+}
+
+static bool read_place(mirror *copy, reader *in)
+{
+    actor_ref actor = update_read_actor(in);
+    mirror_place place;
+    reader_copy(in, &place, sizeof place);
+    if (!mirror_slot_of(copy, actor))
+        return true;
+    if (!ARRAY_RESERVE(copy->places, (size_t)actor.slot + 1))
+        return false;
+    while (copy->places.count <= actor.slot)
+        copy->places.items[copy->places.count++] = (mirror_place){0};
+    copy->places.items[actor.slot] = place;
+    return true;
+}
+
+static bool read_path(mirror *copy, reader *in)
+{
+    uint32_t count = update_read_number(in);
+    span points = reader_take(in, count * sizeof(vec3));
+    if (in->failed)
+        return true;
+    if (!ARRAY_RESERVE(copy->points, (size_t)copy->points.count + count + 1))
+        return false;
+    memcpy(copy->points.items + copy->points.count, points.bytes, points.size);
+    copy->points.count += count;
+    return ARRAY_PUSH(copy->path_ends, copy->points.count);
+}
+
+static bool read_refusals(mirror *copy, reader *in)
+{
+    copy->refusals = update_read_number(in);
+    span cause = reader_span(in);
+    error_set(&copy->first_refusal, ERROR_INVALID, "%.*s", (int)cause.size, cause.bytes);
+    return true;
+}
+
+static bool read_update(mirror *copy, reader *in, arena *scrap)
+{
+    switch (reader_u8(in)) {
+    case UPDATE_NAME:
+        return read_name(copy, in);
+    case UPDATE_NODE:
+        return read_node(copy, in, scrap);
+    case UPDATE_LAYOUT:
+        return read_layout(copy, in, scrap);
+    case UPDATE_BOARD:
+        return read_board(copy, in);
+    case UPDATE_KEY:
+        return read_key(copy, in);
+    case UPDATE_ACTOR:
+        return read_actor(copy, in);
+    case UPDATE_VACANT:
+        return read_vacancy(copy, in);
+    case UPDATE_PLACE:
+        return read_place(copy, in);
+    case UPDATE_PATH:
+        return read_path(copy, in);
+    case UPDATE_REFUSALS:
+        return read_refusals(copy, in);
+    default:
+        return malformed(in);
+    }
+}
+
+bool mirror_update(mirror *copy, span updates, error *err)
+{
+    reader in = reader_of(updates);
+    arena scrap = {0};
+    bool had_memory = true;
+    while (in.rest.size && !in.failed && had_memory)
+        had_memory = read_update(copy, &in, &scrap);
+    arena_free(&scrap);
+    if (!had_memory)
+        return FAIL_MEMORY(err);
+    return !in.failed || FAIL(err, ERROR_PROTOCOL, "the daemon sent a malformed update");
+}
+
+void mirror_free(mirror *copy)
+{
+    mirror_free_actors(copy);
+    ARRAY_EACH (node, copy->nodes)
+        json_decref(node->parsed);
+    ARRAY_EACH (layout, copy->layouts)
+        buffer_free(&layout->rows);
+    ARRAY_FREE(copy->nodes);
+    ARRAY_FREE(copy->layouts);
+    ARRAY_FREE(copy->points);
+    ARRAY_FREE(copy->path_ends);
+    names_free(&copy->names);
+    arena_free(&copy->storage);
+}

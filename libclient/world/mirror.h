@@ -1,0 +1,159 @@
+/* A session's copy of its world: names, nodes, layouts, actors and blackboards. It follows the daemon's updates and
+ * the session's own inputs. A zeroed mirror is empty. */
+#ifndef LIBCLIENT_WORLD_MIRROR_H
+#define LIBCLIENT_WORLD_MIRROR_H
+
+#include "core/base/names.h"
+#include "schema/wire/updates.h"
+
+#include <jansson.h>
+
+typedef struct mirror_node {
+    const char *name, *type, *params;
+    uint32_t parent;
+    json_t *parsed; /* The params, once one has been read. */
+} mirror_node;
+
+typedef struct mirror_key {
+    name_id name;
+    key_type type;
+    uint32_t offset; /* In a row. SelfActor has no cell. */
+    uint32_t value_count;
+    const char **values; /* Of an enum. */
+} mirror_key;
+
+/* The blackboards of one layout are rows of cells. A text cell points to a text of its own, or to the initial one. */
+typedef struct mirror_layout {
+    name_id tree;
+    uint32_t key_count, name_limit, row_size;
+    mirror_key *keys;
+    uint16_t *key_by_name; /* Position + 1, for names below the limit. */
+    char *initial;
+    buffer rows;
+    uint32_t free_row;  /* Row + 1. A free row starts with the next. */
+    uint64_t confirmed; /* Tick + 1 at which the daemon last said that the tree still has this layout. */
+} mirror_layout;
+
+/* What each input needs of its actor, kept small for the cache. */
+typedef struct mirror_slot {
+    uint32_t generation; /* 0 while it is vacant. */
+    uint32_t layout;     /* 0 without an agent, and for an imported one until the daemon has told. */
+    union {
+        uint32_t row;
+        uint32_t last_generation; /* While it is vacant. */
+    };
+    bool has_agent;
+    bool ahead; /* Its agent was replaced during a tick, whose updates are about the old one. */
+} mirror_slot;
+
+typedef struct mirror_actor {
+    uint64_t id, user;
+} mirror_actor;
+
+typedef struct mirror_place {
+    vec3 position, forward;
+} mirror_place;
+
+typedef struct mirror {
+    name_table names;
+    ARRAY(mirror_node) nodes;
+    ARRAY(mirror_layout) layouts;
+    arena storage;
+
+    ARRAY(mirror_slot) slots;
+    ARRAY(mirror_actor) identities;
+    ARRAY(char *) actor_names; /* These two reach only as far as they are needed. */
+    ARRAY(mirror_place) places;
+    map slot_by_id, slot_by_name_hash;
+    uint32_t actors, agents;
+
+    bool chooses_slots;
+    ARRAY(uint32_t) vacancies; /* Oldest first. Those from `first_vacancy` up to `ripe_vacancies` may be used. */
+    uint32_t first_vacancy, ripe_vacancies;
+
+    ARRAY(vec3) points;
+    ARRAY(uint32_t) path_ends;
+    uint32_t refusals;
+    error first_refusal;
+} mirror;
+
+/* After a failure the copy is incomplete, but safe to read. */
+bool mirror_update(mirror *copy, span updates, error *err);
+void mirror_free(mirror *copy);
+
+static inline catalog_cursor mirror_cursor(const mirror *copy)
+{
+    return (catalog_cursor){copy->names.texts.count, copy->nodes.count, copy->layouts.count};
+}
+
+/* ---- Actors. What returns false has run out of memory, and changed nothing. ---- */
+
+/* NULL if the actor is not there. */
+static inline mirror_slot *mirror_slot_of(const mirror *copy, actor_ref actor)
+{
+    bool there = actor.slot < copy->slots.count && actor.generation &&
+                 copy->slots.items[actor.slot].generation == actor.generation;
+    return there ? &copy->slots.items[actor.slot] : NULL;
+}
+
+/* The handle for the next new actor. */
+actor_ref mirror_next_actor(const mirror *copy);
+/* Slots that are vacant now may be used from now on. */
+void mirror_ripen_vacancies(mirror *copy);
+/* Into a vacant slot, or the one after the last. */
+bool mirror_add_actor(mirror *copy, actor_ref actor, mirror_actor identity, span name);
+/* Empties the slot, which may be the one after the last, and remembers the generation. */
+bool mirror_vacate(mirror *copy, actor_ref actor);
+bool mirror_has_actor_named(const mirror *copy, span name);
+const char *mirror_actor_name(const mirror *copy, uint32_t slot);
+void mirror_free_actors(mirror *copy);
+
+/* ---- Blackboards ---- */
+
+/* Gives the actor an agent with this layout, which may be 0. Keys carry over by name and type. */
+bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout);
+void mirror_remove_agent(mirror *copy, mirror_slot *slot);
+/* Works out the rest of a layout from its keys, and gives them these initial values. */
+bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *initial);
+
+static inline mirror_layout *mirror_layout_of(const mirror *copy, const mirror_slot *slot)
+{
+    return &copy->layouts.items[slot->layout - 1];
+}
+
+static inline const mirror_key *mirror_find_key(const mirror_layout *layout, name_id name)
+{
+    uint32_t found = name < layout->name_limit ? layout->key_by_name[name] : 0;
+    return found ? &layout->keys[found - 1] : NULL;
+}
+
+static inline char *mirror_row(const mirror_layout *layout, uint32_t row)
+{
+    return layout->rows.bytes + (size_t)row * layout->row_size;
+}
+
+bool mirror_store_text(const mirror_layout *layout, char *row, const mirror_key *key, span text);
+
+/* Vectors are finite, so this can stand in the x of one that is unset. */
+#define MIRROR_UNSET __builtin_nanf("")
+
+/* The value has the key's type, and is zero if it is cleared. The key is not SelfActor. */
+static inline bool mirror_store(const mirror_layout *layout, char *row, const mirror_key *key, const key_value *value)
+{
+    if (key_type_is_text(value->type))
+        return mirror_store_text(layout, row, key, value->text);
+    if (value->type == KEY_ACTOR)
+        memcpy(row + key->offset, &value->actor, sizeof(actor_ref));
+    else if (value->type == KEY_VECTOR || value->type == KEY_ROTATOR)
+        memcpy(row + key->offset, value->cleared ? &(vec3){MIRROR_UNSET, 0, 0} : &value->vector, sizeof(vec3));
+    else
+        memcpy(row + key->offset, &value->integer, sizeof(int32_t));
+    return true;
+}
+
+/* Its text has a NUL after it. */
+key_value mirror_load(const char *row, const mirror_key *key);
+/* Stores the value if the actor's agent has such a key. */
+bool mirror_follow_write(const mirror *copy, actor_ref actor, name_id name, const key_value *value);
+
+#endif

@@ -1,0 +1,174 @@
+#include "libclient/world/mirror.h"
+
+#include <math.h>
+
+static uint32_t cell_size(key_type type)
+{
+    if (key_type_is_text(type))
+        return sizeof(char *);
+    if (type == KEY_VECTOR || type == KEY_ROTATOR)
+        return sizeof(vec3);
+    return type == KEY_ACTOR ? sizeof(actor_ref) : sizeof(int32_t);
+}
+
+static char *text_in(const char *row, const mirror_key *key)
+{
+    char *text;
+    memcpy(&text, row + key->offset, sizeof text);
+    return text;
+}
+
+static void free_text(const mirror_layout *layout, const char *row, const mirror_key *key)
+{
+    if (text_in(row, key) != text_in(layout->initial, key))
+        free(text_in(row, key));
+}
+
+bool mirror_store_text(const mirror_layout *layout, char *row, const mirror_key *key, span text)
+{
+    char *own = text.size ? strndup(text.bytes, text.size) : NULL;
+    if (text.size && !own)
+        return false;
+    free_text(layout, row, key);
+    memcpy(row + key->offset, &own, sizeof own);
+    return true;
+}
+
+key_value mirror_load(const char *row, const mirror_key *key)
+{
+    key_value value = {.type = key->type, .text = {"", 0}};
+    if (key_type_is_text(key->type)) {
+        if (text_in(row, key))
+            value.text = span_of(text_in(row, key));
+        return value;
+    }
+    memcpy(&value.vector, row + key->offset, cell_size(key->type));
+    if ((key->type == KEY_VECTOR || key->type == KEY_ROTATOR) && isnan(value.vector.x)) {
+        value.cleared = true;
+        value.vector.x = 0;
+    }
+    return value;
+}
+
+bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *initial)
+{
+    for (uint32_t i = 0; i < layout->key_count; i++) {
+        mirror_key *key = &layout->keys[i];
+        key->offset = layout->row_size;
+        layout->row_size += i ? cell_size(key->type) : 0;
+        if (key->name >= layout->name_limit)
+            layout->name_limit = key->name + 1;
+    }
+    if (layout->row_size < sizeof layout->free_row)
+        layout->row_size = sizeof layout->free_row;
+    layout->key_by_name = arena_alloc(&copy->storage, layout->name_limit, sizeof *layout->key_by_name);
+    layout->initial = arena_alloc(&copy->storage, layout->row_size, 1);
+    if (!layout->key_by_name || !layout->initial)
+        return false;
+    for (uint32_t i = 0; i < layout->key_count; i++) {
+        const mirror_key *key = &layout->keys[i];
+        layout->key_by_name[key->name] = (uint16_t)(i + 1);
+        if (i && !key_type_is_text(key->type)) {
+            mirror_store(layout, layout->initial, key, &initial[i]);
+        } else if (i && initial[i].text.size) {
+            char *text = arena_text(&copy->storage, initial[i].text.bytes, initial[i].text.size);
+            if (!text)
+                return false;
+            memcpy(layout->initial + key->offset, &text, sizeof text);
+        }
+    }
+    return true;
+}
+
+static bool take_row(mirror_layout *layout, uint32_t *row)
+{
+    if (layout->free_row) {
+        *row = layout->free_row - 1;
+        memcpy(&layout->free_row, mirror_row(layout, *row), sizeof layout->free_row);
+    } else if (buffer_reserve(&layout->rows, layout->row_size)) {
+        *row = (uint32_t)(layout->rows.size / layout->row_size);
+        layout->rows.size += layout->row_size;
+    } else {
+        return false;
+    }
+    memcpy(mirror_row(layout, *row), layout->initial, layout->row_size);
+    return true;
+}
+
+static void release_row(mirror_layout *layout, uint32_t row)
+{
+    for (uint32_t i = 1; i < layout->key_count; i++)
+        if (key_type_is_text(layout->keys[i].type))
+            free_text(layout, mirror_row(layout, row), &layout->keys[i]);
+    memcpy(mirror_row(layout, row), &layout->free_row, sizeof layout->free_row);
+    layout->free_row = row + 1;
+}
+
+/* An enum carries over by the name of its value. */
+static bool convert_enum(const mirror_key *from, const mirror_key *to, int32_t *position)
+{
+    for (uint32_t i = 0; (uint32_t)*position < from->value_count && i < to->value_count; i++) {
+        if (strcmp(to->values[i], from->values[*position]) == 0) {
+            *position = (int32_t)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool carry_keys(const mirror_layout *from, const char *old_row, const mirror_layout *to, char *row)
+{
+    for (uint32_t i = 1; i < to->key_count; i++) {
+        const mirror_key *key = &to->keys[i], *old = mirror_find_key(from, key->name);
+        if (!old || old == from->keys || old->type != key->type)
+            continue;
+        key_value value = mirror_load(old_row, old);
+        if ((key->type != KEY_ENUM || convert_enum(old, key, &value.integer)) && !mirror_store(to, row, key, &value))
+            return false;
+    }
+    return true;
+}
+
+bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout)
+{
+    if (slot->has_agent && slot->layout == layout)
+        return true;
+    uint32_t row = 0;
+    if (layout) {
+        mirror_layout *to = &copy->layouts.items[layout - 1];
+        if (!take_row(to, &row))
+            return false;
+        const mirror_layout *from = slot->layout ? mirror_layout_of(copy, slot) : NULL;
+        if (from && !carry_keys(from, mirror_row(from, slot->row), to, mirror_row(to, row))) {
+            release_row(to, row);
+            return false;
+        }
+    }
+    mirror_remove_agent(copy, slot);
+    slot->has_agent = true;
+    slot->layout = layout;
+    slot->row = row;
+    copy->agents++;
+    return true;
+}
+
+void mirror_remove_agent(mirror *copy, mirror_slot *slot)
+{
+    if (slot->layout)
+        release_row(mirror_layout_of(copy, slot), slot->row);
+    copy->agents -= slot->has_agent;
+    slot->has_agent = false;
+    slot->layout = 0;
+}
+
+bool mirror_follow_write(const mirror *copy, actor_ref actor, name_id name, const key_value *value)
+{
+    const mirror_slot *slot = mirror_slot_of(copy, actor);
+    if (!slot || !slot->layout)
+        return true;
+    const mirror_layout *layout = mirror_layout_of(copy, slot);
+    const mirror_key *key = mirror_find_key(layout, name);
+    if (!key || key == layout->keys || key->type != value->type)
+        return true;
+    return mirror_store(layout, mirror_row(layout, slot->row), key, value);
+}
