@@ -1,0 +1,188 @@
+#include "daemon/world/apply.h"
+
+#include "core/base/limits.h"
+#include "schema/wire/inputs.h"
+
+static bool fail_malformed(const char *what, error *err)
+{
+    return FAIL(err, ERROR_PROTOCOL, "the input for %s is malformed", what);
+}
+
+/* Points `tail` at an aligned copy that nobody else can change. */
+static bool copy_tail(input_desk *desk, span *tail, error *err)
+{
+    buffer_clear(&desk->tail);
+    buffer_put(&desk->tail, tail->bytes, tail->size);
+    *tail = buffer_span(&desk->tail);
+    return !desk->tail.failed || FAIL_MEMORY(err);
+}
+
+static bool write_key(const input_desk *desk, const input_record *record, span tail, bool by_driver, error *err)
+{
+    key_value value = input_key_value(record, tail);
+    if (record->type >= KEY_TYPE_COUNT)
+        return fail_malformed("a key", err);
+    return sim_write_key(desk->world, record->actor, record->name, &value, by_driver, err);
+}
+
+static bool set_vectors(input_desk *desk, const input_record *record, span tail, error *err)
+{
+    if (record->option > COLUMN_FORWARD || tail.size % sizeof(vec3))
+        return fail_malformed("vectors", err);
+    if ((uintptr_t)tail.bytes % _Alignof(vec3) && !copy_tail(desk, &tail, err))
+        return false;
+    return sim_set_vectors(desk->world, (actor_column)record->option, record->actor.slot,
+                           (uint32_t)(tail.size / sizeof(vec3)), (const vec3 *)tail.bytes, err);
+}
+
+static bool set_tags(const input_desk *desk, const input_record *record, span tail, error *err)
+{
+    if (tail.size % sizeof(name_id))
+        return fail_malformed("tags", err);
+    return sim_set_tags(desk->world, record->actor, tail.size ? (const name_id *)tail.bytes : NULL,
+                        (uint32_t)(tail.size / sizeof(name_id)), err);
+}
+
+static bool set_area(const input_desk *desk, const input_record *record, error *err)
+{
+    const char *area = names_text(&sim_catalog(desk->world)->names, record->name);
+    if (!*area || !terrain_has_area(desk->land, span_of(area)))
+        return FAIL(err, ERROR_NOT_FOUND, "none of the world's meshes has an area \"%s\"", area);
+    return terrain_set_area(desk->land, span_of(area), record->option) || FAIL_MEMORY(err);
+}
+
+static bool add_actor(const input_desk *desk, const input_record *record, span tail, error *err)
+{
+    reader in = reader_of(tail);
+    input_body body;
+    reader_copy(&in, &body, sizeof body);
+    if (in.failed)
+        return fail_malformed("a new actor", err);
+    sim_actor actor = {.id = record->number,
+                       .name = in.rest,
+                       .position = body.position,
+                       .forward = body.forward,
+                       .radius = body.radius,
+                       .half_height = body.half_height,
+                       .class_name = record->name};
+    return sim_add_actor(desk->world, record->actor, &actor, err);
+}
+
+static bool add_agent(const input_desk *desk, const input_record *record, span tail, error *err)
+{
+    sim_agent agent = {.tree = record->name,
+                       .user = record->number,
+                       .has_seed = tail.size,
+                       .no_controller = record->option & AGENT_OPTION_NO_CONTROLLER,
+                       .once = record->option & AGENT_OPTION_ONCE};
+    if (tail.size && tail.size != sizeof agent.seed)
+        return fail_malformed("a new agent", err);
+    if (tail.size)
+        memcpy(&agent.seed, tail.bytes, sizeof agent.seed);
+    return sim_add_agent(desk->world, record->actor, &agent, err);
+}
+
+static bool apply_drivers_record(input_desk *desk, const input_record *record, span tail, error *err)
+{
+    sim *world = desk->world;
+    desk->trees_may_differ |= record->kind != INPUT_ADD_ACTOR && record->kind != INPUT_PAUSE_AGENT;
+    switch (record->kind) {
+    case INPUT_ADD_ACTOR:
+        return add_actor(desk, record, tail, err);
+    case INPUT_REMOVE_ACTOR:
+        return sim_remove_actor(world, record->actor, record->option, err);
+    case INPUT_ADD_AGENT:
+        return add_agent(desk, record, tail, err);
+    case INPUT_REMOVE_AGENT:
+        return sim_remove_agent(world, record->actor, err);
+    case INPUT_RESTART_AGENT:
+        return sim_restart_agent(world, record->actor, record->name, err);
+    case INPUT_PAUSE_AGENT:
+        return sim_pause_agent(world, record->actor, record->option, err);
+    default:
+        return sim_import_agent(world, record->actor, tail, record->number, err);
+    }
+}
+
+static bool apply_record(input_desk *desk, const input_record *record, span tail, bool by_driver, error *err)
+{
+    sim *world = desk->world;
+    if (record->kind == INPUT_VECTORS)
+        return set_vectors(desk, record, tail, err);
+    if (tail.size && !copy_tail(desk, &tail, err))
+        return false;
+    switch (record->kind) {
+    case INPUT_KEY:
+        return write_key(desk, record, tail, by_driver, err);
+    case INPUT_FINISH:
+        return record->option < RESULT_COUNT ? sim_finish(world, record->actor, record->number, record->option, err)
+                                             : fail_malformed("a result", err);
+    case INPUT_VECTOR:
+        return record->option <= COLUMN_FORWARD
+                   ? sim_set_vector(world, record->option, record->actor, record->vector, err)
+                   : fail_malformed("a vector", err);
+    case INPUT_SIZE:
+        return sim_set_size(world, record->actor, record->vector.x, record->vector.y, err);
+    case INPUT_TAGS:
+        return set_tags(desk, record, tail, err);
+    case INPUT_CLASS:
+        return sim_set_class(world, record->actor, record->name, err);
+    case INPUT_DEFINE_CLASS:
+        return sim_define_class(world, record->name, record->other, err);
+    case INPUT_STOP:
+        return sim_stop(world, record->actor, err);
+    case INPUT_COOLDOWN:
+        return record->number <= LIMIT_DURATION_MICROS
+                   ? sim_set_cooldown(world, record->actor, record->name, (int64_t)record->number, record->option, err)
+                   : fail_malformed("a cooldown", err);
+    case INPUT_SUBTREE:
+        desk->trees_may_differ = true;
+        return sim_set_subtree(world, record->actor, record->name, record->other, err);
+    case INPUT_PUBLISH:
+        return record->option <= RESULT_FAILURE ? sim_publish(world, record->actor, record->name, record->option, err)
+                                                : fail_malformed("an answer", err);
+    case INPUT_AREA:
+        return set_area(desk, record, err);
+    case INPUT_USER:
+        return sim_set_user(world, record->actor, record->number, err);
+    default:
+        return by_driver ? apply_drivers_record(desk, record, tail, err)
+                         : FAIL(err, ERROR_DENIED, "only the driver may add, remove, restart or pause");
+    }
+}
+
+static void count_refusal(refusals *refused, const error *err)
+{
+    if (!refused->count)
+        refused->first = *err;
+    refused->count += refused->count < UINT32_MAX;
+}
+
+uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *refused)
+{
+    uint32_t before = refused->count;
+    input_record record;
+    span tail;
+    error err;
+    while (input_next(&batch, &record, &tail)) {
+        if (apply_record(desk, &record, tail, by_driver, &err))
+            continue;
+        count_refusal(refused, &err);
+        /* The simulation itself corrects a key that it refuses. */
+        if (by_driver && input_is_drivers(record.kind))
+            (void)ARRAY_PUSH(desk->misled, record.actor);
+    }
+    if (batch.size) {
+        error_set(&err, ERROR_PROTOCOL, "the batch was cut short at a malformed record");
+        count_refusal(refused, &err);
+    }
+    buffer_recycle(&desk->tail, 0);
+    return refused->count - before;
+}
+
+void input_desk_free(input_desk *desk)
+{
+    buffer_free(&desk->tail);
+    ARRAY_FREE(desk->misled);
+    *desk = (input_desk){0};
+}

@@ -1,0 +1,27 @@
+/* Applies batches of input records to a simulation whose tick has begun. */
+#ifndef DAEMON_WORLD_APPLY_H
+#define DAEMON_WORLD_APPLY_H
+
+#include "daemon/world/terrain.h"
+
+/* Zeroed: none. */
+typedef struct refusals {
+    uint32_t count;
+    error first;
+} refusals;
+
+/* What lasts from batch to batch. Zero it, then set `world` and `land`. */
+typedef struct input_desk {
+    sim *world;
+    terrain *land;
+    buffer tail;             /* The copy of a record's tail that is checked and used. */
+    ARRAY(actor_ref) misled; /* Actors of which a refusal has left the driver's copy wrong. */
+    bool trees_may_differ;   /* The trees in use. */
+} input_desk;
+
+/* The bytes may lie in shared memory and are not trusted. A record that is refused has no effect; the others do.
+ * Returns how many were refused, and adds them to `refused`. */
+uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *refused);
+void input_desk_free(input_desk *desk);
+
+#endif

@@ -1,0 +1,28 @@
+/* What a driver has declared that it implements, and whether trees need more. */
+#ifndef DAEMON_WORLD_HANDLERS_H
+#define DAEMON_WORLD_HANDLERS_H
+
+#include "core/base/names.h"
+#include "core/tree/def.h"
+
+#include <jansson.h>
+
+/* Zeroed: nothing was declared, so anything goes. */
+typedef struct handlers {
+    bool declared;
+    name_table actions, conditions, services;
+} handlers;
+
+/* Adds the names of a JSON list, or of nothing if that is NULL or null. */
+bool names_from_json(name_table *names, const json_t *list, const char *what, error *err);
+
+/* `declaration` is {"actions", "conditions", "services"}, or NULL or null. */
+bool handlers_read(handlers *known, const json_t *declaration, error *err);
+void handlers_free(handlers *known);
+
+/* Whether each of the trees `used` is in the set, and it and all that it calls need only what is declared.
+ * `world` is for the message. */
+bool handlers_can_run(const handlers *known, tree_set trees, const char *const *used, uint32_t count, const char *world,
+                      error *err);
+
+#endif

@@ -1,0 +1,199 @@
+#include "daemon/world/outbox.h"
+
+static void put_text(buffer *out, const char *text)
+{
+    buffer_put_span(out, span_of(text ? text : ""));
+}
+
+static void put_entry_head(buffer *out, update_kind kind, uint32_t number)
+{
+    buffer_put_u8(out, (uint8_t)kind);
+    buffer_put_varint(out, number);
+}
+
+static void put_layout(buffer *out, const catalog_layout *layout)
+{
+    buffer_put_varint(out, layout->tree);
+    buffer_put_varint(out, layout->key_count);
+    for (const catalog_key *key = layout->keys; key < layout->keys + layout->key_count; key++) {
+        key_value initial = key->initial;
+        initial.type = key->type;
+        initial.cleared |= key->type == KEY_ACTOR;
+        buffer_put_varint(out, key->name);
+        update_put_value(out, &initial);
+        buffer_put_varint(out, key->values.count);
+        for (uint32_t i = 0; i < key->values.count; i++)
+            put_text(out, key->values.items[i]);
+    }
+}
+
+void updates_of_catalog(update_writer *out)
+{
+    const catalog *all = sim_catalog(out->world);
+    while (out->known.names < all->names.texts.count) {
+        put_entry_head(&out->bytes, UPDATE_NAME, ++out->known.names);
+        put_text(&out->bytes, names_text(&all->names, out->known.names));
+    }
+    while (out->known.nodes < all->nodes.count) {
+        const catalog_node *node = &all->nodes.items[out->known.nodes];
+        put_entry_head(&out->bytes, UPDATE_NODE, ++out->known.nodes);
+        put_text(&out->bytes, node->name);
+        put_text(&out->bytes, node->type->name);
+        buffer_put_varint(&out->bytes, node->parent);
+        put_text(&out->bytes, node->params);
+    }
+    while (out->known.layouts < all->layouts.count) {
+        put_entry_head(&out->bytes, UPDATE_LAYOUT, ++out->known.layouts);
+        put_layout(&out->bytes, &all->layouts.items[out->known.layouts - 1]);
+    }
+}
+
+static void put_board(void *context, actor_ref actor, uint32_t layout)
+{
+    update_writer *out = context;
+    if (layout > out->known.layouts)
+        updates_of_catalog(out);
+    update_put_head(&out->bytes, UPDATE_BOARD, actor);
+    buffer_put_varint(&out->bytes, layout);
+}
+
+static void put_key(void *context, actor_ref actor, name_id key, const key_value *value)
+{
+    update_writer *out = context;
+    update_put_head(&out->bytes, UPDATE_KEY, actor);
+    buffer_put_varint(&out->bytes, key);
+    update_put_value(&out->bytes, value);
+}
+
+void updates_of_keys(update_writer *out)
+{
+    sim_take_key_updates(out->world, &(board_listener){out, put_board, put_key});
+}
+
+void updates_discard(sim *world)
+{
+    update_writer nobody = {.world = world, .known = {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+    updates_of_keys(&nobody);
+    buffer_free(&nobody.bytes);
+}
+
+void updates_of_paths(update_writer *out)
+{
+    for (uint32_t i = 0, count = sim_path_count(out->world); i < count; i++) {
+        const point_array *points = sim_path(out->world, i);
+        put_entry_head(&out->bytes, UPDATE_PATH, points->count);
+        buffer_put(&out->bytes, points->items, points->count * sizeof *points->items);
+    }
+}
+
+static void put_whole_board(update_writer *out, actor_ref actor, bool has_agent)
+{
+    if (has_agent)
+        sim_read_board(out->world, actor, &(board_listener){out, put_board, put_key});
+    else
+        put_board(out, actor, 0);
+}
+
+void updates_of_correction(update_writer *out, actor_ref actor)
+{
+    sim_actor body;
+    sim_agent agent;
+    if (sim_get_actor(out->world, actor, &body, NULL))
+        put_whole_board(out, actor, sim_get_agent(out->world, actor, &agent, NULL));
+    else
+        update_put_head(&out->bytes, UPDATE_VACANT, actor);
+}
+
+static void put_place(buffer *out, actor_ref actor, const sim_actor *body)
+{
+    update_put_head(out, UPDATE_PLACE, actor);
+    buffer_put(out, &body->position, sizeof body->position);
+    buffer_put(out, &body->forward, sizeof body->forward);
+}
+
+void updates_of_places(update_writer *out)
+{
+    for (uint32_t slot = 0, slots = sim_get_info(out->world).slots; slot < slots; slot++) {
+        actor_ref actor = sim_actor_in_slot(out->world, slot);
+        sim_actor body;
+        if (actor.generation && sim_get_actor(out->world, actor, &body, NULL))
+            put_place(&out->bytes, actor, &body);
+    }
+}
+
+void updates_of_everything(update_writer *out)
+{
+    updates_of_catalog(out);
+    for (uint32_t slot = 0, slots = sim_get_info(out->world).slots; slot < slots; slot++) {
+        actor_ref actor = sim_actor_in_slot(out->world, slot);
+        sim_actor body;
+        sim_agent agent;
+        if (!actor.generation || !sim_get_actor(out->world, actor, &body, NULL)) {
+            update_put_head(&out->bytes, UPDATE_VACANT, (actor_ref){slot, sim_slot_generation(out->world, slot)});
+            continue;
+        }
+        bool has_agent = sim_get_agent(out->world, actor, &agent, NULL);
+        update_put_head(&out->bytes, UPDATE_ACTOR, actor);
+        buffer_put_varint(&out->bytes, body.id);
+        buffer_put_varint(&out->bytes, has_agent ? agent.user : 0);
+        buffer_put_span(&out->bytes, body.name);
+        put_place(&out->bytes, actor, &body);
+        put_whole_board(out, actor, has_agent);
+    }
+}
+
+void updates_of_refusals(update_writer *out, refusals *refused)
+{
+    if (!refused->count)
+        return;
+    put_entry_head(&out->bytes, UPDATE_REFUSALS, refused->count);
+    put_text(&out->bytes, refused->first.text);
+    refused->count = 0;
+}
+
+void outbox_begin(outbox *out, page_kind kind, size_t items)
+{
+    buffer_clear(&out->updates.bytes);
+    out->kind = kind;
+    out->open = true;
+    out->items_left = items;
+    out->update_bytes_sent = 0;
+}
+
+size_t outbox_rest(const outbox *out)
+{
+    return sizeof(page_head) + out->items_left * page_item_size(out->kind) + out->updates.bytes.size -
+           out->update_bytes_sent;
+}
+
+static size_t read_items(outbox *out, char *to, size_t room)
+{
+    size_t most = room / page_item_size(out->kind);
+    most = most < out->items_left ? most : out->items_left;
+    if (!most)
+        return 0;
+    size_t count = out->kind == PAGE_ROUND ? sim_read_questions(out->updates.world, (tick_question *)to, most)
+                                           : sim_read_events(out->updates.world, (tick_event *)to, most);
+    out->items_left = count ? out->items_left - count : 0;
+    /* What they refer to travels in the same reply, and the client reads updates first. */
+    updates_of_catalog(&out->updates);
+    return count;
+}
+
+size_t outbox_write_page(outbox *out, page_head head, char *page, size_t capacity)
+{
+    head.kind = out->kind;
+    head.items = (uint32_t)read_items(out, page + sizeof head, capacity - sizeof head);
+    size_t size = sizeof head + head.items * page_item_size(out->kind);
+    buffer *updates = &out->updates.bytes;
+    size_t unsent = updates->size - out->update_bytes_sent;
+    head.update_bytes = (uint32_t)(unsent < capacity - size ? unsent : capacity - size);
+    if (head.update_bytes)
+        memcpy(page + size, updates->bytes + out->update_bytes_sent, head.update_bytes);
+    out->update_bytes_sent += head.update_bytes;
+    head.more = out->open = out->items_left || head.update_bytes < unsent;
+    memcpy(page, &head, sizeof head);
+    if (!out->open && !updates->failed)
+        buffer_recycle(updates, 0);
+    return size + head.update_bytes;
+}

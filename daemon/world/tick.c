@@ -1,0 +1,175 @@
+/* The world's side of a tick: it carries out the driver's orders. */
+#include "daemon/world/world.h"
+
+#include "schema/wire/inputs.h"
+
+static int64_t clock_nanos(void)
+{
+    struct timespec time = {0};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000 * MICROS_PER_SECOND + time.tv_nsec;
+}
+
+/* ---- Beginning ---- */
+
+static void reload(live_world *world)
+{
+    revision *coming = world_coming_revision(world), *former = world->running;
+    if (revision_number(coming) == revision_number(former))
+        return;
+    sim_reload(world->sim, revision_trees(coming));
+    world->running = revision_retain(coming);
+    revision_release(former);
+    world->desk.trees_may_differ = true;
+}
+
+static void update_terrain(live_world *world)
+{
+    error err;
+    if (!world_update_terrain(world, &err))
+        log_error("world \"%s\" keeps its navigation as it was: %s", world->name, err.text);
+}
+
+static void apply_queue(live_world *world)
+{
+    ARRAY_EACH (batch, world->queue) {
+        session *writer = session_find(world, batch->token);
+        refusals unheard = {0};
+        world->tick.refused_inputs +=
+            apply_batch(&world->desk, buffer_span(&batch->records), false, writer ? &writer->refused : &unheard);
+        if (unheard.count)
+            log_warning("world \"%s\" refused %u queued inputs; the first: %s", world->name, unheard.count,
+                        unheard.first.text);
+    }
+    world_clear_queue(world);
+}
+
+static bool begin_tick(live_world *world, int64_t dt, span batch, error *err)
+{
+    if (world->tick.under_way || (world->driver->out.open && world->driver->out.kind != PAGE_REFRESH))
+        return FAIL(err, ERROR_PROTOCOL, "it began a tick before the last was over");
+    if (dt < 0 || dt > LIMIT_DURATION_MICROS)
+        return FAIL(err, ERROR_PROTOCOL, "its dt is out of range");
+    /* A batch counts only if it is whole. */
+    if (!inputs_check(batch, true, err) || !sim_begin_tick(world->sim, dt, err))
+        return false;
+    reload(world);
+    update_terrain(world);
+    world->tick = (open_tick){.under_way = true};
+    world->saving.dirty = true;
+    world->tick.refused_inputs = apply_batch(&world->desk, batch, true, &world->driver->refused);
+    apply_queue(world);
+    if (world->land.areas_changed)
+        update_terrain(world);
+    world->tick.questions = sim_run(world->sim);
+    return true;
+}
+
+/* ---- Ending ---- */
+
+static void end_tick(live_world *world, size_t events)
+{
+    world->tick.under_way = false;
+    ARRAY_FREE(world->desk.misled);
+    if (world->desk.trees_may_differ)
+        world_note_trees_in_use(world);
+    figures_count_tick(world, events);
+    world->broken = world->figures.info.broken;
+}
+
+void tick_abandon(live_world *world)
+{
+    if (!world->tick.under_way)
+        return;
+    while (world->tick.questions) {
+        world->tick.questions = sim_answer(world->sim, NULL);
+        world->tick.all_questions += world->tick.questions;
+        updates_discard(world->sim);
+    }
+    end_tick(world, sim_unread_events(world->sim));
+}
+
+/* ---- Orders ---- */
+
+static void post_round(live_world *world, session *driver)
+{
+    outbox_begin(&driver->out, PAGE_ROUND, world->tick.questions);
+    updates_of_catalog(&driver->out.updates);
+    updates_of_keys(&driver->out.updates);
+    world->tick.all_questions += world->tick.questions;
+    world->tick.deadline = clock_micros(CLOCK_MONOTONIC) + driver->answer_micros;
+}
+
+static void post_events(live_world *world, session *driver)
+{
+    update_writer *updates = &driver->out.updates;
+    outbox_begin(&driver->out, PAGE_DONE, sim_unread_events(world->sim));
+    updates_of_catalog(updates);
+    updates_of_keys(updates);
+    ARRAY_EACH (actor, world->desk.misled)
+        updates_of_correction(updates, *actor);
+    updates_of_paths(updates);
+    updates_of_refusals(updates, &driver->refused);
+}
+
+static bool take_answers(live_world *world, span answers, error *err)
+{
+    if (!world->tick.under_way || world->driver->out.open || answers.size != world->tick.questions)
+        return FAIL(err, ERROR_PROTOCOL, "its answers fit no round");
+    world->tick.questions = sim_answer(world->sim, (const uint8_t *)answers.bytes);
+    return true;
+}
+
+/* Leaves the next page in the driver's outbox. The order may lie in shared memory. */
+static bool carry_out(live_world *world, span order, error *err)
+{
+    session *driver = world->driver;
+    reader in = reader_of(order);
+    order_head head;
+    reader_copy(&in, &head, sizeof head);
+    if (head.kind == ORDER_MORE)
+        return (driver->out.open && driver->out_by_order) || FAIL(err, ERROR_PROTOCOL, "it asked for a page too many");
+    if (head.kind != ORDER_TICK && head.kind != ORDER_ANSWERS)
+        return FAIL(err, ERROR_PROTOCOL, "its order is malformed");
+    int64_t start = clock_nanos();
+    if (!(head.kind == ORDER_TICK ? begin_tick(world, head.dt, in.rest, err) : take_answers(world, in.rest, err)))
+        return false;
+    driver->out_by_order = true;
+    if (world->tick.questions)
+        post_round(world, driver);
+    else
+        post_events(world, driver);
+    world->tick.busy_nanos += clock_nanos() - start;
+    if (!world->tick.questions)
+        end_tick(world, driver->out.items_left);
+    return !world->broken ||
+           FAIL(err, ERROR_MEMORY, "memory ran out in a tick, and the world is back at its last checkpoint");
+}
+
+bool tick_take_request(live_world *world, session *own, request *asked, error *err)
+{
+    if (own != world->driver || own->linked)
+        return FAIL(err, ERROR_DENIED, "only a driver without shared memory ticks by request");
+    if (carry_out(world, asked->bytes, err)) {
+        session_reply_with_page(world, own, asked, json_object());
+        return true;
+    }
+    session_end(world, own, err);
+    session_explain_absence(world->set, asked, err);
+    return false;
+}
+
+void tick_serve_link(live_world *world, bool drain)
+{
+    session *driver = world->driver;
+    if (!driver || !driver->linked)
+        return;
+    span order;
+    error err;
+    if ((!drain || link_drain(&driver->link, &err)) && link_receive(&driver->link, &order, &err) &&
+        (!order.bytes || (carry_out(world, order, &err) && session_send_page(world, driver, &err))))
+        return;
+    if (err.code == ERROR_NO_DAEMON)
+        error_set(&err, ERROR_SESSION_ENDED, "its process has gone");
+    session_end(world, driver, &err);
+}
