@@ -12,10 +12,6 @@
         uint32_t count;                                                                                                \
     }
 
-#undef ARRAY_EACH
-#define ARRAY_EACH(each, array)                                                                                        \
-    for (__typeof__(&*(array).items) each = (array).items; each && each < (array).items + (array).count; each++)
-
 #define EVERY_AGENT UINT32_MAX
 
 /* Events as a trace spells them: a bit for each event_kind, in the generic form and in the AI form. */

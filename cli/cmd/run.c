@@ -1,0 +1,253 @@
+/* copse run: plays scenarios against a daemon and compares their traces. */
+#include "cli/remote.h"
+#include "cli/scenario/stage.h"
+#include "cli/scenario/trace.h"
+#include "cli/table.h"
+#include "core/base/text.h"
+
+#include <signal.h>
+
+enum { MOST_COPIES = 2000000, MOST_WORKERS = 256, PATIENCE_MS = 60000 };
+
+typedef struct run_plan {
+    stage_def stage;
+    int64_t workers, restart_every;
+    bool private_daemon;
+} run_plan;
+
+/* A signal ends the run between two ticks, so that a private daemon's folder is still removed. */
+static volatile sig_atomic_t interruption;
+
+static void note_interruption(int signal_number)
+{
+    interruption = signal_number;
+}
+
+static void catch_interruptions(void)
+{
+    static const int caught[] = {SIGINT, SIGTERM, SIGPIPE};
+    struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESTART | SA_RESETHAND)}, before;
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        if (sigaction(caught[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(caught[i], &once, NULL);
+}
+
+static int read_options(const invocation *call, run_plan *plan)
+{
+    static const char *const transports[] = {"shm", "socket", NULL};
+    int64_t copies = 1;
+    int transport = -1;
+    if (!option_integer(call, "--workers", 1, MOST_WORKERS, &plan->workers) ||
+        !option_integer(call, "--copies", 1, MOST_COPIES, &copies) ||
+        !option_integer(call, "--restart-every", 1, INT32_MAX, &plan->restart_every) ||
+        !option_choice(call, "--transport", transports, &transport))
+        return EXIT_USAGE;
+    error err;
+    const char *world = option_text(call, "--world");
+    if (world && !text_check_name(span_of(world), "--world", &err))
+        return complain(EXIT_USAGE, "%s", err.text);
+    plan->private_daemon = !call->endpoint;
+    if (call->endpoint && plan->restart_every)
+        return complain(EXIT_USAGE, "--restart-every kills the daemon, so it needs a private one: leave out "
+                                    "--endpoint and COPSE_ENDPOINT");
+    if (call->endpoint && plan->workers)
+        complain(EXIT_DONE, "--workers has no effect on the daemon at %s", call->endpoint);
+    plan->stage = (stage_def){.world = world,
+                              .transport = transport < 0 ? COPSE_TRANSPORT_BEST
+                                           : transport   ? COPSE_TRANSPORT_SOCKET
+                                                         : COPSE_TRANSPORT_SHM,
+                              .persist = call->endpoint || plan->restart_every ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
+                              .copies = (uint32_t)copies,
+                              .restarts = plan->restart_every > 0};
+    return EXIT_DONE;
+}
+
+static int connect_daemon(const invocation *call, run_plan *plan)
+{
+    if (!plan->private_daemon)
+        return remote_connect(call, &plan->stage.client);
+    copse_client_def def = {
+        .size = sizeof def, .timeout_ms = PATIENCE_MS, .private_daemon = true, .workers = (uint32_t)plan->workers};
+    if (copse_connect(&def, &plan->stage.client) == COPSE_OK)
+        return EXIT_DONE;
+    return plan->stage.client ? remote_complain(plan->stage.client) : complain(EXIT_NO, "out of memory");
+}
+
+/* A message may have several lines, such as a diff. */
+static int complain_of_failure(const scenario *play, error *err)
+{
+    fflush(stdout);
+    buffer shown = {0};
+    char *rest = NULL;
+    if (err->code != ERROR_DOCUMENT) {
+        buffer_printf(&shown, "copse: ");
+        text_put_printable(&shown, span_of(play->path));
+        buffer_printf(&shown, ": ");
+    }
+    for (char *line = strtok_r(err->text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        text_put_printable(&shown, span_of(line));
+        buffer_put_u8(&shown, '\n');
+    }
+    fputs(buffer_text(&shown), stderr);
+    buffer_free(&shown);
+    return err->code == ERROR_NO_DAEMON ? EXIT_NO_DAEMON : err->code == ERROR_DOCUMENT ? EXIT_USAGE : EXIT_NO;
+}
+
+static int complain_of_mismatch(const doc_value *expect, span expected, span trace)
+{
+    buffer diff = {0};
+    report found = {0};
+    uint32_t alike = trace_diff(expected, trace, &diff);
+    fflush(stdout);
+    report_error(&found, alike < expect->count ? expect->items[alike].place : expect->key_place,
+                 "the trace differs from 'expect' at its line %u (- expected, + actual)", alike + 1);
+    complain_of_findings(&found);
+    fputs(buffer_text(&diff), stderr);
+    buffer_free(&diff);
+    return EXIT_NO;
+}
+
+static int compare(const doc_value *expect, span trace)
+{
+    buffer expected = {0};
+    DOC_EACH (line, expect)
+        buffer_printf(&expected, "%s\n", line->text);
+    int status = expected.failed ? complain(EXIT_NO, "out of memory")
+                 : text_equal(buffer_span(&expected), trace)
+                     ? EXIT_DONE
+                     : complain_of_mismatch(expect, buffer_span(&expected), trace);
+    buffer_free(&expected);
+    return status;
+}
+
+/* Prints the trace as it comes, and keeps it only if there is something to compare it with. */
+static bool play_ticks(stage *game, const scenario *play, const run_plan *plan, buffer *trace, error *err)
+{
+    for (int64_t tick = 1; tick <= play->ticks && !interruption; tick++) {
+        if (!play->expect)
+            buffer_clear(trace);
+        size_t printed = trace->size;
+        bool played = stage_tick(game, trace, err);
+        fwrite(buffer_span(trace).bytes + printed, 1, trace->size - printed, stdout);
+        bool restarts = plan->restart_every && tick % plan->restart_every == 0 && tick < play->ticks;
+        if (!played || (restarts && !stage_restart(game, err)))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves the private daemon empty, because the next scenario may give its trees the same names. */
+static int clear_daemon(copse_client *client, const scenario *play, const char *world)
+{
+    /* A world that does not persist has gone already. */
+    json_t *arguments = json_pack("{ss}", "world", world), *names = json_array();
+    char *text = json_dumps(arguments, JSON_COMPACT);
+    copse_status removed = copse_request(client, "world.remove", text, NULL, NULL);
+    free(text);
+    json_decref(arguments);
+    ARRAY_EACH (tree, play->trees)
+        json_array_append_new(names, json_string((*tree)->name));
+    arguments = json_pack("{so}", "names", names);
+    if (removed == COPSE_OK || removed == COPSE_ERR_NOT_FOUND)
+        return remote_request(client, "tree.remove", arguments, NULL);
+    json_decref(arguments);
+    return remote_complain(client);
+}
+
+/* A scenario's name may be any text. */
+static void name_world(const char *scenario_name, char name[LIMIT_NAME_BYTES + 1])
+{
+    snprintf(name, LIMIT_NAME_BYTES + 1, "%s", scenario_name);
+    for (char *space; (space = strchr(name, ' '));)
+        *space = '-';
+    if (!text_check_name(span_of(name), "world", NULL))
+        snprintf(name, LIMIT_NAME_BYTES + 1, "scenario");
+}
+
+static int run_scenario(const scenario *play, const run_plan *plan, bool is_last)
+{
+    char world[LIMIT_NAME_BYTES + 1];
+    name_world(play->name, world);
+    stage_def def = plan->stage;
+    def.world = def.world ? def.world : world;
+    error err;
+    stage *game = stage_open(play, &def, &err);
+    if (!game)
+        return complain_of_failure(play, &err);
+    buffer trace = {0};
+    bool played = play_ticks(game, play, plan, &trace, &err);
+    played &= stage_close(game, played ? &err : NULL);
+    int status = !played                         ? complain_of_failure(play, &err)
+                 : play->expect && !interruption ? compare(play->expect, buffer_span(&trace))
+                                                 : EXIT_DONE;
+    buffer_free(&trace);
+    bool clears = plan->private_daemon && !is_last && !interruption && status != EXIT_NO_DAEMON;
+    int cleared = clears ? clear_daemon(def.client, play, def.world) : EXIT_DONE;
+    return cleared > status ? cleared : status;
+}
+
+static int run_scenarios(const scenario *plays, int count, const run_plan *plan)
+{
+    int worst = EXIT_DONE, passed = 0;
+    copse_set_timeout(plan->stage.client, PATIENCE_MS);
+    for (int i = 0; i < count && worst != EXIT_NO_DAEMON && !interruption; i++) {
+        if (count > 1)
+            print_line("# %s", plays[i].name);
+        int status = run_scenario(&plays[i], plan, i == count - 1);
+        passed += status == EXIT_DONE;
+        worst = status > worst ? status : worst;
+    }
+    fflush(stdout);
+    if (count > 1 && !interruption)
+        complain(worst, "%d of %d scenarios passed", passed, count);
+    return worst;
+}
+
+static int read_scenarios(const invocation *call, scenario *plays)
+{
+    report found = {0};
+    for (int i = 0; i < call->operand_count; i++) {
+        scenario_read(&plays[i], call->operands[i], &found);
+        scenario_load_mesh(&plays[i], &found);
+    }
+    return complain_of_findings(&found);
+}
+
+static int run(const invocation *call)
+{
+    run_plan plan = {0};
+    int status = read_options(call, &plan);
+    if (status != EXIT_DONE)
+        return status;
+    scenario *plays = calloc((size_t)call->operand_count, sizeof *plays);
+    if (!plays)
+        return complain(EXIT_NO, "out of memory");
+    status = read_scenarios(call, plays);
+    catch_interruptions();
+    if (status == EXIT_DONE)
+        status = connect_daemon(call, &plan);
+    if (status == EXIT_DONE)
+        status = run_scenarios(plays, call->operand_count, &plan);
+    copse_disconnect(plan.stage.client);
+    for (int i = 0; i < call->operand_count; i++)
+        scenario_free(&plays[i]);
+    free(plays);
+    if (interruption)
+        raise(interruption);
+    return status;
+}
+
+const command run_commands[] = {
+    {.name = "run",
+     .operands = "SCENARIO...",
+     .least_operands = 1,
+     .most_operands = OPERANDS_ANY,
+     .about = "play scenarios against a stand-in game, and print and check their traces",
+     .example = "copse run --copies 1000 chase.yaml",
+     .options = {{"--workers", "N", "worker threads of the private daemon (default: one for each core)"},
+                 {"--transport", "shm|socket", "how ticks travel (default: shared memory where possible)"},
+                 {"--world", "NAME", "the world to empty and use (default: the scenario's name)"},
+                 {"--copies", "N", "play N copies of the cast in one world; all must give the same trace"},
+                 {"--restart-every", "N", "sync, kill the daemon, start it and resume, every N ticks"}},
+     .run = run},
+    {0}};
