@@ -1,0 +1,44 @@
+# A guard patrols until it sees the thief that it has heard. Then it grabs or chases the thief or, if there is no way
+# there, raises the alarm.
+tree: guard
+unit: m
+blackboard:
+  Thief: actor # The nearest one within earshot, from the Listen service.
+  Post: vector # Where to patrol next, from the PickPost action.
+root:
+  type: selector
+  services:
+    - {type: custom, service: Listen, interval: 1, deviation: 0.5, events: [tick], params: {earshot: 40}}
+  children:
+    - type: selector
+      name: Confront
+      decorators:
+        - {type: blackboard, key: Thief, op: is_set, aborts: both}
+        - {type: cone_check, origin: SelfActor, observed: Thief, half_angle: 45, aborts: lower_priority}
+      children:
+        - type: action
+          action: Grab
+          params: {seconds: 1}
+          decorators:
+            - {type: is_at_location, key: Thief, radius: 2}
+            - {type: tag_cooldown, tag: Grab, duration: 5}
+        - type: move_to
+          name: Chase
+          key: Thief
+          radius: 1
+          allow_partial_path: false
+          decorators:
+            - {type: tag_cooldown, tag: Grab, activates: false}
+            - {type: does_path_exist, key_b: Thief}
+            - {type: custom, condition: HasBreath, aborts: self} # Only the game knows.
+        - type: action
+          action: RaiseAlarm
+          params: {seconds: 4}
+          decorators:
+            - {type: does_path_exist, key_b: Thief, invert: true}
+            - {type: tag_cooldown, tag: Alarm, duration: 10}
+    - type: sequence
+      children:
+        - {type: action, action: PickPost}
+        - {type: move_to, name: Patrol, key: Post, radius: 1, allow_partial_path: false}
+        - {type: wait, name: Rest, duration: 3, deviation: 1}

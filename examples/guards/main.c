@@ -1,0 +1,176 @@
+/* The demo: guards patrol a level and chase thieves. A door closes, and then the daemon crashes.
+ * `examples/guards/run` bakes the level and starts this program. */
+#include "game.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { SECONDS_PER_ROW = 4 };
+
+/* What `copse nav info` says of the baked level. */
+typedef struct level {
+    copse_up up;
+    copse_unit unit;
+    copse_vec3 least, most;
+} level;
+
+void must(const game *demo, copse_status status)
+{
+    if (status == COPSE_OK)
+        return;
+    fprintf(stderr, "guards: %s\n", copse_error_text(demo->client));
+    copse_disconnect(demo->client);
+    exit(1);
+}
+
+/* The same call creates the world and, after a crash, resumes it. */
+static void attach(game *demo, const level *ground)
+{
+    static const char *const meshes[] = {"level"};
+    copse_world_def def = {
+        .size = sizeof def,
+        .name = "demo",
+        .up = ground->up,
+        .unit = ground->unit,
+        .navs = {meshes, 1},
+        .events = 1 << COPSE_EVENT_START | 1 << COPSE_EVENT_FINISH | 1 << COPSE_EVENT_PATH | 1 << COPSE_EVENT_TICK |
+                  COPSE_SUBSCRIBE_BUILT_IN_TASKS,
+        .check = answer_checks,
+        .check_context = demo,
+    };
+    must(demo, copse_attach(demo->client, &def, &demo->world));
+}
+
+static double now_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+/* One frame of the game. Returns the milliseconds that it waited for Copse. */
+static double play_frame(game *demo)
+{
+    const float dt = 1.0F / TICKS_PER_SECOND;
+    move_thieves(demo, dt);
+    move_guards(demo, dt);
+    double began = now_ms();
+    must(demo, copse_tick(demo->world, dt));
+    double waited = now_ms() - began;
+    obey_events(demo);
+    return waited;
+}
+
+static void print_row(const game *demo, double ms_per_tick)
+{
+    copse_world_info info = {.size = sizeof info};
+    must(demo, copse_get_world_info(demo->world, &info));
+    unsigned doing[ACTIVITY_COUNT] = {0};
+    for (uint32_t i = 0; i < demo->guard_count; i++)
+        doing[demo->guards[i].doing]++;
+    printf("%5.0f s", info.time);
+    for (int i = 0; i < ACTIVITY_COUNT; i++)
+        printf("%8u", doing[i]);
+    printf("%10.2f\n", ms_per_tick);
+    fflush(stdout);
+}
+
+static void play(game *demo, int rows)
+{
+    const int frames = SECONDS_PER_ROW * TICKS_PER_SECOND;
+    printf("   time  patrol    rest   chase    grab   alarm   ms/tick\n");
+    for (int row = 0; row < rows; row++) {
+        double waited = 0;
+        for (int frame = 0; frame < frames; frame++)
+            waited += play_frame(demo);
+        print_row(demo, waited / frames);
+    }
+}
+
+static double cooldown_left(game *demo, uint32_t index, const char *tag)
+{
+    double seconds;
+    must(demo,
+         copse_get_cooldown(demo->world, demo->guards[index].body.actor, copse_name_of(demo->world, tag), &seconds));
+    return seconds;
+}
+
+static void crash_the_daemon(game *demo, const level *ground)
+{
+    uint32_t watched = 0;
+    while (watched + 1 < demo->guard_count && cooldown_left(demo, watched, "Grab") < 1)
+        watched++;
+    printf("\nGuard %u must wait %.2f s for its next grab. Saving, and killing the daemon.\n", watched,
+           cooldown_left(demo, watched, "Grab"));
+    must(demo, copse_sync(demo->world, true));
+    double began = now_ms();
+    must(demo, copse_restart_daemon(demo->client, true));
+    copse_detach(demo->world); /* Its daemon is gone, so this only frees it. */
+    attach(demo, ground);
+
+    /* The events now list all that is under way. This game has not forgotten any of it, so it just carries on. */
+    copse_event_list resumed = copse_events(demo->world);
+    size_t tasks = 0;
+    for (size_t i = 0; i < resumed.count; i++)
+        tasks += resumed.items[i].kind == COPSE_EVENT_START;
+    printf("A new daemon resumed %zu tasks in %.0f ms. Guard %u must still wait %.2f s.\n\n", tasks, now_ms() - began,
+           watched, cooldown_left(demo, watched, "Grab"));
+}
+
+static void tell_the_story(game *demo, const level *ground)
+{
+    printf("%u guards and %d thieves, at %d ticks to the game's second. What the guards are doing:\n\n",
+           demo->guard_count, THIEVES, TICKS_PER_SECOND);
+    play(demo, 4);
+
+    printf("\nThe door closes. Guards who see a thief beyond it now raise the alarm.\n\n");
+    must(demo, copse_set_area_open(demo->world, copse_name_of(demo->world, "door"), false));
+    play(demo, 3);
+
+    crash_the_daemon(demo, ground);
+    play(demo, 2);
+}
+
+static copse_vec3 read_point(char **words)
+{
+    return (copse_vec3){strtof(words[0], NULL), strtof(words[1], NULL), strtof(words[2], NULL)};
+}
+
+int main(int argc, char **argv)
+{
+    long count = argc == 12 ? strtol(argv[1], NULL, 10) : 0;
+    if (count < 1 || count > 1000000) {
+        fputs("usage: guards COUNT TREE MESH y|z cm|m LEAST_X LEAST_Y LEAST_Z MOST_X MOST_Y MOST_Z\n", stderr);
+        return 2;
+    }
+    const char *tree = argv[2], *mesh = argv[3];
+    level ground = {.up = strcmp(argv[4], "y") == 0 ? COPSE_UP_Y : COPSE_UP_Z,
+                    .unit = strcmp(argv[5], "m") == 0 ? COPSE_UNIT_M : COPSE_UNIT_CM,
+                    .least = read_point(argv + 6),
+                    .most = read_point(argv + 9)};
+    static game demo;
+    demo.metre = ground.unit == COPSE_UNIT_M ? 1 : 100;
+    demo.guard_count = (uint32_t)count;
+    demo.guards = calloc(demo.guard_count, sizeof(guard));
+    if (!demo.guards) {
+        fputs("guards: out of memory\n", stderr);
+        return 1;
+    }
+
+    copse_client_def def = {.size = sizeof def, .private_daemon = true};
+    must(&demo, copse_connect(&def, &demo.client));
+    must(&demo, copse_push_nav_file(demo.client, "level", mesh));
+    must(&demo, copse_push_tree_files(demo.client, &tree, 1));
+    attach(&demo, &ground);
+    find_posts(&demo, ground.least, ground.most);
+    add_guards(&demo);
+    add_thieves(&demo);
+
+    tell_the_story(&demo, &ground);
+
+    copse_disconnect(demo.client);
+    free(demo.guards);
+    return 0;
+}
