@@ -1,7 +1,9 @@
 /* Nodes that the game performs: their classes' defaults, and their properties as `params`. */
 #include "cli/unreal/conversion.h"
 
+#include "cli/unreal/locate.h"
 #include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/tree/spell.h"
 
 #include <math.h>
@@ -55,7 +57,7 @@ static void describe_class(conversion *run, game_class *game, const ue_object *c
     if (game->given && game->given->handler)
         return;
     ARRAY_EACH (other, run->job->classes)
-        if (strcmp((*other)->handler, game->handler) == 0)
+        if (strcmp((*other)->handler, game->handler) == 0 && !ue_same((*other)->path, game->path))
             game->doubt = convert_format(
                 run, "%s and %s are both %s to the game: the overrides file can rename one%s%s", (*other)->path,
                 game->path, game->handler, game->doubt ? "; " : "", game->doubt ? game->doubt : "");
@@ -63,9 +65,10 @@ static void describe_class(conversion *run, game_class *game, const ue_object *c
 
 game_class *game_class_for(conversion *run, const ue_object *class_object)
 {
-    const char *path = convert_path(run, class_object);
+    const char *path = convert_path(run, class_object), *file = run->tree->asset->real;
+    span project = {file, file ? (size_t)(ue_project_path(file) - file) : 0};
     ARRAY_EACH (each, run->job->classes)
-        if (ue_same((*each)->path, path))
+        if (ue_same((*each)->path, path) && text_equal((*each)->project, project))
             return *each;
     /* Classes outlast the pass that finds them. */
     arena *own = run->storage;
@@ -73,6 +76,7 @@ game_class *game_class_for(conversion *run, const ue_object *class_object)
     game_class *game = convert_alloc(run, 1, sizeof *game);
     if (game) {
         game->path = convert_format(run, "%s", path);
+        game->project = project;
         describe_class(run, game, class_object);
     }
     run->storage = own;

@@ -48,6 +48,7 @@ typedef struct imported_tree {
 /* A Blueprint or C++ class, or one of the engine's that only a game can perform. */
 typedef struct game_class {
     const char *path, *handler;
+    span project;             /* The folder of the trees that use it: a path means another class in another project. */
     const ue_value *defaults; /* May be NULL. */
     class_override *given;    /* Likewise. */
     const char *doubt;        /* A warning that is still to be given. */

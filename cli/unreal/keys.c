@@ -141,8 +141,10 @@ static bool share_keys(imported_tree *tree, imported_tree *subtree, bool *change
 static bool settle_some(importer *job, bool may_guess)
 {
     bool changed = false;
-    for (uint32_t i = 0; i < job->trees.count && !(changed && may_guess); i++) {
-        ARRAY_EACH (key, job->trees.items[i]->keys) {
+    ARRAY_EACH (tree, job->trees) {
+        if (changed && may_guess)
+            break;
+        ARRAY_EACH (key, (*tree)->keys) {
             uint32_t choices = key->types == KEYS_OF(KEY_ENUM) ? key->types : key->types & ~KEYS_OF(KEY_ENUM);
             bool is_guess = choices & (choices - 1);
             if (key->is_settled || (is_guess && !may_guess))

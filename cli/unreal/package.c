@@ -204,11 +204,12 @@ static bool read_objects(ue_package *package, span file, const summary *tables, 
     ue_cursor imports = {.package = package}, exports = {.package = package};
     package->imports = open_table(&imports, file, tables->imports, import_bytes, sizeof(ue_object));
     package->exports = open_table(&exports, file, tables->exports, export_bytes, sizeof(ue_object));
-    if (package->imports && package->exports) {
-        package->import_count = tables->imports.count;
-        package->export_count = tables->exports.count;
-        package->parsed = ue_allocate(&exports, package->export_count, sizeof *package->parsed);
-    }
+    if (!package->imports || !package->exports)
+        return package->imports ? ue_cursor_check(&exports, "the export table", err)
+                                : ue_cursor_check(&imports, "the import table", err);
+    package->import_count = tables->imports.count;
+    package->export_count = tables->exports.count;
+    package->parsed = ue_allocate(&exports, package->export_count, sizeof *package->parsed);
     for (uint32_t i = 0; i < package->import_count && !imports.in.failed; i++) {
         imports.in = reader_of((span){file.bytes + tables->imports.offset + i * import_bytes, import_bytes});
         read_import(&imports, &package->imports[i]);
@@ -247,6 +248,7 @@ bool ue_package_read(ue_package *package, span bytes, error *err)
     if (package->version > UE_NEWEST && err && err->code == ERROR_DAMAGED)
         error_set(err, ERROR_LIMIT, "%s; or its version, %d, is of an Unreal later than 5.7", err->text,
                   package->version);
+    ue_package_free(package);
     return false;
 }
 

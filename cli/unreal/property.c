@@ -374,7 +374,8 @@ const ue_value *ue_properties(const ue_object *object, error *err)
     ue_value *whole = NULL, **end = &whole;
     if (append(&at, &end, object->name)) {
         read_members(&at, 0, whole);
-        if (reader_u32(&at.in))
+        /* A flag for a GUID follows, but a class's default object may end with its tags. */
+        if (at.in.rest.size && !ue_starts(object->name, "Default__") && reader_u32(&at.in))
             reader_take(&at.in, GUID_BYTES);
         whole->after = at.in.rest;
     }

@@ -303,15 +303,14 @@ static void read_trailer(writer *w)
 
 static void read_export(writer *w)
 {
-    word(w);
-    const char *class_name = word(w);
+    const char *name = word(w), *class_name = word(w);
     export_entry entry = {.offset = w->data.size};
     entry.class_ref = import_ref(w, *class_name == '/' ? class_name : formatted("/Script/AIModule.%s", class_name));
     if (accept(w, '^') && accept(w, '@'))
         entry.super = object_ref(w);
     put_zeros(&w->data, w->version->unreal_5 >= 1011);
     read_members(w, &w->data);
-    put_int(&w->data, 0);
+    put_zeros(&w->data, strcmp(name, "Default__Base_C") == 0 ? 0 : 4); /* Readers must take both. */
     if (accept(w, '|'))
         read_trailer(w);
     entry.size = w->data.size - entry.offset;

@@ -121,6 +121,18 @@ static void a_file_cut_anywhere_is_an_error(void)
     }
 }
 
+static void a_damaged_neighbour_is_not_searched(void)
+{
+    span cut = asset_bytes(engines, board);
+    cut.size--;
+    const span assets[] = {asset_bytes(engines, TREE "Root BTComposite_Selector Children=[{ChildTask=@Task}]\n"
+                                                     "Task /Script/Game.Hit Mood=E_Other::NewEnumerator0"),
+                           cut};
+    outcome seen = convert_in_memory(assets, COUNT_OF(assets), 0);
+    CHECK(seen.is_imported);
+    CHECK_INT(seen.errors, 1);
+}
+
 static void a_changed_byte_never_loses_a_named_tree_in_silence(void)
 {
     uint64_t seed = 7;
@@ -154,4 +166,5 @@ static void running_out_of_memory_is_reported(void)
 
 TEST_MAIN(TEST(every_version_gives_the_same_tree), TEST(each_bad_file_is_named_and_the_rest_are_imported),
           TEST(shared_objects_cannot_multiply_without_end), TEST(a_file_cut_anywhere_is_an_error),
-          TEST(a_changed_byte_never_loses_a_named_tree_in_silence), TEST(running_out_of_memory_is_reported))
+          TEST(a_changed_byte_never_loses_a_named_tree_in_silence), TEST(running_out_of_memory_is_reported),
+          TEST(a_damaged_neighbour_is_not_searched))

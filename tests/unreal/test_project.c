@@ -116,6 +116,19 @@ static void a_blueprint_has_the_defaults_of_its_asset_and_its_parents(void)
     CHECK_CONTAINS(warnings, "Task: the Blueprint /Game/Gone was not found");
 }
 
+static void two_projects_keep_their_own_blueprints(void)
+{
+    for (int i = 1; i <= 2; i++) {
+        const char *hit =
+            formatted("Hit_C /Script/Engine.BlueprintGeneratedClass\nDefault__Hit_C /Game/Hit.Hit_C N=%d", i);
+        asset_file(formatted("%d/Content/Hit.uasset", i), asset_bytes(engines, hit));
+        asset_file(formatted("%d/Content/T.uasset", i), asset_bytes(engines, BARE_TREE ONE_TASK "/Game/Hit.Hit_C"));
+    }
+    CHECK_INT(import("1 2").status, 0);
+    CHECK_CONTAINS(imported("T"), "params:{N:1}");
+    CHECK_CONTAINS(imported("T_2"), "params:{N:2}");
+}
+
 static const char game_tree[] = BARE_TREE "Root BTComposite_Selector Children=[{ChildTask=@Task Decorators=[@Guard]}]\n"
                                           "Task /Script/Game.Attack Damage=9\nGuard /Script/Game.Sees Mood=$Mood";
 
@@ -242,4 +255,5 @@ TEST_MAIN(TEST(a_blackboard_has_its_parents_keys_and_its_defaults), TEST(a_black
           TEST(a_blueprint_has_the_defaults_of_its_asset_and_its_parents),
           TEST(overrides_apply_and_survive_importing_again), TEST(bad_overrides_stop_the_import_and_change_nothing),
           TEST(assets_with_one_name_keep_their_own_files), TEST(the_summary_lists_what_the_game_must_implement),
-          TEST(stubs_compile_whatever_the_names), TEST(edited_stubs_are_kept))
+          TEST(stubs_compile_whatever_the_names), TEST(edited_stubs_are_kept),
+          TEST(two_projects_keep_their_own_blueprints))
