@@ -24,7 +24,7 @@ static tally tally_of(const imported_tree *tree)
     return counts;
 }
 
-static const char *printable_path(importer *job, const imported_tree *tree, buffer *out)
+static const char *printable_path(const importer *job, const imported_tree *tree, buffer *out)
 {
     buffer path = {0};
     import_put_path(job, tree->name, &path);
@@ -34,7 +34,7 @@ static const char *printable_path(importer *job, const imported_tree *tree, buff
     return buffer_text(out);
 }
 
-static void put_summary(importer *job, const char *overrides_path, buffer *out)
+static void put_summary(const importer *job, const char *overrides_path, buffer *out)
 {
     ARRAY_EACH (each, job->trees) {
         if ((*each)->state != TREE_DONE)
@@ -55,7 +55,7 @@ static void put_summary(importer *job, const char *overrides_path, buffer *out)
     buffer_put_u8(out, '\n');
 }
 
-static json_t *tree_json(importer *job, const imported_tree *tree)
+static json_t *tree_json(const importer *job, const imported_tree *tree)
 {
     buffer file = {0}, asset = {0};
     tally counts = tally_of(tree);
@@ -69,7 +69,7 @@ static json_t *tree_json(importer *job, const imported_tree *tree)
     return made;
 }
 
-static void put_json_summary(importer *job, buffer *out)
+static void put_json_summary(const importer *job, buffer *out)
 {
     json_t *whole = json_pack("{s[]}", "trees");
     bool made = needs_add_json(&job->needs, whole);
@@ -83,7 +83,7 @@ static void put_json_summary(importer *job, buffer *out)
     json_decref(whole);
 }
 
-static bool start_overrides(importer *job, const char *path, error *err)
+static bool start_overrides(const importer *job, const char *path, error *err)
 {
     buffer text = {0};
     needs_put_overrides(&job->needs, &text);

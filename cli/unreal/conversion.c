@@ -11,12 +11,10 @@ void convert_fail(conversion *run, const char *format, ...)
 {
     if (run->failed)
         return;
-    char text[sizeof run->err.text];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(run->err.text, sizeof run->err.text, format, arguments);
     va_end(arguments);
-    error_set(&run->err, ERROR_DOCUMENT, "%s", text);
     run->failed = true;
 }
 

@@ -112,7 +112,7 @@ key_index keys_stand_in(conversion *run, uint32_t types);
 /* Gives every key of every tree a type, and every tree the keys of its subtrees. */
 bool keys_settle(importer *job);
 /* The first key of `subtree` that `tree` has with another type or spelling, or NULL. */
-const char *keys_conflict(imported_tree *tree, imported_tree *subtree);
+const char *keys_conflict(const imported_tree *tree, const imported_tree *subtree);
 /* Warns of what was inferred, and gives the keys to `def`. */
 void keys_finish(conversion *run, tree_def *def);
 

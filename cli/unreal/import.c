@@ -138,7 +138,7 @@ static void finish_tree(importer *job, imported_tree *tree)
     run_pass(job, tree, false);
 }
 
-static uint32_t open_types(imported_tree *tree)
+static uint32_t open_types(const imported_tree *tree)
 {
     uint32_t count = 0;
     ARRAY_EACH (key, tree->keys)

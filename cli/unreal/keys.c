@@ -13,7 +13,7 @@ key_index keys_find(const imported_tree *tree, const char *unreal)
     return KEY_NONE;
 }
 
-static const import_key *with_copse_name(imported_tree *tree, const char *name)
+static const import_key *with_copse_name(const imported_tree *tree, const char *name)
 {
     ARRAY_EACH (each, tree->keys)
         if (strcmp(each->def.name, name) == 0)
@@ -170,7 +170,7 @@ bool keys_settle(importer *job)
     return true;
 }
 
-const char *keys_conflict(imported_tree *tree, imported_tree *subtree)
+const char *keys_conflict(const imported_tree *tree, const imported_tree *subtree)
 {
     ARRAY_EACH (theirs, subtree->keys) {
         const import_key *own = with_copse_name(tree, theirs->def.name);

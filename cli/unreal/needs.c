@@ -118,7 +118,7 @@ void needs_free(need_list *needs)
     names_free(&needs->texts);
 }
 
-void needs_print(need_list *needs, buffer *out)
+void needs_print(const need_list *needs, buffer *out)
 {
     static const char *const headings[] = {"Actions", "Conditions", "Services", "Navigation filters"};
     if (!needs->all.count && !needs->moves) {
@@ -141,7 +141,7 @@ void needs_print(need_list *needs, buffer *out)
         buffer_printf(out, "  Movement\n    move_to gives the game waypoints, and the game moves the actor\n");
 }
 
-static json_t *need_json(need *owner)
+static json_t *need_json(const need *owner)
 {
     json_t *params = json_array();
     bool made = params;
@@ -153,7 +153,7 @@ static json_t *need_json(need *owner)
     return whole;
 }
 
-bool needs_add_json(need_list *needs, json_t *object)
+bool needs_add_json(const need_list *needs, json_t *object)
 {
     for (int kind = 0; kind < NEED_KIND_COUNT; kind++)
         if (json_object_set_new(object, kind_names[kind], json_array()) != 0)
@@ -164,7 +164,7 @@ bool needs_add_json(need_list *needs, json_t *object)
     return true;
 }
 
-void needs_put_overrides(need_list *needs, buffer *out)
+void needs_put_overrides(const need_list *needs, buffer *out)
 {
     static const char *const entries[] = {"latent_abort: false", "events: [check]",
                                           "events: [activated, tick, deactivated]"};

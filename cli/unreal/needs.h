@@ -36,10 +36,10 @@ bool needs_add_tree(need_list *needs, const tree_def *tree);
 void needs_free(need_list *needs);
 
 /* For a terminal. */
-void needs_print(need_list *needs, buffer *out);
+void needs_print(const need_list *needs, buffer *out);
 /* Adds "actions", "conditions", "services" and "filters" to an object. */
-bool needs_add_json(need_list *needs, json_t *object);
+bool needs_add_json(const need_list *needs, json_t *object);
 /* An overrides file with a commented entry for each class. */
-void needs_put_overrides(need_list *needs, buffer *out);
+void needs_put_overrides(const need_list *needs, buffer *out);
 
 #endif

@@ -140,7 +140,7 @@ void overrides_free(overrides *given)
     document_free(&given->doc);
 }
 
-class_override *overrides_for_class(overrides *given, const char *path, const char *name)
+class_override *overrides_for_class(const overrides *given, const char *path, const char *name)
 {
     class_override *by_name = NULL;
     span package = {path, strcspn(path, ".")};
@@ -153,7 +153,7 @@ class_override *overrides_for_class(overrides *given, const char *path, const ch
     return by_name;
 }
 
-const key_def *overrides_for_key(overrides *given, const char *name)
+const key_def *overrides_for_key(const overrides *given, const char *name)
 {
     ARRAY_EACH (each, given->keys)
         if (ue_same(each->name, name))

@@ -29,7 +29,7 @@ bool overrides_read(overrides *given, const char *path, report *found);
 void overrides_free(overrides *given);
 
 /* `path` is such as "/Game/AI/Attack.Attack_C". An entry for the path beats one for the name. NULL if there is none. */
-class_override *overrides_for_class(overrides *given, const char *path, const char *name);
-const key_def *overrides_for_key(overrides *given, const char *name);
+class_override *overrides_for_class(const overrides *given, const char *path, const char *name);
+const key_def *overrides_for_key(const overrides *given, const char *name);
 
 #endif

@@ -128,7 +128,7 @@ static const char *identifier(buffer *out, name_table *taken, const char *name)
     return names_text(taken, id);
 }
 
-static void put_params(buffer *out, need *owner, const char *subject)
+static void put_params(buffer *out, const need *owner, const char *subject)
 {
     static const struct {
         const char *type, *accessor, *fallback;
@@ -159,7 +159,7 @@ static void put_params(buffer *out, need *owner, const char *subject)
     names_free(&variables);
 }
 
-static void put_action_cases(buffer *out, need *action)
+static void put_action_cases(buffer *out, const need *action)
 {
     buffer_printf(out, "    case COPSE_EVENT_START:\n"
                        "        /* TODO: begin, and finish in a later tick if it takes time. */\n"
@@ -174,17 +174,17 @@ static void put_action_cases(buffer *out, need *action)
     buffer_printf(out, "        break;\n");
 }
 
-static bool gets_events(need *owner)
+static bool gets_events(const need *owner)
 {
     return owner->kind == NEED_ACTION || owner->events & ~(1U << EVENT_CHECK);
 }
 
-static bool gets_checks(need *owner)
+static bool gets_checks(const need *owner)
 {
     return owner->events & 1U << EVENT_CHECK;
 }
 
-static void put_event_function(buffer *out, need *owner, const char *word)
+static void put_event_function(buffer *out, const need *owner, const char *word)
 {
     buffer_printf(out, "\nstatic void on_%s(copse_world *world, const copse_event *event)\n{\n", word);
     put_params(out, owner, "event");
@@ -202,7 +202,7 @@ static void put_event_function(buffer *out, need *owner, const char *word)
     buffer_printf(out, "    default:\n        break;\n    }\n}\n");
 }
 
-static void put_need(buffer *out, buffer *rows, need *owner, const char *word)
+static void put_need(buffer *out, buffer *rows, const need *owner, const char *word)
 {
     bool events = gets_events(owner), checks = gets_checks(owner);
     if (events)
@@ -218,7 +218,7 @@ static void put_need(buffer *out, buffer *rows, need *owner, const char *word)
                   checks ? word : "");
 }
 
-static void put_body(buffer *out, need_list *needs)
+static void put_body(buffer *out, const need_list *needs)
 {
     buffer rows = {0};
     name_table words = {0};
@@ -262,7 +262,7 @@ static bool check_unedited(const char *path, error *err)
     return fine;
 }
 
-bool stubs_write(need_list *needs, const char *path, error *err)
+bool stubs_write(const need_list *needs, const char *path, error *err)
 {
     buffer body = {0}, whole = {0};
     put_body(&body, needs);

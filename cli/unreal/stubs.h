@@ -5,6 +5,6 @@
 #include "cli/unreal/needs.h"
 
 /* Replaces an earlier skeleton, but refuses a file that anyone has edited. */
-bool stubs_write(need_list *needs, const char *path, error *err);
+bool stubs_write(const need_list *needs, const char *path, error *err);
 
 #endif
