@@ -1,14 +1,58 @@
 #include "nav/funnel.h"
 
+#include "nav/raycast.h"
+
 typedef struct funnel {
     const nav_mesh *mesh;
+    nav_query query;
     nav_scratch *scratch;
-    uint32_t points;
+    uint32_t points, fixed; /* The first `fixed` points stay. */
+    uint32_t work;
 } funnel;
 
-static const mesh_step *step_at(const funnel *pull, uint32_t index)
+/* A "place" is a position in the chain. */
+static const mesh_step *step_into(const funnel *pull, uint32_t place)
 {
-    return &pull->mesh->steps[pull->scratch->nodes[pull->scratch->items[index].polygon].step];
+    return &pull->mesh->steps[pull->scratch->nodes[pull->scratch->items[place].polygon].step];
+}
+
+static mesh_spot spot_at(const funnel *pull, uint32_t place, vec3 point)
+{
+    return (mesh_spot){pull->scratch->items[place].polygon, point};
+}
+
+/* Those that cost no more than any part of the chain between two places, so that a short cut is never dearer. */
+static uint64_t cheap_areas(const funnel *pull, uint32_t first, uint32_t last)
+{
+    const nav_legend *legend = &pull->mesh->legend;
+    const float *costs = legend->filters[pull->query.filter].costs;
+    float least = costs[pull->mesh->polygons.items[pull->scratch->items[first].polygon].area];
+    for (uint32_t place = first + 1; place <= last; place++)
+        least = lesser(least, costs[step_into(pull, place)->area]);
+    uint64_t areas = 0;
+    for (uint32_t area = 0; area < legend->area_count; area++)
+        areas |= (uint64_t)(costs[area] <= least) << area;
+    return areas & query_reach(pull->query)->allowed;
+}
+
+static bool can_cut_across(funnel *pull, uint32_t waypoint, uint32_t place, vec3 point)
+{
+    uint32_t first = pull->scratch->places[waypoint];
+    mesh_spot from = spot_at(pull, first, pull->scratch->points[waypoint]), to = spot_at(pull, place, point);
+    ray_end end = mesh_walk(pull->mesh, cheap_areas(pull, first, place), from.polygon, mesh_inside(pull->mesh, from),
+                            mesh_inside(pull->mesh, to));
+    pull->work += end.work;
+    return ray_reached(pull->mesh, &end, to);
+}
+
+/* A chain can bend round a corner that is no obstacle, such as where four tiles meet. Such waypoints are dropped. */
+static void add_point(funnel *pull, uint32_t place, vec3 point)
+{
+    while (pull->points > pull->fixed && can_cut_across(pull, pull->points - 2, place, point))
+        pull->points--;
+    pull->scratch->points[pull->points] = point;
+    pull->scratch->places[pull->points] = place;
+    pull->scratch->takes_link[pull->points++] = false;
 }
 
 static bool same_flat(vec3 a, vec3 b)
@@ -16,62 +60,51 @@ static bool same_flat(vec3 a, vec3 b)
     return a.x == b.x && a.z == b.z;
 }
 
-static void add_point(funnel *pull, vec3 point, bool takes_link)
+/* Adds a stretch on foot, from `start` at place `first` to `goal` at place `last`. */
+static void pull_leg(funnel *pull, uint32_t first, uint32_t last, vec3 start, vec3 goal)
 {
-    pull->scratch->points[pull->points] = point;
-    pull->scratch->takes_link[pull->points++] = takes_link;
-}
-
-static void add_corner(funnel *pull, vec3 corner)
-{
-    if (point_distance(corner, pull->scratch->points[pull->points - 1]) > mesh_hair(pull->mesh))
-        add_point(pull, corner, false);
-}
-
-/* Adds the corners between two spots that the steps from `first` to before `end` join on foot. */
-static void pull_leg(funnel *pull, uint32_t first, uint32_t end, mesh_spot from, mesh_spot to)
-{
-    vec3 apex = mesh_inside(pull->mesh, from), left = apex, right = apex, goal = mesh_inside(pull->mesh, to);
-    uint32_t left_at = first, right_at = first;
-    for (uint32_t i = first; i <= end; i++) {
-        vec3 next_left = i < end ? step_at(pull, i)->left : goal, next_right = i < end ? step_at(pull, i)->right : goal;
+    pull->fixed = pull->points + 1;
+    add_point(pull, first, start);
+    vec3 apex = mesh_inside(pull->mesh, spot_at(pull, first, start)), left = apex, right = apex;
+    vec3 end = mesh_inside(pull->mesh, spot_at(pull, last, goal));
+    for (uint32_t place = first + 1, left_at = first, right_at = first; place <= last + 1; place++) {
+        vec3 next_left = place <= last ? step_into(pull, place)->left : end;
+        vec3 next_right = place <= last ? step_into(pull, place)->right : end;
         bool open = same_flat(apex, left) || same_flat(apex, right);
         bool past_left = !open && flat_turn(apex, left, next_right) < 0;
         if (past_left || (!open && flat_turn(apex, next_left, right) < 0)) {
-            i = past_left ? left_at : right_at;
+            place = past_left ? left_at : right_at;
             apex = left = right = past_left ? left : right;
-            add_corner(pull, apex);
+            if (point_distance(apex, pull->scratch->points[pull->points - 1]) > mesh_hair(pull->mesh))
+                add_point(pull, place, apex);
             continue;
         }
         if (open || flat_turn(apex, right, next_right) <= 0) {
             right = next_right;
-            right_at = i;
+            right_at = place;
         }
         if (open || flat_turn(apex, left, next_left) >= 0) {
             left = next_left;
-            left_at = i;
+            left_at = place;
         }
     }
+    add_point(pull, last, goal);
 }
 
-uint32_t funnel_pull(const nav_mesh *mesh, nav_scratch *scratch, uint32_t count, mesh_spot start, mesh_spot goal)
+uint32_t funnel_pull(nav_query query, uint32_t count, vec3 start, vec3 goal, uint32_t *work)
 {
-    funnel pull = {mesh, scratch, 0};
+    funnel pull = {.mesh = query.view->mesh, .query = query, .scratch = query.scratch, .work = count / 2};
     uint32_t first = 0;
-    add_point(&pull, start.point, false);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!mesh_is_link(mesh, scratch->items[i].polygon))
+    /* A chain neither starts nor ends on a link. */
+    for (uint32_t place = 1; place < count; place++) {
+        if (!mesh_is_link(pull.mesh, pull.scratch->items[place].polygon))
             continue;
-        mesh_spot take_off = {i ? scratch->items[i - 1].polygon : start.polygon, step_at(&pull, i)->left};
-        pull_leg(&pull, first, i, start, take_off);
-        add_point(&pull, take_off.point, true);
-        /* A path never ends on a link, so a step follows. */
-        i++;
-        start = (mesh_spot){scratch->items[i].polygon, step_at(&pull, i)->left};
-        add_point(&pull, start.point, false);
-        first = i + 1;
+        pull_leg(&pull, first, place - 1, start, step_into(&pull, place)->left);
+        pull.scratch->takes_link[pull.points - 1] = true;
+        first = place + 1;
+        start = step_into(&pull, first)->left;
     }
-    pull_leg(&pull, first, count, start, goal);
-    add_point(&pull, goal.point, false);
+    pull_leg(&pull, first, count - 1, start, goal);
+    *work += pull.work;
     return pull.points;
 }

@@ -5,8 +5,8 @@
 #include "nav/locate.h"
 #include "nav/scratch.h"
 
-/* The scratch's first `count` items are the polygons after the start's, and their nodes name the steps into them.
- * Writes the shortest line through those steps to its points, and returns how many they are. */
-uint32_t funnel_pull(const nav_mesh *mesh, nav_scratch *scratch, uint32_t count, mesh_spot start, mesh_spot goal);
+/* The scratch's first `count` items are the polygons from the start's to the goal's, and their nodes name the steps
+ * into them. Writes the waypoints to the scratch's points, and returns how many they are. */
+uint32_t funnel_pull(nav_query query, uint32_t count, vec3 start, vec3 goal, uint32_t *work);
 
 #endif

@@ -63,6 +63,14 @@ vec3 mesh_inside(const nav_mesh *mesh, mesh_spot spot)
     return distance <= hair ? centre : point_between(spot.point, centre, hair / distance);
 }
 
+static bool flat_contains(const mesh_polygon *polygon, vec3 point)
+{
+    bool inside = true;
+    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++)
+        inside &= flat_turn(point, polygon->corners[before], polygon->corners[i]) > 0;
+    return inside;
+}
+
 static vec3 flat_nearest_in_polygon(const mesh_polygon *polygon, vec3 point)
 {
     vec3 nearest = point;
@@ -143,6 +151,25 @@ static mesh_spot find_nearest(search *find)
     return best;
 }
 
+static bool find_underfoot(const search *find, mesh_spot *spot)
+{
+    const mesh_grid *grid = &find->mesh->grid;
+    vec3 point = find->point, offset = point_minus(point, find->mesh->boxes->bounds.least);
+    uint32_t square = grid_line(grid, offset.z, grid->rows) * grid->columns + grid_line(grid, offset.x, grid->columns);
+    for (uint32_t i = grid->first[square]; i < grid->first[square + 1]; i++) {
+        const mesh_box *leaf = &find->mesh->boxes[grid->leaves[i]];
+        uint32_t index = leaf->index - BOX_LEAF;
+        if (distance_to(find, &leaf->bounds) > 0 || !flat_contains(&find->mesh->polygons.items[index], point))
+            continue;
+        vec3 floor = {point.x, mesh_height(find->mesh, index, point), point.z};
+        if (distance_to(find, &(box3){floor, floor}) == 0) {
+            *spot = (mesh_spot){index, floor};
+            return true;
+        }
+    }
+    return false;
+}
+
 static search usual_search(const nav_mesh *mesh, vec3 point)
 {
     float height = mesh->legend.agent_height;
@@ -156,8 +183,9 @@ static search usual_search(const nav_mesh *mesh, vec3 point)
 
 mesh_spot mesh_locate(const nav_mesh *mesh, vec3 point)
 {
+    mesh_spot spot = {.polygon = NAV_NONE};
     search find = usual_search(mesh, point);
-    return point_usable(point) ? find_nearest(&find) : (mesh_spot){.polygon = NAV_NONE};
+    return !point_usable(point) || find_underfoot(&find, &spot) ? spot : find_nearest(&find);
 }
 
 nav_answer query_locate(nav_query query, vec3 point, mesh_spot *spot)

@@ -136,7 +136,7 @@ static bool load_mesh(loader *load, span bytes, error *err)
     if (!nav_source_read(&load->source, bytes, err) || !take_tiles(load, err))
         return false;
     mesh->legend = load->source.legend;
-    if (!mesh_build_boxes(mesh) || !sum_areas(mesh))
+    if (!mesh_build_boxes(mesh) || !mesh_build_grid(mesh) || !sum_areas(mesh))
         return FAIL_MEMORY(err);
     ARRAY_EACH (link, load->source.links)
         if (!attach_link(load, link, err))
@@ -179,6 +179,8 @@ void nav_mesh_free(nav_mesh *mesh)
     free(mesh->first_step);
     free(mesh->area_up_to);
     free(mesh->boxes);
+    free(mesh->grid.first);
+    free(mesh->grid.leaves);
     free(mesh);
 }
 

@@ -39,6 +39,15 @@ typedef struct mesh_box {
 
 #define BOX_LEAF (UINT32_C(1) << 31)
 
+/* Lists the polygons whose boxes touch each square of a flat grid: a short cut past the tree for a point that
+ * stands on one. */
+typedef struct mesh_grid {
+    float squares_per_unit;
+    uint32_t columns, rows;
+    uint32_t *first;  /* In `leaves`: per square, and one more. */
+    uint32_t *leaves; /* Places in the tree of boxes. */
+} mesh_grid;
+
 /* A zone is a set of polygons of one area that two-way steps join. No filter or door can split one, so connectivity
  * is worked out on the few zones and not on the many polygons. */
 typedef struct mesh_zone {
@@ -80,6 +89,7 @@ struct nav_mesh {
     uint32_t *first_step; /* Per polygon, and one more. */
     double *area_up_to;   /* The flat area of each polygon and all before it. */
     mesh_box *boxes;
+    mesh_grid grid;
     ARRAY(mesh_zone) zones;
     ARRAY(zone_step) zone_steps; /* In order of `from`. */
     reach open[NAV_MOST_FILTERS];
@@ -102,6 +112,12 @@ static inline const mesh_step *mesh_steps(const nav_mesh *mesh, uint32_t polygon
 static inline bool mesh_is_link(const nav_mesh *mesh, uint32_t polygon)
 {
     return polygon >= mesh->info.polygons;
+}
+
+/* The column or row of a point this far from the mesh's least corner. */
+static inline uint32_t grid_line(const mesh_grid *grid, float offset, uint32_t lines)
+{
+    return (uint32_t)lesser(greater(offset * grid->squares_per_unit, 0), (float)(lines - 1));
 }
 
 static inline bool reach_allows(const reach *known, uint32_t area)
@@ -147,6 +163,7 @@ static inline vec3 view_point_out(const nav_view *view, vec3 p)
 
 /* The stages of loading that have files of their own. False means that memory ran out, unless there is an `err`. */
 bool mesh_build_boxes(nav_mesh *mesh);
+bool mesh_build_grid(nav_mesh *mesh);
 void mesh_label_boxes(nav_mesh *mesh);
 bool mesh_find_zones(nav_mesh *mesh, error *err);
 

@@ -104,7 +104,7 @@ typedef struct nav_path {
     const uint8_t *takes_link; /* Per point: 1 if an off-mesh link leads from it to the next. */
     uint32_t count;
     float length;
-    uint32_t work; /* Polygons and boxes visited, at least 1, whatever the answer. Roughly 0.1 microseconds each. */
+    uint32_t work; /* Polygons and boxes visited, at least 1, whatever the answer. Roughly 0.2 microseconds each. */
 } nav_path;
 
 /* NAV_YES: a complete path. If there is none: NAV_NO or, with `allow_partial`, NAV_PARTIAL and a path to the

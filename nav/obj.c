@@ -85,7 +85,7 @@ static const char *parse_coordinate(span word, float *value)
     if (memchr(word.bytes, ',', word.size))
         return "has a comma; export with a decimal point and spaces between numbers";
     memcpy(text, word.bytes, word.size < MOST_NUMBER_BYTES ? word.size : MOST_NUMBER_BYTES);
-    *value = strtof(text, &end);
+    *value = strtof(text, &end) + 0.0f; /* Adding turns -0 into 0. */
     if (end != text + word.size || strspn(text, "0123456789+-.eE") != word.size)
         return "is not a number";
     return coordinate_usable(*value) ? NULL : "is beyond the limit of 1e9";

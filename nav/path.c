@@ -95,11 +95,11 @@ static bool find_chain(path_search *search, mesh_spot start, uint32_t *work)
     return false;
 }
 
-/* Lists the polygons after the start's in the scratch's items. */
+/* Lists the polygons from the start's to the goal's in the scratch's items. */
 static uint32_t list_chain(nav_scratch *scratch, uint32_t goal)
 {
     uint32_t count = 0;
-    for (uint32_t at = goal; scratch->nodes[at].parent != NAV_NONE; at = scratch->nodes[at].parent)
+    for (uint32_t at = goal; at != NAV_NONE; at = scratch->nodes[at].parent)
         count++;
     for (uint32_t at = goal, i = count; i--; at = scratch->nodes[at].parent)
         scratch->items[i].polygon = at;
@@ -140,7 +140,6 @@ nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial
     if (!find_chain(&search, start, &path->work))
         return NAV_NO;
     uint32_t count = list_chain(query.scratch, search.goal.polygon);
-    path->work += count / 2;
-    hand_over(query, funnel_pull(mesh, query.scratch, count, start, search.goal), path);
+    hand_over(query, funnel_pull(query, count, start.point, search.goal.point, &path->work), path);
     return complete ? NAV_YES : NAV_PARTIAL;
 }

@@ -10,6 +10,7 @@ static void release(nav_scratch *scratch)
     free(scratch->nodes);
     free(scratch->items);
     free(scratch->points);
+    free(scratch->places);
     free(scratch->takes_link);
     *scratch = (nav_scratch){0};
 }
@@ -29,8 +30,9 @@ bool scratch_begin(nav_scratch *scratch, const nav_mesh *mesh)
         scratch->nodes = calloc(count, sizeof *scratch->nodes);
         scratch->items = calloc(count, sizeof *scratch->items);
         scratch->points = calloc(count + 2, sizeof *scratch->points);
+        scratch->places = calloc(count + 2, sizeof *scratch->places);
         scratch->takes_link = calloc(count + 2, sizeof *scratch->takes_link);
-        if (!scratch->nodes || !scratch->items || !scratch->points || !scratch->takes_link)
+        if (!scratch->nodes || !scratch->items || !scratch->points || !scratch->places || !scratch->takes_link)
             return false;
         scratch->capacity = mesh->polygons.count;
     }

@@ -23,6 +23,7 @@ struct nav_scratch {
     search_node *nodes;
     search_item *items;
     vec3 *points;
+    uint32_t *places; /* Of each point, in the chain of polygons. */
     uint8_t *takes_link;
 };
 

@@ -111,8 +111,11 @@ bool find_polygons(stages &work, const detour_tile_job &job)
     rcContext *context = &work.context;
     for (uint32_t i = 0; i < job.volume_count; i++)
         mark_volume(work.open, job.volumes[i]);
-    return rcBuildDistanceField(context, work.open) &&
-           rcBuildRegions(context, work.open, job.border_cells, LEAST_REGION_CELLS, MERGED_REGION_CELLS) &&
+    if (!rcBuildDistanceField(context, work.open))
+        return false;
+    // Recast's watershed never starts in a tile whose floors are all narrow, which would cut a catwalk in two.
+    work.open.maxDistance = std::max<unsigned short>(work.open.maxDistance, 2);
+    return rcBuildRegions(context, work.open, job.border_cells, LEAST_REGION_CELLS, MERGED_REGION_CELLS) &&
            rcBuildContours(context, work.open, OUTLINE_ERROR, 0, work.contours) &&
            rcBuildPolyMesh(context, work.contours, DT_VERTS_PER_POLYGON, work.polygons) &&
            rcBuildPolyMeshDetail(context, work.polygons, work.open, job.cell_size * DETAIL_SPACING_CELLS,

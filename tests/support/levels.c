@@ -1,0 +1,116 @@
+#include "tests/support/levels.h"
+
+#include "core/base/hash.h"
+#include "nav/bake.h"
+#include "nav/locate.h"
+
+/* Keeps a wall out of the cells beside it. */
+#define INSET 0.01
+
+grid_map grid_maze(uint32_t rooms, uint32_t cut_off, uint64_t seed, buffer *letters)
+{
+    uint32_t side = rooms * 2 + 1, stride = side + 1;
+    for (uint32_t i = 0; i < side * stride; i++)
+        buffer_put_u8(letters, i % stride == side ? '\n' : i % stride % 2 && i / stride % 2 ? '.' : '@');
+    /* Sidewinder: each run of joined rooms in a row gets one opening to the row before. */
+    for (uint32_t row = 0; row < rooms && !letters->failed; row++) {
+        char *line = letters->bytes + (size_t)(row * 2 + 1) * stride;
+        bool first = row == 0 || row == rooms - cut_off;
+        for (size_t room = 0, run = 0; room < rooms; room++) {
+            if (room + 1 < rooms && (first || random_next(&seed) % 2)) {
+                line[room * 2 + 2] = '.';
+            } else if (!first) {
+                (line - stride)[(run + random_next(&seed) % (room + 1 - run)) * 2 + 1] = '.';
+                run = room + 1;
+            }
+        }
+    }
+    return (grid_map){buffer_text(letters), side, letters->failed ? 0 : side};
+}
+
+/* Walls are slabs too low to pass under, in a group that the bake blocks. */
+static void put_grid(grid_map grid, buffer *obj)
+{
+    buffer_printf(obj, "v -1 0 -1\nv -1 0 %1$u\nv %2$u 0 %1$u\nv %2$u 0 -1\nf 1 2 3 4\ng wall\n", grid.height + 1,
+                  grid.width + 1);
+    for (int z = -1; z <= (int)grid.height; z++) {
+        for (int x = -1, start = -1; x <= (int)grid.width + 1; x++) {
+            bool inside = x >= 0 && z >= 0 && x < (int)grid.width && z < (int)grid.height;
+            if (x <= (int)grid.width && !(inside && grid.letters[z * (int)(grid.width + 1) + x] == '.'))
+                continue;
+            if (x > start)
+                buffer_printf(obj, "v %1$g 1 %3$g\nv %1$g 1 %4$g\nv %2$g 1 %4$g\nv %2$g 1 %3$g\nf -4 -3 -2 -1\n",
+                              start + INSET, x - INSET, z + INSET, z + 1 - INSET);
+            start = x + 1;
+        }
+    }
+}
+
+bool grid_bake(grid_map grid, float cell_size, buffer *baked)
+{
+    buffer obj = {0};
+    nav_level level = {0};
+    report found = {0};
+    bake_settings settings;
+    bake_settings_init(&settings);
+    settings.up = UP_Y;
+    settings.unit = UNIT_M;
+    settings.radius = settings.cell_size = cell_size;
+    put_grid(grid, &obj);
+    bool done = ARRAY_PUSH(settings.selectors, (bake_selector){.pattern = "wall", .area = BAKE_BLOCKED}) &&
+                nav_level_read(&level, buffer_span(&obj), "grid.obj", &found) &&
+                nav_bake(&level, &settings, baked, &found);
+    bake_settings_free(&settings);
+    report_free(&found);
+    nav_level_free(&level);
+    buffer_free(&obj);
+    return done;
+}
+
+vec3 point_in_polygon(const nav_view *view, uint32_t polygon, uint64_t *random)
+{
+    nav_polygon shape = nav_view_polygon(view, polygon);
+    vec3 point = shape.corners[0];
+    float total = 0;
+    for (uint32_t i = 0; i < shape.corner_count; i++) {
+        float weight = (float)(100 + random_next(random) % 900);
+        total += weight;
+        point = point_between(point, shape.corners[i], weight / total);
+    }
+    point.y = mesh_height(nav_view_mesh(view), polygon, point);
+    return point;
+}
+
+mesh_pair *mesh_pair_open(span bytes, error *err)
+{
+    mesh_pair *pair = calloc(1, sizeof *pair);
+    if (!pair)
+        return NULL;
+    pair->scratch = nav_scratch_new();
+    pair->mesh = nav_mesh_load(bytes, err);
+    pair->view = pair->mesh ? nav_view_new(pair->mesh, UP_Y, nav_mesh_info(pair->mesh)->unit, err) : NULL;
+    pair->joined =
+        pair->view && nav_source_read(&pair->source, bytes, err) ? nav_source_join(&pair->source, err) : NULL;
+    pair->detour = pair->joined ? detour_reference_new(pair->joined) : NULL;
+    if (pair->detour && pair->scratch)
+        return pair;
+    mesh_pair_close(pair);
+    return NULL;
+}
+
+void mesh_pair_close(void *pair)
+{
+    mesh_pair *own = pair;
+    detour_reference_free(own->detour);
+    detour_free(own->joined);
+    nav_source_free(&own->source);
+    nav_scratch_free(own->scratch);
+    nav_view_free(own->view);
+    nav_mesh_free(own->mesh);
+    free(own);
+}
+
+uint32_t mesh_pair_locate(const mesh_pair *pair, vec3 point)
+{
+    return detour_reference_nearest(pair->detour, (const float *)&point, nav_mesh_info(pair->mesh)->agent_height);
+}

@@ -1,0 +1,38 @@
+/* Generated levels, and Detour's opinion of a mesh. Benchmarks use these too, so nothing here asserts. */
+#ifndef TESTS_SUPPORT_LEVELS_H
+#define TESTS_SUPPORT_LEVELS_H
+
+#include "nav/detour/reference.h"
+#include "nav/source.h"
+
+/* Rows of `width` letters, each ended by a newline: '.' is floor, and anything else is wall. */
+typedef struct grid_map {
+    const char *letters;
+    uint32_t width, height;
+} grid_map;
+
+/* A maze with one way between any two of its `rooms` x `rooms` rooms, except that a wall shuts off the last `cut_off`
+ * rows of them. The map borrows `letters`. */
+grid_map grid_maze(uint32_t rooms, uint32_t cut_off, uint64_t seed, buffer *letters);
+/* Bakes it Y-up in metres, with squares 1 m wide, for an agent one cell in radius. */
+bool grid_bake(grid_map grid, float cell_size, buffer *baked);
+
+/* Well inside a polygon of a mesh pair's view, on its surface. */
+vec3 point_in_polygon(const nav_view *view, uint32_t polygon, uint64_t *random);
+
+/* A Y-up mesh, as Copse and as Detour see it. */
+typedef struct mesh_pair {
+    nav_mesh *mesh;
+    nav_view *view;
+    nav_scratch *scratch;
+    nav_source source;
+    detour_mesh *joined;
+    detour_reference *detour;
+} mesh_pair;
+
+mesh_pair *mesh_pair_open(span bytes, error *err);
+void mesh_pair_close(void *pair);
+/* Detour's reference for the polygon at a point. */
+uint32_t mesh_pair_locate(const mesh_pair *pair, vec3 point);
+
+#endif
