@@ -5,12 +5,13 @@
 #include "core/base/arena.h"
 #include "core/base/report.h"
 #include "daemon/log.h"
+#include "schema/wire/keys.h"
 
 #include <sys/types.h>
 
 typedef struct allowed_client {
     const char *name; /* For the log. */
-    uint8_t public_key[32];
+    uint8_t public_key[KEY_BYTES];
     bool read_only;
 } allowed_client;
 
@@ -40,9 +41,13 @@ typedef struct settings {
     arena storage;
 } settings;
 
+enum { MOST_WORKERS = 256 };
+
 settings settings_default(void);
 /* Reads a settings document over what `chosen` holds. */
 bool settings_read(settings *chosen, const char *file, span text, report *found);
+/* Fills in the folder and the workers where they are still open, and refuses an unsafe `listen`. */
+bool settings_settle(settings *chosen, error *err);
 void settings_free(settings *chosen);
 
 /* Gives a socket in the state folder the owner and mode that admit the daemon's user and the group, and nobody else. */

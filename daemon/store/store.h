@@ -39,7 +39,8 @@ typedef void log_visitor(void *context, const log_entry *entry);
 bool store_each_log_entry(store *disk, const char *world, int64_t after, int64_t most, log_visitor *visit,
                           void *context, error *err);
 
-/* A consistent copy of the database in a file without a name, which the caller closes; or -1. Writes go on. */
+/* A consistent copy of the database in a file without a name, which the caller closes; or -1. Writes go on.
+ * One call at a time. */
 int store_backup(store *disk, error *err);
 
 #endif

@@ -1,0 +1,140 @@
+/* copsed: its options, and starting and stopping its parts in order. */
+#include "core/base/file.h"
+#include "core/base/limits.h"
+#include "core/base/version.h"
+#include "daemon/server/admin.h"
+#include "daemon/server/folder.h"
+#include "daemon/server/process.h"
+#include "daemon/server/server.h"
+#include "schema/wire/endpoint.h"
+
+#include <getopt.h>
+#include <stdio.h>
+
+enum { EXIT_BAD_USAGE = 2 };
+
+static const char help[] =
+    "usage: copsed [--state DIR] [--config FILE] [--workers N] [--listen ENDPOINT]\n\n"
+    "  Runs behaviour trees for games, until SIGTERM or SIGINT.\n\n"
+    "options, which override the settings file:\n"
+    "  --state DIR        its database and sockets; by default $XDG_STATE_HOME/copse or ~/.local/state/copse\n"
+    "  --config FILE      a settings file; copsed.yaml describes them all\n"
+    "  --workers N        threads that run agents; by default one for each core\n"
+    "  --listen ENDPOINT  also serve tcp://HOST:PORT; beyond loopback that needs keys\n\n"
+    "Exit status: 0 all was saved, 1 it could not start or could not save, 2 bad usage or settings.\n\n"
+    "example:\n  copsed --state /srv/copse --workers 4\n";
+
+typedef struct options {
+    const char *state, *config, *workers, *listen;
+    const char *private_kind; /* From libcopse: "kept" or "temporary". */
+} options;
+
+static options read_options(int argc, char **argv)
+{
+    static const struct option known[] = {{"state", 1, NULL, 's'},   {"config", 1, NULL, 'c'},  {"workers", 1, NULL, 'w'},
+                                          {"listen", 1, NULL, 'l'},  {"private", 1, NULL, 'p'}, {"help", 0, NULL, 'h'},
+                                          {"version", 0, NULL, 'v'}, {0}};
+    options given = {0};
+    for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        const char **value = letter == 's'   ? &given.state
+                             : letter == 'c' ? &given.config
+                             : letter == 'w' ? &given.workers
+                             : letter == 'l' ? &given.listen
+                             : letter == 'p' ? &given.private_kind
+                                             : NULL;
+        if (letter == 'h' || letter == 'v')
+            exit(fputs(letter == 'h' ? help : "copsed " COPSE_RELEASE "\n", stdout) < 0);
+        if (!value)
+            exit(EXIT_BAD_USAGE);
+        *value = optarg;
+    }
+    if (optind < argc) {
+        fputs("copsed: it takes only options; see --help\n", stderr);
+        exit(EXIT_BAD_USAGE);
+    }
+    return given;
+}
+
+static bool read_settings_file(settings *chosen, const char *path, error *err)
+{
+    buffer text = {0};
+    report found = {0};
+    bool read = file_read(path, LIMIT_DOCUMENT_BYTES, &text, err) &&
+                (settings_read(chosen, path, buffer_span(&text), &found) ||
+                 FAIL(err, ERROR_DOCUMENT, "the settings are refused"));
+    buffer_clear(&text);
+    report_print(&found, &text);
+    fputs(buffer_text(&text), stderr);
+    report_free(&found);
+    buffer_free(&text);
+    return read;
+}
+
+static bool choose_settings(settings *chosen, const options *given, error *err)
+{
+    if (given->private_kind) {
+        chosen->log_level = LEVEL_ERROR;
+        chosen->temporary = strcmp(given->private_kind, "temporary") == 0;
+    }
+    if (given->config && !read_settings_file(chosen, given->config, err))
+        return false;
+    if (given->workers) {
+        unsigned long count = strtoul(given->workers, NULL, 10);
+        if (!*given->workers || given->workers[strspn(given->workers, "0123456789")] || count > MOST_WORKERS)
+            return FAIL(err, ERROR_INVALID, "--workers takes a number from 0 to %d, not \"%s\"", MOST_WORKERS,
+                        given->workers);
+        chosen->workers = (uint32_t)count;
+    }
+    chosen->state = given->state ? given->state : chosen->state;
+    chosen->listen = given->listen ? given->listen : chosen->listen;
+    return settings_settle(chosen, err);
+}
+
+static bool serve(const settings *chosen, const process *self, int lock, error *err)
+{
+    store *disk = store_open(chosen, err);
+    world_set *worlds = disk ? worlds_start(chosen, disk, err) : NULL;
+    server *front = worlds ? server_open(chosen, err) : NULL;
+    admin *desk = front ? admin_start(chosen, disk, worlds, server_tcp_address(front), err) : NULL;
+    bool served = desk;
+    if (desk) {
+        log_info("copsed %s is ready at %s with %u workers", COPSE_RELEASE, chosen->state, chosen->workers);
+        process_announce_ready(self);
+        server_run(front, (server_handler){desk, admin_route, admin_connection_closed}, self->stop_descriptor);
+        log_info("stopping");
+        process_announce_stopping(self);
+    }
+    folder_announce_stopping(lock);
+    admin_stop(desk);
+    served &= worlds_stop(worlds, served ? err : NULL);
+    server_close(front);
+    store_close(disk);
+    return served;
+}
+
+static int run(settings *chosen, const options *given, const process *self, error *err)
+{
+    if (!choose_settings(chosen, given, err))
+        return EXIT_BAD_USAGE;
+    log_configure(chosen->log_level, chosen->log_format);
+    int lock = folder_claim(chosen, err);
+    if (lock < 0)
+        return EXIT_FAILURE;
+    bool served = serve(chosen, self, lock, err);
+    if (chosen->temporary && process_is_orphan(self))
+        endpoint_remove_folder(chosen->state);
+    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    options given = read_options(argc, argv);
+    settings chosen = settings_default();
+    process self;
+    error err;
+    int status = process_prepare(&self, given.private_kind, &err) ? run(&chosen, &given, &self, &err) : EXIT_FAILURE;
+    if (status != EXIT_SUCCESS)
+        process_announce_failure(&self, &err);
+    settings_free(&chosen);
+    return status;
+}

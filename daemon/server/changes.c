@@ -1,0 +1,234 @@
+/* Operations that make a revision. Each edits a draft of the latest; the rest is the same for all. */
+#include "core/tree/lint.h"
+#include "daemon/server/admin.h"
+#include "daemon/server/describe.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+enum { MOST_SUMMARY_BYTES = 400 };
+
+typedef struct change {
+    const admin *desk;
+    request *asked;
+    revision *base, *draft;
+    bool dry_run;
+    report found; /* If it has errors, they are the failure. */
+    error err;
+    buffer summary;
+} change;
+
+static bool add_asset(change *job, asset_kind kind, const char *name, const char *file, span source)
+{
+    if (strlen(file) >= PATH_MAX)
+        return FAIL(&job->err, ERROR_LIMIT, "a file's name is over the limit of %d bytes", PATH_MAX - 1);
+    asset *parsed = asset_parse(job->desk->disk, kind, name, file, source, &job->found);
+    if (!parsed)
+        return true;
+    const revision_item *earlier = revision_find(job->draft, kind, parsed->name);
+    if (earlier && earlier->source.size && earlier->held != parsed)
+        report_error(&job->found, parsed->tree->place, "tree '%s' is also defined in %s", parsed->name,
+                     earlier->held->file);
+    return draft_put(job->draft, parsed, source) || FAIL_MEMORY(&job->err);
+}
+
+static bool push_trees(change *job)
+{
+    json_t *files = json_object_get(job->asked->arguments, "files"), *each;
+    if (!json_array_size(files))
+        return FAIL(&job->err, ERROR_INVALID, "a push needs at least one document in \"files\"");
+    reader bytes = reader_of(job->asked->bytes);
+    size_t index;
+    json_array_foreach (files, index, each) {
+        const char *file;
+        json_int_t size;
+        if (json_unpack(each, "{ss sI}", "file", &file, "size", &size) != 0 || (uint64_t)size > bytes.rest.size)
+            return FAIL(&job->err, ERROR_INVALID, "each of \"files\" needs a \"file\" and a \"size\" within the bytes");
+        if (!add_asset(job, ASSET_TREE, NULL, file, reader_take(&bytes, (size_t)size)))
+            return false;
+    }
+    return !bytes.rest.size || FAIL(&job->err, ERROR_INVALID, "the sizes in \"files\" do not add up to the bytes");
+}
+
+static bool push_nav(change *job)
+{
+    const char *name = "", *file = NULL;
+    return request_name(job->asked, "name", NEEDED, &name, &job->err) &&
+           request_text(job->asked, "file", OPTIONAL, &file, &job->err) &&
+           add_asset(job, ASSET_NAV, name, file ? file : name, job->asked->bytes);
+}
+
+static bool remove_assets(change *job, asset_kind kind)
+{
+    json_t *names = json_object_get(job->asked->arguments, "names");
+    for (size_t i = 0; i == 0 || i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!name)
+            return FAIL(&job->err, ERROR_INVALID, "\"names\" must be a list of one name or more");
+        if (!asset_named(job->base, kind, name, &job->err))
+            return false;
+        draft_remove(job->draft, kind, name);
+    }
+    return true;
+}
+
+static bool remove_trees(change *job)
+{
+    if (!remove_assets(job, ASSET_TREE))
+        return false;
+    report callers = {0};
+    bool unused = tree_set_check(revision_trees(job->draft), &callers) || !callers.findings.count;
+    if (!unused) {
+        const finding *first = callers.findings.items;
+        const char *caller = "";
+        ARRAY_EACH (item, job->draft->items)
+            if (item->held->tree && strcmp(item->held->file, first->file) == 0 && !*caller)
+                caller = item->held->name;
+        error_set(&job->err, ERROR_CONFLICT, "that would break the stored tree \"%s\": %s:%u:%u: %s", caller,
+                  first->file, first->line, first->column, first->text);
+    }
+    report_free(&callers);
+    return unused;
+}
+
+static bool remove_navs(change *job)
+{
+    return remove_assets(job, ASSET_NAV);
+}
+
+static bool roll_back(change *job)
+{
+    int64_t given = 0;
+    if (!request_integer(job->asked, "revision", OPTIONAL, 1, INT64_MAX, &given, &job->err))
+        return false;
+    uint64_t number = (uint64_t)given;
+    if (!given && !revision_before(job->desk->disk, job->base->number, &number, &job->err))
+        return false;
+    if (!number)
+        return FAIL(&job->err, ERROR_NOT_FOUND, "there is no earlier revision to go back to");
+    revision *old = store_load_revision(job->desk->disk, number, &job->err);
+    if (!old)
+        return false;
+    revision_release(job->draft);
+    job->draft = draft_create(old);
+    revision_release(old);
+    buffer_printf(&job->summary, "back to revision %" PRIu64 ": ", number);
+    return job->draft || FAIL_MEMORY(&job->err);
+}
+
+static void summarise(buffer *summary, const json_t *changes)
+{
+    size_t count = json_array_size(changes), shown = 0;
+    for (; shown < count && summary->size < MOST_SUMMARY_BYTES; shown++) {
+        const char *what = "", *kind = "", *name = "";
+        json_unpack(json_array_get(changes, shown), "{ss ss ss}", "change", &what, "kind", &kind, "name", &name);
+        buffer_printf(summary, "%s%s %s %s", shown ? ", " : "", what, kind, name);
+    }
+    if (shown < count)
+        buffer_printf(summary, " and %zu more", count - shown);
+    if (!count)
+        buffer_printf(summary, "nothing changed");
+}
+
+/* Lint needs the whole set, but only what was pushed is of interest. */
+static json_t *describe_warnings(const change *job)
+{
+    json_t *list = json_array();
+    report found = {0};
+    if (strcmp(job->asked->operation, "tree.push") == 0)
+        tree_set_lint(revision_trees(job->draft), &found);
+    ARRAY_EACH (each, found.findings) {
+        bool pushed = false;
+        ARRAY_EACH (item, job->draft->items)
+            pushed |= item->source.size && strcmp(item->held->file, each->file) == 0;
+        if (pushed)
+            list_append(&list, json_sprintf("%s:%u:%u: warning: %s", each->file, each->line, each->column, each->text));
+    }
+    report_free(&found);
+    return list ? list : json_array();
+}
+
+/* The reply is made first: after the commit nothing may fail. */
+static json_t *publish(change *job)
+{
+    json_t *reply = json_pack("{sI sb so so}", "revision", (json_int_t)job->base->number, "dry_run", job->dry_run,
+                              "changes", describe_changes(job->base, job->draft), "warnings", describe_warnings(job));
+    if (!reply)
+        error_set(&job->err, ERROR_MEMORY, "out of memory");
+    if (!reply || job->dry_run)
+        return reply;
+    summarise(&job->summary, json_object_get(reply, "changes"));
+    revision_note note = {.client = job->asked->client, .summary = buffer_text(&job->summary)};
+    if (!store_publish(job->desk->disk, job->draft, job->asked->operation, note, &job->err)) {
+        json_decref(reply);
+        return NULL;
+    }
+    worlds_notice_revision(job->desk->worlds);
+    json_integer_set(json_object_get(reply, "revision"), (json_int_t)job->draft->number);
+    return reply;
+}
+
+static void refuse(change *job)
+{
+    buffer text = {0};
+    report_print(&job->found, &text);
+    if (job->err.code) {
+        request_fail(job->asked, &job->err);
+    } else {
+        text.size -= text.size > 0; /* The last line break. */
+        job->asked->answer(job->asked, ERROR_DOCUMENT, buffer_text(&text), NULL, NULL);
+    }
+    buffer_free(&text);
+}
+
+static void run_change(const admin *desk, request *asked, bool (*edit)(change *job))
+{
+    change job = {.desk = desk, .asked = asked, .base = store_latest_revision(desk->disk)};
+    job.draft = draft_create(job.base);
+    bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(asked, "dry_run", &job.dry_run, &job.err) &&
+                 (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && !job.found.errors &&
+                 tree_set_check(revision_trees(job.draft), &job.found) &&
+                 worlds_vet(desk->worlds, revision_trees(job.draft), &job.err);
+    json_t *reply = sound ? publish(&job) : NULL;
+    if (reply)
+        request_reply(asked, reply);
+    else
+        refuse(&job);
+    revision_release(job.draft);
+    revision_release(job.base);
+    report_free(&job.found);
+    buffer_free(&job.summary);
+}
+
+static void run_tree_push(void *desk, request *asked)
+{
+    run_change(desk, asked, push_trees);
+}
+
+static void run_tree_remove(void *desk, request *asked)
+{
+    run_change(desk, asked, remove_trees);
+}
+
+static void run_tree_rollback(void *desk, request *asked)
+{
+    run_change(desk, asked, roll_back);
+}
+
+static void run_nav_push(void *desk, request *asked)
+{
+    run_change(desk, asked, push_nav);
+}
+
+static void run_nav_remove(void *desk, request *asked)
+{
+    run_change(desk, asked, remove_navs);
+}
+
+/* A read-only client may try a push of trees; run_change refuses it the real thing. */
+const operation change_operations[] = {{"tree.push", true, run_tree_push},
+                                       {"tree.remove", false, run_tree_remove},
+                                       {"tree.rollback", false, run_tree_rollback},
+                                       {"nav.push", false, run_nav_push},
+                                       {"nav.remove", false, run_nav_remove},
+                                       {0}};

@@ -1,0 +1,39 @@
+/* A request with the frames that it came in and the reply that it will leave with. */
+#ifndef DAEMON_SERVER_EXCHANGE_H
+#define DAEMON_SERVER_EXCHANGE_H
+
+#include "daemon/request.h"
+
+#include <pthread.h>
+#include <zmq.h>
+
+typedef struct exchange exchange;
+
+/* Where other threads leave answered requests for the one that owns the sockets. */
+typedef struct outbox {
+    pthread_mutex_t lock;
+    request *first, *last;
+    int bell; /* An eventfd. */
+} outbox;
+
+struct exchange {
+    request asked; /* First, so that either pointer serves for both. */
+    outbox *replies;
+    void *socket;
+    zmq_msg_t route, header, bulk;
+    bool extra_frames;
+    int64_t id;
+    json_t *parsed;
+    buffer reply_header, reply_bytes;
+};
+
+/* The next message, or NULL if there is none or memory ran out. */
+exchange *exchange_receive(void *socket, outbox *replies);
+/* Fills in the request from the frames. If they are no request, it is refused and this is false. */
+bool exchange_parse(exchange *call, uint64_t most_bytes);
+void exchange_free(exchange *call);
+
+/* Sends and frees all that was answered, and returns how many. A client that is gone or not reading loses its own. */
+uint32_t outbox_send(outbox *replies);
+
+#endif

@@ -1,0 +1,146 @@
+#include "daemon/store/asset.h"
+
+#include "core/base/text.h"
+#include "daemon/store/writer.h"
+#include "schema/doc/tree_reader.h"
+
+const char *const asset_kind_names[] = {"tree", "nav", NULL};
+
+span asset_hash(const asset *held)
+{
+    return (span){(const char *)held->hash.digest, sizeof held->hash.digest};
+}
+
+bool asset_equal(const asset *a, const asset *b)
+{
+    return a && b && text_equal(asset_hash(a), asset_hash(b));
+}
+
+static XXH128_canonical_t hash_of(span source)
+{
+    XXH128_canonical_t hash;
+    XXH128_canonicalFromHash(&hash, XXH3_128bits(source.bytes, source.size));
+    return hash;
+}
+
+static asset *find_in_memory(store *disk, asset_kind kind, const char *name, const char *file, span hash)
+{
+    pthread_mutex_lock(&disk->lock);
+    asset *each = disk->assets;
+    while (each && !(each->kind == kind && text_equal(asset_hash(each), hash) && strcmp(each->file, file) == 0 &&
+                     (kind == ASSET_TREE || strcmp(each->name, name) == 0)))
+        each = each->next;
+    if (each)
+        each->references++;
+    pthread_mutex_unlock(&disk->lock);
+    return each;
+}
+
+static void destroy(asset *held)
+{
+    tree_def_free(held->tree);
+    nav_mesh_free(held->mesh);
+    free(held->name);
+    free(held->file);
+    free(held);
+}
+
+static bool fill(asset *made, const char *name, const char *file, span source, report *found)
+{
+    source_place place = {.file = file};
+    error err;
+    if (made->kind == ASSET_TREE)
+        made->tree = tree_parse(source, file, found);
+    else if (!(made->mesh = nav_mesh_load(source, &err)))
+        report_error(found, place, "%s", err.text);
+    if (!made->tree && !made->mesh)
+        return false;
+    made->name = strdup(made->tree ? made->tree->name : name);
+    made->file = strdup(file);
+    if (!made->name || !made->file)
+        report_error(found, place, "out of memory");
+    return made->name && made->file;
+}
+
+asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found)
+{
+    asset wanted = {.kind = kind, .hash = hash_of(source), .size = source.size, .disk = disk, .references = 1};
+    asset *made = find_in_memory(disk, kind, name, file, asset_hash(&wanted));
+    if (made)
+        return made;
+    if (!(made = malloc(sizeof *made))) {
+        report_error(found, (source_place){.file = file}, "out of memory");
+        return NULL;
+    }
+    *made = wanted;
+    if (!fill(made, name, file, source, found)) {
+        destroy(made);
+        return NULL;
+    }
+    pthread_mutex_lock(&disk->lock);
+    made->next = disk->assets;
+    disk->assets = made;
+    pthread_mutex_unlock(&disk->lock);
+    return made;
+}
+
+/* The bytes last until the connection next reads a source. */
+static bool read_source(sql *db, const char *name, span hash, span *source)
+{
+    sqlite3_stmt *row = sql_query(db, "SELECT bytes FROM contents WHERE hash = ?", WITH(BLOB(hash)));
+    *source = sql_row(db, row) ? column_blob(row, 0) : span_of("");
+    asset actual = {.hash = hash_of(*source)};
+    return text_equal(asset_hash(&actual), hash) ||
+           SQL_FAIL(db, ERROR_DAMAGED, "the stored source of \"%s\" is missing or fails its checksum", name);
+}
+
+asset *asset_load(store *disk, sql *db, sqlite3_stmt *row)
+{
+    asset_kind kind = strcmp(column_text(row, 0), asset_kind_names[ASSET_NAV]) == 0 ? ASSET_NAV : ASSET_TREE;
+    const char *name = column_text(row, 1), *file = column_text(row, 2);
+    span hash = column_blob(row, 3), source;
+    asset *loaded = find_in_memory(disk, kind, name, file, hash);
+    if (loaded || !read_source(db, name, hash, &source))
+        return loaded;
+    report found = {0};
+    loaded = asset_parse(disk, kind, name, file, source, &found);
+    if (!loaded)
+        (void)SQL_FAIL(db, ERROR_DAMAGED, "the stored %s \"%s\" does not load: %s", asset_kind_names[kind], name,
+                       found.findings.count ? found.findings.items[0].text : "out of memory");
+    report_free(&found);
+    return loaded;
+}
+
+bool asset_read_source(const asset *held, buffer *out, error *err)
+{
+    sql db;
+    span source;
+    store_read(held->disk, &db);
+    if (read_source(&db, held->name, asset_hash(held), &source))
+        buffer_put(out, source.bytes, source.size);
+    return sql_close(&db, err) && (!out->failed || FAIL_MEMORY(err));
+}
+
+asset *asset_retain(asset *held)
+{
+    pthread_mutex_lock(&held->disk->lock);
+    held->references++;
+    pthread_mutex_unlock(&held->disk->lock);
+    return held;
+}
+
+void asset_release(asset *held)
+{
+    store *disk = held->disk;
+    pthread_mutex_lock(&disk->lock);
+    bool last = --held->references == 0;
+    if (last) {
+        asset **link = &disk->assets;
+        while (*link != held)
+            link = &(*link)->next;
+        *link = held->next;
+    }
+    pthread_mutex_unlock(&disk->lock);
+    if (last)
+        destroy(held);
+}

@@ -1,0 +1,10 @@
+#ifndef DAEMON_STORE_MIGRATE_H
+#define DAEMON_STORE_MIGRATE_H
+
+#include "daemon/store/sql.h"
+
+/* Brings an open database, which may be empty, to the version of the last script and into WAL mode. An older one is
+ * first copied to PATH.vVERSION.backup. A newer or foreign one is refused untouched. */
+bool migrate(sql *db, const char *path, const char *const *scripts);
+
+#endif

@@ -1,0 +1,222 @@
+#include "core/base/clock.h"
+#include "daemon/store/draft.h"
+#include "daemon/store/writer.h"
+
+#include <inttypes.h>
+
+revision *revision_retain(revision *held)
+{
+    atomic_fetch_add(&held->references, 1);
+    return held;
+}
+
+void revision_release(revision *held)
+{
+    if (!held || atomic_fetch_sub(&held->references, 1) > 1)
+        return;
+    ARRAY_EACH (item, held->items)
+        asset_release(item->held);
+    ARRAY_FREE(held->items);
+    ARRAY_FREE(held->trees);
+    free(held);
+}
+
+uint64_t revision_number(const revision *held)
+{
+    return held->number;
+}
+
+tree_set revision_trees(const revision *held)
+{
+    return (tree_set){held->trees.items, held->trees.count};
+}
+
+/* Whether it is there; `*position` is where it is or belongs. */
+static bool locate(const revision *held, asset_kind kind, const char *name, uint32_t *position)
+{
+    uint32_t low = 0, high = held->items.count;
+    while (low < high) {
+        *position = low + (high - low) / 2;
+        const asset *middle = held->items.items[*position].held;
+        int order = middle->kind == kind ? strcmp(middle->name, name) : (int)middle->kind - (int)kind;
+        if (order == 0)
+            return true;
+        if (order < 0)
+            low = *position + 1;
+        else
+            high = *position;
+    }
+    *position = low;
+    return false;
+}
+
+const revision_item *revision_find(const revision *held, asset_kind kind, const char *name)
+{
+    uint32_t position;
+    return locate(held, kind, name, &position) ? &held->items.items[position] : NULL;
+}
+
+const asset *revision_asset(const revision *held, asset_kind kind, const char *name)
+{
+    const revision_item *item = revision_find(held, kind, name);
+    return item ? item->held : NULL;
+}
+
+const nav_mesh *revision_find_nav(const revision *held, const char *name)
+{
+    const asset *found = revision_asset(held, ASSET_NAV, name);
+    return found ? found->mesh : NULL;
+}
+
+revision *draft_create(const revision *base)
+{
+    revision *draft = calloc(1, sizeof *draft);
+    if (!draft)
+        return NULL;
+    atomic_init(&draft->references, 1);
+    for (uint32_t i = 0; base && i < base->items.count; i++) {
+        if (!draft_put(draft, asset_retain(base->items.items[i].held), (span){0})) {
+            revision_release(draft);
+            return NULL;
+        }
+    }
+    return draft;
+}
+
+static void list_trees_from(revision *draft, uint32_t position)
+{
+    for (; position < draft->trees.count; position++)
+        draft->trees.items[position] = draft->items.items[position].held->tree;
+}
+
+bool draft_put(revision *draft, asset *added, span source)
+{
+    if (!ARRAY_RESERVE(draft->items, draft->items.count + 1) || !ARRAY_RESERVE(draft->trees, draft->trees.count + 1)) {
+        asset_release(added);
+        return false;
+    }
+    uint32_t position;
+    draft_remove(draft, added->kind, added->name);
+    locate(draft, added->kind, added->name, &position);
+    revision_item *place = draft->items.items + position;
+    memmove(place + 1, place, (draft->items.count++ - position) * sizeof *place);
+    *place = (revision_item){added, source};
+    draft->trees.count += added->kind == ASSET_TREE;
+    list_trees_from(draft, position);
+    return true;
+}
+
+bool draft_remove(revision *draft, asset_kind kind, const char *name)
+{
+    uint32_t position;
+    if (!locate(draft, kind, name, &position))
+        return false;
+    revision_item *place = draft->items.items + position;
+    asset_release(place->held);
+    memmove(place, place + 1, (--draft->items.count - position) * sizeof *place);
+    draft->trees.count -= kind == ASSET_TREE;
+    list_trees_from(draft, position);
+    return true;
+}
+
+revision *store_latest_revision(store *disk)
+{
+    pthread_mutex_lock(&disk->lock);
+    revision *latest = disk->latest ? revision_retain(disk->latest) : NULL;
+    pthread_mutex_unlock(&disk->lock);
+    return latest;
+}
+
+static bool read_revision(store *disk, revision *loaded, error *err)
+{
+    sql db;
+    store_read(disk, &db);
+    if (!sql_integer(&db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number))))
+        (void)SQL_FAIL(&db, ERROR_NOT_FOUND, "there is no revision %" PRIu64, loaded->number);
+    sqlite3_stmt *rows =
+        sql_query(&db, "SELECT kind, name, file, hash FROM assets WHERE revision = ?", WITH(WHOLE(loaded->number)));
+    while (sql_row(&db, rows)) {
+        asset *next = asset_load(disk, &db, rows);
+        if (!next || !draft_put(loaded, next, (span){0}))
+            (void)SQL_FAIL(&db, ERROR_MEMORY, "out of memory");
+    }
+    return sql_close(&db, err);
+}
+
+revision *store_load_revision(store *disk, uint64_t number, error *err)
+{
+    revision *loaded = store_latest_revision(disk);
+    if (loaded && loaded->number == number)
+        return loaded;
+    revision_release(loaded);
+    if (!(loaded = draft_create(NULL))) {
+        error_set(err, ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    loaded->number = number;
+    if (number == 0 || read_revision(disk, loaded, err))
+        return loaded;
+    revision_release(loaded);
+    return NULL;
+}
+
+void draft_insert(sql *db, revision *draft, revision_note note)
+{
+    sql_run(db, "INSERT INTO revisions (imported, made_at, client, summary) VALUES (?, ?, ?, ?)",
+            WITH(WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client), TEXT(note.summary)));
+    draft->number = (uint64_t)sqlite3_last_insert_rowid(db->handle);
+    ARRAY_EACH (item, draft->items) {
+        const asset *held = item->held;
+        /* Pushing a source again mends a damaged copy. */
+        if (item->source.size)
+            sql_run(db, "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 WHERE bytes != ?2",
+                    WITH(BLOB(asset_hash(held)), BLOB(item->source)));
+        item->source = (span){0};
+        sql_run(db, "INSERT INTO assets VALUES (?, ?, ?, ?, ?)",
+                WITH(WHOLE(draft->number), TEXT(asset_kind_names[held->kind]), TEXT(held->name), TEXT(held->file),
+                     BLOB(asset_hash(held))));
+    }
+}
+
+typedef struct publication {
+    store *disk;
+    revision *draft;
+    const char *action;
+    revision_note note;
+    error detail; /* For its text, which is cut and mended to UTF-8. */
+} publication;
+
+static void write_publication(sql *db, void *context)
+{
+    publication *job = context;
+    draft_insert(db, job->draft, job->note);
+    error_set(&job->detail, ERROR_NONE, "revision %" PRIu64 ": %s", job->draft->number, job->note.summary);
+    log_insert(job->disk, db,
+               &(log_entry){0, clock_micros(CLOCK_REALTIME), job->note.client, "", job->action, job->detail.text});
+}
+
+bool store_publish(store *disk, revision *draft, const char *action, revision_note note, error *err)
+{
+    publication job = {.disk = disk, .draft = draft, .action = action, .note = note};
+    if (!store_write(disk, write_publication, &job, err))
+        return false;
+    pthread_mutex_lock(&disk->lock);
+    revision *before = disk->latest;
+    disk->latest = revision_retain(draft);
+    pthread_mutex_unlock(&disk->lock);
+    revision_release(before);
+    log_info("%s by %s: %s", action, note.client, job.detail.text);
+    return true;
+}
+
+bool store_each_revision(store *disk, revision_visitor *visit, void *context, error *err)
+{
+    sql db;
+    store_read(disk, &db);
+    sqlite3_stmt *rows =
+        sql_query(&db, "SELECT number, made_at, client, summary, imported FROM revisions ORDER BY number", NULL);
+    while (sql_row(&db, rows))
+        visit(context, &(revision_note){(uint64_t)sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
+                                        column_text(rows, 2), column_text(rows, 3), sqlite3_column_int(rows, 4)});
+    return sql_close(&db, err);
+}

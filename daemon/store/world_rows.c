@@ -1,0 +1,256 @@
+#include "daemon/store/world_rows.h"
+
+#include "core/base/clock.h"
+#include "daemon/store/writer.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
+
+#define SELECT_WORLDS                                                                                                  \
+    "SELECT id, page_sum, up, unit, persist, offline, revision, pin, tick, clock, driver_left_at, actors, agents, "    \
+    "extra, saved_at, page_bytes, checksum, name FROM worlds "
+enum { COLUMN_EXTRA = 13, COLUMN_SAVED_AT, COLUMN_PAGE_BYTES, COLUMN_CHECKSUM, COLUMN_NAME };
+
+const char *const persist_mode_names[] = {"all", "cooldowns", "none", NULL};
+const char *const offline_mode_names[] = {"freeze", "elapse", NULL};
+
+uint64_t page_checksum(int64_t key, span bytes)
+{
+    return XXH3_64bits_withSeed(bytes.bytes, bytes.size, (uint64_t)key);
+}
+
+void record_encode(const world_record *record, buffer *out)
+{
+    buffer_put_u8(out, (uint8_t)record->up);
+    buffer_put_u8(out, (uint8_t)record->unit);
+    buffer_put_u8(out, (uint8_t)record->persist);
+    buffer_put_u8(out, (uint8_t)record->offline);
+    buffer_put_varint(out, record->revision);
+    buffer_put_varint(out, record->tick);
+    buffer_put_signed(out, record->now);
+    buffer_put_signed(out, record->driver_left_at);
+    buffer_put_u32(out, record->actors);
+    buffer_put_u32(out, record->agents);
+    buffer_put_span(out, record->extra);
+}
+
+bool record_decode(reader *in, world_record *record)
+{
+    *record = (world_record){0};
+    record->up = reader_u8(in);
+    record->unit = reader_u8(in);
+    record->persist = reader_u8(in);
+    record->offline = reader_u8(in);
+    record->revision = reader_varint(in);
+    record->tick = reader_varint(in);
+    record->now = reader_signed(in);
+    record->driver_left_at = reader_signed(in);
+    record->actors = reader_u32(in);
+    record->agents = reader_u32(in);
+    record->extra = reader_span(in);
+    return !in->failed && record->up <= UP_Y && record->unit <= UNIT_M && record->persist < PERSIST_NONE &&
+           record->offline <= OFFLINE_ELAPSE && record->now >= 0 && record->now <= LIMIT_CLOCK_MICROS &&
+           record->driver_left_at >= 0;
+}
+
+static uint64_t row_checksum(sql *db, const world_row *row)
+{
+    buffer bytes = {0};
+    record_encode(&row->record, &bytes);
+    if (bytes.failed)
+        (void)SQL_FAIL(db, ERROR_MEMORY, "out of memory");
+    uint64_t checksum = XXH3_64bits_withSeed(bytes.bytes, bytes.size, row->page_sum);
+    buffer_free(&bytes);
+    return checksum;
+}
+
+int64_t world_id(sql *db, const char *name)
+{
+    return sql_integer(db, "SELECT id FROM worlds WHERE name = ?", WITH(TEXT(name)));
+}
+
+int64_t world_claim(sql *db, const char *name)
+{
+    sql_run(db, "INSERT OR IGNORE INTO worlds (name) VALUES (?)", WITH(TEXT(name)));
+    return world_id(db, name);
+}
+
+void world_put_row(sql *db, const world_row *row)
+{
+    const world_record *record = &row->record;
+    sql_run(db,
+            "UPDATE worlds SET (page_sum, up, unit, persist, offline, revision, pin, tick, clock, driver_left_at, "
+            "actors, agents, extra, saved_at, page_bytes, checksum) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+            "WHERE id = ?",
+            WITH(WHOLE(row->page_sum), WHOLE(record->up), WHOLE(record->unit), WHOLE(record->persist),
+                 WHOLE(record->offline), WHOLE(record->revision), WHOLE(record->pin), WHOLE(record->tick),
+                 WHOLE(record->now), WHOLE(record->driver_left_at), WHOLE(record->actors), WHOLE(record->agents),
+                 BLOB(record->extra), WHOLE(clock_micros(CLOCK_REALTIME)), WHOLE(record->page_bytes),
+                 WHOLE(row_checksum(db, row)), WHOLE(row->id)));
+}
+
+void world_put_page(sql *db, int64_t id, int64_t key, uint64_t checksum, span bytes)
+{
+    sql_run(db, "INSERT INTO pages VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET checksum = ?3, bytes = ?4",
+            WITH(WHOLE(id), WHOLE(key), WHOLE(checksum), BLOB(bytes)));
+}
+
+void world_put_cooldown(sql *db, int64_t id, const sim_cooldown *cooldown)
+{
+    sql_run(db, "INSERT OR REPLACE INTO cooldowns VALUES (?, ?, ?, ?, ?)",
+            WITH(WHOLE(id), WHOLE(cooldown->actor_id), TEXT(cooldown->tag), TEXT(cooldown->actor_name),
+                 WHOLE(cooldown->end)));
+}
+
+void world_delete(sql *db, int64_t id)
+{
+    sql_run(db, "DELETE FROM pages WHERE world = ?", WITH(WHOLE(id)));
+    sql_run(db, "DELETE FROM cooldowns WHERE world = ?", WITH(WHOLE(id)));
+    sql_run(db, "DELETE FROM worlds WHERE id = ?", WITH(WHOLE(id)));
+}
+
+/* Its choices are in range even if it is damaged. */
+static world_row row_of(sqlite3_stmt *query)
+{
+    int64_t columns[COLUMN_EXTRA];
+    for (int i = 0; i < COLUMN_EXTRA; i++)
+        columns[i] = sqlite3_column_int64(query, i);
+    return (world_row){columns[0],
+                       (uint64_t)columns[1],
+                       {.up = columns[2] == UP_Y ? UP_Y : UP_Z,
+                        .unit = columns[3] == UNIT_M ? UNIT_M : UNIT_CM,
+                        .persist = columns[4] == PERSIST_COOLDOWNS ? PERSIST_COOLDOWNS : PERSIST_ALL,
+                        .offline = columns[5] == OFFLINE_ELAPSE ? OFFLINE_ELAPSE : OFFLINE_FREEZE,
+                        .revision = (uint64_t)columns[6],
+                        .pin = (uint64_t)columns[7],
+                        .tick = (uint64_t)columns[8],
+                        .now = columns[9],
+                        .driver_left_at = columns[10],
+                        .actors = (uint32_t)columns[11],
+                        .agents = (uint32_t)columns[12],
+                        .extra = column_blob(query, COLUMN_EXTRA),
+                        .saved_at = sqlite3_column_int64(query, COLUMN_SAVED_AT),
+                        .page_bytes = (uint64_t)sqlite3_column_int64(query, COLUMN_PAGE_BYTES)}};
+}
+
+static bool blame_world(sql *db, const char *name)
+{
+    error *failure = &db->failure;
+    return sql_ok(db) ||
+           FAIL(failure, failure->code, "world \"%s\" %s: %s", name,
+                failure->code == ERROR_DAMAGED ? "has a damaged checkpoint" : "cannot be loaded", failure->text);
+}
+
+bool world_read_row(sql *db, const char *name, world_row *row)
+{
+    *row = (world_row){0};
+    sqlite3_stmt *query = sql_query(db, SELECT_WORLDS "WHERE name = ?", WITH(TEXT(name)));
+    if (!sql_row(db, query))
+        return blame_world(db, name) && SQL_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", name);
+    *row = row_of(query);
+    if (row_checksum(db, row) != (uint64_t)sqlite3_column_int64(query, COLUMN_CHECKSUM))
+        (void)SQL_FAIL(db, ERROR_DAMAGED, "its row fails its checksum");
+    return blame_world(db, name);
+}
+
+/* What a loader refuses is damaged, unless the daemon lacks room for it. */
+static void refuse(sql *db, const error *cause)
+{
+    bool lacks_room = cause->code == ERROR_MEMORY || cause->code == ERROR_LIMIT;
+    (void)SQL_FAIL(db, lacks_room ? cause->code : ERROR_DAMAGED, "%s", cause->text);
+}
+
+static void read_pages(sql *db, const world_row *row, world_loader loader)
+{
+    uint64_t sum = 0;
+    sqlite3_stmt *pages =
+        sql_query(db, "SELECT key, checksum, bytes FROM pages WHERE world = ? ORDER BY key", WITH(WHOLE(row->id)));
+    while (sql_row(db, pages)) {
+        int64_t key = sqlite3_column_int64(pages, 0);
+        span bytes = column_blob(pages, 2);
+        uint64_t checksum = page_checksum(key, bytes);
+        error cause;
+        sum += checksum;
+        if (checksum != (uint64_t)sqlite3_column_int64(pages, 1))
+            (void)SQL_FAIL(db, ERROR_DAMAGED, "page %" PRId64 " fails its checksum", key);
+        else if (!loader.page(loader.context, key, bytes, &cause))
+            refuse(db, &cause);
+    }
+    if (sum != row->page_sum)
+        (void)SQL_FAIL(db, ERROR_DAMAGED, "a page is missing, or is of another checkpoint");
+}
+
+bool world_read_state(sql *db, const char *name, const world_row *row, world_loader loader)
+{
+    read_pages(db, row, loader);
+    sqlite3_stmt *rows =
+        sql_query(db, "SELECT actor_id, actor_name, tag, ends FROM cooldowns WHERE world = ?", WITH(WHOLE(row->id)));
+    while (sql_row(db, rows)) {
+        error cause;
+        sim_cooldown cooldown = {(uint64_t)sqlite3_column_int64(rows, 0), column_text(rows, 1), column_text(rows, 2),
+                                 sqlite3_column_int64(rows, 3)};
+        if (!loader.cooldown(loader.context, &cooldown, &cause))
+            refuse(db, &cause);
+    }
+    return blame_world(db, name);
+}
+
+bool store_find_world(store *disk, const char *name, world_record *record, buffer *extra, error *err)
+{
+    sql db;
+    world_row row;
+    store_read(disk, &db);
+    world_read_row(&db, name, &row);
+    buffer_clear(extra);
+    buffer_put(extra, row.record.extra.bytes, row.record.extra.size);
+    *record = row.record;
+    record->extra = buffer_span(extra);
+    return sql_close(&db, err) && (!extra->failed || FAIL_MEMORY(err));
+}
+
+bool store_each_world(store *disk, world_visitor *visit, void *context, error *err)
+{
+    sql db;
+    store_read(disk, &db);
+    sqlite3_stmt *rows = sql_query(&db, SELECT_WORLDS "ORDER BY name", NULL);
+    while (sql_row(&db, rows)) {
+        world_row row = row_of(rows);
+        visit(context, column_text(rows, COLUMN_NAME), &row.record);
+    }
+    return sql_close(&db, err);
+}
+
+typedef struct world_change {
+    const char *name;
+    uint64_t pin;
+} world_change;
+
+static int64_t id_of_existing(sql *db, const char *name)
+{
+    int64_t id = world_id(db, name);
+    if (!id)
+        (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", name);
+    return id;
+}
+
+static void write_removal(sql *db, void *context)
+{
+    world_delete(db, id_of_existing(db, ((const world_change *)context)->name));
+}
+
+bool store_remove_world(store *disk, const char *name, error *err)
+{
+    return store_write(disk, write_removal, &(world_change){.name = name}, err);
+}
+
+static void write_pin(sql *db, void *context)
+{
+    const world_change *change = context;
+    sql_run(db, "UPDATE worlds SET pin = ? WHERE id = ?",
+            WITH(WHOLE(change->pin), WHOLE(id_of_existing(db, change->name))));
+}
+
+bool store_pin_world(store *disk, const char *name, uint64_t pin, error *err)
+{
+    return store_write(disk, write_pin, &(world_change){name, pin}, err);
+}

@@ -1,0 +1,32 @@
+/* A world's rows, for checkpoints, loads and transfers. Failures go to the connection. */
+#ifndef DAEMON_STORE_WORLD_ROWS_H
+#define DAEMON_STORE_WORLD_ROWS_H
+
+#include "daemon/store/sql.h"
+#include "daemon/store/stored_world.h"
+
+typedef struct world_row {
+    int64_t id;
+    uint64_t page_sum;
+    world_record record; /* Its `extra` lasts until the connection next reads a world. */
+} world_row;
+
+uint64_t page_checksum(int64_t key, span bytes);
+/* All that a checksum covers and an export carries: neither the pin nor what the store fills in. */
+void record_encode(const world_record *record, buffer *out);
+bool record_decode(reader *in, world_record *record);
+
+/* 0 if there is none. */
+int64_t world_id(sql *db, const char *name);
+/* Adds a row if there is none. The caller then fills it in. */
+int64_t world_claim(sql *db, const char *name);
+void world_put_row(sql *db, const world_row *row);
+void world_put_page(sql *db, int64_t id, int64_t key, uint64_t checksum, span bytes);
+void world_put_cooldown(sql *db, int64_t id, const sim_cooldown *cooldown);
+void world_delete(sql *db, int64_t id);
+
+/* These check what they read, and name the world in a failure. */
+bool world_read_row(sql *db, const char *name, world_row *row);
+bool world_read_state(sql *db, const char *name, const world_row *row, world_loader loader);
+
+#endif

@@ -1,0 +1,11 @@
+#include "schema/sql/migrations.h"
+
+#include <stddef.h>
+
+#define EMBED(symbol, file)                                                                                            \
+    __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"schema/sql/" file "\"\n.byte 0\n.popsection");              \
+    extern const char symbol[] __attribute__((visibility("hidden")))
+
+EMBED(migration_1, "001_first.sql");
+
+const char *const migrations[] = {migration_1, NULL};

@@ -1,0 +1,7 @@
+#ifndef SCHEMA_SQL_MIGRATIONS_H
+#define SCHEMA_SQL_MIGRATIONS_H
+
+/* Script n - 1 takes a database to version n. It ends with NULL. A released script never changes. */
+extern const char *const migrations[];
+
+#endif
