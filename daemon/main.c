@@ -31,9 +31,9 @@ typedef struct options {
 
 static options read_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"state", 1, NULL, 's'},   {"config", 1, NULL, 'c'},  {"workers", 1, NULL, 'w'},
-                                          {"listen", 1, NULL, 'l'},  {"private", 1, NULL, 'p'}, {"help", 0, NULL, 'h'},
-                                          {"version", 0, NULL, 'v'}, {0}};
+    static const struct option known[] = {
+        {"state", 1, NULL, 's'},   {"config", 1, NULL, 'c'}, {"workers", 1, NULL, 'w'}, {"listen", 1, NULL, 'l'},
+        {"private", 1, NULL, 'p'}, {"help", 0, NULL, 'h'},   {"version", 0, NULL, 'v'}, {0}};
     options given = {0};
     for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         const char **value = letter == 's'   ? &given.state
@@ -59,9 +59,9 @@ static bool read_settings_file(settings *chosen, const char *path, error *err)
 {
     buffer text = {0};
     report found = {0};
-    bool read = file_read(path, LIMIT_DOCUMENT_BYTES, &text, err) &&
-                (settings_read(chosen, path, buffer_span(&text), &found) ||
-                 FAIL(err, ERROR_DOCUMENT, "the settings are refused"));
+    bool read =
+        file_read(path, LIMIT_DOCUMENT_BYTES, &text, err) && (settings_read(chosen, path, buffer_span(&text), &found) ||
+                                                              FAIL(err, ERROR_DOCUMENT, "the settings are refused"));
     buffer_clear(&text);
     report_print(&found, &text);
     fputs(buffer_text(&text), stderr);

@@ -175,7 +175,8 @@ bool settings_read(settings *chosen, const char *file, span text, report *found)
 static bool is_loopback(const char *host)
 {
     struct in_addr address;
-    return strcmp(host, "[::1]") == 0 || (inet_pton(AF_INET, host, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+    return strcmp(host, "[::1]") == 0 ||
+           (inet_pton(AF_INET, host, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
 }
 
 static bool settle_listen(settings *chosen, error *err)

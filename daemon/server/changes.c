@@ -226,9 +226,7 @@ static void run_nav_remove(void *desk, request *asked)
 }
 
 /* A read-only client may try a push of trees; run_change refuses it the real thing. */
-const operation change_operations[] = {{"tree.push", true, run_tree_push},
-                                       {"tree.remove", false, run_tree_remove},
-                                       {"tree.rollback", false, run_tree_rollback},
-                                       {"nav.push", false, run_nav_push},
-                                       {"nav.remove", false, run_nav_remove},
-                                       {0}};
+const operation change_operations[] = {
+    {"tree.push", true, run_tree_push},          {"tree.remove", false, run_tree_remove},
+    {"tree.rollback", false, run_tree_rollback}, {"nav.push", false, run_nav_push},
+    {"nav.remove", false, run_nav_remove},       {0}};

@@ -45,8 +45,9 @@ exchange *exchange_receive(void *socket, outbox *replies)
     exchange *call = malloc(sizeof *call);
     if (!call)
         return NULL;
-    *call = (exchange){
-        .asked = {.operation = "a request", .client = "a client", .answer = answer}, .replies = replies, .socket = socket};
+    *call = (exchange){.asked = {.operation = "a request", .client = "a client", .answer = answer},
+                       .replies = replies,
+                       .socket = socket};
     zmq_msg_init(&call->route);
     zmq_msg_init(&call->header);
     zmq_msg_init(&call->bulk);

@@ -68,7 +68,7 @@ static void run_tree_show(void *desk, request *asked)
     show_asset(desk, asked, ASSET_TREE);
 }
 
-static void run_nav_show(void *desk, request *asked)
+static void run_nav_get(void *desk, request *asked)
 {
     show_asset(desk, asked, ASSET_NAV);
 }
@@ -90,8 +90,8 @@ static void run_tree_diff(void *context, request *asked)
     revision *after = revision_from_argument(desk->disk, asked, "to", &err);
     revision *before = after ? diff_base(desk->disk, asked, after, &err) : NULL;
     if (before)
-        request_reply(asked, json_pack("{sI sI so}", "from", (json_int_t)before->number, "to", (json_int_t)after->number,
-                                       "changes", describe_changes(before, after)));
+        request_reply(asked, json_pack("{sI sI so}", "from", (json_int_t)before->number, "to",
+                                       (json_int_t)after->number, "changes", describe_changes(before, after)));
     else
         request_fail(asked, &err);
     revision_release(before);
@@ -110,8 +110,8 @@ static void reply_with_list(request *asked, const char *key, json_t *list, const
 static void add_revision(void *list, const revision_note *note)
 {
     list_append(list, json_pack("{sI sf ss ss sb}", "revision", (json_int_t)note->number, "time",
-                                (double)note->time / MICROS_PER_SECOND, "client", note->client, "summary", note->summary,
-                                "imported", note->imported));
+                                (double)note->time / MICROS_PER_SECOND, "client", note->client, "summary",
+                                note->summary, "imported", note->imported));
 }
 
 static void run_revision_list(void *context, request *asked)
@@ -148,7 +148,7 @@ const operation lookup_operations[] = {{"tree.list", true, run_tree_list},
                                        {"tree.show", true, run_tree_show},
                                        {"tree.diff", true, run_tree_diff},
                                        {"nav.list", true, run_nav_list},
-                                       {"nav.show", true, run_nav_show},
+                                       {"nav.get", true, run_nav_get},
                                        {"revision.list", true, run_revision_list},
                                        {"log", true, run_log},
                                        {0}};

@@ -33,11 +33,11 @@ static json_t *describe_process(const admin *desk)
 {
     buffer folder = {0};
     text_put_printable(&folder, span_of(desk->settings->state));
-    json_t *fields = json_pack(
-        "{ss si ss ss? sf sf sI sI}", "release", COPSE_RELEASE, "pid", getpid(), "state", buffer_text(&folder), "listen",
-        desk->tcp_address, "uptime", (double)(clock_micros(CLOCK_MONOTONIC) - desk->started) / MICROS_PER_SECOND,
-        "cpu_seconds", (double)clock_micros(CLOCK_PROCESS_CPUTIME_ID) / MICROS_PER_SECOND, "resident_bytes",
-        resident_bytes(), "requests", (json_int_t)desk->requests);
+    json_t *fields = json_pack("{ss si ss ss? sf sf sI sI}", "release", COPSE_RELEASE, "pid", getpid(), "state",
+                               buffer_text(&folder), "listen", desk->tcp_address, "uptime",
+                               (double)(clock_micros(CLOCK_MONOTONIC) - desk->started) / MICROS_PER_SECOND,
+                               "cpu_seconds", (double)clock_micros(CLOCK_PROCESS_CPUTIME_ID) / MICROS_PER_SECOND,
+                               "resident_bytes", resident_bytes(), "requests", (json_int_t)desk->requests);
     buffer_free(&folder);
     return fields;
 }
@@ -47,12 +47,12 @@ static json_t *describe_store(store *disk, const json_t *statistics)
     store_health health = store_get_health(disk);
     const char *trouble = storage_error(&health, statistics);
     revision *latest = store_latest_revision(disk);
-    json_t *fields = json_pack(
-        "{sb ss? sI sI sI sI sI sI sI sI}", "healthy", !trouble, "storage_error", trouble, "revision",
-        (json_int_t)latest->number, "trees", (json_int_t)latest->trees.count, "navs",
-        (json_int_t)(latest->items.count - latest->trees.count), "store_bytes", (json_int_t)health.file_bytes,
-        "store_commits", (json_int_t)health.commits, "store_failures", (json_int_t)health.failures, "checkpoints",
-        (json_int_t)health.checkpoints, "checkpoint_bytes", (json_int_t)health.checkpoint_bytes);
+    json_t *fields = json_pack("{sb ss? sI sI sI sI sI sI sI sI}", "healthy", !trouble, "storage_error", trouble,
+                               "revision", (json_int_t)latest->number, "trees", (json_int_t)latest->trees.count, "navs",
+                               (json_int_t)(latest->items.count - latest->trees.count), "store_bytes",
+                               (json_int_t)health.file_bytes, "store_commits", (json_int_t)health.commits,
+                               "store_failures", (json_int_t)health.failures, "checkpoints",
+                               (json_int_t)health.checkpoints, "checkpoint_bytes", (json_int_t)health.checkpoint_bytes);
     revision_release(latest);
     return fields;
 }
