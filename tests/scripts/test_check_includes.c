@@ -1,0 +1,36 @@
+/* scripts/check-includes, on small trees of its own. */
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+static shell_result check_file(const char *path, const char *included)
+{
+    const char *root = formatted("%s/root", scratch_folder());
+    const char *source = scratch_file("source", formatted("/* A file. */\n#include %s\n", included));
+    return shell("rm -rf %s && install -D %s %s/%s && scripts/check-includes %s", root, source, root, path, root);
+}
+
+static void what_the_table_allows_passes(void)
+{
+    CHECK_INT(check_file("core/run/nodes/a.c", "\"core/tree/def.h\"").status, 0);
+    CHECK_INT(check_file("core/tree/a.c", "<stdint.h>").status, 0);
+    CHECK_INT(check_file("nav/detour/a.cpp", "<DetourNavMesh.h>").status, 0);
+    CHECK_INT(check_file("cli/cmd/a.c", "\"libclient/copse.h\"").status, 0);
+}
+
+static void anything_else_is_named_with_its_line(void)
+{
+    shell_result checked = check_file("core/run/a.c", "<pthread.h>");
+    CHECK_TEXT(checked.err, "core/run/a.c:2: core/run may not include <pthread.h>\n");
+    CHECK_INT(checked.status, 1);
+    CHECK_INT(check_file("core/base/a.h", "<jansson.h>").status, 1);
+    CHECK_INT(check_file("core/base/a.h", "\"zmq.h\"").status, 1);
+    CHECK_INT(check_file("core/tree/a.c", "\"core/run/sim.h\"").status, 1);
+    CHECK_INT(check_file("core/tree/a.c", "\"core/tree/../run/sim.h\"").status, 1);
+    CHECK_INT(check_file("libclient/a.c", "<sqlite3.h>").status, 1);
+    CHECK_INT(check_file("cli/a.c", "\"libclient/client.h\"").status, 1);
+    CHECK_INT(check_file("examples/a/main.c", "\"core/base/array.h\"").status, 1);
+    CHECK_INT(check_file("daemon/a.cpp", "<stdint.h>").status, 1);
+    CHECK_INT(check_file("elsewhere/a.c", "<stdint.h>").status, 1);
+}
+
+TEST_MAIN(TEST(what_the_table_allows_passes), TEST(anything_else_is_named_with_its_line))
