@@ -153,7 +153,7 @@ static int send_world(const invocation *call, span state)
         json_pack("{ss sb}", "world", call->operands[0], "replace", option_text(call, "--replace") != NULL);
     status = remote_exchange(client, "world.import", arguments, state, &reply, NULL);
     if (status == EXIT_DONE)
-        print_line("imported %s at tick %lld, with %lld actors and %lld agents", call->operands[0],
+        print_line("imported %s at tick %lld (actors: %lld, agents: %lld)", call->operands[0],
                    member_integer(reply, "tick"), member_integer(reply, "actors"), member_integer(reply, "agents"));
     else if (copse_error_status(client) == COPSE_ERR_DAMAGED)
         status = EXIT_USAGE;
