@@ -1,0 +1,4 @@
+areas:
+  water: {groups: [corridor]}
+filters:
+  dry: {exclude: [water]}

@@ -1,0 +1,19 @@
+#include "tests/conformance/cases.h"
+#include "tests/support/suite.h"
+
+static void cases_pass_with_one_worker(void)
+{
+    check_all_cases("copse run --workers 1 --transport shm");
+}
+
+static void cases_pass_with_four_workers(void)
+{
+    check_all_cases("copse run --workers 4 --transport shm");
+}
+
+static void cases_pass_over_the_socket(void)
+{
+    check_all_cases("copse run --transport socket");
+}
+
+TEST_MAIN(TEST(cases_pass_with_one_worker), TEST(cases_pass_with_four_workers), TEST(cases_pass_over_the_socket))

@@ -1,0 +1,19 @@
+#include "tests/conformance/cases.h"
+#include "tests/support/suite.h"
+
+static void a_thousand_copies_give_one_trace(void)
+{
+    check_all_cases("copse run --copies 1000 --workers 4");
+}
+
+static void so_do_the_scalar_kernels(void)
+{
+    check_all_cases("COPSE_SIMD=scalar copse run --copies 100 --workers 1");
+}
+
+static void so_do_copies_over_the_socket(void)
+{
+    check_all_cases("copse run --copies 100 --transport socket");
+}
+
+TEST_MAIN(TEST(a_thousand_copies_give_one_trace), TEST(so_do_the_scalar_kernels), TEST(so_do_copies_over_the_socket))
