@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* Long enough for a large world to be exported, or a large mesh to be stored. */
 enum { REQUEST_TIMEOUT_MS = 120000 };
@@ -24,10 +25,10 @@ int remote_connect(const invocation *call, copse_client **client)
     return status == COPSE_ERR_INVALID || status == COPSE_ERR_NOT_FOUND ? EXIT_USAGE : outcome;
 }
 
-static void print_findings(const char *text)
+void remote_print_findings(const char *text)
 {
     buffer shown = {0};
-    while (*text) {
+    while (text && *text) {
         size_t length = strcspn(text, "\n");
         text_put_printable(&shown, (span){text, length});
         buffer_put_u8(&shown, '\n');
@@ -42,7 +43,7 @@ int remote_complain(const copse_client *client)
     copse_status status = copse_error_status(client);
     if (status != COPSE_ERR_DOCUMENT)
         return complain(status == COPSE_ERR_NO_DAEMON ? EXIT_NO_DAEMON : EXIT_NO, "%s", copse_error_text(client));
-    print_findings(copse_error_text(client));
+    remote_print_findings(copse_error_text(client));
     return EXIT_USAGE;
 }
 
@@ -100,6 +101,35 @@ int remote_show(const invocation *call, const char *operation, json_t *arguments
     json_t *result;
     int status = remote_ask(call, operation, arguments, &result);
     remote_print(call, result, print);
+    return status;
+}
+
+static void print_bytes(span bytes)
+{
+    if (!isatty(STDOUT_FILENO)) {
+        fwrite(bytes.bytes, 1, bytes.size, stdout);
+        return;
+    }
+    while (bytes.size) {
+        const char *end = memchr(bytes.bytes, '\n', bytes.size);
+        size_t length = end ? (size_t)(end - bytes.bytes) : bytes.size, taken = length + (end != NULL);
+        length -= length && bytes.bytes[length - 1] == '\r';
+        print_line("%.*s", (int)length, bytes.bytes);
+        bytes = (span){bytes.bytes + taken, bytes.size - taken};
+    }
+}
+
+int remote_show_bytes(const invocation *call, const char *operation, json_t *arguments)
+{
+    copse_client *client;
+    span bytes = {0};
+    int status = remote_connect(call, &client);
+    if (!status)
+        status = remote_exchange(client, operation, json_incref(arguments), (span){0}, NULL, &bytes);
+    if (bytes.size)
+        print_bytes(bytes);
+    json_decref(arguments);
+    copse_disconnect(client);
     return status;
 }
 

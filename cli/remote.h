@@ -26,6 +26,11 @@ int remote_show(const invocation *call, const char *operation, json_t *arguments
 /* That printing alone. It releases `result`, which may be NULL. */
 void remote_print(const invocation *call, json_t *result, void (*print)(const json_t *result));
 
+/* Prints the reply's bytes as they are, but to a terminal with control characters escaped. */
+int remote_show_bytes(const invocation *call, const char *operation, json_t *arguments);
+/* "file:line:column: cause" lines, to standard error. */
+void remote_print_findings(const char *text);
+
 /* A member of an object, or "" or 0. */
 const char *member_text(const json_t *object, const char *key);
 long long member_integer(const json_t *object, const char *key);

@@ -2,6 +2,8 @@
 #include "core/tree/lint.h"
 #include "daemon/server/admin.h"
 #include "daemon/server/describe.h"
+#include "schema/doc/document.h"
+#include "schema/doc/tree_files.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -16,13 +18,43 @@ typedef struct change {
     report found; /* If it has errors, they are the failure. */
     error err;
     buffer summary;
+    name_table refused; /* Trees that were pushed and have errors. */
+    bool nameless;      /* So has one whose name cannot be told. */
 } change;
+
+static void note_refused_tree(change *job, const char *file, span source)
+{
+    report repeated = {0};
+    document doc = {0};
+    const doc_value *name = document_parse(&doc, source, file, &repeated) ? doc_get(&doc.root, "tree") : NULL;
+    job->nameless |= !name || !names_intern(&job->refused, span_of(name->text));
+    if (name)
+        draft_remove(job->draft, ASSET_TREE, name->text);
+    document_free(&doc);
+    report_free(&repeated);
+}
+
+/* Also beside trees that were refused, so that one push shows all its errors, and none that only follows from one. */
+static bool check_trees(change *job)
+{
+    tree_files all = {.refused = job->refused};
+    ARRAY_EACH (item, job->draft->items)
+        if (item->held->tree && !(ARRAY_PUSH(all.trees, item->held->tree) && names_intern(&all.defined, span_of(item->held->name))))
+            error_set(&job->err, ERROR_MEMORY, "out of memory");
+    if (!job->nameless && !job->err.code)
+        tree_files_check(&all, &job->found);
+    ARRAY_FREE(all.trees);
+    names_free(&all.defined);
+    return !job->found.errors && !job->err.code;
+}
 
 static bool add_asset(change *job, asset_kind kind, const char *name, const char *file, span source)
 {
     if (strlen(file) >= PATH_MAX)
         return FAIL(&job->err, ERROR_LIMIT, "a file's name is over the limit of %d bytes", PATH_MAX - 1);
     asset *parsed = asset_parse(job->desk->disk, kind, name, file, source, &job->found);
+    if (!parsed && kind == ASSET_TREE)
+        note_refused_tree(job, file, source);
     if (!parsed)
         return true;
     const revision_item *earlier = revision_find(job->draft, kind, parsed->name);
@@ -77,7 +109,8 @@ static bool remove_trees(change *job)
     if (!remove_assets(job, ASSET_TREE))
         return false;
     report callers = {0};
-    bool unused = tree_set_check(revision_trees(job->draft), &callers) || !callers.findings.count;
+    tree_set_check(revision_trees(job->draft), &callers);
+    bool unused = !callers.findings.count;
     if (!unused) {
         const finding *first = callers.findings.items;
         const char *caller = "";
@@ -186,8 +219,7 @@ static void run_change(const admin *desk, request *asked, bool (*edit)(change *j
     change job = {.desk = desk, .asked = asked, .base = store_latest_revision(desk->disk)};
     job.draft = draft_create(job.base);
     bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(asked, "dry_run", &job.dry_run, &job.err) &&
-                 (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && !job.found.errors &&
-                 tree_set_check(revision_trees(job.draft), &job.found) &&
+                 (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && check_trees(&job) &&
                  worlds_vet(desk->worlds, revision_trees(job.draft), &job.err);
     json_t *reply = sound ? publish(&job) : NULL;
     if (reply)
@@ -198,6 +230,7 @@ static void run_change(const admin *desk, request *asked, bool (*edit)(change *j
     revision_release(job.base);
     report_free(&job.found);
     buffer_free(&job.summary);
+    names_free(&job.refused);
 }
 
 static void run_tree_push(void *desk, request *asked)

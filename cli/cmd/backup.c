@@ -1,0 +1,73 @@
+/* `copse backup`. The copy arrives in pieces, and replaces FILE only once it is whole and on the disk. */
+#include "cli/remote.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { COPY_TIMEOUT_MS = 3600 * 1000 };
+
+static int fetch(copse_client *client, FILE *file, const char *path)
+{
+    copse_set_timeout(client, COPY_TIMEOUT_MS);
+    for (json_int_t offset = 0, size = 1; offset < size;) {
+        json_t *reply;
+        span piece;
+        int status = remote_exchange(client, "backup", json_pack("{sI}", "offset", offset), (span){0}, &reply, &piece);
+        if (status)
+            return status;
+        size = member_integer(reply, "size");
+        json_decref(reply);
+        if (!piece.size)
+            return complain(EXIT_NO, "the daemon's copy ended early");
+        if (fwrite(piece.bytes, piece.size, 1, file) != 1)
+            return complain(EXIT_NO, "%s: %m", path);
+        offset += (json_int_t)piece.size;
+    }
+    return fflush(file) == 0 && fsync(fileno(file)) == 0 ? EXIT_DONE : complain(EXIT_NO, "%s: %m", path);
+}
+
+/* A log beside it means that the database is open, or that stale pages would be laid over the copy. */
+static int check_target(const char *path)
+{
+    char log[PATH_MAX + 8];
+    struct stat old;
+    snprintf(log, sizeof log, "%s-wal", path);
+    if (access(log, F_OK) == 0)
+        return complain(EXIT_USAGE, "%s is a database in use, as %s shows; choose another file", path, log);
+    if (stat(path, &old) == 0 && !S_ISREG(old.st_mode))
+        return complain(EXIT_USAGE, "%s is not a plain file", path);
+    return EXIT_DONE;
+}
+
+static int save(copse_client *client, const char *path)
+{
+    char draft[PATH_MAX + 16];
+    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
+    int descriptor = mkstemp(draft);
+    if (descriptor < 0)
+        return complain(EXIT_USAGE, "%s: %m", path);
+    FILE *file = fdopen(descriptor, "w");
+    int status = file ? fetch(client, file, path) : complain(EXIT_NO, "out of memory");
+    if ((file ? fclose(file) : close(descriptor)) != 0 || (!status && rename(draft, path) != 0))
+        status = status ? status : complain(EXIT_NO, "%s: %m", path);
+    if (status)
+        unlink(draft);
+    return status;
+}
+
+static int run_backup(const invocation *call)
+{
+    const char *path = call->operands[0];
+    copse_client *client = NULL;
+    int status = check_target(path);
+    status = status ? status : remote_connect(call, &client);
+    status = status ? status : save(client, path);
+    copse_disconnect(client);
+    return status;
+}
+
+const command backup_commands[] = {{"backup", "FILE", 1, 1, "copy the daemon's database while its worlds tick on",
+                                    "copse backup /backups/copse-monday.db", {{0}}, run_backup},
+                                   {0}};

@@ -1,0 +1,56 @@
+/* `copse keygen`: a CURVE key pair, for a daemon or for one of its clients. */
+#include "cli/command.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+#include <zmq.h>
+
+enum { KEY_BYTES = 32, KEY_DIGITS = 2 * KEY_BYTES, Z85_BYTES = 41 };
+
+static void spell_key(const char *z85, char digits[KEY_DIGITS + 1])
+{
+    uint8_t key[KEY_BYTES] = {0};
+    zmq_z85_decode(key, z85);
+    for (size_t i = 0; i < KEY_BYTES; i++)
+        snprintf(digits + 2 * i, 3, "%02x", key[i]);
+}
+
+/* Never over another file: a key that is lost cannot be made again. */
+static int write_secret(const char *path, span text)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0)
+        return complain(EXIT_USAGE, "%s: %m", path);
+    bool written = write(file, text.bytes, text.size) == (ssize_t)text.size;
+    if (close(file) == 0 && written)
+        return EXIT_DONE;
+    complain(EXIT_NO, "%s: %m", path);
+    unlink(path);
+    return EXIT_NO;
+}
+
+static int run_keygen(const invocation *call)
+{
+    const char *path = call->operands[0], *daemon_key = option_text(call, "--daemon-key");
+    if (daemon_key && (strspn(daemon_key, "0123456789abcdefABCDEF") != KEY_DIGITS || daemon_key[KEY_DIGITS]))
+        return complain(EXIT_USAGE, "--daemon-key takes the %d digits that keygen printed for the daemon's file",
+                        KEY_DIGITS);
+    char public_z85[Z85_BYTES], secret_z85[Z85_BYTES], public_key[KEY_DIGITS + 1], secret_key[KEY_DIGITS + 1], text[320];
+    if (zmq_curve_keypair(public_z85, secret_z85) != 0)
+        return complain(EXIT_NO, "this ZeroMQ was built without CURVE");
+    spell_key(public_z85, public_key);
+    spell_key(secret_z85, secret_key);
+    snprintf(text, sizeof text, "{\n  \"public_key\": \"%s\",\n  \"secret_key\": \"%s%s%s\"\n}\n", public_key, secret_key,
+             daemon_key ? "\",\n  \"daemon_key\": \"" : "", daemon_key ? daemon_key : "");
+    int status = path ? write_secret(path, span_of(text)) : EXIT_DONE;
+    if (!status)
+        printf("%s%s", path ? public_key : text, path ? "\n" : "");
+    return status;
+}
+
+const command keygen_commands[] = {
+    {"keygen", "[FILE]", 0, 1, "write a new key file and print its public key; without FILE, print the file",
+     "copse keygen game.key --daemon-key \"$(copse keygen copsed.key)\"",
+     {{"--daemon-key", "KEY", "for a client's file: the daemon's public key"}}, run_keygen},
+    {0}};

@@ -1,0 +1,64 @@
+/* The commands for the navigation meshes that a daemon stores. */
+#include "cli/revisions.h"
+#include "cli/table.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "nav/nav.h"
+
+static span name_of_file(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return dot && dot > name ? (span){name, (size_t)(dot - name)} : span_of(name);
+}
+
+static int run_push(const invocation *call)
+{
+    const char *path = call->operands[call->operand_count - 1];
+    span name = call->operand_count > 1 ? span_of(call->operands[0]) : name_of_file(path);
+    error err;
+    buffer bytes = {0};
+    int status = file_read(path, NAV_MOST_BYTES, &bytes, &err) && text_check_name(name, "the mesh's name", &err)
+                     ? revise(call, "nav.push", json_pack("{ss% so}", "name", name.bytes, name.size, "file", path_label(path)),
+                              buffer_span(&bytes))
+                     : complain(EXIT_USAGE, "%s", err.text);
+    buffer_free(&bytes);
+    return status;
+}
+
+static void print_navs(const json_t *reply)
+{
+    static const char *const headings[] = {"NAV", ">POLYGONS", ">ISLANDS", "UP", "UNIT", ">RADIUS", ">HEIGHT", ">SIZE", "FILE", NULL};
+    table rows = table_of(headings);
+    const json_t *each;
+    size_t index;
+    json_array_foreach (json_object_get(reply, "navs"), index, each) {
+        table_cell(&rows, "%s", member_text(each, "name"));
+        table_cell(&rows, "%lld", member_integer(each, "polygons"));
+        table_cell(&rows, "%lld", member_integer(each, "islands"));
+        table_cell(&rows, "%s", member_text(each, "up"));
+        table_cell(&rows, "%s", member_text(each, "unit"));
+        table_cell(&rows, "%g", member_number(each, "agent_radius"));
+        table_cell(&rows, "%g", member_number(each, "agent_height"));
+        table_bytes(&rows, member_number(each, "bytes"));
+        table_cell(&rows, "%s", member_text(each, "file"));
+    }
+    table_print(&rows);
+}
+
+static int run_list(const invocation *call)
+{
+    return show_revision(call, "nav.list", json_object(), print_navs);
+}
+
+static int run_remove(const invocation *call)
+{
+    return remove_by_names(call, "nav.remove");
+}
+
+const command nav_store_commands[] = {
+    {"nav push", "[NAME] FILE", 1, 2, "store a navigation mesh as a new revision, by default under its file's name",
+     "copse nav push dungeon dungeon.nav", {DRY_RUN_OPTION, JSON_OPTION}, run_push},
+    {"nav list", NULL, 0, 0, "list the stored navigation meshes", "copse nav list", {REVISION_OPTION, JSON_OPTION}, run_list},
+    {"nav remove", "NAME...", 1, OPERANDS_ANY, "remove navigation meshes that no world uses", "copse nav remove old_dungeon",
+     {DRY_RUN_OPTION, JSON_OPTION}, run_remove},
+    {0}};

@@ -1,0 +1,158 @@
+/* The commands for the trees that a daemon stores. */
+#include "cli/revisions.h"
+#include "cli/table.h"
+#include "core/base/file.h"
+#include "core/base/limits.h"
+#include "schema/doc/tree_files.h"
+
+#include <sys/stat.h>
+
+typedef struct parcel {
+    json_t *files;
+    buffer bytes;
+    report found;
+} parcel;
+
+static void pack_file(parcel *packed, const char *path)
+{
+    error err;
+    size_t start = packed->bytes.size;
+    if (file_read(path, LIMIT_DOCUMENT_BYTES, &packed->bytes, &err))
+        json_array_append_new(packed->files, json_pack("{so sI}", "file", path_label(path), "size",
+                                                       (json_int_t)(packed->bytes.size - start)));
+    else
+        report_error(&packed->found, (source_place){.file = path}, "%s",
+                     strlen(err.text) > strlen(path) + 2 ? err.text + strlen(path) + 2 : err.text);
+}
+
+/* Only reading a folder's files shows which of them are trees. */
+static void pack_folder(parcel *packed, const char *path)
+{
+    tree_files inside = {0};
+    tree_files_add(&inside, path, &packed->found);
+    ARRAY_EACH (tree, inside.trees)
+        pack_file(packed, (*tree)->place.file);
+    tree_files_free(&inside);
+}
+
+static int push_operands(const invocation *call, bool dry_run)
+{
+    parcel packed = {.files = json_array()};
+    for (int i = 0; i < call->operand_count; i++) {
+        struct stat status;
+        if (stat(call->operands[i], &status) == 0 && S_ISDIR(status.st_mode))
+            pack_folder(&packed, call->operands[i]);
+        else
+            pack_file(&packed, call->operands[i]);
+    }
+    int status = complain_of_findings(&packed.found);
+    if (!status)
+        status = revise(call, "tree.push", json_pack("{sO sb}", "files", packed.files, "dry_run", dry_run),
+                        buffer_span(&packed.bytes));
+    json_decref(packed.files);
+    buffer_free(&packed.bytes);
+    return status;
+}
+
+static int run_push(const invocation *call)
+{
+    return push_operands(call, false);
+}
+
+static void print_trees(const json_t *reply)
+{
+    static const char *const headings[] = {"TREE", ">KEYS", ">SIZE", "FILE", NULL};
+    table rows = table_of(headings);
+    const json_t *each;
+    size_t index;
+    json_array_foreach (json_object_get(reply, "trees"), index, each) {
+        table_cell(&rows, "%s", member_text(each, "name"));
+        table_cell(&rows, "%lld", member_integer(each, "keys"));
+        table_bytes(&rows, member_number(each, "bytes"));
+        table_cell(&rows, "%s", member_text(each, "file"));
+    }
+    table_print(&rows);
+}
+
+static int run_list(const invocation *call)
+{
+    return show_revision(call, "tree.list", json_object(), print_trees);
+}
+
+static void print_history(const json_t *reply)
+{
+    static const char *const headings[] = {">REVISION", "TIME", "CLIENT", "CHANGES", NULL};
+    table rows = table_of(headings);
+    const json_t *each;
+    size_t index;
+    json_array_foreach (json_object_get(reply, "revisions"), index, each) {
+        table_cell(&rows, "%lld", member_integer(each, "revision"));
+        table_time(&rows, member_number(each, "time"));
+        table_cell(&rows, "%s", member_text(each, "client"));
+        table_cell(&rows, "%s", member_text(each, "summary"));
+    }
+    table_print(&rows);
+}
+
+static int run_history(const invocation *call)
+{
+    return remote_show(call, "revision.list", json_object(), print_history);
+}
+
+static int run_show(const invocation *call)
+{
+    return show_revision(call, "tree.show", json_pack("{ss}", "name", call->operands[0]), NULL);
+}
+
+static bool is_number(const char *text)
+{
+    return *text && strlen(text) < 19 && !text[strspn(text, "0123456789")];
+}
+
+/* The operands as revision numbers under these keys; NULL if they are something else. */
+static json_t *revision_operands(const invocation *call, const char *const *keys, int most)
+{
+    json_t *arguments = json_object();
+    for (int i = 0; i < call->operand_count; i++) {
+        if (i == most || !is_number(call->operands[i])) {
+            json_decref(arguments);
+            return NULL;
+        }
+        json_object_set_new(arguments, keys[i], json_integer(strtoll(call->operands[i], NULL, 10)));
+    }
+    return arguments;
+}
+
+static int run_diff(const invocation *call)
+{
+    json_t *arguments = revision_operands(call, (const char *const[]){"from", "to"}, 2);
+    return arguments ? remote_show(call, "tree.diff", arguments, print_changes) : push_operands(call, true);
+}
+
+static int run_rollback(const invocation *call)
+{
+    json_t *arguments = revision_operands(call, (const char *const[]){"revision"}, 1);
+    if (!arguments)
+        return complain(EXIT_USAGE, "tree rollback takes a number from `copse tree history`, not \"%s\"",
+                        call->operands[0]);
+    return revise(call, "tree.rollback", arguments, (span){0});
+}
+
+static int run_remove(const invocation *call)
+{
+    return remove_by_names(call, "tree.remove");
+}
+
+const command tree_store_commands[] = {
+    {"tree push", "FILE...", 1, OPERANDS_ANY, "store trees, or folders of them, as one new revision",
+     "copse tree push --dry-run guard.yaml combat.yaml", {DRY_RUN_OPTION, JSON_OPTION}, run_push},
+    {"tree list", NULL, 0, 0, "list the stored trees", "copse tree list --revision 3", {REVISION_OPTION, JSON_OPTION}, run_list},
+    {"tree show", "TREE", 1, 1, "print a stored tree as it was pushed", "copse tree show guard > guard.yaml", {REVISION_OPTION}, run_show},
+    {"tree history", NULL, 0, 0, "list the revisions", "copse tree history", {JSON_OPTION}, run_history},
+    {"tree diff", "[FROM [TO] | FILE...]", 0, OPERANDS_ANY, "compare revisions (by default the last two), or files with the latest",
+     "copse tree diff 3 5", {JSON_OPTION}, run_diff},
+    {"tree rollback", "[REVISION]", 0, 1, "make an earlier revision, by default the one before, the latest again",
+     "copse tree rollback 3", {DRY_RUN_OPTION, JSON_OPTION}, run_rollback},
+    {"tree remove", "TREE...", 1, OPERANDS_ANY, "remove trees that nothing calls or runs", "copse tree remove old_guard",
+     {DRY_RUN_OPTION, JSON_OPTION}, run_remove},
+    {0}};

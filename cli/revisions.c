@@ -1,0 +1,92 @@
+#include "cli/revisions.h"
+
+#include "cli/table.h"
+#include "core/base/text.h"
+#include "core/tree/diff.h"
+
+#include <stdio.h>
+
+json_t *path_label(const char *path)
+{
+    buffer shown = {0};
+    text_put_printable(&shown, span_of(path));
+    json_t *label = json_string(buffer_text(&shown));
+    buffer_free(&shown);
+    return label;
+}
+
+static void print_details(const json_t *details)
+{
+    buffer line = {0};
+    for (size_t i = 0; i < json_array_size(details); i++) {
+        const json_t *each = json_array_get(details, i);
+        int kind = term_find(change_kind_names, span_of(member_text(each, "change")));
+        tree_change change = {kind < 0 ? CHANGE_CHANGED : (change_kind)kind, member_text(each, "path"),
+                              member_text(each, "field"), member_text(each, "before"), member_text(each, "after")};
+        buffer_clear(&line);
+        tree_changes_print(&(tree_changes){.list = {&change, 1, 1}}, &line);
+        printf("  %s", buffer_text(&line));
+    }
+    buffer_free(&line);
+}
+
+void print_changes(const json_t *reply)
+{
+    const json_t *changes = json_object_get(reply, "changes");
+    for (size_t i = 0; i < json_array_size(changes); i++) {
+        const json_t *each = json_array_get(changes, i), *details = json_object_get(each, "details");
+        const char *change = member_text(each, "change"), *kind = member_text(each, "kind");
+        bool only_text = strcmp(change, "changed") == 0 && strcmp(kind, "tree") == 0 && !json_array_size(details);
+        print_line("%s %s %s%s", change, kind, member_text(each, "name"), only_text ? " (only its text)" : "");
+        print_details(details);
+    }
+    if (!json_array_size(changes))
+        print_line("nothing changed");
+}
+
+static void print_outcome(const json_t *reply)
+{
+    const json_t *warnings = json_object_get(reply, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        remote_print_findings(json_string_value(json_array_get(warnings, i)));
+    print_changes(reply);
+    if (json_is_true(json_object_get(reply, "dry_run")))
+        print_line("dry run: nothing was stored");
+    else
+        print_line("revision %lld", member_integer(reply, "revision"));
+}
+
+int revise(const invocation *call, const char *operation, json_t *arguments, span bytes)
+{
+    if (option_text(call, "--dry-run"))
+        json_object_set_new(arguments, "dry_run", json_true());
+    copse_client *client;
+    json_t *reply = NULL;
+    int status = remote_connect(call, &client);
+    if (!status)
+        status = remote_exchange(client, operation, json_incref(arguments), bytes, &reply, NULL);
+    remote_print(call, reply, print_outcome);
+    json_decref(arguments);
+    copse_disconnect(client);
+    return status;
+}
+
+int remove_by_names(const invocation *call, const char *operation)
+{
+    json_t *names = json_array();
+    for (int i = 0; i < call->operand_count; i++)
+        json_array_append_new(names, path_label(call->operands[i]));
+    return revise(call, operation, json_pack("{so}", "names", names), (span){0});
+}
+
+int show_revision(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *reply))
+{
+    int64_t number = -1;
+    if (!option_integer(call, "--revision", 0, INT64_MAX, &number)) {
+        json_decref(arguments);
+        return EXIT_USAGE;
+    }
+    if (number >= 0)
+        json_object_set_new(arguments, "revision", json_integer(number));
+    return print ? remote_show(call, operation, arguments, print) : remote_show_bytes(call, operation, arguments);
+}

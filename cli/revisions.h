@@ -1,0 +1,22 @@
+/* What the commands that make or read revisions share. */
+#ifndef CLI_REVISIONS_H
+#define CLI_REVISIONS_H
+
+#include "cli/remote.h"
+
+#define DRY_RUN_OPTION {"--dry-run", NULL, "check it and show what would change, but store nothing"}
+#define REVISION_OPTION {"--revision", "N", "of this revision instead of the latest"}
+
+/* These return an exit_status, and take over `arguments`. The first adds --dry-run to them, the second --revision.
+ * Without `print` it shows the reply's bytes. */
+int revise(const invocation *call, const char *operation, json_t *arguments, span bytes);
+int show_revision(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *reply));
+/* For `tree.remove` or `nav.remove`, with the operands as names. */
+int remove_by_names(const invocation *call, const char *operation);
+
+/* A reply's "changes", each with its details. */
+void print_changes(const json_t *reply);
+/* A path as JSON can carry it. */
+json_t *path_label(const char *path);
+
+#endif
