@@ -4,8 +4,14 @@
 
 #include "cli/remote.h"
 
-#define DRY_RUN_OPTION {"--dry-run", NULL, "check it and show what would change, but store nothing"}
-#define REVISION_OPTION {"--revision", "N", "of this revision instead of the latest"}
+#define DRY_RUN_OPTION                                                                                                 \
+    {                                                                                                                  \
+        "--dry-run", NULL, "check it and show what would change, but store nothing"                                    \
+    }
+#define REVISION_OPTION                                                                                                \
+    {                                                                                                                  \
+        "--revision", "N", "of this revision instead of the latest"                                                    \
+    }
 
 /* These return an exit_status, and take over `arguments`. The first adds --dry-run to them, the second --revision.
  * Without `print` it shows the reply's bytes. */

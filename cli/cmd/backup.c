@@ -68,6 +68,12 @@ static int run_backup(const invocation *call)
     return status;
 }
 
-const command backup_commands[] = {{"backup", "FILE", 1, 1, "copy the daemon's database while its worlds tick on",
-                                    "copse backup /backups/copse-monday.db", {{0}}, run_backup},
+const command backup_commands[] = {{"backup",
+                                    "FILE",
+                                    1,
+                                    1,
+                                    "copy the daemon's database while its worlds tick on",
+                                    "copse backup /backups/copse-monday.db",
+                                    {{0}},
+                                    run_backup},
                                    {0}};

@@ -36,21 +36,26 @@ static int run_keygen(const invocation *call)
     if (daemon_key && (strspn(daemon_key, "0123456789abcdefABCDEF") != KEY_DIGITS || daemon_key[KEY_DIGITS]))
         return complain(EXIT_USAGE, "--daemon-key takes the %d digits that keygen printed for the daemon's file",
                         KEY_DIGITS);
-    char public_z85[Z85_BYTES], secret_z85[Z85_BYTES], public_key[KEY_DIGITS + 1], secret_key[KEY_DIGITS + 1], text[320];
+    char public_z85[Z85_BYTES], secret_z85[Z85_BYTES], public_key[KEY_DIGITS + 1], secret_key[KEY_DIGITS + 1],
+        text[320];
     if (zmq_curve_keypair(public_z85, secret_z85) != 0)
         return complain(EXIT_NO, "this ZeroMQ was built without CURVE");
     spell_key(public_z85, public_key);
     spell_key(secret_z85, secret_key);
-    snprintf(text, sizeof text, "{\n  \"public_key\": \"%s\",\n  \"secret_key\": \"%s%s%s\"\n}\n", public_key, secret_key,
-             daemon_key ? "\",\n  \"daemon_key\": \"" : "", daemon_key ? daemon_key : "");
+    snprintf(text, sizeof text, "{\n  \"public_key\": \"%s\",\n  \"secret_key\": \"%s%s%s\"\n}\n", public_key,
+             secret_key, daemon_key ? "\",\n  \"daemon_key\": \"" : "", daemon_key ? daemon_key : "");
     int status = path ? write_secret(path, span_of(text)) : EXIT_DONE;
     if (!status)
         printf("%s%s", path ? public_key : text, path ? "\n" : "");
     return status;
 }
 
-const command keygen_commands[] = {
-    {"keygen", "[FILE]", 0, 1, "write a new key file and print its public key; without FILE, print the file",
-     "copse keygen game.key --daemon-key \"$(copse keygen copsed.key)\"",
-     {{"--daemon-key", "KEY", "for a client's file: the daemon's public key"}}, run_keygen},
-    {0}};
+const command keygen_commands[] = {{"keygen",
+                                    "[FILE]",
+                                    0,
+                                    1,
+                                    "write a new key file and print its public key; without FILE, print the file",
+                                    "copse keygen game.key --daemon-key \"$(copse keygen copsed.key)\"",
+                                    {{"--daemon-key", "KEY", "for a client's file: the daemon's public key"}},
+                                    run_keygen},
+                                   {0}};

@@ -17,17 +17,19 @@ static int run_push(const invocation *call)
     span name = call->operand_count > 1 ? span_of(call->operands[0]) : name_of_file(path);
     error err;
     buffer bytes = {0};
-    int status = file_read(path, NAV_MOST_BYTES, &bytes, &err) && text_check_name(name, "the mesh's name", &err)
-                     ? revise(call, "nav.push", json_pack("{ss% so}", "name", name.bytes, name.size, "file", path_label(path)),
-                              buffer_span(&bytes))
-                     : complain(EXIT_USAGE, "%s", err.text);
+    int status =
+        file_read(path, NAV_MOST_BYTES, &bytes, &err) && text_check_name(name, "the mesh's name", &err)
+            ? revise(call, "nav.push", json_pack("{ss% so}", "name", name.bytes, name.size, "file", path_label(path)),
+                     buffer_span(&bytes))
+            : complain(EXIT_USAGE, "%s", err.text);
     buffer_free(&bytes);
     return status;
 }
 
 static void print_navs(const json_t *reply)
 {
-    static const char *const headings[] = {"NAV", ">POLYGONS", ">ISLANDS", "UP", "UNIT", ">RADIUS", ">HEIGHT", ">SIZE", "FILE", NULL};
+    static const char *const headings[] = {"NAV",     ">POLYGONS", ">ISLANDS", "UP",   "UNIT",
+                                           ">RADIUS", ">HEIGHT",   ">SIZE",    "FILE", NULL};
     table rows = table_of(headings);
     const json_t *each;
     size_t index;
@@ -55,10 +57,28 @@ static int run_remove(const invocation *call)
     return remove_by_names(call, "nav.remove");
 }
 
-const command nav_store_commands[] = {
-    {"nav push", "[NAME] FILE", 1, 2, "store a navigation mesh as a new revision, by default under its file's name",
-     "copse nav push dungeon dungeon.nav", {DRY_RUN_OPTION, JSON_OPTION}, run_push},
-    {"nav list", NULL, 0, 0, "list the stored navigation meshes", "copse nav list", {REVISION_OPTION, JSON_OPTION}, run_list},
-    {"nav remove", "NAME...", 1, OPERANDS_ANY, "remove navigation meshes that no world uses", "copse nav remove old_dungeon",
-     {DRY_RUN_OPTION, JSON_OPTION}, run_remove},
-    {0}};
+const command nav_store_commands[] = {{"nav push",
+                                       "[NAME] FILE",
+                                       1,
+                                       2,
+                                       "store a navigation mesh as a new revision, by default under its file's name",
+                                       "copse nav push dungeon dungeon.nav",
+                                       {DRY_RUN_OPTION, JSON_OPTION},
+                                       run_push},
+                                      {"nav list",
+                                       NULL,
+                                       0,
+                                       0,
+                                       "list the stored navigation meshes",
+                                       "copse nav list",
+                                       {REVISION_OPTION, JSON_OPTION},
+                                       run_list},
+                                      {"nav remove",
+                                       "NAME...",
+                                       1,
+                                       OPERANDS_ANY,
+                                       "remove navigation meshes that no world uses",
+                                       "copse nav remove old_dungeon",
+                                       {DRY_RUN_OPTION, JSON_OPTION},
+                                       run_remove},
+                                      {0}};

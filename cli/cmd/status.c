@@ -33,7 +33,8 @@ static void duration_cell(table *rows, const json_t *object, const char *key)
 
 static void print_worlds(const json_t *worlds)
 {
-    static const char *const headings[] = {"WORLD", ">TICK", ">AGENTS", ">SESSIONS", ">REVISION", ">MEDIAN", ">P99", ">SAVED AGO", NULL};
+    static const char *const headings[] = {"WORLD",   ">TICK", ">AGENTS",    ">SESSIONS", ">REVISION",
+                                           ">MEDIAN", ">P99",  ">SAVED AGO", NULL};
     table rows = table_of(headings);
     const json_t *each;
     size_t index;
@@ -56,7 +57,8 @@ static void print_worlds(const json_t *worlds)
 
 static void print_status(const json_t *status)
 {
-    static const char *const headings[] = {"HEALTH", ">UPTIME", ">WORKERS", "KERNELS", ">SESSIONS", ">REVISION", ">TREES", ">NAVS", ">MEMORY", ">STORE", NULL};
+    static const char *const headings[] = {"HEALTH", ">UPTIME", ">WORKERS", "KERNELS", ">SESSIONS", ">REVISION",
+                                           ">TREES", ">NAVS",   ">MEMORY",  ">STORE",  NULL};
     const char *listen = member_text(status, "listen");
     print_line("copsed %s, process %lld, at %s%s%s", member_text(status, "release"), member_integer(status, "pid"),
                member_text(status, "state"), *listen ? " and " : "", listen);
@@ -112,7 +114,8 @@ static int run_log(const invocation *call)
     int64_t most = 50;
     if (!option_integer(call, "--limit", 1, 100000, &most))
         return EXIT_USAGE;
-    return remote_show(call, "log", json_pack("{ss? sI}", "world", call->operands[0], "limit", (json_int_t)most), print_log);
+    return remote_show(call, "log", json_pack("{ss? sI}", "world", call->operands[0], "limit", (json_int_t)most),
+                       print_log);
 }
 
 static int run_metrics(const invocation *call)
@@ -120,10 +123,28 @@ static int run_metrics(const invocation *call)
     return remote_show_bytes(call, "metrics", json_object());
 }
 
-const command status_commands[] = {
-    {"status", NULL, 0, 0, "show the daemon and its loaded worlds; status 1 if it cannot save", "copse status --wait 5",
-     {{"--wait", "SECONDS", "wait this long for the daemon to start"}, JSON_OPTION}, run_status},
-    {"log", "[WORLD]", 0, 1, "list pushes, attaches and administrative changes", "copse log arena --limit 200",
-     {{"--limit", "N", "the last N entries (50)"}, JSON_OPTION}, run_log},
-    {"metrics", NULL, 0, 0, "print the daemon's figures for Prometheus", "copse metrics | promtool check metrics", {{0}}, run_metrics},
-    {0}};
+const command status_commands[] = {{"status",
+                                    NULL,
+                                    0,
+                                    0,
+                                    "show the daemon and its loaded worlds; status 1 if it cannot save",
+                                    "copse status --wait 5",
+                                    {{"--wait", "SECONDS", "wait this long for the daemon to start"}, JSON_OPTION},
+                                    run_status},
+                                   {"log",
+                                    "[WORLD]",
+                                    0,
+                                    1,
+                                    "list pushes, attaches and administrative changes",
+                                    "copse log arena --limit 200",
+                                    {{"--limit", "N", "the last N entries (50)"}, JSON_OPTION},
+                                    run_log},
+                                   {"metrics",
+                                    NULL,
+                                    0,
+                                    0,
+                                    "print the daemon's figures for Prometheus",
+                                    "copse metrics | promtool check metrics",
+                                    {{0}},
+                                    run_metrics},
+                                   {0}};

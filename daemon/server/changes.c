@@ -39,7 +39,8 @@ static bool check_trees(change *job)
 {
     tree_files all = {.refused = job->refused};
     ARRAY_EACH (item, job->draft->items)
-        if (item->held->tree && !(ARRAY_PUSH(all.trees, item->held->tree) && names_intern(&all.defined, span_of(item->held->name))))
+        if (item->held->tree &&
+            !(ARRAY_PUSH(all.trees, item->held->tree) && names_intern(&all.defined, span_of(item->held->name))))
             error_set(&job->err, ERROR_MEMORY, "out of memory");
     if (!job->nameless && !job->err.code)
         tree_files_check(&all, &job->found);
