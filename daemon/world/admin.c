@@ -106,7 +106,7 @@ static void export_saved_world(live_world *world, request *asked)
 static bool export_world(live_world *world, session *own, request *asked, error *err)
 {
     (void)own;
-    if (world->sim && world->record.persist == PERSIST_NONE)
+    if (world->record.persist == PERSIST_NONE)
         return FAIL(err, ERROR_INVALID, "world \"%s\" has persist: none, so there is nothing to export", world->name);
     checkpoint_then(world, asked, export_saved_world);
     return true;
@@ -196,7 +196,7 @@ static bool remove_world(live_world *world, session *own, request *asked, error 
 const world_operation admin_operations[] = {
     {"world.show", 0, show_world},
     {"world.pin", CHANGES, pin_world},
-    {"world.export", MAY_BE_ABSENT, export_world},
+    {"world.export", 0, export_world},
     {"world.import", CHANGES | MAY_BE_ABSENT, import_world},
     {"world.remove", CHANGES | MAY_BE_ABSENT, remove_world},
     {0},

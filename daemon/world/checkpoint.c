@@ -194,6 +194,8 @@ static void begin(live_world *world)
     }
     world_record record = world->figures.record;
     record.extra = buffer_span(&saving->extra);
+    if (record.persist != PERSIST_ALL)
+        record.actors = record.agents = 0;
     saving->tick_in_flight = record.tick;
     saving->in_flight = saving->has_base = true;
     stored_world_checkpoint(saving->stored, &record, pages_of_snapshot(saving->snapshot), report_verdict, world);
