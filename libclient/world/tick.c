@@ -110,7 +110,7 @@ static bool wait_for_bell(const shm_link *link, int64_t deadline)
 static copse_status receive_from_link(copse_world *world, int64_t deadline, span *page)
 {
     shm_link *link = &world->link;
-    error err, gone = {0};
+    error err;
     if (deadline != NO_WAIT)
         link_spin(link, NULL);
     for (bool drained = false; link_receive(link, page, &err);) {
@@ -119,15 +119,15 @@ static copse_status receive_from_link(copse_world *world, int64_t deadline, span
             return COPSE_OK;
         }
         /* A page that was written before the end still counts. */
-        if (gone.code)
-            return world_end(world, &gone);
+        if (link->end.code)
+            return world_end(world, &link->end);
         if (!link_doze(link))
             continue;
         if (deadline == NO_WAIT && drained)
             return COPSE_OK;
         if (deadline != NO_WAIT && !wait_for_bell(link, deadline))
             return COPSE_ERR_TIMEOUT;
-        link_drain(link, &gone);
+        link_drain(link, NULL);
         drained = true;
     }
     return world_end(world, &err);

@@ -237,7 +237,7 @@ static bool accept_segment(shm_link *link, const struct msghdr *packet, bool exp
     return good;
 }
 
-bool link_drain(shm_link *link, error *err)
+static bool read_packets(shm_link *link, error *err)
 {
     for (int i = 0; i < MOST_PACKETS_AT_ONCE; i++) {
         char bytes[2 + sizeof err->text];
@@ -259,4 +259,9 @@ bool link_drain(shm_link *link, error *err)
             return FAIL(err, (error_code)bytes[1], "%.*s", (int)size - 2, bytes + 2);
     }
     return true;
+}
+
+bool link_drain(shm_link *link, error *err)
+{
+    return (!link->end.code && read_packets(link, &link->end)) || FAIL(err, link->end.code, "%s", link->end.text);
 }

@@ -31,6 +31,7 @@ typedef struct shm_link {
     segment in, out;
     size_t most_in, most_out; /* Bytes of a message. */
     uint32_t sent, seen;
+    error end; /* The first failure of link_drain, which it repeats. */
 
     int handover;    /* The descriptor of `out` until the next message announces it; otherwise -1. */
     segment retired; /* Meanwhile, the segment that the other side still watches. */

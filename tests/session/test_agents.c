@@ -188,7 +188,7 @@ static const char *describe_actor(copse_world *world, uint64_t id)
 static void the_copy_follows_any_mix_of_inputs(void)
 {
     game playing = game_start(NULL, (copse_world_def){0});
-    copse_world *world = playing.world, *reader = attach(playing.client, (copse_world_def){.role = COPSE_READER});
+    copse_world *world = playing.world, *onlooker = attach(playing.client, (copse_world_def){.role = COPSE_READER});
     must_push(playing.client,
               "tree: scribe\nblackboard: {Note: string, Health: int, Enemy: actor}\n"
               "root: {type: sequence, children: [{type: set_key, key: Health, value: 55},\n"
@@ -202,10 +202,10 @@ static void the_copy_follows_any_mix_of_inputs(void)
         }
         MUST(world, copse_tick_end(world));
         tick(world);
-        MUST(reader, copse_refresh(reader));
-        CHECK_INT(info(world).agents, info(reader).agents);
+        MUST(onlooker, copse_refresh(onlooker));
+        CHECK_INT(info(world).agents, info(onlooker).agents);
         for (uint64_t id = 0; id < IDS; id++)
-            CHECK_TEXT(describe_actor(world, id), describe_actor(reader, id));
+            CHECK_TEXT(describe_actor(world, id), describe_actor(onlooker, id));
     }
 }
 

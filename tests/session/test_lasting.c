@@ -96,13 +96,14 @@ static void a_driver_may_restart_the_agents_or_start_fresh(void)
     world = attach(client, (copse_world_def){.start = COPSE_RESTART_AGENTS});
     CHECK_TEXT(events(world), "");
     CHECK(key(world, guard, "Enemy").is_set && cooldown(world, guard, "Shout") == 60);
-    CHECK_TEXT(tick(world), "1 start Chase");
+    /* Leaving the chase has started its cooldown. */
+    CHECK_TEXT(tick(world), "1 start Idle");
 
-    copse_world *reader = attach(client, (copse_world_def){.role = COPSE_READER});
+    copse_world *onlooker = attach(client, (copse_world_def){.role = COPSE_READER});
     world = attach(client, (copse_world_def){.start = COPSE_START_FRESH, .up = COPSE_UP_Y, .take_over = true});
     CHECK(info(world).created && info(world).tick == 0 && info(world).slots == 0);
     CHECK(info(world).up == COPSE_UP_Y && info(world).unit == COPSE_UNIT_M);
-    CHECK_FAILS(client, copse_refresh(reader), COPSE_ERR_SESSION_ENDED, "afresh");
+    CHECK_FAILS(client, copse_refresh(onlooker), COPSE_ERR_SESSION_ENDED, "afresh");
     MUST(world, copse_sync(world, true));
     CHECK_TEXT(sql(playing.daemon, "SELECT count(*) FROM cooldowns"), "0");
 }

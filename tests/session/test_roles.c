@@ -56,10 +56,10 @@ static void each_role_keeps_to_its_part(void)
     copse_client *client = playing.client;
     copse_actor guard = spawn(playing.world, 1, "guard", NULL);
     tick(playing.world);
-    copse_world *writer = attach(client, WRITER), *reader = attach(client, READER), *none;
+    copse_world *writer = attach(client, WRITER), *onlooker = attach(client, READER), *none;
     CHECK_FAILS(client, copse_tick(writer, TICK), COPSE_ERR_DENIED, "only the driver");
     CHECK_FAILS(client, copse_remove_actor(writer, guard, false), COPSE_ERR_DENIED, "only the driver");
-    CHECK_FAILS(client, copse_stop_agent(reader, guard), COPSE_ERR_DENIED, "reader");
+    CHECK_FAILS(client, copse_stop_agent(onlooker, guard), COPSE_ERR_DENIED, "reader");
     CHECK_FAILS(client, copse_submit(playing.world), COPSE_ERR_DENIED, "only a writer");
     CHECK_FAILS(client, try_attach(client, (copse_world_def){.role = COPSE_READER, .name = "x"}, &none),
                 COPSE_ERR_NOT_FOUND, "no world \"x\"");
@@ -167,7 +167,7 @@ OVER_BOTH(a_killed_driver_leaves_nothing_behind)
 OVER_BOTH(a_game_learns_that_its_daemon_has_gone)
 {
     game playing = game_start(NULL, (copse_world_def){.transport = transport});
-    copse_world *reader = attach(playing.client, READER);
+    copse_world *onlooker = attach(playing.client, READER);
     spawn(playing.world, 1, "guard", NULL);
     tick(playing.world);
     daemon_stop(playing.daemon, SIGKILL);
@@ -175,7 +175,7 @@ OVER_BOTH(a_game_learns_that_its_daemon_has_gone)
     CHECK_INT(copse_tick(playing.world, TICK), COPSE_ERR_NO_DAEMON);
     daemon_start_again(playing.daemon);
     CHECK_INT(copse_tick(playing.world, TICK), COPSE_ERR_NO_DAEMON);
-    CHECK_INT(copse_refresh(reader), COPSE_ERR_NO_DAEMON);
+    CHECK_INT(copse_refresh(onlooker), COPSE_ERR_NO_DAEMON);
 }
 
 static void sessions_and_worlds_have_limits(void)
@@ -186,9 +186,9 @@ static void sessions_and_worlds_have_limits(void)
     attach(client, (copse_world_def){.name = "second"});
     CHECK_FAILS(client, try_attach(client, (copse_world_def){.name = "third"}, &world), COPSE_ERR_LIMIT,
                 "2 loaded worlds");
-    copse_world *reader = attach(client, READER);
+    copse_world *onlooker = attach(client, READER);
     CHECK_FAILS(client, try_attach(client, READER, &world), COPSE_ERR_LIMIT, "3 sessions");
-    MUST(playing.world, copse_detach(reader));
+    MUST(playing.world, copse_detach(onlooker));
     attach(client, READER);
 }
 

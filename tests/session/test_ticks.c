@@ -213,8 +213,8 @@ static void segments_grow_and_give_their_memory_back(void)
     for (int i = 0; i < 60; i++)
         MUST(world, copse_tick(world, TICK));
     CHECK(shared_kib() < 2000);
-    copse_world *reader = attach(copse_world_client(world), (copse_world_def){.role = COPSE_READER});
-    CHECK_INT(key(reader, guard, "Health").integer, 200000);
+    copse_world *onlooker = attach(copse_world_client(world), (copse_world_def){.role = COPSE_READER});
+    CHECK_INT(key(onlooker, guard, "Health").integer, 200000);
 }
 
 static void a_steady_tick_allocates_nothing_in_the_game(void)
