@@ -86,7 +86,7 @@ static const char *parse_coordinate(span word, float *value)
         return "has a comma; export with a decimal point and spaces between numbers";
     memcpy(text, word.bytes, word.size < MOST_NUMBER_BYTES ? word.size : MOST_NUMBER_BYTES);
     *value = strtof(text, &end) + 0.0f; /* Adding turns -0 into 0. */
-    if (end != text + word.size || strspn(text, "0123456789+-.eE") != word.size)
+    if ((size_t)(end - text) != word.size || strspn(text, "0123456789+-.eE") != word.size)
         return "is not a number";
     return coordinate_usable(*value) ? NULL : "is beyond the limit of 1e9";
 }

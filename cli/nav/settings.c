@@ -55,7 +55,7 @@ static doc_value names_in(const doc_value *value, report *found)
 {
     if (value && value->kind == DOC_SCALAR)
         return (doc_value){.kind = DOC_LIST, .items = value, .count = 1};
-    return doc_list(value, found) ? *value : (doc_value){.kind = DOC_LIST};
+    return value && doc_list(value, found) ? *value : (doc_value){.kind = DOC_LIST};
 }
 
 static void read_selectors(bake_settings *settings, const doc_value *value, bake_selector selector, report *found)
@@ -192,6 +192,8 @@ static void read_link(bake_settings *settings, const doc_value *value, report *f
 bool bake_settings_read(bake_settings *settings, const doc_value *root, report *found)
 {
     uint32_t errors = found->errors;
+    if (root->kind == DOC_NULL)
+        report_warning(found, root->place, "the settings are empty, so the defaults apply");
     root = map_of(root,
                   FIELDS("up", "unit", "winding", "agent", "cell_size", "cell_height", "tile_cells", "areas", "blocked",
                          "filters", "links"),

@@ -139,7 +139,7 @@ bool walk_steps(const detour_mesh &mesh, const dtMeshTile &tile, uint32_t index,
             dtVcopy(right, left);
         } else {
             dtVcopy(left, vertex(tile.verts, polygon.verts[link.edge]));
-            dtVcopy(right, vertex(tile.verts, polygon.verts[(link.edge + 1) % polygon.vertCount]));
+            dtVcopy(right, vertex(tile.verts, polygon.verts[link.edge + 1 < polygon.vertCount ? link.edge + 1 : 0]));
             if (link.side != UINT8_MAX)
                 narrow_to_overlap(*other_tile, *other, link.side, left, right);
         }

@@ -74,6 +74,7 @@ static void a_bad_obj_is_refused_with_its_place(void)
 {
     check_refused("v 0 0,5 0\n", NULL, "", "level.obj:1:5: '0,5' has a comma");
     check_refused("\r\nv 0 nan 0\n", NULL, "", "level.obj:2:5: 'nan' is not a number");
+    check_refused(formatted("v 0 0 %090d\n", 1), NULL, "", "is not a number");
     check_refused("v 0 1e30 0\n", NULL, "", "beyond the limit");
     check_refused("v 0 0\n", NULL, "", "three coordinates");
     check_refused(SQUARE "f 1 2 5\n", NULL, "", "level.obj:5:7: '5' names a vertex");
@@ -131,6 +132,7 @@ static void bad_settings_are_all_reported(void)
                   "1:27: level.obj has no group or object 'balcny'");
     check_refused(yard_obj, "links:\n- {from: [5, 0, 5], to: [50, 0, 5]}", "",
                   "2:3: the link's end, [50, 0, 5], is off");
+    CHECK_CONTAINS(bake_text(yard_obj, "", "").err, "warning: the settings are empty");
     check_refused(yard_obj, "cell_height: 5", "", "cell_height is 5");
 }
 
@@ -153,6 +155,16 @@ static void info_draw_and_query_describe_the_mesh(void)
     CHECK_CONTAINS(svg, ">&#60;b&#62;&#38;</text>");
     CHECK_CONTAINS(shell("copse nav query %s --filter lo </dev/null", path).err, "filter 'lo'; the mesh has low");
     CHECK_CONTAINS(shell("echo 1 2 3 | copse nav query %s", path).err, "stdin:1:1: expected six numbers");
+}
+
+/* Daemons have stored such files, so this one is never baked again. */
+static void a_file_of_format_1_still_loads(void)
+{
+    mesh_pair *pair = open_pair(file_contents("tests/nav/format1.nav"));
+    vec3 low = {2, 0, 2}, beyond_door = {8, 0, 2}, high = {22, 3, 2};
+    CHECK_INT(nav_path_exists(query_of(pair, ""), PATH_REGULAR, low, high), NAV_YES);
+    CHECK_INT(nav_path_exists(query_of(pair, ""), PATH_REGULAR, high, low), NAV_NO);
+    CHECK_INT(nav_path_exists(query_of(pair, "shy"), PATH_REGULAR, low, beyond_door), NAV_NO);
 }
 
 static void foreign_files_are_named(void)
@@ -229,5 +241,6 @@ TEST_MAIN(TEST(obj_as_tools_write_it_bakes_the_same), TEST(a_concave_face_keeps_
           TEST(a_narrow_catwalk_crosses_tiles), TEST(a_bad_obj_is_refused_with_its_place),
           TEST(nothing_walkable_says_why), TEST(an_unreal_level_is_recognised_and_keeps_its_axes),
           TEST(bad_settings_are_all_reported), TEST(a_bake_is_the_same_on_any_number_of_threads),
-          TEST(info_draw_and_query_describe_the_mesh), TEST(foreign_files_are_named),
-          TEST(a_damaged_tile_set_is_refused_or_harmless), TEST(running_out_of_memory_is_an_ordinary_error))
+          TEST(info_draw_and_query_describe_the_mesh), TEST(a_file_of_format_1_still_loads),
+          TEST(foreign_files_are_named), TEST(a_damaged_tile_set_is_refused_or_harmless),
+          TEST(running_out_of_memory_is_an_ordinary_error))
