@@ -44,8 +44,7 @@ static void find_woken(const sim *world, chunk *home, workspace *space)
     chunk_take_due(home, world->now);
     ARRAY_EACH (input, home->inputs)
         bits_add(home->woken, input->agent);
-    if (home->inputs.count > home->most_inputs)
-        home->most_inputs = home->inputs.count;
+
     pose_columns poses = world_poses(world);
     cones_scan(&home->cones, world->kernels, &poses, home->woken);
     if (world->cleared_actors.count)
@@ -133,6 +132,8 @@ static void visit_woken(const sim *world, chunk *home, uint32_t worker)
     home->failed |= home->overflow.failed;
     if (is_asking(home))
         return;
+    if (home->inputs.count > home->most_inputs)
+        home->most_inputs = home->inputs.count;
     home->inputs.count = 0;
     chunk_sort_events(home, &space->held);
 }
