@@ -1,0 +1,86 @@
+#include "core/base/hash.h"
+#include "core/run/kernels/kernels.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+
+enum { ACTORS = 64, BLOCKS = 500 };
+
+/* Small whole numbers meet the edges exactly; the rest are what a game might send by mistake. */
+static float awkward_number(uint64_t *seed)
+{
+    static const float rare[] = {NAN, 3e38F, -3e38F, 1e-40F, -0.0F, 1e19F};
+    uint64_t draw = random_next(seed);
+    return draw % 16 == 0 ? rare[draw / 16 % 6]
+           : draw % 2     ? (float)(draw / 16 % 5) - 2
+                          : (float)(draw / 16 % 100000) / 7 - 7000;
+}
+
+static const kernel_set *kernels_to_compare(void)
+{
+    if (!vector_kernels())
+        puts("skipped: this CPU has no vector kernels");
+    return vector_kernels() ? vector_kernels() : &scalar_kernels;
+}
+
+static void vector_cones_give_the_scalar_bits(void)
+{
+    static facing_cone cones[BLOCKS * KERNEL_WIDTH];
+    const kernel_set *vector = kernels_to_compare();
+    uint64_t seed = 7;
+    vec3 positions[ACTORS + 1], forwards[ACTORS + 1];
+    for (int i = 0; i <= ACTORS; i++) {
+        positions[i] = (vec3){awkward_number(&seed), awkward_number(&seed), awkward_number(&seed)};
+        forwards[i] = (vec3){awkward_number(&seed), awkward_number(&seed), awkward_number(&seed)};
+    }
+    for (int i = 0; i < BLOCKS * KERNEL_WIDTH; i++) {
+        float degrees = (float)(random_next(&seed) % 13) * 15;
+        cones[i] = (facing_cone){(uint32_t)(random_next(&seed) % ACTORS), (uint32_t)(random_next(&seed) % ACTORS),
+                                 i % 2 ? wedge_within(degrees) : wedge_beyond(degrees)};
+    }
+    for (up_axis up = UP_Z; up <= UP_Y; up++) {
+        uint8_t expected[BLOCKS], actual[BLOCKS];
+        scalar_kernels.test_facing(cones, BLOCKS, &(pose_columns){positions, forwards, up}, expected);
+        vector->test_facing(cones, BLOCKS, &(pose_columns){positions, forwards, up}, actual);
+        CHECK(memcmp(expected, actual, BLOCKS) == 0);
+        CHECK(memcmp(expected, expected + 1, BLOCKS - 1) != 0);
+    }
+    for (int i = 0; i < BLOCKS; i++) {
+        float numbers[sizeof(cone_block) / sizeof(float)];
+        for (size_t j = 0; j < sizeof numbers / sizeof(float); j++)
+            numbers[j] = awkward_number(&seed);
+        cone_block block;
+        memcpy(&block, numbers, sizeof block);
+        REQUIRE(vector->test_block(&block) == scalar_kernels.test_block(&block));
+    }
+}
+
+static void copies_skip_only_what_is_not_finite(void)
+{
+    const kernel_set *sets[] = {&scalar_kernels, kernels_to_compare()};
+    for (int set = 0; set < 2; set++) {
+        vec3 from[29], to[29] = {0};
+        for (int i = 0; i < 29; i++)
+            from[i] = (vec3){(float)i + 1, i == 10 ? INFINITY : 1, i == 28 ? NAN : 2};
+        CHECK_INT(sets[set]->copy_finite(to, from, 29), 2);
+        for (int i = 0; i < 29; i++)
+            CHECK_INT(to[i].x, i == 10 || i == 28 ? 0 : i + 1);
+    }
+}
+
+static void cone_edges_are_strict(void)
+{
+    static const flat_vector at_degrees[] = {{7, 0}, {7, 7}, {0, -7}, {-7, 7}, {-7, 0}};
+    for (int limit = 0; limit < 5; limit++) {
+        for (int sight = 0; sight < 5; sight++) {
+            CHECK_INT(wedge_holds(wedge_within(45.0F * (float)limit), (flat_vector){3, 0}, at_degrees[sight]),
+                      sight < limit);
+            CHECK_INT(wedge_holds(wedge_beyond(45.0F * (float)limit), (flat_vector){3, 0}, at_degrees[sight]),
+                      sight > limit);
+        }
+        CHECK_INT(wedge_holds(wedge_within(45.0F * (float)limit), (flat_vector){0, 0}, at_degrees[0]), limit > 2);
+    }
+}
+
+TEST_MAIN(TEST(vector_cones_give_the_scalar_bits), TEST(copies_skip_only_what_is_not_finite),
+          TEST(cone_edges_are_strict))

@@ -1,0 +1,153 @@
+/* Agents that move between programs and worlds: reloads, dynamic subtrees, export and import. */
+#include "tests/engine/stage.h"
+
+#define TREE(keys, children)                                                                                           \
+    "{tree: t, blackboard: {" keys "}, root: {type: selector, name: Root, children: [" children "]}}"
+#define FLEE(limit)                                                                                                    \
+    "{type: action, action: Flee, decorators: [{type: blackboard, name: Hurt, key: Health, op: less, value: " limit    \
+    ", aborts: both, events: [observer_activated, observer_deactivated]}]},"
+#define REST(seconds) "{type: wait, name: Rest, duration: " seconds "}"
+#define HEALTH "Health: {type: int, default: 50}"
+
+static void reload(stage *play, const char *const *documents)
+{
+    sim_reload(play->world, stage_trees(documents));
+}
+
+static void an_unchanged_branch_goes_on_undisturbed(void)
+{
+    stage *play = stage_create(TREES(TREE(HEALTH, FLEE("25") REST("1"))));
+    stage_spawn(play, "t");
+    stage_tick(play);
+    reload(play,
+           TREES(TREE("Extra: string, " HEALTH,
+                      "{type: action, action: New, decorators: [{type: blackboard, key: Health, value: 1}]}," FLEE("25")
+                          REST("1"))));
+    CHECK_INT(stage_wait(play, 20), 9);
+    CHECK_TEXT(stage_trace(play), "finish Rest success");
+}
+
+static void a_changed_branch_aborts_and_starts_afresh(void)
+{
+    stage *play = stage_create(TREES(TREE(HEALTH, REST("1"))));
+    stage_spawn(play, "t");
+    stage_tick(play);
+    reload(play, TREES(TREE(HEALTH, REST("2"))));
+    CHECK_TEXT(stage_tick(play), "abort Rest, finish Rest aborted, done Root aborted, start Rest");
+    CHECK_INT(stage_wait(play, 30), 19);
+}
+
+static void an_edited_observer_watches_at_once(void)
+{
+    stage *play = stage_create(TREES(TREE(HEALTH, FLEE("25") REST("9"))));
+    actor_ref npc = stage_spawn(play, "t");
+    stage_tick(play);
+    reload(play, TREES(TREE(HEALTH, FLEE("40") REST("9"))));
+    CHECK_TEXT(stage_tick(play), "observer_deactivated Hurt, observer_activated Hurt");
+    stage_set(play, npc, "Health", INT_VALUE(30));
+    CHECK_TEXT(stage_tick(play), "abort Rest, finish Rest aborted, start Flee");
+}
+
+static void keys_carry_over_by_name_and_type(void)
+{
+    stage *play = stage_create(
+        TREES(TREE("Note: string, Count: int, Mood: {type: enum, values: [calm, wary, angry]}", REST("9"))));
+    actor_ref npc = stage_spawn(play, "t");
+    stage_set(play, npc, "Note", STRING_VALUE("hello"));
+    stage_set(play, npc, "Count", INT_VALUE(3));
+    stage_set(play, npc, "Mood", (key_value){.type = KEY_ENUM, .integer = 2});
+    stage_tick(play);
+    reload(play, TREES(TREE("Mood: {type: enum, values: [calm, angry]}, Count: {type: float, default: 7}, Note: string",
+                            REST("9"))));
+    CHECK_TEXT(stage_tick(play), "");
+    CHECK_TEXT(stage_get(play, npc, "Note").text.bytes, "hello");
+    CHECK_INT(stage_get(play, npc, "Count").real, 7);
+    CHECK_INT(stage_get(play, npc, "Mood").integer, 1);
+}
+
+static void cooldowns_stay_through_a_reload_and_a_restart(void)
+{
+#define STRIKES(seconds)                                                                                               \
+    "{type: action, action: Kick, decorators: [{type: cooldown, duration: " seconds "}]},"                             \
+    "{type: action, action: Bite, decorators: [{type: tag_cooldown, tag: Bite, duration: 9}]}," REST("9")
+    stage *play = stage_create(TREES(TREE("", STRIKES("9"))));
+    actor_ref npc = stage_spawn(play, "t");
+    CHECK_TEXT(stage_tick(play), "start Kick");
+    reload(play, TREES(TREE("", STRIKES("8"))));
+    CHECK_TEXT(stage_tick(play), "abort Kick, finish Kick aborted, done Root aborted, start Bite");
+    REQUIRE(sim_restart_agent(play->world, npc, 0, NULL));
+    CHECK_TEXT(stage_tick(play), "abort Bite, finish Bite aborted, done Root aborted, start Rest");
+}
+
+static void an_agent_whose_tree_is_gone_is_removed(void)
+{
+    stage *play = stage_create(TREES(TREE("", REST("9"))));
+    stage_spawn(play, "t");
+    stage_tick(play);
+    reload(play, TREES("{tree: other, root: {type: selector, children: [{type: wait}]}}"));
+    CHECK_TEXT(stage_tick(play), "abort Rest, finish Rest aborted, done Root aborted");
+    CHECK_INT(sim_get_info(play->world).agents, 0);
+}
+
+static const char *work_at(stage *play, actor_ref npc, const char *job)
+{
+    REQUIRE(sim_set_subtree(play->world, npc, name(play, "job"), name(play, job), NULL));
+    stage_tick(play);
+    return stage_tick(play);
+}
+
+static void a_subtree_keeps_its_state_while_others_run(void)
+{
+    stage *play = stage_create(
+        TREES(TREE("", "{type: run_behavior_dynamic, tag: Job}"),
+              "{tree: dig, root: {type: selector, children: [{type: action, action: Dig, decorators: "
+              "[{type: custom, condition: Fit}, {type: cooldown, duration: 9}]}, {type: action, action: Lean}]}}",
+              "{tree: sow, root: {type: selector, children: [{type: action, action: Sow}]}}",
+              "{tree: reap, root: {type: selector, children: [{type: action, action: Reap}]}}"));
+    actor_ref npc = stage_spawn(play, "t");
+    REQUIRE(sim_publish(play->world, npc, name(play, "Fit"), RESULT_SUCCESS, NULL));
+    stage_tick(play);
+    stage_tick(play);
+    CHECK_TEXT(work_at(play, npc, "dig"), "start Dig");
+    CHECK_TEXT(work_at(play, npc, "sow"), "start Sow");
+    CHECK_TEXT(work_at(play, npc, "reap"), "start Reap");
+    stage_run(play);
+    stage_restore(play);
+    stage_begin(play);
+    CHECK_TEXT(work_at(play, npc, "dig"), "start Lean");
+    CHECK_INT(play->rounds, 0);
+}
+
+static void an_exported_agent_goes_on_in_another_world(void)
+{
+    const char *tree = TREE(
+        "Friend: actor",
+        "{type: action, action: Bite, decorators: [{type: tag_cooldown, tag: Bite, aborts: lower_priority}]}," REST(
+            "9"));
+    stage *from = stage_create(TREES(tree)), *to = stage_create(TREES(tree));
+    actor_ref npc = stage_spawn(from, "t");
+    stage_set(from, npc, "Friend", ACTOR_VALUE(stage_spawn(from, NULL)));
+    REQUIRE(sim_set_cooldown(from->world, npc, name(from, "Bite"), 500000, false, NULL));
+    stage_run(from);
+    buffer state = {0};
+    REQUIRE(sim_export_agent(from->world, npc, &state, NULL));
+    suite_defer(free, state.bytes);
+
+    stage_wait(to, 70);
+    stage_spawn(to, NULL);
+    actor_ref friend = stage_spawn(to, NULL), body = stage_spawn(to, NULL);
+    error err;
+    for (size_t size = 0; size < state.size; size++)
+        REQUIRE(!sim_import_agent(to->world, body, (span){state.bytes, size}, 1, &err) && err.code == ERROR_DAMAGED);
+    REQUIRE(sim_import_agent(to->world, body, buffer_span(&state), 1, NULL));
+    CHECK_TEXT(stage_tick(to), "resumed start Rest");
+    CHECK_INT(stage_get(to, body, "Friend").actor.slot, friend.slot);
+    CHECK_INT(stage_get(to, body, "SelfActor").actor.slot, body.slot);
+    CHECK_INT(stage_wait(to, 20), 4);
+    CHECK_TEXT(stage_trace(to), "abort Rest, finish Rest aborted, start Bite");
+}
+
+TEST_MAIN(TEST(an_unchanged_branch_goes_on_undisturbed), TEST(a_changed_branch_aborts_and_starts_afresh),
+          TEST(an_edited_observer_watches_at_once), TEST(keys_carry_over_by_name_and_type),
+          TEST(cooldowns_stay_through_a_reload_and_a_restart), TEST(an_agent_whose_tree_is_gone_is_removed),
+          TEST(a_subtree_keeps_its_state_while_others_run), TEST(an_exported_agent_goes_on_in_another_world))
