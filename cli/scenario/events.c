@@ -53,7 +53,8 @@ static void fail_for_copy(stage *game, uint32_t copy)
     print_lines(game, 0, &first);
     print_lines(game, 1, &other);
     trace_diff(buffer_span(&first), buffer_span(&other), &diff);
-    STAGE_FAIL(game, ERROR_CONFLICT, "copy %u (+) differs from the first (-):\n%s", copy, buffer_text(&diff));
+    const char *hint = game->play->nav ? "; with many copies, paths may come later for some (B65)" : "";
+    STAGE_FAIL(game, ERROR_CONFLICT, "copy %u (+) differs from the first (-)%s:\n%s", copy, hint, buffer_text(&diff));
     buffer_free(&first);
     buffer_free(&other);
     buffer_free(&diff);

@@ -55,6 +55,7 @@ copse_check_fn answer_checks;
 /* thieves.c */
 void add_thieves(game *demo);
 void move_thieves(game *demo, float dt);
+void stop_thieves(game *demo);
 /* The zero handle if there is none within `range`. */
 copse_actor nearest_thief(const game *demo, copse_vec3 from, float range);
 

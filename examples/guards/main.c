@@ -127,6 +127,7 @@ static void tell_the_story(game *demo, const level *ground)
 
     printf("\nThe door closes. Guards who see a thief beyond it now raise the alarm.\n\n");
     must(demo, copse_set_area_open(demo->world, copse_name_of(demo->world, "door"), false));
+    stop_thieves(demo); /* The daemon finds new paths for its agents, but theirs are the game's own. */
     play(demo, 3);
 
     crash_the_daemon(demo, ground);

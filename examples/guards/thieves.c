@@ -27,6 +27,12 @@ void move_thieves(game *demo, float dt)
     }
 }
 
+void stop_thieves(game *demo)
+{
+    for (walker *thief = demo->thieves; thief < demo->thieves + THIEVES; thief++)
+        thief->count = 0;
+}
+
 copse_actor nearest_thief(const game *demo, copse_vec3 from, float range)
 {
     copse_actor nearest = {0};

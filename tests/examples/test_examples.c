@@ -1,0 +1,68 @@
+/* Runs each example as its reader would. */
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+#include <stdlib.h>
+
+static void the_first_loop_reacts_to_its_alarm(void)
+{
+    shell_result ran = shell("$COPSE_BUILD/examples/first");
+    CHECK_TEXT(ran.out, "tick 1: Patrol\ntick 3: Patrol\ntick 4: Fight\ntick 6: Fight\n");
+    CHECK_INT(ran.status, 0);
+}
+
+static void a_second_process_tells_the_sentry_what_it_hears(void)
+{
+    shell_result ran = shell("examples/perception/run $COPSE_BUILD");
+    CHECK_TEXT(ran.out, "driver: the sentry starts to Doze\n"
+                        "senses: the wolf is within earshot\n"
+                        "driver: the sentry starts to Shout\n"
+                        "senses: the wolf is out of earshot\n"
+                        "driver: the sentry starts to Doze\n");
+    CHECK_TEXT(ran.err, "");
+    CHECK_INT(ran.status, 0);
+}
+
+/* The sum of a column of the demo's table, over the rows from one time to another. */
+static long column_sum(const char *path, int column, int first_second, int last_second)
+{
+    shell_result sum = shell("awk '$2 == \"s\" && $1 >= %d && $1 <= %d { sum += $%d } END { print sum + 0 }' %s",
+                             first_second, last_second, column, path);
+    return strtol(sum.out, NULL, 10);
+}
+
+static double number_after(const char *text, const char *words)
+{
+    const char *found = strstr(text, words);
+    return found ? strtod(found + strlen(words), NULL) : -1;
+}
+
+static void check_demo(const char *level)
+{
+    enum { PATROL = 3, CHASE = 5, ALARM = 7 };
+    shell_result ran = shell("GUARDS=300 examples/guards/run $COPSE_BUILD %s", level);
+    CHECK_TEXT(ran.err, "");
+    CHECK_INT(ran.status, 0);
+    const char *path = scratch_file("demo.txt", ran.out);
+    CHECK(column_sum(path, PATROL, 0, 16) > 0);
+    CHECK(column_sum(path, CHASE, 0, 16) > 0);
+    CHECK_INT(column_sum(path, ALARM, 0, 16), 0);
+    CHECK(column_sum(path, ALARM, 17, 28) > 0);
+    CHECK(column_sum(path, CHASE, 29, 36) > 0);
+    CHECK(number_after(ran.out, "must wait ") >= 1);
+    CHECK(number_after(ran.out, "must wait ") == number_after(ran.out, "must still wait "));
+}
+
+static void the_demo_shows_a_door_and_a_cooldown_that_survives(void)
+{
+    check_demo("");
+}
+
+static void so_it_does_on_a_level_with_z_up_in_centimetres(void)
+{
+    check_demo(scratch_file("hall.obj", "v 0 0 0\nv 5000 0 0\nv 5000 9000 0\nv 0 9000 0\nf 1 2 3 4\n"));
+}
+
+TEST_MAIN(TEST(the_first_loop_reacts_to_its_alarm), TEST(a_second_process_tells_the_sentry_what_it_hears),
+          TEST(the_demo_shows_a_door_and_a_cooldown_that_survives),
+          TEST(so_it_does_on_a_level_with_z_up_in_centimetres))
