@@ -164,9 +164,19 @@ void agent_serve_request(agent *self)
         commit(self, &outcome);
 }
 
+/* Services' countdowns outlive a stop, and must not depend on when the agent happened to be visited last. */
+static void count_skipped_ticks(agent *self)
+{
+    int64_t settled = record_clock(self->state, world_settled_time(self->world));
+    BITS_EACH (item, word, self->tree->item_words, self->active[word] & self->tree->services[word])
+        service_skip(self, &self->items[item], settled - self->state->upkept);
+    self->state->upkept = settled;
+}
+
 void agent_stop(agent *self)
 {
     record *state = self->state;
+    count_skipped_ticks(self);
     BITS_EACH (item, word, self->tree->item_words, self->active[word])
         item_deactivate(self, (item_index)item);
     for (lane *each = self->lanes + self->tree->lane_count; each-- > self->lanes;) {

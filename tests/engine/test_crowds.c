@@ -51,7 +51,7 @@ static void send_inputs(crowd *self, actor_ref actor)
     vec3 point = {(float)(value % 9) - 4, (float)(value / 9 % 9) - 4, 0};
     char note[16];
     snprintf(note, sizeof note, "note %d", (int)(value % 30));
-    switch (choice % (self->churns ? 64 : 59)) {
+    switch (choice % (self->churns ? 65 : 59)) {
     case 0:
         sim_write_key(world, actor, name(play, "Enemy"), &ACTOR_VALUE(((actor_ref){(uint32_t)(value % AGENTS), 1})),
                       true, NULL);
@@ -71,6 +71,9 @@ static void send_inputs(crowd *self, actor_ref actor)
     case 60:
     case 61:
         sim_remove_agent(world, actor, NULL);
+        break;
+    case 64:
+        sim_restart_agent(world, actor, 0, NULL);
         break;
     case 62:
         sim_add_agent(world, actor, &(sim_agent){.tree = name(play, "busy"), .user = actor.slot + 1}, NULL);

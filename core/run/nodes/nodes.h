@@ -67,6 +67,8 @@ void cooldown_describe(int64_t left, buffer *out);
 
 /* B64. Its first tick will count the time from `since`. */
 void service_start_on_root(agent *self, const flat_item *item, int64_t since);
+/* Takes time off its countdown without a tick. */
+void service_skip(agent *self, const flat_item *item, int64_t elapsed);
 
 /* False if the key is unset. */
 bool cone_place_of(const agent *self, key_index key, cone_place *place);

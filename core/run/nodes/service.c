@@ -53,6 +53,11 @@ static void update(agent *self, const flat_item *item, int64_t elapsed)
         tick(self, item, &self->home->events);
 }
 
+void service_skip(agent *self, const flat_item *item, int64_t elapsed)
+{
+    words_of(self, item)[COUNTDOWN] -= elapsed;
+}
+
 static void schedule(agent *self, const flat_item *item)
 {
     wake_at(self, self->clock + words_of(self, item)[COUNTDOWN]);
