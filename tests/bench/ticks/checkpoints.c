@@ -1,0 +1,83 @@
+/* What lasting state costs: long ticks, memory, writes, and the time to spawn and to restore. */
+#include "tests/bench/ticks/race.h"
+
+#include <malloc.h>
+#include <unistd.h>
+
+enum { AGENTS = 100000, CHECKPOINTS = 10, TICKS_BETWEEN = 100 };
+
+static uint64_t saved_tick(copse_world *world)
+{
+    copse_world_info info = {.size = sizeof info};
+    rig_check(copse_world_client(world), copse_get_world_info(world, &info));
+    return info.saved_tick;
+}
+
+/* Asking for the checkpoint counts as part of the tick after it. */
+static double worst_tick_of_checkpoint(runner *guards, samples *durations)
+{
+    copse_world *world = guards->guards.world;
+    uint32_t tick = guards->game.tick;
+    double began = now_micros();
+    rig_check(copse_world_client(world), copse_sync(world, false));
+    double worst = now_micros() - began;
+    worst += runner_tick(guards);
+    while (saved_tick(world) < tick) {
+        double took = runner_tick(guards);
+        worst = took > worst ? took : worst;
+    }
+    sample(durations, now_micros() - began);
+    return worst;
+}
+
+static void time_restore(rig *bench, runner *guards)
+{
+    rig_check(bench->client, copse_detach(guards->guards.world));
+    rig_check(bench->client, copse_restart_daemon(bench->client, false));
+    double began = now_micros();
+    guards_attach(&guards->guards, bench->client, &guards->game, guards->name, COPSE_TRANSPORT_BEST);
+    measure("restore_ms", (now_micros() - began) / 1000);
+    copse_world_info info = {.size = sizeof info};
+    rig_check(bench->client, copse_get_world_info(guards->guards.world, &info));
+    rig_require(info.agents == AGENTS && info.tick == guards->game.tick, "the restored world is not the saved one");
+}
+
+void bench_checkpoints(void)
+{
+    rig bench;
+    runner guards;
+    rig_start(&bench, 1);
+    runner_create(&guards, "lasting", AGENTS);
+    pid_t daemon = rig_daemon_pid(&bench);
+    malloc_trim(0); /* Or the library could reuse what an earlier benchmark freed. */
+    double game_before = memory_bytes(getpid()), daemon_before = memory_bytes(daemon), began = now_micros();
+    runner_use_copse(&guards, &bench, "guard", COPSE_TRANSPORT_BEST);
+    runner_tick(&guards);
+    measure("spawn_ms", (now_micros() - began) / 1000);
+    while (guards.game.tick < WARM_UP_TICKS)
+        runner_tick(&guards);
+
+    samples usual = {0}, worst = {0}, durations = {0}, written = {0};
+    for (int round = 0; round < CHECKPOINTS; round++) {
+        for (int i = 0; i < TICKS_BETWEEN; i++)
+            sample(&usual, runner_tick(&guards));
+        double before = bytes_written(daemon);
+        sample(&worst, worst_tick_of_checkpoint(&guards, &durations));
+        sample(&written, bytes_written(daemon) - before);
+    }
+    double in_game = (memory_bytes(getpid()) - game_before) / AGENTS,
+           in_daemon = (memory_bytes(daemon) - daemon_before) / AGENTS;
+    measure("checkpoint_worst_tick_us", percentile(&worst, 0.5));
+    measure("tail_ratio", percentile(&worst, 0.5) / percentile(&usual, 0.5));
+    measure("checkpoint_ms", percentile(&durations, 0.5) / 1000);
+    measure("checkpoint_bytes_written", percentile(&written, 0.5));
+    measure("bytes_per_agent_in_game", in_game);
+    measure("bytes_per_agent", in_game + in_daemon);
+    time_restore(&bench, &guards);
+    ARRAY_FREE(usual);
+    ARRAY_FREE(worst);
+    ARRAY_FREE(durations);
+    ARRAY_FREE(written);
+    rig_stop(&bench);
+    runner_destroy(&guards);
+}

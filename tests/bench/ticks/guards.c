@@ -1,0 +1,102 @@
+/* The guard workload as a client of libcopse. */
+#include "tests/bench/ticks/guards.h"
+
+#include "tests/bench/ticks/rig.h"
+
+#define GUARD_TREE(name, flee_decorator)                                                                               \
+    "tree: " name "\n"                                                                                                 \
+    "blackboard:\n"                                                                                                    \
+    "  Health: {type: int, default: 100}\n"                                                                            \
+    "  Enemy: actor\n"                                                                                                 \
+    "root:\n"                                                                                                          \
+    "  type: selector\n"                                                                                               \
+    "  children:\n"                                                                                                    \
+    "    - {type: action, action: Flee, decorators: [" flee_decorator "]}\n"                                           \
+    "    - type: selector\n"                                                                                           \
+    "      name: Fight\n"                                                                                              \
+    "      decorators: [{type: blackboard, key: Enemy, op: is_set, aborts: both}]\n"                                   \
+    "      children:\n"                                                                                                \
+    "        - type: action\n"                                                                                         \
+    "          action: Attack\n"                                                                                       \
+    "          decorators:\n"                                                                                          \
+    "            - {type: tag_cooldown, tag: Ability.Attack, duration: 1.5, aborts: lower_priority}\n"                 \
+    "            - {type: is_at_location, key: Enemy, radius: 200, path_based: false, distance: 2d}\n"                 \
+    "            - {type: cone_check, origin: SelfActor, observed: Enemy, half_angle: 45, aborts: lower_priority}\n"   \
+    "        - {type: action, action: Chase, decorators: [{type: time_limit, limit: 1.5}]}\n"                          \
+    "    - type: sequence\n"                                                                                           \
+    "      name: Patrol\n"                                                                                             \
+    "      children: [{type: action, action: Walk}, {type: wait, duration: 2}]\n"
+
+void guards_push(copse_client *client)
+{
+    static const char *const trees[] = {
+        GUARD_TREE("guard", "{type: blackboard, key: Health, op: less, value: 25, aborts: both}"),
+        GUARD_TREE("guard_asking", "{type: custom, condition: Hurt, aborts: both}"),
+    };
+    rig_check(client, copse_push_tree_texts(client, trees, COUNT_OF(trees)));
+}
+
+static void answer_hurt(void *context, copse_world *world, const copse_question *questions, size_t count, bool *answers)
+{
+    (void)world;
+    const uint8_t *healths = ((const guard_game *)context)->healths;
+    for (size_t i = 0; i < count; i++)
+        answers[i] = healths[questions[i].user] < HURT_BELOW;
+}
+
+void guards_attach(guard_world *guards, copse_client *client, guard_game *game, const char *name,
+                   copse_transport transport)
+{
+    static const char *const action_names[ACTION_COUNT] = {"Flee", "Attack", "Chase", "Walk"};
+    copse_world_def def = {
+        .size = sizeof def,
+        .name = name,
+        .transport = transport,
+        .events = 1 << COPSE_EVENT_START | 1 << COPSE_EVENT_ABORT,
+        .check = answer_hurt,
+        .check_context = game,
+    };
+    rig_check(client, copse_attach(client, &def, &guards->world));
+    guards->enemy = copse_name_of(guards->world, "Enemy");
+    guards->health = copse_name_of(guards->world, "Health");
+    for (int i = 0; i < ACTION_COUNT; i++)
+        guards->actions[i] = copse_name_of(guards->world, action_names[i]);
+}
+
+void guards_spawn(guard_world *guards, const guard_game *game, const char *tree)
+{
+    for (uint32_t i = 0; i < game->count; i++)
+        guards->actors[i] = rig_spawn(guards->world, i, tree, game->positions[i], game->forwards[i]);
+}
+
+void guards_send(const guard_world *guards, const guard_game *game)
+{
+    copse_world *world = guards->world;
+    const copse_actor *actors = guards->actors;
+    unsigned failed = copse_set_positions(world, 0, game->count, &game->positions->x, sizeof(copse_vec3));
+    ARRAY_EACH (agent, game->turned)
+        failed |= copse_set_forward(world, actors[*agent], game->forwards[*agent]);
+    ARRAY_EACH (write, game->enemy_writes)
+        failed |= write->value == NO_ENEMY
+                      ? copse_clear_key(world, actors[write->agent], guards->enemy)
+                      : copse_set_actor(world, actors[write->agent], guards->enemy, actors[write->value]);
+    ARRAY_EACH (write, game->health_writes)
+        failed |= copse_set_int(world, actors[write->agent], guards->health, (int32_t)write->value);
+    ARRAY_EACH (run, game->finished)
+        failed |= copse_finish(world, actors[run->agent], run->token, COPSE_SUCCESS);
+    rig_require(!failed, copse_error_text(copse_world_client(world)));
+}
+
+void guards_read(const guard_world *guards, guard_game *game)
+{
+    copse_event_list events = copse_events(guards->world);
+    const copse_name *names = guards->actions;
+    for (const copse_event *event = events.items; event < events.items + events.count; event++) {
+        if (event->kind != COPSE_EVENT_START)
+            continue;
+        uint32_t action = (uint32_t)((event->name == names[ATTACK]) * ATTACK + (event->name == names[CHASE]) * CHASE +
+                                     (event->name == names[WALK]) * WALK);
+        game->started.items[game->started.count++] =
+            (action_run){.agent = (uint32_t)event->user, .action = action, .token = event->run};
+    }
+}

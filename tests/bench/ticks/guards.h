@@ -1,0 +1,75 @@
+/* The guard workload: a game that moves its actors, writes keys and ends actions, the same for every engine. */
+#ifndef TESTS_BENCH_TICKS_GUARDS_H
+#define TESTS_BENCH_TICKS_GUARDS_H
+
+#include "core/base/array.h"
+
+#include <copse.h>
+
+enum {
+    TICK_MICROS = 33333,
+    SHORTEST_ACTION = 10,
+    LONGEST_ACTION = 60,
+    WHEEL_TICKS = 64,
+    FULL_HEALTH = 100,
+    HURT_BELOW = 25
+};
+enum guard_action { FLEE, ATTACK, CHASE, WALK, ACTION_COUNT };
+
+#define NO_ENEMY UINT32_MAX
+
+typedef struct key_write {
+    uint32_t agent, value;
+} key_write;
+
+typedef struct action_run {
+    uint32_t agent, action, tick;
+    uint64_t token;
+} action_run;
+
+typedef ARRAY(action_run) run_list;
+
+typedef struct guard_game {
+    uint32_t count, tick;
+    uint64_t random, checksum;
+    copse_vec3 *positions, *forwards;
+    uint8_t *healths;
+    uint32_t *start_ticks; /* Of each agent's action. */
+    run_list wheel[WHEEL_TICKS];
+
+    /* This tick's inputs. */
+    ARRAY(uint32_t) turned;
+    ARRAY(key_write) enemy_writes, health_writes;
+    run_list finished;
+    /* The engine's output; it has room for one start for each agent. */
+    run_list started;
+} guard_game;
+
+void game_create(guard_game *game, uint32_t count);
+void game_destroy(guard_game *game);
+/* The game's own work before and after the engine's tick, which is not timed. */
+void game_prepare(guard_game *game);
+void game_absorb(guard_game *game);
+
+/* The guard tree as a hand-written state machine. */
+typedef struct baseline baseline;
+baseline *baseline_create(uint32_t count);
+void baseline_tick(baseline *machine, guard_game *game);
+
+/* The same in a Copse world. */
+typedef struct guard_world {
+    copse_world *world;
+    copse_actor *actors;
+    copse_name enemy, health, actions[ACTION_COUNT];
+} guard_world;
+
+/* Stores `guard`, and `guard_asking`, in which the Health test is a custom decorator. */
+void guards_push(copse_client *client);
+/* `guards->actors` is the caller's, with room for the game's agents. */
+void guards_attach(guard_world *guards, copse_client *client, guard_game *game, const char *name,
+                   copse_transport transport);
+void guards_spawn(guard_world *guards, const guard_game *game, const char *tree);
+void guards_send(const guard_world *guards, const guard_game *game);
+void guards_read(const guard_world *guards, guard_game *game);
+
+#endif

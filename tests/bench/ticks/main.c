@@ -1,0 +1,26 @@
+/* usage: ticks [PART...]. Prints a `name value` line for each measure of docs/performance.md. */
+#include "tests/bench/ticks/rig.h"
+
+#include <string.h>
+
+int main(int argc, char **argv)
+{
+    /* Latency comes first, since it forks. */
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } parts[] = {{"latency", bench_latency}, {"checkpoints", bench_checkpoints}, {"guards", bench_guards},
+                 {"growth", bench_growth},   {"variants", bench_variants},       {"worlds", bench_worlds},
+                 {"checks", bench_checks}};
+    int ran = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        bool wanted = argc < 2;
+        for (int j = 1; j < argc; j++)
+            wanted |= strcmp(argv[j], parts[i].name) == 0;
+        if (wanted)
+            parts[i].run();
+        ran += wanted;
+    }
+    rig_require(ran >= argc - 1, "the parts are latency, checkpoints, guards, growth, variants, worlds and checks");
+    return 0;
+}
