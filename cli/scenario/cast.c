@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { WALKERS_AT_ONCE = 1024 };
+
 static copse_vec3 public_vec3(vec3 value)
 {
     return (copse_vec3){value.x, value.y, value.z};
@@ -118,10 +120,8 @@ void cast_create(stage *game)
                 return;
 }
 
-void cast_walk(stage *game, player *walker)
+static void stride_along_path(const stage *game, player *walker)
 {
-    if (walker->next_waypoint >= walker->path.count)
-        return;
     copse_vec3 *at = &walker->self->position;
     double stride = walker->self->speed * (double)game->play->dt_micros / MICROS_PER_SECOND;
     for (; walker->next_waypoint < walker->path.count; walker->next_waypoint++) {
@@ -136,7 +136,43 @@ void cast_walk(stage *game, player *walker)
         *at = to;
         stride -= distance;
     }
-    stage_must(game, copse_set_position(game->world, walker->self->handle, *at));
+}
+
+/* Waypoints are a path's corners as seen from above, so on stairs the straight way between two leaves the floor. */
+static void land(stage *game, body *const *walkers, size_t count)
+{
+    copse_nav_query queries[WALKERS_AT_ONCE];
+    copse_nav_answer answers[WALKERS_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        queries[i] = (copse_nav_query){
+            .from = walkers[i]->position, .radius = walkers[i]->radius, .half_height = walkers[i]->half_height};
+    if (!count || !stage_must(game, copse_nearest_points(game->world, queries, count, answers)))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        copse_vec3 *at = &walkers[i]->position;
+        if (answers[i].verdict == COPSE_NAV_YES && game->play->up == UP_Y)
+            at->y = answers[i].point.y;
+        else if (answers[i].verdict == COPSE_NAV_YES)
+            at->z = answers[i].point.z;
+        stage_must(game, copse_set_position(game->world, walkers[i]->handle, *at));
+    }
+}
+
+void cast_walk(stage *game)
+{
+    body *walkers[WALKERS_AT_ONCE];
+    size_t count = 0;
+    ARRAY_EACH (agent, game->players) {
+        if (agent->next_waypoint >= agent->path.count)
+            continue;
+        stride_along_path(game, agent);
+        walkers[count++] = agent->self;
+        if (count == WALKERS_AT_ONCE) {
+            land(game, walkers, count);
+            count = 0;
+        }
+    }
+    land(game, walkers, count);
 }
 
 void cast_free(stage *game)

@@ -88,7 +88,8 @@ void stage_push(stage *game);
 
 void cast_create(stage *game);
 void cast_change(stage *game, change_list changes);
-void cast_walk(stage *game, player *walker);
+/* Moves each agent that has a path. */
+void cast_walk(stage *game);
 void cast_free(stage *game);
 
 void player_write(stage *game, const player *agent, write_list writes);

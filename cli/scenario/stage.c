@@ -106,8 +106,7 @@ static void send_inputs(stage *game)
     for (; game->next_entry < play->script.count && end->tick == game->tick; game->next_entry++)
         end++;
     if (play->nav)
-        ARRAY_EACH (agent, game->players)
-            cast_walk(game, agent);
+        cast_walk(game);
     for (const script_entry *entry = first; entry < end; entry++)
         cast_change(game, entry->changes);
     ARRAY_EACH (agent, game->players) {

@@ -32,6 +32,7 @@ typedef struct game {
     copse_vec3 posts[POSTS]; /* Places that can all be reached from each other while the door is open. */
     guard *guards;           /* Guard i has actor slot i, and i as its agent's word. */
     uint32_t guard_count;
+    uint32_t next_to_ground;
     walker thieves[THIEVES];
     copse_name thief_key, post_key, pick_post;
 } game;
@@ -44,6 +45,7 @@ void find_posts(game *demo, copse_vec3 least, copse_vec3 most);
 copse_vec3 any_post(game *demo);
 void follow(walker *body, copse_point_list waypoints);
 void walk(walker *body, float stride);
+void keep_on_ground(game *demo);
 float distance_between(copse_vec3 a, copse_vec3 b);
 
 /* guards.c */

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PROBES = 8192, CANDIDATES = 48 };
+enum { PROBES = 8192, CANDIDATES = 48, GROUNDED_AT_ONCE = 1024 };
 
 /* From 0 up to 1. */
 static float random_share(game *demo)
@@ -114,4 +114,23 @@ void walk(walker *body, float stride)
         body->position = to;
         stride -= left;
     }
+}
+
+/* Waypoints are a path's corners as seen from above, so on stairs a straight walk leaves the floor. In place of a real
+ * game's physics, this puts the thieves back on it, and the guards in turns. */
+void keep_on_ground(game *demo)
+{
+    static walker *bodies[GROUNDED_AT_ONCE];
+    static copse_nav_query queries[GROUNDED_AT_ONCE];
+    static copse_nav_answer answers[GROUNDED_AT_ONCE];
+    size_t count = 0;
+    for (; count < GROUNDED_AT_ONCE && count < THIEVES + demo->guard_count; count++) {
+        bodies[count] =
+            count < THIEVES ? &demo->thieves[count] : &demo->guards[demo->next_to_ground++ % demo->guard_count].body;
+        queries[count].from = bodies[count]->position;
+    }
+    must(demo, copse_nearest_points(demo->world, queries, count, answers));
+    for (size_t i = 0; i < count; i++)
+        if (answers[i].verdict == COPSE_NAV_YES)
+            bodies[i]->position = answers[i].point;
 }

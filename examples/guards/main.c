@@ -54,6 +54,7 @@ static double now_ms(void)
 static double play_frame(game *demo)
 {
     const float dt = 1.0F / TICKS_PER_SECOND;
+    keep_on_ground(demo);
     move_thieves(demo, dt);
     move_guards(demo, dt);
     double began = now_ms();
