@@ -180,7 +180,7 @@ typedef struct copse_question_list {
 } copse_question_list;
 
 /* Answers one round, on the caller's thread. `answers` starts all false. It may read keys and params, ask the
- * navigation, and write inputs, which join the next tick. */
+ * navigation, and write inputs, which join the next tick. It must not detach. */
 typedef void copse_check_fn(void *context, copse_world *world, const copse_question *questions, size_t count,
                             bool *answers);
 
@@ -222,9 +222,9 @@ typedef struct copse_world_def {
     const char *name;
     copse_transport transport;
 
-    /* The rest is for drivers, who create the world if it is new. A default keeps what the world has; a new one has
-     * Z up, centimetres, persist all, offline freeze and no navigation. Axis and unit change only with a fresh start.
-     */
+    /* The rest, but for `check`, is for drivers, who create the world if it is new. A default keeps what the world
+     * has; a new one has Z up, centimetres, persist all, offline freeze and no navigation. Axis and unit change only
+     * with a fresh start. */
     copse_start start;
     copse_up up;
     copse_unit unit;
@@ -290,12 +290,13 @@ int copse_tick_descriptor(copse_world *world);
 copse_event_list copse_events(const copse_world *world);
 
 /* Inputs that the daemon refused in the last tick, such as positions that are not finite; the rest took effect.
- * Returns how many. `first_cause` may be NULL. */
+ * A writer learns of its own at a submit or refresh. Returns how many. `first_cause` may be NULL. */
 uint32_t copse_refused_inputs(const copse_world *world, const char **first_cause);
 
 /* A writer's inputs since its last submit join the next tick, whole, after the driver's and in order of client name. */
 copse_status copse_submit(copse_world *world);
-/* Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. */
+/* Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. For a driver, only
+ * the positions in copse_get_actor_info can be behind. */
 copse_status copse_refresh(copse_world *world);
 /* Checkpoints the last finished tick. With `wait`, it is on disk when this returns. */
 copse_status copse_sync(copse_world *world, bool wait);
@@ -340,7 +341,7 @@ typedef struct copse_actor_info {
     copse_name tree; /* 0 without an agent. */
     uint64_t id, user;
     const char *name;             /* "" for none. Valid while the actor is. */
-    copse_vec3 position, forward; /* As at the attach or the last refresh: a driver's own moves are not tracked. */
+    copse_vec3 position, forward; /* As at the attach or the last refresh; zero for an actor added since. */
 } copse_actor_info;
 
 copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_actor_info *info);
@@ -425,7 +426,7 @@ typedef struct copse_value {
 /* No round trip. It sees this session's own writes; in a check, it sees the keys as they are when the agent asks. */
 copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key, copse_value *value);
 
-/* Seconds left as of the last tick, or 0. One round trip. */
+/* Seconds left as of the last tick, or 0. One round trip, between ticks. */
 copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_name tag, double *seconds);
 
 /* ---- Nodes and their params. No round trip; what they return is valid for the session. ---- */
@@ -467,7 +468,7 @@ typedef struct copse_nav_query {
     copse_vec3 from, to;
     float radius, half_height; /* Choose the mesh. Zero: 34 cm and 88 cm. */
     copse_name filter;
-    float range;   /* Random points: how far from `from`. Zero: any distance. */
+    float range;   /* How far from `from` a point may be. Zero: anywhere for a random one, close by for the nearest. */
     uint64_t seed; /* Random points. */
 } copse_nav_query;
 

@@ -146,7 +146,10 @@ static void attend(live_world *world, int64_t now)
         if (world->broken)
             drop_broken_state(world);
         bool was_broken = world->broken;
-        serve_waiting(world);
+        if (world->waiting) {
+            serve_waiting(world);
+            world->broken = world->sim && sim_get_info(world->sim).broken;
+        }
         again = (was_ticking && !world->tick.under_way) || was_broken != world->broken;
     }
     if (world->sim && !world->tick.under_way)

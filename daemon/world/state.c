@@ -93,19 +93,30 @@ static bool goes_before(const char *writer, const char *other)
     return *writer && (!*other || strcmp(writer, other) < 0);
 }
 
+static bool insert_batch(live_world *world, uint32_t at, const char *writer, uint64_t token)
+{
+    char *name = ARRAY_RESERVE(world->queue, (size_t)world->queue.count + 1) ? strdup(writer) : NULL;
+    if (!name)
+        return false;
+    queued_batch *place = world->queue.items + at;
+    memmove(place + 1, place, (world->queue.count++ - at) * sizeof *place);
+    *place = (queued_batch){.writer = name, .token = token};
+    return true;
+}
+
 bool world_queue_batch(live_world *world, const char *writer, uint64_t token, span records, error *err)
 {
-    queued_batch batch = {.writer = strdup(writer), .token = token};
-    buffer_put(&batch.records, records.bytes, records.size);
-    if (!batch.writer || batch.records.failed || !ARRAY_PUSH(world->queue, batch)) {
-        free(batch.writer);
-        buffer_free(&batch.records);
+    uint32_t at = world->queue.count;
+    while (at && goes_before(writer, world->queue.items[at - 1].writer))
+        at--;
+    /* A session's batches are joined, so that the queue stays short while nobody ticks. */
+    if (at && token && world->queue.items[at - 1].token == token)
+        at--;
+    else if (!insert_batch(world, at, writer, token))
         return FAIL_MEMORY(err);
-    }
-    uint32_t at = world->queue.count - 1;
-    for (; at && goes_before(writer, world->queue.items[at - 1].writer); at--)
-        world->queue.items[at] = world->queue.items[at - 1];
-    world->queue.items[at] = batch;
+    if (!buffer_reserve(&world->queue.items[at].records, records.size))
+        return FAIL_MEMORY(err);
+    buffer_put(&world->queue.items[at].records, records.bytes, records.size);
     world->queued_bytes += records.size;
     world->saving.dirty = true;
     return true;

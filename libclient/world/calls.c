@@ -119,6 +119,8 @@ copse_status copse_refresh(copse_world *world)
 {
     client_reply reply;
     copse_status status = world_check_idle(world, "refresh");
+    if (world->role == SESSION_WRITER)
+        world->copy.refusals = 0;
     if (status == COPSE_OK)
         status = world_call(world, "session.refresh", json_object(), (span){0}, &reply);
     return status == COPSE_OK ? world_take_pages(world, reply.bytes) : status;

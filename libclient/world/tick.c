@@ -1,9 +1,7 @@
 /* The driver's side of a tick. */
 #include "libclient/world/world.h"
 
-#include "core/base/clock.h"
-
-#include <poll.h>
+#include "libclient/wait.h"
 
 #define SAME_PLACE(public, inner, field) (offsetof(public, field) == offsetof(inner, field))
 _Static_assert(sizeof(copse_event) == sizeof(tick_event) && SAME_PLACE(copse_event, tick_event, run) &&
@@ -98,15 +96,6 @@ static copse_status send_order(copse_world *world, order_kind kind, span body)
     return status == COPSE_OK ? status : world_end_as_failed(world);
 }
 
-/* False once the deadline has passed. */
-static bool wait_for_bell(const shm_link *link, int64_t deadline)
-{
-    int64_t left = deadline - clock_micros(CLOCK_MONOTONIC);
-    struct timespec patience = {left / MICROS_PER_SECOND, left % MICROS_PER_SECOND * 1000};
-    struct pollfd bell = {.fd = link->socket, .events = POLLIN};
-    return left > 0 && ppoll(&bell, 1, &patience, NULL) != 0;
-}
-
 static copse_status receive_from_link(copse_world *world, int64_t deadline, span *page)
 {
     shm_link *link = &world->link;
@@ -125,7 +114,7 @@ static copse_status receive_from_link(copse_world *world, int64_t deadline, span
             continue;
         if (deadline == NO_WAIT && drained)
             return COPSE_OK;
-        if (deadline != NO_WAIT && !wait_for_bell(link, deadline))
+        if (deadline != NO_WAIT && !wait_readable(link->socket, deadline))
             return COPSE_ERR_TIMEOUT;
         link_drain(link, NULL);
         drained = true;
