@@ -117,8 +117,15 @@ static copse_status set_vector(copse_world *world, copse_actor actor, uint8_t co
     if (!vec3_is_finite(value))
         return client_fail(world->client, COPSE_ERR_INVALID, "a %s must be finite",
                            column == POSITION ? "position" : "forward vector");
-    return inputs_put_for(world, actor,
-                          (input_record){.kind = INPUT_VECTOR, .option = column, .vector = vec3_of(value)});
+    if (!mirror_slot_of(&world->copy, ref_of(actor)))
+        return world_fail_actor(world, actor);
+    copse_status status = inputs_reserve(world, 0);
+    if (status != COPSE_OK)
+        return status;
+    input_record *record = inputs_open(world, INPUT_VECTOR, actor);
+    record->option = column;
+    record->vector = vec3_of(value);
+    return COPSE_OK;
 }
 
 copse_status copse_set_position(copse_world *world, copse_actor actor, copse_vec3 position)

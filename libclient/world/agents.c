@@ -132,8 +132,15 @@ copse_status copse_finish(copse_world *world, copse_actor actor, uint64_t run, c
         return world_fail_actor(world, actor);
     if (outcome != COPSE_SUCCESS && outcome != COPSE_FAILURE && outcome != COPSE_ABORTED)
         return client_fail(world->client, COPSE_ERR_INVALID, "outcome: %d is not success, failure or aborted", outcome);
-    input_record record = {.kind = INPUT_FINISH, .option = (uint8_t)outcome, .actor = ref_of(actor), .number = run};
-    return slot->has_agent ? inputs_put(world, record, (span){0}) : COPSE_OK;
+    if (!slot->has_agent)
+        return COPSE_OK;
+    copse_status status = inputs_reserve(world, 0);
+    if (status != COPSE_OK)
+        return status;
+    input_record *record = inputs_open(world, INPUT_FINISH, actor);
+    record->option = (uint8_t)outcome;
+    record->number = run;
+    return COPSE_OK;
 }
 
 copse_status copse_stop_agent(copse_world *world, copse_actor actor)
@@ -154,9 +161,18 @@ copse_status copse_set_subtree(copse_world *world, copse_actor actor, copse_name
 
 static copse_status publish(copse_world *world, copse_actor actor, copse_name condition, result answer)
 {
+    mirror_slot *slot;
     copse_status status = world_check_name(world, condition, "condition");
-    input_record record = {.kind = INPUT_PUBLISH, .option = (uint8_t)answer, .name = condition};
-    return status == COPSE_OK ? put_for_agent(world, actor, record) : status;
+    if (status == COPSE_OK)
+        status = find_agent(world, actor, &slot);
+    if (status == COPSE_OK)
+        status = inputs_reserve(world, 0);
+    if (status != COPSE_OK)
+        return status;
+    input_record *record = inputs_open(world, INPUT_PUBLISH, actor);
+    record->option = (uint8_t)answer;
+    record->name = condition;
+    return COPSE_OK;
 }
 
 copse_status copse_publish(copse_world *world, copse_actor actor, copse_name condition, bool answer)

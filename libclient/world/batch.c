@@ -36,6 +36,34 @@ copse_status inputs_grow(copse_world *world, size_t more)
                                                        : grow_in_staging(world, used, more);
 }
 
+char *inputs_append(copse_world *world, input_record record, size_t tail)
+{
+    char *after = world->inputs.cursor + sizeof record;
+    record.tail = (uint32_t)tail;
+    memcpy(world->inputs.cursor, &record, sizeof record);
+    memset(after + tail, 0, input_padded(tail) - tail);
+    world->inputs.cursor = after + input_padded(tail);
+    return after;
+}
+
+copse_status inputs_put(copse_world *world, input_record record, span tail)
+{
+    copse_status status = inputs_reserve(world, tail.size);
+    if (status != COPSE_OK)
+        return status;
+    char *to = inputs_append(world, record, tail.size);
+    if (tail.size)
+        memcpy(to, tail.bytes, tail.size);
+    return COPSE_OK;
+}
+
+copse_status inputs_put_for(copse_world *world, copse_actor actor, input_record record)
+{
+    record.actor = ref_of(actor);
+    return mirror_slot_of(&world->copy, record.actor) ? inputs_put(world, record, (span){0})
+                                                      : world_fail_actor(world, actor);
+}
+
 span inputs_written(const copse_world *world)
 {
     const input_area *area = &world->inputs;

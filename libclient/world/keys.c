@@ -84,36 +84,55 @@ static COLD copse_status fail_type(const copse_world *world, const mirror_key *k
                        copse_name_text(world, key->name), key_type_names[key->type], given);
 }
 
-static ALWAYS_INLINE copse_status write_key(copse_world *world, copse_actor actor, key_place place, key_value value)
+static COLD copse_status fail_self(const copse_world *world)
+{
+    return client_fail(world->client, COPSE_ERR_INVALID, "SelfActor always holds the agent's own actor");
+}
+
+/* The value has the key's type. */
+static copse_status write_key(copse_world *world, copse_actor actor, key_place place, key_value value)
 {
     if (place.key == place.layout->keys)
-        return client_fail(world->client, COPSE_ERR_INVALID, "SelfActor always holds the agent's own actor");
-    copse_status status = inputs_reserve(world, value.text.size);
-    if (status != COPSE_OK)
+        return fail_self(world);
+    copse_status status = inputs_put(world, input_of_key(ref_of(actor), place.key->name, &value), value.text);
+    if (status != COPSE_OK || world->phase != PHASE_IDLE || mirror_store(place.layout, place.row, place.key, &value))
         return status;
-    char *before = world->inputs.cursor;
-    char *tail = inputs_append(world, input_of_key(ref_of(actor), place.key->name, &value), value.text.size);
-    if (value.text.size)
-        memcpy(tail, value.text.bytes, value.text.size);
-    if (world->phase != PHASE_IDLE || mirror_store(place.layout, place.row, place.key, &value))
-        return COPSE_OK;
-    world->inputs.cursor = before;
+    world->inputs.cursor -= sizeof(input_record) + input_padded(value.text.size);
     return world_fail_memory(world);
 }
 
+/* The same for a number or an actor, which stays in a register: `size` bytes of `bits`. */
+static ALWAYS_INLINE copse_status write_bits(copse_world *world, copse_actor actor, key_place place, uint64_t bits,
+                                             size_t size)
+{
+    copse_status status = place.key == place.layout->keys ? fail_self(world) : inputs_reserve(world, 0);
+    if (status != COPSE_OK)
+        return status;
+    input_record *record = inputs_open(world, INPUT_KEY, actor);
+    record->type = (uint8_t)place.key->type;
+    record->option = size == sizeof(actor_ref) && !bits;
+    record->name = place.key->name;
+    memcpy(&record->target, &bits, size);
+    if (world->phase == PHASE_IDLE)
+        memcpy(place.row + place.key->offset, &bits, size);
+    return COPSE_OK;
+}
+
 /* For a value that only keys of its own type take. */
-static ALWAYS_INLINE copse_status write_plain(copse_world *world, copse_actor actor, copse_name key, key_value value,
-                                              const char *given)
+static ALWAYS_INLINE copse_status write_plain(copse_world *world, copse_actor actor, copse_name key, key_type type,
+                                              uint64_t bits, const char *given)
 {
     key_place place;
     if (!find_key(world, actor, key, true, &place))
         return copse_error_status(world->client);
-    return place.key->type == value.type ? write_key(world, actor, place, value) : fail_type(world, place.key, given);
+    if (place.key->type != type)
+        return fail_type(world, place.key, given);
+    return write_bits(world, actor, place, bits, type == KEY_ACTOR ? sizeof(actor_ref) : sizeof(int32_t));
 }
 
 copse_status copse_set_bool(copse_world *world, copse_actor actor, copse_name key, bool value)
 {
-    return write_plain(world, actor, key, (key_value){.type = KEY_BOOL, .integer = value}, "a bool");
+    return write_plain(world, actor, key, KEY_BOOL, value, "a bool");
 }
 
 copse_status copse_set_float(copse_world *world, copse_actor actor, copse_name key, float value)
@@ -121,17 +140,17 @@ copse_status copse_set_float(copse_world *world, copse_actor actor, copse_name k
     if (!isfinite(value))
         return client_fail(world->client, COPSE_ERR_INVALID, "key \"%s\": a float must be finite",
                            copse_name_text(world, key));
-    return write_plain(world, actor, key, (key_value){.type = KEY_FLOAT, .real = value}, "a float");
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return write_plain(world, actor, key, KEY_FLOAT, bits, "a float");
 }
 
 copse_status copse_set_actor(copse_world *world, copse_actor actor, copse_name key, copse_actor value)
 {
-    key_value target = {.type = KEY_ACTOR, .cleared = !value.generation};
-    if (value.generation && value.slot >= world->copy.slots.count)
+    uint64_t bits = value.generation ? (uint64_t)value.generation << 32 | value.slot : 0;
+    if (bits && value.slot >= world->copy.slots.count)
         return world_fail_actor(world, value);
-    if (value.generation)
-        target.actor = ref_of(value);
-    return write_plain(world, actor, key, target, "an actor");
+    return write_plain(world, actor, key, KEY_ACTOR, bits, "an actor");
 }
 
 copse_status copse_set_int(copse_world *world, copse_actor actor, copse_name key, int32_t value)
@@ -139,14 +158,12 @@ copse_status copse_set_int(copse_world *world, copse_actor actor, copse_name key
     key_place place;
     if (!find_key(world, actor, key, true, &place))
         return copse_error_status(world->client);
-    if (place.key->type == KEY_INT)
-        return write_key(world, actor, place, (key_value){.type = KEY_INT, .integer = value});
-    if (place.key->type != KEY_ENUM)
+    if (place.key->type != KEY_INT && place.key->type != KEY_ENUM)
         return fail_type(world, place.key, "an int");
-    if ((uint32_t)value >= place.key->value_count)
+    if (place.key->type == KEY_ENUM && (uint32_t)value >= place.key->value_count)
         return client_fail(world->client, COPSE_ERR_INVALID, "enum \"%s\" has %u values, and none at position %" PRId32,
                            copse_name_text(world, key), place.key->value_count, value);
-    return write_key(world, actor, place, (key_value){.type = KEY_ENUM, .integer = value});
+    return write_bits(world, actor, place, (uint32_t)value, sizeof value);
 }
 
 copse_status copse_set_vector(copse_world *world, copse_actor actor, copse_name key, copse_vec3 value)
@@ -212,37 +229,57 @@ copse_status copse_clear_key(copse_world *world, copse_actor actor, copse_name k
     return write_key(world, actor, place, (key_value){.type = place.key->type, .cleared = true, .vector = {0}});
 }
 
-static void show_value(const mirror *copy, const mirror_key *key, const key_value *held, copse_value *value)
+/* Reads the cell itself, for the reason given at inputs_open. */
+static ALWAYS_INLINE void show_cell(const mirror *copy, const mirror_key *key, const void *cell, copse_value *value)
 {
+    const char *text;
+    int32_t integer;
+    actor_ref target;
     value->type = (copse_key_type)key->type;
     value->is_set = true;
     switch (key->type) {
     case KEY_BOOL:
-        value->is_set = value->boolean = held->integer;
+        memcpy(&integer, cell, sizeof integer);
+        value->is_set = value->boolean = integer;
         break;
     case KEY_INT:
     case KEY_ENUM:
-        value->integer = held->integer;
-        if ((uint32_t)held->integer < key->value_count)
-            value->text = key->values[held->integer];
+        memcpy(&integer, cell, sizeof integer);
+        value->integer = integer;
+        if (key->value_count && (uint32_t)integer < key->value_count)
+            value->text = key->values[integer];
         break;
     case KEY_FLOAT:
-        value->real = held->real;
+        memcpy(&value->real, cell, sizeof value->real);
         break;
     case KEY_VECTOR:
     case KEY_ROTATOR:
-        value->is_set = !held->cleared;
-        value->vector = public_vec3(held->vector);
+        memcpy(&value->vector, cell, sizeof value->vector);
+        value->is_set = !isnan(value->vector.x);
+        value->vector.x = value->is_set ? value->vector.x : 0;
         break;
     case KEY_ACTOR:
-        value->is_set = mirror_slot_of(copy, held->actor);
-        if (value->is_set)
-            value->actor = (copse_actor){held->actor.slot, held->actor.generation};
+        memcpy(&target, cell, sizeof target);
+        value->is_set = mirror_slot_of(copy, target);
+        value->actor = value->is_set ? (copse_actor){target.slot, target.generation} : (copse_actor){0};
         break;
     default:
-        value->is_set = key->type != KEY_CLASS || held->text.size;
-        value->text = held->text.bytes;
+        memcpy(&text, cell, sizeof text);
+        value->text = text ? text : "";
+        value->is_set = key->type != KEY_CLASS || *value->text;
     }
+}
+
+static COLD copse_status show_during_tick(copse_world *world, copse_actor actor, key_place place, copse_value *value)
+{
+    key_value held = mirror_load(place.row, place.key);
+    if (!inputs_find_early_write(world, ref_of(actor), place.key->name, &held))
+        return world_fail_memory(world);
+    if (held.cleared && (held.type == KEY_VECTOR || held.type == KEY_ROTATOR))
+        held.vector.x = MIRROR_UNSET;
+    show_cell(&world->copy, place.key, key_type_is_text(held.type) ? (const void *)&held.text.bytes : &held.vector,
+              value);
+    return COPSE_OK;
 }
 
 copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key, copse_value *value)
@@ -251,10 +288,12 @@ copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key
     key_place place;
     if (!find_key(world, actor, key, false, &place))
         return copse_error_status(world->client);
-    key_value held = place.key == place.layout->keys ? (key_value){.actor = ref_of(actor), .text = {"", 0}}
-                                                     : mirror_load(place.row, place.key);
-    if (world->phase == PHASE_WAITING && !inputs_find_early_write(world, ref_of(actor), key, &held))
-        return world_fail_memory(world);
-    show_value(&world->copy, place.key, &held, value);
+    bool is_self = place.key == place.layout->keys;
+    if (world->phase == PHASE_WAITING && !is_self)
+        return show_during_tick(world, actor, place, value);
+    if (is_self)
+        *value = (copse_value){.type = COPSE_KEY_ACTOR, .is_set = true, .actor = actor, .text = ""};
+    else
+        show_cell(&world->copy, place.key, place.row + place.key->offset, value);
     return COPSE_OK;
 }

@@ -132,36 +132,24 @@ static inline copse_status inputs_reserve(copse_world *world, size_t tail)
                                                                                     : inputs_grow(world, size);
 }
 
+/* After inputs_reserve: a record for the caller to fill in where it lies. The frequent inputs are written so, because
+ * reading back one that was put together on the stack would wait for every earlier store that missed the cache. */
+static inline input_record *inputs_open(copse_world *world, input_kind kind, copse_actor actor)
+{
+    input_record *record = (input_record *)world->inputs.cursor;
+    world->inputs.cursor += sizeof *record;
+    memset(record, 0, sizeof *record);
+    record->kind = (uint8_t)kind;
+    record->actor.slot = actor.slot;
+    record->actor.generation = actor.generation;
+    return record;
+}
+
 /* After inputs_reserve. Returns where the caller is to write the tail. */
-static inline char *inputs_append(copse_world *world, input_record record, size_t tail)
-{
-    char *at = world->inputs.cursor;
-    record.tail = (uint32_t)tail;
-    if (tail)
-        memset(at + sizeof record + input_padded(tail) - sizeof(uint64_t), 0, sizeof(uint64_t));
-    memcpy(at, &record, sizeof record);
-    world->inputs.cursor = at + sizeof record + input_padded(tail);
-    return at + sizeof record;
-}
-
-static inline copse_status inputs_put(copse_world *world, input_record record, span tail)
-{
-    copse_status status = inputs_reserve(world, tail.size);
-    if (status != COPSE_OK)
-        return status;
-    char *to = inputs_append(world, record, tail.size);
-    if (tail.size)
-        memcpy(to, tail.bytes, tail.size);
-    return COPSE_OK;
-}
-
+char *inputs_append(copse_world *world, input_record record, size_t tail);
+copse_status inputs_put(copse_world *world, input_record record, span tail);
 /* The same for a record without a tail, if its actor is there. */
-static inline copse_status inputs_put_for(copse_world *world, copse_actor actor, input_record record)
-{
-    record.actor = ref_of(actor);
-    return mirror_slot_of(&world->copy, record.actor) ? inputs_put(world, record, (span){0})
-                                                      : world_fail_actor(world, actor);
-}
+copse_status inputs_put_for(copse_world *world, copse_actor actor, input_record record);
 
 /* The records so far. */
 span inputs_written(const copse_world *world);

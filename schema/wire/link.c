@@ -13,7 +13,7 @@ enum {
     FIRST_PATIENCE = 48,
     MOST_PATIENCE = 4096,
     SPIN_MICROS = 100,
-    SPIN_ALONE_MICROS = 2, /* After this it yields, since the other side may be waiting for this very core. */
+    SPIN_ALONE_MICROS = 20, /* After this it yields, since someone may be waiting for this core. */
     SPINS_PER_LOOK_AT_THE_CLOCK = 16,
     MOST_SPIN_PENALTY = 127,
     MOST_PACKETS_AT_ONCE = 64,
@@ -142,6 +142,7 @@ bool link_send(shm_link *link, size_t size, error *err)
     if (size > link->high_water)
         link->high_water = size;
     link->quiet = 2 * size + SLACK_BYTES < link->high_water ? link->quiet + 1 : 0;
+    atomic_store_explicit(&head_of(link->out)->core, (uint16_t)sched_getcpu(), memory_order_relaxed);
     publish(head_of(link->out), ++link->sent, size);
     if (link->handover >= 0)
         return hand_over(link, err);
@@ -180,6 +181,7 @@ bool link_spin(shm_link *link, const atomic_bool *interrupt)
         link->spins_to_skip--;
         return false;
     }
+    bool shares_core = link->in.bytes && head_of(link->in)->core == (uint16_t)sched_getcpu();
     int64_t start = clock_micros(CLOCK_MONOTONIC);
     for (int64_t spent = 0; spent < SPIN_MICROS; spent = clock_micros(CLOCK_MONOTONIC) - start) {
         for (int i = 0; i < SPINS_PER_LOOK_AT_THE_CLOCK; i++) {
@@ -190,7 +192,7 @@ bool link_spin(shm_link *link, const atomic_bool *interrupt)
         }
         if (interrupt && atomic_load_explicit(interrupt, memory_order_relaxed))
             return false;
-        if (spent >= SPIN_ALONE_MICROS)
+        if (shares_core || spent >= SPIN_ALONE_MICROS)
             sched_yield();
     }
     link->spins_to_skip = link->spin_penalty;

@@ -12,7 +12,8 @@
 /* The start of each segment. The message follows. */
 typedef struct link_head {
     _Atomic uint32_t sequence; /* Counts messages, and is written last. */
-    _Atomic uint32_t sleeping; /* The writer of this segment wants the bell. */
+    _Atomic uint16_t sleeping; /* The writer of this segment wants the bell. */
+    _Atomic uint16_t core;     /* Where the writer ran at its last message; only a hint. */
     _Atomic uint64_t size;     /* Of the message, or LINK_MOVED. */
 } link_head;
 
