@@ -189,11 +189,33 @@ static uint64_t size_of_file(const store *disk, const char *suffix)
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
+static void write_probe(sql *db, void *context)
+{
+    (void)context;
+    sql_run(db, "INSERT INTO counters VALUES ('probes', 1) ON CONFLICT DO UPDATE SET value = value + 1", NULL);
+}
+
+static void end_probe(void *context, const error *failure)
+{
+    (void)failure;
+    store *disk = context;
+    pthread_mutex_lock(&disk->lock);
+    disk->probing = false;
+    pthread_mutex_unlock(&disk->lock);
+}
+
 store_health store_get_health(store *disk)
 {
     pthread_mutex_lock(&disk->lock);
     store_health health = disk->health;
+    /* Otherwise an idle daemon would never learn that its disk has recovered. */
+    bool probe = health.failure.code && !disk->probing;
+    disk->probing |= probe;
     pthread_mutex_unlock(&disk->lock);
+    if (probe) {
+        disk->probe = (write_job){.write = write_probe, .done = end_probe, .context = disk};
+        store_enqueue(disk, &disk->probe);
+    }
     health.file_bytes = size_of_file(disk, "") + size_of_file(disk, "-wal");
     return health;
 }

@@ -17,7 +17,7 @@ typedef struct store_health {
     uint64_t commits, failures, checkpoints, checkpoint_bytes, file_bytes;
 } store_health;
 
-/* Never waits for the disk. */
+/* Never waits for the disk. After a failure it queues a trial write, whose outcome a later call shows. */
 store_health store_get_health(store *disk);
 
 /* A number from 1 to 2^23 - 1 that no recent call has given, also before a crash. It seldom waits for the disk. */

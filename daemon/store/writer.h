@@ -35,6 +35,8 @@ struct store {
     write_job *queue; /* By `due`. */
     bool stopping;
     store_health health;
+    write_job probe;
+    bool probing;
     struct revision *latest;
     struct asset *assets; /* All that are in memory. */
 

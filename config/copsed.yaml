@@ -1,0 +1,45 @@
+# Settings for copsed: copsed --config copsed.yaml
+# Every setting is optional, and an unknown one is refused. Options on the command line win.
+# Values shown are the defaults, unless they are called examples. Relative paths start from this file's folder.
+
+# The folder for the database and the sockets, of at most 93 bytes. Clients give it as their endpoint.
+# By default $XDG_STATE_HOME/copse or ~/.local/state/copse. Example:
+#state: /var/lib/copse
+
+# Threads that run agents, shared by all worlds. 0: one for each core.
+#workers: 0
+
+# How often a world that changes is saved. A crash loses at most about this much.
+#checkpoint_seconds: 5
+
+# Polygons that the path searches of one world may expand in a tick; the rest wait. 0: the engine's own figure.
+#path_budget: 0
+
+#limits:
+#  actors: 2000000    # in one world
+#  worlds: 1024       # loaded at once
+#  sessions: 1024     # in all worlds together
+#  shared_mib: 1024   # shared memory of one session
+#  request_mib: 256   # one request, such as a push or an import
+
+#log:
+#  level: info        # on standard error: error, warning, info or debug
+#  format: text       # or json, an object a line
+#  entries: 100000    # that `copse log` keeps
+
+# A group, by name or number, whose members have full local access beside the daemon's user, who must be one of them.
+# By default there is none. Example:
+#group: users
+
+# Also serve over TCP. Beyond loopback this needs key_file and clients. By default it does not. Example:
+#listen: tcp://127.0.0.1:7421
+
+# The daemon's key pair, from `copse keygen`. With it, TCP is encrypted and admits only the clients below. Example:
+#key_file: copsed.key
+
+# Each client's public key, as `copse keygen` printed it, and its access: full or read_only. Example:
+#clients:
+#  - {name: zone-1, access: full, key: "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
+
+# A TCP connection that is silent for this long is closed, and its sessions end.
+#heartbeat_seconds: 10
