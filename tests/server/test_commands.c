@@ -21,7 +21,8 @@ static long long latest_revision(const test_daemon *daemon)
 static copse_world *drive(const test_daemon *daemon, const char *name)
 {
     copse_world *world;
-    REQUIRE(!copse_attach(daemon_connect(daemon, "game"), &(copse_world_def){sizeof(copse_world_def), .name = name}, &world));
+    REQUIRE(!copse_attach(daemon_connect(daemon, "game"), &(copse_world_def){sizeof(copse_world_def), .name = name},
+                          &world));
     REQUIRE(!copse_tick(world, 0.5));
     return world;
 }
@@ -39,7 +40,9 @@ static void a_pushed_tree_comes_back_as_it_was_after_a_crash(void)
     CHECK_CONTAINS(list, "TREE   KEYS");
     CHECK_CONTAINS(list, "\n守卫      0");
     CHECK_CONTAINS(list, "\nscout     0");
-    CHECK_INT(json_array_size(json_object_get(must_parse(daemon_cli(daemon, "tree list --revision 1 --json").out), "trees")), 1);
+    CHECK_INT(
+        json_array_size(json_object_get(must_parse(daemon_cli(daemon, "tree list --revision 1 --json").out), "trees")),
+        1);
     shell_result wrong = daemon_cli(daemon, "tree show scoot");
     CHECK_INT(wrong.status, 1);
     CHECK_CONTAINS(wrong.err, "did you mean \"scout\"?");
@@ -55,8 +58,9 @@ static void a_bad_push_shows_all_its_errors_and_stores_nothing(void)
     scratch_file("calls.yaml", CALLER("calls", "typo"));
     scratch_file("lost.yaml", CALLER("lost", "nowhere"));
     scratch_file("twice.yaml", WAITER("good", "3"));
-    shell_result pushed = shell("cd %s && copse --endpoint %s tree push good.yaml typo.yaml calls.yaml lost.yaml twice.yaml",
-                                scratch_folder(), daemon->folder);
+    shell_result pushed =
+        shell("cd %s && copse --endpoint %s tree push good.yaml typo.yaml calls.yaml lost.yaml twice.yaml",
+              scratch_folder(), daemon->folder);
     CHECK_INT(pushed.status, 2);
     CHECK_CONTAINS(pushed.err, "typo.yaml:2:14: ");
     CHECK_CONTAINS(pushed.err, "lost.yaml:2:");
@@ -76,7 +80,8 @@ static void a_folder_is_one_revision(void)
     scratch_file("trees/a.yaml", CALLER("a", "b"));
     scratch_file("trees/b.yml", WAITER("b", "1"));
     scratch_file("trees/notes.txt", "no tree");
-    CHECK_TEXT(daemon_cli(daemon, "tree push %s/trees", scratch_folder()).out, "added tree a\nadded tree b\nrevision 1\n");
+    CHECK_TEXT(daemon_cli(daemon, "tree push %s/trees", scratch_folder()).out,
+               "added tree a\nadded tree b\nrevision 1\n");
 }
 
 static void dry_runs_diffs_and_rollbacks(void)
@@ -111,7 +116,8 @@ static void a_tree_that_is_called_or_run_stays(void)
     copse_world *world = drive(daemon, "arena");
     copse_actor actor;
     REQUIRE(!copse_add_actor(world, &(copse_actor_def){sizeof(copse_actor_def), .id = 1}, &actor));
-    REQUIRE(!copse_add_agent(world, actor, &(copse_agent_def){sizeof(copse_agent_def), .tree = copse_name_of(world, "a")}));
+    REQUIRE(
+        !copse_add_agent(world, actor, &(copse_agent_def){sizeof(copse_agent_def), .tree = copse_name_of(world, "a")}));
     REQUIRE(!copse_tick(world, 0.1) && !copse_detach(world));
     CHECK_CONTAINS(daemon_cli(daemon, "tree remove a").err, "arena");
     CHECK_INT(daemon_cli(daemon, "world remove arena").status, 0);
@@ -149,8 +155,9 @@ static void status_is_a_health_check(void)
     CHECK_INT(member_integer(must_parse(daemon_cli(daemon, "status --json").out), "workers"), 3);
     daemon_stop(daemon, SIGKILL);
     CHECK_INT(daemon_cli(daemon, "status --wait 0.05").status, 3);
-    shell_result late = shell("(sleep 0.1; exec copsed --state %s) & copse --endpoint %s status --wait 20; s=$?; kill $!; wait; exit $s",
-                              daemon->folder, daemon->folder);
+    shell_result late = shell(
+        "(sleep 0.1; exec copsed --state %s) & copse --endpoint %s status --wait 20; s=$?; kill $!; wait; exit $s",
+        daemon->folder, daemon->folder);
     CHECK_INT(late.status, 0);
 }
 
@@ -177,7 +184,8 @@ static void a_failing_disk_refuses_changes_and_recovers(void)
     daemon_break_disk(daemon, true);
     CHECK_INT(copse_tick(world, 0.5), COPSE_OK);
     CHECK_INT(daemon_stop(daemon, SIGTERM), 1);
-    CHECK_TEXT(shell("sqlite3 %s/copse.db 'PRAGMA integrity_check' 'SELECT tick FROM worlds'", daemon->folder).out, "ok\n2\n");
+    CHECK_TEXT(shell("sqlite3 %s/copse.db 'PRAGMA integrity_check' 'SELECT tick FROM worlds'", daemon->folder).out,
+               "ok\n2\n");
 }
 
 static void a_backup_of_several_pieces_starts_another_daemon(void)
@@ -208,7 +216,8 @@ static void the_log_is_bounded_and_filters_by_world(void)
     CHECK(!strstr(all, "revision 1"));
     CHECK_CONTAINS(own, "attach");
     CHECK(!strstr(own, "tree.push"));
-    CHECK_INT(json_array_size(json_object_get(must_parse(daemon_cli(daemon, "log --limit 2 --json").out), "entries")), 2);
+    CHECK_INT(json_array_size(json_object_get(must_parse(daemon_cli(daemon, "log --limit 2 --json").out), "entries")),
+              2);
 }
 
 static void metrics_are_prometheus_text(void)
@@ -224,8 +233,9 @@ static void metrics_are_prometheus_text(void)
         CHECK_INT(daemon_cli(daemon, "metrics | promtool check metrics").status, 0);
 }
 
-TEST_MAIN(TEST(a_pushed_tree_comes_back_as_it_was_after_a_crash), TEST(a_bad_push_shows_all_its_errors_and_stores_nothing),
-          TEST(a_folder_is_one_revision), TEST(dry_runs_diffs_and_rollbacks), TEST(a_tree_that_is_called_or_run_stays),
-          TEST(meshes_are_part_of_revisions), TEST(status_is_a_health_check), TEST(a_failing_disk_refuses_changes_and_recovers),
-          TEST(a_backup_of_several_pieces_starts_another_daemon), TEST(the_log_is_bounded_and_filters_by_world),
-          TEST(metrics_are_prometheus_text))
+TEST_MAIN(TEST(a_pushed_tree_comes_back_as_it_was_after_a_crash),
+          TEST(a_bad_push_shows_all_its_errors_and_stores_nothing), TEST(a_folder_is_one_revision),
+          TEST(dry_runs_diffs_and_rollbacks), TEST(a_tree_that_is_called_or_run_stays),
+          TEST(meshes_are_part_of_revisions), TEST(status_is_a_health_check),
+          TEST(a_failing_disk_refuses_changes_and_recovers), TEST(a_backup_of_several_pieces_starts_another_daemon),
+          TEST(the_log_is_bounded_and_filters_by_world), TEST(metrics_are_prometheus_text))

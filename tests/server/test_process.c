@@ -14,7 +14,8 @@
 
 static shell_result start_with(const char *text, const char *options)
 {
-    return shell("timeout 10 copsed --state %s/state --config %s %s", scratch_folder(), scratch_file("copsed.yaml", text), options);
+    return shell("timeout 10 copsed --state %s/state --config %s %s", scratch_folder(),
+                 scratch_file("copsed.yaml", text), options);
 }
 
 static void a_second_daemon_is_refused_and_harms_nothing(void)
@@ -24,7 +25,8 @@ static void a_second_daemon_is_refused_and_harms_nothing(void)
     CHECK_INT(second.status, 1);
     CHECK_CONTAINS(second.err, formatted("another daemon is running there, as process %d", daemon->pid));
     copse_client *client;
-    CHECK_INT(try_connect((copse_client_def){.endpoint = daemon->folder, .private_daemon = true}, &client), COPSE_ERR_CONFLICT);
+    CHECK_INT(try_connect((copse_client_def){.endpoint = daemon->folder, .private_daemon = true}, &client),
+              COPSE_ERR_CONFLICT);
     CHECK_INT(daemon_cli(daemon, "status").status, 0);
     CHECK_INT(daemon_stop(daemon, SIGTERM), 0);
     CHECK_TEXT(shell("ls %s", daemon->folder).out, "copse.db\ncopsed.lock\n");
@@ -32,9 +34,10 @@ static void a_second_daemon_is_refused_and_harms_nothing(void)
 
 static void the_default_folder_is_made_and_found(void)
 {
-    shell_result run = shell("export HOME=%s XDG_STATE_HOME=; copsed & "
-                             "copse --endpoint $HOME/.local/state/copse status --wait 20 >/dev/null && copse status; kill $!; wait $!",
-                             scratch_folder());
+    shell_result run =
+        shell("export HOME=%s XDG_STATE_HOME=; copsed & "
+              "copse --endpoint $HOME/.local/state/copse status --wait 20 >/dev/null && copse status; kill $!; wait $!",
+              scratch_folder());
     CHECK_INT(run.status, 0);
     CHECK_CONTAINS(run.out, formatted("at %s/.local/state/copse\n", scratch_folder()));
 }
@@ -63,7 +66,8 @@ static void bad_settings_are_refused_together(void)
 /* Only the settings are asked, so that a fault here cannot open a port. */
 static void beyond_loopback_needs_keys(void)
 {
-    const char *const open[] = {"tcp://0.0.0.0:7000", "tcp://*:7000", "tcp://[::]:7000", "tcp://eth0:7000", "tcp://127.0.0.1.example:7000"};
+    const char *const open[] = {"tcp://0.0.0.0:7000", "tcp://*:7000", "tcp://[::]:7000", "tcp://eth0:7000",
+                                "tcp://127.0.0.1.example:7000"};
     for (size_t i = 0; i < COUNT_OF(open); i++) {
         error err = {0};
         settings chosen = {.state = "state", .listen = open[i]};
@@ -83,7 +87,8 @@ static void the_shipped_file_shows_the_defaults(void)
     CHECK(settings_read(&read, "copsed.yaml", file_contents("config/copsed.yaml"), &found));
     CHECK(settings_read(&read, "/etc/copse/copsed.yaml", span_of(uncommented), &found));
     CHECK(read.checkpoint_micros == usual.checkpoint_micros && read.heartbeat_micros == usual.heartbeat_micros);
-    CHECK(read.most_actors == usual.most_actors && read.most_worlds == usual.most_worlds && read.most_sessions == usual.most_sessions);
+    CHECK(read.most_actors == usual.most_actors && read.most_worlds == usual.most_worlds &&
+          read.most_sessions == usual.most_sessions);
     CHECK(read.most_shared_bytes == usual.most_shared_bytes && read.most_request_bytes == usual.most_request_bytes);
     CHECK(read.most_log_entries == usual.most_log_entries && read.log_level == usual.log_level);
     CHECK_TEXT(read.key_file, "/etc/copse/copsed.key");
@@ -93,7 +98,8 @@ static void the_shipped_file_shows_the_defaults(void)
 
 static void logs_have_levels_and_can_be_json(void)
 {
-    test_daemon *daemon = daemon_start("log: {level: info, format: json}"), *quiet = daemon_start("log: {level: warning}");
+    test_daemon *daemon = daemon_start("log: {level: info, format: json}"),
+                *quiet = daemon_start("log: {level: warning}");
     json_t *line = must_parse(file_contents(daemon->log_file).bytes);
     CHECK_TEXT(member_text(line, "level"), "info");
     CHECK_CONTAINS(member_text(line, "message"), "is ready");
@@ -106,7 +112,8 @@ static void systemd_hears_that_it_is_ready(void)
     int listener = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     REQUIRE(endpoint_address(scratch_folder(), "notify", &address, NULL));
     REQUIRE(bind(listener, (struct sockaddr *)&address, sizeof address) == 0);
-    shell("cd %s; NOTIFY_SOCKET=%s copsed --state s & copse --endpoint s status --wait 20; kill $!; wait", scratch_folder(), address.sun_path);
+    shell("cd %s; NOTIFY_SOCKET=%s copsed --state s & copse --endpoint s status --wait 20; kill $!; wait",
+          scratch_folder(), address.sun_path);
     char first[32] = "", second[32] = "";
     recv(listener, first, sizeof first - 1, MSG_DONTWAIT);
     recv(listener, second, sizeof second - 1, MSG_DONTWAIT);
@@ -121,7 +128,10 @@ static void an_idle_daemon_never_wakes(void)
     daemon_connect(daemon, NULL);
     bool still = false;
     for (int attempt = 0; attempt < 10 && !still; attempt++)
-        still = !shell("woken() { grep -h ctxt /proc/%d/task/*/status; }; a=$(woken); sleep 0.3; [ \"$a\" = \"$(woken)\" ]", daemon->pid).status;
+        still =
+            !shell("woken() { grep -h ctxt /proc/%d/task/*/status; }; a=$(woken); sleep 0.3; [ \"$a\" = \"$(woken)\" ]",
+                   daemon->pid)
+                 .status;
 #ifdef __SANITIZE_THREAD__
     still = true; /* The sanitizer has a thread of its own that does. */
 #endif
@@ -170,13 +180,15 @@ static void a_missing_program_is_named(void)
 {
     copse_client *client;
     const char *path = formatted("%s/absent", scratch_folder());
-    CHECK_INT(try_connect((copse_client_def){.private_daemon = true, .daemon_path = path}, &client), COPSE_ERR_NO_DAEMON);
+    CHECK_INT(try_connect((copse_client_def){.private_daemon = true, .daemon_path = path}, &client),
+              COPSE_ERR_NO_DAEMON);
     CHECK_CONTAINS(copse_error_text(client), path);
     CHECK_INT(copse_request(client, "status", NULL, NULL, NULL), COPSE_ERR_INVALID);
 }
 
 TEST_MAIN(TEST(a_second_daemon_is_refused_and_harms_nothing), TEST(the_default_folder_is_made_and_found),
-          TEST(only_the_user_or_the_group_gets_in), TEST(bad_settings_are_refused_together), TEST(beyond_loopback_needs_keys),
-          TEST(the_shipped_file_shows_the_defaults), TEST(logs_have_levels_and_can_be_json), TEST(systemd_hears_that_it_is_ready),
+          TEST(only_the_user_or_the_group_gets_in), TEST(bad_settings_are_refused_together),
+          TEST(beyond_loopback_needs_keys), TEST(the_shipped_file_shows_the_defaults),
+          TEST(logs_have_levels_and_can_be_json), TEST(systemd_hears_that_it_is_ready),
           TEST(an_idle_daemon_never_wakes), TEST(a_private_daemon_outlives_its_thread_but_not_its_client),
           TEST(a_private_daemon_cleans_up_after_a_killed_game), TEST(a_missing_program_is_named))

@@ -56,7 +56,8 @@ static void bad_requests_get_a_cause_and_the_connection_lives_on(void)
         {HEADER("\"operation\": \"tree.show\""), "needs the argument \"name\""},
         {HEADER("\"operation\": \"log\", \"arguments\": {\"limit\": 1.5}"), "whole number"},
         {HEADER("\"operation\": \"backup\", \"arguments\": {\"offset\": 9}"), "no backup under way"},
-        {HEADER("\"operation\": \"tree.push\", \"arguments\": {\"files\": [{\"file\": \"a\", \"size\": -1}]}"), "within the bytes"}};
+        {HEADER("\"operation\": \"tree.push\", \"arguments\": {\"files\": [{\"file\": \"a\", \"size\": -1}]}"),
+         "within the bytes"}};
     test_daemon *daemon = daemon_start(NULL);
     void *socket = raw_socket(ZMQ_DEALER);
     REQUIRE(zmq_connect(socket, formatted("ipc://%s/requests.sock", daemon->folder)) == 0);
@@ -127,7 +128,8 @@ static void misuse_is_refused(void)
     int status;
     CHECK(waitpid(child, &status, 0) == child && WEXITSTATUS(status) == COPSE_ERR_INVALID);
     CHECK_INT(copse_restart_daemon(client, false), COPSE_ERR_INVALID);
-    CHECK_INT(try_connect((copse_client_def){.endpoint = scratch_folder(), .name = "two words"}, &other), COPSE_ERR_INVALID);
+    CHECK_INT(try_connect((copse_client_def){.endpoint = scratch_folder(), .name = "two words"}, &other),
+              COPSE_ERR_INVALID);
     CHECK_INT(try_connect((copse_client_def){.endpoint = "ipc://x"}, &other), COPSE_ERR_INVALID);
     CHECK_INT(copse_connect(&(copse_client_def){.endpoint = scratch_folder()}, &other), COPSE_ERR_INVALID);
     CHECK_CONTAINS(copse_error_text(other), "sizeof(copse_client_def)");
@@ -179,7 +181,8 @@ static const char *key_path(const char *name)
 
 static const char *make_key(const char *name, const char *daemon_key)
 {
-    shell_result made = shell("copse keygen %s %s%s", key_path(name), daemon_key ? "--daemon-key " : "", daemon_key ? daemon_key : "");
+    shell_result made =
+        shell("copse keygen %s %s%s", key_path(name), daemon_key ? "--daemon-key " : "", daemon_key ? daemon_key : "");
     REQUIRE(made.status == 0);
     return formatted("%.64s", made.out);
 }
@@ -198,7 +201,8 @@ static void keys_decide_who_may_do_what(void)
     CHECK_TEXT(shell("stat -c %%a %s", key_path("game")).out, "600\n");
     const char *endpoint = tcp_endpoint(daemon_start(
         formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
-                  "clients: [{name: game, key: %s, access: full}, {name: viewer, key: %s, access: read_only}]", full, limited)));
+                  "clients: [{name: game, key: %s, access: full}, {name: viewer, key: %s, access: read_only}]",
+                  full, limited)));
     copse_client *game, *viewer, *other;
     REQUIRE(!try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("game")}, &game));
     REQUIRE(!try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("viewer")}, &viewer));
@@ -207,23 +211,28 @@ static void keys_decide_who_may_do_what(void)
     copse_world *world;
     CHECK_INT(copse_push_tree_texts(viewer, &document, 1), COPSE_ERR_DENIED);
     CHECK_INT(copse_attach(viewer, &(copse_world_def){sizeof(copse_world_def), .name = "w"}, &world), COPSE_ERR_DENIED);
-    const char *const changes[] = {"tree.remove", "tree.rollback", "nav.push", "nav.remove", "backup", "world.remove", "cooldown.set"};
+    const char *const changes[] = {"tree.remove", "tree.rollback", "nav.push",    "nav.remove",
+                                   "backup",      "world.remove",  "cooldown.set"};
     for (size_t i = 0; i < COUNT_OF(changes); i++)
         CHECK_INT(copse_request(viewer, changes[i], NULL, NULL, NULL), COPSE_ERR_DENIED);
     CHECK_INT(member_integer(must_request(viewer, "status", NULL), "revision"), 1);
     CHECK_TEXT(shell("copse --endpoint %s --key %s tree show a", endpoint, key_path("viewer")).out, document);
 
-    CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("stranger")}, &other), COPSE_ERR_DENIED);
+    CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("stranger")}, &other),
+              COPSE_ERR_DENIED);
     CHECK_CONTAINS(copse_error_text(other), "does not list this client's key");
-    CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("misled")}, &other), COPSE_ERR_DENIED);
+    CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("misled")}, &other),
+              COPSE_ERR_DENIED);
     CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint}, &other), COPSE_ERR_DENIED);
-    CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("copsed")}, &other), COPSE_ERR_DOCUMENT);
+    CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("copsed")}, &other),
+              COPSE_ERR_DOCUMENT);
 }
 
 static long long await_sessions(copse_client *client, long long wanted)
 {
     long long count = -1;
-    for (int i = 0; i < 1000 && (count = member_integer(must_request(client, "status", NULL), "sessions")) != wanted; i++)
+    for (int i = 0; i < 1000 && (count = member_integer(must_request(client, "status", NULL), "sessions")) != wanted;
+         i++)
         usleep(10000);
     return count;
 }
@@ -237,8 +246,8 @@ static void a_silent_remote_session_is_ended(void)
         copse_client *client;
         copse_world *world;
         if (!copse_connect(&(copse_client_def){sizeof(copse_client_def), .endpoint = endpoint}, &client) &&
-            !copse_attach(client, &(copse_world_def){sizeof(copse_world_def), .name = "w"}, &world) && !usleep(600000) &&
-            !copse_tick(world, 0.1))
+            !copse_attach(client, &(copse_world_def){sizeof(copse_world_def), .name = "w"}, &world) &&
+            !usleep(600000) && !copse_tick(world, 0.1))
             raise(SIGSTOP);
         _exit(1);
     }
@@ -249,6 +258,7 @@ static void a_silent_remote_session_is_ended(void)
     waitpid(game, NULL, 0);
 }
 
-TEST_MAIN(TEST(bad_requests_get_a_cause_and_the_connection_lives_on), TEST(limits_are_named), TEST(a_long_list_of_errors_arrives_whole),
-          TEST(a_late_reply_is_not_taken_for_the_next), TEST(a_request_never_reaches_the_next_daemon), TEST(misuse_is_refused),
-          TEST(a_stream_follows_its_cursor), TEST(keys_decide_who_may_do_what), TEST(a_silent_remote_session_is_ended))
+TEST_MAIN(TEST(bad_requests_get_a_cause_and_the_connection_lives_on), TEST(limits_are_named),
+          TEST(a_long_list_of_errors_arrives_whole), TEST(a_late_reply_is_not_taken_for_the_next),
+          TEST(a_request_never_reaches_the_next_daemon), TEST(misuse_is_refused), TEST(a_stream_follows_its_cursor),
+          TEST(keys_decide_who_may_do_what), TEST(a_silent_remote_session_is_ended))

@@ -107,7 +107,8 @@ static bool is_stored(store *disk, const char *name, const model *state)
     model found;
     bool same = load(disk, name, &found, NULL);
     for (int key = 0; key < PAGES; key++)
-        same &= found.present[key] == state->present[key] && (!found.present[key] || found.contents[key] == state->contents[key]);
+        same &= found.present[key] == state->present[key] &&
+                (!found.present[key] || found.contents[key] == state->contents[key]);
     for (int i = 0; i < ACTORS * TAGS; i++)
         same &= found.cooldowns[i / TAGS][i % TAGS].end == state->cooldowns[i / TAGS][i % TAGS].end;
     return same;
@@ -115,7 +116,10 @@ static bool is_stored(store *disk, const char *name, const model *state)
 
 static model small_model(void)
 {
-    return (model){.present = {true, true, true}, .changed = {true, true, true}, .contents = {1, 2, 3}, .cooldowns = {{{5, 1}}, {{6, 2}}}};
+    return (model){.present = {true, true, true},
+                   .changed = {true, true, true},
+                   .contents = {1, 2, 3},
+                   .cooldowns = {{{5, 1}}, {{6, 2}}}};
 }
 
 static void close_store(void *disk)
@@ -281,8 +285,9 @@ static void a_checkpoint_without_memory_has_no_effect(void)
 
 static void damage_is_reported_by_name(void)
 {
-    static const char *const damages[] = {"UPDATE pages SET bytes = x'0100000000000001' WHERE key = 1", "DELETE FROM pages WHERE key = 2",
-                                          "UPDATE pages SET key = 4 WHERE key = 2", "UPDATE worlds SET revision = 3"};
+    static const char *const damages[] = {"UPDATE pages SET bytes = x'0100000000000001' WHERE key = 1",
+                                          "DELETE FROM pages WHERE key = 2", "UPDATE pages SET key = 4 WHERE key = 2",
+                                          "UPDATE worlds SET revision = 3"};
     store *disk = open_store();
     for (size_t i = 0; i < COUNT_OF(damages); i++) {
         error err;
@@ -346,11 +351,14 @@ static void an_export_brings_its_trees_along(void)
     revision_release(own);
 
     error err;
-    CHECK(!store_import_world(disk, "w", buffer_span(&exported), false, try_import, &trial, &err) && err.code == ERROR_CONFLICT);
+    CHECK(!store_import_world(disk, "w", buffer_span(&exported), false, try_import, &trial, &err) &&
+          err.code == ERROR_CONFLICT);
     for (size_t at = 0; at < exported.size; at++) {
-        CHECK(!store_import_world(disk, "w", (span){exported.bytes, at}, true, try_import, &trial, &err) && err.code == ERROR_DAMAGED);
+        CHECK(!store_import_world(disk, "w", (span){exported.bytes, at}, true, try_import, &trial, &err) &&
+              err.code == ERROR_DAMAGED);
         exported.bytes[at] ^= 1;
-        CHECK(!store_import_world(disk, "w", buffer_span(&exported), true, try_import, &trial, &err) && err.code == ERROR_DAMAGED);
+        CHECK(!store_import_world(disk, "w", buffer_span(&exported), true, try_import, &trial, &err) &&
+              err.code == ERROR_DAMAGED);
         exported.bytes[at] ^= 1;
     }
     buffer_free(&exported);
@@ -418,7 +426,8 @@ static void newer_and_foreign_files_are_left_alone(void)
     check_refused(path, "a newer Copse");
 }
 
-TEST_MAIN(TEST(random_checkpoints_load_as_they_were_taken), TEST(only_what_differs_is_written), TEST(persist_chooses_what_is_kept),
-          TEST(a_full_disk_leaves_the_last_checkpoint), TEST(a_checkpoint_without_memory_has_no_effect), TEST(damage_is_reported_by_name),
-          TEST(an_export_brings_its_trees_along), TEST(epochs_do_not_repeat_across_runs), TEST(a_migration_is_backed_up_and_atomic),
-          TEST(newer_and_foreign_files_are_left_alone))
+TEST_MAIN(TEST(random_checkpoints_load_as_they_were_taken), TEST(only_what_differs_is_written),
+          TEST(persist_chooses_what_is_kept), TEST(a_full_disk_leaves_the_last_checkpoint),
+          TEST(a_checkpoint_without_memory_has_no_effect), TEST(damage_is_reported_by_name),
+          TEST(an_export_brings_its_trees_along), TEST(epochs_do_not_repeat_across_runs),
+          TEST(a_migration_is_backed_up_and_atomic), TEST(newer_and_foreign_files_are_left_alone))
