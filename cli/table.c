@@ -137,6 +137,20 @@ void print_line(const char *format, ...)
 void print_json(const json_t *value)
 {
     /* Sixteen digits keep microseconds in a date, and print 0.1 as 0.1. */
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(16));
+    char *text = json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(16));
+    if (!text) {
+        fputs("copse: out of memory\n", stderr);
+        return;
+    }
+    /* Jansson leaves DEL and the C1 controls as they are, and terminals obey them. */
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        bool is_c1 = at[0] == 0xC2 && at[1] < 0xA0;
+        at += is_c1;
+        if (is_c1 || *at == 0x7F)
+            printf("\\u%04X", *at);
+        else
+            putchar(*at);
+    }
     putchar('\n');
+    free(text);
 }

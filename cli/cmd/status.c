@@ -66,13 +66,14 @@ static void print_status(const json_t *status)
     table_cell(&rows, json_is_true(json_object_get(status, "healthy")) ? "ok" : "failing");
     duration_cell(&rows, status, "uptime");
     table_cell(&rows, "%lld", member_integer(status, "workers"));
-    table_cell(&rows, json_is_true(json_object_get(status, "vectorised")) ? "vector" : "scalar");
+    bool has_worlds = json_array_size(json_object_get(status, "worlds"));
+    table_cell(&rows, !has_worlds ? "-" : json_is_true(json_object_get(status, "vectorised")) ? "vector" : "scalar");
     for (const char *const *key = (const char *const[]){"sessions", "revision", "trees", "navs", NULL}; *key; key++)
         table_cell(&rows, "%lld", member_integer(status, *key));
     table_bytes(&rows, member_number(status, "resident_bytes"));
     table_bytes(&rows, member_number(status, "store_bytes"));
     table_print(&rows);
-    if (json_array_size(json_object_get(status, "worlds")))
+    if (has_worlds)
         print_worlds(json_object_get(status, "worlds"));
 }
 

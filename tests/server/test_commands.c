@@ -73,6 +73,17 @@ static void a_bad_push_shows_all_its_errors_and_stores_nothing(void)
     CHECK_TEXT(missing.err, "absent.yaml: No such file or directory\n");
 }
 
+static void names_cannot_steer_a_terminal(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    static const char source[] = WAITER("a", "1");
+    const char *files = formatted("{\"files\": [{\"file\": \"\\u001b\\u009b\", \"size\": %zu}]}", strlen(source));
+    REQUIRE(
+        !copse_request(daemon_connect(daemon, NULL), "tree.push", files, &(copse_bytes){source, strlen(source)}, NULL));
+    CHECK(!strpbrk(daemon_cli(daemon, "tree list").out, "\x1B\x9B"));
+    CHECK_CONTAINS(daemon_cli(daemon, "tree list --json").out, "\\u001B\\u009B");
+}
+
 static void a_folder_is_one_revision(void)
 {
     test_daemon *daemon = daemon_start(NULL);
@@ -234,8 +245,8 @@ static void metrics_are_prometheus_text(void)
 }
 
 TEST_MAIN(TEST(a_pushed_tree_comes_back_as_it_was_after_a_crash),
-          TEST(a_bad_push_shows_all_its_errors_and_stores_nothing), TEST(a_folder_is_one_revision),
-          TEST(dry_runs_diffs_and_rollbacks), TEST(a_tree_that_is_called_or_run_stays),
+          TEST(a_bad_push_shows_all_its_errors_and_stores_nothing), TEST(names_cannot_steer_a_terminal),
+          TEST(a_folder_is_one_revision), TEST(dry_runs_diffs_and_rollbacks), TEST(a_tree_that_is_called_or_run_stays),
           TEST(meshes_are_part_of_revisions), TEST(status_is_a_health_check),
           TEST(a_failing_disk_refuses_changes_and_recovers), TEST(a_backup_of_several_pieces_starts_another_daemon),
           TEST(the_log_is_bounded_and_filters_by_world), TEST(metrics_are_prometheus_text))
