@@ -44,14 +44,17 @@ typedef struct outline_line {
 bool sim_outline(const sim *world, actor_ref actor, void (*visit)(void *context, const outline_line *line),
                  void *context, error *err);
 
+/* Appends a value as the other texts spell it. False if it does not fit that key of the agent. */
+bool sim_describe_value(const sim *world, actor_ref actor, name_id key, const key_value *value, buffer *out);
+
 typedef enum reason_kind {
     REASON_BLOCKED,      /* A decorator is false. */
     REASON_NOT_OBSERVED, /* Its conditions hold now, but nothing makes it take over. */
     REASON_FAILED,       /* It was tried and ended, and nothing has changed since. */
     REASON_PENDING,      /* It is about to start. */
-    REASON_RUNNING,
-    REASON_ORDER, /* It is a step that is done or still to come, or has a lower priority. */
-    REASON_AGENT, /* The agent is paused, over or not started. */
+    REASON_RUNNING,      /* It runs, perhaps with a condition that has turned false. */
+    REASON_ORDER,        /* It is a step that is done or still to come, or has a lower priority. */
+    REASON_AGENT,        /* The agent is paused, over or not started. */
 } reason_kind;
 
 /* Ended by NULL. */
@@ -69,12 +72,36 @@ typedef struct reason {
 bool sim_why(const sim *world, actor_ref actor, span node, void (*visit)(void *context, const reason *found),
              void *context, error *err);
 
-/* A traced agent notes each decision in words, with the values of that moment. Others pay nothing for it. */
+/* Stored: only append. */
+typedef enum note_kind {
+    NOTE_KEY,     /* A key has changed. */
+    NOTE_REQUEST, /* An observer asks for an abort, a restart or a takeover. */
+    NOTE_REFUSE,
+    NOTE_DROP, /* A request has come to nothing. */
+    NOTE_START,
+    NOTE_FINISH,
+    NOTE_ABORT,
+    NOTE_DONE,
+    NOTE_REPEAT, /* No agent notes this: it is for a keeper of notes, to stand for ticks that were all alike. */
+    NOTE_KIND_COUNT
+} note_kind;
+
+/* Ended by NULL. */
+extern const char *const note_kind_names[];
+
+/* A traced agent notes each decision in words, with the values of that moment. Others pay nothing for it. A note for
+ * which there is no memory is left out. */
 bool sim_trace(sim *world, actor_ref actor, bool traced, error *err);
+/* This leaves out the changes of keys. */
 void sim_trace_all(sim *world, bool traced);
 
-typedef void note_visitor(void *context, actor_ref actor, const char *text);
+typedef struct agent_note {
+    uint64_t actor_id; /* The actor may have been removed since. */
+    note_kind kind;
+    span text;
+} agent_note;
+
 /* Those of the last tick; each agent's are in order. */
-void sim_each_note(const sim *world, note_visitor *visit, void *context);
+void sim_each_note(const sim *world, void (*visit)(void *context, const agent_note *note), void *context);
 
 #endif

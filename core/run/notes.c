@@ -1,19 +1,31 @@
-/* What traced agents decide, in words and with the values of the moment. A note is its agent's handle and its text
- * with a NUL after it. */
+/* What traced agents decide, in words and with the values of the moment. A note is its actor's id, its kind, and its
+ * text with a NUL after it. */
 #include "core/run/explain.h"
 #include "core/run/nodes/nodes.h"
 
-static buffer *open_note(agent *self)
+const char *const note_kind_names[] = {"key",    "request", "refuse", "drop",   "start",
+                                       "finish", "abort",   "done",   "repeat", NULL};
+
+typedef struct draft {
+    buffer *out;
+    size_t start;
+} draft;
+
+static draft open_note(agent *self, note_kind kind)
 {
-    buffer *notes = &self->home->notes;
-    buffer_put(notes, &self->state->actor, sizeof(actor_ref));
-    return notes;
+    draft note = {&self->home->notes, self->home->notes.size};
+    buffer_put_u64(note.out, self->world->actors.bodies[self->state->actor.slot].id);
+    buffer_put_u8(note.out, (uint8_t)kind);
+    return note;
 }
 
-static void close_note(agent *self)
+/* Being looked at must not cost a world its tick, so a lack of memory loses only the note. */
+static void close_note(draft note)
 {
-    buffer_put_u8(&self->home->notes, '\0');
-    self->home->failed |= self->home->notes.failed;
+    buffer_put_u8(note.out, '\0');
+    if (note.out->failed)
+        note.out->size = note.start;
+    note.out->failed = false;
 }
 
 static const char *name_of(const agent *self, node_index node)
@@ -23,60 +35,74 @@ static const char *name_of(const agent *self, node_index node)
 
 void note_text(agent *self, const char *text)
 {
-    buffer_printf(open_note(self), "%s", text);
-    close_note(self);
+    draft note = open_note(self, NOTE_DROP);
+    buffer_printf(note.out, "%s", text);
+    close_note(note);
 }
 
 void note_refusal(agent *self, node_index node, const flat_item *decorator)
 {
-    buffer *out = open_note(self);
-    buffer_printf(out, "refuses %s: ", name_of(self, node));
-    item_describe(self, decorator, out);
-    close_note(self);
+    draft note = open_note(self, NOTE_REFUSE);
+    buffer_printf(note.out, "%s: ", name_of(self, node));
+    item_describe(self, decorator, note.out);
+    close_note(note);
 }
 
 void note_request(agent *self, const char *what, node_index node, item_index cause)
 {
-    buffer *out = open_note(self);
-    buffer_printf(out, "%s %s: ", name_of(self, node), what);
+    draft note = open_note(self, NOTE_REQUEST);
+    buffer_printf(note.out, "%s %s: ", name_of(self, node), what);
     if (cause == NO_ITEM)
-        buffer_printf(out, "it was given another tree");
+        buffer_printf(note.out, "it was given another tree");
     else
-        item_describe(self, &self->items[cause], out);
-    close_note(self);
+        item_describe(self, &self->items[cause], note.out);
+    close_note(note);
 }
 
+/* The search has changed cooldowns and limits by now, so the values are those in the request's note. */
 void note_abort(agent *self, node_index task, search_request request)
 {
-    buffer *out = open_note(self);
-    buffer_printf(out, "abort %s: ", name_of(self, task));
+    draft note = open_note(self, NOTE_ABORT);
+    buffer_printf(note.out, "%s: ", name_of(self, task));
     if (request.kind == REQUEST_NONE)
-        buffer_printf(out, "the agent is stopped, restarted, reloaded or removed");
+        buffer_printf(note.out, "the agent is stopped, restarted, reloaded or removed");
     else if (request.kind == REQUEST_SELF_ABORT)
-        buffer_printf(out, "%s aborts itself", name_of(self, request.node));
+        buffer_printf(note.out, "%s aborts itself", name_of(self, request.node));
     else if (request.kind == REQUEST_TAKEOVER)
-        buffer_printf(out, "%s %s", name_of(self, request.node),
+        buffer_printf(note.out, "%s %s", name_of(self, request.node),
                       agent_is_in(self, request.node) ? "restarts" : "takes over");
     else
-        buffer_printf(out, "%s has ended", name_of(self, request.node));
-    if (request.cause != NO_ITEM)
-        buffer_printf(out, ", by its %s", self->tree->item_labels[request.cause].name);
-    close_note(self);
+        buffer_printf(note.out, "%s has ended", name_of(self, request.node));
+    if (request.cause != NO_ITEM) {
+        buffer_printf(note.out, ", by its decorator ");
+        item_introduce(self, &self->items[request.cause], note.out);
+    }
+    close_note(note);
 }
 
 void note_task(agent *self, node_index task, event_kind kind, result outcome)
 {
-    buffer_printf(open_note(self), "%s %s%s%s", event_kind_names[kind], name_of(self, task), outcome ? " " : "",
-                  outcome ? result_names[outcome] : "");
-    close_note(self);
+    draft note = open_note(self, kind == EVENT_START ? NOTE_START : kind == EVENT_FINISH ? NOTE_FINISH : NOTE_DONE);
+    buffer_printf(note.out, "%s", name_of(self, task));
+    if (outcome)
+        buffer_printf(note.out, ": %s", result_names[outcome]);
+    size_t plain = note.out->size;
+    if (outcome == RESULT_FAILURE) {
+        buffer_printf(note.out, "; ");
+        if (!task_describe_obstacle(self, task, note.out))
+            note.out->size = plain;
+    }
+    close_note(note);
 }
 
+/* A game may write keys in every tick, which would crowd the decisions out of a history. */
 void note_key(agent *self, key_index key)
 {
-    buffer *out = open_note(self);
-    buffer_printf(out, "key ");
-    board_describe(self, key, out);
-    close_note(self);
+    if (map_get(&self->world->traced, actor_ref_bits(self->state->actor)) == MAP_MISSING)
+        return;
+    draft note = open_note(self, NOTE_KEY);
+    board_describe(self, key, note.out);
+    close_note(note);
 }
 
 bool sim_trace(sim *world, actor_ref actor, bool traced, error *err)
@@ -93,13 +119,15 @@ void sim_trace_all(sim *world, bool traced)
     world->traces_all = traced;
 }
 
-void sim_each_note(const sim *world, note_visitor *visit, void *context)
+void sim_each_note(const sim *world, void (*visit)(void *context, const agent_note *note), void *context)
 {
     ARRAY_EACH (each, world->busy) {
-        for (reader in = reader_of(buffer_span(&(*each)->notes)); in.rest.size && !(*each)->failed;) {
-            actor_ref actor;
-            reader_copy(&in, &actor, sizeof actor);
-            visit(context, actor, reader_take(&in, strlen(in.rest.bytes) + 1).bytes);
+        for (reader in = reader_of(buffer_span(&(*each)->notes)); in.rest.size;) {
+            agent_note note = {.actor_id = reader_u64(&in)};
+            note.kind = reader_u8(&in);
+            note.text = span_of(in.rest.bytes);
+            reader_take(&in, note.text.size + 1);
+            visit(context, &note);
         }
     }
 }

@@ -96,11 +96,14 @@ static outline_line item_line(agent *self, item_index index, buffer *text)
                          .aborts = item->aborts};
     for (item_index outer = item->outermost; outer < index; outer++)
         line.depth += self->items[outer].end > index;
-    self->guessed = false;
-    bool verdict = item_holds(self, item);
-    if (behaviour_of(item)->holds && !self->guessed)
-        line.verdict = verdict ? RESULT_SUCCESS : RESULT_FAILURE;
-    item_describe(self, item, text);
+    if (behaviour_of(item)->holds)
+        line.verdict = item_verdict(self, item);
+    if (item->kind == DECORATOR_COMPOSITE) { /* Its operands have lines of their own. */
+        item_introduce(self, item, text);
+        buffer_printf(text, ": %s", composite_demand(item));
+    } else {
+        item_describe(self, item, text);
+    }
     return line;
 }
 
@@ -125,4 +128,22 @@ bool sim_outline(const sim *world, actor_ref actor, void (*visit)(void *context,
     bool whole = !text.failed || FAIL_MEMORY(err);
     buffer_free(&text);
     return whole;
+}
+
+bool sim_describe_value(const sim *world, actor_ref actor, name_id key, const key_value *value, buffer *out)
+{
+    seat at;
+    if (!world_find_agent(world, actor, &at, NULL))
+        return false;
+    agent self;
+    agent_open(&self, world, at, 0);
+    key_index index = program_use(self.tree, key)->key;
+    if (index == KEY_NONE)
+        return false;
+    const catalog_key *info = &self.tree->layout.keys[index];
+    if (!value->cleared &&
+        (value->type != info->type || (info->type == KEY_ENUM && (uint32_t)value->integer >= info->values.count)))
+        return false;
+    board_describe_value(&self, index, value, out);
+    return true;
 }

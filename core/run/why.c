@@ -43,109 +43,220 @@ static void give(inquiry *run, reason_kind kind, node_index node, const flat_ite
     run->text.size = 0;
 }
 
+/* ---- What a search would find ---- */
+
 /* The first decorator that is known to be false. */
 static const flat_item *blocker_of(inquiry *run, node_index node)
 {
     agent *self = &run->self;
     for (const flat_item *item = self->items + self->nodes[node].first_item;
-         item < self->items + self->nodes[node].first_service; item = self->items + item->end) {
-        self->guessed = false;
-        if (!item_holds(self, item) && !self->guessed)
+         item < self->items + self->nodes[node].first_service; item = self->items + item->end)
+        if (item_verdict(self, item) == RESULT_FAILURE)
             return item;
-    }
     return NULL;
 }
 
-/* The task that a search would start if it tried the node now, or NO_NODE. */
+/* Whether the parent tries its next child after this one has found no task (B15, B45). */
+static bool is_passed_over(const flat_node *nodes, node_index child)
+{
+    return nodes[nodes[child].parent].kind == (nodes[child].forces_success ? NODE_SEQUENCE : NODE_SELECTOR);
+}
+
+/* The task that would get to work if the node were tried now, or NO_NODE. */
 static node_index task_within(inquiry *run, node_index index)
 {
     const flat_node *nodes = run->self.nodes, *node = &nodes[index];
     if (blocker_of(run, index))
         return NO_NODE;
     if (node->is_task)
-        return index;
+        return node->subtree == NO_NODE ? index : task_within(run, node->subtree);
     for (node_index child = index + 1; child < node->end; child = nodes[child].end) {
         node_index task = task_within(run, child);
-        bool goes_on = node->kind == (nodes[child].forces_success ? NODE_SEQUENCE : NODE_SELECTOR);
-        if (task != NO_NODE || !goes_on)
+        if (task != NO_NODE || !is_passed_over(nodes, child))
             return task;
     }
     return NO_NODE;
 }
 
-/* Of a node without a task within. */
-static void give_blockers(inquiry *run, node_index index)
+/* Of a node without a task within. `lead` opens each text. */
+static void give_blockers(inquiry *run, node_index index, const char *lead)
 {
     const flat_node *nodes = run->self.nodes;
     const flat_item *blocker = blocker_of(run, index);
     if (blocker) {
+        buffer_printf(&run->text, "%s", lead);
         item_describe(&run->self, blocker, &run->text);
         give(run, REASON_BLOCKED, index, blocker);
-        return;
-    }
-    for (node_index child = index + 1; child < nodes[index].end; child = nodes[child].end) {
-        give_blockers(run, child);
-        if (nodes[index].kind != (nodes[child].forces_success ? NODE_SEQUENCE : NODE_SELECTOR))
-            return;
+    } else if (nodes[index].is_task) {
+        give_blockers(run, nodes[index].subtree, lead);
+    } else {
+        for (node_index child = index + 1; child < nodes[index].end; child = nodes[child].end) {
+            give_blockers(run, child, lead);
+            if (!is_passed_over(nodes, child))
+                return;
+        }
     }
 }
 
-static bool is_condition(const flat_item *item)
+/* ---- A branch of a higher priority that nothing blocks ---- */
+
+/* What a condition on the way to a task does about having come true. The most telling comes first. */
+typedef enum vigil {
+    VIGIL_DUE,      /* It reacts in the next tick. */
+    VIGIL_NEVER,    /* Its mode has no takeover. */
+    VIGIL_INACTIVE, /* Its mode has, but it is not observing. */
+    VIGIL_WAITING,  /* It observes, and waits for a change. */
+    VIGIL_NONE      /* It is no condition. */
+} vigil;
+
+static vigil vigil_of(const agent *self, const flat_item *item)
 {
-    return behaviour_of(item)->holds && item->kind != DECORATOR_TIME_LIMIT && item->kind != DECORATOR_COMPOSITE;
+    if (!behaviour_of(item)->holds || item->kind == DECORATOR_TIME_LIMIT || item->kind == DECORATOR_COMPOSITE ||
+        (item->kind == DECORATOR_KEEP_IN_CONE && item->params->axis != AXIS_FORWARD))
+        return VIGIL_NONE;
+    if (!(item->aborts & ABORTS_LOWER_PRIORITY))
+        return VIGIL_NEVER;
+    if (!bits_has(self->active, index_of(self, item)))
+        return VIGIL_INACTIVE;
+    if (item->kind == DECORATOR_COOLDOWN || item->kind == DECORATOR_TAG_COOLDOWN)
+        return is_marked(self, item) ? VIGIL_WAITING : VIGIL_DUE;
+    return item->kind == DECORATOR_CUSTOM && custom_reacts_in_updates(self, item) ? VIGIL_DUE : VIGIL_WAITING;
 }
 
-/* Nothing blocks the way from the running branch down to `task`, which has the higher priority. */
+/* The most telling among the conditions from `branch` down to `node`. */
+static vigil vigil_on_way(const agent *self, node_index branch, node_index node)
+{
+    vigil best = node == branch ? VIGIL_NONE : vigil_on_way(self, branch, self->nodes[node].parent);
+    for (item_index index = self->nodes[node].first_item; index < self->nodes[node].first_service; index++) {
+        vigil own = vigil_of(self, &self->items[index]);
+        best = own < best ? own : best;
+    }
+    return best;
+}
+
+static void put_never(inquiry *run, node_index branch, const flat_item *item)
+{
+    const agent *self = &run->self;
+    abort_mode better = item->aborts | ABORTS_LOWER_PRIORITY;
+    buffer_printf(&run->text, "`aborts: %s` keeps it waiting until %s is tried again", abort_mode_names[item->aborts],
+                  name_of(run, self->nodes[branch].parent));
+    if (item->node == branch && has_bit(node_types[item->kind].abort_modes, better))
+        buffer_printf(&run->text, " (`%s` would interrupt %s)", abort_mode_names[better],
+                      name_of(run, self->state->current));
+}
+
+static void give_vigil(inquiry *run, node_index branch, const flat_item *item, vigil how)
+{
+    agent *self = &run->self;
+    const flat_item *whole = &self->items[item->outermost];
+    bool observes_keys = item->kind == DECORATOR_BLACKBOARD || item->kind == DECORATOR_COMPARE_KEYS ||
+                         item->kind == DECORATOR_IS_OF_CLASS || item->kind == DECORATOR_CUSTOM;
+    item_describe(self, whole, &run->text);
+    buffer_printf(&run->text, item_verdict(self, whole) == RESULT_SUCCESS ? "; that holds now, " : "; it may hold, ");
+    buffer_printf(&run->text, how == VIGIL_DUE ? "and its observer looks again in the next tick" : "but ");
+    if (how == VIGIL_NEVER)
+        put_never(run, branch, item);
+    else if (how == VIGIL_INACTIVE)
+        buffer_printf(&run->text, "its observer is not active: the last search did not come to it, or its scope ended");
+    else if (how == VIGIL_WAITING && observes_keys)
+        buffer_printf(&run->text, "its observer waits for a key to change: the branch has failed since the last "
+                                  "change, or an actor was removed or changed, which is none");
+    else if (how == VIGIL_WAITING)
+        buffer_printf(&run->text, "the branch has failed since it came true, and its observer waits for a change");
+    reason_kind kind = how == VIGIL_DUE ? REASON_PENDING : how == VIGIL_WAITING ? REASON_FAILED : REASON_NOT_OBSERVED;
+    give(run, kind, item->node, whole);
+}
+
+/* Nothing records which of several conditions was the false one, so each is named. */
+static void give_vigils(inquiry *run, node_index branch, node_index node, vigil how)
+{
+    const agent *self = &run->self;
+    if (node != branch)
+        give_vigils(run, branch, self->nodes[node].parent, how);
+    for (item_index index = self->nodes[node].first_item; index < self->nodes[node].first_service;) {
+        const flat_item *item = &self->items[index++];
+        if (vigil_of(self, item) == how) {
+            give_vigil(run, branch, item, how);
+            index = self->items[item->outermost].end;
+        }
+    }
+}
+
+/* What would end the branch after `task` has begun: the first later step that is blocked. */
+static void give_later_blockers(inquiry *run, node_index branch, node_index task)
+{
+    const flat_node *nodes = run->self.nodes;
+    for (node_index node = task; node != branch; node = nodes[node].parent) {
+        const flat_node *parent = &nodes[nodes[node].parent];
+        for (node_index step = nodes[node].end; parent->kind == NODE_SEQUENCE && step < parent->end;
+             step = nodes[step].end) {
+            if (!nodes[step].forces_success && task_within(run, step) == NO_NODE) {
+                give_blockers(run, step, "a later step is blocked by ");
+                return;
+            }
+        }
+    }
+}
+
+/* `branch` is a child of a selector that the agent is in, and nothing blocks the way down to `task`. */
 static void give_open_branch(inquiry *run, node_index branch, node_index task)
 {
     agent *self = &run->self;
     search_request pending = self->state->pending;
     if (pending.kind == REQUEST_TAKEOVER && program_contains(self->tree, pending.node, task)) {
         bool awaits = self->state->flags & AGENT_CAUSED_LATENT;
-        buffer_printf(&run->text, "takes over %s",
+        buffer_printf(&run->text, "it takes over %s",
                       awaits ? "once the game acknowledges the abort" : "in the next tick");
         give(run, REASON_PENDING, branch, NULL);
         return;
     }
-    const flat_item *deaf = NULL, *watching = NULL;
-    for (node_index node = task; !agent_is_in(self, node); node = self->nodes[node].parent) {
-        for (item_index index = self->nodes[node].first_service; index-- > self->nodes[node].first_item;) {
-            const flat_item *item = &self->items[index];
-            if (is_condition(item) && bits_has(self->active, index))
-                watching = item;
-            else if (is_condition(item))
-                deaf = item;
-        }
-    }
-    const flat_item *cause = deaf ? deaf : watching;
-    if (!cause) {
-        buffer_printf(&run->text, "nothing blocks it, but it has failed, and waits until its selector is tried again");
-        give(run, REASON_FAILED, branch, NULL);
+    vigil how = vigil_on_way(self, branch, task);
+    buffer_printf(&run->text, "it cannot work: ");
+    if (task_describe_obstacle(self, task, &run->text)) {
+        give(run, REASON_FAILED, task, NULL);
         return;
     }
-    self->guessed = false;
-    item_holds(self, &self->items[cause->outermost]);
-    bool known = !self->guessed;
-    item_describe(self, &self->items[cause->outermost], &run->text);
-    buffer_printf(&run->text, known ? "; that holds now, but " : "; ");
-    if (!deaf)
-        buffer_printf(&run->text, "the branch has been tried and left, and its observer waits for the next change");
-    else if (cause->aborts & ABORTS_LOWER_PRIORITY)
-        buffer_printf(&run->text,
-                      "its observer is not active: the last search did not get that far, or a scope ended it");
-    else
-        buffer_printf(&run->text, "`aborts: %s` keeps the branch waiting until its selector is tried again",
-                      abort_mode_names[cause->aborts]);
-    give(run, deaf ? REASON_NOT_OBSERVED : REASON_FAILED, cause->node, &self->items[cause->outermost]);
+    run->text.size = 0;
+    if (how == VIGIL_NONE) {
+        buffer_printf(&run->text, "it has been tried and has failed, and waits until %s is tried again",
+                      name_of(run, self->nodes[branch].parent));
+        give(run, REASON_FAILED, branch, NULL);
+    } else {
+        give_vigils(run, branch, task, how);
+    }
+    give_later_blockers(run, branch, task);
 }
 
-static void give_branch(inquiry *run, node_index branch)
+/* Returns the task that it would start, or NO_NODE. */
+static node_index give_branch(inquiry *run, node_index branch)
 {
     node_index task = task_within(run, branch);
     if (task == NO_NODE)
-        give_blockers(run, branch);
+        give_blockers(run, branch, "");
     else
         give_open_branch(run, branch, task);
+    return task;
+}
+
+/* ---- The way to the current task ---- */
+
+/* The other half of the trap: an entered node stays so, although its condition has turned false. */
+static bool give_lapse(inquiry *run, node_index node)
+{
+    agent *self = &run->self;
+    for (const flat_item *item = self->items + self->nodes[node].first_item;
+         item < self->items + self->nodes[node].first_service; item = self->items + item->end) {
+        /* A cooldown that starts on entry is meant to be false meanwhile. */
+        if (item->aborts & ABORTS_SELF || item->kind == DECORATOR_COOLDOWN || item->kind == DECORATOR_TAG_COOLDOWN ||
+            item_verdict(self, item) != RESULT_FAILURE)
+            continue;
+        item_describe(self, item, &run->text);
+        buffer_printf(&run->text, "; that is false now, but `aborts: %s` lets it run on",
+                      abort_mode_names[item->aborts]);
+        give(run, REASON_RUNNING, node, item);
+        return true;
+    }
+    return false;
 }
 
 static void give_higher_branches(inquiry *run, node_index on_path)
@@ -158,6 +269,22 @@ static void give_higher_branches(inquiry *run, node_index on_path)
     for (node_index child = parent + 1; nodes[parent].kind == NODE_SELECTOR && child < on_path;
          child = nodes[child].end)
         give_branch(run, child);
+    give_lapse(run, on_path);
+}
+
+/* ---- One node ---- */
+
+static void give_entered(inquiry *run, node_index index)
+{
+    const agent *self = &run->self;
+    const flat_node *node = &self->nodes[index];
+    uint8_t state = node->is_task && !node->runs_subtree ? self->lanes[node->lane].state : LANE_RUNNING;
+    if (state == LANE_RUNNING && give_lapse(run, index))
+        return;
+    buffer_printf(&run->text, state == LANE_RUNNING   ? "it is running"
+                              : state == LANE_AWAITED ? "it was aborted, and waits for the game to acknowledge"
+                                                      : "it has just ended");
+    give(run, REASON_RUNNING, index, NULL);
 }
 
 /* Nothing blocks the node, but it is `branch`, or in it, and the agent is in a sibling of that. */
@@ -168,13 +295,19 @@ static void give_order(inquiry *run, node_index index, node_index branch)
     if (self->nodes[parent].is_task)
         buffer_printf(&run->text, "%s %s", name_of(run, parent),
                       parent == current ? "has only just started" : "runs another tree");
+    else if (self->nodes[parent].kind == NODE_SIMPLE_PARALLEL)
+        buffer_printf(&run->text,
+                      branch < current ? "it is the main task of %s, and has ended"
+                                       : "it is in the background of %s, which is tried in the next tick",
+                      name_of(run, parent));
     else if (self->nodes[parent].kind == NODE_SELECTOR)
         buffer_printf(&run->text, "nothing blocks it, but %s has a higher priority", name_of(run, current));
     else if (branch < current)
-        buffer_printf(&run->text, "it is an earlier part of %s, which has gone on to %s", name_of(run, parent),
+        buffer_printf(&run->text, "it is an earlier step of %s, which has gone on to %s", name_of(run, parent),
                       name_of(run, current));
     else
-        buffer_printf(&run->text, "it comes after %s in %s", name_of(run, current), name_of(run, parent));
+        buffer_printf(&run->text, "nothing blocks it, but it comes after %s in %s", name_of(run, current),
+                      name_of(run, parent));
     give(run, REASON_ORDER, index, NULL);
 }
 
@@ -182,8 +315,7 @@ static void give_node(inquiry *run, node_index index)
 {
     agent *self = &run->self;
     if (record_has_entered(self->state, self->tree, index)) {
-        buffer_printf(&run->text, "it is running");
-        give(run, REASON_RUNNING, index, NULL);
+        give_entered(run, index);
         return;
     }
     node_index branch = index, blocked = NO_NODE, task = task_within(run, index);
@@ -194,14 +326,18 @@ static void give_node(inquiry *run, node_index index)
     }
     node_index parent = self->nodes[branch].parent;
     if (blocked != NO_NODE || task == NO_NODE) {
-        give_blockers(run, blocked != NO_NODE ? blocked : index);
+        give_blockers(run, blocked != NO_NODE ? blocked : index, "");
     } else if (parent == NO_NODE) {
         buffer_printf(&run->text, "nothing blocks it, and the tree is tried from its root in the next tick");
         give(run, REASON_PENDING, index, NULL);
     } else if (self->nodes[parent].kind != NODE_SELECTOR || branch > self->state->current) {
         give_order(run, index, branch);
     } else {
-        give_branch(run, branch);
+        node_index first = give_branch(run, branch);
+        if (first == NO_NODE || first == task)
+            return;
+        buffer_printf(&run->text, "within %s, %s comes first", name_of(run, branch), name_of(run, first));
+        give(run, REASON_ORDER, index, NULL);
     }
 }
 
@@ -211,7 +347,7 @@ static void give_whole_tree(inquiry *run)
     if (current != NO_NODE)
         give_higher_branches(run, current);
     else if (task_within(run, ROOT_NODE) == NO_NODE)
-        give_blockers(run, ROOT_NODE);
+        give_blockers(run, ROOT_NODE, "");
 }
 
 static bool give_named(inquiry *run, span wanted, error *err)
@@ -229,8 +365,8 @@ static bool give_named(inquiry *run, span wanted, error *err)
             found = true;
         }
     }
-    return found || FAIL(err, ERROR_NOT_FOUND, "tree %s has no node %s%s%s%s", tree->tree_text, name,
-                         near.best ? "; did you mean " : "", near.best ? near.best : "", near.best ? "?" : "");
+    return found || FAIL(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"%s%s%s", tree->tree_text, name,
+                         near.best ? "; did you mean \"" : "", near.best ? near.best : "", near.best ? "\"?" : "");
 }
 
 bool sim_why(const sim *world, actor_ref actor, span node, void (*visit)(void *context, const reason *found),

@@ -31,9 +31,26 @@ bool blackboard_test(agent *self, const flat_item *item)
 
 void blackboard_describe(agent *self, const flat_item *item, buffer *out)
 {
+    /* For each test: as it is written, and inverted. */
+    static const char *const demands[][2] = {
+        [OP_IS_SET] = {"be set", "be unset"},
+        [OP_IS_NOT_SET] = {"be unset", "be set"},
+        [OP_EQUAL] = {"be", "not be"},
+        [OP_NOT_EQUAL] = {"not be", "be"},
+        [OP_LESS] = {"be below", "be at least"},
+        [OP_LESS_OR_EQUAL] = {"be at most", "be above"},
+        [OP_GREATER] = {"be above", "be at most"},
+        [OP_GREATER_OR_EQUAL] = {"be at least", "be below"},
+        [OP_CONTAINS] = {"contain", "not contain"},
+        [OP_NOT_CONTAINS] = {"not contain", "contain"},
+    };
     const node_params *params = item->params;
     board_describe(self, params->key, out);
-    buffer_printf(out, ", wants %s", key_op_names[params->op]);
+    if (board_type(self, params->key) == KEY_BOOL) {
+        buffer_printf(out, ", must be %s", (params->op == OP_IS_SET) != params->invert ? "true" : "false");
+        return;
+    }
+    buffer_printf(out, ", must %s", demands[params->op][params->invert]);
     if (params->op == OP_IS_SET || params->op == OP_IS_NOT_SET)
         return;
     buffer_put_u8(out, ' ');

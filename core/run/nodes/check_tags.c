@@ -35,10 +35,11 @@ static void describe(agent *self, const flat_item *item, buffer *out)
     if (slot == NO_SLOT)
         return;
     const actor_extra *extra = self->world->actors.bodies[slot].extra;
-    buffer_printf(out, ", with tags [");
+    buffer_printf(out, " with tags [");
     for (uint32_t i = 0; extra && i < extra->tags.count; i++)
         buffer_printf(out, "%s%s", i ? ", " : "", world_text(self->world, extra->tags.items[i]));
-    buffer_printf(out, "], wants %s of [", params->match == MATCH_ALL ? "all" : "any");
+    buffer_printf(out, "], must %shave %s of [", item->inverts ? "not " : "",
+                  params->match == MATCH_ALL ? "all" : "any");
     for (uint32_t i = 0; i < params->tags.count; i++)
         buffer_printf(out, "%s%s", i ? ", " : "", params->tags.items[i]);
     buffer_put_u8(out, ']');

@@ -42,9 +42,9 @@ static bool holds(agent *self, const flat_item *item)
 static void describe(agent *self, const flat_item *item, buffer *out)
 {
     board_describe(self, item->params->key_a, out);
-    buffer_printf(out, ", ");
+    buffer_printf(out, " and ");
     board_describe(self, item->params->key_b, out);
-    buffer_printf(out, ", wants %s", key_op_names[item->params->op]);
+    buffer_printf(out, ", must %s", (item->params->op == OP_EQUAL) != item->inverts ? "be equal" : "differ");
 }
 
 const item_behaviour compare_keys_behaviour = {.holds = holds, .describe = describe};

@@ -46,7 +46,8 @@ void cone_describe(const agent *self, const flat_item *item, const cone_query *q
     cone_directions(query, &poses, &a, &b);
     double dot = (double)a.x * b.x + (double)a.y * b.y, cross = fabs((double)a.x * b.y - (double)a.y * b.x);
     double degrees = dot == 0 && cross == 0 ? 90 : atan2(cross, dot) * (180 / M_PI);
-    buffer_printf(out, "%.3g degrees off, limit %g", round(degrees * 10) / 10, angle_of(self, params->half_angle));
+    buffer_printf(out, "%.4g degrees off, %s %g", round(degrees * 10) / 10,
+                  item->inverts ? "must be at least" : "limit", angle_of(self, params->half_angle));
 }
 
 static inline bool make_query(const agent *self, const flat_item *item, cone_query *query)

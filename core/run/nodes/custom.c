@@ -14,7 +14,7 @@ static bool holds(agent *self, const flat_item *item)
     return published ? published == RESULT_SUCCESS : agent_ask(self, item);
 }
 
-static bool reacts_in_updates(const agent *self, const flat_item *item)
+bool custom_reacts_in_updates(const agent *self, const flat_item *item)
 {
     return item_sends(self, item, EVENT_CHECK) && !(item->params->only_on_key_change && item->params->keys.count);
 }
@@ -25,7 +25,7 @@ static void update(agent *self, const flat_item *item, int64_t elapsed)
     tick_event *event = agent_tell(self, &self->home->events, item, EVENT_TICK, RESULT_NONE);
     if (event)
         event->elapsed = (float)self->world->dt / (float)MICROS_PER_SECOND;
-    if (!reacts_in_updates(self, item))
+    if (!custom_reacts_in_updates(self, item))
         return;
     self->updating = index_of(self, item);
     observer_react(self, item);
@@ -39,7 +39,7 @@ static void schedule(agent *self, const flat_item *item)
     /* The answer at which B26 does nothing. */
     bool quiet_answer = agent_is_in(self, item->node) != item->inverts;
     result published = published_answer(self, item);
-    if (!reacts_in_updates(self, item)) {
+    if (!custom_reacts_in_updates(self, item)) {
         if (ticks)
             wake_next_tick(self);
     } else if (item->outermost != index_of(self, item)) {
@@ -74,6 +74,8 @@ static void describe(agent *self, const flat_item *item, buffer *out)
         buffer_printf(out, "the game last answered %s", asked == RESULT_SUCCESS ? "true" : "false");
     else
         buffer_printf(out, "the game has not been asked yet");
+    if (item->inverts)
+        buffer_printf(out, ", must be false");
 }
 
 const item_behaviour custom_behaviour = {.holds = holds, .update = update, .schedule = schedule, .describe = describe};

@@ -20,20 +20,32 @@ static bool holds(agent *self, const flat_item *item)
     return world->navigation.exists(world->navigation.context, self->worker, &request, params->query);
 }
 
+static void describe_end(const agent *self, const char *word, key_index key, buffer *out)
+{
+    vec3 at = {0};
+    uint32_t slot;
+    board_location(self, key, &at, &slot);
+    buffer_printf(out, " %s %s [%.7g, %.7g, %.7g]", word, self->tree->keys[key].name, at.x, at.y, at.z);
+}
+
 static void describe(agent *self, const flat_item *item, buffer *out)
 {
     const node_params *params = item->params;
     if (!self->has_controller) {
         buffer_printf(out, "the agent has no controller");
+    } else if (!board_is_set(self, params->key_a) || !board_is_set(self, params->key_b)) {
+        board_describe(self, board_is_set(self, params->key_a) ? params->key_b : params->key_a, out);
     } else if (!self->world->has_navigation) {
         buffer_printf(out, "the world has no navigation data");
     } else {
-        board_describe(self, params->key_a, out);
-        buffer_printf(out, ", ");
-        board_describe(self, params->key_b, out);
-        buffer_printf(out, ", %s %s path", holds(self, item) ? "a" : "no", path_query_names[params->query]);
+        buffer_printf(out, "%s %s", holds(self, item) ? "a" : "no",
+                      params->query == PATH_RAYCAST_2D ? "straight walk" : "path");
+        describe_end(self, "from", params->key_a, out);
+        describe_end(self, "to", params->key_b, out);
         if (params->filter)
             buffer_printf(out, " with filter %s", params->filter);
+        if (item->inverts)
+            buffer_printf(out, ", must be none");
     }
 }
 

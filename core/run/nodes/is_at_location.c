@@ -46,6 +46,7 @@ static void describe(agent *self, const flat_item *item, buffer *out)
 {
     const node_params *params = item->params;
     const char *name = self->tree->keys[params->key].name, *unit = length_unit_names[self->world->def.unit];
+    const char *limit = item->inverts ? "must be beyond" : "limit";
     double radius = length_of(self, params->radius);
     vec3 goal;
     uint32_t slot;
@@ -54,12 +55,13 @@ static void describe(agent *self, const flat_item *item, buffer *out)
     } else if (!board_location(self, params->key, &goal, &slot)) {
         board_describe(self, params->key, out);
     } else if (!params->path_based) {
-        buffer_printf(out, "%s is %.5g %s away, limit %.5g", name, chosen_distance(self, params, goal), unit, radius);
+        buffer_printf(out, "%s is %.5g %s away, %s %.5g", name, chosen_distance(self, params, goal), unit, limit,
+                      radius);
     } else {
         reach way = reach_of(self, goal, slot, radius, true, true);
-        buffer_printf(out, "%s is %.5g %s away, limit %.5g", name, way.horizontal, unit, way.most_horizontal);
+        buffer_printf(out, "%s is %.5g %s away, %s %.5g", name, way.horizontal, unit, limit, way.most_horizontal);
         if (way.vertical > way.most_vertical)
-            buffer_printf(out, ", and %.5g above or below, limit %.5g", way.vertical, way.most_vertical);
+            buffer_printf(out, ", and %.5g %s above or below, %s %.5g", way.vertical, unit, limit, way.most_vertical);
     }
 }
 

@@ -18,10 +18,10 @@ static void describe(agent *self, const flat_item *item, buffer *out)
     name_id class_name = class_in_key(self, item->params->key);
     board_describe(self, item->params->key, out);
     if (class_name)
-        buffer_printf(out, ", of class %s", world_text(self->world, class_name));
+        buffer_printf(out, " of class %s", world_text(self->world, class_name));
     else if (board_is_set(self, item->params->key))
-        buffer_printf(out, ", of no class");
-    buffer_printf(out, ", wants %s", item->params->class_name);
+        buffer_printf(out, " of no class");
+    buffer_printf(out, ", must %sbe of class %s", item->inverts ? "not " : "", item->params->class_name);
 }
 
 const item_behaviour is_of_class_behaviour = {.holds = holds, .describe = describe};

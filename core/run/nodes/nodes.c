@@ -33,17 +33,66 @@ const task_behaviour *const task_behaviours[NODE_KIND_COUNT] = {
     [TASK_MOVE_TO] = &move_to_behaviour,
 };
 
-void item_describe(agent *self, const flat_item *item, buffer *out)
+static result composite_verdict(agent *self, const flat_item *item)
+{
+    result deciding = item->params->logic == LOGIC_OR ? RESULT_SUCCESS : RESULT_FAILURE;
+    bool known = true, decided = false;
+    for (const flat_item *operand = item + 1; !decided && operand < self->items + item->end;
+         operand = self->items + operand->end) {
+        result verdict = item_verdict(self, operand);
+        known &= verdict != RESULT_NONE;
+        decided = verdict == deciding;
+    }
+    if (!known && !decided)
+        return RESULT_NONE;
+    bool value = (decided == (deciding == RESULT_SUCCESS)) != (item->params->logic == LOGIC_NOT);
+    return value != item->inverts ? RESULT_SUCCESS : RESULT_FAILURE;
+}
+
+result item_verdict(agent *self, const flat_item *item)
+{
+    if (item->kind == DECORATOR_COMPOSITE)
+        return composite_verdict(self, item);
+    bool recalled = self->recalls;
+    self->recalls = true;
+    self->guessed = false;
+    bool value = item_holds(self, item);
+    self->recalls = recalled;
+    return self->guessed ? RESULT_NONE : value ? RESULT_SUCCESS : RESULT_FAILURE;
+}
+
+void item_introduce(const agent *self, const flat_item *item, buffer *out)
 {
     const char *name = self->tree->item_labels[index_of(self, item)].name, *type = node_types[item->kind].name;
-    buffer_printf(out, "%s%s", item->params->invert ? "inverted " : "", type);
+    buffer_printf(out, "%s", type);
     if (strcmp(name, type) != 0)
         buffer_printf(out, " %s", name);
     if (item->params->tag)
-        buffer_printf(out, " %s, ", item->params->tag);
-    else
-        buffer_printf(out, ": ");
+        buffer_printf(out, " %s", item->params->tag);
+}
+
+void item_describe(agent *self, const flat_item *item, buffer *out)
+{
+    item_introduce(self, item, out);
+    buffer_printf(out, item->params->tag ? ", " : ": ");
     behaviour_of(item)->describe(self, item, out);
+}
+
+bool task_describe_obstacle(const agent *self, node_index index, buffer *out)
+{
+    const flat_node *task = &self->nodes[index];
+    size_t before = out->size;
+    if (task->kind == TASK_RUN_BEHAVIOR_DYNAMIC && task->subtree == NO_NODE)
+        buffer_printf(out, "it has no tree to run for the tag %s", task->params->tag);
+    else if (task->kind != TASK_MOVE_TO || self->world->move_to_as_action)
+        return false;
+    else if (!self->has_controller)
+        buffer_printf(out, "the agent has no controller");
+    else if (!board_is_set(self, task->params->key))
+        board_describe(self, task->params->key, out);
+    else if (!self->world->has_navigation)
+        buffer_printf(out, "the world has no navigation data");
+    return out->size != before;
 }
 
 void describe_seconds(int64_t micros, buffer *out)

@@ -50,8 +50,14 @@ static inline bool item_holds(agent *self, const flat_item *item)
     return !behaviour->holds || behaviour->holds(self, item) != item->inverts;
 }
 
-/* Such as "tag_cooldown Ability.Attack, 0.8 s left". */
+/* The same without asking the game: a check repeats its last answer. RESULT_NONE if one that matters has none. */
+result item_verdict(agent *self, const flat_item *item);
+/* Such as "tag_cooldown Ability.Attack". */
+void item_introduce(const agent *self, const flat_item *item, buffer *out);
+/* Such as "tag_cooldown Ability.Attack, 0.8 s left". What it says must be so has `invert` worked in. */
 void item_describe(agent *self, const flat_item *item, buffer *out);
+/* Says what keeps the task from doing its work, if the engine can tell. */
+bool task_describe_obstacle(const agent *self, node_index index, buffer *out);
 void describe_seconds(int64_t micros, buffer *out);
 
 /* ---- What one type lends to another ---- */
@@ -60,10 +66,16 @@ void describe_seconds(int64_t micros, buffer *out);
 bool blackboard_test(agent *self, const flat_item *item);
 void blackboard_describe(agent *self, const flat_item *item, buffer *out);
 
+/* What a composite decorator asks of its operands, such as "all must hold". */
+const char *composite_demand(const flat_item *item);
+
 /* B52, for a cooldown that is over `left` from now. The item's mark says that it has reacted. */
 void cooldown_update(agent *self, const flat_item *item, int64_t left);
 void cooldown_schedule(agent *self, const flat_item *item, int64_t left);
 void cooldown_describe(int64_t left, buffer *out);
+
+/* B59: whether the observer asks in every update. */
+bool custom_reacts_in_updates(const agent *self, const flat_item *item);
 
 /* B64. Its first tick will count the time from `since`. */
 void service_start_on_root(agent *self, const flat_item *item, int64_t since);

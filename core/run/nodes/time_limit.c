@@ -52,7 +52,7 @@ static void describe(agent *self, const flat_item *item, buffer *out)
     }
     describe_seconds(time_of(self, item->params->duration), out);
     if (is_marked(self, item))
-        buffer_printf(out, " have run out");
+        buffer_printf(out, " has run out");
 }
 
 const item_behaviour time_limit_behaviour = {.holds = holds,
