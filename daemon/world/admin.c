@@ -1,7 +1,7 @@
 /* The operations on a whole world. */
 #include "daemon/world/world.h"
 
-static json_t *json_of_texts(const char *const *texts, uint32_t count)
+json_t *json_of_texts(const char *const *texts, uint32_t count)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++) {
@@ -167,6 +167,7 @@ static bool import_world(live_world *world, session *own, request *asked, error 
     revision_release(trial.trees);
     if (!imported)
         return false;
+    history_choose_length(world, 0);
     world_unload(world);
     store_log(world->set->disk, asked->client, world->name, asked->operation, "%u agents at tick %llu",
               trial.record.agents, (unsigned long long)trial.record.tick);
@@ -187,6 +188,7 @@ static bool remove_world(live_world *world, session *own, request *asked, error 
     /* One that is loaded may never have been saved. */
     if (!store_remove_world(world->set->disk, world->name, err) && !(world->sim && err->code == ERROR_NOT_FOUND))
         return false;
+    history_choose_length(world, 0);
     world_unload(world);
     store_log(world->set->disk, asked->client, world->name, asked->operation, "removed");
     request_reply(asked, json_object());

@@ -5,7 +5,13 @@
 #include "schema/wire/inputs.h"
 
 /* Stored: only append. */
-typedef enum change_kind { CHANGE_INPUTS = 1, CHANGE_PIN, CHANGE_SET_COOLDOWN, CHANGE_CLEAR_COOLDOWNS } change_kind;
+typedef enum change_kind {
+    CHANGE_INPUTS = 1,
+    CHANGE_PIN,
+    CHANGE_SET_COOLDOWN,
+    CHANGE_CLEAR_COOLDOWNS,
+    CHANGE_HISTORY
+} change_kind;
 
 void change_by_inputs(live_world *world, request *asked, span records, json_t *reply)
 {
@@ -20,6 +26,14 @@ void change_pin(live_world *world, request *asked, uint64_t pin, json_t *reply)
     buffer change = {0};
     buffer_put_u8(&change, CHANGE_PIN);
     buffer_put_varint(&change, pin);
+    checkpoint_change(world, asked, &change, reply);
+}
+
+void change_history(live_world *world, request *asked, uint32_t length, json_t *reply)
+{
+    buffer change = {0};
+    buffer_put_u8(&change, CHANGE_HISTORY);
+    buffer_put_varint(&change, length);
     checkpoint_change(world, asked, &change, reply);
 }
 
@@ -83,6 +97,15 @@ static bool clear_cooldowns(live_world *world, reader *in, error *err)
     return true;
 }
 
+static bool choose_history(live_world *world, reader *in, error *err)
+{
+    uint64_t length = reader_varint(in);
+    if (in->failed || length > HISTORY_MOST_LENGTH)
+        return fail_damaged(err);
+    history_choose_length(world, (uint32_t)length);
+    return true;
+}
+
 bool change_make(live_world *world, span change, error *err)
 {
     reader in = reader_of(change);
@@ -95,6 +118,8 @@ bool change_make(live_world *world, span change, error *err)
         return set_cooldown(world, &in, err);
     case CHANGE_CLEAR_COOLDOWNS:
         return clear_cooldowns(world, &in, err);
+    case CHANGE_HISTORY:
+        return choose_history(world, &in, err);
     default:
         return fail_damaged(err);
     }

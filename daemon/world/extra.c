@@ -37,6 +37,8 @@ void extra_write(const live_world *world, buffer *out)
         if (each->change.size)
             buffer_put_span(&section, buffer_span(&each->change));
     end_section(out, &section);
+    if (world->looking.history_length)
+        buffer_put_varint(out, world->looking.history_length);
     buffer_free(&section);
 }
 
@@ -77,6 +79,9 @@ bool extra_read(span bytes, world_extra *extra, error *err)
     extra->closed_areas = read_section(&in, is_name);
     extra->batches = read_section(&in, is_anything);
     extra->changes = read_section(&in, is_anything);
+    uint64_t history_length = in.rest.size ? reader_varint(&in) : 0;
+    extra->history_length = (uint32_t)history_length;
+    in.failed |= history_length > HISTORY_MOST_LENGTH;
     return (version && !in.failed && !in.rest.size) || fail_damaged(err);
 }
 
@@ -100,6 +105,7 @@ static bool restore_batch(live_world *world, reader *in, error *err)
 
 bool extra_restore(live_world *world, const world_extra *extra, error *err)
 {
+    world->looking.history_length = extra->history_length;
     if (!extra_read_names(extra->meshes, &world->land.meshes, err))
         return false;
     for (reader in = reader_of(extra->closed_areas); in.rest.size;)

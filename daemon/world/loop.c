@@ -152,13 +152,15 @@ static void attend(live_world *world, int64_t now)
         }
         again = (was_ticking && !world->tick.under_way) || was_broken != world->broken;
     }
+    inspection_attend(world, now);
     if (world->sim && !world->tick.under_way)
         checkpoint_consider(world, now);
 }
 
 static bool may_leave(const live_world *world)
 {
-    return !world->sessions && !world->waiting && checkpoint_is_quiet(world) && !world->saving.dirty;
+    return !world->sessions && !world->waiting && checkpoint_is_quiet(world) && !world->saving.dirty &&
+           !inspection_holds_world(world);
 }
 
 /* ---- Waiting ---- */
@@ -186,7 +188,8 @@ static bool wait_for_work(live_world *world)
         link_wake(link);
         return false;
     }
-    int64_t deadline = next_deadline(world), left = deadline - clock_micros(CLOCK_MONOTONIC);
+    int64_t deadline = inspection_deadline(world, next_deadline(world)),
+            left = deadline - clock_micros(CLOCK_MONOTONIC);
     struct timespec patience = {0};
     if (left > 0)
         patience = (struct timespec){left / MICROS_PER_SECOND, left % MICROS_PER_SECOND * 1000};
@@ -219,6 +222,7 @@ void *world_run(void *argument)
             rung = wait_for_work(world);
             continue;
         }
+        history_save(world);
         set->awake_worlds--;
         if (worlds_let_go(world))
             return NULL;

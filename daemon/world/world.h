@@ -4,6 +4,7 @@
 #define DAEMON_WORLD_WORLD_H
 
 #include "core/base/clock.h"
+#include "daemon/inspect/inspection.h"
 #include "daemon/request.h"
 #include "daemon/store/stored_world.h"
 #include "daemon/world/handlers.h"
@@ -155,6 +156,7 @@ struct live_world {
     ARRAY(queued_batch) queue;
     size_t queued_bytes;
     checkpointer saving;
+    inspection looking;
 };
 
 /* ---- Operations. To add some, write a table that ends with {0}, and list it in worlds.c. ---- */
@@ -176,7 +178,7 @@ typedef struct world_operation {
     world_operation_fn *run;
 } world_operation;
 
-extern const world_operation session_operations[], admin_operations[], cooldown_operations[];
+extern const world_operation session_operations[], admin_operations[], cooldown_operations[], agent_operations[];
 
 /* Takes the request to try it again when something has changed. */
 void world_put_off(live_world *world, request *asked);
@@ -223,6 +225,7 @@ void world_clear_queue(live_world *world);
 /* Each is a run of spans. A batch takes two: its writer and its records. */
 typedef struct world_extra {
     span trees_in_use, meshes, closed_areas, batches, changes;
+    uint32_t history_length;
 } world_extra;
 
 void extra_write(const live_world *world, buffer *out);
@@ -237,6 +240,7 @@ bool extra_restore(live_world *world, const world_extra *extra, error *err);
 /* `records` are input records, which join the first tick after they have been stored. */
 void change_by_inputs(live_world *world, request *asked, span records, json_t *reply);
 void change_pin(live_world *world, request *asked, uint64_t pin, json_t *reply);
+void change_history(live_world *world, request *asked, uint32_t length, json_t *reply);
 /* Its `end` is the time that it is to have left. */
 void change_set_cooldown(live_world *world, request *asked, const sim_cooldown *cooldown, json_t *reply);
 /* Tag NULL: all. */
@@ -277,6 +281,11 @@ size_t session_most_page(const settings *chosen, bool linked);
 bool session_reply_with_page(live_world *world, session *own, request *asked, json_t *answer);
 /* Sends the outbox's next page through the link. */
 bool session_send_page(live_world *world, session *own, error *err);
+
+/* ---- admin.c ---- */
+
+/* NULL when memory runs out. */
+json_t *json_of_texts(const char *const *texts, uint32_t count);
 
 /* ---- attach.c ---- */
 

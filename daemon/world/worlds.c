@@ -6,7 +6,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-static const world_operation *const operation_tables[] = {session_operations, admin_operations, cooldown_operations};
+static const world_operation *const operation_tables[] = {session_operations, admin_operations, cooldown_operations,
+                                                          agent_operations};
 
 /* The one operation that belongs to no single world. */
 static const char LIST_OPERATION[] = "world.list";

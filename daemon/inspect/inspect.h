@@ -1,0 +1,71 @@
+/* What the agent.* operations share. */
+#ifndef DAEMON_INSPECT_INSPECT_H
+#define DAEMON_INSPECT_INSPECT_H
+
+#include "core/base/text.h"
+#include "core/run/explain.h"
+#include "daemon/inspect/journal.h"
+#include "daemon/world/world.h"
+
+/* The agent that a request is about. */
+typedef struct subject {
+    actor_ref actor;
+    sim_actor body;
+    agent_summary summary;
+} subject;
+
+/* ---- inspection.c ---- */
+
+/* By a name, or else by an id: `text` as a whole, in decimal. The zero handle if there is none. */
+actor_ref actor_by_text(const sim *world, const char *text);
+bool id_from_text(const char *text, uint64_t *id);
+/* The request's "actor", which may be an integer, as text. */
+bool actor_argument(const request *asked, char text[LIMIT_NAME_BYTES + 1], error *err);
+bool subject_find(live_world *world, const request *asked, subject *found, error *err);
+/* Keeps the world loaded for the next look. */
+void inspection_stay(live_world *world);
+/* Fails with ERROR_NOT_FOUND: "OWNER has no KIND ...", with the nearest spelling. */
+bool fail_unknown(const char *owner_kind, const char *owner, const char *kind, const spelling *near, error *err);
+
+/* These give NULL when memory runs out, and take NULL for that. */
+json_t *json_of_id(uint64_t id);
+json_t *json_of_seconds(int64_t micros);
+/* With the fewest digits that give the same float. */
+json_t *json_of_float(float value);
+json_t *json_of_vector(vec3 value);
+json_t *json_of_subject(const subject *found);
+/* Takes over `item`. A failure frees the list and leaves it NULL. */
+void list_add(json_t **list, json_t *item);
+/* Takes over both objects. */
+json_t *json_joined(json_t *first, json_t *second);
+/* Takes over `fields`, and puts the world's tick and time before them. */
+json_t *json_stamped(const live_world *world, json_t *fields);
+
+/* ---- show.c, keys.c and survey.c ---- */
+
+world_operation_fn agent_show, agent_why, agent_set, agent_list, agent_map, agent_census;
+json_t *json_of_keys(const live_world *world, actor_ref actor);
+
+/* ---- watch.c ---- */
+
+world_operation_fn agent_watch;
+void watches_take(live_world *world, const decision *made, uint64_t actor_id);
+/* Ends those whose agents are gone. */
+void watches_after_tick(live_world *world);
+void watches_attend(live_world *world, int64_t now);
+int64_t watches_deadline(const live_world *world, int64_t deadline);
+void watches_close(live_world *world);
+
+/* ---- history.c ---- */
+
+world_operation_fn agent_history, world_history;
+void history_take(live_world *world, const decision *made, uint64_t actor_id);
+void history_after_tick(live_world *world);
+void history_close(live_world *world);
+
+static inline int64_t earlier_deadline(int64_t a, int64_t b)
+{
+    return !a || (b && b < a) ? b : a;
+}
+
+#endif

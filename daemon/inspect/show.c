@@ -1,0 +1,75 @@
+/* agent.show and agent.why: one agent as it is now. */
+#include "daemon/inspect/inspect.h"
+
+static void add_reason(void *context, const reason *found)
+{
+    list_add(context, json_pack("{ss ss ss ss ss}", "kind", reason_kind_names[found->kind], "node", found->node, "path",
+                                found->path, "decorator", found->decorator, "text", found->text));
+}
+
+static void add_line(void *context, const outline_line *line)
+{
+    json_t *verdict = line->verdict == RESULT_NONE ? json_null() : json_boolean(line->verdict == RESULT_SUCCESS);
+    list_add(context, json_pack("{ss ss ss si sb sb ss so ss}", "role", node_role_names[line->type->role], "type",
+                                line->type->name, "name", line->name, "depth", (int)line->depth, "active", line->active,
+                                "running", line->running, "aborts", abort_mode_names[line->aborts], "verdict", verdict,
+                                "text", line->text));
+}
+
+typedef struct cooldown_rows {
+    json_t *list;
+    int64_t now;
+} cooldown_rows;
+
+static void add_cooldown(void *context, const sim_cooldown *cooldown)
+{
+    cooldown_rows *rows = context;
+    if (cooldown->end > rows->now)
+        list_add(&rows->list,
+                 json_pack("{ss so}", "tag", cooldown->tag, "seconds", json_of_seconds(cooldown->end - rows->now)));
+}
+
+static json_t *json_of_cooldowns(const live_world *world, uint64_t actor_id)
+{
+    cooldown_rows rows = {json_array(), sim_get_info(world->sim).now + world_offline_micros(world)};
+    sim_each_cooldown(world->sim, &actor_id, add_cooldown, &rows);
+    return rows.list;
+}
+
+bool agent_why(live_world *world, session *own, request *asked, error *err)
+{
+    (void)own;
+    subject found;
+    const char *node = "";
+    if (!subject_find(world, asked, &found, err) || !request_text(asked, "node", OPTIONAL, &node, err))
+        return false;
+    json_t *reasons = json_array();
+    if (!sim_why(world->sim, found.actor, span_of(node), add_reason, &reasons, err)) {
+        json_decref(reasons);
+        return false;
+    }
+    request_reply(asked,
+                  json_stamped(world, json_joined(json_of_subject(&found), json_pack("{so}", "reasons", reasons))));
+    return true;
+}
+
+bool agent_show(live_world *world, session *own, request *asked, error *err)
+{
+    (void)own;
+    subject found;
+    if (!subject_find(world, asked, &found, err))
+        return false;
+    json_t *outline = json_array(), *reasons = json_array();
+    if (!sim_outline(world->sim, found.actor, add_line, &outline, err) ||
+        !sim_why(world->sim, found.actor, span_of(""), add_reason, &reasons, err)) {
+        json_decref(outline);
+        json_decref(reasons);
+        return false;
+    }
+    json_t *details =
+        json_pack("{so so so so so so}", "position", json_of_vector(found.body.position), "forward",
+                  json_of_vector(found.body.forward), "outline", outline, "keys", json_of_keys(world, found.actor),
+                  "cooldowns", json_of_cooldowns(world, found.body.id), "reasons", reasons);
+    request_reply(asked, json_stamped(world, json_joined(json_of_subject(&found), details)));
+    return true;
+}

@@ -1,0 +1,23 @@
+/* Any bytes, under a right hash, as a world's stored history. What loads must be fit to show. */
+#include "core/base/hash.h"
+#include "daemon/inspect/annals.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    buffer file = {0};
+    buffer_put(&file, bytes, size);
+    buffer_put_u64(&file, hash_add_span(0, buffer_span(&file)));
+    annals kept = {.length = 4, .budget = 4096};
+    annals_read(&kept, buffer_span(&file));
+    ARRAY_EACH (annal, kept.agents) {
+        json_t *shown = json_of_annal(annal, kept.length);
+        if (!shown)
+            abort();
+        json_decref(shown);
+    }
+    annals_free(&kept);
+    buffer_free(&file);
+    return 0;
+}
