@@ -19,7 +19,7 @@ const command nav_commands[] = {
      .least_operands = 1,
      .most_operands = 1,
      .about = "answer yes, no or off-mesh for each line of six numbers on standard input",
-     .example = "echo 0 0 0 900 400 0 | copse nav query castle.nav --query regular",
+     .example = "copse nav query castle.nav --query regular <<< '0 0 0 900 400 0'",
      .options = {{"--query", "MODE", "raycast_2d, hierarchical (default) or regular"},
                  {"--filter", "NAME", "one of the mesh's filters"},
                  {"--closed", "AREAS", "areas to close, with commas between"},

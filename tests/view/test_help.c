@@ -1,0 +1,69 @@
+/* Every command's --help, and the bash completion that is made from it. */
+#include "tests/view/stage.h"
+
+#include <signal.h>
+
+/* What bash would offer at the end of the line, with a space after each word. Like bash, it splits words at = too. */
+static const char *offers(const char *line)
+{
+    const char *script =
+        scratch_file("complete.bash", "source config/copse.bash\n"
+                                      "COMP_LINE=$1 COMP_POINT=${#1}\n"
+                                      "_copse copse \"${1##*[ =]}\"\n"
+                                      "for each in \"${COMPREPLY[@]}\"; do printf '%s ' \"$each\"; done\n");
+    shell_result run = shell("COPSE_ENDPOINT=%s/nowhere bash %s '%s'", scratch_folder(), script, line);
+    CHECK_TEXT(run.err, "");
+    return run.out;
+}
+
+static void every_command_has_an_example_of_itself_and_is_completed(void)
+{
+    const char *families = formatted(" %s", offers("copse "));
+    char *rest = (char *)shell("copse --help | sed -n 's/^  //p' | awk -F '  +' '{ print $1 }'").out;
+    int commands = 0;
+    for (const char *name; *(name = strsep(&rest, "\n")); commands++) {
+        shell_result help = shell("copse %s --help", name);
+        CHECK_INT(help.status, 0);
+        CHECK_CONTAINS(help.out, formatted("\nexample:\n  copse %s", name));
+        int family = (int)strcspn(name, " ");
+        CHECK_CONTAINS(families, formatted(" %.*s ", family, name));
+        if (name[family])
+            CHECK_CONTAINS(offers(formatted("copse %s", name)), name + family + 1);
+    }
+    CHECK(commands >= 20);
+}
+
+static void options_and_their_choices_are_completed(void)
+{
+    CHECK_TEXT(offers("copse vi"), "view ");
+    CHECK_TEXT(offers("copse --endpoint tcp://127.0.0.1:1 tree dr"), "draw ");
+    CHECK_TEXT(offers("copse tree draw --s"), "--subtrees --sideways ");
+    CHECK_TEXT(offers("copse --"), "--endpoint --key --help --version ");
+    CHECK_TEXT(offers("copse nav bake a.obj --up "), "y z ");
+    CHECK_TEXT(offers("copse nav bake --up=z --unit=c"), "cm ");
+    CHECK_TEXT(offers("copse nav bake -o "), "");
+    CHECK_TEXT(offers("copse nonsense "), "");
+}
+
+static void names_come_from_a_daemon_that_answers(void)
+{
+    stage play = stage_open("keep");
+    stage_attach(&play, HOSTILE_WORLD);
+    const char *copse = formatted("copse --endpoint %s", play.daemon->folder);
+    CHECK_TEXT(offers(formatted("%s world show ", copse)), "\\<i\\>w\\&\\$\\(id\\)\\`id\\` keep ");
+    CHECK_TEXT(offers(formatted("%s top --interval 2 --once k", copse)), "keep ");
+    CHECK_TEXT(offers(formatted("%s run --world k", copse)), "keep ");
+    CHECK_TEXT(offers(formatted("%s world pin keep l", copse)), "latest ");
+    CHECK_TEXT(offers(formatted("%s world show keep ", copse)), "");
+    CHECK_TEXT(offers(formatted("%s tree show ", copse)), "sentry ");
+    CHECK_TEXT(offers(formatted("%s tree draw s", copse)), "sentry schema scripts ");
+    CHECK_TEXT(offers(formatted("%s check s", copse)), "");
+    CHECK_TEXT(offers("copse world show "), "");
+
+    kill(play.daemon->pid, SIGSTOP);
+    CHECK_TEXT(offers(formatted("%s world show ", copse)), "");
+    kill(play.daemon->pid, SIGCONT);
+}
+
+TEST_MAIN(TEST(every_command_has_an_example_of_itself_and_is_completed), TEST(options_and_their_choices_are_completed),
+          TEST(names_come_from_a_daemon_that_answers))
