@@ -1,0 +1,67 @@
+#include "cli/remote.h"
+#include "cli/top/top.h"
+
+#include <math.h>
+
+static json_t *ask(copse_client *client, const char *operation, const char *arguments)
+{
+    copse_reply reply;
+    return copse_request(client, operation, arguments, NULL, &reply) ? NULL : json_loads(reply.json, 0, NULL);
+}
+
+/* NaN, which json_real refuses, if a total has started again or there is no earlier one. */
+static double rate_of(const json_t *now, const json_t *earlier, const char *total, double seconds)
+{
+    double grown = member_number(now, total) - member_number(earlier, total);
+    return earlier && grown >= 0 && seconds > 0 ? grown / seconds : NAN;
+}
+
+static void set_rate(json_t *object, const char *key, double rate)
+{
+    json_object_set_new(object, key, isfinite(rate) ? json_real(rate) : json_null());
+}
+
+static const json_t *find_world(const json_t *sample, const char *name)
+{
+    const json_t *each;
+    size_t index;
+    json_array_foreach (json_object_get(sample, "worlds"), index, each)
+        if (strcmp(member_text(each, "name"), name) == 0)
+            return each;
+    return NULL;
+}
+
+json_t *top_sample(copse_client *client, const json_t *earlier, const char *only_world)
+{
+    json_t *sample = ask(client, "status", NULL), *worlds = json_object_get(sample, "worlds"), *each;
+    if (!sample)
+        return NULL;
+    for (size_t i = json_array_size(worlds); only_world && i-- > 0;)
+        if (strcmp(member_text(json_array_get(worlds, i), "name"), only_world) != 0)
+            json_array_remove(worlds, i);
+
+    bool is_same_run = earlier && member_integer(earlier, "pid") == member_integer(sample, "pid");
+    double seconds = is_same_run ? member_number(sample, "uptime") - member_number(earlier, "uptime") : 0;
+    double load = rate_of(sample, earlier, "worker_busy_seconds", seconds) / member_number(sample, "workers");
+    /* Work counts when its tick ends, so it may have begun before the earlier sample. */
+    set_rate(sample, "worker_load", load > 1 ? 1 : load);
+    set_rate(sample, "cpu_load", rate_of(sample, earlier, "cpu_seconds", seconds));
+    size_t index;
+    json_array_foreach (worlds, index, each) {
+        const json_t *before = find_world(earlier, member_text(each, "name"));
+        set_rate(each, "ticks_per_second", rate_of(each, before, "ticks", seconds));
+        set_rate(each, "events_per_second", rate_of(each, before, "events", seconds));
+    }
+    return sample;
+}
+
+void top_add_census(copse_client *client, json_t *world, int most_nodes)
+{
+    json_t *arguments = json_pack("{ss si}", "world", member_text(world, "name"), "limit", most_nodes);
+    char *text = json_dumps(arguments, JSON_COMPACT);
+    json_t *census = text ? ask(client, "agent.census", text) : NULL;
+    json_object_set(world, "busiest_nodes", json_object_get(census, "nodes"));
+    json_decref(census);
+    free(text);
+    json_decref(arguments);
+}
