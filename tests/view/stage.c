@@ -59,7 +59,7 @@ stage stage_open(const char *world_name)
     push_floor(play.client);
     copse_world *world = play.world = stage_attach(&play, world_name);
     play.hero = add_actor(world, strtoull(HERO_ID, NULL, 10), HOSTILE_ACTOR, 0, true);
-    copse_actor player = add_actor(world, 1, "player", 900, false);
+    copse_actor player = add_actor(world, 1, HERO_ID, 900, false);
     for (uint64_t id = 2; id <= 3; id++) {
         copse_actor coward = add_actor(world, id, NULL, -300.0f * (float)id, true);
         REQUIRE(!copse_set_bool(world, coward, copse_name_of(world, "Afraid"), true));

@@ -16,7 +16,7 @@
 
 /* A floor of 20 by 20 m, Z up, with an area "door". In its middle stands the hero, called HOSTILE_ACTOR, at
  * HOSTILE_TASK, because "Attack" cools down; "Flee" is blocked by the key Afraid. Two more agents are at "Flee", and
- * the actor "player" has no agent. */
+ * the player, whose name is the hero's id, has no agent. */
 typedef struct stage {
     test_daemon *daemon;
     copse_client *client;

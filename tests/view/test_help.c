@@ -20,15 +20,19 @@ static void every_command_has_an_example_of_itself_and_is_completed(void)
 {
     const char *families = formatted(" %s", offers("copse "));
     char *rest = (char *)shell("copse --help | sed -n 's/^  //p' | awk -F '  +' '{ print $1 }'").out;
+    const char *last_family = "", *members = "";
     int commands = 0;
     for (const char *name; *(name = strsep(&rest, "\n")); commands++) {
         shell_result help = shell("copse %s --help", name);
         CHECK_INT(help.status, 0);
         CHECK_CONTAINS(help.out, formatted("\nexample:\n  copse %s", name));
-        int family = (int)strcspn(name, " ");
-        CHECK_CONTAINS(families, formatted(" %.*s ", family, name));
-        if (name[family])
-            CHECK_CONTAINS(offers(formatted("copse %s", name)), name + family + 1);
+        const char *space = strchrnul(name, ' '), *family = formatted("%.*s", (int)(space - name), name);
+        CHECK_CONTAINS(families, formatted(" %s ", family));
+        if (*space && strcmp(family, last_family) != 0) {
+            members = formatted(" %s", offers(formatted("copse %s ", family)));
+            last_family = family;
+        }
+        CHECK(!*space || strstr(members, formatted("%s ", space)));
     }
     CHECK(commands >= 20);
 }

@@ -1,0 +1,54 @@
+// Requests to `copse view`; cli/view/queries.c is their other side.
+
+class Refusal extends Error {
+  constructor(text, status) {
+    super(text);
+    // The world or agent is not there, as opposed to the daemon.
+    this.isMissing = status === 404 || status === 400;
+  }
+}
+
+async function get(name, parameters) {
+  const response = await fetch(`api/${name}?${new URLSearchParams(parameters)}`).catch(() => {
+    throw new Refusal('`copse view` does not answer', 0);
+  });
+  if (!response.ok) throw new Refusal((await response.text()).trim(), response.status);
+  return response;
+}
+
+export async function getJson(name, parameters = {}) {
+  return (await get(name, parameters)).json();
+}
+
+// The header's members, with the rest of `bytes` from `offset` as the records.
+export async function getPacket(name, parameters) {
+  const bytes = await (await get(name, parameters)).arrayBuffer();
+  const size = new DataView(bytes).getUint32(0, true);
+  return { ...JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, size))), bytes, offset: 4 + size };
+}
+
+// Calls `step` again and again, never twice at once; it returns the milliseconds to rest. A hidden tab asks nothing,
+// and slow answers lengthen the rest, so that looking takes little of a world's time.
+// Returns a function that asks for the next step at once.
+export function poll(step) {
+  let hurried = true;
+  let wake = () => {};
+  const hurry = () => {
+    hurried = true;
+    wake();
+  };
+  document.addEventListener('visibilitychange', hurry);
+  queueMicrotask(async () => {
+    for (;;) {
+      const began = performance.now();
+      hurried = false;
+      const rest = document.hidden ? 60000 : await step();
+      if (hurried) continue;
+      await new Promise((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, Math.max(rest, Math.min(2 * (performance.now() - began), 3000)));
+      });
+    }
+  });
+  return hurry;
+}

@@ -1,0 +1,88 @@
+// The panel about the selected agent.
+import { byId, element, formatSeconds, setText, syncList } from './dom.js';
+import { TreeView } from './tree.js';
+
+const KIND_LABELS = {
+  blocked: 'blocked',
+  not_observed: 'true, but not observed',
+  failed: 'tried and left',
+  pending: 'about to start',
+  running: 'running',
+  order: 'not its turn',
+};
+
+const createPair = () => element('div', 'pair', element('span', 'name'), element('span', 'value'));
+const createReason = () => element('div', 'reason', element('b', ''), element('span', 'kind'), element('p', ''));
+
+function fillPair(pair, name, value) {
+  setText(pair.firstChild, name);
+  return setText(pair.lastChild, value);
+}
+
+const briefly = ({ value, text }) => (Array.isArray(value) ? `[${value.map((part) => part.toFixed(2)).join(', ')}]` : text);
+
+function describe({ actor, actor_id: id, tree, task, status, seconds }) {
+  const doing = task ? `${task} for ${formatSeconds(seconds)}` : '';
+  return [actor && `id ${id}`, `tree ${tree}`, doing, status !== 'running' && status.replace('_', ' ')]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export class Inspector {
+  #panel = byId('inspector');
+  #shownId = null;
+
+  constructor(ask) {
+    this.tree = new TreeView(ask);
+  }
+
+  close() {
+    this.#panel.hidden = true;
+    this.#shownId = null;
+  }
+
+  show(agent, colour) {
+    const isSame = agent.actor_id === this.#shownId;
+    this.#shownId = agent.actor_id;
+    this.#open(agent.actor || agent.actor_id, describe(agent), '');
+    byId('agent-colour').style.setProperty('--colour', colour);
+    this.tree.prepareFor(agent.tree);
+    this.tree.show(agent.outline);
+    syncList(byId('keys'), agent.keys.filter(({ name }) => name !== 'SelfActor'), createPair, (pair, key) => {
+      pair.title = `${key.name} (${key.type}): ${key.text}`;
+      pair.classList.toggle('unset', key.value === null);
+      if (fillPair(pair, key.name, briefly(key)) && isSame) pair.animate({ background: ['#7fb8ff38', 'transparent'] }, 700);
+    });
+    syncList(byId('cooldowns'), agent.cooldowns, createPair, (pair, { tag, seconds }) =>
+      fillPair(pair, tag, `${formatSeconds(seconds)} left`));
+  }
+
+  // `node` is the path that was asked about, or ''.
+  showReasons(reasons, node) {
+    setText(byId('why-heading'), node ? `Why not ${node}?` : 'Why not a higher branch?');
+    this.tree.markAsked(node);
+    syncList(byId('reasons'), reasons, createReason, (entry, { kind, path, text }) => {
+      entry.dataset.kind = kind;
+      [path, KIND_LABELS[kind] ?? '', text].forEach((words, i) => setText(entry.children[i], words));
+    });
+  }
+
+  // An agent that has gone while it was shown stays, dimmed, as it was last seen.
+  showMissing(actor, cause, wasShown) {
+    if (!wasShown) {
+      this.#shownId = null;
+      this.tree.show([]);
+      for (const list of ['keys', 'cooldowns', 'reasons']) byId(list).replaceChildren();
+      byId('agent-colour').style.removeProperty('--colour');
+    }
+    this.#open(wasShown ? byId('agent-name').textContent : actor, '', cause);
+  }
+
+  #open(name, about, note) {
+    this.#panel.hidden = false;
+    this.#panel.classList.toggle('stale', note !== '');
+    setText(byId('agent-name'), name);
+    setText(byId('agent-about'), about);
+    setText(byId('agent-note'), note);
+  }
+}

@@ -1,0 +1,263 @@
+// The world from above: its ground, its actors, and the one that is selected.
+import { Camera } from './camera.js';
+import { Box, Crowd } from './crowd.js';
+import { byId, formatCount, isPressed, setText } from './dom.js';
+import { Ground, clearCanvas } from './ground.js';
+import { Legend } from './legend.js';
+
+const BODY_METRES = 0.4;
+const PICK_PIXELS = 12;
+// With more in view, actors are squares: a canvas draws those several times faster than shapes.
+const MOST_SHAPES = 1500;
+
+// An arrowhead for an agent, a diamond for any other actor.
+function traceBody(pen, x, y, radius, heading, isPlain) {
+  const [cos, sin] = isPlain ? [radius, 0] : [Math.cos(heading) * radius, Math.sin(heading) * radius];
+  const [nose, wing, tail] = isPlain ? [1, 0, 1] : [1.4, 1, 0.45];
+  pen.moveTo(x + cos * nose, y + sin * nose);
+  pen.lineTo(x - cos * wing - sin, y - sin * wing + cos);
+  pen.lineTo(x - cos * tail, y - sin * tail);
+  pen.lineTo(x - cos * wing + sin, y - sin * wing - cos);
+  pen.closePath();
+}
+
+export class WorldMap {
+  crowd = new Crowd();
+  leastScale = 0;
+  mostScale = Infinity;
+  // {id, label, places: [{name, position} or {name, id}]}, or null.
+  #selected = null;
+  #hovered = null;
+  #isFitted = false;
+  #isCameraNew = false;
+  #isFrameDue = false;
+  #meter = { since: 0, frames: 0 };
+
+  // `select` gets the id of a clicked agent.
+  constructor(select) {
+    const surface = byId('map-surface');
+    this.select = select;
+    this.camera = new Camera(surface, this, { zoomIn: byId('map-in'), zoomOut: byId('map-out'), fit: byId('map-fit') });
+    this.ground = new Ground(byId('ground'), this.camera);
+    this.legend = new Legend(() => this.#refresh());
+    surface.addEventListener('pointermove', (event) => this.#hover(event.buttons ? null : this.camera.placeOf(event)));
+    surface.addEventListener('pointerleave', () => this.#hover(null));
+  }
+
+  reset() {
+    this.crowd = new Crowd();
+    this.#isFitted = this.camera.isMoved = false;
+    this.legend.reset();
+    this.takeMesh(null);
+  }
+
+  takeActors(packet) {
+    this.crowd.take(packet, performance.now());
+    this.ground.setClosed(packet.closed_areas);
+    if (!this.#isFitted) this.fit();
+    this.#refresh();
+  }
+
+  takeMesh(packet) {
+    this.ground.take(packet, this.crowd.down, this.crowd.metre);
+    if (!this.camera.isMoved) this.fit();
+    this.#refresh();
+  }
+
+  setSelected(selected) {
+    const isNew = selected && selected.id !== this.#selected?.id;
+    this.#selected = selected;
+    const index = isNew ? this.crowd.indexOf(selected.id) : -1;
+    if (index >= 0 && !this.#isInView(index, 0)) this.camera.centreOn(this.crowd.x[index], this.crowd.y[index]);
+    this.redraw();
+  }
+
+  fit() {
+    const { crowd, camera } = this;
+    // An actor parked far outside the level should not shrink it to a dot.
+    const box = Object.assign(new Box(), this.ground.box);
+    if (box.isEmpty) for (let i = 0; i < crowd.count; i++) box.add(crowd.x[i], crowd.y[i]);
+    if (box.isEmpty || !camera.width) return;
+    this.mostScale = 300 / crowd.metre;
+    camera.fit(box, 28, 60 / crowd.metre);
+    this.leastScale = camera.scale / 50;
+    this.#isFitted = true;
+  }
+
+  cameraChanged() {
+    this.#isCameraNew = true;
+    this.redraw();
+  }
+
+  cameraResized() {
+    if (!this.camera.isMoved) this.fit();
+    this.ground.paint();
+    this.redraw();
+  }
+
+  clicked(x, y) {
+    const index = this.#pick(x, y);
+    if (index >= 0 && this.crowd.taskOf(index)) this.select(this.crowd.idOf(index));
+  }
+
+  redraw() {
+    if (this.#isFrameDue) return;
+    this.#isFrameDue = true;
+    requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  #refresh() {
+    this.legend.show(this.crowd, this.ground.areas);
+    this.#hover(this.#hovered);
+    this.redraw();
+  }
+
+  #screenPlace(index) {
+    const { x, y, scale } = this.camera;
+    return [this.crowd.x[index] * scale + x, this.crowd.y[index] * scale + y];
+  }
+
+  #isInView(index, margin) {
+    const { camera, crowd } = this;
+    const x = crowd.x[index] * camera.scale + camera.x;
+    const y = crowd.y[index] * camera.scale + camera.y;
+    return x > -margin && y > -margin && x < camera.width + margin && y < camera.height + margin;
+  }
+
+  get #bodyPixels() {
+    return BODY_METRES * this.crowd.metre * this.camera.scale;
+  }
+
+  #pick(x, y) {
+    const { camera, crowd } = this;
+    const [worldX, worldY] = [(x - camera.x) / camera.scale, (y - camera.y) / camera.scale];
+    let nearest = -1;
+    let least = (Math.max(PICK_PIXELS, this.#bodyPixels) / camera.scale) ** 2;
+    for (const group of crowd.allGroups.filter((each) => !this.legend.isMuted(each))) {
+      for (const i of group.members) {
+        const distance = (crowd.x[i] - worldX) ** 2 + (crowd.y[i] - worldY) ** 2;
+        if (distance < least) [nearest, least] = [i, distance];
+      }
+    }
+    return nearest;
+  }
+
+  #hover(place) {
+    this.#hovered = place;
+    const index = place ? this.#pick(...place) : -1;
+    const doing = index >= 0 ? this.crowd.taskOf(index) : undefined;
+    const tip = byId('tip');
+    tip.hidden = index < 0;
+    this.camera.surface.classList.toggle('pointing', doing !== undefined);
+    if (tip.hidden) return;
+    setText(tip, `${this.crowd.idOf(index)} · ${doing ? `${doing.tree} · ${doing.task || 'no task'}` : 'no agent'}`);
+    tip.style.left = `${Math.max(Math.min(place[0] + 14, this.camera.width - tip.offsetWidth - 4), 0)}px`;
+    tip.style.top = `${Math.max(place[1] - 32, 0)}px`;
+  }
+
+  #frame(now) {
+    const { camera, crowd } = this;
+    const isGliding = crowd.glide(now);
+    const selected = this.#selected ? crowd.indexOf(this.#selected.id) : -1;
+    if (selected >= 0 && isPressed(byId('follow'))) camera.centreOn(crowd.x[selected], crowd.y[selected]);
+    if (this.#isCameraNew) {
+      this.ground.followCamera();
+      this.#showScale();
+    }
+    const pen = clearCanvas(byId('crowd'), camera);
+    const radius = this.#paintActors(pen);
+    if (selected >= 0) this.#paintSelection(pen, selected, radius);
+    this.#isFrameDue = this.#isCameraNew = false;
+    const isMetered = !byId('frame-rate').hidden;
+    if (isMetered) this.#countFrame(now);
+    if (isGliding || isMetered) this.redraw();
+  }
+
+  // Returns the radius that it gave them, in pixels.
+  #paintActors(pen) {
+    const { camera, crowd } = this;
+    const { x, y, scale } = camera;
+    const margin = 2 * this.#bodyPixels + 8;
+    const layers = crowd.allGroups.map((group) => ({
+      group,
+      isMuted: this.legend.isMuted(group),
+      shown: group.members.filter((i) => this.#isInView(i, margin)),
+    }));
+    const count = layers.reduce((sum, { shown }) => sum + shown.length, 0);
+    const radius = Math.max(this.#bodyPixels, count > MOST_SHAPES ? 1.5 : count > 300 ? 3 : 4.5);
+    // The rare tasks go on top.
+    layers.sort((a, b) => b.isMuted - a.isMuted || b.shown.length - a.shown.length);
+    for (const { group, isMuted, shown } of layers) {
+      pen.fillStyle = isMuted ? '#46546a' : group.colour;
+      for (const i of shown) {
+        if (count > MOST_SHAPES) {
+          pen.fillRect(crowd.x[i] * scale + x - radius, crowd.y[i] * scale + y - radius, 2 * radius, 2 * radius);
+        } else {
+          pen.beginPath();
+          traceBody(pen, crowd.x[i] * scale + x, crowd.y[i] * scale + y, radius, crowd.heading(i), group.isPlain);
+          pen.fill();
+        }
+      }
+    }
+    return radius;
+  }
+
+  #placeOfKey({ position, id }) {
+    const { camera, crowd } = this;
+    if (position)
+      return [position[0] * camera.scale + camera.x, position[crowd.down.axis] * crowd.down.sign * camera.scale + camera.y];
+    const index = crowd.indexOf(id);
+    return index < 0 ? null : this.#screenPlace(index);
+  }
+
+  // A ring, and a line to each place on its blackboard.
+  #paintSelection(pen, index, radius) {
+    const [x, y] = this.#screenPlace(index);
+    const ring = 1.5 * radius + 5;
+    const labels = [];
+    pen.lineWidth = 1;
+    pen.strokeStyle = '#7fb8ff';
+    pen.setLineDash([3, 3]);
+    for (const key of this.#selected.places) {
+      const place = this.#placeOfKey(key);
+      if (!place) continue;
+      // Dashing a line that ends far off the canvas is slow.
+      const part = Math.min(1, 8000 / Math.hypot(place[0] - x, place[1] - y));
+      pen.beginPath();
+      pen.moveTo(x, y);
+      pen.lineTo(x + (place[0] - x) * part, y + (place[1] - y) * part);
+      pen.stroke();
+      pen.strokeRect(place[0] - 4, place[1] - 4, 8, 8);
+      labels.push([key.name, place[0], place[1] + radius + 15, '#a9cfff']);
+    }
+    pen.setLineDash([]);
+    pen.lineWidth = 2;
+    pen.strokeStyle = '#fff';
+    pen.beginPath();
+    pen.arc(x, y, ring, 0, 2 * Math.PI);
+    pen.stroke();
+    Object.assign(pen, { font: '600 12px sans-serif', textAlign: 'center', lineJoin: 'round', lineWidth: 4 });
+    pen.strokeStyle = '#0e1218';
+    for (const [text, textX, textY, colour] of [...labels, [this.#selected.label, x, y - ring - 6, '#fff']]) {
+      pen.fillStyle = colour;
+      pen.strokeText(text, textX, textY, 240);
+      pen.fillText(text, textX, textY, 240);
+    }
+  }
+
+  #showScale() {
+    const pixelsPerMetre = this.camera.scale * this.crowd.metre;
+    const power = 10 ** Math.floor(Math.log10(120 / pixelsPerMetre));
+    const metres = [5, 2, 1].map((step) => step * power).find((length) => length * pixelsPerMetre <= 120) ?? power;
+    byId('scale').style.width = `${metres * pixelsPerMetre}px`;
+    setText(byId('scale'), `${formatCount(metres)} m`);
+  }
+
+  #countFrame(now) {
+    const { since, frames } = this.#meter;
+    this.#meter.frames++;
+    if (now - since < 2000) return;
+    if (since) setText(byId('frame-rate'), `${((now - since) / frames).toFixed(1)} ms a frame`);
+    this.#meter = { since: now, frames: 1 };
+  }
+}

@@ -1,0 +1,180 @@
+/* What the page may ask the daemon. The table below is all of it: no operation's name comes from a browser. */
+#include "cli/remote.h"
+#include "cli/view/view.h"
+#include "core/base/array.h"
+#include "nav/nav.h"
+
+#define JSON "application/json"
+/* The size of a JSON header as 32 bits, that header, and then records from a multiple of 8 bytes. */
+#define PACKET "application/octet-stream"
+
+/* `arguments` holds the query's parameters. */
+typedef bool query_fn(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err);
+
+static bool ask(copse_client *client, const char *operation, const json_t *arguments, copse_reply *reply, error *err)
+{
+    char *text = json_dumps(arguments, JSON_COMPACT);
+    if (!text)
+        return FAIL_MEMORY(err);
+    copse_status status = copse_request(client, operation, text, NULL, reply);
+    free(text);
+    return !status || FAIL(err, (error_code)status, "%s", copse_error_text(client));
+}
+
+static void put_packet_header(buffer *out, const char *json)
+{
+    size_t size = strlen(json), padding = -(sizeof(uint32_t) + size) % 8;
+    buffer_put_u32(out, (uint32_t)(size + padding));
+    buffer_printf(out, "%s%*s", json, (int)padding, "");
+}
+
+static bool pass_json(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
+{
+    copse_reply reply;
+    if (!ask(client, operation, arguments, &reply, err))
+        return false;
+    buffer_put(out, reply.json, strlen(reply.json));
+    return true;
+}
+
+static bool pass_packet(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
+{
+    copse_reply reply;
+    if (!ask(client, operation, arguments, &reply, err))
+        return false;
+    put_packet_header(out, reply.json);
+    buffer_put(out, reply.bytes.data, reply.bytes.size);
+    return true;
+}
+
+static json_t *ask_json(copse_client *client, const char *operation, const json_t *arguments, error *err)
+{
+    copse_reply reply;
+    if (!ask(client, operation, arguments, &reply, err))
+        return NULL;
+    json_t *answer = json_loads(reply.json, 0, NULL);
+    if (!answer)
+        error_set(err, ERROR_MEMORY, "out of memory");
+    return answer;
+}
+
+static bool pass_metrics(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
+{
+    copse_reply reply;
+    if (!ask(client, operation, arguments, &reply, err))
+        return false;
+    buffer_put(out, reply.bytes.data, reply.bytes.size);
+    return true;
+}
+
+/* A record is floats: the number of corners, the area, 1 for a one-way link, and each corner's x, y and z. */
+static void put_mesh(const nav_view *view, buffer *out)
+{
+    const nav_mesh *mesh = nav_view_mesh(view);
+    const nav_info *info = nav_mesh_info(mesh);
+    json_t *areas = json_array();
+    for (uint32_t area = 0; area < info->areas; area++)
+        out->failed |= json_array_append_new(areas, json_string(nav_mesh_area_name(mesh, area))) != 0;
+    json_t *header = json_pack("{so}", "areas", areas);
+    char *text = json_dumps(header, JSON_COMPACT);
+    out->failed |= !text;
+    put_packet_header(out, text ? text : "");
+    free(text);
+    json_decref(header);
+    for (uint32_t i = 0; i < info->polygons + info->links; i++) {
+        nav_polygon polygon = nav_view_polygon(view, i);
+        float about[] = {(float)polygon.corner_count, (float)polygon.area, polygon.one_way ? 1.0f : 0.0f};
+        buffer_put(out, about, sizeof about);
+        buffer_put(out, polygon.corners, polygon.corner_count * sizeof *polygon.corners);
+    }
+}
+
+/* The mesh as the world sees it: of its revision, in its axes and unit. */
+static bool give_mesh(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
+{
+    json_t *named = json_pack("{ss}", "world", member_text(arguments, "world"));
+    json_t *world = ask_json(client, "world.show", named, err);
+    json_decref(named);
+    if (!world)
+        return false;
+    up_axis up = strcmp(member_text(world, "up"), up_axis_names[UP_Y]) == 0 ? UP_Y : UP_Z;
+    length_unit unit = strcmp(member_text(world, "unit"), length_unit_names[UNIT_M]) == 0 ? UNIT_M : UNIT_CM;
+    json_t *wanted =
+        json_pack("{ss sI}", "name", member_text(arguments, "nav"), "revision", member_integer(world, "revision"));
+    copse_reply reply;
+    nav_mesh *mesh = ask(client, operation, wanted, &reply, err)
+                         ? nav_mesh_load((span){reply.bytes.data, reply.bytes.size}, err)
+                         : NULL;
+    nav_view *view = mesh ? nav_view_new(mesh, up, unit, err) : NULL;
+    bool found = view;
+    if (found)
+        put_mesh(view, out);
+    nav_view_free(view);
+    nav_mesh_free(mesh);
+    json_decref(wanted);
+    json_decref(world);
+    return found;
+}
+
+typedef struct query {
+    const char *path, *operation, *media_type;
+    query_fn *answer;
+    const char *parameters[4];
+} query;
+
+static const query queries[] = {
+    {"/metrics", "metrics", "text/plain; version=0.0.4; charset=utf-8", pass_metrics, {NULL}},
+    {"/api/worlds", "world.list", JSON, pass_json, {NULL}},
+    {"/api/map", "agent.map", PACKET, pass_packet, {"world"}},
+    {"/api/mesh", "nav.get", PACKET, give_mesh, {"world", "nav"}},
+    {"/api/agent", "agent.show", JSON, pass_json, {"world", "actor"}},
+    {"/api/why", "agent.why", JSON, pass_json, {"world", "actor", "node"}},
+};
+
+static bool read_parameters(const query *asked, struct MHD_Connection *connection, json_t *arguments, error *err)
+{
+    for (const char *const *name = asked->parameters; *name; name++) {
+        const char *value = NULL;
+        size_t size = 0;
+        MHD_lookup_connection_value_n(connection, MHD_GET_ARGUMENT_KIND, *name, strlen(*name), &value, &size);
+        if (!value || strlen(value) != size || json_object_set_new(arguments, *name, json_string(value)) != 0)
+            return FAIL(err, ERROR_INVALID, "%s needs the parameter %s, as UTF-8 text", asked->path, *name);
+    }
+    return true;
+}
+
+static unsigned status_of(error_code code)
+{
+    switch (code) {
+    case ERROR_INVALID:
+        return MHD_HTTP_BAD_REQUEST;
+    case ERROR_NOT_FOUND:
+    case ERROR_STALE:
+        return MHD_HTTP_NOT_FOUND;
+    case ERROR_NO_DAEMON:
+    case ERROR_TIMEOUT:
+        return MHD_HTTP_SERVICE_UNAVAILABLE;
+    default:
+        return MHD_HTTP_BAD_GATEWAY;
+    }
+}
+
+bool view_answer_query(const char *path, struct MHD_Connection *connection, copse_client *client, view_answer *answer)
+{
+    const query *asked = queries;
+    while (asked < queries + COUNT_OF(queries) && strcmp(asked->path, path) != 0)
+        asked++;
+    if (asked == queries + COUNT_OF(queries))
+        return false;
+    json_t *arguments = json_object();
+    error err;
+    answer->media_type = asked->media_type;
+    if (!read_parameters(asked, connection, arguments, &err) ||
+        !asked->answer(client, asked->operation, arguments, &answer->body, &err)) {
+        answer->status = status_of(err.code);
+        answer->media_type = "text/plain; charset=utf-8";
+        buffer_printf(&answer->body, "%s\n", err.text);
+    }
+    json_decref(arguments);
+    return true;
+}
