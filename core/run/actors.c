@@ -138,7 +138,7 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     }
     if (name.size && !actor_is_live(actors, last_named(actors, name)))
         map_put(&actors->by_name, hash_add_span(0, name), slot);
-    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT};
+    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT, 0};
     actors->bodies[slot] = (actor_body){.extra = extra};
     actors->positions[slot] = nowhere;
     actors->forwards[slot] = (vec3){0};

@@ -13,7 +13,8 @@ enum actor_change { CHANGED_BODIES = 1 << 0, CHANGED_POSITIONS = 1 << 1, CHANGED
 
 typedef struct actor_row {
     uint32_t generation;
-    uint32_t agent; /* Its seat (chunk.h), or NO_AGENT. */
+    uint32_t agent;   /* Its seat (chunk.h), or NO_AGENT. */
+    uint32_t program; /* That agent's, so that an input can be checked without a look at its chunk. */
 } actor_row;
 
 /* Most actors have none of this. */

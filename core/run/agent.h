@@ -15,6 +15,7 @@ typedef struct agent {
     const sim *world; /* Shared by all workers. */
     chunk *home;
     workspace *space;
+    event_array *out;
     int64_t clock; /* World time without its pauses. */
     uint32_t place, worker;
     uint32_t events; /* The subscription; 0 while it is only looked at. */
@@ -41,16 +42,16 @@ static inline void agent_use_record(agent *self, record *state)
     self->lanes = record_lanes(state, self->tree);
 }
 
-static inline void agent_open(agent *self, const sim *world, seat at, uint32_t worker)
+static inline void agent_open_record(agent *self, const sim *world, seat at, const program *tree, record *state,
+                                     uint32_t worker)
 {
-    const program *tree = seat_program(world, at);
-    record *state = seat_record(at);
     self->tree = tree;
     self->nodes = tree->nodes;
     self->items = tree->items;
     agent_use_record(self, state);
     self->world = world;
     self->home = at.home;
+    self->out = &at.home->events;
     self->space = &world->workspaces[worker];
     self->clock = record_clock(state, world->now);
     self->place = at.place;
@@ -63,6 +64,11 @@ static inline void agent_open(agent *self, const sim *world, seat at, uint32_t w
     self->first_input = self->answer_cursor = NO_INPUT;
     self->updating = NO_ITEM;
     self->evaluation = NULL;
+}
+
+static inline void agent_open(agent *self, const sim *world, seat at, uint32_t worker)
+{
+    agent_open_record(self, world, at, seat_program(world, at), seat_record(at), worker);
 }
 
 /* Opens it on a copy of its record, so that testing its conditions changes nothing. `answers` may be NULL. */

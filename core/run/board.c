@@ -35,43 +35,10 @@ int64_t agent_draw(agent *self, int64_t time, time_param deviation)
     return low + (int64_t)(random_next(&self->state->random) % (uint64_t)(time + spread - low + 1));
 }
 
-bool board_is_set(const agent *self, key_index key)
-{
-    uint32_t first_word;
-    memcpy(&first_word, board_field(self, key), sizeof first_word);
-    switch (board_type(self, key)) {
-    case KEY_ACTOR:
-        return board_slot(self, key) != NO_SLOT;
-    case KEY_VECTOR:
-    case KEY_ROTATOR:
-        return first_word != UNSET_VECTOR_BITS;
-    default:
-        return first_word != 0;
-    }
-}
-
 raw_value board_raw(const record *state, const flat_key *key)
 {
     raw_value raw = {0};
     memcpy(&raw, record_at(state, key->offset), key_bytes(key->type));
-    return raw;
-}
-
-raw_value raw_from_value(key_type type, const key_value *value, buffer *pool)
-{
-    raw_value raw = {0};
-    if (value->cleared)
-        raw.words[0] = type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0;
-    else if (key_holds_text(type))
-        raw.words[0] = overflow_store(pool, value->text);
-    else if (type == KEY_BOOL)
-        raw.words[0] = value->integer != 0;
-    else if (type == KEY_VECTOR || type == KEY_ROTATOR)
-        memcpy(&raw, &value->vector, sizeof(vec3));
-    else if (type != KEY_ACTOR)
-        memcpy(&raw, &value->integer, sizeof(int32_t));
-    else if (value->actor.generation)
-        memcpy(&raw, &value->actor, sizeof(actor_ref));
     return raw;
 }
 
@@ -124,18 +91,27 @@ static inline bool replace(void *field, const raw_value *raw, size_t size, bool 
     return true;
 }
 
+bool board_store_raw(agent *self, key_index key, const raw_value *raw, const buffer *pool)
+{
+    key_type type = board_type(self, key);
+    void *field = board_field(self, key);
+    if (key_holds_text(type))
+        return store_text(self, key, overflow_read(pool, raw->words[0]));
+    if (type == KEY_ACTOR)
+        return replace(field, raw, sizeof(actor_ref), false);
+    if (type == KEY_VECTOR || type == KEY_ROTATOR)
+        return replace(field, raw, sizeof(vec3), true);
+    return replace(field, raw, sizeof(uint32_t), type == KEY_FLOAT);
+}
+
 bool board_store(agent *self, key_index key, const key_value *value)
 {
     key_type type = board_type(self, key);
     if (key_holds_text(type))
         return store_text(self, key, value->cleared ? span_of("") : value->text);
-    raw_value raw = raw_from_value(type, value, NULL);
-    void *field = board_field(self, key);
-    if (type == KEY_ACTOR)
-        return replace(field, &raw, sizeof(actor_ref), false);
-    if (type == KEY_VECTOR || type == KEY_ROTATOR)
-        return replace(field, &raw, sizeof(vec3), true);
-    return replace(field, &raw, sizeof(uint32_t), type == KEY_FLOAT);
+    raw_value raw;
+    raw_from_value(&raw, type, value, NULL);
+    return board_store_raw(self, key, &raw, NULL);
 }
 
 void board_touch(agent *self, key_index key)

@@ -23,7 +23,7 @@ static inline span board_text(const agent *self, key_index key)
 static inline uint32_t board_slot(const agent *self, key_index key)
 {
     actor_ref actor = *(const actor_ref *)board_field(self, key);
-    return actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
+    return key == KEY_SELF || actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
 }
 
 /* B37. Sets `*slot` to the actor's, or to NO_SLOT for a vector. False if the key is unset. */
@@ -67,10 +67,32 @@ static inline float angle_of(const agent *self, number_param angle)
 int64_t agent_draw(agent *self, int64_t time, time_param deviation);
 
 /* B7 */
-bool board_is_set(const agent *self, key_index key);
+static inline bool board_is_set(const agent *self, key_index key)
+{
+    key_type type = board_type(self, key);
+    if (type == KEY_ACTOR)
+        return board_slot(self, key) != NO_SLOT;
+    return *(const uint32_t *)board_field(self, key) !=
+           (type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0);
+}
 raw_value board_raw(const record *state, const flat_key *key);
 /* Stores a text in the pool. */
-raw_value raw_from_value(key_type type, const key_value *value, buffer *pool);
+static inline void raw_from_value(raw_value *raw, key_type type, const key_value *value, buffer *pool)
+{
+    *raw = (raw_value){0};
+    if (value->cleared)
+        raw->words[0] = type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0;
+    else if (key_holds_text(type))
+        raw->words[0] = overflow_store(pool, value->text);
+    else if (type == KEY_BOOL)
+        raw->words[0] = value->integer != 0;
+    else if (type == KEY_VECTOR || type == KEY_ROTATOR)
+        memcpy(raw, &value->vector, sizeof(vec3));
+    else if (type != KEY_ACTOR)
+        memcpy(raw, &value->integer, sizeof(int32_t));
+    else if (value->actor.generation)
+        memcpy(raw, &value->actor, sizeof(actor_ref));
+}
 /* An actor that was removed is still given. */
 key_value raw_to_value(key_type type, raw_value raw, const buffer *pool);
 /* The same for a value from a document, in which an actor is a name. */
@@ -78,6 +100,8 @@ key_value board_resolve(const actor_table *actors, actor_ref owner, const key_va
 
 /* Returns whether that was a change (B8). Nothing reacts yet. A text may be that of another key. */
 bool board_store(agent *self, key_index key, const key_value *value);
+/* The same for a value whose text, if any, is in `pool`. */
+bool board_store_raw(agent *self, key_index key, const raw_value *raw, const buffer *pool);
 /* Has the key sent to the driver at the end of the visit. */
 void board_touch(agent *self, key_index key);
 

@@ -4,12 +4,12 @@ enum { CACHE_LINE_BYTES = 64 };
 
 chunk *chunk_create(void)
 {
-    chunk *agents = calloc(1, sizeof *agents);
+    chunk *agents =
+        aligned_alloc(CACHE_LINE_BYTES, (sizeof *agents + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES);
     if (!agents)
         return NULL;
-    agents->next_wake = WAKE_NEVER;
-    for (uint32_t i = 0; i < CHUNK_AGENTS; i++)
-        agents->wakes[i] = agents->group_wakes[i / WAKE_GROUP] = WAKE_NEVER;
+    *agents = (chunk){.next_wake = WAKE_NEVER};
+    memset(agents->wakes, 0xFF, sizeof agents->wakes);
     return agents;
 }
 
@@ -18,7 +18,7 @@ void chunk_destroy(chunk *agents)
     if (!agents)
         return;
     ARRAY_FREE(agents->polls);
-    ARRAY_FREE(agents->inputs);
+    ARRAY_FREE(agents->answers);
     ARRAY_FREE(agents->events);
     ARRAY_FREE(agents->segments);
     ARRAY_FREE(agents->parked);
@@ -53,29 +53,21 @@ bool chunk_allocate(chunk *agents, uint32_t bytes, uint32_t *offset)
     return true;
 }
 
-void chunk_take_due(chunk *agents, int64_t now)
+static void rebase_wakes(chunk *agents, int64_t units)
 {
-    unsigned due_groups = 0;
-    for (unsigned group = 0; group < WAKE_GROUPS; group++)
-        due_groups |= (unsigned)(agents->group_wakes[group] <= now) << group;
-    for (; due_groups; due_groups &= due_groups - 1) {
-        unsigned group = (unsigned)__builtin_ctz(due_groups);
-        int64_t *wakes = &agents->wakes[(size_t)group * WAKE_GROUP], least = WAKE_NEVER;
-        uint64_t due = 0;
-        for (unsigned i = 0; i < WAKE_GROUP; i++) {
-            /* Without a branch, which could not be predicted. */
-            int64_t is_due = wakes[i] <= now;
-            due |= (uint64_t)is_due << i;
-            wakes[i] |= -is_due & WAKE_NEVER;
-            least = wakes[i] < least ? wakes[i] : least;
-        }
-        agents->group_wakes[group] = least;
-        agents->woken[group * WAKE_GROUP / 64] |= due << (group * WAKE_GROUP % 64);
-    }
-    int64_t next = WAKE_NEVER;
-    for (unsigned group = 0; group < WAKE_GROUPS; group++)
-        next = agents->group_wakes[group] < next ? agents->group_wakes[group] : next;
-    agents->next_wake = next;
+    for (uint32_t *wake = agents->wakes; wake < agents->wakes + CHUNK_AGENTS; wake++)
+        if (*wake != UINT32_MAX)
+            *wake = *wake > units ? (uint32_t)(*wake - units) : 0;
+    agents->wake_base += units << WAKE_SHIFT;
+}
+
+void chunk_take_due(chunk *agents, const kernel_set *kernels, int64_t now)
+{
+    if ((now - agents->wake_base) >> WAKE_SHIFT > INT32_MAX)
+        rebase_wakes(agents, (now - agents->wake_base) >> WAKE_SHIFT);
+    uint32_t next = kernels->find_due(agents->wakes, CHUNK_WORDS, (uint32_t)((now - agents->wake_base) >> WAKE_SHIFT),
+                                      agents->woken);
+    agents->next_wake = next == UINT32_MAX ? WAKE_NEVER : agents->wake_base + ((int64_t)next << WAKE_SHIFT);
 }
 
 void chunk_claim_events(chunk *agents, uint32_t agent, uint32_t first)
@@ -126,28 +118,25 @@ void chunk_clear_output(chunk *agents)
 {
     if (agents->has_new_boards)
         chunk_forget_boards(agents);
-    if (agents->events.count > agents->most_events)
-        agents->most_events = agents->events.count;
+    peak_note(&agents->most_events, agents->events.count);
+    agents->lent.count = 0;
     agents->events.count = agents->segments.count = agents->updates.count = 0;
     agents->notes.size = 0;
     agents->disordered = false;
 }
 
-static bool is_oversized(uint32_t capacity, uint32_t most_used)
+bool chunk_trim(chunk *agents)
 {
-    return capacity > 3 * most_used + 16;
-}
-
-void chunk_trim(chunk *agents)
-{
-    if (is_oversized(agents->inputs.capacity, agents->most_inputs)) {
-        ARRAY_FREE(agents->inputs);
+    bool answers = is_oversized(agents->answers.capacity, agents->most_answers),
+         events = is_oversized(agents->events.capacity, agents->most_events);
+    if (answers) {
+        ARRAY_FREE(agents->answers);
         ARRAY_FREE(agents->parked);
-        ARRAY_FREE(agents->updates);
     }
-    if (is_oversized(agents->events.capacity, agents->most_events)) {
+    if (events) {
         ARRAY_FREE(agents->events);
         ARRAY_FREE(agents->segments);
     }
-    agents->most_inputs = agents->most_events = 0;
+    agents->most_answers = agents->most_events = 0;
+    return answers || events;
 }

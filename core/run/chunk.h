@@ -7,7 +7,10 @@
 #include "core/run/cones.h"
 #include "core/run/overflow.h"
 
-enum { CHUNK_AGENTS = 256, CHUNK_WORDS = CHUNK_AGENTS / 64, WAKE_GROUP = 16, WAKE_GROUPS = CHUNK_AGENTS / WAKE_GROUP };
+enum { CHUNK_AGENTS = UINT8_MAX + 1, CHUNK_WORDS = CHUNK_AGENTS / 64 };
+
+/* Wake times are kept in units of 64 microseconds, rounded down: an early visit changes nothing. */
+enum { WAKE_SHIFT = 6 };
 
 #define WAKE_NEVER INT64_MAX
 #define NO_INPUT UINT32_MAX
@@ -42,9 +45,15 @@ typedef struct agent_input {
         name_id name;
         uint32_t item;
     };
-    uint32_t next;   /* The agent's next input. */
+    uint32_t link;   /* In the world's queue, the chunk's input before it; in a workspace, the agent's next. */
     raw_value value; /* Also a run's token, a duration or a tree's name. */
 } agent_input;
+
+typedef struct given_answer {
+    uint8_t kind, agent;
+    bool answer;
+    item_index item;
+} given_answer;
 
 /* A custom observer that is asked in every tick without a visit, as long as the answer changes nothing. */
 typedef struct poll_watch {
@@ -83,10 +92,25 @@ typedef struct path_ticket {
 
 typedef ARRAY(tick_event) event_array;
 
+/* When buffers are next checked for being too large. Each trim doubles the wait, so that they settle at the size of
+ * a burst that keeps coming back. */
+typedef struct trim_plan {
+    uint64_t last_tick;
+    uint32_t doublings;
+} trim_plan;
+
+/* A run of a worker's events. */
+typedef struct lent_events {
+    uint32_t worker, first, count;
+} lent_events;
+
 typedef struct chunk {
-    /* What a tick reads of a chunk with nothing to do comes first. */
+    /* What the world's own thread reads of every chunk in every tick comes first, in one cache line. */
     int64_t next_wake; /* No agent is due before this. */
     ARRAY(poll_watch) polls;
+    uint32_t last_input, input_count; /* In the world's queue. */
+    uint64_t woken[CHUNK_WORDS];
+
     bool watches_cones;
     bool busy;    /* It is in the world's list of that name. */
     bool changed; /* Since the last snapshot. */
@@ -94,52 +118,66 @@ typedef struct chunk {
     bool disordered; /* The segments are not in the agents' order. */
     bool has_new_boards;
     bool failed; /* Memory ran out. */
-    uint32_t number, count, live;
-
-    ARRAY(agent_input) inputs;
-    event_array events;
-    ARRAY(event_segment) segments;
-    char *records;
-    uint64_t woken[CHUNK_WORDS];
-    cone_watches cones;
-    uint32_t visits;
+    /* The usual chunk has all its events from one pass, and leaves them with the worker, whose memory is warm. */
+    lent_events lent;
     uint32_t asked_polls; /* The first so many polls are in the open round. */
     size_t first_answer;
     ARRAY(parked_agent) parked;
+    event_array events;
     ARRAY(key_update) updates;
     ARRAY(path_ticket) tickets;
-    buffer overflow;
-    size_t overflow_limit;             /* Its size at which dead pieces are collected. */
-    buffer notes;                      /* Decisions of traced agents in this tick. */
-    uint32_t most_inputs, most_events; /* In one tick, since `trimmed_tick`. */
+    ARRAY(event_segment) segments;
+    ARRAY(given_answer) answers;
+    buffer notes; /* Decisions of traced agents in this tick. */
 
-    uint64_t trimmed_tick;
+    char *records;
+    /* If not 0, all agents have this program and lie in order, so that `members` need not be read. */
+    uint32_t sole_program, sole_bytes;
+    uint64_t present[CHUNK_WORDS];
+    cone_watches cones;
+    buffer overflow;
+    size_t overflow_limit;              /* Its size at which dead pieces are collected. */
+    uint32_t most_answers, most_events; /* In one tick, since the last trim. */
+    int64_t wake_base;                  /* World time. */
+    uint32_t wakes[CHUNK_AGENTS];       /* After the base; UINT32_MAX for never. */
+
+    uint32_t number, count, live;
+    trim_plan trims;
     uint64_t serial; /* Rises with the order of chunks, and names its page. */
     size_t records_size, records_capacity, records_unused;
     uint64_t new_boards[CHUNK_WORDS]; /* The driver must be sent all their keys. */
-
-    int64_t group_wakes[WAKE_GROUPS]; /* Each at most the least of its group. */
-    int64_t wakes[CHUNK_AGENTS];      /* World time. */
     member members[CHUNK_AGENTS];
 } chunk;
 
 static inline record *chunk_record(const chunk *agents, uint32_t agent)
 {
-    return (record *)(agents->records + agents->members[agent].offset);
+    return (record *)(agents->records +
+                      (agents->sole_program ? agent * agents->sole_bytes : agents->members[agent].offset));
 }
 
+/* `time` is not before the last chunk_take_due. */
 static inline void chunk_set_wake(chunk *agents, uint32_t agent, int64_t time)
 {
-    int64_t *group = &agents->group_wakes[agent / WAKE_GROUP];
-    agents->wakes[agent] = time;
-    *group = time < *group ? time : *group;
+    int64_t units = (time - agents->wake_base) >> WAKE_SHIFT, most = (int64_t)UINT32_MAX - (time != WAKE_NEVER);
+    agents->wakes[agent] = (uint32_t)(units < most ? units : most);
     agents->next_wake = time < agents->next_wake ? time : agents->next_wake;
 }
 
 /* Has the agent visited in the next run. A needless visit changes nothing. */
 static inline void chunk_rouse(chunk *agents, uint32_t agent)
 {
-    chunk_set_wake(agents, agent, 0);
+    bits_add(agents->woken, agent);
+    agents->next_wake = 0;
+}
+
+static inline void peak_note(uint32_t *most, uint32_t now)
+{
+    *most = now > *most ? now : *most;
+}
+
+static inline bool is_oversized(uint32_t capacity, uint32_t most_used)
+{
+    return capacity > 3 * (uint64_t)most_used + 16;
 }
 
 chunk *chunk_create(void);
@@ -147,15 +185,15 @@ void chunk_destroy(chunk *agents);
 
 /* Room for a record at the end of `records`, which may move. */
 bool chunk_allocate(chunk *agents, uint32_t bytes, uint32_t *offset);
-/* Adds the agents that are due to `woken`, and forgets their deadlines. */
-void chunk_take_due(chunk *agents, int64_t now);
+/* Adds the agents that are due to `woken`. Their visits set their next deadlines. */
+void chunk_take_due(chunk *agents, const kernel_set *kernels, int64_t now);
 /* Says whose events those from `first` on are. */
 void chunk_claim_events(chunk *agents, uint32_t agent, uint32_t first);
-/* Puts the events in the order of B2. */
+/* Puts the events in the order of B2. No more may follow. */
 void chunk_sort_events(chunk *agents, event_array *scratch);
 void chunk_forget_boards(chunk *agents);
 void chunk_clear_output(chunk *agents);
-/* Gives back the memory that a flood took. */
-void chunk_trim(chunk *agents);
+/* Gives back the memory that a flood took, and returns whether there was any. */
+bool chunk_trim(chunk *agents);
 
 #endif

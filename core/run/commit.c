@@ -15,7 +15,7 @@ void agent_start_tree(agent *self, node_index root, int64_t since)
 void agent_end_task(agent *self, lane *running, result outcome)
 {
     running->state = LANE_IDLE;
-    agent_tell_task(self, &self->home->events, running->task, EVENT_FINISH, outcome);
+    agent_tell_task(self, self->out, running->task, EVENT_FINISH, outcome);
     if (self->nodes[running->task].is_main)
         search_leave_main(self, running->task, outcome);
     else
@@ -26,14 +26,14 @@ static void abort_task(agent *self, lane *running, search_request request, bool 
 {
     if (self->traced)
         note_abort(self, running->task, request);
-    tick_event *event = agent_tell_task(self, &self->home->events, running->task, EVENT_ABORT, RESULT_NONE);
+    tick_event *event = agent_tell_task(self, self->out, running->task, EVENT_ABORT, RESULT_NONE);
     if (event) {
         event->cause = request.cause == NO_ITEM ? 0 : self->items[request.cause].handle;
         event->flags |= awaits ? EVENT_FLAG_LATENT : 0;
     }
     running->state = awaits ? LANE_AWAITED : LANE_IDLE;
     if (!awaits)
-        agent_tell_task(self, &self->home->events, running->task, EVENT_FINISH, RESULT_ABORTED);
+        agent_tell_task(self, self->out, running->task, EVENT_FINISH, RESULT_ABORTED);
 }
 
 /* B18 */
@@ -51,7 +51,7 @@ static void start_task(agent *self, node_index index)
     /* An actor starts at most one task in a tick (B4), and a tick that is repeated after a crash has a new epoch. */
     running->value =
         (int64_t)((uint64_t)(self->world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | self->world->tick);
-    agent_tell_task(self, &self->home->events, index, EVENT_START, RESULT_NONE);
+    agent_tell_task(self, self->out, index, EVENT_START, RESULT_NONE);
     result outcome = task_behaviours[task->kind]->start(self, task, running);
     if (outcome != RESULT_NONE)
         agent_end_task(self, running, outcome);
@@ -59,7 +59,7 @@ static void start_task(agent *self, node_index index)
 
 static void send_held_events(agent *self)
 {
-    event_array *held = &self->space->held, *events = &self->home->events;
+    event_array *held = &self->space->held, *events = self->out;
     if (!held->count)
         return;
     if (!ARRAY_RESERVE(*events, (size_t)events->count + held->count)) {
@@ -183,7 +183,7 @@ void agent_stop(agent *self)
         if (each->state == LANE_RUNNING)
             abort_task(self, each, no_request, false);
         else if (each->state == LANE_AWAITED)
-            agent_tell_task(self, &self->home->events, each->task, EVENT_FINISH, RESULT_ABORTED);
+            agent_tell_task(self, self->out, each->task, EVENT_FINISH, RESULT_ABORTED);
         each->state = LANE_IDLE;
     }
     search_leave_all(self);

@@ -1,147 +1,118 @@
 #include "core/run/cones.h"
 
-#include "core/base/bits.h"
-#include "core/run/chunk.h"
-
-enum { BLOCKS_PER_PASS = 64 };
-
-static flat_vector point_of(cone_place place, const pose_columns *poses)
-{
-    return place.slot == NO_SLOT ? place.point : flatten(poses->positions[place.slot], poses->up);
-}
-
-void cone_directions(const cone_query *query, const pose_columns *poses, flat_vector *axis, flat_vector *sight)
-{
-    flat_vector origin = point_of(query->origin, poses);
-    *sight = flat_line(origin, point_of(query->observed, poses));
-    *axis = query->axis == CONE_FORWARD        ? flatten(poses->forwards[query->origin.slot], poses->up)
-            : query->axis == CONE_TOWARD_PLACE ? flat_line(origin, point_of(query->toward, poses))
-                                               : query->toward.point;
-}
+enum { BLOCKS_PER_WORD = 64 / KERNEL_WIDTH };
 
 static bool grow(cone_list *list, size_t entry_size)
 {
-    uint32_t capacity = list->block_capacity + list->block_capacity / 4 + 4;
-    if (!list->firsts)
-        list->firsts = calloc(CHUNK_AGENTS, sizeof *list->firsts);
-    void *entries = reallocarray(list->entries, capacity, KERNEL_WIDTH * entry_size);
-    list->entries = entries ? entries : list->entries;
-    cone_link *links = reallocarray(list->links, capacity, KERNEL_WIDTH * sizeof *links);
-    list->links = links ? links : list->links;
-    uint8_t *expected = realloc(list->expected, capacity);
-    list->expected = expected ? expected : list->expected;
-    if (!list->firsts || !entries || !links || !expected)
+    uint32_t capacity = (list->capacity + list->capacity / 4 + 4 * KERNEL_WIDTH) / KERNEL_WIDTH * KERNEL_WIDTH;
+    char *memory = calloc(1, capacity * (entry_size + 1) + bits_words(capacity) * sizeof(uint64_t));
+    if (!memory)
         return false;
-    list->block_capacity = capacity;
-    return true;
-}
-
-static bool add_free_block(cone_list *list, size_t entry_size)
-{
-    if (list->blocks == list->block_capacity && !grow(list, entry_size))
-        return false;
-    uint32_t first = list->blocks * KERNEL_WIDTH;
-    memset((char *)list->entries + first * entry_size, 0, KERNEL_WIDTH * entry_size);
-    for (uint32_t i = 0; i < KERNEL_WIDTH; i++)
-        list->links[first + i] = (cone_link){.next = (i + 1 < KERNEL_WIDTH ? first + i + 2 : 0) & 0xFFFFFF};
-    list->expected[list->blocks++] = 0;
-    list->first_free = first + 1;
+    uint8_t *agents = (uint8_t *)memory + capacity * entry_size;
+    cone_list grown = {memory, agents, (uint64_t *)(agents + capacity), list->count, capacity};
+    if (list->count) {
+        memcpy(grown.entries, list->entries, list->count * entry_size);
+        memcpy(grown.agents, list->agents, list->count);
+        memcpy(grown.expected, list->expected, bits_words(list->count) * sizeof(uint64_t));
+    }
+    free(list->entries);
+    *list = grown;
     return true;
 }
 
 static inline bool add(cone_list *list, uint32_t agent, const void *entry, size_t entry_size, bool expected)
 {
-    if (!list->first_free && !add_free_block(list, entry_size))
+    if (list->count == list->capacity && !grow(list, entry_size))
         return false;
-    uint32_t at = list->first_free - 1;
-    list->first_free = list->links[at].next;
-    list->links[at] = (cone_link){list->firsts[agent] & 0xFFFFFF, agent & 0xFF};
-    list->firsts[agent] = at + 1;
-    memcpy((char *)list->entries + at * entry_size, entry, entry_size);
-    list->expected[at / KERNEL_WIDTH] |= (uint8_t)(expected << at % KERNEL_WIDTH);
-    list->used++;
+    uint32_t at = list->count++;
+    memcpy(list->entries + at * entry_size, entry, entry_size);
+    list->agents[at] = (uint8_t)agent;
+    bits_put(list->expected, at, expected);
     return true;
+}
+
+bool cones_watch_facing(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected)
+{
+    bits_add(watches->watching, agent);
+    return add(&watches->facing, agent, &entry, sizeof entry, expected);
 }
 
 bool cones_watch(cone_watches *watches, uint32_t agent, const cone_query *query, bool expected)
 {
-    if (query->axis != CONE_FORWARD || query->observed.slot == NO_SLOT)
-        return add(&watches->general, agent, query, sizeof *query, expected);
-    facing_cone entry = {query->origin.slot, query->observed.slot, query->cone};
-    return add(&watches->facing, agent, &entry, sizeof entry, expected);
+    if (query->axis == CONE_FORWARD && query->observed.slot != NO_SLOT)
+        return cones_watch_facing(watches, agent, (facing_cone){query->origin.slot, query->observed.slot, query->cone},
+                                  expected);
+    bits_add(watches->watching, agent);
+    return add(&watches->general, agent, query, sizeof *query, expected);
 }
 
-static inline void forget(cone_list *list, uint32_t agent, size_t entry_size)
+/* A search through a byte for each entry is cheaper than the cache lines that links would take. */
+static inline void remove_from(cone_list *list, uint32_t agent, size_t entry_size)
 {
-    if (!list->used)
-        return;
-    while (list->firsts[agent]) {
-        uint32_t at = list->firsts[agent] - 1;
-        list->firsts[agent] = list->links[at].next;
-        list->links[at].next = list->first_free & 0xFFFFFF;
-        list->first_free = at + 1;
-        memset((char *)list->entries + at * entry_size, 0, entry_size);
-        list->expected[at / KERNEL_WIDTH] &= (uint8_t) ~(1U << at % KERNEL_WIDTH);
-        list->used--;
+    for (uint32_t at = 0; at < list->count;) {
+        const uint8_t *found = memchr(list->agents + at, (int)agent, list->count - at);
+        if (!found)
+            return;
+        at = (uint32_t)(found - list->agents);
+        uint32_t last = --list->count;
+        memmove(list->entries + at * entry_size, list->entries + last * entry_size, entry_size);
+        memset(list->entries + last * entry_size, 0, entry_size);
+        list->agents[at] = list->agents[last];
+        bits_put(list->expected, at, bits_has(list->expected, last));
+        bits_remove(list->expected, last);
     }
-    if (!list->used)
-        list->blocks = list->first_free = 0;
 }
 
-void cones_forget(cone_watches *watches, uint32_t agent)
+void cones_remove(cone_watches *watches, uint32_t agent)
 {
-    forget(&watches->facing, agent, sizeof(facing_cone));
-    forget(&watches->general, agent, sizeof(cone_query));
+    bits_remove(watches->watching, agent);
+    remove_from(&watches->facing, agent, sizeof(facing_cone));
+    remove_from(&watches->general, agent, sizeof(cone_query));
 }
 
-static inline void wake_surprised(const cone_list *list, uint32_t block, uint8_t verdicts, uint64_t *woken)
+static void test_general(const cone_query *queries, uint32_t blocks, const kernel_set *kernels,
+                         const pose_columns *poses, uint8_t *verdicts)
 {
-    for (unsigned rest = verdicts ^ list->expected[block]; rest; rest &= rest - 1)
-        bits_add(woken, list->links[block * KERNEL_WIDTH + (unsigned)__builtin_ctz(rest)].agent);
-}
-
-static uint8_t test_general(const cone_query *queries, const kernel_set *kernels, const pose_columns *poses)
-{
-    cone_block block;
-    for (int i = 0; i < KERNEL_WIDTH; i++) {
-        flat_vector axis, sight;
-        cone_directions(&queries[i], poses, &axis, &sight);
-        block.axis_x[i] = axis.x;
-        block.axis_y[i] = axis.y;
-        block.sight_x[i] = sight.x;
-        block.sight_y[i] = sight.y;
-        block.sine[i] = queries[i].cone.sine;
-        block.cosine[i] = queries[i].cone.cosine;
+    for (uint32_t number = 0; number < blocks; number++) {
+        cone_block block;
+        for (int i = 0; i < KERNEL_WIDTH; i++, queries++) {
+            flat_vector axis, sight;
+            cone_directions(queries, poses, &axis, &sight);
+            block.axis_x[i] = axis.x;
+            block.axis_y[i] = axis.y;
+            block.sight_x[i] = sight.x;
+            block.sight_y[i] = sight.y;
+            block.sine[i] = queries->cone.sine;
+            block.cosine[i] = queries->cone.cosine;
+        }
+        verdicts[number] = kernels->test_block(&block);
     }
-    return kernels->test_block(&block);
+}
+
+static void scan(const cone_list *list, bool facing, const kernel_set *kernels, const pose_columns *poses,
+                 uint64_t *woken)
+{
+    for (uint32_t first = 0; first < list->count; first += 64) {
+        uint32_t blocks =
+            list->count - first >= 64 ? BLOCKS_PER_WORD : (list->count - first + KERNEL_WIDTH - 1) / KERNEL_WIDTH;
+        uint64_t verdicts = 0;
+        if (facing)
+            kernels->test_facing((const facing_cone *)list->entries + first, blocks, poses, (uint8_t *)&verdicts);
+        else
+            test_general((const cone_query *)list->entries + first, blocks, kernels, poses, (uint8_t *)&verdicts);
+        for (uint64_t rest = verdicts ^ list->expected[first / 64]; rest; rest &= rest - 1)
+            bits_add(woken, list->agents[first + (uint32_t)__builtin_ctzll(rest)]);
+    }
 }
 
 void cones_scan(const cone_watches *watches, const kernel_set *kernels, const pose_columns *poses, uint64_t *woken)
 {
-    const cone_list *facing = &watches->facing, *general = &watches->general;
-    for (uint32_t first = 0; first < facing->blocks; first += BLOCKS_PER_PASS) {
-        uint8_t verdicts[BLOCKS_PER_PASS];
-        uint32_t count = facing->blocks - first < BLOCKS_PER_PASS ? facing->blocks - first : BLOCKS_PER_PASS;
-        kernels->test_facing((const facing_cone *)facing->entries + (size_t)first * KERNEL_WIDTH, count, poses,
-                             verdicts);
-        for (uint32_t i = 0; i < count; i++)
-            wake_surprised(facing, first + i, verdicts[i], woken);
-    }
-    const cone_query *queries = general->entries;
-    for (uint32_t block = 0; block < general->blocks; block++, queries += KERNEL_WIDTH)
-        wake_surprised(general, block, test_general(queries, kernels, poses), woken);
-}
-
-static void free_list(cone_list *list)
-{
-    free(list->entries);
-    free(list->links);
-    free(list->expected);
-    free(list->firsts);
+    scan(&watches->facing, true, kernels, poses, woken);
+    scan(&watches->general, false, kernels, poses, woken);
 }
 
 void cones_free(cone_watches *watches)
 {
-    free_list(&watches->facing);
-    free_list(&watches->general);
+    free(watches->facing.entries);
+    free(watches->general.entries);
 }

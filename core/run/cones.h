@@ -3,6 +3,7 @@
 #define CORE_RUN_CONES_H
 
 #include "core/base/array.h"
+#include "core/base/bits.h"
 #include "core/run/kernels/kernels.h"
 
 #define NO_SLOT UINT32_MAX
@@ -22,35 +23,51 @@ typedef struct cone_query {
     wedge cone;
 } cone_query;
 
-typedef struct cone_link {
-    uint32_t next : 24; /* The agent's next entry, or the next free one, plus 1. */
-    uint32_t agent : 8;
-} cone_link;
-
-/* A free entry is all zero: its verdict is false, as it expects. */
+/* One allocation holds the entries, then a byte for each with its agent, then a bit for each with the verdict that it
+ * expects. Entries after the last are all zero: their verdict is false, as they expect. */
 typedef struct cone_list {
-    void *entries;
-    cone_link *links;
-    uint8_t *expected; /* A bit for each entry. */
-    uint32_t *firsts;  /* For each agent, its first entry plus 1. */
-    uint32_t blocks, block_capacity, used, first_free;
+    char *entries;
+    uint8_t *agents;
+    uint64_t *expected;
+    uint32_t count, capacity;
 } cone_list;
 
 typedef struct cone_watches {
+    uint64_t watching[(UINT8_MAX + 1) / 64]; /* The agents that have an entry. */
     cone_list facing, general;
 } cone_watches;
 
-void cone_directions(const cone_query *query, const pose_columns *poses, flat_vector *axis, flat_vector *sight);
+static inline flat_vector cone_point(cone_place place, const pose_columns *poses)
+{
+    return place.slot == NO_SLOT ? place.point : flatten(poses->positions[place.slot], poses->up);
+}
 
+static inline void cone_directions(const cone_query *query, const pose_columns *poses, flat_vector *axis,
+                                   flat_vector *sight)
+{
+    flat_vector origin = cone_point(query->origin, poses);
+    *sight = flat_line(origin, cone_point(query->observed, poses));
+    *axis = query->axis == CONE_FORWARD        ? flatten(poses->forwards[query->origin.slot], poses->up)
+            : query->axis == CONE_TOWARD_PLACE ? flat_line(origin, cone_point(query->toward, poses))
+                                               : query->toward.point;
+}
+
+bool cones_watch_facing(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected);
 bool cones_watch(cone_watches *watches, uint32_t agent, const cone_query *query, bool expected);
-void cones_forget(cone_watches *watches, uint32_t agent);
+void cones_remove(cone_watches *watches, uint32_t agent);
 /* Adds to `woken` the agents whose verdicts are unexpected. */
 void cones_scan(const cone_watches *watches, const kernel_set *kernels, const pose_columns *poses, uint64_t *woken);
 void cones_free(cone_watches *watches);
 
+static inline void cones_forget(cone_watches *watches, uint32_t agent)
+{
+    if (bits_has(watches->watching, agent))
+        cones_remove(watches, agent);
+}
+
 static inline bool cones_any(const cone_watches *watches)
 {
-    return watches->facing.used | watches->general.used;
+    return watches->facing.count | watches->general.count;
 }
 
 #endif

@@ -77,9 +77,11 @@ static void take_key(const decoder *run, const shape_key *key)
     } else {
         value.integer = (int32_t)reader_signed(run->in);
     }
-    if (run->in->failed || key->target == KEY_NONE || (key->type == KEY_ENUM && !map_enum(run, key, &value.integer)))
+    if (run->in->failed || key->target == KEY_NONE || key->target == KEY_SELF ||
+        (key->type == KEY_ENUM && !map_enum(run, key, &value.integer)))
         return;
-    raw_value raw = raw_from_value(key->type, &value, run->how->pool);
+    raw_value raw;
+    raw_from_value(&raw, key->type, &value, run->how->pool);
     memcpy(record_at(run->state, run->tree->keys[key->target].offset), &raw, key_bytes(key->type));
 }
 
@@ -246,10 +248,10 @@ void record_init(record *state, const program *tree, const actor_table *actors, 
     state->current = state->subtree_root = state->limit = NO_NODE;
     state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ITEM};
     state->flags = AGENT_UNSTARTED;
-    for (uint32_t i = 0; i < tree->key_count; i++) {
-        key_value value =
-            i == KEY_SELF ? (key_value){.actor = actor} : board_resolve(actors, actor, &tree->layout.keys[i].initial);
-        raw_value raw = raw_from_value(tree->keys[i].type, &value, pool);
+    for (uint32_t i = KEY_SELF + 1; i < tree->key_count; i++) {
+        key_value value = board_resolve(actors, actor, &tree->layout.keys[i].initial);
+        raw_value raw;
+        raw_from_value(&raw, tree->keys[i].type, &value, pool);
         memcpy(record_at(state, tree->keys[i].offset), &raw, key_bytes(tree->keys[i].type));
     }
 }

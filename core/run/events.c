@@ -30,7 +30,7 @@ tick_event *agent_tell_task(agent *self, event_array *into, node_index task, eve
     const flat_node *node = &self->nodes[task];
     bool by_game = task_behaviours[node->kind]->by_game;
     /* An abort is noted with its cause, and what a search holds back may never happen. */
-    if (self->traced && kind != EVENT_ABORT && into == &self->home->events)
+    if (self->traced && kind != EVENT_ABORT && into == self->out)
         note_task(self, task, kind, outcome);
     tick_event *event = by_game || self->events & EVENTS_OF_BUILT_IN_TASKS
                             ? agent_emit(self, into, kind, node->handle, node->name)
@@ -48,7 +48,7 @@ void agent_tell_done(agent *self, result outcome)
     const flat_node *root = &self->nodes[ROOT_NODE];
     if (self->traced)
         note_task(self, ROOT_NODE, EVENT_DONE, outcome);
-    tick_event *event = agent_emit(self, &self->home->events, EVENT_DONE, root->handle, root->name);
+    tick_event *event = agent_emit(self, self->out, EVENT_DONE, root->handle, root->name);
     if (event)
         event->result = (uint8_t)outcome;
 }
@@ -60,12 +60,12 @@ static void tell_subtree_tasks(agent *self, node_index below)
         return;
     tell_subtree_tasks(self, node);
     if (self->nodes[node].runs_subtree)
-        agent_tell_task(self, &self->home->events, node, EVENT_START, RESULT_NONE);
+        agent_tell_task(self, self->out, node, EVENT_START, RESULT_NONE);
 }
 
 void agent_tell_activities(agent *self)
 {
-    event_array *events = &self->home->events;
+    event_array *events = self->out;
     const record *state = self->state;
     uint32_t first = events->count;
     self->traced = false;

@@ -3,22 +3,36 @@
 #include "core/run/board.h"
 #include "core/run/roster.h"
 
-static inline bool enqueue(seat at, agent_input input, error *err)
+/* NULL if memory runs out. The caller fills in the rest. */
+static inline agent_input *enqueue(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
 {
-    input.agent = (uint8_t)at.place;
-    at.home->next_wake = 0;
-    return ARRAY_PUSH(at.home->inputs, input) || FAIL_MEMORY(err);
+    if (!ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1))
+        return NULL;
+    agent_input *input = &world->inputs.items[world->inputs.count];
+    *input = (agent_input){
+        .kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = at.home->last_input};
+    at.home->last_input = world->inputs.count++;
+    at.home->input_count++;
+    chunk_rouse(at.home, at.place);
+    return input;
 }
 
-static inline raw_value raw_number(uint64_t number)
+static inline bool enqueue_number(sim *world, seat at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
+                                  error *err)
 {
-    return (raw_value){{(uint32_t)number, (uint32_t)(number >> 32), 0}};
+    agent_input *input = enqueue(world, at, kind, name, detail);
+    if (!input)
+        return FAIL_MEMORY(err);
+    memcpy(&input->value, &number, sizeof number);
+    return true;
 }
 
 static bool check_value(const program *tree, key_index key, const key_value *value, error *err)
 {
     const flat_key *info = &tree->keys[key];
     key_type type = info->type;
+    if (key == KEY_SELF)
+        return FAIL(err, ERROR_INVALID, "SelfActor always holds the agent's own actor");
     if (value->cleared)
         return true;
     if (value->type != type)
@@ -36,12 +50,30 @@ static bool check_value(const program *tree, key_index key, const key_value *val
     return true;
 }
 
+/* The copy is what is checked, since the original may lie in shared memory. */
+static bool check_stored_text(sim *world, const agent_input *input, error *err)
+{
+    span text = overflow_read(&world->input_texts, input->value.words[0]);
+    if (world->input_texts.failed) {
+        world->input_texts.failed = false;
+        return FAIL_MEMORY(err);
+    }
+    return text_valid_length(text.bytes, text.size) == text.size ||
+           FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", world_text(world, input->name));
+}
+
+void sim_expect_input(const sim *world, uint32_t slot)
+{
+    if (slot < world->actors.slots)
+        __builtin_prefetch(&world->actors.rows[slot]);
+}
+
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
 {
     seat at;
     if (!world_find_agent(world, actor, &at, err))
         return false;
-    const program *tree = seat_program(world, at);
+    const program *tree = world_program(world, world->actors.rows[actor.slot].program);
     key_index index = program_use(tree, key)->key;
     if (index == KEY_NONE || !check_value(tree, index, value, err)) {
         if (by_driver) { /* Its copy of the blackboard holds the refused value. */
@@ -52,19 +84,15 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
                FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", tree->tree_text, world_text(world, key));
     }
     key_type type = tree->keys[index].type;
-    agent_input input = {.kind = INPUT_KEY, .detail = (uint8_t)type, .from_other = !by_driver, .name = key};
-    input.value = raw_from_value(type, value, &world->input_texts);
-    if (key_holds_text(type)) {
-        /* The copy is what is checked, since the original may lie in shared memory. */
-        span text = overflow_read(&world->input_texts, input.value.words[0]);
-        bool stored = !world->input_texts.failed;
-        world->input_texts.failed = false;
-        if (!stored)
-            return FAIL_MEMORY(err);
-        if (text_valid_length(text.bytes, text.size) != text.size)
-            return FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", tree->keys[index].name);
-    }
-    return enqueue(at, input, err);
+    agent_input *input = enqueue(world, at, INPUT_KEY, key, (uint8_t)type);
+    if (!input)
+        return FAIL_MEMORY(err);
+    input->from_other = !by_driver;
+    raw_from_value(&input->value, type, value, &world->input_texts);
+    if (!key_holds_text(type) || check_stored_text(world, input, err))
+        return true;
+    input->kind = INPUT_CANCELLED;
+    return false;
 }
 
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)
@@ -74,13 +102,13 @@ bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error
     if (!actor_is_live(&world->actors, actor) || !world_seat(world, actor.slot, &at))
         return true;
     uint8_t detail = outcome == RESULT_SUCCESS ? RESULT_SUCCESS : RESULT_FAILURE;
-    return enqueue(at, (agent_input){.kind = INPUT_FINISH, .detail = detail, .value = raw_number(run)}, err);
+    return enqueue_number(world, at, INPUT_FINISH, 0, detail, run, err);
 }
 
 bool sim_stop(sim *world, actor_ref actor, error *err)
 {
     seat at;
-    return world_find_agent(world, actor, &at, err) && enqueue(at, (agent_input){.kind = INPUT_STOP}, err);
+    return world_find_agent(world, actor, &at, err) && enqueue_number(world, at, INPUT_STOP, 0, 0, 0, err);
 }
 
 bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration, bool add_to_existing, error *err)
@@ -92,12 +120,7 @@ bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration
     tag = catalog_tag(&world->known, tag);
     seat at;
     if (world_seat(world, actor.slot, &at) && program_use(seat_program(world, at), tag)->tag_offset)
-        return enqueue(at,
-                       (agent_input){.kind = INPUT_COOLDOWN,
-                                     .detail = add_to_existing,
-                                     .name = tag,
-                                     .value = raw_number((uint64_t)duration)},
-                       err);
+        return enqueue_number(world, at, INPUT_COOLDOWN, tag, add_to_existing, (uint64_t)duration, err);
     /* Nothing tests it, so its place among the inputs cannot matter. */
     cooldown_end *end =
         cooldowns_loose(world, world->actors.bodies[actor.slot].id, actors_name(&world->actors, actor.slot), tag);
@@ -112,11 +135,11 @@ bool sim_set_subtree(sim *world, actor_ref actor, name_id tag, name_id tree, err
     seat at;
     if (!world_find_agent(world, actor, &at, err) || !world_check_name(world, tag, err))
         return false;
-    if (!ARRAY_RESERVE(at.home->inputs, (size_t)at.home->inputs.count + 1))
+    if (!ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1))
         return FAIL_MEMORY(err);
     tag = catalog_tag(&world->known, tag);
     return roster_give_subtree(world, at, tag, tree, err) &&
-           enqueue(at, (agent_input){.kind = INPUT_SUBTREE, .name = tag, .value = raw_number(tree)}, err);
+           enqueue_number(world, at, INPUT_SUBTREE, tag, 0, tree, err);
 }
 
 bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, error *err)
@@ -126,5 +149,5 @@ bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, 
         return false;
     if ((unsigned)answer > RESULT_FAILURE)
         return FAIL(err, ERROR_INVALID, "the answer for %s is neither true nor false", world_text(world, condition));
-    return enqueue(at, (agent_input){.kind = INPUT_PUBLISH, .detail = (uint8_t)answer, .name = condition}, err);
+    return enqueue_number(world, at, INPUT_PUBLISH, condition, (uint8_t)answer, 0, err);
 }

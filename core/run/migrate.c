@@ -19,7 +19,7 @@ static bool compact_records(const sim *world, chunk *home)
         home->records = packed->records;
         home->records_size = packed->records_size;
         home->records_capacity = packed->records_capacity;
-        home->records_unused = 0;
+        home->records_unused = home->sole_program = 0;
         packed->records = old;
     }
     chunk_destroy(packed);
@@ -36,7 +36,9 @@ static bool install(sim *world, seat at, uint32_t number, const record *state)
     home->records_unused += bytes > old_bytes ? old_bytes : old_bytes - bytes;
     world->programs.entries.items[own->program].agents--;
     world->programs.entries.items[number].agents++;
-    own->program = number;
+    if (own->program != number)
+        home->sole_program = 0;
+    own->program = world->actors.rows[state->actor.slot].program = number;
     memcpy(seat_record(at), state, bytes);
     home->changed = true;
     chunk_rouse(home, at.place);

@@ -19,8 +19,8 @@ void item_activate(agent *self, item_index item)
 {
     const flat_item *info = &self->items[item];
     bits_add(self->active, item);
-    agent_tell(self, &self->home->events, info,
-               info->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED, RESULT_NONE);
+    agent_tell(self, self->out, info, info->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED,
+               RESULT_NONE);
     if (behaviour_of(info)->activate)
         behaviour_of(info)->activate(self, info);
 }
@@ -31,8 +31,8 @@ void item_deactivate(agent *self, item_index item)
     bits_remove(self->active, item);
     if (behaviour_of(info)->deactivate)
         behaviour_of(info)->deactivate(self, info);
-    agent_tell(self, &self->home->events, info,
-               info->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED, RESULT_NONE);
+    agent_tell(self, self->out, info, info->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED,
+               RESULT_NONE);
 }
 
 void observer_react(agent *self, const flat_item *observer)

@@ -6,7 +6,7 @@ void world_mark_busy(sim *world, chunk *home)
     if (home->busy)
         return;
     home->busy = true;
-    home->visits = 0;
+
     uint32_t at = world->busy.count++;
     for (; at && world->busy.items[at - 1]->serial > home->serial; at--)
         world->busy.items[at] = world->busy.items[at - 1];
@@ -19,8 +19,39 @@ void world_clear_output(sim *world)
         chunk_clear_output(*each);
         (*each)->busy = false;
     }
+    for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++) {
+        peak_note(&space->most_events, space->events.count);
+        space->events.count = space->visits = 0;
+    }
     world->busy.count = world->lost_agents.count = world->paths.found = 0;
     world->unread_events = 0;
+}
+
+static const tick_event *lent_items(const sim *world, lent_events lent)
+{
+    return world->workspaces[lent.worker].events.items + lent.first;
+}
+
+static void adopt(const sim *world, chunk *home, lent_events lent)
+{
+    if (!ARRAY_RESERVE(home->events, (size_t)home->events.count + lent.count)) {
+        home->failed = true;
+        return;
+    }
+    for (uint32_t i = 0; i < lent.count; i++) {
+        const tick_event *event = &lent_items(world, lent)[i];
+        home->events.items[home->events.count++] = *event;
+        if (!i || event->actor.slot != event[-1].actor.slot)
+            chunk_claim_events(home, world->actors.rows[event->actor.slot].agent % CHUNK_AGENTS,
+                               home->events.count - 1);
+    }
+}
+
+void world_adopt_events(const sim *world, chunk *home, lent_events more)
+{
+    adopt(world, home, home->lent);
+    home->lent.count = 0;
+    adopt(world, home, more);
 }
 
 void world_publish_events(sim *world)
@@ -29,7 +60,7 @@ void world_publish_events(sim *world)
     world->event_cursor = (output_cursor){0};
     ARRAY_EACH (each, world->busy) {
         chunk_sort_events(*each, &world->workspaces[0].held);
-        world->unread_events += (*each)->events.count;
+        world->unread_events += (*each)->events.count + (*each)->lent.count;
         world->broken |= (*each)->failed;
     }
     if (world->broken)
@@ -62,13 +93,15 @@ size_t sim_read_events(sim *world, tick_event *events, size_t most)
     output_cursor *at = &world->event_cursor;
     size_t wanted = most < world->unread_events ? most : world->unread_events;
     for (size_t count = 0; count < wanted;) {
-        const event_array *from = &world->busy.items[at->chunk]->events;
-        size_t part = from->count - at->offset < wanted - count ? from->count - at->offset : wanted - count;
+        const chunk *home = world->busy.items[at->chunk];
+        uint32_t total = home->events.count + home->lent.count; /* It has only one kind. */
+        size_t part = total - at->offset < wanted - count ? total - at->offset : wanted - count;
         if (part)
-            memcpy(events + count, from->items + at->offset, part * sizeof *events);
+            memcpy(events + count, (home->lent.count ? lent_items(world, home->lent) : home->events.items) + at->offset,
+                   part * sizeof *events);
         count += part;
         at->offset += (uint32_t)part;
-        if (at->offset == from->count)
+        if (at->offset == total)
             *at = (output_cursor){at->chunk + 1, 0};
     }
     world->unread_events -= wanted;

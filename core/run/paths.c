@@ -3,7 +3,7 @@
 #include "core/run/nodes/nodes.h"
 
 enum {
-    DEFAULT_BUDGET = 30000,
+    DEFAULT_BUDGET = 15000,
     WORK_OF_ANY_SEARCH = 16, /* Finding its ends and its corners, in expanded polygons. */
     FIRST_WAVE = 2,
     LARGEST_WAVE = 256,
@@ -137,9 +137,10 @@ static void search_job(void *data, uint32_t index, uint32_t worker)
 
 static void tell_path(agent *self, const path_search *search, uint32_t number, uint16_t flags)
 {
+    world_adopt_events(self->world, self->home, (lent_events){0});
     uint32_t first = self->home->events.count;
     tick_event *event =
-        agent_tell_task(self, &self->home->events, self->lanes[search->ticket.lane].task, EVENT_PATH, RESULT_NONE);
+        agent_tell_task(self, self->out, self->lanes[search->ticket.lane].task, EVENT_PATH, RESULT_NONE);
     if (event) {
         event->path = number;
         event->flags = (uint16_t)(flags | (search->outcome == PATH_PARTIAL ? EVENT_FLAG_PARTIAL : 0));

@@ -19,7 +19,7 @@ chunk *roster_add_chunk(sim *world, uint64_t serial)
         return NULL;
     home->number = number;
     home->serial = serial;
-    home->trimmed_tick = world->tick;
+    home->trims.last_tick = world->tick;
     home->changed = home->roster_changed = true;
     world->chunks.count += number == world->chunks.count;
     world->chunks.items[number] = world->ordered.items[world->ordered.count++] = home;
@@ -40,11 +40,15 @@ bool roster_seat(sim *world, chunk *home, uint32_t number, const record *state, 
         return false;
     *at = (seat){home, home->count++};
     home->members[at->place] = (member){offset, number};
+    home->sole_program = !at->place || home->sole_program == number ? number : 0;
+    home->sole_bytes = bytes;
+    bits_add(home->present, at->place);
     memcpy(seat_record(*at), state, bytes);
     home->live++;
     home->changed = home->roster_changed = true;
     chunk_rouse(home, at->place);
     world->actors.rows[state->actor.slot].agent = home->number * CHUNK_AGENTS + at->place;
+    world->actors.rows[state->actor.slot].program = number;
     world->programs.entries.items[number].agents++;
     world->agent_count++;
     return true;
@@ -96,21 +100,32 @@ void roster_stop(sim *world, seat at)
     chunk_claim_events(at.home, at.place, first);
 }
 
+static bool must_settle(const agent_input *input, seat at, const program *to)
+{
+    return input->agent == at.place && input->kind == INPUT_COOLDOWN &&
+           !(to && program_use(to, input->name)->tag_offset);
+}
+
 void roster_settle_inputs(sim *world, seat at, const program *to, bool restarts)
 {
     const program *from = seat_program(world, at);
-    ARRAY_EACH (input, at.home->inputs) {
-        if (input->agent != at.place)
-            continue;
-        if (input->kind == INPUT_COOLDOWN && !(to && program_use(to, input->name)->tag_offset)) {
-            int64_t duration;
-            memcpy(&duration, &input->value, sizeof duration);
-            cooldown_start(record_at(seat_record(at), program_use(from, input->name)->tag_offset), world->now, duration,
-                           input->detail);
-            input->kind = INPUT_CANCELLED;
-        } else if (!to || (restarts && input->kind == INPUT_STOP)) {
-            input->kind = INPUT_CANCELLED;
+    /* The chain runs from the last input to the first, and cooldowns must be set in order. */
+    for (agent_input *oldest = NULL;; oldest = NULL) {
+        for (uint32_t index = at.home->last_input, left = at.home->input_count; left--;
+             index = world->inputs.items[index].link) {
+            agent_input *input = &world->inputs.items[index];
+            if (must_settle(input, at, to))
+                oldest = input;
+            else if (restarts && input->agent == at.place && input->kind == INPUT_STOP)
+                input->kind = INPUT_CANCELLED;
         }
+        if (!oldest)
+            return;
+        int64_t duration;
+        memcpy(&duration, &oldest->value, sizeof duration);
+        cooldown_start(record_at(seat_record(at), program_use(from, oldest->name)->tag_offset), world->now, duration,
+                       oldest->detail);
+        oldest->kind = INPUT_CANCELLED;
     }
 }
 
@@ -129,7 +144,9 @@ void roster_remove(sim *world, seat at)
 
     cones_forget(&home->cones, at.place);
     chunk_rouse(home, at.place); /* That drops its polls, and has its last events read. */
+    chunk_set_wake(home, at.place, WAKE_NEVER);
     bits_remove(home->new_boards, at.place);
+    bits_remove(home->present, at.place);
     home->members[at.place].program = 0;
     home->records_unused += tree->record_bytes;
     home->live--;

@@ -31,7 +31,7 @@ void roster_settle_inputs(sim *world, seat at, const program *to, bool restarts)
 void roster_new_board(seat at);
 /* Merges sparse chunks and frees memory, a little in each tick. */
 void roster_tidy(sim *world);
-/* Copies the live pieces of a chunk's pool through `scratch`, once enough are dead. */
+/* Copies the live pieces of a chunk's pool through `scratch`. */
 void roster_collect_overflow(const sim *world, chunk *home, buffer *scratch);
 
 #endif

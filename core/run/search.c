@@ -311,7 +311,7 @@ search_outcome search_run(agent *self, search_request request, node_index limit)
 
 void search_leave_main(agent *self, node_index task, result outcome)
 {
-    search run = begin(self, &self->home->events);
+    search run = begin(self, self->out);
     const flat_node *node = &self->nodes[task];
     parting left = tell_decorators_left(&run, node, outcome, false);
     self->lanes[node->lane].main_result = (uint8_t)left.outcome;
@@ -322,6 +322,6 @@ void search_leave_main(agent *self, node_index task, result outcome)
 
 void search_leave_all(agent *self)
 {
-    search run = begin(self, &self->home->events);
+    search run = begin(self, self->out);
     unwind(&run, NO_NODE, RESULT_ABORTED, false);
 }

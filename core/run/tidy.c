@@ -3,6 +3,7 @@
 
 enum {
     TICKS_BETWEEN_TRIMS = 32,
+    MOST_DOUBLINGS = 8,
     CHUNKS_PER_LOOK = 64, /* A tick looks at one chunk in so many. */
     MOST_AFTER_MERGE = CHUNK_AGENTS * 3 / 4,
     PROGRAMS_BETWEEN_SWEEPS = 64,
@@ -11,8 +12,7 @@ enum {
 
 void roster_collect_overflow(const sim *world, chunk *home, buffer *scratch)
 {
-    if (home->overflow.size <= home->overflow_limit)
-        return;
+
     buffer_clear(scratch);
     for (uint32_t place = 0; place < home->count; place++)
         if (home->members[place].program)
@@ -42,7 +42,7 @@ static void move_agents(sim *world, chunk *from, chunk *to)
 
 static bool is_settled(const chunk *home)
 {
-    return !home->inputs.count && !home->has_new_boards && !home->events.count;
+    return !home->input_count && !home->has_new_boards && !home->events.count;
 }
 
 /* Replaces `count` chunks from `index` by one without holes, or by none if they are empty. */
@@ -53,7 +53,7 @@ static void merge(sim *world, uint32_t index, uint32_t count)
         return;
     merged->number = old[0]->number;
     merged->serial = old[0]->serial;
-    merged->trimmed_tick = world->tick;
+    merged->trims.last_tick = world->tick;
     for (uint32_t i = 0; i < count; i++) {
         move_agents(world, old[i], merged);
         world->chunks.items[old[i]->number] = NULL;
@@ -68,6 +68,48 @@ static void merge(sim *world, uint32_t index, uint32_t count)
     world->ordered.count -= count - kept;
 }
 
+/* After a reload, the agents of a chunk have one program again but do not lie as if they had. */
+static bool could_be_uniform(const chunk *home)
+{
+    uint32_t sole = 0;
+    BITS_EACH (place, word, CHUNK_WORDS, home->sole_program ? 0 : home->present[word]) {
+        if (sole && home->members[place].program != sole)
+            return false;
+        sole = home->members[place].program;
+    }
+    return sole;
+}
+
+static bool is_due(const sim *world, trim_plan plan)
+{
+    return world->tick - plan.last_tick >= (uint64_t)TICKS_BETWEEN_TRIMS << plan.doublings;
+}
+
+static void note_trim(const sim *world, trim_plan *plan, bool freed)
+{
+    plan->last_tick = world->tick;
+    plan->doublings += freed && plan->doublings < MOST_DOUBLINGS;
+}
+
+static bool trim_world(sim *world)
+{
+    bool freed = !world->inputs.count && is_oversized(world->inputs.capacity, world->most_inputs);
+    if (freed)
+        ARRAY_FREE(world->inputs);
+    uint32_t most_events = 0; /* Any worker may get all the work. */
+    for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++)
+        most_events += space->most_events;
+    for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++) {
+        if (is_oversized(space->events.capacity, most_events)) {
+            ARRAY_FREE(space->events);
+            freed = true;
+        }
+        space->most_events = 0;
+    }
+    world->most_inputs = 0;
+    return freed;
+}
+
 static void look_at(sim *world, uint32_t index)
 {
     chunk *home = world->ordered.items[index],
@@ -78,9 +120,10 @@ static void look_at(sim *world, uint32_t index)
         merge(world, index, 2);
     } else if (!home->live || (home->count == CHUNK_AGENTS && home->live <= CHUNK_AGENTS / 2)) {
         merge(world, index, 1);
-    } else if (world->tick - home->trimmed_tick >= TICKS_BETWEEN_TRIMS) {
-        chunk_trim(home);
-        home->trimmed_tick = world->tick;
+    } else if (is_due(world, home->trims)) {
+        note_trim(world, &home->trims, chunk_trim(home));
+        if (could_be_uniform(home))
+            merge(world, index, 1);
     }
 }
 
@@ -91,6 +134,8 @@ void roster_tidy(sim *world)
         world->tidy_cursor = (world->tidy_cursor + 1) % world->ordered.count;
         look_at(world, world->tidy_cursor);
     }
+    if (is_due(world, world->trims))
+        note_trim(world, &world->trims, trim_world(world));
     cooldowns_sweep(world);
     if (world->programs.made_since_sweep > PROGRAMS_BETWEEN_SWEEPS)
         programs_sweep(&world->programs);

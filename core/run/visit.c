@@ -3,11 +3,11 @@
 
 static const agent_input *input_at(const agent *self, uint32_t index)
 {
-    return index == NO_INPUT ? NULL : &self->home->inputs.items[index];
+    return index == NO_INPUT ? NULL : &self->space->inputs.items[index];
 }
 
 #define INPUTS_EACH(input, self)                                                                                       \
-    for (const agent_input *input = input_at(self, (self)->first_input); input; input = input_at(self, input->next))
+    for (const agent_input *input = input_at(self, (self)->first_input); input; input = input_at(self, input->link))
 
 /* The input was checked against the program of that moment, but the agent may have got another tree since. */
 static key_index key_of(const agent *self, const agent_input *input)
@@ -48,7 +48,7 @@ static result known_answer(agent *self, item_index check)
     }
     while (self->answer_cursor != NO_INPUT) {
         const agent_input *input = input_at(self, self->answer_cursor);
-        self->answer_cursor = input->next;
+        self->answer_cursor = input->link;
         if (input->kind == INPUT_ANSWER)
             return input->detail;
     }
@@ -74,7 +74,7 @@ bool agent_ask(agent *self, const flat_item *check)
         return false;
     }
     *last_answer = (uint8_t)answer;
-    agent_tell(self, &self->home->events, check, EVENT_CHECK, answer);
+    agent_tell(self, self->out, check, EVENT_CHECK, answer);
     return answer == RESULT_SUCCESS;
 }
 
@@ -86,8 +86,7 @@ static void write_key(agent *self, const agent_input *input)
     bool ignored = self->state->flags & AGENT_OVER;
     if (input->from_other || ignored)
         board_touch(self, key);
-    key_value value = raw_to_value(input->detail, input->value, &self->world->input_texts);
-    if (!ignored && board_store(self, key, &value))
+    if (!ignored && board_store_raw(self, key, &input->value, &self->world->input_texts))
         agent_key_changed(self, key);
 }
 
@@ -101,7 +100,7 @@ static void finish_run(agent *self, int64_t token, result outcome)
             agent_end_task(self, each, outcome);
         } else {
             each->state = LANE_IDLE;
-            agent_tell_task(self, &self->home->events, each->task, EVENT_FINISH, RESULT_ABORTED);
+            agent_tell_task(self, self->out, each->task, EVENT_FINISH, RESULT_ABORTED);
         }
         return;
     }
@@ -183,13 +182,13 @@ static void apply_inputs(agent *self)
     const agent_input *input = input_at(self, self->first_input);
     if ((state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED) {
         /* The first writes are the initial values, which the start may read. Nothing observes them yet. */
-        for (; input && input->kind == INPUT_KEY; input = input_at(self, input->next))
+        for (; input && input->kind == INPUT_KEY; input = input_at(self, input->link))
             write_key(self, input);
         state->flags &= (uint8_t)~AGENT_UNSTARTED;
         state->upkept = self->clock - self->world->dt;
         agent_start_tree(self, ROOT_NODE, state->upkept); /* B76 */
     }
-    for (; input && !self->parked; input = input_at(self, input->next))
+    for (; input && !self->parked; input = input_at(self, input->link))
         apply_input(self, input);
     if (self->world->cleared_actors.count)
         clear_removed_actors(self);
@@ -242,7 +241,7 @@ static void schedule(agent *self)
 void agent_visit(agent *self)
 {
     chunk *home = self->home;
-    uint32_t first_event = home->events.count;
+    uint32_t first_event = self->out->count;
     size_t first_note = self->traced ? home->notes.size : 0;
     self->space->touched.count = 0;
     if (self->tree->asks)
@@ -254,7 +253,7 @@ void agent_visit(agent *self)
 
     if (self->parked) {
         memcpy(self->state, self->space->before_visit, self->tree->record_bytes);
-        home->events.count = first_event;
+        self->out->count = first_event;
         if (self->traced)
             home->notes.size = first_note;
         home->failed |= !ARRAY_PUSH(home->parked, (parked_agent){self->question, self->place});
@@ -262,6 +261,5 @@ void agent_visit(agent *self)
     }
     if (self->space->touched.count || self->was_parked)
         report_keys(self);
-    chunk_claim_events(home, self->place, first_event);
     schedule(self);
 }

@@ -29,6 +29,9 @@ void sim_destroy(sim *world)
     for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++) {
         free(space->before_visit);
         ARRAY_FREE(space->held);
+        ARRAY_FREE(space->events);
+        ARRAY_FREE(space->planned);
+        ARRAY_FREE(space->inputs);
         ARRAY_FREE(space->touched);
         buffer_free(&space->bytes);
     }
@@ -38,6 +41,7 @@ void sim_destroy(sim *world)
     ARRAY_FREE(world->ordered);
     ARRAY_FREE(world->chunks);
     ARRAY_FREE(world->busy);
+    ARRAY_FREE(world->inputs);
     ARRAY_FREE(world->lost_agents);
     map_free(&world->cleared_actors);
     map_free(&world->freed_slots);

@@ -11,6 +11,13 @@
 
 #include <stdalign.h>
 
+typedef struct planned_visit {
+    chunk *home;
+    record *state;
+    const program *tree;
+    uint32_t place, first_input;
+} planned_visit;
+
 /* One worker's memory, large enough for any of the world's programs. */
 typedef struct workspace {
     alignas(64) record *before_visit; /* The savepoints. */
@@ -20,6 +27,10 @@ typedef struct workspace {
     event_array held;         /* The search's events. */
     ARRAY(key_index) touched; /* Keys that changed without the driver's knowledge. */
     buffer bytes;
+    event_array events; /* Of this tick's visits. */
+    uint32_t visits, most_events;
+    ARRAY(planned_visit) planned; /* These three are for the job under way. */
+    ARRAY(agent_input) inputs;
     uint32_t first_inputs[CHUNK_AGENTS];
 } workspace;
 
@@ -50,6 +61,9 @@ struct sim {
     uint64_t next_serial;
     uint32_t agent_count, tidy_cursor, visited;
 
+    ARRAY(agent_input) inputs;
+    uint32_t most_inputs; /* In one tick, since the last trim. */
+    trim_plan trims;
     buffer input_texts;
     map cleared_actors;           /* Removed in this tick, with the keys that hold them. */
     ARRAY(actor_ref) lost_agents; /* For the driver's copy of the blackboards. */
@@ -128,7 +142,7 @@ static inline bool world_find_agent(const sim *world, actor_ref actor, seat *fou
 
 static inline const program *seat_program(const sim *world, seat at)
 {
-    return world_program(world, at.home->members[at.place].program);
+    return world_program(world, at.home->sole_program ? at.home->sole_program : at.home->members[at.place].program);
 }
 
 static inline record *seat_record(seat at)
@@ -150,6 +164,8 @@ typedef struct agent_walk {
 
 bool world_next_agent(const sim *world, agent_walk *walk);
 void world_clear_output(sim *world);
+/* Adds the events that a worker holds for the chunk, and then `more`, to the chunk's own. */
+void world_adopt_events(const sim *world, chunk *home, lent_events more);
 /* Puts the busy chunks' events in order, for sim_read_events. */
 void world_publish_events(sim *world);
 /* Makes sure that the chunk's output is read in this tick. */

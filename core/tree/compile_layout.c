@@ -87,9 +87,11 @@ static bool place_state(planner *plan, flat_key *keys)
     made->moves_offset = moves ? take(plan, (size_t)made->lane_count * state->def->sizes.move) : 0;
     for (uint32_t i = 0; i < made->key_count; i++) {
         const catalog_key *key = &made->layout.keys[i];
-        keys[i] =
-            (flat_key){take(plan, key_bytes(key->type)), key->type, 0, 0, names_text(&state->known->names, key->name)};
+        keys[i] = (flat_key){i == KEY_SELF ? 0 : take(plan, key_bytes(key->type)), key->type, 0, 0,
+                             names_text(&state->known->names, key->name)};
         use_of(plan, key->name)->key = (key_index)i;
+        if (i != KEY_SELF && key->type == KEY_ACTOR && made->target_count < COUNT_OF(made->target_offsets))
+            made->target_offsets[made->target_count++] = keys[i].offset;
     }
     ARRAY_EACH (item, state->items)
         if (item->kind == DECORATOR_CUSTOM)

@@ -84,7 +84,8 @@ typedef struct subtree_binding {
     const char *tag_text, *tree_text;
 } subtree_binding;
 
-/* The engine's own parts of a record, in bytes: each a multiple of 8. */
+/* The engine's own parts of a record, in bytes: each a multiple of 8. The header starts with the agent's own actor,
+ * which serves as SelfActor. */
 typedef struct record_sizes {
     uint32_t header, lane, move;
 } record_sizes;
@@ -103,6 +104,8 @@ typedef struct program {
     /* A record: the header; the active items; a mark for each item; lanes; items' words and tag cooldowns; and from
      * `search_bytes` on what no search changes: moves (if `moves_offset` is not 0), keys and answers. */
     uint32_t marks_offset, lanes_offset, search_bytes, moves_offset, record_bytes;
+
+    uint32_t target_offsets[3], target_count; /* The first few actor keys, whose actors are worth prefetching. */
 
     const name_use *uses;
     uint32_t use_mask;

@@ -3,6 +3,8 @@
 #include "core/base/limits.h"
 #include "schema/wire/inputs.h"
 
+enum { LOOK_AHEAD = 12 }; /* Records. */
+
 static bool fail_malformed(const char *what, error *err)
 {
     return FAIL(err, ERROR_PROTOCOL, "the input for %s is malformed", what);
@@ -165,6 +167,12 @@ uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *ref
     span tail;
     error err;
     while (input_next(&batch, &record, &tail)) {
+        /* Most records have no tail. Where one has, this is a wrong hint, which does no harm. */
+        if (batch.size > LOOK_AHEAD * sizeof record) {
+            uint32_t slot;
+            memcpy(&slot, batch.bytes + (LOOK_AHEAD - 1) * sizeof record + offsetof(input_record, actor), sizeof slot);
+            sim_expect_input(desk->world, slot);
+        }
         if (apply_record(desk, &record, tail, by_driver, &err))
             continue;
         count_refusal(refused, &err);

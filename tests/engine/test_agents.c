@@ -147,6 +147,20 @@ static void a_tick_of_no_time_still_serves_requests(void)
     CHECK_TEXT(stage_tick(play), "start A");
 }
 
+static void a_wait_of_weeks_ends_on_time(void)
+{
+    stage *play = stage_create(TREES("{tree: t, root: {type: sequence, children: [{type: wait, duration: 3000000}]}}"));
+    stage_spawn(play, "t");
+    stage_run(play);
+    for (int days = 1; days <= 30; days++) {
+        REQUIRE(sim_begin_tick(play->world, INT64_C(100000000000) - (days == 30 ? STAGE_DT + 1 : 0), NULL));
+        stage_run(play);
+        CHECK_TEXT(stage_trace(play), "");
+    }
+    REQUIRE(sim_begin_tick(play->world, 1, NULL));
+    CHECK_TEXT(stage_tick(play), "finish wait success");
+}
+
 static void evaluating_changes_nothing(void)
 {
     stage *play = stage_create(TREES(
@@ -172,4 +186,4 @@ TEST_MAIN(TEST(pausing_stops_timers_but_not_tag_cooldowns), TEST(removing_an_act
           TEST(a_published_answer_costs_no_round), TEST(rounds_do_not_grow_with_agents),
           TEST(amounts_are_read_from_keys_when_used), TEST(lengths_follow_the_unit_of_the_world),
           TEST(a_service_tick_carries_the_time_elapsed), TEST(a_tick_of_no_time_still_serves_requests),
-          TEST(evaluating_changes_nothing))
+          TEST(a_wait_of_weeks_ends_on_time), TEST(evaluating_changes_nothing))

@@ -68,6 +68,22 @@ static void copies_skip_only_what_is_not_finite(void)
     }
 }
 
+static void every_kernel_finds_what_is_due(void)
+{
+    const kernel_set *sets[] = {&scalar_kernels, kernels_to_compare()};
+    for (int set = 0; set < 2; set++) {
+        uint32_t times[128];
+        memset(times, 0xFF, sizeof times);
+        times[3] = 0x80000000;
+        times[70] = 0;
+        times[99] = 0x80000001;
+        uint64_t due[2] = {1, 0};
+        CHECK_INT(sets[set]->find_due(times, 2, 0x80000000, due), 0x80000001);
+        CHECK_INT(due[0], 9);
+        CHECK_INT(due[1], 64);
+    }
+}
+
 static void cone_edges_are_strict(void)
 {
     static const flat_vector at_degrees[] = {{7, 0}, {7, 7}, {0, -7}, {-7, 7}, {-7, 0}};
@@ -83,4 +99,4 @@ static void cone_edges_are_strict(void)
 }
 
 TEST_MAIN(TEST(vector_cones_give_the_scalar_bits), TEST(copies_skip_only_what_is_not_finite),
-          TEST(cone_edges_are_strict))
+          TEST(every_kernel_finds_what_is_due), TEST(cone_edges_are_strict))

@@ -70,6 +70,25 @@ AVX2 static uint8_t test_block(const cone_block *block)
     return wedges_hold(_mm256_loadu_ps(block->sine), _mm256_loadu_ps(block->cosine), axis, sight);
 }
 
+AVX2 static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t now, uint64_t *due)
+{
+    __m256i limit = _mm256_set1_epi32((int)now), least = _mm256_set1_epi32(-1);
+    for (uint32_t word = 0; word < words; word++) {
+        uint64_t bits = 0;
+#pragma GCC unroll 8
+        for (int shift = 0; shift < 64; shift += KERNEL_WIDTH, times += KERNEL_WIDTH) {
+            __m256i these = _mm256_loadu_si256((const __m256i_u *)times);
+            __m256i is_due = _mm256_cmpeq_epi32(_mm256_min_epu32(these, limit), these);
+            bits |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(is_due)) << shift;
+            least = _mm256_min_epu32(least, _mm256_or_si256(these, is_due));
+        }
+        due[word] |= bits;
+    }
+    __m128i half = _mm_min_epu32(_mm256_castsi256_si128(least), _mm256_extracti128_si256(least, 1));
+    half = _mm_min_epu32(half, _mm_shuffle_epi32(half, 0x4E));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xB1)));
+}
+
 AVX2 static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
 {
     uint32_t done = 0, skipped = 0;
@@ -95,7 +114,7 @@ AVX2 static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
 
 const kernel_set *vector_kernels(void)
 {
-    static const kernel_set kernels = {test_facing, test_block, copy_finite};
+    static const kernel_set kernels = {test_facing, test_block, find_due, copy_finite};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

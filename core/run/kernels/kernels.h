@@ -56,6 +56,8 @@ typedef struct kernel_set {
     /* Tests `blocks` times KERNEL_WIDTH cones, and writes a byte of verdicts for each block. */
     void (*test_facing)(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts);
     uint8_t (*test_block)(const cone_block *block);
+    /* Of 64 times for each word: adds those up to `now` to the set, and returns the least of the others. */
+    uint32_t (*find_due)(const uint32_t *times, uint32_t words, uint32_t now, uint64_t *due);
     /* Copies vectors, reading each once, but skips any that is not finite. Returns how many it skipped. */
     uint32_t (*copy_finite)(vec3 *to, const vec3 *from, uint32_t count);
 } kernel_set;

@@ -24,6 +24,21 @@ static uint8_t test_block(const cone_block *block)
     return (uint8_t)bits;
 }
 
+static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t now, uint64_t *due)
+{
+    uint32_t least = UINT32_MAX;
+    for (uint32_t word = 0; word < words; word++) {
+        uint64_t bits = 0;
+        for (unsigned i = 0; i < 64; i++, times++) {
+            uint32_t is_due = *times <= now, later = *times | (0 - is_due);
+            bits |= (uint64_t)is_due << i;
+            least = later < least ? later : least;
+        }
+        due[word] |= bits;
+    }
+    return least;
+}
+
 static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
 {
     uint32_t skipped = 0;
@@ -39,4 +54,4 @@ static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
     return skipped;
 }
 
-const kernel_set scalar_kernels = {test_facing, test_block, copy_finite};
+const kernel_set scalar_kernels = {test_facing, test_block, find_due, copy_finite};

@@ -1,7 +1,7 @@
 /* B50. The mark is the value that the observer saw last. */
 #include "core/run/nodes/nodes.h"
 
-bool cone_place_of(const agent *self, key_index key, cone_place *place)
+inline bool cone_place_of(const agent *self, key_index key, cone_place *place)
 {
     if (board_type(self, key) == KEY_ACTOR) {
         *place = (cone_place){.slot = board_slot(self, key)};
@@ -13,7 +13,7 @@ bool cone_place_of(const agent *self, key_index key, cone_place *place)
     return is_set;
 }
 
-bool cone_holds(const agent *self, const cone_query *query)
+inline bool cone_holds(const agent *self, const cone_query *query)
 {
     pose_columns poses = world_poses(self->world);
     flat_vector axis, sight;

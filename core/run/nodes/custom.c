@@ -22,7 +22,7 @@ bool custom_reacts_in_updates(const agent *self, const flat_item *item)
 static void update(agent *self, const flat_item *item, int64_t elapsed)
 {
     (void)elapsed;
-    tick_event *event = agent_tell(self, &self->home->events, item, EVENT_TICK, RESULT_NONE);
+    tick_event *event = agent_tell(self, self->out, item, EVENT_TICK, RESULT_NONE);
     if (event)
         event->elapsed = (float)self->world->dt / (float)MICROS_PER_SECOND;
     if (!custom_reacts_in_updates(self, item))

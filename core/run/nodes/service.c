@@ -50,7 +50,7 @@ static void update(agent *self, const flat_item *item, int64_t elapsed)
     int64_t *countdown = &words_of(self, item)[COUNTDOWN];
     *countdown -= elapsed;
     if (*countdown <= 0)
-        tick(self, item, &self->home->events);
+        tick(self, item, self->out);
 }
 
 void service_skip(agent *self, const flat_item *item, int64_t elapsed)

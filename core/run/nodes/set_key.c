@@ -19,7 +19,7 @@ static result start(agent *self, const flat_node *task, lane *running)
     key_value value = value_to_write(self, task->params);
     if (board_store(self, key, &value)) {
         board_touch(self, key);
-        agent_emit(self, &self->home->events, EVENT_KEY_CHANGED, task->handle, self->tree->layout.keys[key].name);
+        agent_emit(self, self->out, EVENT_KEY_CHANGED, task->handle, self->tree->layout.keys[key].name);
         agent_key_changed(self, key);
     }
     return RESULT_SUCCESS;

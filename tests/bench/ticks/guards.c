@@ -66,24 +66,30 @@ void guards_attach(guard_world *guards, copse_client *client, guard_game *game, 
 void guards_spawn(guard_world *guards, const guard_game *game, const char *tree)
 {
     for (uint32_t i = 0; i < game->count; i++)
-        guards->actors[i] = rig_spawn(guards->world, i, tree, game->positions[i], game->forwards[i]);
+        rig_require(rig_spawn(guards->world, i, tree, game->positions[i], game->forwards[i]).slot == i,
+                    "slots do not count up from 0");
+}
+
+/* No actor of this game is ever removed. */
+static inline copse_actor actor_of(uint32_t agent)
+{
+    return (copse_actor){agent, 1};
 }
 
 void guards_send(const guard_world *guards, const guard_game *game)
 {
     copse_world *world = guards->world;
-    const copse_actor *actors = guards->actors;
     unsigned failed = copse_set_positions(world, 0, game->count, &game->positions->x, sizeof(copse_vec3));
     ARRAY_EACH (agent, game->turned)
-        failed |= copse_set_forward(world, actors[*agent], game->forwards[*agent]);
+        failed |= copse_set_forward(world, actor_of(*agent), game->forwards[*agent]);
     ARRAY_EACH (write, game->enemy_writes)
         failed |= write->value == NO_ENEMY
-                      ? copse_clear_key(world, actors[write->agent], guards->enemy)
-                      : copse_set_actor(world, actors[write->agent], guards->enemy, actors[write->value]);
+                      ? copse_clear_key(world, actor_of(write->agent), guards->enemy)
+                      : copse_set_actor(world, actor_of(write->agent), guards->enemy, actor_of(write->value));
     ARRAY_EACH (write, game->health_writes)
-        failed |= copse_set_int(world, actors[write->agent], guards->health, (int32_t)write->value);
+        failed |= copse_set_int(world, actor_of(write->agent), guards->health, (int32_t)write->value);
     ARRAY_EACH (run, game->finished)
-        failed |= copse_finish(world, actors[run->agent], run->token, COPSE_SUCCESS);
+        failed |= copse_finish(world, actor_of(run->agent), run->token, COPSE_SUCCESS);
     rig_require(!failed, copse_error_text(copse_world_client(world)));
 }
 

@@ -59,13 +59,13 @@ void baseline_tick(baseline *machine, guard_game *game);
 /* The same in a Copse world. */
 typedef struct guard_world {
     copse_world *world;
-    copse_actor *actors;
+
     copse_name enemy, health, actions[ACTION_COUNT];
 } guard_world;
 
 /* Stores `guard`, and `guard_asking`, in which the Health test is a custom decorator. */
 void guards_push(copse_client *client);
-/* `guards->actors` is the caller's, with room for the game's agents. */
+
 void guards_attach(guard_world *guards, copse_client *client, guard_game *game, const char *name,
                    copse_transport transport);
 void guards_spawn(guard_world *guards, const guard_game *game, const char *tree);

@@ -7,7 +7,7 @@ enum { TICKS_PER_TURN = 100 };
 
 void runner_create(runner *self, const char *name, uint32_t agents)
 {
-    *self = (runner){.name = name, .guards.actors = rig_memory(agents, sizeof(copse_actor))};
+    *self = (runner){.name = name};
     game_create(&self->game, agents);
 }
 
@@ -45,7 +45,6 @@ void runner_destroy(runner *self)
 {
     game_destroy(&self->game);
     free(self->machine);
-    free(self->guards.actors);
 }
 
 static void take_turn(runner *self)

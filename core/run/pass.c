@@ -1,0 +1,227 @@
+/* Most of a large tick is waiting for memory. So a job first lists its visits, and then fetches what each will need
+ * while it runs the ones before. */
+#include "core/run/pass.h"
+
+#include "core/run/agent.h"
+#include "core/run/roster.h"
+
+enum { LINE_BYTES = 64, RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6 };
+
+static inline void prefetch_bytes(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += LINE_BYTES)
+        __builtin_prefetch((const char *)start + at);
+}
+
+static void wake_holders_of_removed(const sim *world, chunk *home)
+{
+    BITS_EACH (place, word, CHUNK_WORDS, home->present[word]) {
+        const program *tree = seat_program(world, (seat){home, place});
+        for (uint32_t key = 0; key < tree->key_count; key++)
+            if (world_clears_key(world, chunk_record(home, place), &tree->keys[key]))
+                bits_add(home->woken, place);
+    }
+}
+
+/* The polls of agents that will be visited go; the visit asks for itself, and schedules them anew. */
+static void choose_polls(chunk *home)
+{
+    poll_watch *polls = home->polls.items;
+    for (uint32_t i = 0; i < home->polls.count;)
+        if (polls[i].item == NO_ITEM || bits_has(home->woken, polls[i].agent))
+            polls[i] = polls[--home->polls.count];
+        else
+            i++;
+    home->asked_polls = home->polls.count;
+}
+
+static void find_woken(const sim *world, chunk *home, workspace *space)
+{
+    if (home->overflow.size > home->overflow_limit)
+        roster_collect_overflow(world, home, &space->bytes);
+    chunk_take_due(home, world->kernels, world->now);
+    pose_columns poses = world_poses(world);
+    cones_scan(&home->cones, world->kernels, &poses, home->woken);
+    if (world->cleared_actors.count)
+        wake_holders_of_removed(world, home);
+    choose_polls(home);
+}
+
+static void add_answer(chunk *home, input_kind kind, uint32_t place, item_index item, bool answer)
+{
+    home->failed |= !ARRAY_PUSH(home->answers, (given_answer){(uint8_t)kind, (uint8_t)place, answer, item});
+    bits_add(home->woken, place);
+}
+
+static bool read_answer(const uint8_t *answers, size_t index)
+{
+    return answers && ((const volatile uint8_t *)answers)[index];
+}
+
+static void take_answers(chunk *home, const uint8_t *answers)
+{
+    poll_watch *polls = home->polls.items;
+    bool any_woken = false;
+    for (uint32_t i = 0; i < home->asked_polls; i++) {
+        polls[i].answer = read_answer(answers, home->first_answer + i);
+        if (polls[i].answer != polls[i].quiet_answer) {
+            bits_add(home->woken, polls[i].agent);
+            any_woken = true;
+        }
+    }
+    for (uint32_t i = 0; any_woken && i < home->asked_polls; i++) {
+        if (!bits_has(home->woken, polls[i].agent))
+            continue;
+        add_answer(home, INPUT_POLLED_ANSWER, polls[i].agent, polls[i].item, polls[i].answer);
+        polls[i].item = NO_ITEM;
+    }
+    for (uint32_t i = 0; i < home->parked.count; i++)
+        add_answer(home, INPUT_ANSWER, home->parked.items[i].agent, NO_ITEM,
+                   read_answer(answers, home->first_answer + home->asked_polls + i));
+    home->asked_polls = home->parked.count = 0;
+}
+
+static inline void put_first(workspace *space, const agent_input *input)
+{
+    agent_input *copy = &space->inputs.items[space->inputs.count];
+    *copy = *input;
+    copy->link = space->first_inputs[input->agent];
+    space->first_inputs[input->agent] = space->inputs.count++;
+}
+
+/* Each woken agent gets a chain of its inputs, in order, and then of its answers. */
+static void list_visits(const sim *world, chunk *home, workspace *space)
+{
+    if (!ARRAY_RESERVE(space->inputs, (size_t)space->inputs.count + home->input_count + home->answers.count) ||
+        !ARRAY_RESERVE(space->planned, (size_t)space->planned.count + CHUNK_AGENTS)) {
+        home->failed = true;
+        return;
+    }
+    memset(space->first_inputs, 0xFF, sizeof space->first_inputs);
+    for (uint32_t i = home->answers.count; i--;) {
+        given_answer given = home->answers.items[i];
+        if (bits_has(home->woken, given.agent))
+            put_first(space, &(agent_input){.kind = given.kind,
+                                            .agent = given.agent,
+                                            .detail = given.answer ? RESULT_SUCCESS : RESULT_FAILURE,
+                                            .item = given.item});
+    }
+    for (uint32_t at = home->last_input, left = home->input_count; left--; at = world->inputs.items[at].link)
+        put_first(space, &world->inputs.items[at]);
+    BITS_EACH (place, word, CHUNK_WORDS, home->woken[word] & home->present[word]) {
+        seat at = {home, place};
+        space->planned.items[space->planned.count++] =
+            (planned_visit){home, seat_record(at), seat_program(world, at), place, space->first_inputs[place]};
+    }
+    memset(home->woken, 0, sizeof home->woken);
+}
+
+static inline void prefetch_record(const planned_visit *visit)
+{
+    uint32_t bytes = visit->tree->record_bytes;
+    prefetch_bytes(visit->state, bytes < MOST_RECORD_LINES * LINE_BYTES ? bytes : MOST_RECORD_LINES * LINE_BYTES);
+}
+
+static inline void prefetch_actor(const actor_table *actors, uint32_t slot)
+{
+    slot = slot < actors->slots ? slot : 0;
+    __builtin_prefetch(&actors->rows[slot]);
+    __builtin_prefetch(&actors->positions[slot]);
+}
+
+/* The actors that its keys hold, or are about to. */
+static inline void prefetch_targets(const sim *world, const workspace *space, const planned_visit *visit)
+{
+    const program *tree = visit->tree;
+    for (uint32_t i = 0; i < tree->target_count; i++)
+        prefetch_actor(&world->actors, *(const uint32_t *)record_at(visit->state, tree->target_offsets[i]));
+    prefetch_actor(&world->actors,
+                   space->inputs.items[visit->first_input == NO_INPUT ? 0 : visit->first_input].value.words[0]);
+}
+
+static bool is_asking(const chunk *home)
+{
+    return home->asked_polls || home->parked.count;
+}
+
+/* Runs the planned visits from `next` on that are in this chunk, and returns the first that is not. */
+static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint32_t next)
+{
+    workspace *space = &world->workspaces[worker];
+    const planned_visit *planned = space->planned.items;
+    uint32_t count = space->planned.count, first_event = space->events.count;
+    bool lends = !home->events.count && !home->lent.count;
+    for (; next < count && planned[next].home == home; next++) {
+        if (next + RECORD_LEAD < count)
+            prefetch_record(&planned[next + RECORD_LEAD]);
+        if (next + TARGET_LEAD < count)
+            prefetch_targets(world, space, &planned[next + TARGET_LEAD]);
+        agent self;
+        agent_open_record(&self, world, (seat){home, planned[next].place}, planned[next].tree, planned[next].state,
+                          worker);
+        self.out = &space->events;
+        self.first_input = self.answer_cursor = planned[next].first_input;
+        agent_visit(&self);
+        space->visits += !self.parked;
+        home->changed = true;
+    }
+    lent_events sent = {worker, first_event, space->events.count - first_event};
+    if (lends && !is_asking(home)) {
+        home->lent = sent;
+    } else {
+        world_adopt_events(world, home, sent);
+        space->events.count = first_event;
+    }
+    return next;
+}
+
+static void close_chunk(chunk *home)
+{
+    home->watches_cones = cones_any(&home->cones);
+    home->failed |= home->overflow.failed;
+    if (is_asking(home))
+        return;
+    peak_note(&home->most_answers, home->answers.count);
+    home->input_count = home->answers.count = 0;
+}
+
+static void prefetch_columns(const chunk *home)
+{
+    const cone_list *cones = &home->cones.facing;
+    prefetch_bytes(home->wakes, sizeof home->wakes);
+    prefetch_bytes(cones->entries, cones->count * sizeof(facing_cone));
+    prefetch_bytes(cones->agents, cones->capacity + cones->capacity / 8);
+}
+
+void pass_job(void *data, uint32_t job, uint32_t worker)
+{
+    const pass *run = data;
+    const sim *world = run->world;
+    workspace *space = &world->workspaces[worker];
+    chunk *const *busy = world->busy.items, *taken[PASS_MOST_CHUNKS];
+    uint32_t first = job * run->chunks_per_job, count = 0;
+    space->planned.count = 0;
+    /* Element 0 stands in for the first input of an agent that has none. */
+    space->inputs.count = 0;
+    busy[first]->failed |= !ARRAY_PUSH(space->inputs, (agent_input){0});
+    for (uint32_t i = first; space->inputs.count && i < first + run->chunks_per_job && i < world->busy.count; i++) {
+        if (i + 2 < world->busy.count)
+            prefetch_bytes(busy[i + 2], offsetof(chunk, wakes));
+        if (run->first && i + 1 < first + run->chunks_per_job && i + 1 < world->busy.count)
+            prefetch_columns(busy[i + 1]);
+        if (run->first)
+            find_woken(world, busy[i], space);
+        else if (is_asking(busy[i]))
+            take_answers(busy[i], run->answers);
+        else
+            continue;
+        list_visits(world, busy[i], space);
+        taken[count++] = busy[i];
+    }
+    for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
+        prefetch_record(&space->planned.items[i]);
+    for (uint32_t i = 0, next = 0; i < count; i++) {
+        next = visit_chunk(world, taken[i], worker, next);
+        close_chunk(taken[i]);
+    }
+}
