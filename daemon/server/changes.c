@@ -221,7 +221,7 @@ static void run_change(const admin *desk, request *asked, bool (*edit)(change *j
     job.draft = draft_create(job.base);
     bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(asked, "dry_run", &job.dry_run, &job.err) &&
                  (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && check_trees(&job) &&
-                 worlds_vet(desk->worlds, revision_trees(job.draft), &job.err);
+                 worlds_vet(desk->worlds, job.base, job.draft, &job.err);
     json_t *reply = sound ? publish(&job) : NULL;
     if (reply)
         request_reply(asked, reply);

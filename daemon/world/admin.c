@@ -68,8 +68,7 @@ static bool pin_world(live_world *world, session *own, request *asked, error *er
     if (!target)
         return false;
     json_int_t number = (json_int_t)revision_number(target);
-    bool able = handlers_can_run(&world->declared, revision_trees(target), world->trees_in_use.texts.items,
-                                 world->trees_in_use.texts.count, world->name, err);
+    bool able = world_vet(world, world_coming_revision(world), target, err);
     revision_release(target);
     if (!able)
         return FAIL(err, err->code, "revision %lld will not do: %s", number, err->text);

@@ -47,16 +47,6 @@ static bool check_meshes(live_world *world, const driver_wish *wish, error *err)
     return found;
 }
 
-static bool check_trees(live_world *world, const driver_wish *wish, error *err)
-{
-    tree_set trees = revision_trees(world_coming_revision(world));
-    /* A tree that is gone takes its agents with it, whoever drives. */
-    ARRAY_EACH (tree, world->trees_in_use.texts)
-        if (tree_set_find(trees, *tree) && !handlers_can_run(&wish->declared, trees, tree, 1, world->name, err))
-            return false;
-    return true;
-}
-
 static bool check_wish(live_world *world, const driver_wish *wish, error *err)
 {
     if (!check_meshes(world, wish, err))
@@ -67,7 +57,8 @@ static bool check_wish(live_world *world, const driver_wish *wish, error *err)
         (wish->unit != KEEP && wish->unit != (int)world->record.unit))
         return FAIL(err, ERROR_CONFLICT, "world \"%s\" has %s up and lengths in %s, which only a fresh start changes",
                     world->name, up_axis_names[world->record.up], length_unit_names[world->record.unit]);
-    return check_trees(world, wish, err);
+    tree_set trees = revision_trees(world_coming_revision(world));
+    return handlers_can_move(&wish->declared, &world->trees_in_use, trees, trees, world->name, err);
 }
 
 /* ---- Changes ---- */
@@ -120,6 +111,7 @@ static void take_settings(live_world *world, driver_wish *wish)
         world->record.offline = (offline_mode)wish->offline;
     if (wish->chooses_meshes)
         terrain_choose_meshes(&world->land, &wish->meshes);
+    world_note_assets_in_use(world);
     world->saving.dirty = true;
 }
 

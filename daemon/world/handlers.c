@@ -75,13 +75,10 @@ static bool check_branch(survey *looking, const node_def *node)
     return check_own_needs(looking, node);
 }
 
-bool handlers_can_run(const handlers *known, tree_set trees, const char *const *used, uint32_t count, const char *world,
-                      error *err)
+bool handlers_can_run(const handlers *known, tree_set trees, const char *name, const char *world, error *err)
 {
     survey looking = {.known = known, .world = world, .err = err};
-    bool able = true;
-    for (uint32_t i = 0; able && i < count; i++)
-        able = names_intern(&looking.reached, span_of(used[i])) || FAIL_MEMORY(err);
+    bool able = names_intern(&looking.reached, span_of(name)) || FAIL_MEMORY(err);
     for (uint32_t i = 0; able && i < looking.reached.texts.count; i++) {
         looking.tree = looking.reached.texts.items[i];
         const tree_def *tree = tree_set_find(trees, looking.tree);
@@ -92,4 +89,13 @@ bool handlers_can_run(const handlers *known, tree_set trees, const char *const *
     }
     names_free(&looking.reached);
     return able;
+}
+
+bool handlers_can_move(const handlers *known, const name_table *used, tree_set from, tree_set to, const char *world,
+                       error *err)
+{
+    ARRAY_EACH (name, used->texts)
+        if (tree_set_find(from, *name) && !handlers_can_run(known, to, *name, world, err))
+            return false;
+    return true;
 }

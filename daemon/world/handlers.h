@@ -20,9 +20,11 @@ bool names_from_json(name_table *names, const json_t *list, const char *what, er
 bool handlers_read(handlers *known, const json_t *declaration, error *err);
 void handlers_free(handlers *known);
 
-/* Whether each of the trees `used` is in the set, and it and all that it calls need only what is declared.
- * `world` is for the message. */
-bool handlers_can_run(const handlers *known, tree_set trees, const char *const *used, uint32_t count, const char *world,
-                      error *err);
+/* Whether the tree is in the set, and it and all that it calls need only what is declared. `world` is for the message.
+ */
+bool handlers_can_run(const handlers *known, tree_set trees, const char *name, const char *world, error *err);
+/* The same in `to` for each tree in use. One that `from` lacks already takes its agents with it in any case. */
+bool handlers_can_move(const handlers *known, const name_table *used, tree_set from, tree_set to, const char *world,
+                       error *err);
 
 #endif

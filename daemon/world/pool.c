@@ -16,7 +16,7 @@ typedef struct task {
     void *data;
     uint32_t count;
     _Atomic uint32_t helpers; /* It changes under the lock. */
-    _Alignas(64) _Atomic uint64_t claimed;
+    _Atomic uint64_t claimed;
 } task;
 
 typedef struct helper {
@@ -38,9 +38,11 @@ struct worker_pool {
 
 static void work_on(task *shared, uint32_t worker)
 {
-    for (uint64_t index;
-         (index = atomic_fetch_add_explicit(&shared->claimed, 1, memory_order_relaxed)) < shared->count;)
-        shared->job(shared->data, (uint32_t)index, worker);
+    sim_job *job = shared->job;
+    void *data = shared->data;
+    uint32_t count = shared->count;
+    for (uint64_t index; (index = atomic_fetch_add_explicit(&shared->claimed, 1, memory_order_relaxed)) < count;)
+        job(data, (uint32_t)index, worker);
 }
 
 static void spin_while_equal(const _Atomic uint32_t *word, uint32_t value)

@@ -67,7 +67,7 @@ static bool give_layout(live_world *world, session *own, request *asked, error *
     const tree_def *def = tree_set_find(revision_trees(coming), name);
     if (!def)
         return fail_no_tree(world, coming, name, err);
-    if (!handlers_can_run(&world->declared, revision_trees(coming), &name, 1, world->name, err))
+    if (!handlers_can_run(&world->declared, revision_trees(coming), name, world->name, err))
         return false;
     /* The simulation gets the tree only in its next tick, but the game needs its keys now. */
     uint32_t layout = sim_coming_layout(world->sim, def, err);

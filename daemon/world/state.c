@@ -66,15 +66,19 @@ static void add_tree(void *context, const char *tree)
     names_intern(context, span_of(tree));
 }
 
-void world_note_trees_in_use(live_world *world)
+void world_note_assets_in_use(live_world *world)
 {
-    name_table used = {0}, former = world->trees_in_use;
+    name_table trees = {0}, meshes = {0}, former_trees = world->trees_in_use, former_meshes = world->meshes_in_use;
     if (world->sim)
-        sim_each_tree_in_use(world->sim, add_tree, &used);
+        sim_each_tree_in_use(world->sim, add_tree, &trees);
+    ARRAY_EACH (mesh, world->land.meshes.texts)
+        names_intern(&meshes, span_of(*mesh));
     pthread_mutex_lock(&world->lock);
-    world->trees_in_use = used;
+    world->trees_in_use = trees;
+    world->meshes_in_use = meshes;
     pthread_mutex_unlock(&world->lock);
-    names_free(&former);
+    names_free(&former_trees);
+    names_free(&former_meshes);
     world->desk.trees_may_differ = false;
 }
 
@@ -195,7 +199,7 @@ bool world_load(live_world *world, error *err)
     world->figures.saved_tick = world->record.tick;
     world->figures.saved_at = world->record.saved_at;
     pthread_mutex_unlock(&world->lock);
-    world_note_trees_in_use(world);
+    world_note_assets_in_use(world);
     figures_publish(world);
     return true;
 }
@@ -221,7 +225,7 @@ void world_unload(live_world *world)
     world->sim = NULL;
     world->running = world->coming = NULL;
     world->broken = false;
-    world_note_trees_in_use(world);
+    world_note_assets_in_use(world);
     pthread_mutex_lock(&world->lock);
     world->figures = (world_figures){.busy_nanos = world->figures.busy_nanos};
     pthread_mutex_unlock(&world->lock);

@@ -131,19 +131,20 @@ static bool has_same_meshes(const terrain *land, const revision *source)
 static bool replace_views(terrain *land, terrain_setting setting, error *err)
 {
     terrain fresh = {0};
-    if (!ARRAY_RESERVE(land->scratches, setting.workers) || !ARRAY_RESERVE(fresh.views, land->meshes.texts.count + 1))
+    if (!ARRAY_RESERVE(land->scratches, setting.workers))
         return FAIL_MEMORY(err);
     while (land->scratches.count < setting.workers)
         land->scratches.items[land->scratches.count++] = NULL;
     ARRAY_EACH (name, land->meshes.texts) {
         const nav_mesh *mesh = revision_find_nav(setting.source, *name);
-        nav_view *view = mesh ? nav_view_new(mesh, setting.up, setting.unit, err) : NULL;
-        if (mesh && !view) {
+        if (!mesh)
+            continue;
+        nav_view *view = nav_view_new(mesh, setting.up, setting.unit, err);
+        if (!view || !(ARRAY_PUSH(fresh.views, view) || FAIL_MEMORY(err))) {
+            nav_view_free(view);
             free_views(&fresh);
             return false;
         }
-        if (view)
-            fresh.views.items[fresh.views.count++] = view;
     }
     free_views(land);
     land->views = fresh.views;

@@ -72,7 +72,7 @@ static void end_tick(live_world *world, size_t events)
     world->tick.under_way = false;
     ARRAY_FREE(world->desk.misled);
     if (world->desk.trees_may_differ)
-        world_note_trees_in_use(world);
+        world_note_assets_in_use(world);
     inspection_after_tick(world);
     figures_count_tick(world, events);
     world->broken = world->figures.info.broken;

@@ -138,7 +138,7 @@ struct live_world {
     /* The world's thread writes these under the lock, and reads them without. */
     world_figures figures;
     session *sessions;
-    name_table trees_in_use;
+    name_table trees_in_use, meshes_in_use;
     handlers declared;
 
     request *waiting; /* Oldest first. */
@@ -186,6 +186,8 @@ void world_put_off(live_world *world, request *asked);
 /* ---- worlds.c ---- */
 
 const world_operation *world_operation_find(const char *name);
+/* With the set's lock held. NULL if it has no thread. */
+live_world *worlds_find(const world_set *set, const char *name);
 typedef void aside_fn(world_set *set, request *asked);
 /* Runs it on a thread of its own, for work that reads the disk. */
 void worlds_run_aside(world_set *set, aside_fn *run, request *asked);
@@ -194,9 +196,15 @@ bool worlds_let_go(live_world *world);
 /* Any thread, with the world's lock held. */
 void world_ring(live_world *world);
 
+/* ---- vet.c ---- */
+
+/* Whether the world can move from one revision to the other. Its lock is held, or this is its thread. */
+bool world_vet(const live_world *world, const revision *from, const revision *to, error *err);
+
 /* ---- loop.c ---- */
 
-void *world_run(void *world);
+/* A thread's function, for a live_world. */
+void *world_run(void *argument);
 
 /* ---- state.c ---- */
 
@@ -213,7 +221,7 @@ revision *world_coming_revision(live_world *world);
 bool world_pin(live_world *world, uint64_t pin, error *err);
 /* Moves the navigation to the coming revision, and opens and closes what was asked for. */
 bool world_update_terrain(live_world *world, error *err);
-void world_note_trees_in_use(live_world *world);
+void world_note_assets_in_use(live_world *world);
 /* Real time that is yet to be taken off the tag cooldowns. */
 int64_t world_offline_micros(const live_world *world);
 /* Copies the records into the queue for the next tick. */

@@ -98,7 +98,7 @@ static uint32_t position_of(const world_set *set, const char *name)
     return low;
 }
 
-static live_world *find_world(const world_set *set, const char *name)
+live_world *worlds_find(const world_set *set, const char *name)
 {
     uint32_t at = position_of(set, name);
     return at < set->worlds.count && strcmp(set->worlds.items[at]->name, name) == 0 ? set->worlds.items[at] : NULL;
@@ -195,7 +195,7 @@ static bool route(world_set *set, request *asked, error *err)
     if (!request_name(asked, "world", NEEDED, &name, err) || (row->traits & CHANGES && !request_may_change(asked, err)))
         return false;
     pthread_mutex_lock(&set->lock);
-    live_world *world = find_world(set, name);
+    live_world *world = worlds_find(set, name);
     bool orphaned = !world && row->traits & IN_SESSION;
     bool posted = !orphaned && (world || add_world(set, name, &world, err)) && post(world, row, asked, err);
     pthread_mutex_unlock(&set->lock);
@@ -230,55 +230,9 @@ void worlds_connection_closed(world_set *worlds, uint64_t connection)
     pthread_mutex_unlock(&worlds->lock);
 }
 
-/* ---- Revisions ---- */
-
 void worlds_notice_revision(world_set *worlds)
 {
     worlds->revision_notices++;
-}
-
-typedef struct vetting {
-    world_set *set;
-    tree_set trees;
-    bool passed;
-    error *err;
-} vetting;
-
-static void vet_stored_world(void *context, const char *name, const world_record *record)
-{
-    vetting *vet = context;
-    pthread_mutex_lock(&vet->set->lock);
-    live_world *world = find_world(vet->set, name);
-    bool loaded = false;
-    if (world) {
-        pthread_mutex_lock(&world->lock);
-        loaded = world->figures.loaded;
-        pthread_mutex_unlock(&world->lock);
-    }
-    pthread_mutex_unlock(&vet->set->lock);
-    world_extra extra;
-    name_table used = {0};
-    /* A damaged world runs nothing. */
-    if (vet->passed && !loaded && !record->pin && extra_read(record->extra, &extra, NULL) &&
-        extra_read_names(extra.trees_in_use, &used, NULL))
-        vet->passed = handlers_can_run(&(handlers){0}, vet->trees, used.texts.items, used.texts.count, name, vet->err);
-    names_free(&used);
-}
-
-bool worlds_vet(world_set *worlds, tree_set trees, error *err)
-{
-    vetting vet = {worlds, trees, true, err};
-    pthread_mutex_lock(&worlds->lock);
-    ARRAY_EACH (each, worlds->worlds) {
-        live_world *world = *each;
-        pthread_mutex_lock(&world->lock);
-        if (vet.passed && !world->figures.record.pin)
-            vet.passed = handlers_can_run(&world->declared, trees, world->trees_in_use.texts.items,
-                                          world->trees_in_use.texts.count, world->name, err);
-        pthread_mutex_unlock(&world->lock);
-    }
-    pthread_mutex_unlock(&worlds->lock);
-    return vet.passed && store_each_world(worlds->disk, vet_stored_world, &vet, err) && vet.passed;
 }
 
 /* ---- Starting and stopping ---- */

@@ -16,7 +16,7 @@ typedef struct world_set world_set;
 
 /* Listens on the state folder's session socket, and starts the workers. Call it with the folder's lock held.
  * The settings and the store must outlast the set. */
-world_set *worlds_start(const struct settings *settings, struct store *store, error *err);
+world_set *worlds_start(const struct settings *chosen, struct store *disk, error *err);
 /* Ends every session, checkpoints every world, answers what was waiting, and frees the set. It waits for the store.
  * False if a world could not be saved. Accepts NULL. */
 bool worlds_stop(world_set *worlds, error *err);
@@ -31,9 +31,9 @@ void worlds_handle(world_set *worlds, struct request *asked);
 /* Ends the sessions that were attached through that connection. */
 void worlds_connection_closed(world_set *worlds, uint64_t connection);
 
-/* Any thread; it reads the disk. Whether the worlds that follow the latest revision can run `trees`: each tree in use
- * is among them, and needs only the actions, conditions and services that the world's driver declared. */
-bool worlds_vet(world_set *worlds, tree_set trees, error *err);
+/* Any thread; it reads the disk. Whether the worlds that follow the latest revision can move from `latest` to `draft`:
+ * it keeps the trees and meshes in use, and they need only the handlers that the world's driver has declared. */
+bool worlds_vet(world_set *worlds, const struct revision *latest, const struct revision *draft, error *err);
 /* Any thread. The store has a new latest revision: worlds that are not pinned move to it in their next tick. */
 void worlds_notice_revision(world_set *worlds);
 

@@ -1,14 +1,12 @@
 /* The batch of inputs that a session is writing. */
 #include "libclient/world/world.h"
 
-static copse_status grow_in_link(copse_world *world, size_t used, size_t more)
+static bool grow_in_link(copse_world *world, size_t used, size_t more, error *err)
 {
-    error err;
-    char *start = link_reserve(&world->link, used + more, world->inputs.start ? used : 0, &err);
-    if (!start)
-        return client_fail_with(world->client, &err);
-    world->inputs = (input_area){start, start + used, start + link_capacity(&world->link)};
-    return COPSE_OK;
+    char *start = link_reserve(&world->link, used + more, world->inputs.start ? used : 0, err);
+    if (start)
+        world->inputs = (input_area){start, start + used, start + link_capacity(&world->link)};
+    return start;
 }
 
 static copse_status grow_in_staging(copse_world *world, size_t used, size_t more)
@@ -32,8 +30,10 @@ copse_status inputs_grow(copse_world *world, size_t more)
         return client_fail(world->client, COPSE_ERR_LIMIT,
                            "the inputs of one tick are over the limit of %zu bytes (%s)", world->most_input_bytes,
                            world->linked ? "shared memory of a session" : "one request");
-    return world->linked && world->phase == PHASE_IDLE ? grow_in_link(world, used, more)
-                                                       : grow_in_staging(world, used, more);
+    if (!world->linked || world->phase != PHASE_IDLE)
+        return grow_in_staging(world, used, more);
+    error err;
+    return grow_in_link(world, used, more, &err) ? COPSE_OK : client_fail_with(world->client, &err);
 }
 
 char *inputs_append(copse_world *world, input_record record, size_t tail)
@@ -109,8 +109,8 @@ bool inputs_catch_up(copse_world *world, error *err)
     world->inputs = (input_area){0};
     if (!batch.size)
         return true;
-    if (inputs_grow(world, batch.size) != COPSE_OK)
-        return FAIL(err, (error_code)copse_error_status(world->client), "%s", copse_error_text(world->client));
+    if (!grow_in_link(world, sizeof(order_head), batch.size, err))
+        return false;
     memcpy(world->inputs.cursor, batch.bytes, batch.size);
     world->inputs.cursor += batch.size;
     return true;

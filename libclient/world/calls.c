@@ -55,7 +55,7 @@ copse_status world_take_pages(copse_world *world, span first)
     world->gathering = false;
     copse_status status = world_take_page(world, first, false);
     while (status == COPSE_OK && world->gathering) {
-        client_reply reply;
+        client_reply reply = {0};
         status = world_call(world, "session.more", json_object(), (span){0}, &reply);
         if (status == COPSE_OK)
             status = world_take_page(world, reply.bytes, false);
@@ -69,7 +69,7 @@ copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *la
     *layout = map_get(&world->layout_by_tree, tree);
     if (*layout != MAP_MISSING)
         return COPSE_OK;
-    client_reply reply;
+    client_reply reply = {0};
     copse_status status = world_check_name(world, tree, "tree");
     if (status == COPSE_OK)
         status = world_call(world, "session.layout", json_pack("{si}", "tree", (int)tree), (span){0}, &reply);
@@ -117,7 +117,7 @@ copse_status copse_submit(copse_world *world)
 
 copse_status copse_refresh(copse_world *world)
 {
-    client_reply reply;
+    client_reply reply = {0};
     copse_status status = world_check_idle(world, "refresh");
     if (world->role == SESSION_WRITER)
         world->copy.refusals = 0;
@@ -128,7 +128,7 @@ copse_status copse_refresh(copse_world *world)
 
 copse_status copse_sync(copse_world *world, bool wait)
 {
-    client_reply reply;
+    client_reply reply = {0};
     copse_status status = wait ? world_check_idle(world, "wait for a checkpoint") : COPSE_OK;
     if (status == COPSE_OK)
         status = world_call(world, "session.sync", json_pack("{sb}", "wait", wait), (span){0}, &reply);
@@ -144,7 +144,7 @@ copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_nam
         return world_fail_actor(world, actor);
     char id[24];
     snprintf(id, sizeof id, "%" PRIu64, world->copy.identities.items[actor.slot].id);
-    client_reply reply;
+    client_reply reply = {0};
     copse_status status = world_check_name(world, tag, "tag");
     if (status == COPSE_OK)
         status = world_check_idle(world, "read a cooldown");
@@ -161,7 +161,7 @@ copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_byt
     *state = (copse_bytes){0};
     if (!mirror_slot_of(&world->copy, ref_of(actor)))
         return world_fail_actor(world, actor);
-    client_reply reply;
+    client_reply reply = {0};
     copse_status status = world_check_idle(world, "export an agent");
     if (status == COPSE_OK)
         status = world_call(world, "session.export", json_object(), (span){(const char *)&actor, sizeof actor}, &reply);

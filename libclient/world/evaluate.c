@@ -43,7 +43,8 @@ static copse_status run_round(copse_world *world, const char *decorator, evaluat
     if (status == COPSE_OK)
         status = world_ask_game(world, (copse_question_list){open->questions, open->count});
     for (size_t i = 0; status == COPSE_OK && i < open->count; i++)
-        open->queries[i].answers |= (uint64_t)(world->answers.bytes[i] != 0) << open->queries[i].answer_count++;
+        open->queries[i].answers |= (uint64_t)(world->answers.bytes[i] != 0)
+                                    << open->queries[i].answer_count++ % EVALUATION_MOST_ANSWERS;
     return status;
 }
 

@@ -30,7 +30,7 @@ static ALWAYS_INLINE bool locate(const mirror *copy, copse_actor actor, copse_na
 static copse_status fail_no_key(const copse_world *world, const mirror_layout *layout, copse_name name)
 {
     spelling search = {.wrong = copse_name_text(world, name)};
-    for (uint32_t i = 0; i < layout->key_count; i++)
+    for (uint32_t i = 0; layout->keys && i < layout->key_count; i++)
         spelling_offer(&search, copse_name_text(world, layout->keys[i].name));
     return client_fail(world->client, COPSE_ERR_NOT_FOUND, "tree \"%s\" has no key \"%s\"%s%s%s",
                        copse_name_text(world, layout->tree), search.wrong, search.best ? "; did you mean \"" : "",

@@ -77,7 +77,7 @@ static bool replace_segment(shm_link *link, size_t size, size_t kept, error *err
     int descriptor = segment_create(&fresh, sizeof(link_head) + (roomy < link->most_out ? roomy : link->most_out), err);
     if (descriptor < 0)
         return false;
-    if (kept)
+    if (kept && link->out.bytes)
         memcpy(fresh.bytes + sizeof(link_head), link->out.bytes + sizeof(link_head), kept);
     if (link->handover >= 0) {
         close(link->handover);

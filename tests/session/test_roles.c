@@ -68,6 +68,30 @@ static void each_role_keeps_to_its_part(void)
     CHECK_CONTAINS(ask(client, "world.show", "{\"world\":\"w\"}"), "\"role\":\"reader\"");
 }
 
+static void a_read_only_key_may_look_and_nothing_else(void)
+{
+    const char *folder = scratch_folder(), *own = shell("copse keygen %s/copsed.key", folder).out;
+    const char *limited = shell("copse keygen %s/viewer.key --daemon-key %.64s", folder, own).out;
+    game playing = game_start(formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
+                                        "clients: [{name: viewer, key: %.64s, access: read_only}]",
+                                        limited),
+                              (copse_world_def){0});
+    copse_actor guard = spawn(playing.world, 1, "guard", NULL);
+    tick(playing.world);
+    copse_client *viewer;
+    copse_world *world;
+    const char *endpoint = json_string_value(json_object_get(must_request(playing.client, "status", NULL), "listen"));
+    REQUIRE(!try_connect((copse_client_def){.endpoint = endpoint, .key_file = formatted("%s/viewer.key", folder)},
+                         &viewer));
+    CHECK_FAILS(viewer, try_attach(viewer, WRITER, &world), COPSE_ERR_DENIED, "read-only");
+    world = attach(viewer, READER);
+    MUST(world, copse_refresh(world));
+    CHECK_INT(key(world, guard, "Health").integer, 100);
+    CHECK_INT(copse_name_of(world, "Unheard"), 0);
+    CHECK_FAILS(viewer, copse_sync(world, true), COPSE_ERR_DENIED, "read-only");
+    CHECK_INT(copse_detach(world), COPSE_OK);
+}
+
 static void wait_for_a_round(copse_world *world)
 {
     copse_question_list asked = {0};
@@ -235,7 +259,8 @@ static void worlds_tick_at_once_on_shared_workers(void)
 }
 
 TEST_MAIN(TEST(writers_follow_the_driver_in_order_of_name), TEST(a_writer_hears_of_inputs_that_came_too_late),
-          TEST(each_role_keeps_to_its_part), TEST(a_second_driver_is_refused_by_name_unless_it_takes_over),
+          TEST(each_role_keeps_to_its_part), TEST(a_read_only_key_may_look_and_nothing_else),
+          TEST(a_second_driver_is_refused_by_name_unless_it_takes_over),
           TEST(a_slow_driver_loses_its_session_and_the_tick_completes), TEST(a_killed_driver_leaves_nothing_behind),
           TEST(a_game_learns_that_its_daemon_has_gone), TEST(sessions_and_worlds_have_limits),
           TEST(worlds_tick_at_once_on_shared_workers))

@@ -135,6 +135,10 @@ static void a_replaced_mesh_gives_walkers_new_paths(void)
     push_mesh(&playing, "people", 35, 125);
     CHECK_TEXT(tick(playing.world), "1 path move_to");
     CHECK(farthest_north(playing.world) < 300);
+    CHECK_CONTAINS(daemon_cli(playing.daemon, "nav remove giants").err, "mesh \"giants\" is in use in world \"w\"");
+    CHECK_INT(daemon_stop(playing.daemon, SIGTERM), 0);
+    daemon_start_again(playing.daemon);
+    CHECK_CONTAINS(daemon_cli(playing.daemon, "nav remove giants").err, "mesh \"giants\" is in use in world \"w\"");
 }
 
 static void ask_the_navigation(void *context, copse_world *world, const copse_question *questions, size_t count,
