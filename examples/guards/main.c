@@ -2,6 +2,7 @@
  * `examples/guards/run` bakes the level and starts this program. */
 #include "game.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,12 @@ static void play(game *demo, int rows)
     }
 }
 
+static void set_door(game *demo, bool open)
+{
+    must(demo, copse_set_area_open(demo->world, copse_name_of(demo->world, "door"), open));
+    stop_thieves(demo); /* The daemon finds new paths for its agents, but theirs are the game's own. */
+}
+
 static double cooldown_left(game *demo, uint32_t index, const char *tag)
 {
     double seconds;
@@ -127,12 +134,39 @@ static void tell_the_story(game *demo, const level *ground)
     play(demo, 4);
 
     printf("\nThe door closes. Guards who see a thief beyond it now raise the alarm.\n\n");
-    must(demo, copse_set_area_open(demo->world, copse_name_of(demo->world, "door"), false));
-    stop_thieves(demo); /* The daemon finds new paths for its agents, but theirs are the game's own. */
+    set_door(demo, false);
     play(demo, 3);
 
     crash_the_daemon(demo, ground);
     play(demo, 2);
+}
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int signal_number)
+{
+    interrupted = signal_number;
+}
+
+/* Plays in real time, for people to look at with the command line. */
+static void play_for_viewers(game *demo, const char *folder)
+{
+    enum { DOOR_SECONDS = 20, DOOR_FRAMES = DOOR_SECONDS * TICKS_PER_SECOND };
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    printf("Playing until Ctrl-C. The door opens or closes every %d s. In another terminal, try:\n\n"
+           "    export COPSE_ENDPOINT=%s\n    copse view\n    copse top\n    copse agent why demo 0\n",
+           DOOR_SECONDS, folder);
+    fflush(stdout);
+    for (long frame = 0; !interrupted; frame++) {
+        double began = now_ms();
+        if (frame % DOOR_FRAMES == 0)
+            set_door(demo, frame / DOOR_FRAMES % 2 == 0);
+        play_frame(demo);
+        double spare_ms = 1e3 / TICKS_PER_SECOND - (now_ms() - began);
+        if (spare_ms > 0)
+            nanosleep(&(struct timespec){.tv_nsec = (long)(spare_ms * 1e6)}, NULL);
+    }
 }
 
 static copse_vec3 read_point(char **words)
@@ -142,12 +176,12 @@ static copse_vec3 read_point(char **words)
 
 int main(int argc, char **argv)
 {
-    long count = argc == 12 ? strtol(argv[1], NULL, 10) : 0;
+    long count = argc == 12 || argc == 13 ? strtol(argv[1], NULL, 10) : 0;
     if (count < 1 || count > 1000000) {
-        fputs("usage: guards COUNT TREE MESH y|z cm|m LEAST_X LEAST_Y LEAST_Z MOST_X MOST_Y MOST_Z\n", stderr);
+        fputs("usage: guards COUNT TREE MESH y|z cm|m LEAST_X LEAST_Y LEAST_Z MOST_X MOST_Y MOST_Z [FOLDER]\n", stderr);
         return 2;
     }
-    const char *tree = argv[2], *mesh = argv[3];
+    const char *tree = argv[2], *mesh = argv[3], *watched_folder = argv[12];
     level ground = {.up = strcmp(argv[4], "y") == 0 ? COPSE_UP_Y : COPSE_UP_Z,
                     .unit = strcmp(argv[5], "m") == 0 ? COPSE_UNIT_M : COPSE_UNIT_CM,
                     .least = read_point(argv + 6),
@@ -161,7 +195,7 @@ int main(int argc, char **argv)
         return 1;
     }
 
-    copse_client_def def = {.size = sizeof def, .private_daemon = true};
+    copse_client_def def = {.size = sizeof def, .private_daemon = true, .endpoint = watched_folder};
     must(&demo, copse_connect(&def, &demo.client));
     must(&demo, copse_push_nav_file(demo.client, "level", mesh));
     must(&demo, copse_push_tree_files(demo.client, &tree, 1));
@@ -170,7 +204,10 @@ int main(int argc, char **argv)
     add_guards(&demo);
     add_thieves(&demo);
 
-    tell_the_story(&demo, &ground);
+    if (watched_folder)
+        play_for_viewers(&demo, watched_folder);
+    else
+        tell_the_story(&demo, &ground);
 
     copse_disconnect(demo.client);
     free(demo.guards);

@@ -63,6 +63,24 @@ static void so_it_does_on_a_level_with_z_up_in_centimetres(void)
     check_demo(scratch_file("hall.obj", "v 0 0 0\nv 5000 0 0\nv 5000 9000 0\nv 0 9000 0\nf 1 2 3 4\n"));
 }
 
-TEST_MAIN(TEST(the_first_loop_reacts_to_its_alarm), TEST(a_second_process_tells_the_sentry_what_it_hears),
+static void a_watched_demo_serves_the_command_line_until_it_is_interrupted(void)
+{
+    const char *folder = scratch_folder();
+    shell_result ran = shell("copse nav bake examples/guards/yard.obj --settings examples/guards/yard.yaml -o %s/y.nav"
+                             " >/dev/null && cd %s || exit 9\n"
+                             "$COPSE_BUILD/examples/guards 7 $OLDPWD/examples/guards/guard.yaml y.nav y m"
+                             " -60 0 -40 60 1 40 state >out & game=$!\n"
+                             "for try in $(seq 300); do\n"
+                             "    copse --endpoint state world show demo 2>&1 | grep '^agents  *7' && break\n"
+                             "    sleep 0.1\n"
+                             "done\n"
+                             "kill $game && wait $game",
+                             folder, folder);
+    CHECK_CONTAINS(ran.out, "agents");
+    CHECK_INT(ran.status, 0);
+}
+
+TEST_MAIN(TEST(a_watched_demo_serves_the_command_line_until_it_is_interrupted),
+          TEST(the_first_loop_reacts_to_its_alarm), TEST(a_second_process_tells_the_sentry_what_it_hears),
           TEST(the_demo_shows_a_door_and_a_cooldown_that_survives),
           TEST(so_it_does_on_a_level_with_z_up_in_centimetres))
