@@ -7,10 +7,16 @@
 
 enum { LINE_BYTES = 64, RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6 };
 
+static inline void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile(""); /* Or GCC takes a function that only prefetches for one without effect, and drops it. */
+}
+
 static inline void prefetch_bytes(const void *start, size_t size)
 {
     for (size_t at = 0; at < size; at += LINE_BYTES)
-        __builtin_prefetch((const char *)start + at);
+        prefetch((const char *)start + at);
 }
 
 static void wake_holders_of_removed(const sim *world, chunk *home)
@@ -125,8 +131,8 @@ static inline void prefetch_record(const planned_visit *visit)
 static inline void prefetch_actor(const actor_table *actors, uint32_t slot)
 {
     slot = slot < actors->slots ? slot : 0;
-    __builtin_prefetch(&actors->rows[slot]);
-    __builtin_prefetch(&actors->positions[slot]);
+    prefetch(&actors->rows[slot]);
+    prefetch(&actors->positions[slot]);
 }
 
 /* The actors that its keys hold, or are about to. */
