@@ -119,7 +119,7 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     if (name.size && !text_check_name(name, "the actor's name", err))
         return false;
     actor_extra *extra;
-    if (!make_room(actors) || !map_reserve(&actors->by_id, (size_t)actors->count + 1) ||
+    if (!make_room(actors) || !id_index_reserve(&actors->by_id, ID_COLUMN(actors->bodies)) ||
         (name.size && !map_reserve(&actors->by_name, (size_t)actors->by_name.count + 1)) ||
         !make_extra(name, class_name, &extra))
         return FAIL_MEMORY(err);
@@ -166,7 +166,7 @@ bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
         return FAIL(err, ERROR_INVALID, "slot %u with generation %u is not free", actor.slot, actor.generation);
     if (actors->count >= world->def.most_actors)
         return FAIL(err, ERROR_LIMIT, "the world is at its limit of %u actors", world->def.most_actors);
-    if (map_get(&actors->by_id, def->id) != MAP_MISSING)
+    if (sim_find_actor(world, def->id).generation)
         return FAIL(err, ERROR_CONFLICT, "there is already an actor with id %" PRIu64, def->id);
     if (def->name.size && sim_find_named_actor(world, def->name).generation)
         return FAIL(err, ERROR_CONFLICT, "there is already an actor named %.*s", (int)def->name.size, def->name.bytes);
@@ -182,14 +182,14 @@ bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
     actors->positions[actor.slot] = def->position;
     actors->forwards[actor.slot] = def->forward;
     bits_remove(actors->empty, actor.slot);
-    map_put(&actors->by_id, def->id, actor.slot);
+    id_index_put(&actors->by_id, ID_COLUMN(actors->bodies), actor.slot);
     actors->count++;
     return true;
 }
 
 void actors_remove(actor_table *actors, uint32_t slot)
 {
-    map_remove(&actors->by_id, actors->bodies[slot].id);
+    id_index_remove(&actors->by_id, ID_COLUMN(actors->bodies), slot);
     actors->rows[slot].generation |= GENERATION_EMPTY;
     actors->positions[slot] = nowhere;
     bits_add(actors->empty, slot);
@@ -207,7 +207,7 @@ void actors_free(actor_table *actors)
     free(actors->bodies);
     free(actors->empty);
     free(actors->page_changes);
-    map_free(&actors->by_id);
+    id_index_free(&actors->by_id);
     map_free(&actors->by_name);
     map_free(&actors->class_parents);
 }
@@ -329,7 +329,7 @@ uint32_t sim_slot_generation(const sim *world, uint32_t slot)
 
 actor_ref sim_find_actor(const sim *world, uint64_t id)
 {
-    return sim_actor_in_slot(world, map_get(&world->actors.by_id, id));
+    return sim_actor_in_slot(world, id_index_find(&world->actors.by_id, ID_COLUMN(world->actors.bodies), id));
 }
 
 actor_ref sim_find_named_actor(const sim *world, span name)

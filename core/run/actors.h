@@ -2,6 +2,7 @@
 #ifndef CORE_RUN_ACTORS_H
 #define CORE_RUN_ACTORS_H
 
+#include "core/base/id_index.h"
 #include "core/run/sim.h"
 
 #define NO_AGENT UINT32_MAX
@@ -37,7 +38,8 @@ typedef struct actor_table {
     uint64_t *empty;       /* A bit for each slot. */
     uint8_t *page_changes; /* actor_change bits since the last snapshot. */
     uint32_t slots, capacity, count;
-    map by_id, by_name, class_parents;
+    id_index by_id;
+    map by_name, class_parents;
     bool moved; /* Since the last tick. */
 } actor_table;
 

@@ -135,7 +135,8 @@ static bool open_database(store *disk, error *err)
     sql *db = &disk->writer;
     sql_open(db, disk->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     choose_durability(disk, false);
-    sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216");
+    /* A checkpoint streams through its pages once, so a larger cache would only cost memory. */
+    sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -1000");
     migrate(db, disk->path, migrations);
     uint64_t latest = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
     if (sql_ok(db))

@@ -26,7 +26,7 @@ static bool check_actor_def(const copse_world *world, const copse_actor_def *def
         return FAIL(err, ERROR_INVALID, "an actor's radius and half height must be finite and not negative");
     if (name.size && !text_check_name(name, "an actor's name", err))
         return false;
-    if (map_get(&world->copy.slot_by_id, def->id) != MAP_MISSING)
+    if (mirror_slot_with_id(&world->copy, def->id) != MAP_MISSING)
         return FAIL(err, ERROR_CONFLICT, "there is an actor with id %" PRIu64 " already", def->id);
     if (name.size && mirror_has_actor_named(&world->copy, name))
         return FAIL(err, ERROR_CONFLICT, "there is an actor named \"%s\" already", name.bytes);

@@ -38,7 +38,7 @@ copse_actor copse_actor_in_slot(const copse_world *world, uint32_t slot)
 
 copse_actor copse_find_actor(const copse_world *world, uint64_t id)
 {
-    return copse_actor_in_slot(world, map_get(&world->copy.slot_by_id, id));
+    return copse_actor_in_slot(world, mirror_slot_with_id(&world->copy, id));
 }
 
 copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_actor_info *info)

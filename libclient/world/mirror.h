@@ -3,6 +3,7 @@
 #ifndef LIBCLIENT_WORLD_MIRROR_H
 #define LIBCLIENT_WORLD_MIRROR_H
 
+#include "core/base/id_index.h"
 #include "core/base/names.h"
 #include "schema/wire/updates.h"
 
@@ -64,7 +65,8 @@ typedef struct mirror {
     ARRAY(mirror_actor) identities;
     ARRAY(char *) actor_names; /* These two reach only as far as they are needed. */
     ARRAY(mirror_place) places;
-    map slot_by_id, slot_by_name_hash;
+    id_index slot_by_id;
+    map slot_by_name_hash;
     uint32_t actors, agents;
 
     bool chooses_slots;
@@ -94,6 +96,12 @@ static inline mirror_slot *mirror_slot_of(const mirror *copy, actor_ref actor)
     bool there = actor.slot < copy->slots.count && actor.generation &&
                  copy->slots.items[actor.slot].generation == actor.generation;
     return there ? &copy->slots.items[actor.slot] : NULL;
+}
+
+/* MAP_MISSING if there is none. */
+static inline uint32_t mirror_slot_with_id(const mirror *copy, uint64_t id)
+{
+    return id_index_find(&copy->slot_by_id, ID_COLUMN(copy->identities.items), id);
 }
 
 /* The handle for the next new actor. */

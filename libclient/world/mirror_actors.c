@@ -51,7 +51,7 @@ static bool name_actor(mirror *copy, uint32_t slot, span name)
 
 bool mirror_add_actor(mirror *copy, actor_ref actor, mirror_actor identity, span name)
 {
-    if (!reserve_slot(copy, actor.slot) || !map_reserve(&copy->slot_by_id, (size_t)copy->slot_by_id.count + 1) ||
+    if (!reserve_slot(copy, actor.slot) || !id_index_reserve(&copy->slot_by_id, ID_COLUMN(copy->identities.items)) ||
         (name.size && !name_actor(copy, actor.slot, name)))
         return false;
     if (actor.slot == copy->slots.count)
@@ -62,7 +62,7 @@ bool mirror_add_actor(mirror *copy, actor_ref actor, mirror_actor identity, span
     copy->identities.items[actor.slot] = identity;
     if (actor.slot < copy->places.count)
         copy->places.items[actor.slot] = (mirror_place){0};
-    map_put(&copy->slot_by_id, identity.id, actor.slot);
+    id_index_put(&copy->slot_by_id, ID_COLUMN(copy->identities.items), actor.slot);
     copy->actors++;
     return true;
 }
@@ -77,7 +77,7 @@ static void forget(map *slots, uint64_t key, uint32_t slot)
 static void remove_actor(mirror *copy, uint32_t slot)
 {
     mirror_remove_agent(copy, &copy->slots.items[slot]);
-    forget(&copy->slot_by_id, copy->identities.items[slot].id, slot);
+    id_index_remove(&copy->slot_by_id, ID_COLUMN(copy->identities.items), slot);
     if (slot < copy->actor_names.count && copy->actor_names.items[slot]) {
         forget(&copy->slot_by_name_hash, hash_add_span(0, span_of(copy->actor_names.items[slot])), slot);
         free(copy->actor_names.items[slot]);
@@ -114,6 +114,6 @@ void mirror_free_actors(mirror *copy)
     ARRAY_FREE(copy->actor_names);
     ARRAY_FREE(copy->places);
     ARRAY_FREE(copy->vacancies);
-    map_free(&copy->slot_by_id);
+    id_index_free(&copy->slot_by_id);
     map_free(&copy->slot_by_name_hash);
 }

@@ -1,4 +1,5 @@
 #include "core/base/hash.h"
+#include "core/base/id_index.h"
 #include "core/base/names.h"
 #include "core/base/terms.h"
 #include "core/base/text.h"
@@ -31,6 +32,28 @@ static void map_agrees_with_a_plain_array(void)
         REQUIRE(map_get(&table, key) == plain[key]);
     }
     map_free(&table);
+}
+
+static void id_index_follows_slots_as_they_fill_and_empty(void)
+{
+    enum { SLOTS = 300 };
+    uint64_t ids[SLOTS] = {0}, seed = 2;
+    id_index index = {0};
+    for (uint64_t id = 1; id < 20000; id++) {
+        uint32_t slot = (uint32_t)(random_next(&seed) % SLOTS), other = (uint32_t)(random_next(&seed) % SLOTS);
+        uint64_t old = ids[slot];
+        if (old) {
+            id_index_remove(&index, ID_COLUMN(ids), slot);
+            ids[slot] = 0;
+            REQUIRE(id_index_find(&index, ID_COLUMN(ids), old) == MAP_MISSING);
+        } else {
+            REQUIRE(id_index_reserve(&index, ID_COLUMN(ids)));
+            ids[slot] = id;
+            id_index_put(&index, ID_COLUMN(ids), slot);
+        }
+        REQUIRE(id_index_find(&index, ID_COLUMN(ids), ids[other]) == (ids[other] ? other : MAP_MISSING));
+    }
+    id_index_free(&index);
 }
 
 static void names_survive_failed_allocations(void)
@@ -96,6 +119,6 @@ static void seconds_round_to_microseconds(void)
 }
 
 TEST_MAIN(TEST(generator_matches_splitmix64), TEST(map_agrees_with_a_plain_array),
-          TEST(names_survive_failed_allocations), TEST(numbers_come_back_and_overruns_fail),
-          TEST(names_are_checked_and_shown_safely), TEST(spelling_offers_only_near_words),
-          TEST(seconds_round_to_microseconds))
+          TEST(id_index_follows_slots_as_they_fill_and_empty), TEST(names_survive_failed_allocations),
+          TEST(numbers_come_back_and_overruns_fail), TEST(names_are_checked_and_shown_safely),
+          TEST(spelling_offers_only_near_words), TEST(seconds_round_to_microseconds))
