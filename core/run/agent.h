@@ -136,6 +136,12 @@ static inline uint8_t item_form(const agent *self, const flat_item *item, event_
     return self->has_controller && item->params->events.ai >> kind & 1 ? EVENT_FLAG_AI : 0;
 }
 
+static inline tick_question agent_question(const agent *self, const flat_item *check)
+{
+    return (tick_question){
+        self->state->actor, self->state->user, check->handle, check->name, item_form(self, check, EVENT_CHECK), 0};
+}
+
 static inline tick_event *agent_tell(agent *self, event_array *into, const flat_item *item, event_kind kind,
                                      result outcome)
 {

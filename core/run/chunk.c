@@ -18,6 +18,7 @@ void chunk_destroy(chunk *agents)
     if (!agents)
         return;
     ARRAY_FREE(agents->polls);
+    ARRAY_FREE(agents->poll_questions);
     ARRAY_FREE(agents->answers);
     ARRAY_FREE(agents->events);
     ARRAY_FREE(agents->segments);

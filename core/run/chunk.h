@@ -57,13 +57,10 @@ typedef struct given_answer {
 
 /* A custom observer that is asked in every tick without a visit, as long as the answer changes nothing. */
 typedef struct poll_watch {
-    actor_ref actor;
-    uint64_t user;
-    uint32_t node, condition;
     item_index item; /* NO_ITEM once its agent has been woken. */
-    uint8_t agent, flags;
-    uint8_t quiet_answer; /* 0 or 1; or POLL_ALWAYS_WAKES. */
-    uint8_t answer;
+    uint8_t agent;
+    uint8_t quiet_answer : 2; /* 0 or 1; or POLL_ALWAYS_WAKES. */
+    uint8_t answer : 1;
 } poll_watch;
 
 enum { POLL_ALWAYS_WAKES = 2 };
@@ -120,7 +117,9 @@ typedef struct chunk {
     bool failed; /* Memory ran out. */
     /* The usual chunk has all its events from one pass, and leaves them with the worker, whose memory is warm. */
     lent_events lent;
-    uint32_t asked_polls; /* The first so many polls are in the open round. */
+    uint64_t disturbed[CHUNK_WORDS];     /* Woken by something that may change what their observers ask. */
+    ARRAY(tick_question) poll_questions; /* One for each poll. */
+    uint32_t asked_polls;                /* The first so many polls are in the open round. */
     size_t first_answer;
     ARRAY(parked_agent) parked;
     event_array events;
@@ -163,11 +162,19 @@ static inline void chunk_set_wake(chunk *agents, uint32_t agent, int64_t time)
     agents->next_wake = time < agents->next_wake ? time : agents->next_wake;
 }
 
-/* Has the agent visited in the next run. A needless visit changes nothing. */
-static inline void chunk_rouse(chunk *agents, uint32_t agent)
+/* These have the agent visited in the next run. A needless visit changes nothing. The first is for a cause that leaves
+ * its keys and observers as they are. */
+static inline void chunk_nudge(chunk *agents, uint32_t agent)
 {
     bits_add(agents->woken, agent);
     agents->next_wake = 0;
+}
+
+static inline void chunk_rouse(chunk *agents, uint32_t agent)
+{
+    chunk_nudge(agents, agent);
+    if (agents->polls.count)
+        bits_add(agents->disturbed, agent);
 }
 
 static inline void peak_note(uint32_t *most, uint32_t now)

@@ -13,7 +13,10 @@ static inline agent_input *enqueue(sim *world, seat at, input_kind kind, name_id
         .kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = at.home->last_input};
     at.home->last_input = world->inputs.count++;
     at.home->input_count++;
-    chunk_rouse(at.home, at.place);
+    if (kind == INPUT_FINISH)
+        chunk_nudge(at.home, at.place);
+    else
+        chunk_rouse(at.home, at.place);
     return input;
 }
 

@@ -75,9 +75,11 @@ size_t sim_read_questions(sim *world, tick_question *questions, size_t most)
         const chunk *home = world->busy.items[at->chunk];
         uint32_t offset = at->offset, total = home->asked_polls + home->parked.count;
         uint32_t end = most - count < total - offset ? offset + (uint32_t)(most - count) : total;
-        for (; offset < end && offset < home->asked_polls; offset++) {
-            const poll_watch *poll = &home->polls.items[offset];
-            questions[count++] = (tick_question){poll->actor, poll->user, poll->node, poll->condition, poll->flags, 0};
+        uint32_t polls_end = end < home->asked_polls ? end : home->asked_polls;
+        if (offset < polls_end) {
+            memcpy(questions + count, home->poll_questions.items + offset, (polls_end - offset) * sizeof *questions);
+            count += polls_end - offset;
+            offset = polls_end;
         }
         for (; offset < end; offset++)
             questions[count++] = home->parked.items[offset - home->asked_polls].question;

@@ -25,19 +25,31 @@ static void wake_holders_of_removed(const sim *world, chunk *home)
         const program *tree = seat_program(world, (seat){home, place});
         for (uint32_t key = 0; key < tree->key_count; key++)
             if (world_clears_key(world, chunk_record(home, place), &tree->keys[key]))
-                bits_add(home->woken, place);
+                chunk_rouse(home, place);
     }
 }
 
-/* The polls of agents that will be visited go; the visit asks for itself, and schedules them anew. */
+/* The polls of disturbed agents go: their visits ask for themselves. Any other agent with polls that has been woken
+ * waits for the answers, rather than run up to its first check and be parked there. */
 static void choose_polls(chunk *home)
 {
     poll_watch *polls = home->polls.items;
-    for (uint32_t i = 0; i < home->polls.count;)
-        if (polls[i].item == NO_ITEM || bits_has(home->woken, polls[i].agent))
-            polls[i] = polls[--home->polls.count];
-        else
+    uint64_t waiting[CHUNK_WORDS] = {0};
+    for (uint32_t i = 0; i < home->polls.count;) {
+        if (polls[i].item != NO_ITEM && !bits_has(home->woken, polls[i].agent)) {
             i++;
+        } else if (polls[i].item != NO_ITEM && !bits_has(home->disturbed, polls[i].agent)) {
+            bits_add(waiting, polls[i].agent);
+            polls[i++].quiet_answer = POLL_ALWAYS_WAKES;
+        } else {
+            polls[i] = polls[--home->polls.count];
+            home->poll_questions.items[i] = home->poll_questions.items[--home->poll_questions.count];
+        }
+    }
+    for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
+        home->woken[word] &= ~waiting[word];
+        home->disturbed[word] = 0;
+    }
     home->asked_polls = home->polls.count;
 }
 
@@ -50,7 +62,8 @@ static void find_woken(const sim *world, chunk *home, workspace *space)
     cones_scan(&home->cones, world->kernels, &poses, home->woken);
     if (world->cleared_actors.count)
         wake_holders_of_removed(world, home);
-    choose_polls(home);
+    if (home->polls.count)
+        choose_polls(home);
 }
 
 static void add_answer(chunk *home, input_kind kind, uint32_t place, item_index item, bool answer)

@@ -67,8 +67,7 @@ bool agent_ask(agent *self, const flat_item *check)
     result answer = known_answer(self, index_of(self, check));
     if (answer == RESULT_NONE) {
         self->parked = true;
-        self->question = (tick_question){
-            self->state->actor, self->state->user, check->handle, check->name, item_form(self, check, EVENT_CHECK), 0};
+        self->question = agent_question(self, check);
         if (!self->evaluation)
             report_keys(self);
         return false;
