@@ -41,15 +41,24 @@ static void add_blueprint_defaults(conversion *run, game_class *game, const ue_p
                                      ue_package_name(target), found ? "is damaged" : why.text);
 }
 
+/* No asset stores these, and the game's author has no source to read them from. */
+static const ue_value *engine_defaults(const char *path)
+{
+    static ue_value precision = {.kind = UE_REAL, .name = "Precision", .type = "FloatProperty", .real = 10};
+    static const ue_value rotation = {.kind = UE_STRUCT, .name = "", .type = "", .first = &precision};
+    return ue_same(path, "/Script/AIModule.BTTask_RotateToFaceBBEntry") ? &rotation : NULL;
+}
+
 static void describe_class(conversion *run, game_class *game, const ue_object *class_object)
 {
     game->given = overrides_for_class(&run->job->given, game->path, class_object->name);
     game->handler = convert_class_name(run, class_object->name);
     if (!game->given)
         game->given = overrides_for_class(&run->job->given, game->path, game->handler);
+    game->defaults = engine_defaults(game->path);
     if (game->given) {
         game->given->is_used = true;
-        game->defaults = game->given->defaults;
+        game->defaults = merged(run, game->defaults, game->given->defaults);
         game->handler = game->given->handler ? game->given->handler : game->handler;
     }
     if (is_blueprint(class_object))

@@ -3,10 +3,14 @@
 #include "cli/unreal/locate.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "schema/doc/tree_files.h"
 #include "schema/doc/tree_reader.h"
 #include "schema/doc/tree_writer.h"
 
+#include <dirent.h>
 #include <stdio.h>
+
+#define HEADER_START "# Imported from "
 
 enum { SURVEYS = 2, MOST_HEADER_BYTES = 4 * PATH_MAX };
 
@@ -16,27 +20,41 @@ void import_begin(importer *job, const char *folder)
     job->project.found = &job->found;
 }
 
+static const char *separator(const char *folder)
+{
+    return !*folder || folder[strlen(folder) - 1] == '/' ? "" : "/";
+}
+
 void import_put_path(const importer *job, const char *name, buffer *out)
 {
     const char *folder = job->folder ? job->folder : "";
-    buffer_printf(out, "%s%s%s.yaml", folder, !*folder || folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+    buffer_printf(out, "%s%s%s.yaml", folder, separator(folder), name);
+}
+
+/* Without its end or a byte order mark, which Git or an editor may have changed. NULL for a missing or empty file. */
+static const char *first_line(const char *path, char line[MOST_HEADER_BYTES])
+{
+    FILE *file = fopen(path, "re");
+    bool has_line = file && fgets(line, MOST_HEADER_BYTES, file);
+    if (file)
+        fclose(file);
+    if (!has_line)
+        return NULL;
+    line[strcspn(line, "\r\n")] = '\0';
+    return line + (ue_starts(line, "\xEF\xBB\xBF") ? 3 : 0);
 }
 
 /* Whether the file is missing, or an earlier import of the same asset wrote it. */
 static bool file_is_ours(conversion *run, const char *name)
 {
     buffer path = {0};
+    char line[MOST_HEADER_BYTES];
     import_put_path(run->job, name, &path);
-    FILE *file = run->job->folder ? fopen(buffer_text(&path), "re") : NULL;
-    char line[MOST_HEADER_BYTES] = "";
-    bool is_empty = !file || !fgets(line, sizeof line, file);
-    line[strcspn(line, "\r\n")] = '\0'; /* Git may have changed the line ends. */
-    if (file)
-        fclose(file);
+    const char *header = run->job->folder ? first_line(buffer_text(&path), line) : NULL;
     if (path.failed)
         convert_fail(run, "out of memory");
     buffer_free(&path);
-    return is_empty || strcmp(line + (ue_starts(line, "\xEF\xBB\xBF") ? 3 : 0), run->tree->header) == 0;
+    return !header || strcmp(header, run->tree->header) == 0;
 }
 
 static bool name_is_free(conversion *run, const char *name)
@@ -52,7 +70,7 @@ static void choose_name(conversion *run)
     imported_tree *tree = run->tree;
     buffer source = {0};
     text_put_printable(&source, span_of(tree->asset->real ? ue_project_path(tree->asset->real) : tree->asset->name));
-    tree->header = convert_format(run, "# Imported from %s. Importing again replaces this file.", buffer_text(&source));
+    tree->header = convert_format(run, HEADER_START "%s. Importing again replaces this file.", buffer_text(&source));
     if (source.failed)
         convert_fail(run, "out of memory");
     buffer_free(&source);
@@ -198,6 +216,38 @@ void import_convert(importer *job)
     ARRAY_EACH (each, job->given.classes)
         if (!each->is_used)
             report_warning(&job->found, each->place, "no imported node is of the class %s", each->class_name);
+    ARRAY_EACH (each, job->given.keys)
+        if (!each->is_used)
+            report_warning(&job->found, each->def.place, "no imported tree has a key %s that lacks a type",
+                           each->def.name);
+}
+
+/* An earlier import may have fitted a subtree to callers that this one did not see. */
+static void check_folder(importer *job)
+{
+    tree_files files = {0};
+    report ignored = {0}, found = {0};
+    buffer path = {0};
+    DIR *folder = opendir(job->folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const char *dot = strrchr(entry->d_name, '.');
+        char line[MOST_HEADER_BYTES];
+        buffer_clear(&path);
+        buffer_printf(&path, "%s%s%s", job->folder, separator(job->folder), entry->d_name);
+        const char *header = dot && strcmp(dot, ".yaml") == 0 ? first_line(buffer_text(&path), line) : NULL;
+        if (header && ue_starts(header, HEADER_START))
+            tree_files_add(&files, buffer_text(&path), &ignored);
+    }
+    if (folder)
+        closedir(folder);
+    tree_files_check(&files, &found);
+    ARRAY_EACH (each, found.findings)
+        report_warning(&job->found, (source_place){each->file, each->line, each->column},
+                       "%s; import a subtree and all its callers together", each->text);
+    report_free(&ignored);
+    report_free(&found);
+    buffer_free(&path);
+    tree_files_free(&files);
 }
 
 void import_write(importer *job)
@@ -211,6 +261,8 @@ void import_write(importer *job)
             skip_tree(*each, err.text);
     }
     buffer_free(&path);
+    if (!job->found.errors)
+        check_folder(job);
 }
 
 uint32_t import_print_findings(importer *job, buffer *out)

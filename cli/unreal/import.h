@@ -69,7 +69,8 @@ typedef struct importer {
 void import_begin(importer *job, const char *folder);
 /* Converts the listed trees and their subtrees. One that fails is reported and skipped. */
 void import_convert(importer *job);
-/* Writes each tree that is done; one that cannot be written is reported and skipped. */
+/* Writes each tree that is done; one that cannot be written is reported and skipped. Warns if the documents of earlier
+ * imports no longer fit them. */
 void import_write(importer *job);
 /* Appends all errors and warnings, and returns the number of errors. */
 uint32_t import_print_findings(importer *job, buffer *out);

@@ -26,11 +26,28 @@ static void settle_as(import_key *key, key_type type)
     key->is_settled = true;
     key->types = KEYS_OF(type);
     key->def.type = type;
-    key->def.initial = (key_value){.type = type, .cleared = !key->has_fallback || !(key->types & KEYS_NUMBER)};
-    if (type == KEY_INT)
+    bool fits =
+        key->types & KEYS_NUMBER || (type == KEY_ENUM && key->fallback >= 0 && key->fallback < key->def.values.count);
+    key->def.initial = (key_value){.type = type, .cleared = !key->has_fallback || !fits};
+    if (key->def.initial.cleared)
+        return;
+    if (type != KEY_FLOAT)
         key->def.initial.integer = (int32_t)lround(fmin(key->fallback, INT32_MAX));
-    else if (type == KEY_FLOAT)
+    else
         key->def.initial.real = (float)key->fallback;
+}
+
+static void apply_override(conversion *run, import_key *key)
+{
+    key_override *given = overrides_for_key(&run->job->given, key->unreal);
+    if (!given && !(given = overrides_for_key(&run->job->given, key->def.name)))
+        return;
+    given->is_used = true;
+    key->def.values = given->def.values;
+    key->source = KEY_DECLARED;
+    settle_as(key, given->def.type);
+    if (key->has_fallback && key->def.initial.cleared)
+        convert_warn(run, NULL, "the key %s cannot hold its default: it has none", key->unreal);
 }
 
 key_index keys_add(conversion *run, import_key key)
@@ -45,12 +62,8 @@ key_index keys_add(conversion *run, import_key key)
     for (unsigned number = 2; !run->failed && with_copse_name(tree, key.def.name); number++)
         key.def.name = convert_format(run, "%s_%u", stem, number);
     run->storage = own;
-    const key_def *given = key.is_settled ? NULL : overrides_for_key(&run->job->given, key.unreal);
-    if (given || (!key.is_settled && (given = overrides_for_key(&run->job->given, key.def.name)))) {
-        settle_as(&key, given->type);
-        key.def.values = given->values;
-        key.source = KEY_DECLARED;
-    }
+    if (!key.is_settled)
+        apply_override(run, &key);
     if (tree->keys.count > LIMIT_TREE_KEYS)
         convert_fail(run, "the tree has more keys than the limit of %d", LIMIT_TREE_KEYS);
     else if (!run->failed && !ARRAY_PUSH(tree->keys, key))

@@ -52,9 +52,15 @@ static param_form form_of(const json_t *value)
 static bool add_param(need_list *needs, need *owner, const char *name, param_form form)
 {
     need_param added = {keep(needs, name), form};
-    ARRAY_EACH (each, owner->params)
-        if (each->name == added.name && each->form == form)
+    ARRAY_EACH (each, owner->params) {
+        if (each->name != added.name)
+            continue;
+        /* The overrides may spell a float's default as 300. */
+        if (each->form == FORM_INT && form == FORM_NUMBER)
+            each->form = form;
+        if (each->form == form || (each->form == FORM_NUMBER && form == FORM_INT))
             return true;
+    }
     return added.name && ARRAY_PUSH(owner->params, added);
 }
 

@@ -111,7 +111,7 @@ static void read_key(const reading *in, const doc_value *entry)
     if (entry->count && (made.values.items = allocate(in, entry, entry->count, sizeof *made.values.items)))
         DOC_EACH (each, entry)
             doc_name(each, &made.values.items[made.values.count++], in->found);
-    if (!ARRAY_PUSH(in->given->keys, made))
+    if (!ARRAY_PUSH(in->given->keys, (key_override){.def = made}))
         doc_fail(entry, in->found, "out of memory");
 }
 
@@ -153,10 +153,10 @@ class_override *overrides_for_class(const overrides *given, const char *path, co
     return by_name;
 }
 
-const key_def *overrides_for_key(const overrides *given, const char *name)
+key_override *overrides_for_key(const overrides *given, const char *name)
 {
     ARRAY_EACH (each, given->keys)
-        if (ue_same(each->name, name))
+        if (ue_same(each->def.name, name))
             return each;
     return NULL;
 }

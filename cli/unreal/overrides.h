@@ -17,10 +17,15 @@ typedef struct class_override {
     source_place place;
 } class_override;
 
+typedef struct key_override {
+    key_def def;
+    bool is_used;
+} key_override;
+
 /* Zeroed: there are none. */
 typedef struct overrides {
     ARRAY(class_override) classes;
-    ARRAY(key_def) keys;
+    ARRAY(key_override) keys;
     document doc;
 } overrides;
 
@@ -30,6 +35,6 @@ void overrides_free(overrides *given);
 
 /* `path` is such as "/Game/AI/Attack.Attack_C". An entry for the path beats one for the name. NULL if there is none. */
 class_override *overrides_for_class(const overrides *given, const char *path, const char *name);
-const key_def *overrides_for_key(const overrides *given, const char *name);
+key_override *overrides_for_key(const overrides *given, const char *name);
 
 #endif

@@ -178,12 +178,29 @@ static bool map_file(const char *path, span *mapped, error *err)
     return done;
 }
 
+/* What a user may well name in place of an editor asset. */
+static bool check_extension(const char *path, error *err)
+{
+    static const char cooked[] = "part of a cooked game: import the editor's .uasset files from the project's Content";
+    static const char text[] = "a text export: import the tree's .uasset file";
+    static const char *const others[][2] = {
+        {".uexp", cooked}, {".ubulk", cooked},
+        {".pak", cooked},  {".utoc", cooked},
+        {".ucas", cooked}, {".t3d", text},
+        {".copy", text},   {".uproject", "not an asset: import the folder that holds it"}};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (ue_same(extension_of(last_part(path)), others[i][0]))
+            return FAIL(err, ERROR_INVALID, "this is %s", others[i][1]);
+    return true;
+}
+
 static bool open_asset(ue_project *project, ue_asset *asset, bool is_wanted)
 {
     if (asset->is_open || asset->is_broken)
         return asset->is_open;
     error err;
-    if (map_file(asset->real, &asset->mapped, &err) && ue_package_read(&asset->package, asset->mapped, &err))
+    if (check_extension(asset->path, &err) && map_file(asset->real, &asset->mapped, &err) &&
+        ue_package_read(&asset->package, asset->mapped, &err))
         return asset->is_open = true;
     /* Old projects are full of art that was never saved again. That is no loss. */
     span word = span_of("BehaviorTree");

@@ -47,7 +47,8 @@ const char *ue_enumerator(const char *text);
 /* Whether a name is missing, empty or "None". */
 bool ue_is_none(const char *name);
 
-/* The struct `over`, with the members of `base` that it lacks, at every depth. NULL when memory runs out. */
+/* `over`, with what it takes from its default `base`: the members of structs and the entries of sets and maps that it
+ * lacks, at every depth. NULL when memory runs out. */
 const ue_value *ue_merge(arena *storage, const ue_value *base, const ue_value *over);
 
 #endif

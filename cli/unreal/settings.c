@@ -114,10 +114,16 @@ static key_index convert_amount(const setting *it, double least, double most, do
                      it->key, *amount);
         return KEY_NONE;
     }
+    if (bound->source == KEY_DECLARED || bound->source == KEY_UNTYPED)
+        return key;
     if (!bound->is_settled && !bound->has_fallback) {
         bound->has_fallback = true;
         bound->fallback = *amount;
     }
+    double initial = bound->def.type == KEY_INT ? (double)bound->def.initial.integer : bound->def.initial.real;
+    if (bound->is_settled && (float)initial != (float)*amount)
+        convert_warn(it->run, it->node->label, "%s is %g in Unreal, which lacks the key %s: here that key starts as %g",
+                     it->info->unreal, *amount, it->key, initial);
     return key;
 }
 

@@ -1,18 +1,47 @@
 #include "tests/unreal/importing.h"
 
+#include "cli/unreal/import.h"
+#include "schema/doc/tree_files.h"
 #include "schema/doc/tree_reader.h"
 #include "schema/doc/tree_writer.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 shell_result import(const char *arguments)
 {
     shell_result done = shell("cd %s && copse import %s -o trees", scratch_folder(), arguments);
-    shell_result checked = shell("cd %s && if [ -d trees ]; then copse check trees/*.yaml; fi", scratch_folder());
-    if (checked.status)
-        CHECK_TEXT(checked.err, "");
-    CHECK_INT(checked.status, 0);
+    const char *folder = formatted("%s/trees", scratch_folder());
+    if (access(folder, F_OK) != 0)
+        return done;
+    tree_files files = {0};
+    report found = {0};
+    tree_files_add(&files, folder, &found);
+    tree_files_check(&files, &found);
+    ARRAY_EACH (each, found.findings)
+        CHECK_TEXT(each->is_error ? each->text : "", "");
+    report_free(&found);
+    tree_files_free(&files);
+    return done;
+}
+
+shell_result import_in_process(void)
+{
+    const char *folder = formatted("%s/trees", scratch_folder());
+    mkdir(folder, 0777);
+    importer job;
+    buffer findings = {0};
+    import_begin(&job, folder);
+    ue_project_add_path(&job.project, formatted("%s/Content", scratch_folder()));
+    import_convert(&job);
+    ARRAY_EACH (each, job.trees)
+        if ((*each)->state == TREE_DONE)
+            scratch_bytes(formatted("trees/%s.yaml", (*each)->name), buffer_span(&(*each)->text));
+    shell_result done = {.status = (int)import_print_findings(&job, &findings), .out = ""};
+    done.err = formatted("%s", buffer_text(&findings));
+    buffer_free(&findings);
+    import_free(&job);
     return done;
 }
 
@@ -49,7 +78,7 @@ shell_result import_tree(const char *description)
                     "DisplayNameMap=%{NewEnumerator0=\"Very angry\" NewEnumerator2=\"Calm\"} "
                     "| E_Mood::NewEnumerator2=0 E_Mood::NewEnumerator0=1 E_Mood::E_MAX=2");
     asset("T", description);
-    shell_result done = import("Content");
+    shell_result done = import_in_process();
     if (done.status)
         CHECK_TEXT(done.err, "");
     REQUIRE(done.status == 0);

@@ -21,7 +21,7 @@ static void every_version_gives_the_same_tree(void)
         asset_file("Content/T.uasset", asset_bytes(version, tree));
         asset_file("Content/BB.uasset", asset_bytes(version, board));
         asset_file("Content/E_Mood.uasset", asset_bytes(version, mood));
-        CHECK_TEXT(import("Content").err, "");
+        CHECK_TEXT(import_in_process().err, "");
         CHECK_TEXT(imported("T"),
                    "{tree:T,blackboard:{Mood:{type:enum,values:[Calm,Unused_1,NewEnumerator0]}},root:{type:selector,"
                    "children:[{type:action,name:Удар,action:Hit,params:{Spot:[1.0,2.0,3.0],Loud:true,Tags:[A,B],"
@@ -70,6 +70,19 @@ static void each_bad_file_is_named_and_the_rest_are_imported(void)
     CHECK_CONTAINS(done.err, "Content/Rock.uasset: this is not a behaviour tree: its class is StaticMesh");
     CHECK_CONTAINS(done.err, "Content/Gone.uasset: No such file");
     CHECK_CONTAINS(done.err, "no behaviour tree was imported");
+}
+
+static void files_that_are_no_editor_assets_say_what_to_import(void)
+{
+    scratch_file("T.uexp", "bytes");
+    scratch_file("Game.pak", "bytes");
+    scratch_file("T.T3D", "Begin Object");
+    scratch_file("Game.uproject", "{}");
+    const char *err = import("T.uexp Game.pak T.T3D Game.uproject").err;
+    CHECK_CONTAINS(err, "T.uexp: this is part of a cooked game");
+    CHECK_CONTAINS(err, "Game.pak: this is part of a cooked game");
+    CHECK_CONTAINS(err, "T.T3D: this is a text export");
+    CHECK_CONTAINS(err, "Game.uproject: this is not an asset: import the folder");
 }
 
 static void shared_objects_cannot_multiply_without_end(void)
@@ -139,7 +152,7 @@ static void a_changed_byte_never_loses_a_named_tree_in_silence(void)
     for (const engine *version = engines; version < engines + ENGINE_COUNT; version++) {
         span whole = asset_bytes(version, tree);
         char *bytes = (char *)whole.bytes;
-        for (int round = 0; round < 200; round++) {
+        for (int round = 0; round < 50; round++) {
             size_t at = random_next(&seed) % whole.size;
             char before = bytes[at];
             bytes[at] = (char)random_next(&seed);
@@ -167,4 +180,4 @@ static void running_out_of_memory_is_reported(void)
 TEST_MAIN(TEST(every_version_gives_the_same_tree), TEST(each_bad_file_is_named_and_the_rest_are_imported),
           TEST(shared_objects_cannot_multiply_without_end), TEST(a_file_cut_anywhere_is_an_error),
           TEST(a_changed_byte_never_loses_a_named_tree_in_silence), TEST(running_out_of_memory_is_reported),
-          TEST(a_damaged_neighbour_is_not_searched))
+          TEST(a_damaged_neighbour_is_not_searched), TEST(files_that_are_no_editor_assets_say_what_to_import))

@@ -48,6 +48,20 @@ static void built_in_tasks_map(void)
          "{type:set_key,key:Goal,value:[1,2,3.5]}", NULL},
         {"BTTask_SetKeyValueVector BlackboardKey=$Goal Value=ValueOrBBKey_Vector{Key='Home'}",
          "{type:set_key,key:Goal,from:Home}", NULL},
+        {"BTTask_SetKeyValueName BlackboardKey=$Word", "{type:set_key,key:Word,value:}", NULL},
+        {"BTTask_SetKeyValueString BlackboardKey=$Line Value=ValueOrBBKey_String{DefaultValue=\"None\"}",
+         "{type:set_key,key:Line,value:None}", NULL},
+        {"BTTask_SetKeyValueRotator BlackboardKey=$Aim", "{type:set_key,key:Aim,value:[0,0,0]}", NULL},
+        {"BTTask_SetKeyValueFloat BlackboardKey=$Delay Value=ValueOrBBKey_Float{DefaultValue=0.1}",
+         "{type:set_key,key:Delay,value:0.1}", NULL},
+        {"BTTask_SetKeyValueClass BlackboardKey=$Kind Value=ValueOrBBKey_Class{DefaultValue=@/Game/Orc.Orc_C}",
+         "{type:set_key,key:Kind,value:Orc}", NULL},
+        {"BTTask_SetKeyValueObject BlackboardKey=$Enemy Value=ValueOrBBKey_Object{Key='SelfActor'}",
+         "{type:set_key,key:Enemy,from:SelfActor}", NULL},
+        {"BTTask_MoveTo BlackboardKey=$Goal AcceptableRadius=ValueOrBBKey_Float{Key='Delay'} "
+         "bTrackMovingGoal=ValueOrBBKey_Bool{DefaultValue=false} bAllowPartialPath=ValueOrBBKey_Bool{} "
+         "FilterClass=ValueOrBBKey_Class{DefaultValue=@/Game/Dry.Dry_C}",
+         "{type:move_to,key:Goal,radius:{key:Delay},filter:Dry,track_moving_goal:false}", NULL},
     };
     check_all(import_task, rows, COUNT_OF(rows));
 }
@@ -95,6 +109,16 @@ static void built_in_decorators_map(void)
         {"BTDecorator_SetTagCooldown CooldownTag=GameplayTag{TagName='A'}", "{type:set_tag_cooldown,tag:A}", NULL},
         {"BTDecorator_TagCooldown CooldownTag=GameplayTag{TagName='A'} bActivatesCooldown=false",
          "{type:tag_cooldown,tag:A,activates:false}", NULL},
+        {"BTDecorator_Blackboard BlackboardKey=$Ammo OperationType=1b", "{type:blackboard,key:Ammo,op:not_equal}",
+         NULL},
+        {"BTDecorator_Blackboard BlackboardKey=$Ammo OperationType=3b IntValue=1",
+         "{type:blackboard,key:Ammo,op:less_or_equal,value:1}", NULL},
+        {"BTDecorator_Blackboard BlackboardKey=$Delay OperationType=4b FloatValue=1.0",
+         "{type:blackboard,key:Delay,op:greater,value:1}", NULL},
+        {"BTDecorator_Blackboard BlackboardKey=$Word OperationType=2b StringValue=\"a\"",
+         "{type:blackboard,key:Word,op:contains,value:a}", NULL},
+        {"BTDecorator_DoesPathExist BlackboardKeyB=$Goal PathQueryType=ValueOrBBKey_Enum{DefaultValue=2b}",
+         "{type:does_path_exist,key_b:Goal,query:regular}", NULL},
         {"BTDecorator_TimeLimit TimeLimit=1.5", "{type:time_limit,limit:1.5}", NULL},
     };
     check_all(import_decorator, rows, COUNT_OF(rows));
@@ -120,6 +144,23 @@ static void value_wrappers_give_a_value_or_a_key(void)
     CHECK_CONTAINS(imported("T"), "Gone:{type:float,default:2.5}");
     CHECK_TEXT(import_decorator("BTDecorator_Loop NumLoops=ValueOrBBKey_Int32{Key='Ammo'}", NULL),
                "{type:loop,count:{key:Ammo}}");
+}
+
+static void settings_that_share_a_missing_key_cannot_all_keep_their_values(void)
+{
+    const char *warnings;
+    import_task("BTTask_Wait WaitTime=ValueOrBBKey_Float{DefaultValue=2.1 Key='Gone'} "
+                "RandomDeviation=ValueOrBBKey_Float{DefaultValue=0.5 Key='Gone'}",
+                &warnings);
+    CHECK_CONTAINS(warnings,
+                   "Task: RandomDeviation is 0.5 in Unreal, which lacks the key Gone: here that key starts as 2.1");
+    CHECK(!strstr(warnings, "WaitTime"));
+}
+
+static void a_rotation_has_the_engines_precision(void)
+{
+    CHECK_CONTAINS(import_task("BTTask_RotateToFaceBBEntry", NULL), "params:{Precision:10.0}");
+    CHECK_CONTAINS(import_task("BTTask_RotateToFaceBBEntry Precision=5.0", NULL), "params:{Precision:5.0}");
 }
 
 static void untidy_tasks_are_mended_with_a_warning(void)
@@ -215,6 +256,13 @@ static void decorator_logic_becomes_composites(void)
                                   ",{type:composite,op:not,of:[" GUARD_B "]}]}]");
 }
 
+static void logic_keeps_each_operands_own_mode(void)
+{
+    import_logic("@A @B", LOGIC(Not, 0) LOGIC(Or, 1) LOGIC(And, 2) TEST_OF(1) TEST_OF(0));
+    CHECK_CONTAINS(imported("T"), "decorators:[{type:composite,op:not,of:[{type:composite,op:or,of:["
+                                  "{type:composite,op:and,of:[" GUARD_B "," GUARD_A "]}]}]}]");
+}
+
 static void an_operand_without_a_condition_counts_as_true(void)
 {
     const char *warnings = import_logic("@ @Again", LOGIC(Or, 2) TEST_OF(0) TEST_OF(1)).err;
@@ -275,4 +323,6 @@ TEST_MAIN(TEST(built_in_tasks_map), TEST(built_in_decorators_map), TEST(value_wr
           TEST(untidy_tasks_are_mended_with_a_warning), TEST(untidy_decorators_are_mended_with_a_warning),
           TEST(other_classes_go_to_the_game_with_their_properties), TEST(decorator_logic_becomes_composites),
           TEST(an_operand_without_a_condition_counts_as_true), TEST(malformed_logic_means_that_all_must_pass),
-          TEST(a_parent_narrows_abort_modes), TEST(null_nodes_and_what_they_leave_empty_are_named))
+          TEST(a_parent_narrows_abort_modes), TEST(settings_that_share_a_missing_key_cannot_all_keep_their_values),
+          TEST(a_rotation_has_the_engines_precision), TEST(logic_keeps_each_operands_own_mode),
+          TEST(null_nodes_and_what_they_leave_empty_are_named))

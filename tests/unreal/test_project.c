@@ -156,6 +156,51 @@ static void overrides_apply_and_survive_importing_again(void)
                "condition:Sees,params:{Mood:{key:Mood}},keys:[Mood],aborts:self,events:[check_ai,tick]}]}]}}");
 }
 
+static void an_enum_from_the_overrides_keeps_its_default(void)
+{
+    asset("BB", "BB BlackboardData Keys=[BlackboardEntry{EntryName='Order' KeyType=@A}]\n"
+                "A BlackboardKeyType_Enum EnumType=@/Script/Game.EOrder DefaultValue=2b");
+    asset("T", TREE ONE_TASK "BTTask_Wait");
+    scratch_file("mine", "keys: {Order: [Idle, Attack, Move]}");
+    CHECK_TEXT(import("Content --overrides mine").err, "");
+    CHECK_CONTAINS(imported("T"), "Order:{type:enum,values:[Idle,Attack,Move],default:Move}");
+    scratch_file("mine", "keys: {Order: [Idle, Attack], Ordre: int}");
+    const char *warnings = import("Content --overrides mine").err;
+    CHECK_CONTAINS(warnings, "the key Order cannot hold its default");
+    CHECK_CONTAINS(warnings, "mine:1:31: warning: no imported tree has a key Ordre that lacks a type");
+}
+
+static void a_wrapper_without_a_value_has_its_class_default(void)
+{
+    asset("T", BARE_TREE "Root BTComposite_Selector Children=[{ChildTask=@A} {ChildTask=@B}]\n"
+                         "A /Script/Game.Hit Range=ValueOrBBKey_Float{Key='None'}\n"
+                         "B /Script/Game.Hit Range=ValueOrBBKey_Float{DefaultValue=2.5}");
+    scratch_file("mine", "classes: {Hit: {defaults: {Range: 300}}}");
+    CHECK_CONTAINS(import("Content --overrides mine").out, "Hit (Range: number)\n");
+    CHECK_CONTAINS(imported("T"), "params:{Range:300}},{type:action,action:Hit,params:{Range:2.5}}");
+}
+
+static void a_map_keeps_the_entries_of_its_blueprint(void)
+{
+    asset("Say", "Say_C /Script/Engine.BlueprintGeneratedClass\n"
+                 "Default__Say_C /Game/Say.Say_C Lines=%{Hello=\"Hi\" Bye=\"Later\"} Order=[1 2]");
+    CHECK_TEXT(import_task("/Game/Say.Say_C Lines=%{Bye=\"Farewell\" Ouch=\"Ow\"} Order=[3]", NULL),
+               "{type:action,action:Say,params:{Lines:[{Key:Bye,Value:Farewell},{Key:Ouch,Value:Ow},"
+               "{Key:Hello,Value:Hi}],Order:[3]}}");
+}
+
+static void a_subtree_imported_without_its_callers_may_no_longer_fit_them(void)
+{
+    asset("Sub", "Sub BehaviorTree RootNode=@Root RootDecorators=[@Guard]\n" ONE_TASK "BTTask_Wait\n"
+                 "Guard BTDecorator_Blackboard BlackboardKey=$SelfActor FlowAbortMode=EBTFlowAbortMode::Both");
+    asset("T", BARE_TREE "Root BTComposite_Sequence Children=[{ChildTask=@Task}]\n"
+                         "Task BTTask_RunBehavior BehaviorAsset=@/Game/Sub.Sub");
+    static const char advice[] = "import a subtree and all its callers together";
+    CHECK(!strstr(import("Content").err, advice));
+    CHECK_CONTAINS(shell("cd %s && copse import Content/Sub.uasset -o trees", scratch_folder()).err, advice);
+    CHECK(!strstr(import("Content").err, advice));
+}
+
 static void bad_overrides_stop_the_import_and_change_nothing(void)
 {
     static const char *const cases[][2] = {
@@ -256,4 +301,6 @@ TEST_MAIN(TEST(a_blackboard_has_its_parents_keys_and_its_defaults), TEST(a_black
           TEST(overrides_apply_and_survive_importing_again), TEST(bad_overrides_stop_the_import_and_change_nothing),
           TEST(assets_with_one_name_keep_their_own_files), TEST(the_summary_lists_what_the_game_must_implement),
           TEST(stubs_compile_whatever_the_names), TEST(edited_stubs_are_kept),
-          TEST(two_projects_keep_their_own_blueprints))
+          TEST(two_projects_keep_their_own_blueprints), TEST(an_enum_from_the_overrides_keeps_its_default),
+          TEST(a_wrapper_without_a_value_has_its_class_default), TEST(a_map_keeps_the_entries_of_its_blueprint),
+          TEST(a_subtree_imported_without_its_callers_may_no_longer_fit_them))

@@ -5,7 +5,13 @@
 #include "core/base/hash.h"
 #include "tests/support/daemon.h"
 
-enum { PAWNS = 10000, TICKS = 1000, LEAST_ACTION_TICKS = 20, MOST_ACTION_TICKS = 80 };
+/* A sanitizer learns nothing more from the full crowd. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+enum { PAWNS = 600 };
+#else
+enum { PAWNS = 10000 };
+#endif
+enum { TICKS = 1000, LEAST_ACTION_TICKS = 20, MOST_ACTION_TICKS = 80 };
 
 /* Each order has a branch of the tree behind a condition, and an action of its own. Idle pawns attack too. */
 static const struct {
