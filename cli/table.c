@@ -62,6 +62,15 @@ void table_duration(table *rows, double seconds)
     table_cell(rows, "%.*f %s", seconds && fabs(amount) < 10, amount, units[unit].name);
 }
 
+void table_member_duration(table *rows, const json_t *object, const char *key)
+{
+    const json_t *seconds = json_object_get(object, key);
+    if (json_is_number(seconds))
+        table_duration(rows, json_number_value(seconds));
+    else
+        table_cell(rows, "-");
+}
+
 const char *time_text(double seconds, char text[TIME_TEXT_BYTES])
 {
     time_t whole = seconds > 0 && seconds < 1e11 ? (time_t)seconds : 0;

@@ -21,6 +21,8 @@ void table_cell(table *rows, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_bytes(table *rows, double bytes);
 void table_duration(table *rows, double seconds);
 void table_time(table *rows, double seconds);
+/* The duration in a member of a JSON object; "-" unless it is a number. */
+void table_member_duration(table *rows, const json_t *object, const char *key);
 /* Prints to standard output, and frees the table. */
 void table_print(table *rows);
 

@@ -23,14 +23,6 @@ static void await_daemon(const invocation *call, double seconds)
     }
 }
 
-static void duration_cell(table *rows, const json_t *object, const char *key)
-{
-    if (json_is_number(json_object_get(object, key)))
-        table_duration(rows, member_number(object, key));
-    else
-        table_cell(rows, "-");
-}
-
 static void print_worlds(const json_t *worlds)
 {
     static const char *const headings[] = {"WORLD",   ">TICK", ">AGENTS",    ">SESSIONS", ">REVISION",
@@ -44,12 +36,12 @@ static void print_worlds(const json_t *worlds)
         table_cell(&rows, "%lld", member_integer(each, "agents"));
         table_cell(&rows, "%zu", json_array_size(json_object_get(each, "sessions")));
         table_cell(&rows, "%lld", member_integer(each, "revision"));
-        duration_cell(&rows, each, "tick_p50");
-        duration_cell(&rows, each, "tick_p99");
+        table_member_duration(&rows, each, "tick_p50");
+        table_member_duration(&rows, each, "tick_p99");
         if (*member_text(each, "storage_error"))
             table_cell(&rows, "failing");
         else
-            duration_cell(&rows, each, "checkpoint_age");
+            table_member_duration(&rows, each, "checkpoint_age");
     }
     print_line("%s", "");
     table_print(&rows);
@@ -64,7 +56,7 @@ static void print_status(const json_t *status)
                member_text(status, "state"), *listen ? " and " : "", listen);
     table rows = table_of(headings);
     table_cell(&rows, json_is_true(json_object_get(status, "healthy")) ? "ok" : "failing");
-    duration_cell(&rows, status, "uptime");
+    table_member_duration(&rows, status, "uptime");
     table_cell(&rows, "%lld", member_integer(status, "workers"));
     bool has_worlds = json_array_size(json_object_get(status, "worlds"));
     table_cell(&rows, !has_worlds ? "-" : json_is_true(json_object_get(status, "vectorised")) ? "vector" : "scalar");

@@ -49,6 +49,9 @@ json_t *top_sample(copse_client *client, const json_t *earlier, const char *only
     size_t index;
     json_array_foreach (worlds, index, each) {
         const json_t *before = find_world(earlier, member_text(each, "name"));
+        /* Counting a world that stands still would only keep it loaded. */
+        if (is_same_run && member_integer(before, "tick") == member_integer(each, "tick"))
+            json_object_set(each, "busiest_nodes", json_object_get(before, "busiest_nodes"));
         set_rate(each, "ticks_per_second", rate_of(each, before, "ticks", seconds));
         set_rate(each, "events_per_second", rate_of(each, before, "events", seconds));
     }

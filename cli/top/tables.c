@@ -22,14 +22,6 @@ static void percent_cell(table *rows, const json_t *object, const char *key)
         table_cell(rows, "-");
 }
 
-static void seconds_cell(table *rows, const json_t *object, const char *key)
-{
-    if (json_is_number(json_object_get(object, key)))
-        table_duration(rows, member_number(object, key));
-    else
-        table_cell(rows, "-");
-}
-
 static void bar_cell(table *rows, double share)
 {
     share = fmin(fmax(share, 0), 1);
@@ -56,7 +48,7 @@ table top_daemon_table(const json_t *sample)
     figure_cell(&rows, sample, "sessions");
     percent_cell(&rows, sample, "cpu_load");
     table_bytes(&rows, member_number(sample, "resident_bytes"));
-    seconds_cell(&rows, sample, "uptime");
+    table_member_duration(&rows, sample, "uptime");
     return rows;
 }
 
@@ -72,14 +64,14 @@ table top_world_table(const json_t *sample)
         table_cell(&rows, "%s", member_text(each, "name"));
         figure_cell(&rows, each, "agents");
         figure_cell(&rows, each, "ticks_per_second");
-        seconds_cell(&rows, each, "tick_p50");
-        seconds_cell(&rows, each, "tick_p99");
-        seconds_cell(&rows, each, "tick_max");
+        table_member_duration(&rows, each, "tick_p50");
+        table_member_duration(&rows, each, "tick_p99");
+        table_member_duration(&rows, each, "tick_max");
         percent_cell(&rows, each, "load");
         if (*member_text(each, "storage_error"))
             table_cell(&rows, "failing");
         else
-            seconds_cell(&rows, each, "checkpoint_age");
+            table_member_duration(&rows, each, "checkpoint_age");
         figure_cell(&rows, each, "tick");
         figure_cell(&rows, each, "events_per_second");
         figure_cell(&rows, each, "visited");
@@ -115,7 +107,7 @@ static void put_session(table *rows, const json_t *session, const json_t *world)
     table_cell(rows, "%s", member_text(session, "client"));
     table_cell(rows, "%s", member_text(session, "role"));
     table_cell(rows, "%s", member_text(session, "transport"));
-    seconds_cell(rows, session, "seconds");
+    table_member_duration(rows, session, "seconds");
 }
 
 table top_session_table(const json_t *sample, const json_t *world)
