@@ -39,7 +39,8 @@ _copse_placeholder() {
     case $1 in
     --endpoint | --key) echo FILE ;;
     --world) echo WORLD ;;
-    *) awk -F '  +' -v option="$1" '/^  -/ && split($2, part, " ") == 2 && part[1] == option { print part[2] }' <<<"$help" ;;
+    *) awk -F '  +' -v option="$1" '/^  -/ && index($2, option " ") == 1 { print substr($2, length(option) + 2) }' \
+        <<<"$help" ;;
     esac
 }
 
@@ -94,7 +95,8 @@ _copse() {
     elif [[ $help ]]; then
         _copse_offer_value "$(_copse_operand "$operands")"
     else
-        _copse_offer < <(awk -v family="$command" 'family == "" { print $1 } $1 == family { print $2 }' <<<"$commands" | sort -u)
+        _copse_offer < <(awk -v family="$command" 'family == "" { print $1 } $1 == family { print $2 }' <<<"$commands" |
+            sort -u)
     fi
 }
 

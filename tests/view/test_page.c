@@ -69,10 +69,26 @@ static void the_tree_and_the_map_pan_and_zoom(browser *chromium)
     browser_await(chromium, pixel_at("#crowd", -0.1), "255,122,112,255");
 }
 
-static void the_tree_follows_the_game(browser *chromium, const stage *play)
+static void the_legend_picks_out_a_task(browser *chromium)
 {
+    browser_click(chromium, "#legend [title=Flee]");
+    browser_await(chromium, pixel_at("#crowd", -0.1), "70,84,106,255");
+    browser_await(chromium, pixel_at("#crowd", -6.1), "92,179,255,255");
+}
+
+static void it_follows_the_game_unless_frozen(browser *chromium, const stage *play)
+{
+    browser_click(chromium, "#freeze");
+    browser_await_text(chromium, "#pulse", "frozen");
     REQUIRE(!copse_set_bool(play->world, play->hero, copse_name_of(play->world, "Afraid"), true));
     stage_tick(play);
+    /* The answer to this shows that the page has been to the daemon since the tick. */
+    browser_value(chromium, "location.hash = location.hash.replace('node=Idle', 'node=Flee')");
+    browser_await_text(chromium, "#reasons", "it is running");
+    browser_await_text(chromium, ".running > .card", HOSTILE_TASK);
+    browser_await_text(chromium, "#figures", "tick 2 ");
+
+    browser_click(chromium, "#freeze");
     browser_await_text(chromium, ".running > .card", "Flee");
     browser_await_text(chromium, "#legend", "Flee 3");
 }
@@ -107,6 +123,16 @@ static void the_page_outlasts_the_daemon(browser *chromium, const stage *play)
     browser_await(chromium, "$('#trouble').hidden", "true");
 }
 
+static void another_world_can_be_chosen(browser *chromium, const stage *play)
+{
+    stage_attach(play, "empty");
+    browser_await_text(chromium, "#worlds", "empty");
+    browser_value(chromium, "$('#worlds').focus()");
+    browser_command(chromium, "Input.dispatchKeyEvent", json_pack("{ss ss}", "type", "char", "text", "e"));
+    browser_await_text(chromium, "#map-note", "This world has no actors.");
+    CHECK_TEXT(browser_value(chromium, "[location.hash, $('#inspector').hidden]"), "#world=empty,true");
+}
+
 static void a_designer_visits_the_page(void)
 {
     if (!have_program("chromium"))
@@ -117,9 +143,11 @@ static void a_designer_visits_the_page(void)
     a_click_opens_the_agent(chromium);
     a_click_on_a_node_asks_why(chromium);
     the_tree_and_the_map_pan_and_zoom(chromium);
-    the_tree_follows_the_game(chromium, &play);
+    the_legend_picks_out_a_task(chromium);
+    it_follows_the_game_unless_frozen(chromium, &play);
     search_finds_ids_and_names(chromium);
     the_page_outlasts_the_daemon(chromium, &play);
+    another_world_can_be_chosen(chromium, &play);
     CHECK_INT(browser_incidents(chromium), 0);
 }
 

@@ -1,4 +1,4 @@
-// Pan and zoom over a plane, by mouse, touch or keys. A point p of the plane shows at p * scale + (x, y), in CSS pixels.
+// Pan and zoom over a plane, by mouse, touch or keys. A point p shows at p * scale + (x, y), in CSS pixels.
 
 const DRAG_PIXELS = 4;
 const ZOOM_STEP = 1.4;
@@ -15,7 +15,7 @@ export class Camera {
   #pointers = new Map();
   #travelled = 0;
 
-  // `owner` has leastScale, mostScale, and the methods cameraChanged(), cameraResized(), clicked(x, y, target) and fit().
+  // `owner` has leastScale, mostScale, cameraChanged(), cameraResized(), clicked(x, y, target) and fit().
   constructor(surface, owner, { zoomIn, zoomOut, fit }) {
     this.surface = surface;
     this.owner = owner;

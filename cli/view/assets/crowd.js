@@ -8,7 +8,7 @@ const LONGEST_GLIDE_MS = 600;
 const LONGEST_GLIDE_METRES = 15;
 // In order of first sight, and busiest first: the crowd gets the calm colour.
 const PALETTE = [
-  '#5cb3ff', '#ff7a70', '#5fd6a2', '#ffcb57', '#c792ff', '#ff8fd0', '#ff9f4a', '#4fdce8', '#b9dd5a', '#8f9bff', '#d9b38c',
+  '#5cb3ff', '#ff7a70', '#5fd6a2', '#ffcb57', '#c792ff', '#ff8fd0', '#ff9f4a', '#4fdce8', '#b9dd5a', '#8f9bff',
 ];
 
 // Seen from above as `copse nav draw` does: which coordinate runs down the page, and with which sign.

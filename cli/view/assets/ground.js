@@ -7,6 +7,8 @@ const CLOSED_COLOUR = '#ff6b6b';
 // With more in view, the last picture is stretched while the camera moves, and painted anew when it rests.
 const MOST_POLYGONS_A_FRAME = 2000;
 const REST_MS = 120;
+// A camera that follows an agent never rests.
+const LONGEST_STRETCH_MS = 1500;
 // One path with a great many polygons is slower to fill than many small paths.
 const POLYGONS_A_PATH = 64;
 
@@ -98,17 +100,16 @@ export class Ground {
     const [shiftX, shiftY] = [x - old.x * grown, y - old.y * grown];
     this.canvas.style.transform = `translate(${shiftX}px, ${shiftY}px) scale(${grown})`;
     clearTimeout(this.#restTimer);
-    // A camera that follows an agent never rests.
-    const isOverdue = performance.now() - old.at > 10 * REST_MS;
-    this.#restTimer = setTimeout(() => this.paint(), isOverdue && old.wasMoving ? 0 : REST_MS);
-    if (!old.wasMoving) Object.assign(old, { wasMoving: true, at: performance.now() });
+    old.stretchedAt ??= performance.now();
+    const isOverdue = performance.now() - old.stretchedAt > LONGEST_STRETCH_MS;
+    this.#restTimer = setTimeout(() => this.paint(), isOverdue ? 0 : REST_MS);
   }
 
   paint() {
     const { x, y, scale, width, height } = this.camera;
     const pen = clearCanvas(this.canvas, this.camera);
-    const isInView = ({ box }) =>
-      box.right * scale + x > 0 && box.left * scale + x < width && box.bottom * scale + y > 0 && box.top * scale + y < height;
+    const [left, top, right, bottom] = [-x, -y, width - x, height - y].map((pixels) => pixels / scale);
+    const isInView = ({ box }) => box.right > left && box.left < right && box.bottom > top && box.top < bottom;
     const floors = this.#floors.filter(isInView);
     this.#paintFloors(pen, floors);
     for (const link of this.#links.filter(isInView)) this.#paintLink(pen, link);

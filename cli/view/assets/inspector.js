@@ -19,7 +19,9 @@ function fillPair(pair, name, value) {
   return setText(pair.lastChild, value);
 }
 
-const briefly = ({ value, text }) => (Array.isArray(value) ? `[${value.map((part) => part.toFixed(2)).join(', ')}]` : text);
+function briefly({ value, text }) {
+  return Array.isArray(value) ? `[${value.map((part) => part.toFixed(2)).join(', ')}]` : text;
+}
 
 function describe({ actor, actor_id: id, tree, task, status, seconds }) {
   const doing = task ? `${task} for ${formatSeconds(seconds)}` : '';
@@ -51,7 +53,8 @@ export class Inspector {
     syncList(byId('keys'), agent.keys.filter(({ name }) => name !== 'SelfActor'), createPair, (pair, key) => {
       pair.title = `${key.name} (${key.type}): ${key.text}`;
       pair.classList.toggle('unset', key.value === null);
-      if (fillPair(pair, key.name, briefly(key)) && isSame) pair.animate({ background: ['#7fb8ff38', 'transparent'] }, 700);
+      if (fillPair(pair, key.name, briefly(key)) && isSame)
+        pair.animate({ background: ['#7fb8ff38', 'transparent'] }, 700);
     });
     syncList(byId('cooldowns'), agent.cooldowns, createPair, (pair, { tag, seconds }) =>
       fillPair(pair, tag, `${formatSeconds(seconds)} left`));

@@ -34,7 +34,7 @@ export class Legend {
   }
 
   show(crowd, areas) {
-    const others = [crowd.taskless, crowd.plain].filter((group) => group.members.length || this.#groups.includes(group));
+    const others = [crowd.taskless, crowd.plain].filter((each) => each.members.length || this.#groups.includes(each));
     this.#groups = [...[...crowd.groups.values()].sort((a, b) => a.name.localeCompare(b.name)), ...others];
     syncList(byId('legend-tasks'), this.#groups, () => createEntry('button'), (entry, group) => {
       fillEntry(entry, group, formatCount(group.members.length));

@@ -1,6 +1,8 @@
 // Joins the parts, and keeps them fed. What is chosen lives in the address, so a link leads to the same agent.
 import { getJson, getPacket, poll } from './api.js';
-import { byId, element, formatCount, formatSeconds, isPressed, onToggle, setPressed, setText, syncList } from './dom.js';
+import {
+  byId, element, formatCount, formatSeconds, isPressed, onToggle, setPressed, setText, syncList,
+} from './dom.js';
 import { Inspector } from './inspector.js';
 import { WorldMap } from './map.js';
 
@@ -71,7 +73,8 @@ function showOptions(select, names, value) {
 function showWorlds() {
   showOptions(byId('worlds'), worlds.map(({ name }) => name), chosen.world);
   byId('worlds').hidden = !worlds.length;
-  if (!chosen.world) setText(byId('map-note'), 'No world yet. One appears here when a game attaches.');
+  if (!worlds.length && !chosen.world)
+    setText(byId('map-note'), 'No world yet. One appears here when a game attaches.');
 }
 
 function showPulse() {
@@ -84,7 +87,9 @@ function showPulse() {
 }
 
 async function updateWorlds() {
+  const isFirst = !worlds;
   ({ worlds } = await getJson('worlds'));
+  if (isFirst) hurryMap();
   const first = worlds.find(({ driver }) => driver) ?? worlds[0];
   if (first && !chosen.world) choose({ world: first.name }, { replaces: true });
   showWorlds();
@@ -114,8 +119,7 @@ function showFigures({ tick, time, actors, count }) {
 
 async function updateMap() {
   const asked = chosen;
-  if (!asked.world || !worlds) return BUSY_MS;
-  if (isFrozen()) return IDLE_MS;
+  if (!asked.world || !worlds || isFrozen()) return IDLE_MS;
   try {
     const packet = await getPacket('map', { world: asked.world });
     if (asked.world !== chosen.world || isFrozen()) return 0;

@@ -175,38 +175,50 @@ export class WorldMap {
 
   // Returns the radius that it gave them, in pixels.
   #paintActors(pen) {
-    const { camera, crowd } = this;
-    const { x, y, scale } = camera;
     const margin = 2 * this.#bodyPixels + 8;
-    const layers = crowd.allGroups.map((group) => ({
+    const layers = this.crowd.allGroups.map((group) => ({
       group,
       isMuted: this.legend.isMuted(group),
       shown: group.members.filter((i) => this.#isInView(i, margin)),
     }));
     const count = layers.reduce((sum, { shown }) => sum + shown.length, 0);
-    const radius = Math.max(this.#bodyPixels, count > MOST_SHAPES ? 1.5 : count > 300 ? 3 : 4.5);
+    const isDense = count > MOST_SHAPES;
+    const radius = isDense ? Math.max(this.#bodyPixels / 2, 1) : Math.max(this.#bodyPixels, count > 300 ? 3 : 4.5);
     // The rare tasks go on top.
     layers.sort((a, b) => b.isMuted - a.isMuted || b.shown.length - a.shown.length);
     for (const { group, isMuted, shown } of layers) {
       pen.fillStyle = isMuted ? '#46546a' : group.colour;
-      for (const i of shown) {
-        if (count > MOST_SHAPES) {
-          pen.fillRect(crowd.x[i] * scale + x - radius, crowd.y[i] * scale + y - radius, 2 * radius, 2 * radius);
-        } else {
-          pen.beginPath();
-          traceBody(pen, crowd.x[i] * scale + x, crowd.y[i] * scale + y, radius, crowd.heading(i), group.isPlain);
-          pen.fill();
-        }
-      }
+      if (isDense) this.#paintSquares(pen, shown, radius);
+      else this.#paintShapes(pen, shown, radius, group.isPlain);
     }
     return radius;
   }
 
-  #placeOfKey({ position, id }) {
+  // On whole pixels of the screen, which need no blending.
+  #paintSquares(pen, indices, radius) {
     const { camera, crowd } = this;
-    if (position)
-      return [position[0] * camera.scale + camera.x, position[crowd.down.axis] * crowd.down.sign * camera.scale + camera.y];
-    const index = crowd.indexOf(id);
+    const [x, y, scale] = [camera.x - radius, camera.y - radius, camera.scale].map((each) => each * devicePixelRatio);
+    const side = Math.round(2 * radius * devicePixelRatio);
+    pen.save();
+    pen.resetTransform();
+    for (const i of indices)
+      pen.fillRect(Math.round(crowd.x[i] * scale + x), Math.round(crowd.y[i] * scale + y), side, side);
+    pen.restore();
+  }
+
+  #paintShapes(pen, indices, radius, isPlain) {
+    for (const i of indices) {
+      pen.beginPath();
+      traceBody(pen, ...this.#screenPlace(i), radius, this.crowd.heading(i), isPlain);
+      pen.fill();
+    }
+  }
+
+  #placeOfKey({ position, id }) {
+    const { x, y, scale } = this.camera;
+    const { axis, sign } = this.crowd.down;
+    if (position) return [position[0] * scale + x, position[axis] * sign * scale + y];
+    const index = this.crowd.indexOf(id);
     return index < 0 ? null : this.#screenPlace(index);
   }
 

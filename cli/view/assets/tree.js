@@ -8,7 +8,7 @@ const ABORT_LABELS = { self: 'self', lower_priority: 'lower', both: 'both' };
 const LEAST_READABLE_SCALE = 0.45;
 
 const isNode = ({ role }) => role === 'composite' || role === 'task';
-const shapeOf = (outline) => outline.map(({ type, name, depth, aborts }) => `${depth} ${type} ${name} ${aborts}`).join('\n');
+const shapeOf = (outline) => outline.map((line) => [line.depth, line.type, line.name, line.aborts].join(' ')).join(' ');
 
 function markOf({ role, type, verdict }) {
   if (role === 'decorator') return verdict === null ? '•' : verdict ? '✓' : '✕';
@@ -17,7 +17,8 @@ function markOf({ role, type, verdict }) {
 
 function createRow(line, nesting) {
   const [mark, text] = [element('span', 'mark'), element('span', 'text')];
-  const row = element('div', `row ${line.role}`, mark, ...(isNode(line) ? [element('span', 'name', line.name)] : []), text);
+  const row = element('div', `row ${line.role}`, mark, text);
+  if (isNode(line)) mark.after(element('span', 'name', line.name));
   row.style.setProperty('--nesting', nesting);
   row.title = `${line.name} (${line.type})`;
   if (line.role === 'decorator' && ABORT_LABELS[line.aborts]) {
@@ -147,13 +148,18 @@ export class TreeView {
   // Rows grow with their text but never shrink, or the tree would twitch with every value.
   #keepRoom(parts) {
     const sizes = parts.map(({ row }) => [row.offsetWidth, row.offsetHeight]);
-    parts.forEach(({ row }, i) => Object.assign(row.style, { minWidth: `${sizes[i][0]}px`, minHeight: `${sizes[i][1]}px` }));
+    parts.forEach(({ row }, i) => {
+      [row.style.minWidth, row.style.minHeight] = sizes[i].map((side) => `${side}px`);
+    });
   }
 
   #lightWires() {
     for (const wire of this.#sheet.querySelectorAll('.lit')) wire.remove();
     const active = this.#parts.filter(({ branch, parent }) => parent && branch.classList.contains('active'));
-    const ends = active.map(({ branch, parent }) => [branch.offsetTop + branch.offsetHeight / 2, parent.children.offsetHeight / 2]);
+    const ends = active.map(({ branch, parent }) => [
+      branch.offsetTop + branch.offsetHeight / 2,
+      parent.children.offsetHeight / 2,
+    ]);
     active.forEach(({ parent }, i) => {
       const wire = parent.children.appendChild(element('i', 'lit'));
       wire.style.top = `${Math.min(...ends[i]) - 1}px`;
