@@ -88,13 +88,11 @@ static uint32_t tally_count(tally *counts, const agent_summary *summary)
         index = map_get(&counts->by_text, text);
         if (index == MAP_MISSING && ARRAY_PUSH(counts->tasks, (task_count){summary->tree, summary->task, 0}))
             index = counts->tasks.count - 1;
-        if (index == MAP_MISSING || !map_put(&counts->by_text, text, index) ||
-            !map_put(&counts->by_address, address, index)) {
-            counts->failed = true;
-            return 0;
-        }
+        counts->failed |= index == MAP_MISSING || !map_put(&counts->by_text, text, index) ||
+                          !map_put(&counts->by_address, address, index);
     }
-    counts->tasks.items[index].agents++;
+    if (index < counts->tasks.count && counts->tasks.items)
+        counts->tasks.items[index].agents++;
     return index;
 }
 
@@ -123,13 +121,13 @@ static int busiest_first(const void *first, const void *second)
     return by_tree ? by_tree : strcmp(a->task, b->task);
 }
 
+/* It does not make the world stay: a screen that asks every loaded world would keep them all loaded. */
 bool agent_census(live_world *world, session *own, request *asked, error *err)
 {
     (void)own;
     int64_t limit = DEFAULT_LIST_LIMIT;
     if (!request_integer(asked, "limit", OPTIONAL, 0, MOST_LISTED, &limit, err))
         return false;
-    inspection_stay(world);
     sim_info info = sim_get_info(world->sim);
     tally counts = {0};
     agent_summary summary;
