@@ -83,6 +83,7 @@ typedef enum note_kind {
     NOTE_ABORT,
     NOTE_DONE,
     NOTE_REPEAT, /* No agent notes this: it is for a keeper of notes, to stand for ticks that were all alike. */
+    NOTE_PATH,   /* A move_to has got its waypoints. */
     NOTE_KIND_COUNT
 } note_kind;
 

@@ -3,8 +3,8 @@
 #include "core/run/explain.h"
 #include "core/run/nodes/nodes.h"
 
-const char *const note_kind_names[] = {"key",    "request", "refuse", "drop",   "start",
-                                       "finish", "abort",   "done",   "repeat", NULL};
+const char *const note_kind_names[] = {"key",   "request", "refuse", "drop", "start", "finish",
+                                       "abort", "done",    "repeat", "path", NULL};
 
 typedef struct draft {
     buffer *out;
@@ -80,8 +80,20 @@ void note_abort(agent *self, node_index task, search_request request)
     close_note(note);
 }
 
+static void note_path(agent *self, node_index task)
+{
+    const move *way = record_move(self->state, self->tree, self->nodes[task].lane);
+    draft note = open_note(self, NOTE_PATH);
+    buffer_printf(note.out, "%s: to [%.7g, %.7g, %.7g]", name_of(self, task), way->goal.x, way->goal.y, way->goal.z);
+    close_note(note);
+}
+
 void note_task(agent *self, node_index task, event_kind kind, result outcome)
 {
+    if (kind == EVENT_PATH)
+        note_path(self, task);
+    if (kind != EVENT_START && kind != EVENT_FINISH && kind != EVENT_DONE)
+        return;
     draft note = open_note(self, kind == EVENT_START ? NOTE_START : kind == EVENT_FINISH ? NOTE_FINISH : NOTE_DONE);
     buffer_printf(note.out, "%s", name_of(self, task));
     if (outcome)

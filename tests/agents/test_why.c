@@ -210,12 +210,15 @@ static void does_path_exist(void)
         "{type: action, action: Go, decorators: [{type: does_path_exist, key_b: Far}]},"
         "{type: action, action: Dig, decorators: [{type: does_path_exist, key_b: Near, query: raycast_2d, invert: "
         "true}]},"
-        "{type: action, action: Idle}]}}");
+        "{type: move_to, key: Near, radius: 0}]}}");
     copse_world *world =
         attach(stage.client,
                (copse_world_def){.up = COPSE_UP_Y, .unit = COPSE_UNIT_M, .navs = {(const char *[]){"rooms"}, 1}});
     MUST(world, copse_set_position(world, spawn(world, 1, "t", "bob"), (copse_vec3){1, 0, 1}));
-    CHECK_TEXT(tick(world), "1 start Idle");
+    ask(stage.client, "world.history", "{\"world\":\"w\",\"length\":2}");
+    CHECK_CONTAINS(tick(world), "1 start move_to");
+    json_t *history = must_request(stage.client, "agent.history", "{\"world\":\"w\",\"actor\":1}");
+    CHECK_TEXT(lines_of(json_object_get(history, "decisions")), "1 start move_to\n1 path move_to: to [2, 0, 2]\n");
     CHECK_TEXT(
         why(&stage, ""),
         "blocked Go: does_path_exist: no path from SelfActor [1, 0, 1] to Far [5, 0, 2]\n"
