@@ -13,7 +13,7 @@ typedef struct funnel {
 /* A "place" is a position in the chain. */
 static const mesh_step *step_into(const funnel *pull, uint32_t place)
 {
-    return &pull->mesh->steps[pull->scratch->nodes[pull->scratch->items[place].polygon].step];
+    return scratch_step_into(pull->scratch, pull->mesh, place);
 }
 
 static mesh_spot spot_at(const funnel *pull, uint32_t place, vec3 point)
@@ -35,10 +35,10 @@ static uint64_t cheap_areas(const funnel *pull, uint32_t first, uint32_t last)
     return areas & query_reach(pull->query)->allowed;
 }
 
-static bool can_cut_across(funnel *pull, uint32_t waypoint, uint32_t place, vec3 point)
+static bool can_cut_across(funnel *pull, uint32_t corner, uint32_t place, vec3 point)
 {
-    uint32_t first = pull->scratch->places[waypoint];
-    mesh_spot from = spot_at(pull, first, pull->scratch->points[waypoint]), to = spot_at(pull, place, point);
+    uint32_t first = pull->scratch->corners[corner].place;
+    mesh_spot from = spot_at(pull, first, pull->scratch->corners[corner].point), to = spot_at(pull, place, point);
     ray_end end = mesh_walk(pull->mesh, cheap_areas(pull, first, place), from.polygon, mesh_inside(pull->mesh, from),
                             mesh_inside(pull->mesh, to));
     pull->work += end.work;
@@ -48,11 +48,11 @@ static bool can_cut_across(funnel *pull, uint32_t waypoint, uint32_t place, vec3
 /* A chain can bend round a corner that is no obstacle, such as where four tiles meet. Such waypoints are dropped. */
 static void add_point(funnel *pull, uint32_t place, vec3 point)
 {
+    uint32_t before = pull->points;
     while (pull->points > pull->fixed && can_cut_across(pull, pull->points - 2, place, point))
         pull->points--;
-    pull->scratch->points[pull->points] = point;
-    pull->scratch->places[pull->points] = place;
-    pull->scratch->takes_link[pull->points++] = false;
+    pull->scratch->corners[pull->points] = (path_corner){point, place, .cut_across = pull->points < before};
+    pull->points++;
 }
 
 static bool same_flat(vec3 a, vec3 b)
@@ -75,7 +75,7 @@ static void pull_leg(funnel *pull, uint32_t first, uint32_t last, vec3 start, ve
         if (past_left || (!open && flat_turn(apex, next_left, right) < 0)) {
             place = past_left ? left_at : right_at;
             apex = left = right = past_left ? left : right;
-            if (point_distance(apex, pull->scratch->points[pull->points - 1]) > mesh_hair(pull->mesh))
+            if (point_distance(apex, pull->scratch->corners[pull->points - 1].point) > mesh_hair(pull->mesh))
                 add_point(pull, place, apex);
             continue;
         }
@@ -100,7 +100,7 @@ uint32_t funnel_pull(nav_query query, uint32_t count, vec3 start, vec3 goal, uin
         if (!mesh_is_link(pull.mesh, pull.scratch->items[place].polygon))
             continue;
         pull_leg(&pull, first, place - 1, start, step_into(&pull, place)->left);
-        pull.scratch->takes_link[pull.points - 1] = true;
+        pull.scratch->corners[pull.points - 1].takes_link = true;
         first = place + 1;
         start = step_into(&pull, first)->left;
     }

@@ -1,4 +1,4 @@
-/* Turns a chain of polygons into waypoints. */
+/* Turns a chain of polygons into the corners of a path, as seen from above. */
 #ifndef NAV_FUNNEL_H
 #define NAV_FUNNEL_H
 
@@ -6,7 +6,7 @@
 #include "nav/scratch.h"
 
 /* The scratch's first `count` items are the polygons from the start's to the goal's, and their nodes name the steps
- * into them. Writes the waypoints to the scratch's points, and returns how many they are. */
+ * into them. Fills the scratch's corners, and returns how many they are. */
 uint32_t funnel_pull(nav_query query, uint32_t count, vec3 start, vec3 goal, uint32_t *work);
 
 #endif

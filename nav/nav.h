@@ -75,7 +75,7 @@ nav_polygon nav_view_polygon(const nav_view *view, uint32_t index);
 
 /* ---- Queries ---- */
 
-/* Serves any mesh. It grows to fit the largest one that it has searched, then allocates nothing. */
+/* Serves any mesh. It grows to fit the largest mesh and the longest path so far, then allocates nothing. */
 nav_scratch *nav_scratch_new(void);
 void nav_scratch_free(nav_scratch *scratch);
 
@@ -107,7 +107,9 @@ typedef struct nav_path {
     uint32_t work; /* Polygons and boxes visited, at least 1, whatever the answer. Roughly 0.2 microseconds each. */
 } nav_path;
 
-/* NAV_YES: a complete path. If there is none: NAV_NO or, with `allow_partial`, NAV_PARTIAL and a path to the
+/* Between two points, the floor stays within an eighth of the agent's height of the straight line, or within the height
+ * of a step just behind one.
+ * NAV_YES: a complete path. If there is none: NAV_NO or, with `allow_partial`, NAV_PARTIAL and a path to the
  * reachable point nearest to `to`. With any other answer `path->count` is 0. */
 nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial, nav_path *path);
 

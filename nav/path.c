@@ -1,4 +1,5 @@
 /* A* over polygons. It only ever searches for a goal that connectivity says it will find. */
+#include "nav/drape.h"
 #include "nav/funnel.h"
 
 /* Locating both ends takes about as long as visiting this many polygons. */
@@ -106,15 +107,16 @@ static uint32_t list_chain(nav_scratch *scratch, uint32_t goal)
     return count;
 }
 
-static void hand_over(nav_query query, uint32_t count, nav_path *path)
+static void hand_over(nav_query query, nav_path *path)
 {
-    vec3 *points = query.scratch->points;
+    vec3 *points = query.scratch->points.items;
+    uint32_t count = query.scratch->points.count;
     double length = 0;
     for (uint32_t i = 0; i < count; i++) {
         points[i] = view_point_out(query.view, points[i]);
         length += i ? point_distance(points[i - 1], points[i]) : 0;
     }
-    *path = (nav_path){points, query.scratch->takes_link, count, (float)length, path->work};
+    *path = (nav_path){points, query.scratch->takes_link.items, count, (float)length, path->work};
 }
 
 nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial, nav_path *path)
@@ -140,6 +142,9 @@ nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial
     if (!find_chain(&search, start, &path->work))
         return NAV_NO;
     uint32_t count = list_chain(query.scratch, search.goal.polygon);
-    hand_over(query, funnel_pull(query, count, start.point, search.goal.point, &path->work), path);
+    uint32_t corners = funnel_pull(query, count, start.point, search.goal.point, &path->work);
+    if (!drape_corners(query, corners, &path->work))
+        return NAV_NO_MEMORY;
+    hand_over(query, path);
     return complete ? NAV_YES : NAV_PARTIAL;
 }

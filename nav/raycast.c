@@ -31,7 +31,7 @@ static uint32_t polygon_beyond(const nav_mesh *mesh, uint64_t allowed, const ray
     return beyond;
 }
 
-ray_end mesh_walk(const nav_mesh *mesh, uint64_t allowed, uint32_t polygon, vec3 from, vec3 to)
+ray_end mesh_trace(const nav_mesh *mesh, uint64_t allowed, uint32_t polygon, vec3 from, vec3 to, ray_watcher watcher)
 {
     ray_end end = {.polygon = polygon, .corner = NAV_NONE, .arrived = from.x == to.x && from.z == to.z};
     /* A line crosses a convex polygon once, so only a broken mesh could use up the count. */
@@ -51,6 +51,8 @@ ray_end mesh_walk(const nav_mesh *mesh, uint64_t allowed, uint32_t polygon, vec3
         uint32_t beyond = polygon_beyond(mesh, allowed, &end, crossing);
         if (beyond == NAV_NONE)
             break;
+        if (watcher.leaves)
+            watcher.leaves(watcher.context, end.polygon, crossing);
         end.polygon = beyond;
     }
     if (end.arrived) {

@@ -9,9 +9,9 @@ static void release(nav_scratch *scratch)
 {
     free(scratch->nodes);
     free(scratch->items);
-    free(scratch->points);
-    free(scratch->places);
-    free(scratch->takes_link);
+    free(scratch->corners);
+    ARRAY_FREE(scratch->points);
+    ARRAY_FREE(scratch->takes_link);
     *scratch = (nav_scratch){0};
 }
 
@@ -29,10 +29,8 @@ bool scratch_begin(nav_scratch *scratch, const nav_mesh *mesh)
         release(scratch);
         scratch->nodes = calloc(count, sizeof *scratch->nodes);
         scratch->items = calloc(count, sizeof *scratch->items);
-        scratch->points = calloc(count + 2, sizeof *scratch->points);
-        scratch->places = calloc(count + 2, sizeof *scratch->places);
-        scratch->takes_link = calloc(count + 2, sizeof *scratch->takes_link);
-        if (!scratch->nodes || !scratch->items || !scratch->points || !scratch->places || !scratch->takes_link)
+        scratch->corners = calloc(count + 2, sizeof *scratch->corners);
+        if (!scratch->nodes || !scratch->items || !scratch->corners)
             return false;
         scratch->capacity = mesh->polygons.count;
     }

@@ -17,15 +17,29 @@ typedef struct search_item {
     uint32_t polygon;
 } search_item;
 
-/* The arrays have room for any path on a mesh of `capacity` polygons, so no search runs out. */
+/* Where a path bends as seen from above, begins or ends. */
+typedef struct path_corner {
+    vec3 point;
+    uint32_t place;  /* In the chain of polygons. */
+    bool takes_link; /* To the next corner. */
+    bool cut_across; /* The way from the last corner may leave the chain. */
+} path_corner;
+
+/* The first three arrays have room for any path on a mesh of `capacity` polygons, so no search runs out. */
 struct nav_scratch {
     uint32_t capacity, search;
     search_node *nodes;
     search_item *items;
-    vec3 *points;
-    uint32_t *places; /* Of each point, in the chain of polygons. */
-    uint8_t *takes_link;
+    path_corner *corners;
+    ARRAY(vec3) points;
+    ARRAY(uint8_t) takes_link;
 };
+
+/* Once a search has listed its chain in the items: the step into the polygon at a place in it. */
+static inline const mesh_step *scratch_step_into(const nav_scratch *scratch, const nav_mesh *mesh, uint32_t place)
+{
+    return &mesh->steps[scratch->nodes[scratch->items[place].polygon].step];
+}
 
 /* Makes room for the mesh and forgets the last search. */
 bool scratch_begin(nav_scratch *scratch, const nav_mesh *mesh);

@@ -68,42 +68,59 @@ static tally compare_with_flood(const mesh_pair *pair, const char *filter, const
     return seen;
 }
 
-static void check_rays_and_legs(const mesh_pair *pair)
+static void check_rays(const mesh_pair *pair)
 {
     nav_query query = query_of(pair, "");
     uint64_t random = 3;
-    uint32_t differing = 0, clear = 0, legs = 0, blocked_legs = 0;
+    uint32_t differing = 0, clear = 0;
     for (int i = 0; i < 2000; i++) {
         place from = pick_place(pair, -1, &random), to = pick_place(pair, -1, &random);
         bool theirs = detour_reference_ray(pair->detour, from.polygon, to.polygon, (const float *)&from.point,
                                            (const float *)&to.point);
         differing += theirs != (nav_path_exists(query, PATH_RAYCAST_2D, from.point, to.point) == NAV_YES);
         clear += theirs;
-        nav_path path;
-        nav_find_path(query, from.point, to.point, true, &path);
-        for (uint32_t leg = 1; i < 200 && leg < path.count; leg++) {
-            vec3 middle = point_between(path.points[leg - 1], path.points[leg], 0.37f), nearest;
-            bool near = false;
-            for (int down = -8; down <= 8 && !near; down++) {
-                vec3 probe = {middle.x, middle.y + (float)down, middle.z};
-                near = nav_nearest_point(query, probe, 0, &nearest) == NAV_YES &&
-                       flat_distance_squared(middle, nearest) < 1e-4f;
-            }
-            legs++;
-            blocked_legs += !near && !path.takes_link[leg - 1];
-        }
     }
     /* A ray that grazes a corner may go either way. */
-    CHECK(clear > 0 && legs > 0);
+    CHECK(clear > 0);
     CHECK_INT(differing > 4 ? differing : 0, 0);
-    CHECK_INT(blocked_legs, 0);
+}
+
+/* A game that moves in straight lines between the waypoints stays over the mesh, and close to it. */
+static void check_legs(const mesh_pair *pair)
+{
+    nav_query query = query_of(pair, "");
+    float height = nav_mesh_info(pair->mesh)->agent_height, worst = 0;
+    uint64_t random = 3;
+    uint32_t probes = 0, beside = 0, astray = 0;
+    for (int i = 0; i < 300; i++) {
+        nav_path path;
+        vec3 from = pick_place(pair, -1, &random).point;
+        nav_find_path(query, from, pick_place(pair, -1, &random).point, true, &path);
+        for (uint32_t leg = 1; leg < path.count; leg++) {
+            for (int tenth = 1; tenth < 10 && !path.takes_link[leg - 1]; tenth++, probes++) {
+                vec3 probe = point_between(path.points[leg - 1], path.points[leg], (float)tenth / 10), floor;
+                if (nav_nearest_point(query, probe, 0, &floor) != NAV_YES ||
+                    flat_distance_squared(probe, floor) > 1e-4f) {
+                    beside++;
+                    continue;
+                }
+                astray += fabsf(probe.y - floor.y) > height / 7;
+                worst = fmaxf(worst, fabsf(probe.y - floor.y));
+            }
+        }
+    }
+    CHECK(probes > 0);
+    CHECK_INT(beside, 0);
+    /* Only just behind a step may the line be further off. */
+    CHECK(astray <= probes / 1000 && worst < height / 4);
 }
 
 static void check_mesh(span bytes)
 {
     mesh_pair *plain = open_pair(bytes), *wet = open_pair(as_tile_set(bytes, false, 1));
     compare_with_flood(plain, "", "");
-    check_rays_and_legs(plain);
+    check_rays(plain);
+    check_legs(plain);
     if (nav_mesh_find_filter(plain->mesh, span_of("no_jump")) >= 0)
         compare_with_flood(plain, "no_jump", "jump");
     tally filtered = compare_with_flood(wet, "no_water", "water");
@@ -141,6 +158,19 @@ static void sample_levels_agree_with_detour(void)
 static void a_generated_maze_agrees_with_detour(void)
 {
     check_mesh(baked_grid(grid_maze(20, 6, 1, test_buffer()), 0.25f));
+}
+
+static void paths_follow_the_floor_over_hills(void)
+{
+    enum { SIDE = 20 };
+    buffer *obj = test_buffer();
+    for (int x = 0; x <= SIDE; x++)
+        for (int z = 0; z <= SIDE; z++)
+            buffer_printf(obj, "v %d %g %d\n", 2 * x, 2 * sin(x * 0.6) * cos(z * 0.5), 2 * z);
+    for (int corner = 1; corner < SIDE * (SIDE + 1); corner++)
+        if (corner % (SIDE + 1) && corner % 17)
+            buffer_printf(obj, "f %d %d %d %d\n", corner, corner + 1, corner + SIDE + 2, corner + SIDE + 1);
+    check_legs(open_pair(baked_bytes(buffer_text(obj), "{up: y, unit: m}")));
 }
 
 enum { PADS = 80, PAD_LINKS = 120 };
@@ -306,6 +336,6 @@ static void moving_ai_paths_are_complete_and_short(void)
 }
 
 TEST_MAIN(TEST(sample_tile_sets_agree_with_detour), TEST(sample_levels_agree_with_detour),
-          TEST(a_generated_maze_agrees_with_detour), TEST(one_way_links_agree_with_their_closure),
-          TEST(a_path_may_cross_more_polygons_than_detour_can_search), TEST(an_unreachable_goal_costs_no_flood),
-          TEST(moving_ai_paths_are_complete_and_short))
+          TEST(a_generated_maze_agrees_with_detour), TEST(paths_follow_the_floor_over_hills),
+          TEST(one_way_links_agree_with_their_closure), TEST(a_path_may_cross_more_polygons_than_detour_can_search),
+          TEST(an_unreachable_goal_costs_no_flood), TEST(moving_ai_paths_are_complete_and_short))
