@@ -2,10 +2,13 @@
 
 #include "core/run/nodes/nodes.h"
 
+#include <stdatomic.h>
+
 enum {
     DEFAULT_BUDGET = 15000,
+    REPORT_BUDGET = 2000000, /* A driver that attaches waits for this: about half a second of one core. */
     WORK_OF_ANY_SEARCH = 16, /* Finding its ends and its corners, in expanded polygons. */
-    FIRST_WAVE = 2,
+    LEAST_SEARCHES = 2,      /* In a tick, whatever they cost. */
     LARGEST_WAVE = 256,
 };
 
@@ -87,52 +90,84 @@ static void collect_tickets(sim *world)
         sort_queue(world);
 }
 
-static bool add_search(sim *world, uint32_t index, path_ticket ticket, seat at)
+/* One line's share of a tick. */
+typedef struct serving {
+    sim *world;
+    const ticket_line *line;
+    uint32_t *next; /* In the line. */
+    bool resumed;
+    uint64_t budget, spent;
+    uint32_t delivered;
+    _Atomic uint64_t searched; /* `spent`, plus the work of this wave's finished searches. */
+} serving;
+
+static bool add_search(const serving *turn, uint32_t index, seat at, move *way)
 {
-    path_queue *queue = &world->paths;
-    if (index == queue->searches.count && !ARRAY_PUSH(queue->searches, (path_search){0})) {
+    sim *world = turn->world;
+    if (index == world->paths.searches.count && !ARRAY_PUSH(world->paths.searches, (path_search){0})) {
         world->broken = true;
         return false;
     }
+    path_search *search = &world->paths.searches.items[index];
+    search->turn = *turn->next;
+    search->ticket = turn->line->items[search->turn];
+    search->way = way;
     const program *tree = seat_program(world, at);
-    const record *state = seat_record(at);
-    const char *filter = tree->nodes[record_lanes(state, tree)[ticket.lane].task].params->filter;
-    uint32_t slot = ticket.actor.slot;
-    queue->searches.items[index].ticket = ticket;
-    queue->searches.items[index].request = path_request_for(world, slot, world->actors.positions[slot],
-                                                            record_move(state, tree, ticket.lane)->goal, filter);
+    const char *filter = tree->nodes[record_lanes(seat_record(at), tree)[search->ticket.lane].task].params->filter;
+    uint32_t slot = search->ticket.actor.slot;
+    search->request = path_request_for(world, slot, world->actors.positions[slot], way->goal, filter);
     return true;
 }
 
-/* Takes up to `most` tickets whose moves still wait, as the searches after those found. */
-static uint32_t take_wave(sim *world, uint32_t most)
+/* Takes up to `most` tickets that still hold, as the searches after those found. */
+static uint32_t take_wave(const serving *turn, uint32_t most)
 {
-    path_queue *queue = &world->paths;
+    sim *world = turn->world;
     uint32_t count = 0;
-    while (count < most && queue->served < queue->tickets.count) {
-        path_ticket ticket = queue->tickets.items[queue->served++];
+    for (; count < most && *turn->next < turn->line->count; ++*turn->next) {
+        path_ticket ticket = turn->line->items[*turn->next];
         seat at;
         move *way = world_find_agent(world, ticket.actor, &at, NULL)
                         ? record_guided_move(seat_record(at), seat_program(world, at), ticket.lane)
                         : NULL;
-        if (!way || !(way->flags & MOVE_WAITING) || way->asked_tick != ticket.tick)
+        if (!way || !(way->flags & (turn->resumed ? MOVE_HAS_PATH : MOVE_WAITING)) || way->asked_tick != ticket.tick)
             continue;
-        way->flags &= ~(uint32_t)MOVE_WAITING;
-        count += add_search(world, queue->found + count, ticket, at);
+        way->flags &= ~(uint32_t)MOVE_WAITING; /* A move may hold two tickets. */
+        count += add_search(turn, world->paths.found + count, at, way);
     }
     return count;
 }
 
+static void put_back(const serving *turn, uint32_t count)
+{
+    const path_search *first = &turn->world->paths.searches.items[turn->world->paths.found];
+    *turn->next = first->turn;
+    for (uint32_t i = 0; i < count && !turn->resumed; i++)
+        first[i].way->flags |= MOVE_WAITING;
+}
+
+static bool can_afford(const serving *turn, uint32_t searches_before, uint64_t work_before)
+{
+    return searches_before < LEAST_SEARCHES || work_before < turn->budget;
+}
+
 static void search_job(void *data, uint32_t index, uint32_t worker)
 {
-    const sim *world = data;
+    serving *turn = data;
+    const sim *world = turn->world;
     path_search *search = &world->paths.searches.items[world->paths.found + index];
+    uint64_t searched = atomic_load_explicit(&turn->searched, memory_order_relaxed);
+    search->skipped = index && !can_afford(turn, turn->delivered + index, searched);
+    if (search->skipped)
+        return;
     search->points.count = search->work = 0;
     search->outcome = world->has_navigation ? world->navigation.find(world->navigation.context, worker,
                                                                      &search->request, &search->points, &search->work)
                                             : PATH_NONE;
     if (!search->points.count)
         search->outcome = PATH_NONE;
+    search->work += WORK_OF_ANY_SEARCH;
+    atomic_fetch_add_explicit(&turn->searched, search->work, memory_order_relaxed);
 }
 
 static void tell_path(agent *self, const path_search *search, uint32_t number, uint16_t flags)
@@ -160,11 +195,11 @@ static void deliver(sim *world, uint32_t number, bool resumed)
     bool usable = path_will_do(search->outcome, params);
     if (usable)
         tell_path(&self, search, number, resumed ? EVENT_FLAG_RESUMED : 0);
+    world_mark_busy(world, at.home);
     if (resumed)
         return;
-    move *way = record_move(self.state, self.tree, search->ticket.lane);
+    move *way = search->way;
     at.home->changed = true;
-    world_mark_busy(world, at.home);
     way->flags = MOVE_GUIDED | (usable ? MOVE_HAS_PATH : MOVE_FAILED);
     if (!usable)
         return;
@@ -173,51 +208,69 @@ static void deliver(sim *world, uint32_t number, bool resumed)
         way->flags |= MOVE_PARTIAL;
 }
 
-/* Returns the work of the costliest search, and adds that of all to `*spent`. */
-static uint64_t run_wave(sim *world, uint32_t count, bool resumed, uint64_t *spent)
+/* Delivers what the budget covers, and returns the work of the costliest search. */
+static uint64_t run_wave(serving *turn, uint32_t count)
 {
-    path_queue *queue = &world->paths;
-    world_for_each(world, count, search_job, world);
+    path_queue *queue = &turn->world->paths;
+    atomic_store_explicit(&turn->searched, turn->spent, memory_order_relaxed);
+    world_for_each(turn->world, count, search_job, turn);
     uint64_t costliest = WORK_OF_ANY_SEARCH;
-    for (uint32_t i = 0; i < count; i++, queue->found++) {
-        uint64_t work = (uint64_t)queue->searches.items[queue->found].work + WORK_OF_ANY_SEARCH;
-        *spent += work;
-        costliest = work > costliest ? work : costliest;
-        deliver(world, queue->found, resumed);
+    for (; count; count--, queue->found++, turn->delivered++) {
+        const path_search *search = &queue->searches.items[queue->found];
+        if (search->skipped || !can_afford(turn, turn->delivered, turn->spent)) {
+            put_back(turn, count);
+            break;
+        }
+        turn->spent += search->work;
+        costliest = search->work > costliest ? search->work : costliest;
+        deliver(turn->world, queue->found, turn->resumed);
     }
     return costliest;
 }
 
-/* A search's cost is known only afterwards, so they go in waves, each sized by the last. The sizes do not depend on
- * the number of workers, and so neither does the tick in which a path comes. */
-void paths_serve(sim *world)
+/* A search is served if those before it have left any budget. Its cost is known only afterwards, so the workers search
+ * ahead in waves, each sized by the last, and what proves too much goes back in line. The tick in which a path comes
+ * thus depends on neither the waves nor the workers. */
+static void serve_line(sim *world, bool resumed, uint64_t budget)
 {
-    collect_tickets(world);
-    uint64_t budget = world->def.path_budget ? world->def.path_budget : DEFAULT_BUDGET, spent = 0, wave = FIRST_WAVE;
-    while (spent < budget && !world->broken) {
-        uint32_t count = take_wave(world, (uint32_t)wave);
+    path_queue *queue = &world->paths;
+    serving turn = {.world = world,
+                    .line = resumed ? &queue->untold : &queue->tickets,
+                    .next = resumed ? &queue->reported : &queue->served,
+                    .resumed = resumed,
+                    .budget = budget};
+    for (uint64_t wave = LEAST_SEARCHES; can_afford(&turn, turn.delivered, turn.spent) && !world->broken;) {
+        uint32_t count = take_wave(&turn, (uint32_t)wave);
         if (!count)
             return;
-        uint64_t costliest = run_wave(world, count, false, &spent);
-        uint64_t affordable = spent < budget ? (budget - spent) / costliest + 1 : 0;
+        uint64_t costliest = run_wave(&turn, count);
+        uint64_t affordable = (turn.spent < budget ? (budget - turn.spent) / costliest : 0) + 1;
         wave = 2 * wave < LARGEST_WAVE ? 2 * wave : LARGEST_WAVE;
         wave = affordable < wave ? affordable : wave;
     }
 }
 
+/* Each line has the whole budget, so that a new driver does not change when agents get their paths. */
+void paths_serve(sim *world)
+{
+    uint64_t budget = world->def.path_budget ? world->def.path_budget : DEFAULT_BUDGET;
+    collect_tickets(world);
+    serve_line(world, false, budget);
+    serve_line(world, true, budget);
+}
+
 void paths_report(sim *world)
 {
-    uint32_t count = 0;
+    world->paths.untold.count = world->paths.reported = 0;
     for (agent_walk walk = {0}; world_next_agent(world, &walk);) {
         const program *tree = seat_program(world, walk.at);
         for (uint32_t i = 0; i < tree->lane_count; i++) {
             const move *way = record_guided_move(seat_record(walk.at), tree, i);
             if (way && way->flags & MOVE_HAS_PATH)
-                count += add_search(world, count, path_ticket_for(walk.at, way, i), walk.at);
+                world->broken |= !ARRAY_PUSH(world->paths.untold, path_ticket_for(walk.at, way, i));
         }
     }
-    uint64_t spent = 0;
-    run_wave(world, count, true, &spent);
+    serve_line(world, true, REPORT_BUDGET);
 }
 
 void paths_free(path_queue *queue)
@@ -226,6 +279,7 @@ void paths_free(path_queue *queue)
         ARRAY_FREE(search->points);
     ARRAY_FREE(queue->searches);
     ARRAY_FREE(queue->tickets);
+    ARRAY_FREE(queue->untold);
 }
 
 uint32_t sim_path_count(const sim *world)

@@ -7,15 +7,21 @@
 
 typedef struct path_search {
     path_ticket ticket;
+    uint32_t turn; /* The ticket's place in its line. */
+    bool skipped;  /* Its wave ran out of budget before it began. */
+    move *way;     /* Valid during its wave. */
     path_request request;
     point_array points;
     path_outcome outcome;
     uint32_t work;
 } path_search;
 
+typedef ARRAY(path_ticket) ticket_line;
+
 typedef struct path_queue {
-    ARRAY(path_ticket) tickets; /* Those before `served` are dead. */
-    uint32_t served;
+    ticket_line tickets;       /* Of moves that wait for a path. */
+    ticket_line untold;        /* Of moves on a path that the present driver has not been told. */
+    uint32_t served, reported; /* The tickets before these places in the two lines are dead. */
     bool disordered;
     ARRAY(path_search) searches; /* The first `found` are this tick's paths; the rest only keep their memory. */
     uint32_t found;
@@ -31,7 +37,8 @@ void paths_enqueue(sim *world, chunk *home, uint32_t place);
 void paths_serve(sim *world);
 /* Has every agent that is on its way ask again. */
 void paths_replan(sim *world);
-/* Sends the paths that agents are on again, from where they are, and changes nothing. */
+/* Sends the paths that agents are on again, from where they are, and changes nothing. If they are too many for
+ * one report, the rest follow in the next ticks. */
 void paths_report(sim *world);
 void paths_free(path_queue *queue);
 
