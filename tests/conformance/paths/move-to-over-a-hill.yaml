@@ -1,5 +1,5 @@
 scenario: move-to-over-a-hill
-about: The path is one straight line from above, and the walker is on the hilltop when it is halfway.
+about: The path is one straight line from above, but its waypoints take the walker over the hilltop.
 source: spec
 rules: [B38, B65]
 up: y
@@ -26,5 +26,5 @@ actions:
   Wave: {ticks: never}
 expect:
   - 1 npc start Walk
-  - 6 npc start Wave
+  - 7 npc start Wave
   - 12 npc finish Walk success
