@@ -36,8 +36,8 @@ static void add_blueprint_defaults(conversion *run, game_class *game, const ue_p
         add_blueprint_defaults(run, game, found->package, found->super, depth + 1);
     if (defaults)
         game->defaults = merged(run, game->defaults, defaults);
-    else if (!game->given || !game->given->defaults)
-        game->doubt = convert_format(run, "the Blueprint %s %s: params at their defaults are absent",
+    else if (!game->given || !game->given->defaults || !game->given->defaults->first)
+        game->doubt = convert_format(run, "the Blueprint %s %s: its own defaults for params and settings are lost",
                                      ue_package_name(target), found ? "is damaged" : why.text);
 }
 

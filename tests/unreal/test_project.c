@@ -114,6 +114,10 @@ static void a_blueprint_has_the_defaults_of_its_asset_and_its_parents(void)
     const char *warnings;
     CHECK_TEXT(import_task("/Game/Gone.Gone_C", &warnings), "{type:action,action:Gone}");
     CHECK_CONTAINS(warnings, "Task: the Blueprint /Game/Gone was not found");
+    scratch_file("mine", "classes: {Gone: {latent_abort: true, defaults: {}}}");
+    CHECK_CONTAINS(import("Content --overrides mine").err, "its own defaults for params and settings are lost");
+    scratch_file("mine", "classes: {Gone: {defaults: {Range: 1}}}");
+    CHECK_TEXT(import("Content --overrides mine").err, "");
 }
 
 static void two_projects_keep_their_own_blueprints(void)
