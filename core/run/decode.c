@@ -50,13 +50,7 @@ static bool map_enum(const decoder *run, const shape_key *key, int32_t *position
     span name = {"", 0};
     for (int64_t i = 0; i <= *position && !old.failed; i++)
         name = reader_span(&old);
-    text_list values = run->tree->layout.keys[key->target].values;
-    for (uint32_t i = 0; i < values.count; i++) {
-        *position = (int32_t)i;
-        if (text_equal(span_of(values.items[i]), name))
-            return true;
-    }
-    return false;
+    return shape_find_enum(run->tree, key->target, name, (uint32_t *)position);
 }
 
 static void take_key(const decoder *run, const shape_key *key)
@@ -149,6 +143,14 @@ static void take_lane(decoder *run, uint32_t number)
         *record_move(run->state, run->tree, number) = way;
 }
 
+/* A countdown is as of the agent's last visit. That of a service which stops here must be brought up to date. */
+static void count_skipped_ticks(const decoder *run, const flat_item *service)
+{
+    int64_t *countdown = record_at(run->state, service->state_offset);
+    int64_t skipped = record_clock(run->state, world_settled_time(run->how->world)) - run->state->upkept;
+    *countdown = *countdown > skipped ? *countdown - skipped : 0;
+}
+
 static void place_item(const decoder *run, item_index index, unsigned bits, const int64_t *words, uint32_t signature)
 {
     const flat_item *item = &run->tree->items[index];
@@ -156,6 +158,8 @@ static void place_item(const decoder *run, item_index index, unsigned bits, cons
     if (!active && !behaviour_of(item)->survives && !(run->fits && item->kind == DECORATOR_LOOP))
         return;
     memcpy(record_at(run->state, item->state_offset), words, item->words * sizeof *words);
+    if (item->kind == SERVICE_CUSTOM && bits & ENTRY_ACTIVE && !active && !run->in->failed)
+        count_skipped_ticks(run, item);
     bits_put(record_active(run->state), index, active);
     bits_put(record_at(run->state, run->tree->marks_offset), index, bits & ENTRY_MARKED);
 }

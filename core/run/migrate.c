@@ -82,17 +82,39 @@ static void deactivate_lost(agent *self, const program *to, const record *next)
     }
 }
 
-/* A new or edited observer of a higher-priority branch watches at once, as if the search had passed it. Otherwise an
- * agent in a long task would never notice the edit. */
-static void activate_new(agent *self, const program *from)
+static bool was_passed(const program *tree, uint32_t index, const program *from, node_index former_task)
+{
+    item_index former = counterpart(tree, index, from);
+    return former != NO_ITEM && from->items[former].node < former_task;
+}
+
+/* An observer of a higher-priority branch that is new, edited or moved up watches at once, as if the search had passed
+ * it. Otherwise an agent in a long task would never notice the edit. */
+static void activate_new(agent *self, const program *from, node_index former_task)
 {
     for (uint32_t index = 0; index < self->tree->item_count; index++) {
         const flat_item *item = &self->items[index];
         if (item->aborts & ABORTS_LOWER_PRIORITY && !agent_is_in(self, item->node) &&
             agent_is_in(self, self->nodes[item->node].parent) &&
             record_allows_takeover(self->state, self->tree, item->node) && !bits_has(self->active, index) &&
-            counterpart(self->tree, index, from) == NO_ITEM)
+            !was_passed(self->tree, index, from, former_task))
             item_activate(self, (item_index)index);
+    }
+}
+
+/* A queued write holds a position among the old values. */
+static void carry_enum_writes(sim *world, seat at, const program *from, const program *to)
+{
+    for (uint32_t index = at.home->last_input, left = at.home->input_count; left--;
+         index = world->inputs.items[index].link) {
+        agent_input *input = &world->inputs.items[index];
+        if (input->agent != at.place || input->kind != INPUT_KEY || input->detail != KEY_ENUM)
+            continue;
+        uint32_t *position = &input->value.words[0];
+        span word = span_of(from->layout.keys[program_use(from, input->name)->key].values.items[*position]);
+        key_index key = program_use(to, input->name)->key;
+        if (key == KEY_NONE || !shape_find_enum(to, key, word, position))
+            input->kind = INPUT_CANCELLED;
     }
 }
 
@@ -100,6 +122,7 @@ void roster_migrate(sim *world, seat at, uint32_t number, migration why)
 {
     const program *from = seat_program(world, at), *to = world_program(world, number);
     record *next = world->workspaces[0].before_visit;
+    node_index former_task = seat_record(at)->current;
     bool was_over = seat_record(at)->flags & AGENT_OVER;
     roster_settle_inputs(world, at, to, why == MIGRATE_RESTART);
     decoded_as outcome = why == MIGRATE_RESTART ? DECODED_AFRESH : recode(world, at, to, false, next);
@@ -123,10 +146,12 @@ void roster_migrate(sim *world, seat at, uint32_t number, migration why)
     world->broken |= !install(world, at, number, next);
     agent_open(&self, world, at, 0);
     if (why == MIGRATE_RELOAD && !world->broken)
-        activate_new(&self, from);
+        activate_new(&self, from, former_task);
     chunk_claim_events(at.home, at.place, first);
-    if (from->layout_number != to->layout_number)
+    if (from->layout_number != to->layout_number) {
+        carry_enum_writes(world, at, from, to);
         roster_new_board(at);
+    }
 }
 
 /* The bindings of the agent's program that it still needs: those given, but for `replaced`, and those that it runs. */
@@ -179,7 +204,12 @@ static bool restart(sim *world, seat at, name_id tree, error *err)
 bool sim_restart_agent(sim *world, actor_ref actor, name_id tree, error *err)
 {
     seat at;
-    return world_find_agent(world, actor, &at, err) && restart(world, at, tree, err);
+    if (!world_find_agent(world, actor, &at, err) || !restart(world, at, tree, err))
+        return false;
+    /* A driver that asked for a tree during the last tick may have set that tick's key updates aside. */
+    if (tree)
+        roster_new_board(at);
+    return true;
 }
 
 void sim_restart_all(sim *world)

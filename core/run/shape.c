@@ -66,6 +66,15 @@ void shape_bind(shape *decoded, const program *tree)
     }
 }
 
+bool shape_find_enum(const program *tree, key_index key, span word, uint32_t *position)
+{
+    text_list values = tree->layout.keys[key].values;
+    for (*position = 0; *position < values.count; ++*position)
+        if (text_equal(span_of(values.items[*position]), word))
+            return true;
+    return false;
+}
+
 uint32_t shape_find_program(sim *world, shape *decoded, error *err)
 {
     name_id top = catalog_name(&world->known, decoded->tree, err);

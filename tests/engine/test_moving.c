@@ -147,7 +147,55 @@ static void an_exported_agent_goes_on_in_another_world(void)
     CHECK_TEXT(stage_trace(to), "abort Rest, finish Rest aborted, start Bite");
 }
 
+static void an_observer_that_is_moved_up_watches_at_once(void)
+{
+    stage *play = stage_create(TREES(TREE(HEALTH, REST("9") "," FLEE("25"))));
+    actor_ref npc = stage_spawn(play, "t");
+    stage_tick(play);
+    reload(play, TREES(TREE(HEALTH, FLEE("25") REST("9"))));
+    CHECK_TEXT(stage_tick(play), "observer_activated Hurt");
+    stage_set(play, npc, "Health", INT_VALUE(3));
+    CHECK_TEXT(stage_tick(play), "abort Rest, finish Rest aborted, start Flee");
+}
+
+static void a_queued_enum_keeps_its_word_in_another_tree(void)
+{
+    stage *play = stage_create(
+        TREES(TREE("Mood: {type: enum, values: [calm, wary, angry]}", REST("9")),
+              "{tree: u, blackboard: {Mood: {type: enum, values: [numb, angry, calm]}}, root: {type: selector, "
+              "children: [{type: wait}]}}"));
+    actor_ref angry = stage_spawn(play, "t"), wary = stage_spawn(play, "t");
+    stage_set(play, angry, "Mood", (key_value){.type = KEY_ENUM, .integer = 2});
+    stage_set(play, wary, "Mood", (key_value){.type = KEY_ENUM, .integer = 1});
+    REQUIRE(sim_restart_agent(play->world, angry, name(play, "u"), NULL));
+    REQUIRE(sim_restart_agent(play->world, wary, name(play, "u"), NULL));
+    stage_tick(play);
+    CHECK_INT(stage_get(play, angry, "Mood").integer, 1);
+    CHECK_INT(stage_get(play, wary, "Mood").integer, 2); /* Still calm. */
+}
+
+static void an_import_that_starts_afresh_counts_the_ticks_without_a_visit(void)
+{
+#define SENSING(seconds)                                                                                               \
+    "{tree: t, root: {type: selector, services: [{type: custom, service: Sense, interval: 2, deviation: 0}], "         \
+    "children: [" REST(seconds) "]}}"
+    stage *from = stage_create(TREES(SENSING("9"))), *to = stage_create(TREES(SENSING("8")));
+    actor_ref npc = stage_spawn(from, "t");
+    for (int i = 0; i < 14; i++)
+        stage_tick(from);
+    stage_run(from);
+    buffer state = {0};
+    REQUIRE(sim_export_agent(from->world, npc, &state, NULL));
+    suite_defer(free, state.bytes);
+    REQUIRE(sim_import_agent(to->world, stage_spawn(to, NULL), buffer_span(&state), 1, NULL));
+    CHECK_CONTAINS(stage_tick(to), "start Rest");
+    CHECK_INT(stage_wait(to, 30), 4);
+    CHECK_TEXT(stage_trace(to), "tick Sense");
+}
+
 TEST_MAIN(TEST(an_unchanged_branch_goes_on_undisturbed), TEST(a_changed_branch_aborts_and_starts_afresh),
           TEST(an_edited_observer_watches_at_once), TEST(keys_carry_over_by_name_and_type),
           TEST(cooldowns_stay_through_a_reload_and_a_restart), TEST(an_agent_whose_tree_is_gone_is_removed),
-          TEST(a_subtree_keeps_its_state_while_others_run), TEST(an_exported_agent_goes_on_in_another_world))
+          TEST(a_subtree_keeps_its_state_while_others_run), TEST(an_exported_agent_goes_on_in_another_world),
+          TEST(an_observer_that_is_moved_up_watches_at_once), TEST(a_queued_enum_keeps_its_word_in_another_tree),
+          TEST(an_import_that_starts_afresh_counts_the_ticks_without_a_visit))
