@@ -14,7 +14,8 @@ _copse_offer() {
 
 # The first column of a listing, if a daemon answers at once.
 _copse_offer_names() {
-    _copse_offer < <(timeout 0.5 "$program" "${connection[@]}" "$1" list 2>/dev/null </dev/null |
+    local patience=${COPSE_COMPLETION_SECONDS:-0.5}
+    _copse_offer < <(timeout "$patience" "$program" "${connection[@]}" "$1" list 2>/dev/null </dev/null |
         awk 'heading && NF { print $1 } heading && !NF { exit } $1 ~ /^[A-Z]+$/ { heading = 1 }')
 }
 

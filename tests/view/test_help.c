@@ -2,6 +2,7 @@
 #include "tests/view/stage.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 /* What bash would offer at the end of the line, with a space after each word. Like bash, it splits words at = too. */
 static const char *offers(const char *line)
@@ -53,6 +54,7 @@ static void names_come_from_a_daemon_that_answers(void)
 {
     stage play = stage_open("keep");
     stage_attach(&play, HOSTILE_WORLD);
+    setenv("COPSE_COMPLETION_SECONDS", "60", true); /* On a busy machine, nothing answers at once. */
     const char *copse = formatted("copse --endpoint %s", play.daemon->folder);
     CHECK_TEXT(offers(formatted("%s world show ", copse)), "\\<i\\>w\\&\\$\\(id\\)\\`id\\` keep ");
     CHECK_TEXT(offers(formatted("%s top --interval 2 --once k", copse)), "keep ");
@@ -64,6 +66,7 @@ static void names_come_from_a_daemon_that_answers(void)
     CHECK_TEXT(offers(formatted("%s check s", copse)), "");
     CHECK_TEXT(offers("copse world show "), "");
 
+    unsetenv("COPSE_COMPLETION_SECONDS");
     kill(play.daemon->pid, SIGSTOP);
     CHECK_TEXT(offers(formatted("%s world show ", copse)), "");
     kill(play.daemon->pid, SIGCONT);

@@ -123,7 +123,9 @@ static void a_terminal_gets_the_plain_form_if_it_asks_or_can_do_no_better(void)
     if (!have_program("tmux"))
         return;
     const char *top = formatted("copse --endpoint %s top --interval 0.1", daemon_start(NULL)->folder);
-    start_in_tmux(formatted("%s --once && TERM=dumb %s && TERM=unheard-of %s", top, top, top));
+    /* ncurses leaks its screen when it does not know the terminal. */
+    start_in_tmux(
+        formatted("%s --once && TERM=dumb %s && ASAN_OPTIONS=detect_leaks=0 TERM=unheard-of %s", top, top, top));
     await_screen("ended with 0");
     CHECK_TEXT(tmux("capture-pane -p | grep -c 'No world is loaded'"), "3\n");
 }
