@@ -12,7 +12,7 @@
 # How often a world that changes is saved. A crash loses at most about this much.
 #checkpoint_seconds: 5
 
-# Polygons that the path searches of one world may expand in a tick; the rest wait. 0: the engine's own figure.
+# Polygons that the path searches of one world may expand in a tick; the rest wait. 0: 15,000.
 #path_budget: 0
 
 #limits:
