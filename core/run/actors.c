@@ -136,9 +136,9 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
             map_remove(&actors->by_name, old_name);
         free_extra(actors->bodies[slot].extra);
     }
+    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT, 0};
     if (name.size && !actor_is_live(actors, last_named(actors, name)))
         map_put(&actors->by_name, hash_add_span(0, name), slot);
-    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT, 0};
     actors->bodies[slot] = (actor_body){.extra = extra};
     actors->positions[slot] = nowhere;
     actors->forwards[slot] = (vec3){0};

@@ -40,7 +40,8 @@ bool roster_seat(sim *world, chunk *home, uint32_t number, const record *state, 
         return false;
     *at = (seat){home, home->count++};
     home->members[at->place] = (member){offset, number};
-    home->sole_program = !at->place || home->sole_program == number ? number : 0;
+    /* The number may be that of a freed program, whose agents have all left. */
+    home->sole_program = !at->place || (home->sole_program == number && home->sole_bytes == bytes) ? number : 0;
     home->sole_bytes = bytes;
     bits_add(home->present, at->place);
     memcpy(seat_record(*at), state, bytes);

@@ -199,9 +199,10 @@ static bool read_text(const mirror_key *key, const char *text, key_value *value,
                     key_type_names[key->type]);
     if (text_valid_length(text, size) != size)
         return FAIL(err, ERROR_INVALID, "the text is not UTF-8");
+    /* An enum's word travels too, since a push may reorder its values before the tick. */
+    value->text = (span){text, size};
     if (key->type == KEY_ENUM)
         return read_enum(key, text, &value->integer, err);
-    value->text = (span){text, size};
     value->cleared = key->type == KEY_CLASS && !size;
     return key->type != KEY_CLASS || !size || text_check_name(value->text, "a class", err);
 }
