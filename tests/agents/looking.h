@@ -2,7 +2,7 @@
 #ifndef TESTS_AGENTS_LOOKING_H
 #define TESTS_AGENTS_LOOKING_H
 
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 /* A daemon and a driver, with the actors "bob" (id 1, running `tree`) and "eve" (id 2, no agent). Nothing has ticked.
  */

@@ -1,5 +1,5 @@
 /* Actors, agents and the client's copy of their blackboards. */
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include "core/base/hash.h"
 #include "tests/support/allocation.h"

@@ -1,5 +1,5 @@
 /* A game with a memory bug. These tests reach into their own copse_world to spoil what it sends. */
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include "core/base/hash.h"
 #include "libclient/world/world.h"

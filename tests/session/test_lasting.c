@@ -1,5 +1,5 @@
 /* What outlives games and daemons. */
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include <signal.h>
 #include <sqlite3.h>

@@ -1,5 +1,5 @@
 /* B65 through a daemon. The level is two rooms, joined by a door in the north, and an island in the east. */
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include <math.h>
 

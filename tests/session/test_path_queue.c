@@ -1,6 +1,6 @@
 /* The queue of path searches (B65): crowds in a maze, through a daemon. */
 #include "core/base/hash.h"
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 #include "tests/support/levels.h"
 
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* New revisions under running agents. */
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include <signal.h>
 

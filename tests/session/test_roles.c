@@ -1,5 +1,5 @@
 /* Several sessions on one world, and how sessions end. */
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include <pthread.h>
 #include <signal.h>

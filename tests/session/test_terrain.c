@@ -1,5 +1,5 @@
 /* Navigation in a world. The level is two rooms, joined by a door 150 cm wide. */
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "tests/session/game.h"
+#include "tests/support/game.h"
 
 #include "tests/support/allocation.h"
 

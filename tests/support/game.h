@@ -1,6 +1,6 @@
-/* A small game for the session suites. What fails here ends the test. */
-#ifndef TESTS_SESSION_GAME_H
-#define TESTS_SESSION_GAME_H
+/* A small game against a real daemon. What fails here ends the test. */
+#ifndef TESTS_SUPPORT_GAME_H
+#define TESTS_SUPPORT_GAME_H
 
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"
