@@ -123,7 +123,7 @@ $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/main.c.o $$(call objects,tests/benc
 # Needs CC=clang CXX=clang++ EXTRA=-fsanitize=fuzzer-no-link,...
 $(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/%.c.o $(call archives,cli daemon libclient schema nav core)
 	@mkdir -p $(@D)
-	$(LINK) -fsanitize=fuzzer $^ $(DAEMON_LIBS) $(CLI_LIBS) -o $@
+	$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $^ $(DAEMON_LIBS) $(CLI_LIBS) -o $@
 
 # A suite's folder may hold helpers beside its test_*.c files.
 helpers = $(filter-out $(BUILD)/obj/$(1)/test_%,$(call objects,$(1)))
