@@ -11,7 +11,8 @@
 
 static void reload(stage *play, const char *const *documents)
 {
-    sim_reload(play->world, stage_trees(documents));
+    play->def.trees = stage_trees(documents);
+    sim_reload(play->world, play->def.trees);
 }
 
 static void an_unchanged_branch_goes_on_undisturbed(void)
@@ -193,9 +194,23 @@ static void an_import_that_starts_afresh_counts_the_ticks_without_a_visit(void)
     CHECK_TEXT(stage_trace(to), "tick Sense");
 }
 
+static void a_program_may_take_the_number_of_one_whose_agents_have_just_gone(void)
+{
+    stage *play = stage_create(TREES(TREE("", REST("9"))));
+    for (int i = 0; i < 200; i++)
+        REQUIRE(sim_remove_agent(play->world, stage_spawn(play, "t"), NULL));
+    reload(play, TREES(TREE("A: vector, B: vector, C: vector, " HEALTH, FLEE("25") REST("9"))));
+    actor_ref npc = stage_spawn(play, "t");
+    stage_set(play, npc, "Health", INT_VALUE(70));
+    stage_run(play);
+    stage_restore(play);
+    CHECK_INT(stage_get(play, npc, "Health").integer, 70);
+}
+
 TEST_MAIN(TEST(an_unchanged_branch_goes_on_undisturbed), TEST(a_changed_branch_aborts_and_starts_afresh),
           TEST(an_edited_observer_watches_at_once), TEST(keys_carry_over_by_name_and_type),
           TEST(cooldowns_stay_through_a_reload_and_a_restart), TEST(an_agent_whose_tree_is_gone_is_removed),
           TEST(a_subtree_keeps_its_state_while_others_run), TEST(an_exported_agent_goes_on_in_another_world),
           TEST(an_observer_that_is_moved_up_watches_at_once), TEST(a_queued_enum_keeps_its_word_in_another_tree),
-          TEST(an_import_that_starts_afresh_counts_the_ticks_without_a_visit))
+          TEST(an_import_that_starts_afresh_counts_the_ticks_without_a_visit),
+          TEST(a_program_may_take_the_number_of_one_whose_agents_have_just_gone))
