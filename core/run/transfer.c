@@ -1,5 +1,7 @@
 /* One agent as bytes, for another world: a mark and version, the world's unit and time, its shape, its state, its tag
  * cooldowns, and a checksum of all that. */
+#include "core/run/transfer.h"
+
 #include "core/base/hash.h"
 #include "core/run/nodes/nodes.h"
 #include "core/run/roster.h"
@@ -54,6 +56,21 @@ static bool open_export(const sim *world, span bytes, reader *in, int64_t *clock
     *clock_shift = world_settled_time(world) - then;
     return (up == world->def.up && unit == world->def.unit) ||
            FAIL(err, ERROR_INVALID, "the agent comes from a world with another up axis or unit");
+}
+
+bool sim_exported_trees(const sim *world, span state, name_table *trees, error *err)
+{
+    reader in;
+    int64_t clock_shift;
+    shape found = {0};
+    bool listed = open_export(world, state, &in, &clock_shift, err) && shape_decode(&in, &found, err) &&
+                  (names_intern(trees, found.tree) || FAIL_MEMORY(err));
+    for (in = reader_of(found.bindings); listed && in.rest.size; reader_u8(&in)) {
+        reader_span(&in); /* The tag. */
+        listed = names_intern(trees, reader_span(&in)) || FAIL_MEMORY(err);
+    }
+    shape_free(&found);
+    return listed;
 }
 
 /* Without `owner` they are only checked. */

@@ -1,6 +1,8 @@
 #include "daemon/world/apply.h"
 
 #include "core/base/limits.h"
+#include "core/base/text.h"
+#include "core/run/transfer.h"
 #include "schema/wire/inputs.h"
 
 enum { LOOK_AHEAD = 12 }; /* Records. */
@@ -19,11 +21,40 @@ static bool copy_tail(input_desk *desk, span *tail, error *err)
     return !desk->tail.failed || FAIL_MEMORY(err);
 }
 
+/* NULL if the actor's agent has no such enum. */
+static const text_list *enum_values(sim *world, actor_ref actor, name_id name)
+{
+    sim_agent agent;
+    uint32_t number = sim_get_agent(world, actor, &agent, NULL) ? sim_tree_layout(world, agent.tree, NULL) : 0;
+    const catalog_layout *layout = number ? &sim_catalog(world)->layouts.items[number - 1] : NULL;
+    for (uint32_t i = 0; layout && i < layout->key_count; i++)
+        if (layout->keys[i].name == name && layout->keys[i].type == KEY_ENUM)
+            return &layout->keys[i].values;
+    return NULL;
+}
+
+/* The word counts, since the sender may have taken the position from an earlier revision. */
+static bool write_enum(sim *world, const input_record *record, span word, bool by_driver, error *err)
+{
+    const text_list *values = enum_values(world, record->actor, record->name);
+    key_value value = {.type = KEY_ENUM, .integer = -1};
+    for (uint32_t i = 0; values && i < values->count && value.integer < 0; i++)
+        value.integer = text_equal(span_of(values->items[i]), word) ? (int32_t)i : -1;
+    /* Also if the word is gone: a refusal by the simulation corrects the driver's copy. */
+    bool written = sim_write_key(world, record->actor, record->name, &value, by_driver, err);
+    if (values && value.integer < 0)
+        return FAIL(err, ERROR_INVALID, "enum %s no longer has the value that was written",
+                    names_text(&sim_catalog(world)->names, record->name));
+    return written;
+}
+
 static bool write_key(const input_desk *desk, const input_record *record, span tail, bool by_driver, error *err)
 {
     key_value value = input_key_value(record, tail);
     if (record->type >= KEY_TYPE_COUNT)
         return fail_malformed("a key", err);
+    if (record->type == KEY_ENUM && tail.size)
+        return write_enum(desk->world, record, tail, by_driver, err);
     return sim_write_key(desk->world, record->actor, record->name, &value, by_driver, err);
 }
 
@@ -70,6 +101,31 @@ static bool add_actor(const input_desk *desk, const input_record *record, span t
     return sim_add_actor(desk->world, record->actor, &actor, err);
 }
 
+/* The library has asked already, but a push may have come since. A tree that is missing is the simulation's to refuse.
+ */
+static bool vet_tree(input_desk *desk, const char *tree, error *err)
+{
+    if (names_find(&desk->vetted, span_of(tree)) || !tree_set_find(desk->trees, tree))
+        return true;
+    return handlers_can_run(desk->declared, desk->trees, tree, desk->world_name, err) &&
+           (names_intern(&desk->vetted, span_of(tree)) || FAIL_MEMORY(err));
+}
+
+static bool vet_named_tree(input_desk *desk, name_id tree, error *err)
+{
+    return !desk->declared->declared || vet_tree(desk, names_text(&sim_catalog(desk->world)->names, tree), err);
+}
+
+static bool import_agent(input_desk *desk, const input_record *record, span state, error *err)
+{
+    name_table trees = {0};
+    bool able = !desk->declared->declared || sim_exported_trees(desk->world, state, &trees, err);
+    ARRAY_EACH (tree, trees.texts)
+        able = able && vet_tree(desk, *tree, err);
+    names_free(&trees);
+    return able && sim_import_agent(desk->world, record->actor, state, record->number, err);
+}
+
 static bool add_agent(const input_desk *desk, const input_record *record, span tail, error *err)
 {
     sim_agent agent = {.tree = record->name,
@@ -94,15 +150,15 @@ static bool apply_drivers_record(input_desk *desk, const input_record *record, s
     case INPUT_REMOVE_ACTOR:
         return sim_remove_actor(world, record->actor, record->option, err);
     case INPUT_ADD_AGENT:
-        return add_agent(desk, record, tail, err);
+        return vet_named_tree(desk, record->name, err) && add_agent(desk, record, tail, err);
     case INPUT_REMOVE_AGENT:
         return sim_remove_agent(world, record->actor, err);
     case INPUT_RESTART_AGENT:
-        return sim_restart_agent(world, record->actor, record->name, err);
+        return vet_named_tree(desk, record->name, err) && sim_restart_agent(world, record->actor, record->name, err);
     case INPUT_PAUSE_AGENT:
         return sim_pause_agent(world, record->actor, record->option, err);
     default:
-        return sim_import_agent(world, record->actor, tail, record->number, err);
+        return import_agent(desk, record, tail, err);
     }
 }
 
@@ -139,7 +195,8 @@ static bool apply_record(input_desk *desk, const input_record *record, span tail
                    : fail_malformed("a cooldown", err);
     case INPUT_SUBTREE:
         desk->trees_may_differ = true;
-        return sim_set_subtree(world, record->actor, record->name, record->other, err);
+        return vet_named_tree(desk, record->other, err) &&
+               sim_set_subtree(world, record->actor, record->name, record->other, err);
     case INPUT_PUBLISH:
         return record->option <= RESULT_FAILURE ? sim_publish(world, record->actor, record->name, record->option, err)
                                                 : fail_malformed("an answer", err);
@@ -185,6 +242,7 @@ uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *ref
         count_refusal(refused, &err);
     }
     buffer_recycle(&desk->tail, 0);
+    names_free(&desk->vetted);
     return refused->count - before;
 }
 

@@ -2,6 +2,7 @@
 #ifndef DAEMON_WORLD_APPLY_H
 #define DAEMON_WORLD_APPLY_H
 
+#include "daemon/world/handlers.h"
 #include "daemon/world/terrain.h"
 
 /* Zeroed: none. */
@@ -10,10 +11,14 @@ typedef struct refusals {
     error first;
 } refusals;
 
-/* What lasts from batch to batch. Zero it, then set `world` and `land`. */
+/* What lasts from batch to batch. Zero it, then set the first four, and `trees` for each tick. */
 typedef struct input_desk {
     sim *world;
     terrain *land;
+    const char *world_name;
+    const handlers *declared;
+    tree_set trees;
+    name_table vetted;       /* Trees that need nothing but what is declared; for one batch. */
     buffer tail;             /* The copy of a record's tail that is checked and used. */
     ARRAY(actor_ref) misled; /* Actors of which a refusal has left the driver's copy wrong. */
     bool trees_may_differ;   /* The trees in use. */

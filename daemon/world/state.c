@@ -147,7 +147,8 @@ static bool make_empty(live_world *world, error *err)
     if (!world->saving.stored || !world->saving.snapshot)
         return FAIL_MEMORY(err);
     world->sim = world_make_sim(world->set, &world->record, world->running, err);
-    world->desk = (input_desk){.world = world->sim, .land = &world->land};
+    world->desk = (input_desk){
+        .world = world->sim, .land = &world->land, .world_name = world->name, .declared = &world->declared};
     return world->sim;
 }
 

@@ -54,6 +54,7 @@ static bool begin_tick(live_world *world, int64_t dt, span batch, error *err)
     if (!inputs_check(batch, true, err) || !sim_begin_tick(world->sim, dt, err))
         return false;
     reload(world);
+    world->desk.trees = revision_trees(world->running);
     update_terrain(world);
     world->tick = (open_tick){.under_way = true};
     world->saving.dirty = true;

@@ -1,5 +1,7 @@
 #include "libclient/world/mirror.h"
 
+#include "core/base/text.h"
+
 #include <math.h>
 
 static uint32_t cell_size(key_type type)
@@ -104,16 +106,18 @@ static void release_row(mirror_layout *layout, uint32_t row)
     layout->free_row = row + 1;
 }
 
+static bool find_enum(const mirror_key *key, span word, int32_t *position)
+{
+    for (*position = 0; (uint32_t)*position < key->value_count; ++*position)
+        if (text_equal(span_of(key->values[*position]), word))
+            return true;
+    return false;
+}
+
 /* An enum carries over by the name of its value. */
 static bool convert_enum(const mirror_key *from, const mirror_key *to, int32_t *position)
 {
-    for (uint32_t i = 0; (uint32_t)*position < from->value_count && i < to->value_count; i++) {
-        if (strcmp(to->values[i], from->values[*position]) == 0) {
-            *position = (int32_t)i;
-            return true;
-        }
-    }
-    return false;
+    return (uint32_t)*position < from->value_count && find_enum(to, span_of(from->values[*position]), position);
 }
 
 static bool carry_keys(const mirror_layout *from, const char *old_row, const mirror_layout *to, char *row)
@@ -170,5 +174,8 @@ bool mirror_follow_write(const mirror *copy, actor_ref actor, name_id name, cons
     const mirror_key *key = mirror_find_key(layout, name);
     if (!key || key == layout->keys || key->type != value->type)
         return true;
-    return mirror_store(layout, mirror_row(layout, slot->row), key, value);
+    key_value stored = *value;
+    if (key->type == KEY_ENUM && value->text.size && !find_enum(key, value->text, &stored.integer))
+        return true;
+    return mirror_store(layout, mirror_row(layout, slot->row), key, &stored);
 }

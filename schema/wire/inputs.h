@@ -7,7 +7,7 @@
 
 /* With the fields that each uses beside `actor`. */
 typedef enum input_kind {
-    INPUT_KEY = 1,      /* name, type, option: cleared; the value, or a tail of text. */
+    INPUT_KEY = 1,      /* name, type, option: cleared; the value, or a tail of text. An enum may have both. */
     INPUT_FINISH,       /* number: the run; option: the result. */
     INPUT_VECTOR,       /* vector; option: 0 for the position, 1 for the forward vector. */
     INPUT_VECTORS,      /* actor.slot: the first; option likewise; a tail of vectors. */

@@ -75,6 +75,70 @@ static void a_tree_that_needs_an_undeclared_handler_is_refused(void)
     CHECK_FAILS(client, try_attach(client, def, &world), COPSE_ERR_CONFLICT, "action \"Doze\"");
 }
 
+static void no_way_in_passes_by_the_declared_handlers(void)
+{
+    copse_world_def def = {.declares = true, .actions = {(const char *[]){"Chase", "Idle"}, 2}};
+    game playing = game_start(NULL, def);
+    copse_world *world = playing.world, *abroad = attach(playing.client, (copse_world_def){.name = "abroad"});
+    copse_actor sentry = spawn(abroad, 1, "sentry", NULL), body = spawn(world, 1, NULL, NULL);
+    MUST(abroad, copse_publish(abroad, sentry, name(abroad, "Awake"), false));
+    tick(abroad);
+    copse_bytes state;
+    const char *cause = "";
+    MUST(abroad, copse_export_agent(abroad, sentry, &state));
+    MUST(world, copse_import_agent(world, body, state, 1));
+    MUST(world, copse_tick(world, TICK));
+    CHECK_INT(copse_refused_inputs(world, &cause), 1);
+    CHECK_CONTAINS(cause, "condition \"Awake\"");
+
+    spawn(world, 2, "guard", NULL);
+    must_push(playing.client, changed_guard());
+    MUST(world, copse_tick(world, TICK));
+    CHECK_INT(copse_refused_inputs(world, &cause), 1);
+    CHECK_CONTAINS(cause, "action \"Doze\"");
+    CHECK_INT(info(world).agents, 0);
+}
+
+static void push_moods(copse_client *client, const char *values)
+{
+    must_push(client, formatted("{tree: moody, blackboard: {Mood: {type: enum, values: [%s]}}, "
+                                "root: {type: selector, children: [{type: action, action: Idle}]}}",
+                                values));
+}
+
+static void an_enum_is_written_by_its_word_across_a_push(void)
+{
+    game playing = game_start(NULL, (copse_world_def){0});
+    copse_world *world = playing.world;
+    push_moods(playing.client, "calm, wary, angry");
+    copse_actor npc = spawn(world, 1, "moody", NULL);
+    copse_name mood = name(world, "Mood");
+    tick(world);
+    copse_world *writer = attach(playing.client, (copse_world_def){.role = COPSE_WRITER});
+    MUST(world, copse_set_text(world, npc, mood, "angry"));
+    push_moods(playing.client, "angry, calm, wary");
+    tick(world);
+    CHECK_TEXT(key(world, npc, "Mood").text, "angry");
+
+    MUST(writer, copse_set_text(writer, npc, mood, "wary"));
+    MUST(writer, copse_submit(writer));
+    tick(world);
+    CHECK_TEXT(key(world, npc, "Mood").text, "wary");
+
+    push_moods(playing.client, "wary, angry, calm");
+    MUST(world, copse_tick_begin(world, TICK));
+    MUST(world, copse_set_text(world, npc, mood, "calm"));
+    MUST(world, copse_tick_end(world));
+    CHECK_TEXT(key(world, npc, "Mood").text, "calm");
+    tick(world);
+
+    MUST(world, copse_set_text(world, npc, mood, "wary"));
+    push_moods(playing.client, "angry, calm");
+    MUST(world, copse_tick(world, TICK));
+    CHECK_INT(copse_refused_inputs(world, NULL), 1);
+    CHECK_TEXT(key(world, npc, "Mood").text, "calm");
+}
+
 static void a_tree_in_use_cannot_be_removed(void)
 {
     game playing = game_start(NULL, (copse_world_def){0});
@@ -141,5 +205,6 @@ static void every_start_gets_one_finish_across_reloads(void)
 
 TEST_MAIN(TEST(only_agents_on_a_changed_branch_start_afresh), TEST(a_pinned_world_stays_on_its_revision),
           TEST(a_world_opens_on_its_revision_and_moves_in_its_next_tick),
-          TEST(a_tree_that_needs_an_undeclared_handler_is_refused), TEST(a_tree_in_use_cannot_be_removed),
+          TEST(a_tree_that_needs_an_undeclared_handler_is_refused), TEST(no_way_in_passes_by_the_declared_handlers),
+          TEST(an_enum_is_written_by_its_word_across_a_push), TEST(a_tree_in_use_cannot_be_removed),
           TEST(every_start_gets_one_finish_across_reloads))
