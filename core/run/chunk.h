@@ -132,6 +132,7 @@ typedef struct chunk {
     char *records;
     /* If not 0, all agents have this program and lie in order, so that `members` need not be read. */
     uint32_t sole_program, sole_bytes;
+    uint32_t first_slot, last_slot; /* Its agents' actors lie within these. */
     uint64_t present[CHUNK_WORDS];
     cone_watches cones;
     buffer overflow;

@@ -78,10 +78,16 @@ static void net_items(agent *self, uint32_t ended_count)
     for (const item_index *item = self->space->ended; item < self->space->ended + ended_count; item++)
         if (!bits_has(self->active, *item))
             item_deactivate(self, *item);
-    BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & ~tree->services[word])
-        item_activate(self, (item_index)item);
-    BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & tree->services[word])
-        item_activate(self, (item_index)item);
+    bool any_service = false;
+    BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & tree->noticed[word]) {
+        if (bits_has(tree->services, item))
+            any_service = true;
+        else
+            item_activate(self, (item_index)item);
+    }
+    if (any_service)
+        BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & tree->services[word])
+            item_activate(self, (item_index)item);
     BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & tree->polled[word])
         behaviour_of(&self->items[item])->update(self, &self->items[item], self->world->dt);
 }

@@ -1,11 +1,11 @@
-/* Most of a large tick is waiting for memory. So a job first lists its visits, and then fetches what each will need
- * while it runs the ones before. */
+/* Most of a large tick is waiting for memory. So a job lists each chunk's visits one chunk ahead, and between visits
+ * fetches a little of what the later ones and the next scan will need. */
 #include "core/run/pass.h"
 
 #include "core/run/agent.h"
 #include "core/run/roster.h"
 
-enum { LINE_BYTES = 64, RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6 };
+enum { LINE_BYTES = 64, RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6, SLOTS_PER_CONE_WORTH_FETCHING = 8 };
 
 static inline void prefetch(const void *address)
 {
@@ -158,13 +158,51 @@ static inline void prefetch_targets(const sim *world, const workspace *space, co
                    space->inputs.items[visit->first_input == NO_INPUT ? 0 : visit->first_input].value.words[0]);
 }
 
+/* What a chunk's scan will read, to be fetched a few lines at a time. */
+typedef struct fetch_list {
+    span ranges[4];
+    uint32_t count;
+    size_t step; /* Bytes for each visit. */
+} fetch_list;
+
+static void list_columns(const sim *world, const chunk *home, uint32_t visits, fetch_list *ahead)
+{
+    const cone_list *cones = &home->cones.facing;
+    size_t slots = home->last_slot - home->first_slot + 1, bytes = 0;
+    ahead->ranges[ahead->count++] = (span){(const char *)home->wakes, sizeof home->wakes};
+    ahead->ranges[ahead->count++] =
+        (span){cones->entries, cones->capacity * (sizeof(facing_cone) + 1) + cones->capacity / 8};
+    /* Agents mostly lie in the order of their slots, and a cone's origin is mostly its agent. */
+    if (slots < (size_t)cones->count * SLOTS_PER_CONE_WORTH_FETCHING) {
+        ahead->ranges[ahead->count++] =
+            (span){(const char *)(world->actors.positions + home->first_slot), slots * sizeof(vec3)};
+        ahead->ranges[ahead->count++] =
+            (span){(const char *)(world->actors.forwards + home->first_slot), slots * sizeof(vec3)};
+    }
+    for (uint32_t i = 0; i < ahead->count; i++)
+        bytes += ahead->ranges[i].size;
+    ahead->step = (bytes / visits / LINE_BYTES + 2) * LINE_BYTES;
+}
+
+static inline void fetch_some(fetch_list *ahead)
+{
+    if (!ahead->count)
+        return;
+    span *range = &ahead->ranges[ahead->count - 1];
+    prefetch_bytes(range->bytes, range->size < ahead->step ? range->size : ahead->step);
+    if (range->size <= ahead->step)
+        ahead->count--;
+    else
+        *range = (span){range->bytes + ahead->step, range->size - ahead->step};
+}
+
 static bool is_asking(const chunk *home)
 {
     return home->asked_polls || home->parked.count;
 }
 
 /* Runs the planned visits from `next` on that are in this chunk, and returns the first that is not. */
-static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint32_t next)
+static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint32_t next, fetch_list *ahead)
 {
     workspace *space = &world->workspaces[worker];
     const planned_visit *planned = space->planned.items;
@@ -175,6 +213,7 @@ static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint
             prefetch_record(&planned[next + RECORD_LEAD]);
         if (next + TARGET_LEAD < count)
             prefetch_targets(world, space, &planned[next + TARGET_LEAD]);
+        fetch_some(ahead);
         agent self;
         agent_open_record(&self, world, (seat){home, planned[next].place}, planned[next].tree, planned[next].state,
                           worker);
@@ -204,43 +243,52 @@ static void close_chunk(chunk *home)
     home->input_count = home->answers.count = 0;
 }
 
-static void prefetch_columns(const chunk *home)
+/* The job's chunks that take part in this pass. */
+static uint32_t take_chunks(const pass *run, uint32_t job, chunk **taken)
 {
-    const cone_list *cones = &home->cones.facing;
-    prefetch_bytes(home->wakes, sizeof home->wakes);
-    prefetch_bytes(cones->entries, cones->count * sizeof(facing_cone));
-    prefetch_bytes(cones->agents, cones->capacity + cones->capacity / 8);
+    uint32_t count = 0, first = job * run->chunks_per_job;
+    for (uint32_t i = first; i < first + run->chunks_per_job && i < run->world->busy.count; i++)
+        if (run->first || is_asking(run->world->busy.items[i]))
+            taken[count++] = run->world->busy.items[i];
+    return count;
+}
+
+static void plan_chunk(const pass *run, chunk *home, workspace *space)
+{
+    if (run->first)
+        find_woken(run->world, home, space);
+    else
+        take_answers(home, run->answers);
+    list_visits(run->world, home, space);
 }
 
 void pass_job(void *data, uint32_t job, uint32_t worker)
 {
     const pass *run = data;
-    const sim *world = run->world;
-    workspace *space = &world->workspaces[worker];
-    chunk *const *busy = world->busy.items, *taken[PASS_MOST_CHUNKS];
-    uint32_t first = job * run->chunks_per_job, count = 0;
-    space->planned.count = 0;
+    workspace *space = &run->world->workspaces[worker];
+    chunk *taken[PASS_MOST_CHUNKS];
+    uint32_t count = take_chunks(run, job, taken);
+    space->planned.count = space->inputs.count = 0;
+    if (!count)
+        return;
     /* Element 0 stands in for the first input of an agent that has none. */
-    space->inputs.count = 0;
-    busy[first]->failed |= !ARRAY_PUSH(space->inputs, (agent_input){0});
-    for (uint32_t i = first; space->inputs.count && i < first + run->chunks_per_job && i < world->busy.count; i++) {
-        if (i + 2 < world->busy.count)
-            prefetch_bytes(busy[i + 2], offsetof(chunk, wakes));
-        if (run->first && i + 1 < first + run->chunks_per_job && i + 1 < world->busy.count)
-            prefetch_columns(busy[i + 1]);
-        if (run->first)
-            find_woken(world, busy[i], space);
-        else if (is_asking(busy[i]))
-            take_answers(busy[i], run->answers);
-        else
-            continue;
-        list_visits(world, busy[i], space);
-        taken[count++] = busy[i];
+    if (!ARRAY_PUSH(space->inputs, (agent_input){0})) {
+        taken[0]->failed = true;
+        return;
     }
+    plan_chunk(run, taken[0], space);
     for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
         prefetch_record(&space->planned.items[i]);
     for (uint32_t i = 0, next = 0; i < count; i++) {
-        next = visit_chunk(world, taken[i], worker, next);
+        uint32_t visits = space->planned.count - next;
+        if (i + 3 < count)
+            prefetch_bytes(taken[i + 3], offsetof(chunk, wakes));
+        if (i + 1 < count)
+            plan_chunk(run, taken[i + 1], space);
+        fetch_list ahead = {0};
+        if (run->first && i + 2 < count && visits)
+            list_columns(run->world, taken[i + 2], visits, &ahead);
+        next = visit_chunk(run->world, taken[i], worker, next, &ahead);
         close_chunk(taken[i]);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "core/run/world.h"
 
-enum { PASS_MOST_CHUNKS = 16 };
+enum { PASS_MOST_CHUNKS = 32 };
 
 typedef struct pass {
     const sim *world;

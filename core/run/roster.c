@@ -43,6 +43,9 @@ bool roster_seat(sim *world, chunk *home, uint32_t number, const record *state, 
     /* The number may be that of a freed program, whose agents have all left. */
     home->sole_program = !at->place || (home->sole_program == number && home->sole_bytes == bytes) ? number : 0;
     home->sole_bytes = bytes;
+    if (!at->place || state->actor.slot < home->first_slot)
+        home->first_slot = state->actor.slot;
+    peak_note(&home->last_slot, state->actor.slot);
     bits_add(home->present, at->place);
     memcpy(seat_record(*at), state, bytes);
     home->live++;

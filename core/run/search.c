@@ -39,8 +39,11 @@ static inline void end_in_word(search *run, uint32_t word, uint64_t items)
 
 static inline void end_items(search *run, uint32_t first, uint32_t end)
 {
-    for (uint32_t word = first / 64; first < end && word * 64 < end; word++)
-        end_in_word(run, word, bits_range(word, first, end));
+    if (end < 64) /* Without branches that depend on the node. */
+        end_in_word(run, 0, (UINT64_MAX << (first & 63)) & ((UINT64_C(1) << end) - 1));
+    else
+        for (uint32_t word = first / 64; first < end && word * 64 < end; word++)
+            end_in_word(run, word, bits_range(word, first, end));
 }
 
 static inline void end_item(search *run, uint32_t item)
@@ -276,7 +279,7 @@ static step serve(search *run, search_request request, node_index limit)
 static search begin(agent *self, event_array *events)
 {
     for (uint32_t word = 0; word < self->tree->item_words; word++)
-        self->space->unended[word] = self->active[word];
+        self->space->unended[word] = self->active[word] & self->tree->noticed[word];
     return (search){.self = self,
                     .events = events,
                     .limit = NO_NODE,

@@ -22,7 +22,7 @@ typedef struct planned_visit {
 typedef struct workspace {
     alignas(64) record *before_visit; /* The savepoints. */
     record *before_search;
-    uint64_t *unended;        /* Items that were active before the search, and that it has not ended yet. */
+    uint64_t *unended;        /* Noticed items that were active before the search, and that it has not ended yet. */
     item_index *ended;        /* The others, in order (B23). */
     event_array held;         /* The search's events. */
     ARRAY(key_index) touched; /* Keys that changed without the driver's knowledge. */

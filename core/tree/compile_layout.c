@@ -153,6 +153,12 @@ static bool is_polled(node_kind kind)
            kind == SERVICE_CUSTOM;
 }
 
+static bool is_noticed(const flat_item *item)
+{
+    return item->sent[true] ||
+           (is_polled(item->kind) && item->kind != DECORATOR_COOLDOWN && item->kind != DECORATOR_TAG_COOLDOWN);
+}
+
 static bool index_ids(map *by_id, const flat_label *labels, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -201,17 +207,19 @@ bool compile_layout(compiler *state)
         .conditions = arena_alloc(&made->storage, most_slots, sizeof(flat_slot)),
     };
     flat_key *keys = arena_alloc(&made->storage, made->key_count, sizeof *keys);
-    uint64_t *polled = arena_alloc(&made->storage, made->item_words, 2 * sizeof *polled);
+    uint64_t *polled = arena_alloc(&made->storage, made->item_words, 3 * sizeof *polled);
     if (!plan.uses || !plan.tags || !plan.conditions || !keys || !polled)
         return false;
     for (uint32_t i = 0; i < use_count; i++)
         plan.uses[i].key = KEY_NONE;
-    uint64_t *services = polled + made->item_words;
+    uint64_t *services = polled + made->item_words, *noticed = services + made->item_words;
     for (uint32_t i = 0; i < made->item_count; i++) {
         bits_put(polled, i, is_polled(state->items.items[i].kind));
+        bits_put(noticed, i, is_noticed(&state->items.items[i]));
         bits_put(services, i, state->items.items[i].kind == SERVICE_CUSTOM);
     }
     made->services = services;
+    made->noticed = noticed;
     made->uses = plan.uses;
     made->use_mask = use_count - 1;
     made->tags = plan.tags;

@@ -97,6 +97,7 @@ typedef struct program {
     const item_index *key_observers;
     const uint64_t *polled; /* The items that have updates (B26, B63). */
     const uint64_t *services;
+    const uint64_t *noticed; /* The items whose activation or deactivation may do more than set their bit. */
     uint32_t node_count, item_count, key_count, lane_count;
     uint32_t item_words; /* In a set of items. */
     bool asks;           /* It has a custom decorator. */

@@ -52,6 +52,13 @@ typedef struct pose_columns {
     up_axis up;
 } pose_columns;
 
+static inline bool facing_holds(const facing_cone *entry, const pose_columns *poses)
+{
+    flat_vector sight = flat_line(flatten(poses->positions[entry->origin], poses->up),
+                                  flatten(poses->positions[entry->observed], poses->up));
+    return wedge_holds(entry->cone, flatten(poses->forwards[entry->origin], poses->up), sight);
+}
+
 typedef struct kernel_set {
     /* Tests `blocks` times KERNEL_WIDTH cones, and writes a byte of verdicts for each block. */
     void (*test_facing)(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts);

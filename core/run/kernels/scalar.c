@@ -2,14 +2,10 @@
 
 static void test_facing(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts)
 {
-    up_axis up = poses->up;
     for (uint32_t block = 0; block < blocks; block++) {
         unsigned bits = 0;
-        for (unsigned i = 0; i < KERNEL_WIDTH; i++, cones++) {
-            flat_vector sight =
-                flat_line(flatten(poses->positions[cones->origin], up), flatten(poses->positions[cones->observed], up));
-            bits |= (unsigned)wedge_holds(cones->cone, flatten(poses->forwards[cones->origin], up), sight) << i;
-        }
+        for (unsigned i = 0; i < KERNEL_WIDTH; i++)
+            bits |= (unsigned)facing_holds(cones++, poses) << i;
         verdicts[block] = (uint8_t)bits;
     }
 }

@@ -61,8 +61,20 @@ static inline bool make_query(const agent *self, const flat_item *item, cone_que
            (query->axis == CONE_FORWARD || cone_place_of(self, params->direction, &query->toward));
 }
 
+/* The usual cone, which needs no query. */
+static inline bool is_facing(const agent *self, const node_params *params)
+{
+    return params->origin == KEY_SELF && params->direction == KEY_NONE && params->half_angle.key == KEY_NONE &&
+           board_type(self, params->observed) == KEY_ACTOR;
+}
+
 static bool holds(agent *self, const flat_item *item)
 {
+    if (is_facing(self, item->params)) {
+        pose_columns poses = world_poses(self->world);
+        facing_cone entry = {self->state->actor.slot, board_slot(self, item->params->observed), item->cone};
+        return entry.observed != NO_SLOT && facing_holds(&entry, &poses);
+    }
     cone_query query;
     return make_query(self, item, &query) && cone_holds(self, &query);
 }
