@@ -201,7 +201,7 @@ static void take_header(const decoder *run)
 {
     record *state = run->state;
     uint64_t flags = reader_varint(run->in);
-    require(run, flags < 2 * AGENT_CAUSED_LATENT);
+    require(run, flags / 2 < AGENT_CAUSED_LATENT);
     state->flags = (uint8_t)flags;
     state->user = reader_varint(run->in);
     state->random = reader_u64(run->in);

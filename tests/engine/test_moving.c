@@ -207,10 +207,57 @@ static void a_program_may_take_the_number_of_one_whose_agents_have_just_gone(voi
     CHECK_INT(stage_get(play, npc, "Health").integer, 70);
 }
 
+static void a_reload_leaves_agents_paused_or_over(void)
+{
+    stage *play = stage_create(TREES(TREE("", REST("1"))));
+    actor_ref paused = stage_spawn(play, "t"), over = stage_spawn(play, "t");
+    stage_tick(play);
+    REQUIRE(sim_pause_agent(play->world, paused, true, NULL) && sim_stop(play->world, over, NULL));
+    stage_tick(play);
+    reload(play, TREES(TREE("", REST("2"))));
+    CHECK_TEXT(stage_tick(play), "abort Rest, finish Rest aborted, done Root aborted");
+    CHECK_TEXT(stage_tick(play), "");
+    REQUIRE(sim_pause_agent(play->world, paused, false, NULL));
+    CHECK_TEXT(stage_tick(play), "start Rest");
+}
+
+static void a_latent_abort_is_awaited_until_its_branch_changes(void)
+{
+#define HEAVE(load) "{type: action, action: Heave, latent_abort: true, params: {load: " load "}}"
+    stage *play = stage_create(TREES(TREE(HEALTH, FLEE("25") HEAVE("1"))));
+    actor_ref npc = stage_spawn(play, "t");
+    stage_tick(play);
+    stage_set(play, npc, "Health", INT_VALUE(3));
+    CHECK_CONTAINS(stage_tick(play), "abort Heave");
+    reload(play, TREES(TREE(HEALTH, FLEE("25") HEAVE("1") "," REST("1"))));
+    CHECK_TEXT(stage_tick(play), "");
+    reload(play, TREES(TREE(HEALTH, FLEE("25") HEAVE("2"))));
+    CHECK_TEXT(stage_tick(play), "observer_deactivated Hurt, finish Heave aborted, done Root aborted, "
+                                 "observer_activated Hurt, start Flee");
+}
+
+static void namesakes_are_told_apart_by_their_order(void)
+{
+#define STEPS(naming, children) "{type: sequence, " naming " children: [" children "]}"
+#define FIRST STEPS("", "{type: action, action: New, decorators: [{type: blackboard, key: Health, value: 1}]}") ","
+    stage *unnamed = stage_create(TREES(TREE(HEALTH, STEPS("", REST("9")))));
+    stage *named = stage_create(TREES(TREE(HEALTH, STEPS("name: Idle,", REST("9")))));
+    stage_spawn(unnamed, "t");
+    stage_spawn(named, "t");
+    stage_tick(unnamed);
+    stage_tick(named);
+    reload(unnamed, TREES(TREE(HEALTH, FIRST STEPS("", REST("9")))));
+    reload(named, TREES(TREE(HEALTH, FIRST STEPS("name: Idle,", REST("9")))));
+    CHECK_TEXT(stage_tick(unnamed), "abort Rest, finish Rest aborted, done Root aborted, start Rest");
+    CHECK_TEXT(stage_tick(named), "");
+}
+
 TEST_MAIN(TEST(an_unchanged_branch_goes_on_undisturbed), TEST(a_changed_branch_aborts_and_starts_afresh),
           TEST(an_edited_observer_watches_at_once), TEST(keys_carry_over_by_name_and_type),
           TEST(cooldowns_stay_through_a_reload_and_a_restart), TEST(an_agent_whose_tree_is_gone_is_removed),
           TEST(a_subtree_keeps_its_state_while_others_run), TEST(an_exported_agent_goes_on_in_another_world),
           TEST(an_observer_that_is_moved_up_watches_at_once), TEST(a_queued_enum_keeps_its_word_in_another_tree),
           TEST(an_import_that_starts_afresh_counts_the_ticks_without_a_visit),
-          TEST(a_program_may_take_the_number_of_one_whose_agents_have_just_gone))
+          TEST(a_program_may_take_the_number_of_one_whose_agents_have_just_gone),
+          TEST(a_reload_leaves_agents_paused_or_over), TEST(a_latent_abort_is_awaited_until_its_branch_changes),
+          TEST(namesakes_are_told_apart_by_their_order))

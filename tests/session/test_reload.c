@@ -99,6 +99,24 @@ static void no_way_in_passes_by_the_declared_handlers(void)
     CHECK_INT(info(world).agents, 0);
 }
 
+static void a_restart_during_a_reload_loses_no_key_update(void)
+{
+    game playing = game_start(NULL, (copse_world_def){0});
+    copse_actor guard = spawn(playing.world, 1, "guard", NULL);
+    tick(playing.world);
+    CHECK_INT(copse_detach(playing.world), COPSE_OK);
+    copse_world *world = attach(playing.client, (copse_world_def){0});
+    copse_world *writer = attach(playing.client, (copse_world_def){.role = COPSE_WRITER});
+    MUST(writer, copse_set_int(writer, guard, name(writer, "Health"), 5));
+    MUST(writer, copse_submit(writer));
+    must_push(playing.client, changed_guard());
+    MUST(world, copse_tick_begin(world, TICK));
+    MUST(world, copse_restart_agent(world, guard, name(world, "guard")));
+    MUST(world, copse_tick_end(world));
+    tick(world);
+    CHECK_INT(key(world, guard, "Health").integer, 5);
+}
+
 static void push_moods(copse_client *client, const char *values)
 {
     must_push(client, formatted("{tree: moody, blackboard: {Mood: {type: enum, values: [%s]}}, "
@@ -206,5 +224,5 @@ static void every_start_gets_one_finish_across_reloads(void)
 TEST_MAIN(TEST(only_agents_on_a_changed_branch_start_afresh), TEST(a_pinned_world_stays_on_its_revision),
           TEST(a_world_opens_on_its_revision_and_moves_in_its_next_tick),
           TEST(a_tree_that_needs_an_undeclared_handler_is_refused), TEST(no_way_in_passes_by_the_declared_handlers),
-          TEST(an_enum_is_written_by_its_word_across_a_push), TEST(a_tree_in_use_cannot_be_removed),
-          TEST(every_start_gets_one_finish_across_reloads))
+          TEST(an_enum_is_written_by_its_word_across_a_push), TEST(a_restart_during_a_reload_loses_no_key_update),
+          TEST(a_tree_in_use_cannot_be_removed), TEST(every_start_gets_one_finish_across_reloads))
