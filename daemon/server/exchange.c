@@ -123,19 +123,19 @@ static void send_reply(exchange *call)
         log_debug("%s did not take the reply to %s", call->asked.client, call->asked.operation);
 }
 
-uint32_t outbox_send(outbox *replies)
+void outbox_send(outbox *replies, quota *unanswered)
 {
     eventfd_read(replies->bell, &(eventfd_t){0});
     pthread_mutex_lock(&replies->lock);
     request *next = replies->first;
     replies->first = replies->last = NULL;
     pthread_mutex_unlock(&replies->lock);
-    uint32_t count = 0;
-    for (; next; count++) {
+    while (next) {
         exchange *call = (exchange *)next;
         next = next->next;
+        if (call->counted)
+            quota_give_back(unanswered, &call->asked);
         send_reply(call);
         exchange_free(call);
     }
-    return count;
 }

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SERVER_EXCHANGE_H
 #define DAEMON_SERVER_EXCHANGE_H
 
-#include "daemon/request.h"
+#include "daemon/server/quota.h"
 
 #include <pthread.h>
 #include <zmq.h>
@@ -22,6 +22,7 @@ struct exchange {
     void *socket;
     zmq_msg_t route, header, bulk;
     bool extra_frames;
+    bool counted; /* It has a place in the quota. */
     int64_t id;
     json_t *parsed;
     buffer reply_header, reply_bytes;
@@ -33,7 +34,7 @@ exchange *exchange_receive(void *socket, outbox *replies);
 bool exchange_parse(exchange *call, uint64_t most_bytes);
 void exchange_free(exchange *call);
 
-/* Sends and frees all that was answered, and returns how many. A client that is gone or not reading loses its own. */
-uint32_t outbox_send(outbox *replies);
+/* Sends and frees all that was answered. A client that is gone or not reading loses its own. */
+void outbox_send(outbox *replies, quota *unanswered);
 
 #endif

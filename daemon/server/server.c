@@ -35,7 +35,7 @@ struct server {
     outbox replies;
     server_handler handler;
     uint64_t last_connection;
-    uint32_t unanswered;
+    quota unanswered;
 };
 
 static bool set_number(void *socket, int option, int value)
@@ -123,6 +123,7 @@ server *server_open(const settings *chosen, error *err)
     }
     *front = (server){.settings = chosen,
                       .context = zmq_ctx_new(),
+                      .unanswered.most_full = 2 * chosen->most_sessions + SPARE_REQUESTS,
                       .replies = {.lock = PTHREAD_MUTEX_INITIALIZER, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)}};
     if (!front->context || front->replies.bell < 0 || zmq_ctx_set(front->context, ZMQ_BLOCKY, false) != 0)
         error_set(err, ERROR_SYSTEM, "cannot start ZeroMQ: %s", zmq_strerror(errno));
@@ -170,16 +171,15 @@ static void admit(server *front, listener *door, exchange *call)
     asked->connection = descriptor < door->connections.count ? door->connections.items[descriptor] : 0;
     asked->local = door == &front->local;
     asked->read_only = !asked->local && front->gate && !gate_gave_full_access(&call->header);
-    uint32_t most_unanswered = 2 * front->settings->most_sessions + SPARE_REQUESTS;
-    front->unanswered++;
     if (!exchange_parse(call, front->settings->most_request_bytes))
         return;
-    if (!asked->connection)
-        request_refuse(asked, ERROR_SESSION_ENDED, "the connection has closed");
-    else if (front->unanswered > most_unanswered)
-        request_refuse(asked, ERROR_LIMIT, "the daemon is at its limit of %u unanswered requests", most_unanswered);
-    else
+    error err;
+    call->counted = asked->connection ? quota_take(&front->unanswered, asked, &err)
+                                      : FAIL(&err, ERROR_SESSION_ENDED, "the connection has closed");
+    if (call->counted)
         front->handler.route(front->handler.context, asked);
+    else
+        request_fail(asked, &err);
 }
 
 static void serve_listener(server *front, listener *door, const zmq_pollitem_t *socket_and_monitor)
@@ -210,7 +210,7 @@ void server_run(server *front, server_handler handler, int stop_descriptor)
         if (zmq_poll(items, count, -1) < 0)
             continue;
         if (items[BELL].revents)
-            front->unanswered -= outbox_send(&front->replies);
+            outbox_send(&front->replies, &front->unanswered);
         if (items[GATE].revents)
             gate_serve(front->gate, front->settings);
         serve_listener(front, &front->local, &items[LOCAL]);
@@ -222,7 +222,7 @@ void server_close(server *front)
 {
     if (!front)
         return;
-    outbox_send(&front->replies);
+    outbox_send(&front->replies, &front->unanswered);
     close_listener(&front->local);
     close_listener(&front->tcp);
     if (front->gate)

@@ -1,9 +1,9 @@
 /* Requests: the envelope, deadlines, limits, streams, and keys over TCP on loopback. */
 #include "cli/remote.h"
 #include "core/base/array.h"
+#include "daemon/server/quota.h"
 #include "tests/server/trees.h"
-#include "tests/support/daemon.h"
-#include "tests/support/suite.h"
+#include "tests/support/game.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -203,16 +203,18 @@ static void keys_decide_who_may_do_what(void)
         formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
                   "clients: [{name: game, key: %s, access: full}, {name: viewer, key: %s, access: read_only}]",
                   full, limited)));
-    copse_client *game, *viewer, *other;
-    REQUIRE(!try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("game")}, &game));
+    copse_client *trusted, *viewer, *other;
+    REQUIRE(!try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("game")}, &trusted));
     REQUIRE(!try_connect((copse_client_def){.endpoint = endpoint, .key_file = key_path("viewer")}, &viewer));
     const char *document = WAITER("a", "1");
-    must_push(game, document);
+    must_push(trusted, document);
     copse_world *world;
     CHECK_INT(copse_push_tree_texts(viewer, &document, 1), COPSE_ERR_DENIED);
     CHECK_INT(copse_attach(viewer, &(copse_world_def){sizeof(copse_world_def), .name = "w"}, &world), COPSE_ERR_DENIED);
-    const char *const changes[] = {"tree.remove", "tree.rollback", "nav.push",    "nav.remove",
-                                   "backup",      "world.remove",  "cooldown.set"};
+    const char *const changes[] = {"tree.remove",   "tree.rollback",  "nav.push",       "nav.remove",
+                                   "backup",        "world.remove",   "world.pin",      "world.import",
+                                   "world.history", "agent.set",      "cooldown.set",   "cooldown.clear",
+                                   "session.tick",  "session.submit", "session.layout", "session.sync"};
     for (size_t i = 0; i < COUNT_OF(changes); i++)
         CHECK_INT(copse_request(viewer, changes[i], NULL, NULL, NULL), COPSE_ERR_DENIED);
     CHECK_INT(member_integer(must_request(viewer, "status", NULL), "revision"), 1);
@@ -228,6 +230,49 @@ static void keys_decide_who_may_do_what(void)
               COPSE_ERR_DOCUMENT);
 }
 
+static void a_read_only_key_cannot_queue_up_work_before_a_tick(void)
+{
+    const char *limited = make_key("viewer", make_key("copsed", NULL));
+    game playing = game_start(formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
+                                        "clients: [{name: viewer, key: %s, access: read_only}]",
+                                        limited),
+                              (copse_world_def){.transport = COPSE_TRANSPORT_SOCKET});
+    copse_client_def def = {.endpoint = tcp_endpoint(playing.daemon), .key_file = key_path("viewer")};
+    copse_client *eager, *other;
+    REQUIRE(!try_connect(def, &eager) && !try_connect(def, &other));
+
+    /* Looks wait while the world waits for the answers to its checks. */
+    spawn(playing.world, 1, "sentry", NULL);
+    MUST(playing.world, copse_tick_begin(playing.world, TICK));
+    copse_question_list questions = {0};
+    for (bool finished = false; !questions.count; usleep(1000))
+        REQUIRE(!copse_tick_poll(playing.world, &questions, &finished) && !finished);
+    copse_set_timeout(eager, 20);
+    for (int i = 0; i < QUOTA_READ_ONLY_CONNECTION; i++)
+        CHECK_INT(copse_request(eager, "agent.list", "{\"world\":\"w\"}", NULL, NULL), COPSE_ERR_TIMEOUT);
+    copse_set_timeout(eager, 10000);
+    CHECK_FAILS(eager, copse_request(eager, "status", NULL, NULL, NULL), COPSE_ERR_LIMIT, "limit of 4 unanswered");
+    must_request(other, "status", NULL);
+
+    MUST(playing.world, copse_tick_answer(playing.world, (bool[]){false}, 1));
+    ask(other, "agent.list", "{\"world\":\"w\"}");
+    must_request(eager, "status", NULL);
+}
+
+static void read_only_keys_leave_the_others_their_room(void)
+{
+    quota unanswered = {.most_full = 1};
+    request look = {.read_only = true}, change = {.connection = UINT64_MAX};
+    for (look.connection = 1; look.connection <= QUOTA_READ_ONLY; look.connection++)
+        REQUIRE(quota_take(&unanswered, &look, NULL));
+    CHECK(!quota_take(&unanswered, &look, NULL));
+    CHECK(quota_take(&unanswered, &change, NULL));
+    CHECK(!quota_take(&unanswered, &change, NULL));
+    quota_give_back(&unanswered, &(request){.read_only = true, .connection = 7});
+    quota_give_back(&unanswered, &change);
+    CHECK(quota_take(&unanswered, &look, NULL) && quota_take(&unanswered, &change, NULL));
+}
+
 static long long await_sessions(copse_client *client, long long wanted)
 {
     long long count = -1;
@@ -241,8 +286,8 @@ static void a_silent_remote_session_is_ended(void)
 {
     test_daemon *daemon = daemon_start("listen: tcp://localhost:0\nheartbeat_seconds: 0.4");
     const char *endpoint = member_text(must_parse(daemon_cli(daemon, "status --json").out), "listen");
-    pid_t game = fork();
-    if (game == 0) {
+    pid_t child = fork();
+    if (child == 0) {
         copse_client *client;
         copse_world *world;
         if (!copse_connect(&(copse_client_def){sizeof(copse_client_def), .endpoint = endpoint}, &client) &&
@@ -252,13 +297,14 @@ static void a_silent_remote_session_is_ended(void)
         _exit(1);
     }
     int status;
-    REQUIRE(waitpid(game, &status, WUNTRACED) == game && WIFSTOPPED(status));
+    REQUIRE(waitpid(child, &status, WUNTRACED) == child && WIFSTOPPED(status));
     CHECK_INT(await_sessions(daemon_connect(daemon, NULL), 0), 0);
-    kill(game, SIGKILL);
-    waitpid(game, NULL, 0);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
 }
 
 TEST_MAIN(TEST(bad_requests_get_a_cause_and_the_connection_lives_on), TEST(limits_are_named),
           TEST(a_long_list_of_errors_arrives_whole), TEST(a_late_reply_is_not_taken_for_the_next),
           TEST(a_request_never_reaches_the_next_daemon), TEST(misuse_is_refused), TEST(a_stream_follows_its_cursor),
-          TEST(keys_decide_who_may_do_what), TEST(a_silent_remote_session_is_ended))
+          TEST(keys_decide_who_may_do_what), TEST(a_read_only_key_cannot_queue_up_work_before_a_tick),
+          TEST(read_only_keys_leave_the_others_their_room), TEST(a_silent_remote_session_is_ended))
