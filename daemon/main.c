@@ -70,6 +70,15 @@ static bool read_settings_file(settings *chosen, const char *path, error *err)
     return read;
 }
 
+/* Early, so that a bad one counts as bad settings, which a service manager does not try again. */
+static bool check_key_file(const settings *chosen, error *err)
+{
+    key_file keys;
+    bool usable = !chosen->listen || !chosen->key_file || key_file_read(chosen->key_file, &keys, err);
+    explicit_bzero(&keys, sizeof keys);
+    return usable;
+}
+
 static bool choose_settings(settings *chosen, const options *given, error *err)
 {
     if (given->private_kind) {
@@ -78,6 +87,7 @@ static bool choose_settings(settings *chosen, const options *given, error *err)
     }
     if (given->config && !read_settings_file(chosen, given->config, err))
         return false;
+    log_configure(chosen->log_level, chosen->log_format);
     if (given->workers) {
         unsigned long count = strtoul(given->workers, NULL, 10);
         if (!*given->workers || given->workers[strspn(given->workers, "0123456789")] || count > MOST_WORKERS)
@@ -87,7 +97,7 @@ static bool choose_settings(settings *chosen, const options *given, error *err)
     }
     chosen->state = given->state ? given->state : chosen->state;
     chosen->listen = given->listen ? given->listen : chosen->listen;
-    return settings_settle(chosen, err);
+    return settings_settle(chosen, err) && check_key_file(chosen, err);
 }
 
 static bool serve(const settings *chosen, const process *self, int lock, error *err)
@@ -116,7 +126,6 @@ static int run(settings *chosen, const options *given, const process *self, erro
 {
     if (!choose_settings(chosen, given, err))
         return EXIT_BAD_USAGE;
-    log_configure(chosen->log_level, chosen->log_format);
     int lock = folder_claim(chosen, err);
     if (lock < 0)
         return EXIT_FAILURE;

@@ -7,6 +7,7 @@
 #include "daemon/server/metrics.h"
 #include "daemon/store/draft.h"
 
+#include <limits.h>
 #include <unistd.h>
 
 static json_int_t resident_bytes(void)
@@ -32,6 +33,11 @@ static const char *storage_error(const store_health *health, const json_t *stati
 static json_t *describe_process(const admin *desk)
 {
     buffer folder = {0};
+    char here[PATH_MAX];
+    if (desk->settings->state[0] != '/' && getcwd(here, sizeof here)) {
+        text_put_printable(&folder, span_of(here));
+        buffer_printf(&folder, "%s", here[1] ? "/" : "");
+    }
     text_put_printable(&folder, span_of(desk->settings->state));
     json_t *fields = json_pack("{ss si ss ss? sf sf sI sI}", "release", COPSE_RELEASE, "pid", getpid(), "state",
                                buffer_text(&folder), "listen", desk->tcp_address, "uptime",

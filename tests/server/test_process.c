@@ -42,6 +42,13 @@ static void the_default_folder_is_made_and_found(void)
     CHECK_CONTAINS(run.out, formatted("at %s/.local/state/copse\n", scratch_folder()));
 }
 
+static void status_names_a_relative_folder_in_full(void)
+{
+    shell_result run = shell("cd %s; copsed --state near & copse --endpoint near status --wait 20; kill $!; wait $!",
+                             scratch_folder());
+    CHECK_CONTAINS(run.out, formatted("at %s/near\n", scratch_folder()));
+}
+
 static void only_the_user_or_the_group_gets_in(void)
 {
     static const char modes[] = "cd %s && stat -c %%a . requests.sock sessions.sock copse.db | xargs";
@@ -58,6 +65,12 @@ static void bad_settings_are_refused_together(void)
     CHECK_CONTAINS(run.err, "copsed.yaml:2:18: ");
     CHECK_CONTAINS(run.err, "64 hexadecimal digits");
     CHECK_INT(start_with("", "--workers many").status, 2);
+    run = start_with(formatted("{listen: 'tcp://127.0.0.1:*', key_file: lost.key, log: {format: json},"
+                               " clients: [{name: a, access: full, key: '%064d'}]}",
+                               1),
+                     "");
+    CHECK_INT(run.status, 2);
+    CHECK_CONTAINS(member_text(must_parse(run.err), "message"), "lost.key: No such file");
     CHECK_CONTAINS(start_with("", "--listen 7000").err, "not tcp://HOST:PORT");
     CHECK_CONTAINS(start_with("", formatted("--state %s/%0100d", scratch_folder(), 0)).err, "limited to 93 bytes");
     CHECK(access(formatted("%s/state", scratch_folder()), F_OK) != 0);
@@ -187,8 +200,9 @@ static void a_missing_program_is_named(void)
 }
 
 TEST_MAIN(TEST(a_second_daemon_is_refused_and_harms_nothing), TEST(the_default_folder_is_made_and_found),
-          TEST(only_the_user_or_the_group_gets_in), TEST(bad_settings_are_refused_together),
-          TEST(beyond_loopback_needs_keys), TEST(the_shipped_file_shows_the_defaults),
-          TEST(logs_have_levels_and_can_be_json), TEST(systemd_hears_that_it_is_ready),
-          TEST(an_idle_daemon_never_wakes), TEST(a_private_daemon_outlives_its_thread_but_not_its_client),
+          TEST(status_names_a_relative_folder_in_full), TEST(only_the_user_or_the_group_gets_in),
+          TEST(bad_settings_are_refused_together), TEST(beyond_loopback_needs_keys),
+          TEST(the_shipped_file_shows_the_defaults), TEST(logs_have_levels_and_can_be_json),
+          TEST(systemd_hears_that_it_is_ready), TEST(an_idle_daemon_never_wakes),
+          TEST(a_private_daemon_outlives_its_thread_but_not_its_client),
           TEST(a_private_daemon_cleans_up_after_a_killed_game), TEST(a_missing_program_is_named))
