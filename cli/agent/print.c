@@ -151,8 +151,11 @@ static void print_cooldowns(const json_t *cooldowns)
 
 static void put_vector(buffer *out, const char *label, const json_t *vector)
 {
-    buffer_printf(out, "%s [%.7g, %.7g, %.7g]", label, json_number_value(json_array_get(vector, 0)),
-                  json_number_value(json_array_get(vector, 1)), json_number_value(json_array_get(vector, 2)));
+    buffer_printf(out, "%s [", label);
+    for (size_t i = 0; i < 3; i++) {
+        double rounded = round(json_number_value(json_array_get(vector, i)) * 100) / 100 + 0.0; /* Never -0. */
+        buffer_printf(out, "%.7g%s", rounded, i < 2 ? ", " : "]");
+    }
 }
 
 void print_agent(const json_t *result)

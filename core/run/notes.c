@@ -84,7 +84,8 @@ static void note_path(agent *self, node_index task)
 {
     const move *way = record_move(self->state, self->tree, self->nodes[task].lane);
     draft note = open_note(self, NOTE_PATH);
-    buffer_printf(note.out, "%s: to [%.7g, %.7g, %.7g]", name_of(self, task), way->goal.x, way->goal.y, way->goal.z);
+    buffer_printf(note.out, "%s: to ", name_of(self, task));
+    describe_position(way->goal, note.out);
     close_note(note);
 }
 

@@ -61,8 +61,8 @@ static void describe_task(const agent *self, node_index index, buffer *out)
     } else if (way && way->flags & MOVE_WAITING) {
         buffer_printf(out, "waits for its path");
     } else if (way) {
-        buffer_printf(out, "on a %s path to [%.7g, %.7g, %.7g]", way->flags & MOVE_PARTIAL ? "partial" : "complete",
-                      way->goal.x, way->goal.y, way->goal.z);
+        buffer_printf(out, "on a %s path to ", way->flags & MOVE_PARTIAL ? "partial" : "complete");
+        describe_position(way->goal, out);
     } else if (task_behaviours[task->kind]->by_game) {
         buffer_printf(out, "waits for the game's result");
     } else {

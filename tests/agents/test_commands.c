@@ -83,11 +83,12 @@ static void show_has_the_path_verdicts_keys_and_cooldowns(void)
 {
     scene stage = scene_start("guard");
     set_enemy(&stage, stage.bob);
+    MUST(stage.world, copse_set_position(stage.world, stage.bob, (copse_vec3){19.62718F, -0.001F, 0}));
     MUST(stage.world, copse_set_cooldown(stage.world, stage.bob, name(stage.world, "Hunt"), 8, false));
     tick(stage.world);
     CHECK_TEXT(output_of(&stage, "agent show w bob"),
                "bob (id 1), tree guard: in Idle for 0.0 s (tick 1)\n"
-               "at [0, 0, 0], facing [1, 0, 0]\n\n"
+               "at [19.63, 0, 0], facing [1, 0, 0]\n\n"
                "> selector\n"
                "    Chase (action)\n"
                "    | [true] blackboard Sees: Enemy is eve, must be set (aborts: both, observing)\n"

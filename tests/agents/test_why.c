@@ -214,15 +214,15 @@ static void does_path_exist(void)
     copse_world *world =
         attach(stage.client,
                (copse_world_def){.up = COPSE_UP_Y, .unit = COPSE_UNIT_M, .navs = {(const char *[]){"rooms"}, 1}});
-    MUST(world, copse_set_position(world, spawn(world, 1, "t", "bob"), (copse_vec3){1, 0, 1}));
+    MUST(world, copse_set_position(world, spawn(world, 1, "t", "bob"), (copse_vec3){1.23456F, -0.001F, 1}));
     ask(stage.client, "world.history", "{\"world\":\"w\",\"length\":2}");
     CHECK_CONTAINS(tick(world), "1 start move_to");
     json_t *history = must_request(stage.client, "agent.history", "{\"world\":\"w\",\"actor\":1}");
     CHECK_TEXT(lines_of(json_object_get(history, "decisions")), "1 start move_to\n1 path move_to: to [2, 0, 2]\n");
     CHECK_TEXT(
         why(&stage, ""),
-        "blocked Go: does_path_exist: no path from SelfActor [1, 0, 1] to Far [5, 0, 2]\n"
-        "blocked Dig: does_path_exist: a straight walk from SelfActor [1, 0, 1] to Near [2, 0, 2], must be none");
+        "blocked Go: does_path_exist: no path from SelfActor [1.23, 0, 1] to Far [5, 0, 2]\n"
+        "blocked Dig: does_path_exist: a straight walk from SelfActor [1.23, 0, 1] to Near [2, 0, 2], must be none");
 }
 
 static void check_cooldown(const char *decorator, const char *cause)

@@ -25,7 +25,8 @@ static void describe_end(const agent *self, const char *word, key_index key, buf
     vec3 at = {0};
     uint32_t slot;
     board_location(self, key, &at, &slot);
-    buffer_printf(out, " %s %s [%.7g, %.7g, %.7g]", word, self->tree->keys[key].name, at.x, at.y, at.z);
+    buffer_printf(out, " %s %s ", word, self->tree->keys[key].name);
+    describe_position(at, out);
 }
 
 static void describe(agent *self, const flat_item *item, buffer *out)

@@ -1,5 +1,7 @@
 #include "core/run/nodes/nodes.h"
 
+#include <math.h>
+
 const item_behaviour *const item_behaviours[NODE_KIND_COUNT] = {
     [DECORATOR_BLACKBOARD] = &blackboard_behaviour,
     [DECORATOR_CHECK_TAGS] = &check_tags_behaviour,
@@ -99,4 +101,14 @@ void describe_seconds(int64_t micros, buffer *out)
 {
     double seconds = (double)micros / (double)MICROS_PER_SECOND;
     buffer_printf(out, seconds < 100 ? "%.3g s" : "%.0f s", seconds);
+}
+
+static double to_hundredths(double value)
+{
+    return round(value * 100) / 100 + 0.0; /* The sum turns -0 into 0. */
+}
+
+void describe_position(vec3 at, buffer *out)
+{
+    buffer_printf(out, "[%.7g, %.7g, %.7g]", to_hundredths(at.x), to_hundredths(at.y), to_hundredths(at.z));
 }

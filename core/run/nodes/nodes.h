@@ -59,6 +59,8 @@ void item_describe(agent *self, const flat_item *item, buffer *out);
 /* Says what keeps the task from doing its work, if the engine can tell. */
 bool task_describe_obstacle(const agent *self, node_index index, buffer *out);
 void describe_seconds(int64_t micros, buffer *out);
+/* To a hundredth of the unit. A key's own value is not rounded, since decorators compare it. */
+void describe_position(vec3 at, buffer *out);
 
 /* ---- What one type lends to another ---- */
 
