@@ -1,5 +1,6 @@
 /* Finds the command, reads its options and prints help. */
 #include "cli/command.h"
+#include "core/base/array.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
 
@@ -31,14 +32,53 @@ static bool starts_with_word(const char *name, const char *word)
     return strncmp(name, word, length) == 0 && name[length] == ' ';
 }
 
+/* The order of the help. A name is a command, or a family whose commands have not come earlier. */
+static const struct section {
+    const char *heading;
+    const char *names[8];
+} sections[] = {
+    {"To begin with", {"check", "run", "status", "tree push", "view", "agent why"}},
+    {"Agents and their cooldowns", {"agent", "cooldown"}},
+    {"Trees", {"tree", "import", "schema"}},
+    {"Navigation", {"nav"}},
+    {"Worlds", {"world list", "world show", "world"}},
+    {"The daemon", {"top", "log", "metrics", "backup", "keygen"}},
+};
+
+static bool goes_by(const command *each, const char *name)
+{
+    return strcmp(each->name, name) == 0 || starts_with_word(each->name, name);
+}
+
+/* The first name in `sections` that the command goes by; NULL if there is none. */
+static const char *const *place_of(const command *each)
+{
+    for (const struct section *part = sections; part < sections + COUNT_OF(sections); part++)
+        for (const char *const *name = part->names; *name; name++)
+            if (goes_by(each, *name))
+                return name;
+    return NULL;
+}
+
+static void print_place(FILE *out, const char *const *place, const char *family)
+{
+    const command *each;
+    for (size_t i = 0; (each = command_at(i)); i++)
+        if (place_of(each) == place && (!family || goes_by(each, family)))
+            fprintf(out, "  %-16s %s\n", each->name, each->about);
+}
+
 /* With a `family`, such as "tree", only its commands. */
 static void print_commands(FILE *out, const char *family)
 {
-    fputs("usage: copse [--endpoint DIR|tcp://HOST:PORT] [--key FILE] COMMAND ...\n\n", out);
-    const command *each;
-    for (size_t i = 0; (each = command_at(i)); i++)
-        if (!family || starts_with_word(each->name, family))
-            fprintf(out, "  %-16s %s\n", each->name, each->about);
+    fprintf(out, "usage: copse [--endpoint DIR|tcp://HOST:PORT] [--key FILE] COMMAND ...\n%s", family ? "\n" : "");
+    for (const struct section *part = sections; part < sections + COUNT_OF(sections); part++) {
+        if (!family)
+            fprintf(out, "\n%s:\n", part->heading);
+        for (const char *const *name = part->names; *name; name++)
+            print_place(out, name, family);
+    }
+    print_place(out, NULL, family);
     fputs("\nDIR is the daemon's --state folder. COPSE_ENDPOINT and COPSE_KEY stand in for the two options.\n"
           "Exit status: 0 done, 1 the answer is no, 2 bad usage or a bad file, 3 no daemon.\n"
           "`copse COMMAND --help` gives a command's options and an example.\n",
@@ -82,6 +122,7 @@ static bool take_option(invocation *call, char ***words)
     bool takes_value = true;
     spelling near = {.wrong = name};
     spelling_offer(&near, "--endpoint");
+    spelling_offer(&near, "--key");
     for (int i = 0; call->command && i < COMMAND_MOST_OPTIONS && call->command->options[i].name; i++) {
         const command_option *option = &call->command->options[i];
         spelling_offer(&near, option->name);
@@ -164,6 +205,8 @@ static int run(char **words)
             puts("copse " COPSE_RELEASE);
             return EXIT_DONE;
         }
+        if (!is_option(*words) && words[1] && !is_option(words[1]))
+            return find_command(&call, (char *[]){words[1], words[2] ? words[2] : "--help", "--help", NULL});
         if (is_help(*words) || !is_option(*words)) {
             print_commands(stdout, NULL);
             return EXIT_DONE;

@@ -158,7 +158,7 @@ const command import_commands[] = {
      .operands = "PATH... -o DIR",
      .least_operands = 1,
      .most_operands = OPERANDS_ANY,
-     .about = "Turn Unreal behaviour tree assets into tree documents",
+     .about = "turn Unreal behaviour tree assets into tree documents",
      .example = "copse import Content/ -o trees/ --stubs game_ai.c",
      .options = {{"-o", "DIR", "the folder for the documents"},
                  {"--stubs", "FILE.c", "write a C skeleton of what the game must implement"},

@@ -25,8 +25,8 @@ static void await_daemon(const invocation *call, double seconds)
 
 static void print_worlds(const json_t *worlds)
 {
-    static const char *const headings[] = {"WORLD",   ">TICK", ">AGENTS",    ">SESSIONS", ">REVISION",
-                                           ">MEDIAN", ">P99",  ">SAVED AGO", NULL};
+    static const char *const headings[] = {"WORLD", ">TICK", ">AGENTS", ">SESSIONS", ">REVISION",
+                                           ">P50",  ">P99",  ">SAVED",  NULL};
     table rows = table_of(headings);
     const json_t *each;
     size_t index;

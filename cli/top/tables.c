@@ -112,7 +112,7 @@ static void put_session(table *rows, const json_t *session, const json_t *world)
 
 table top_session_table(const json_t *sample, const json_t *world)
 {
-    static const char *const headings[] = {"SESSION", "ROLE", "TRANSPORT", ">ATTACHED", "WORLD", NULL};
+    static const char *const headings[] = {"CLIENT", "ROLE", "TRANSPORT", ">ATTACHED", "WORLD", NULL};
     return table_of_lists(headings, sample, world, "sessions", put_session);
 }
 

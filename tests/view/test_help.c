@@ -1,6 +1,7 @@
 /* Every command's --help, and the bash completion that is made from it. */
 #include "tests/view/stage.h"
 
+#include <ctype.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ static void every_command_has_an_example_of_itself_and_is_completed(void)
     for (const char *name; *(name = strsep(&rest, "\n")); commands++) {
         shell_result help = shell("copse %s --help", name);
         CHECK_INT(help.status, 0);
+        CHECK(islower(strstr(help.out, "\n\n  ")[4]));
         CHECK_CONTAINS(help.out, formatted("\nexample:\n  copse %s", name));
         const char *space = strchrnul(name, ' '), *family = formatted("%.*s", (int)(space - name), name);
         CHECK_CONTAINS(families, formatted(" %s ", family));
@@ -36,6 +38,17 @@ static void every_command_has_an_example_of_itself_and_is_completed(void)
         CHECK(!*space || strstr(members, formatted("%s ", space)));
     }
     CHECK(commands >= 20);
+}
+
+static void the_help_begins_with_first_steps_and_lists_each_command_once(void)
+{
+    CHECK_CONTAINS(shell("copse --help").out, "\n\nTo begin with:\n  check ");
+    CHECK_TEXT(shell("copse --help | grep '^  ' | sort | uniq -d").out, "");
+    CHECK_CONTAINS(shell("copse help tree").out, "COMMAND ...\n\n  tree push ");
+    CHECK_CONTAINS(shell("copse help agent why").out, "usage: copse agent why ");
+    CHECK_CONTAINS(shell("copse help status").out, "usage: copse status ");
+    CHECK_INT(shell("copse help nonsense").status, 2);
+    CHECK_CONTAINS(shell("copse status --kye a").err, "did you mean \"--key\"");
 }
 
 static void options_and_their_choices_are_completed(void)
@@ -72,5 +85,6 @@ static void names_come_from_a_daemon_that_answers(void)
     kill(play.daemon->pid, SIGCONT);
 }
 
-TEST_MAIN(TEST(every_command_has_an_example_of_itself_and_is_completed), TEST(options_and_their_choices_are_completed),
+TEST_MAIN(TEST(the_help_begins_with_first_steps_and_lists_each_command_once),
+          TEST(every_command_has_an_example_of_itself_and_is_completed), TEST(options_and_their_choices_are_completed),
           TEST(names_come_from_a_daemon_that_answers))
