@@ -185,8 +185,18 @@ static bool aim_at_folder(copse_client *client, const char *folder, error *err)
     return (client->endpoint && client->address) || FAIL_MEMORY(err);
 }
 
+/* ZeroMQ would read "80x" as 80, and wrap a port that is too large. */
+static bool ends_in_port(const char *endpoint)
+{
+    const char *digits = strrchr(endpoint, ':') + 1;
+    unsigned long port = strtoul(digits, NULL, 10);
+    return !digits[strspn(digits, "0123456789")] && port && port <= UINT16_MAX;
+}
+
 static bool aim_at_tcp(copse_client *client, const char *endpoint, const char *key_path, error *err)
 {
+    if (!ends_in_port(endpoint))
+        return FAIL(err, ERROR_INVALID, "%s is not tcp://HOST:PORT", endpoint);
     if (key_path && !key_file_read(key_path, &client->keys, err))
         return false;
     if (key_path && !client->keys.has_daemon_key)

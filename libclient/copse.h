@@ -244,7 +244,8 @@ typedef struct copse_world_def {
     copse_name_list actions, conditions, services;
 } copse_world_def;
 
-/* After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. */
+/* After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
+ * some of the paths follow in the next ticks. */
 copse_status copse_attach(copse_client *client, const copse_world_def *def, copse_world **world);
 /* Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint. */
 copse_status copse_detach(copse_world *world);

@@ -148,8 +148,10 @@ static void welcome(live_world *world, session *made, request *asked, const char
     if (drives)
         updates_of_paths(&made->out.updates);
     const settings *chosen = world->set->chosen;
-    store_log(world->set->disk, made->client, world->name, "attach", "%s%s%s, at tick %llu",
-              session_role_names[made->role], *how ? ", " : "", how, (unsigned long long)world->figures.record.tick);
+    if (!made->read_only)
+        store_log(world->set->disk, made->client, world->name, "attach", "%s%s%s, at tick %llu",
+                  session_role_names[made->role], *how ? ", " : "", how,
+                  (unsigned long long)world->figures.record.tick);
     session_reply_with_page(world, made, asked,
                             json_pack("{sI sb ss ss sI sI}", "session", (json_int_t)made->token, "created", created,
                                       "up", up_axis_names[world->record.up], "unit",

@@ -28,21 +28,36 @@ size_t session_most_input(const settings *chosen, bool linked)
     return all_bytes(chosen, linked) > taken + LEAST_PAGE_BYTES ? all_bytes(chosen, linked) - taken : LEAST_PAGE_BYTES;
 }
 
+static void uncount_session(world_set *set, bool read_only)
+{
+    set->sessions--;
+    set->read_only_sessions -= read_only;
+}
+
+/* Counts it even if it fails. Those who only look get a quarter, so that they cannot keep games out. */
+static bool count_session(world_set *set, bool read_only, error *err)
+{
+    uint32_t most = set->chosen->most_sessions, most_read_only = most / 4 + (most % 4 != 0);
+    bool has_room = set->sessions++ < most;
+    if (read_only && set->read_only_sessions++ >= most_read_only)
+        return FAIL(err, ERROR_LIMIT, "the daemon is at its limit of %u sessions for read-only keys", most_read_only);
+    return has_room || FAIL(err, ERROR_LIMIT, "the daemon is at its limit of %u sessions", most);
+}
+
 session *session_open(live_world *world, const request *asked, session_role role, int socket, error *err)
 {
     world_set *set = world->set;
-    bool has_room = set->sessions++ < set->chosen->most_sessions;
+    bool has_room = count_session(set, asked->read_only, err);
     session *made = has_room ? calloc(1, sizeof *made) : NULL;
     if (!made) {
-        set->sessions--;
+        uncount_session(set, asked->read_only);
         if (socket >= 0)
             close(socket);
         if (has_room)
             error_set(err, ERROR_MEMORY, "out of memory");
-        else
-            error_set(err, ERROR_LIMIT, "the daemon is at its limit of %u sessions", set->chosen->most_sessions);
         return NULL;
     }
+    made->read_only = asked->read_only;
     made->token = set->instance >> TOKEN_OWN_BITS << TOKEN_OWN_BITS | random_token() % (UINT64_C(1) << TOKEN_OWN_BITS);
     made->role = role;
     snprintf(made->client, sizeof made->client, "%s", *asked->client ? asked->client : "unnamed");
@@ -90,8 +105,9 @@ static void remember_ending(world_set *set, uint64_t token, const error *why)
 void session_end(live_world *world, session *ending, const error *why)
 {
     error told;
-    store_log(world->set->disk, ending->client, world->name, "detach", "%s%s%s", session_role_names[ending->role],
-              why ? ": " : "", why ? why->text : "");
+    if (!ending->read_only)
+        store_log(world->set->disk, ending->client, world->name, "detach", "%s%s%s", session_role_names[ending->role],
+                  why ? ": " : "", why ? why->text : "");
     if (why) {
         error_set(&told, why->code == ERROR_NO_DAEMON ? why->code : ERROR_SESSION_ENDED,
                   "the session of world \"%s\" has ended: %s", world->name, why->text);
@@ -108,7 +124,7 @@ void session_end(live_world *world, session *ending, const error *why)
         place = &(*place)->next;
     *place = ending->next;
     pthread_mutex_unlock(&world->lock);
-    world->set->sessions--;
+    uncount_session(world->set, ending->read_only);
     buffer_free(&ending->out.updates.bytes);
     free(ending);
 }

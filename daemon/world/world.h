@@ -34,7 +34,7 @@ struct world_set {
     uint64_t instance; /* The high bits of this run's session tokens. */
     uint32_t cores;
     _Atomic uint64_t revision_notices;
-    _Atomic uint32_t sessions, awake_worlds;
+    _Atomic uint32_t sessions, read_only_sessions, awake_worlds;
     atomic_bool stopping;
 
     pthread_mutex_t lock;
@@ -51,6 +51,7 @@ typedef struct session {
     struct session *next;
     uint64_t token;
     session_role role;
+    bool read_only; /* By its key. It stays out of the log, from which it could push all else. */
     char client[LIMIT_NAME_BYTES + 1];
     int64_t since;
     bool linked; /* It lasts as long as `link`, or else as `connection`. */

@@ -72,7 +72,7 @@ static void a_read_only_key_may_look_and_nothing_else(void)
 {
     const char *folder = scratch_folder(), *own = shell("copse keygen %s/copsed.key", folder).out;
     const char *limited = shell("copse keygen %s/viewer.key --daemon-key %.64s", folder, own).out;
-    game playing = game_start(formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
+    game playing = game_start(formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\nlimits: {sessions: 4}\n"
                                         "clients: [{name: viewer, key: %.64s, access: read_only}]",
                                         limited),
                               (copse_world_def){0});
@@ -89,7 +89,25 @@ static void a_read_only_key_may_look_and_nothing_else(void)
     CHECK_INT(key(world, guard, "Health").integer, 100);
     CHECK_INT(copse_name_of(world, "Unheard"), 0);
     CHECK_FAILS(viewer, copse_sync(world, true), COPSE_ERR_DENIED, "read-only");
+    copse_world *second;
+    CHECK_FAILS(viewer, try_attach(viewer, READER, &second), COPSE_ERR_LIMIT, "1 sessions for read-only keys");
+    attach(playing.client, READER);
     CHECK_INT(copse_detach(world), COPSE_OK);
+    attach(viewer, READER);
+    must_push(playing.client, "{tree: later, root: {type: selector, children: [{type: wait}]}}");
+    const char *log = daemon_cli(playing.daemon, "log").out;
+    CHECK(strstr(log, "reader") && !strstr(log, "viewer"));
+}
+
+static void an_endpoint_must_end_in_a_port(void)
+{
+    copse_client *client = daemon_connect(daemon_start("listen: tcp://127.0.0.1:*"), NULL), *other;
+    const char *endpoint = json_string_value(json_object_get(must_request(client, "status", NULL), "listen"));
+    long wrapping = strtol(strrchr(endpoint, ':') + 1, NULL, 10) + UINT16_MAX + 1;
+    CHECK_INT(try_connect((copse_client_def){.endpoint = formatted("%sx", endpoint)}, &other), COPSE_ERR_INVALID);
+    CHECK_INT(try_connect((copse_client_def){.endpoint = formatted("tcp://127.0.0.1:%ld", wrapping)}, &other),
+              COPSE_ERR_INVALID);
+    CHECK_INT(try_connect((copse_client_def){.endpoint = endpoint}, &other), COPSE_OK);
 }
 
 static void wait_for_a_round(copse_world *world)
@@ -260,7 +278,7 @@ static void worlds_tick_at_once_on_shared_workers(void)
 
 TEST_MAIN(TEST(writers_follow_the_driver_in_order_of_name), TEST(a_writer_hears_of_inputs_that_came_too_late),
           TEST(each_role_keeps_to_its_part), TEST(a_read_only_key_may_look_and_nothing_else),
-          TEST(a_second_driver_is_refused_by_name_unless_it_takes_over),
+          TEST(an_endpoint_must_end_in_a_port), TEST(a_second_driver_is_refused_by_name_unless_it_takes_over),
           TEST(a_slow_driver_loses_its_session_and_the_tick_completes), TEST(a_killed_driver_leaves_nothing_behind),
           TEST(a_game_learns_that_its_daemon_has_gone), TEST(sessions_and_worlds_have_limits),
           TEST(worlds_tick_at_once_on_shared_workers))
