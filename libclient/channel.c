@@ -143,7 +143,8 @@ static copse_status fail_for_ending(const channel *line)
         return client_fail(client, COPSE_ERR_DENIED, "the handshake with %s failed: %s", where,
                            client->keys.has_daemon_key ? "is daemon_key its public key, and is it encrypted at all?"
                                                        : "does it need a key file?");
-    return client_fail(client, COPSE_ERR_NO_DAEMON, "the daemon at %s has gone away", where);
+    return client_fail(client, COPSE_ERR_NO_DAEMON, "the daemon at %s has gone away%s", where,
+                       client_folder(client) ? "" : ", or closed the connection after heartbeat_seconds of silence");
 }
 
 static copse_status check_size(copse_client *client, size_t header_size, size_t bytes_size)
