@@ -69,6 +69,16 @@ static void the_tree_and_the_map_pan_and_zoom(browser *chromium)
     browser_await(chromium, pixel_at("#crowd", -0.1), "255,122,112,255");
 }
 
+/* A later observer runs after the page's own, in the same frame. */
+static void agents_keep_to_the_ground_in_the_frame_of_a_resize(browser *chromium)
+{
+    browser_value(chromium, "($('#map-surface').style.marginBottom = '100px', new ResizeObserver(() => {"
+                            " window.sizes ||= [$('#crowd').height, $('#map-surface').clientHeight];"
+                            " }).observe($('#map-surface')))");
+    browser_await(chromium, "Boolean(window.sizes)", "true");
+    CHECK_TEXT(browser_value(chromium, "sizes[0] - sizes[1]"), "0");
+}
+
 static void the_legend_picks_out_a_task(browser *chromium)
 {
     browser_click(chromium, "#legend [title=Flee]");
@@ -144,6 +154,7 @@ static void a_designer_visits_the_page(void)
     a_click_on_a_node_asks_why(chromium);
     the_tree_and_the_map_pan_and_zoom(chromium);
     the_legend_picks_out_a_task(chromium);
+    agents_keep_to_the_ground_in_the_frame_of_a_resize(chromium);
     it_follows_the_game_unless_frozen(chromium, &play);
     search_finds_ids_and_names(chromium);
     the_page_outlasts_the_daemon(chromium, &play);

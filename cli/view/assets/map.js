@@ -30,7 +30,7 @@ export class WorldMap {
   #hovered = null;
   #isFitted = false;
   #isCameraNew = false;
-  #isFrameDue = false;
+  #dueFrame = 0;
   #meter = { since: 0, frames: 0 };
 
   // `select` gets the id of a clicked agent.
@@ -92,7 +92,10 @@ export class WorldMap {
   cameraResized() {
     if (!this.camera.isMoved) this.fit();
     this.ground.paint();
+    // The next frame would be too late: this one would show the old picture, stretched.
     this.redraw();
+    cancelAnimationFrame(this.#dueFrame);
+    this.#frame(performance.now());
   }
 
   clicked(x, y) {
@@ -101,9 +104,7 @@ export class WorldMap {
   }
 
   redraw() {
-    if (this.#isFrameDue) return;
-    this.#isFrameDue = true;
-    requestAnimationFrame((now) => this.#frame(now));
+    this.#dueFrame ||= requestAnimationFrame((now) => this.#frame(now));
   }
 
   #refresh() {
@@ -167,7 +168,8 @@ export class WorldMap {
     const pen = clearCanvas(byId('crowd'), camera);
     const radius = this.#paintActors(pen);
     if (selected >= 0) this.#paintSelection(pen, selected, radius);
-    this.#isFrameDue = this.#isCameraNew = false;
+    this.#dueFrame = 0;
+    this.#isCameraNew = false;
     const isMetered = !byId('frame-rate').hidden;
     if (isMetered) this.#countFrame(now);
     if (isGliding || isMetered) this.redraw();
