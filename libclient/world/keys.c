@@ -227,6 +227,8 @@ copse_status copse_clear_key(copse_world *world, copse_actor actor, copse_name k
     key_place place;
     if (!find_key(world, actor, key, true, &place))
         return copse_error_status(world->client);
+    if (place.key->type == KEY_ACTOR)
+        return write_bits(world, actor, place, 0, sizeof(actor_ref));
     return write_key(world, actor, place, (key_value){.type = place.key->type, .cleared = true, .vector = {0}});
 }
 
