@@ -35,13 +35,14 @@ PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
 CLIENT = $(BUILD)/lib/libcopse.a
 EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav core)
 
-.PHONY: all everything demo test bench clean print-cflags print-cxxflags
+.PHONY: all examples everything demo test bench clean print-cflags print-cxxflags
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS) $(CLIENT) $(BUILD)/lib/libcopse.so
-everything: all $(SUITES) $(EXAMPLES) $(BENCHMARKS)
+examples: $(EXAMPLES)
+everything: all examples $(SUITES) $(BENCHMARKS)
 
 demo:
 	@scripts/packages build
