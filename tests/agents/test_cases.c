@@ -42,15 +42,19 @@ static void traced_cases_pass_and_can_be_explained(void)
     static glob_t files;
     REQUIRE(glob("tests/conformance/cases/*.yaml", 0, NULL, &files) == 0);
     suite_defer(free_files, &files);
-    game playing = game_start(NULL, (copse_world_def){0});
-    ask(playing.client, "world.history", "{\"world\":\"w\",\"length\":8}");
-    REQUIRE(copse_detach(playing.world) == COPSE_OK);
+    /* A temporary daemon does not wait for the disk, which would take longer than all the rest. */
+    copse_client *client;
+    REQUIRE(!try_connect((copse_client_def){.private_daemon = true}, &client));
+    const char *folder = text_in(must_request(client, "status", NULL), "state");
+    copse_world *world = attach(client, (copse_world_def){0});
+    ask(client, "world.history", "{\"world\":\"w\",\"length\":8}");
+    REQUIRE(copse_detach(world) == COPSE_OK);
     for (size_t i = 0; i < files.gl_pathc; i++) {
-        shell_result ran = daemon_cli(playing.daemon, "run --world w %s", files.gl_pathv[i]);
+        shell_result ran = shell("copse --endpoint %s run --world w %s", folder, files.gl_pathv[i]);
         CHECK_TEXT(ran.status ? ran.err : "", "");
-        json_t *agents = json_object_get(must_request(playing.client, "agent.list", "{\"world\":\"w\"}"), "agents");
+        json_t *agents = json_object_get(must_request(client, "agent.list", "{\"world\":\"w\"}"), "agents");
         for (size_t k = 0; k < json_array_size(agents); k++)
-            check_agent(playing.client, text_in(json_array_get(agents, k), "actor_id"));
+            check_agent(client, text_in(json_array_get(agents, k), "actor_id"));
     }
 }
 
