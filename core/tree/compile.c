@@ -122,7 +122,8 @@ static bool is_inside_tree(const compiler *state, node_index node, name_id tree)
     return false;
 }
 
-/* Below the task `at.parent`, unless that is inside the tree (B75). If it `starts`, the task will run this one. */
+/* Below the task `at.parent`, unless that is a dynamic one inside the tree (B75). If it `starts`, the task will run
+ * this one. */
 static bool add_subtree(compiler *state, const char *name, site at, bool starts)
 {
     at.tree = tree_set_find(state->def->trees, name);
@@ -130,7 +131,8 @@ static bool add_subtree(compiler *state, const char *name, site at, bool starts)
     at.is_root = true;
     if (!at.tree_name)
         return false;
-    if (!at.tree || is_inside_tree(state, at.parent, at.tree_name))
+    bool is_dynamic = state->nodes.items[at.parent].kind == TASK_RUN_BEHAVIOR_DYNAMIC;
+    if (!at.tree || (is_dynamic && is_inside_tree(state, at.parent, at.tree_name)))
         return true;
     if (!tree_keys_fit(state->def->top, at.tree, state->err))
         return false;
