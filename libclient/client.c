@@ -99,11 +99,6 @@ int64_t client_deadline(const copse_client *client)
     return clock_micros(CLOCK_MONOTONIC) + (int64_t)client->timeout_ms * 1000;
 }
 
-const char *client_name(const copse_client *client)
-{
-    return client->name;
-}
-
 const char *client_folder(const copse_client *client)
 {
     return client->endpoint && !endpoint_is_tcp(client->endpoint) ? client->endpoint : NULL;

@@ -18,7 +18,6 @@ copse_status client_read_def(copse_client *client, const char *type_name, const 
 
 /* When a wait that starts now must end, in microseconds of CLOCK_MONOTONIC. */
 int64_t client_deadline(const copse_client *client);
-const char *client_name(const copse_client *client);
 /* The daemon's state folder; NULL over TCP. */
 const char *client_folder(const copse_client *client);
 

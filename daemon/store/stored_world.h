@@ -37,9 +37,8 @@ typedef void world_visitor(void *context, const char *name, const world_record *
 
 /* In order of name, damaged ones too. */
 bool store_each_world(store *disk, world_visitor *visit, void *context, error *err);
-/* These two wait for the disk. They are for a world that has no stored_world, or whose stored_world is freed next. */
+/* Waits for the disk. It is for a world that has no stored_world, or whose stored_world is freed next. */
 bool store_remove_world(store *disk, const char *name, error *err);
-bool store_pin_world(store *disk, const char *name, uint64_t pin, error *err);
 
 /* ---- A loaded world's side of the store. It remembers what is on disk, so that only changes are written. ---- */
 

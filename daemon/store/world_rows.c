@@ -220,37 +220,17 @@ bool store_each_world(store *disk, world_visitor *visit, void *context, error *e
     return sql_close(&db, err);
 }
 
-typedef struct world_change {
-    const char *name;
-    uint64_t pin;
-} world_change;
-
-static int64_t id_of_existing(sql *db, const char *name)
-{
-    int64_t id = world_id(db, name);
-    if (!id)
-        (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", name);
-    return id;
-}
-
 static void write_removal(sql *db, void *context)
 {
-    world_delete(db, id_of_existing(db, ((const world_change *)context)->name));
+    const char *name = *(const char **)context;
+    int64_t id = world_id(db, name);
+    if (id)
+        world_delete(db, id);
+    else
+        (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", name);
 }
 
 bool store_remove_world(store *disk, const char *name, error *err)
 {
-    return store_write(disk, write_removal, &(world_change){.name = name}, err);
-}
-
-static void write_pin(sql *db, void *context)
-{
-    const world_change *change = context;
-    sql_run(db, "UPDATE worlds SET pin = ? WHERE id = ?",
-            WITH(WHOLE(change->pin), WHOLE(id_of_existing(db, change->name))));
-}
-
-bool store_pin_world(store *disk, const char *name, uint64_t pin, error *err)
-{
-    return store_write(disk, write_pin, &(world_change){name, pin}, err);
+    return store_write(disk, write_removal, &name, err);
 }
