@@ -15,7 +15,7 @@ bool actors_fail_stale(actor_ref actor, error *err)
 
 const char *actors_name(const actor_table *actors, uint32_t slot)
 {
-    const actor_extra *extra = actors->bodies[slot].extra;
+    const actor_extra *extra = actors_extra(actors, slot);
     return extra && extra->name ? extra->name : "";
 }
 
@@ -92,6 +92,15 @@ static void free_extra(actor_extra *extra)
     free(extra);
 }
 
+static bool reach_extra(actor_table *actors, uint32_t slot)
+{
+    if (!ARRAY_RESERVE(actors->extras, (size_t)slot + 1))
+        return false;
+    while (actors->extras.count <= slot)
+        actors->extras.items[actors->extras.count++] = NULL;
+    return true;
+}
+
 static bool make_extra(span name, name_id class_name, actor_extra **extra)
 {
     *extra = NULL;
@@ -121,7 +130,7 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     actor_extra *extra;
     if (!make_room(actors) || !id_index_reserve(&actors->by_id, ID_COLUMN(actors->bodies)) ||
         (name.size && !map_reserve(&actors->by_name, (size_t)actors->by_name.count + 1)) ||
-        !make_extra(name, class_name, &extra))
+        ((name.size || class_name) && !reach_extra(actors, slot)) || !make_extra(name, class_name, &extra))
         return FAIL_MEMORY(err);
     if (slot == actors->slots) {
         if (slot % 64 == 0)
@@ -130,16 +139,18 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
             actors->page_changes[slot / ACTORS_PER_PAGE] = 0;
         actors->positions[slot + 1] = actors->forwards[slot + 1] = (vec3){0};
         actors->slots++;
-    } else if (actors->bodies[slot].extra) {
+    } else if (actors_extra(actors, slot)) {
         uint64_t old_name = hash_add_span(0, span_of(actors_name(actors, slot)));
         if (map_get(&actors->by_name, old_name) == slot)
             map_remove(&actors->by_name, old_name);
-        free_extra(actors->bodies[slot].extra);
+        free_extra(actors_extra(actors, slot));
     }
-    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT, 0};
+    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT};
     if (name.size && !actor_is_live(actors, last_named(actors, name)))
         map_put(&actors->by_name, hash_add_span(0, name), slot);
-    actors->bodies[slot] = (actor_body){.extra = extra};
+    actors->bodies[slot] = (actor_body){0};
+    if (slot < actors->extras.count)
+        actors->extras.items[slot] = extra;
     actors->positions[slot] = nowhere;
     actors->forwards[slot] = (vec3){0};
     bits_add(actors->empty, slot);
@@ -176,8 +187,7 @@ bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
         (def->class_name && !world_check_name(world, def->class_name, err)) ||
         !prepare_slot(world, actor, def->name, def->class_name, err))
         return false;
-    actor_body *body = &actors->bodies[actor.slot];
-    *body = (actor_body){def->id, def->radius, def->half_height, body->extra};
+    actors->bodies[actor.slot] = (actor_body){def->id, def->radius, def->half_height};
     actors->rows[actor.slot].generation = actor.generation;
     actors->positions[actor.slot] = def->position;
     actors->forwards[actor.slot] = def->forward;
@@ -200,7 +210,8 @@ void actors_remove(actor_table *actors, uint32_t slot)
 void actors_free(actor_table *actors)
 {
     for (uint32_t slot = 0; slot < actors->slots; slot++)
-        free_extra(actors->bodies[slot].extra);
+        free_extra(actors_extra(actors, slot));
+    ARRAY_FREE(actors->extras);
     free(actors->rows);
     free(actors->positions);
     free(actors->forwards);
@@ -271,13 +282,12 @@ static actor_extra *extra_to_change(actor_table *actors, actor_ref actor, error 
 {
     if (!actors_check(actors, actor, err))
         return NULL;
-    actor_body *body = &actors->bodies[actor.slot];
-    if (!body->extra)
-        body->extra = calloc(1, sizeof *body->extra);
-    if (!body->extra)
+    if (!actors_extra(actors, actor.slot) && reach_extra(actors, actor.slot))
+        actors->extras.items[actor.slot] = calloc(1, sizeof(actor_extra));
+    if (!actors_extra(actors, actor.slot))
         FAIL_MEMORY(err);
     note_change(actors, actor.slot, CHANGED_BODIES);
-    return body->extra;
+    return actors_extra(actors, actor.slot);
 }
 
 bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t count, error *err)
@@ -344,12 +354,13 @@ bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *e
     if (!actors_check(actors, actor, err))
         return false;
     const actor_body *body = &actors->bodies[actor.slot];
+    const actor_extra *extra = actors_extra(actors, actor.slot);
     *found = (sim_actor){body->id,
                          span_of(actors_name(actors, actor.slot)),
                          actors->positions[actor.slot],
                          actors->forwards[actor.slot],
                          body->radius,
                          body->half_height,
-                         body->extra ? body->extra->class_name : 0};
+                         extra ? extra->class_name : 0};
     return true;
 }

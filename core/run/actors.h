@@ -14,8 +14,7 @@ enum actor_change { CHANGED_BODIES = 1 << 0, CHANGED_POSITIONS = 1 << 1, CHANGED
 
 typedef struct actor_row {
     uint32_t generation;
-    uint32_t agent;   /* Its seat (chunk.h), or NO_AGENT. */
-    uint32_t program; /* That agent's, so that an input can be checked without a look at its chunk. */
+    uint32_t agent; /* Its seat (chunk.h), or NO_AGENT. */
 } actor_row;
 
 /* Most actors have none of this. */
@@ -28,15 +27,15 @@ typedef struct actor_extra {
 typedef struct actor_body {
     uint64_t id;
     float radius, half_height;
-    actor_extra *extra;
 } actor_body;
 
 typedef struct actor_table {
     actor_row *rows;
     vec3 *positions, *forwards; /* An empty slot's position is NaN, which is in no cone. */
     actor_body *bodies;
-    uint64_t *empty;       /* A bit for each slot. */
-    uint8_t *page_changes; /* actor_change bits since the last snapshot. */
+    ARRAY(actor_extra *) extras; /* It reaches only as far as it is needed. */
+    uint64_t *empty;             /* A bit for each slot. */
+    uint8_t *page_changes;       /* actor_change bits since the last snapshot. */
     uint32_t slots, capacity, count;
     id_index by_id;
     map by_name, class_parents;
@@ -47,6 +46,12 @@ static inline bool actor_is_live(const actor_table *actors, actor_ref actor)
 {
     return actor.slot < actors->slots && actors->rows[actor.slot].generation == actor.generation &&
            actor.generation < GENERATION_EMPTY;
+}
+
+/* May be NULL. */
+static inline actor_extra *actors_extra(const actor_table *actors, uint32_t slot)
+{
+    return slot < actors->extras.count ? actors->extras.items[slot] : NULL;
 }
 
 static inline uint64_t actor_ref_bits(actor_ref actor)

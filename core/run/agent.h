@@ -23,14 +23,15 @@ typedef struct agent {
 
     /* A check without an answer parks the agent: what it has done is undone, and once the game has answered it runs
      * again from the start of its tick. Until it is unwound, all checks are false. */
-    bool parked, was_parked;
+    bool parked;
     tick_question question;
-    uint32_t first_input, answer_cursor;
+    uint32_t first_input, next_input, answer_cursor;
     item_index updating;        /* The custom observer whose answer may have been asked ahead. */
     sim_evaluation *evaluation; /* Where the answers come from outside a tick. */
     uint8_t answers_used;
     bool recalls; /* Checks repeat their last answers. One that has none counts as true, and sets `guessed`. */
     bool guessed;
+    bool polls;   /* While it is scheduled: it has a poll so far. */
     int64_t wake; /* While it is scheduled: the earliest deadline so far, on its own clock. */
 } agent;
 
@@ -60,8 +61,8 @@ static inline void agent_open_record(agent *self, const sim *world, seat at, con
     self->has_controller = !(state->flags & AGENT_NO_CONTROLLER);
     self->traced = world->traces_all ||
                    (world->traced.count && map_get(&world->traced, actor_ref_bits(state->actor)) != MAP_MISSING);
-    self->parked = self->was_parked = self->recalls = false;
-    self->first_input = self->answer_cursor = NO_INPUT;
+    self->parked = self->recalls = false;
+    self->first_input = self->next_input = self->answer_cursor = NO_INPUT;
     self->updating = NO_ITEM;
     self->evaluation = NULL;
 }
@@ -206,6 +207,8 @@ void agent_stop(agent *self);
 void agent_visit(agent *self);
 /* B59: the answer, before `invert`. */
 bool agent_ask(agent *self, const flat_item *check);
+/* While it is scheduled: has the check asked in every tick. */
+void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer);
 
 /* ---- notes.c: what a traced agent decides, in words ---- */
 

@@ -29,7 +29,7 @@ typedef enum input_kind {
     INPUT_SUBTREE,
     INPUT_PUBLISH,
     INPUT_ANSWER,        /* To the next question that the agent asks. */
-    INPUT_POLLED_ANSWER, /* To the update of `item`, asked ahead. */
+    INPUT_POLLED_ANSWER, /* To the update of `item`, asked ahead. The value is the place of its poll. */
 } input_kind;
 
 /* A key's bytes as they lie in a record. In an input, a text is a piece in the world's `input_texts`. */
@@ -53,14 +53,14 @@ typedef struct given_answer {
     uint8_t kind, agent;
     bool answer;
     item_index item;
+    uint32_t poll; /* Its place among the chunk's. */
 } given_answer;
 
 /* A custom observer that is asked in every tick without a visit, as long as the answer changes nothing. */
 typedef struct poll_watch {
     item_index item; /* NO_ITEM once its agent has been woken. */
     uint8_t agent;
-    uint8_t quiet_answer : 2; /* 0 or 1; or POLL_ALWAYS_WAKES. */
-    uint8_t answer : 1;
+    uint8_t quiet_answer; /* 0 or 1; or POLL_ALWAYS_WAKES. */
 } poll_watch;
 
 enum { POLL_ALWAYS_WAKES = 2 };
@@ -114,10 +114,12 @@ typedef struct chunk {
     bool roster_changed;
     bool disordered; /* The segments are not in the agents' order. */
     bool has_new_boards;
-    bool failed; /* Memory ran out. */
+    bool shares_polls; /* Some agent has had more than one. */
+    bool failed;       /* Memory ran out. */
     /* The usual chunk has all its events from one pass, and leaves them with the worker, whose memory is warm. */
     lent_events lent;
     uint64_t disturbed[CHUNK_WORDS];     /* Woken by something that may change what their observers ask. */
+    uint64_t rewound[CHUNK_WORDS];       /* Parked, with writes of the driver taken back from its copy of their keys. */
     ARRAY(tick_question) poll_questions; /* One for each poll. */
     uint32_t asked_polls;                /* The first so many polls are in the open round. */
     size_t first_answer;
@@ -163,8 +165,8 @@ static inline void chunk_set_wake(chunk *agents, uint32_t agent, int64_t time)
     agents->next_wake = time < agents->next_wake ? time : agents->next_wake;
 }
 
-/* These have the agent visited in the next run. A needless visit changes nothing. The first is for a cause that leaves
- * its keys and observers as they are. */
+/* These have the agent visited in the next run. A needless visit changes nothing. The first is for a cause that cannot
+ * change what its polls ask, or the keys that the driver sees in them. */
 static inline void chunk_nudge(chunk *agents, uint32_t agent)
 {
     bits_add(agents->woken, agent);

@@ -13,7 +13,7 @@ static inline agent_input *enqueue(sim *world, seat at, input_kind kind, name_id
         .kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = at.home->last_input};
     at.home->last_input = world->inputs.count++;
     at.home->input_count++;
-    if (kind == INPUT_FINISH)
+    if (kind == INPUT_FINISH || kind == INPUT_KEY)
         chunk_nudge(at.home, at.place);
     else
         chunk_rouse(at.home, at.place);
@@ -76,12 +76,12 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     seat at;
     if (!world_find_agent(world, actor, &at, err))
         return false;
-    const program *tree = world_program(world, world->actors.rows[actor.slot].program);
+    const program *tree = seat_program(world, at);
     key_index index = program_use(tree, key)->key;
     if (index == KEY_NONE || !check_value(tree, index, value, err)) {
         if (by_driver) { /* Its copy of the blackboard holds the refused value. */
             roster_new_board(at);
-            at.home->next_wake = 0;
+            chunk_rouse(at.home, at.place);
         }
         return index == KEY_NONE &&
                FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", tree->tree_text, world_text(world, key));
@@ -91,10 +91,13 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     if (!input)
         return FAIL_MEMORY(err);
     input->from_other = !by_driver;
+    if (!by_driver || tree->keys_end_polls)
+        chunk_rouse(at.home, at.place);
     raw_from_value(&input->value, type, value, &world->input_texts);
     if (!key_holds_text(type) || check_stored_text(world, input, err))
         return true;
     input->kind = INPUT_CANCELLED;
+    chunk_rouse(at.home, at.place);
     return false;
 }
 

@@ -38,7 +38,7 @@ static bool install(sim *world, seat at, uint32_t number, const record *state)
     world->programs.entries.items[number].agents++;
     if (own->program != number)
         home->sole_program = 0;
-    own->program = world->actors.rows[state->actor.slot].program = number;
+    own->program = number;
     memcpy(seat_record(at), state, bytes);
     home->changed = true;
     chunk_rouse(home, at.place);

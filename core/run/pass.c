@@ -66,9 +66,9 @@ static void find_woken(const sim *world, chunk *home, workspace *space)
         choose_polls(home);
 }
 
-static void add_answer(chunk *home, input_kind kind, uint32_t place, item_index item, bool answer)
+static inline void add_answer(chunk *home, input_kind kind, uint32_t place, item_index item, uint32_t poll, bool answer)
 {
-    home->failed |= !ARRAY_PUSH(home->answers, (given_answer){(uint8_t)kind, (uint8_t)place, answer, item});
+    home->failed |= !ARRAY_PUSH(home->answers, (given_answer){(uint8_t)kind, (uint8_t)place, answer, item, poll});
     bits_add(home->woken, place);
 }
 
@@ -77,35 +77,37 @@ static bool read_answer(const uint8_t *answers, size_t index)
     return answers && ((const volatile uint8_t *)answers)[index];
 }
 
+static void take_poll(chunk *home, poll_watch *poll, bool answer)
+{
+    add_answer(home, INPUT_POLLED_ANSWER, poll->agent, poll->item, (uint32_t)(poll - home->polls.items), answer);
+    poll->item = NO_ITEM;
+}
+
 static void take_answers(chunk *home, const uint8_t *answers)
 {
     poll_watch *polls = home->polls.items;
-    bool any_woken = false;
-    for (uint32_t i = 0; i < home->asked_polls; i++) {
-        polls[i].answer = read_answer(answers, home->first_answer + i);
-        if (polls[i].answer != polls[i].quiet_answer) {
-            bits_add(home->woken, polls[i].agent);
-            any_woken = true;
-        }
+    size_t first = home->first_answer;
+    for (uint32_t i = 0, count = home->asked_polls; i < count; i++) {
+        bool answer = read_answer(answers, first + i);
+        if (answer != polls[i].quiet_answer)
+            take_poll(home, &polls[i], answer);
     }
-    for (uint32_t i = 0; any_woken && i < home->asked_polls; i++) {
-        if (!bits_has(home->woken, polls[i].agent))
-            continue;
-        add_answer(home, INPUT_POLLED_ANSWER, polls[i].agent, polls[i].item, polls[i].answer);
-        polls[i].item = NO_ITEM;
-    }
+    for (uint32_t i = 0; home->shares_polls && i < home->asked_polls; i++)
+        if (polls[i].item != NO_ITEM && bits_has(home->woken, polls[i].agent))
+            take_poll(home, &polls[i], polls[i].quiet_answer);
     for (uint32_t i = 0; i < home->parked.count; i++)
-        add_answer(home, INPUT_ANSWER, home->parked.items[i].agent, NO_ITEM,
+        add_answer(home, INPUT_ANSWER, home->parked.items[i].agent, NO_ITEM, 0,
                    read_answer(answers, home->first_answer + home->asked_polls + i));
     home->asked_polls = home->parked.count = 0;
 }
 
-static inline void put_first(workspace *space, const agent_input *input)
+/* The caller fills in the rest. */
+static inline agent_input *put_first(workspace *space, uint8_t place)
 {
-    agent_input *copy = &space->inputs.items[space->inputs.count];
-    *copy = *input;
-    copy->link = space->first_inputs[input->agent];
-    space->first_inputs[input->agent] = space->inputs.count++;
+    agent_input *input = &space->inputs.items[space->inputs.count];
+    input->link = space->first_inputs[place];
+    space->first_inputs[place] = space->inputs.count++;
+    return input;
 }
 
 /* Each woken agent gets a chain of its inputs, in order, and then of its answers. */
@@ -118,15 +120,24 @@ static void list_visits(const sim *world, chunk *home, workspace *space)
     }
     memset(space->first_inputs, 0xFF, sizeof space->first_inputs);
     for (uint32_t i = home->answers.count; i--;) {
-        given_answer given = home->answers.items[i];
-        if (bits_has(home->woken, given.agent))
-            put_first(space, &(agent_input){.kind = given.kind,
-                                            .agent = given.agent,
-                                            .detail = given.answer ? RESULT_SUCCESS : RESULT_FAILURE,
-                                            .item = given.item});
+        const given_answer *given = &home->answers.items[i];
+        if (!bits_has(home->woken, given->agent))
+            continue;
+        agent_input *input = put_first(space, given->agent);
+        input->kind = given->kind;
+        input->detail = given->answer ? RESULT_SUCCESS : RESULT_FAILURE;
+        input->item = given->item;
+        input->value.words[0] = given->poll;
     }
-    for (uint32_t at = home->last_input, left = home->input_count; left--; at = world->inputs.items[at].link)
-        put_first(space, &world->inputs.items[at]);
+    for (uint32_t at = home->last_input, left = home->input_count; left--; at = world->inputs.items[at].link) {
+        const agent_input *queued = &world->inputs.items[at];
+        if (!bits_has(home->woken, queued->agent))
+            continue;
+        agent_input *input = put_first(space, queued->agent);
+        uint32_t link = input->link;
+        *input = *queued;
+        input->link = link;
+    }
     BITS_EACH (place, word, CHUNK_WORDS, home->woken[word] & home->present[word]) {
         seat at = {home, place};
         space->planned.items[space->planned.count++] =
@@ -152,6 +163,11 @@ static inline void prefetch_actor(const actor_table *actors, uint32_t slot)
 static inline void prefetch_targets(const sim *world, const workspace *space, const planned_visit *visit)
 {
     const program *tree = visit->tree;
+    if (tree->asks) { /* It may be long since the scan read them. */
+        prefetch(&world->actors.positions[visit->state->actor.slot]);
+        prefetch(&world->actors.forwards[visit->state->actor.slot]);
+        prefetch(&world->actors.rows[visit->state->actor.slot]);
+    }
     for (uint32_t i = 0; i < tree->target_count; i++)
         prefetch_actor(&world->actors, *(const uint32_t *)record_at(visit->state, tree->target_offsets[i]));
     prefetch_actor(&world->actors,
@@ -253,12 +269,22 @@ static uint32_t take_chunks(const pass *run, uint32_t job, chunk **taken)
     return count;
 }
 
+static void prefetch_round(const chunk *home)
+{
+    prefetch_bytes(home->polls.items,
+                   (home->asked_polls || !is_asking(home) ? home->polls.count : 0) * sizeof(poll_watch));
+    prefetch_bytes(home->answers.items, home->answers.capacity * sizeof(given_answer));
+    prefetch_bytes(home->parked.items, home->parked.count * sizeof(parked_agent));
+    prefetch_bytes(home->cones.facing.agents, home->cones.facing.count);
+}
+
 static void plan_chunk(const pass *run, chunk *home, workspace *space)
 {
     if (run->first)
         find_woken(run->world, home, space);
     else
         take_answers(home, run->answers);
+
     list_visits(run->world, home, space);
 }
 
@@ -283,6 +309,8 @@ void pass_job(void *data, uint32_t job, uint32_t worker)
         uint32_t visits = space->planned.count - next;
         if (i + 3 < count)
             prefetch_bytes(taken[i + 3], offsetof(chunk, wakes));
+        if (i + 2 < count && (taken[i + 2]->polls.count || !run->first))
+            prefetch_round(taken[i + 2]);
         if (i + 1 < count)
             plan_chunk(run, taken[i + 1], space);
         fetch_list ahead = {0};

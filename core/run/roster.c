@@ -52,7 +52,7 @@ bool roster_seat(sim *world, chunk *home, uint32_t number, const record *state, 
     home->changed = home->roster_changed = true;
     chunk_rouse(home, at->place);
     world->actors.rows[state->actor.slot].agent = home->number * CHUNK_AGENTS + at->place;
-    world->actors.rows[state->actor.slot].program = number;
+
     world->programs.entries.items[number].agents++;
     world->agent_count++;
     return true;

@@ -9,8 +9,9 @@ enum { PAGES_PER_JOB = 16 };
 typedef struct page_copy {
     int64_t key;
     bool changed;
-    chunk *source; /* Only during a take. */
-    uint32_t count;
+    chunk *source;                            /* Only during a take. */
+    uint32_t count, sole_program, sole_bytes; /* As in the chunk. With a sole program, no members are copied. */
+    uint64_t present[CHUNK_WORDS];
     buffer bytes, overflow;
     buffer owners; /* Of cooldowns: ids and names, which change less often than records. */
 } page_copy;
@@ -103,6 +104,7 @@ static void copy_clock(const sim *world, buffer *out)
 static void copy_body(const actor_table *actors, uint32_t slot, buffer *out)
 {
     const actor_body *body = &actors->bodies[slot];
+    const actor_extra *extra = actors_extra(actors, slot);
     bool live = !bits_has(actors->empty, slot);
     buffer_put_varint(out, (uint64_t)(actors->rows[slot].generation & ~GENERATION_EMPTY) << 1 | live);
     buffer_put_span(out, span_of(actors_name(actors, slot)));
@@ -111,10 +113,10 @@ static void copy_body(const actor_table *actors, uint32_t slot, buffer *out)
     buffer_put_varint(out, body->id);
     buffer_put(out, &body->radius, sizeof(float));
     buffer_put(out, &body->half_height, sizeof(float));
-    buffer_put_varint(out, body->extra ? body->extra->class_name : 0);
-    buffer_put_varint(out, body->extra ? body->extra->tags.count : 0);
-    for (uint32_t i = 0; body->extra && i < body->extra->tags.count; i++)
-        buffer_put_varint(out, body->extra->tags.items[i]);
+    buffer_put_varint(out, extra ? extra->class_name : 0);
+    buffer_put_varint(out, extra ? extra->tags.count : 0);
+    for (uint32_t i = 0; extra && i < extra->tags.count; i++)
+        buffer_put_varint(out, extra->tags.items[i]);
 }
 
 static void copy_actors(const actor_table *actors, int64_t key, buffer *out)
@@ -148,8 +150,12 @@ static void copy_agents(const sim *world, page_copy *page)
 {
     chunk *home = page->source;
     page->count = home->count;
-    if (buffer_reserve(&page->bytes, home->count * sizeof(member) + home->records_size)) {
-        buffer_put(&page->bytes, home->members, home->count * sizeof(member));
+    page->sole_program = home->sole_program;
+    page->sole_bytes = home->sole_bytes;
+    memcpy(page->present, home->present, sizeof page->present);
+    size_t members_size = home->sole_program ? 0 : home->count * sizeof(member);
+    if (buffer_reserve(&page->bytes, members_size + home->records_size)) {
+        buffer_put(&page->bytes, home->members, members_size);
         buffer_put(&page->bytes, home->records, home->records_size);
     }
     buffer_clear(&page->overflow);
@@ -250,14 +256,20 @@ snapshot_page snapshot_page_at(const sim_snapshot *snapshot, uint32_t index)
     return (snapshot_page){snapshot->pages.items[index].key, snapshot->pages.items[index].changed};
 }
 
-static const member *members_of(const page_copy *page)
+/* 0 if the agent has left. */
+static uint32_t program_of(const page_copy *page, uint32_t place)
 {
-    return (const member *)page->bytes.bytes;
+    if (page->sole_program)
+        return bits_has(page->present, place) ? page->sole_program : 0;
+    return ((const member *)page->bytes.bytes)[place].program;
 }
 
 static const record *record_of(const page_copy *page, uint32_t place)
 {
-    return (const record *)(page->bytes.bytes + page->count * sizeof(member) + members_of(page)[place].offset);
+    const member *members = (const member *)page->bytes.bytes;
+    return (const record *)(page->bytes.bytes + (page->sole_program
+                                                     ? (size_t)place * page->sole_bytes
+                                                     : page->count * sizeof(member) + members[place].offset));
 }
 
 /* Each agent is its slot plus 1, the number of its shape on this page, that shape if it is new, and its state. */
@@ -266,7 +278,7 @@ static void encode_agents(const sim_snapshot *snapshot, const page_copy *page, b
     uint32_t shapes[CHUNK_AGENTS], shape_count = 0;
     buffer_put_varint(out, CODEC_VERSION);
     for (uint32_t place = 0; place < page->count; place++) {
-        uint32_t number = members_of(page)[place].program, known = 0;
+        uint32_t number = program_of(page, place), known = 0;
         if (!number)
             continue;
         while (known < shape_count && shapes[known] != number)
@@ -302,7 +314,7 @@ void snapshot_each_cooldown(const sim_snapshot *snapshot, uint32_t index, cooldo
         visit(context, &cooldown);
     }
     for (uint32_t place = 0; place < page->count; place++) {
-        uint32_t number = members_of(page)[place].program;
+        uint32_t number = program_of(page, place);
         if (number)
             cooldowns_each_in_record(record_of(page, place), snapshot->programs.items[number], take_owner(&owners),
                                      visit, context);

@@ -19,18 +19,52 @@ static key_index key_of(const agent *self, const agent_input *input)
                                                                                                            : key;
 }
 
-/* The driver's copy holds all its writes of this tick. In a check it must show only those applied so far, and after
- * that all of them again. */
+static bool has_writes_to_come(const agent *self)
+{
+    for (const agent_input *input = input_at(self, self->next_input); input; input = input_at(self, input->link))
+        if (input->kind == INPUT_KEY)
+            return true;
+    return false;
+}
+
+/* The driver's copy holds all its writes of this tick. In a check it must show only those applied so far. Once it has
+ * been rewound for that, or been sent a new board, it needs them all again. */
 static void report_keys(agent *self)
 {
     chunk *home = self->home;
-    if (self->parked || self->was_parked)
+    bool rewound = bits_has(home->rewound, self->place) ||
+                   (self->parked && (bits_has(home->new_boards, self->place) || has_writes_to_come(self)));
+    bits_put(home->rewound, self->place, rewound && self->parked);
+    if (rewound)
         INPUTS_EACH (input, self)
             if (input->kind == INPUT_KEY && key_of(self, input) != KEY_NONE)
                 board_touch(self, key_of(self, input));
     ARRAY_EACH (key, self->space->touched)
         home->failed |= !ARRAY_PUSH(
             home->updates, (key_update){(uint8_t)self->place, *key, board_raw(self->state, &self->tree->keys[*key])});
+}
+
+static const agent_input *polled_answer(const agent *self, item_index check)
+{
+    INPUTS_EACH (input, self)
+        if (input->kind == INPUT_POLLED_ANSWER && input->item == check)
+            return input;
+    return NULL;
+}
+
+void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer)
+{
+    chunk *home = self->home;
+    poll_watch watch = {index_of(self, check), (uint8_t)self->place, quiet_answer};
+    const agent_input *answered = polled_answer(self, watch.item);
+    home->shares_polls |= self->polls;
+    self->polls = true;
+    if (answered) /* Its question is still there. */
+        home->polls.items[answered->value.words[0]] = watch;
+    else
+        home->failed |= !ARRAY_RESERVE(home->polls, (size_t)home->polls.count + 1) ||
+                        !ARRAY_PUSH(home->poll_questions, agent_question(self, check)) ||
+                        !ARRAY_PUSH(home->polls, watch);
 }
 
 static result known_answer(agent *self, item_index check)
@@ -42,9 +76,9 @@ static result known_answer(agent *self, item_index check)
     }
     if (self->updating == check) {
         self->updating = NO_ITEM;
-        INPUTS_EACH (input, self)
-            if (input->kind == INPUT_POLLED_ANSWER && input->item == check)
-                return input->detail;
+        const agent_input *polled = polled_answer(self, check);
+        if (polled)
+            return polled->detail;
     }
     while (self->answer_cursor != NO_INPUT) {
         const agent_input *input = input_at(self, self->answer_cursor);
@@ -144,6 +178,7 @@ static void publish(agent *self, name_id condition, result answer)
 
 static void apply_input(agent *self, const agent_input *input)
 {
+    self->next_input = input->link;
     int64_t number;
     memcpy(&number, &input->value, sizeof number);
     if (input->kind == INPUT_KEY)
@@ -159,8 +194,6 @@ static void apply_input(agent *self, const agent_input *input)
         restart_subtrees(self, input->name, (name_id)number);
     else if (input->kind == INPUT_STOP && !(self->state->flags & AGENT_OVER))
         agent_stop(self);
-    else if (input->kind == INPUT_ANSWER)
-        self->was_parked = true;
 }
 
 /* After the inputs, so that no key is left holding such an actor. */
@@ -219,6 +252,7 @@ static void schedule(agent *self)
 {
     const program *tree = self->tree;
     self->wake = WAKE_NEVER;
+    self->polls = false;
     cones_forget(&self->home->cones, self->place);
     if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED))) {
         bool awaits = false;
@@ -258,7 +292,7 @@ void agent_visit(agent *self)
         home->failed |= !ARRAY_PUSH(home->parked, (parked_agent){self->question, self->place});
         return;
     }
-    if (self->space->touched.count || self->was_parked)
+    if (self->space->touched.count || (self->tree->asks && bits_has(home->rewound, self->place)))
         report_keys(self);
     schedule(self);
 }

@@ -119,6 +119,23 @@ static key_list observed_keys(const flat_item *item, key_index *pair)
     }
 }
 
+static bool keys_end_polls(const compiler *state)
+{
+    key_index pair[2];
+    uint32_t first = UINT32_MAX, end = 0; /* The items below the outermost key observer around `index`. */
+    for (uint32_t index = 0; index < state->items.count; index++) {
+        const flat_item *item = &state->items.items[index];
+        const flat_node *node = &state->nodes.items[item->node];
+        if (item->kind == DECORATOR_CUSTOM && item->aborts != ABORTS_NONE && index >= first && index < end)
+            return true;
+        if (item->kind != DECORATOR_CUSTOM && observed_keys(item, pair).count && index >= end) {
+            first = node->own_end;
+            end = node->branch_end;
+        }
+    }
+    return false;
+}
+
 static bool list_key_observers(compiler *state, flat_key *keys)
 {
     key_index pair[2];
@@ -226,5 +243,6 @@ bool compile_layout(compiler *state)
     made->conditions = plan.conditions;
     made->keys = keys;
     made->polled = polled;
+    made->keys_end_polls = keys_end_polls(state);
     return place_state(&plan, keys) && list_key_observers(state, keys) && move_into_program(state);
 }

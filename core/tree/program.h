@@ -101,6 +101,7 @@ typedef struct program {
     uint32_t node_count, item_count, key_count, lane_count;
     uint32_t item_words; /* In a set of items. */
     bool asks;           /* It has a custom decorator. */
+    bool keys_end_polls; /* A change of a key can deactivate a custom observer (B25). */
 
     /* A record: the header; the active items; a mark for each item; lanes; items' words and tag cooldowns; and from
      * `search_bytes` on what no search changes: moves (if `moves_offset` is not 0), keys and answers. */

@@ -22,7 +22,7 @@ static bool holds(agent *self, const flat_item *item)
         return false;
     bool needs_all = params->match == MATCH_ALL;
     for (uint32_t i = 0; i < params->tags.count; i++)
-        if (owns(self, self->world->actors.bodies[slot].extra, span_of(params->tags.items[i])) != needs_all)
+        if (owns(self, actors_extra(&self->world->actors, slot), span_of(params->tags.items[i])) != needs_all)
             return !needs_all;
     return needs_all;
 }
@@ -34,7 +34,7 @@ static void describe(agent *self, const flat_item *item, buffer *out)
     board_describe(self, params->key, out);
     if (slot == NO_SLOT)
         return;
-    const actor_extra *extra = self->world->actors.bodies[slot].extra;
+    const actor_extra *extra = actors_extra(&self->world->actors, slot);
     buffer_printf(out, " with tags [");
     for (uint32_t i = 0; extra && i < extra->tags.count; i++)
         buffer_printf(out, "%s%s", i ? ", " : "", world_text(self->world, extra->tags.items[i]));

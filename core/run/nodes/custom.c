@@ -48,13 +48,7 @@ static void schedule(agent *self, const flat_item *item)
         if (ticks || (published == RESULT_SUCCESS) != quiet_answer)
             wake_next_tick(self);
     } else {
-        poll_watch watch = {.item = index_of(self, item), .agent = (uint8_t)self->place, .quiet_answer = quiet_answer};
-        if (ticks || wanted >> EVENT_CHECK & 1)
-            watch.quiet_answer = POLL_ALWAYS_WAKES;
-        chunk *home = self->home;
-        home->failed |= !ARRAY_RESERVE(home->polls, (size_t)home->polls.count + 1) ||
-                        !ARRAY_PUSH(home->poll_questions, agent_question(self, item)) ||
-                        !ARRAY_PUSH(home->polls, watch);
+        agent_poll(self, item, ticks || wanted >> EVENT_CHECK & 1 ? POLL_ALWAYS_WAKES : quiet_answer);
     }
 }
 

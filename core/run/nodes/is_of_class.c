@@ -4,7 +4,7 @@
 static name_id class_in_key(const agent *self, key_index key)
 {
     uint32_t slot = board_slot(self, key);
-    const actor_extra *extra = slot == NO_SLOT ? NULL : self->world->actors.bodies[slot].extra;
+    const actor_extra *extra = slot == NO_SLOT ? NULL : actors_extra(&self->world->actors, slot);
     return extra ? extra->class_name : 0;
 }
 
