@@ -1,7 +1,6 @@
 /* What lasting state costs: long ticks, memory, writes, and the time to spawn and to restore. */
 #include "tests/bench/ticks/race.h"
 
-#include <malloc.h>
 #include <unistd.h>
 
 enum { AGENTS = 100000, CHECKPOINTS = 10, TICKS_BETWEEN = 100 };
@@ -49,7 +48,6 @@ void bench_checkpoints(void)
     rig_start(&bench, 1);
     runner_create(&guards, "lasting", AGENTS);
     pid_t daemon = rig_daemon_pid(&bench);
-    malloc_trim(0); /* Or the library could reuse what an earlier benchmark freed. */
     double game_before = memory_bytes(getpid()), daemon_before = memory_bytes(daemon), began = now_micros();
     runner_use_copse(&guards, &bench, "guard", COPSE_TRANSPORT_BEST);
     runner_tick(&guards);

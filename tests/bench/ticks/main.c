@@ -5,12 +5,16 @@
 
 int main(int argc, char **argv)
 {
-    /* Latency comes first, since it forks. */
+    /* Memory is measured first, while the heap holds nothing that another part has freed. */
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"latency", bench_latency}, {"checkpoints", bench_checkpoints}, {"guards", bench_guards},
-                 {"growth", bench_growth},   {"variants", bench_variants},       {"worlds", bench_worlds},
+    } parts[] = {{"checkpoints", bench_checkpoints},
+                 {"latency", bench_latency},
+                 {"guards", bench_guards},
+                 {"growth", bench_growth},
+                 {"variants", bench_variants},
+                 {"worlds", bench_worlds},
                  {"checks", bench_checks}};
     int ran = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -21,6 +25,6 @@ int main(int argc, char **argv)
             parts[i].run();
         ran += wanted;
     }
-    rig_require(ran >= argc - 1, "the parts are latency, checkpoints, guards, growth, variants, worlds and checks");
+    rig_require(ran >= argc - 1, "the parts are checkpoints, latency, guards, growth, variants, worlds and checks");
     return 0;
 }
