@@ -71,6 +71,16 @@ void sim_expect_input(const sim *world, uint32_t slot)
         __builtin_prefetch(&world->actors.rows[slot]);
 }
 
+/* The driver's copy of the blackboard holds the refused value, so it is sent the whole board again. */
+static bool refuse_write(seat at, bool by_driver)
+{
+    if (by_driver) {
+        roster_new_board(at);
+        chunk_rouse(at.home, at.place);
+    }
+    return false;
+}
+
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
 {
     seat at;
@@ -78,18 +88,16 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
         return false;
     const program *tree = seat_program(world, at);
     key_index index = program_use(tree, key)->key;
-    if (index == KEY_NONE || !check_value(tree, index, value, err)) {
-        if (by_driver) { /* Its copy of the blackboard holds the refused value. */
-            roster_new_board(at);
-            chunk_rouse(at.home, at.place);
-        }
-        return index == KEY_NONE &&
-               FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", tree->tree_text, world_text(world, key));
-    }
+    if (index == KEY_NONE)
+        FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", tree->tree_text, world_text(world, key));
+    if (index == KEY_NONE || !check_value(tree, index, value, err))
+        return refuse_write(at, by_driver);
     key_type type = tree->keys[index].type;
     agent_input *input = enqueue(world, at, INPUT_KEY, key, (uint8_t)type);
-    if (!input)
-        return FAIL_MEMORY(err);
+    if (!input) {
+        FAIL_MEMORY(err);
+        return refuse_write(at, by_driver);
+    }
     input->from_other = !by_driver;
     if (!by_driver || tree->keys_end_polls)
         chunk_rouse(at.home, at.place);
@@ -97,8 +105,7 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     if (!key_holds_text(type) || check_stored_text(world, input, err))
         return true;
     input->kind = INPUT_CANCELLED;
-    chunk_rouse(at.home, at.place);
-    return false;
+    return refuse_write(at, by_driver);
 }
 
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)

@@ -12,7 +12,6 @@ enum {
 
 void roster_collect_overflow(const sim *world, chunk *home, buffer *scratch)
 {
-
     buffer_clear(scratch);
     for (uint32_t place = 0; place < home->count; place++)
         if (home->members[place].program)

@@ -109,11 +109,18 @@ key_value stage_get(stage *play, actor_ref actor, const char *key)
     return search.value;
 }
 
+static void take_key_updates(stage *play)
+{
+    if (play->listener.key)
+        sim_take_key_updates(play->world, &play->listener);
+}
+
 void stage_run(stage *play)
 {
     play->rounds = play->questions = 0;
     for (size_t count = sim_run(play->world); count; count = sim_answer(play->world, play->answers.items)) {
         REQUIRE(ARRAY_RESERVE(play->answers, count));
+        take_key_updates(play);
         tick_question question;
         for (size_t i = 0; i < count; i++) {
             REQUIRE(sim_read_questions(play->world, &question, 1) == 1);
@@ -122,6 +129,7 @@ void stage_run(stage *play)
         play->rounds++;
         play->questions += (uint32_t)count;
     }
+    take_key_updates(play);
     size_t count = sim_unread_events(play->world);
     REQUIRE(ARRAY_RESERVE(play->last, count));
     play->last.count = (uint32_t)sim_read_events(play->world, play->last.items, count);
