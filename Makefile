@@ -25,11 +25,12 @@ CLI_LIBS = $(SHARED_LIBS) -lncursesw -lmicrohttpd
 TEST_LIBS = $(DAEMON_LIBS) $(CLI_LIBS) -lcunit
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp' 2>/dev/null))
-objects = $(patsubst %,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$(1))))
+every_object = $(patsubst %,$(BUILD)/obj/%.o,$(call sources,$(1)))
+objects = $(filter-out %/main.c.o,$(call every_object,$(1)))
 archives = $(patsubst %,$(BUILD)/obj/%.a,$(1))
 
 SUITES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
-EXAMPLES = $(patsubst examples/%/main.c,$(BUILD)/examples/%,$(wildcard examples/*/main.c))
+EXAMPLES = $(patsubst examples/%/,$(BUILD)/examples/%,$(dir $(wildcard examples/*/main.c examples/*/main.cpp)))
 BENCHMARKS = $(patsubst tests/bench/%/main.c,$(BUILD)/bench/%,$(wildcard tests/bench/*/main.c))
 PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
 CLIENT = $(BUILD)/lib/libcopse.a
@@ -65,7 +66,7 @@ clean:
 print-cflags:
 	@echo $(ALL_CFLAGS) -Ilibclient
 print-cxxflags:
-	@echo $(ALL_CXXFLAGS)
+	@echo $(ALL_CXXFLAGS) -Ilibclient -fexceptions
 
 $(BUILD)/obj/%.c.o: %.c
 	@mkdir -p $(@D)
@@ -77,6 +78,7 @@ $(BUILD)/obj/%.cpp.o: %.cpp
 
 # Games include <copse.h>, as they do once it is installed.
 $(BUILD)/obj/examples/%.o $(BUILD)/obj/tests/%.o: ALL_CFLAGS += -Ilibclient
+$(BUILD)/obj/examples/%.o: ALL_CXXFLAGS += -Ilibclient -fexceptions
 
 # Files that the assembler embeds with .incbin, which -MMD does not see.
 $(call objects,schema/sql): $(wildcard schema/sql/*.sql)
@@ -113,9 +115,9 @@ $(BUILD)/bin/copse: $(BUILD)/obj/cli/main.c.o $(call archives,cli libclient sche
 	@mkdir -p $(@D)
 	$(LINK) $^ $(CLI_LIBS) -o $@
 
-$(BUILD)/examples/%: $(BUILD)/obj/examples/%/main.c.o $$(call objects,examples/$$*) $(CLIENT)
+$(BUILD)/examples/%: $$(call every_object,examples/$$*) $(CLIENT)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(CLIENT_LIBS) -o $@
+	$(LINK) $^ $(CLIENT_LIBS) -lstdc++ -o $@
 
 $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/main.c.o $$(call objects,tests/bench/$$*) $(EVERY_ARCHIVE)
 	@mkdir -p $(@D)

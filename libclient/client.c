@@ -16,10 +16,16 @@
 enum { DEFAULT_TIMEOUT_MS = 10000, MOST_DEF_BYTES = 4096, MOST_SOCKETS = 8192 };
 
 _Static_assert(COPSE_ERR_SYSTEM == (int)ERROR_SYSTEM, "statuses and error codes have the same numbers");
+__extension__ _Static_assert(__builtin_strcmp(COPSE_VERSION, COPSE_RELEASE) == 0, "copse.h names this release");
 
 const char *copse_version(void)
 {
-    return COPSE_RELEASE;
+    return COPSE_VERSION;
+}
+
+uint32_t copse_version_number(void)
+{
+    return COPSE_VERSION_NUMBER;
 }
 
 const char *copse_status_name(copse_status status)
@@ -63,6 +69,12 @@ const char *copse_error_text(const copse_client *client)
 copse_status copse_error_status(const copse_client *client)
 {
     return client ? (copse_status)client->failure.code : COPSE_ERR_MEMORY;
+}
+
+void copse_clear_error(copse_client *client)
+{
+    if (client)
+        client_fail(client, COPSE_OK, "%s", "");
 }
 
 copse_status client_check_process(copse_client *client)

@@ -4,8 +4,11 @@
  *
  * - A client and its worlds belong to one thread at a time. Separate clients share nothing.
  * - A call that fails returns a status, or zero or NULL, and copse_error_text names the cause.
+ * - A world and the places for results must not be NULL, unless the call says so.
  * - Every call that waits for the daemon gives up at the client's timeout.
- * - In a def struct, set `size` to its sizeof and leave the rest zero for the defaults.
+ * - Start a struct that has a `size` from its copse_default_* function: that is its sizeof, and zero for the rest.
+ *   Only these structs grow in later releases. Enums may gain values; the numbers of these never change.
+ * - A callback must return: no exception or longjmp may pass through the library.
  * - Text is UTF-8, and arguments are copied. Times are seconds; lengths are in the world's unit.
  * - B-numbers are the rules in docs/behaviour.md. */
 #ifndef COPSE_H
@@ -15,12 +18,29 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+/* Of this header. The number is major * 1000000 + minor * 1000 + patch. */
+#define COPSE_VERSION "0.1.0"
+#define COPSE_VERSION_NUMBER 1000
 
-typedef enum copse_status {
+/* For this header alone. In C++, an enum without a base type could not hold a later release's values. */
+/* clang-format off */
+#ifdef __cplusplus
+#define COPSE_OPEN_ENDED : int
+#define COPSE_RETURN_DEFAULT(type) type made = {}; made.size = sizeof made; return made
+extern "C" {
+#else
+#define COPSE_OPEN_ENDED
+#define COPSE_RETURN_DEFAULT(type) return (type){.size = sizeof(type)}
+#endif
+/* clang-format on */
+#ifdef __GNUC__
+#define COPSE_UNNAMED __extension__
+#pragma GCC visibility push(default)
+#else
+#define COPSE_UNNAMED
+#endif
+
+typedef enum copse_status COPSE_OPEN_ENDED {
     COPSE_OK,
     COPSE_ERR_INVALID,   /* A bad argument, or a call at the wrong time. */
     COPSE_ERR_NOT_FOUND, /* No such world, tree, actor, key or other named thing. */
@@ -39,6 +59,9 @@ typedef enum copse_status {
     COPSE_ERR_SYSTEM
 } copse_status;
 
+/* Every enum here has 32 bits. */
+typedef char copse_needs_no_short_enums[sizeof(copse_status) == 4 ? 1 : -1];
+
 typedef struct copse_client copse_client;
 typedef struct copse_world copse_world;
 
@@ -51,6 +74,11 @@ typedef struct copse_actor {
     uint32_t slot, generation;
 } copse_actor;
 
+static inline bool copse_same_actor(copse_actor first, copse_actor second)
+{
+    return first.slot == second.slot && first.generation == second.generation;
+}
+
 /* A key, action, condition, service, tag, class, filter or tree, by its name in one world. 0: none. */
 typedef uint32_t copse_name;
 /* A node, decorator or service at one place in an agent's tree. It is valid for the session. 0: none. */
@@ -61,7 +89,9 @@ typedef struct copse_bytes {
     size_t size;
 } copse_bytes;
 
+/* Of the library that is loaded, which may be newer than the header. */
 const char *copse_version(void);
+uint32_t copse_version_number(void);
 /* Such as "not_found". */
 const char *copse_status_name(copse_status status);
 
@@ -69,17 +99,21 @@ const char *copse_status_name(copse_status status);
 
 typedef struct copse_client_def {
     uint32_t size;
-    uint32_t timeout_ms; /* 0: 10 s. */
-    const char
-        *endpoint;    /* The daemon's state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. */
-    const char *name; /* How operators and other sessions see this client. NULL: the program's name. */
+    uint32_t timeout_ms;  /* 0: 10 s. */
+    const char *endpoint; /* A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. */
+    const char *name;     /* How operators and other sessions see this client. NULL: the program's name. */
     const char *key_file; /* For an encrypted endpoint: this client's key pair and the daemon's public key. */
 
     /* Starts a daemon that lasts as long as this client. Its folder is `endpoint`, or else a temporary one. */
     bool private_daemon;
     uint32_t workers;        /* Of that daemon. 0: one for each core. */
-    const char *daemon_path; /* NULL: COPSE_DAEMON, or copsed beside this program, or on PATH. */
+    const char *daemon_path; /* NULL: COPSE_DAEMON, or copsed beside this program, on PATH or as installed. */
 } copse_client_def;
+
+static inline copse_client_def copse_default_client_def(void)
+{
+    COPSE_RETURN_DEFAULT(copse_client_def);
+}
 
 /* `def` may be NULL. Even after a failure `*client` is set, unless memory ran out: read its error, then disconnect. */
 copse_status copse_connect(const copse_client_def *def, copse_client **client);
@@ -88,14 +122,16 @@ void copse_disconnect(copse_client *client);
 /* The cause of the last failure of this client or of one of its worlds. Valid until the next failure. */
 const char *copse_error_text(const copse_client *client);
 copse_status copse_error_status(const copse_client *client);
+/* Success leaves the last failure in place. So a game can clear it, write many inputs, and look once. */
+void copse_clear_error(copse_client *client);
 void copse_set_timeout(copse_client *client, uint32_t timeout_ms);
 
 /* Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions end. */
 copse_status copse_restart_daemon(copse_client *client, bool crash);
 
 /* Stores tree documents, or a navigation mesh, as one new revision. Nothing is stored if any is refused. */
-copse_status copse_push_tree_files(copse_client *client, const char *const *paths, uint32_t count);
-copse_status copse_push_tree_texts(copse_client *client, const char *const *documents, uint32_t count);
+copse_status copse_push_tree_files(copse_client *client, const char *const *paths, size_t count);
+copse_status copse_push_tree_texts(copse_client *client, const char *const *documents, size_t count);
 copse_status copse_push_nav_file(copse_client *client, const char *name, const char *path);
 
 /* Administration, as in docs/protocol.md. The client owns a reply until its next request. */
@@ -135,6 +171,10 @@ typedef enum copse_event_kind {
     COPSE_EVENT_KEY_CHANGED /* By a set_key task; `name` is the key. */
 } copse_event_kind;
 
+/* Such as "start" and "success", for logs. They take an event's `kind` and `result` as they are. */
+const char *copse_event_kind_name(uint32_t kind);
+const char *copse_result_name(uint32_t outcome);
+
 enum copse_event_flag {
     COPSE_FLAG_AI = 1 << 0,      /* The AI form (B57). */
     COPSE_FLAG_RESUMED = 1 << 1, /* It began before this driver attached, or in another world. */
@@ -152,7 +192,7 @@ typedef struct copse_event {
     uint8_t kind;    /* copse_event_kind */
     uint8_t result;  /* copse_result */
     uint16_t flags;  /* copse_event_flag */
-    union {
+    COPSE_UNNAMED union {
         float elapsed;    /* Tick: seconds since the last one, or since activation. */
         copse_node cause; /* Abort: the decorator that asked for it, or 0. */
         uint32_t path;    /* Path: its number in this tick. */
@@ -205,7 +245,8 @@ typedef enum copse_start {
     COPSE_START_FRESH     /* The world is emptied. */
 } copse_start;
 
-/* Beside 1 << copse_event_kind in a subscription. */
+/* A subscription is a sum of bits, as in COPSE_SUBSCRIBE(COPSE_EVENT_START) | COPSE_SUBSCRIBE(COPSE_EVENT_ABORT). */
+#define COPSE_SUBSCRIBE(kind) (1U << (kind))
 enum copse_subscription {
     COPSE_SUBSCRIBE_BUILT_IN_TASKS = 1 << 30, /* Also start, abort and finish of `wait` and its like. */
     COPSE_SUBSCRIBE_ALL = 0x7FFFFFFF
@@ -213,7 +254,7 @@ enum copse_subscription {
 
 typedef struct copse_name_list {
     const char *const *items;
-    uint32_t count;
+    size_t count;
 } copse_name_list;
 
 typedef struct copse_world_def {
@@ -244,10 +285,16 @@ typedef struct copse_world_def {
     copse_name_list actions, conditions, services;
 } copse_world_def;
 
+static inline copse_world_def copse_default_world_def(void)
+{
+    COPSE_RETURN_DEFAULT(copse_world_def);
+}
+
 /* After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
- * some of the paths follow in the next ticks. */
+ * some of the paths follow in the next ticks. After a failure `*world` is NULL. */
 copse_status copse_attach(copse_client *client, const copse_world_def *def, copse_world **world);
-/* Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint. */
+/* Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint.
+ * Accepts NULL. */
 copse_status copse_detach(copse_world *world);
 copse_client *copse_world_client(const copse_world *world);
 
@@ -260,10 +307,14 @@ typedef struct copse_world_info {
     uint64_t saved_tick; /* That of the last checkpoint known to be on disk. */
     double time;
     uint32_t actors, agents;
-    uint32_t slots; /* Every actor's slot is below this. */
+    uint32_t slot_count; /* Every actor's slot is below this. */
 } copse_world_info;
 
-/* Set `size` first, as in a def. */
+static inline copse_world_info copse_default_world_info(void)
+{
+    COPSE_RETURN_DEFAULT(copse_world_info);
+}
+
 copse_status copse_get_world_info(copse_world *world, copse_world_info *info);
 
 /* One round trip for a new name, none after that. The handle outlasts reloads, and restarts of a stored world. */
@@ -316,6 +367,11 @@ typedef struct copse_actor_def {
     copse_name class_name;
 } copse_actor_def;
 
+static inline copse_actor_def copse_default_actor_def(void)
+{
+    COPSE_RETURN_DEFAULT(copse_actor_def);
+}
+
 typedef struct copse_agent_def {
     uint32_t size;
     copse_name tree;
@@ -326,6 +382,12 @@ typedef struct copse_agent_def {
     bool once;          /* Do not run the tree again when it is done (B77). */
 } copse_agent_def;
 
+static inline copse_agent_def copse_default_agent_def(void)
+{
+    COPSE_RETURN_DEFAULT(copse_agent_def);
+}
+
+/* `actor` may be NULL. */
 copse_status copse_add_actor(copse_world *world, const copse_actor_def *def, copse_actor *actor);
 /* Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that observers see. */
 copse_status copse_remove_actor(copse_world *world, copse_actor actor, bool clear_keys);
@@ -344,6 +406,11 @@ typedef struct copse_actor_info {
     const char *name;             /* "" for none. Valid while the actor is. */
     copse_vec3 position, forward; /* As at the attach or the last refresh; zero for an actor added since. */
 } copse_actor_info;
+
+static inline copse_actor_info copse_default_actor_info(void)
+{
+    COPSE_RETURN_DEFAULT(copse_actor_info);
+}
 
 copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_actor_info *info);
 
@@ -391,7 +458,7 @@ copse_status copse_unpublish(copse_world *world, copse_actor actor, copse_name c
 
 /* ---- Blackboards ---- */
 
-typedef enum copse_key_type {
+typedef enum copse_key_type COPSE_OPEN_ENDED {
     COPSE_KEY_BOOL,
     COPSE_KEY_INT,
     COPSE_KEY_FLOAT,
@@ -473,7 +540,12 @@ typedef struct copse_nav_query {
     uint64_t seed; /* Random points. */
 } copse_nav_query;
 
-typedef enum copse_nav_verdict { COPSE_NAV_NO, COPSE_NAV_YES, COPSE_NAV_PARTIAL, COPSE_NAV_OFF_MESH } copse_nav_verdict;
+typedef enum copse_nav_verdict COPSE_OPEN_ENDED {
+    COPSE_NAV_NO,
+    COPSE_NAV_YES,
+    COPSE_NAV_PARTIAL,
+    COPSE_NAV_OFF_MESH
+} copse_nav_verdict;
 
 typedef struct copse_nav_answer {
     copse_nav_verdict verdict;
@@ -493,9 +565,24 @@ copse_status copse_nearest_points(copse_world *world, const copse_nav_query *que
 copse_status copse_random_points(copse_world *world, const copse_nav_query *queries, size_t count,
                                  copse_nav_answer *answers);
 
+#undef COPSE_OPEN_ENDED
+#undef COPSE_RETURN_DEFAULT
+#undef COPSE_UNNAMED
+#ifdef __GNUC__
 #pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
+
+/* For loops such as `for (const copse_event &event : copse_events(world))`. */
+/* clang-format off */
+inline const copse_event *begin(copse_event_list list) { return list.items; }
+inline const copse_event *end(copse_event_list list) { return list.items + list.count; }
+inline const copse_question *begin(copse_question_list list) { return list.items; }
+inline const copse_question *end(copse_question_list list) { return list.items + list.count; }
+inline const copse_vec3 *begin(copse_point_list list) { return list.items; }
+inline const copse_vec3 *end(copse_point_list list) { return list.items + list.count; }
+/* clang-format on */
 #endif
 
 #endif

@@ -125,12 +125,12 @@ static json_t *file_label(const char *path)
     return text;
 }
 
-static bool add_document(json_t *files, buffer *bytes, const char *source, uint32_t index, bool is_path, error *err)
+static bool add_document(json_t *files, buffer *bytes, const char *source, size_t index, bool is_path, error *err)
 {
     if (!source)
-        return FAIL(err, ERROR_INVALID, "document %u is NULL", index + 1);
+        return FAIL(err, ERROR_INVALID, "document %zu is NULL", index + 1);
     char label[32];
-    snprintf(label, sizeof label, "document %u", index + 1);
+    snprintf(label, sizeof label, "document %zu", index + 1);
     size_t start = bytes->size;
     if (!is_path)
         buffer_put(bytes, source, strlen(source));
@@ -141,7 +141,7 @@ static bool add_document(json_t *files, buffer *bytes, const char *source, uint3
     return (json_array_append_new(files, file) == 0 && !bytes->failed) || FAIL_MEMORY(err);
 }
 
-static copse_status push_trees(copse_client *client, const char *const *sources, uint32_t count, bool are_paths)
+static copse_status push_trees(copse_client *client, const char *const *sources, size_t count, bool are_paths)
 {
     if (!client)
         return COPSE_ERR_INVALID;
@@ -149,7 +149,7 @@ static copse_status push_trees(copse_client *client, const char *const *sources,
     buffer bytes = {0};
     json_t *files = json_array();
     bool packed = true;
-    for (uint32_t i = 0; packed && i < count; i++)
+    for (size_t i = 0; packed && i < count; i++)
         packed = add_document(files, &bytes, sources ? sources[i] : NULL, i, are_paths, &err);
     copse_status status =
         packed ? client_call(client, "tree.push", json_pack("{sO}", "files", files), buffer_span(&bytes), NULL)
@@ -159,12 +159,12 @@ static copse_status push_trees(copse_client *client, const char *const *sources,
     return status;
 }
 
-copse_status copse_push_tree_files(copse_client *client, const char *const *paths, uint32_t count)
+copse_status copse_push_tree_files(copse_client *client, const char *const *paths, size_t count)
 {
     return push_trees(client, paths, count, true);
 }
 
-copse_status copse_push_tree_texts(copse_client *client, const char *const *documents, uint32_t count)
+copse_status copse_push_tree_texts(copse_client *client, const char *const *documents, size_t count)
 {
     return push_trees(client, documents, count, false);
 }

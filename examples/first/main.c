@@ -17,13 +17,20 @@ int main(void)
     copse_client *client;
     copse_world *world;
     copse_actor guard;
-    bool failed =
-        copse_connect(&(copse_client_def){.size = sizeof(copse_client_def), .private_daemon = true}, &client) ||
-        copse_push_tree_texts(client, &tree, 1) ||
-        copse_attach(client, &(copse_world_def){.size = sizeof(copse_world_def), .name = "castle"}, &world) ||
-        copse_add_actor(world, &(copse_actor_def){.size = sizeof(copse_actor_def), .id = 1}, &guard) ||
-        copse_add_agent(world, guard,
-                        &(copse_agent_def){.size = sizeof(copse_agent_def), .tree = copse_name_of(world, "guard")});
+    copse_client_def service = copse_default_client_def();
+    service.private_daemon = true;
+    copse_world_def castle = copse_default_world_def();
+    castle.name = "castle";
+    copse_actor_def body = copse_default_actor_def();
+    body.id = 1;
+    copse_agent_def mind = copse_default_agent_def();
+
+    bool failed = copse_connect(&service, &client) || copse_push_tree_texts(client, &tree, 1) ||
+                  copse_attach(client, &castle, &world) || copse_add_actor(world, &body, &guard);
+    if (!failed) {
+        mind.tree = copse_name_of(world, "guard");
+        failed = copse_add_agent(world, guard, &mind);
+    }
 
     for (int tick = 1; tick <= 6 && !failed; tick++) {
         failed = copse_set_bool(world, guard, copse_name_of(world, "Alarm"), tick >= 4) || copse_tick(world, 0.1);

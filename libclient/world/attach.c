@@ -19,7 +19,7 @@ static bool check_choice(unsigned value, unsigned last, const char *field, error
 
 static bool check_names(copse_name_list names, const char *field, error *err)
 {
-    for (uint32_t i = 0; i < names.count; i++)
+    for (size_t i = 0; i < names.count; i++)
         if (!text_check_name(span_of(names.items && names.items[i] ? names.items[i] : ""), field, err))
             return false;
     return true;
@@ -42,7 +42,7 @@ static bool check_def(const copse_world_def *def, error *err)
 static json_t *json_of_names(copse_name_list names)
 {
     json_t *list = json_array();
-    for (uint32_t i = 0; i < names.count; i++) {
+    for (size_t i = 0; i < names.count; i++) {
         if (json_array_append_new(list, json_string(names.items[i])) != 0) {
             json_decref(list);
             return NULL;
@@ -57,11 +57,17 @@ static const char *choice(const char *const *names, unsigned value)
     return value ? names[value - 1] : NULL;
 }
 
+/* Only kinds that this library knows, so that a later daemon sends no others. */
+static uint32_t subscription_of(const copse_world_def *def)
+{
+    uint32_t kinds = COPSE_SUBSCRIBE(EVENT_KIND_COUNT) - 1;
+    return def->events ? def->events & (kinds | COPSE_SUBSCRIBE_BUILT_IN_TASKS) : kinds & ~COPSE_SUBSCRIBE(EVENT_CHECK);
+}
+
 static json_t *attach_arguments(const copse_world_def *def, json_int_t ticket)
 {
     if (def->role != COPSE_DRIVER)
         return json_pack("{ss ss}", "world", def->name, "role", session_role_names[def->role]);
-    uint32_t usual_events = ((1U << EVENT_KIND_COUNT) - 1) & ~(1U << EVENT_CHECK);
     json_t *declares = def->declares
                            ? json_pack("{so so so}", "actions", json_of_names(def->actions), "conditions",
                                        json_of_names(def->conditions), "services", json_of_names(def->services))
@@ -71,9 +77,8 @@ static json_t *attach_arguments(const copse_world_def *def, json_int_t ticket)
                      choice(up_axis_names, def->up), "unit", choice(length_unit_names, def->unit), "persist",
                      choice(persist_names, def->persist), "offline", choice(offline_names, def->offline), "navs",
                      def->navs.count ? json_of_names(def->navs) : json_null(), "take_over", def->take_over,
-                     "move_to_as_action", def->move_to_as_action, "events",
-                     (json_int_t)(def->events ? def->events : usual_events), "answer_timeout_ms",
-                     (json_int_t)def->answer_timeout_ms, "ticket", ticket, "declares", declares);
+                     "move_to_as_action", def->move_to_as_action, "events", (json_int_t)subscription_of(def),
+                     "answer_timeout_ms", (json_int_t)def->answer_timeout_ms, "ticket", ticket, "declares", declares);
 }
 
 /* Connects to the session socket, and reads the ticket that ties it to the request. */
@@ -180,7 +185,12 @@ static copse_status begin_session(copse_world *world, const copse_world_def *def
 
 copse_status copse_attach(copse_client *client, const copse_world_def *def, copse_world **world)
 {
-    *world = NULL;
+    if (world)
+        *world = NULL;
+    if (!client)
+        return COPSE_ERR_INVALID;
+    if (!world)
+        return client_fail(client, COPSE_ERR_INVALID, "the place for the world is NULL");
     copse_world_def chosen;
     error err;
     copse_status status = client_check_process(client);

@@ -26,7 +26,7 @@ copse_status copse_get_world_info(copse_world *world, copse_world_info *info)
                               .time = (double)world->standing.now / MICROS_PER_SECOND,
                               .actors = world->copy.actors,
                               .agents = world->copy.agents,
-                              .slots = world->copy.slots.count};
+                              .slot_count = world->copy.slots.count};
     return give_info(world, "copse_world_info", info, &known, sizeof known);
 }
 
@@ -60,6 +60,16 @@ copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_a
 copse_event_list copse_events(const copse_world *world)
 {
     return world->events;
+}
+
+const char *copse_event_kind_name(uint32_t kind)
+{
+    return kind < EVENT_KIND_COUNT ? event_kind_names[kind] : "unknown";
+}
+
+const char *copse_result_name(uint32_t outcome)
+{
+    return outcome <= RESULT_ABORTED ? result_names[outcome] : "unknown";
 }
 
 uint32_t copse_refused_inputs(const copse_world *world, const char **first_cause)

@@ -23,6 +23,15 @@ static void a_second_process_tells_the_sentry_what_it_hears(void)
     CHECK_INT(ran.status, 0);
 }
 
+static void in_cpp_the_sheep_that_smell_the_wolf_flee(void)
+{
+    shell_result ran = shell("$COPSE_BUILD/examples/herd");
+    CHECK_TEXT(ran.out, " 1 Dolly: start Graze\n 1 Molly: start Graze\n 1 Polly: start Graze\n"
+                        " 4 Dolly: abort Graze\n 4 Dolly: start Flee\n 9 Dolly: start Graze\n"
+                        "10 Molly: abort Graze\n10 Molly: start Flee\n15 Molly: start Graze\n");
+    CHECK_INT(ran.status, 0);
+}
+
 /* The sum of a column of the demo's table, over the rows from one time to another. */
 static long column_sum(const char *path, int column, int first_second, int last_second)
 {
@@ -82,5 +91,5 @@ static void a_watched_demo_serves_the_command_line_until_it_is_interrupted(void)
 
 TEST_MAIN(TEST(a_watched_demo_serves_the_command_line_until_it_is_interrupted),
           TEST(the_first_loop_reacts_to_its_alarm), TEST(a_second_process_tells_the_sentry_what_it_hears),
-          TEST(the_demo_shows_a_door_and_a_cooldown_that_survives),
+          TEST(in_cpp_the_sheep_that_smell_the_wolf_flee), TEST(the_demo_shows_a_door_and_a_cooldown_that_survives),
           TEST(so_it_does_on_a_level_with_z_up_in_centimetres))

@@ -101,7 +101,7 @@ static void a_driver_may_restart_the_agents_or_start_fresh(void)
 
     copse_world *onlooker = attach(client, (copse_world_def){.role = COPSE_READER});
     world = attach(client, (copse_world_def){.start = COPSE_START_FRESH, .up = COPSE_UP_Y, .take_over = true});
-    CHECK(info(world).created && info(world).tick == 0 && info(world).slots == 0);
+    CHECK(info(world).created && info(world).tick == 0 && info(world).slot_count == 0);
     CHECK(info(world).up == COPSE_UP_Y && info(world).unit == COPSE_UNIT_M);
     CHECK_FAILS(client, copse_refresh(onlooker), COPSE_ERR_SESSION_ENDED, "afresh");
     MUST(world, copse_sync(world, true));
