@@ -35,20 +35,23 @@ bool option_number(const invocation *call, const char *name, double least, doubl
     return !text || operand_number(text, name, least, most, value);
 }
 
-bool option_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *value)
+bool operand_integer(const char *text, const char *what, int64_t least, int64_t most, int64_t *value)
 {
-    const char *text = option_text(call, name);
     double number;
-    if (!text)
-        return true;
-    if (!operand_number(text, name, (double)least, (double)most, &number))
+    if (!operand_number(text, what, (double)least, (double)most, &number))
         return false;
     if (number != floor(number)) {
-        complain(EXIT_USAGE, "%s takes a whole number, not \"%s\"", name, text);
+        complain(EXIT_USAGE, "%s takes a whole number, not \"%s\"", what, text);
         return false;
     }
     *value = number >= (double)most ? most : (int64_t)number;
     return true;
+}
+
+bool option_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *value)
+{
+    const char *text = option_text(call, name);
+    return !text || operand_integer(text, name, least, most, value);
 }
 
 bool option_choice(const invocation *call, const char *name, const char *const *choices, int *value)

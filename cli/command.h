@@ -23,7 +23,7 @@ typedef struct invocation {
     const struct command *command;
     const char *endpoint; /* From --endpoint or COPSE_ENDPOINT; NULL for the default. */
     const char *key_file; /* From --key or COPSE_KEY; NULL for none. */
-    char **operands;
+    char **operands;      /* Ends with NULL. */
     int operand_count;
     const char *values[COMMAND_MOST_OPTIONS];
 } invocation;
@@ -45,6 +45,7 @@ const char *option_text(const invocation *call, const char *name);
 bool option_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *value);
 bool option_number(const invocation *call, const char *name, double least, double most, double *value);
 bool option_choice(const invocation *call, const char *name, const char *const *choices, int *value);
+bool operand_integer(const char *text, const char *what, int64_t least, int64_t most, int64_t *value);
 bool operand_number(const char *text, const char *what, double least, double most, double *value);
 
 /* Prints "copse: ..." to standard error, safe for a terminal, and returns `status`. */

@@ -132,19 +132,3 @@ int remote_show_bytes(const invocation *call, const char *operation, json_t *arg
     copse_disconnect(client);
     return status;
 }
-
-const char *member_text(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-long long member_integer(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-double member_number(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}

@@ -3,9 +3,8 @@
 #define CLI_REMOTE_H
 
 #include "cli/command.h"
+#include "cli/json.h"
 #include "libclient/copse.h"
-
-#include <jansson.h>
 
 /* `*client` is NULL after a failure. */
 int remote_connect(const invocation *call, copse_client **client);
@@ -30,10 +29,5 @@ void remote_print(const invocation *call, json_t *result, void (*print)(const js
 int remote_show_bytes(const invocation *call, const char *operation, json_t *arguments);
 /* "file:line:column: cause" lines, to standard error. */
 void remote_print_findings(const char *text);
-
-/* A member of an object, or "" or 0. */
-const char *member_text(const json_t *object, const char *key);
-long long member_integer(const json_t *object, const char *key);
-double member_number(const json_t *object, const char *key);
 
 #endif

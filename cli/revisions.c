@@ -1,18 +1,15 @@
 #include "cli/revisions.h"
 
 #include "cli/table.h"
-#include "core/base/text.h"
+#include "core/base/terms.h"
 #include "core/tree/diff.h"
 
 #include <stdio.h>
 
-json_t *path_label(const char *path)
+json_t *revision_from_text(const char *text)
 {
-    buffer shown = {0};
-    text_put_printable(&shown, span_of(path));
-    json_t *label = json_string(buffer_text(&shown));
-    buffer_free(&shown);
-    return label;
+    size_t digits = strspn(text, "0123456789");
+    return digits && digits < 19 && !text[digits] ? json_integer(strtoll(text, NULL, 10)) : NULL;
 }
 
 static void print_details(const json_t *details)
@@ -50,7 +47,7 @@ static void print_outcome(const json_t *reply)
     for (size_t i = 0; i < json_array_size(warnings); i++)
         remote_print_findings(json_string_value(json_array_get(warnings, i)));
     print_changes(reply);
-    if (json_is_true(json_object_get(reply, "dry_run")))
+    if (member_true(reply, "dry_run"))
         print_line("dry run: nothing was stored");
     else
         print_line("revision %lld", member_integer(reply, "revision"));
@@ -75,7 +72,7 @@ int remove_by_names(const invocation *call, const char *operation)
 {
     json_t *names = json_array();
     for (int i = 0; i < call->operand_count; i++)
-        json_array_append_new(names, path_label(call->operands[i]));
+        json_array_append_new(names, printable_string(call->operands[i]));
     return revise(call, operation, json_pack("{so}", "names", names), (span){0});
 }
 

@@ -20,9 +20,9 @@ int show_revision(const invocation *call, const char *operation, json_t *argumen
 /* For `tree.remove` or `nav.remove`, with the operands as names. */
 int remove_by_names(const invocation *call, const char *operation);
 
+/* NULL for anything but digits. */
+json_t *revision_from_text(const char *text);
 /* A reply's "changes", each with its details. */
 void print_changes(const json_t *reply);
-/* A path as JSON can carry it. */
-json_t *path_label(const char *path);
 
 #endif

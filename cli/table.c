@@ -86,8 +86,7 @@ void table_time(table *rows, double seconds)
     table_cell(rows, "%s", time_text(seconds, text));
 }
 
-/* In a terminal's columns: Chinese takes two for each character. */
-static int shown_width(const char *text)
+int shown_width(const char *text)
 {
     int width = 0;
     mbstate_t state = {0};
@@ -140,6 +139,17 @@ void print_line(const char *format, ...)
     put_formatted(&line, format, arguments);
     va_end(arguments);
     puts(buffer_text(&line));
+    buffer_free(&line);
+}
+
+void print_names(const char *label, const json_t *names)
+{
+    buffer line = {0};
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        buffer_printf(&line, "%s%s", i ? ", " : "", name ? name : "");
+    }
+    print_line("%s%s", label, line.size ? buffer_text(&line) : "-");
     buffer_free(&line);
 }
 

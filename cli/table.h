@@ -30,8 +30,18 @@ enum { TIME_TEXT_BYTES = 32 };
 /* As table_time shows it. Returns `text`. */
 const char *time_text(double seconds, char text[TIME_TEXT_BYTES]);
 
+/* In a terminal's columns, by the thread's locale: Chinese takes two for each character. */
+int shown_width(const char *text);
+
+static inline const char *plural(long long count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* One line on standard output, with control characters escaped. It adds the newline. */
 void print_line(const char *format, ...) PRINTF_LIKE(1, 2);
+/* The label, then a JSON list of texts with commas between, or "-". */
+void print_names(const char *label, const json_t *names);
 void print_json(const json_t *value);
 
 #endif

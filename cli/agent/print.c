@@ -12,11 +12,6 @@ static bool member_is(const json_t *object, const char *key, const char *text)
     return strcmp(member_text(object, key), text) == 0;
 }
 
-static bool member_true(const json_t *object, const char *key)
-{
-    return json_is_true(json_object_get(object, key));
-}
-
 static void print_and_free(buffer *line)
 {
     print_line("%s", buffer_text(line));

@@ -3,7 +3,6 @@
 #include "cli/remote.h"
 #include "cli/table.h"
 
-#include <math.h>
 #include <stdio.h>
 
 /* As the daemon has them, so that a slip counts as bad usage. */
@@ -119,11 +118,9 @@ static void print_length(const json_t *result)
 
 static int choose_history(const invocation *call)
 {
-    double length;
-    if (!operand_number(call->operands[1], "N", 0, MOST_HISTORY, &length))
+    int64_t length;
+    if (!operand_integer(call->operands[1], "N", 0, MOST_HISTORY, &length))
         return EXIT_USAGE;
-    if (length != floor(length))
-        return complain(EXIT_USAGE, "N must be a whole number");
     return remote_show(call, "world.history",
                        json_pack("{ss sI}", "world", call->operands[0], "length", (json_int_t)length), print_length);
 }

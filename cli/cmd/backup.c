@@ -68,12 +68,13 @@ static int run_backup(const invocation *call)
     return status;
 }
 
-const command backup_commands[] = {{"backup",
-                                    "FILE",
-                                    1,
-                                    1,
-                                    "copy the daemon's database while its worlds tick on",
-                                    "copse backup /backups/copse-monday.db",
-                                    {{0}},
-                                    run_backup},
-                                   {0}};
+const command backup_commands[] = {
+    {.name = "backup",
+     .operands = "FILE",
+     .least_operands = 1,
+     .most_operands = 1,
+     .about = "copy the daemon's database while its worlds tick on",
+     .example = "copse backup /backups/copse-monday.db",
+     .run = run_backup},
+    {0},
+};

@@ -1,7 +1,7 @@
 /* The commands about tree documents that need no daemon. */
 #include "cli/command.h"
+#include "cli/json.h"
 #include "cli/table.h"
-#include "core/base/text.h"
 #include "core/tree/lint.h"
 #include "schema/doc/json_schema.h"
 #include "schema/doc/tree_files.h"
@@ -16,16 +16,6 @@ static int print_and_free(json_t *value)
     print_json(value);
     json_decref(value);
     return EXIT_DONE;
-}
-
-/* A file's name need not be UTF-8. */
-static json_t *printable_string(const char *text)
-{
-    buffer shown = {0};
-    text_put_printable(&shown, span_of(text));
-    json_t *string = json_string(buffer_text(&shown));
-    buffer_free(&shown);
-    return string;
 }
 
 static json_t *results_as_json(tree_set set, report *found)
@@ -62,8 +52,7 @@ static int run_check(const invocation *call)
             status = EXIT_NO;
         report_free(&found);
     } else if (complain_of_findings(&found) == EXIT_DONE) {
-        printf("%u tree%s, no errors, %u warning%s\n", set.count, set.count == 1 ? "" : "s", warnings,
-               warnings == 1 ? "" : "s");
+        printf("%u tree%s, no errors, %u warning%s\n", set.count, plural(set.count), warnings, plural(warnings));
     }
     tree_files_free(&files);
     return status;
@@ -76,22 +65,17 @@ static int run_schema(const invocation *call)
 }
 
 const command check_commands[] = {
-    {
-        .name = "check",
-        .operands = "TREE...",
-        .least_operands = 1,
-        .most_operands = OPERANDS_ANY,
-        .about = "check tree files, or folders of them, for errors and likely mistakes",
-        .example = "copse check trees/",
-        .options = {{"--strict", NULL, "exit with status 1 if there are warnings"}, JSON_OPTION},
-        .run = run_check,
-    },
-    {
-        .name = "schema",
-        .operands = "",
-        .about = "print the JSON Schema of tree documents, for editors",
-        .example = "copse schema > tree.schema.json",
-        .run = run_schema,
-    },
+    {.name = "check",
+     .operands = "TREE...",
+     .least_operands = 1,
+     .most_operands = OPERANDS_ANY,
+     .about = "check tree files, or folders of them, for errors and likely mistakes",
+     .example = "copse check trees/",
+     .options = {{"--strict", NULL, "exit with status 1 if there are warnings"}, JSON_OPTION},
+     .run = run_check},
+    {.name = "schema",
+     .about = "print the JSON Schema of tree documents, for editors",
+     .example = "copse schema > tree.schema.json",
+     .run = run_schema},
     {0},
 };

@@ -3,11 +3,6 @@
 #include "cli/table.h"
 #include "core/base/limits.h"
 
-static const char *optional_operand(const invocation *call, int position)
-{
-    return position < call->operand_count ? call->operands[position] : NULL;
-}
-
 static void print_cooldowns(const json_t *reply)
 {
     static const char *const headings[] = {">ID", "ACTOR", "TAG", ">SECONDS", NULL};
@@ -25,7 +20,7 @@ static void print_cooldowns(const json_t *reply)
 
 static int list_cooldowns(const invocation *call)
 {
-    json_t *arguments = json_pack("{ss ss*}", "world", call->operands[0], "actor", optional_operand(call, 1));
+    json_t *arguments = json_pack("{ss ss*}", "world", call->operands[0], "actor", call->operands[1]);
     return remote_show(call, "cooldown.list", arguments, print_cooldowns);
 }
 
@@ -43,45 +38,39 @@ static int set_cooldown(const invocation *call)
 static void print_cleared(const json_t *reply)
 {
     long long cleared = member_integer(reply, "cleared");
-    print_line("cleared %lld cooldown%s", cleared, cleared == 1 ? "" : "s");
+    print_line("cleared %lld cooldown%s", cleared, plural(cleared));
 }
 
 static int clear_cooldowns(const invocation *call)
 {
-    json_t *arguments = json_pack("{ss ss ss*}", "world", call->operands[0], "actor", call->operands[1], "tag",
-                                  optional_operand(call, 2));
+    json_t *arguments =
+        json_pack("{ss ss ss*}", "world", call->operands[0], "actor", call->operands[1], "tag", call->operands[2]);
     return remote_show(call, "cooldown.clear", arguments, print_cleared);
 }
 
 const command cooldown_commands[] = {
-    {
-        .name = "cooldown list",
-        .operands = "WORLD [ACTOR]",
-        .least_operands = 1,
-        .most_operands = 2,
-        .about = "list the tag cooldowns that are running, with the seconds left",
-        .example = "copse cooldown list arena dragon",
-        .options = {JSON_OPTION},
-        .run = list_cooldowns,
-    },
-    {
-        .name = "cooldown set",
-        .operands = "WORLD ACTOR TAG SECONDS",
-        .least_operands = 4,
-        .most_operands = 4,
-        .about = "make a tag cooldown end that many seconds of world time from now",
-        .example = "copse cooldown set arena dragon Ability.Breath 3600",
-        .run = set_cooldown,
-    },
-    {
-        .name = "cooldown clear",
-        .operands = "WORLD ACTOR [TAG]",
-        .least_operands = 2,
-        .most_operands = 3,
-        .about = "end one tag cooldown of an actor, or all of them",
-        .example = "copse cooldown clear arena dragon Ability.Breath",
-        .options = {JSON_OPTION},
-        .run = clear_cooldowns,
-    },
+    {.name = "cooldown list",
+     .operands = "WORLD [ACTOR]",
+     .least_operands = 1,
+     .most_operands = 2,
+     .about = "list the tag cooldowns that are running, with the seconds left",
+     .example = "copse cooldown list arena dragon",
+     .options = {JSON_OPTION},
+     .run = list_cooldowns},
+    {.name = "cooldown set",
+     .operands = "WORLD ACTOR TAG SECONDS",
+     .least_operands = 4,
+     .most_operands = 4,
+     .about = "make a tag cooldown end that many seconds of world time from now",
+     .example = "copse cooldown set arena dragon Ability.Breath 3600",
+     .run = set_cooldown},
+    {.name = "cooldown clear",
+     .operands = "WORLD ACTOR [TAG]",
+     .least_operands = 2,
+     .most_operands = 3,
+     .about = "end one tag cooldown of an actor, or all of them",
+     .example = "copse cooldown clear arena dragon Ability.Breath",
+     .options = {JSON_OPTION},
+     .run = clear_cooldowns},
     {0},
 };

@@ -1,5 +1,7 @@
 #include "cli/unreal/import.h"
 #include "cli/command.h"
+#include "cli/json.h"
+#include "cli/table.h"
 #include "cli/unreal/stubs.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
@@ -43,7 +45,7 @@ static void put_summary(const importer *job, const char *overrides_path, buffer 
         printable_path(job, *each, out);
         for (int role = 0; role <= ROLE_SERVICE; role++)
             buffer_printf(out, "%s %d %s%s", role ? "," : ":", counts.by_role[role], node_role_names[role],
-                          counts.by_role[role] == 1 ? "" : "s");
+                          plural(counts.by_role[role]));
         buffer_put_u8(out, '\n');
     }
     buffer_put_u8(out, '\n');
@@ -57,30 +59,27 @@ static void put_summary(const importer *job, const char *overrides_path, buffer 
 
 static json_t *tree_json(const importer *job, const imported_tree *tree)
 {
-    buffer file = {0}, asset = {0};
+    buffer file = {0};
     tally counts = tally_of(tree);
-    text_put_printable(&asset, span_of(tree->asset->path));
-    json_t *made =
-        json_pack("{ss ss ss si si si si}", "name", tree->name, "file", printable_path(job, tree, &file), "asset",
-                  buffer_text(&asset), "composites", counts.by_role[ROLE_COMPOSITE], "tasks", counts.by_role[ROLE_TASK],
-                  "decorators", counts.by_role[ROLE_DECORATOR], "services", counts.by_role[ROLE_SERVICE]);
+    json_t *made = json_pack("{ss ss so si si si si}", "name", tree->name, "file", printable_path(job, tree, &file),
+                             "asset", printable_string(tree->asset->path), "composites", counts.by_role[ROLE_COMPOSITE],
+                             "tasks", counts.by_role[ROLE_TASK], "decorators", counts.by_role[ROLE_DECORATOR],
+                             "services", counts.by_role[ROLE_SERVICE]);
     buffer_free(&file);
-    buffer_free(&asset);
     return made;
 }
 
-static void put_json_summary(const importer *job, buffer *out)
+static bool print_json_summary(const importer *job)
 {
     json_t *whole = json_pack("{s[]}", "trees");
     bool made = needs_add_json(&job->needs, whole);
     ARRAY_EACH (each, job->trees)
         if (made && (*each)->state == TREE_DONE)
             made = json_array_append_new(json_object_get(whole, "trees"), tree_json(job, *each)) == 0;
-    char *text = made ? json_dumps(whole, JSON_INDENT(2)) : NULL;
-    out->failed |= !text;
-    buffer_printf(out, "%s\n", text ? text : "");
-    free(text);
+    if (made)
+        print_json(whole);
     json_decref(whole);
+    return made;
 }
 
 static bool start_overrides(const importer *job, const char *path, error *err)
@@ -115,7 +114,7 @@ static int write_all(const invocation *call, importer *job, const char *override
         status = complain(EXIT_USAGE, "%s", err.text);
     buffer_clear(&text);
     if (option_text(call, "--json"))
-        put_json_summary(job, &text);
+        text.failed = !print_json_summary(job);
     else
         put_summary(job, overrides_path, &text);
     fputs(buffer_text(&text), stdout);

@@ -50,12 +50,13 @@ static int run_keygen(const invocation *call)
     return status;
 }
 
-const command keygen_commands[] = {{"keygen",
-                                    "[FILE]",
-                                    0,
-                                    1,
-                                    "write a new key file and print its public key; without FILE, print the file",
-                                    "copse keygen game.key --daemon-key \"$(copse keygen copsed.key)\"",
-                                    {{"--daemon-key", "KEY", "for a client's file: the daemon's public key"}},
-                                    run_keygen},
-                                   {0}};
+const command keygen_commands[] = {
+    {.name = "keygen",
+     .operands = "[FILE]",
+     .most_operands = 1,
+     .about = "write a new key file and print its public key; without FILE, print the file",
+     .example = "copse keygen game.key --daemon-key \"$(copse keygen copsed.key)\"",
+     .options = {{"--daemon-key", "KEY", "for a client's file: the daemon's public key"}},
+     .run = run_keygen},
+    {0},
+};

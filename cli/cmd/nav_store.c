@@ -17,11 +17,11 @@ static int run_push(const invocation *call)
     span name = call->operand_count > 1 ? span_of(call->operands[0]) : name_of_file(path);
     error err;
     buffer bytes = {0};
-    int status =
-        file_read(path, NAV_MOST_BYTES, &bytes, &err) && text_check_name(name, "the mesh's name", &err)
-            ? revise(call, "nav.push", json_pack("{ss% so}", "name", name.bytes, name.size, "file", path_label(path)),
-                     buffer_span(&bytes))
-            : complain(EXIT_USAGE, "%s", err.text);
+    int status = file_read(path, NAV_MOST_BYTES, &bytes, &err) && text_check_name(name, "the mesh's name", &err)
+                     ? revise(call, "nav.push",
+                              json_pack("{ss% so}", "name", name.bytes, name.size, "file", printable_string(path)),
+                              buffer_span(&bytes))
+                     : complain(EXIT_USAGE, "%s", err.text);
     buffer_free(&bytes);
     return status;
 }
@@ -57,28 +57,27 @@ static int run_remove(const invocation *call)
     return remove_by_names(call, "nav.remove");
 }
 
-const command nav_store_commands[] = {{"nav push",
-                                       "[NAME] FILE",
-                                       1,
-                                       2,
-                                       "store a navigation mesh as a new revision, by default under its file's name",
-                                       "copse nav push dungeon dungeon.nav",
-                                       {DRY_RUN_OPTION, JSON_OPTION},
-                                       run_push},
-                                      {"nav list",
-                                       NULL,
-                                       0,
-                                       0,
-                                       "list the stored navigation meshes",
-                                       "copse nav list",
-                                       {REVISION_OPTION, JSON_OPTION},
-                                       run_list},
-                                      {"nav remove",
-                                       "NAME...",
-                                       1,
-                                       OPERANDS_ANY,
-                                       "remove navigation meshes that no world uses",
-                                       "copse nav remove old_dungeon",
-                                       {DRY_RUN_OPTION, JSON_OPTION},
-                                       run_remove},
-                                      {0}};
+const command nav_store_commands[] = {
+    {.name = "nav push",
+     .operands = "[NAME] FILE",
+     .least_operands = 1,
+     .most_operands = 2,
+     .about = "store a navigation mesh as a new revision, by default under its file's name",
+     .example = "copse nav push dungeon dungeon.nav",
+     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .run = run_push},
+    {.name = "nav list",
+     .about = "list the stored navigation meshes",
+     .example = "copse nav list",
+     .options = {REVISION_OPTION, JSON_OPTION},
+     .run = run_list},
+    {.name = "nav remove",
+     .operands = "NAME...",
+     .least_operands = 1,
+     .most_operands = OPERANDS_ANY,
+     .about = "remove navigation meshes that no world uses",
+     .example = "copse nav remove old_dungeon",
+     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .run = run_remove},
+    {0},
+};

@@ -55,11 +55,11 @@ static void print_status(const json_t *status)
     print_line("copsed %s, process %lld, at %s%s%s", member_text(status, "release"), member_integer(status, "pid"),
                member_text(status, "state"), *listen ? " and " : "", listen);
     table rows = table_of(headings);
-    table_cell(&rows, json_is_true(json_object_get(status, "healthy")) ? "ok" : "failing");
+    table_cell(&rows, member_true(status, "healthy") ? "ok" : "failing");
     table_member_duration(&rows, status, "uptime");
     table_cell(&rows, "%lld", member_integer(status, "workers"));
     bool has_worlds = json_array_size(json_object_get(status, "worlds"));
-    table_cell(&rows, !has_worlds ? "-" : json_is_true(json_object_get(status, "vectorised")) ? "vector" : "scalar");
+    table_cell(&rows, !has_worlds ? "-" : member_true(status, "vectorised") ? "vector" : "scalar");
     for (const char *const *key = (const char *const[]){"sessions", "revision", "trees", "navs", NULL}; *key; key++)
         table_cell(&rows, "%lld", member_integer(status, *key));
     table_bytes(&rows, member_number(status, "resident_bytes"));
@@ -81,7 +81,7 @@ static int run_status(const invocation *call)
     copse_set_timeout(client, HEALTH_TIMEOUT_MS);
     if (!status)
         status = remote_request(client, "status", json_object(), &reply);
-    if (!status && !json_is_true(json_object_get(reply, "healthy")))
+    if (!status && !member_true(reply, "healthy"))
         status = complain(EXIT_NO, "%s", member_text(reply, "storage_error"));
     remote_print(call, reply, print_status);
     copse_disconnect(client);
@@ -116,28 +116,22 @@ static int run_metrics(const invocation *call)
     return remote_show_bytes(call, "metrics", json_object());
 }
 
-const command status_commands[] = {{"status",
-                                    NULL,
-                                    0,
-                                    0,
-                                    "show the daemon and its loaded worlds; status 1 if it cannot save",
-                                    "copse status --wait 5",
-                                    {{"--wait", "SECONDS", "wait this long for the daemon to start"}, JSON_OPTION},
-                                    run_status},
-                                   {"log",
-                                    "[WORLD]",
-                                    0,
-                                    1,
-                                    "list pushes, attaches and administrative changes",
-                                    "copse log arena --limit 200",
-                                    {{"--limit", "N", "the last N entries (50)"}, JSON_OPTION},
-                                    run_log},
-                                   {"metrics",
-                                    NULL,
-                                    0,
-                                    0,
-                                    "print the daemon's figures for Prometheus",
-                                    "copse metrics | promtool check metrics",
-                                    {{0}},
-                                    run_metrics},
-                                   {0}};
+const command status_commands[] = {
+    {.name = "status",
+     .about = "show the daemon and its loaded worlds; status 1 if it cannot save",
+     .example = "copse status --wait 5",
+     .options = {{"--wait", "SECONDS", "wait this long for the daemon to start"}, JSON_OPTION},
+     .run = run_status},
+    {.name = "log",
+     .operands = "[WORLD]",
+     .most_operands = 1,
+     .about = "list pushes, attaches and administrative changes",
+     .example = "copse log arena --limit 200",
+     .options = {{"--limit", "N", "the last N entries (50)"}, JSON_OPTION},
+     .run = run_log},
+    {.name = "metrics",
+     .about = "print the daemon's figures for Prometheus",
+     .example = "copse metrics | promtool check metrics",
+     .run = run_metrics},
+    {0},
+};

@@ -18,7 +18,7 @@ static void pack_file(parcel *packed, const char *path)
     error err;
     size_t start = packed->bytes.size;
     if (file_read(path, LIMIT_DOCUMENT_BYTES, &packed->bytes, &err))
-        json_array_append_new(packed->files, json_pack("{so sI}", "file", path_label(path), "size",
+        json_array_append_new(packed->files, json_pack("{so sI}", "file", printable_string(path), "size",
                                                        (json_int_t)(packed->bytes.size - start)));
     else
         report_error(&packed->found, (source_place){.file = path}, "%s",
@@ -104,21 +104,15 @@ static int run_show(const invocation *call)
     return show_revision(call, "tree.show", json_pack("{ss}", "name", call->operands[0]), NULL);
 }
 
-static bool is_number(const char *text)
-{
-    return *text && strlen(text) < 19 && !text[strspn(text, "0123456789")];
-}
-
 /* The operands as revision numbers under these keys; NULL if they are something else. */
 static json_t *revision_operands(const invocation *call, const char *const *keys, int most)
 {
     json_t *arguments = json_object();
     for (int i = 0; i < call->operand_count; i++) {
-        if (i == most || !is_number(call->operands[i])) {
+        if (i == most || json_object_set_new(arguments, keys[i], revision_from_text(call->operands[i])) != 0) {
             json_decref(arguments);
             return NULL;
         }
-        json_object_set_new(arguments, keys[i], json_integer(strtoll(call->operands[i], NULL, 10)));
     }
     return arguments;
 }
@@ -144,53 +138,53 @@ static int run_remove(const invocation *call)
 }
 
 const command tree_store_commands[] = {
-    {"tree push",
-     "FILE...",
-     1,
-     OPERANDS_ANY,
-     "store trees, or folders of them, as one new revision",
-     "copse tree push --dry-run guard.yaml combat.yaml",
-     {DRY_RUN_OPTION, JSON_OPTION},
-     run_push},
-    {"tree list",
-     NULL,
-     0,
-     0,
-     "list the stored trees",
-     "copse tree list --revision 3",
-     {REVISION_OPTION, JSON_OPTION},
-     run_list},
-    {"tree show",
-     "TREE",
-     1,
-     1,
-     "print a stored tree as it was pushed",
-     "copse tree show guard > guard.yaml",
-     {REVISION_OPTION},
-     run_show},
-    {"tree history", NULL, 0, 0, "list the revisions", "copse tree history", {JSON_OPTION}, run_history},
-    {"tree diff",
-     "[FROM [TO] | FILE...]",
-     0,
-     OPERANDS_ANY,
-     "compare revisions (by default the last two), or files with the latest",
-     "copse tree diff 3 5",
-     {JSON_OPTION},
-     run_diff},
-    {"tree rollback",
-     "[REVISION]",
-     0,
-     1,
-     "make an earlier revision, by default the one before, the latest again",
-     "copse tree rollback 3",
-     {DRY_RUN_OPTION, JSON_OPTION},
-     run_rollback},
-    {"tree remove",
-     "TREE...",
-     1,
-     OPERANDS_ANY,
-     "remove trees that nothing calls or runs",
-     "copse tree remove old_guard",
-     {DRY_RUN_OPTION, JSON_OPTION},
-     run_remove},
-    {0}};
+    {.name = "tree push",
+     .operands = "FILE...",
+     .least_operands = 1,
+     .most_operands = OPERANDS_ANY,
+     .about = "store trees, or folders of them, as one new revision",
+     .example = "copse tree push --dry-run guard.yaml combat.yaml",
+     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .run = run_push},
+    {.name = "tree list",
+     .about = "list the stored trees",
+     .example = "copse tree list --revision 3",
+     .options = {REVISION_OPTION, JSON_OPTION},
+     .run = run_list},
+    {.name = "tree show",
+     .operands = "TREE",
+     .least_operands = 1,
+     .most_operands = 1,
+     .about = "print a stored tree as it was pushed",
+     .example = "copse tree show guard > guard.yaml",
+     .options = {REVISION_OPTION},
+     .run = run_show},
+    {.name = "tree history",
+     .about = "list the revisions",
+     .example = "copse tree history",
+     .options = {JSON_OPTION},
+     .run = run_history},
+    {.name = "tree diff",
+     .operands = "[FROM [TO] | FILE...]",
+     .most_operands = OPERANDS_ANY,
+     .about = "compare revisions (by default the last two), or files with the latest",
+     .example = "copse tree diff 3 5",
+     .options = {JSON_OPTION},
+     .run = run_diff},
+    {.name = "tree rollback",
+     .operands = "[REVISION]",
+     .most_operands = 1,
+     .about = "make an earlier revision, by default the one before, the latest again",
+     .example = "copse tree rollback 3",
+     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .run = run_rollback},
+    {.name = "tree remove",
+     .operands = "TREE...",
+     .least_operands = 1,
+     .most_operands = OPERANDS_ANY,
+     .about = "remove trees that nothing calls or runs",
+     .example = "copse tree remove old_guard",
+     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .run = run_remove},
+    {0},
+};

@@ -1,5 +1,5 @@
 /* copse world: looking at worlds, pinning them, and moving them between daemons. */
-#include "cli/remote.h"
+#include "cli/revisions.h"
 #include "cli/table.h"
 #include "core/base/file.h"
 
@@ -10,12 +10,12 @@
 
 static const char *pin_note(const json_t *world)
 {
-    return json_is_true(json_object_get(world, "pinned")) ? " (pinned)" : "";
+    return member_true(world, "pinned") ? " (pinned)" : "";
 }
 
 static const char *state_of(const json_t *world)
 {
-    return json_is_true(json_object_get(world, "loaded")) ? "loaded" : "stored";
+    return member_true(world, "loaded") ? "loaded" : "stored";
 }
 
 static void print_worlds(const json_t *reply)
@@ -41,17 +41,6 @@ static void print_worlds(const json_t *reply)
 static int list_worlds(const invocation *call)
 {
     return remote_show(call, "world.list", json_object(), print_worlds);
-}
-
-static void print_names(const char *label, const json_t *names)
-{
-    buffer text = {0};
-    size_t i;
-    const json_t *each;
-    json_array_foreach (names, i, each)
-        buffer_printf(&text, "%s%s", i ? ", " : "", json_is_string(each) ? json_string_value(each) : "");
-    print_line("%-14s%s", label, text.size ? buffer_text(&text) : "-");
-    buffer_free(&text);
 }
 
 static void print_sessions(const json_t *sessions)
@@ -81,9 +70,9 @@ static void print_world(const json_t *world)
     print_line("actors        %lld", member_integer(world, "actors"));
     print_line("agents        %lld", member_integer(world, "agents"));
     print_line("cooldowns     %lld", member_integer(world, "cooldowns"));
-    print_names("trees", json_object_get(world, "trees"));
-    print_names("navigation", json_object_get(world, "navs"));
-    print_names("closed areas", json_object_get(world, "closed_areas"));
+    print_names("trees         ", json_object_get(world, "trees"));
+    print_names("navigation    ", json_object_get(world, "navs"));
+    print_names("closed areas  ", json_object_get(world, "closed_areas"));
     const json_t *sessions = json_object_get(world, "sessions");
     if (json_array_size(sessions))
         print_sessions(sessions);
@@ -114,8 +103,7 @@ static json_t *revision_of(const char *word)
         return json_null();
     if (strcmp(word, "current") == 0)
         return json_string(word);
-    size_t digits = strspn(word, "0123456789");
-    return digits && digits < 19 && !word[digits] ? json_integer(strtoll(word, NULL, 10)) : NULL;
+    return revision_from_text(word);
 }
 
 static int pin_world(const invocation *call)
@@ -178,60 +166,48 @@ static int remove_world(const invocation *call)
 }
 
 const command world_commands[] = {
-    {
-        .name = "world list",
-        .about = "list the worlds, loaded and stored",
-        .example = "copse world list",
-        .options = {JSON_OPTION},
-        .run = list_worlds,
-    },
-    {
-        .name = "world show",
-        .operands = "WORLD",
-        .least_operands = 1,
-        .most_operands = 1,
-        .about = "show a world's clock, settings, trees and sessions",
-        .example = "copse world show arena",
-        .options = {JSON_OPTION},
-        .run = show_world,
-    },
-    {
-        .name = "world pin",
-        .operands = "WORLD [REVISION|current|latest]",
-        .least_operands = 1,
-        .most_operands = 2,
-        .about = "hold a world at a revision (default: its current one), or let it follow the latest again",
-        .example = "copse world pin arena 12",
-        .options = {JSON_OPTION},
-        .run = pin_world,
-    },
-    {
-        .name = "world export",
-        .operands = "WORLD FILE",
-        .least_operands = 2,
-        .most_operands = 2,
-        .about = "write a world's whole state to a file, even while it ticks",
-        .example = "copse world export arena arena.world",
-        .run = export_world,
-    },
-    {
-        .name = "world import",
-        .operands = "WORLD FILE",
-        .least_operands = 2,
-        .most_operands = 2,
-        .about = "create a world from an exported file",
-        .example = "copse world import arena-copy arena.world",
-        .options = {{"--replace", NULL, "overwrite a world of that name"}},
-        .run = import_world,
-    },
-    {
-        .name = "world remove",
-        .operands = "WORLD",
-        .least_operands = 1,
-        .most_operands = 1,
-        .about = "delete a world that has no sessions, with its agents and cooldowns",
-        .example = "copse world remove arena-copy",
-        .run = remove_world,
-    },
+    {.name = "world list",
+     .about = "list the worlds, loaded and stored",
+     .example = "copse world list",
+     .options = {JSON_OPTION},
+     .run = list_worlds},
+    {.name = "world show",
+     .operands = "WORLD",
+     .least_operands = 1,
+     .most_operands = 1,
+     .about = "show a world's clock, settings, trees and sessions",
+     .example = "copse world show arena",
+     .options = {JSON_OPTION},
+     .run = show_world},
+    {.name = "world pin",
+     .operands = "WORLD [REVISION|current|latest]",
+     .least_operands = 1,
+     .most_operands = 2,
+     .about = "hold a world at a revision (default: its current one), or let it follow the latest again",
+     .example = "copse world pin arena 12",
+     .options = {JSON_OPTION},
+     .run = pin_world},
+    {.name = "world export",
+     .operands = "WORLD FILE",
+     .least_operands = 2,
+     .most_operands = 2,
+     .about = "write a world's whole state to a file, even while it ticks",
+     .example = "copse world export arena arena.world",
+     .run = export_world},
+    {.name = "world import",
+     .operands = "WORLD FILE",
+     .least_operands = 2,
+     .most_operands = 2,
+     .about = "create a world from an exported file",
+     .example = "copse world import arena-copy arena.world",
+     .options = {{"--replace", NULL, "overwrite a world of that name"}},
+     .run = import_world},
+    {.name = "world remove",
+     .operands = "WORLD",
+     .least_operands = 1,
+     .most_operands = 1,
+     .about = "delete a world that has no sessions, with its agents and cooldowns",
+     .example = "copse world remove arena-copy",
+     .run = remove_world},
     {0},
 };

@@ -62,11 +62,6 @@ static bool read_level(const char *path, bake_run *run)
     return read;
 }
 
-static const char *plural(uint32_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static int save(const bake_run *run, const char *path)
 {
     error err;

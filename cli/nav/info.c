@@ -28,15 +28,6 @@ static void print_as_json(const nav_mesh *mesh, json_t *areas, json_t *filters)
     json_decref(all);
 }
 
-static void print_names(const char *label, const json_t *names)
-{
-    buffer line = {0};
-    for (size_t i = 0; i < json_array_size(names); i++)
-        buffer_printf(&line, "%s%s", i ? ", " : "", json_string_value(json_array_get(names, i)));
-    print_line("%-9s %s", label, line.size ? buffer_text(&line) : "-");
-    buffer_free(&line);
-}
-
 static void print_as_text(const nav_info *info, const json_t *areas, const json_t *filters)
 {
     print_line("format    %s", format_name(info));
@@ -49,8 +40,8 @@ static void print_as_text(const nav_info *info, const json_t *areas, const json_
     print_line("polygons  %u", info->polygons);
     print_line("links     %u", info->links);
     print_line("islands   %u", info->islands);
-    print_names("areas", areas);
-    print_names("filters", filters);
+    print_names("areas     ", areas);
+    print_names("filters   ", filters);
 }
 
 static int describe(const invocation *call, nav_view *view)

@@ -16,20 +16,12 @@ static wchar_t next_letter(const char **text)
     return length <= left && wcwidth(letter) >= 0 ? letter : L'?';
 }
 
-static int width_of(const char *text)
-{
-    int width = 0;
-    while (*text)
-        width += wcwidth(next_letter(&text));
-    return width;
-}
-
 /* Text that is wider than `width` ends in a tilde. */
 static void paint_text(int line, int column, int width, const char *text)
 {
     if (width <= 0 || move(line, column) == ERR)
         return;
-    bool is_cut = width_of(text) > width;
+    bool is_cut = shown_width(text) > width;
     for (int left = width - is_cut; *text;) {
         wchar_t letter = next_letter(&text);
         left -= wcwidth(letter);
@@ -75,7 +67,7 @@ static void measure_columns(const table *rows, int *widths)
     int most = COLS / 4 > LEAST_CUT_WIDTH ? COLS / 4 : LEAST_CUT_WIDTH;
     const char *cell = rows->cells.bytes, *end = cell + rows->cells.size;
     for (uint32_t column = 0; cell < end; cell += strlen(cell) + 1, column = (column + 1) % rows->columns) {
-        int width = width_of(cell) < most ? width_of(cell) : most;
+        int width = shown_width(cell) < most ? shown_width(cell) : most;
         widths[column] = width > widths[column] ? width : widths[column];
     }
     widths[0] = widths[0] < COLS ? widths[0] : COLS;
@@ -86,7 +78,7 @@ static void paint_row(const table *rows, const char *cell, const int *widths, in
 {
     int at = 0;
     for (uint32_t column = 0; column < rows->columns && at + widths[column] <= COLS; column++) {
-        int spare = widths[column] - width_of(cell);
+        int spare = widths[column] - shown_width(cell);
         int indent = rows->headings[column][0] == '>' && spare > 0 ? spare : 0;
         paint_text(line, at + indent, widths[column] - indent, cell);
         at += widths[column] + GAP;

@@ -38,7 +38,7 @@ table top_daemon_table(const json_t *sample)
     size_t index;
     json_array_foreach (json_object_get(sample, "worlds"), index, each)
         agents += member_integer(each, "agents");
-    table_cell(&rows, json_is_true(json_object_get(sample, "healthy")) ? "ok" : "failing");
+    table_cell(&rows, member_true(sample, "healthy") ? "ok" : "failing");
     if (json_is_number(json_object_get(sample, "worker_load")))
         bar_cell(&rows, member_number(sample, "worker_load"));
     else
@@ -77,8 +77,7 @@ table top_world_table(const json_t *sample)
         figure_cell(&rows, each, "visited");
         figure_cell(&rows, each, "waiting_paths");
         figure_cell(&rows, each, "refused_inputs");
-        table_cell(&rows, "%s%lld", json_is_true(json_object_get(each, "pinned")) ? "pinned " : "",
-                   member_integer(each, "revision"));
+        table_cell(&rows, "%s%lld", member_true(each, "pinned") ? "pinned " : "", member_integer(each, "revision"));
     }
     return rows;
 }
