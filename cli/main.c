@@ -138,6 +138,9 @@ static bool take_option(invocation *call, char ***words)
     if (takes_value && !value && !**words)
         return !complain(EXIT_USAGE, "%s needs a value", name);
     *target = !takes_value ? "" : value ? value : *(*words)++;
+    /* A script's unset variable must not send the command to the default daemon. */
+    if (target == &call->endpoint && !**target)
+        return !complain(EXIT_USAGE, "--endpoint is empty");
     return true;
 }
 

@@ -73,20 +73,6 @@ int remote_request(copse_client *client, const char *operation, json_t *argument
     return remote_exchange(client, operation, arguments, (span){0}, result, NULL);
 }
 
-int remote_ask(const invocation *call, const char *operation, json_t *arguments, json_t **result)
-{
-    copse_client *client;
-    if (result)
-        *result = NULL;
-    int status = remote_connect(call, &client);
-    if (status)
-        json_decref(arguments);
-    else
-        status = remote_request(client, operation, arguments, result);
-    copse_disconnect(client);
-    return status;
-}
-
 void remote_print(const invocation *call, json_t *result, void (*print)(const json_t *result))
 {
     if (result && option_text(call, "--json"))
@@ -98,8 +84,13 @@ void remote_print(const invocation *call, json_t *result, void (*print)(const js
 
 int remote_show(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *result))
 {
-    json_t *result;
-    int status = remote_ask(call, operation, arguments, &result);
+    copse_client *client;
+    json_t *result = NULL;
+    int status = remote_connect(call, &client);
+    if (!status)
+        status = remote_request(client, operation, json_incref(arguments), &result);
+    json_decref(arguments);
+    copse_disconnect(client);
     remote_print(call, result, print);
     return status;
 }

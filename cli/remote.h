@@ -17,9 +17,7 @@ int remote_request(copse_client *client, const char *operation, json_t *argument
 /* With bulk bytes. The client owns `*received`, which may be NULL, until its next request. */
 int remote_exchange(copse_client *client, const char *operation, json_t *arguments, span sent, json_t **result,
                     span *received);
-/* Connects, asks and disconnects. */
-int remote_ask(const invocation *call, const char *operation, json_t *arguments, json_t **result);
-/* remote_ask, then prints the result: as JSON with --json, otherwise through `print`, which may be NULL. */
+/* Connects, asks, and prints the result: as JSON with --json, otherwise through `print`, which may be NULL. */
 int remote_show(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *result));
 
 /* That printing alone. It releases `result`, which may be NULL. */

@@ -22,10 +22,10 @@ static int fetch(copse_client *client, FILE *file, const char *path)
         if (!piece.size)
             return complain(EXIT_NO, "the daemon's copy ended early");
         if (fwrite(piece.bytes, piece.size, 1, file) != 1)
-            return complain(EXIT_NO, "%s: %m", path);
+            return complain(EXIT_USAGE, "%s: %m", path);
         offset += (json_int_t)piece.size;
     }
-    return fflush(file) == 0 && fsync(fileno(file)) == 0 ? EXIT_DONE : complain(EXIT_NO, "%s: %m", path);
+    return fflush(file) == 0 && fsync(fileno(file)) == 0 ? EXIT_DONE : complain(EXIT_USAGE, "%s: %m", path);
 }
 
 /* A log beside it means that the database is open, or that stale pages would be laid over the copy. */
@@ -51,7 +51,7 @@ static int save(copse_client *client, const char *path)
     FILE *file = fdopen(descriptor, "w");
     int status = file ? fetch(client, file, path) : complain(EXIT_NO, "out of memory");
     if ((file ? fclose(file) : close(descriptor)) != 0 || (!status && rename(draft, path) != 0))
-        status = status ? status : complain(EXIT_NO, "%s: %m", path);
+        status = status ? status : complain(EXIT_USAGE, "%s: %m", path);
     if (status)
         unlink(draft);
     return status;

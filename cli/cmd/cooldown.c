@@ -32,7 +32,7 @@ static int set_cooldown(const invocation *call)
         return EXIT_USAGE;
     json_t *arguments =
         json_pack("{ss ss ss sf}", "world", operands[0], "actor", operands[1], "tag", operands[2], "seconds", seconds);
-    return remote_ask(call, "cooldown.set", arguments, NULL);
+    return remote_show(call, "cooldown.set", arguments, NULL);
 }
 
 static void print_cleared(const json_t *reply)
@@ -63,6 +63,7 @@ const command cooldown_commands[] = {
      .most_operands = 4,
      .about = "make a tag cooldown end that many seconds of world time from now",
      .example = "copse cooldown set arena dragon Ability.Breath 3600",
+     .options = {JSON_OPTION},
      .run = set_cooldown},
     {.name = "cooldown clear",
      .operands = "WORLD ACTOR [TAG]",

@@ -1,25 +1,18 @@
 #include "cli/draw/dot.h"
 #include "cli/remote.h"
 #include "core/base/file.h"
-#include "core/base/text.h"
 #include "schema/doc/tree_files.h"
 #include "schema/doc/tree_reader.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
 
-static bool has_ending(const char *path, const char *ending)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && text_equal_folded(span_of(dot), span_of(ending));
-}
-
 static bool means_a_file(const char *operand)
 {
     struct stat status;
     if (stat(operand, &status) == 0 && !S_ISDIR(status.st_mode))
         return true;
-    return has_ending(operand, ".yaml") || has_ending(operand, ".yml") || has_ending(operand, ".json");
+    return file_has_ending(operand, ".yaml") || file_has_ending(operand, ".yml") || file_has_ending(operand, ".json");
 }
 
 static int read_files(const invocation *call, tree_files *files)
@@ -88,7 +81,7 @@ static int write_drawing(const char *path, span drawing)
     }
     buffer svg = {0};
     error err;
-    bool as_svg = has_ending(path, ".svg");
+    bool as_svg = file_has_ending(path, ".svg");
     int status = EXIT_DONE;
     if (as_svg && !dot_to_svg(drawing, &svg, &err))
         status = complain(EXIT_NO, "%s", err.text);
@@ -101,7 +94,7 @@ static int write_drawing(const char *path, span drawing)
 static int run_draw(const invocation *call)
 {
     const char *path = option_text(call, "-o");
-    if (path && !has_ending(path, ".svg") && !has_ending(path, ".dot") && !has_ending(path, ".gv") &&
+    if (path && !file_has_ending(path, ".svg") && !file_has_ending(path, ".dot") && !file_has_ending(path, ".gv") &&
         strchr(basename(path), '.'))
         return complain(EXIT_USAGE, "-o takes a .svg, .dot or .gv file; for other formats, pipe the output to `dot`, "
                                     "as in: copse tree draw guard.yaml | dot -Tpng -o guard.png");

@@ -161,7 +161,7 @@ const command import_commands[] = {
      .example = "copse import Content/ -o trees/ --stubs game_ai.c",
      .options = {{"-o", "DIR", "the folder for the documents"},
                  {"--stubs", "FILE.c", "write a C skeleton of what the game must implement"},
-                 {"--overrides", "FILE", "what no asset says (default: DIR/" OVERRIDES_FILE_NAME ")"},
+                 {"--overrides", "FILE", "what no asset says; DIR/" OVERRIDES_FILE_NAME " by default"},
                  JSON_OPTION},
      .run = run_import},
     {0}};

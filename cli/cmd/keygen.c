@@ -25,9 +25,9 @@ static int write_secret(const char *path, span text)
     bool written = write(file, text.bytes, text.size) == (ssize_t)text.size;
     if (close(file) == 0 && written)
         return EXIT_DONE;
-    complain(EXIT_NO, "%s: %m", path);
+    int status = complain(EXIT_USAGE, "%s: %m", path);
     unlink(path);
-    return EXIT_NO;
+    return status;
 }
 
 static int run_keygen(const invocation *call)

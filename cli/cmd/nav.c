@@ -2,7 +2,7 @@
 
 const command nav_commands[] = {
     {.name = "nav bake",
-     .operands = "LEVEL.obj",
+     .operands = "LEVEL.obj -o OUT",
      .least_operands = 1,
      .most_operands = 1,
      .about = "bake a level into navigation data",
@@ -39,7 +39,7 @@ const command nav_commands[] = {
      .most_operands = 1,
      .about = "draw navigation data as SVG, with a colour for each island",
      .example = "copse nav draw castle.nav -o castle.svg",
-     .options = {{"-o", "OUT", "the file to write; standard output by default"}},
+     .options = {{"-o", "OUT", "a .svg file; standard output by default"}},
      .run = nav_draw_command},
     {0},
 };

@@ -59,7 +59,7 @@ static int run_remove(const invocation *call)
 
 const command nav_store_commands[] = {
     {.name = "nav push",
-     .operands = "[NAME] FILE",
+     .operands = "[NAV] FILE",
      .least_operands = 1,
      .most_operands = 2,
      .about = "store a navigation mesh as a new revision, by default under its file's name",
@@ -72,7 +72,7 @@ const command nav_store_commands[] = {
      .options = {REVISION_OPTION, JSON_OPTION},
      .run = run_list},
     {.name = "nav remove",
-     .operands = "NAME...",
+     .operands = "NAV...",
      .least_operands = 1,
      .most_operands = OPERANDS_ANY,
      .about = "remove navigation meshes that no world uses",

@@ -119,13 +119,17 @@ static int pin_world(const invocation *call)
 static int export_world(const invocation *call)
 {
     copse_client *client;
+    json_t *reply = NULL;
     span state;
     error err;
     int status = remote_connect(call, &client);
     if (status == EXIT_DONE)
-        status = remote_exchange(client, "world.export", naming_world(call), (span){0}, NULL, &state);
+        status = remote_exchange(client, "world.export", naming_world(call), (span){0}, &reply, &state);
     if (status == EXIT_DONE && !file_write(call->operands[1], state, &err))
-        status = complain(EXIT_NO, "%s", err.text);
+        status = complain(EXIT_USAGE, "%s", err.text);
+    if (status == EXIT_DONE)
+        remote_print(call, json_incref(reply), NULL);
+    json_decref(reply);
     copse_disconnect(client);
     return status;
 }
@@ -140,7 +144,9 @@ static int send_world(const invocation *call, span state)
     json_t *arguments =
         json_pack("{ss sb}", "world", call->operands[0], "replace", option_text(call, "--replace") != NULL);
     status = remote_exchange(client, "world.import", arguments, state, &reply, NULL);
-    if (status == EXIT_DONE)
+    if (status == EXIT_DONE && option_text(call, "--json"))
+        print_json(reply);
+    else if (status == EXIT_DONE)
         print_line("imported %s at tick %lld (actors: %lld, agents: %lld)", call->operands[0],
                    member_integer(reply, "tick"), member_integer(reply, "actors"), member_integer(reply, "agents"));
     else if (copse_error_status(client) == COPSE_ERR_DAMAGED)
@@ -162,7 +168,7 @@ static int import_world(const invocation *call)
 
 static int remove_world(const invocation *call)
 {
-    return remote_ask(call, "world.remove", naming_world(call), NULL);
+    return remote_show(call, "world.remove", naming_world(call), NULL);
 }
 
 const command world_commands[] = {
@@ -183,7 +189,7 @@ const command world_commands[] = {
      .operands = "WORLD [REVISION|current|latest]",
      .least_operands = 1,
      .most_operands = 2,
-     .about = "hold a world at a revision (default: its current one), or let it follow the latest again",
+     .about = "hold a world at a revision, by default its current one, or let it follow the latest again",
      .example = "copse world pin arena 12",
      .options = {JSON_OPTION},
      .run = pin_world},
@@ -193,6 +199,7 @@ const command world_commands[] = {
      .most_operands = 2,
      .about = "write a world's whole state to a file, even while it ticks",
      .example = "copse world export arena arena.world",
+     .options = {JSON_OPTION},
      .run = export_world},
     {.name = "world import",
      .operands = "WORLD FILE",
@@ -200,7 +207,7 @@ const command world_commands[] = {
      .most_operands = 2,
      .about = "create a world from an exported file",
      .example = "copse world import arena-copy arena.world",
-     .options = {{"--replace", NULL, "overwrite a world of that name"}},
+     .options = {{"--replace", NULL, "overwrite a world of that name"}, JSON_OPTION},
      .run = import_world},
     {.name = "world remove",
      .operands = "WORLD",
@@ -208,6 +215,7 @@ const command world_commands[] = {
      .most_operands = 1,
      .about = "delete a world that has no sessions, with its agents and cooldowns",
      .example = "copse world remove arena-copy",
+     .options = {JSON_OPTION},
      .run = remove_world},
     {0},
 };

@@ -163,5 +163,8 @@ static int draw(const invocation *call, nav_view *view)
 
 int nav_draw_command(const invocation *call)
 {
+    const char *path = option_text(call, "-o");
+    if (path && !file_has_ending(path, ".svg") && strchr(basename(path), '.'))
+        return complain(EXIT_USAGE, "-o takes a .svg file, not %s", path);
     return with_nav_file(call, draw);
 }

@@ -1,5 +1,7 @@
 #include "core/base/file.h"
 
+#include "core/base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -40,11 +42,14 @@ bool file_read(const char *path, size_t most_bytes, buffer *out, error *err)
     return done;
 }
 
-static bool write_and_close(const char *path, span contents)
+/* The file gets the permissions of `model`, which may be NULL, before it gets its contents. */
+static bool write_and_close(const char *path, const struct stat *model, span contents)
 {
     FILE *file = fopen(path, "we");
     if (!file)
         return false;
+    if (model)
+        (void)fchmod(fileno(file), model->st_mode & ACCESSPERMS); /* Some file systems have none. */
     bool written = !contents.size || fwrite(contents.bytes, contents.size, 1, file) == 1;
     return fclose(file) == 0 && written;
 }
@@ -52,11 +57,12 @@ static bool write_and_close(const char *path, span contents)
 bool file_write(const char *path, span contents, error *err)
 {
     struct stat old;
-    if (lstat(path, &old) == 0 && !S_ISREG(old.st_mode))
-        return write_and_close(path, contents) || fail_on(path, err);
+    bool exists = lstat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return write_and_close(path, NULL, contents) || fail_on(path, err);
     char draft[PATH_MAX + 32];
     snprintf(draft, sizeof draft, "%s.%d~", path, getpid());
-    if (write_and_close(draft, contents) && rename(draft, path) == 0)
+    if (write_and_close(draft, exists ? &old : NULL, contents) && rename(draft, path) == 0)
         return true;
     fail_on(path, err);
     unlink(draft);
@@ -83,4 +89,10 @@ bool file_make_folder(const char *path, unsigned mode, error *err)
     if (stat(path, &made) != 0)
         return fail_on(path, err);
     return S_ISDIR(made.st_mode) || FAIL(err, ERROR_INVALID, "%s: not a folder", path);
+}
+
+bool file_has_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && text_equal_folded(span_of(dot), span_of(ending));
 }
