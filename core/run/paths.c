@@ -164,7 +164,7 @@ static void search_job(void *data, uint32_t index, uint32_t worker)
     search->outcome = world->has_navigation ? world->navigation.find(world->navigation.context, worker,
                                                                      &search->request, &search->points, &search->work)
                                             : PATH_NONE;
-    if (!search->points.count)
+    if (!search->points.count && search->outcome != PATH_NO_MEMORY)
         search->outcome = PATH_NONE;
     search->work += WORK_OF_ANY_SEARCH;
     atomic_fetch_add_explicit(&turn->searched, search->work, memory_order_relaxed);
@@ -217,7 +217,8 @@ static uint64_t run_wave(serving *turn, uint32_t count)
     uint64_t costliest = WORK_OF_ANY_SEARCH;
     for (; count; count--, queue->found++, turn->delivered++) {
         const path_search *search = &queue->searches.items[queue->found];
-        if (search->skipped || !can_afford(turn, turn->delivered, turn->spent)) {
+        turn->world->broken |= !search->skipped && search->outcome == PATH_NO_MEMORY;
+        if (search->skipped || turn->world->broken || !can_afford(turn, turn->delivered, turn->spent)) {
             put_back(turn, count);
             break;
         }

@@ -29,7 +29,8 @@ typedef struct path_request {
     const char *filter;        /* NULL for none. */
 } path_request;
 
-typedef enum path_outcome { PATH_NONE, PATH_PARTIAL, PATH_COMPLETE } path_outcome;
+/* Only `find` may lack memory, and that breaks the world. */
+typedef enum path_outcome { PATH_NONE, PATH_PARTIAL, PATH_COMPLETE, PATH_NO_MEMORY } path_outcome;
 
 /* Called on workers. The answers depend on nothing but the request and the navigation data. */
 typedef struct sim_navigation {

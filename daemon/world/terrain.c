@@ -57,11 +57,13 @@ static path_outcome find_path(void *context, uint32_t worker, const path_request
         return PATH_NONE;
     query.scratch = terrain_scratch(context, worker);
     if (!query.scratch)
-        return PATH_NONE;
+        return PATH_NO_MEMORY;
     nav_path path;
     nav_answer answer = nav_find_path(query, request->from, request->to, true, &path);
     *work = path.work;
-    if (!path.count || !ARRAY_RESERVE(*points, path.count))
+    if (answer == NAV_NO_MEMORY || !ARRAY_RESERVE(*points, path.count))
+        return PATH_NO_MEMORY;
+    if (!path.count)
         return PATH_NONE;
     memcpy(points->items, path.points, path.count * sizeof *path.points);
     points->count = path.count;
