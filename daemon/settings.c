@@ -27,6 +27,7 @@ settings settings_default(void)
                       .most_shared_bytes = UINT64_C(1024) << MIB_SHIFT,
                       .most_request_bytes = UINT64_C(256) << MIB_SHIFT,
                       .most_log_entries = 100000,
+                      .kept_revisions = 100,
                       .log_level = LEVEL_INFO,
                       .heartbeat_micros = 10 * MICROS_PER_SECOND};
 }
@@ -154,12 +155,13 @@ bool settings_read(settings *chosen, const char *file, span text, report *found)
         return false;
     const doc_value *root = doc_map(&doc.root, found);
     doc_check_fields(root,
-                     FIELDS("state", "workers", "checkpoint_seconds", "path_budget", "limits", "log", "group", "listen",
-                            "key_file", "clients", "heartbeat_seconds"),
+                     FIELDS("state", "workers", "checkpoint_seconds", "keep_revisions", "path_budget", "limits", "log",
+                            "group", "listen", "key_file", "clients", "heartbeat_seconds"),
                      found);
     read_text(chosen, doc_get(root, "state"), file, &chosen->state, found);
     read_count(doc_get(root, "workers"), 0, MOST_WORKERS, &chosen->workers, found);
     read_seconds(doc_get(root, "checkpoint_seconds"), 0.001, 86400, &chosen->checkpoint_micros, found);
+    read_count(doc_get(root, "keep_revisions"), 2, 1000000, &chosen->kept_revisions, found);
     read_count(doc_get(root, "path_budget"), 0, INT32_MAX, &chosen->path_budget, found);
     read_limits(chosen, doc_map(doc_get(root, "limits"), found), found);
     read_log(chosen, doc_map(doc_get(root, "log"), found), found);

@@ -25,7 +25,7 @@ typedef struct settings {
 
     uint32_t most_actors, most_worlds, most_sessions;
     uint64_t most_shared_bytes, most_request_bytes;
-    uint32_t most_log_entries;
+    uint32_t most_log_entries, kept_revisions;
 
     log_level log_level;
     log_format log_format;

@@ -14,6 +14,7 @@ typedef struct change {
     const admin *desk;
     request *asked;
     revision *base, *draft;
+    revision *restored; /* Held, so that its sources stay stored until the draft is. */
     bool dry_run;
     report found; /* If it has errors, they are the failure. */
     error err;
@@ -140,12 +141,11 @@ static bool roll_back(change *job)
         return false;
     if (!number)
         return FAIL(&job->err, ERROR_NOT_FOUND, "there is no earlier revision to go back to");
-    revision *old = store_load_revision(job->desk->disk, number, &job->err);
-    if (!old)
+    job->restored = store_load_revision(job->desk->disk, number, &job->err);
+    if (!job->restored)
         return false;
     revision_release(job->draft);
-    job->draft = draft_create(old);
-    revision_release(old);
+    job->draft = draft_create(job->restored);
     buffer_printf(&job->summary, "back to revision %" PRIu64 ": ", number);
     return job->draft || FAIL_MEMORY(&job->err);
 }
@@ -229,6 +229,7 @@ static void run_change(const admin *desk, request *asked, bool (*edit)(change *j
         refuse(&job);
     revision_release(job.draft);
     revision_release(job.base);
+    revision_release(job.restored);
     report_free(&job.found);
     buffer_free(&job.summary);
     names_free(&job.refused);

@@ -17,6 +17,9 @@ struct revision {
     uint64_t number;
     ARRAY(revision_item) items;    /* By kind, then name. */
     ARRAY(const tree_def *) trees; /* Those of the first items. */
+
+    store *disk;           /* Set while its rows are held. */
+    struct revision *next; /* Under the store's lock. */
 };
 
 const revision_item *revision_find(const revision *held, asset_kind kind, const char *name);
@@ -40,7 +43,7 @@ typedef struct revision_note {
 /* Stores the draft as the latest revision, with a line in `copse log`. One thread at a time, and it waits. */
 bool store_publish(store *disk, revision *draft, const char *action, revision_note note, error *err);
 /* Only the rows, as part of a transaction. It numbers the draft. */
-void draft_insert(sql *db, revision *draft, revision_note note);
+void draft_insert(store *disk, sql *db, revision *draft, revision_note note);
 
 typedef void revision_visitor(void *context, const revision_note *note);
 

@@ -1,5 +1,5 @@
 #include "core/base/clock.h"
-#include "daemon/store/draft.h"
+#include "daemon/store/retention.h"
 #include "daemon/store/writer.h"
 
 #include <inttypes.h>
@@ -14,6 +14,7 @@ void revision_release(revision *held)
 {
     if (!held || atomic_fetch_sub(&held->references, 1) > 1)
         return;
+    retention_let_go(held);
     ARRAY_EACH (item, held->items)
         asset_release(item->held);
     ARRAY_FREE(held->items);
@@ -127,12 +128,22 @@ revision *store_latest_revision(store *disk)
     return latest;
 }
 
+static void explain_absence(const store *disk, sql *db, uint64_t number)
+{
+    if (sql_integer(db, "SELECT max(number) >= ? FROM revisions", WITH(WHOLE(number))))
+        (void)SQL_FAIL(db, ERROR_NOT_FOUND, "revision %" PRIu64 " is no longer stored: keep_revisions is %u", number,
+                       disk->settings->kept_revisions);
+    else
+        (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no revision %" PRIu64, number);
+}
+
 static bool read_revision(store *disk, revision *loaded, error *err)
 {
+    bool stays = retention_hold(disk, loaded);
     sql db;
     store_read(disk, &db);
-    if (!sql_integer(&db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number))))
-        (void)SQL_FAIL(&db, ERROR_NOT_FOUND, "there is no revision %" PRIu64, loaded->number);
+    if (!stays || !sql_integer(&db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number))))
+        explain_absence(disk, &db, loaded->number);
     sqlite3_stmt *rows =
         sql_query(&db, "SELECT kind, name, file, hash FROM assets WHERE revision = ?", WITH(WHOLE(loaded->number)));
     while (sql_row(&db, rows)) {
@@ -160,11 +171,12 @@ revision *store_load_revision(store *disk, uint64_t number, error *err)
     return NULL;
 }
 
-void draft_insert(sql *db, revision *draft, revision_note note)
+void draft_insert(store *disk, sql *db, revision *draft, revision_note note)
 {
     sql_run(db, "INSERT INTO revisions (imported, made_at, client, summary) VALUES (?, ?, ?, ?)",
             WITH(WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client), TEXT(note.summary)));
     draft->number = (uint64_t)sqlite3_last_insert_rowid(db->handle);
+    retention_hold(disk, draft);
     ARRAY_EACH (item, draft->items) {
         const asset *held = item->held;
         /* Pushing a source again mends a damaged copy. */
@@ -189,7 +201,8 @@ typedef struct publication {
 static void write_publication(sql *db, void *context)
 {
     publication *job = context;
-    draft_insert(db, job->draft, job->note);
+    draft_insert(job->disk, db, job->draft, job->note);
+    retention_prune(job->disk, db);
     error_set(&job->detail, ERROR_NONE, "revision %" PRIu64 ": %s", job->draft->number, job->note.summary);
     log_insert(job->disk, db,
                &(log_entry){0, clock_micros(CLOCK_REALTIME), job->note.client, "", job->action, job->detail.text});

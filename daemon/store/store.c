@@ -1,6 +1,7 @@
 #include "core/base/clock.h"
 #include "daemon/store/draft.h"
 #include "daemon/store/migrate.h"
+#include "daemon/store/retention.h"
 #include "daemon/store/writer.h"
 #include "schema/sql/migrations.h"
 #include "schema/wire/endpoint.h"
@@ -45,6 +46,7 @@ static void run_job(store *disk, const write_job *job)
     if (sql_script(db, "BEGIN IMMEDIATE"))
         job->write(db, job->context);
     bool committed = sql_end_transaction(db);
+    retention_settle(disk);
     note_outcome(disk, &db->failure);
     job->done(job->context, committed ? NULL : &db->failure);
 }

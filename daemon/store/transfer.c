@@ -1,6 +1,6 @@
 /* A world as one file: a magic, a version, the record, tagged parts (assets, pages, cooldowns), and a checksum. */
 #include "core/base/text.h"
-#include "daemon/store/draft.h"
+#include "daemon/store/retention.h"
 #include "daemon/store/world_rows.h"
 #include "daemon/store/writer.h"
 
@@ -76,6 +76,7 @@ bool store_export_world(store *disk, const char *name, const char *const *navs, 
 }
 
 typedef struct world_import {
+    store *disk;
     const char *name;
     bool replace;
     world_row row;
@@ -166,16 +167,14 @@ static bool replay_state(reader in, world_loader loader, error *err)
     return (!in.failed && !in.rest.size) || fail_malformed(err);
 }
 
-static void choose_revision(store *disk, world_import *job)
+static void choose_revision(const revision *latest, world_import *job)
 {
-    revision *latest = store_latest_revision(disk);
     ARRAY_EACH (item, job->trees->items) {
         const asset *ours = revision_asset(latest, item->held->kind, item->held->name);
         job->new_revision |= !asset_equal(ours, item->held);
         job->pinned |= !ours;
     }
     job->row.record.revision = latest->number;
-    revision_release(latest);
 }
 
 static bool insert_page(void *context, int64_t key, span bytes, error *err)
@@ -207,7 +206,7 @@ static void write_import(sql *db, void *context)
     if (job->new_revision) {
         char summary[LIMIT_NAME_BYTES + 32];
         snprintf(summary, sizeof summary, "came with world %s", job->name);
-        draft_insert(db, job->trees, (revision_note){.client = "", .summary = summary, .imported = true});
+        draft_insert(job->disk, db, job->trees, (revision_note){.client = "", .summary = summary, .imported = true});
         job->row.record.revision = job->trees->number;
         job->row.record.pin = job->pinned ? job->trees->number : 0;
     }
@@ -215,12 +214,13 @@ static void write_import(sql *db, void *context)
     job->row.id = world_claim(db, job->name);
     replay_state(job->state, (world_loader){job, insert_page, insert_cooldown}, &db->failure);
     world_put_row(db, &job->row);
+    retention_prune(job->disk, db);
 }
 
 bool store_import_world(store *disk, const char *name, span exported, bool replace, import_trial_fn *trial,
                         void *context, error *err)
 {
-    world_import job = {.name = name, .replace = replace, .trees = draft_create(NULL)};
+    world_import job = {.disk = disk, .name = name, .replace = replace, .trees = draft_create(NULL)};
     if (!job.trees)
         return FAIL_MEMORY(err);
     world_loader loader;
@@ -229,8 +229,10 @@ bool store_import_world(store *disk, const char *name, span exported, bool repla
                     import_assets(disk, &job.state, job.trees, err) &&
                     trial(context, &job.row.record, job.trees, &loader, err) && replay_state(job.state, loader, err);
     if (imported) {
-        choose_revision(disk, &job);
+        revision *latest = store_latest_revision(disk);
+        choose_revision(latest, &job);
         imported = store_write(disk, write_import, &job, err);
+        revision_release(latest);
     }
     revision_release(job.trees);
     return imported;

@@ -38,7 +38,9 @@ struct store {
     write_job probe;
     bool probing;
     struct revision *latest;
-    struct asset *assets; /* All that are in memory. */
+    struct asset *assets;             /* All that are in memory. */
+    struct revision *held_revisions;  /* Likewise, of those that have a number. */
+    ARRAY(uint64_t) doomed_revisions; /* By the open transaction. Only the thread changes it. */
 
     pthread_mutex_t epoch_lock;
     int64_t next_epoch, reserved_epochs;

@@ -137,6 +137,8 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
     }
     pthread_mutex_unlock(&world->lock);
     saving->in_flight = false;
+    revision_release(saving->revision_in_flight);
+    saving->revision_in_flight = NULL;
     if (cause) {
         saving->has_base = saving->leaves_none = false;
         saving->dirty = true;
@@ -197,6 +199,7 @@ static void begin(live_world *world)
     if (record.persist != PERSIST_ALL)
         record.actors = record.agents = 0;
     saving->tick_in_flight = record.tick;
+    saving->revision_in_flight = revision_retain(world->running);
     saving->in_flight = saving->has_base = true;
     stored_world_checkpoint(saving->stored, &record, pages_of_snapshot(saving->snapshot), report_verdict, world);
 }

@@ -114,9 +114,14 @@ bool extra_restore(live_world *world, const world_extra *extra, error *err)
     for (reader in = reader_of(extra->batches); in.rest.size;)
         if (!restore_batch(world, &in, err))
             return false;
-    for (reader in = reader_of(extra->changes); in.rest.size;)
-        if (!change_make(world, reader_span(&in), err))
+    for (reader in = reader_of(extra->changes); in.rest.size;) {
+        if (change_make(world, reader_span(&in), err))
+            continue;
+        /* A pin that a crash cut short may be to a revision that has been pruned since. */
+        if (err->code != ERROR_NOT_FOUND)
             return false;
+        log_warning("world \"%s\" drops a change that was under way: %s", world->name, err->text);
+    }
     if (world->record.persist != PERSIST_ALL)
         world_clear_queue(world);
     return true;

@@ -93,6 +93,7 @@ typedef struct checkpointer {
     bool final;       /* The one in flight, or the last, began after the daemon was told to stop. */
     int64_t due_at;   /* 0: not yet set. */
     uint64_t tick_in_flight;
+    revision *revision_in_flight; /* Held, so that it is still stored when the checkpoint is. */
 } checkpointer;
 
 typedef struct tick_timing {

@@ -23,6 +23,7 @@ CREATE TABLE assets (
     hash BLOB NOT NULL REFERENCES contents (hash),
     PRIMARY KEY (revision, kind, name)
 ) WITHOUT ROWID;
+CREATE INDEX assets_by_hash ON assets (hash);
 
 CREATE TABLE worlds (
     id INTEGER PRIMARY KEY,

@@ -135,7 +135,7 @@ static void free_world(void *world)
 static const settings *scratch_settings(void)
 {
     static settings chosen;
-    chosen = (settings){.state = scratch_folder(), .temporary = true, .most_log_entries = 10};
+    chosen = (settings){.state = scratch_folder(), .temporary = true, .most_log_entries = 10, .kept_revisions = 10};
     return &chosen;
 }
 

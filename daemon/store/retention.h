@@ -1,0 +1,17 @@
+/* Which revisions stay in the file: the last `keep_revisions` that were pushed, as many that were imported, those that
+ * a stored world is on or pinned to, and those in memory, which a world may yet be saved on. */
+#ifndef DAEMON_STORE_RETENTION_H
+#define DAEMON_STORE_RETENTION_H
+
+#include "daemon/store/draft.h"
+
+/* Keeps a numbered revision's rows until it is let go. False if they are being deleted; let it go all the same. */
+bool retention_hold(store *disk, revision *held);
+void retention_let_go(revision *held);
+
+/* Deletes the other revisions, and the sources that only they had, as part of a transaction. */
+void retention_prune(store *disk, sql *db);
+/* After each transaction, whatever became of it. */
+void retention_settle(store *disk);
+
+#endif
