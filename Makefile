@@ -1,7 +1,9 @@
-# make         the daemon, the command line and the client library, under build/
-# make demo    a small game; LEVEL=FILE.obj for another level
-# make test    the suites and the conformance cases
-# make bench   the benchmarks
+# make           the daemon, the command line and the client library, under build/
+# make install   those and the manual, under PREFIX; also uninstall. See docs/install.md.
+# make demo      a small game; LEVEL=FILE.obj for another level
+# make test      the suites and the conformance cases
+# make bench     the benchmarks
+# make dist      a tarball of the last commit
 # Only demo, test and bench install missing packages.
 
 BUILD ?= build
@@ -10,6 +12,17 @@ CXXFLAGS ?= $(CFLAGS)
 # Flags for every compile and link, such as -fsanitize=address or -Werror.
 EXTRA ?=
 JOBS ?= $(shell nproc)
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+
+VERSION := $(shell sed -n 's/.*define COPSE_RELEASE "\(.*\)"/\1/p' core/base/version.h)
+# It changes only with a release that breaks the ABI.
+SONAME = libcopse.so.0
 
 # No fused multiply-add: results must not depend on the CPU.
 COMMON = -I. -I$(BUILD)/gen -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread -ffp-contract=off -fno-math-errno \
@@ -36,7 +49,7 @@ PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
 CLIENT = $(BUILD)/lib/libcopse.a
 EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav core)
 
-.PHONY: all examples everything demo test bench clean print-cflags print-cxxflags
+.PHONY: always install uninstall dist all examples everything demo test bench clean print-cflags print-cxxflags
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -59,6 +72,16 @@ bench:
 	@scripts/packages build
 	@$(MAKE) -s -j$(JOBS) all $(BENCHMARKS)
 	@scripts/run-benchmarks $(BUILD) $(BENCHMARKS)
+
+install: all
+install uninstall:
+	@DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' BINDIR='$(BINDIR)' LIBDIR='$(LIBDIR)' INCLUDEDIR='$(INCLUDEDIR)' \
+	    DATADIR='$(DATADIR)' UNITDIR='$(UNITDIR)' VERSION=$(VERSION) SONAME=$(SONAME) scripts/install $@ $(BUILD)
+
+dist:
+	@test -e .git || { echo "make dist needs a git checkout" >&2; exit 1; }
+	@mkdir -p $(BUILD)
+	git archive --prefix=copse-$(VERSION)/ -o $(BUILD)/copse-$(VERSION).tar.gz HEAD
 
 clean:
 	rm -rf $(BUILD)
@@ -90,6 +113,12 @@ $(BUILD)/gen/command_groups.inc: $(wildcard cli/cmd)
 	@mkdir -p $(@D)
 	echo '$(patsubst cli/cmd/%.c,GROUP(%_commands),$(sort $(wildcard cli/cmd/*.c)))' > $@
 
+# Rewritten only when BINDIR changes.
+$(BUILD)/obj/libclient/private_daemon.c.o: $(BUILD)/gen/installed_daemon.inc
+$(BUILD)/gen/installed_daemon.inc: always
+	@mkdir -p $(@D)
+	@echo '"$(BINDIR)/copsed"' | cmp -s - $@ || echo '"$(BINDIR)/copsed"' > $@
+
 $(BUILD)/obj/%.a: $$(call objects,$$*)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^
@@ -103,9 +132,12 @@ $(CLIENT): $(BUILD)/obj/libcopse.o
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/lib/libcopse.so: $(BUILD)/obj/libcopse.o
+$(BUILD)/lib/$(SONAME): $(BUILD)/obj/libcopse.o
 	@mkdir -p $(@D)
-	$(LINK) -shared $^ $(CLIENT_LIBS) -o $@
+	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(CLIENT_LIBS) -o $@
+
+$(BUILD)/lib/libcopse.so: $(BUILD)/lib/$(SONAME)
+	ln -sf $(SONAME) $@
 
 $(BUILD)/bin/copsed: $(BUILD)/obj/daemon/main.c.o $(call archives,daemon schema nav core)
 	@mkdir -p $(@D)

@@ -23,19 +23,37 @@ struct private_daemon {
     int lifeline; /* -1 while it is stopped. */
 };
 
-static void find_program(char *path, size_t size)
+static const char installed_daemon[] =
+#include "installed_daemon.inc"
+    ;
+
+static bool find_beside_game(char *path, size_t size)
 {
-    const char *named = secure_getenv("COPSE_DAEMON");
-    if (named && *named) {
-        snprintf(path, size, "%s", named);
-        return;
-    }
     ssize_t length = readlink("/proc/self/exe", path, size - sizeof "copsed");
     char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
     if (slash)
         memcpy(slash + 1, "copsed", sizeof "copsed");
-    if (!slash || access(path, X_OK) != 0)
-        snprintf(path, size, "copsed");
+    return slash && access(path, X_OK) == 0;
+}
+
+static bool find_on_path(char *path, size_t size)
+{
+    for (const char *folder = secure_getenv("PATH"); folder && *folder; folder += strspn(folder, ":")) {
+        int length = (int)strcspn(folder, ":");
+        if (length && snprintf(path, size, "%.*s/copsed", length, folder) < (int)size && access(path, X_OK) == 0)
+            return true;
+        folder += length;
+    }
+    return false;
+}
+
+static void find_program(char *path, size_t size)
+{
+    const char *named = secure_getenv("COPSE_DAEMON");
+    if (named && *named)
+        snprintf(path, size, "%s", named);
+    else if (!find_beside_game(path, size) && !find_on_path(path, size))
+        snprintf(path, size, "%s", installed_daemon);
 }
 
 static bool make_temporary_folder(char *path, size_t size, error *err)
