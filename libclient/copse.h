@@ -423,7 +423,7 @@ copse_status copse_set_positions(copse_world *world, uint32_t first_slot, uint32
 copse_status copse_set_forwards(copse_world *world, uint32_t first_slot, uint32_t count, const float *xyz,
                                 size_t stride);
 copse_status copse_set_size(copse_world *world, copse_actor actor, float radius, float half_height);
-copse_status copse_set_tags(copse_world *world, copse_actor actor, const copse_name *tags, uint32_t count);
+copse_status copse_set_tags(copse_world *world, copse_actor actor, const copse_name *tags, size_t count);
 copse_status copse_set_actor_class(copse_world *world, copse_actor actor, copse_name class_name);
 copse_status copse_define_class(copse_world *world, copse_name class_name, copse_name parent);
 

@@ -188,14 +188,14 @@ copse_status copse_set_size(copse_world *world, copse_actor actor, float radius,
     return inputs_put_for(world, actor, (input_record){.kind = INPUT_SIZE, .vector = {radius, half_height, 0}});
 }
 
-copse_status copse_set_tags(copse_world *world, copse_actor actor, const copse_name *tags, uint32_t count)
+copse_status copse_set_tags(copse_world *world, copse_actor actor, const copse_name *tags, size_t count)
 {
     if (!mirror_slot_of(&world->copy, ref_of(actor)))
         return world_fail_actor(world, actor);
     if (count > LIMIT_ACTOR_TAGS)
-        return client_fail(world->client, COPSE_ERR_LIMIT, "%u tags are over the limit of %d for an actor", count,
+        return client_fail(world->client, COPSE_ERR_LIMIT, "%zu tags are over the limit of %d for an actor", count,
                            LIMIT_ACTOR_TAGS);
-    for (uint32_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++)
         if (world_check_name(world, tags ? tags[i] : 0, "tag") != COPSE_OK)
             return COPSE_ERR_INVALID;
     return inputs_put(world, (input_record){.kind = INPUT_TAGS, .actor = ref_of(actor)},
