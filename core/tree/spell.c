@@ -1,6 +1,7 @@
 #include "core/tree/spell.h"
 
 #include "core/base/limits.h"
+#include "core/base/lookalike.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -35,7 +36,7 @@ static bool can_be_plain(span text)
         if (!(letter || (at && follower)) || awkward_character((span){text.bytes + at, text.size - at}, &code))
             return false;
     }
-    return text.size && term_find(special, text) < 0;
+    return text.size && term_find(special, text) < 0 && !lookalike_within(text, LOOKALIKE_ANY);
 }
 
 void spell_text(buffer *out, span text, notation style)

@@ -34,8 +34,9 @@ static doc_level *innermost(doc_builder *build)
     return build->levels.count ? &build->levels.items[build->levels.count - 1] : NULL;
 }
 
-static bool awaits_key(const doc_level *level)
+bool builder_awaits_key(doc_builder *build)
 {
+    const doc_level *level = innermost(build);
     return level && level->value.kind == DOC_MAP && !level->has_key;
 }
 
@@ -50,7 +51,7 @@ static bool add(doc_builder *build, doc_value value, uint32_t height)
         build->has_root |= value.kind != DOC_NULL;
         return true;
     }
-    if (awaits_key(level)) {
+    if (builder_awaits_key(build)) {
         level->key = value;
         level->has_key = true;
         return value.kind <= DOC_SCALAR || stop(build, value.place, "a map's key must be text");
@@ -87,7 +88,7 @@ bool builder_scalar(doc_builder *build, source_place place, span text, bool quot
 {
     if (text_valid_length(text.bytes, text.size) != text.size)
         return stop(build, place, "text cannot hold a NUL character");
-    bool is_key = awaits_key(innermost(build));
+    bool is_key = builder_awaits_key(build);
     bool is_null = !text.size || text_equal(text, span_of("~")) || text_equal_folded(text, span_of("null"));
     doc_value value = {.kind = DOC_SCALAR, .quoted = quoted, .text = "", .place = place};
     if (is_null && !quoted && !is_key)

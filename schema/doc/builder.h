@@ -54,6 +54,7 @@ bool builder_scalar(doc_builder *build, source_place place, span text, bool quot
 bool builder_open(doc_builder *build, source_place place, doc_kind kind, const char *anchor);
 bool builder_close(doc_builder *build);
 bool builder_alias(doc_builder *build, source_place place, const char *anchor);
+bool builder_awaits_key(doc_builder *build);
 void builder_free(doc_builder *build);
 
 /* The two parsers. They take valid UTF-8 and report what is wrong. */

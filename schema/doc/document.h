@@ -56,7 +56,8 @@ bool doc_unknown_field(const doc_value *member, const char *nearest, report *fou
 /* Reports "KEY: expected WHAT, found ..." and returns false. */
 bool doc_expected(const doc_value *value, const char *what, report *found);
 
-/* What a scalar is where nothing says what is wanted. As in YAML 1.2, `yes` and `no` are text there. */
+/* What a scalar is where nothing says what is wanted. As in YAML 1.2, `yes` and `no` are text there.
+ * `1,5` and `.inf` count as reals, so that reading them says what is wrong. */
 typedef enum doc_guess { GUESS_TEXT, GUESS_BOOL, GUESS_INTEGER, GUESS_REAL } doc_guess;
 doc_guess doc_guess_type(const doc_value *scalar);
 

@@ -25,9 +25,13 @@ const doc_value *doc_get(const doc_value *parent, const char *key)
 const doc_value *doc_require(const doc_value *parent, const char *key, report *found)
 {
     const doc_value *member = doc_get(parent, key);
-    if (!member && parent && (parent->kind == DOC_MAP || parent->kind == DOC_NULL))
-        report_error(found, parent->place, "'%s' is missing", key);
-    return member;
+    if (member || !parent || (parent->kind != DOC_MAP && parent->kind != DOC_NULL))
+        return member;
+    bool other_case = false;
+    DOC_EACH (each, parent)
+        other_case |= text_equal_folded(span_of(each->key), span_of(key));
+    report_error(found, parent->place, "'%s' is missing%s", key, other_case ? "; fields are in lower case" : "");
+    return NULL;
 }
 
 doc_value doc_key(const doc_value *member)
@@ -128,13 +132,20 @@ static bool is_hexadecimal(const char *text)
     return text[0] == '0' && text[1] == 'x' && text[2] && !text[2 + strspn(text + 2, "0123456789abcdefABCDEF")];
 }
 
+/* Such as 1,5 or 1,000.5. */
+static bool is_number_with_comma(const char *text)
+{
+    const char *bare = after_sign(text);
+    return strspn(bare, digits) && strchr(bare, ',') && !bare[strspn(bare, "0123456789,.")];
+}
+
 static doc_guess guess_number(const char *text)
 {
     static const char *const not_finite[] = {".inf", ".nan", NULL};
     text = after_sign(text);
     if (is_hexadecimal(text))
         return GUESS_INTEGER;
-    if (term_find(not_finite, span_of(text)) >= 0)
+    if (term_find(not_finite, span_of(text)) >= 0 || is_number_with_comma(text))
         return GUESS_REAL;
     size_t whole = strspn(text, digits), part = 0;
     const char *rest = text + whole;
@@ -174,11 +185,10 @@ static bool read_number(const doc_value *value, const char *what, long double *o
 {
     doc_guess guess = doc_guess_type(value);
     const char *text = value->text, *bare = after_sign(text);
-    if (guess != GUESS_INTEGER && guess != GUESS_REAL) {
-        if (!value->quoted && strchr(text, ',') && !bare[strspn(bare, "0123456789,.")])
-            return doc_fail(value, found, "'%s' has a comma; write decimals with a point, and no separators", text);
+    if (guess != GUESS_INTEGER && guess != GUESS_REAL)
         return doc_expected(value, what, found);
-    }
+    if (is_number_with_comma(text))
+        return doc_fail(value, found, "'%s' has a comma; write decimals with a point, and no separators", text);
     if (guess == GUESS_INTEGER && bare[0] == '0' && bare[1] && !is_hexadecimal(bare) && strtod(bare, NULL) > 7)
         return doc_fail(value, found, "'%s' is octal to some YAML readers; leave out the leading zero", text);
     char *end;

@@ -1,50 +1,13 @@
 /* libyaml's events, not its loader, so that the limits apply while reading. */
 #include "schema/doc/builder.h"
 
+#include "schema/doc/slips.h"
+
 #include <yaml.h>
 
 static source_place place_of(const doc_builder *build, yaml_mark_t mark)
 {
     return (source_place){build->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
-}
-
-/* `number` counts from 1. Leading spaces are left out. */
-static span line_of(span text, uint32_t number)
-{
-    size_t start = 0;
-    for (; start < text.size && number > 1; start++)
-        number -= text.bytes[start] == '\n';
-    while (start < text.size && text.bytes[start] == ' ')
-        start++;
-    const char *end = memchr(text.bytes + start, '\n', text.size - start);
-    return (span){text.bytes + start, end ? (size_t)(end - text.bytes) - start : text.size - start};
-}
-
-static bool begins_with(span line, const char *start)
-{
-    return line.size >= strlen(start) && memcmp(line.bytes, start, strlen(start)) == 0;
-}
-
-/* The slips that libyaml's own words do not explain. NULL if the line shows none. */
-static const char *likely_cause(span text, bool tabs_forbidden, source_place *place)
-{
-    static const char no_break_space[] = "\xC2\xA0";
-    span line = line_of(text, place->line);
-    if (tabs_forbidden && begins_with(line, "\t"))
-        return "this line is indented with a tab; YAML needs spaces";
-    if (begins_with(line, "```"))
-        return "this is a Markdown fence; remove it";
-    /* Such a line runs on into the next, which is where libyaml stops. */
-    for (uint32_t number = place->line; number && place->line - number <= 1; number--) {
-        line = line_of(text, number);
-        bool is_comment = begins_with(line, "//") || begins_with(line, "/*");
-        if (is_comment || memmem(line.bytes, line.size, no_break_space, strlen(no_break_space))) {
-            *place = (source_place){place->file, number, 1};
-            return is_comment ? "JSON has no comments, and those of YAML begin with '#'"
-                              : "this line holds a no-break space (U+00A0); type a plain one";
-        }
-    }
-    return NULL;
 }
 
 static void report_problem(doc_builder *build, const yaml_parser_t *parser, span text)
@@ -55,9 +18,10 @@ static void report_problem(doc_builder *build, const yaml_parser_t *parser, span
         place_advance(&place, (span){text.bytes, parser->problem_offset < text.size ? parser->problem_offset : 0});
     }
     bool tabs_forbidden = parser->error == YAML_SCANNER_ERROR && !parser->flow_level && !build->json_problem;
-    const char *cause = parser->problem ? likely_cause(text, tabs_forbidden, &place) : "out of memory";
-    if (cause)
-        report_error(build->found, place, "%s", cause);
+    if (parser->problem && slips_explain(text, place, tabs_forbidden, build->found))
+        return;
+    if (!parser->problem)
+        report_error(build->found, place, "out of memory");
     else if (build->json_problem)
         report_error(build->found, build->json_place, "%s", build->json_problem);
     else if (parser->context)
@@ -81,24 +45,36 @@ static bool apply_tag(doc_builder *build, source_place place, const yaml_char_t 
     return position >= 0;
 }
 
-static bool take_event(doc_builder *build, const yaml_event_t *event)
+static bool take_scalar(doc_builder *build, const yaml_event_t *event, bool in_brackets)
+{
+    source_place place = place_of(build, event->start_mark);
+    span text = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    bool quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    plain_scalar plain = {text, place, in_brackets, build->json_problem && !builder_awaits_key(build)};
+    return (quoted || slips_check_plain(plain, build->found)) &&
+           apply_tag(build, place, event->data.scalar.tag, &quoted) &&
+           builder_scalar(build, place, text, quoted, (const char *)event->data.scalar.anchor);
+}
+
+/* `brackets` counts the open ones. The parser's own count is that of its lookahead. */
+static bool take_event(doc_builder *build, const yaml_event_t *event, uint32_t *brackets)
 {
     source_place place = place_of(build, event->start_mark);
     bool quoted = false;
     switch (event->type) {
     case YAML_SCALAR_EVENT:
-        quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-        return apply_tag(build, place, event->data.scalar.tag, &quoted) &&
-               builder_scalar(build, place, (span){(const char *)event->data.scalar.value, event->data.scalar.length},
-                              quoted, (const char *)event->data.scalar.anchor);
+        return take_scalar(build, event, *brackets);
     case YAML_SEQUENCE_START_EVENT:
+        *brackets += event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
         return apply_tag(build, place, event->data.sequence_start.tag, &quoted) &&
                builder_open(build, place, DOC_LIST, (const char *)event->data.sequence_start.anchor);
     case YAML_MAPPING_START_EVENT:
+        *brackets += event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
         return apply_tag(build, place, event->data.mapping_start.tag, &quoted) &&
                builder_open(build, place, DOC_MAP, (const char *)event->data.mapping_start.anchor);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
+        *brackets -= *brackets > 0;
         return builder_close(build);
     case YAML_ALIAS_EVENT:
         return builder_alias(build, place, (const char *)event->data.alias.anchor);
@@ -116,13 +92,14 @@ void parse_yaml(doc_builder *build, span text)
     }
     yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.bytes, text.size);
+    uint32_t brackets = 0;
     for (bool more = true; more;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
             report_problem(build, &parser, text);
             break;
         }
-        more = take_event(build, &event);
+        more = take_event(build, &event, &brackets);
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);

@@ -1,4 +1,5 @@
-/* `params`: any map, kept as compact JSON with its types and its order. */
+/* `params`: any map, kept as compact JSON with its types. Members are sorted by name, so that a tool that reorders them
+ * does not change the node, which would restart its agents at a reload. */
 #include "core/base/limits.h"
 #include "core/tree/spell.h"
 #include "schema/doc/tree_reading.h"
@@ -66,6 +67,35 @@ static void put_label(params_reading *reading, const doc_value *member)
     spell_label(&reading->json, member->key, NOTATION_JSON);
 }
 
+static int compare_labels(const void *a, const void *b)
+{
+    return strcmp(((const doc_value *)a)->key, ((const doc_value *)b)->key);
+}
+
+static void put_value(params_reading *reading, const doc_value *value, uint32_t depth);
+
+static void put_map(params_reading *reading, const doc_value *map_value, uint32_t depth)
+{
+    uint32_t count = map_value->count;
+    doc_value *sorted = calloc(count + 1, sizeof *sorted);
+    if (!sorted) {
+        reading_out_of_memory(reading->in);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = map_value->items[i];
+    qsort(sorted, count, sizeof *sorted, compare_labels);
+    buffer_put_u8(&reading->json, '{');
+    for (uint32_t i = 0; i < count; i++) {
+        if (i)
+            buffer_put_u8(&reading->json, ',');
+        put_label(reading, &sorted[i]);
+        put_value(reading, &sorted[i], depth + 1);
+    }
+    buffer_put_u8(&reading->json, '}');
+    free(sorted);
+}
+
 static void put_value(params_reading *reading, const doc_value *value, uint32_t depth)
 {
     if (value->kind == DOC_NULL) {
@@ -76,16 +106,16 @@ static void put_value(params_reading *reading, const doc_value *value, uint32_t 
         put_reference(reading, value->items);
     } else if (depth == MOST_PARAMS_DEPTH) {
         doc_fail(value, reading->in->found, "params are nested deeper than the limit of %d", MOST_PARAMS_DEPTH);
+    } else if (value->kind == DOC_MAP) {
+        put_map(reading, value, depth);
     } else {
-        buffer_put_u8(&reading->json, value->kind == DOC_MAP ? '{' : '[');
+        buffer_put_u8(&reading->json, '[');
         DOC_EACH (item, value) {
             if (item != value->items)
                 buffer_put_u8(&reading->json, ',');
-            if (value->kind == DOC_MAP)
-                put_label(reading, item);
             put_value(reading, item, depth + 1);
         }
-        buffer_put_u8(&reading->json, value->kind == DOC_MAP ? '}' : ']');
+        buffer_put_u8(&reading->json, ']');
     }
 }
 

@@ -56,9 +56,8 @@ static void params_keep_their_types_and_references(void)
         &first_child("{type: action, action: Go, params: {i: 1, r: 1.0, e: 1e3, b: True, t: '1', y: no, n: ~, "
                      "at: [{key: Enemy}, {key: Enemy}], m: {key: x, and: 0.1}}}")
              ->params;
-    CHECK_TEXT(params->game_params,
-               "{\"i\":1,\"r\":1.0,\"e\":1000.0,\"b\":true,\"t\":\"1\",\"y\":\"no\",\"n\":null,"
-               "\"at\":[{\"key\":\"Enemy\"},{\"key\":\"Enemy\"}],\"m\":{\"key\":\"x\",\"and\":0.1}}");
+    CHECK_TEXT(params->game_params, "{\"at\":[{\"key\":\"Enemy\"},{\"key\":\"Enemy\"}],\"b\":true,\"e\":1000.0,\"i\":1,"
+                                    "\"m\":{\"and\":0.1,\"key\":\"x\"},\"n\":null,\"r\":1.0,\"t\":\"1\",\"y\":\"no\"}");
     CHECK_INT(params->referred.count, 1);
     CHECK_INT(first_child("{type: action, action: Go, params: {key: Door}}")->params.referred.count, 0);
 }

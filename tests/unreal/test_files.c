@@ -22,11 +22,12 @@ static void every_version_gives_the_same_tree(void)
         asset_file("Content/BB.uasset", asset_bytes(version, board));
         asset_file("Content/E_Mood.uasset", asset_bytes(version, mood));
         CHECK_TEXT(import_in_process().err, "");
-        CHECK_TEXT(imported("T"),
-                   "{tree:T,blackboard:{Mood:{type:enum,values:[Calm,Unused_1,NewEnumerator0]}},root:{type:selector,"
-                   "children:[{type:action,name:Удар,action:Hit,params:{Spot:[1.0,2.0,3.0],Loud:true,Tags:[A,B],"
-                   "Modes:[X,Y],Bytes:[1,2]},decorators:[{type:blackboard,key:Mood,value:NewEnumerator0,aborts:both}]},"
-                   "{type:wait,duration:0.1}]}}");
+        CHECK_TEXT(
+            imported("T"),
+            "{tree:T,blackboard:{Mood:{type:enum,values:[Calm,Unused_1,NewEnumerator0]}},root:{type:selector,"
+            "children:[{type:action,name:Удар,action:Hit,params:{Bytes:[1,2],Loud:true,Modes:[X,Y],Spot:[1.0,2.0,3.0],"
+            "Tags:[A,B]},decorators:[{type:blackboard,key:Mood,value:NewEnumerator0,aborts:both}]},"
+            "{type:wait,duration:0.1}]}}");
     }
 }
 

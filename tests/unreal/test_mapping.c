@@ -216,9 +216,9 @@ static void other_classes_go_to_the_game_with_their_properties(void)
                    "Reach=ValueOrBBKey_Float{Key='Delay'} List=[1 2] Pair=Pair{key=\"x\"} Part=@Part\n"
                    "Part /Script/Game.Part Size=2",
                    NULL),
-               "{type:action,action:BTTask_Wait,params:{WaitTime:2.0,Who:{key:Enemy},Spot:[1.0,2.0,3.0],Loud:true,"
-               "Sound:/Game/Roar.Roar,Mode:Fast,Mood:Very_angry,Tag:A.B,Reach:{key:Delay},List:[1,2],Pair:{Key:x},"
-               "Part:{class:Part,Size:2}}}");
+               "{type:action,action:BTTask_Wait,params:{List:[1,2],Loud:true,Mode:Fast,Mood:Very_angry,Pair:{Key:x},"
+               "Part:{Size:2,class:Part},Reach:{key:Delay},Sound:/Game/Roar.Roar,Spot:[1.0,2.0,3.0],Tag:A.B,"
+               "WaitTime:2.0,Who:{key:Enemy}}}");
     CHECK_TEXT(import_decorator("/Script/Game.Sees A=$Enemy B=$Goal FlowAbortMode=EBTFlowAbortMode::Both "
                                 "bCheckConditionOnlyBlackBoardChanges=true",
                                 NULL),

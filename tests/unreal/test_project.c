@@ -109,7 +109,7 @@ static void a_blueprint_has_the_defaults_of_its_asset_and_its_parents(void)
                    .err,
                "");
     CHECK_CONTAINS(imported("T"),
-                   "services:[{type:custom,service:Scan,params:{Damage:3,Shape:{High:3,Wide:1},Range:2.0},"
+                   "services:[{type:custom,service:Scan,params:{Damage:3,Range:2.0,Shape:{High:3,Wide:1}},"
                    "interval:2,tick_on_search_start:true}]");
     const char *warnings;
     CHECK_TEXT(import_task("/Game/Gone.Gone_C", &warnings), "{type:action,action:Gone}");
@@ -156,7 +156,7 @@ static void overrides_apply_and_survive_importing_again(void)
     CHECK_TEXT(text_of("trees/import.overrides"), written);
     CHECK_TEXT(imported("T"),
                "{tree:T,blackboard:{Mood:{type:enum,values:[Calm,Angry]}},root:{type:selector,children:[{type:action,"
-               "action:Hit,params:{Damage:9,Range:2.5,At:{key:SelfActor}},latent_abort:true,decorators:[{type:custom,"
+               "action:Hit,params:{At:{key:SelfActor},Damage:9,Range:2.5},latent_abort:true,decorators:[{type:custom,"
                "condition:Sees,params:{Mood:{key:Mood}},keys:[Mood],aborts:self,events:[check_ai,tick]}]}]}}");
 }
 
