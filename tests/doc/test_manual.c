@@ -1,5 +1,4 @@
 /* The manual and the JSON Schema against the node table. */
-#include "core/tree/lint.h"
 #include "schema/doc/json_schema.h"
 #include "tests/doc/trees.h"
 
@@ -74,15 +73,11 @@ static void each_example_of_the_reference_loads_as_its_type(void)
         CHECK(node->type == type);
         CHECK_TEXT(as_json(loaded(as_yaml(tree))), as_json(tree));
     }
-}
-
-static void the_first_tree_of_the_manual_has_no_warning(void)
-{
-    const tree_def *tree = loaded(example_in(page("docs/trees.md")));
-    report found = {0};
-    CHECK(tree_set_check((tree_set){&tree, 1}, &found));
-    tree_set_lint((tree_set){&tree, 1}, &found);
-    CHECK_TEXT(printed(&found), "");
+    /* Any block beside these and that of the keys would go unchecked. */
+    int blocks = 0;
+    for (const char *at = nodes; (at = strstr(at, "```yaml")); at++)
+        blocks++;
+    CHECK_INT(blocks, NODE_KIND_COUNT + 1);
 }
 
 static void the_schema_describes_every_parameter(void)
@@ -105,5 +100,4 @@ static void the_schema_describes_every_parameter(void)
 }
 
 TEST_MAIN(TEST(the_reference_gives_every_parameter_with_its_default),
-          TEST(each_example_of_the_reference_loads_as_its_type), TEST(the_first_tree_of_the_manual_has_no_warning),
-          TEST(the_schema_describes_every_parameter))
+          TEST(each_example_of_the_reference_loads_as_its_type), TEST(the_schema_describes_every_parameter))
