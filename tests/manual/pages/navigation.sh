@@ -1,0 +1,2 @@
+cp "$MANUAL/castle.obj" .
+. "$MANUAL/pages/daemon.sh"

@@ -1,0 +1,8 @@
+. "$MANUAL/pages/daemon.sh"
+copse run /dev/stdin <<'END'
+scenario: arena
+trees: [{tree: idle, root: {type: selector, children: [{type: wait}]}}]
+ticks: 1
+agents: {bob: {tree: idle}}
+script: [{tick: 1, tag_cooldown: {tag: Ability.Shout, duration: 30}}]
+END
