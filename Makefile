@@ -3,8 +3,10 @@
 # make demo      a small game; LEVEL=FILE.obj for another level
 # make test      the suites and the conformance cases
 # make bench     the benchmarks
+# make fuzz      each fuzz target for ten minutes; FUZZERS="NAME..." for some
+# make soak      clients, reloads and checkpoints for twenty minutes, or MINUTES=N
 # make dist      a tarball of the last commit
-# Only demo, test and bench install missing packages.
+# Only demo, test, bench, fuzz and soak install missing packages.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -49,14 +51,14 @@ PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
 CLIENT = $(BUILD)/lib/libcopse.a
 EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav core)
 
-.PHONY: always install uninstall dist all examples everything demo test bench clean print-cflags print-cxxflags
+.PHONY: always install uninstall dist all examples everything demo test bench fuzz soak clean print-cflags print-cxxflags
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS) $(CLIENT) $(BUILD)/lib/libcopse.so
 examples: $(EXAMPLES)
-everything: all examples $(SUITES) $(BENCHMARKS)
+everything: all examples $(SUITES) $(BENCHMARKS) $(BUILD)/tests/soak/soak
 
 demo:
 	@scripts/packages build
@@ -82,6 +84,20 @@ dist:
 	@test -e .git || { echo "make dist needs a git checkout" >&2; exit 1; }
 	@mkdir -p $(BUILD)
 	git archive --prefix=copse-$(VERSION)/ -o $(BUILD)/copse-$(VERSION).tar.gz HEAD
+
+FUZZERS = $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_OPTIONS = -max_total_time=600
+fuzz:
+	@scripts/packages fuzz
+	@$(MAKE) -s -j$(JOBS) $(FUZZERS:%=$(BUILD)/fuzz/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ CFLAGS='-O1 -g1' \
+	    EXTRA='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	@printf '%s\n' $(FUZZERS) | xargs -P $(JOBS) -I {} scripts/fuzz $(BUILD)/fuzz/fuzz/{} $(FUZZ_OPTIONS)
+
+MINUTES = 20
+soak:
+	@scripts/packages test
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/tests/soak/soak
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(BUILD)/tests/soak/soak $(MINUTES)
 
 clean:
 	rm -rf $(BUILD)
@@ -155,15 +171,18 @@ $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/main.c.o $$(call objects,tests/benc
 	@mkdir -p $(@D)
 	$(LINK) $^ $(TEST_LIBS) -o $@
 
-# Needs CC=clang CXX=clang++ EXTRA=-fsanitize=fuzzer-no-link,...
-$(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/%.c.o $(call archives,cli daemon libclient schema nav core)
+# Needs the compiler and flags that `make fuzz` gives.
+$(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/%.c.o $(call objects,tests/support/inner_daemon.c tests/support/sample_world.c) \
+                 $(call archives,cli daemon libclient schema nav core)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $^ $(DAEMON_LIBS) $(CLI_LIBS) -o $@
 
+# Suites can make these fail: see tests/support/allocation.h.
+ALLOCATORS = malloc calloc realloc reallocarray aligned_alloc strdup strndup
 # A suite's folder may hold helpers beside its test_*.c files.
 helpers = $(filter-out $(BUILD)/obj/$(1)/test_%,$(call objects,$(1)))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(EVERY_ARCHIVE)
 	@mkdir -p $(@D)
-	$(LINK) -Wl,-u,__wrap_malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup $^ $(TEST_LIBS) -o $@
+	$(LINK) -Wl,-u,__wrap_malloc $(ALLOCATORS:%=-Wl,--wrap=%) $^ $(TEST_LIBS) -o $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

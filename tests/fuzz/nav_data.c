@@ -1,13 +1,14 @@
 /* Navigation data: whatever loads answers every query, and its connectivity agrees with its search.
- * Random bytes would never pass the first checks, so an input is also tried as patches to two valid files. */
+ * An input is tried as a file, under a right hash, and as patches to two valid files. */
 #include "core/base/hash.h"
-#include "nav/bake.h"
 #include "nav/source.h"
+#include "tests/fuzz/target.h"
+#include "tests/support/sample_world.h"
 
 /* Where the hash and the body of Copse's own file start. */
 enum { HASH_AT = 20, BODY_AT = 28, TILE_SET_HEADER_WORDS = 10 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+static buffer tile_set;
 
 static void query_all(nav_query query)
 {
@@ -39,51 +40,49 @@ static void try_file(span bytes)
     nav_mesh_free(mesh);
 }
 
-static void make_valid_files(buffer *own, buffer *tile_set)
+static void make_tile_set(void)
 {
-    static bake_settings settings;
     static nav_source source;
-    nav_level level = {0};
-    report found = {0};
-    bake_settings_init(&settings);
-    nav_legend_add_area(&settings.legend, span_of("door"));
-    if (!ARRAY_PUSH(settings.volumes, (bake_volume){.points = {{3, 0, 0}, {4, 1, 3}}, .count = 2, .area = 1}) ||
-        !ARRAY_PUSH(settings.links, (bake_link){.link = {{1, 0, 1}, {13, 0, 1}, .one_way = true}}) ||
-        !nav_level_read(&level, span_of("v 0 0 0\nv 0 0 5\nv 14 0 5\nv 14 0 0\nf 1 2 3 4"), "", &found) ||
-        !nav_bake(&level, &settings, own, &found) || !nav_source_read(&source, buffer_span(own), NULL))
+    if (!nav_source_read(&source, sample_mesh(), NULL))
         abort();
     uint32_t header[TILE_SET_HEADER_WORDS] = {'M' << 24 | 'S' << 16 | 'E' << 8 | 'T', 1, source.tile_sizes.count};
-    buffer_put(tile_set, header, sizeof header);
+    buffer_put(&tile_set, header, sizeof header);
     for (uint32_t i = 0, at = 0; i < source.tile_sizes.count; at += source.tile_sizes.items[i++]) {
-        buffer_put_u32(tile_set, i + 1);
-        buffer_put_u32(tile_set, source.tile_sizes.items[i]);
-        buffer_put(tile_set, source.tile_bytes.bytes + at, source.tile_sizes.items[i]);
+        buffer_put_u32(&tile_set, i + 1);
+        buffer_put_u32(&tile_set, source.tile_sizes.items[i]);
+        buffer_put(&tile_set, source.tile_bytes.bytes + at, source.tile_sizes.items[i]);
     }
-    nav_level_free(&level);
 }
 
 /* Each three bytes of `patches` are a position and a value. */
-static void try_patched(const buffer *valid, const uint8_t *patches, size_t size, bool has_hash)
+static void try_patched(span original, const uint8_t *patches, size_t size)
 {
     buffer file = {0};
-    buffer_put(&file, valid->bytes, valid->size);
-    if (file.size < BODY_AT)
-        abort();
-    for (size_t i = 0; i + 3 <= size; i += 3)
+    buffer_put(&file, original.bytes, original.size);
+    for (size_t i = 0; file.size && i + 3 <= size; i += 3)
         file.bytes[(size_t)(patches[i] | patches[i + 1] << 8) % file.size] = (char)patches[i + 2];
-    uint64_t hash = hash_add_span(0, (span){file.bytes + BODY_AT, file.size - BODY_AT});
-    memcpy(file.bytes + HASH_AT, &hash, has_hash ? sizeof hash : 0);
+    if (file.size >= BODY_AT && memcmp(file.bytes, sample_mesh().bytes, sizeof(uint32_t)) == 0) {
+        uint64_t hash = hash_add_span(0, (span){file.bytes + BODY_AT, file.size - BODY_AT});
+        memcpy(file.bytes + HASH_AT, &hash, sizeof hash);
+    }
     try_file(buffer_span(&file));
     buffer_free(&file);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
-    static buffer own, tile_set;
-    if (!own.size)
-        make_valid_files(&own, &tile_set);
-    try_file((span){(const char *)bytes, size});
-    try_patched(&own, bytes, size, true);
-    try_patched(&tile_set, bytes, size, false);
+    (void)argc, (void)argv;
+    make_tile_set();
+    fuzz_seed(sample_mesh());
+    fuzz_seed(buffer_span(&tile_set));
+    fuzz_seed(span_of("abc"));
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    try_patched((span){(const char *)data, size}, NULL, 0);
+    try_patched(sample_mesh(), data, size);
+    try_patched(buffer_span(&tile_set), data, size);
     return 0;
 }

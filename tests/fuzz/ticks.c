@@ -1,102 +1,158 @@
 /* Tick bytes. The input is cut into batches at each "tick", and each is applied to a small world, whose replies a
  * client's copy must be able to follow. The same bytes are also read as a page and as updates. */
+#include "core/base/hash.h"
 #include "daemon/world/outbox.h"
 #include "libclient/world/mirror.h"
 #include "schema/doc/tree_reader.h"
 #include "schema/wire/inputs.h"
+#include "tests/fuzz/target.h"
+#include "tests/support/sample_world.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+enum { MOST_TICKS = 8, DT = 400000 };
 
-enum { ACTORS = 4, MOST_TICKS = 8 };
+static const tree_def *trees[SAMPLE_TREES];
 
-static const char TREE[] =
-    "tree: t\n"
-    "blackboard: {A: actor, I: int, S: string, V: vector, E: {type: enum, values: [x, y]}, F: float, C: class}\n"
-    "root:\n"
-    "  type: selector\n"
-    "  children:\n"
-    "    - type: action\n"
-    "      action: Go\n"
-    "      latent_abort: true\n"
-    "      decorators:\n"
-    "        - {type: cone_check, origin: SelfActor, observed: A, aborts: both}\n"
-    "        - {type: tag_cooldown, tag: T, aborts: lower_priority}\n"
-    "        - {type: is_of_class, key: A, class: K, invert: true}\n"
-    "        - {type: check_tags, tags: [T], invert: true}\n"
-    "    - {type: run_behavior_dynamic, tag: T}\n"
-    "    - {type: wait_blackboard_time, key: F, decorators: [{type: custom, condition: Q, aborts: both}]}\n"
-    "    - {type: set_key, key: S, value: text}\n";
-
-static sim *make_world(const tree_def *const *tree)
-{
-    sim *world = sim_create(&(sim_def){.most_actors = 4 * ACTORS, .epoch = 1, .trees = {tree, 1}});
-    sim_subscribe(world, UINT32_MAX);
-    sim_begin_tick(world, 0, NULL);
-    for (uint32_t slot = 0; slot < ACTORS; slot++) {
-        sim_add_actor(world, (actor_ref){slot, 1}, &(sim_actor){.id = slot, .name = {"", 0}, .forward = {1, 0, 0}},
-                      NULL);
-        sim_add_agent(world, (actor_ref){slot, 1}, &(sim_agent){.tree = sim_name(world, span_of("t"), NULL)}, NULL);
-    }
-    for (size_t questions = sim_run(world); questions;)
-        questions = sim_answer(world, NULL);
-    return world;
-}
+typedef struct stage {
+    terrain land;
+    handlers declared;
+    input_desk desk;
+    outbox out;
+    mirror copy;
+    buffer updates; /* Of the last tick. */
+} stage;
 
 /* Sends the reply in the smallest pages, and has the copy read it. */
-static void deliver(outbox *out, mirror *copy)
+static void deliver(stage *play)
 {
-    buffer updates = {0};
-    while (out->open) {
+    buffer_clear(&play->updates);
+    while (play->out.open) {
         _Alignas(tick_event) char bytes[sizeof(page_head) + 2 * sizeof(tick_event)];
         tick_page page;
-        if (!page_read((span){bytes, outbox_write_page(out, (page_head){0}, bytes, sizeof bytes)}, &page, NULL))
+        if (!page_read((span){bytes, outbox_write_page(&play->out, (page_head){0}, bytes, sizeof bytes)}, &page, NULL))
             abort();
-        buffer_put(&updates, page.updates.bytes, page.updates.size);
+        buffer_put(&play->updates, page.updates.bytes, page.updates.size);
     }
-    if (!mirror_update(copy, buffer_span(&updates), NULL))
+    if (!mirror_update(&play->copy, buffer_span(&play->updates), NULL))
         abort();
-    buffer_free(&updates);
 }
 
-static void run_tick(input_desk *desk, span batch, outbox *out, mirror *copy)
+static void run_tick(stage *play, span batch)
 {
+    sim *world = play->desk.world;
     refusals refused = {0};
     (void)inputs_check(batch, false, NULL);
-    sim_begin_tick(desk->world, 100000, NULL);
-    apply_batch(desk, batch, true, &refused);
-    for (size_t questions = sim_run(desk->world); questions;)
-        questions = sim_answer(desk->world, NULL);
-    outbox_begin(out, PAGE_DONE, sim_unread_events(desk->world));
-    updates_of_keys(&out->updates);
-    updates_of_everything(&out->updates);
-    updates_of_refusals(&out->updates, &refused);
-    deliver(out, copy);
-    if (copy->agents != sim_get_info(desk->world).agents || copy->actors != sim_get_info(desk->world).actors)
+    sim_begin_tick(world, DT, NULL);
+    apply_batch(&play->desk, batch, true, &refused);
+    for (size_t questions = sim_run(world); questions;)
+        questions = sim_answer(world, NULL);
+    outbox_begin(&play->out, PAGE_DONE, sim_unread_events(world));
+    updates_of_keys(&play->out.updates);
+    updates_of_everything(&play->out.updates);
+    updates_of_refusals(&play->out.updates, &refused);
+    deliver(play);
+    sim_info info = sim_get_info(world);
+    if (info.broken || play->copy.agents != info.agents || play->copy.actors != info.actors)
         abort();
+}
+
+static void open_stage(stage *play)
+{
+    tree_set all = {trees, SAMPLE_TREES};
+    sim *world = sim_create(&(sim_def){.most_actors = 4 * SAMPLE_ACTORS, .epoch = 1, .trees = all});
+    *play = (stage){.desk = {.world = world, .land = &play->land, .declared = &play->declared, .trees = all},
+                    .out.updates.world = world};
+    sim_subscribe(world, UINT32_MAX);
+    for (const char *const *name = sample_names; *name; name++)
+        sim_name(world, span_of(*name), NULL);
+    buffer cast = {0};
+    sample_inputs(0, &cast);
+    run_tick(play, buffer_span(&cast));
+    buffer_free(&cast);
+}
+
+static void close_stage(stage *play)
+{
+    mirror_free(&play->copy);
+    buffer_free(&play->updates);
+    buffer_free(&play->out.updates.bytes);
+    sim_destroy(play->desk.world);
+    input_desk_free(&play->desk);
+    terrain_free(&play->land);
+}
+
+static void seed_with_moved_agent(const stage *play, actor_ref actor)
+{
+    buffer seed = {0}, state = {0};
+    if (!sim_export_agent(play->desk.world, actor, &state, NULL))
+        abort();
+    input_put(&seed, (input_record){.kind = INPUT_REMOVE_AGENT, .actor = actor}, (span){0});
+    input_put(&seed, (input_record){.kind = INPUT_IMPORT_AGENT, .actor = actor}, buffer_span(&state));
+    buffer_printf(&seed, "tickticktick");
+    fuzz_seed(buffer_span(&seed));
+    buffer_free(&seed);
+    buffer_free(&state);
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    for (size_t i = 0; i < SAMPLE_TREES; i++)
+        if (!(trees[i] = tree_parse(span_of(sample_trees[i]), "sample", &(report){0})))
+            abort();
+    stage play;
+    buffer seed = {0};
+    open_stage(&play);
+    fuzz_seed(buffer_span(&play.updates));
+    for (uint32_t tick = 1; tick < SAMPLE_TICKS; tick++) {
+        size_t start = seed.size;
+        sample_inputs(tick, &seed);
+        run_tick(&play, (span){seed.bytes + start, seed.size - start});
+        buffer_printf(&seed, "tick");
+        fuzz_seed(buffer_span(&seed));
+    }
+    for (uint32_t slot = 0; slot < SAMPLE_ACTORS; slot++)
+        seed_with_moved_agent(&play, (actor_ref){slot, 1});
+    buffer_free(&seed);
+    close_stage(&play);
+    return 0;
+}
+
+/* Gives each exported agent the checksum of its bytes, so that changed ones reach the decoder. */
+static void reseal_agents(buffer *batch)
+{
+    input_record record;
+    span tail;
+    for (span rest = buffer_span(batch); input_next(&rest, &record, &tail);) {
+        if (record.kind != INPUT_IMPORT_AGENT || tail.size < sizeof(uint64_t))
+            continue;
+        tail.size -= sizeof(uint64_t);
+        uint64_t checksum = hash_add_span(0, tail);
+        memcpy(batch->bytes + (tail.bytes - batch->bytes) + tail.size, &checksum, sizeof checksum);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const tree_def *tree;
-    if (!tree)
-        tree = tree_parse(span_of(TREE), "fuzz", &(report){0});
-    terrain land = {0};
-    input_desk desk = {.world = make_world(&tree), .land = &land};
-    outbox out = {.updates.world = desk.world};
-    mirror copy = {0};
-    reader in = reader_of((span){(const char *)data, size});
+    stage play;
+    open_stage(&play);
+    const span input = {(const char *)data, size};
+    reader in = reader_of(input);
     for (int i = 0; i < MOST_TICKS && in.rest.size; i++) {
         const char *mark = memmem(in.rest.bytes, in.rest.size, "tick", 4);
-        run_tick(&desk, reader_take(&in, mark ? (size_t)(mark - in.rest.bytes) : in.rest.size), &out, &copy);
-        reader_take(&in, 4);
+        span taken = reader_take(&in, mark ? (size_t)(mark - in.rest.bytes) : in.rest.size);
+        buffer batch = {0};
+        buffer_put(&batch, taken.bytes, taken.size);
+        reseal_agents(&batch);
+        run_tick(&play, buffer_span(&batch));
+        buffer_free(&batch);
+        reader_take(&in, mark ? 4 : 0);
     }
     tick_page page;
-    (void)page_read((span){(const char *)data, size}, &page, NULL);
-    (void)mirror_update(&copy, (span){(const char *)data, size}, NULL);
-    mirror_free(&copy);
-    buffer_free(&out.updates.bytes);
-    sim_destroy(desk.world);
-    input_desk_free(&desk);
-    terrain_free(&land);
+    mirror fresh = {0};
+    (void)page_read(input, &page, NULL);
+    (void)mirror_update(&play.copy, input, NULL);
+    (void)mirror_update(&fresh, input, NULL);
+    mirror_free(&fresh);
+    close_stage(&play);
     return 0;
 }

@@ -12,4 +12,8 @@ void allocation_fail(uint64_t nth);
 /* Calls that off, and returns whether it had happened. */
 bool allocation_failed(void);
 
+/* The same pair for the nth allocation of all threads together. */
+void allocation_fail_anywhere(uint64_t nth);
+bool allocation_failed_anywhere(void);
+
 #endif

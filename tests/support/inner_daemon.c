@@ -1,0 +1,106 @@
+#include "tests/support/inner_daemon.h"
+
+#include "core/base/clock.h"
+#include "core/base/limits.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static _Noreturn void give_up(const char *what, const char *why)
+{
+    fprintf(stderr, "%s: %s\n", what, why);
+    abort();
+}
+
+void inner_start(inner_daemon *daemon, const char *folder)
+{
+    error err;
+    *daemon = (inner_daemon){.chosen = settings_default()};
+    daemon->chosen.state = folder;
+    daemon->chosen.workers = 1;
+    daemon->chosen.temporary = true;
+    log_configure(LEVEL_ERROR, daemon->chosen.log_format);
+    if (!(daemon->disk = store_open(&daemon->chosen, &err)) ||
+        !(daemon->worlds = worlds_start(&daemon->chosen, daemon->disk, &err)) ||
+        !(daemon->desk = admin_start(&daemon->chosen, daemon->disk, daemon->worlds, NULL, &err)))
+        give_up("the daemon did not start", err.text);
+}
+
+bool inner_stop(inner_daemon *daemon)
+{
+    admin_stop(daemon->desk);
+    bool saved = worlds_stop(daemon->worlds, NULL);
+    store_close(daemon->disk);
+    *daemon = (inner_daemon){0};
+    return saved;
+}
+
+static void take_answer(request *asked, error_code code, const char *text, json_t *fields, buffer *bytes)
+{
+    inner_call *call = (inner_call *)asked;
+    if (call->answers++)
+        give_up(asked->operation, "it was answered twice");
+    if (code)
+        error_set(&call->outcome, code, "%s", text);
+    call->fields = fields;
+    if (bytes) {
+        call->bytes = *bytes;
+        *bytes = (buffer){0};
+    }
+    sem_post(&call->answered);
+}
+
+void inner_send(inner_daemon *daemon, inner_call *call, const char *operation_name, json_t *arguments, span bytes)
+{
+    *call = (inner_call){.asked = {.operation = operation_name,
+                                   .arguments = arguments,
+                                   .bytes = bytes,
+                                   .client = "test",
+                                   .connection = INNER_CONNECTION,
+                                   .local = true,
+                                   .answer = take_answer}};
+    sem_init(&call->answered, 0, 0);
+    admin_route(daemon->desk, &call->asked);
+}
+
+bool inner_wait(inner_call *call, int64_t micros)
+{
+    int64_t end = clock_micros(CLOCK_REALTIME) + micros;
+    struct timespec deadline = {end / MICROS_PER_SECOND, end % MICROS_PER_SECOND * 1000};
+    while (sem_timedwait(&call->answered, &deadline) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+void inner_call_free(inner_call *call)
+{
+    if (!call->answers)
+        give_up(call->asked.operation, "it was never answered");
+    json_decref(call->asked.arguments);
+    json_decref(call->fields);
+    buffer_free(&call->bytes);
+    sem_destroy(&call->answered);
+}
+
+bool inner_ask(inner_daemon *daemon, inner_call *kept, const char *operation_name, span bytes, const char *format, ...)
+{
+    char *text;
+    va_list values;
+    va_start(values, format);
+    int length = vasprintf(&text, format, values);
+    va_end(values);
+    json_t *arguments = length < 0 ? NULL : json_loads(text, 0, NULL);
+    if (!arguments)
+        give_up(operation_name, "its arguments are not JSON");
+    free(text);
+    inner_call dropped, *call = kept ? kept : &dropped;
+    inner_send(daemon, call, operation_name, arguments, bytes);
+    if (!inner_wait(call, INNER_PATIENCE_MICROS))
+        give_up(operation_name, "it was never answered");
+    bool succeeded = !call->outcome.code;
+    if (!kept)
+        inner_call_free(call);
+    return succeeded;
+}
