@@ -73,7 +73,8 @@ int remove_by_names(const invocation *call, const char *operation)
     json_t *names = json_array();
     for (int i = 0; i < call->operand_count; i++)
         json_array_append_new(names, printable_string(call->operands[i]));
-    return revise(call, operation, json_pack("{so}", "names", names), (span){0});
+    bool ignores_pinned = option_text(call, "--ignore-pinned");
+    return revise(call, operation, json_pack("{so sb}", "names", names, "ignore_pinned", ignores_pinned), (span){0});
 }
 
 int show_revision(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *reply))

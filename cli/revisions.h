@@ -8,6 +8,10 @@
     {                                                                                                                  \
         "--dry-run", NULL, "check it and show what would change, but store nothing"                                    \
     }
+#define IGNORE_PINNED_OPTION                                                                                           \
+    {                                                                                                                  \
+        "--ignore-pinned", NULL, "also if a pinned world uses it, which then cannot be unpinned"                       \
+    }
 #define REVISION_OPTION                                                                                                \
     {                                                                                                                  \
         "--revision", "N", "of this revision instead of the latest"                                                    \

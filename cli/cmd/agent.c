@@ -36,22 +36,6 @@ static int ask_why(const invocation *call)
                        print_why);
 }
 
-static void print_queued(const json_t *result)
-{
-    print_line("%s is %s from the next tick", member_text(result, "key"), member_text(result, "queued"));
-}
-
-static int set_key(const invocation *call)
-{
-    bool clears = option_text(call, "--clear");
-    if (clears == (call->operand_count == 4))
-        return complain(EXIT_USAGE, "give either a VALUE or --clear");
-    return remote_show(call, "agent.set",
-                       json_pack("{ss ss ss so}", "world", call->operands[0], "actor", call->operands[1], "key",
-                                 call->operands[2], "value", clears ? json_null() : json_string(call->operands[3])),
-                       print_queued);
-}
-
 /* ---- watch ---- */
 
 typedef struct watcher {
@@ -154,14 +138,6 @@ const command agent_commands[] = {
      .example = "copse agent show castle guard7",
      .options = {JSON_OPTION},
      .run = show_agent},
-    {.name = "agent set",
-     .operands = "WORLD ACTOR KEY [VALUE]",
-     .least_operands = 3,
-     .most_operands = 4,
-     .about = "write a key in the next tick",
-     .example = "copse agent set castle guard7 Post 300,0,120",
-     .options = {{"--clear", NULL, "clear the key instead"}, JSON_OPTION},
-     .run = set_key},
     {.name = "agent watch",
      .operands = "WORLD ACTOR",
      .least_operands = 2,

@@ -77,7 +77,7 @@ const command nav_store_commands[] = {
      .most_operands = OPERANDS_ANY,
      .about = "remove navigation meshes that no world uses",
      .example = "copse nav remove old_dungeon",
-     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .options = {DRY_RUN_OPTION, IGNORE_PINNED_OPTION, JSON_OPTION},
      .run = run_remove},
     {0},
 };

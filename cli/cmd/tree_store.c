@@ -184,7 +184,7 @@ const command tree_store_commands[] = {
      .most_operands = OPERANDS_ANY,
      .about = "remove trees that nothing calls or runs",
      .example = "copse tree remove old_guard",
-     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .options = {DRY_RUN_OPTION, IGNORE_PINNED_OPTION, JSON_OPTION},
      .run = run_remove},
     {0},
 };

@@ -134,3 +134,8 @@ void spelling_offer(spelling *search, const char *candidate)
         search->distance = distance;
     }
 }
+
+bool spelling_suggest(const spelling *search, error *err)
+{
+    return err && search->best && FAIL(err, err->code, "%s; did you mean \"%s\"?", err->text, search->best);
+}

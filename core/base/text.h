@@ -28,5 +28,7 @@ typedef struct spelling {
 } spelling;
 
 void spelling_offer(spelling *search, const char *candidate);
+/* Adds `; did you mean "..."?` to the failure in `err`, if a candidate was near enough. Returns false. */
+bool spelling_suggest(const spelling *search, error *err);
 
 #endif

@@ -137,15 +137,11 @@ uint32_t sim_tree_layout(sim *world, name_id tree, error *err)
     return number ? world_program(world, number)->layout_number : 0;
 }
 
-void sim_each_tree_in_use(const sim *world, void (*visit)(void *context, const char *tree), void *context)
+void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context)
 {
-    ARRAY_EACH (entry, world->programs.entries) {
-        if (!entry->agents)
-            continue;
-        visit(context, entry->compiled->tree_text);
-        for (uint32_t i = 0; i < entry->compiled->binding_count; i++)
-            visit(context, entry->compiled->bindings[i].tree_text);
-    }
+    ARRAY_EACH (entry, world->programs.entries)
+        if (entry->agents)
+            visit(context, entry->compiled->tree_text, entry->compiled->bindings, entry->compiled->binding_count);
 }
 
 uint32_t sim_coming_layout(sim *world, const tree_def *tree, error *err)

@@ -10,6 +10,7 @@
 #include "core/tree/catalog.h"
 
 typedef struct sim sim;
+struct subtree_binding;
 
 /* `worker` is below the executor's count, and no two jobs of one call run at once with the same. */
 typedef void sim_job(void *data, uint32_t index, uint32_t worker);
@@ -191,8 +192,9 @@ bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *e
 bool sim_get_agent(const sim *world, actor_ref actor, sim_agent *found, error *err);
 /* The layout and all keys; nothing for an actor without an agent. */
 void sim_read_board(const sim *world, actor_ref actor, const board_listener *listener);
-/* The names of the trees that agents run or were given, some more than once. */
-void sim_each_tree_in_use(const sim *world, void (*visit)(void *context, const char *tree), void *context);
+/* Each combination of a top tree and dynamic subtrees that agents have. */
+typedef void program_visitor(void *context, const char *tree, const struct subtree_binding *bindings, uint32_t count);
+void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context);
 bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err);
 
 typedef struct sim_cooldown {

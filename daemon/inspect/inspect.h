@@ -41,9 +41,10 @@ json_t *json_joined(json_t *first, json_t *second);
 /* Takes over `fields`, and puts the world's tick and time before them. */
 json_t *json_stamped(const live_world *world, json_t *fields);
 
-/* ---- show.c, keys.c and survey.c ---- */
+/* ---- show.c, keys.c, survey.c and control.c ---- */
 
-world_operation_fn agent_show, agent_why, agent_set, agent_list, agent_map, agent_census;
+world_operation_fn agent_show, agent_why, agent_set, agent_list, agent_map, agent_census, agent_pause, agent_resume,
+    agent_restart;
 json_t *json_of_keys(const live_world *world, actor_ref actor);
 
 /* ---- watch.c ---- */

@@ -17,6 +17,9 @@ const world_operation agent_operations[] = {
     {"agent.watch", MAY_BE_ABSENT, agent_watch},
     {"agent.history", 0, agent_history},
     {"agent.set", CHANGES, agent_set},
+    {"agent.pause", CHANGES, agent_pause},
+    {"agent.resume", CHANGES, agent_resume},
+    {"agent.restart", CHANGES, agent_restart},
     {"world.history", CHANGES, world_history},
     {0},
 };
@@ -123,7 +126,7 @@ bool subject_find(live_world *world, const request *asked, subject *found, error
 bool fail_unknown(const char *owner_kind, const char *owner, const char *kind, const spelling *near, error *err)
 {
     error_set(err, ERROR_NOT_FOUND, "%s \"%s\" has no %s \"%s\"", owner_kind, owner, kind, near->wrong);
-    return near->best && FAIL(err, ERROR_NOT_FOUND, "%s; did you mean \"%s\"?", err->text, near->best);
+    return spelling_suggest(near, err);
 }
 
 /* ---- JSON ---- */

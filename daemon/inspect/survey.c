@@ -18,7 +18,7 @@ static bool check_filter(const live_world *world, const filter *wanted, error *e
     tree_set trees = revision_trees(world->running);
     if (wanted->tree && !tree_set_find(trees, wanted->tree)) {
         spelling near = {.wrong = wanted->tree};
-        ARRAY_EACH (name, world->trees_in_use.texts)
+        ARRAY_EACH (name, world->used.trees.texts)
             spelling_offer(&near, *name);
         return fail_unknown("world", world->name, "tree", &near, err);
     }

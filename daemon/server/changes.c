@@ -21,6 +21,7 @@ typedef struct change {
     buffer summary;
     name_table refused; /* Trees that were pushed and have errors. */
     bool nameless;      /* So has one whose name cannot be told. */
+    bool counts_pinned; /* A removal heeds pinned worlds. A pin is there to let other changes pass by. */
 } change;
 
 static void note_refused_tree(change *job, const char *file, span source)
@@ -94,6 +95,10 @@ static bool push_nav(change *job)
 
 static bool remove_assets(change *job, asset_kind kind)
 {
+    bool ignores_pinned = false;
+    if (!request_flag(job->asked, "ignore_pinned", &ignores_pinned, &job->err))
+        return false;
+    job->counts_pinned = !ignores_pinned;
     json_t *names = json_object_get(job->asked->arguments, "names");
     for (size_t i = 0; i == 0 || i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
@@ -221,7 +226,7 @@ static void run_change(const admin *desk, request *asked, bool (*edit)(change *j
     job.draft = draft_create(job.base);
     bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(asked, "dry_run", &job.dry_run, &job.err) &&
                  (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && check_trees(&job) &&
-                 worlds_vet(desk->worlds, job.base, job.draft, &job.err);
+                 worlds_vet(desk->worlds, job.base, job.draft, job.counts_pinned, &job.err);
     json_t *reply = sound ? publish(&job) : NULL;
     if (reply)
         request_reply(asked, reply);

@@ -49,9 +49,9 @@ const asset *asset_named(const revision *held, asset_kind kind, const char *name
     ARRAY_EACH (item, held->items)
         if (item->held->kind == kind)
             spelling_offer(&near, item->held->name);
-    error_set(err, ERROR_NOT_FOUND, "revision %" PRIu64 " has no %s \"%s\"%s%s%s", held->number,
-              kind == ASSET_TREE ? "tree" : "navigation mesh", name, near.best ? "; did you mean \"" : "",
-              near.best ? near.best : "", near.best ? "\"?" : "");
+    error_set(err, ERROR_NOT_FOUND, "revision %" PRIu64 " has no %s \"%s\"", held->number,
+              kind == ASSET_TREE ? "tree" : "navigation mesh", name);
+    spelling_suggest(&near, err);
     return NULL;
 }
 

@@ -32,12 +32,12 @@ static bool show_world(live_world *world, session *own, request *asked, error *e
     sim_each_cooldown(world->sim, NULL, count_cooldown, &tally);
     /* It may have been loaded only for this. */
     json_t *shown = figures_describe(world->name, &world->figures.record, world->sessions ? world : NULL);
-    json_t *details = json_pack(
-        "{ss ss so so so sI so}", "up", up_axis_names[world->record.up], "unit", length_unit_names[world->record.unit],
-        "navs", json_of_texts(land->meshes.texts.items, land->meshes.texts.count), "closed_areas",
-        json_of_texts((const char *const *)land->closed_areas.items, land->closed_areas.count), "trees",
-        json_of_texts(world->trees_in_use.texts.items, world->trees_in_use.texts.count), "cooldowns", tally.running,
-        "sessions", figures_of_sessions(world));
+    json_t *details = json_pack("{ss ss so so so sI so}", "up", up_axis_names[world->record.up], "unit",
+                                length_unit_names[world->record.unit], "navs",
+                                json_of_texts(land->meshes.texts.items, land->meshes.texts.count), "closed_areas",
+                                json_of_texts((const char *const *)land->closed_areas.items, land->closed_areas.count),
+                                "trees", json_of_texts(world->used.trees.texts.items, world->used.trees.texts.count),
+                                "cooldowns", tally.running, "sessions", figures_of_sessions(world));
     if (json_object_update_new(shown, details) != 0) {
         json_decref(shown);
         return FAIL_MEMORY(err);
@@ -68,7 +68,7 @@ static bool pin_world(live_world *world, session *own, request *asked, error *er
     if (!target)
         return false;
     json_int_t number = (json_int_t)revision_number(target);
-    bool able = world_vet(world, world_coming_revision(world), target, err);
+    bool able = world_vet(world, target, err);
     revision_release(target);
     if (!able)
         return FAIL(err, err->code, "revision %lld will not do: %s", number, err->text);

@@ -143,7 +143,7 @@ static bool add_agent(const input_desk *desk, const input_record *record, span t
 static bool apply_drivers_record(input_desk *desk, const input_record *record, span tail, error *err)
 {
     sim *world = desk->world;
-    desk->trees_may_differ |= record->kind != INPUT_ADD_ACTOR && record->kind != INPUT_PAUSE_AGENT;
+    desk->trees_may_differ |= record->kind != INPUT_ADD_ACTOR;
     switch (record->kind) {
     case INPUT_ADD_ACTOR:
         return add_actor(desk, record, tail, err);
@@ -153,10 +153,6 @@ static bool apply_drivers_record(input_desk *desk, const input_record *record, s
         return vet_named_tree(desk, record->name, err) && add_agent(desk, record, tail, err);
     case INPUT_REMOVE_AGENT:
         return sim_remove_agent(world, record->actor, err);
-    case INPUT_RESTART_AGENT:
-        return vet_named_tree(desk, record->name, err) && sim_restart_agent(world, record->actor, record->name, err);
-    case INPUT_PAUSE_AGENT:
-        return sim_pause_agent(world, record->actor, record->option, err);
     default:
         return import_agent(desk, record, tail, err);
     }
@@ -204,9 +200,15 @@ static bool apply_record(input_desk *desk, const input_record *record, span tail
         return set_area(desk, record, err);
     case INPUT_USER:
         return sim_set_user(world, record->actor, record->number, err);
+    /* inputs_check has kept these two from writers. */
+    case INPUT_RESTART_AGENT:
+        desk->trees_may_differ = true;
+        return vet_named_tree(desk, record->name, err) && sim_restart_agent(world, record->actor, record->name, err);
+    case INPUT_PAUSE_AGENT:
+        return sim_pause_agent(world, record->actor, record->option, err);
     default:
         return by_driver ? apply_drivers_record(desk, record, tail, err)
-                         : FAIL(err, ERROR_DENIED, "only the driver may add, remove, restart or pause");
+                         : FAIL(err, ERROR_DENIED, "only the driver may add or remove actors and agents");
     }
 }
 

@@ -58,7 +58,7 @@ static bool check_wish(live_world *world, const driver_wish *wish, error *err)
         return FAIL(err, ERROR_CONFLICT, "world \"%s\" has %s up and lengths in %s, which only a fresh start changes",
                     world->name, up_axis_names[world->record.up], length_unit_names[world->record.unit]);
     tree_set trees = revision_trees(world_coming_revision(world));
-    return handlers_can_move(&wish->declared, &world->trees_in_use, trees, trees, world->name, err);
+    return handlers_can_move(&wish->declared, &world->used.trees, trees, trees, world->name, err);
 }
 
 /* ---- Changes ---- */

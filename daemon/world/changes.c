@@ -111,7 +111,8 @@ bool change_make(live_world *world, span change, error *err)
     reader in = reader_of(change);
     switch (reader_u8(&in)) {
     case CHANGE_INPUTS:
-        return inputs_check(in.rest, false, NULL) ? world_queue_batch(world, "", 0, in.rest, err) : fail_damaged(err);
+        return inputs_check(in.rest, SENDER_OPERATOR, NULL) ? world_queue_batch(world, "", 0, in.rest, err)
+                                                            : fail_damaged(err);
     case CHANGE_PIN:
         return world_pin(world, reader_varint(&in), err);
     case CHANGE_SET_COOLDOWN:

@@ -19,8 +19,8 @@ void extra_write(const live_world *world, buffer *out)
     bool has_agents = world->record.persist == PERSIST_ALL;
     buffer section = {0};
     buffer_put_varint(out, EXTRA_VERSION);
-    for (uint32_t i = 0; has_agents && i < world->trees_in_use.texts.count; i++)
-        buffer_put_span(&section, span_of(world->trees_in_use.texts.items[i]));
+    for (uint32_t i = 0; has_agents && i < world->used.recipes.texts.count; i++)
+        buffer_put_span(&section, span_of(world->used.recipes.texts.items[i]));
     end_section(out, &section);
     ARRAY_EACH (mesh, world->land.meshes.texts)
         buffer_put_span(&section, span_of(*mesh));
@@ -74,7 +74,7 @@ bool extra_read(span bytes, world_extra *extra, error *err)
     uint64_t version = reader_varint(&in);
     if (version > EXTRA_VERSION)
         return FAIL(err, ERROR_DAMAGED, "it was stored by a newer release of Copse");
-    extra->trees_in_use = read_section(&in, is_name);
+    extra->recipes = read_section(&in, recipe_is_valid);
     extra->meshes = read_section(&in, is_name);
     extra->closed_areas = read_section(&in, is_name);
     extra->batches = read_section(&in, is_anything);
@@ -97,7 +97,8 @@ static bool restore_batch(live_world *world, reader *in, error *err)
 {
     span name = reader_span(in), records = reader_span(in);
     char writer[LIMIT_NAME_BYTES + 1] = "";
-    if (in->failed || name.size >= sizeof writer || !inputs_check(records, false, NULL))
+    if (in->failed || name.size >= sizeof writer ||
+        !inputs_check(records, name.size ? SENDER_WRITER : SENDER_OPERATOR, NULL))
         return fail_damaged(err);
     memcpy(writer, name.bytes, name.size);
     return world_queue_batch(world, writer, 0, records, err);

@@ -1,7 +1,6 @@
 /* A session's requests beside its ticks. */
 #include "daemon/world/world.h"
 
-#include "core/base/text.h"
 #include "schema/wire/inputs.h"
 
 /* The client says what it has, since a reply to a request may be lost, or overtake one to a tick. */
@@ -45,17 +44,6 @@ static bool give_name(live_world *world, session *own, request *asked, error *er
     return reply_with_updates(world, asked, json_object(), (buffer){0}, NULL);
 }
 
-static bool fail_no_tree(const live_world *world, const revision *source, const char *name, error *err)
-{
-    tree_set trees = revision_trees(source);
-    spelling search = {.wrong = name};
-    for (uint32_t i = 0; i < trees.count; i++)
-        spelling_offer(&search, trees.trees[i]->name);
-    return FAIL(err, ERROR_NOT_FOUND, "there is no tree \"%s\"%s%s%s%s", name,
-                world->record.pin ? " in the revision that the world is pinned to" : "",
-                search.best ? "; did you mean \"" : "", search.best ? search.best : "", search.best ? "\"?" : "");
-}
-
 static bool give_layout(live_world *world, session *own, request *asked, error *err)
 {
     (void)own;
@@ -63,11 +51,8 @@ static bool give_layout(live_world *world, session *own, request *asked, error *
     if (!request_integer(asked, "tree", NEEDED, 1, UINT32_MAX, &tree, err))
         return false;
     const char *name = names_text(&sim_catalog(world->sim)->names, (name_id)tree);
-    const revision *coming = world_coming_revision(world);
-    const tree_def *def = tree_set_find(revision_trees(coming), name);
+    const tree_def *def = world_find_tree(world, name, err);
     if (!def)
-        return fail_no_tree(world, coming, name, err);
-    if (!handlers_can_run(&world->declared, revision_trees(coming), name, world->name, err))
         return false;
     /* The simulation gets the tree only in its next tick, but the game needs its keys now. */
     uint32_t layout = sim_coming_layout(world->sim, def, err);
@@ -81,7 +66,7 @@ static bool submit(live_world *world, session *own, request *asked, error *err)
     uint64_t most = world->set->chosen->most_request_bytes;
     if (own->role != SESSION_WRITER)
         return FAIL(err, ERROR_DENIED, "only a writer submits inputs");
-    if (!inputs_check(asked->bytes, false, err))
+    if (!inputs_check(asked->bytes, SENDER_WRITER, err))
         return false;
     if (world->queued_bytes + asked->bytes.size > most)
         return FAIL(err, ERROR_LIMIT,

@@ -61,25 +61,17 @@ bool world_update_terrain(live_world *world, error *err)
     return follow(world, keeps ? world->land.source : world_coming_revision(world), true, err);
 }
 
-static void add_tree(void *context, const char *tree)
-{
-    names_intern(context, span_of(tree));
-}
-
 void world_note_assets_in_use(live_world *world)
 {
-    name_table trees = {0}, meshes = {0}, former_trees = world->trees_in_use, former_meshes = world->meshes_in_use;
-    if (world->sim)
-        sim_each_tree_in_use(world->sim, add_tree, &trees);
+    asset_usage used = {0}, former = world->used;
+    bool whole = !world->sim || usage_add_agents(&used, world->sim);
     ARRAY_EACH (mesh, world->land.meshes.texts)
-        names_intern(&meshes, span_of(*mesh));
+        whole = whole && names_intern(&used.meshes, span_of(*mesh));
     pthread_mutex_lock(&world->lock);
-    world->trees_in_use = trees;
-    world->meshes_in_use = meshes;
+    world->used = used;
     pthread_mutex_unlock(&world->lock);
-    names_free(&former_trees);
-    names_free(&former_meshes);
-    world->desk.trees_may_differ = false;
+    usage_free(&former);
+    world->desk.trees_may_differ = !whole; /* The next tick then tries again. */
 }
 
 int64_t world_offline_micros(const live_world *world)

@@ -51,7 +51,7 @@ static bool begin_tick(live_world *world, int64_t dt, span batch, error *err)
     if (dt < 0 || dt > LIMIT_DURATION_MICROS)
         return FAIL(err, ERROR_PROTOCOL, "its dt is out of range");
     /* A batch counts only if it is whole. */
-    if (!inputs_check(batch, true, err) || !sim_begin_tick(world->sim, dt, err))
+    if (!inputs_check(batch, SENDER_DRIVER, err) || !sim_begin_tick(world->sim, dt, err))
         return false;
     reload(world);
     world->desk.trees = revision_trees(world->running);

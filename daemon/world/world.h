@@ -11,6 +11,7 @@
 #include "daemon/world/lobby.h"
 #include "daemon/world/outbox.h"
 #include "daemon/world/pool.h"
+#include "daemon/world/usage.h"
 #include "daemon/world/worlds.h"
 #include "schema/wire/link.h"
 
@@ -140,7 +141,7 @@ struct live_world {
     /* The world's thread writes these under the lock, and reads them without. */
     world_figures figures;
     session *sessions;
-    name_table trees_in_use, meshes_in_use;
+    asset_usage used;
     handlers declared;
 
     request *waiting; /* Oldest first. */
@@ -200,8 +201,10 @@ void world_ring(live_world *world);
 
 /* ---- vet.c ---- */
 
-/* Whether the world can move from one revision to the other. Its lock is held, or this is its thread. */
-bool world_vet(const live_world *world, const revision *from, const revision *to, error *err);
+/* Whether the world can move from its coming revision to that one. */
+bool world_vet(live_world *world, const revision *to, error *err);
+/* The tree in the coming revision, if the driver has declared all that it needs. */
+const tree_def *world_find_tree(live_world *world, const char *name, error *err);
 
 /* ---- loop.c ---- */
 
@@ -234,7 +237,7 @@ void world_clear_queue(live_world *world);
 
 /* Each is a run of spans. A batch takes two: its writer and its records. */
 typedef struct world_extra {
-    span trees_in_use, meshes, closed_areas, batches, changes;
+    span recipes, meshes, closed_areas, batches, changes;
     uint32_t history_length;
 } world_extra;
 

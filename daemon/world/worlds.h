@@ -32,8 +32,10 @@ void worlds_handle(world_set *worlds, struct request *asked);
 void worlds_connection_closed(world_set *worlds, uint64_t connection);
 
 /* Any thread; it reads the disk. Whether the worlds that follow the latest revision can move from `latest` to `draft`:
- * it keeps the trees and meshes in use, and they need only the handlers that the world's driver has declared. */
-bool worlds_vet(world_set *worlds, const struct revision *latest, const struct revision *draft, error *err);
+ * it keeps the trees and meshes in use, agents' subtrees still fit, and all need only the handlers that the world's
+ * driver has declared. With `counts_pinned`, it must also keep what pinned worlds use. */
+bool worlds_vet(world_set *worlds, const struct revision *latest, const struct revision *draft, bool counts_pinned,
+                error *err);
 /* Any thread. The store has a new latest revision: worlds that are not pinned move to it in their next tick. */
 void worlds_notice_revision(world_set *worlds);
 

@@ -2,12 +2,18 @@
 
 _Static_assert(sizeof(input_record) == 32 && sizeof(input_body) == 32, "the wire's layout is fixed");
 
-bool inputs_check(span batch, bool by_driver, error *err)
+static bool may_send(input_sender sender, uint8_t kind)
+{
+    return sender == SENDER_DRIVER || !input_is_drivers(kind) ||
+           (sender == SENDER_OPERATOR && (kind == INPUT_RESTART_AGENT || kind == INPUT_PAUSE_AGENT));
+}
+
+bool inputs_check(span batch, input_sender sender, error *err)
 {
     span rest = batch, tail;
     input_record record;
     while (input_next(&rest, &record, &tail))
-        if (!by_driver && input_is_drivers(record.kind))
+        if (!may_send(sender, record.kind))
             return FAIL(err, ERROR_DENIED, "only the driver may add, remove, restart or pause");
     if (rest.size)
         return FAIL(err, ERROR_PROTOCOL, "the input record at byte %zu is malformed", batch.size - rest.size);

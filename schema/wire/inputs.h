@@ -86,8 +86,11 @@ static inline bool input_next(span *batch, input_record *record, span *tail)
     return true;
 }
 
+/* An operator may send what a writer may, and also restart and pause. */
+typedef enum input_sender { SENDER_WRITER, SENDER_DRIVER, SENDER_OPERATOR } input_sender;
+
 /* Whether the batch is made of whole records that its sender may send. */
-bool inputs_check(span batch, bool by_driver, error *err);
+bool inputs_check(span batch, input_sender sender, error *err);
 /* Appends a record and its tail. */
 void input_put(buffer *batch, input_record record, span tail);
 

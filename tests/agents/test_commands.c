@@ -216,6 +216,9 @@ static void a_read_only_client_may_look_but_not_change(void)
     look_at(viewer, 1, "Chase");
     const char *change = "{\"world\":\"w\",\"actor\":1,\"key\":\"Health\",\"value\":1,\"length\":0}";
     CHECK_INT(copse_request(viewer, "agent.set", change, NULL, NULL), COPSE_ERR_DENIED);
+    CHECK_INT(copse_request(viewer, "agent.pause", change, NULL, NULL), COPSE_ERR_DENIED);
+    CHECK_INT(copse_request(viewer, "agent.resume", change, NULL, NULL), COPSE_ERR_DENIED);
+    CHECK_INT(copse_request(viewer, "agent.restart", change, NULL, NULL), COPSE_ERR_DENIED);
     CHECK_INT(copse_request(viewer, "world.history", change, NULL, NULL), COPSE_ERR_DENIED);
 }
 

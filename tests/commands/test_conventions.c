@@ -32,6 +32,9 @@ static const char *const DAEMON_COMMANDS[] = {"status",
                                               "agent why w bob",
                                               "agent history w bob",
                                               "agent set w bob Health 3",
+                                              "agent pause w bob",
+                                              "agent resume w bob",
+                                              "agent restart w bob",
                                               NULL};
 
 static shell_result in_scratch(const game *playing, const char *arguments)
