@@ -46,6 +46,8 @@ static void print_outcome(const json_t *reply)
     const json_t *warnings = json_object_get(reply, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         remote_print_findings(json_string_value(json_array_get(warnings, i)));
+    if (member_integer(reply, "restored"))
+        print_line("back to revision %lld", member_integer(reply, "restored"));
     print_changes(reply);
     if (member_true(reply, "dry_run"))
         print_line("dry run: nothing was stored");

@@ -28,16 +28,7 @@ void inspection_stay(live_world *world);
 bool fail_unknown(const char *owner_kind, const char *owner, const char *kind, const spelling *near, error *err);
 
 /* These give NULL when memory runs out, and take NULL for that. */
-json_t *json_of_id(uint64_t id);
-json_t *json_of_seconds(int64_t micros);
-/* With the fewest digits that give the same float. */
-json_t *json_of_float(float value);
-json_t *json_of_vector(vec3 value);
 json_t *json_of_subject(const subject *found);
-/* Takes over `item`. A failure frees the list and leaves it NULL. */
-void list_add(json_t **list, json_t *item);
-/* Takes over both objects. */
-json_t *json_joined(json_t *first, json_t *second);
 /* Takes over `fields`, and puts the world's tick and time before them. */
 json_t *json_stamped(const live_world *world, json_t *fields);
 

@@ -131,54 +131,12 @@ bool fail_unknown(const char *owner_kind, const char *owner, const char *kind, c
 
 /* ---- JSON ---- */
 
-json_t *json_of_id(uint64_t id)
-{
-    return json_sprintf("%" PRIu64, id);
-}
-
-json_t *json_of_seconds(int64_t micros)
-{
-    return json_real((double)micros / MICROS_PER_SECOND);
-}
-
-json_t *json_of_float(float value)
-{
-    char text[32];
-    for (int digits = 6; digits <= 9; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtof(text, NULL) == value)
-            break;
-    }
-    return json_real(strtod(text, NULL));
-}
-
-json_t *json_of_vector(vec3 value)
-{
-    return json_pack("[ooo]", json_of_float(value.x), json_of_float(value.y), json_of_float(value.z));
-}
-
 json_t *json_of_subject(const subject *found)
 {
     const agent_summary *summary = &found->summary;
     return json_pack("{so ss% ss ss ss so}", "actor_id", json_of_id(found->body.id), "actor", found->body.name.bytes,
                      found->body.name.size, "tree", summary->tree, "task", summary->task, "status",
                      agent_status_names[summary->status], "seconds", json_of_seconds(summary->time_in_task));
-}
-
-void list_add(json_t **list, json_t *item)
-{
-    if (json_array_append_new(*list, item) != 0) {
-        json_decref(*list);
-        *list = NULL;
-    }
-}
-
-json_t *json_joined(json_t *first, json_t *second)
-{
-    if (json_object_update_new(first, second) == 0)
-        return first;
-    json_decref(first);
-    return NULL;
 }
 
 json_t *json_stamped(const live_world *world, json_t *fields)

@@ -141,9 +141,7 @@ static bool roll_back(change *job)
     int64_t given = 0;
     if (!request_integer(job->asked, "revision", OPTIONAL, 1, INT64_MAX, &given, &job->err))
         return false;
-    uint64_t number = (uint64_t)given;
-    if (!given && !revision_before(job->desk->disk, job->base->number, &number, &job->err))
-        return false;
+    uint64_t number = given ? (uint64_t)given : job->base->undo_to;
     if (!number)
         return FAIL(&job->err, ERROR_NOT_FOUND, "there is no earlier revision to go back to");
     job->restored = store_load_revision(job->desk->disk, number, &job->err);
@@ -151,6 +149,8 @@ static bool roll_back(change *job)
         return false;
     revision_release(job->draft);
     job->draft = draft_create(job->restored);
+    if (job->draft)
+        job->draft->undo_to = job->restored->undo_to;
     buffer_printf(&job->summary, "back to revision %" PRIu64 ": ", number);
     return job->draft || FAIL_MEMORY(&job->err);
 }
@@ -181,7 +181,7 @@ static json_t *describe_warnings(const change *job)
         ARRAY_EACH (item, job->draft->items)
             pushed |= item->source.size && strcmp(item->held->file, each->file) == 0;
         if (pushed)
-            list_append(&list, json_sprintf("%s:%u:%u: warning: %s", each->file, each->line, each->column, each->text));
+            list_add(&list, json_sprintf("%s:%u:%u: warning: %s", each->file, each->line, each->column, each->text));
     }
     report_free(&found);
     return list ? list : json_array();
@@ -192,11 +192,17 @@ static json_t *publish(change *job)
 {
     json_t *reply = json_pack("{sI sb so so}", "revision", (json_int_t)job->base->number, "dry_run", job->dry_run,
                               "changes", describe_changes(job->base, job->draft), "warnings", describe_warnings(job));
+    if (job->restored)
+        reply = json_joined(reply, json_pack("{sI}", "restored", (json_int_t)job->restored->number));
     if (!reply)
         error_set(&job->err, ERROR_MEMORY, "out of memory");
     if (!reply || job->dry_run)
         return reply;
-    summarise(&job->summary, json_object_get(reply, "changes"));
+    const json_t *changes = json_object_get(reply, "changes");
+    /* A game that pushes the same trees at each start must not use up rollbacks. */
+    if (!json_array_size(changes) && !job->restored)
+        job->draft->undo_to = job->base->undo_to;
+    summarise(&job->summary, changes);
     revision_note note = {.client = job->asked->client, .summary = buffer_text(&job->summary)};
     if (!store_publish(job->desk->disk, job->draft, job->asked->operation, note, &job->err)) {
         json_decref(reply);

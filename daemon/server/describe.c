@@ -5,39 +5,12 @@
 
 #include <inttypes.h>
 
-void list_append(json_t **list, json_t *item)
-{
-    if (json_array_append_new(*list, item) != 0) {
-        json_decref(*list);
-        *list = NULL;
-    }
-}
-
 revision *revision_from_argument(store *disk, const request *asked, const char *key, error *err)
 {
     int64_t number = -1;
     if (!request_integer(asked, key, OPTIONAL, 0, INT64_MAX, &number, err))
         return NULL;
     return number < 0 ? store_latest_revision(disk) : store_load_revision(disk, (uint64_t)number, err);
-}
-
-typedef struct search_back {
-    uint64_t below, found;
-} search_back;
-
-static void consider(void *context, const revision_note *note)
-{
-    search_back *search = context;
-    if (note->number < search->below && !note->imported)
-        search->found = note->number;
-}
-
-bool revision_before(store *disk, uint64_t number, uint64_t *before, error *err)
-{
-    search_back search = {.below = number};
-    bool read = store_each_revision(disk, consider, &search, err);
-    *before = search.found;
-    return read;
 }
 
 const asset *asset_named(const revision *held, asset_kind kind, const char *name, error *err)
@@ -62,18 +35,18 @@ static json_t *describe_details(const asset *before, const asset *after)
         return details;
     tree_changes changes = {0};
     if (!tree_diff(before->tree, after->tree, &changes))
-        list_append(&details, NULL);
+        list_add(&details, NULL);
     ARRAY_EACH (each, changes.list)
-        list_append(&details, json_pack("{ss ss ss ss ss}", "change", change_kind_names[each->kind], "path", each->path,
-                                        "field", each->field, "before", each->before, "after", each->after));
+        list_add(&details, json_pack("{ss ss ss ss ss}", "change", change_kind_names[each->kind], "path", each->path,
+                                     "field", each->field, "before", each->before, "after", each->after));
     tree_changes_free(&changes);
     return details;
 }
 
 static void add_change(json_t **list, const asset *subject, change_kind kind, json_t *details)
 {
-    list_append(list, json_pack("{ss ss ss so}", "kind", asset_kind_names[subject->kind], "name", subject->name,
-                                "change", change_kind_names[kind], "details", details));
+    list_add(list, json_pack("{ss ss ss so}", "kind", asset_kind_names[subject->kind], "name", subject->name, "change",
+                             change_kind_names[kind], "details", details));
 }
 
 json_t *describe_changes(const revision *before, const revision *after)

@@ -2,20 +2,16 @@
 #ifndef DAEMON_SERVER_DESCRIBE_H
 #define DAEMON_SERVER_DESCRIBE_H
 
+#include "daemon/json.h"
 #include "daemon/request.h"
 #include "daemon/store/draft.h"
 
 /* The revision that the argument names, or without it the latest. */
 revision *revision_from_argument(store *disk, const request *asked, const char *key, error *err);
-/* The number of the last revision before this one that was once the latest; 0 if there is none. */
-bool revision_before(store *disk, uint64_t number, uint64_t *before, error *err);
 /* Fails with the nearest spelling if there is none. */
 const asset *asset_named(const revision *held, asset_kind kind, const char *name, error *err);
 
 /* [{kind, name, change, details}] for each asset that differs. NULL when memory runs out. */
 json_t *describe_changes(const revision *before, const revision *after);
-
-/* Appends `item`, which may be NULL. If that fails the list is released and becomes NULL. */
-void list_append(json_t **list, json_t *item);
 
 #endif

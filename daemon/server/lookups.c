@@ -14,10 +14,7 @@ static json_t *describe_asset(const asset *held)
                                     length_unit_names[mesh->unit], "agent_radius", (double)mesh->agent_radius,
                                     "agent_height", (double)mesh->agent_height)
                         : json_pack("{sI}", "keys", (json_int_t)held->tree->key_count - 1);
-    if (json_object_update_new(fields, more) == 0)
-        return fields;
-    json_decref(fields);
-    return NULL;
+    return json_joined(fields, more);
 }
 
 static void list_assets(const admin *desk, request *asked, asset_kind kind, const char *key)
@@ -31,7 +28,7 @@ static void list_assets(const admin *desk, request *asked, asset_kind kind, cons
     json_t *list = json_array();
     ARRAY_EACH (item, shown->items)
         if (item->held->kind == kind)
-            list_append(&list, describe_asset(item->held));
+            list_add(&list, describe_asset(item->held));
     request_reply(asked, json_pack("{sI so}", "revision", (json_int_t)shown->number, key, list));
     revision_release(shown);
 }
@@ -73,6 +70,26 @@ static void run_nav_get(void *desk, request *asked)
     show_asset(desk, asked, ASSET_NAV);
 }
 
+typedef struct search_back {
+    uint64_t below, found;
+} search_back;
+
+static void consider(void *context, const revision_note *note)
+{
+    search_back *search = context;
+    if (note->number < search->below && !note->imported)
+        search->found = note->number;
+}
+
+/* The last revision before this one that was once the latest; 0 if there is none. */
+static bool revision_before(store *disk, uint64_t number, uint64_t *before, error *err)
+{
+    search_back search = {.below = number};
+    bool read = store_each_revision(disk, consider, &search, err);
+    *before = search.found;
+    return read;
+}
+
 static revision *diff_base(store *disk, const request *asked, const revision *after, error *err)
 {
     int64_t given = -1;
@@ -109,9 +126,9 @@ static void reply_with_list(request *asked, const char *key, json_t *list, const
 
 static void add_revision(void *list, const revision_note *note)
 {
-    list_append(list, json_pack("{sI sf ss ss sb}", "revision", (json_int_t)note->number, "time",
-                                (double)note->time / MICROS_PER_SECOND, "client", note->client, "summary",
-                                note->summary, "imported", note->imported));
+    list_add(list, json_pack("{sI sf ss ss sb}", "revision", (json_int_t)note->number, "time",
+                             (double)note->time / MICROS_PER_SECOND, "client", note->client, "summary", note->summary,
+                             "imported", note->imported));
 }
 
 static void run_revision_list(void *context, request *asked)
@@ -125,9 +142,9 @@ static void run_revision_list(void *context, request *asked)
 
 static void add_entry(void *list, const log_entry *entry)
 {
-    list_append(list, json_pack("{sI sf ss ss ss ss}", "number", (json_int_t)entry->number, "time",
-                                (double)entry->time / MICROS_PER_SECOND, "client", entry->client, "world", entry->world,
-                                "action", entry->action, "detail", entry->detail));
+    list_add(list, json_pack("{sI sf ss ss ss ss}", "number", (json_int_t)entry->number, "time",
+                             (double)entry->time / MICROS_PER_SECOND, "client", entry->client, "world", entry->world,
+                             "action", entry->action, "detail", entry->detail));
 }
 
 static void run_log(void *context, request *asked)

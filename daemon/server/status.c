@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
+#include "daemon/json.h"
 #include "daemon/server/admin.h"
 #include "daemon/server/metrics.h"
 #include "daemon/store/draft.h"
@@ -65,13 +66,8 @@ static json_t *describe_store(store *disk, const json_t *statistics)
 
 static json_t *describe(const admin *desk)
 {
-    json_t *status = describe_process(desk), *statistics = worlds_statistics(desk->worlds);
-    bool whole = json_object_update_new(status, describe_store(desk->disk, statistics)) == 0;
-    whole &= json_object_update_new(status, statistics) == 0;
-    if (whole)
-        return status;
-    json_decref(status);
-    return NULL;
+    json_t *statistics = worlds_statistics(desk->worlds), *stored = describe_store(desk->disk, statistics);
+    return json_joined(json_joined(describe_process(desk), stored), statistics);
 }
 
 static void run_status(void *desk, request *asked)

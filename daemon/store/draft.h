@@ -15,6 +15,7 @@ typedef struct revision_item {
 struct revision {
     _Atomic uint32_t references;
     uint64_t number;
+    uint64_t undo_to;              /* The revision before its last change that stands; 0 for none. */
     ARRAY(revision_item) items;    /* By kind, then name. */
     ARRAY(const tree_def *) trees; /* Those of the first items. */
 
@@ -26,7 +27,7 @@ const revision_item *revision_find(const revision *held, asset_kind kind, const 
 /* NULL if there is none. */
 const asset *revision_asset(const revision *held, asset_kind kind, const char *name);
 
-/* A copy of `base`, or with NULL an empty one. NULL when memory runs out. */
+/* A copy of `base` that undoes to it, or with NULL an empty one. NULL when memory runs out. */
 revision *draft_create(const revision *base);
 /* Takes the reference, and replaces any asset of that kind and name. False when memory runs out. */
 bool draft_put(revision *draft, asset *added, span source);

@@ -44,7 +44,9 @@ void retention_prune(store *disk, sql *db)
     sqlite3_stmt *rows = sql_query(db,
                                    "SELECT number FROM (SELECT number, row_number() OVER (PARTITION BY imported "
                                    "ORDER BY number DESC) AS age FROM revisions) WHERE age > ? "
-                                   "AND number NOT IN (SELECT revision FROM worlds UNION SELECT pin FROM worlds)",
+                                   "AND number NOT IN (SELECT revision FROM worlds UNION SELECT pin FROM worlds "
+                                   "UNION SELECT * FROM (SELECT undo_to FROM revisions WHERE NOT imported "
+                                   "ORDER BY number DESC LIMIT 1))",
                                    WITH(WHOLE(disk->settings->kept_revisions)));
     while (sql_row(db, rows))
         doom_unless_held(disk, (uint64_t)sqlite3_column_int64(rows, 0));

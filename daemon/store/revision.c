@@ -75,6 +75,7 @@ revision *draft_create(const revision *base)
     if (!draft)
         return NULL;
     atomic_init(&draft->references, 1);
+    draft->undo_to = base ? base->number : 0;
     for (uint32_t i = 0; base && i < base->items.count; i++) {
         if (!draft_put(draft, asset_retain(base->items.items[i].held), (span){0})) {
             revision_release(draft);
@@ -144,6 +145,8 @@ static bool read_revision(store *disk, revision *loaded, error *err)
     store_read(disk, &db);
     if (!stays || !sql_integer(&db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number))))
         explain_absence(disk, &db, loaded->number);
+    loaded->undo_to =
+        (uint64_t)sql_integer(&db, "SELECT undo_to FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number)));
     sqlite3_stmt *rows =
         sql_query(&db, "SELECT kind, name, file, hash FROM assets WHERE revision = ?", WITH(WHOLE(loaded->number)));
     while (sql_row(&db, rows)) {
@@ -173,8 +176,11 @@ revision *store_load_revision(store *disk, uint64_t number, error *err)
 
 void draft_insert(store *disk, sql *db, revision *draft, revision_note note)
 {
-    sql_run(db, "INSERT INTO revisions (imported, made_at, client, summary) VALUES (?, ?, ?, ?)",
-            WITH(WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client), TEXT(note.summary)));
+    if (note.imported)
+        draft->undo_to = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
+    sql_run(db, "INSERT INTO revisions (imported, made_at, client, summary, undo_to) VALUES (?, ?, ?, ?, ?)",
+            WITH(WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client), TEXT(note.summary),
+                 WHOLE(draft->undo_to)));
     draft->number = (uint64_t)sqlite3_last_insert_rowid(db->handle);
     retention_hold(disk, draft);
     ARRAY_EACH (item, draft->items) {

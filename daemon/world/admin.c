@@ -1,18 +1,6 @@
 /* The operations on a whole world. */
 #include "daemon/world/world.h"
 
-json_t *json_of_texts(const char *const *texts, uint32_t count)
-{
-    json_t *list = json_array();
-    for (uint32_t i = 0; i < count; i++) {
-        if (json_array_append_new(list, json_string(texts[i])) != 0) {
-            json_decref(list);
-            return NULL;
-        }
-    }
-    return list;
-}
-
 typedef struct cooldown_tally {
     int64_t now;
     json_int_t running;
@@ -26,7 +14,7 @@ static void count_cooldown(void *context, const sim_cooldown *cooldown)
 
 static bool show_world(live_world *world, session *own, request *asked, error *err)
 {
-    (void)own;
+    (void)own, (void)err;
     const terrain *land = &world->land;
     cooldown_tally tally = {.now = world->figures.record.now + world_offline_micros(world)};
     sim_each_cooldown(world->sim, NULL, count_cooldown, &tally);
@@ -38,11 +26,7 @@ static bool show_world(live_world *world, session *own, request *asked, error *e
                                 json_of_texts((const char *const *)land->closed_areas.items, land->closed_areas.count),
                                 "trees", json_of_texts(world->used.trees.texts.items, world->used.trees.texts.count),
                                 "cooldowns", tally.running, "sessions", figures_of_sessions(world));
-    if (json_object_update_new(shown, details) != 0) {
-        json_decref(shown);
-        return FAIL_MEMORY(err);
-    }
-    request_reply(asked, shown);
+    request_reply(asked, json_joined(shown, details));
     return true;
 }
 

@@ -3,7 +3,6 @@
 
 #include "core/base/text.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 /* The cooldowns that are still running. Their texts last until the simulation changes. */
@@ -104,17 +103,12 @@ static bool list_cooldowns(live_world *world, session *own, request *asked, erro
     cooldown_list list = running_cooldowns(world, of_one ? &wanted.id : NULL, NULL);
     if (list.found.count)
         qsort(list.found.items, list.found.count, sizeof *list.found.items, compare_cooldowns);
-    json_t *rows = json_array();
-    ARRAY_EACH (each, list.found) {
-        char id[24];
-        snprintf(id, sizeof id, "%" PRIu64, each->actor_id);
-        json_t *row = json_pack("{ss ss ss sf}", "actor_id", id, "actor", each->actor_name, "tag", each->tag, "seconds",
-                                (double)(each->end - list.now) / MICROS_PER_SECOND);
-        list.failed |= json_array_append_new(rows, row) != 0;
-    }
+    json_t *rows = list.failed ? NULL : json_array();
+    ARRAY_EACH (each, list.found)
+        list_add(&rows, json_pack("{so ss ss so}", "actor_id", json_of_id(each->actor_id), "actor", each->actor_name,
+                                  "tag", each->tag, "seconds", json_of_seconds(each->end - list.now)));
     ARRAY_FREE(list.found);
-    request_reply(asked, list.failed ? NULL : json_pack("{sO}", "cooldowns", rows));
-    json_decref(rows);
+    request_reply(asked, json_pack("{so}", "cooldowns", rows));
     return true;
 }
 

@@ -40,23 +40,7 @@ void figures_count_tick(live_world *world, size_t events)
     pthread_mutex_unlock(&world->lock);
 }
 
-/* ---- JSON. NULL stands for a lack of memory, and spreads to whatever would hold it. ---- */
-
-static json_t *append(json_t *list, json_t *item)
-{
-    if (json_array_append_new(list, item) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
-}
-
-static json_t *merge(json_t *object, json_t *more)
-{
-    if (json_object_update_new(object, more) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
+/* ---- JSON ---- */
 
 static double seconds_of(int64_t micros)
 {
@@ -68,9 +52,9 @@ json_t *figures_of_sessions(const live_world *world)
     json_t *list = json_array();
     int64_t now = clock_micros(CLOCK_MONOTONIC);
     for (const session *each = world->sessions; each; each = each->next)
-        list = append(list, json_pack("{ss ss ss sf}", "client", each->client, "role", session_role_names[each->role],
-                                      "transport", each->linked ? "shm" : "socket", "seconds",
-                                      seconds_of(now - each->since)));
+        list_add(&list,
+                 json_pack("{ss ss ss sf}", "client", each->client, "role", session_role_names[each->role], "transport",
+                           each->linked ? "shm" : "socket", "seconds", seconds_of(now - each->since)));
     return list;
 }
 
@@ -138,7 +122,7 @@ static json_t *statistics_of(world_figures *figures)
         "checkpoint_age", saved ? json_real(seconds_of(clock_micros(CLOCK_REALTIME) - figures->saved_at)) : json_null(),
         "checkpoints", (json_int_t)figures->checkpoints, "checkpoint_bytes", (json_int_t)figures->checkpoint_bytes,
         "storage_error", figures->storage_failure.code ? figures->storage_failure.text : NULL);
-    return merge(merge(work, timing), saving);
+    return json_joined(json_joined(work, timing), saving);
 }
 
 json_t *worlds_statistics(world_set *worlds)
@@ -151,14 +135,14 @@ json_t *worlds_statistics(world_set *worlds)
         live_world *world = *each;
         pthread_mutex_lock(&world->lock);
         world_figures figures = world->figures;
-        json_t *row = figures.loaded ? merge(figures_describe(world->name, &figures.record, world),
-                                             json_pack("{so}", "sessions", figures_of_sessions(world)))
+        json_t *row = figures.loaded ? json_joined(figures_describe(world->name, &figures.record, world),
+                                                   json_pack("{so}", "sessions", figures_of_sessions(world)))
                                      : NULL;
         pthread_mutex_unlock(&world->lock);
         busy_nanos += figures.busy_nanos;
         vectorised |= figures.info.vectorised;
         if (figures.loaded)
-            list = append(list, merge(row, statistics_of(&figures)));
+            list_add(&list, json_joined(row, statistics_of(&figures)));
     }
     pthread_mutex_unlock(&worlds->lock);
     return json_pack("{sI sf sI sb so}", "workers", (json_int_t)worlds->chosen->workers, "worker_busy_seconds",
@@ -176,7 +160,7 @@ static const char *name_at(const json_t *list, size_t index)
 static void list_stored_world(void *context, const char *name, const world_record *record)
 {
     json_t **list = context;
-    *list = append(*list, figures_describe(name, record, NULL));
+    list_add(list, figures_describe(name, record, NULL));
 }
 
 /* A loaded world takes the place of its stored self. Both lists are in order of name. */

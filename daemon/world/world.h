@@ -5,6 +5,7 @@
 
 #include "core/base/clock.h"
 #include "daemon/inspect/inspection.h"
+#include "daemon/json.h"
 #include "daemon/request.h"
 #include "daemon/store/stored_world.h"
 #include "daemon/world/handlers.h"
@@ -294,11 +295,6 @@ size_t session_most_page(const settings *chosen, bool linked);
 bool session_reply_with_page(live_world *world, session *own, request *asked, json_t *answer);
 /* Sends the outbox's next page through the link. */
 bool session_send_page(live_world *world, session *own, error *err);
-
-/* ---- admin.c ---- */
-
-/* NULL when memory runs out. */
-json_t *json_of_texts(const char *const *texts, uint32_t count);
 
 /* ---- attach.c ---- */
 

@@ -12,7 +12,8 @@ CREATE TABLE revisions (
     imported INTEGER NOT NULL,
     made_at INTEGER NOT NULL,
     client TEXT NOT NULL,
-    summary TEXT NOT NULL
+    summary TEXT NOT NULL,
+    undo_to INTEGER NOT NULL -- Where a rollback from this one goes by default. It may have been pruned. 0: nowhere.
 );
 
 CREATE TABLE assets (

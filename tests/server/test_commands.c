@@ -115,6 +115,40 @@ static void dry_runs_diffs_and_rollbacks(void)
     CHECK_TEXT(shell("sqlite3 %s/copse.db 'SELECT count(*) FROM contents'", daemon->folder).out, "2\n");
 }
 
+static void check_rollback(const test_daemon *daemon, const char *operand, int restored)
+{
+    CHECK_CONTAINS(daemon_cli(daemon, "tree rollback %s", operand).out, formatted("back to revision %d\n", restored));
+    CHECK_TEXT(daemon_cli(daemon, "tree show a").out, daemon_cli(daemon, "tree show a --revision %d", restored).out);
+}
+
+static void each_rollback_goes_one_change_further_back(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    push(daemon, "", "a.yaml", WAITER("a", "1"));
+    push(daemon, "", "a.yaml", WAITER("a", "2"));
+    push(daemon, "", "a.yaml", WAITER("a", "3"));
+    push(daemon, "", "a.yaml", WAITER("a", "3"));
+    check_rollback(daemon, "", 2);
+    daemon_stop(daemon, SIGKILL);
+    daemon_start_again(daemon);
+    check_rollback(daemon, "", 1);
+    CHECK_CONTAINS(daemon_cli(daemon, "tree rollback").err, "no earlier revision");
+    check_rollback(daemon, "3", 3);
+    check_rollback(daemon, "", 2);
+    push(daemon, "", "a.yaml", WAITER("a", "9"));
+    check_rollback(daemon, "", 8);
+    check_rollback(daemon, "", 1);
+}
+
+static void pushes_that_change_nothing_do_not_prune_the_way_back(void)
+{
+    test_daemon *daemon = daemon_start("keep_revisions: 2");
+    push(daemon, "", "a.yaml", WAITER("a", "1"));
+    for (int i = 0; i < 4; i++)
+        push(daemon, "", "a.yaml", WAITER("a", "2"));
+    CHECK_CONTAINS(daemon_cli(daemon, "tree rollback").out, "2 -> 1");
+}
+
 static void a_tree_that_is_called_or_run_stays(void)
 {
     test_daemon *daemon = daemon_start(NULL);
@@ -246,7 +280,8 @@ static void metrics_are_prometheus_text(void)
 
 TEST_MAIN(TEST(a_pushed_tree_comes_back_as_it_was_after_a_crash),
           TEST(a_bad_push_shows_all_its_errors_and_stores_nothing), TEST(names_cannot_steer_a_terminal),
-          TEST(a_folder_is_one_revision), TEST(dry_runs_diffs_and_rollbacks), TEST(a_tree_that_is_called_or_run_stays),
-          TEST(meshes_are_part_of_revisions), TEST(status_is_a_health_check),
+          TEST(a_folder_is_one_revision), TEST(dry_runs_diffs_and_rollbacks),
+          TEST(each_rollback_goes_one_change_further_back), TEST(pushes_that_change_nothing_do_not_prune_the_way_back),
+          TEST(a_tree_that_is_called_or_run_stays), TEST(meshes_are_part_of_revisions), TEST(status_is_a_health_check),
           TEST(a_failing_disk_refuses_changes_and_recovers), TEST(a_backup_of_several_pieces_starts_another_daemon),
           TEST(the_log_is_bounded_and_filters_by_world), TEST(metrics_are_prometheus_text))
