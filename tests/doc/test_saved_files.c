@@ -1,4 +1,5 @@
 /* Files as people save and type them give a clean file's result, or a message that names the slip. */
+#include "cli/unreal/overrides.h"
 #include "tests/doc/trees.h"
 #include "tests/support/daemon.h"
 
@@ -87,6 +88,20 @@ static void the_daemon_takes_its_settings_however_they_were_saved(void)
     }
 }
 
+static void overrides_apply_however_they_were_saved(void)
+{
+    for (size_t i = 0; i < COUNT_OF(savings); i++) {
+        const char *path = saved("o", "classes:\n  Hit: {name: 打, latent_abort: true}\n", savings[i]);
+        overrides given = {0};
+        report found = {0};
+        CHECK(overrides_read(&given, path, &found));
+        CHECK_TEXT(printed(&found), "");
+        const class_override *hit = overrides_for_class(&given, "/Game/Hit.Hit_C", "Hit_C");
+        CHECK(hit && hit->latent_abort && strcmp(hit->handler, "打") == 0);
+        overrides_free(&given);
+    }
+}
+
 static const char *errors_in(const char *file, const char *text)
 {
     report found = {0};
@@ -138,5 +153,5 @@ static void prose_and_quoted_text_stay_as_they_are(void)
 
 TEST_MAIN(TEST(the_library_pushes_a_tree_however_it_was_saved),
           TEST(a_scenario_and_its_bake_run_however_they_were_saved),
-          TEST(the_daemon_takes_its_settings_however_they_were_saved), TEST(slips_are_named),
-          TEST(prose_and_quoted_text_stay_as_they_are))
+          TEST(the_daemon_takes_its_settings_however_they_were_saved), TEST(overrides_apply_however_they_were_saved),
+          TEST(slips_are_named), TEST(prose_and_quoted_text_stay_as_they_are))
