@@ -11,5 +11,6 @@ script:
   - {tick: 1, tag_cooldown: {tag: Ability.Attack, duration: 2}}
   - {tick: 13, set: {Health: 12}}
 END
+sed 's/^tree: guard/tree: sentry/' guard.yaml | copse tree push /dev/stdin
 # The first run makes the world, so that the second can have a history.
 copse run castle.yaml && copse world history castle 64 && copse run castle.yaml
