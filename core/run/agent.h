@@ -32,8 +32,27 @@ typedef struct agent {
     bool recalls; /* Checks repeat their last answers. One that has none counts as true, and sets `guessed`. */
     bool guessed;
     bool polls;   /* While it is scheduled: it has a poll so far. */
+    bool faces;   /* While it is scheduled: it has a facing cone so far. */
     int64_t wake; /* While it is scheduled: the earliest deadline so far, on its own clock. */
 } agent;
+
+/* What the loops of a visit run over. Most trees have no parallel and at most 64 items, so the busiest functions are
+ * compiled a second time with those counts as constants. */
+typedef struct extent {
+    uint32_t lanes, item_words;
+} extent;
+
+#define NARROW ((extent){1, 1})
+
+static inline extent extent_of(const program *tree)
+{
+    return (extent){tree->lane_count, tree->item_words};
+}
+
+static inline bool is_narrow(const program *tree)
+{
+    return tree->lane_count == 1 && tree->item_words == 1;
+}
 
 static inline void agent_use_record(agent *self, record *state)
 {
@@ -43,33 +62,41 @@ static inline void agent_use_record(agent *self, record *state)
     self->lanes = record_lanes(state, self->tree);
 }
 
-static inline void agent_open_record(agent *self, const sim *world, seat at, const program *tree, record *state,
-                                     uint32_t worker)
+/* Agents of one chunk can take turns in one struct: this once, and then agent_take_place for each. */
+static inline void agent_open_home(agent *self, const sim *world, chunk *home, uint32_t worker)
 {
-    self->tree = tree;
-    self->nodes = tree->nodes;
-    self->items = tree->items;
-    agent_use_record(self, state);
     self->world = world;
-    self->home = at.home;
-    self->out = &at.home->events;
+    self->home = home;
+    self->out = &home->events;
     self->space = &world->workspaces[worker];
-    self->clock = record_clock(state, world->now);
-    self->place = at.place;
     self->worker = worker;
     self->events = world->subscription;
-    self->has_controller = !(state->flags & AGENT_NO_CONTROLLER);
-    self->traced = world->traces_all ||
-                   (world->traced.count && map_get(&world->traced, actor_ref_bits(state->actor)) != MAP_MISSING);
-    self->parked = self->recalls = false;
+    self->traced = world->traces_all;
+    self->recalls = false;
     self->first_input = self->next_input = self->answer_cursor = NO_INPUT;
     self->updating = NO_ITEM;
     self->evaluation = NULL;
 }
 
+static inline void agent_take_place(agent *self, uint32_t place, const program *tree, record *state)
+{
+    const sim *world = self->world;
+    self->tree = tree;
+    self->nodes = tree->nodes;
+    self->items = tree->items;
+    agent_use_record(self, state);
+    self->clock = record_clock(state, world->now);
+    self->place = place;
+    self->has_controller = !(state->flags & AGENT_NO_CONTROLLER);
+    self->parked = false;
+    if (world->traced.count)
+        self->traced = world->traces_all || map_get(&world->traced, actor_ref_bits(state->actor)) != MAP_MISSING;
+}
+
 static inline void agent_open(agent *self, const sim *world, seat at, uint32_t worker)
 {
-    agent_open_record(self, world, at, seat_program(world, at), seat_record(at), worker);
+    agent_open_home(self, world, at.home, worker);
+    agent_take_place(self, at.place, seat_program(world, at), seat_record(at));
 }
 
 /* Opens it on a copy of its record, so that testing its conditions changes nothing. `answers` may be NULL. */
@@ -122,8 +149,21 @@ static inline void wake_next_tick(agent *self)
 
 /* ---- events.c ---- */
 
-/* These two give NULL if the event is not wanted; otherwise the caller may fill in the rest. */
-tick_event *agent_emit(agent *self, event_array *into, event_kind kind, uint32_t node, name_id name);
+/* These give NULL if the event is not wanted; otherwise the caller may fill in the rest. */
+static inline tick_event *agent_emit(agent *self, event_array *into, event_kind kind, uint32_t node, name_id name)
+{
+    if (!(self->events >> kind & 1))
+        return NULL;
+    if (!ARRAY_RESERVE(*into, (size_t)into->count + 1)) {
+        self->home->failed = true;
+        return NULL;
+    }
+    tick_event *event = &into->items[into->count++];
+    *event = (tick_event){
+        .actor = self->state->actor, .user = self->state->user, .node = node, .name = name, .kind = (uint8_t)kind};
+    return event;
+}
+
 tick_event *agent_tell_listed(agent *self, event_array *into, const flat_item *item, event_kind kind, result outcome);
 
 static inline bool item_sends(const agent *self, const flat_item *item, event_kind kind)
@@ -151,7 +191,6 @@ static inline tick_event *agent_tell(agent *self, event_array *into, const flat_
                : NULL;
 }
 
-tick_event *agent_tell_task(agent *self, event_array *into, node_index task, event_kind kind, result outcome);
 void agent_tell_done(agent *self, result outcome);
 /* What it has under way, flagged as resumed. */
 void agent_tell_activities(agent *self);
@@ -177,23 +216,13 @@ void agent_key_changed(agent *self, key_index key);
 
 /* ---- search.c ---- */
 
-typedef struct search_outcome {
-    node_index task; /* NO_NODE: the tree is done. */
-    result tree_result;
-    bool rests, discarded;
-    uint32_t ended_count; /* In the workspace's `ended`. */
-    uint64_t left_lanes;  /* Of the running tasks that it left. */
-} search_outcome;
-
-/* Changes the record, and holds its events back in the workspace (B16). */
-search_outcome search_run(agent *self, search_request request, node_index limit);
 /* These two send their events at once. The first tells a main task's decorators that it has ended (B68). */
 void search_leave_main(agent *self, node_index task, result outcome);
 void search_leave_all(agent *self);
 
 /* ---- commit.c ---- */
 
-/* Phase 3 of B3. */
+/* Phase 3 of B3. No latent abort is awaited. */
 void agent_serve_request(agent *self);
 /* B64 */
 void agent_start_tree(agent *self, node_index root, int64_t since);

@@ -19,11 +19,16 @@ static inline span board_text(const agent *self, key_index key)
     return overflow_read(&self->home->overflow, *(const uint32_t *)board_field(self, key));
 }
 
-/* NO_SLOT if the key is unset or its actor was removed. */
+/* NO_SLOT if the key at that offset is unset or its actor was removed. SelfActor lies at 0. */
+static inline uint32_t board_slot_at(const agent *self, uint32_t offset)
+{
+    actor_ref actor = *(const actor_ref *)record_at(self->state, offset);
+    return !offset || actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
+}
+
 static inline uint32_t board_slot(const agent *self, key_index key)
 {
-    actor_ref actor = *(const actor_ref *)board_field(self, key);
-    return key == KEY_SELF || actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
+    return board_slot_at(self, self->tree->keys[key].offset);
 }
 
 /* B37. Sets `*slot` to the actor's, or to NO_SLOT for a vector. False if the key is unset. */
@@ -67,14 +72,19 @@ static inline float angle_of(const agent *self, number_param angle)
 int64_t agent_draw(agent *self, int64_t time, time_param deviation);
 
 /* B7 */
-static inline bool board_is_set(const agent *self, key_index key)
+static inline bool board_is_set_at(const agent *self, key_type type, uint32_t offset)
 {
-    key_type type = board_type(self, key);
     if (type == KEY_ACTOR)
-        return board_slot(self, key) != NO_SLOT;
-    return *(const uint32_t *)board_field(self, key) !=
+        return board_slot_at(self, offset) != NO_SLOT;
+    return *(const uint32_t *)record_at(self->state, offset) !=
            (type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0);
 }
+
+static inline bool board_is_set(const agent *self, key_index key)
+{
+    return board_is_set_at(self, board_type(self, key), self->tree->keys[key].offset);
+}
+
 raw_value board_raw(const record *state, const flat_key *key);
 /* Stores a text in the pool. */
 static inline void raw_from_value(raw_value *raw, key_type type, const key_value *value, buffer *pool)

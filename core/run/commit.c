@@ -1,5 +1,5 @@
 /* Committing a search, and the starts and ends of tasks (B17 to B19, B33, B35, B76 to B78). */
-#include "core/run/nodes/nodes.h"
+#include "core/run/routes.h"
 
 enum { TOKEN_TICK_BITS = 40, TOKEN_EPOCH_MASK = (1 << 23) - 1 };
 
@@ -22,7 +22,7 @@ void agent_end_task(agent *self, lane *running, result outcome)
         request_make(self, (search_request){REQUEST_TASK_ENDED, (uint8_t)outcome, running->task, NO_ITEM});
 }
 
-static void abort_task(agent *self, lane *running, search_request request, bool awaits)
+static ALWAYS_INLINE void abort_task(agent *self, lane *running, search_request request, bool awaits)
 {
     if (self->traced)
         note_abort(self, running->task, request);
@@ -52,7 +52,8 @@ static void start_task(agent *self, node_index index)
     running->value =
         (int64_t)((uint64_t)(self->world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | self->world->tick);
     agent_tell_task(self, self->out, index, EVENT_START, RESULT_NONE);
-    result outcome = task_behaviours[task->kind]->start(self, task, running);
+    const task_behaviour *behaviour = task_behaviours[task->kind];
+    result outcome = behaviour->start ? behaviour->start(self, task, running) : RESULT_NONE;
     if (outcome != RESULT_NONE)
         agent_end_task(self, running, outcome);
 }
@@ -71,25 +72,15 @@ static void send_held_events(agent *self)
 }
 
 /* B23, and steps 3 and 4 of B17. */
-static void net_items(agent *self, uint32_t ended_count)
+static inline void settle_items(agent *self, const search_outcome *outcome)
 {
-    const program *tree = self->tree;
-    const uint64_t *before = record_active(self->space->before_search);
-    for (const item_index *item = self->space->ended; item < self->space->ended + ended_count; item++)
-        if (!bits_has(self->active, *item))
-            item_deactivate(self, *item);
-    bool any_service = false;
-    BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & tree->noticed[word]) {
-        if (bits_has(tree->services, item))
-            any_service = true;
-        else
-            item_activate(self, (item_index)item);
-    }
-    if (any_service)
-        BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & tree->services[word])
-            item_activate(self, (item_index)item);
-    BITS_EACH (item, word, tree->item_words, self->active[word] & ~before[word] & tree->polled[word])
-        behaviour_of(&self->items[item])->update(self, &self->items[item], self->world->dt);
+    const item_index *item = outcome->items;
+    for (const item_index *end = item + outcome->ended; item < end; item++)
+        item_deactivate(self, *item);
+    for (const item_index *end = item + outcome->begun; item < end; item++)
+        item_activate(self, *item);
+    for (const item_index *end = item + outcome->polled; item < end; item++)
+        behaviour_of(&self->items[*item])->update(self, &self->items[*item], self->world->dt);
 }
 
 static void commit(agent *self, const search_outcome *outcome)
@@ -98,7 +89,7 @@ static void commit(agent *self, const search_outcome *outcome)
     send_held_events(self);
     state->current = outcome->task;
     state->subtree_root = NO_NODE;
-    net_items(self, outcome->ended_count);
+    settle_items(self, outcome);
     if (self->parked)
         return;
     if (outcome->task == NO_NODE) {
@@ -139,35 +130,34 @@ static void drop_request(record *state)
 void agent_serve_request(agent *self)
 {
     record *state = self->state;
-    for (uint32_t i = 0; i < self->tree->lane_count; i++)
-        if (self->lanes[i].state == LANE_AWAITED)
-            return;
     search_request request = state->pending;
     node_index limit = state->flags & AGENT_UNLIMITED ? NO_NODE : state->limit;
     drop_request(state);
 
     memcpy(self->space->before_search, state, self->tree->search_bytes);
-    search_outcome outcome = search_run(self, request, limit);
-    if (outcome.discarded || ignores_restart(self, outcome.task)) {
+    const search_outcome *outcome = routes_search(self, request, limit);
+    if (outcome->discarded || ignores_restart(self, outcome->task)) {
         memcpy(state, self->space->before_search, self->tree->search_bytes);
         if (self->traced)
-            note_text(self, outcome.discarded ? "drops the request: its branch has no task to start"
-                                              : "drops the request: the task ignores restarts");
+            note_text(self, outcome->discarded ? "drops the request: its branch has no task to start"
+                                               : "drops the request: the task ignores restarts");
         return;
     }
     bool awaits = false;
-    BITS_EACH (i, word, 1, outcome.left_lanes)
+    BITS_EACH (i, word, 1, outcome->left_lanes)
         awaits |= is_latent(self, &self->lanes[i]);
     if (awaits) { /* B33 */
         memcpy(state, self->space->before_search, self->tree->search_bytes);
         state->pending = request;
         state->flags |= AGENT_UNLIMITED | AGENT_CAUSED_LATENT;
     }
-    for (uint32_t i = self->tree->lane_count; outcome.left_lanes && i--;)
-        if (outcome.left_lanes >> i & 1)
-            abort_task(self, &self->lanes[i], request, is_latent(self, &self->lanes[i]));
+    for (uint64_t left = outcome->left_lanes; left;) {
+        uint32_t last = 63 - (uint32_t)__builtin_clzll(left);
+        left ^= UINT64_C(1) << last;
+        abort_task(self, &self->lanes[last], request, awaits && is_latent(self, &self->lanes[last]));
+    }
     if (!awaits)
-        commit(self, &outcome);
+        commit(self, outcome);
 }
 
 /* Services' countdowns outlive a stop, and must not depend on when the agent happened to be visited last. */

@@ -31,22 +31,46 @@ static inline bool add(cone_list *list, uint32_t agent, const void *entry, size_
     return true;
 }
 
-bool cones_watch_facing(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected)
+/* The last entry takes its place. */
+static inline void remove_at(cone_list *list, uint32_t at, size_t entry_size)
 {
-    bits_add(watches->watching, agent);
+    uint32_t last = --list->count;
+    memmove(list->entries + at * entry_size, list->entries + last * entry_size, entry_size);
+    memset(list->entries + last * entry_size, 0, entry_size);
+    list->agents[at] = list->agents[last];
+    bits_put(list->expected, at, bits_has(list->expected, last));
+    bits_remove(list->expected, last);
+}
+
+bool cones_add_first(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected)
+{
+    watches->first_entries[agent] = (uint8_t)watches->first.count;
+    if (!add(&watches->first, agent, &entry, sizeof entry, expected))
+        return false;
+    bits_add(watches->with_first, agent);
+    return true;
+}
+
+void cones_remove_first(cone_watches *watches, uint32_t agent)
+{
+    uint8_t at = watches->first_entries[agent];
+    bits_remove(watches->with_first, agent);
+    watches->first_entries[watches->first.agents[watches->first.count - 1]] = at;
+    remove_at(&watches->first, at, sizeof(facing_cone));
+}
+
+bool cones_add_facing(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected)
+{
+    bits_add(watches->with_others, agent);
     return add(&watches->facing, agent, &entry, sizeof entry, expected);
 }
 
-bool cones_watch(cone_watches *watches, uint32_t agent, const cone_query *query, bool expected)
+bool cones_add_general(cone_watches *watches, uint32_t agent, const cone_query *query, bool expected)
 {
-    if (query->axis == CONE_FORWARD && query->observed.slot != NO_SLOT)
-        return cones_watch_facing(watches, agent, (facing_cone){query->origin.slot, query->observed.slot, query->cone},
-                                  expected);
-    bits_add(watches->watching, agent);
+    bits_add(watches->with_others, agent);
     return add(&watches->general, agent, query, sizeof *query, expected);
 }
 
-/* A search through a byte for each entry is cheaper than the cache lines that links would take. */
 static inline void remove_from(cone_list *list, uint32_t agent, size_t entry_size)
 {
     for (uint32_t at = 0; at < list->count;) {
@@ -54,18 +78,13 @@ static inline void remove_from(cone_list *list, uint32_t agent, size_t entry_siz
         if (!found)
             return;
         at = (uint32_t)(found - list->agents);
-        uint32_t last = --list->count;
-        memmove(list->entries + at * entry_size, list->entries + last * entry_size, entry_size);
-        memset(list->entries + last * entry_size, 0, entry_size);
-        list->agents[at] = list->agents[last];
-        bits_put(list->expected, at, bits_has(list->expected, last));
-        bits_remove(list->expected, last);
+        remove_at(list, at, entry_size);
     }
 }
 
-void cones_remove(cone_watches *watches, uint32_t agent)
+void cones_remove_others(cone_watches *watches, uint32_t agent)
 {
-    bits_remove(watches->watching, agent);
+    bits_remove(watches->with_others, agent);
     remove_from(&watches->facing, agent, sizeof(facing_cone));
     remove_from(&watches->general, agent, sizeof(cone_query));
 }
@@ -89,8 +108,8 @@ static void test_general(const cone_query *queries, uint32_t blocks, const kerne
     }
 }
 
-static void scan(const cone_list *list, bool facing, const kernel_set *kernels, const pose_columns *poses,
-                 uint64_t *woken)
+static inline void scan(const cone_list *list, bool facing, const kernel_set *kernels, const pose_columns *poses,
+                        uint64_t *woken)
 {
     for (uint32_t first = 0; first < list->count; first += 64) {
         uint32_t blocks =
@@ -107,12 +126,14 @@ static void scan(const cone_list *list, bool facing, const kernel_set *kernels, 
 
 void cones_scan(const cone_watches *watches, const kernel_set *kernels, const pose_columns *poses, uint64_t *woken)
 {
+    scan(&watches->first, true, kernels, poses, woken);
     scan(&watches->facing, true, kernels, poses, woken);
     scan(&watches->general, false, kernels, poses, woken);
 }
 
 void cones_free(cone_watches *watches)
 {
+    free(watches->first.entries);
     free(watches->facing.entries);
     free(watches->general.entries);
 }

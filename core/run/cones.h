@@ -32,9 +32,12 @@ typedef struct cone_list {
     uint32_t count, capacity;
 } cone_list;
 
+/* Most agents that watch anything have one facing cone, and keep it over many visits. So each agent's first is found
+ * by an index and changed where it lies. */
 typedef struct cone_watches {
-    uint64_t watching[(UINT8_MAX + 1) / 64]; /* The agents that have an entry. */
-    cone_list facing, general;
+    uint64_t with_first[(UINT8_MAX + 1) / 64], with_others[(UINT8_MAX + 1) / 64]; /* Sets of agents. */
+    cone_list first, facing, general;
+    uint8_t first_entries[UINT8_MAX + 1]; /* By agent. */
 } cone_watches;
 
 static inline flat_vector cone_point(cone_place place, const pose_columns *poses)
@@ -52,22 +55,41 @@ static inline void cone_directions(const cone_query *query, const pose_columns *
                                                : query->toward.point;
 }
 
-bool cones_watch_facing(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected);
-bool cones_watch(cone_watches *watches, uint32_t agent, const cone_query *query, bool expected);
-void cones_remove(cone_watches *watches, uint32_t agent);
+/* The agent has none. */
+bool cones_add_first(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected);
+void cones_remove_first(cone_watches *watches, uint32_t agent);
+bool cones_add_facing(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected);
+bool cones_add_general(cone_watches *watches, uint32_t agent, const cone_query *query, bool expected);
+void cones_remove_others(cone_watches *watches, uint32_t agent);
 /* Adds to `woken` the agents whose verdicts are unexpected. */
 void cones_scan(const cone_watches *watches, const kernel_set *kernels, const pose_columns *poses, uint64_t *woken);
 void cones_free(cone_watches *watches);
 
-static inline void cones_forget(cone_watches *watches, uint32_t agent)
+static inline bool cones_set_first(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected)
 {
-    if (bits_has(watches->watching, agent))
-        cones_remove(watches, agent);
+    if (!bits_has(watches->with_first, agent))
+        return cones_add_first(watches, agent, entry, expected);
+    uint32_t at = watches->first_entries[agent];
+    ((facing_cone *)watches->first.entries)[at] = entry;
+    bits_put(watches->first.expected, at, expected);
+    return true;
+}
+
+static inline void cones_forget_first(cone_watches *watches, uint32_t agent)
+{
+    if (bits_has(watches->with_first, agent))
+        cones_remove_first(watches, agent);
+}
+
+static inline void cones_forget_others(cone_watches *watches, uint32_t agent)
+{
+    if (bits_has(watches->with_others, agent))
+        cones_remove_others(watches, agent);
 }
 
 static inline bool cones_any(const cone_watches *watches)
 {
-    return watches->facing.count | watches->general.count;
+    return watches->first.count | watches->facing.count | watches->general.count;
 }
 
 #endif

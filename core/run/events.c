@@ -1,44 +1,12 @@
 /* The events that an agent sends. */
 #include "core/run/nodes/nodes.h"
 
-tick_event *agent_emit(agent *self, event_array *into, event_kind kind, uint32_t node, name_id name)
-{
-    if (!(self->events >> kind & 1))
-        return NULL;
-    if (!ARRAY_RESERVE(*into, (size_t)into->count + 1)) {
-        self->home->failed = true;
-        return NULL;
-    }
-    tick_event *event = &into->items[into->count++];
-    *event = (tick_event){
-        .actor = self->state->actor, .user = self->state->user, .node = node, .name = name, .kind = (uint8_t)kind};
-    return event;
-}
-
 tick_event *agent_tell_listed(agent *self, event_array *into, const flat_item *item, event_kind kind, result outcome)
 {
     tick_event *event = agent_emit(self, into, kind, item->handle, item->name);
     if (event) {
         event->result = (uint8_t)outcome;
         event->flags = item_form(self, item, kind);
-    }
-    return event;
-}
-
-tick_event *agent_tell_task(agent *self, event_array *into, node_index task, event_kind kind, result outcome)
-{
-    const flat_node *node = &self->nodes[task];
-    bool by_game = task_behaviours[node->kind]->by_game;
-    /* An abort is noted with its cause, and what a search holds back may never happen. */
-    if (self->traced && kind != EVENT_ABORT && into == self->out)
-        note_task(self, task, kind, outcome);
-    tick_event *event = by_game || self->events & EVENTS_OF_BUILT_IN_TASKS
-                            ? agent_emit(self, into, kind, node->handle, node->name)
-                            : NULL;
-    if (event) {
-        event->result = (uint8_t)outcome;
-        event->run = by_game ? (uint64_t)self->lanes[node->lane].value : 0;
-        event->flags = by_game ? 0 : EVENT_FLAG_BUILT_IN;
     }
     return event;
 }

@@ -68,11 +68,11 @@ static bool check_stored_text(sim *world, const agent_input *input, error *err)
 void sim_expect_input(const sim *world, uint32_t slot)
 {
     if (slot < world->actors.slots)
-        __builtin_prefetch(&world->actors.rows[slot]);
+        prefetch(&world->actors.rows[slot]);
 }
 
 /* The driver's copy of the blackboard holds the refused value, so it is sent the whole board again. */
-static bool refuse_write(seat at, bool by_driver)
+static COLD bool refuse_write(seat at, bool by_driver)
 {
     if (by_driver) {
         roster_new_board(at);
@@ -81,7 +81,20 @@ static bool refuse_write(seat at, bool by_driver)
     return false;
 }
 
-bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
+static ALWAYS_INLINE agent_input *enqueue_write(sim *world, seat at, name_id key, key_type type, bool by_driver,
+                                                const program *tree)
+{
+    agent_input *input = enqueue(world, at, INPUT_KEY, key, (uint8_t)type);
+    if (!input)
+        return NULL;
+    input->from_other = !by_driver;
+    if (!by_driver || tree->keys_end_polls)
+        chunk_rouse(at.home, at.place);
+    return input;
+}
+
+static NOINLINE bool write_with_checks(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver,
+                                       error *err)
 {
     seat at;
     if (!world_find_agent(world, actor, &at, err))
@@ -93,19 +106,33 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     if (index == KEY_NONE || !check_value(tree, index, value, err))
         return refuse_write(at, by_driver);
     key_type type = tree->keys[index].type;
-    agent_input *input = enqueue(world, at, INPUT_KEY, key, (uint8_t)type);
+    agent_input *input = enqueue_write(world, at, key, type, by_driver, tree);
     if (!input) {
         FAIL_MEMORY(err);
         return refuse_write(at, by_driver);
     }
-    input->from_other = !by_driver;
-    if (!by_driver || tree->keys_end_polls)
-        chunk_rouse(at.home, at.place);
     raw_from_value(&input->value, type, value, &world->input_texts);
     if (!key_holds_text(type) || check_stored_text(world, input, err))
         return true;
     input->kind = INPUT_CANCELLED;
     return refuse_write(at, by_driver);
+}
+
+bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
+{
+    /* Most writes are of a type whose every value is valid, and need only find their key. */
+    key_type type = value->type;
+    seat at;
+    if ((type == KEY_INT || type == KEY_ACTOR || type == KEY_BOOL) && world->inputs.count < world->inputs.capacity &&
+        actor_is_live(&world->actors, actor) && world_seat(world, actor.slot, &at)) {
+        const program *tree = seat_program(world, at);
+        key_index index = program_use(tree, key)->key;
+        if (index != KEY_NONE && index != KEY_SELF && tree->keys[index].type == type) {
+            raw_from_value(&enqueue_write(world, at, key, type, by_driver, tree)->value, type, value, NULL);
+            return true;
+        }
+    }
+    return write_with_checks(world, actor, key, value, by_driver, err);
 }
 
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)

@@ -5,13 +5,8 @@
 #include "core/run/agent.h"
 #include "core/run/roster.h"
 
-enum { LINE_BYTES = 64, RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6, SLOTS_PER_CONE_WORTH_FETCHING = 8 };
-
-static inline void prefetch(const void *address)
-{
-    __builtin_prefetch(address);
-    __asm__ volatile(""); /* Or GCC takes a function that only prefetches for one without effect, and drops it. */
-}
+enum { LINE_BYTES = 64, BLOCK_BYTES = 4 * LINE_BYTES };
+enum { RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6, SLOTS_PER_CONE_WORTH_FETCHING = 8 };
 
 static inline void prefetch_bytes(const void *start, size_t size)
 {
@@ -149,7 +144,11 @@ static void list_visits(const sim *world, chunk *home, workspace *space)
 static inline void prefetch_record(const planned_visit *visit)
 {
     uint32_t bytes = visit->tree->record_bytes;
-    prefetch_bytes(visit->state, bytes < MOST_RECORD_LINES * LINE_BYTES ? bytes : MOST_RECORD_LINES * LINE_BYTES);
+    const char *start = (const char *)visit->state;
+    prefetch(start);
+    prefetch(start + LINE_BYTES);
+    for (uint32_t at = 2 * LINE_BYTES; at < bytes && at < MOST_RECORD_LINES * LINE_BYTES; at += LINE_BYTES)
+        prefetch(start + at);
 }
 
 static inline void prefetch_actor(const actor_table *actors, uint32_t slot)
@@ -174,16 +173,16 @@ static inline void prefetch_targets(const sim *world, const workspace *space, co
                    space->inputs.items[visit->first_input == NO_INPUT ? 0 : visit->first_input].value.words[0]);
 }
 
-/* What a chunk's scan will read, to be fetched a few lines at a time. */
+/* What a chunk's scan will read, to be fetched a few blocks at a time. */
 typedef struct fetch_list {
     span ranges[4];
     uint32_t count;
-    size_t step; /* Bytes for each visit. */
+    uint32_t blocks; /* For each visit. */
 } fetch_list;
 
 static void list_columns(const sim *world, const chunk *home, uint32_t visits, fetch_list *ahead)
 {
-    const cone_list *cones = &home->cones.facing;
+    const cone_list *cones = &home->cones.first;
     size_t slots = home->last_slot - home->first_slot + 1, bytes = 0;
     ahead->ranges[ahead->count++] = (span){(const char *)home->wakes, sizeof home->wakes};
     ahead->ranges[ahead->count++] =
@@ -197,19 +196,22 @@ static void list_columns(const sim *world, const chunk *home, uint32_t visits, f
     }
     for (uint32_t i = 0; i < ahead->count; i++)
         bytes += ahead->ranges[i].size;
-    ahead->step = (bytes / visits / LINE_BYTES + 2) * LINE_BYTES;
+    ahead->blocks = (uint32_t)((bytes / BLOCK_BYTES + ahead->count) / visits + 1);
 }
 
 static inline void fetch_some(fetch_list *ahead)
 {
-    if (!ahead->count)
-        return;
-    span *range = &ahead->ranges[ahead->count - 1];
-    prefetch_bytes(range->bytes, range->size < ahead->step ? range->size : ahead->step);
-    if (range->size <= ahead->step)
-        ahead->count--;
-    else
-        *range = (span){range->bytes + ahead->step, range->size - ahead->step};
+    for (uint32_t left = ahead->blocks; left && ahead->count; left--) {
+        span *range = &ahead->ranges[ahead->count - 1];
+        const char *block = range->bytes;
+#pragma GCC unroll 4
+        for (int at = 0; at < BLOCK_BYTES; at += LINE_BYTES)
+            prefetch(block + at);
+        if (range->size <= BLOCK_BYTES)
+            ahead->count--;
+        else
+            *range = (span){block + BLOCK_BYTES, range->size - BLOCK_BYTES};
+    }
 }
 
 static bool is_asking(const chunk *home)
@@ -222,23 +224,23 @@ static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint
 {
     workspace *space = &world->workspaces[worker];
     const planned_visit *planned = space->planned.items;
-    uint32_t count = space->planned.count, first_event = space->events.count;
+    uint32_t count = space->planned.count, first = next, first_event = space->events.count;
     bool lends = !home->events.count && !home->lent.count;
+    agent self;
+    agent_open_home(&self, world, home, worker);
+    self.out = &space->events;
     for (; next < count && planned[next].home == home; next++) {
         if (next + RECORD_LEAD < count)
             prefetch_record(&planned[next + RECORD_LEAD]);
         if (next + TARGET_LEAD < count)
             prefetch_targets(world, space, &planned[next + TARGET_LEAD]);
         fetch_some(ahead);
-        agent self;
-        agent_open_record(&self, world, (seat){home, planned[next].place}, planned[next].tree, planned[next].state,
-                          worker);
-        self.out = &space->events;
+        agent_take_place(&self, planned[next].place, planned[next].tree, planned[next].state);
         self.first_input = self.answer_cursor = planned[next].first_input;
         agent_visit(&self);
         space->visits += !self.parked;
-        home->changed = true;
     }
+    home->changed |= next != first;
     lent_events sent = {worker, first_event, space->events.count - first_event};
     if (lends && !is_asking(home)) {
         home->lent = sent;
@@ -275,7 +277,6 @@ static void prefetch_round(const chunk *home)
                    (home->asked_polls || !is_asking(home) ? home->polls.count : 0) * sizeof(poll_watch));
     prefetch_bytes(home->answers.items, home->answers.capacity * sizeof(given_answer));
     prefetch_bytes(home->parked.items, home->parked.count * sizeof(parked_agent));
-    prefetch_bytes(home->cones.facing.agents, home->cones.facing.count);
 }
 
 static void plan_chunk(const pass *run, chunk *home, workspace *space)

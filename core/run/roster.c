@@ -55,6 +55,8 @@ bool roster_seat(sim *world, chunk *home, uint32_t number, const record *state, 
 
     world->programs.entries.items[number].agents++;
     world->agent_count++;
+    if (!(world->agent_count & (world->agent_count - 1)))
+        world_fit_routes(world);
     return true;
 }
 
@@ -146,7 +148,8 @@ void roster_remove(sim *world, seat at)
     world->programs.entries.items[home->members[at.place].program].agents--;
     world->agent_count--;
 
-    cones_forget(&home->cones, at.place);
+    cones_forget_first(&home->cones, at.place);
+    cones_forget_others(&home->cones, at.place);
     chunk_rouse(home, at.place); /* That drops its polls, and has its last events read. */
     chunk_set_wake(home, at.place, WAKE_NEVER);
     bits_remove(home->new_boards, at.place);

@@ -1,12 +1,16 @@
 /* The search for the next task (B11 to B16, B21, B22, B28 to B32, B45 to B47, B68 to B73).
  *
  * No set of entered nodes is kept: they are the current task, its ancestors, and the main tasks that have not ended of
- * the parallels among those. */
-#include "core/run/nodes/nodes.h"
+ * the parallels among those.
+ *
+ * Searches are kept as routes. So this file reads and changes nothing of an agent but what routes.c takes for its start
+ * and position; all else goes through `perform`. */
+#include "core/run/routes.h"
 
 typedef struct search {
     agent *self;
     event_array *events;
+    route_draft *draft;
     search_outcome outcome;
     node_index limit;
     node_index target;    /* The node that a takeover is still on its way to. */
@@ -28,12 +32,19 @@ typedef struct parting {
     bool again;
 } parting;
 
+static inline bool perform(search *run, route_action action, uint32_t subject, uint8_t detail)
+{
+    bool verdict = route_perform(run->self, run->events, action, (uint16_t)subject, detail);
+    route_note(run->draft, (route_step){(uint8_t)action, detail, verdict, (uint16_t)subject, 0});
+    return verdict;
+}
+
 static inline void end_in_word(search *run, uint32_t word, uint64_t items)
 {
     workspace *space = run->self->space;
     run->self->active[word] &= ~items;
     for (uint64_t rest = items & space->unended[word]; rest; rest &= rest - 1)
-        space->ended[run->outcome.ended_count++] = (item_index)(word * 64 + (uint32_t)__builtin_ctzll(rest));
+        space->netted[run->outcome.ended++] = (item_index)(word * 64 + (uint32_t)__builtin_ctzll(rest));
     space->unended[word] &= ~items;
 }
 
@@ -71,9 +82,10 @@ static parting tell_decorators_left(search *run, const flat_node *node, result o
         const flat_item *item = &self->items[index];
         if (item->kind == DECORATOR_FORCE_SUCCESS && outcome == RESULT_FAILURE && !forced)
             outcome = RESULT_SUCCESS;
-        agent_tell(self, run->events, item, EVENT_EXECUTION_FINISH, outcome);
+        if (item_sends(self, item, EVENT_EXECUTION_FINISH))
+            perform(run, ROUTE_TELL_FINISH, index, (uint8_t)outcome);
         if (behaviour_of(item)->leave)
-            again |= behaviour_of(item)->leave(self, item);
+            again |= perform(run, ROUTE_LEAVE, index, 0);
         if (item->aborts == ABORTS_SELF)
             end_item(run, index);
         else if (item->aborts == ABORTS_LOWER_PRIORITY && outcome != RESULT_ABORTED)
@@ -92,7 +104,7 @@ static parting leave(search *run, node_index index, result outcome, bool forced)
         run->outcome.left_lanes |= UINT64_C(1) << node->lane;
     if (node->runs_subtree && (index != state->current || state->subtree_root != NO_NODE)) {
         end_below(run, node);
-        agent_tell_task(self, run->events, index, EVENT_FINISH, outcome);
+        perform(run, ROUTE_FINISH_SUBTREE, index, (uint8_t)outcome);
     }
     if (index != ROOT_NODE || state->flags & AGENT_ONCE)
         end_items(run, node->first_service, node->own_end);
@@ -123,9 +135,10 @@ static void enter(search *run, const flat_node *node, bool repeat)
     run->fresh_depth = node->depth < run->fresh_depth ? node->depth : run->fresh_depth;
     for (uint32_t index = node->first_item; index < node->first_service; index++) {
         const flat_item *item = &self->items[index];
-        agent_tell(self, run->events, item, EVENT_EXECUTION_START, RESULT_NONE);
+        if (item_sends(self, item, EVENT_EXECUTION_START))
+            perform(run, ROUTE_TELL_START, index, RESULT_NONE);
         if (behaviour_of(item)->enter)
-            behaviour_of(item)->enter(self, item, repeat);
+            perform(run, ROUTE_ENTER, index, repeat);
         if (item->aborts == ABORTS_LOWER_PRIORITY)
             end_item(run, index);
         else if (item->aborts != ABORTS_NONE)
@@ -139,7 +152,7 @@ static void enter(search *run, const flat_node *node, bool repeat)
     }
     for (uint32_t index = node->first_service; !node->is_task && index < node->own_end; index++) {
         bits_add(self->active, index);
-        service_behaviour.enter(self, &self->items[index], repeat);
+        perform(run, ROUTE_ENTER, index, repeat);
     }
 }
 
@@ -172,7 +185,7 @@ static inline step return_to_parent(search *run, node_index index, result outcom
     const agent *self = run->self;
     const flat_node *node = &self->nodes[index];
     if (index == ROOT_NODE) {
-        run->outcome.tree_result = outcome;
+        run->outcome.tree_result = (uint8_t)outcome;
         return choose(run, NO_NODE, false);
     }
     const flat_node *parent = &self->nodes[node->parent];
@@ -210,12 +223,28 @@ static step refuse(search *run, node_index index)
     return return_to_parent(run, index, node->forces_success ? RESULT_SUCCESS : RESULT_FAILURE, true);
 }
 
+/* B11 */
+static bool admits(search *run, node_index index)
+{
+    agent *self = run->self;
+    const flat_node *node = &self->nodes[index];
+    for (uint32_t at = node->first_item; at < node->first_service; at = self->items[at].end) {
+        const flat_item *item = &self->items[at];
+        if (!behaviour_of(item)->holds || perform(run, ROUTE_TEST, at, 0) != item->inverts)
+            continue;
+        if (self->traced)
+            note_refusal(self, index, item);
+        return false;
+    }
+    return true;
+}
+
 static step try_node(search *run, node_index index, bool repeat)
 {
     const flat_node *node = &run->self->nodes[index];
     if (index == run->target)
         run->target = NO_NODE;
-    if (node->first_item != node->first_service && !agent_admits(run->self, index))
+    if (!admits(run, index))
         return refuse(run, index);
     enter(run, node, repeat);
     return node->is_task ? choose(run, index, false) : (step){STEP_TRY, first_child(run, index), RESULT_NONE};
@@ -276,22 +305,48 @@ static step serve(search *run, search_request request, node_index limit)
     }
 }
 
-static search begin(agent *self, event_array *events)
+static search begin(agent *self, event_array *events, route_draft *draft)
 {
     for (uint32_t word = 0; word < self->tree->item_words; word++)
         self->space->unended[word] = self->active[word] & self->tree->noticed[word];
     return (search){.self = self,
                     .events = events,
+                    .draft = draft,
                     .limit = NO_NODE,
                     .target = NO_NODE,
                     .fresh_depth = LIMIT_TREE_DEPTH,
                     .loops_repeat = true};
 }
 
-search_outcome search_run(agent *self, search_request request, node_index limit)
+/* Adds the items of `among` that the search has made active to the list, and returns how many. */
+static uint16_t list_begun(const agent *self, const uint64_t *among, bool skips_services, item_index *list)
 {
-    search run = begin(self, &self->space->held);
-    run.events->count = 0;
+    const uint64_t *before = record_active(self->space->before_search), *services = self->tree->services;
+    uint16_t count = 0;
+    BITS_EACH (item, word, self->tree->item_words,
+               self->active[word] & ~before[word] & among[word] & ~(skips_services ? services[word] : 0))
+        list[count++] = (item_index)item;
+    return count;
+}
+
+/* B23, and steps 3 and 4 of B17. */
+static void net_items(const agent *self, search_outcome *outcome)
+{
+    item_index *list = self->space->netted;
+    uint16_t ended = 0;
+    for (uint32_t i = 0; i < outcome->ended; i++)
+        if (!bits_has(self->active, list[i]))
+            list[ended++] = list[i];
+    uint16_t observers = list_begun(self, self->tree->noticed, true, list + ended);
+    outcome->begun = observers + list_begun(self, self->tree->services, false, list + ended + observers);
+    outcome->polled = list_begun(self, self->tree->polled, false, list + ended + outcome->begun);
+    outcome->ended = ended;
+    outcome->items = list;
+}
+
+search_outcome search_run(agent *self, search_request request, node_index limit, route_draft *draft)
+{
+    search run = begin(self, &self->space->held, draft);
     node_index current = self->state->current;
     if (current != NO_NODE && self->nodes[current].is_main)
         end_items(&run, self->nodes[current].first_service, self->nodes[current].own_end); /* B68 */
@@ -309,12 +364,13 @@ search_outcome search_run(agent *self, search_request request, node_index limit)
     if (!run.outcome.discarded)
         end_items(&run, self->nodes[run.outcome.task == NO_NODE ? ROOT_NODE : run.outcome.task].own_end,
                   self->tree->item_count);
+    net_items(self, &run.outcome);
     return run.outcome;
 }
 
 void search_leave_main(agent *self, node_index task, result outcome)
 {
-    search run = begin(self, self->out);
+    search run = begin(self, self->out, &(route_draft){0});
     const flat_node *node = &self->nodes[task];
     parting left = tell_decorators_left(&run, node, outcome, false);
     self->lanes[node->lane].main_result = (uint8_t)left.outcome;
@@ -325,6 +381,6 @@ void search_leave_main(agent *self, node_index task, result outcome)
 
 void search_leave_all(agent *self)
 {
-    search run = begin(self, self->out);
+    search run = begin(self, self->out, &(route_draft){0});
     unwind(&run, NO_NODE, RESULT_ABORTED, false);
 }

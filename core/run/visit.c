@@ -10,7 +10,7 @@ static const agent_input *input_at(const agent *self, uint32_t index)
     for (const agent_input *input = input_at(self, (self)->first_input); input; input = input_at(self, input->link))
 
 /* The input was checked against the program of that moment, but the agent may have got another tree since. */
-static key_index key_of(const agent *self, const agent_input *input)
+static inline key_index key_of(const agent *self, const agent_input *input)
 {
     key_index key = program_use(self->tree, input->name)->key;
     if (key == KEY_NONE || board_type(self, key) != input->detail)
@@ -29,7 +29,7 @@ static bool has_writes_to_come(const agent *self)
 
 /* The driver's copy holds all its writes of this tick. In a check it must show only those applied so far. Once it has
  * been rewound for that, or been sent a new board, it needs them all again. */
-static void report_keys(agent *self)
+static NOINLINE void report_keys(agent *self)
 {
     chunk *home = self->home;
     bool rewound = bits_has(home->rewound, self->place) ||
@@ -111,7 +111,7 @@ bool agent_ask(agent *self, const flat_item *check)
     return answer == RESULT_SUCCESS;
 }
 
-static void write_key(agent *self, const agent_input *input)
+static ALWAYS_INLINE void write_key(agent *self, const agent_input *input)
 {
     key_index key = key_of(self, input);
     if (key == KEY_NONE)
@@ -124,9 +124,10 @@ static void write_key(agent *self, const agent_input *input)
 }
 
 /* B19, B33 */
-static void finish_run(agent *self, int64_t token, result outcome)
+static ALWAYS_INLINE void finish_run(agent *self, extent size, int64_t token, result outcome)
 {
-    for (lane *each = self->lanes; each < self->lanes + self->tree->lane_count; each++) {
+    for (uint32_t i = 0; i < size.lanes; i++) {
+        lane *each = &self->lanes[i];
         if (each->state == LANE_IDLE || each->value != token || !task_behaviours[self->nodes[each->task].kind]->by_game)
             continue;
         if (each->state == LANE_RUNNING) {
@@ -140,7 +141,7 @@ static void finish_run(agent *self, int64_t token, result outcome)
 }
 
 /* B75. The agent already has the program with the new tree; what is left is to restart the tasks that run another. */
-static void restart_subtrees(agent *self, name_id tag, name_id tree)
+static NOINLINE void restart_subtrees(agent *self, name_id tag, name_id tree)
 {
     const flat_label *labels = self->tree->node_labels;
     node_index root = self->state->subtree_root != NO_NODE ? self->state->subtree_root : self->state->current;
@@ -151,7 +152,7 @@ static void restart_subtrees(agent *self, name_id tag, name_id tree)
     }
 }
 
-static void publish(agent *self, name_id condition, result answer)
+static NOINLINE void publish(agent *self, name_id condition, result answer)
 {
     uint32_t offset = program_use(self->tree, condition)->published_offset;
     if (offset) {
@@ -176,7 +177,7 @@ static void publish(agent *self, name_id condition, result answer)
     self->state->dormant = overflow_store(&self->home->overflow, buffer_span(list));
 }
 
-static void apply_input(agent *self, const agent_input *input)
+static ALWAYS_INLINE void apply_input(agent *self, extent size, const agent_input *input)
 {
     self->next_input = input->link;
     int64_t number;
@@ -184,7 +185,7 @@ static void apply_input(agent *self, const agent_input *input)
     if (input->kind == INPUT_KEY)
         write_key(self, input);
     else if (input->kind == INPUT_FINISH)
-        finish_run(self, number, input->detail);
+        finish_run(self, size, number, input->detail);
     else if (input->kind == INPUT_COOLDOWN) /* It belongs to the actor, so it counts even when the agent is over. */
         cooldown_start(record_at(self->state, program_use(self->tree, input->name)->tag_offset), self->world->now,
                        number, input->detail);
@@ -197,7 +198,7 @@ static void apply_input(agent *self, const agent_input *input)
 }
 
 /* After the inputs, so that no key is left holding such an actor. */
-static void clear_removed_actors(agent *self)
+static NOINLINE void clear_removed_actors(agent *self)
 {
     for (key_index key = 0; key < self->tree->key_count && !(self->state->flags & AGENT_OVER); key++) {
         if (!world_clears_key(self->world, self->state, &self->tree->keys[key]))
@@ -208,36 +209,49 @@ static void clear_removed_actors(agent *self)
     }
 }
 
-static void apply_inputs(agent *self)
+/* B76. The first writes are the initial values, which the start may read. Returns the input after them. */
+static NOINLINE const agent_input *start(agent *self, const agent_input *input)
 {
-    record *state = self->state;
+    for (; input && input->kind == INPUT_KEY; input = input_at(self, input->link))
+        write_key(self, input);
+    self->state->flags &= (uint8_t)~AGENT_UNSTARTED;
+    self->state->upkept = self->clock - self->world->dt;
+    agent_start_tree(self, ROOT_NODE, self->state->upkept);
+    return input;
+}
+
+static ALWAYS_INLINE void apply_inputs(agent *self, extent size)
+{
     const agent_input *input = input_at(self, self->first_input);
-    if ((state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED) {
-        /* The first writes are the initial values, which the start may read. Nothing observes them yet. */
-        for (; input && input->kind == INPUT_KEY; input = input_at(self, input->link))
-            write_key(self, input);
-        state->flags &= (uint8_t)~AGENT_UNSTARTED;
-        state->upkept = self->clock - self->world->dt;
-        agent_start_tree(self, ROOT_NODE, state->upkept); /* B76 */
-    }
+    if ((self->state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED)
+        input = start(self, input);
     for (; input && !self->parked; input = input_at(self, input->link))
-        apply_input(self, input);
+        apply_input(self, size, input);
     if (self->world->cleared_actors.count)
         clear_removed_actors(self);
 }
 
+/* B33 */
+static inline bool awaits_abort(const agent *self, extent size)
+{
+    for (uint32_t i = 0; i < size.lanes; i++)
+        if (self->lanes[i].state == LANE_AWAITED)
+            return true;
+    return false;
+}
+
 /* Phases 2 to 4. */
-static void advance(agent *self)
+static ALWAYS_INLINE void advance(agent *self, extent size)
 {
     record *state = self->state;
-    const program *tree = self->tree;
     int64_t elapsed = self->clock - state->upkept;
     state->upkept = self->clock;
-    BITS_EACH (item, word, tree->item_words, self->active[word] & tree->polled[word])
+    BITS_EACH (item, word, size.item_words, self->active[word] & self->tree->polled[word])
         behaviour_of(&self->items[item])->update(self, &self->items[item], elapsed);
-    if (state->pending.kind != REQUEST_NONE && !self->parked)
+    if (state->pending.kind != REQUEST_NONE && !self->parked && !awaits_abort(self, size))
         agent_serve_request(self);
-    for (lane *each = self->lanes; each < self->lanes + tree->lane_count && !self->parked; each++) {
+    for (uint32_t i = 0; i < size.lanes && !self->parked; i++) {
+        lane *each = &self->lanes[i];
         const flat_node *task = &self->nodes[each->task];
         if (each->state != LANE_RUNNING || !task_behaviours[task->kind]->progress)
             continue;
@@ -248,43 +262,46 @@ static void advance(agent *self)
 }
 
 /* Says when the agent must next be visited, if no input comes first. */
-static void schedule(agent *self)
+static ALWAYS_INLINE void schedule(agent *self, extent size)
 {
-    const program *tree = self->tree;
     self->wake = WAKE_NEVER;
-    self->polls = false;
-    cones_forget(&self->home->cones, self->place);
+    self->polls = self->faces = false;
+    cones_forget_others(&self->home->cones, self->place);
     if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED))) {
-        bool awaits = false;
-        BITS_EACH (item, word, tree->item_words, self->active[word] & tree->polled[word])
+        BITS_EACH (item, word, size.item_words, self->active[word] & self->tree->polled[word])
             behaviour_of(&self->items[item])->schedule(self, &self->items[item]);
-        for (const lane *each = self->lanes; each < self->lanes + tree->lane_count; each++) {
+        for (uint32_t i = 0; i < size.lanes; i++) {
+            const lane *each = &self->lanes[i];
             const flat_node *task = &self->nodes[each->task];
-            awaits |= each->state == LANE_AWAITED;
             if (each->state == LANE_RUNNING && task_behaviours[task->kind]->schedule)
                 task_behaviours[task->kind]->schedule(self, task, each);
         }
-        if (self->state->pending.kind != REQUEST_NONE && !awaits)
+        if (self->state->pending.kind != REQUEST_NONE && !awaits_abort(self, size))
             wake_next_tick(self);
     }
-    int64_t delay = self->wake > self->clock ? self->wake - self->clock : 0;
-    chunk_set_wake(self->home, self->place, self->wake == WAKE_NEVER ? WAKE_NEVER : self->world->now + delay);
+    if (!self->faces)
+        cones_forget_first(&self->home->cones, self->place);
+    if (self->wake == WAKE_NEVER)
+        chunk_set_wake(self->home, self->place, WAKE_NEVER);
+    else
+        chunk_set_wake(self->home, self->place,
+                       self->world->now + (self->wake > self->clock ? self->wake - self->clock : 0));
 }
 
-void agent_visit(agent *self)
+static ALWAYS_INLINE void visit(agent *self, extent size, bool asks)
 {
     chunk *home = self->home;
     uint32_t first_event = self->out->count;
-    size_t first_note = self->traced ? home->notes.size : 0;
+    size_t first_note = asks && self->traced ? home->notes.size : 0;
     self->space->touched.count = 0;
-    if (self->tree->asks)
+    if (asks)
         memcpy(self->space->before_visit, self->state, self->tree->record_bytes);
 
-    apply_inputs(self);
+    apply_inputs(self, size);
     if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED)) && !self->parked)
-        advance(self);
+        advance(self, size);
 
-    if (self->parked) {
+    if (asks && self->parked) {
         memcpy(self->state, self->space->before_visit, self->tree->record_bytes);
         self->out->count = first_event;
         if (self->traced)
@@ -292,7 +309,15 @@ void agent_visit(agent *self)
         home->failed |= !ARRAY_PUSH(home->parked, (parked_agent){self->question, self->place});
         return;
     }
-    if (self->space->touched.count || (self->tree->asks && bits_has(home->rewound, self->place)))
+    if (self->space->touched.count || (asks && bits_has(home->rewound, self->place)))
         report_keys(self);
-    schedule(self);
+    schedule(self, size);
+}
+
+void agent_visit(agent *self)
+{
+    if (is_narrow(self->tree))
+        visit(self, NARROW, self->tree->asks);
+    else
+        visit(self, extent_of(self->tree), self->tree->asks);
 }

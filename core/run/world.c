@@ -34,6 +34,7 @@ void sim_destroy(sim *world)
         ARRAY_FREE(space->inputs);
         ARRAY_FREE(space->touched);
         buffer_free(&space->bytes);
+        route_cache_free(&space->routes);
     }
     free(world->workspaces);
     ARRAY_EACH (each, world->ordered)
@@ -66,13 +67,15 @@ static size_t padded(size_t bytes)
 
 bool world_fit_workspaces(sim *world, const program *tree)
 {
+    for (uint32_t i = 0; i < world->def.executor.workers; i++)
+        route_cache_clear(&world->workspaces[i].routes);
     if (tree->record_bytes <= world->workspace_record_bytes && tree->item_count <= world->workspace_items)
         return true;
     uint32_t bytes =
         tree->record_bytes > world->workspace_record_bytes ? tree->record_bytes : world->workspace_record_bytes;
     uint32_t items = tree->item_count > world->workspace_items ? tree->item_count : world->workspace_items;
     size_t record_part = padded(bytes), set_part = padded(items / 8 + 8),
-           list_part = padded(items * sizeof(item_index));
+           list_part = padded(2 * sizeof(item_index) * items);
     for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++) {
         char *memory = aligned_alloc(alignof(workspace), 2 * record_part + set_part + list_part);
         if (!memory)
@@ -81,11 +84,17 @@ bool world_fit_workspaces(sim *world, const program *tree)
         space->before_visit = (record *)memory;
         space->before_search = (record *)(memory + record_part);
         space->unended = (uint64_t *)(memory + 2 * record_part);
-        space->ended = (item_index *)(memory + 2 * record_part + set_part);
+        space->netted = (item_index *)(memory + 2 * record_part + set_part);
     }
     world->workspace_record_bytes = bytes;
     world->workspace_items = items;
     return true;
+}
+
+void world_fit_routes(sim *world)
+{
+    for (uint32_t i = 0; i < world->def.executor.workers; i++)
+        route_cache_fit(&world->workspaces[i].routes, world->agent_count);
 }
 
 void world_for_each(sim *world, uint32_t count, sim_job *job, void *data)

@@ -2,12 +2,14 @@
 #ifndef CORE_RUN_WORLD_H
 #define CORE_RUN_WORLD_H
 
+#include "core/base/hints.h"
 #include "core/run/actors.h"
 #include "core/run/chunk.h"
 #include "core/run/codec.h"
 #include "core/run/cooldowns.h"
 #include "core/run/paths.h"
 #include "core/run/programs.h"
+#include "core/run/route_cache.h"
 
 #include <stdalign.h>
 
@@ -18,12 +20,24 @@ typedef struct planned_visit {
     uint32_t place, first_input;
 } planned_visit;
 
+typedef struct search_outcome {
+    node_index task; /* NO_NODE: the tree is done. */
+    uint8_t tree_result;
+    bool rests, discarded;
+    /* How many of `items` are to be deactivated (B23), then activated, then updated (B17). */
+    uint16_t ended, begun, polled;
+    const item_index *items;
+    uint64_t left_lanes; /* Of the running tasks that it left. */
+} search_outcome;
+
 /* One worker's memory, large enough for any of the world's programs. */
 typedef struct workspace {
     alignas(64) record *before_visit; /* The savepoints. */
     record *before_search;
-    uint64_t *unended;        /* Noticed items that were active before the search, and that it has not ended yet. */
-    item_index *ended;        /* The others, in order (B23). */
+    uint64_t *unended;  /* Noticed items that were active before the search, and that it has not ended yet. */
+    item_index *netted; /* The items of `outcome`, with room for each twice. */
+    search_outcome outcome;
+    route_cache routes;
     event_array held;         /* The search's events. */
     ARRAY(key_index) touched; /* Keys that changed without the driver's knowledge. */
     buffer bytes;
@@ -172,6 +186,9 @@ void world_publish_events(sim *world);
 void world_mark_busy(sim *world, chunk *home);
 /* On the executor's workers, or on this thread if there is one job. */
 void world_for_each(sim *world, uint32_t count, sim_job *job, void *data);
+/* For a new program. */
 bool world_fit_workspaces(sim *world, const program *tree);
+/* For the number of agents. */
+void world_fit_routes(sim *world);
 
 #endif

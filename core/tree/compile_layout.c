@@ -60,6 +60,20 @@ static void place_answers(planner *plan, flat_item *item)
     plan->made->asks = true;
 }
 
+/* Spares the busiest conditions a few steps through their parameters. */
+static void place_tested_key(flat_item *item, const flat_key *keys)
+{
+    const node_params *params = item->params;
+    bool is_cone = item->kind == DECORATOR_CONE_CHECK;
+    if (!is_cone && item->kind != DECORATOR_BLACKBOARD && item->kind != DECORATOR_CONDITIONAL_LOOP)
+        return;
+    const flat_key *tested = &keys[is_cone ? params->observed : params->key];
+    item->key_offset = tested->offset;
+    item->key_type = (uint8_t)tested->type;
+    item->faces = is_cone && params->origin == KEY_SELF && params->direction == KEY_NONE &&
+                  params->half_angle.key == KEY_NONE && tested->type == KEY_ACTOR;
+}
+
 static bool place_state(planner *plan, flat_key *keys)
 {
     compiler *state = plan->state;
@@ -93,9 +107,11 @@ static bool place_state(planner *plan, flat_key *keys)
         if (i != KEY_SELF && key->type == KEY_ACTOR && made->target_count < COUNT_OF(made->target_offsets))
             made->target_offsets[made->target_count++] = keys[i].offset;
     }
-    ARRAY_EACH (item, state->items)
+    ARRAY_EACH (item, state->items) {
+        place_tested_key(item, keys);
         if (item->kind == DECORATOR_CUSTOM)
             place_answers(plan, item);
+    }
     made->record_bytes = (plan->offset + 7) & ~7U;
     return true;
 }

@@ -35,10 +35,13 @@ typedef struct flat_item {
     uint8_t aborts; /* abort_mode */
     uint8_t words;  /* 64-bit words of state, all 0 at first. */
     bool inverts;   /* Its condition (B36). */
+    bool faces;     /* A cone check from the agent, along its forward vector, at an actor, with a fixed angle. */
+    uint8_t key_type;
     node_index node;
     item_index outermost, end; /* The composite decorator that holds it, or itself; the item after its operands. */
     uint16_t sent[2];          /* A bit for each event_kind that it sends, without and with a controller (B57). */
     uint32_t state_offset;
+    uint32_t key_offset;                     /* With `key_type`: of the `key` that it tests, or a cone's `observed`. */
     uint32_t tag_offset;                     /* Of the cooldown that it tests or sets. */
     uint32_t published_offset, asked_offset; /* Of a custom decorator: a `result` byte each. */
     uint32_t handle;

@@ -1,13 +1,11 @@
 /* Writing and reading blackboards. */
 #include "libclient/world/world.h"
 
+#include "core/base/hints.h"
 #include "core/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define COLD __attribute__((cold, noinline))
 
 /* Where one key of one agent lies. */
 typedef struct key_place {

@@ -1,5 +1,6 @@
 /* Properties of many agents under seeded random inputs. */
 #include "core/base/hash.h"
+#include "core/run/explain.h"
 #include "core/run/snapshot.h"
 #include "tests/engine/stage.h"
 #include "tests/support/allocation.h"
@@ -139,6 +140,14 @@ static void the_events_depend_on_nothing_but_the_inputs(void)
     CHECK(checksum_of(crowd_create((sim_def){0}, QUIET_EVENTS, false), 0) != expected);
 }
 
+/* A traced agent always walks its tree, and never follows a kept route. */
+static void kept_routes_change_nothing(void)
+{
+    crowd *traced = crowd_create((sim_def){0}, ALL_EVENTS, true);
+    sim_trace_all(traced->play->world, true);
+    CHECK(checksum_of(traced, 0) == checksum_of(crowd_create((sim_def){0}, ALL_EVENTS, true), 0));
+}
+
 static void a_steady_tick_allocates_nothing(void)
 {
     crowd *self = crowd_create((sim_def){0}, QUIET_EVENTS, false);
@@ -246,6 +255,6 @@ static void every_allocation_may_fail(void)
     CHECK(nth > 100);
 }
 
-TEST_MAIN(TEST(the_events_depend_on_nothing_but_the_inputs), TEST(a_steady_tick_allocates_nothing),
-          TEST(idle_agents_are_neither_visited_nor_saved_again),
+TEST_MAIN(TEST(the_events_depend_on_nothing_but_the_inputs), TEST(kept_routes_change_nothing),
+          TEST(a_steady_tick_allocates_nothing), TEST(idle_agents_are_neither_visited_nor_saved_again),
           TEST(events_keep_the_order_of_creation_as_chunks_merge), TEST(every_allocation_may_fail))

@@ -3,30 +3,38 @@
 
 #include "core/base/text.h"
 
-static bool compare(key_op op, double value, double wanted)
+/* `order` is 0 for less, 1 for equal and 2 for greater. */
+static inline bool satisfies(key_op op, int order)
 {
-    /* Which of less, equal and greater satisfy each comparison: a table, since a switch would be mispredicted. */
+    /* A table, since a switch would be mispredicted. */
     static const uint8_t satisfying[] = {[OP_EQUAL] = 2,         [OP_NOT_EQUAL] = 5, [OP_LESS] = 1,
                                          [OP_LESS_OR_EQUAL] = 3, [OP_GREATER] = 4,   [OP_GREATER_OR_EQUAL] = 6};
-    return satisfying[op] >> ((value >= wanted) + (value > wanted)) & 1;
+    return satisfying[op] >> order & 1;
+}
+
+static NOINLINE bool test_text(const agent *self, const node_params *params)
+{
+    span text = board_text(self, params->key), part = params->value.cleared ? span_of("") : params->value.text;
+    if (params->op == OP_EQUAL || params->op == OP_NOT_EQUAL)
+        return text_equal_folded(text, part) == (params->op == OP_EQUAL);
+    return text_contains_folded(text, part) == (params->op == OP_CONTAINS);
 }
 
 bool blackboard_test(agent *self, const flat_item *item)
 {
-    const node_params *params = item->params;
-    const key_value *wanted = &params->value;
-    key_op op = params->op;
+    const key_value *given = &item->params->value;
+    const void *field = record_at(self->state, item->key_offset);
+    key_op op = item->params->op;
     if (op == OP_IS_SET || op == OP_IS_NOT_SET)
-        return board_is_set(self, params->key) == (op == OP_IS_SET);
-    key_type type = board_type(self, params->key);
-    if (type == KEY_FLOAT)
-        return compare(op, *(const float *)board_field(self, params->key), wanted->cleared ? 0 : wanted->real);
-    if (!key_holds_text(type))
-        return compare(op, *(const int32_t *)board_field(self, params->key), wanted->cleared ? 0 : wanted->integer);
-    span text = board_text(self, params->key), part = wanted->cleared ? span_of("") : wanted->text;
-    if (op == OP_EQUAL || op == OP_NOT_EQUAL)
-        return text_equal_folded(text, part) == (op == OP_EQUAL);
-    return text_contains_folded(text, part) == (op == OP_CONTAINS);
+        return board_is_set_at(self, item->key_type, item->key_offset) == (op == OP_IS_SET);
+    if (key_holds_text(item->key_type))
+        return test_text(self, item->params);
+    if (item->key_type == KEY_FLOAT) {
+        float value = *(const float *)field, wanted = given->cleared ? 0 : given->real;
+        return satisfies(op, (value >= wanted) + (value > wanted));
+    }
+    int32_t value = *(const int32_t *)field, wanted = given->cleared ? 0 : given->integer;
+    return satisfies(op, (value >= wanted) + (value > wanted));
 }
 
 void blackboard_describe(agent *self, const flat_item *item, buffer *out)

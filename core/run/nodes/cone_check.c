@@ -21,12 +21,27 @@ inline bool cone_holds(const agent *self, const cone_query *query)
     return wedge_holds(query->cone, axis, sight);
 }
 
-void cone_watch(agent *self, const cone_query *query, bool expected)
+static inline void end_watching(chunk *home, bool added)
 {
-    chunk *home = self->home;
-    home->failed |= !cones_watch(&home->cones, self->place, query, expected);
+    home->failed |= !added;
     /* A key may have changed since the observer looked, so the cones are scanned once even if nobody moves. */
     home->next_wake = 0;
+}
+
+static inline void watch_facing(agent *self, facing_cone entry, bool expected)
+{
+    cone_watches *cones = &self->home->cones;
+    end_watching(self->home, self->faces ? cones_add_facing(cones, self->place, entry, expected)
+                                         : cones_set_first(cones, self->place, entry, expected));
+    self->faces = true;
+}
+
+void cone_watch(agent *self, const cone_query *query, bool expected)
+{
+    if (query->axis == CONE_FORWARD && query->observed.slot != NO_SLOT)
+        watch_facing(self, (facing_cone){query->origin.slot, query->observed.slot, query->cone}, expected);
+    else
+        end_watching(self->home, cones_add_general(&self->home->cones, self->place, query, expected));
 }
 
 void cone_describe(const agent *self, const flat_item *item, const cone_query *query, buffer *out)
@@ -61,22 +76,25 @@ static inline bool make_query(const agent *self, const flat_item *item, cone_que
            (query->axis == CONE_FORWARD || cone_place_of(self, params->direction, &query->toward));
 }
 
-/* The usual cone, which needs no query. */
-static inline bool is_facing(const agent *self, const node_params *params)
+/* The usual cone, which needs no query. Its `observed` is NO_SLOT if the key is unset. */
+static inline facing_cone facing_of(const agent *self, const flat_item *item)
 {
-    return params->origin == KEY_SELF && params->direction == KEY_NONE && params->half_angle.key == KEY_NONE &&
-           board_type(self, params->observed) == KEY_ACTOR;
+    return (facing_cone){self->state->actor.slot, board_slot_at(self, item->key_offset), item->cone};
 }
 
-static bool holds(agent *self, const flat_item *item)
+static NOINLINE bool query_holds(const agent *self, const flat_item *item)
 {
-    if (is_facing(self, item->params)) {
-        pose_columns poses = world_poses(self->world);
-        facing_cone entry = {self->state->actor.slot, board_slot(self, item->params->observed), item->cone};
-        return entry.observed != NO_SLOT && facing_holds(&entry, &poses);
-    }
     cone_query query;
     return make_query(self, item, &query) && cone_holds(self, &query);
+}
+
+static ALWAYS_INLINE bool holds(agent *self, const flat_item *item)
+{
+    if (!item->faces)
+        return query_holds(self, item);
+    pose_columns poses = world_poses(self->world);
+    facing_cone entry = facing_of(self, item);
+    return entry.observed != NO_SLOT && facing_holds(&entry, &poses);
 }
 
 static void activate(agent *self, const flat_item *item)
@@ -94,12 +112,21 @@ static void update(agent *self, const flat_item *item, int64_t elapsed)
     observer_react(self, item);
 }
 
-static void schedule(agent *self, const flat_item *item)
+static NOINLINE bool watch_query(agent *self, const flat_item *item)
 {
     cone_query query;
-    if (make_query(self, item, &query))
-        cone_watch(self, &query, is_marked(self, item));
-    else if (is_marked(self, item))
+    if (!make_query(self, item, &query))
+        return false;
+    cone_watch(self, &query, is_marked(self, item));
+    return true;
+}
+
+static void schedule(agent *self, const flat_item *item)
+{
+    facing_cone entry = item->faces ? facing_of(self, item) : (facing_cone){.observed = NO_SLOT};
+    if (entry.observed != NO_SLOT)
+        watch_facing(self, entry, is_marked(self, item));
+    else if (!watch_query(self, item) && is_marked(self, item))
         wake_next_tick(self);
 }
 

@@ -43,6 +43,28 @@ static inline const item_behaviour *behaviour_of(const flat_item *item)
     return item_behaviours[item->kind];
 }
 
+/* As agent_emit. */
+static ALWAYS_INLINE tick_event *agent_tell_task(agent *self, event_array *into, node_index task, event_kind kind,
+                                                 result outcome)
+{
+    /* An abort is noted with its cause, and what a search holds back may never happen. */
+    if (kind != EVENT_ABORT && self->traced && into == self->out)
+        note_task(self, task, kind, outcome);
+    if (!(self->events >> kind & 1))
+        return NULL;
+    const flat_node *node = &self->nodes[task];
+    bool by_game = task_behaviours[node->kind]->by_game;
+    tick_event *event = by_game || self->events & EVENTS_OF_BUILT_IN_TASKS
+                            ? agent_emit(self, into, kind, node->handle, node->name)
+                            : NULL;
+    if (event) {
+        event->result = (uint8_t)outcome;
+        event->run = by_game ? (uint64_t)self->lanes[node->lane].value : 0;
+        event->flags = by_game ? 0 : EVENT_FLAG_BUILT_IN;
+    }
+    return event;
+}
+
 /* With `invert`. A decorator without a condition is true (B11). */
 static inline bool item_holds(agent *self, const flat_item *item)
 {

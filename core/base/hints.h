@@ -1,0 +1,16 @@
+/* Hints to the compiler, for the code that every tick runs. */
+#ifndef CORE_BASE_HINTS_H
+#define CORE_BASE_HINTS_H
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+/* These two keep a rare path from taking its caller's registers. The second also makes it small rather than fast. */
+#define NOINLINE __attribute__((noinline))
+#define COLD __attribute__((cold, noinline))
+
+static inline void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile(""); /* Or GCC takes a function that only prefetches for one without effect, and drops it. */
+}
+
+#endif

@@ -1,0 +1,70 @@
+/* Searches that a worker has run before, so that the next agent in the same position need not walk the tree.
+ *
+ * Where a search goes depends only on its start (the request, the running tasks, the active items) and on the verdicts
+ * of the decorators that it meets. All else that it does to an agent goes through route_perform. So it can be kept as
+ * a route: steps that branch on those verdicts, and where they end. No result depends on what is kept. */
+#ifndef CORE_RUN_ROUTES_H
+#define CORE_RUN_ROUTES_H
+
+#include "core/run/nodes/nodes.h"
+
+typedef enum route_action {
+    ROUTE_TEST,           /* An item's condition. */
+    ROUTE_LEAVE,          /* An item's hook. The verdict: it wants another pass. */
+    ROUTE_ENTER,          /* An item's hook. The detail: it is a repeat. */
+    ROUTE_TELL_START,     /* An item's event. */
+    ROUTE_TELL_FINISH,    /* Likewise. The detail is the result. */
+    ROUTE_FINISH_SUBTREE, /* A task's event, likewise. */
+    ROUTE_END,
+} route_action;
+
+typedef struct route_step {
+    uint8_t action, detail;
+    bool verdict;          /* After this one, the next step follows. */
+    uint16_t subject;      /* An item or a node. */
+    route_place otherwise; /* Of the steps for the other verdict; 0 until that has happened. */
+} route_step;
+
+/* Returns the verdict, which is false for a step that has none. */
+static ALWAYS_INLINE bool route_perform(agent *self, event_array *events, route_action action, uint16_t subject,
+                                        uint8_t detail)
+{
+    if (action == ROUTE_TEST)
+        return behaviour_of(&self->items[subject])->holds(self, &self->items[subject]);
+    if (action == ROUTE_FINISH_SUBTREE) {
+        agent_tell_task(self, events, subject, EVENT_FINISH, detail);
+        return false;
+    }
+    const flat_item *item = &self->items[subject];
+    if (action == ROUTE_LEAVE)
+        return behaviour_of(item)->leave(self, item);
+    if (action == ROUTE_ENTER)
+        behaviour_of(item)->enter(self, item, detail);
+    else
+        agent_tell(self, events, item, action == ROUTE_TELL_START ? EVENT_EXECUTION_START : EVENT_EXECUTION_FINISH,
+                   detail);
+    return false;
+}
+
+/* The part of a search that is not known yet, while it is written to a cache's free words. */
+typedef struct route_draft {
+    uint32_t known_steps; /* So many are skipped first. */
+    route_word *next, *end;
+} route_draft;
+
+static inline void route_note(route_draft *draft, route_step step)
+{
+    if (draft->known_steps)
+        draft->known_steps--;
+    else if (draft->next != draft->end)
+        memcpy(draft->next++, &step, sizeof step);
+}
+
+/* search.c. Changes the record, and holds its events back in the workspace (B16). */
+search_outcome search_run(agent *self, search_request request, node_index limit, route_draft *draft);
+
+/* The same, from the record's copy in `before_search`, by a known route if there is one. The outcome lasts until the
+ * worker's next search. */
+const search_outcome *routes_search(agent *self, search_request request, node_index limit);
+
+#endif
