@@ -2,6 +2,7 @@
 #include "core/base/file.h"
 #include "core/base/limits.h"
 #include "core/base/version.h"
+#include "daemon/inspect/inspection.h"
 #include "daemon/server/admin.h"
 #include "daemon/server/folder.h"
 #include "daemon/server/process.h"
@@ -103,7 +104,7 @@ static bool choose_settings(settings *chosen, const options *given, error *err)
 static bool serve(const settings *chosen, const process *self, int lock, error *err)
 {
     store *disk = store_open(chosen, err);
-    world_set *worlds = disk ? worlds_start(chosen, disk, err) : NULL;
+    world_set *worlds = disk ? worlds_start(chosen, disk, &agent_inspector, err) : NULL;
     server *front = worlds ? server_open(chosen, err) : NULL;
     admin *desk = front ? admin_start(chosen, disk, worlds, server_tcp_address(front), err) : NULL;
     bool served = desk;

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/run/explain.h"
+#include "daemon/inspect/inspection.h"
 #include "daemon/inspect/journal.h"
 #include "daemon/world/world.h"
 
@@ -16,18 +17,19 @@ typedef struct subject {
 
 /* ---- inspection.c ---- */
 
+/* Keeps the world loaded for the next look. */
+void inspection_stay(live_world *world);
+
+/* ---- subject.c ---- */
+
 /* By a name, or else by an id: `text` as a whole, in decimal. The zero handle if there is none. */
 actor_ref actor_by_text(const sim *world, const char *text);
-bool id_from_text(const char *text, uint64_t *id);
 /* The request's "actor", which may be an integer, as text. */
 bool actor_argument(const request *asked, char text[LIMIT_NAME_BYTES + 1], error *err);
 bool subject_find(live_world *world, const request *asked, subject *found, error *err);
-/* Keeps the world loaded for the next look. */
-void inspection_stay(live_world *world);
 /* Fails with ERROR_NOT_FOUND: "OWNER has no KIND ...", with the nearest spelling. */
 bool fail_unknown(const char *owner_kind, const char *owner, const char *kind, const spelling *near, error *err);
 
-/* These give NULL when memory runs out, and take NULL for that. */
 json_t *json_of_subject(const subject *found);
 /* Takes over `fields`, and puts the world's tick and time before them. */
 json_t *json_stamped(const live_world *world, json_t *fields);
@@ -51,6 +53,9 @@ void watches_close(live_world *world);
 /* ---- history.c ---- */
 
 world_operation_fn agent_history, world_history;
+void history_resume(live_world *world);
+void history_choose_length(live_world *world, uint32_t length);
+void history_save(live_world *world);
 void history_take(live_world *world, const decision *made, uint64_t actor_id);
 void history_after_tick(live_world *world);
 void history_close(live_world *world);

@@ -51,7 +51,7 @@ void admin_route(void *context, request *asked)
 {
     admin *desk = context;
     desk->requests++;
-    operation_access access = worlds_operation(asked->operation);
+    operation_access access = worlds_operation(desk->worlds, asked->operation);
     if (access != OPERATION_UNKNOWN) {
         if (permit(asked, access == OPERATION_READS))
             worlds_handle(desk->worlds, asked);

@@ -2,8 +2,8 @@
 #ifndef DAEMON_SERVER_DESCRIBE_H
 #define DAEMON_SERVER_DESCRIBE_H
 
-#include "daemon/json.h"
-#include "daemon/request.h"
+#include "daemon/base/json.h"
+#include "daemon/base/request.h"
 #include "daemon/store/draft.h"
 
 /* The revision that the argument names, or without it the latest. */

@@ -1,6 +1,6 @@
 #include "daemon/server/exchange.h"
 
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 #include "schema/wire/envelope.h"
 
 #include <inttypes.h>
@@ -28,7 +28,7 @@ static void answer(request *asked, error_code code, const char *text, json_t *fi
     }
     json_decref(fields);
 
-    outbox *replies = call->replies;
+    reply_queue *replies = call->replies;
     int bell = replies->bell;
     asked->next = NULL;
     pthread_mutex_lock(&replies->lock);
@@ -40,7 +40,18 @@ static void answer(request *asked, error_code code, const char *text, json_t *fi
         eventfd_write(bell, 1);
 }
 
-exchange *exchange_receive(void *socket, outbox *replies)
+static void exchange_free(exchange *call)
+{
+    zmq_msg_close(&call->route);
+    zmq_msg_close(&call->header);
+    zmq_msg_close(&call->bulk);
+    json_decref(call->parsed);
+    buffer_free(&call->reply_header);
+    buffer_free(&call->reply_bytes);
+    free(call);
+}
+
+exchange *exchange_receive(void *socket, reply_queue *replies)
 {
     exchange *call = malloc(sizeof *call);
     if (!call)
@@ -84,17 +95,6 @@ bool exchange_parse(exchange *call, uint64_t most_bytes)
     return true;
 }
 
-void exchange_free(exchange *call)
-{
-    zmq_msg_close(&call->route);
-    zmq_msg_close(&call->header);
-    zmq_msg_close(&call->bulk);
-    json_decref(call->parsed);
-    buffer_free(&call->reply_header);
-    buffer_free(&call->reply_bytes);
-    free(call);
-}
-
 static void free_bytes(void *bytes, void *unused)
 {
     (void)unused;
@@ -123,7 +123,7 @@ static void send_reply(exchange *call)
         log_debug("%s did not take the reply to %s", call->asked.client, call->asked.operation);
 }
 
-void outbox_send(outbox *replies, quota *unanswered)
+void replies_send(reply_queue *replies, quota *unanswered)
 {
     eventfd_read(replies->bell, &(eventfd_t){0});
     pthread_mutex_lock(&replies->lock);

@@ -10,15 +10,15 @@
 typedef struct exchange exchange;
 
 /* Where other threads leave answered requests for the one that owns the sockets. */
-typedef struct outbox {
+typedef struct reply_queue {
     pthread_mutex_t lock;
     request *first, *last;
     int bell; /* An eventfd. */
-} outbox;
+} reply_queue;
 
 struct exchange {
     request asked; /* First, so that either pointer serves for both. */
-    outbox *replies;
+    reply_queue *replies;
     void *socket;
     zmq_msg_t route, header, bulk;
     bool extra_frames;
@@ -29,12 +29,11 @@ struct exchange {
 };
 
 /* The next message, or NULL if there is none or memory ran out. */
-exchange *exchange_receive(void *socket, outbox *replies);
+exchange *exchange_receive(void *socket, reply_queue *replies);
 /* Fills in the request from the frames. If they are no request, it is refused and this is false. */
 bool exchange_parse(exchange *call, uint64_t most_bytes);
-void exchange_free(exchange *call);
 
 /* Sends and frees all that was answered. A client that is gone or not reading loses its own. */
-void outbox_send(outbox *replies, quota *unanswered);
+void replies_send(reply_queue *replies, quota *unanswered);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SERVER_FOLDER_H
 #define DAEMON_SERVER_FOLDER_H
 
-#include "daemon/settings.h"
+#include "daemon/base/settings.h"
 
 /* Creates the folder and locks it. Returns the lock's descriptor, to be left open, or -1. */
 int folder_claim(const settings *chosen, error *err);

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SERVER_GATE_H
 #define DAEMON_SERVER_GATE_H
 
-#include "daemon/settings.h"
+#include "daemon/base/settings.h"
 
 #include <zmq.h>
 

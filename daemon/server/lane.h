@@ -2,7 +2,7 @@
 #ifndef DAEMON_SERVER_LANE_H
 #define DAEMON_SERVER_LANE_H
 
-#include "daemon/request.h"
+#include "daemon/base/request.h"
 
 #include <pthread.h>
 

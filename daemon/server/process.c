@@ -1,6 +1,6 @@
 #include "daemon/server/process.h"
 
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 #include "schema/wire/endpoint.h"
 
 #include <poll.h>

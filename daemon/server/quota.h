@@ -3,7 +3,7 @@
 #ifndef DAEMON_SERVER_QUOTA_H
 #define DAEMON_SERVER_QUOTA_H
 
-#include "daemon/request.h"
+#include "daemon/base/request.h"
 
 enum { QUOTA_READ_ONLY = 512, QUOTA_READ_ONLY_CONNECTION = 4 };
 

@@ -32,7 +32,7 @@ struct server {
     struct sockaddr_un local_address;
     bool bound;
     char tcp_address[320];
-    outbox replies;
+    reply_queue replies;
     server_handler handler;
     uint64_t last_connection;
     quota unanswered;
@@ -210,7 +210,7 @@ void server_run(server *front, server_handler handler, int stop_descriptor)
         if (zmq_poll(items, count, -1) < 0)
             continue;
         if (items[BELL].revents)
-            outbox_send(&front->replies, &front->unanswered);
+            replies_send(&front->replies, &front->unanswered);
         if (items[GATE].revents)
             gate_serve(front->gate, front->settings);
         serve_listener(front, &front->local, &items[LOCAL]);
@@ -222,7 +222,7 @@ void server_close(server *front)
 {
     if (!front)
         return;
-    outbox_send(&front->replies, &front->unanswered);
+    replies_send(&front->replies, &front->unanswered);
     close_listener(&front->local);
     close_listener(&front->tcp);
     if (front->gate)

@@ -2,8 +2,8 @@
 #ifndef DAEMON_SERVER_SERVER_H
 #define DAEMON_SERVER_SERVER_H
 
-#include "daemon/request.h"
-#include "daemon/settings.h"
+#include "daemon/base/request.h"
+#include "daemon/base/settings.h"
 
 typedef struct server server;
 

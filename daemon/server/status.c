@@ -3,7 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
-#include "daemon/json.h"
+#include "daemon/base/json.h"
 #include "daemon/server/admin.h"
 #include "daemon/server/metrics.h"
 #include "daemon/store/draft.h"

@@ -1,6 +1,6 @@
 #include "daemon/store/migrate.h"
 
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef DAEMON_STORE_STORE_H
 #define DAEMON_STORE_STORE_H
 
-#include "daemon/settings.h"
+#include "daemon/base/settings.h"
 
 typedef struct store store;
 

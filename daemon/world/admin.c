@@ -150,7 +150,7 @@ static bool import_world(live_world *world, session *own, request *asked, error 
     revision_release(trial.trees);
     if (!imported)
         return false;
-    history_choose_length(world, 0);
+    world->set->inspector->choose_history(world, 0);
     world_unload(world);
     store_log(world->set->disk, asked->client, world->name, asked->operation, "%u agents at tick %llu",
               trial.record.agents, (unsigned long long)trial.record.tick);
@@ -171,7 +171,7 @@ static bool remove_world(live_world *world, session *own, request *asked, error 
     /* One that is loaded may never have been saved. */
     if (!store_remove_world(world->set->disk, world->name, err) && !(world->sim && err->code == ERROR_NOT_FOUND))
         return false;
-    history_choose_length(world, 0);
+    world->set->inspector->choose_history(world, 0);
     world_unload(world);
     store_log(world->set->disk, asked->client, world->name, asked->operation, "removed");
     request_reply(asked, json_object());

@@ -131,7 +131,7 @@ static void seat_driver(live_world *world, session *driver, driver_wish *wish)
     sim_set_move_to_as_action(world->sim, wish->move_to_as_action);
     if (wish->start == START_RESTART_AGENTS)
         sim_restart_all(world->sim);
-    history_resume(world);
+    world->set->inspector->resume_history(world);
     figures_publish(world);
 }
 

@@ -102,7 +102,7 @@ static bool choose_history(live_world *world, reader *in, error *err)
     uint64_t length = reader_varint(in);
     if (in->failed || length > HISTORY_MOST_LENGTH)
         return fail_damaged(err);
-    history_choose_length(world, (uint32_t)length);
+    world->set->inspector->choose_history(world, (uint32_t)length);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #ifndef DAEMON_WORLD_LOBBY_H
 #define DAEMON_WORLD_LOBBY_H
 
-#include "daemon/settings.h"
+#include "daemon/base/settings.h"
 
 typedef struct lobby lobby;
 

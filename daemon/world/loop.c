@@ -31,7 +31,8 @@ static void end_connection(live_world *world, uint64_t connection)
     /* Nobody would ever end a session that began now. */
     for (request **place = &world->waiting; *place;) {
         request *asked = *place;
-        if (asked->connection == connection && world_operation_find(asked->operation)->run == session_attach) {
+        if (asked->connection == connection &&
+            world_operation_find(world->set, asked->operation)->run == session_attach) {
             *place = asked->next;
             request_fail(asked, &why);
         } else {
@@ -72,7 +73,7 @@ static void take_mail(live_world *world)
 
 static bool serve_request(live_world *world, request *asked, error *err)
 {
-    const world_operation *row = world_operation_find(asked->operation);
+    const world_operation *row = world_operation_find(world->set, asked->operation);
     session *own = NULL;
     uint64_t token = 0;
     if (world->set->stopping)
@@ -152,7 +153,7 @@ static void attend(live_world *world, int64_t now)
         }
         again = (was_ticking && !world->tick.under_way) || was_broken != world->broken;
     }
-    inspection_attend(world, now);
+    world->set->inspector->attend(world, now);
     if (world->sim && !world->tick.under_way)
         checkpoint_consider(world, now);
 }
@@ -160,7 +161,7 @@ static void attend(live_world *world, int64_t now)
 static bool may_leave(const live_world *world)
 {
     return !world->sessions && !world->waiting && checkpoint_is_quiet(world) && !world->saving.dirty &&
-           !inspection_holds_world(world);
+           !world->set->inspector->holds_world(world);
 }
 
 /* ---- Waiting ---- */
@@ -188,7 +189,7 @@ static bool wait_for_work(live_world *world)
         link_wake(link);
         return false;
     }
-    int64_t deadline = inspection_deadline(world, next_deadline(world)),
+    int64_t deadline = world->set->inspector->deadline(world, next_deadline(world)),
             left = deadline - clock_micros(CLOCK_MONOTONIC);
     struct timespec patience = {0};
     if (left > 0)
@@ -222,7 +223,7 @@ void *world_run(void *argument)
             rung = wait_for_work(world);
             continue;
         }
-        history_save(world);
+        world->set->inspector->save_history(world);
         set->awake_worlds--;
         if (worlds_let_go(world))
             return NULL;

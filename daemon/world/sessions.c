@@ -16,7 +16,7 @@ static size_t all_bytes(const settings *chosen, bool linked)
     return linked ? chosen->most_shared_bytes : chosen->most_request_bytes;
 }
 
-size_t session_most_page(const settings *chosen, bool linked)
+static size_t session_most_page(const settings *chosen, bool linked)
 {
     size_t share = all_bytes(chosen, linked) / 4;
     return share > MOST_PAGE_BYTES ? MOST_PAGE_BYTES : share > LEAST_PAGE_BYTES ? share : LEAST_PAGE_BYTES;

@@ -200,7 +200,7 @@ bool world_load(live_world *world, error *err)
 void world_unload(live_world *world)
 {
     bool large = world->figures.info.slots >= ACTORS_WORTH_A_TRIM;
-    inspection_close(world);
+    world->set->inspector->close(world);
     if (world->saving.snapshot)
         snapshot_destroy(world->saving.snapshot);
     stored_world_free(world->saving.stored);

@@ -74,7 +74,7 @@ static void end_tick(live_world *world, size_t events)
     ARRAY_FREE(world->desk.misled);
     if (world->desk.trees_may_differ)
         world_note_assets_in_use(world);
-    inspection_after_tick(world);
+    world->set->inspector->after_tick(world);
     figures_count_tick(world, events);
     world->broken = world->figures.info.broken;
 }

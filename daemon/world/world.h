@@ -4,11 +4,11 @@
 #define DAEMON_WORLD_WORLD_H
 
 #include "core/base/clock.h"
-#include "daemon/inspect/inspection.h"
-#include "daemon/json.h"
-#include "daemon/request.h"
+#include "daemon/base/json.h"
+#include "daemon/base/request.h"
 #include "daemon/store/stored_world.h"
 #include "daemon/world/handlers.h"
+#include "daemon/world/inspector.h"
 #include "daemon/world/lobby.h"
 #include "daemon/world/outbox.h"
 #include "daemon/world/pool.h"
@@ -31,6 +31,7 @@ typedef struct session_ending {
 struct world_set {
     const settings *chosen;
     store *disk;
+    const world_inspector *inspector;
     worker_pool *pool;
     lobby *hall;
     uint64_t instance; /* The high bits of this run's session tokens. */
@@ -182,14 +183,14 @@ typedef struct world_operation {
     world_operation_fn *run;
 } world_operation;
 
-extern const world_operation session_operations[], admin_operations[], cooldown_operations[], agent_operations[];
+extern const world_operation session_operations[], admin_operations[], cooldown_operations[];
 
 /* Takes the request to try it again when something has changed. */
 void world_put_off(live_world *world, request *asked);
 
 /* ---- worlds.c ---- */
 
-const world_operation *world_operation_find(const char *name);
+const world_operation *world_operation_find(const world_set *set, const char *name);
 /* With the set's lock held. NULL if it has no thread. */
 live_world *worlds_find(const world_set *set, const char *name);
 typedef void aside_fn(world_set *set, request *asked);
@@ -287,9 +288,8 @@ void sessions_end_others(live_world *world, const session *spared, const error *
 session *session_find(const live_world *world, uint64_t token);
 /* Any thread. Says what became of the session that the request names. */
 void session_explain_absence(world_set *set, const request *asked, error *err);
-/* The largest order, and the largest page. */
+/* The largest order. */
 size_t session_most_input(const settings *chosen, bool linked);
-size_t session_most_page(const settings *chosen, bool linked);
 /* Answers the request with `answer`, which it takes over, and the outbox's next page. False when memory ran out: the
  * request is then refused, and the session is ended. */
 bool session_reply_with_page(live_world *world, session *own, request *asked, json_t *answer);

@@ -6,24 +6,23 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-static const world_operation *const operation_tables[] = {session_operations, admin_operations, cooldown_operations,
-                                                          agent_operations};
-
 /* The one operation that belongs to no single world. */
 static const char LIST_OPERATION[] = "world.list";
 
-const world_operation *world_operation_find(const char *name)
+const world_operation *world_operation_find(const world_set *set, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(operation_tables); i++)
-        for (const world_operation *row = operation_tables[i]; row->name; row++)
+    const world_operation *tables[] = {session_operations, admin_operations, cooldown_operations,
+                                       set->inspector->operations};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const world_operation *row = tables[i]; row->name; row++)
             if (strcmp(row->name, name) == 0)
                 return row;
     return NULL;
 }
 
-operation_access worlds_operation(const char *name)
+operation_access worlds_operation(const world_set *worlds, const char *name)
 {
-    const world_operation *row = world_operation_find(name);
+    const world_operation *row = world_operation_find(worlds, name);
     if (row)
         return row->traits & CHANGES ? OPERATION_WRITES : OPERATION_READS;
     return strcmp(name, LIST_OPERATION) == 0 ? OPERATION_READS : OPERATION_UNKNOWN;
@@ -188,7 +187,7 @@ static bool post(live_world *world, const world_operation *row, request *asked, 
 
 static bool route(world_set *set, request *asked, error *err)
 {
-    const world_operation *row = world_operation_find(asked->operation);
+    const world_operation *row = world_operation_find(set, asked->operation);
     const char *name = NULL;
     if (!row)
         return FAIL(err, ERROR_NOT_FOUND, "there is no operation \"%s\"", asked->operation);
@@ -237,7 +236,7 @@ void worlds_notice_revision(world_set *worlds)
 
 /* ---- Starting and stopping ---- */
 
-world_set *worlds_start(const settings *chosen, store *disk, error *err)
+world_set *worlds_start(const settings *chosen, store *disk, const world_inspector *inspector, error *err)
 {
     world_set *set = calloc(1, sizeof *set);
     if (!set) {
@@ -248,6 +247,7 @@ world_set *worlds_start(const settings *chosen, store *disk, error *err)
     set->cores = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : chosen->workers;
     set->chosen = chosen;
     set->disk = disk;
+    set->inspector = inspector;
     set->instance = random_token();
     pthread_mutex_init(&set->lock, NULL);
     pthread_cond_init(&set->thread_ended, NULL);

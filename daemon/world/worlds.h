@@ -11,12 +11,14 @@ struct request;
 struct revision;
 struct settings;
 struct store;
+struct world_inspector;
 
 typedef struct world_set world_set;
 
 /* Listens on the state folder's session socket, and starts the workers. Call it with the folder's lock held.
- * The settings and the store must outlast the set. */
-world_set *worlds_start(const struct settings *chosen, struct store *disk, error *err);
+ * What it is given must outlast the set. */
+world_set *worlds_start(const struct settings *chosen, struct store *disk, const struct world_inspector *inspector,
+                        error *err);
 /* Ends every session, checkpoints every world, answers what was waiting, and frees the set. It waits for the store.
  * False if a world could not be saved. Accepts NULL. */
 bool worlds_stop(world_set *worlds, error *err);
@@ -25,7 +27,7 @@ typedef enum operation_access { OPERATION_UNKNOWN, OPERATION_READS, OPERATION_WR
 
 /* Whether the operation (session.*, world.*, cooldown.*, agent.*) is one of theirs. A read-only client may send those
  * that read; what it may do in a session is checked by the world. */
-operation_access worlds_operation(const char *name);
+operation_access worlds_operation(const world_set *worlds, const char *name);
 /* Takes such a request, and answers it exactly once, now or later, from any thread. */
 void worlds_handle(world_set *worlds, struct request *asked);
 /* Ends the sessions that were attached through that connection. */

@@ -33,4 +33,21 @@ static void anything_else_is_named_with_its_line(void)
     CHECK_INT(check_file("elsewhere/a.c", "<stdint.h>").status, 1);
 }
 
-TEST_MAIN(TEST(what_the_table_allows_passes), TEST(anything_else_is_named_with_its_line))
+static void a_cycle_of_subfolders_is_named_with_its_lines(void)
+{
+    const char *root = formatted("%s/root", scratch_folder());
+    CHECK_INT(check_file("daemon/a/a.c", "\"daemon/b/b.h\"").status, 0);
+    shell("mkdir %s/daemon/b", root);
+    scratch_file("root/daemon/b/b.h", "#include \"daemon/c.h\"\n");
+    scratch_file("root/daemon/main.c", "#include \"daemon/a/a.h\"\n");
+    CHECK_INT(shell("scripts/check-includes %s", root).status, 0);
+    scratch_file("root/daemon/c.c", "#include \"daemon/a/a.h\"\n");
+    shell_result checked = shell("scripts/check-includes %s", root);
+    CHECK_TEXT(checked.err, "daemon/a/a.c:2: in a cycle: daemon/a uses daemon/b\n"
+                            "daemon/b/b.h:1: in a cycle: daemon/b uses daemon\n"
+                            "daemon/c.c:1: in a cycle: daemon uses daemon/a\n");
+    CHECK_INT(checked.status, 1);
+}
+
+TEST_MAIN(TEST(a_cycle_of_subfolders_is_named_with_its_lines), TEST(what_the_table_allows_passes),
+          TEST(anything_else_is_named_with_its_line))

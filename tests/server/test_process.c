@@ -1,6 +1,6 @@
 /* Starting, stopping and configuring copsed, on its own and as a game's private daemon. */
 #include "cli/remote.h"
-#include "daemon/settings.h"
+#include "daemon/base/settings.h"
 #include "schema/wire/endpoint.h"
 #include "tests/server/trees.h"
 #include "tests/support/daemon.h"

@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/limits.h"
+#include "daemon/inspect/inspection.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -22,7 +23,7 @@ void inner_start(inner_daemon *daemon, const char *folder)
     daemon->chosen.temporary = true;
     log_configure(LEVEL_ERROR, daemon->chosen.log_format);
     if (!(daemon->disk = store_open(&daemon->chosen, &err)) ||
-        !(daemon->worlds = worlds_start(&daemon->chosen, daemon->disk, &err)) ||
+        !(daemon->worlds = worlds_start(&daemon->chosen, daemon->disk, &agent_inspector, &err)) ||
         !(daemon->desk = admin_start(&daemon->chosen, daemon->disk, daemon->worlds, NULL, &err)))
         give_up("the daemon did not start", err.text);
 }

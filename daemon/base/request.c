@@ -1,4 +1,4 @@
-#include "daemon/request.h"
+#include "daemon/base/request.h"
 
 #include "core/base/terms.h"
 #include "core/base/text.h"
@@ -106,6 +106,13 @@ bool request_number(const request *asked, const char *key, argument_need need, d
     return true;
 }
 
+bool id_from_text(const char *text, uint64_t *id)
+{
+    errno = 0;
+    *id = strtoull(text, NULL, 10);
+    return *text && !text[strspn(text, "0123456789")] && !errno;
+}
+
 bool request_id(const request *asked, const char *key, argument_need need, uint64_t *value, error *err)
 {
     json_t *found = argument(asked, key);
@@ -115,13 +122,8 @@ bool request_id(const request *asked, const char *key, argument_need need, uint6
         *value = (uint64_t)json_integer_value(found);
         return true;
     }
-    const char *digits = json_is_string(found) ? json_string_value(found) : "";
-    errno = 0;
-    uint64_t number = strtoull(digits, NULL, 10);
-    if (!*digits || digits[strspn(digits, "0123456789")] || errno)
-        return FAIL(err, ERROR_INVALID, "\"%s\" must be a whole number from 0 to %" PRIu64, key, UINT64_MAX);
-    *value = number;
-    return true;
+    return id_from_text(json_is_string(found) ? json_string_value(found) : "", value) ||
+           FAIL(err, ERROR_INVALID, "\"%s\" must be a whole number from 0 to %" PRIu64, key, UINT64_MAX);
 }
 
 bool request_choice(const request *asked, const char *key, const char *const *choices, int *value, error *err)

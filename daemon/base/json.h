@@ -1,6 +1,6 @@
 /* Making the JSON of replies. NULL stands for a lack of memory, and spreads to whatever would hold it. */
-#ifndef DAEMON_JSON_H
-#define DAEMON_JSON_H
+#ifndef DAEMON_BASE_JSON_H
+#define DAEMON_BASE_JSON_H
 
 #include "core/base/terms.h"
 

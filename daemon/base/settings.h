@@ -1,10 +1,10 @@
 /* The daemon's settings: defaults, then the file, then the command line. They do not change while it runs. */
-#ifndef DAEMON_SETTINGS_H
-#define DAEMON_SETTINGS_H
+#ifndef DAEMON_BASE_SETTINGS_H
+#define DAEMON_BASE_SETTINGS_H
 
 #include "core/base/arena.h"
 #include "core/base/report.h"
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 #include "schema/wire/keys.h"
 
 #include <sys/types.h>

@@ -1,6 +1,6 @@
 /* The daemon's messages, a line each on standard error. Any thread may write one. */
-#ifndef DAEMON_LOG_H
-#define DAEMON_LOG_H
+#ifndef DAEMON_BASE_LOG_H
+#define DAEMON_BASE_LOG_H
 
 #include "core/base/error.h"
 

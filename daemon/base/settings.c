@@ -1,4 +1,4 @@
-#include "daemon/settings.h"
+#include "daemon/base/settings.h"
 
 #include "core/base/limits.h"
 #include "schema/doc/document.h"

@@ -1,6 +1,6 @@
 /* A client's request inside the daemon. Whoever holds it answers it exactly once, from any thread; that frees it. */
-#ifndef DAEMON_REQUEST_H
-#define DAEMON_REQUEST_H
+#ifndef DAEMON_BASE_REQUEST_H
+#define DAEMON_BASE_REQUEST_H
 
 #include "core/base/buffer.h"
 
@@ -50,6 +50,8 @@ bool request_name(const request *asked, const char *key, argument_need need, con
 bool request_integer(const request *asked, const char *key, argument_need need, int64_t least, int64_t most,
                      int64_t *value, error *err);
 bool request_number(const request *asked, const char *key, argument_need need, double *value, error *err);
+/* Whether the text as a whole is a decimal number of 64 bits. */
+bool id_from_text(const char *text, uint64_t *id);
 /* 64 bits, as decimal text or an integer. */
 bool request_id(const request *asked, const char *key, argument_need need, uint64_t *value, error *err);
 /* The position in `choices`, which ends with NULL. */
