@@ -58,7 +58,7 @@ EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav co
 
 all: $(PROGRAMS) $(CLIENT) $(BUILD)/lib/libcopse.so
 examples: $(EXAMPLES)
-everything: all examples $(SUITES) $(BENCHMARKS) $(BUILD)/tests/soak/soak
+everything: all examples $(SUITES) $(BENCHMARKS) $(BUILD)/tests/soak/soak $(BUILD)/compat/game
 
 demo:
 	@scripts/packages build
@@ -166,6 +166,10 @@ $(BUILD)/bin/copse: $(BUILD)/obj/cli/main.c.o $(call archives,cli libclient sche
 $(BUILD)/examples/%: $$(call every_object,examples/$$*) $(CLIENT)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(CLIENT_LIBS) -lstdc++ -o $@
+
+$(BUILD)/compat/game: $(call every_object,tests/compat/game) $(CLIENT)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(CLIENT_LIBS) -o $@
 
 $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/main.c.o $$(call objects,tests/bench/$$*) $(EVERY_ARCHIVE)
 	@mkdir -p $(@D)

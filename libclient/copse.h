@@ -154,7 +154,7 @@ copse_status copse_stream(copse_client *client, const char *operation, const cha
 typedef enum copse_result { COPSE_NO_RESULT, COPSE_SUCCESS, COPSE_FAILURE, COPSE_ABORTED } copse_result;
 
 typedef enum copse_event_kind {
-    COPSE_EVENT_START,  /* Begin the action, and later call copse_finish with `run`. */
+    COPSE_EVENT_START,  /* Begin the action, and later call copse_finish with `run`. A "move_to" ends by itself. */
     COPSE_EVENT_ABORT,  /* Stop it. With COPSE_FLAG_LATENT the agent waits for copse_finish. */
     COPSE_EVENT_FINISH, /* Once for each start. */
     COPSE_EVENT_DONE,   /* The whole tree has ended (B77). */

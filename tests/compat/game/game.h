@@ -1,0 +1,21 @@
+/* The game whose talk with the daemon is recorded. It should use every operation, input and update. */
+#ifndef TESTS_COMPAT_GAME_GAME_H
+#define TESTS_COMPAT_GAME_GAME_H
+
+#include <copse.h>
+
+extern copse_client *client;
+
+/* These end the program unless the call gives that status. */
+#define EXPECT(call, status) expect_status(call, status, #call)
+#define MUST(call) EXPECT(call, COPSE_OK)
+void expect_status(copse_status actual, copse_status expected, const char *call);
+
+/* Leaves the world behind, with a guard named bob. */
+void play(const char *world_name, copse_transport transport);
+/* Messages that outgrow a page and a segment. */
+void flood(copse_transport transport);
+/* Works on the world "castle". */
+void administer(void);
+
+#endif

@@ -1,0 +1,94 @@
+"""Says to a daemon what a recorded libcopse said, and stops at the first answer that it would not have got.
+
+usage: replay.py TRANSCRIPT COPSED
+"""
+
+import json
+import os
+import sys
+import tempfile
+from typing import Any
+
+from transcript import Step, kept_bytes, kept_page, kept_reply, unpack
+from wire import PATIENCE_SECONDS, Broken, Ended, Lines, Link, open_link, start_daemon
+
+
+def compare(path: str, recorded: Any, actual: Any) -> None:
+    """An object may have more members than it had."""
+    if isinstance(recorded, dict) and isinstance(actual, dict):
+        for name, member in recorded.items():
+            if name not in actual:
+                raise Broken(f"{path}.{name} is missing")
+            compare(f"{path}.{name}", member, actual[name])
+    elif isinstance(recorded, list) and isinstance(actual, list) and len(recorded) == len(actual):
+        for index, item in enumerate(recorded):
+            compare(f"{path}[{index}]", item, actual[index])
+    elif type(recorded) is not type(actual) or recorded != actual:
+        raise Broken(f"{path} was {recorded!r:.300}, and is {actual!r:.300}")
+
+
+def compare_bytes(what: str, recorded: str, actual: str) -> None:
+    if recorded != actual:
+        at = len(os.path.commonprefix([recorded, actual])) // 2 * 2
+        raise Broken(f"from byte {at // 2}, {what} had {recorded[at:][:64]!r}, and has {actual[at:][:64]!r}")
+
+
+class Replayer:
+    def __init__(self, folder: str) -> None:
+        self.folder, self.lines = folder, Lines(folder)
+        self.links: dict[int, Link] = {}
+        self.tokens = {0: 0}
+
+    def request(self, step: Step) -> None:
+        operation, arguments = step["request"]["operation"], step["request"]["arguments"]
+        arguments.update({name: self.tokens[arguments[name]] for name in ("session", "ticket") if name in arguments})
+        reply, got = self.lines.ask(step["line"], step["request"], unpack(step["sent"]))
+        if reply.get("status") != step["reply"]["status"]:
+            raise Broken(f"the status was {step['reply']['status']}, and the reply is {reply}")
+        number, result = step["reply"].get("result", {}).get("session"), reply.get("result", {})
+        if number and isinstance(result.get("session"), int):
+            self.tokens[number], result["session"] = result["session"], number
+        compare("reply", step["reply"], kept_reply(operation, reply))
+        compare_bytes("the reply", step["got"], kept_bytes(operation, got))
+
+    def order(self, step: Step) -> None:
+        try:
+            page = self.links[step["link"]].exchange(unpack(step["order"]), step["segment"])
+        except Ended as end:
+            if end.args[0][:2].hex() != step.get("end"):
+                raise Broken(f"the session ended with {end.args[0]!r}") from None
+        else:
+            compare_bytes("the page", step.get("page", "(the end of the session)"), kept_page(page))
+
+    def play(self, step: Step) -> None:
+        if "request" in step:
+            self.request(step)
+        elif "order" in step:
+            self.order(step)
+        else:
+            self.links[step["link"]], self.tokens[step["ticket"]] = open_link(self.folder)
+
+
+def main(path: str, program: str) -> None:
+    with open(path, encoding="utf-8") as file:
+        first, *steps = [json.loads(line) for line in file]
+    place = "1: start"
+    with tempfile.TemporaryDirectory() as folder:
+        daemon, lifeline, word = start_daemon(program, first["start"], folder)
+        try:
+            compare_bytes("its first word", first["says"], word.hex())
+            replayer = Replayer(folder)
+            for number, step in enumerate(steps, 2):
+                place = f"{number}: {step['request']['operation'] if 'request' in step else 'shared memory'}"
+                replayer.play(step)
+            lifeline.close()
+            compare("the exit status", 0, daemon.wait(PATIENCE_SECONDS))
+        except (Broken, OSError) as failure:
+            sys.exit(f"{path}:{place}: {failure}")
+        finally:
+            daemon.kill()
+            daemon.wait()
+    print(f"ok    {path} ({len(steps)} exchanges)")
+
+
+main(*sys.argv[1:])
