@@ -78,7 +78,7 @@ copse_status copse_add_actor(copse_world *world, const copse_actor_def *def, cop
 copse_status copse_remove_actor(copse_world *world, copse_actor actor, bool clear_keys)
 {
     copse_status status = world_check_driver(world, "remove actors");
-    if (status == COPSE_OK && !mirror_slot_of(&world->copy, ref_of(actor)))
+    if (status == COPSE_OK && !mirror_has_actor(&world->copy, ref_of(actor)))
         status = world_fail_actor(world, actor);
     if (status == COPSE_OK)
         status = inputs_reserve(world, 0);
@@ -117,7 +117,7 @@ static copse_status set_vector(copse_world *world, copse_actor actor, uint8_t co
     if (!vec3_is_finite(value))
         return client_fail(world->client, COPSE_ERR_INVALID, "a %s must be finite",
                            column == POSITION ? "position" : "forward vector");
-    if (!mirror_slot_of(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->copy, ref_of(actor)))
         return world_fail_actor(world, actor);
     copse_status status = inputs_reserve(world, 0);
     if (status != COPSE_OK)
@@ -190,7 +190,7 @@ copse_status copse_set_size(copse_world *world, copse_actor actor, float radius,
 
 copse_status copse_set_tags(copse_world *world, copse_actor actor, const copse_name *tags, size_t count)
 {
-    if (!mirror_slot_of(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->copy, ref_of(actor)))
         return world_fail_actor(world, actor);
     if (count > LIMIT_ACTOR_TAGS)
         return client_fail(world->client, COPSE_ERR_LIMIT, "%zu tags are over the limit of %d for an actor", count,

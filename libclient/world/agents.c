@@ -127,12 +127,11 @@ copse_status copse_set_user(copse_world *world, copse_actor actor, uint64_t user
 
 copse_status copse_finish(copse_world *world, copse_actor actor, uint64_t run, copse_result outcome)
 {
-    const mirror_slot *slot = mirror_slot_of(&world->copy, ref_of(actor));
-    if (!slot)
+    if (!mirror_has_actor(&world->copy, ref_of(actor)))
         return world_fail_actor(world, actor);
     if (outcome != COPSE_SUCCESS && outcome != COPSE_FAILURE && outcome != COPSE_ABORTED)
         return client_fail(world->client, COPSE_ERR_INVALID, "outcome: %d is not success, failure or aborted", outcome);
-    if (!slot->has_agent)
+    if (!mirror_brief_layout(&world->copy, ref_of(actor)) && !world->copy.slots.items[actor.slot].has_agent)
         return COPSE_OK;
     copse_status status = inputs_reserve(world, 0);
     if (status != COPSE_OK)

@@ -60,8 +60,8 @@ copse_status inputs_put(copse_world *world, input_record record, span tail)
 copse_status inputs_put_for(copse_world *world, copse_actor actor, input_record record)
 {
     record.actor = ref_of(actor);
-    return mirror_slot_of(&world->copy, record.actor) ? inputs_put(world, record, (span){0})
-                                                      : world_fail_actor(world, actor);
+    return mirror_has_actor(&world->copy, record.actor) ? inputs_put(world, record, (span){0})
+                                                        : world_fail_actor(world, actor);
 }
 
 span inputs_written(const copse_world *world)

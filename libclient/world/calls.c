@@ -140,7 +140,7 @@ copse_status copse_sync(copse_world *world, bool wait)
 copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_name tag, double *seconds)
 {
     *seconds = 0;
-    if (!mirror_slot_of(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->copy, ref_of(actor)))
         return world_fail_actor(world, actor);
     char id[24];
     snprintf(id, sizeof id, "%" PRIu64, world->copy.identities.items[actor.slot].id);
@@ -159,7 +159,7 @@ copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_nam
 copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_bytes *state)
 {
     *state = (copse_bytes){0};
-    if (!mirror_slot_of(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->copy, ref_of(actor)))
         return world_fail_actor(world, actor);
     client_reply reply = {0};
     copse_status status = world_check_idle(world, "export an agent");

@@ -11,18 +11,23 @@
 typedef struct key_place {
     const mirror_layout *layout;
     const mirror_key *key;
-    char *row;
 } key_place;
 
 static ALWAYS_INLINE bool locate(const mirror *copy, copse_actor actor, copse_name name, key_place *place)
 {
-    const mirror_slot *slot = mirror_slot_of(copy, ref_of(actor));
-    if (!slot || !slot->layout)
+    uint32_t layout = mirror_brief_layout(copy, ref_of(actor));
+    if (!layout && mirror_slot_of(copy, ref_of(actor)))
+        layout = copy->slots.items[actor.slot].layout;
+    if (!layout)
         return false;
-    place->layout = mirror_layout_of(copy, slot);
+    place->layout = &copy->layouts.items[layout - 1];
     place->key = mirror_find_key(place->layout, name);
-    place->row = mirror_row(place->layout, slot->row);
     return place->key;
+}
+
+static inline char *row_of(copse_world *world, copse_actor actor)
+{
+    return mirror_board(&world->copy, &world->copy.slots.items[actor.slot]);
 }
 
 static copse_status fail_no_key(const copse_world *world, const mirror_layout *layout, copse_name name)
@@ -93,7 +98,8 @@ static copse_status write_key(copse_world *world, copse_actor actor, key_place p
     if (place.key == place.layout->keys)
         return fail_self(world);
     copse_status status = inputs_put(world, input_of_key(ref_of(actor), place.key->name, &value), value.text);
-    if (status != COPSE_OK || world->phase != PHASE_IDLE || mirror_store(place.layout, place.row, place.key, &value))
+    if (status != COPSE_OK || world->phase != PHASE_IDLE ||
+        mirror_store(place.layout, row_of(world, actor), place.key, &value))
         return status;
     world->inputs.cursor -= sizeof(input_record) + input_padded(value.text.size);
     return world_fail_memory(world);
@@ -101,7 +107,7 @@ static copse_status write_key(copse_world *world, copse_actor actor, key_place p
 
 /* The same for a number or an actor, which stays in a register: `size` bytes of `bits`. */
 static ALWAYS_INLINE copse_status write_bits(copse_world *world, copse_actor actor, key_place place, uint64_t bits,
-                                             size_t size)
+                                             uint16_t size)
 {
     copse_status status = place.key == place.layout->keys ? fail_self(world) : inputs_reserve(world, 0);
     if (status != COPSE_OK)
@@ -112,7 +118,7 @@ static ALWAYS_INLINE copse_status write_bits(copse_world *world, copse_actor act
     record->name = place.key->name;
     memcpy(&record->target, &bits, size);
     if (world->phase == PHASE_IDLE)
-        memcpy(place.row + place.key->offset, &bits, size);
+        mirror_store_late(&world->copy, actor.slot, place.key, bits, size);
     return COPSE_OK;
 }
 
@@ -261,7 +267,7 @@ static ALWAYS_INLINE void show_cell(const mirror *copy, const mirror_key *key, c
         break;
     case KEY_ACTOR:
         memcpy(&target, cell, sizeof target);
-        value->is_set = mirror_slot_of(copy, target);
+        value->is_set = mirror_has_actor(copy, target);
         value->actor = value->is_set ? (copse_actor){target.slot, target.generation} : (copse_actor){0};
         break;
     default:
@@ -273,7 +279,7 @@ static ALWAYS_INLINE void show_cell(const mirror *copy, const mirror_key *key, c
 
 static COLD copse_status show_during_tick(copse_world *world, copse_actor actor, key_place place, copse_value *value)
 {
-    key_value held = mirror_load(place.row, place.key);
+    key_value held = mirror_load(row_of(world, actor), place.key);
     if (!inputs_find_early_write(world, ref_of(actor), place.key->name, &held))
         return world_fail_memory(world);
     if (held.cleared && (held.type == KEY_VECTOR || held.type == KEY_ROTATOR))
@@ -295,6 +301,6 @@ copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key
     if (is_self)
         *value = (copse_value){.type = COPSE_KEY_ACTOR, .is_set = true, .actor = actor, .text = ""};
     else
-        show_cell(&world->copy, place.key, place.row + place.key->offset, value);
+        show_cell(&world->copy, place.key, row_of(world, actor) + place.key->offset, value);
     return COPSE_OK;
 }

@@ -35,7 +35,6 @@ typedef struct mirror_layout {
     uint64_t confirmed; /* Tick + 1 at which the daemon last said that the tree still has this layout. */
 } mirror_layout;
 
-/* What each input needs of its actor, kept small for the cache. */
 typedef struct mirror_slot {
     uint32_t generation; /* 0 while it is vacant. */
     uint32_t layout;     /* 0 without an agent, and for an imported one until the daemon has told. */
@@ -46,6 +45,17 @@ typedef struct mirror_slot {
     bool has_agent;
     bool ahead; /* Its agent was replaced during a tick, whose updates are about the old one. */
 } mirror_slot;
+
+/* In a large world, looking up the actor is most of an input's cost. So each slot with an agent also has a brief, a
+ * quarter of its size: the generation and below it the layout. It is 0 if either does not fit. */
+enum { BRIEF_LAYOUT_BITS = 12 };
+
+/* A number or an actor that is yet to be stored in its row. */
+typedef struct late_store {
+    uint32_t slot;
+    uint16_t offset, size;
+    uint64_t bits;
+} late_store;
 
 typedef struct mirror_actor {
     uint64_t id, user;
@@ -62,6 +72,8 @@ typedef struct mirror {
     arena storage;
 
     ARRAY(mirror_slot) slots;
+    ARRAY(uint32_t) briefs;
+    ARRAY(late_store) late; /* It has room for some once there is a row. */
     ARRAY(mirror_actor) identities;
     ARRAY(char *) actor_names; /* These two reach only as far as they are needed. */
     ARRAY(mirror_place) places;
@@ -96,6 +108,18 @@ static inline mirror_slot *mirror_slot_of(const mirror *copy, actor_ref actor)
     bool there = actor.slot < copy->slots.count && actor.generation &&
                  copy->slots.items[actor.slot].generation == actor.generation;
     return there ? &copy->slots.items[actor.slot] : NULL;
+}
+
+/* The layout of the actor's agent. 0 says nothing: ask mirror_slot_of. */
+static inline uint32_t mirror_brief_layout(const mirror *copy, actor_ref actor)
+{
+    uint32_t brief = actor.slot < copy->slots.count ? copy->briefs.items[actor.slot] : 0;
+    return brief >> BRIEF_LAYOUT_BITS == actor.generation ? brief % (1U << BRIEF_LAYOUT_BITS) : 0;
+}
+
+static inline bool mirror_has_actor(const mirror *copy, actor_ref actor)
+{
+    return mirror_brief_layout(copy, actor) || mirror_slot_of(copy, actor);
 }
 
 /* MAP_MISSING if there is none. */
@@ -140,6 +164,25 @@ static inline char *mirror_row(const mirror_layout *layout, uint32_t row)
     return layout->rows.bytes + (size_t)row * layout->row_size;
 }
 
+/* Carries out the late stores. A driver does that while it waits for the tick. */
+void mirror_settle(mirror *copy);
+
+/* The row of a slot that has one, with all its writes. */
+static inline char *mirror_board(mirror *copy, const mirror_slot *slot)
+{
+    if (copy->late.count)
+        mirror_settle(copy);
+    return mirror_row(mirror_layout_of(copy, slot), slot->row);
+}
+
+/* Stores the first `size` bytes of `bits`, without waiting for the row to reach the cache. */
+static inline void mirror_store_late(mirror *copy, uint32_t slot, const mirror_key *key, uint64_t bits, uint16_t size)
+{
+    if (copy->late.count == copy->late.capacity)
+        mirror_settle(copy);
+    copy->late.items[copy->late.count++] = (late_store){slot, (uint16_t)key->offset, size, bits};
+}
+
 bool mirror_store_text(const mirror_layout *layout, char *row, const mirror_key *key, span text);
 
 /* Vectors are finite, so this can stand in the x of one that is unset. */
@@ -162,6 +205,6 @@ static inline bool mirror_store(const mirror_layout *layout, char *row, const mi
 /* Its text has a NUL after it. */
 key_value mirror_load(const char *row, const mirror_key *key);
 /* Stores the value if the actor's agent has such a key. */
-bool mirror_follow_write(const mirror *copy, actor_ref actor, name_id name, const key_value *value);
+bool mirror_follow_write(mirror *copy, actor_ref actor, name_id name, const key_value *value);
 
 #endif

@@ -35,7 +35,15 @@ bool mirror_has_actor_named(const mirror *copy, span name)
 
 static bool reserve_slot(mirror *copy, uint32_t slot)
 {
-    return ARRAY_RESERVE(copy->slots, (size_t)slot + 1) && ARRAY_RESERVE(copy->identities, (size_t)slot + 1);
+    size_t count = (size_t)slot + 1;
+    return ARRAY_RESERVE(copy->slots, count) && ARRAY_RESERVE(copy->briefs, count) &&
+           ARRAY_RESERVE(copy->identities, count);
+}
+
+static void append_slot(mirror *copy)
+{
+    copy->briefs.items[copy->briefs.count++] = 0;
+    copy->identities.count = ++copy->slots.count;
 }
 
 static bool name_actor(mirror *copy, uint32_t slot, span name)
@@ -55,7 +63,7 @@ bool mirror_add_actor(mirror *copy, actor_ref actor, mirror_actor identity, span
         (name.size && !name_actor(copy, actor.slot, name)))
         return false;
     if (actor.slot == copy->slots.count)
-        copy->identities.count = ++copy->slots.count;
+        append_slot(copy);
     else if (copy->first_vacancy < copy->ripe_vacancies && copy->vacancies.items[copy->first_vacancy] == actor.slot)
         copy->first_vacancy++;
     copy->slots.items[actor.slot] = (mirror_slot){.generation = actor.generation};
@@ -96,7 +104,7 @@ bool mirror_vacate(mirror *copy, actor_ref actor)
     if (!reserve_slot(copy, actor.slot) || (reusable && !ARRAY_PUSH(copy->vacancies, actor.slot)))
         return false;
     if (is_new)
-        copy->identities.count = ++copy->slots.count;
+        append_slot(copy);
     else
         remove_actor(copy, actor.slot);
     copy->slots.items[actor.slot] = (mirror_slot){.last_generation = actor.generation};
@@ -110,6 +118,8 @@ void mirror_free_actors(mirror *copy)
     ARRAY_EACH (name, copy->actor_names)
         free(*name);
     ARRAY_FREE(copy->slots);
+    ARRAY_FREE(copy->briefs);
+    ARRAY_FREE(copy->late);
     ARRAY_FREE(copy->identities);
     ARRAY_FREE(copy->actor_names);
     ARRAY_FREE(copy->places);

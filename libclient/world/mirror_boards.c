@@ -1,8 +1,14 @@
 #include "libclient/world/mirror.h"
 
+#include "core/base/hints.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
 
 #include <math.h>
+
+enum { MOST_LATE_STORES = 8192, LOOK_AHEAD = 8 };
+
+_Static_assert(LIMIT_TREE_KEYS * sizeof(vec3) <= UINT16_MAX, "any key's offset fits a late store");
 
 static uint32_t cell_size(key_type type)
 {
@@ -82,6 +88,26 @@ bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *
     return true;
 }
 
+static char *cell_of(const mirror *copy, const late_store *store)
+{
+    const mirror_slot *slot = &copy->slots.items[store->slot];
+    return mirror_row(mirror_layout_of(copy, slot), slot->row) + store->offset;
+}
+
+void mirror_settle(mirror *copy)
+{
+    const late_store *stores = copy->late.items;
+    for (uint32_t i = 0, count = copy->late.count; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            prefetch(&copy->slots.items[stores[i + LOOK_AHEAD].slot]);
+        if (stores[i].size == sizeof(uint64_t))
+            memcpy(cell_of(copy, &stores[i]), &stores[i].bits, sizeof(uint64_t));
+        else
+            memcpy(cell_of(copy, &stores[i]), &stores[i].bits, sizeof(uint32_t));
+    }
+    copy->late.count = 0;
+}
+
 static bool take_row(mirror_layout *layout, uint32_t *row)
 {
     if (layout->free_row) {
@@ -137,10 +163,12 @@ bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout)
 {
     if (slot->has_agent && slot->layout == layout)
         return true;
+    mirror_settle(copy);
     uint32_t row = 0;
     if (layout) {
         mirror_layout *to = &copy->layouts.items[layout - 1];
-        if (!take_row(to, &row))
+        uint32_t room = copy->agents < MOST_LATE_STORES ? copy->agents + 1 : MOST_LATE_STORES;
+        if (!ARRAY_RESERVE(copy->late, room) || !take_row(to, &row))
             return false;
         const mirror_layout *from = slot->layout ? mirror_layout_of(copy, slot) : NULL;
         if (from && !carry_keys(from, mirror_row(from, slot->row), to, mirror_row(to, row))) {
@@ -153,11 +181,15 @@ bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout)
     slot->layout = layout;
     slot->row = row;
     copy->agents++;
+    if (layout < 1U << BRIEF_LAYOUT_BITS && slot->generation < 1U << (32 - BRIEF_LAYOUT_BITS))
+        copy->briefs.items[slot - copy->slots.items] = slot->generation << BRIEF_LAYOUT_BITS | layout;
     return true;
 }
 
 void mirror_remove_agent(mirror *copy, mirror_slot *slot)
 {
+    mirror_settle(copy);
+    copy->briefs.items[slot - copy->slots.items] = 0;
     if (slot->layout)
         release_row(mirror_layout_of(copy, slot), slot->row);
     copy->agents -= slot->has_agent;
@@ -165,7 +197,7 @@ void mirror_remove_agent(mirror *copy, mirror_slot *slot)
     slot->layout = 0;
 }
 
-bool mirror_follow_write(const mirror *copy, actor_ref actor, name_id name, const key_value *value)
+bool mirror_follow_write(mirror *copy, actor_ref actor, name_id name, const key_value *value)
 {
     const mirror_slot *slot = mirror_slot_of(copy, actor);
     if (!slot || !slot->layout)
@@ -177,5 +209,5 @@ bool mirror_follow_write(const mirror *copy, actor_ref actor, name_id name, cons
     key_value stored = *value;
     if (key->type == KEY_ENUM && value->text.size && !find_enum(key, value->text, &stored.integer))
         return true;
-    return mirror_store(layout, mirror_row(layout, slot->row), key, &stored);
+    return mirror_store(layout, mirror_board(copy, slot), key, &stored);
 }

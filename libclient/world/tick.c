@@ -194,6 +194,7 @@ copse_status copse_tick_begin(copse_world *world, double dt)
         return status;
     inputs_forget(world);
     mirror_ripen_vacancies(&world->copy);
+    mirror_settle(&world->copy);
     world->copy.points.count = world->copy.path_ends.count = world->copy.refusals = 0;
     world->phase = PHASE_WAITING;
     return COPSE_OK;

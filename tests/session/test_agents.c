@@ -71,6 +71,30 @@ static void a_bad_write_fails_at_once_with_its_cause(void)
     CHECK_TEXT(tick(world), "1 start Idle");
 }
 
+/* More writes than the library holds back at once, and changes of row between them. */
+static void the_last_write_is_the_one_that_is_read(void)
+{
+    game playing = game_start(NULL, (copse_world_def){0});
+    copse_world *world = playing.world;
+    copse_name health = name(world, "Health");
+    copse_actor first = spawn(world, 1, "guard", NULL), second = spawn(world, 2, "guard", NULL);
+    for (int32_t value = 1; value <= 20000; value++)
+        REQUIRE(copse_set_int(world, value % 2 ? first : second, health, value) == COPSE_OK);
+    CHECK_INT(key(world, first, "Health").integer, 19999);
+    CHECK_INT(key(world, second, "Health").integer, 20000);
+
+    MUST(world, copse_set_int(world, first, health, 5));
+    MUST(world, copse_clear_key(world, first, health));
+    CHECK_INT(key(world, first, "Health").integer, 0);
+
+    MUST(world, copse_set_int(world, first, health, 6));
+    MUST(world, copse_remove_agent(world, first));
+    CHECK_FAILS(playing.client, copse_set_int(world, first, health, 7), COPSE_ERR_NOT_FOUND, "has no agent");
+    MUST(world,
+         copse_add_agent(world, first, &(copse_agent_def){sizeof(copse_agent_def), .tree = name(world, "guard")}));
+    CHECK_INT(key(world, first, "Health").integer, 100);
+}
+
 static void slots_are_reused_from_the_next_tick_oldest_first(void)
 {
     game playing = game_start("limits: {actors: 3}", (copse_world_def){0});
@@ -245,7 +269,7 @@ static void a_failed_allocation_in_the_game_is_an_ordinary_error(void)
 }
 
 TEST_MAIN(TEST(keys_of_every_type_read_back_here_and_elsewhere), TEST(a_bad_write_fails_at_once_with_its_cause),
-          TEST(slots_are_reused_from_the_next_tick_oldest_first),
+          TEST(the_last_write_is_the_one_that_is_read), TEST(slots_are_reused_from_the_next_tick_oldest_first),
           TEST(removing_an_actor_can_clear_the_keys_that_hold_it),
           TEST(an_agent_is_paused_given_another_tree_and_removed), TEST(an_agent_moves_to_another_world),
           TEST(the_copy_follows_any_mix_of_inputs), TEST(a_failed_allocation_in_the_game_is_an_ordinary_error))
