@@ -93,11 +93,17 @@ void chunk_sort_events(chunk *agents, event_array *scratch)
         agents->failed = true;
         return;
     }
-    uint32_t starts[CHUNK_AGENTS + 1] = {0};
-    for (uint32_t i = 0; i < agents->segments.count; i++)
-        starts[agents->segments.items[i].agent + 1] += segment_size(agents, i);
-    for (uint32_t agent = 0; agent < CHUNK_AGENTS; agent++)
-        starts[agent + 1] += starts[agent];
+    uint32_t starts[CHUNK_AGENTS] = {0}, total = 0;
+    uint64_t senders[CHUNK_WORDS] = {0};
+    for (uint32_t i = 0; i < agents->segments.count; i++) {
+        starts[agents->segments.items[i].agent] += segment_size(agents, i);
+        bits_add(senders, agents->segments.items[i].agent);
+    }
+    BITS_EACH (agent, word, CHUNK_WORDS, senders[word]) {
+        uint32_t size = starts[agent];
+        starts[agent] = total;
+        total += size;
+    }
     for (uint32_t i = 0; i < agents->segments.count; i++) {
         event_segment segment = agents->segments.items[i];
         uint32_t size = segment_size(agents, i);

@@ -4,6 +4,7 @@
 
 #include "core/run/agent.h"
 #include "core/run/roster.h"
+#include "core/run/rounds.h"
 
 enum { LINE_BYTES = 64, BLOCK_BYTES = 4 * LINE_BYTES };
 enum { RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6, SLOTS_PER_CONE_WORTH_FETCHING = 8 };
@@ -24,30 +25,6 @@ static void wake_holders_of_removed(const sim *world, chunk *home)
     }
 }
 
-/* The polls of disturbed agents go: their visits ask for themselves. Any other agent with polls that has been woken
- * waits for the answers, rather than run up to its first check and be parked there. */
-static void choose_polls(chunk *home)
-{
-    poll_watch *polls = home->polls.items;
-    uint64_t waiting[CHUNK_WORDS] = {0};
-    for (uint32_t i = 0; i < home->polls.count;) {
-        if (polls[i].item != NO_ITEM && !bits_has(home->woken, polls[i].agent)) {
-            i++;
-        } else if (polls[i].item != NO_ITEM && !bits_has(home->disturbed, polls[i].agent)) {
-            bits_add(waiting, polls[i].agent);
-            polls[i++].quiet_answer = POLL_ALWAYS_WAKES;
-        } else {
-            polls[i] = polls[--home->polls.count];
-            home->poll_questions.items[i] = home->poll_questions.items[--home->poll_questions.count];
-        }
-    }
-    for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
-        home->woken[word] &= ~waiting[word];
-        home->disturbed[word] = 0;
-    }
-    home->asked_polls = home->polls.count;
-}
-
 static void find_woken(const sim *world, chunk *home, workspace *space)
 {
     if (home->overflow.size > home->overflow_limit)
@@ -58,42 +35,7 @@ static void find_woken(const sim *world, chunk *home, workspace *space)
     if (world->cleared_actors.count)
         wake_holders_of_removed(world, home);
     if (home->polls.count)
-        choose_polls(home);
-}
-
-static inline void add_answer(chunk *home, input_kind kind, uint32_t place, item_index item, uint32_t poll, bool answer)
-{
-    home->failed |= !ARRAY_PUSH(home->answers, (given_answer){(uint8_t)kind, (uint8_t)place, answer, item, poll});
-    bits_add(home->woken, place);
-}
-
-static bool read_answer(const uint8_t *answers, size_t index)
-{
-    return answers && ((const volatile uint8_t *)answers)[index];
-}
-
-static void take_poll(chunk *home, poll_watch *poll, bool answer)
-{
-    add_answer(home, INPUT_POLLED_ANSWER, poll->agent, poll->item, (uint32_t)(poll - home->polls.items), answer);
-    poll->item = NO_ITEM;
-}
-
-static void take_answers(chunk *home, const uint8_t *answers)
-{
-    poll_watch *polls = home->polls.items;
-    size_t first = home->first_answer;
-    for (uint32_t i = 0, count = home->asked_polls; i < count; i++) {
-        bool answer = read_answer(answers, first + i);
-        if (answer != polls[i].quiet_answer)
-            take_poll(home, &polls[i], answer);
-    }
-    for (uint32_t i = 0; home->shares_polls && i < home->asked_polls; i++)
-        if (polls[i].item != NO_ITEM && bits_has(home->woken, polls[i].agent))
-            take_poll(home, &polls[i], polls[i].quiet_answer);
-    for (uint32_t i = 0; i < home->parked.count; i++)
-        add_answer(home, INPUT_ANSWER, home->parked.items[i].agent, NO_ITEM, 0,
-                   read_answer(answers, home->first_answer + home->asked_polls + i));
-    home->asked_polls = home->parked.count = 0;
+        rounds_choose_polls(home);
 }
 
 /* The caller fills in the rest. */
@@ -284,7 +226,7 @@ static void plan_chunk(const pass *run, chunk *home, workspace *space)
     if (run->first)
         find_woken(run->world, home, space);
     else
-        take_answers(home, run->answers);
+        rounds_take_answers(home, run->answers);
 
     list_visits(run->world, home, space);
 }
