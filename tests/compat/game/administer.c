@@ -34,6 +34,10 @@ static void look_at_agents(void)
     request("agent.census", "{\"world\": \"castle\"}");
     request("agent.map", "{\"world\": \"castle\"}");
     MUST(copse_stream(client, "agent.watch", "{" BOB "}", stop_at_once, NULL));
+    request("agent.pause", "{" BOB "}");
+    request("agent.resume", "{" BOB "}");
+    request("agent.restart", "{" BOB ", \"tree\": \"nap\"}");
+    MUST(copse_tick(world, 0.25));
     request("cooldown.set", "{" BOB ", \"tag\": \"Boast\", \"seconds\": 5}");
     request("cooldown.list", "{" BOB "}");
     request("cooldown.clear", "{" BOB ", \"tag\": \"Boast\"}");
