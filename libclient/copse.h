@@ -271,7 +271,7 @@ typedef struct copse_world_def {
     copse_unit unit;
     copse_persist persist;
     copse_offline offline;
-    copse_name_list navs; /* Pushed meshes. Each agent uses the one for its size. */
+    copse_name_list navs; /* Pushed meshes. Each agent uses the one for its size. NULL items keep the world's. */
 
     bool take_over;             /* Ends the session of a driver that is still there. */
     bool move_to_as_action;     /* The game finds its own paths: move_to is an action of that name. */

@@ -84,7 +84,7 @@ bool stage_must(stage *game, copse_status status);
 copse_name stage_name(stage *game, const char *text);
 node_facts stage_node(stage *game, copse_node node, copse_name name);
 
-void stage_push(stage *game);
+bool stage_push(stage *game);
 
 void cast_create(stage *game);
 void cast_change(stage *game, change_list changes);

@@ -50,7 +50,7 @@ static void answer_checks(void *context, copse_world *world, const copse_questio
     }
 }
 
-static bool attach(stage *game, copse_start start)
+static bool attach(stage *game, copse_start start, bool with_mesh)
 {
     const scenario *play = game->play;
     copse_world_def def = {.size = sizeof def,
@@ -61,13 +61,27 @@ static bool attach(stage *game, copse_start start)
                            .unit = play->unit == UNIT_M ? COPSE_UNIT_M : COPSE_UNIT_CM,
                            .persist = game->def.persist,
                            .offline = COPSE_OFFLINE_FREEZE,
-                           .navs = {&game->def.world, play->nav ? 1 : 0},
+                           .navs = {&game->def.world, with_mesh},
                            .events = events_wanted(game),
                            .check = answer_checks,
                            .check_context = game};
     game->nodes.count = 0;
-    if (stage_must(game, copse_attach(game->def.client, &def, &game->world)) && game->has_serial_key)
-        game->serial_key = stage_name(game, SERIAL_KEY);
+    return stage_must(game, copse_attach(game->def.client, &def, &game->world));
+}
+
+/* The world is emptied before the push, so that the agents of an earlier run have no say in it. A mesh can be chosen
+ * only after it. */
+static bool prepare_world(stage *game)
+{
+    if (!attach(game, COPSE_START_FRESH, false) || !stage_push(game))
+        return false;
+    if (game->play->nav) {
+        copse_status left = copse_detach(game->world);
+        game->world = NULL;
+        if (!stage_must(game, left) || !attach(game, COPSE_START_FRESH, true))
+            return false;
+    }
+    game->serial_key = stage_name(game, game->has_serial_key ? SERIAL_KEY : NULL);
     return !game->failure.code;
 }
 
@@ -90,8 +104,7 @@ stage *stage_open(const scenario *play, const stage_def *def, error *err)
     }
     game->play = play;
     game->def = *def;
-    stage_push(game);
-    if (!game->failure.code && attach(game, COPSE_START_FRESH))
+    if (prepare_world(game))
         cast_create(game);
     if (outcome(game, err))
         return game;
@@ -140,7 +153,7 @@ bool stage_restart(stage *game, error *err)
     copse_detach(game->world); /* Its daemon is gone, so this only frees it. */
     game->world = NULL;
     copse_world_info info = {.size = sizeof info};
-    if (!attach(game, COPSE_RESUME) || !stage_must(game, copse_get_world_info(game->world, &info)))
+    if (!attach(game, COPSE_RESUME, game->play->nav) || !stage_must(game, copse_get_world_info(game->world, &info)))
         return outcome(game, err);
     if (info.tick != (uint64_t)game->tick)
         STAGE_FAIL(game, ERROR_CONFLICT, "the world came back at tick %" PRIu64, info.tick);

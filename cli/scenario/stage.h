@@ -16,7 +16,7 @@ typedef struct stage_def {
     bool restarts; /* stage_restart will be called. */
 } stage_def;
 
-/* Pushes the trees and the mesh, empties the world and adds the cast. `play` must outlast the stage. */
+/* Empties the world, pushes the trees and the mesh, and adds the cast. `play` must outlast the stage. */
 stage *stage_open(const scenario *play, const stage_def *def, error *err);
 /* Plays the next tick and appends its trace. Fails if a copy gives another. */
 bool stage_tick(stage *game, buffer *trace, error *err);

@@ -16,6 +16,7 @@ typedef struct change {
     revision *base, *draft;
     revision *restored; /* Held, so that its sources stay stored until the draft is. */
     bool dry_run;
+    bool apart;   /* The revision is not to become the latest: it is for worlds that are pinned to it. */
     report found; /* If it has errors, they are the failure. */
     error err;
     buffer summary;
@@ -67,8 +68,23 @@ static bool add_asset(change *job, asset_kind kind, const char *name, const char
     return draft_put(job->draft, parsed, source) || FAIL_MEMORY(&job->err);
 }
 
+/* Starts again from the latest revision's meshes alone. */
+static bool leave_trees_out(change *job)
+{
+    while (job->draft->trees.count)
+        draft_remove(job->draft, ASSET_TREE, job->draft->trees.items[job->draft->trees.count - 1]->name);
+    job->draft->number = job->base->number;
+    revision_release(job->base);
+    job->base = job->draft;
+    job->draft = draft_create(job->base);
+    buffer_printf(&job->summary, "apart: ");
+    return job->draft || FAIL_MEMORY(&job->err);
+}
+
 static bool push_trees(change *job)
 {
+    if (!request_flag(job->asked, "apart", &job->apart, &job->err) || (job->apart && !leave_trees_out(job)))
+        return false;
     json_t *files = json_object_get(job->asked->arguments, "files"), *each;
     if (!json_array_size(files))
         return FAIL(&job->err, ERROR_INVALID, "a push needs at least one document in \"files\"");
@@ -203,7 +219,7 @@ static json_t *publish(change *job)
     if (!json_array_size(changes) && !job->restored)
         job->draft->undo_to = job->base->undo_to;
     summarise(&job->summary, changes);
-    revision_note note = {.client = job->asked->client, .summary = buffer_text(&job->summary)};
+    revision_note note = {.client = job->asked->client, .summary = buffer_text(&job->summary), .imported = job->apart};
     if (!store_publish(job->desk->disk, job->draft, job->asked->operation, note, &job->err)) {
         json_decref(reply);
         return NULL;
@@ -232,7 +248,7 @@ static void run_change(const admin *desk, request *asked, bool (*edit)(change *j
     job.draft = draft_create(job.base);
     bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(asked, "dry_run", &job.dry_run, &job.err) &&
                  (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && check_trees(&job) &&
-                 worlds_vet(desk->worlds, job.base, job.draft, job.counts_pinned, &job.err);
+                 (job.apart || worlds_vet(desk->worlds, job.base, job.draft, job.counts_pinned, &job.err));
     json_t *reply = sound ? publish(&job) : NULL;
     if (reply)
         request_reply(asked, reply);

@@ -38,10 +38,10 @@ typedef struct revision_note {
     uint64_t number; /* The store fills in this and the time. */
     int64_t time;
     const char *client, *summary;
-    bool imported;
+    bool imported; /* It came with a world or was pushed apart, and never becomes the latest. */
 } revision_note;
 
-/* Stores the draft as the latest revision, with a line in `copse log`. One thread at a time, and it waits. */
+/* Stores the draft as a revision, with a line in `copse log`. One thread at a time, and it waits. */
 bool store_publish(store *disk, revision *draft, const char *action, revision_note note, error *err);
 /* Only the rows, as part of a transaction. It numbers the draft. */
 void draft_insert(store *disk, sql *db, revision *draft, revision_note note);

@@ -219,12 +219,14 @@ bool store_publish(store *disk, revision *draft, const char *action, revision_no
     publication job = {.disk = disk, .draft = draft, .action = action, .note = note};
     if (!store_write(disk, write_publication, &job, err))
         return false;
+    log_info("%s by %s: %s", action, note.client, job.detail.text);
+    if (note.imported)
+        return true;
     pthread_mutex_lock(&disk->lock);
     revision *before = disk->latest;
     disk->latest = revision_retain(draft);
     pthread_mutex_unlock(&disk->lock);
     revision_release(before);
-    log_info("%s by %s: %s", action, note.client, job.detail.text);
     return true;
 }
 

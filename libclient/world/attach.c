@@ -76,7 +76,7 @@ static json_t *attach_arguments(const copse_world_def *def, json_int_t ticket)
                      session_role_names[def->role], "start", session_start_names[def->start], "up",
                      choice(up_axis_names, def->up), "unit", choice(length_unit_names, def->unit), "persist",
                      choice(persist_names, def->persist), "offline", choice(offline_names, def->offline), "navs",
-                     def->navs.count ? json_of_names(def->navs) : json_null(), "take_over", def->take_over,
+                     def->navs.items ? json_of_names(def->navs) : json_null(), "take_over", def->take_over,
                      "move_to_as_action", def->move_to_as_action, "events", (json_int_t)subscription_of(def),
                      "answer_timeout_ms", (json_int_t)def->answer_timeout_ms, "ticket", ticket, "declares", declares);
 }

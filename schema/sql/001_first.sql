@@ -6,7 +6,7 @@ INSERT INTO counters VALUES ('epoch', 0);
 -- Tree documents and navigation files as they were pushed, each once. The hash is XXH3-128.
 CREATE TABLE contents (hash BLOB NOT NULL UNIQUE, bytes BLOB NOT NULL);
 
--- The latest revision is the highest that did not come with an imported world.
+-- The latest revision is the highest that is not imported, which also marks one that was pushed apart.
 CREATE TABLE revisions (
     number INTEGER PRIMARY KEY,
     imported INTEGER NOT NULL,

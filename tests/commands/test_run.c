@@ -168,6 +168,25 @@ static void with_an_endpoint_the_world_stays_and_a_second_run_starts_afresh(void
     CHECK_INT(daemon_cli(daemon, "run --restart-every 1 %s", path).status, 2);
 }
 
+static void trees_that_would_break_stored_ones_leave_them_alone(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    const char *guard = "{tree: guard, root: {type: selector, children: [{type: action, action: Stand}]}}";
+    copse_client *client = daemon_connect(daemon, NULL);
+    must_push(client, guard);
+    must_push(client, "{tree: captain, root: {type: selector, children: [{type: run_behavior, tree: guard}]}}");
+    const char *path = scratch_file("chase.yaml", OPENING);
+    CHECK_TEXT(daemon_cli(daemon, "run %s", path).out, IDLE_TRACE);
+    CHECK_TEXT(daemon_cli(daemon, "tree show guard").out, guard);
+    CHECK_CONTAINS(daemon_cli(daemon, "world show chase").out, "3 (pinned)");
+    CHECK_CONTAINS(daemon_cli(daemon, "agent show chase bob").out, "Chase (action)");
+    CHECK_CONTAINS(daemon_cli(daemon, "tree history").out, "apart: added tree guard\n");
+
+    CHECK_INT(daemon_cli(daemon, "tree remove captain").status, 0);
+    CHECK_TEXT(daemon_cli(daemon, "run %s", path).out, IDLE_TRACE);
+    CHECK_CONTAINS(daemon_cli(daemon, "world show chase").out, "revision      5\n");
+}
+
 static void a_copy_that_differs_is_a_failure(void)
 {
     test_daemon *daemon = daemon_start("path_budget: 1\n");
@@ -200,5 +219,6 @@ TEST_MAIN(TEST(without_expect_it_prints_the_trace), TEST(a_mismatch_gives_a_diff
           TEST(a_write_that_reaches_a_tree_without_the_key_is_an_error), TEST(paths_are_relative_to_the_scenario),
           TEST(a_failure_does_not_stop_the_other_files), TEST(metres_scale_the_defaults),
           TEST(a_baked_mesh_serves_and_names_its_filters),
-          TEST(with_an_endpoint_the_world_stays_and_a_second_run_starts_afresh), TEST(a_copy_that_differs_is_a_failure),
+          TEST(with_an_endpoint_the_world_stays_and_a_second_run_starts_afresh),
+          TEST(trees_that_would_break_stored_ones_leave_them_alone), TEST(a_copy_that_differs_is_a_failure),
           TEST(bad_usage_and_a_missing_daemon_have_their_statuses), TEST(a_closed_pipe_leaves_no_folder_behind))

@@ -23,4 +23,12 @@ static void cases_pass_over_encrypted_tcp(void)
     check_cases(formatted("copse --endpoint %s --key %s/game.key run", address, scratch_folder()), ALL_CASES);
 }
 
-TEST_MAIN(TEST(cases_pass_over_encrypted_tcp))
+/* Each case meets the trees, the mesh and the pin that other cases have left. */
+static void cases_pass_backwards_in_one_world_and_then_beside_it(void)
+{
+    const char *run = formatted("copse --endpoint %s run", daemon_start(NULL)->folder);
+    check_cases(formatted("backwards() { %s --world one $(ls -r \"$@\"); }; backwards", run), ALL_CASES);
+    check_cases(run, "tests/conformance/cases/subtree-*.yaml");
+}
+
+TEST_MAIN(TEST(cases_pass_backwards_in_one_world_and_then_beside_it), TEST(cases_pass_over_encrypted_tcp))
