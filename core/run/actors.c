@@ -77,12 +77,6 @@ static bool make_room(actor_table *actors)
     return !failed;
 }
 
-static void note_change(actor_table *actors, uint32_t slot, unsigned what)
-{
-    actors->page_changes[slot / ACTORS_PER_PAGE] |= (uint8_t)what;
-    actors->moved |= what != CHANGED_BODIES;
-}
-
 static void free_extra(actor_extra *extra)
 {
     if (!extra)
@@ -154,7 +148,7 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     actors->positions[slot] = nowhere;
     actors->forwards[slot] = (vec3){0};
     bits_add(actors->empty, slot);
-    note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS | CHANGED_FORWARDS);
+    actors_note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS | CHANGED_FORWARDS);
     return true;
 }
 
@@ -204,7 +198,7 @@ void actors_remove(actor_table *actors, uint32_t slot)
     actors->positions[slot] = nowhere;
     bits_add(actors->empty, slot);
     actors->count--;
-    note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS);
+    actors_note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS);
 }
 
 void actors_free(actor_table *actors)
@@ -223,58 +217,13 @@ void actors_free(actor_table *actors)
     map_free(&actors->class_parents);
 }
 
-bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value, error *err)
-{
-    actor_table *actors = &world->actors;
-    bool positions = column == COLUMN_POSITION;
-    if (!actors_check(actors, actor, err))
-        return false;
-    if (!vec3_is_finite(value))
-        return FAIL(err, ERROR_INVALID, "the %s of actor %" PRIu64 " is not finite",
-                    positions ? "position" : "forward vector", actors->bodies[actor.slot].id);
-    (positions ? actors->positions : actors->forwards)[actor.slot] = value;
-    note_change(actors, actor.slot, positions ? CHANGED_POSITIONS : CHANGED_FORWARDS);
-    return true;
-}
-
-/* The first slot from `slot` on, or `end`, that is empty or not as asked. */
-static uint32_t next_slot(const actor_table *actors, uint32_t slot, uint32_t end, bool empty)
-{
-    for (uint32_t word = slot / 64; slot < end && word * 64 < end; word++) {
-        uint64_t found = (empty ? actors->empty[word] : ~actors->empty[word]) & bits_range(word, slot, end);
-        if (found)
-            return word * 64 + (uint32_t)__builtin_ctzll(found);
-    }
-    return end;
-}
-
-bool sim_set_vectors(sim *world, actor_column column, uint32_t first_slot, uint32_t count, const vec3 *values,
-                     error *err)
-{
-    actor_table *actors = &world->actors;
-    bool positions = column == COLUMN_POSITION;
-    if (first_slot > actors->slots || count > actors->slots - first_slot)
-        return FAIL(err, ERROR_INVALID, "%u slots from %u go past the last, %u", count, first_slot, actors->slots);
-    vec3 *to = positions ? actors->positions : actors->forwards;
-    uint32_t end = first_slot + count, skipped = 0;
-    for (uint32_t slot = next_slot(actors, first_slot, end, false); slot < end;) {
-        uint32_t gap = next_slot(actors, slot, end, true);
-        skipped += world->kernels->copy_finite(to + slot, values + (slot - first_slot), gap - slot);
-        slot = next_slot(actors, gap, end, false);
-    }
-    for (uint32_t slot = first_slot; slot < end; slot += ACTORS_PER_PAGE - slot % ACTORS_PER_PAGE)
-        note_change(actors, slot, positions ? CHANGED_POSITIONS : CHANGED_FORWARDS);
-    return !skipped || FAIL(err, ERROR_INVALID, "%u of the %s for slots %u to %u were not finite", skipped,
-                            positions ? "positions" : "forward vectors", first_slot, end - 1);
-}
-
 bool sim_set_size(sim *world, actor_ref actor, float radius, float half_height, error *err)
 {
     if (!actors_check(&world->actors, actor, err) || !check_size(radius, half_height, err))
         return false;
     world->actors.bodies[actor.slot].radius = radius;
     world->actors.bodies[actor.slot].half_height = half_height;
-    note_change(&world->actors, actor.slot, CHANGED_BODIES);
+    actors_note_change(&world->actors, actor.slot, CHANGED_BODIES);
     return true;
 }
 
@@ -286,7 +235,7 @@ static actor_extra *extra_to_change(actor_table *actors, actor_ref actor, error 
         actors->extras.items[actor.slot] = calloc(1, sizeof(actor_extra));
     if (!actors_extra(actors, actor.slot))
         FAIL_MEMORY(err);
-    note_change(actors, actor.slot, CHANGED_BODIES);
+    actors_note_change(actors, actor.slot, CHANGED_BODIES);
     return actors_extra(actors, actor.slot);
 }
 

@@ -59,6 +59,12 @@ static inline uint64_t actor_ref_bits(actor_ref actor)
     return (uint64_t)actor.slot << 32 | actor.generation;
 }
 
+static inline void actors_note_change(actor_table *actors, uint32_t slot, unsigned what)
+{
+    actors->page_changes[slot / ACTORS_PER_PAGE] |= (uint8_t)what;
+    actors->moved |= what != CHANGED_BODIES;
+}
+
 bool actors_fail_stale(actor_ref actor, error *err);
 
 static inline bool actors_check(const actor_table *actors, actor_ref actor, error *err)

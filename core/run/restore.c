@@ -68,7 +68,8 @@ static bool restore_actors(sim *world, uint64_t kind, reader *in, error *err)
             continue;
         }
         reader_copy(in, &value, sizeof value);
-        if (!sim_set_vectors(world, kind == PAGE_POSITIONS ? COLUMN_POSITION : COLUMN_FORWARD, slot, 1, &value, err))
+        actor_column column = kind == PAGE_POSITIONS ? COLUMN_POSITION : COLUMN_FORWARD;
+        if (!sim_set_vectors(world, &(sim_vectors){column, slot, 1, .values = &value}, err))
             return false;
     }
     return true;

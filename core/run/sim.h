@@ -111,10 +111,20 @@ bool sim_remove_actor(sim *world, actor_ref actor, bool clear_keys, error *err);
 typedef enum actor_column { COLUMN_POSITION, COLUMN_FORWARD } actor_column;
 
 bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value, error *err);
-/* `values` may lie in shared memory: each is read once. Empty slots are skipped. A value that is not finite is skipped
- * too and makes this fail, but the others are set. */
-bool sim_set_vectors(sim *world, actor_column column, uint32_t first_slot, uint32_t count, const vec3 *values,
-                     error *err);
+
+/* A run of slots' vectors. `values` may lie in shared memory: each is read once. */
+typedef struct sim_vectors {
+    actor_column column;
+    uint32_t first_slot, count;
+    const vec3 *values;
+    /* If set, and the slots exist, this is called once as job 0, perhaps while other workers copy. It may write keys,
+     * finish runs, and set single vectors of the other column. */
+    sim_job *meanwhile;
+    void *data;
+} sim_vectors;
+
+/* Empty slots are skipped. A value that is not finite is skipped too and makes this fail, but the others are set. */
+bool sim_set_vectors(sim *world, const sim_vectors *given, error *err);
 bool sim_set_size(sim *world, actor_ref actor, float radius, float half_height, error *err);
 bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t count, error *err);
 bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err);

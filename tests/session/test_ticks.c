@@ -258,6 +258,44 @@ static void positions_come_from_strided_arrays_and_bad_ones_are_reported(void)
     CHECK_TEXT(tick(world), "");
 }
 
+static copse_actor_info place_of(copse_world *world, copse_actor actor)
+{
+    copse_actor_info found = copse_default_actor_info();
+    MUST(world, copse_get_actor_info(world, actor, &found));
+    return found;
+}
+
+/* Workers share so many positions, and apply the next records meanwhile. */
+static void inputs_after_many_positions_keep_their_order(void)
+{
+    enum { COUNT = 40000 };
+    static copse_vec3 positions[COUNT];
+    game playing = game_start("workers: 3\n", (copse_world_def){0});
+    copse_world *world = playing.world;
+    copse_actor guard = spawn(world, 1, "guard", NULL), last = guard;
+    for (uint32_t i = 1; i < COUNT; i++) {
+        last = spawn(world, i + 1, NULL, NULL);
+        positions[i].x = (float)i;
+    }
+    tick(world);
+    positions[7].y = positions[30000].y = NAN;
+    MUST(world, copse_set_positions(world, 0, COUNT, &positions->x, sizeof *positions));
+    MUST(world, copse_set_actor(world, guard, name(world, "Enemy"), last));
+    MUST(world, copse_set_forward(world, last, (copse_vec3){0, 1, 0}));
+    MUST(world, copse_set_position(world, last, (copse_vec3){-1, 0, 0}));
+    MUST(world, copse_tick(world, TICK));
+    const char *cause;
+    CHECK_INT(copse_refused_inputs(world, &cause), 1);
+    CHECK_CONTAINS(cause, "2 of the positions");
+    CHECK_CONTAINS(events(world), "1 start Chase");
+    MUST(world, copse_refresh(world));
+    CHECK(place_of(world, last).position.x == -1 && place_of(world, last).forward.y == 1);
+    uint32_t moved = 0;
+    for (uint32_t slot = 1; slot < COUNT; slot++)
+        moved += place_of(world, (copse_actor){slot, 1}).position.x == (float)slot;
+    CHECK_INT(moved, COUNT - 4);
+}
+
 static void a_decorator_is_evaluated_without_side_effects(void)
 {
     int rounds = 0;
@@ -283,4 +321,4 @@ TEST_MAIN(TEST(an_action_starts_finishes_and_is_aborted), TEST(params_are_read_b
           TEST(inputs_over_the_limit_are_refused_and_the_rest_count), TEST(segments_grow_and_give_their_memory_back),
           TEST(a_steady_tick_allocates_nothing_in_the_game),
           TEST(positions_come_from_strided_arrays_and_bad_ones_are_reported),
-          TEST(a_decorator_is_evaluated_without_side_effects))
+          TEST(inputs_after_many_positions_keep_their_order), TEST(a_decorator_is_evaluated_without_side_effects))
