@@ -26,12 +26,13 @@ _copse_offer_value() {
     for choice in "${choices[@]}"; do
         case $choice in
         WORLD) _copse_offer_names world ;;
-        TREE) [[ $command == tree\ * ]] && _copse_offer_names tree ;;
+        TREE) [[ $command != check ]] && _copse_offer_names tree ;;
+        NAV) _copse_offer_names nav ;;
         [[:lower:]]*) _copse_offer <<<"$choice" ;;
         esac
     done
     # Files are wanted beside the names.
-    [[ $1 == *FILE* && ${#COMPREPLY[@]} -gt 0 ]] && _copse_offer < <(compgen -f -- "$current")
+    [[ ($1 == *FILE* || $1 == NAV && $command != "nav remove") && ${#COMPREPLY[@]} -gt 0 ]] && _copse_offer < <(compgen -f -- "$current")
     return 0
 }
 

@@ -1,9 +1,9 @@
 /* Bakes a plan's tiles on several threads, and gathers them in a fixed order. */
+#include "core/base/cores.h"
 #include "nav/plan.h"
 #include "nav/tile.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 enum { MOST_THREADS = 256 };
@@ -83,17 +83,11 @@ static void *keep_baking(void *shop)
     return NULL;
 }
 
-static uint32_t core_count(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
-}
-
 static void bake_all(bakery *shop)
 {
     const bake_settings *settings = shop->plan->settings;
     pthread_t threads[MOST_THREADS];
-    uint32_t wanted = settings->threads ? settings->threads : core_count(), started = 0;
+    uint32_t wanted = settings->threads ? settings->threads : usable_cores(), started = 0;
     while (started + 1 < wanted && started + 1 < shop->count && started < MOST_THREADS &&
            pthread_create(&threads[started], NULL, keep_baking, shop) == 0)
         started++;

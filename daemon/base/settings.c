@@ -1,16 +1,13 @@
 #include "daemon/base/settings.h"
 
+#include "core/base/cores.h"
 #include "core/base/limits.h"
 #include "schema/doc/document.h"
 #include "schema/wire/endpoint.h"
 
 #include <arpa/inet.h>
-#include <errno.h>
 #include <grp.h>
-#include <sched.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define FIELDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -204,17 +201,10 @@ static bool settle_listen(settings *chosen, error *err)
     return chosen->listen || FAIL_MEMORY(err);
 }
 
-static uint32_t usable_cores(void)
-{
-    cpu_set_t cores;
-    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : MOST_WORKERS;
-    return count < MOST_WORKERS ? (uint32_t)count : MOST_WORKERS;
-}
-
 bool settings_settle(settings *chosen, error *err)
 {
     if (!chosen->workers)
-        chosen->workers = usable_cores();
+        chosen->workers = usable_cores() < MOST_WORKERS ? usable_cores() : MOST_WORKERS;
     if (!chosen->state) {
         buffer folder = {0};
         endpoint_default_folder(&folder);
@@ -228,36 +218,4 @@ bool settings_settle(settings *chosen, error *err)
     struct sockaddr_un address;
     return endpoint_address(chosen->state, ENDPOINT_REQUESTS, &address, err) &&
            (!chosen->listen || settle_listen(chosen, err));
-}
-
-bool settings_guard_socket(const settings *chosen, const char *path, error *err)
-{
-    if (chosen->has_group && chown(path, (uid_t)-1, chosen->group) != 0)
-        return FAIL(err, ERROR_SYSTEM, "%s: cannot give it to group %u: %m; is the daemon's user a member?", path,
-                    chosen->group);
-    return chmod(path, chosen->has_group ? 0660 : 0600) == 0 || FAIL(err, ERROR_SYSTEM, "%s: %m", path);
-}
-
-static bool peer_has_group(int socket, gid_t wanted)
-{
-    socklen_t size = 0;
-    if (getsockopt(socket, SOL_SOCKET, SO_PEERGROUPS, NULL, &size) == 0 || errno != ERANGE)
-        return false;
-    gid_t *groups = malloc(size);
-    bool member = false;
-    if (groups && getsockopt(socket, SOL_SOCKET, SO_PEERGROUPS, groups, &size) == 0)
-        for (size_t i = 0; i < size / sizeof *groups; i++)
-            member |= groups[i] == wanted;
-    free(groups);
-    return member;
-}
-
-bool settings_admit_peer(const settings *chosen, int socket)
-{
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
-        return false;
-    return peer.uid == geteuid() || peer.uid == 0 ||
-           (chosen->has_group && (peer.gid == chosen->group || peer_has_group(socket, chosen->group)));
 }

@@ -50,9 +50,4 @@ bool settings_read(settings *chosen, const char *file, span text, report *found)
 bool settings_settle(settings *chosen, error *err);
 void settings_free(settings *chosen);
 
-/* Gives a socket in the state folder the owner and mode that admit the daemon's user and the group, and nobody else. */
-bool settings_guard_socket(const settings *chosen, const char *path, error *err);
-/* Whether the process at the other end of a Unix socket is the daemon's user, root or in the group. */
-bool settings_admit_peer(const settings *chosen, int socket);
-
 #endif

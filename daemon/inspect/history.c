@@ -5,6 +5,7 @@
 
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "schema/wire/endpoint.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -25,7 +26,7 @@ typedef struct history {
 /* A world's name may hold slashes, so the file is called after its hash. */
 static const char *path_of(const live_world *world, char path[PATH_MAX])
 {
-    snprintf(path, PATH_MAX, "%s/history-%016" PRIx64, world->set->chosen->state,
+    snprintf(path, PATH_MAX, "%s/" ENDPOINT_HISTORY_PREFIX "%016" PRIx64, world->set->chosen->state,
              hash_add_span(0, span_of(world->name)));
     return path;
 }

@@ -1,5 +1,6 @@
 #include "daemon/server/server.h"
 
+#include "daemon/base/access.h"
 #include "daemon/server/exchange.h"
 #include "daemon/server/gate.h"
 #include "schema/wire/endpoint.h"
@@ -89,7 +90,7 @@ static bool listen_locally(server *front, error *err)
     snprintf(address, sizeof address, "ipc://%s", path);
     front->bound =
         open_listener(front, &front->local, "inproc://local", err) && bind_listener(&front->local, address, err);
-    return front->bound && settings_guard_socket(front->settings, path, err);
+    return front->bound && access_guard_socket(front->settings, path, err);
 }
 
 static bool listen_on_tcp(server *front, error *err)

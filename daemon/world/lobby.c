@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/hash.h"
+#include "daemon/base/access.h"
 #include "schema/wire/endpoint.h"
 
 #include <errno.h>
@@ -82,7 +83,7 @@ static void admit(lobby *hall)
     }
     uint64_t ticket = random_token();
     pthread_mutex_lock(&hall->lock);
-    if (settings_admit_peer(hall->chosen, socket) && watch(hall, socket, EPOLLRDHUP, ticket) &&
+    if (access_admit_peer(hall->chosen, socket) && watch(hall, socket, EPOLLRDHUP, ticket) &&
         send(socket, &ticket, sizeof ticket, MSG_NOSIGNAL) == sizeof ticket) {
         guest *seat = &hall->guests[hall->next_seat++ % MOST_GUESTS];
         if (seat->ticket)
@@ -121,7 +122,7 @@ static bool listen_at_address(lobby *hall, error *err)
     hall->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     hall->bound =
         hall->listener >= 0 && bind(hall->listener, (const struct sockaddr *)&hall->address, sizeof hall->address) == 0;
-    if (hall->bound && !settings_guard_socket(hall->chosen, path, err))
+    if (hall->bound && !access_guard_socket(hall->chosen, path, err))
         return false;
     if (!hall->bound || listen(hall->listener, SOMAXCONN) != 0)
         return FAIL(err, ERROR_SYSTEM, "cannot listen at %s: %s", path, strerror(errno));

@@ -1,8 +1,9 @@
 /* The set of loaded worlds, and the way from a request to its world. */
 #include "daemon/world/world.h"
 
+#include "core/base/cores.h"
+
 #include <errno.h>
-#include <sched.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -243,8 +244,7 @@ world_set *worlds_start(const settings *chosen, store *disk, const world_inspect
         error_set(err, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    cpu_set_t cores;
-    set->cores = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : chosen->workers;
+    set->cores = usable_cores();
     set->chosen = chosen;
     set->disk = disk;
     set->inspector = inspector;

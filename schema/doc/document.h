@@ -72,8 +72,6 @@ bool doc_integer(const doc_value *value, int64_t least, int64_t most, int64_t *o
 /* May be quoted, as JSON writers do with numbers this large. */
 bool doc_unsigned(const doc_value *value, uint64_t *out, report *found);
 bool doc_number(const doc_value *value, double least, double most, double *out, report *found);
-/* Any number that a 32-bit float holds. */
-bool doc_float(const doc_value *value, float *out, report *found);
 /* From 0 to LIMIT_DURATION_MICROS. */
 bool doc_seconds(const doc_value *value, int64_t *micros, report *found);
 /* As text_check_name has it. Here and in doc_text, a plain `no` or `123` is text. */

@@ -242,7 +242,7 @@ bool doc_number(const doc_value *value, double least, double most, double *out, 
     return true;
 }
 
-bool doc_float(const doc_value *value, float *out, report *found)
+static bool read_float(const doc_value *value, float *out, report *found)
 {
     /* The shortest spelling of FLT_MAX is a little above it, and rounds to it. */
     const double most = 3.4028235e38;
@@ -334,7 +334,7 @@ bool doc_vec3(const doc_value *value, vec3 *out, report *found)
     float parts[3] = {0};
     bool good = true;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        good &= doc_float(&value->items[i], &parts[i], found);
+        good &= read_float(&value->items[i], &parts[i], found);
     if (good)
         *out = (vec3){parts[0], parts[1], parts[2]};
     return good;
@@ -362,7 +362,7 @@ static bool read_key_value(const doc_value *value, const key_def *key, key_value
     bool good, truth = false;
     switch (key->type) {
     case KEY_FLOAT:
-        return doc_float(value, &out->real, found);
+        return read_float(value, &out->real, found);
     case KEY_VECTOR:
     case KEY_ROTATOR:
         return doc_vec3(value, &out->vector, found);

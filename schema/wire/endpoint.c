@@ -1,6 +1,6 @@
 #include "schema/wire/endpoint.h"
 
-#include <fcntl.h>
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -34,21 +34,25 @@ bool endpoint_address(const char *folder, const char *socket_name, struct sockad
     return true;
 }
 
+/* By its start, which also covers SQLite's side files and drafts that a crash has left. */
+static bool is_daemons_file(const char *name)
+{
+    static const char *const starts[] = {ENDPOINT_REQUESTS, ENDPOINT_SESSIONS,       ENDPOINT_DATABASE,
+                                         ENDPOINT_LOCK,     ENDPOINT_HISTORY_PREFIX, NULL};
+    for (const char *const *start = starts; *start; start++)
+        if (strncmp(name, *start, strlen(*start)) == 0)
+            return true;
+    return false;
+}
+
 void endpoint_remove_folder(const char *folder)
 {
-    static const char *const files[] = {ENDPOINT_REQUESTS,
-                                        ENDPOINT_SESSIONS,
-                                        ENDPOINT_DATABASE,
-                                        ENDPOINT_DATABASE "-wal",
-                                        ENDPOINT_DATABASE "-shm",
-                                        ENDPOINT_DATABASE "-journal",
-                                        ENDPOINT_LOCK,
-                                        NULL};
-    int inside = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (inside < 0)
+    DIR *inside = opendir(folder);
+    if (!inside)
         return;
-    for (const char *const *file = files; *file; file++)
-        unlinkat(inside, *file, 0);
-    close(inside);
+    for (const struct dirent *entry; (entry = readdir(inside));)
+        if (is_daemons_file(entry->d_name))
+            unlinkat(dirfd(inside), entry->d_name, 0);
+    closedir(inside);
     rmdir(folder);
 }

@@ -10,6 +10,7 @@
 #define ENDPOINT_SESSIONS "sessions.sock"
 #define ENDPOINT_DATABASE "copse.db"
 #define ENDPOINT_LOCK "copsed.lock"
+#define ENDPOINT_HISTORY_PREFIX "history-"
 /* That of the system's service. */
 #define ENDPOINT_SYSTEM_FOLDER "/var/lib/copse"
 

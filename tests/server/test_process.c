@@ -172,6 +172,20 @@ static void a_private_daemon_outlives_its_thread_but_not_its_client(void)
     CHECK(kill((pid_t)member_integer(status, "pid"), 0) != 0);
 }
 
+static void a_private_daemon_leaves_no_history_behind(void)
+{
+    copse_client *client;
+    copse_world *world;
+    connect_privately(&client);
+    REQUIRE(copse_attach(client, &(copse_world_def){sizeof(copse_world_def), .name = "w"}, &world) == COPSE_OK);
+    must_request(client, "world.history", "{\"world\": \"w\", \"length\": 4}");
+    const char *folder = member_text(must_request(client, "status", NULL), "state");
+    CHECK_INT(copse_restart_daemon(client, false), COPSE_OK);
+    CHECK_CONTAINS(shell("ls %s", folder).out, "history-");
+    copse_disconnect(client);
+    CHECK(access(folder, F_OK) != 0);
+}
+
 static void a_private_daemon_cleans_up_after_a_killed_game(void)
 {
     const char *folder = scratch_folder();
@@ -205,4 +219,5 @@ TEST_MAIN(TEST(a_second_daemon_is_refused_and_harms_nothing), TEST(the_default_f
           TEST(the_shipped_file_shows_the_defaults), TEST(logs_have_levels_and_can_be_json),
           TEST(systemd_hears_that_it_is_ready), TEST(an_idle_daemon_never_wakes),
           TEST(a_private_daemon_outlives_its_thread_but_not_its_client),
-          TEST(a_private_daemon_cleans_up_after_a_killed_game), TEST(a_missing_program_is_named))
+          TEST(a_private_daemon_leaves_no_history_behind), TEST(a_private_daemon_cleans_up_after_a_killed_game),
+          TEST(a_missing_program_is_named))

@@ -76,6 +76,10 @@ static void names_come_from_a_daemon_that_answers(void)
     CHECK_TEXT(offers(formatted("%s world show keep ", copse)), "");
     CHECK_TEXT(offers(formatted("%s tree show ", copse)), "sentry ");
     CHECK_TEXT(offers(formatted("%s tree draw s", copse)), "sentry schema scripts ");
+    CHECK_TEXT(offers(formatted("%s agent restart keep 1 --tree ", copse)), "sentry ");
+    CHECK_TEXT(offers(formatted("%s nav remove ", copse)), "floor ");
+    CHECK_TEXT(offers(formatted("%s nav info f", copse)), "floor ");
+    CHECK_TEXT(offers(formatted("%s nav info na", copse)), ""); /* Bash then offers files. */
     CHECK_TEXT(offers(formatted("%s check s", copse)), "");
     CHECK_TEXT(offers("copse world show "), "");
 

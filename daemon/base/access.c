@@ -1,0 +1,38 @@
+#include "daemon/base/access.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool access_guard_socket(const settings *chosen, const char *path, error *err)
+{
+    if (chosen->has_group && chown(path, (uid_t)-1, chosen->group) != 0)
+        return FAIL(err, ERROR_SYSTEM, "%s: cannot give it to group %u: %m; is the daemon's user a member?", path,
+                    chosen->group);
+    return chmod(path, chosen->has_group ? 0660 : 0600) == 0 || FAIL(err, ERROR_SYSTEM, "%s: %m", path);
+}
+
+static bool peer_has_group(int socket, gid_t wanted)
+{
+    socklen_t size = 0;
+    if (getsockopt(socket, SOL_SOCKET, SO_PEERGROUPS, NULL, &size) == 0 || errno != ERANGE)
+        return false;
+    gid_t *groups = malloc(size);
+    bool member = false;
+    if (groups && getsockopt(socket, SOL_SOCKET, SO_PEERGROUPS, groups, &size) == 0)
+        for (size_t i = 0; i < size / sizeof *groups; i++)
+            member |= groups[i] == wanted;
+    free(groups);
+    return member;
+}
+
+bool access_admit_peer(const settings *chosen, int socket)
+{
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+        return false;
+    return peer.uid == geteuid() || peer.uid == 0 ||
+           (chosen->has_group && (peer.gid == chosen->group || peer_has_group(socket, chosen->group)));
+}

@@ -1,0 +1,12 @@
+/* Which of this machine's users may reach the daemon. */
+#ifndef DAEMON_BASE_ACCESS_H
+#define DAEMON_BASE_ACCESS_H
+
+#include "daemon/base/settings.h"
+
+/* Gives a socket in the state folder the owner and mode that admit the daemon's user and the group, and nobody else. */
+bool access_guard_socket(const settings *chosen, const char *path, error *err);
+/* Whether the process at the other end of a Unix socket is the daemon's user, root or in the group. */
+bool access_admit_peer(const settings *chosen, int socket);
+
+#endif
