@@ -16,7 +16,7 @@ static bool stop_at_once(void *context, const char *json)
     return false;
 }
 
-static void look_at_agents(void)
+void look_at_agents(void)
 {
     copse_world_def def = copse_default_world_def();
     def.name = "castle";
@@ -77,7 +77,6 @@ static void keep_revisions(void)
 
 void administer(void)
 {
-    look_at_agents();
     keep_worlds();
     keep_revisions();
     request("log", "{\"limit\": 1}");

@@ -11,11 +11,13 @@ extern copse_client *client;
 #define MUST(call) EXPECT(call, COPSE_OK)
 void expect_status(copse_status actual, copse_status expected, const char *call);
 
-/* Leaves the world behind, with a guard named bob. */
-void play(const char *world_name, copse_transport transport);
+/* Leaves a guard named bob, and returns a reader. That keeps the world loaded: otherwise its catalog and its run
+ * tokens would depend on whether the next attach came before it was unloaded. */
+copse_world *play(const char *world_name, copse_transport transport);
 /* Messages that outgrow a page and a segment. */
-void flood(copse_transport transport);
-/* Works on the world "castle". */
+void flood(const char *world_name, copse_transport transport);
+/* These work on the world "castle". The second removes the worlds that were played. */
+void look_at_agents(void);
 void administer(void);
 
 #endif

@@ -36,10 +36,12 @@ int main(int argc, char **argv)
     EXPECT(copse_push_tree_texts(client, &wrong, 1), COPSE_ERR_DOCUMENT);
     MUST(copse_push_nav_file(client, "field", argv[3]));
 
-    play("castle", COPSE_TRANSPORT_SHM);
-    play("outpost", COPSE_TRANSPORT_SOCKET);
-    flood(COPSE_TRANSPORT_SHM);
-    flood(COPSE_TRANSPORT_SOCKET);
+    copse_world *castle = play("castle", COPSE_TRANSPORT_SHM), *outpost = play("outpost", COPSE_TRANSPORT_SOCKET);
+    flood("library", COPSE_TRANSPORT_SHM);
+    flood("archive", COPSE_TRANSPORT_SOCKET);
+    look_at_agents();
+    MUST(copse_detach(castle));
+    MUST(copse_detach(outpost));
     administer();
     copse_disconnect(client);
     return 0;

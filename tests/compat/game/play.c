@@ -148,7 +148,7 @@ static copse_world *attach(copse_world_def def)
     return attached;
 }
 
-static void write_from_outside(const char *world_name)
+static copse_world *write_from_outside(const char *world_name)
 {
     copse_world *reader = attach((copse_world_def){.name = world_name, .role = COPSE_READER});
     copse_world *writer = attach((copse_world_def){.name = world_name, .role = COPSE_WRITER});
@@ -158,10 +158,10 @@ static void write_from_outside(const char *world_name)
     tick(1);
     MUST(copse_refresh(reader));
     MUST(copse_detach(writer));
-    MUST(copse_detach(reader));
+    return reader;
 }
 
-void play(const char *world_name, copse_transport transport)
+copse_world *play(const char *world_name, copse_transport transport)
 {
     copse_world_def def = {.name = world_name,
                            .transport = transport,
@@ -183,7 +183,7 @@ void play(const char *world_name, copse_transport transport)
     walk_and_fight();
     ask();
     come_and_go();
-    write_from_outside(world_name);
+    copse_world *reader = write_from_outside(world_name);
 
     copse_world *ousted = world;
     EXPECT(copse_attach(client, &(copse_world_def){.size = sizeof def, .name = world_name}, &world),
@@ -203,14 +203,15 @@ void play(const char *world_name, copse_transport transport)
     MUST(copse_set_bool(world, bob, name("Alarm"), false));
     tick(2);
     MUST(copse_detach(world));
+    return reader;
 }
 
-void flood(copse_transport transport)
+void flood(const char *world_name, copse_transport transport)
 {
     enum { SCRIBES = 270 }; /* Their four strings of 4,000 bytes fill more than a page. */
     static char text[4001];
     static const char *const keys[] = {"A", "B", "C", "D"};
-    world = attach((copse_world_def){.name = "library",
+    world = attach((copse_world_def){.name = world_name,
                                      .transport = transport,
                                      .start = COPSE_START_FRESH,
                                      .up = COPSE_UP_Y,
@@ -225,7 +226,7 @@ void flood(copse_transport transport)
         MUST(copse_set_user(world, copse_actor_in_slot(world, 0), 1));
     tick(1);
 
-    copse_world *writer = attach((copse_world_def){.name = "library", .role = COPSE_WRITER});
+    copse_world *writer = attach((copse_world_def){.name = world_name, .role = COPSE_WRITER});
     memset(text, 'z', sizeof text - 1);
     for (uint32_t i = 0; i < 4 * SCRIBES; i++)
         MUST(copse_set_text(writer, copse_actor_in_slot(writer, i / 4), copse_name_of(writer, keys[i % 4]), text));
