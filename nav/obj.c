@@ -72,7 +72,7 @@ static void fail_at(obj_reader *in, span word, const char *what)
 
 static void fail_memory(obj_reader *in)
 {
-    report_error(in->found, (source_place){.file = in->level->file}, "out of memory");
+    report_no_memory(in->found, (source_place){.file = in->level->file});
     in->errors = MOST_ERRORS;
 }
 

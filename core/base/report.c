@@ -18,6 +18,7 @@ static void add(report *found, bool is_error, source_place place, const char *fo
     if (!added.file || !added.text || !ARRAY_PUSH(found->findings, added)) {
         free(added.file);
         free(added.text);
+        found->lacked_memory = true;
     }
 }
 
@@ -27,6 +28,12 @@ void report_error(report *found, source_place place, const char *format, ...)
     va_start(arguments, format);
     add(found, true, place, format, arguments);
     va_end(arguments);
+}
+
+void report_no_memory(report *found, source_place place)
+{
+    found->lacked_memory = true;
+    report_error(found, place, "out of memory");
 }
 
 void report_warning(report *found, source_place place, const char *format, ...)

@@ -19,9 +19,12 @@ typedef struct finding {
 typedef struct report {
     ARRAY(finding) findings;
     uint32_t errors, warnings; /* These also count findings that were too many to keep. */
+    bool lacked_memory;        /* So the documents may be sound, or have errors that are not listed. */
 } report;
 
 void report_error(report *found, source_place place, const char *format, ...) PRINTF_LIKE(3, 4);
+/* An error that is not the document's. */
+void report_no_memory(report *found, source_place place);
 void report_warning(report *found, source_place place, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Appends "file:line:column: [warning: ]text" lines in the order of the files, safe for a terminal. */
 void report_print(report *found, buffer *out);

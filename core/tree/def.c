@@ -21,6 +21,17 @@ key_index tree_find_key(const tree_def *tree, span name)
 
 const tree_def *tree_set_find(tree_set set, const char *name)
 {
+    /* A revision's trees are in order of name. In any other set, halving may miss. */
+    for (uint32_t low = 0, high = set.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        int order = strcmp(set.trees[middle]->name, name);
+        if (order == 0)
+            return set.trees[middle];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     for (uint32_t i = 0; i < set.count; i++)
         if (strcmp(set.trees[i]->name, name) == 0)
             return set.trees[i];

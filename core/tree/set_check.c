@@ -257,7 +257,7 @@ bool tree_set_check(tree_set set, report *found)
     check.facts = calloc(set.count, sizeof *check.facts);
     check.stack = calloc(set.count, sizeof *check.stack);
     if (!check_all(&check))
-        report_error(found, set.trees[0]->place, "out of memory");
+        report_no_memory(found, set.trees[0]->place);
     names_free(&check.names);
     free(check.tree_by_name.items);
     free(check.calls.items);

@@ -62,6 +62,10 @@ static json_t *json_of_spelling(const sim *world, actor_ref actor, name_id key, 
 {
     buffer text = {0};
     json_t *spelt = sim_describe_value(world, actor, key, value, &text) ? json_string(buffer_text(&text)) : json_null();
+    if (text.failed) {
+        json_decref(spelt);
+        spelt = NULL;
+    }
     buffer_free(&text);
     return spelt;
 }

@@ -91,9 +91,10 @@ static bool push_trees(change *job)
     reader bytes = reader_of(job->asked->bytes);
     size_t index;
     json_array_foreach (files, index, each) {
-        const char *file;
-        json_int_t size;
-        if (json_unpack(each, "{ss sI}", "file", &file, "size", &size) != 0 || (uint64_t)size > bytes.rest.size)
+        const char *file = json_string_value(json_object_get(each, "file"));
+        const json_t *given = json_object_get(each, "size");
+        json_int_t size = json_is_integer(given) ? json_integer_value(given) : -1;
+        if (!file || (uint64_t)size > bytes.rest.size)
             return FAIL(&job->err, ERROR_INVALID, "each of \"files\" needs a \"file\" and a \"size\" within the bytes");
         if (!add_asset(job, ASSET_TREE, NULL, file, reader_take(&bytes, (size_t)size)))
             return false;
@@ -133,8 +134,10 @@ static bool remove_trees(change *job)
         return false;
     report callers = {0};
     tree_set_check(revision_trees(job->draft), &callers);
-    bool unused = !callers.findings.count;
-    if (!unused) {
+    bool unused = !callers.errors;
+    if (callers.lacked_memory) {
+        error_set(&job->err, ERROR_MEMORY, "out of memory");
+    } else if (!unused) {
         const finding *first = callers.findings.items;
         const char *caller = "";
         ARRAY_EACH (item, job->draft->items)
@@ -233,6 +236,8 @@ static void refuse(change *job)
 {
     buffer text = {0};
     report_print(&job->found, &text);
+    if (!job->err.code && (job->found.lacked_memory || text.failed))
+        error_set(&job->err, ERROR_MEMORY, "out of memory");
     if (job->err.code) {
         request_fail(job->asked, &job->err);
     } else {

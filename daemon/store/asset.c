@@ -4,6 +4,8 @@
 #include "daemon/store/writer.h"
 #include "schema/doc/tree_reader.h"
 
+#include <search.h>
+
 const char *const asset_kind_names[] = {"tree", "nav", NULL};
 
 span asset_hash(const asset *held)
@@ -23,17 +25,28 @@ static XXH128_canonical_t hash_of(span source)
     return hash;
 }
 
+/* A tree's name follows from its source. */
+static int by_identity(const void *left, const void *right)
+{
+    const asset *a = left, *b = right;
+    int order = memcmp(&a->hash, &b->hash, sizeof a->hash);
+    if (!order)
+        order = a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->file, b->file);
+    return order || a->kind == ASSET_TREE ? order : strcmp(a->name, b->name);
+}
+
 static asset *find_in_memory(store *disk, asset_kind kind, const char *name, const char *file, span hash)
 {
+    asset wanted = {.kind = kind, .name = (char *)name, .file = (char *)file};
+    if (hash.size != sizeof wanted.hash)
+        return NULL;
+    memcpy(&wanted.hash, hash.bytes, hash.size);
     pthread_mutex_lock(&disk->lock);
-    asset *each = disk->assets;
-    while (each && !(each->kind == kind && text_equal(asset_hash(each), hash) && strcmp(each->file, file) == 0 &&
-                     (kind == ASSET_TREE || strcmp(each->name, name) == 0)))
-        each = each->next;
-    if (each)
-        each->references++;
+    asset **node = tfind(&wanted, &disk->assets, by_identity), *found = node ? *node : NULL;
+    if (found)
+        found->references++;
     pthread_mutex_unlock(&disk->lock);
-    return each;
+    return found;
 }
 
 static void destroy(asset *held)
@@ -49,27 +62,29 @@ static bool fill(asset *made, const char *name, const char *file, span source, r
 {
     source_place place = {.file = file};
     error err;
-    if (made->kind == ASSET_TREE)
+    if (made->kind == ASSET_TREE) {
         made->tree = tree_parse(source, file, found);
-    else if (!(made->mesh = nav_mesh_load(source, &err)))
+    } else if (!(made->mesh = nav_mesh_load(source, &err))) {
         report_error(found, place, "%s", err.text);
+        found->lacked_memory |= err.code == ERROR_MEMORY;
+    }
     if (!made->tree && !made->mesh)
         return false;
     made->name = strdup(made->tree ? made->tree->name : name);
     made->file = strdup(file);
     if (!made->name || !made->file)
-        report_error(found, place, "out of memory");
+        report_no_memory(found, place);
     return made->name && made->file;
 }
 
 asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found)
 {
-    asset wanted = {.kind = kind, .hash = hash_of(source), .size = source.size, .disk = disk, .references = 1};
+    asset wanted = {.kind = kind, .hash = hash_of(source), .size = source.size, .disk = disk};
     asset *made = find_in_memory(disk, kind, name, file, asset_hash(&wanted));
     if (made)
         return made;
     if (!(made = malloc(sizeof *made))) {
-        report_error(found, (source_place){.file = file}, "out of memory");
+        report_no_memory(found, (source_place){.file = file});
         return NULL;
     }
     *made = wanted;
@@ -77,11 +92,17 @@ asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *f
         destroy(made);
         return NULL;
     }
+    /* Another thread may have made the same meanwhile. */
     pthread_mutex_lock(&disk->lock);
-    made->next = disk->assets;
-    disk->assets = made;
+    asset **node = tsearch(made, &disk->assets, by_identity), *shared = node ? *node : NULL;
+    if (shared)
+        shared->references++;
     pthread_mutex_unlock(&disk->lock);
-    return made;
+    if (shared != made)
+        destroy(made);
+    if (!shared)
+        report_no_memory(found, (source_place){.file = file});
+    return shared;
 }
 
 /* The bytes last until the connection next reads a source. */
@@ -104,9 +125,11 @@ asset *asset_load(store *disk, sql *db, sqlite3_stmt *row)
         return loaded;
     report found = {0};
     loaded = asset_parse(disk, kind, name, file, source, &found);
-    if (!loaded)
+    if (!loaded && found.lacked_memory)
+        (void)SQL_FAIL(db, ERROR_MEMORY, "out of memory");
+    else if (!loaded)
         (void)SQL_FAIL(db, ERROR_DAMAGED, "the stored %s \"%s\" does not load: %s", asset_kind_names[kind], name,
-                       found.findings.count ? found.findings.items[0].text : "out of memory");
+                       found.findings.items[0].text);
     report_free(&found);
     return loaded;
 }
@@ -134,12 +157,8 @@ void asset_release(asset *held)
     store *disk = held->disk;
     pthread_mutex_lock(&disk->lock);
     bool last = --held->references == 0;
-    if (last) {
-        asset **link = &disk->assets;
-        while (*link != held)
-            link = &(*link)->next;
-        *link = held->next;
-    }
+    if (last)
+        tdelete(held, &disk->assets, by_identity);
     pthread_mutex_unlock(&disk->lock);
     if (last)
         destroy(held);

@@ -21,8 +21,7 @@ typedef struct asset {
     nav_mesh *mesh;
 
     store *disk;
-    uint32_t references; /* This and `next` are under the store's lock. */
-    struct asset *next;
+    uint32_t references; /* Under the store's lock. */
 } asset;
 
 /* These give a reference, to one that is in memory already where they can. A tree takes its name from its source. */

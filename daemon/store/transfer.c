@@ -134,9 +134,12 @@ static bool import_assets(store *disk, reader *in, revision *draft, error *err)
         whole = !in->failed && kind <= ASSET_NAV && text_check_name(span_of(name), "", NULL);
         asset *parsed = whole ? asset_parse(disk, kind, name, file, source, &found) : NULL;
         whole = parsed && draft_put(draft, parsed, source);
+        found.lacked_memory |= parsed && !whole;
     }
     whole = whole && tree_set_check(revision_trees(draft), &found);
-    if (!whole && found.findings.count)
+    if (!whole && found.lacked_memory)
+        error_set(err, ERROR_MEMORY, "out of memory");
+    else if (!whole && found.findings.count)
         error_set(err, ERROR_DAMAGED, "the exported world's %s does not load: %s", found.findings.items[0].file,
                   found.findings.items[0].text);
     else if (!whole)

@@ -38,8 +38,8 @@ struct store {
     write_job probe;
     bool probing;
     struct revision *latest;
-    struct asset *assets;             /* All that are in memory. */
-    struct revision *held_revisions;  /* Likewise, of those that have a number. */
+    void *assets;                     /* All that are in memory, for tsearch. */
+    struct revision *held_revisions;  /* All in memory that have a number. */
     ARRAY(uint64_t) doomed_revisions; /* By the open transaction. Only the thread changes it. */
 
     pthread_mutex_t epoch_lock;

@@ -109,6 +109,7 @@ typedef struct import_trial {
     sim *world;
     revision *trees;
     world_record record;
+    json_t *reply;
 } import_trial;
 
 static bool try_import(void *context, const world_record *record, revision *trees, world_loader *loader, error *err)
@@ -121,6 +122,11 @@ static bool try_import(void *context, const world_record *record, revision *tree
     if (extra.changes.size)
         return FAIL(err, ERROR_CONFLICT,
                     "the world was exported halfway through an administrative change: export it again");
+    /* After the commit nothing may fail. */
+    trial->reply = json_pack("{sI sI sI}", "tick", (json_int_t)record->tick, "actors", (json_int_t)record->actors,
+                             "agents", (json_int_t)record->agents);
+    if (!trial->reply)
+        return FAIL_MEMORY(err);
     trial->record = *record;
     trial->trees = revision_retain(trees);
     trial->world = world_make_sim(trial->set, record, trees, err);
@@ -148,14 +154,15 @@ static bool import_world(live_world *world, session *own, request *asked, error 
     if (trial.world)
         sim_destroy(trial.world);
     revision_release(trial.trees);
-    if (!imported)
+    if (!imported) {
+        json_decref(trial.reply);
         return false;
+    }
     world->set->inspector->choose_history(world, 0);
     world_unload(world);
     store_log(world->set->disk, asked->client, world->name, asked->operation, "%u agents at tick %llu",
               trial.record.agents, (unsigned long long)trial.record.tick);
-    request_reply(asked, json_pack("{sI sI sI}", "tick", (json_int_t)trial.record.tick, "actors",
-                                   (json_int_t)trial.record.actors, "agents", (json_int_t)trial.record.agents));
+    request_reply(asked, trial.reply);
     return true;
 }
 

@@ -12,6 +12,12 @@ static bool stop(doc_builder *build, source_place place, const char *why)
     return false;
 }
 
+static bool stop_for_memory(doc_builder *build, source_place place)
+{
+    report_no_memory(build->found, place);
+    return false;
+}
+
 static bool weigh(doc_builder *build, source_place place, doc_weight more)
 {
     build->total.values += more.values;
@@ -64,14 +70,14 @@ static bool add(doc_builder *build, doc_value value, uint32_t height)
     }
     if (height > level->height)
         level->height = height;
-    return ARRAY_PUSH(build->pending, value) || stop(build, value.place, "out of memory");
+    return ARRAY_PUSH(build->pending, value) || stop_for_memory(build, value.place);
 }
 
 static bool begin_anchor(doc_builder *build, source_place place, const char *name, name_id *id)
 {
     *id = name ? names_intern(&build->anchor_names, span_of(name)) : 0;
     if (name && (!*id || (*id > build->anchors.count && !ARRAY_PUSH(build->anchors, (doc_anchor){0}))))
-        return stop(build, place, "out of memory");
+        return stop_for_memory(build, place);
     if (*id)
         build->anchors.items[*id - 1].complete = false;
     return true;
@@ -94,7 +100,7 @@ bool builder_scalar(doc_builder *build, source_place place, span text, bool quot
     if (is_null && !quoted && !is_key)
         value.kind = DOC_NULL;
     else if (!(value.text = arena_text(&build->doc->storage, text.bytes, text.size)))
-        return stop(build, place, "out of memory");
+        return stop_for_memory(build, place);
     doc_weight weight = {.values = !is_key, .bytes = (uint32_t)text.size};
     name_id id;
     return weigh(build, place, weight) && begin_anchor(build, place, anchor, &id) && finish(build, value, weight, id);
@@ -106,7 +112,7 @@ bool builder_open(doc_builder *build, source_place place, doc_kind kind, const c
     level.before = build->total;
     return weigh(build, place, (doc_weight){.values = 1, .height = 1}) &&
            begin_anchor(build, place, anchor, &level.anchor) &&
-           (ARRAY_PUSH(build->levels, level) || stop(build, place, "out of memory"));
+           (ARRAY_PUSH(build->levels, level) || stop_for_memory(build, place));
 }
 
 /* Notes that the map being closed has this key. */
@@ -114,7 +120,7 @@ static bool claim_key(doc_builder *build, const doc_value *member, bool *is_new)
 {
     name_id id = names_intern(&build->key_names, span_of(member->key));
     if (!id || (id > build->key_seen_in.count && !ARRAY_PUSH(build->key_seen_in, 0)))
-        return stop(build, member->key_place, "out of memory");
+        return stop_for_memory(build, member->key_place);
     *is_new = build->key_seen_in.items[id - 1] != build->maps;
     build->key_seen_in.items[id - 1] = build->maps;
     return true;
@@ -132,7 +138,7 @@ static bool merge(doc_builder *build, const doc_value *source)
         if (!claim_key(build, member, &is_new))
             return false;
         if (is_new && !ARRAY_PUSH(build->pending, *member))
-            return stop(build, source->place, "out of memory");
+            return stop_for_memory(build, source->place);
     }
     return true;
 }
@@ -144,7 +150,7 @@ static bool expand_merges(doc_builder *build, uint32_t first)
         const doc_value member = build->pending.items[i];
         if (member.key != merge_key) {
             if (!ARRAY_PUSH(build->pending, member))
-                return stop(build, member.place, "out of memory");
+                return stop_for_memory(build, member.place);
             continue;
         }
         bool is_list = member.kind == DOC_LIST;
@@ -186,7 +192,7 @@ bool builder_close(doc_builder *build)
     if (level.value.count) {
         doc_value *items = arena_alloc(&build->doc->storage, level.value.count, sizeof *items);
         if (!items)
-            return stop(build, level.value.place, "out of memory");
+            return stop_for_memory(build, level.value.place);
         level.value.items = memcpy(items, build->pending.items + first, level.value.count * sizeof *items);
     }
     build->pending.count = level.first;

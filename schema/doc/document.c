@@ -87,7 +87,7 @@ bool document_parse(document *doc, span bytes, const char *file, report *found)
     doc_builder build = {.doc = doc, .file = arena_text(&doc->storage, file, strlen(file)), .found = found};
     doc->root = (doc_value){.kind = DOC_NULL, .text = "", .place = {build.file, 1, 1}};
     if (!build.file || converted.failed)
-        report_error(found, whole, "out of memory");
+        report_no_memory(found, whole);
     else
         parse_text(&build, text);
     builder_free(&build);

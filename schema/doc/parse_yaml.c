@@ -21,7 +21,7 @@ static void report_problem(doc_builder *build, const yaml_parser_t *parser, span
     if (parser->problem && slips_explain(text, place, tabs_forbidden, build->found))
         return;
     if (!parser->problem)
-        report_error(build->found, place, "out of memory");
+        report_no_memory(build->found, place);
     else if (build->json_problem)
         report_error(build->found, build->json_place, "%s", build->json_problem);
     else if (parser->context)
@@ -87,7 +87,7 @@ void parse_yaml(doc_builder *build, span text)
 {
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser)) {
-        report_error(build->found, (source_place){.file = build->file}, "out of memory");
+        report_no_memory(build->found, (source_place){.file = build->file});
         return;
     }
     yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);

@@ -21,7 +21,7 @@ typedef void entry_visitor(gathering *gather, const char *path);
 
 static void out_of_memory(gathering *gather, const char *path)
 {
-    report_error(gather->found, (source_place){.file = path}, "out of memory");
+    report_no_memory(gather->found, (source_place){.file = path});
 }
 
 static name_id remember(gathering *gather, name_table *table, span text, const char *path)
@@ -219,7 +219,7 @@ void tree_files_check(const tree_files *files, report *found)
         }
         tree_set_check((tree_set){trees, count}, found);
     } else {
-        report_error(found, (source_place){0}, "out of memory");
+        report_no_memory(found, (source_place){0});
     }
     arena_free(&scratch);
 }

@@ -216,7 +216,7 @@ tree_def *tree_read(const doc_value *value, report *found)
     uint32_t errors = found->errors;
     tree_reading in = {.tree = calloc(1, sizeof(tree_def)), .found = found};
     if (!in.tree) {
-        report_error(found, value->place, "out of memory");
+        report_no_memory(found, value->place);
         return NULL;
     }
     in.tree->place = value->place;

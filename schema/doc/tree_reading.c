@@ -3,7 +3,7 @@
 void reading_out_of_memory(tree_reading *in)
 {
     if (!in->stopped)
-        report_error(in->found, in->tree->place, "out of memory");
+        report_no_memory(in->found, in->tree->place);
     in->stopped = true;
 }
 

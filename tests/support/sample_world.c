@@ -7,10 +7,11 @@
 #include "schema/wire/tick.h"
 #include "tests/support/busy_trees.h"
 
+#include <dirent.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 static const char WALKER[] =
     "tree: walk\n"
@@ -214,15 +215,23 @@ static void stop_if_running(inner_daemon *daemon)
         abort();
 }
 
+static void empty_folder(const char *path)
+{
+    DIR *folder = file_make_folder(path, 0700, NULL) ? opendir(path) : NULL;
+    if (!folder)
+        abort();
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+}
+
 void sample_restart(inner_daemon *daemon, const char *folder)
 {
     static buffer database;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" ENDPOINT_DATABASE, folder);
     stop_if_running(daemon);
-    endpoint_remove_folder(folder);
-    if (mkdir(folder, 0700) != 0)
-        abort();
+    empty_folder(folder);
     if (!database.size) {
         inner_start(daemon, folder);
         push_assets(daemon);
