@@ -17,7 +17,7 @@
 
 enum { BEAT_MICROS = 500000 };
 
-/* The histories are bounded, and short enough here to fill up while the run warms up. */
+/* The revisions and the log are bounded, and short enough here to fill up while the run warms up. */
 static const char SETTINGS[] = "{workers: 2, checkpoint_seconds: 2, keep_revisions: 20, log: {entries: 200}}";
 static const char STROLL[] =
     "{tree: stroll, blackboard: {Enemy: actor, Home: vector, Health: int, Note: string}, root: "
@@ -116,6 +116,13 @@ static void look_around(void)
     revisions++;
 }
 
+/* It remembers removed agents until its 64 MiB are spent, which here would take hours. */
+static void restart_history(void)
+{
+    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"length\": 0}");
+    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"length\": 4}");
+}
+
 static void do_chores(uint32_t beat)
 {
     replace_a_visitor();
@@ -127,6 +134,8 @@ static void do_chores(uint32_t beat)
         look_around();
     if (beat % 60 == 3)
         copy_town();
+    if (beat % 60 == 33)
+        restart_history();
 }
 
 static void open_town(void)
@@ -139,7 +148,7 @@ static void open_town(void)
     arrive(&resident);
     await_reply(admin, "world.list", NULL, "\"name\":\"" TOWN "\"");
     await_reply(admin, "agent.list", "{\"world\": \"" TOWN "\", \"limit\": 1}", VETERAN);
-    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"length\": 4}");
+    restart_history();
     for (size_t i = 0; i < COUNT_OF(visitors); i++)
         arrive(&visitors[i]);
 }
