@@ -1,5 +1,6 @@
 #include "core/run/actors.h"
 
+#include "core/base/dense.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/run/world.h"
@@ -60,6 +61,22 @@ static void *resized(void *column, size_t count, size_t size, bool *failed)
     return moved ? moved : column;
 }
 
+/* Both lie in one block, which is what cones read at random. */
+static bool resize_flat_parts(actor_table *actors, uint32_t capacity)
+{
+    flat_vector *block = dense_alloc(2 * sizeof *block * capacity);
+    if (!block)
+        return false;
+    if (actors->slots) {
+        memcpy(block, actors->positions.flat, actors->slots * sizeof *block);
+        memcpy(block + capacity, actors->forwards.flat, actors->slots * sizeof *block);
+    }
+    free(actors->positions.flat);
+    actors->positions.flat = block;
+    actors->forwards.flat = block + capacity;
+    return true;
+}
+
 static bool make_room(actor_table *actors)
 {
     if (actors->slots < actors->capacity)
@@ -67,8 +84,9 @@ static bool make_room(actor_table *actors)
     uint32_t capacity = actors->capacity ? actors->capacity * 2 : 64;
     bool failed = false;
     actors->rows = resized(actors->rows, capacity, sizeof *actors->rows, &failed);
-    actors->positions = resized(actors->positions, capacity + 1, sizeof(vec3), &failed);
-    actors->forwards = resized(actors->forwards, capacity + 1, sizeof(vec3), &failed);
+    actors->positions.heights = resized(actors->positions.heights, capacity, sizeof(float), &failed);
+    actors->forwards.heights = resized(actors->forwards.heights, capacity, sizeof(float), &failed);
+    failed |= !resize_flat_parts(actors, capacity);
     actors->bodies = resized(actors->bodies, capacity, sizeof *actors->bodies, &failed);
     actors->empty = resized(actors->empty, capacity / 64, sizeof *actors->empty, &failed);
     actors->page_changes = resized(actors->page_changes, capacity / ACTORS_PER_PAGE + 1, 1, &failed);
@@ -131,7 +149,6 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
             actors->empty[slot / 64] = 0;
         if (slot % ACTORS_PER_PAGE == 0)
             actors->page_changes[slot / ACTORS_PER_PAGE] = 0;
-        actors->positions[slot + 1] = actors->forwards[slot + 1] = (vec3){0};
         actors->slots++;
     } else if (actors_extra(actors, slot)) {
         uint64_t old_name = hash_add_span(0, span_of(actors_name(actors, slot)));
@@ -145,8 +162,8 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     actors->bodies[slot] = (actor_body){0};
     if (slot < actors->extras.count)
         actors->extras.items[slot] = extra;
-    actors->positions[slot] = nowhere;
-    actors->forwards[slot] = (vec3){0};
+    column_set(&actors->positions, slot, nowhere);
+    column_set(&actors->forwards, slot, (vec3){0});
     bits_add(actors->empty, slot);
     actors_note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS | CHANGED_FORWARDS);
     return true;
@@ -183,8 +200,8 @@ bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
         return false;
     actors->bodies[actor.slot] = (actor_body){def->id, def->radius, def->half_height};
     actors->rows[actor.slot].generation = actor.generation;
-    actors->positions[actor.slot] = def->position;
-    actors->forwards[actor.slot] = def->forward;
+    column_set(&actors->positions, actor.slot, def->position);
+    column_set(&actors->forwards, actor.slot, def->forward);
     bits_remove(actors->empty, actor.slot);
     id_index_put(&actors->by_id, ID_COLUMN(actors->bodies), actor.slot);
     actors->count++;
@@ -195,7 +212,7 @@ void actors_remove(actor_table *actors, uint32_t slot)
 {
     id_index_remove(&actors->by_id, ID_COLUMN(actors->bodies), slot);
     actors->rows[slot].generation |= GENERATION_EMPTY;
-    actors->positions[slot] = nowhere;
+    column_set(&actors->positions, slot, nowhere);
     bits_add(actors->empty, slot);
     actors->count--;
     actors_note_change(actors, slot, CHANGED_BODIES | CHANGED_POSITIONS);
@@ -207,8 +224,9 @@ void actors_free(actor_table *actors)
         free_extra(actors_extra(actors, slot));
     ARRAY_FREE(actors->extras);
     free(actors->rows);
-    free(actors->positions);
-    free(actors->forwards);
+    free(actors->positions.flat);
+    free(actors->positions.heights);
+    free(actors->forwards.heights);
     free(actors->bodies);
     free(actors->empty);
     free(actors->page_changes);
@@ -306,8 +324,8 @@ bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *e
     const actor_extra *extra = actors_extra(actors, actor.slot);
     *found = (sim_actor){body->id,
                          span_of(actors_name(actors, actor.slot)),
-                         actors->positions[actor.slot],
-                         actors->forwards[actor.slot],
+                         column_get(&actors->positions, actor.slot),
+                         column_get(&actors->forwards, actor.slot),
                          body->radius,
                          body->half_height,
                          extra ? extra->class_name : 0};

@@ -3,6 +3,7 @@
 #define CORE_RUN_ACTORS_H
 
 #include "core/base/id_index.h"
+#include "core/run/kernels/kernels.h"
 #include "core/run/sim.h"
 
 #define NO_AGENT UINT32_MAX
@@ -31,7 +32,7 @@ typedef struct actor_body {
 
 typedef struct actor_table {
     actor_row *rows;
-    vec3 *positions, *forwards; /* An empty slot's position is NaN, which is in no cone. */
+    vector_column positions, forwards; /* An empty slot's position is NaN, which is in no cone. */
     actor_body *bodies;
     ARRAY(actor_extra *) extras; /* It reaches only as far as it is needed. */
     uint64_t *empty;             /* A bit for each slot. */
@@ -46,6 +47,11 @@ static inline bool actor_is_live(const actor_table *actors, actor_ref actor)
 {
     return actor.slot < actors->slots && actors->rows[actor.slot].generation == actor.generation &&
            actor.generation < GENERATION_EMPTY;
+}
+
+static inline const vector_column *actors_column(const actor_table *actors, actor_column column)
+{
+    return column == COLUMN_POSITION ? &actors->positions : &actors->forwards;
 }
 
 /* May be NULL. */

@@ -42,7 +42,7 @@ static inline bool board_location(const agent *self, key_index key, vec3 *locati
     *slot = board_slot(self, key);
     if (*slot == NO_SLOT)
         return false;
-    *location = self->world->actors.positions[*slot];
+    *location = column_get(&self->world->actors.positions, *slot);
     return true;
 }
 

@@ -42,7 +42,7 @@ typedef struct cone_watches {
 
 static inline flat_vector cone_point(cone_place place, const pose_columns *poses)
 {
-    return place.slot == NO_SLOT ? place.point : flatten(poses->positions[place.slot], poses->up);
+    return place.slot == NO_SLOT ? place.point : poses->positions[place.slot];
 }
 
 static inline void cone_directions(const cone_query *query, const pose_columns *poses, flat_vector *axis,
@@ -50,7 +50,7 @@ static inline void cone_directions(const cone_query *query, const pose_columns *
 {
     flat_vector origin = cone_point(query->origin, poses);
     *sight = flat_line(origin, cone_point(query->observed, poses));
-    *axis = query->axis == CONE_FORWARD        ? flatten(poses->forwards[query->origin.slot], poses->up)
+    *axis = query->axis == CONE_FORWARD        ? poses->forwards[query->origin.slot]
             : query->axis == CONE_TOWARD_PLACE ? flat_line(origin, cone_point(query->toward, poses))
                                                : query->toward.point;
 }

@@ -93,26 +93,29 @@ static inline void prefetch_record(const planned_visit *visit)
         prefetch(start + at);
 }
 
-static inline void prefetch_actor(const actor_table *actors, uint32_t slot)
+static inline void prefetch_actor(const actor_table *actors, uint32_t slot, bool with_height)
 {
     slot = slot < actors->slots ? slot : 0;
     prefetch(&actors->rows[slot]);
-    prefetch(&actors->positions[slot]);
+    prefetch(&actors->positions.flat[slot]);
+    if (with_height)
+        prefetch(&actors->positions.heights[slot]);
 }
 
 /* The actors that its keys hold, or are about to. */
 static inline void prefetch_targets(const sim *world, const workspace *space, const planned_visit *visit)
 {
     const program *tree = visit->tree;
-    if (tree->asks) { /* It may be long since the scan read them. */
-        prefetch(&world->actors.positions[visit->state->actor.slot]);
-        prefetch(&world->actors.forwards[visit->state->actor.slot]);
-        prefetch(&world->actors.rows[visit->state->actor.slot]);
+    const actor_table *actors = &world->actors;
+    bool heights = tree->reads_heights;
+    if (tree->asks | heights) { /* The scan has not read the height, and in a round it is long past. */
+        prefetch_actor(actors, visit->state->actor.slot, heights);
+        prefetch(&actors->forwards.flat[visit->state->actor.slot]);
     }
     for (uint32_t i = 0; i < tree->target_count; i++)
-        prefetch_actor(&world->actors, *(const uint32_t *)record_at(visit->state, tree->target_offsets[i]));
-    prefetch_actor(&world->actors,
-                   space->inputs.items[visit->first_input == NO_INPUT ? 0 : visit->first_input].value.words[0]);
+        prefetch_actor(actors, *(const uint32_t *)record_at(visit->state, tree->target_offsets[i]), heights);
+    const agent_input *first = &space->inputs.items[visit->first_input == NO_INPUT ? 0 : visit->first_input];
+    prefetch_actor(actors, first->value.words[0], heights);
 }
 
 /* What a chunk's scan will read, to be fetched a few blocks at a time. */
@@ -132,9 +135,9 @@ static void list_columns(const sim *world, const chunk *home, uint32_t visits, f
     /* Agents mostly lie in the order of their slots, and a cone's origin is mostly its agent. */
     if (slots < (size_t)cones->count * SLOTS_PER_CONE_WORTH_FETCHING) {
         ahead->ranges[ahead->count++] =
-            (span){(const char *)(world->actors.positions + home->first_slot), slots * sizeof(vec3)};
+            (span){(const char *)(world->actors.positions.flat + home->first_slot), slots * sizeof(flat_vector)};
         ahead->ranges[ahead->count++] =
-            (span){(const char *)(world->actors.forwards + home->first_slot), slots * sizeof(vec3)};
+            (span){(const char *)(world->actors.forwards.flat + home->first_slot), slots * sizeof(flat_vector)};
     }
     for (uint32_t i = 0; i < ahead->count; i++)
         bytes += ahead->ranges[i].size;

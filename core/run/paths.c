@@ -115,7 +115,7 @@ static bool add_search(const serving *turn, uint32_t index, seat at, move *way)
     const program *tree = seat_program(world, at);
     const char *filter = tree->nodes[record_lanes(seat_record(at), tree)[search->ticket.lane].task].params->filter;
     uint32_t slot = search->ticket.actor.slot;
-    search->request = path_request_for(world, slot, world->actors.positions[slot], way->goal, filter);
+    search->request = path_request_for(world, slot, column_get(&world->actors.positions, slot), way->goal, filter);
     return true;
 }
 

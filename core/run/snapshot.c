@@ -119,6 +119,20 @@ static void copy_body(const actor_table *actors, uint32_t slot, buffer *out)
         buffer_put_varint(out, extra->tags.items[i]);
 }
 
+static void copy_vectors(vector_column column, uint32_t first, uint32_t count, buffer *out)
+{
+    if (!buffer_reserve(out, count * sizeof(vec3)))
+        return;
+    char *to = out->bytes + out->size;
+    for (uint32_t i = 0; i < count; i++, to += sizeof(vec3)) {
+        vec3 value = column_get(&column, first + i);
+        memcpy(to, &value.x, sizeof(float));
+        memcpy(to + offsetof(vec3, y), &value.y, sizeof(float));
+        memcpy(to + offsetof(vec3, z), &value.z, sizeof(float));
+    }
+    out->size += count * sizeof(vec3);
+}
+
 static void copy_actors(const actor_table *actors, int64_t key, buffer *out)
 {
     uint32_t first = (uint32_t)page_number_of(key) * ACTORS_PER_PAGE;
@@ -126,8 +140,7 @@ static void copy_actors(const actor_table *actors, int64_t key, buffer *out)
     buffer_put_varint(out, first);
     buffer_put_varint(out, count);
     if (page_kind_of(key) != PAGE_BODIES)
-        buffer_put(out, (page_kind_of(key) == PAGE_POSITIONS ? actors->positions : actors->forwards) + first,
-                   count * sizeof(vec3));
+        copy_vectors(page_kind_of(key) == PAGE_POSITIONS ? actors->positions : actors->forwards, first, count, out);
     else
         for (uint32_t slot = first; slot < first + count; slot++)
             copy_body(actors, slot, out);

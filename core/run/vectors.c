@@ -15,7 +15,7 @@ bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value
     if (!vec3_is_finite(value))
         return FAIL(err, ERROR_INVALID, "the %s of actor %" PRIu64 " is not finite",
                     positions ? "position" : "forward vector", actors->bodies[actor.slot].id);
-    (positions ? actors->positions : actors->forwards)[actor.slot] = value;
+    column_set(actors_column(actors, column), actor.slot, value);
     actors_note_change(actors, actor.slot, positions ? CHANGED_POSITIONS : CHANGED_FORWARDS);
     return true;
 }
@@ -47,12 +47,12 @@ static void copy_job(void *data, uint32_t job, uint32_t worker)
         return;
     }
     const actor_table *actors = &copy->world->actors;
-    vec3 *to = given->column == COLUMN_POSITION ? actors->positions : actors->forwards;
+    const vector_column *to = actors_column(actors, given->column);
     uint32_t done = (job - 1) * VECTORS_PER_JOB, first = given->first_slot + done, skipped = 0;
     uint32_t end = first + (given->count - done < VECTORS_PER_JOB ? given->count - done : VECTORS_PER_JOB);
     for (uint32_t slot = next_slot(actors, first, end, false); slot < end;) {
         uint32_t gap = next_slot(actors, slot, end, true);
-        skipped += copy->world->kernels->copy_finite(to + slot, given->values + (slot - given->first_slot), gap - slot);
+        skipped += copy->world->kernels->copy_finite(to, slot, given->values + (slot - given->first_slot), gap - slot);
         slot = next_slot(actors, gap, end, false);
     }
     if (skipped)

@@ -9,6 +9,7 @@ sim *sim_create(const sim_def *def)
     if (!world)
         return NULL;
     world->def = *def;
+    world->actors.positions.up = world->actors.forwards.up = def->up;
     if (!def->executor.for_each || !def->executor.workers)
         world->def.executor = (sim_executor){.workers = 1};
     world->kernels = def->scalar || !vector_kernels() ? &scalar_kernels : vector_kernels();

@@ -112,7 +112,7 @@ static inline int64_t world_settled_time(const sim *world)
 
 static inline pose_columns world_poses(const sim *world)
 {
-    return (pose_columns){world->actors.positions, world->actors.forwards, world->def.up};
+    return (pose_columns){world->actors.positions.flat, world->actors.forwards.flat};
 }
 
 static inline const program *world_program(const sim *world, uint32_t number)

@@ -65,13 +65,21 @@ static void place_tested_key(flat_item *item, const flat_key *keys)
 {
     const node_params *params = item->params;
     bool is_cone = item->kind == DECORATOR_CONE_CHECK;
-    if (!is_cone && item->kind != DECORATOR_BLACKBOARD && item->kind != DECORATOR_CONDITIONAL_LOOP)
+    if (!is_cone && item->kind != DECORATOR_BLACKBOARD && item->kind != DECORATOR_CONDITIONAL_LOOP &&
+        item->kind != DECORATOR_IS_AT_LOCATION)
         return;
     const flat_key *tested = &keys[is_cone ? params->observed : params->key];
     item->key_offset = tested->offset;
     item->key_type = (uint8_t)tested->type;
     item->faces = is_cone && params->origin == KEY_SELF && params->direction == KEY_NONE &&
                   params->half_angle.key == KEY_NONE && tested->type == KEY_ACTOR;
+}
+
+static bool reads_heights(const flat_item *item)
+{
+    const node_params *params = item->params;
+    return item->kind == DECORATOR_DOES_PATH_EXIST ||
+           (item->kind == DECORATOR_IS_AT_LOCATION && (params->path_based || params->distance != DISTANCE_2D));
 }
 
 static bool place_state(planner *plan, flat_key *keys)
@@ -98,6 +106,7 @@ static bool place_state(planner *plan, flat_key *keys)
             return false;
     made->search_bytes = plan->offset;
 
+    made->reads_heights = moves;
     made->moves_offset = moves ? take(plan, (size_t)made->lane_count * state->def->sizes.move) : 0;
     for (uint32_t i = 0; i < made->key_count; i++) {
         const catalog_key *key = &made->layout.keys[i];
@@ -109,6 +118,7 @@ static bool place_state(planner *plan, flat_key *keys)
     }
     ARRAY_EACH (item, state->items) {
         place_tested_key(item, keys);
+        made->reads_heights |= reads_heights(item);
         if (item->kind == DECORATOR_CUSTOM)
             place_answers(plan, item);
     }

@@ -111,6 +111,7 @@ typedef struct program {
     uint32_t marks_offset, lanes_offset, search_bytes, moves_offset, record_bytes;
 
     uint32_t target_offsets[3], target_count; /* The first few actor keys, whose actors are worth prefetching. */
+    bool reads_heights;                       /* Then so are those. */
 
     const name_use *uses;
     uint32_t use_mask;

@@ -28,23 +28,21 @@ static void vector_cones_give_the_scalar_bits(void)
     static facing_cone cones[BLOCKS * KERNEL_WIDTH];
     const kernel_set *vector = kernels_to_compare();
     uint64_t seed = 7;
-    vec3 positions[ACTORS + 1], forwards[ACTORS + 1];
-    for (int i = 0; i <= ACTORS; i++) {
-        positions[i] = (vec3){awkward_number(&seed), awkward_number(&seed), awkward_number(&seed)};
-        forwards[i] = (vec3){awkward_number(&seed), awkward_number(&seed), awkward_number(&seed)};
+    flat_vector positions[ACTORS], forwards[ACTORS];
+    for (int i = 0; i < ACTORS; i++) {
+        positions[i] = (flat_vector){awkward_number(&seed), awkward_number(&seed)};
+        forwards[i] = (flat_vector){awkward_number(&seed), awkward_number(&seed)};
     }
     for (int i = 0; i < BLOCKS * KERNEL_WIDTH; i++) {
         float degrees = (float)(random_next(&seed) % 13) * 15;
         cones[i] = (facing_cone){(uint32_t)(random_next(&seed) % ACTORS), (uint32_t)(random_next(&seed) % ACTORS),
                                  i % 2 ? wedge_within(degrees) : wedge_beyond(degrees)};
     }
-    for (up_axis up = UP_Z; up <= UP_Y; up++) {
-        uint8_t expected[BLOCKS], actual[BLOCKS];
-        scalar_kernels.test_facing(cones, BLOCKS, &(pose_columns){positions, forwards, up}, expected);
-        vector->test_facing(cones, BLOCKS, &(pose_columns){positions, forwards, up}, actual);
-        CHECK(memcmp(expected, actual, BLOCKS) == 0);
-        CHECK(memcmp(expected, expected + 1, BLOCKS - 1) != 0);
-    }
+    uint8_t expected[BLOCKS], actual[BLOCKS];
+    scalar_kernels.test_facing(cones, BLOCKS, &(pose_columns){positions, forwards}, expected);
+    vector->test_facing(cones, BLOCKS, &(pose_columns){positions, forwards}, actual);
+    CHECK(memcmp(expected, actual, BLOCKS) == 0);
+    CHECK(memcmp(expected, expected + 1, BLOCKS - 1) != 0);
     for (int i = 0; i < BLOCKS; i++) {
         float numbers[sizeof(cone_block) / sizeof(float)];
         for (size_t j = 0; j < sizeof numbers / sizeof(float); j++)
@@ -55,16 +53,30 @@ static void vector_cones_give_the_scalar_bits(void)
     }
 }
 
+static void check_copy(const kernel_set *kernels, up_axis up)
+{
+    enum { COUNT = 37, FIRST = 3 };
+    vec3 from[COUNT];
+    flat_vector flat[FIRST + COUNT] = {0};
+    float heights[FIRST + COUNT] = {0};
+    vector_column column = {flat, heights, up};
+    for (int i = 0; i < COUNT; i++)
+        from[i] = (vec3){(float)i + 1, (float)i + 100, -3e38F / (float)(i + 1)};
+    from[10].y = -INFINITY;
+    from[23].z = from[36].x = NAN;
+    CHECK_INT(kernels->copy_finite(&column, FIRST, from, COUNT), 3);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        vec3 wanted = i == 10 || i == 23 || i == 36 ? (vec3){0} : from[i], got = column_get(&column, FIRST + i);
+        CHECK(got.x == wanted.x && got.y == wanted.y && got.z == wanted.z);
+        CHECK(heights[FIRST + i] == (up == UP_Z ? wanted.z : wanted.y));
+    }
+}
+
 static void copies_skip_only_what_is_not_finite(void)
 {
-    const kernel_set *sets[] = {&scalar_kernels, kernels_to_compare()};
-    for (int set = 0; set < 2; set++) {
-        vec3 from[29], to[29] = {0};
-        for (int i = 0; i < 29; i++)
-            from[i] = (vec3){(float)i + 1, i == 10 ? INFINITY : 1, i == 28 ? NAN : 2};
-        CHECK_INT(sets[set]->copy_finite(to, from, 29), 2);
-        for (int i = 0; i < 29; i++)
-            CHECK_INT(to[i].x, i == 10 || i == 28 ? 0 : i + 1);
+    for (up_axis up = UP_Z; up <= UP_Y; up++) {
+        check_copy(&scalar_kernels, up);
+        check_copy(kernels_to_compare(), up);
     }
 }
 

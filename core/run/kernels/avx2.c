@@ -27,39 +27,44 @@ AVX2 static inline __m256 load_pair(const void *low, const void *high)
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
 }
 
-/* Row i holds elements i and i + 4, four floats each. Gives their floats 0 and 1, or with `upper` 2 and 3. */
-AVX2 static inline flat_lanes transpose(const __m256 *rows, bool upper)
+AVX2 static inline __m128 load_two(const flat_vector *low, const flat_vector *high)
 {
-    __m256 first = upper ? _mm256_unpackhi_ps(rows[0], rows[1]) : _mm256_unpacklo_ps(rows[0], rows[1]);
-    __m256 second = upper ? _mm256_unpackhi_ps(rows[2], rows[3]) : _mm256_unpacklo_ps(rows[2], rows[3]);
-    return (flat_lanes){_mm256_shuffle_ps(first, second, 0x44), _mm256_shuffle_ps(first, second, 0xEE)};
+    return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i_u *)low)), (const __m64 *)high);
 }
 
-AVX2 static inline flat_lanes horizontal(const __m256 *rows, up_axis up)
+/* The vectors of cones 0, 1, 4 and 5. Loads and shuffles are about twice as fast as gathers. */
+AVX2 static inline __m256 load_four(const flat_vector *column, const facing_cone *cones, bool observed)
 {
-    flat_lanes lanes = transpose(rows, false);
-    if (up == UP_Y)
-        lanes.y = transpose(rows, true).x;
-    return lanes;
+    __m128 halves[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++, cones += 4)
+        halves[i] = observed ? load_two(&column[cones[0].observed], &column[cones[1].observed])
+                             : load_two(&column[cones[0].origin], &column[cones[1].origin]);
+    return _mm256_set_m128(halves[1], halves[0]);
 }
 
-/* Whole vectors are loaded and transposed, which is about twice as fast as gathering their parts. */
+/* From the pairs of elements 0, 1, 4 and 5, and of 2, 3, 6 and 7. */
+AVX2 static inline flat_lanes unzip(const __m256 *pairs)
+{
+    return (flat_lanes){_mm256_shuffle_ps(pairs[0], pairs[1], _MM_SHUFFLE(2, 0, 2, 0)),
+                        _mm256_shuffle_ps(pairs[0], pairs[1], _MM_SHUFFLE(3, 1, 3, 1))};
+}
+
 AVX2 static void test_facing(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts)
 {
-    const vec3 *positions = poses->positions, *forwards = poses->forwards;
-    up_axis up = poses->up;
-    for (uint32_t block = 0; block < blocks; block++, cones += KERNEL_WIDTH) {
-        __m256 sights[4], axes[4], entries[4];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            const facing_cone *low = &cones[i], *high = &cones[i + 4];
-            sights[i] = _mm256_sub_ps(load_pair(&positions[low->observed], &positions[high->observed]),
-                                      load_pair(&positions[low->origin], &positions[high->origin]));
-            axes[i] = load_pair(&forwards[low->origin], &forwards[high->origin]);
-            entries[i] = load_pair(low, high);
+    const flat_vector *positions = poses->positions, *forwards = poses->forwards;
+    for (uint32_t block = 0; block < blocks; block++) {
+        __m256 sights[2], axes[2], wedges[2];
+#pragma GCC unroll 2
+        for (int i = 0; i < 2; i++, cones += 2) {
+            sights[i] = _mm256_sub_ps(load_four(positions, cones, true), load_four(positions, cones, false));
+            axes[i] = load_four(forwards, cones, false);
+            wedges[i] = _mm256_shuffle_ps(load_pair(cones, cones + 4), load_pair(cones + 1, cones + 5),
+                                          _MM_SHUFFLE(3, 2, 3, 2));
         }
-        flat_lanes wedges = transpose(entries, true);
-        verdicts[block] = wedges_hold(wedges.x, wedges.y, horizontal(axes, up), horizontal(sights, up));
+        cones += KERNEL_WIDTH / 2;
+        flat_lanes edges = unzip(wedges);
+        verdicts[block] = wedges_hold(edges.x, edges.y, unzip(axes), unzip(sights));
     }
 }
 
@@ -89,27 +94,41 @@ AVX2 static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t no
     return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xB1)));
 }
 
-AVX2 static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
+/* Each half of the three parts holds four vectors. */
+AVX2 static inline void store_eight(const vector_column *to, size_t slot, const __m256 *parts)
 {
+    __m256 last_xy = _mm256_shuffle_ps(parts[1], parts[2], _MM_SHUFFLE(2, 1, 3, 2));
+    __m256 first_yz = _mm256_shuffle_ps(parts[0], parts[1], _MM_SHUFFLE(1, 0, 2, 1));
+    __m256 x = _mm256_shuffle_ps(parts[0], last_xy, _MM_SHUFFLE(2, 0, 3, 0));
+    __m256 y = _mm256_shuffle_ps(first_yz, last_xy, _MM_SHUFFLE(3, 1, 2, 0));
+    __m256 z = _mm256_shuffle_ps(first_yz, parts[2], _MM_SHUFFLE(3, 0, 3, 1));
+    __m256 side = to->up == UP_Z ? y : z;
+    _mm256_storeu2_m128(&to->flat[slot + 4].x, &to->flat[slot].x, _mm256_unpacklo_ps(x, side));
+    _mm256_storeu2_m128(&to->flat[slot + 6].x, &to->flat[slot + 2].x, _mm256_unpackhi_ps(x, side));
+    _mm256_storeu_ps(&to->heights[slot], to->up == UP_Z ? z : y);
+}
+
+AVX2 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count)
+{
+    const vector_column column = *to;
     uint32_t done = 0, skipped = 0;
     __m256i exponent = _mm256_set1_epi32(0x7F800000);
     for (; count - done >= KERNEL_WIDTH; done += KERNEL_WIDTH) {
-        __m256i parts[3], bad = _mm256_setzero_si256();
+        const __m128_u *quarters = (const __m128_u *)&from[done];
+        __m256 parts[3];
+        __m256i most = _mm256_setzero_si256();
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
-            parts[i] = _mm256_loadu_si256((const __m256i_u *)&from[done] + i);
+            parts[i] = load_pair(quarters + i, quarters + i + 3);
             __asm__("" : "+x"(parts[i])); /* The compiler must not load shared memory a second time. */
-            bad = _mm256_or_si256(bad, _mm256_cmpeq_epi32(_mm256_and_si256(parts[i], exponent), exponent));
+            most = _mm256_max_epu32(most, _mm256_and_si256(_mm256_castps_si256(parts[i]), exponent));
         }
-        if (!_mm256_testz_si256(bad, bad)) {
-            skipped += scalar_kernels.copy_finite(to + done, from + done, KERNEL_WIDTH);
-            continue;
-        }
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++)
-            _mm256_storeu_si256((__m256i_u *)&to[done] + i, parts[i]);
+        if (_mm256_movemask_epi8(_mm256_cmpeq_epi32(most, exponent)))
+            skipped += scalar_kernels.copy_finite(to, first_slot + done, from + done, KERNEL_WIDTH);
+        else
+            store_eight(&column, (size_t)first_slot + done, parts);
     }
-    return skipped + scalar_kernels.copy_finite(to + done, from + done, count - done);
+    return skipped + scalar_kernels.copy_finite(to, first_slot + done, from + done, count - done);
 }
 
 const kernel_set *vector_kernels(void)

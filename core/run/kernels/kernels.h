@@ -46,17 +46,34 @@ typedef struct cone_block {
     float sine[KERNEL_WIDTH], cosine[KERNEL_WIDTH];
 } cone_block;
 
-/* Both columns have a spare element at their end, so that 16 bytes can be loaded from any slot. */
-typedef struct pose_columns {
-    const vec3 *positions, *forwards;
+/* A vector for each slot. Heights lie apart, because cones never read them. */
+typedef struct vector_column {
+    flat_vector *flat;
+    float *heights;
     up_axis up;
+} vector_column;
+
+static inline vec3 column_get(const vector_column *column, uint32_t slot)
+{
+    flat_vector flat = column->flat[slot];
+    float height = column->heights[slot];
+    return column->up == UP_Z ? (vec3){flat.x, flat.y, height} : (vec3){flat.x, height, flat.y};
+}
+
+static inline void column_set(const vector_column *column, uint32_t slot, vec3 value)
+{
+    column->flat[slot] = flatten(value, column->up);
+    column->heights[slot] = column->up == UP_Z ? value.z : value.y;
+}
+
+typedef struct pose_columns {
+    const flat_vector *positions, *forwards;
 } pose_columns;
 
 static inline bool facing_holds(const facing_cone *entry, const pose_columns *poses)
 {
-    flat_vector sight = flat_line(flatten(poses->positions[entry->origin], poses->up),
-                                  flatten(poses->positions[entry->observed], poses->up));
-    return wedge_holds(entry->cone, flatten(poses->forwards[entry->origin], poses->up), sight);
+    flat_vector sight = flat_line(poses->positions[entry->origin], poses->positions[entry->observed]);
+    return wedge_holds(entry->cone, poses->forwards[entry->origin], sight);
 }
 
 typedef struct kernel_set {
@@ -66,7 +83,7 @@ typedef struct kernel_set {
     /* Of 64 times for each word: adds those up to `now` to the set, and returns the least of the others. */
     uint32_t (*find_due)(const uint32_t *times, uint32_t words, uint32_t now, uint64_t *due);
     /* Copies vectors, reading each once, but skips any that is not finite. Returns how many it skipped. */
-    uint32_t (*copy_finite)(vec3 *to, const vec3 *from, uint32_t count);
+    uint32_t (*copy_finite)(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count);
 } kernel_set;
 
 extern const kernel_set scalar_kernels;

@@ -35,7 +35,7 @@ static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t now, ui
     return least;
 }
 
-static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
+static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count)
 {
     uint32_t skipped = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -43,7 +43,7 @@ static uint32_t copy_finite(vec3 *to, const vec3 *from, uint32_t count)
         const volatile vec3 *shared = &from[i];
         vec3 value = {shared->x, shared->y, shared->z};
         if (vec3_is_finite(value))
-            to[i] = value;
+            column_set(to, first_slot + i, value);
         else
             skipped++;
     }

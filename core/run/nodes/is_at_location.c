@@ -1,12 +1,18 @@
 /* B38 */
 #include "core/run/nodes/nodes.h"
 
+static inline double horizontal_distance(const agent *self, flat_vector goal)
+{
+    flat_vector own = self->world->actors.positions.flat[self->state->actor.slot];
+    double x = (double)goal.x - own.x, y = (double)goal.y - own.y;
+    return sqrt(x * x + y * y);
+}
+
 static inline reach distances_to(const agent *self, vec3 goal)
 {
-    vec3 own = self->world->actors.positions[self->state->actor.slot];
-    double x = (double)goal.x - own.x, y = (double)goal.y - own.y, z = (double)goal.z - own.z;
-    double side = self->world->def.up == UP_Z ? y : z, up = self->world->def.up == UP_Z ? z : y;
-    return (reach){.horizontal = sqrt(x * x + side * side), .vertical = fabs(up)};
+    const vector_column *positions = &self->world->actors.positions;
+    double rise = (double)(positions->up == UP_Z ? goal.z : goal.y) - positions->heights[self->state->actor.slot];
+    return (reach){.horizontal = horizontal_distance(self, flatten(goal, positions->up)), .vertical = fabs(rise)};
 }
 
 reach reach_of(const agent *self, vec3 goal, uint32_t goal_slot, double radius, bool agent_radius, bool goal_radius)
@@ -30,16 +36,28 @@ static inline double chosen_distance(const agent *self, const node_params *param
     return params->distance == DISTANCE_2D ? way.horizontal : way.vertical;
 }
 
-static bool holds(agent *self, const flat_item *item)
+static NOINLINE bool holds_in_space(const agent *self, const node_params *params)
 {
-    const node_params *params = item->params;
     vec3 goal;
     uint32_t slot;
-    if (!self->has_controller || !board_location(self, params->key, &goal, &slot))
+    if (!board_location(self, params->key, &goal, &slot))
         return false;
     double radius = length_of(self, params->radius);
     return params->path_based ? is_reached(reach_of(self, goal, slot, radius, true, true))
                               : chosen_distance(self, params, goal) < radius;
+}
+
+static bool holds(agent *self, const flat_item *item)
+{
+    const node_params *params = item->params;
+    if (!self->has_controller)
+        return false;
+    if (item->key_type != KEY_ACTOR || params->path_based || params->distance != DISTANCE_2D)
+        return holds_in_space(self, params);
+    /* This much needs no heights, which may be far from the cache. */
+    uint32_t slot = board_slot_at(self, item->key_offset);
+    return slot != NO_SLOT &&
+           horizontal_distance(self, self->world->actors.positions.flat[slot]) < length_of(self, params->radius);
 }
 
 static void describe(agent *self, const flat_item *item, buffer *out)

@@ -53,8 +53,8 @@ static result head_for(agent *self, const flat_node *task, move *way, const goal
 {
     const sim *world = self->world;
     uint32_t slot = self->state->actor.slot;
-    path_request request =
-        path_request_for(world, slot, world->actors.positions[slot], target->location, task->params->filter);
+    path_request request = path_request_for(world, slot, column_get(&world->actors.positions, slot), target->location,
+                                            task->params->filter);
     path_outcome outcome = world->has_navigation
                                ? world->navigation.foresee(world->navigation.context, self->worker, &request)
                                : PATH_NONE;
@@ -98,7 +98,7 @@ static bool present_goal(const agent *self, const node_params *params, const mov
     if (!actor_is_live(&self->world->actors, target->actor))
         return false;
     if (params->track_moving_goal)
-        target->location = self->world->actors.positions[target->slot];
+        target->location = column_get(&self->world->actors.positions, target->slot);
     return true;
 }
 
