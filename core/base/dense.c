@@ -1,15 +1,129 @@
 #include "core/base/dense.h"
 
-#include <stdlib.h>
+#include "core/base/bits.h"
+
 #include <sys/mman.h>
 
-enum { LINE_BYTES = 64, HUGE_PAGE_BYTES = 2 << 20 };
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25 /* Linux 6.1. An older one gathers the pages in its own time. */
+#endif
+
+enum {
+    LINE_BYTES = 64,
+    MOST_LOOSE_BYTES = DENSE_SLAB_BYTES / 8,
+    LARGEST_PACKED_BYTES = DENSE_SLAB_BYTES / 4,
+    NO_RUN = DENSE_SLAB_UNITS,
+};
+
+static void *alloc_aligned(size_t alignment, size_t size)
+{
+    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
 
 void *dense_alloc(size_t size)
 {
-    size_t alignment = size < HUGE_PAGE_BYTES ? LINE_BYTES : HUGE_PAGE_BYTES;
-    void *memory = aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-    if (memory && alignment == HUGE_PAGE_BYTES)
-        (void)madvise(memory, size / alignment * alignment, MADV_HUGEPAGE); /* Only a hint. */
+    if (size < DENSE_SLAB_BYTES)
+        return alloc_aligned(LINE_BYTES, size);
+    void *memory = alloc_aligned(DENSE_SLAB_BYTES, size);
+    if (memory)
+        (void)madvise(memory, size / DENSE_SLAB_BYTES * DENSE_SLAB_BYTES, MADV_HUGEPAGE);
     return memory;
+}
+
+static uint32_t units_of(size_t size)
+{
+    return (uint32_t)((size + DENSE_UNIT_BYTES - 1) / DENSE_UNIT_BYTES);
+}
+
+static uint32_t find_run(const dense_slab *slab, uint32_t units)
+{
+    for (uint32_t at = 0, run = 0; at < DENSE_SLAB_UNITS; at++) {
+        if (slab->taken[at / 64] == UINT64_MAX)
+            at |= 63;
+        run = bits_has(slab->taken, at) ? 0 : run + 1;
+        if (run == units)
+            return at + 1 - units;
+    }
+    return NO_RUN;
+}
+
+static void mark_run(dense_slab *slab, uint32_t first, uint32_t units, bool taken)
+{
+    for (uint32_t at = first; at < first + units; at++)
+        bits_put(slab->taken, at, taken);
+    slab->free_units = taken ? slab->free_units - units : slab->free_units + units;
+}
+
+/* A huge page is resident as a whole, so a slab becomes one only when it is full. These calls are only hints. */
+static void make_huge(dense_slab *slab)
+{
+    slab->huge = true;
+    (void)madvise(slab->memory, DENSE_SLAB_BYTES, MADV_HUGEPAGE);
+    (void)madvise(slab->memory, DENSE_SLAB_BYTES, MADV_COLLAPSE);
+}
+
+static void *take_from(dense_slab *slab, uint32_t units)
+{
+    if (units >= slab->refused)
+        return NULL;
+    uint32_t first = find_run(slab, units);
+    if (first != NO_RUN) {
+        mark_run(slab, first, units, true);
+        return slab->memory + (size_t)first * DENSE_UNIT_BYTES;
+    }
+    slab->refused = units;
+    if (!slab->huge && slab->free_units < DENSE_SLAB_UNITS / 4)
+        make_huge(slab);
+    return NULL;
+}
+
+static dense_slab *add_slab(dense_pool *pool)
+{
+    char *memory = alloc_aligned(DENSE_SLAB_BYTES, DENSE_SLAB_BYTES);
+    if (!memory || !ARRAY_PUSH(pool->slabs, (dense_slab){memory, DENSE_SLAB_UNITS, .refused = UINT32_MAX})) {
+        free(memory);
+        return NULL;
+    }
+    (void)madvise(memory, DENSE_SLAB_BYTES, MADV_NOHUGEPAGE);
+    return &pool->slabs.items[pool->slabs.count - 1];
+}
+
+void *dense_take(dense_pool *pool, size_t size)
+{
+    if (!size || size > LARGEST_PACKED_BYTES || (!pool->slabs.count && pool->loose_bytes < MOST_LOOSE_BYTES)) {
+        void *block = alloc_aligned(LINE_BYTES, size);
+        pool->loose_bytes += block ? size : 0;
+        return block;
+    }
+    ARRAY_EACH (slab, pool->slabs) {
+        void *block = take_from(slab, units_of(size));
+        if (block)
+            return block;
+    }
+    dense_slab *slab = add_slab(pool);
+    return slab ? take_from(slab, units_of(size)) : NULL;
+}
+
+static void remove_slab(dense_pool *pool, dense_slab *slab)
+{
+    free(slab->memory);
+    *slab = pool->slabs.items[--pool->slabs.count];
+    if (!pool->slabs.count)
+        ARRAY_FREE(pool->slabs);
+}
+
+void dense_give_back(dense_pool *pool, void *block, size_t size)
+{
+    ARRAY_EACH (slab, pool->slabs) {
+        uintptr_t offset = (uintptr_t)block - (uintptr_t)slab->memory;
+        if (offset >= DENSE_SLAB_BYTES)
+            continue;
+        mark_run(slab, (uint32_t)(offset / DENSE_UNIT_BYTES), units_of(size), false);
+        slab->refused = UINT32_MAX;
+        if (slab->free_units == DENSE_SLAB_UNITS)
+            remove_slab(pool, slab);
+        return;
+    }
+    pool->loose_bytes -= block ? size : 0;
+    free(block);
 }

@@ -1,10 +1,32 @@
-/* Memory that is read all over in every tick. */
+/* Memory that ticks read all over. In small pages, finding the page costs as much as fetching the bytes, so large
+ * amounts of it are put in huge pages where the system allows. */
 #ifndef CORE_BASE_DENSE_H
 #define CORE_BASE_DENSE_H
 
-#include <stddef.h>
+#include "core/base/array.h"
 
-/* Aligned to a cache line, and in huge pages if it fills some and the system allows. Release it with free. */
+enum { DENSE_SLAB_BYTES = 2 << 20, DENSE_UNIT_BYTES = 256, DENSE_SLAB_UNITS = DENSE_SLAB_BYTES / DENSE_UNIT_BYTES };
+
+/* One block, aligned to a cache line. Release it with free. */
 void *dense_alloc(size_t size);
+
+typedef struct dense_slab {
+    char *memory;
+    uint32_t free_units;
+    uint32_t refused; /* The fewest units that it has had no run for, since it last got any back. */
+    bool huge;
+    uint64_t taken[DENSE_SLAB_UNITS / 64];
+} dense_slab;
+
+/* Packs many blocks into slabs, once they add up. A zeroed pool is empty, and an empty one holds no memory. */
+typedef struct dense_pool {
+    ARRAY(dense_slab) slabs;
+    size_t loose_bytes; /* Of the blocks that lie in no slab. */
+} dense_pool;
+
+/* Aligned to a cache line; NULL if memory runs out. */
+void *dense_take(dense_pool *pool, size_t size);
+/* `size` is as it was taken. Accepts NULL. */
+void dense_give_back(dense_pool *pool, void *block, size_t size);
 
 #endif

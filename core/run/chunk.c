@@ -1,14 +1,11 @@
 #include "core/run/chunk.h"
 
-enum { CACHE_LINE_BYTES = 64 };
-
-chunk *chunk_create(void)
+chunk *chunk_create(dense_pool *pool)
 {
-    chunk *agents =
-        aligned_alloc(CACHE_LINE_BYTES, (sizeof *agents + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES);
+    chunk *agents = dense_take(pool, sizeof *agents);
     if (!agents)
         return NULL;
-    *agents = (chunk){.next_wake = WAKE_NEVER};
+    *agents = (chunk){.next_wake = WAKE_NEVER, .pool = pool};
     memset(agents->wakes, 0xFF, sizeof agents->wakes);
     return agents;
 }
@@ -28,8 +25,8 @@ void chunk_destroy(chunk *agents)
     cones_free(&agents->cones);
     buffer_free(&agents->overflow);
     buffer_free(&agents->notes);
-    free(agents->records);
-    free(agents);
+    dense_give_back(agents->pool, agents->records, agents->records_capacity);
+    dense_give_back(agents->pool, agents, sizeof *agents);
 }
 
 bool chunk_allocate(chunk *agents, uint32_t bytes, uint32_t *offset)
@@ -39,13 +36,12 @@ bool chunk_allocate(chunk *agents, uint32_t bytes, uint32_t *offset)
         /* A chunk that fills up with agents of one kind ends with no byte to spare. */
         size_t when_full = agents->records_size + (size_t)bytes * (CHUNK_AGENTS - agents->count);
         size_t capacity = when_full < needed ? needed + needed / 2 : when_full < 16 * needed ? when_full : 16 * needed;
-        capacity = (capacity + CACHE_LINE_BYTES - 1) & ~(size_t)(CACHE_LINE_BYTES - 1);
-        char *records = capacity <= UINT32_MAX ? aligned_alloc(CACHE_LINE_BYTES, capacity) : NULL;
+        char *records = capacity <= UINT32_MAX ? dense_take(agents->pool, capacity) : NULL;
         if (!records)
             return false;
         if (agents->records_size)
             memcpy(records, agents->records, agents->records_size);
-        free(agents->records);
+        dense_give_back(agents->pool, agents->records, agents->records_capacity);
         agents->records = records;
         agents->records_capacity = capacity;
     }

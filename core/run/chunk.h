@@ -4,6 +4,7 @@
 #define CORE_RUN_CHUNK_H
 
 #include "core/base/bits.h"
+#include "core/base/dense.h"
 #include "core/run/cones.h"
 #include "core/run/overflow.h"
 
@@ -144,6 +145,7 @@ typedef struct chunk {
     uint32_t wakes[CHUNK_AGENTS];       /* After the base; UINT32_MAX for never. */
 
     uint32_t number, count, live;
+    dense_pool *pool; /* Holds it and its records. */
     trim_plan trims;
     uint64_t serial; /* Rises with the order of chunks, and names its page. */
     size_t records_size, records_capacity, records_unused;
@@ -190,7 +192,7 @@ static inline bool is_oversized(uint32_t capacity, uint32_t most_used)
     return capacity > 3 * (uint64_t)most_used + 16;
 }
 
-chunk *chunk_create(void);
+chunk *chunk_create(dense_pool *pool);
 void chunk_destroy(chunk *agents);
 
 /* Room for a record at the end of `records`, which may move. */

@@ -4,7 +4,7 @@
 
 static bool compact_records(const sim *world, chunk *home)
 {
-    chunk *packed = chunk_create();
+    chunk *packed = chunk_create(home->pool);
     uint32_t offset = 0;
     bool has_room = packed && chunk_allocate(packed, (uint32_t)(home->records_size - home->records_unused), &offset);
     for (uint32_t place = 0; has_room && place < home->count; place++) {
@@ -15,12 +15,12 @@ static bool compact_records(const sim *world, chunk *home)
         offset += bytes;
     }
     if (has_room) {
-        char *old = home->records;
+        dense_give_back(home->pool, home->records, home->records_capacity);
         home->records = packed->records;
         home->records_size = packed->records_size;
         home->records_capacity = packed->records_capacity;
         home->records_unused = home->sole_program = 0;
-        packed->records = old;
+        packed->records = NULL;
     }
     chunk_destroy(packed);
     return has_room;

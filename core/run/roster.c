@@ -13,7 +13,7 @@ chunk *roster_add_chunk(sim *world, uint64_t serial)
     size_t count = (size_t)world->chunks.count + 1;
     chunk *home =
         ARRAY_RESERVE(world->chunks, count) && ARRAY_RESERVE(world->ordered, count) && ARRAY_RESERVE(world->busy, count)
-            ? chunk_create()
+            ? chunk_create(&world->chunk_memory)
             : NULL;
     if (!home)
         return NULL;

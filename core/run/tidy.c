@@ -47,7 +47,7 @@ static bool is_settled(const chunk *home)
 /* Replaces `count` chunks from `index` by one without holes, or by none if they are empty. */
 static void merge(sim *world, uint32_t index, uint32_t count)
 {
-    chunk **old = &world->ordered.items[index], *merged = chunk_create();
+    chunk **old = &world->ordered.items[index], *merged = chunk_create(&world->chunk_memory);
     if (!merged)
         return;
     merged->number = old[0]->number;

@@ -67,12 +67,12 @@ bool sim_set_vectors(sim *world, const sim_vectors *given, error *err)
     if (first > actors->slots || given->count > actors->slots - first)
         return FAIL(err, ERROR_INVALID, "%u slots from %u go past the last, %u", given->count, first, actors->slots);
     bulk_copy copy = {world, given, 0};
-    if (given->count > VECTORS_PER_JOB) {
-        world_for_each(world, 1 + (given->count + VECTORS_PER_JOB - 1) / VECTORS_PER_JOB, copy_job, &copy);
-    } else { /* Not worth waking a worker. */
-        copy_job(&copy, 0, 0);
-        copy_job(&copy, 1, 0);
-    }
+    uint32_t jobs = 1 + (given->count + VECTORS_PER_JOB - 1) / VECTORS_PER_JOB;
+    if (given->count > VECTORS_PER_JOB && world->def.executor.workers > 1)
+        world_for_each(world, jobs, copy_job, &copy);
+    else /* Job 0 goes last, so that the copy does not push its work out of the cache. */
+        for (uint32_t job = 1; job <= jobs; job++)
+            copy_job(&copy, job % jobs, 0);
     for (uint32_t slot = first; slot < end; slot += ACTORS_PER_PAGE - slot % ACTORS_PER_PAGE)
         actors_note_change(actors, slot, positions ? CHANGED_POSITIONS : CHANGED_FORWARDS);
     uint32_t skipped = copy.skipped;

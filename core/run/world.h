@@ -72,6 +72,7 @@ struct sim {
     ARRAY(chunk *) chunks;  /* By number; NULL for a free number. */
     ARRAY(chunk *) ordered; /* In order of creation. */
     ARRAY(chunk *) busy;    /* Those that this tick ran, in that order. */
+    dense_pool chunk_memory;
     uint64_t next_serial;
     uint32_t agent_count, tidy_cursor, visited;
 

@@ -36,18 +36,18 @@ typedef struct mirror_layout {
 } mirror_layout;
 
 typedef struct mirror_slot {
-    uint32_t generation; /* 0 while it is vacant. */
-    uint32_t layout;     /* 0 without an agent, and for an imported one until the daemon has told. */
+    uint32_t generation;  /* 0 while it is vacant. */
+    uint32_t layout : 30; /* 0 without an agent, and for an imported one until the daemon has told. */
+    bool has_agent : 1;
+    bool ahead : 1; /* Its agent was replaced during a tick, whose updates are about the old one. */
     union {
         uint32_t row;
         uint32_t last_generation; /* While it is vacant. */
     };
-    bool has_agent;
-    bool ahead; /* Its agent was replaced during a tick, whose updates are about the old one. */
 } mirror_slot;
 
 /* In a large world, looking up the actor is most of an input's cost. So each slot with an agent also has a brief, a
- * quarter of its size: the generation and below it the layout. It is 0 if either does not fit. */
+ * third of its size: the generation and below it the layout. It is 0 if either does not fit. */
 enum { BRIEF_LAYOUT_BITS = 12 };
 
 /* A number or an actor that is yet to be stored in its row. */

@@ -178,7 +178,7 @@ bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout)
     }
     mirror_remove_agent(copy, slot);
     slot->has_agent = true;
-    slot->layout = layout;
+    slot->layout = layout & 0x3FFFFFFF;
     slot->row = row;
     copy->agents++;
     if (layout < 1U << BRIEF_LAYOUT_BITS && slot->generation < 1U << (32 - BRIEF_LAYOUT_BITS))

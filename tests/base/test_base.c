@@ -1,3 +1,4 @@
+#include "core/base/dense.h"
 #include "core/base/hash.h"
 #include "core/base/id_index.h"
 #include "core/base/names.h"
@@ -118,7 +119,34 @@ static void seconds_round_to_microseconds(void)
     CHECK(!micros_from_seconds(1e10, &micros));
 }
 
-TEST_MAIN(TEST(generator_matches_splitmix64), TEST(map_agrees_with_a_plain_array),
-          TEST(id_index_follows_slots_as_they_fill_and_empty), TEST(names_survive_failed_allocations),
-          TEST(numbers_come_back_and_overruns_fail), TEST(names_are_checked_and_shown_safely),
-          TEST(spelling_offers_only_near_words), TEST(seconds_round_to_microseconds))
+/* Each block is filled with its own number, so two that overlap would show. */
+static void dense_blocks_stay_apart_and_all_go_back(void)
+{
+    enum { BLOCKS = 200 };
+    dense_pool pool = {0};
+    char *blocks[BLOCKS] = {0};
+    size_t sizes[BLOCKS] = {0};
+    uint64_t seed = 3;
+    uint32_t most_slabs = 0;
+    for (int turn = 0; turn < 11 * BLOCKS; turn++) {
+        bool last = turn >= 10 * BLOCKS;
+        size_t at = last ? (size_t)turn % BLOCKS : random_next(&seed) % BLOCKS;
+        REQUIRE(!blocks[at] || (blocks[at][0] == (char)at && memcmp(blocks[at], blocks[at] + 1, sizes[at] - 1) == 0));
+        dense_give_back(&pool, blocks[at], sizes[at]);
+        if (last)
+            continue;
+        sizes[at] = 1 + random_next(&seed) % (turn % 50 ? 60000 : 900000);
+        blocks[at] = dense_take(&pool, sizes[at]);
+        REQUIRE(blocks[at] && (uintptr_t)blocks[at] % 64 == 0);
+        memset(blocks[at], (int)at, sizes[at]);
+        most_slabs = pool.slabs.count > most_slabs ? pool.slabs.count : most_slabs;
+    }
+    CHECK(most_slabs >= 3 && most_slabs <= 6); /* About 7 MB are in use at a time. */
+    CHECK(!pool.slabs.items && !pool.loose_bytes);
+}
+
+TEST_MAIN(TEST(dense_blocks_stay_apart_and_all_go_back), TEST(generator_matches_splitmix64),
+          TEST(map_agrees_with_a_plain_array), TEST(id_index_follows_slots_as_they_fill_and_empty),
+          TEST(names_survive_failed_allocations), TEST(numbers_come_back_and_overruns_fail),
+          TEST(names_are_checked_and_shown_safely), TEST(spelling_offers_only_near_words),
+          TEST(seconds_round_to_microseconds))
