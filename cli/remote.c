@@ -102,11 +102,9 @@ static void print_bytes(span bytes)
         return;
     }
     while (bytes.size) {
-        const char *end = memchr(bytes.bytes, '\n', bytes.size);
-        size_t length = end ? (size_t)(end - bytes.bytes) : bytes.size, taken = length + (end != NULL);
-        length -= length && bytes.bytes[length - 1] == '\r';
-        print_line("%.*s", (int)length, bytes.bytes);
-        bytes = (span){bytes.bytes + taken, bytes.size - taken};
+        span line = text_take_until(&bytes, '\n');
+        line.size -= line.size && line.bytes[line.size - 1] == '\r';
+        print_line("%.*s", (int)line.size, line.bytes);
     }
 }
 

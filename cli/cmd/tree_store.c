@@ -1,8 +1,7 @@
 /* The commands for the trees that a daemon stores. */
 #include "cli/revisions.h"
 #include "cli/table.h"
-#include "core/base/file.h"
-#include "core/base/limits.h"
+#include "schema/doc/document.h"
 #include "schema/doc/tree_files.h"
 
 #include <sys/stat.h>
@@ -15,14 +14,10 @@ typedef struct parcel {
 
 static void pack_file(parcel *packed, const char *path)
 {
-    error err;
     size_t start = packed->bytes.size;
-    if (file_read(path, LIMIT_DOCUMENT_BYTES, &packed->bytes, &err))
+    if (document_read_bytes(path, &packed->bytes, &packed->found))
         json_array_append_new(packed->files, json_pack("{so sI}", "file", printable_string(path), "size",
                                                        (json_int_t)(packed->bytes.size - start)));
-    else
-        report_error(&packed->found, (source_place){.file = path}, "%s",
-                     strlen(err.text) > strlen(path) + 2 ? err.text + strlen(path) + 2 : err.text);
 }
 
 /* Only reading a folder's files shows which of them are trees. */

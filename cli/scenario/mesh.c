@@ -11,12 +11,6 @@ typedef struct filter_check {
     report *found;
 } filter_check;
 
-static bool is_level(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && text_equal_folded(span_of(dot), span_of(".obj"));
-}
-
 static bool read_settings(scenario *play, bake_settings *settings, document *source, report *found)
 {
     if (!play->nav_settings)
@@ -49,9 +43,10 @@ static bool bake(scenario *play, span bytes, const char *path, report *found)
 static bool read_mesh(scenario *play, const char *path, report *found)
 {
     error err;
-    if (!is_level(path) && play->nav_settings)
+    bool is_level = file_has_ending(path, ".obj");
+    if (!is_level && play->nav_settings)
         return doc_fail(play->nav_settings, found, "only an .obj level is baked, and 'nav' is none");
-    if (!is_level(path))
+    if (!is_level)
         return file_read(path, NAV_MOST_BYTES, &play->mesh, &err) || doc_fail(play->nav, found, "%s", err.text);
     buffer bytes = {0};
     bool baked = file_read(path, LEVEL_MOST_BYTES, &bytes, &err) ? bake(play, buffer_span(&bytes), path, found)

@@ -27,19 +27,10 @@ typedef struct alignment {
     uint32_t count;
 } alignment;
 
-static span take_line(span *rest)
-{
-    const char *end = memchr(rest->bytes, '\n', rest->size);
-    span line = {rest->bytes, end ? (size_t)(end - rest->bytes) : rest->size};
-    size_t taken = line.size + (end != NULL);
-    *rest = (span){rest->bytes + taken, rest->size - taken};
-    return line;
-}
-
 static uint32_t count_alike(span a, span b)
 {
     uint32_t count = 0;
-    while (a.size && b.size && text_equal(take_line(&a), take_line(&b)))
+    while (a.size && b.size && text_equal(text_take_until(&a, '\n'), text_take_until(&b, '\n')))
         count++;
     return count;
 }
@@ -47,9 +38,9 @@ static uint32_t count_alike(span a, span b)
 static void fill_window(window *side, span rest, uint32_t skipped)
 {
     while (skipped--)
-        take_line(&rest);
+        text_take_until(&rest, '\n');
     while (rest.size && side->count < WINDOW)
-        side->lines[side->count++] = take_line(&rest);
+        side->lines[side->count++] = text_take_until(&rest, '\n');
     side->cut = rest.size;
 }
 

@@ -27,6 +27,15 @@ bool text_contains_folded(span text, span part)
     return false;
 }
 
+span text_take_until(span *rest, char end)
+{
+    const char *found = memchr(rest->bytes, end, rest->size);
+    span part = {rest->bytes, found ? (size_t)(found - rest->bytes) : rest->size};
+    size_t taken = part.size + (found != NULL);
+    *rest = (span){rest->bytes + taken, rest->size - taken};
+    return part;
+}
+
 /* The size of the character that starts `bytes`, or 0 if that is no UTF-8. */
 static size_t decode(const char *bytes, size_t size, uint32_t *code)
 {

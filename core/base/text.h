@@ -12,6 +12,8 @@ static inline char text_fold(char letter)
 bool text_equal(span a, span b);
 bool text_equal_folded(span a, span b);
 bool text_contains_folded(span text, span part);
+/* Takes the text up to the next `end`, or all of it, and drops that `end`. */
+span text_take_until(span *rest, char end);
 
 /* How many of the first bytes are UTF-8 without a NUL. */
 size_t text_valid_length(const char *bytes, size_t size);

@@ -3,21 +3,11 @@
 #include "core/base/text.h"
 #include "core/tree/program.h"
 
-/* Takes the word and the space after it. */
-static span next_word(span *rest)
-{
-    const char *space = memchr(rest->bytes, ' ', rest->size);
-    span word = {rest->bytes, space ? (size_t)(space - rest->bytes) : rest->size};
-    size_t taken = word.size + (space != NULL);
-    *rest = (span){rest->bytes + taken, rest->size - taken};
-    return word;
-}
-
 bool usage_add_recipe(asset_usage *used, span recipe)
 {
     bool added = names_intern(&used->recipes, recipe);
-    for (; added && recipe.size; next_word(&recipe))
-        added = names_intern(&used->trees, next_word(&recipe));
+    for (; added && recipe.size; text_take_until(&recipe, ' '))
+        added = names_intern(&used->trees, text_take_until(&recipe, ' '));
     return added;
 }
 
@@ -62,10 +52,11 @@ void usage_free(asset_usage *used)
 
 bool recipe_is_valid(span recipe)
 {
-    bool valid = text_check_name(next_word(&recipe), "", NULL);
+    bool valid = text_check_name(text_take_until(&recipe, ' '), "", NULL);
     while (valid && recipe.size) {
-        span tag = next_word(&recipe);
-        valid = (!tag.size || text_check_name(tag, "", NULL)) && text_check_name(next_word(&recipe), "", NULL);
+        span tag = text_take_until(&recipe, ' ');
+        valid =
+            (!tag.size || text_check_name(tag, "", NULL)) && text_check_name(text_take_until(&recipe, ' '), "", NULL);
     }
     return valid;
 }
@@ -102,11 +93,11 @@ static bool bind_subtree(trial *job, span tag_text, span name, error *err)
 
 static bool try_recipe(trial *job, span rest, error *err)
 {
-    job->top = find_tree(job, next_word(&rest), err);
+    job->top = find_tree(job, text_take_until(&rest, ' '), err);
     if (!job->top)
         return false;
     while (rest.size) {
-        span tag = next_word(&rest), tree = next_word(&rest);
+        span tag = text_take_until(&rest, ' '), tree = text_take_until(&rest, ' ');
         if (tag.size && !bind_subtree(job, tag, tree, err))
             return false;
     }

@@ -35,9 +35,11 @@ static copse_status fail_no_key(const copse_world *world, const mirror_layout *l
     spelling search = {.wrong = copse_name_text(world, name)};
     for (uint32_t i = 0; layout->keys && i < layout->key_count; i++)
         spelling_offer(&search, copse_name_text(world, layout->keys[i].name));
-    return client_fail(world->client, COPSE_ERR_NOT_FOUND, "tree \"%s\" has no key \"%s\"%s%s%s",
-                       copse_name_text(world, layout->tree), search.wrong, search.best ? "; did you mean \"" : "",
-                       search.best ? search.best : "", search.best ? "\"?" : "");
+    error err;
+    error_set(&err, ERROR_NOT_FOUND, "tree \"%s\" has no key \"%s\"", copse_name_text(world, layout->tree),
+              search.wrong);
+    spelling_suggest(&search, &err);
+    return client_fail_with(world->client, &err);
 }
 
 /* The key may be new in a revision that the next tick will load. This asks at most once a tick for each layout. */
@@ -191,8 +193,8 @@ static bool read_enum(const mirror_key *key, const char *text, int32_t *position
             return true;
         spelling_offer(&search, key->values[*position]);
     }
-    return FAIL(err, ERROR_INVALID, "the enum has no value \"%.255s\"%s%s%s", text,
-                search.best ? "; did you mean \"" : "", search.best ? search.best : "", search.best ? "\"?" : "");
+    error_set(err, ERROR_INVALID, "the enum has no value \"%.255s\"", text);
+    return spelling_suggest(&search, err);
 }
 
 static bool read_text(const mirror_key *key, const char *text, key_value *value, error *err)

@@ -97,20 +97,23 @@ bool document_parse(document *doc, span bytes, const char *file, report *found)
     return found->errors == errors;
 }
 
+bool document_read_bytes(const char *path, buffer *out, report *found)
+{
+    error err;
+    if (file_read(path, LIMIT_DOCUMENT_BYTES, out, &err))
+        return true;
+    span cause = span_of(err.text);
+    if (skip_prefix(&cause, path))
+        skip_prefix(&cause, ": ");
+    report_error(found, (source_place){.file = path}, "%s", cause.bytes);
+    return false;
+}
+
 bool document_read(document *doc, const char *path, report *found)
 {
     *doc = (document){0};
     buffer bytes = {0};
-    error err;
-    bool done = file_read(path, LIMIT_DOCUMENT_BYTES, &bytes, &err);
-    if (done) {
-        done = document_parse(doc, buffer_span(&bytes), path, found);
-    } else {
-        span cause = span_of(err.text);
-        if (skip_prefix(&cause, path))
-            skip_prefix(&cause, ": ");
-        report_error(found, (source_place){.file = path}, "%s", cause.bytes);
-    }
+    bool done = document_read_bytes(path, &bytes, found) && document_parse(doc, buffer_span(&bytes), path, found);
     buffer_free(&bytes);
     return done;
 }

@@ -26,6 +26,8 @@ typedef struct document {
 /* These copy what they need. After a failure, which is reported, there is nothing to free. */
 bool document_parse(document *doc, span bytes, const char *file, report *found);
 bool document_read(document *doc, const char *path, report *found);
+/* Only appends the file, within the limit for a document. */
+bool document_read_bytes(const char *path, buffer *out, report *found);
 void document_free(document *doc);
 
 /* Visits a list's items or a map's members. `parent` may be NULL. */

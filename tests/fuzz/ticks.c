@@ -40,7 +40,7 @@ static void run_tick(stage *play, span batch)
 {
     sim *world = play->desk.world;
     refusals refused = {0};
-    (void)inputs_check(batch, false, NULL);
+    (void)inputs_check(batch, SENDER_WRITER, NULL);
     sim_begin_tick(world, DT, NULL);
     apply_batch(&play->desk, batch, true, &refused);
     for (size_t questions = sim_run(world); questions;)
