@@ -149,7 +149,7 @@ static void attend(live_world *world, int64_t now)
         bool was_broken = world->broken;
         if (world->waiting) {
             serve_waiting(world);
-            world->broken = world->sim && sim_get_info(world->sim).broken;
+            world->broken |= world->sim && sim_get_info(world->sim).broken;
         }
         again = (was_ticking && !world->tick.under_way) || was_broken != world->broken;
     }

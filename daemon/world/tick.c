@@ -23,11 +23,10 @@ static void reload(live_world *world)
     world->desk.trees_may_differ = true;
 }
 
+/* Only memory can be lacking. What agents decide on the wrong meshes or doors must not be kept. */
 static void update_terrain(live_world *world)
 {
-    error err;
-    if (!world_update_terrain(world, &err))
-        log_error("world \"%s\" keeps its navigation as it was: %s", world->name, err.text);
+    world->broken |= !world_update_terrain(world, NULL);
 }
 
 static void apply_queue(live_world *world)
@@ -76,7 +75,7 @@ static void end_tick(live_world *world, size_t events)
         world_note_assets_in_use(world);
     world->set->inspector->after_tick(world);
     figures_count_tick(world, events);
-    world->broken = world->figures.info.broken;
+    world->broken |= world->figures.info.broken;
 }
 
 void tick_abandon(live_world *world)

@@ -1,5 +1,6 @@
 /* Fails the first allocation of a request, on whichever of the daemon's threads, then the second, and so on. */
 #include "core/base/text.h"
+#include "schema/wire/inputs.h"
 #include "schema/wire/tick.h"
 #include "tests/support/allocation.h"
 #include "tests/support/sample_world.h"
@@ -144,14 +145,18 @@ static void a_lookup_gives_its_whole_answer_or_none(void)
     }
 }
 
+static void attach_driver(const char *arguments)
+{
+    json_t *fields = json_loads(must_do((trial){"session.attach", arguments, {0}}).fields, 0, NULL);
+    driver = (uint64_t)json_integer_value(json_object_get(fields, "session"));
+    json_decref(fields);
+}
+
 /* What a new driver and an operator find after one more tick. */
 static const char *fingerprint(void)
 {
     const order_head order = {.kind = ORDER_TICK, .dt = 100000};
-    outcome attached = must_do((trial){"session.attach", "\"role\": \"driver\", \"take_over\": true", {0}});
-    json_t *fields = json_loads(attached.fields, 0, NULL);
-    driver = (uint64_t)json_integer_value(json_object_get(fields, "session"));
-    json_decref(fields);
+    attach_driver("\"role\": \"driver\", \"take_over\": true");
     CHECK(sample_tick(&copsed, driver, BYTES_OF(order)));
     const char *found = "";
     static const char *const lookups[] = {"tree.list", "nav.list", "world.list", "cooldown.list", "agent.list"};
@@ -201,5 +206,50 @@ static void an_import_is_made_whole_or_not_at_all(void)
     check_all_or_nothing((trial){"world.import", "\"world\": \"x\"", exported}, false);
 }
 
-TEST_MAIN(TEST(a_lookup_gives_its_whole_answer_or_none), TEST(a_change_is_made_whole_or_not_at_all),
+static outcome send_a_walker_home(uint64_t nth)
+{
+    enum { WALK = 1, HOME };
+    const actor_ref walker = {0, 1};
+    const input_body body = {{1, 0, 4}, {1, 0, 0}, 0.3F, 0.9F};
+    start_afresh(false);
+    attach_driver("\"role\": \"driver\", \"start\": \"fresh\", \"up\": \"y\", \"unit\": \"m\", \"navs\": [\"yard\"], "
+                  "\"events\": 2147483647");
+    must_do((trial){"session.name", "\"text\": \"walk\"", {0}});
+    must_do((trial){"session.name", "\"text\": \"Home\"", {0}});
+    buffer order = {0};
+    buffer_put(&order, &(order_head){.kind = ORDER_TICK, .dt = 100000}, sizeof(order_head));
+    input_put(&order, (input_record){.kind = INPUT_ADD_ACTOR, .actor = walker}, BYTES_OF(body));
+    input_put(&order, (input_record){.kind = INPUT_ADD_AGENT, .actor = walker, .name = WALK}, (span){0});
+    input_put(&order, input_of_key(walker, HOME, &(key_value){.type = KEY_VECTOR, .vector = {12, 0, 4}}), (span){0});
+    suite_defer(free, order.bytes);
+    return attempt((trial){"session.tick", NULL, buffer_span(&order)}, nth);
+}
+
+static bool tells_a_path(span reply)
+{
+    tick_page page;
+    REQUIRE(page_read(reply, &page, NULL));
+    const tick_event *events = (const tick_event *)page.items.bytes;
+    for (uint32_t i = 0; i < page.head.items; i++)
+        if (events[i].kind == EVENT_PATH)
+            return true;
+    return false;
+}
+
+/* In particular, a search without memory is not a search without a path. */
+static void a_tick_fails_or_refuses_an_input_but_never_decides_otherwise(void)
+{
+    outcome whole = send_a_walker_home(0), seen = {.lacked_memory = true};
+    REQUIRE(!whole.failure.code && tells_a_path(whole.bytes));
+    for (uint64_t nth = 1; seen.lacked_memory; nth++) {
+        seen = send_a_walker_home(nth);
+        if (seen.failure.code)
+            check_cause((trial){.operation = "session.tick"}, nth, &seen.failure);
+        else if (!text_equal(seen.bytes, whole.bytes) && !memmem(seen.bytes.bytes, seen.bytes.size, "memory", 6))
+            CHECK_TEXT(formatted("another reply without allocation %" PRIu64, nth), "");
+    }
+}
+
+TEST_MAIN(TEST(a_tick_fails_or_refuses_an_input_but_never_decides_otherwise),
+          TEST(a_lookup_gives_its_whole_answer_or_none), TEST(a_change_is_made_whole_or_not_at_all),
           TEST(a_world_that_cannot_be_loaded_is_not_damaged), TEST(an_import_is_made_whole_or_not_at_all))
