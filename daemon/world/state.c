@@ -3,7 +3,7 @@
 
 #include <malloc.h>
 
-enum { ACTORS_WORTH_A_TRIM = 10000 };
+enum { ACTORS_WORTH_A_TRIM = 10000, MICROS_BETWEEN_TRIMS = 5000000 };
 
 sim *world_make_sim(const world_set *set, const world_record *record, const revision *trees, error *err)
 {
@@ -197,6 +197,16 @@ bool world_load(live_world *world, error *err)
     return true;
 }
 
+/* Each thread's heap keeps what was freed in it, and worlds come and go on ever different heaps. */
+static void give_memory_back(world_set *set, bool at_once)
+{
+    int64_t now = clock_micros(CLOCK_MONOTONIC);
+    if (!at_once && now - set->trimmed_at < MICROS_BETWEEN_TRIMS)
+        return;
+    set->trimmed_at = now;
+    malloc_trim(0);
+}
+
 void world_unload(live_world *world)
 {
     bool large = world->figures.info.slots >= ACTORS_WORTH_A_TRIM;
@@ -222,6 +232,5 @@ void world_unload(live_world *world)
     pthread_mutex_lock(&world->lock);
     world->figures = (world_figures){.busy_nanos = world->figures.busy_nanos};
     pthread_mutex_unlock(&world->lock);
-    if (large)
-        malloc_trim(0);
+    give_memory_back(world->set, large);
 }

@@ -38,6 +38,7 @@ struct world_set {
     uint32_t cores;
     _Atomic uint64_t revision_notices;
     _Atomic uint32_t sessions, read_only_sessions, awake_worlds;
+    _Atomic int64_t trimmed_at;
     atomic_bool stopping;
 
     pthread_mutex_t lock;
