@@ -12,6 +12,9 @@
 # How often a world that changes is saved. A crash loses at most about this much.
 #checkpoint_seconds: 5
 
+# How many revisions of trees and meshes stay stored, beside those that worlds are on. At least 2.
+#keep_revisions: 100
+
 # Polygons that the path searches of one world may expand in a tick; the rest wait. 0: 15,000.
 #path_budget: 0
 
