@@ -9,7 +9,6 @@
 #endif
 
 enum {
-    LINE_BYTES = 64,
     MOST_LOOSE_BYTES = DENSE_SLAB_BYTES / 8,
     LARGEST_PACKED_BYTES = DENSE_SLAB_BYTES / 4,
     NO_RUN = DENSE_SLAB_UNITS,
@@ -23,7 +22,7 @@ static void *alloc_aligned(size_t alignment, size_t size)
 void *dense_alloc(size_t size)
 {
     if (size < DENSE_SLAB_BYTES)
-        return alloc_aligned(LINE_BYTES, size);
+        return alloc_aligned(DENSE_UNIT_BYTES, size);
     void *memory = alloc_aligned(DENSE_SLAB_BYTES, size);
     if (memory)
         (void)madvise(memory, size / DENSE_SLAB_BYTES * DENSE_SLAB_BYTES, MADV_HUGEPAGE);
@@ -91,7 +90,7 @@ static dense_slab *add_slab(dense_pool *pool)
 void *dense_take(dense_pool *pool, size_t size)
 {
     if (!size || size > LARGEST_PACKED_BYTES || (!pool->slabs.count && pool->loose_bytes < MOST_LOOSE_BYTES)) {
-        void *block = alloc_aligned(LINE_BYTES, size);
+        void *block = alloc_aligned(DENSE_UNIT_BYTES, size);
         pool->loose_bytes += block ? size : 0;
         return block;
     }

@@ -5,7 +5,8 @@
 
 #include "core/base/array.h"
 
-enum { DENSE_SLAB_BYTES = 2 << 20, DENSE_UNIT_BYTES = 256, DENSE_SLAB_UNITS = DENSE_SLAB_BYTES / DENSE_UNIT_BYTES };
+/* A unit is one cache line. Coarser ones would make the heads of equal blocks compete for one set of the cache. */
+enum { DENSE_SLAB_BYTES = 2 << 20, DENSE_UNIT_BYTES = 64, DENSE_SLAB_UNITS = DENSE_SLAB_BYTES / DENSE_UNIT_BYTES };
 
 /* One block, aligned to a cache line. Release it with free. */
 void *dense_alloc(size_t size);

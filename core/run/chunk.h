@@ -117,6 +117,8 @@ typedef struct chunk {
     bool has_new_boards;
     bool shares_polls; /* Some agent has had more than one. */
     bool failed;       /* Memory ran out. */
+    /* If not 0, all agents have this program and lie in order, so that `members` need not be read. */
+    uint32_t sole_program, sole_bytes;
     /* The usual chunk has all its events from one pass, and leaves them with the worker, whose memory is warm. */
     lent_events lent;
     uint64_t disturbed[CHUNK_WORDS];     /* Woken by something that may change what their observers ask. */
@@ -133,8 +135,6 @@ typedef struct chunk {
     buffer notes; /* Decisions of traced agents in this tick. */
 
     char *records;
-    /* If not 0, all agents have this program and lie in order, so that `members` need not be read. */
-    uint32_t sole_program, sole_bytes;
     uint32_t first_slot, last_slot; /* Its agents' actors lie within these. */
     uint64_t present[CHUNK_WORDS];
     cone_watches cones;

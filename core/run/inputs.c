@@ -3,12 +3,15 @@
 #include "core/run/board.h"
 #include "core/run/roster.h"
 
+enum { QUEUE_LEAD = 16 }; /* Inputs. */
+
 /* NULL if memory runs out. The caller fills in the rest. */
 static inline agent_input *enqueue(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
 {
     if (!ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1))
         return NULL;
     agent_input *input = &world->inputs.items[world->inputs.count];
+    prefetch(input + QUEUE_LEAD);
     *input = (agent_input){
         .kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = at.home->last_input};
     at.home->last_input = world->inputs.count++;

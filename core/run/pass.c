@@ -3,17 +3,12 @@
 #include "core/run/pass.h"
 
 #include "core/run/agent.h"
+#include "core/run/fetch.h"
 #include "core/run/roster.h"
 #include "core/run/rounds.h"
 
-enum { LINE_BYTES = 64, BLOCK_BYTES = 4 * LINE_BYTES };
-enum { RECORD_LEAD = 8, TARGET_LEAD = 3, MOST_RECORD_LINES = 6, SLOTS_PER_CONE_WORTH_FETCHING = 8 };
-
-static inline void prefetch_bytes(const void *start, size_t size)
-{
-    for (size_t at = 0; at < size; at += LINE_BYTES)
-        prefetch((const char *)start + at);
-}
+/* How many visits ahead a record is fetched, and the actors that it names. */
+enum { RECORD_LEAD = 8, TARGET_LEAD = 3 };
 
 static void wake_holders_of_removed(const sim *world, chunk *home)
 {
@@ -55,7 +50,8 @@ static void list_visits(const sim *world, chunk *home, workspace *space)
         home->failed = true;
         return;
     }
-    memset(space->first_inputs, 0xFF, sizeof space->first_inputs);
+    BITS_EACH (place, word, CHUNK_WORDS, home->woken[word])
+        space->first_inputs[place] = NO_INPUT;
     for (uint32_t i = home->answers.count; i--;) {
         const given_answer *given = &home->answers.items[i];
         if (!bits_has(home->woken, given->agent))
@@ -83,82 +79,6 @@ static void list_visits(const sim *world, chunk *home, workspace *space)
     memset(home->woken, 0, sizeof home->woken);
 }
 
-static inline void prefetch_record(const planned_visit *visit)
-{
-    uint32_t bytes = visit->tree->record_bytes;
-    const char *start = (const char *)visit->state;
-    prefetch(start);
-    prefetch(start + LINE_BYTES);
-    for (uint32_t at = 2 * LINE_BYTES; at < bytes && at < MOST_RECORD_LINES * LINE_BYTES; at += LINE_BYTES)
-        prefetch(start + at);
-}
-
-static inline void prefetch_actor(const actor_table *actors, uint32_t slot, bool with_height)
-{
-    slot = slot < actors->slots ? slot : 0;
-    prefetch(&actors->rows[slot]);
-    prefetch(&actors->positions.flat[slot]);
-    if (with_height)
-        prefetch(&actors->positions.heights[slot]);
-}
-
-/* The actors that its keys hold, or are about to. */
-static inline void prefetch_targets(const sim *world, const workspace *space, const planned_visit *visit)
-{
-    const program *tree = visit->tree;
-    const actor_table *actors = &world->actors;
-    bool heights = tree->reads_heights;
-    if (tree->asks | heights) { /* The scan has not read the height, and in a round it is long past. */
-        prefetch_actor(actors, visit->state->actor.slot, heights);
-        prefetch(&actors->forwards.flat[visit->state->actor.slot]);
-    }
-    for (uint32_t i = 0; i < tree->target_count; i++)
-        prefetch_actor(actors, *(const uint32_t *)record_at(visit->state, tree->target_offsets[i]), heights);
-    const agent_input *first = &space->inputs.items[visit->first_input == NO_INPUT ? 0 : visit->first_input];
-    prefetch_actor(actors, first->value.words[0], heights);
-}
-
-/* What a chunk's scan will read, to be fetched a few blocks at a time. */
-typedef struct fetch_list {
-    span ranges[4];
-    uint32_t count;
-    uint32_t blocks; /* For each visit. */
-} fetch_list;
-
-static void list_columns(const sim *world, const chunk *home, uint32_t visits, fetch_list *ahead)
-{
-    const cone_list *cones = &home->cones.first;
-    size_t slots = home->last_slot - home->first_slot + 1, bytes = 0;
-    ahead->ranges[ahead->count++] = (span){(const char *)home->wakes, sizeof home->wakes};
-    ahead->ranges[ahead->count++] =
-        (span){cones->entries, cones->capacity * (sizeof(facing_cone) + 1) + cones->capacity / 8};
-    /* Agents mostly lie in the order of their slots, and a cone's origin is mostly its agent. */
-    if (slots < (size_t)cones->count * SLOTS_PER_CONE_WORTH_FETCHING) {
-        ahead->ranges[ahead->count++] =
-            (span){(const char *)(world->actors.positions.flat + home->first_slot), slots * sizeof(flat_vector)};
-        ahead->ranges[ahead->count++] =
-            (span){(const char *)(world->actors.forwards.flat + home->first_slot), slots * sizeof(flat_vector)};
-    }
-    for (uint32_t i = 0; i < ahead->count; i++)
-        bytes += ahead->ranges[i].size;
-    ahead->blocks = (uint32_t)((bytes / BLOCK_BYTES + ahead->count) / visits + 1);
-}
-
-static inline void fetch_some(fetch_list *ahead)
-{
-    for (uint32_t left = ahead->blocks; left && ahead->count; left--) {
-        span *range = &ahead->ranges[ahead->count - 1];
-        const char *block = range->bytes;
-#pragma GCC unroll 4
-        for (int at = 0; at < BLOCK_BYTES; at += LINE_BYTES)
-            prefetch(block + at);
-        if (range->size <= BLOCK_BYTES)
-            ahead->count--;
-        else
-            *range = (span){block + BLOCK_BYTES, range->size - BLOCK_BYTES};
-    }
-}
-
 static bool is_asking(const chunk *home)
 {
     return home->asked_polls || home->parked.count;
@@ -179,11 +99,11 @@ static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint
             prefetch_record(&planned[next + RECORD_LEAD]);
         if (next + TARGET_LEAD < count)
             prefetch_targets(world, space, &planned[next + TARGET_LEAD]);
-        fetch_some(ahead);
         agent_take_place(&self, planned[next].place, planned[next].tree, planned[next].state);
         self.first_input = self.answer_cursor = planned[next].first_input;
         agent_visit(&self);
         space->visits += !self.parked;
+        fetch_some(world, ahead);
     }
     home->changed |= next != first;
     lent_events sent = {worker, first_event, space->events.count - first_event};
@@ -253,15 +173,15 @@ void pass_job(void *data, uint32_t job, uint32_t worker)
         prefetch_record(&space->planned.items[i]);
     for (uint32_t i = 0, next = 0; i < count; i++) {
         uint32_t visits = space->planned.count - next;
-        if (i + 3 < count)
-            prefetch_bytes(taken[i + 3], offsetof(chunk, wakes));
+        if (i + 4 < count)
+            prefetch_bytes(taken[i + 4], offsetof(chunk, wakes));
         if (i + 2 < count && (taken[i + 2]->polls.count || !run->first))
             prefetch_round(taken[i + 2]);
         if (i + 1 < count)
             plan_chunk(run, taken[i + 1], space);
         fetch_list ahead = {0};
         if (run->first && i + 2 < count && visits)
-            list_columns(run->world, taken[i + 2], visits, &ahead);
+            list_fetches(run->world, taken[i + 2], i + 3 < count ? taken[i + 3] : NULL, visits, &ahead);
         next = visit_chunk(run->world, taken[i], worker, next, &ahead);
         close_chunk(taken[i]);
     }
