@@ -61,19 +61,26 @@ static void *resized(void *column, size_t count, size_t size, bool *failed)
     return moved ? moved : column;
 }
 
-/* Both lie in one block, which is what cones read at random. */
-static bool resize_flat_parts(actor_table *actors, uint32_t capacity)
+static void *moved_column(char **to, const void *from, size_t size, uint32_t slots, uint32_t capacity)
 {
-    flat_vector *block = dense_alloc(2 * sizeof *block * capacity);
-    if (!block)
+    void *column = *to;
+    if (slots)
+        memcpy(column, from, size * slots);
+    *to += size * capacity;
+    return column;
+}
+
+/* What every tick reads lies in one block, which starts with the two columns that are read at random. */
+static bool resize_busy_columns(actor_table *actors, uint32_t capacity)
+{
+    char *next = dense_alloc((sizeof(actor_row) + 2 * sizeof(flat_vector)) * capacity);
+    if (!next)
         return false;
-    if (actors->slots) {
-        memcpy(block, actors->positions.flat, actors->slots * sizeof *block);
-        memcpy(block + capacity, actors->forwards.flat, actors->slots * sizeof *block);
-    }
-    free(actors->positions.flat);
-    actors->positions.flat = block;
-    actors->forwards.flat = block + capacity;
+    void *old = actors->rows;
+    actors->rows = moved_column(&next, actors->rows, sizeof(actor_row), actors->slots, capacity);
+    actors->positions.flat = moved_column(&next, actors->positions.flat, sizeof(flat_vector), actors->slots, capacity);
+    actors->forwards.flat = moved_column(&next, actors->forwards.flat, sizeof(flat_vector), actors->slots, capacity);
+    free(old);
     return true;
 }
 
@@ -83,10 +90,9 @@ static bool make_room(actor_table *actors)
         return true;
     uint32_t capacity = actors->capacity ? actors->capacity * 2 : 64;
     bool failed = false;
-    actors->rows = resized(actors->rows, capacity, sizeof *actors->rows, &failed);
     actors->positions.heights = resized(actors->positions.heights, capacity, sizeof(float), &failed);
     actors->forwards.heights = resized(actors->forwards.heights, capacity, sizeof(float), &failed);
-    failed |= !resize_flat_parts(actors, capacity);
+    failed |= !resize_busy_columns(actors, capacity);
     actors->bodies = resized(actors->bodies, capacity, sizeof *actors->bodies, &failed);
     actors->empty = resized(actors->empty, capacity / 64, sizeof *actors->empty, &failed);
     actors->page_changes = resized(actors->page_changes, capacity / ACTORS_PER_PAGE + 1, 1, &failed);
@@ -224,7 +230,6 @@ void actors_free(actor_table *actors)
         free_extra(actors_extra(actors, slot));
     ARRAY_FREE(actors->extras);
     free(actors->rows);
-    free(actors->positions.flat);
     free(actors->positions.heights);
     free(actors->forwards.heights);
     free(actors->bodies);

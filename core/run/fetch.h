@@ -49,7 +49,7 @@ static inline void prefetch_targets(const sim *world, const workspace *space, co
 
 /* What the coming scans will read, to be fetched a little at each visit. */
 typedef struct fetch_list {
-    span ranges[4];
+    span ranges[5];
     uint32_t count;
     uint32_t blocks;                     /* Of the ranges, for each visit. */
     const facing_cone *cone, *last_cone; /* Their targets. */
@@ -66,8 +66,8 @@ static inline void list_fetches(const sim *world, const chunk *home, const chunk
     ahead->ranges[ahead->count++] = (span){(const char *)home->wakes, sizeof home->wakes};
     if (after) {
         const cone_list *later = &after->cones.first;
-        ahead->ranges[ahead->count++] =
-            (span){later->entries, later->capacity * (sizeof(facing_cone) + 1) + later->capacity / 8};
+        ahead->ranges[ahead->count++] = (span){later->entries, later->count * sizeof(facing_cone)};
+        ahead->ranges[ahead->count++] = (span){(const char *)later->agents, later->capacity + later->capacity / 8};
     }
     /* Agents mostly lie in the order of their slots, and a cone's origin is mostly its agent. */
     if (slots < (size_t)cones->count * SLOTS_PER_CONE_WORTH_FETCHING) {
