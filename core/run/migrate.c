@@ -4,26 +4,23 @@
 
 static bool compact_records(const sim *world, chunk *home)
 {
-    chunk *packed = chunk_create(home->pool);
+    size_t size = home->records_size - home->records_unused;
+    char *packed = dense_take(home->pool, size);
+    if (!packed)
+        return false;
     uint32_t offset = 0;
-    bool has_room = packed && chunk_allocate(packed, (uint32_t)(home->records_size - home->records_unused), &offset);
-    for (uint32_t place = 0; has_room && place < home->count; place++) {
+    BITS_EACH (place, word, CHUNK_WORDS, home->present[word]) {
         member *each = &home->members[place];
-        uint32_t bytes = each->program ? world_program(world, each->program)->record_bytes : 0;
-        memcpy(packed->records + offset, home->records + (bytes ? each->offset : 0), bytes);
+        uint32_t bytes = world_program(world, each->program)->record_bytes;
+        memcpy(packed + offset, home->records + each->offset, bytes);
         each->offset = offset;
         offset += bytes;
     }
-    if (has_room) {
-        dense_give_back(home->pool, home->records, home->records_capacity);
-        home->records = packed->records;
-        home->records_size = packed->records_size;
-        home->records_capacity = packed->records_capacity;
-        home->records_unused = home->sole_program = 0;
-        packed->records = NULL;
-    }
-    chunk_destroy(packed);
-    return has_room;
+    dense_give_back(home->pool, home->records, home->records_capacity);
+    home->records = packed;
+    home->records_size = home->records_capacity = size;
+    home->records_unused = home->sole_program = 0;
+    return true;
 }
 
 static bool install(sim *world, seat at, uint32_t number, const record *state)
