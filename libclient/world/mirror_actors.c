@@ -99,8 +99,8 @@ bool mirror_vacate(mirror *copy, actor_ref actor)
     bool is_new = actor.slot == copy->slots.count;
     if (!is_new && !copy->slots.items[actor.slot].generation)
         return true;
-    /* A slot that has run out of generations is retired. */
-    bool reusable = copy->chooses_slots && actor.generation != UINT32_MAX;
+    /* A slot that has run out of generations is retired. The daemon takes 31 bits. */
+    bool reusable = copy->chooses_slots && actor.generation < INT32_MAX;
     if (!reserve_slot(copy, actor.slot) || (reusable && !ARRAY_PUSH(copy->vacancies, actor.slot)))
         return false;
     if (is_new)

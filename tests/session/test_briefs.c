@@ -1,0 +1,72 @@
+/* Actors whose generation or layout is too large for the library's quick table (mirror.h). */
+#include "libclient/world/world.h"
+#include "tests/support/game.h"
+#include "tests/support/shell.h"
+
+/* Spares the test all the removals that would bring the vacant slot so far. */
+static void age_slot(copse_world *world, uint32_t slot, uint32_t generation)
+{
+    REQUIRE(!world->copy.slots.items[slot].generation);
+    world->copy.slots.items[slot].last_generation = generation;
+}
+
+/* Spawns a guard, uses it and removes it. `stale` must not pass for it. */
+static copse_actor live_once(const game *playing, copse_actor stale)
+{
+    copse_world *world = playing->world;
+    copse_name health = name(world, "Health");
+    copse_actor guard = spawn(world, 1, "guard", NULL);
+    MUST(world, copse_set_int(world, guard, health, 7));
+    CHECK_INT(copse_set_int(world, stale, health, 8), COPSE_ERR_STALE);
+    CHECK_TEXT(tick(world), "1 start Idle");
+    CHECK_INT(key(world, guard, "Health").integer, 7);
+    MUST(world, copse_finish(world, guard, run_of(world, guard), COPSE_SUCCESS));
+    CHECK_CONTAINS(tick(world), "1 finish Idle success");
+    MUST(world, copse_remove_actor(world, guard, false));
+    CHECK_INT(copse_set_int(world, guard, health, 9), COPSE_ERR_STALE);
+    tick(world);
+    return guard;
+}
+
+static void a_slot_works_up_to_its_last_generation_and_then_retires(void)
+{
+    game playing = game_start(NULL, (copse_world_def){0});
+    copse_actor first = spawn(playing.world, 1, "guard", NULL);
+    MUST(playing.world, copse_remove_actor(playing.world, first, false));
+    tick(playing.world);
+    uint32_t too_large = 1U << (32 - BRIEF_LAYOUT_BITS);
+    age_slot(playing.world, first.slot, too_large - 2);
+    for (uint32_t generation = too_large - 1; generation <= too_large + 1; generation++)
+        CHECK_INT(live_once(&playing, first).generation, generation);
+
+    age_slot(playing.world, first.slot, INT32_MAX - 1);
+    CHECK_INT(live_once(&playing, first).generation, INT32_MAX);
+    CHECK_INT(live_once(&playing, first).slot, first.slot + 1);
+}
+
+static void agents_of_thousands_of_layouts_keep_their_own_keys(void)
+{
+    enum { TREES = (1 << BRIEF_LAYOUT_BITS) + 3 };
+    static const char *documents[TREES];
+    static copse_actor actors[TREES];
+    game playing = game_start(NULL, (copse_world_def){0});
+    copse_world *world = playing.world;
+    for (int i = 0; i < TREES; i++)
+        documents[i] = formatted("{tree: t%d, blackboard: {%sOwn: {type: int, default: %d}}, root: {type: sequence, "
+                                 "children: [{type: wait}]}}",
+                                 i, i % 3 ? "" : "Spare: actor, ", i);
+    REQUIRE(copse_push_tree_texts(playing.client, documents, TREES) == COPSE_OK);
+    tick(world);
+    copse_name own = name(world, "Own");
+    for (int i = 0; i < TREES; i++) {
+        actors[i] = spawn(world, (uint64_t)i + 1, formatted("t%d", i), NULL);
+        MUST(world, copse_set_int(world, actors[i], own, key(world, actors[i], "Own").integer + 10));
+    }
+    tick(world);
+    REQUIRE(world->copy.layouts.count >= TREES);
+    for (int i = 0; i < TREES; i++)
+        CHECK_INT(key(world, actors[i], "Own").integer, i + 10);
+}
+
+TEST_MAIN(TEST(a_slot_works_up_to_its_last_generation_and_then_retires),
+          TEST(agents_of_thousands_of_layouts_keep_their_own_keys))
