@@ -76,8 +76,7 @@ void print_why(const json_t *result)
             print_line("  %s: %s", member_text(reason, "path"), member_text(reason, "text"));
     }
     if (!json_array_size(reasons))
-        print_line(*member_text(result, "task") ? "  no branch has a higher priority"
-                                                : "  the tree is tried from its root in the next tick");
+        print_line("  no branch has a higher priority");
 }
 
 /* ---- show ---- */

@@ -98,6 +98,51 @@ static void give_blockers(inquiry *run, node_index index, const char *lead)
     }
 }
 
+/* Returns whether the task has one. */
+static bool give_obstacle(inquiry *run, node_index task)
+{
+    buffer_printf(&run->text, "it cannot work: ");
+    bool found = task_describe_obstacle(&run->self, task, &run->text);
+    if (found)
+        give(run, REASON_FAILED, task, NULL);
+    run->text.size = 0;
+    return found;
+}
+
+/* ---- An agent between two passes, as one is whose tree fails in every pass ---- */
+
+static void give_next_pass(inquiry *run, node_index node)
+{
+    buffer_printf(&run->text, "nothing blocks it, and the tree is tried from its root %s",
+                  run->self.state->flags & AGENT_PAUSED ? "once the agent goes on" : "in the next tick");
+    give(run, REASON_PENDING, node, NULL);
+}
+
+/* What the search will meet, up to the first task that can work. Returns whether there is one. */
+static bool give_search(inquiry *run, node_index index)
+{
+    const flat_node *nodes = run->self.nodes, *node = &nodes[index];
+    if (task_within(run, index) == NO_NODE) {
+        give_blockers(run, index, "");
+        return false;
+    }
+    if (node->is_task && node->subtree != NO_NODE)
+        return give_search(run, node->subtree);
+    if (node->is_task) {
+        if (give_obstacle(run, index))
+            return false;
+        give_next_pass(run, index);
+        return true;
+    }
+    for (node_index child = index + 1; child < node->end; child = nodes[child].end) {
+        if (give_search(run, child))
+            return true;
+        if (!is_passed_over(nodes, child))
+            break;
+    }
+    return false;
+}
+
 /* ---- A branch of a higher priority that nothing blocks ---- */
 
 /* What a condition on the way to a task does about having come true. The most telling comes first. */
@@ -210,13 +255,9 @@ static void give_open_branch(inquiry *run, node_index branch, node_index task)
         give(run, REASON_PENDING, branch, NULL);
         return;
     }
-    vigil how = vigil_on_way(self, branch, task);
-    buffer_printf(&run->text, "it cannot work: ");
-    if (task_describe_obstacle(self, task, &run->text)) {
-        give(run, REASON_FAILED, task, NULL);
+    if (give_obstacle(run, task))
         return;
-    }
-    run->text.size = 0;
+    vigil how = vigil_on_way(self, branch, task);
     if (how == VIGIL_NONE) {
         buffer_printf(&run->text, "it has been tried and has failed, and waits until %s is tried again",
                       name_of(run, self->nodes[branch].parent));
@@ -259,6 +300,14 @@ static bool give_lapse(inquiry *run, node_index node)
     return false;
 }
 
+/* A task that fails at once is still the current one until the next tick. */
+static void give_failed_start(inquiry *run, node_index index)
+{
+    const flat_node *node = &run->self.nodes[index];
+    if (node->is_task && (node->runs_subtree || run->self.lanes[node->lane].state == LANE_IDLE))
+        give_obstacle(run, index);
+}
+
 static void give_higher_branches(inquiry *run, node_index on_path)
 {
     const flat_node *nodes = run->self.nodes;
@@ -285,6 +334,7 @@ static void give_entered(inquiry *run, node_index index)
                               : state == LANE_AWAITED ? "it was aborted, and waits for the game to acknowledge"
                                                       : "it has just ended");
     give(run, REASON_RUNNING, index, NULL);
+    give_failed_start(run, index);
 }
 
 /* Nothing blocks the node, but it is `branch`, or in it, and the agent is in a sibling of that. */
@@ -328,8 +378,8 @@ static void give_node(inquiry *run, node_index index)
     if (blocked != NO_NODE || task == NO_NODE) {
         give_blockers(run, blocked != NO_NODE ? blocked : index, "");
     } else if (parent == NO_NODE) {
-        buffer_printf(&run->text, "nothing blocks it, and the tree is tried from its root in the next tick");
-        give(run, REASON_PENDING, index, NULL);
+        if (!give_obstacle(run, task))
+            give_next_pass(run, index);
     } else if (self->nodes[parent].kind != NODE_SELECTOR || branch > self->state->current) {
         give_order(run, index, branch);
     } else {
@@ -344,10 +394,12 @@ static void give_node(inquiry *run, node_index index)
 static void give_whole_tree(inquiry *run)
 {
     node_index current = run->self.state->current;
-    if (current != NO_NODE)
+    if (current == NO_NODE) {
+        give_search(run, ROOT_NODE);
+    } else {
         give_higher_branches(run, current);
-    else if (task_within(run, ROOT_NODE) == NO_NODE)
-        give_blockers(run, ROOT_NODE, "");
+        give_failed_start(run, current);
+    }
 }
 
 static bool give_named(inquiry *run, span wanted, error *err)
@@ -365,8 +417,11 @@ static bool give_named(inquiry *run, span wanted, error *err)
             found = true;
         }
     }
-    return found || FAIL(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"%s%s%s", tree->tree_text, name,
-                         near.best ? "; did you mean \"" : "", near.best ? near.best : "", near.best ? "\"?" : "");
+    if (!found) {
+        error_set(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"", tree->tree_text, name);
+        spelling_suggest(&near, err);
+    }
+    return found;
 }
 
 bool sim_why(const sim *world, actor_ref actor, span node, void (*visit)(void *context, const reason *found),

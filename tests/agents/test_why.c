@@ -374,6 +374,31 @@ static void order_and_the_agents_state_are_causes_too(void)
     check_refusal(&stage, "agent set w bob Ammo 1", 1, "the agent is over");
 }
 
+static void a_tree_that_fails_in_every_pass_is_explained(void)
+{
+    scene stage = stage_with(attack_if(""));
+    must_push(stage.client,
+              formatted("tree: t\n%sroot: {type: selector, children: [%s, {type: move_to, name: Go, key: Post},"
+                        " {type: action, action: Fetch, decorators: [{type: blackboard, key: Alert}]}]}",
+                        KEYS, attack_if("{type: blackboard, key: Nobody}")));
+    tick(stage.world);
+    const char *stuck = "failed Go: it cannot work: the world has no navigation data";
+    const char *ahead = formatted("blocked Attack: blackboard: Nobody is unset, must be set\n%s", stuck);
+    CHECK_TEXT(why(&stage, ""), ahead);
+    CHECK_TEXT(why(&stage, "Go"), formatted("running Go: it has just ended\n%s", stuck));
+    tick(stage.world);
+    CHECK_TEXT(why(&stage, ""), formatted("%s\nblocked Fetch: blackboard: Alert is false, must be true", ahead));
+    CHECK_TEXT(why(&stage, "Go"), stuck);
+    set_alert(&stage, true);
+    tick(stage.world);
+    CHECK_CONTAINS(tick(stage.world), "1 start Fetch");
+    finish(&stage, COPSE_SUCCESS);
+    tick(stage.world);
+    CHECK_TEXT(
+        why(&stage, ""),
+        formatted("%s\npending Fetch: nothing blocks it, and the tree is tried from its root in the next tick", ahead));
+}
+
 static void what_is_not_there_is_named(void)
 {
     scene stage = stage_with(attack_if(""));
@@ -390,4 +415,5 @@ TEST_MAIN(TEST(blackboard), TEST(compare_keys), TEST(check_tags), TEST(is_of_cla
           TEST(the_trap_is_laid_at_the_decorator_that_does_not_observe), TEST(aborts_none_lets_a_branch_run_on),
           TEST(an_observer_misses_the_removal_of_an_actor), TEST(a_cleared_cooldown_takes_over_in_the_next_tick),
           TEST(a_takeover_waits_for_a_latent_abort), TEST(causes_are_found_deep_in_a_branch),
-          TEST(order_and_the_agents_state_are_causes_too), TEST(what_is_not_there_is_named))
+          TEST(order_and_the_agents_state_are_causes_too), TEST(a_tree_that_fails_in_every_pass_is_explained),
+          TEST(what_is_not_there_is_named))
