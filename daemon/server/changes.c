@@ -238,6 +238,10 @@ static void refuse(change *job)
     report_print(&job->found, &text);
     if (!job->err.code && (job->found.lacked_memory || text.failed))
         error_set(&job->err, ERROR_MEMORY, "out of memory");
+    /* The operator may not have named the revision, so the cause alone would puzzle. */
+    if (job->restored && job->err.code == ERROR_CONFLICT)
+        error_set(&job->err, ERROR_CONFLICT, "cannot go back to revision %" PRIu64 ": %s", job->restored->number,
+                  job->err.text);
     if (job->err.code) {
         request_fail(job->asked, &job->err);
     } else {

@@ -41,7 +41,7 @@ static bool check_meshes(live_world *world, const driver_wish *wish, error *err)
     bool found = true;
     ARRAY_EACH (name, wish->meshes.texts)
         if (found && !revision_find_nav(source, *name))
-            found = FAIL(err, ERROR_NOT_FOUND, "revision %llu has no navigation mesh \"%s\"",
+            found = FAIL(err, ERROR_NOT_FOUND, "revision %llu has no navigation mesh \"%s\": push it first",
                          (unsigned long long)revision_number(source), *name);
     revision_release(source);
     return found;

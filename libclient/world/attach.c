@@ -109,6 +109,8 @@ static bool open_link(copse_world *world, json_int_t *ticket, error *err)
     } while (size < 0 && (errno == 0 || errno == EINTR || errno == EAGAIN));
     if (size == sizeof *ticket)
         return true;
+    if (errno == ECONNREFUSED || errno == ENOENT)
+        return FAIL(err, ERROR_NO_DAEMON, "no daemon at %s", client_folder(world->client));
     return FAIL(err, errno == EACCES ? ERROR_DENIED : ERROR_NO_DAEMON, "no daemon admits this process at %s: %s",
                 address.sun_path, errno ? strerror(errno) : "it closed the connection");
 }

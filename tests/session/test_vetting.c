@@ -108,6 +108,15 @@ static void a_removal_heeds_pinned_worlds_unless_told_not_to(void)
     CHECK_CONTAINS(daemon_cli(playing.daemon, "world pin w latest").err, "tree \"miner\" is in use");
 }
 
-TEST_MAIN(TEST(a_dynamic_subtree_must_go_on_fitting_its_agents), TEST(a_subtree_that_was_taken_back_holds_up_no_push),
-          TEST(a_called_tree_that_agents_run_must_go_on_fitting), TEST(a_pin_lets_a_misfit_pass_and_then_stays),
-          TEST(a_removal_heeds_pinned_worlds_unless_told_not_to))
+static void a_refused_rollback_names_its_revision(void)
+{
+    game playing = start_mining();
+    shell_result refused = daemon_cli(playing.daemon, "tree rollback 1");
+    CHECK_CONTAINS(refused.err, "cannot go back to revision 1: tree \"");
+    CHECK_CONTAINS(refused.err, "is in use in world \"w\"");
+    CHECK_INT(refused.status, 1);
+}
+
+TEST_MAIN(TEST(a_refused_rollback_names_its_revision), TEST(a_dynamic_subtree_must_go_on_fitting_its_agents),
+          TEST(a_subtree_that_was_taken_back_holds_up_no_push), TEST(a_called_tree_that_agents_run_must_go_on_fitting),
+          TEST(a_pin_lets_a_misfit_pass_and_then_stays), TEST(a_removal_heeds_pinned_worlds_unless_told_not_to))
