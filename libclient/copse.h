@@ -6,11 +6,11 @@
  * - A call that fails returns a status, or zero or NULL, and copse_error_text names the cause.
  * - A world and the places for results must not be NULL, unless the call says so.
  * - Every call that waits for the daemon gives up at the client's timeout.
- * - Start a struct that has a `size` from its copse_default_* function: that is its sizeof, and zero for the rest.
+ * - Start a def or info struct from its copse_default_* function, which sets `size` and leaves the rest zero.
  *   Only these structs grow in later releases. Enums may gain values; the numbers of these never change.
  * - A callback must return: no exception or longjmp may pass through the library.
  * - Text is UTF-8, and arguments are copied. Times are seconds; lengths are in the world's unit.
- * - B-numbers are the rules in docs/behaviour.md. */
+ * - B-numbers are the rules in docs/behaviour.md. The manual is installed in share/doc/copse. */
 #ifndef COPSE_H
 #define COPSE_H
 
@@ -159,12 +159,12 @@ typedef enum copse_event_kind {
     COPSE_EVENT_FINISH, /* Once for each start. */
     COPSE_EVENT_DONE,   /* The whole tree has ended (B77). */
     COPSE_EVENT_CHECK,  /* A question was answered: success for true, failure for false. */
-    COPSE_EVENT_EXECUTION_START,
+    COPSE_EVENT_EXECUTION_START, /* These four are of a decorator that lists them in its `events` (B58). */
     COPSE_EVENT_EXECUTION_FINISH,
     COPSE_EVENT_OBSERVER_ACTIVATED,
     COPSE_EVENT_OBSERVER_DEACTIVATED,
-    COPSE_EVENT_TICK, /* Of a service or a custom decorator. */
-    COPSE_EVENT_ACTIVATED,
+    COPSE_EVENT_TICK,      /* Of a service or a custom decorator. */
+    COPSE_EVENT_ACTIVATED, /* These three are of a service. */
     COPSE_EVENT_DEACTIVATED,
     COPSE_EVENT_SEARCH_START,
     COPSE_EVENT_PATH,       /* New waypoints for a move_to: see copse_waypoints. */
@@ -252,6 +252,7 @@ enum copse_subscription {
     COPSE_SUBSCRIBE_ALL = 0x7FFFFFFF
 };
 
+/* Names as texts, since a def is written before there is a world to give handles. */
 typedef struct copse_name_list {
     const char *const *items;
     size_t count;
@@ -293,8 +294,8 @@ static inline copse_world_def copse_default_world_def(void)
 /* After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
  * some of the paths follow in the next ticks. After a failure `*world` is NULL. */
 copse_status copse_attach(copse_client *client, const copse_world_def *def, copse_world **world);
-/* Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint.
- * Accepts NULL. */
+/* Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint,
+ * unless a call has already said that the session is over: then this only frees, and succeeds. Accepts NULL. */
 copse_status copse_detach(copse_world *world);
 copse_client *copse_world_client(const copse_world *world);
 
@@ -417,7 +418,7 @@ copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_a
 copse_status copse_set_position(copse_world *world, copse_actor actor, copse_vec3 position);
 copse_status copse_set_forward(copse_world *world, copse_actor actor, copse_vec3 forward);
 /* The fastest way, for drivers: three floats every `stride` bytes, for `count` slots from `first_slot`. Empty slots
- * are skipped. */
+ * are skipped, but the range must end within copse_world_info.slot_count. */
 copse_status copse_set_positions(copse_world *world, uint32_t first_slot, uint32_t count, const float *xyz,
                                  size_t stride);
 copse_status copse_set_forwards(copse_world *world, uint32_t first_slot, uint32_t count, const float *xyz,
