@@ -23,7 +23,8 @@ typedef struct invocation {
     const struct command *command;
     const char *endpoint; /* From --endpoint or COPSE_ENDPOINT; NULL for the default. */
     const char *key_file; /* From --key or COPSE_KEY; NULL for none. */
-    char **operands;      /* Ends with NULL. */
+    bool has_endpoint_option;
+    char **operands; /* Ends with NULL. */
     int operand_count;
     const char *values[COMMAND_MOST_OPTIONS];
 } invocation;

@@ -80,6 +80,7 @@ static void print_commands(FILE *out, const char *family)
     }
     print_place(out, NULL, family);
     fputs("\nDIR is the daemon's --state folder. COPSE_ENDPOINT and COPSE_KEY stand in for the two options.\n"
+          "Only `run` ignores COPSE_ENDPOINT: without --endpoint it uses a private daemon.\n"
           "Exit status: 0 done, 1 the answer is no, 2 bad usage or a bad file, 3 no daemon.\n"
           "`copse COMMAND --help` gives a command's options and an example.\n",
           out);
@@ -138,6 +139,7 @@ static bool take_option(invocation *call, char ***words)
     if (takes_value && !value && !**words)
         return !complain(EXIT_USAGE, "%s needs a value", name);
     *target = !takes_value ? "" : value ? value : *(*words)++;
+    call->has_endpoint_option |= target == &call->endpoint;
     /* A script's unset variable must not send the command to the default daemon. */
     if (target == &call->endpoint && !**target)
         return !complain(EXIT_USAGE, "--endpoint is empty");

@@ -46,17 +46,19 @@ static int read_options(const invocation *call, run_plan *plan)
     const char *world = option_text(call, "--world");
     if (world && !text_check_name(span_of(world), "--world", &err))
         return complain(EXIT_USAGE, "%s", err.text);
-    plan->private_daemon = !call->endpoint;
-    if (call->endpoint && plan->restart_every)
-        return complain(EXIT_USAGE, "--restart-every kills the daemon, so it needs a private one: leave out "
-                                    "--endpoint and COPSE_ENDPOINT");
-    if (call->endpoint && plan->workers)
+    /* Not COPSE_ENDPOINT: in a shell that is set up for a live daemon, trying a draft would deploy it. */
+    bool shared = call->has_endpoint_option;
+    plan->private_daemon = !shared;
+    if (shared && plan->restart_every)
+        return complain(EXIT_USAGE,
+                        "--restart-every kills the daemon, so it needs a private one: leave out --endpoint");
+    if (shared && plan->workers)
         complain(EXIT_DONE, "--workers has no effect on the daemon at %s", call->endpoint);
     plan->stage = (stage_def){.world = world,
                               .transport = transport < 0 ? COPSE_TRANSPORT_BEST
                                            : transport   ? COPSE_TRANSPORT_SOCKET
                                                          : COPSE_TRANSPORT_SHM,
-                              .persist = call->endpoint || plan->restart_every ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
+                              .persist = shared || plan->restart_every ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
                               .copies = (uint32_t)copies,
                               .restarts = plan->restart_every > 0};
     return EXIT_DONE;

@@ -63,7 +63,7 @@ def check_yaml(block: Block, terminal: Terminal) -> None:
     elif "bake" in block.words:
         terminal.must(block.line, f"copse nav bake {HERE}/castle.obj --settings {name} -o ../baked.nav")
     elif re.search(r"(?m)^scenario:", block.text):
-        terminal.must(block.line, f"COPSE_ENDPOINT= copse run {name}")
+        terminal.must(block.line, f"copse run {name}")
     elif re.search(r"(?m)^tree:", block.text):
         terminal.must(block.line, f"copse check --strict {name}")
     else:

@@ -13,4 +13,5 @@ script:
 END
 sed 's/^tree: guard/tree: sentry/' guard.yaml | copse tree push /dev/stdin
 # The first run makes the world, so that the second can have a history.
-copse run castle.yaml && copse world history castle 64 && copse run castle.yaml
+copse run --endpoint "$COPSE_ENDPOINT" castle.yaml && copse world history castle 64 &&
+    copse run --endpoint "$COPSE_ENDPOINT" castle.yaml

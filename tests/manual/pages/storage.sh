@@ -1,5 +1,5 @@
 . "$MANUAL/pages/daemon.sh"
-copse run /dev/stdin <<'END'
+copse run --endpoint "$COPSE_ENDPOINT" /dev/stdin <<'END'
 scenario: arena
 trees: [{tree: idle, root: {type: selector, children: [{type: wait}]}}]
 ticks: 1
