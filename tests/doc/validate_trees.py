@@ -34,7 +34,7 @@ def project_trees() -> Iterator[tuple[Path, Tree]]:
     for path in [*Path("examples").rglob("*.yaml"), *Path("tests/conformance/cases").glob("*.yaml")]:
         yield from ((path, tree) for tree in trees_in(yaml.safe_load(path.read_text())))
     for path in [Path("README.md"), *Path("docs").glob("*.md")]:
-        for block in re.findall(r"```yaml\n((?:#.*\n)*(?:tree|scenario):.*?)```", path.read_text(), re.DOTALL):
+        for block in re.findall(r"```yaml\n((?:#[^\n]*\n)*(?:tree|scenario):.*?)```", path.read_text(), re.DOTALL):
             yield from ((path, tree) for tree in trees_in(yaml.safe_load(block)))
 
 
