@@ -10,7 +10,9 @@
 #include "schema/wire/endpoint.h"
 
 #include <getopt.h>
+#include <malloc.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 
 enum { EXIT_BAD_USAGE = 2 };
 
@@ -136,8 +138,23 @@ static int run(settings *chosen, const options *given, const process *self, erro
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static void tune_memory(void)
+{
+    /* Each heap keeps its own free memory, and by default every new thread would get one. Ticks allocate nothing. */
+    mallopt(M_ARENA_MAX, 2);
+    /* Gathering pages into huge ones (core/base/dense.c) would ignore this setting. */
+    char choice[64] = "";
+    FILE *setting = fopen("/sys/kernel/mm/transparent_hugepage/enabled", "re");
+    if (!setting)
+        return;
+    if (fgets(choice, sizeof choice, setting) && strstr(choice, "[never]"))
+        prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+    (void)fclose(setting);
+}
+
 int main(int argc, char **argv)
 {
+    tune_memory();
     options given = read_options(argc, argv);
     settings chosen = settings_default();
     process self;
