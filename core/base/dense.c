@@ -4,6 +4,13 @@
 
 #include <sys/mman.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 #ifndef MADV_COLLAPSE
 #define MADV_COLLAPSE 25 /* Linux 6.1. An older one gathers the pages in its own time. */
 #endif
@@ -68,7 +75,9 @@ static void *take_from(dense_slab *slab, uint32_t units)
     uint32_t first = find_run(slab, units);
     if (first != NO_RUN) {
         mark_run(slab, first, units, true);
-        return slab->memory + (size_t)first * DENSE_UNIT_BYTES;
+        char *block = slab->memory + (size_t)first * DENSE_UNIT_BYTES;
+        ASAN_UNPOISON_MEMORY_REGION(block, (size_t)units * DENSE_UNIT_BYTES);
+        return block;
     }
     slab->refused = units;
     if (!slab->huge && slab->free_units < DENSE_SLAB_UNITS / 4)
@@ -84,6 +93,7 @@ static dense_slab *add_slab(dense_pool *pool)
         return NULL;
     }
     (void)madvise(memory, DENSE_SLAB_BYTES, MADV_NOHUGEPAGE);
+    ASAN_POISON_MEMORY_REGION(memory, DENSE_SLAB_BYTES);
     return &pool->slabs.items[pool->slabs.count - 1];
 }
 
@@ -118,6 +128,7 @@ void dense_give_back(dense_pool *pool, void *block, size_t size)
         if (offset >= DENSE_SLAB_BYTES)
             continue;
         mark_run(slab, (uint32_t)(offset / DENSE_UNIT_BYTES), units_of(size), false);
+        ASAN_POISON_MEMORY_REGION(block, (size_t)units_of(size) * DENSE_UNIT_BYTES);
         slab->refused = UINT32_MAX;
         if (slab->free_units == DENSE_SLAB_UNITS)
             remove_slab(pool, slab);

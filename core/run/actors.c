@@ -166,7 +166,7 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     if (name.size && !actor_is_live(actors, last_named(actors, name)))
         map_put(&actors->by_name, hash_add_span(0, name), slot);
     actors->bodies[slot] = (actor_body){0};
-    if (slot < actors->extras.count)
+    if (extra || slot < actors->extras.count)
         actors->extras.items[slot] = extra;
     column_set(&actors->positions, slot, nowhere);
     column_set(&actors->forwards, slot, (vec3){0});

@@ -26,7 +26,6 @@ typedef struct shape {
 void shape_encode(const program *tree, buffer *out);
 /* The shape points into the bytes. */
 bool shape_decode(reader *in, shape *decoded, error *err);
-void shape_bind(shape *decoded, const program *tree);
 /* False if the key has no such value, or is no enum. */
 bool shape_find_enum(const program *tree, key_index key, span word, uint32_t *position);
 /* The world's program for it, to which it is then bound; 0 on failure. */

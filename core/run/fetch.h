@@ -64,7 +64,7 @@ static inline void list_fetches(const sim *world, const chunk *home, const chunk
     const cone_list *cones = &home->cones.first;
     size_t slots = home->last_slot - home->first_slot + 1, bytes = 0;
     ahead->ranges[ahead->count++] = (span){(const char *)home->wakes, sizeof home->wakes};
-    if (after) {
+    if (after && after->cones.first.count) {
         const cone_list *later = &after->cones.first;
         ahead->ranges[ahead->count++] = (span){later->entries, later->count * sizeof(facing_cone)};
         ahead->ranges[ahead->count++] = (span){(const char *)later->agents, later->capacity + later->capacity / 8};

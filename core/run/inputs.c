@@ -123,11 +123,13 @@ static NOINLINE bool write_with_checks(sim *world, actor_ref actor, name_id key,
 
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
 {
-    /* Most writes are of a type whose every value is valid, and need only find their key. */
+    /* Most writes are a number or an actor that is plainly valid, and need only find their key. */
     key_type type = value->type;
+    bool plain =
+        type == KEY_INT || type == KEY_ACTOR || type == KEY_BOOL || (type == KEY_FLOAT && isfinite(value->real));
     seat at;
-    if ((type == KEY_INT || type == KEY_ACTOR || type == KEY_BOOL) && world->inputs.count < world->inputs.capacity &&
-        actor_is_live(&world->actors, actor) && world_seat(world, actor.slot, &at)) {
+    if (plain && world->inputs.count < world->inputs.capacity && actor_is_live(&world->actors, actor) &&
+        world_seat(world, actor.slot, &at)) {
         const program *tree = seat_program(world, at);
         key_index index = program_use(tree, key)->key;
         if (index != KEY_NONE && index != KEY_SELF && tree->keys[index].type == type) {

@@ -115,7 +115,13 @@ static void carry_enum_writes(sim *world, seat at, const program *from, const pr
     }
 }
 
-void roster_migrate(sim *world, seat at, uint32_t number, migration why)
+typedef enum migration {
+    MIGRATE_QUIETLY, /* To other bindings of the same trees. */
+    MIGRATE_RELOAD,
+    MIGRATE_RESTART,
+} migration;
+
+static void roster_migrate(sim *world, seat at, uint32_t number, migration why)
 {
     const program *from = seat_program(world, at), *to = world_program(world, number);
     record *next = world->workspaces[0].before_visit;

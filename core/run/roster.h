@@ -14,13 +14,6 @@ bool roster_seat(sim *world, chunk *home, uint32_t number, const record *state, 
 bool roster_check_vacant(const sim *world, actor_ref actor, error *err);
 void roster_remove(sim *world, seat at);
 
-typedef enum migration {
-    MIGRATE_QUIETLY, /* To other bindings of the same trees. */
-    MIGRATE_RELOAD,
-    MIGRATE_RESTART,
-} migration;
-
-void roster_migrate(sim *world, seat at, uint32_t number, migration why);
 /* B75: moves the agent to the program in which its tasks with that tag start that tree. */
 bool roster_give_subtree(sim *world, seat at, name_id tag, name_id tree, error *err);
 /* B78, outside a visit. */

@@ -54,7 +54,7 @@ bool shape_decode(reader *in, shape *decoded, error *err)
     return !in->failed || FAIL(err, ERROR_DAMAGED, "the description of an agent's keys is damaged");
 }
 
-void shape_bind(shape *decoded, const program *tree)
+static void shape_bind(shape *decoded, const program *tree)
 {
     uint32_t next = 0;
     ARRAY_EACH (key, decoded->keys) {

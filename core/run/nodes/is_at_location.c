@@ -52,12 +52,13 @@ static bool holds(agent *self, const flat_item *item)
     const node_params *params = item->params;
     if (!self->has_controller)
         return false;
-    if (item->key_type != KEY_ACTOR || params->path_based || params->distance != DISTANCE_2D)
+    if (item->key_type != KEY_ACTOR || params->path_based || params->distance == DISTANCE_VERTICAL)
         return holds_in_space(self, params);
-    /* This much needs no heights, which may be far from the cache. */
+    /* Heights may be far from the cache, and matter only for an actor that is near enough without them. */
     uint32_t slot = board_slot_at(self, item->key_offset);
     return slot != NO_SLOT &&
-           horizontal_distance(self, self->world->actors.positions.flat[slot]) < length_of(self, params->radius);
+           horizontal_distance(self, self->world->actors.positions.flat[slot]) < length_of(self, params->radius) &&
+           (params->distance == DISTANCE_2D || holds_in_space(self, params));
 }
 
 static void describe(agent *self, const flat_item *item, buffer *out)

@@ -3,7 +3,7 @@
 
 #include "tests/bench/ticks/rig.h"
 
-#define GUARD_TREE(name, flee_decorator)                                                                               \
+#define GUARD_TREE(name, flee_decorator, distance)                                                                     \
     "tree: " name "\n"                                                                                                 \
     "blackboard:\n"                                                                                                    \
     "  Health: {type: int, default: 100}\n"                                                                            \
@@ -20,7 +20,7 @@
     "          action: Attack\n"                                                                                       \
     "          decorators:\n"                                                                                          \
     "            - {type: tag_cooldown, tag: Ability.Attack, duration: 1.5, aborts: lower_priority}\n"                 \
-    "            - {type: is_at_location, key: Enemy, radius: 200, path_based: false, distance: 2d}\n"                 \
+    "            - {type: is_at_location, key: Enemy, radius: 200, path_based: false, distance: " distance "}\n"       \
     "            - {type: cone_check, origin: SelfActor, observed: Enemy, half_angle: 45, aborts: lower_priority}\n"   \
     "        - {type: action, action: Chase, decorators: [{type: time_limit, limit: 1.5}]}\n"                          \
     "    - type: sequence\n"                                                                                           \
@@ -30,8 +30,10 @@
 void guards_push(copse_client *client)
 {
     static const char *const trees[] = {
-        GUARD_TREE("guard", "{type: blackboard, key: Health, op: less, value: 25, aborts: both}"),
-        GUARD_TREE("guard_asking", "{type: custom, condition: Hurt, aborts: both}"),
+        GUARD_TREE("guard", "{type: blackboard, key: Health, op: less, value: 25, aborts: both}", "2d"),
+        GUARD_TREE("guard_wide", "{type: blackboard, key: Health, op: less, value: 25, aborts: both}",
+                   "3d") "    - {type: simple_parallel, children: [{type: wait}, {type: wait}]}\n",
+        GUARD_TREE("guard_asking", "{type: custom, condition: Hurt, aborts: both}", "2d"),
     };
     rig_check(client, copse_push_tree_texts(client, trees, COUNT_OF(trees)));
 }

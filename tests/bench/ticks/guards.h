@@ -63,7 +63,8 @@ typedef struct guard_world {
     copse_name enemy, health, actions[ACTION_COUNT];
 } guard_world;
 
-/* Stores `guard`, and `guard_asking`, in which the Health test is a custom decorator. */
+/* Stores `guard`; `guard_asking`, in which the Health test is a custom decorator; and `guard_wide`, which behaves alike
+ * but measures in 3D and has a parallel, so that it misses the engine's shortest paths. */
 void guards_push(copse_client *client);
 
 void guards_attach(guard_world *guards, copse_client *client, guard_game *game, const char *name,

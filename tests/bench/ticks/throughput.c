@@ -70,9 +70,11 @@ void bench_variants(void)
         {.name = "usual", .tree = "guard", .agents = AGENTS, .workers = 1},
         {.name = "socket", .tree = "guard", .agents = AGENTS, .workers = 1, .transport = COPSE_TRANSPORT_SOCKET},
         {.name = "scalar", .tree = "guard", .agents = AGENTS, .workers = 1, .scalar = true},
+        {.name = "wide", .tree = "guard_wide", .agents = AGENTS, .workers = 1},
     };
     double medians[COUNT_OF(entrants)];
     run(entrants, COUNT_OF(entrants), medians);
     measure("socket_ratio", medians[1] / medians[0]);
     measure("scalar_ratio", medians[2] / medians[0]);
+    measure("wide_ratio", medians[3] / medians[0]);
 }
