@@ -56,10 +56,10 @@ void table_duration(table *rows, double seconds)
         const char *name;
     } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}, {1, "s"}, {1e-3, "ms"}, {1e-6, "us"}};
     size_t unit = 0;
-    while (unit + 1 < COUNT_OF(units) && (seconds ? fabs(seconds) : 1) < units[unit].seconds)
+    while (unit + 1 < COUNT_OF(units) && (seconds != 0 ? fabs(seconds) : 1) < units[unit].seconds)
         unit++;
     double amount = seconds / units[unit].seconds;
-    table_cell(rows, "%.*f %s", seconds && fabs(amount) < 10, amount, units[unit].name);
+    table_cell(rows, "%.*f %s", seconds != 0 && fabs(amount) < 10, amount, units[unit].name);
 }
 
 void table_member_duration(table *rows, const json_t *object, const char *key)

@@ -196,13 +196,11 @@ static void serve_listener(server *front, listener *door, const zmq_pollitem_t *
 void server_run(server *front, server_handler handler, int stop_descriptor)
 {
     enum { STOP, BELL, LOCAL, LOCAL_MONITOR, TCP, TCP_MONITOR, GATE, ITEMS };
-    zmq_pollitem_t items[ITEMS] = {[STOP] = {.fd = stop_descriptor},
-                                   [BELL] = {.fd = front->replies.bell},
-                                   [LOCAL] = {front->local.socket},
-                                   [LOCAL_MONITOR] = {front->local.monitor},
-                                   [TCP] = {front->tcp.socket},
-                                   [TCP_MONITOR] = {front->tcp.monitor},
-                                   [GATE] = {front->gate}};
+    zmq_pollitem_t items[ITEMS] = {
+        [STOP] = {.fd = stop_descriptor},          [BELL] = {.fd = front->replies.bell},
+        [LOCAL] = {.socket = front->local.socket}, [LOCAL_MONITOR] = {.socket = front->local.monitor},
+        [TCP] = {.socket = front->tcp.socket},     [TCP_MONITOR] = {.socket = front->tcp.monitor},
+        [GATE] = {.socket = front->gate}};
     int count = front->gate ? ITEMS : front->tcp.socket ? GATE : TCP;
     for (int i = 0; i < count; i++)
         items[i].events = ZMQ_POLLIN;
