@@ -1,18 +1,9 @@
 /* Testing decorators, and the reactions of observers (B11, B25, B26). */
-#include "core/run/nodes/nodes.h"
+#include "core/run/routes.h"
 
 bool agent_admits(agent *self, node_index node)
 {
-    const flat_item *end = self->items + self->nodes[node].first_service;
-    for (const flat_item *item = self->items + self->nodes[node].first_item; item < end;
-         item = self->items + item->end) {
-        if (item_holds(self, item))
-            continue;
-        if (self->traced)
-            note_refusal(self, node, item);
-        return false;
-    }
-    return true;
+    return route_admits(self, node, NULL);
 }
 
 void item_activate(agent *self, item_index item)

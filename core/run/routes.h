@@ -60,6 +60,26 @@ static inline void route_note(route_draft *draft, route_step step)
         memcpy(draft->next++, &step, sizeof step);
 }
 
+/* B11. Outside a search, `draft` is NULL. */
+static ALWAYS_INLINE bool route_admits(agent *self, node_index index, route_draft *draft)
+{
+    const flat_node *node = &self->nodes[index];
+    for (item_index at = node->first_item; at < node->first_service; at = self->items[at].end) {
+        const flat_item *item = &self->items[at];
+        if (!behaviour_of(item)->holds)
+            continue;
+        bool verdict = route_perform(self, NULL, ROUTE_TEST, at, 0);
+        if (draft)
+            route_note(draft, (route_step){.action = ROUTE_TEST, .verdict = verdict, .subject = at});
+        if (verdict != item->inverts)
+            continue;
+        if (self->traced)
+            note_refusal(self, index, item);
+        return false;
+    }
+    return true;
+}
+
 /* search.c. Changes the record, and holds its events back in the workspace (B16). */
 search_outcome search_run(agent *self, search_request request, node_index limit, route_draft *draft);
 

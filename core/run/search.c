@@ -4,7 +4,7 @@
  * the parallels among those.
  *
  * Searches are kept as routes. So this file reads and changes nothing of an agent but what routes.c takes for its start
- * and position; all else goes through `perform`. */
+ * and position; all else goes through `perform` or route_admits. */
 #include "core/run/routes.h"
 
 typedef struct search {
@@ -223,28 +223,12 @@ static step refuse(search *run, node_index index)
     return return_to_parent(run, index, node->forces_success ? RESULT_SUCCESS : RESULT_FAILURE, true);
 }
 
-/* B11 */
-static bool admits(search *run, node_index index)
-{
-    agent *self = run->self;
-    const flat_node *node = &self->nodes[index];
-    for (uint32_t at = node->first_item; at < node->first_service; at = self->items[at].end) {
-        const flat_item *item = &self->items[at];
-        if (!behaviour_of(item)->holds || perform(run, ROUTE_TEST, at, 0) != item->inverts)
-            continue;
-        if (self->traced)
-            note_refusal(self, index, item);
-        return false;
-    }
-    return true;
-}
-
 static step try_node(search *run, node_index index, bool repeat)
 {
     const flat_node *node = &run->self->nodes[index];
     if (index == run->target)
         run->target = NO_NODE;
-    if (!admits(run, index))
+    if (!route_admits(run->self, index, run->draft))
         return refuse(run, index);
     enter(run, node, repeat);
     return node->is_task ? choose(run, index, false) : (step){STEP_TRY, first_child(run, index), RESULT_NONE};
