@@ -10,7 +10,6 @@ typedef struct agent {
     const flat_node *nodes;
     const flat_item *items;
     uint64_t *active; /* Observers and services. */
-    uint64_t *marks;  /* One bit of state for each item; its file says what it means. */
     lane *lanes;
     const sim *world; /* Shared by all workers. */
     chunk *home;
@@ -58,7 +57,6 @@ static inline void agent_use_record(agent *self, record *state)
 {
     self->state = state;
     self->active = record_active(state);
-    self->marks = record_at(state, self->tree->marks_offset);
     self->lanes = record_lanes(state, self->tree);
 }
 
@@ -117,24 +115,21 @@ static inline bool agent_is_in(const agent *self, node_index node)
     return program_contains(self->tree, node, self->state->current);
 }
 
-static inline item_index index_of(const agent *self, const flat_item *item)
-{
-    return (item_index)(item - self->items);
-}
-
 static inline int64_t *words_of(const agent *self, const flat_item *item)
 {
     return record_at(self->state, item->state_offset);
 }
 
+/* Each item has this one bit of state, and its file says what it means. */
 static inline bool is_marked(const agent *self, const flat_item *item)
 {
-    return bits_has(self->marks, index_of(self, item));
+    return *(const uint64_t *)record_at(self->state, item->mark_offset) & item->bit;
 }
 
 static inline void set_mark(agent *self, const flat_item *item, bool value)
 {
-    bits_put(self->marks, index_of(self, item), value);
+    uint64_t *word = record_at(self->state, item->mark_offset);
+    *word = (*word & ~item->bit) | (item->bit & -(uint64_t)value);
 }
 
 static inline void wake_at(agent *self, int64_t clock)

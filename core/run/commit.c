@@ -52,7 +52,7 @@ static void start_task(agent *self, node_index index)
     running->value =
         (int64_t)((uint64_t)(self->world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | self->world->tick);
     agent_tell_task(self, self->out, index, EVENT_START, RESULT_NONE);
-    const task_behaviour *behaviour = task_behaviours[task->kind];
+    const task_behaviour *behaviour = task->behaviour;
     result outcome = behaviour->start ? behaviour->start(self, task, running) : RESULT_NONE;
     if (outcome != RESULT_NONE)
         agent_end_task(self, running, outcome);
@@ -80,7 +80,7 @@ static inline void settle_items(agent *self, const search_outcome *outcome)
     for (const item_index *end = item + outcome->begun; item < end; item++)
         item_activate(self, *item);
     for (const item_index *end = item + outcome->polled; item < end; item++)
-        behaviour_of(&self->items[*item])->update(self, &self->items[*item], self->world->dt);
+        self->items[*item].behaviour->update(self, &self->items[*item], self->world->dt);
 }
 
 static void commit(agent *self, const search_outcome *outcome)

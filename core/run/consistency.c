@@ -26,7 +26,7 @@ bool record_allows_takeover(const record *state, const program *tree, node_index
 static bool lane_fits(lane *each, const program *tree, node_index task)
 {
     const flat_node *node = &tree->nodes[task];
-    const task_behaviour *behaviour = task_behaviours[node->kind];
+    const task_behaviour *behaviour = node->behaviour;
     each->task = task;
     if (each->state == LANE_IDLE)
         return true;

@@ -155,7 +155,7 @@ static void place_item(const decoder *run, item_index index, unsigned bits, cons
 {
     const flat_item *item = &run->tree->items[index];
     bool active = run->fits && bits & ENTRY_ACTIVE && signature == (uint32_t)run->tree->item_labels[index].signature;
-    if (!active && !behaviour_of(item)->survives && !(run->fits && item->kind == DECORATOR_LOOP))
+    if (!active && !item->behaviour->survives && !(run->fits && item->kind == DECORATOR_LOOP))
         return;
     memcpy(record_at(run->state, item->state_offset), words, item->words * sizeof *words);
     if (item->kind == SERVICE_CUSTOM && bits & ENTRY_ACTIVE && !active && !run->in->failed)

@@ -117,7 +117,7 @@ static void put_item(const encoder *run, uint32_t index)
     const int64_t *words = record_at(run->state, item->state_offset);
     bool active = bits_has(record_active(run->state), index),
          marked = bits_has(record_at(run->state, tree->marks_offset), index);
-    bool survives = behaviour_of(item)->survives, has_state = marked || (item->words && words[0]);
+    bool survives = item->behaviour->survives, has_state = marked || (item->words && words[0]);
     /* A loop's count lasts while its node is entered, and a main task's also between its passes (B71). */
     const flat_node *node = &tree->nodes[item->node];
     bool looping = item->kind == DECORATOR_LOOP &&

@@ -12,16 +12,16 @@ void item_activate(agent *self, item_index item)
     bits_add(self->active, item);
     agent_tell(self, self->out, info, info->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED,
                RESULT_NONE);
-    if (behaviour_of(info)->activate)
-        behaviour_of(info)->activate(self, info);
+    if (info->behaviour->activate)
+        info->behaviour->activate(self, info);
 }
 
 void item_deactivate(agent *self, item_index item)
 {
     const flat_item *info = &self->items[item];
     bits_remove(self->active, item);
-    if (behaviour_of(info)->deactivate)
-        behaviour_of(info)->deactivate(self, info);
+    if (info->behaviour->deactivate)
+        info->behaviour->deactivate(self, info);
     agent_tell(self, self->out, info, info->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED,
                RESULT_NONE);
 }

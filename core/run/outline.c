@@ -63,7 +63,7 @@ static void describe_task(const agent *self, node_index index, buffer *out)
     } else if (way) {
         buffer_printf(out, "on a %s path to ", way->flags & MOVE_PARTIAL ? "partial" : "complete");
         describe_position(way->goal, out);
-    } else if (task_behaviours[task->kind]->by_game) {
+    } else if (task->behaviour->by_game) {
         buffer_printf(out, "waits for the game's result");
     } else {
         describe_seconds(own->value - self->clock, out);
@@ -96,7 +96,7 @@ static outline_line item_line(agent *self, item_index index, buffer *text)
                          .aborts = item->aborts};
     for (item_index outer = item->outermost; outer < index; outer++)
         line.depth += self->items[outer].end > index;
-    if (behaviour_of(item)->holds)
+    if (item->behaviour->holds)
         line.verdict = item_verdict(self, item);
     if (item->kind == DECORATOR_COMPOSITE) { /* Its operands have lines of their own. */
         item_introduce(self, item, text);

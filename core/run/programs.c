@@ -1,7 +1,7 @@
 #include "core/run/programs.h"
 
 #include "core/base/hash.h"
-#include "core/run/world.h"
+#include "core/run/nodes/nodes.h"
 
 bool bindings_add(const sim *world, binding_array *bindings, name_id tag, name_id tree, bool given)
 {
@@ -57,6 +57,8 @@ uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, e
         .binding_count = bindings ? bindings->count : 0,
         .unit = world->def.unit,
         .sizes = {sizeof(record), sizeof(lane), sizeof(move)},
+        .prepare_node = node_prepare,
+        .prepare_item = item_prepare,
     };
     uint64_t key = tree;
     for (uint32_t i = 0; i < def.binding_count; i++)

@@ -30,16 +30,16 @@ static ALWAYS_INLINE bool route_perform(agent *self, event_array *events, route_
                                         uint8_t detail)
 {
     if (action == ROUTE_TEST)
-        return behaviour_of(&self->items[subject])->holds(self, &self->items[subject]);
+        return self->items[subject].behaviour->holds(self, &self->items[subject]);
     if (action == ROUTE_FINISH_SUBTREE) {
         agent_tell_task(self, events, subject, EVENT_FINISH, detail);
         return false;
     }
     const flat_item *item = &self->items[subject];
     if (action == ROUTE_LEAVE)
-        return behaviour_of(item)->leave(self, item);
+        return item->behaviour->leave(self, item);
     if (action == ROUTE_ENTER)
-        behaviour_of(item)->enter(self, item, detail);
+        item->behaviour->enter(self, item, detail);
     else
         agent_tell(self, events, item, action == ROUTE_TELL_START ? EVENT_EXECUTION_START : EVENT_EXECUTION_FINISH,
                    detail);
@@ -66,7 +66,7 @@ static ALWAYS_INLINE bool route_admits(agent *self, node_index index, route_draf
     const flat_node *node = &self->nodes[index];
     for (item_index at = node->first_item; at < node->first_service; at = self->items[at].end) {
         const flat_item *item = &self->items[at];
-        if (!behaviour_of(item)->holds)
+        if (!item->behaviour->holds)
             continue;
         bool verdict = route_perform(self, NULL, ROUTE_TEST, at, 0);
         if (draft)

@@ -84,7 +84,7 @@ static parting tell_decorators_left(search *run, const flat_node *node, result o
             outcome = RESULT_SUCCESS;
         if (item_sends(self, item, EVENT_EXECUTION_FINISH))
             perform(run, ROUTE_TELL_FINISH, index, (uint8_t)outcome);
-        if (behaviour_of(item)->leave)
+        if (item->behaviour->leave)
             again |= perform(run, ROUTE_LEAVE, index, 0);
         if (item->aborts == ABORTS_SELF)
             end_item(run, index);
@@ -137,7 +137,7 @@ static void enter(search *run, const flat_node *node, bool repeat)
         const flat_item *item = &self->items[index];
         if (item_sends(self, item, EVENT_EXECUTION_START))
             perform(run, ROUTE_TELL_START, index, RESULT_NONE);
-        if (behaviour_of(item)->enter)
+        if (item->behaviour->enter)
             perform(run, ROUTE_ENTER, index, repeat);
         if (item->aborts == ABORTS_LOWER_PRIORITY)
             end_item(run, index);
@@ -323,7 +323,10 @@ static void net_items(const agent *self, search_outcome *outcome)
             list[ended++] = list[i];
     uint16_t observers = list_begun(self, self->tree->noticed, true, list + ended);
     outcome->begun = observers + list_begun(self, self->tree->services, false, list + ended + observers);
-    outcome->polled = list_begun(self, self->tree->polled, false, list + ended + outcome->begun);
+    item_index *polled = list + ended + outcome->begun;
+    for (uint32_t i = 0, count = list_begun(self, self->tree->polled, false, polled); i < count; i++)
+        if (!self->items[polled[i]].behaviour->activation_updates)
+            polled[outcome->polled++] = polled[i];
     outcome->ended = ended;
     outcome->items = list;
 }

@@ -98,7 +98,7 @@ static void announce(sim *world, seat at)
     agent_open(&self, world, at, 0);
     for (uint32_t i = 0; i < self.tree->lane_count; i++) {
         lane *each = &self.lanes[i];
-        if (each->state != LANE_IDLE && task_behaviours[self.nodes[each->task].kind]->by_game)
+        if (each->state != LANE_IDLE && self.nodes[each->task].behaviour->by_game)
             each->value = (int64_t)((uint64_t)each->value | TOKEN_IMPORTED);
         move *way = record_guided_move(self.state, self.tree, i);
         if (way) {

@@ -55,7 +55,7 @@ static const agent_input *polled_answer(const agent *self, item_index check)
 void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer)
 {
     chunk *home = self->home;
-    poll_watch watch = {index_of(self, check), (uint8_t)self->place, quiet_answer};
+    poll_watch watch = {check->index, (uint8_t)self->place, quiet_answer};
     const agent_input *answered = polled_answer(self, watch.item);
     home->shares_polls |= self->polls;
     self->polls = true;
@@ -98,7 +98,7 @@ bool agent_ask(agent *self, const flat_item *check)
         self->guessed |= !*last_answer;
         return *last_answer != RESULT_FAILURE;
     }
-    result answer = known_answer(self, index_of(self, check));
+    result answer = known_answer(self, check->index);
     if (answer == RESULT_NONE) {
         self->parked = true;
         self->question = agent_question(self, check);
@@ -128,7 +128,7 @@ static ALWAYS_INLINE void finish_run(agent *self, extent size, int64_t token, re
 {
     for (uint32_t i = 0; i < size.lanes; i++) {
         lane *each = &self->lanes[i];
-        if (each->state == LANE_IDLE || each->value != token || !task_behaviours[self->nodes[each->task].kind]->by_game)
+        if (each->state == LANE_IDLE || each->value != token || !self->nodes[each->task].behaviour->by_game)
             continue;
         if (each->state == LANE_RUNNING) {
             agent_end_task(self, each, outcome);
@@ -247,15 +247,15 @@ static ALWAYS_INLINE void advance(agent *self, extent size)
     int64_t elapsed = self->clock - state->upkept;
     state->upkept = self->clock;
     BITS_EACH (item, word, size.item_words, self->active[word] & self->tree->polled[word])
-        behaviour_of(&self->items[item])->update(self, &self->items[item], elapsed);
+        self->items[item].behaviour->update(self, &self->items[item], elapsed);
     if (state->pending.kind != REQUEST_NONE && !self->parked && !awaits_abort(self, size))
         agent_serve_request(self);
     for (uint32_t i = 0; i < size.lanes && !self->parked; i++) {
         lane *each = &self->lanes[i];
         const flat_node *task = &self->nodes[each->task];
-        if (each->state != LANE_RUNNING || !task_behaviours[task->kind]->progress)
+        if (each->state != LANE_RUNNING || !task->behaviour->progress)
             continue;
-        result outcome = task_behaviours[task->kind]->progress(self, task, each);
+        result outcome = task->behaviour->progress(self, task, each);
         if (outcome != RESULT_NONE)
             agent_end_task(self, each, outcome);
     }
@@ -269,12 +269,12 @@ static ALWAYS_INLINE void schedule(agent *self, extent size)
     cones_forget_others(&self->home->cones, self->place);
     if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED))) {
         BITS_EACH (item, word, size.item_words, self->active[word] & self->tree->polled[word])
-            behaviour_of(&self->items[item])->schedule(self, &self->items[item]);
+            self->items[item].behaviour->schedule(self, &self->items[item]);
         for (uint32_t i = 0; i < size.lanes; i++) {
             const lane *each = &self->lanes[i];
             const flat_node *task = &self->nodes[each->task];
-            if (each->state == LANE_RUNNING && task_behaviours[task->kind]->schedule)
-                task_behaviours[task->kind]->schedule(self, task, each);
+            if (each->state == LANE_RUNNING && task->behaviour->schedule)
+                task->behaviour->schedule(self, task, each);
         }
         if (self->state->pending.kind != REQUEST_NONE && !awaits_abort(self, size))
             wake_next_tick(self);

@@ -156,12 +156,12 @@ typedef enum vigil {
 
 static vigil vigil_of(const agent *self, const flat_item *item)
 {
-    if (!behaviour_of(item)->holds || item->kind == DECORATOR_TIME_LIMIT || item->kind == DECORATOR_COMPOSITE ||
+    if (!item->behaviour->holds || item->kind == DECORATOR_TIME_LIMIT || item->kind == DECORATOR_COMPOSITE ||
         (item->kind == DECORATOR_KEEP_IN_CONE && item->params->axis != AXIS_FORWARD))
         return VIGIL_NONE;
     if (!(item->aborts & ABORTS_LOWER_PRIORITY))
         return VIGIL_NEVER;
-    if (!bits_has(self->active, index_of(self, item)))
+    if (!bits_has(self->active, item->index))
         return VIGIL_INACTIVE;
     if (item->kind == DECORATOR_COOLDOWN || item->kind == DECORATOR_TAG_COOLDOWN)
         return is_marked(self, item) ? VIGIL_WAITING : VIGIL_DUE;

@@ -82,6 +82,8 @@ static bool add_item(compiler *state, const node_def *def, site at, item_index o
         .aborts = params->aborts,
         .inverts = params->invert && kind != DECORATOR_CONDITIONAL_LOOP, /* B48 */
         .node = at.parent,
+        .index = index,
+        .bit = UINT64_C(1) << index % 64,
         .outermost = outermost == NO_ITEM ? index : outermost,
         .sent = {params->events.generic, params->events.generic | params->events.ai},
         .handle = part.handle,

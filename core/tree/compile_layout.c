@@ -2,6 +2,11 @@
 #include "core/tree/compile.h"
 
 #include "core/base/bits.h"
+#include "core/base/limits.h"
+
+enum { LEAST_USES = 32 }; /* So that a small tree's names seldom collide. */
+
+_Static_assert(LIMIT_TREE_ATTACHMENTS / 4 < UINT16_MAX / 2, "the offset of any mark fits its field");
 
 typedef struct planner {
     compiler *state;
@@ -71,8 +76,6 @@ static void place_tested_key(flat_item *item, const flat_key *keys)
     const flat_key *tested = &keys[is_cone ? params->observed : params->key];
     item->key_offset = tested->offset;
     item->key_type = (uint8_t)tested->type;
-    item->faces = is_cone && params->origin == KEY_SELF && params->direction == KEY_NONE &&
-                  params->half_angle.key == KEY_NONE && tested->type == KEY_ACTOR;
 }
 
 static bool reads_heights(const flat_item *item)
@@ -96,6 +99,7 @@ static bool place_state(planner *plan, flat_key *keys)
     made->marks_offset = take(plan, made->item_words * sizeof(uint64_t));
     made->lanes_offset = take(plan, (size_t)made->lane_count * state->def->sizes.lane);
     ARRAY_EACH (item, state->items) {
+        item->mark_offset = (uint16_t)(made->marks_offset + item->index / 64 * sizeof(uint64_t));
         item->words = words_of[item->kind];
         item->state_offset = take(plan, item->words * sizeof(int64_t));
         if (item->params->tag && !place_tag(plan, item->params->tag, &item->tag_offset))
@@ -218,6 +222,10 @@ static const void *kept(program *made, const void *items, size_t count, size_t s
 static bool move_into_program(compiler *state)
 {
     program *made = state->made;
+    for (uint32_t i = 0; state->def->prepare_node && i < made->node_count; i++)
+        state->def->prepare_node(&state->nodes.items[i]);
+    for (uint32_t i = 0; state->def->prepare_item && i < made->item_count; i++)
+        state->def->prepare_item(&state->items.items[i]);
     made->nodes = kept(made, state->nodes.items, made->node_count, sizeof(flat_node));
     made->items = kept(made, state->items.items, made->item_count, sizeof(flat_item));
     made->node_labels = kept(made, state->node_labels.items, made->node_count, sizeof(flat_label));
@@ -237,7 +245,7 @@ bool compile_layout(compiler *state)
     made->key_count = made->layout.key_count;
     made->item_words = made->item_count ? bits_words(made->item_count) : 1;
 
-    uint32_t most_slots = 0, use_count = 4;
+    uint32_t most_slots = 0, use_count = LEAST_USES;
     ARRAY_EACH (params, state->params)
         most_slots += (*params)->tag || (*params)->handler;
     while (use_count < 2 * (made->key_count + most_slots))

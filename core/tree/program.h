@@ -28,26 +28,38 @@ typedef struct flat_node {
     uint32_t handle;     /* In the catalog. */
     name_id name;        /* As events give it. */
     const node_params *params;
+    const struct task_behaviour *behaviour; /* The engine's, for a task. */
 } flat_node;
+
+/* The whole numbers from `first` to `first + span`, which may wrap around. */
+typedef struct number_range {
+    uint32_t first, span;
+} number_range;
 
 typedef struct flat_item {
     uint8_t kind;   /* node_kind */
     uint8_t aborts; /* abort_mode */
     uint8_t words;  /* 64-bit words of state, all 0 at first. */
     bool inverts;   /* Its condition (B36). */
-    bool faces;     /* A cone check from the agent, along its forward vector, at an actor, with a fixed angle. */
     uint8_t key_type;
     node_index node;
+    item_index index;
     item_index outermost, end; /* The composite decorator that holds it, or itself; the item after its operands. */
     uint16_t sent[2];          /* A bit for each event_kind that it sends, without and with a controller (B57). */
+    uint16_t mark_offset;      /* Of the word that holds its mark. */
+    uint64_t bit;              /* Its own, in that word and in any set of items. */
     uint32_t state_offset;
     uint32_t key_offset;                     /* With `key_type`: of the `key` that it tests, or a cone's `observed`. */
     uint32_t tag_offset;                     /* Of the cooldown that it tests or sets. */
     uint32_t published_offset, asked_offset; /* Of a custom decorator: a `result` byte each. */
     uint32_t handle;
     name_id name, class_name;
-    wedge cone;
+    union {
+        wedge cone;
+        number_range passing; /* The engine's, for a test of a whole number. */
+    };
     const node_params *params;
+    const struct item_behaviour *behaviour; /* The engine's. */
 } flat_item;
 
 /* What ticks never read. */
@@ -136,6 +148,9 @@ typedef struct program_def {
     uint32_t binding_count;
     length_unit unit;
     record_sizes sizes;
+    /* For a program that is to run: these fill in the engine's fields, once all others are set. */
+    void (*prepare_node)(flat_node *node);
+    void (*prepare_item)(flat_item *item);
 } program_def;
 
 /* The program points into the catalog. */
@@ -146,7 +161,7 @@ void program_free(program *compiled);
 static inline const name_use *program_use(const program *compiled, name_id name)
 {
     uint32_t at = name & compiled->use_mask;
-    while (compiled->uses[at].name && compiled->uses[at].name != name)
+    while (compiled->uses[at].name != name && compiled->uses[at].name)
         at = (at + 1) & compiled->use_mask;
     return &compiled->uses[at];
 }

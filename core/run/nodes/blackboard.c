@@ -65,4 +65,51 @@ void blackboard_describe(agent *self, const flat_item *item, buffer *out)
     board_describe_value(self, params->key, &params->value, out);
 }
 
-const item_behaviour blackboard_behaviour = {.holds = blackboard_test, .describe = blackboard_describe};
+static bool has_actor(agent *self, const flat_item *item)
+{
+    return board_slot_at(self, item->key_offset) != NO_SLOT;
+}
+
+static bool lacks_actor(agent *self, const flat_item *item)
+{
+    return !has_actor(self, item);
+}
+
+static bool is_in_range(agent *self, const flat_item *item)
+{
+    return *(const uint32_t *)record_at(self->state, item->key_offset) - item->passing.first <= item->passing.span;
+}
+
+/* False if no number passes. */
+static bool find_range(key_op op, int64_t wanted, number_range *passing)
+{
+    int64_t first = op == OP_NOT_EQUAL || op == OP_GREATER        ? wanted + 1
+                    : op == OP_EQUAL || op == OP_GREATER_OR_EQUAL ? wanted
+                                                                  : INT32_MIN;
+    int64_t last = op == OP_NOT_EQUAL                         ? wanted + UINT32_MAX
+                   : op == OP_LESS                            ? wanted - 1
+                   : op == OP_EQUAL || op == OP_LESS_OR_EQUAL ? wanted
+                                                              : INT32_MAX;
+    *passing = (number_range){(uint32_t)first, (uint32_t)(last - first)};
+    return first <= last;
+}
+
+static const item_behaviour *variant(flat_item *item)
+{
+    static const item_behaviour with_actor = {.holds = has_actor, .describe = blackboard_describe},
+                                without_actor = {.holds = lacks_actor, .describe = blackboard_describe},
+                                in_range = {.holds = is_in_range, .describe = blackboard_describe};
+    const key_value *given = &item->params->value;
+    key_op op = item->params->op;
+    if (item->key_type == KEY_ACTOR)
+        return op == OP_IS_SET ? &with_actor : op == OP_IS_NOT_SET ? &without_actor : NULL;
+    if (item->key_type != KEY_BOOL && item->key_type != KEY_INT && item->key_type != KEY_ENUM)
+        return NULL;
+    bool found = op == OP_IS_SET || op == OP_IS_NOT_SET
+                     ? find_range(op == OP_IS_SET ? OP_NOT_EQUAL : OP_EQUAL, 0, &item->passing)
+                     : find_range(op, given->cleared ? 0 : given->integer, &item->passing);
+    return found ? &in_range : NULL;
+}
+
+const item_behaviour blackboard_behaviour = {
+    .holds = blackboard_test, .describe = blackboard_describe, .variant = variant};

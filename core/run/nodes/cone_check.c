@@ -76,25 +76,10 @@ static inline bool make_query(const agent *self, const flat_item *item, cone_que
            (query->axis == CONE_FORWARD || cone_place_of(self, params->direction, &query->toward));
 }
 
-/* The usual cone, which needs no query. Its `observed` is NO_SLOT if the key is unset. */
-static inline facing_cone facing_of(const agent *self, const flat_item *item)
-{
-    return (facing_cone){self->state->actor.slot, board_slot_at(self, item->key_offset), item->cone};
-}
-
-static NOINLINE bool query_holds(const agent *self, const flat_item *item)
+static bool holds(agent *self, const flat_item *item)
 {
     cone_query query;
     return make_query(self, item, &query) && cone_holds(self, &query);
-}
-
-static ALWAYS_INLINE bool holds(agent *self, const flat_item *item)
-{
-    if (!item->faces)
-        return query_holds(self, item);
-    pose_columns poses = world_poses(self->world);
-    facing_cone entry = facing_of(self, item);
-    return entry.observed != NO_SLOT && facing_holds(&entry, &poses);
 }
 
 static void activate(agent *self, const flat_item *item)
@@ -102,31 +87,26 @@ static void activate(agent *self, const flat_item *item)
     set_mark(self, item, holds(self, item));
 }
 
-static void update(agent *self, const flat_item *item, int64_t elapsed)
+static inline void take_value(agent *self, const flat_item *item, bool value)
 {
-    (void)elapsed;
-    bool value = holds(self, item);
     if (value == is_marked(self, item))
         return;
     set_mark(self, item, value);
     observer_react(self, item);
 }
 
-static NOINLINE bool watch_query(agent *self, const flat_item *item)
+static void update(agent *self, const flat_item *item, int64_t elapsed)
 {
-    cone_query query;
-    if (!make_query(self, item, &query))
-        return false;
-    cone_watch(self, &query, is_marked(self, item));
-    return true;
+    (void)elapsed;
+    take_value(self, item, holds(self, item));
 }
 
 static void schedule(agent *self, const flat_item *item)
 {
-    facing_cone entry = item->faces ? facing_of(self, item) : (facing_cone){.observed = NO_SLOT};
-    if (entry.observed != NO_SLOT)
-        watch_facing(self, entry, is_marked(self, item));
-    else if (!watch_query(self, item) && is_marked(self, item))
+    cone_query query;
+    if (make_query(self, item, &query))
+        cone_watch(self, &query, is_marked(self, item));
+    else if (is_marked(self, item))
         wake_next_tick(self);
 }
 
@@ -136,5 +116,58 @@ static void describe(agent *self, const flat_item *item, buffer *out)
     cone_describe(self, item, make_query(self, item, &query) ? &query : NULL, out);
 }
 
-const item_behaviour cone_check_behaviour = {
-    .holds = holds, .activate = activate, .update = update, .schedule = schedule, .describe = describe};
+/* ---- The usual cone, which needs no query ---- */
+
+/* Its `observed` is NO_SLOT if the key is unset. */
+static inline facing_cone facing_of(const agent *self, const flat_item *item)
+{
+    return (facing_cone){self->state->actor.slot, board_slot_at(self, item->key_offset), item->cone};
+}
+
+static ALWAYS_INLINE bool facing_test(agent *self, const flat_item *item)
+{
+    pose_columns poses = world_poses(self->world);
+    facing_cone entry = facing_of(self, item);
+    return entry.observed != NO_SLOT && facing_holds(&entry, &poses);
+}
+
+static void facing_activate(agent *self, const flat_item *item)
+{
+    set_mark(self, item, facing_test(self, item));
+}
+
+static void facing_update(agent *self, const flat_item *item, int64_t elapsed)
+{
+    (void)elapsed;
+    take_value(self, item, facing_test(self, item));
+}
+
+static void facing_schedule(agent *self, const flat_item *item)
+{
+    facing_cone entry = facing_of(self, item);
+    if (entry.observed != NO_SLOT)
+        watch_facing(self, entry, is_marked(self, item));
+    else if (is_marked(self, item))
+        wake_next_tick(self);
+}
+
+static const item_behaviour *variant(flat_item *item)
+{
+    static const item_behaviour facing = {.holds = facing_test,
+                                          .activate = facing_activate,
+                                          .update = facing_update,
+                                          .schedule = facing_schedule,
+                                          .describe = describe,
+                                          .activation_updates = true};
+    const node_params *params = item->params;
+    bool faces = params->origin == KEY_SELF && params->direction == KEY_NONE && params->half_angle.key == KEY_NONE;
+    return faces && item->key_type == KEY_ACTOR ? &facing : NULL;
+}
+
+const item_behaviour cone_check_behaviour = {.holds = holds,
+                                             .activate = activate,
+                                             .update = update,
+                                             .schedule = schedule,
+                                             .describe = describe,
+                                             .variant = variant,
+                                             .activation_updates = true};

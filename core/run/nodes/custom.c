@@ -32,7 +32,7 @@ static void update(agent *self, const flat_item *item, int64_t elapsed)
         event->elapsed = (float)self->world->dt / (float)MICROS_PER_SECOND;
     if (!custom_reacts_in_updates(self, item))
         return;
-    self->updating = index_of(self, item);
+    self->updating = item->index;
     observer_react(self, item);
     self->updating = NO_ITEM;
 }
@@ -47,7 +47,7 @@ static void schedule(agent *self, const flat_item *item)
     if (!custom_reacts_in_updates(self, item)) {
         if (ticks)
             wake_next_tick(self);
-    } else if (item->outermost != index_of(self, item)) {
+    } else if (item->outermost != item->index) {
         wake_next_tick(self); /* Only a visit can tell which of a composite's operands to ask. */
     } else if (published) {
         if (ticks || (published == RESULT_SUCCESS) != quiet_answer)

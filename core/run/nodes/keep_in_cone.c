@@ -55,7 +55,7 @@ static void schedule(agent *self, const flat_item *item)
 static void describe(agent *self, const flat_item *item, buffer *out)
 {
     cone_query query;
-    if (item->params->axis == AXIS_FORWARD || bits_has(self->active, index_of(self, item)))
+    if (item->params->axis == AXIS_FORWARD || bits_has(self->active, item->index))
         cone_describe(self, item, make_query(self, item, &query) ? &query : NULL, out);
     else
         buffer_printf(out, "no axis until its node is entered");

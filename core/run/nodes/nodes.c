@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-const item_behaviour *const item_behaviours[NODE_KIND_COUNT] = {
+static const item_behaviour *const item_behaviours[NODE_KIND_COUNT] = {
     [DECORATOR_BLACKBOARD] = &blackboard_behaviour,
     [DECORATOR_CHECK_TAGS] = &check_tags_behaviour,
     [DECORATOR_COMPARE_KEYS] = &compare_keys_behaviour,
@@ -23,7 +23,7 @@ const item_behaviour *const item_behaviours[NODE_KIND_COUNT] = {
     [SERVICE_CUSTOM] = &service_behaviour,
 };
 
-const task_behaviour *const task_behaviours[NODE_KIND_COUNT] = {
+static const task_behaviour *const task_behaviours[NODE_KIND_COUNT] = {
     [TASK_ACTION] = &action_behaviour,
     [TASK_WAIT] = &wait_behaviour,
     [TASK_WAIT_BLACKBOARD_TIME] = &wait_behaviour,
@@ -34,6 +34,18 @@ const task_behaviour *const task_behaviours[NODE_KIND_COUNT] = {
     [TASK_RUN_BEHAVIOR_DYNAMIC] = &subtree_behaviour,
     [TASK_MOVE_TO] = &move_to_behaviour,
 };
+
+void node_prepare(flat_node *node)
+{
+    node->behaviour = task_behaviours[node->kind];
+}
+
+void item_prepare(flat_item *item)
+{
+    const item_behaviour *general = item_behaviours[item->kind];
+    const item_behaviour *variant = general->variant ? general->variant(item) : NULL;
+    item->behaviour = variant ? variant : general;
+}
 
 static result composite_verdict(agent *self, const flat_item *item)
 {
@@ -65,7 +77,7 @@ result item_verdict(agent *self, const flat_item *item)
 
 void item_introduce(const agent *self, const flat_item *item, buffer *out)
 {
-    const char *name = self->tree->item_labels[index_of(self, item)].name, *type = node_types[item->kind].name;
+    const char *name = self->tree->item_labels[item->index].name, *type = node_types[item->kind].name;
     buffer_printf(out, "%s", type);
     if (strcmp(name, type) != 0)
         buffer_printf(out, " %s", name);
@@ -77,7 +89,7 @@ void item_describe(agent *self, const flat_item *item, buffer *out)
 {
     item_introduce(self, item, out);
     buffer_printf(out, item->params->tag ? ", " : ": ");
-    behaviour_of(item)->describe(self, item, out);
+    item->behaviour->describe(self, item, out);
 }
 
 bool task_describe_obstacle(const agent *self, node_index index, buffer *out)

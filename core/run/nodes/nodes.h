@@ -17,6 +17,9 @@ typedef struct item_behaviour {
     void (*schedule)(agent *self, const flat_item *item);
     /* Its operands as they are now, in a few words. It asks the game nothing. */
     void (*describe)(agent *self, const flat_item *item, buffer *out);
+    /* Once for each item of a program: another behaviour that suits its parameters better, or NULL. */
+    const struct item_behaviour *(*variant)(flat_item *item);
+    bool activation_updates; /* An update right after `activate` would change nothing. */
     bool survives; /* Its state counts while it is inactive and its node is not entered (B79). */
 } item_behaviour;
 
@@ -28,9 +31,6 @@ typedef struct task_behaviour {
     bool by_game; /* The game takes part, and gets a token for the run. */
 } task_behaviour;
 
-extern const item_behaviour *const item_behaviours[NODE_KIND_COUNT];
-extern const task_behaviour *const task_behaviours[NODE_KIND_COUNT];
-
 extern const item_behaviour blackboard_behaviour, check_tags_behaviour, compare_keys_behaviour, composite_behaviour,
     conditional_loop_behaviour, cone_check_behaviour, cooldown_behaviour, does_path_exist_behaviour,
     force_success_behaviour, is_at_location_behaviour, is_of_class_behaviour, keep_in_cone_behaviour, loop_behaviour,
@@ -38,10 +38,9 @@ extern const item_behaviour blackboard_behaviour, check_tags_behaviour, compare_
 extern const task_behaviour action_behaviour, wait_behaviour, finish_with_result_behaviour, set_key_behaviour,
     set_tag_cooldown_task_behaviour, subtree_behaviour, move_to_behaviour;
 
-static inline const item_behaviour *behaviour_of(const flat_item *item)
-{
-    return item_behaviours[item->kind];
-}
+/* For a program_def: these choose the behaviours. */
+void node_prepare(flat_node *node);
+void item_prepare(flat_item *item);
 
 /* As agent_emit. */
 static ALWAYS_INLINE tick_event *agent_tell_task(agent *self, event_array *into, node_index task, event_kind kind,
@@ -53,7 +52,7 @@ static ALWAYS_INLINE tick_event *agent_tell_task(agent *self, event_array *into,
     if (!(self->events >> kind & 1))
         return NULL;
     const flat_node *node = &self->nodes[task];
-    bool by_game = task_behaviours[node->kind]->by_game;
+    bool by_game = node->behaviour->by_game;
     tick_event *event = by_game || self->events & EVENTS_OF_BUILT_IN_TASKS
                             ? agent_emit(self, into, kind, node->handle, node->name)
                             : NULL;
@@ -68,7 +67,7 @@ static ALWAYS_INLINE tick_event *agent_tell_task(agent *self, event_array *into,
 /* With `invert`. A decorator without a condition is true (B11). */
 static inline bool item_holds(agent *self, const flat_item *item)
 {
-    const item_behaviour *behaviour = behaviour_of(item);
+    const item_behaviour *behaviour = item->behaviour;
     return !behaviour->holds || behaviour->holds(self, item) != item->inverts;
 }
 

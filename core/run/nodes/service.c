@@ -21,7 +21,7 @@ static void tick(agent *self, const flat_item *item, event_array *into)
 
 void service_start_on_root(agent *self, const flat_item *item, int64_t since)
 {
-    item_activate(self, index_of(self, item));
+    item_activate(self, item->index);
     words_of(self, item)[LAST_TICKED] = since;
     if (words_of(self, item)[COUNTDOWN] <= 0)
         reload(self, item);
@@ -33,7 +33,7 @@ static void enter(agent *self, const flat_item *item, bool repeat)
     if (item->params->restart_timer || words_of(self, item)[COUNTDOWN] <= 0)
         reload(self, item);
     agent_tell(self, &self->space->held, item, EVENT_SEARCH_START, RESULT_NONE);
-    if (!bits_has(record_active(self->space->before_search), index_of(self, item)))
+    if (!bits_has(record_active(self->space->before_search), item->index))
         words_of(self, item)[LAST_TICKED] = self->clock;
     if (item->params->tick_on_search_start)
         tick(self, item, &self->space->held);
@@ -65,7 +65,7 @@ static void schedule(agent *self, const flat_item *item)
 
 static void describe(agent *self, const flat_item *item, buffer *out)
 {
-    bool active = bits_has(self->active, index_of(self, item));
+    bool active = bits_has(self->active, item->index);
     buffer_printf(out, active ? "ticks in " : "ticks every ");
     describe_seconds(active ? self->state->upkept + words_of(self, item)[COUNTDOWN] - self->clock
                             : time_of(self, item->params->duration),

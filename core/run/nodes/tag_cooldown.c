@@ -59,12 +59,15 @@ static result start_task(agent *self, const flat_node *task, lane *running)
     return RESULT_SUCCESS;
 }
 
-const item_behaviour tag_cooldown_behaviour = {.holds = holds,
-                                               .enter = enter,
-                                               .leave = leave,
-                                               .update = update,
-                                               .schedule = schedule,
-                                               .describe = describe,
-                                               .survives = true};
+#define COMMON_HOOKS                                                                                                   \
+    .holds = holds, .leave = leave, .update = update, .schedule = schedule, .describe = describe, .survives = true
+
+static const item_behaviour *variant(flat_item *item)
+{
+    static const item_behaviour starting_on_enter = {COMMON_HOOKS, .enter = enter};
+    return item->params->starts == STARTS_ON_ENTER ? &starting_on_enter : NULL;
+}
+
+const item_behaviour tag_cooldown_behaviour = {COMMON_HOOKS, .variant = variant};
 const item_behaviour set_tag_cooldown_behaviour = {.enter = enter, .leave = leave, .describe = describe};
 const task_behaviour set_tag_cooldown_task_behaviour = {.start = start_task};

@@ -19,8 +19,6 @@ static void deactivate(agent *self, const flat_item *item)
 static void enter(agent *self, const flat_item *item, bool repeat)
 {
     (void)repeat;
-    if (item->params->restarts != RESTARTS_ON_ENTER)
-        return;
     deactivate(self, item);
     activate(self, item);
 }
@@ -45,7 +43,7 @@ static void schedule(agent *self, const flat_item *item)
 
 static void describe(agent *self, const flat_item *item, buffer *out)
 {
-    bool counting = bits_has(self->active, index_of(self, item)) && !is_marked(self, item);
+    bool counting = bits_has(self->active, item->index) && !is_marked(self, item);
     if (counting) {
         describe_seconds(self->state->upkept + *words_of(self, item) - self->clock, out);
         buffer_printf(out, " left of ");
@@ -55,10 +53,14 @@ static void describe(agent *self, const flat_item *item, buffer *out)
         buffer_printf(out, " has run out");
 }
 
-const item_behaviour time_limit_behaviour = {.holds = holds,
-                                             .enter = enter,
-                                             .activate = activate,
-                                             .deactivate = deactivate,
-                                             .update = update,
-                                             .schedule = schedule,
-                                             .describe = describe};
+#define COMMON_HOOKS                                                                                                   \
+    .holds = holds, .activate = activate, .deactivate = deactivate, .update = update, .schedule = schedule,            \
+    .describe = describe
+
+static const item_behaviour *variant(flat_item *item)
+{
+    static const item_behaviour restarting = {COMMON_HOOKS, .enter = enter};
+    return item->params->restarts == RESTARTS_ON_ENTER ? &restarting : NULL;
+}
+
+const item_behaviour time_limit_behaviour = {COMMON_HOOKS, .variant = variant};
