@@ -4,19 +4,31 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 
-/* Long enough to span the gap between two phases of a tick, and far shorter than a frame. */
-enum { SPIN_MICROS = 100 };
+enum {
+    SPIN_MICROS = 100, /* Long enough to span the gap between two phases of a tick, and far shorter than a frame. */
+    MOST_SHARES = 16,
+    STEADY_POSTS = 32,
+    NO_CORE = -1,
+};
+
+/* A run of a task's jobs. A worker starts with the same share in every tick, whose memory is then still near its core,
+ * and goes on to the others'. */
+typedef struct job_share {
+    alignas(64) _Atomic uint64_t next;
+    uint32_t end;
+} job_share;
 
 /* One call of for_each, on its caller's stack. */
 typedef struct task {
     struct task *next;
     sim_job *job;
     void *data;
-    uint32_t count;
+    uint32_t count, share_count;
     _Atomic uint32_t helpers; /* It changes under the lock. */
-    _Atomic uint64_t claimed;
+    job_share shares[MOST_SHARES];
 } task;
 
 typedef struct helper {
@@ -31,6 +43,9 @@ struct worker_pool {
     task *tasks; /* Oldest first. */
     _Atomic uint32_t posts;
     bool stopping;
+    pthread_t poster; /* Of the last task. */
+    uint32_t posts_in_a_row;
+    int shunned_core;
     int64_t busy_micros;
     uint32_t helper_count;
     helper helpers[];
@@ -40,9 +55,19 @@ static void work_on(task *shared, uint32_t worker)
 {
     sim_job *job = shared->job;
     void *data = shared->data;
-    uint32_t count = shared->count;
-    for (uint64_t index; (index = atomic_fetch_add_explicit(&shared->claimed, 1, memory_order_relaxed)) < count;)
-        job(data, (uint32_t)index, worker);
+    for (uint32_t i = 0; i < shared->share_count; i++) {
+        job_share *share = &shared->shares[(worker + i) % shared->share_count];
+        for (uint64_t index; (index = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed)) < share->end;)
+            job(data, (uint32_t)index, worker);
+    }
+}
+
+static bool has_jobs_left(const task *shared)
+{
+    for (const job_share *share = shared->shares; share < shared->shares + shared->share_count; share++)
+        if (share->next < share->end)
+            return true;
+    return false;
 }
 
 static void spin_while_equal(const _Atomic uint32_t *word, uint32_t value)
@@ -57,7 +82,7 @@ static task *neediest_task(const worker_pool *pool)
 {
     task *best = NULL;
     for (task *each = pool->tasks; each; each = each->next)
-        if (each->claimed < each->count && (!best || each->helpers < best->helpers))
+        if (has_jobs_left(each) && (!best || each->helpers < best->helpers))
             best = each;
     return best;
 }
@@ -108,9 +133,40 @@ static task **place_of(worker_pool *pool, const task *wanted)
     return place;
 }
 
+/* When no core is idle at that very moment, Linux wakes a helper on its waker's core, where the two then take turns.
+ * So while one thread posts all tasks, the helpers may run wherever it may, but for the core that it is on. */
+static void steer_helpers(worker_pool *pool)
+{
+    bool same = pool->posts_in_a_row && pthread_equal(pool->poster, pthread_self());
+    pool->poster = pthread_self();
+    pool->posts_in_a_row = same ? pool->posts_in_a_row + (pool->posts_in_a_row < STEADY_POSTS) : 1;
+    int core = pool->posts_in_a_row == STEADY_POSTS ? sched_getcpu() : NO_CORE;
+    if (core == pool->shunned_core)
+        return;
+    pool->shunned_core = core;
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    if (core != NO_CORE && CPU_COUNT(&allowed) > 1)
+        CPU_CLR((size_t)core, &allowed);
+    for (uint32_t i = 0; i < pool->helper_count; i++)
+        (void)pthread_setaffinity_np(pool->helpers[i].thread, sizeof allowed, &allowed);
+}
+
+static void divide(task *own, uint32_t workers)
+{
+    own->share_count = workers < MOST_SHARES ? workers : MOST_SHARES;
+    for (uint64_t i = 0, first = 0; i < own->share_count; first = own->shares[i++].end) {
+        atomic_init(&own->shares[i].next, first);
+        own->shares[i].end = (uint32_t)(((i + 1) * own->count + own->share_count - 1) / own->share_count);
+    }
+}
+
 static void share(worker_pool *pool, task *own)
 {
+    divide(own, pool->helper_count + 1);
     pthread_mutex_lock(&pool->lock);
+    steer_helpers(pool);
     *place_of(pool, NULL) = own;
     pthread_mutex_unlock(&pool->lock);
     pool->posts++;
@@ -161,6 +217,7 @@ worker_pool *pool_start(uint32_t workers, error *err)
         error_set(err, ERROR_MEMORY, "out of memory");
         return NULL;
     }
+    pool->shunned_core = NO_CORE;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->posted, NULL);
     pthread_cond_init(&pool->left, NULL);
