@@ -53,6 +53,12 @@ static inline bool is_narrow(const program *tree)
     return tree->lane_count == 1 && tree->item_words == 1;
 }
 
+/* As `lanes`, but from a constant offset in a narrow tree. */
+static inline lane *agent_lanes(const agent *self, extent size)
+{
+    return (lane *)(record_active(self->state) + (size_t)2 * size.item_words);
+}
+
 static inline void agent_use_record(agent *self, record *state)
 {
     self->state = state;
@@ -70,31 +76,40 @@ static inline void agent_open_home(agent *self, const sim *world, chunk *home, u
     self->worker = worker;
     self->events = world->subscription;
     self->traced = world->traces_all;
-    self->recalls = false;
+    self->recalls = self->parked = false;
     self->first_input = self->next_input = self->answer_cursor = NO_INPUT;
     self->updating = NO_ITEM;
     self->evaluation = NULL;
 }
 
-static inline void agent_take_place(agent *self, uint32_t place, const program *tree, record *state)
+static inline void agent_use_program(agent *self, const program *tree)
 {
-    const sim *world = self->world;
     self->tree = tree;
     self->nodes = tree->nodes;
     self->items = tree->items;
+}
+
+static inline void agent_take_place(agent *self, uint32_t place, record *state)
+{
     agent_use_record(self, state);
-    self->clock = record_clock(state, world->now);
+    self->clock = record_clock(state, self->world->now);
     self->place = place;
     self->has_controller = !(state->flags & AGENT_NO_CONTROLLER);
-    self->parked = false;
+}
+
+static inline void agent_find_trace(agent *self)
+{
+    const sim *world = self->world;
     if (world->traced.count)
-        self->traced = world->traces_all || map_get(&world->traced, actor_ref_bits(state->actor)) != MAP_MISSING;
+        self->traced = world->traces_all || map_get(&world->traced, actor_ref_bits(self->state->actor)) != MAP_MISSING;
 }
 
 static inline void agent_open(agent *self, const sim *world, seat at, uint32_t worker)
 {
     agent_open_home(self, world, at.home, worker);
-    agent_take_place(self, at.place, seat_program(world, at), seat_record(at));
+    agent_use_program(self, seat_program(world, at));
+    agent_take_place(self, at.place, seat_record(at));
+    agent_find_trace(self);
 }
 
 /* Opens it on a copy of its record, so that testing its conditions changes nothing. `answers` may be NULL. */
@@ -144,11 +159,9 @@ static inline void wake_next_tick(agent *self)
 
 /* ---- events.c ---- */
 
-/* These give NULL if the event is not wanted; otherwise the caller may fill in the rest. */
-static inline tick_event *agent_emit(agent *self, event_array *into, event_kind kind, uint32_t node, name_id name)
+/* NULL if memory runs out; otherwise the caller may fill in the rest. */
+static inline tick_event *agent_add_event(agent *self, event_array *into, event_kind kind, uint32_t node, name_id name)
 {
-    if (!(self->events >> kind & 1))
-        return NULL;
     if (!ARRAY_RESERVE(*into, (size_t)into->count + 1)) {
         self->home->failed = true;
         return NULL;
@@ -157,6 +170,12 @@ static inline tick_event *agent_emit(agent *self, event_array *into, event_kind 
     *event = (tick_event){
         .actor = self->state->actor, .user = self->state->user, .node = node, .name = name, .kind = (uint8_t)kind};
     return event;
+}
+
+/* These also give NULL if the event is not wanted. */
+static inline tick_event *agent_emit(agent *self, event_array *into, event_kind kind, uint32_t node, name_id name)
+{
+    return self->events >> kind & 1 ? agent_add_event(self, into, kind, node, name) : NULL;
 }
 
 tick_event *agent_tell_listed(agent *self, event_array *into, const flat_item *item, event_kind kind, result outcome);
@@ -192,7 +211,20 @@ void agent_tell_activities(agent *self);
 
 /* ---- requests.c: B27 to B34 ---- */
 
-void request_make(agent *self, search_request request);
+/* B31, B34 */
+bool request_beats_pending(const record *state, search_request request);
+
+/* Any kind but a takeover. */
+static inline void request_make(agent *self, search_request request)
+{
+    record *state = self->state;
+    if (state->pending.kind == REQUEST_NONE || request_beats_pending(state, request)) {
+        state->pending = request;
+        state->flags &= (uint8_t)~AGENT_CAUSED_LATENT;
+    }
+    state->flags |= AGENT_UNLIMITED; /* B32 counts the losers too. */
+}
+
 void request_self_abort(agent *self, const flat_item *observer);
 /* With the admission test of B29. */
 void request_takeover(agent *self, const flat_item *observer);
@@ -202,8 +234,6 @@ void request_restart(agent *self, node_index node, item_index cause);
 
 /* B11 */
 bool agent_admits(agent *self, node_index node);
-void item_activate(agent *self, item_index item);
-void item_deactivate(agent *self, item_index item);
 /* B26 */
 void observer_react(agent *self, const flat_item *observer);
 /* B8 */
@@ -219,16 +249,19 @@ void search_leave_all(agent *self);
 
 /* Phase 3 of B3. No latent abort is awaited. */
 void agent_serve_request(agent *self);
+void agent_serve_narrow_request(agent *self);
 /* B64 */
 void agent_start_tree(agent *self, node_index root, int64_t since);
-void agent_end_task(agent *self, lane *running, result outcome);
 /* B78 */
 void agent_stop(agent *self);
 
 /* ---- visit.c ---- */
 
-/* Runs its tick, up to the end or to a check that needs the game. */
-void agent_visit(agent *self);
+struct fetch_list;
+
+/* Runs the ticks of the worker's planned visits from `first` up to `end`, which are of the chunk that `self` is open
+ * for. Each goes to its end or to a check that needs the game. */
+void agents_visit(agent *self, uint32_t first, uint32_t end, struct fetch_list *ahead);
 /* B59: the answer, before `invert`. */
 bool agent_ask(agent *self, const flat_item *check);
 /* While it is scheduled: has the check asked in every tick. */

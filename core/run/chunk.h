@@ -14,7 +14,7 @@ enum { CHUNK_AGENTS = UINT8_MAX + 1, CHUNK_WORDS = CHUNK_AGENTS / 64 };
 enum { WAKE_SHIFT = 6 };
 
 #define WAKE_NEVER INT64_MAX
-#define NO_INPUT UINT32_MAX
+#define NO_INPUT 0 /* In a workspace, whose first input is a blank. */
 
 typedef struct member {
     uint32_t offset;  /* Of its record. */
@@ -162,9 +162,14 @@ static inline record *chunk_record(const chunk *agents, uint32_t agent)
 /* `time` is not before the last chunk_take_due. */
 static inline void chunk_set_wake(chunk *agents, uint32_t agent, int64_t time)
 {
-    int64_t units = (time - agents->wake_base) >> WAKE_SHIFT, most = (int64_t)UINT32_MAX - (time != WAKE_NEVER);
-    agents->wakes[agent] = (uint32_t)(units < most ? units : most);
+    int64_t units = (time - agents->wake_base) >> WAKE_SHIFT;
+    agents->wakes[agent] = units < UINT32_MAX ? (uint32_t)units : UINT32_MAX - 1;
     agents->next_wake = time < agents->next_wake ? time : agents->next_wake;
+}
+
+static inline void chunk_clear_wake(chunk *agents, uint32_t agent)
+{
+    agents->wakes[agent] = UINT32_MAX;
 }
 
 /* These have the agent visited in the next run. A needless visit changes nothing. The first is for a cause that cannot

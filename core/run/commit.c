@@ -1,8 +1,6 @@
 /* Committing a search, and the starts and ends of tasks (B17 to B19, B33, B35, B76 to B78). */
 #include "core/run/routes.h"
 
-enum { TOKEN_TICK_BITS = 40, TOKEN_EPOCH_MASK = (1 << 23) - 1 };
-
 static const search_request no_request = {REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ITEM};
 
 void agent_start_tree(agent *self, node_index root, int64_t since)
@@ -10,16 +8,6 @@ void agent_start_tree(agent *self, node_index root, int64_t since)
     for (uint32_t item = self->nodes[root].first_service; item < self->nodes[root].own_end; item++)
         service_start_on_root(self, &self->items[item], since);
     request_make(self, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, root, NO_ITEM});
-}
-
-void agent_end_task(agent *self, lane *running, result outcome)
-{
-    running->state = LANE_IDLE;
-    agent_tell_task(self, self->out, running->task, EVENT_FINISH, outcome);
-    if (self->nodes[running->task].is_main)
-        search_leave_main(self, running->task, outcome);
-    else
-        request_make(self, (search_request){REQUEST_TASK_ENDED, (uint8_t)outcome, running->task, NO_ITEM});
 }
 
 static ALWAYS_INLINE void abort_task(agent *self, lane *running, search_request request, bool awaits)
@@ -36,21 +24,25 @@ static ALWAYS_INLINE void abort_task(agent *self, lane *running, search_request 
         agent_tell_task(self, self->out, running->task, EVENT_FINISH, RESULT_ABORTED);
 }
 
-/* B18 */
-static void start_task(agent *self, node_index index)
+static NOINLINE void start_services(agent *self, const flat_node *task)
 {
-    const flat_node *task = &self->nodes[index];
     for (item_index item = task->first_service; item < task->own_end; item++)
         item_activate(self, item);
     for (item_index item = task->first_service; item < task->own_end; item++)
         service_behaviour.update(self, &self->items[item], self->world->dt);
+}
+
+/* B18 */
+static ALWAYS_INLINE void start_task(agent *self, extent size, node_index index)
+{
+    const flat_node *task = &self->nodes[index];
+    if (task->first_service != task->own_end)
+        start_services(self, task);
     self->state->began = record_millis(self->clock);
-    lane *running = &self->lanes[task->lane];
+    lane *running = &agent_lanes(self, size)[size.lanes > 1 ? task->lane : 0];
     running->task = index;
     running->state = LANE_RUNNING;
-    /* An actor starts at most one task in a tick (B4), and a tick that is repeated after a crash has a new epoch. */
-    running->value =
-        (int64_t)((uint64_t)(self->world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | self->world->tick);
+    running->value = self->world->run_token;
     agent_tell_task(self, self->out, index, EVENT_START, RESULT_NONE);
     const task_behaviour *behaviour = task->behaviour;
     result outcome = behaviour->start ? behaviour->start(self, task, running) : RESULT_NONE;
@@ -58,11 +50,9 @@ static void start_task(agent *self, node_index index)
         agent_end_task(self, running, outcome);
 }
 
-static void send_held_events(agent *self)
+static NOINLINE void send_held_events(agent *self)
 {
     event_array *held = &self->space->held, *events = self->out;
-    if (!held->count)
-        return;
     if (!ARRAY_RESERVE(*events, (size_t)events->count + held->count)) {
         self->home->failed = true;
         return;
@@ -75,89 +65,90 @@ static void send_held_events(agent *self)
 static inline void settle_items(agent *self, const search_outcome *outcome)
 {
     const item_index *item = outcome->items;
-    for (const item_index *end = item + outcome->ended; item < end; item++)
-        item_deactivate(self, *item);
-    for (const item_index *end = item + outcome->begun; item < end; item++)
-        item_activate(self, *item);
-    for (const item_index *end = item + outcome->polled; item < end; item++)
+    for (uint32_t left = outcome->ended; left; left--)
+        item_tell_deactivated(self, &self->items[*item++]);
+    for (uint32_t left = outcome->begun; left; left--)
+        item_tell_activated(self, &self->items[*item++]);
+    for (uint32_t left = outcome->polled; left; left--, item++)
         self->items[*item].behaviour->update(self, &self->items[*item], self->world->dt);
 }
 
-static void commit(agent *self, const search_outcome *outcome)
-{
-    record *state = self->state;
-    send_held_events(self);
-    state->current = outcome->task;
-    state->subtree_root = NO_NODE;
-    settle_items(self, outcome);
-    if (self->parked)
-        return;
-    if (outcome->task == NO_NODE) {
-        agent_tell_done(self, outcome->tree_result);
-        if (state->flags & AGENT_ONCE)
-            state->flags |= AGENT_OVER;
-        else
-            request_make(self, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, ROOT_NODE, NO_ITEM});
-        return;
-    }
-    if (self->nodes[outcome->task].is_main)
-        request_make(self, (search_request){REQUEST_BACKGROUND, RESULT_NONE, outcome->task + 1, NO_ITEM});
-    if (!outcome->rests)
-        start_task(self, outcome->task);
-}
-
-/* B35 */
-static bool ignores_restart(const agent *self, node_index task)
-{
-    if (task == NO_NODE || task != self->state->current)
-        return false;
-    const flat_node *node = &self->nodes[task];
-    return node->params->ignore_restart_self && !node->is_main && self->lanes[node->lane].state == LANE_RUNNING;
-}
-
-static bool is_latent(const agent *self, const lane *running)
-{
-    return self->nodes[running->task].params->latent_abort;
-}
-
-static void drop_request(record *state)
+static inline void drop_request(record *state)
 {
     state->pending = no_request;
     state->limit = NO_NODE;
     state->flags &= (uint8_t) ~(AGENT_UNLIMITED | AGENT_CAUSED_LATENT);
 }
 
-void agent_serve_request(agent *self)
+/* The last lane goes first. */
+static ALWAYS_INLINE void abort_left_tasks(agent *self, extent size, uint64_t left_lanes, bool awaits)
+{
+    for (uint32_t i = size.lanes; i--;) {
+        lane *running = &agent_lanes(self, size)[i];
+        if (left_lanes >> i & 1)
+            abort_task(self, running, self->state->pending, awaits && self->nodes[running->task].params->latent_abort);
+    }
+}
+
+static ALWAYS_INLINE void commit(agent *self, extent size, const search_outcome *outcome)
 {
     record *state = self->state;
-    search_request request = state->pending;
-    node_index limit = state->flags & AGENT_UNLIMITED ? NO_NODE : state->limit;
+    abort_left_tasks(self, size, outcome->left_lanes, false);
+    if (self->space->held.count)
+        send_held_events(self);
+    state->current = outcome->task;
+    state->subtree_root = NO_NODE;
     drop_request(state);
-
-    memcpy(self->space->before_search, state, self->tree->search_bytes);
-    const search_outcome *outcome = routes_search(self, request, limit);
-    if (outcome->discarded || ignores_restart(self, outcome->task)) {
-        memcpy(state, self->space->before_search, self->tree->search_bytes);
-        if (self->traced)
-            note_text(self, outcome->discarded ? "drops the request: its branch has no task to start"
-                                               : "drops the request: the task ignores restarts");
+    settle_items(self, outcome);
+    if (self->parked)
+        return;
+    if (outcome->task == NO_NODE) {
+        if (self->traced || self->events >> EVENT_DONE & 1)
+            agent_tell_done(self, outcome->tree_result);
+        if (state->flags & AGENT_ONCE)
+            state->flags |= AGENT_OVER;
+        else
+            request_make(self, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, ROOT_NODE, NO_ITEM});
         return;
     }
-    bool awaits = false;
-    BITS_EACH (i, word, 1, outcome->left_lanes)
-        awaits |= is_latent(self, &self->lanes[i]);
-    if (awaits) { /* B33 */
-        memcpy(state, self->space->before_search, self->tree->search_bytes);
-        state->pending = request;
+    if (size.lanes > 1 && self->nodes[outcome->task].is_main)
+        request_make(self, (search_request){REQUEST_BACKGROUND, RESULT_NONE, outcome->task + 1, NO_ITEM});
+    if (!outcome->rests)
+        start_task(self, size, outcome->task);
+}
+
+static NOINLINE void withhold(agent *self, const search_outcome *outcome)
+{
+    record *state = self->state;
+    if (outcome->fate == SEARCH_AWAITS) { /* B33 */
+        state->limit = NO_NODE;
         state->flags |= AGENT_UNLIMITED | AGENT_CAUSED_LATENT;
+        abort_left_tasks(self, extent_of(self->tree), outcome->left_lanes, true);
+        return;
     }
-    for (uint64_t left = outcome->left_lanes; left;) {
-        uint32_t last = 63 - (uint32_t)__builtin_clzll(left);
-        left ^= UINT64_C(1) << last;
-        abort_task(self, &self->lanes[last], request, awaits && is_latent(self, &self->lanes[last]));
-    }
-    if (!awaits)
-        commit(self, outcome);
+    drop_request(state);
+    if (self->traced)
+        note_text(self, outcome->fate == SEARCH_DISCARDED ? "drops the request: its branch has no task to start"
+                                                          : "drops the request: the task ignores restarts");
+}
+
+static ALWAYS_INLINE void serve(agent *self, extent size)
+{
+    const search_outcome *outcome = routes_search(self, size);
+    if (outcome->fate == SEARCH_COMMITS)
+        commit(self, size, outcome);
+    else
+        withhold(self, outcome);
+}
+
+void agent_serve_request(agent *self)
+{
+    serve(self, extent_of(self->tree));
+}
+
+void agent_serve_narrow_request(agent *self)
+{
+    serve(self, NARROW);
 }
 
 /* Services' countdowns outlive a stop, and must not depend on when the agent happened to be visited last. */

@@ -4,7 +4,14 @@
 
 #include "core/run/world.h"
 
-enum { LINE_BYTES = 64, BLOCK_BYTES = 4 * LINE_BYTES, MOST_RECORD_LINES = 6, SLOTS_PER_CONE_WORTH_FETCHING = 8 };
+enum {
+    LINE_BYTES = 64,
+    MOST_RECORD_LINES = 6,
+    RECORD_LEAD = 8, /* How many visits ahead a record is fetched, */
+    TARGET_LEAD = 3, /* and the actors that it names. */
+    FETCH_STEPS = 16,
+    SLOTS_PER_STEP = CHUNK_AGENTS / FETCH_STEPS,
+};
 
 static inline void prefetch_bytes(const void *start, size_t size)
 {
@@ -22,99 +29,112 @@ static inline void prefetch_record(const planned_visit *visit)
         prefetch(start + at);
 }
 
-static inline void prefetch_actor(const actor_table *actors, uint32_t slot, bool with_height)
+/* The slot need not exist. */
+static inline void prefetch_actor(const actor_table *actors, uint32_t slot)
 {
-    slot = slot < actors->slots ? slot : 0;
     prefetch(&actors->rows[slot]);
     prefetch(&actors->positions.flat[slot]);
-    if (with_height)
-        prefetch(&actors->positions.heights[slot]);
 }
 
-/* The actors that its keys hold, or are about to. */
-static inline void prefetch_targets(const sim *world, const workspace *space, const planned_visit *visit)
+static inline uint32_t target_slot(const planned_visit *visit, uint32_t index)
+{
+    return *(const uint32_t *)record_at(visit->state, visit->tree->target_offsets[index]);
+}
+
+/* The actors that its keys hold. */
+static inline void prefetch_targets(const actor_table *actors, const planned_visit *visit)
 {
     const program *tree = visit->tree;
-    const actor_table *actors = &world->actors;
-    bool heights = tree->reads_heights;
-    if (tree->asks | heights) { /* The scan has not read the height, and in a round it is long past. */
-        prefetch_actor(actors, visit->state->actor.slot, heights);
-        prefetch(&actors->forwards.flat[visit->state->actor.slot]);
-    }
+    prefetch_actor(actors, target_slot(visit, 0));
+    if (!tree->reads_more)
+        return;
+    /* The scan has not read heights, and in a round it is long past. */
+    uint32_t own = visit->state->actor.slot;
+    prefetch(&actors->positions.flat[own]);
+    prefetch(&actors->forwards.flat[own]);
+    for (uint32_t i = 1; i < tree->target_count; i++)
+        prefetch_actor(actors, target_slot(visit, i));
+    if (!tree->reads_heights)
+        return;
+    prefetch(&actors->positions.heights[own]);
     for (uint32_t i = 0; i < tree->target_count; i++)
-        prefetch_actor(actors, *(const uint32_t *)record_at(visit->state, tree->target_offsets[i]), heights);
-    const agent_input *first = &space->inputs.items[visit->first_input == NO_INPUT ? 0 : visit->first_input];
-    prefetch_actor(actors, first->value.words[0], heights);
+        prefetch(&actors->positions.heights[target_slot(visit, i)]);
 }
 
-/* What the coming scans will read, to be fetched a little at each visit. */
+/* What the scan of a later chunk will read, to be fetched a step at each visit. */
 typedef struct fetch_list {
-    span ranges[5];
-    uint32_t count;
-    uint32_t blocks;                     /* Of the ranges, for each visit. */
-    const facing_cone *cone, *last_cone; /* Their targets. */
-    uint32_t cone_pairs;                 /* For each visit. */
-    uint32_t input, inputs_left;         /* Along the chain in the world's queue. */
+    uint32_t step;               /* From FETCH_STEPS on, only cones' targets may be left. */
+    uint32_t input, inputs_left; /* Along the chain in the world's queue. */
+    const uint32_t *wakes;
+    const flat_vector *positions, *forwards; /* Of its agents; NULL if it has too few cones for that. */
+    const facing_cone *cone, *cones_end;     /* Whole blocks, whose targets are fetched. */
+    const char *later_cones;                 /* Those of the chunk after it, for its turn. */
 } fetch_list;
 
-/* The targets of cones can be known only once the cones are there, so those are fetched for the chunk `after`. */
-static inline void list_fetches(const sim *world, const chunk *home, const chunk *after, uint32_t visits,
-                                fetch_list *ahead)
+static inline bool fetch_has_more(const fetch_list *ahead)
 {
-    const cone_list *cones = &home->cones.first;
-    size_t slots = home->last_slot - home->first_slot + 1, bytes = 0;
-    ahead->ranges[ahead->count++] = (span){(const char *)home->wakes, sizeof home->wakes};
-    if (after && after->cones.first.count) {
-        const cone_list *later = &after->cones.first;
-        ahead->ranges[ahead->count++] = (span){later->entries, later->count * sizeof(facing_cone)};
-        ahead->ranges[ahead->count++] = (span){(const char *)later->agents, later->capacity + later->capacity / 8};
-    }
-    /* Agents mostly lie in the order of their slots, and a cone's origin is mostly its agent. */
-    if (slots < (size_t)cones->count * SLOTS_PER_CONE_WORTH_FETCHING) {
-        ahead->ranges[ahead->count++] =
-            (span){(const char *)(world->actors.positions.flat + home->first_slot), slots * sizeof(flat_vector)};
-        ahead->ranges[ahead->count++] =
-            (span){(const char *)(world->actors.forwards.flat + home->first_slot), slots * sizeof(flat_vector)};
-    }
-    for (uint32_t i = 0; i < ahead->count; i++)
-        bytes += ahead->ranges[i].size;
-    ahead->blocks = (uint32_t)((bytes / BLOCK_BYTES + ahead->count) / visits + 1);
-    ahead->input = home->last_input;
-    ahead->inputs_left = home->input_count;
-    if (home->input_count)
-        prefetch(&world->inputs.items[home->last_input]);
-    if (cones->count) {
-        ahead->cone = (const facing_cone *)cones->entries;
-        ahead->last_cone = ahead->cone + cones->count - 1;
-        ahead->cone_pairs = cones->count / 2 / visits + 1;
-    }
+    return ahead->step < FETCH_STEPS || ahead->cone < ahead->cones_end;
 }
 
-static inline void fetch_some(const sim *world, fetch_list *ahead)
+static ALWAYS_INLINE void fetch_step(const sim *world, fetch_list *ahead)
 {
-    if (ahead->inputs_left > 1) {
+    if (ahead->inputs_left) {
         ahead->inputs_left--;
         ahead->input = world->inputs.items[ahead->input].link;
         prefetch(&world->inputs.items[ahead->input]);
     }
-    const flat_vector *positions = world->actors.positions.flat;
     const facing_cone *cone = ahead->cone;
-    for (uint32_t left = ahead->cone_pairs; left && cone < ahead->last_cone; left--, cone += 2) {
-        prefetch(&positions[cone[0].observed]);
-        prefetch(&positions[cone[1].observed]);
+    if (cone < ahead->cones_end) {
+        const flat_vector *positions = world->actors.positions.flat;
+#pragma GCC unroll 8
+        for (int i = 0; i < KERNEL_WIDTH; i++)
+            prefetch(&positions[cone[i].observed]);
+        ahead->cone += KERNEL_WIDTH;
     }
-    ahead->cone = cone;
-    for (uint32_t left = ahead->blocks; left && ahead->count; left--) {
-        span *range = &ahead->ranges[ahead->count - 1];
-        const char *block = range->bytes;
-#pragma GCC unroll 4
-        for (int at = 0; at < BLOCK_BYTES; at += LINE_BYTES)
-            prefetch(block + at);
-        if (range->size <= BLOCK_BYTES)
-            ahead->count--;
-        else
-            *range = (span){block + BLOCK_BYTES, range->size - BLOCK_BYTES};
+    size_t first = (size_t)ahead->step * SLOTS_PER_STEP;
+    if (first >= CHUNK_AGENTS)
+        return;
+    ahead->step++;
+    prefetch(ahead->wakes + first);
+    if (!ahead->positions)
+        return;
+    prefetch(ahead->positions + first);
+    prefetch(ahead->positions + first + SLOTS_PER_STEP / 2);
+    prefetch(ahead->forwards + first);
+    prefetch(ahead->forwards + first + SLOTS_PER_STEP / 2);
+    prefetch(ahead->later_cones + first * 8);
+    prefetch(ahead->later_cones + first * 8 + 64);
+}
+
+/* The plan goes on for RECORD_LEAD visits after any that is made. */
+static ALWAYS_INLINE void fetch_for_visit(const sim *world, const planned_visit *visit, fetch_list *ahead)
+{
+    prefetch_record(visit + RECORD_LEAD);
+    prefetch_targets(&world->actors, visit + TARGET_LEAD);
+    fetch_step(world, ahead);
+}
+
+/* The targets of cones can be known only once the cones are there, so those are fetched for the chunk `after`. */
+static inline fetch_list list_fetches(const sim *world, const chunk *home, const chunk *after)
+{
+    const cone_list *cones = &home->cones.first, *later = &after->cones.first;
+    fetch_list ahead = {.wakes = home->wakes, .input = home->last_input};
+    if (home->input_count) {
+        prefetch(&world->inputs.items[home->last_input]);
+        ahead.inputs_left = home->input_count - 1;
     }
+    if (cones->count) {
+        ahead.cone = (const facing_cone *)cones->entries;
+        ahead.cones_end = ahead.cone + cones->count;
+        prefetch_bytes(cones->agents, cones->capacity + cones->capacity / 8);
+    }
+    /* Agents mostly lie in the order of their slots, and a cone's origin is mostly its agent. */
+    if (home->last_slot - home->first_slot < cones->count * 8) {
+        ahead.positions = world->actors.positions.flat + home->first_slot;
+        ahead.forwards = world->actors.forwards.flat + home->first_slot;
+        ahead.later_cones = later->entries;
+    }
+    return ahead;
 }
 
 #endif

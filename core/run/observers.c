@@ -1,29 +1,9 @@
 /* Testing decorators, and the reactions of observers (B11, B25, B26). */
-#include "core/run/routes.h"
+#include "core/run/steps.h"
 
 bool agent_admits(agent *self, node_index node)
 {
     return route_admits(self, node, NULL);
-}
-
-void item_activate(agent *self, item_index item)
-{
-    const flat_item *info = &self->items[item];
-    bits_add(self->active, item);
-    agent_tell(self, self->out, info, info->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED,
-               RESULT_NONE);
-    if (info->behaviour->activate)
-        info->behaviour->activate(self, info);
-}
-
-void item_deactivate(agent *self, item_index item)
-{
-    const flat_item *info = &self->items[item];
-    bits_remove(self->active, item);
-    if (info->behaviour->deactivate)
-        info->behaviour->deactivate(self, info);
-    agent_tell(self, self->out, info, info->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED,
-               RESULT_NONE);
 }
 
 void observer_react(agent *self, const flat_item *observer)

@@ -7,9 +7,6 @@
 #include "core/run/roster.h"
 #include "core/run/rounds.h"
 
-/* How many visits ahead a record is fetched, and the actors that it names. */
-enum { RECORD_LEAD = 8, TARGET_LEAD = 3 };
-
 static void wake_holders_of_removed(const sim *world, chunk *home)
 {
     BITS_EACH (place, word, CHUNK_WORDS, home->present[word]) {
@@ -33,50 +30,67 @@ static void find_woken(const sim *world, chunk *home, workspace *space)
         rounds_choose_polls(home);
 }
 
-/* The caller fills in the rest. */
-static inline agent_input *put_first(workspace *space, uint8_t place)
+/* Each woken agent gets a chain of its inputs, in order, and then of its answers. */
+static void chain_inputs(const sim *world, const chunk *home, const uint64_t *woken, workspace *space)
 {
-    agent_input *input = &space->inputs.items[space->inputs.count];
-    input->link = space->first_inputs[place];
-    space->first_inputs[place] = space->inputs.count++;
-    return input;
+    agent_input *inputs = space->inputs.items;
+    uint32_t *firsts = space->first_inputs, count = space->inputs.count;
+    for (uint32_t i = home->answers.count; i--;) {
+        const given_answer *given = &home->answers.items[i];
+        if (!bits_has(woken, given->agent))
+            continue;
+        inputs[count] = (agent_input){.kind = given->kind,
+                                      .detail = given->answer ? RESULT_SUCCESS : RESULT_FAILURE,
+                                      .item = given->item,
+                                      .link = firsts[given->agent],
+                                      .value = {{given->poll}}};
+        firsts[given->agent] = count++;
+    }
+    const agent_input *queue = world->inputs.items;
+    for (uint32_t at = home->last_input, left = home->input_count; left--; at = queue[at].link) {
+        uint8_t place = queue[at].agent;
+        if (!bits_has(woken, place))
+            continue;
+        prefetch_actor(&world->actors, queue[at].value.words[0] * (queue[at].detail == KEY_ACTOR));
+        inputs[count] = queue[at];
+        inputs[count].link = firsts[place];
+        firsts[place] = count++;
+    }
+    space->inputs.count = count;
 }
 
-/* Each woken agent gets a chain of its inputs, in order, and then of its answers. */
 static void list_visits(const sim *world, chunk *home, workspace *space)
 {
     if (!ARRAY_RESERVE(space->inputs, (size_t)space->inputs.count + home->input_count + home->answers.count) ||
-        !ARRAY_RESERVE(space->planned, (size_t)space->planned.count + CHUNK_AGENTS)) {
+        !ARRAY_RESERVE(space->planned, (size_t)space->planned.count + CHUNK_AGENTS + RECORD_LEAD)) {
         home->failed = true;
         return;
     }
-    BITS_EACH (place, word, CHUNK_WORDS, home->woken[word])
-        space->first_inputs[place] = NO_INPUT;
-    for (uint32_t i = home->answers.count; i--;) {
-        const given_answer *given = &home->answers.items[i];
-        if (!bits_has(home->woken, given->agent))
-            continue;
-        agent_input *input = put_first(space, given->agent);
-        input->kind = given->kind;
-        input->detail = given->answer ? RESULT_SUCCESS : RESULT_FAILURE;
-        input->item = given->item;
-        input->value.words[0] = given->poll;
-    }
-    for (uint32_t at = home->last_input, left = home->input_count; left--; at = world->inputs.items[at].link) {
-        const agent_input *queued = &world->inputs.items[at];
-        if (!bits_has(home->woken, queued->agent))
-            continue;
-        agent_input *input = put_first(space, queued->agent);
-        uint32_t link = input->link;
-        *input = *queued;
-        input->link = link;
-    }
-    BITS_EACH (place, word, CHUNK_WORDS, home->woken[word] & home->present[word]) {
-        seat at = {home, place};
-        space->planned.items[space->planned.count++] =
-            (planned_visit){home, seat_record(at), seat_program(world, at), place, space->first_inputs[place]};
-    }
+    uint64_t woken[CHUNK_WORDS];
+    for (uint32_t word = 0; word < CHUNK_WORDS; word++)
+        woken[word] = home->woken[word] & home->present[word];
     memset(home->woken, 0, sizeof home->woken);
+    chain_inputs(world, home, woken, space);
+    planned_visit *first = space->planned.items, *next = first + space->planned.count;
+    uint32_t *firsts = space->first_inputs;
+    if (home->sole_program) {
+        const program *tree = world_program(world, home->sole_program);
+        char *records = home->records;
+        size_t bytes = home->sole_bytes;
+        BITS_EACH (place, word, CHUNK_WORDS, woken[word]) {
+            *next++ = (planned_visit){(record *)(records + place * bytes), tree, place, firsts[place]};
+            firsts[place] = NO_INPUT;
+        }
+    } else {
+        BITS_EACH (place, word, CHUNK_WORDS, woken[word]) {
+            seat at = {home, place};
+            *next++ = (planned_visit){seat_record(at), seat_program(world, at), place, firsts[place]};
+            firsts[place] = NO_INPUT;
+        }
+    }
+    space->planned.count = (uint32_t)(next - first);
+    for (uint32_t i = 0; next != first && i < RECORD_LEAD; i++)
+        next[i] = next[-1];
 }
 
 static bool is_asking(const chunk *home)
@@ -84,28 +98,16 @@ static bool is_asking(const chunk *home)
     return home->asked_polls || home->parked.count;
 }
 
-/* Runs the planned visits from `next` on that are in this chunk, and returns the first that is not. */
-static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint32_t next, fetch_list *ahead)
+static void visit_chunk(const sim *world, chunk *home, uint32_t worker, uint32_t first, uint32_t end, fetch_list *ahead)
 {
     workspace *space = &world->workspaces[worker];
-    const planned_visit *planned = space->planned.items;
-    uint32_t count = space->planned.count, first = next, first_event = space->events.count;
+    uint32_t first_event = space->events.count;
     bool lends = !home->events.count && !home->lent.count;
     agent self;
     agent_open_home(&self, world, home, worker);
     self.out = &space->events;
-    for (; next < count && planned[next].home == home; next++) {
-        if (next + RECORD_LEAD < count)
-            prefetch_record(&planned[next + RECORD_LEAD]);
-        if (next + TARGET_LEAD < count)
-            prefetch_targets(world, space, &planned[next + TARGET_LEAD]);
-        agent_take_place(&self, planned[next].place, planned[next].tree, planned[next].state);
-        self.first_input = self.answer_cursor = planned[next].first_input;
-        agent_visit(&self);
-        space->visits += !self.parked;
-        fetch_some(world, ahead);
-    }
-    home->changed |= next != first;
+    agents_visit(&self, first, end, ahead);
+    home->changed = true;
     lent_events sent = {worker, first_event, space->events.count - first_event};
     if (lends && !is_asking(home)) {
         home->lent = sent;
@@ -113,7 +115,6 @@ static uint32_t visit_chunk(const sim *world, chunk *home, uint32_t worker, uint
         world_adopt_events(world, home, sent);
         space->events.count = first_event;
     }
-    return next;
 }
 
 static void close_chunk(chunk *home)
@@ -171,18 +172,22 @@ void pass_job(void *data, uint32_t job, uint32_t worker)
     plan_chunk(run, taken[0], space);
     for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
         prefetch_record(&space->planned.items[i]);
-    for (uint32_t i = 0, next = 0; i < count; i++) {
-        uint32_t visits = space->planned.count - next;
+    for (uint32_t i = 0, first = 0; i < count; i++) {
+        uint32_t end = space->planned.count;
         if (i + 4 < count)
             prefetch_bytes(taken[i + 4], offsetof(chunk, wakes));
         if (i + 2 < count && (taken[i + 2]->polls.count || !run->first))
             prefetch_round(taken[i + 2]);
         if (i + 1 < count)
             plan_chunk(run, taken[i + 1], space);
-        fetch_list ahead = {0};
-        if (run->first && i + 2 < count && visits)
-            list_fetches(run->world, taken[i + 2], i + 3 < count ? taken[i + 3] : NULL, visits, &ahead);
-        next = visit_chunk(run->world, taken[i], worker, next, &ahead);
+        fetch_list ahead = {.step = FETCH_STEPS};
+        if (run->first && i + 2 < count)
+            ahead = list_fetches(run->world, taken[i + 2], taken[i + 3 < count ? i + 3 : i + 2]);
+        if (first != end)
+            visit_chunk(run->world, taken[i], worker, first, end, &ahead);
+        else if (is_asking(taken[i]))
+            world_adopt_events(run->world, taken[i], (lent_events){0});
         close_chunk(taken[i]);
+        first = end;
     }
 }

@@ -6,8 +6,7 @@ static bool is_abort(search_request request)
     return request.kind == REQUEST_SELF_ABORT || request.kind == REQUEST_TAKEOVER;
 }
 
-/* B31, B34 */
-static bool beats_pending(const record *state, search_request request)
+inline bool request_beats_pending(const record *state, search_request request)
 {
     if (state->pending.kind == REQUEST_NONE)
         return true;
@@ -22,15 +21,13 @@ static bool ends_later(const agent *self, node_index a, node_index b)
     return self->nodes[a].end != self->nodes[b].end ? self->nodes[a].end > self->nodes[b].end : a < b;
 }
 
-void request_make(agent *self, search_request request)
+/* B32 counts the losers too. */
+static inline void make_takeover(agent *self, search_request request)
 {
     record *state = self->state;
-    /* B32 counts the losers too. */
-    if (request.kind != REQUEST_TAKEOVER)
-        state->flags |= AGENT_UNLIMITED;
-    else if (state->limit == NO_NODE || ends_later(self, request.node, state->limit))
+    if (state->limit == NO_NODE || ends_later(self, request.node, state->limit))
         state->limit = request.node;
-    if (!beats_pending(state, request))
+    if (!request_beats_pending(state, request))
         return;
     state->pending = request;
     state->flags &= (uint8_t)~AGENT_CAUSED_LATENT;
@@ -47,7 +44,7 @@ void request_restart(agent *self, node_index node, item_index cause)
 {
     if (self->traced)
         note_request(self, "asks to restart", node, cause);
-    request_make(self, (search_request){REQUEST_TAKEOVER, RESULT_NONE, node, cause});
+    make_takeover(self, (search_request){REQUEST_TAKEOVER, RESULT_NONE, node, cause});
 }
 
 void request_takeover(agent *self, const flat_item *observer)
@@ -55,10 +52,10 @@ void request_takeover(agent *self, const flat_item *observer)
     search_request request = {REQUEST_TAKEOVER, RESULT_NONE, observer->node, observer->outermost};
     if (self->traced)
         note_request(self, "asks to take over", request.node, request.cause);
-    if (beats_pending(self->state, request))
+    if (request_beats_pending(self->state, request))
         for (node_index node = request.node; node != NO_NODE && !agent_is_in(self, node);
              node = self->nodes[node].parent)
             if (!agent_admits(self, node))
                 return;
-    request_make(self, request);
+    make_takeover(self, request);
 }

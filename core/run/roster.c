@@ -151,7 +151,7 @@ void roster_remove(sim *world, seat at)
     cones_forget_first(&home->cones, at.place);
     cones_forget_others(&home->cones, at.place);
     chunk_rouse(home, at.place); /* That drops its polls, and has its last events read. */
-    chunk_set_wake(home, at.place, WAKE_NEVER);
+    chunk_clear_wake(home, at.place);
     bits_remove(home->new_boards, at.place);
     bits_remove(home->present, at.place);
     home->members[at.place].program = 0;

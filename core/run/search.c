@@ -3,9 +3,9 @@
  * No set of entered nodes is kept: they are the current task, its ancestors, and the main tasks that have not ended of
  * the parallels among those.
  *
- * Searches are kept as routes. So this file reads and changes nothing of an agent but what routes.c takes for its start
+ * Searches are kept as routes. So this file reads and changes nothing of an agent but what routes.h takes for its start
  * and position; all else goes through `perform` or route_admits. */
-#include "core/run/routes.h"
+#include "core/run/steps.h"
 
 typedef struct search {
     agent *self;
@@ -15,7 +15,7 @@ typedef struct search {
     node_index limit;
     node_index target;    /* The node that a takeover is still on its way to. */
     unsigned fresh_depth; /* From this depth down, the nodes on the way were entered by this search. */
-    bool loops_repeat;
+    bool loops_repeat, discarded;
 } search;
 
 typedef enum step_kind { STEP_TRY, STEP_TRY_AGAIN, STEP_LEAVE, STEP_OVER } step_kind;
@@ -69,8 +69,8 @@ static void end_below(search *run, const flat_node *node)
 
 static bool breaks_limit(search *run, node_index node)
 {
-    run->outcome.discarded = program_contains(run->self->tree, node, run->limit);
-    return run->outcome.discarded;
+    run->discarded = program_contains(run->self->tree, node, run->limit);
+    return run->discarded;
 }
 
 /* B14, B21. In what an abort unwinds, results are `forced`: force_success has no say (B28). */
@@ -270,8 +270,10 @@ static step serve_background(search *run, node_index index)
     return (step){STEP_TRY, index, RESULT_NONE};
 }
 
-static step serve(search *run, search_request request, node_index limit)
+static step serve(search *run)
 {
+    const record *state = run->self->state;
+    search_request request = state->pending;
     switch (request.kind) {
     case REQUEST_ENTER_ROOT:
         return (step){STEP_TRY, request.node, RESULT_NONE};
@@ -280,7 +282,7 @@ static step serve(search *run, search_request request, node_index limit)
     case REQUEST_SELF_ABORT:
         return serve_self_abort(run, request.node);
     case REQUEST_TAKEOVER:
-        return serve_takeover(run, request.node, limit);
+        return serve_takeover(run, request.node, state->flags & AGENT_UNLIMITED ? NO_NODE : state->limit);
     case REQUEST_BACKGROUND:
         return serve_background(run, request.node);
     default: /* B70 */
@@ -331,14 +333,36 @@ static void net_items(const agent *self, search_outcome *outcome)
     outcome->items = list;
 }
 
-search_outcome search_run(agent *self, search_request request, node_index limit, route_draft *draft)
+/* B35 */
+static bool ignores_restart(const agent *self, node_index task)
+{
+    if (task == NO_NODE || task != self->state->current)
+        return false;
+    const flat_node *node = &self->nodes[task];
+    return node->params->ignore_restart_self && !node->is_main && self->lanes[node->lane].state == LANE_RUNNING;
+}
+
+static search_fate fate_of(const search *run)
+{
+    const agent *self = run->self;
+    if (run->discarded)
+        return SEARCH_DISCARDED;
+    if (ignores_restart(self, run->outcome.task))
+        return SEARCH_IGNORED;
+    BITS_EACH (i, word, 1, run->outcome.left_lanes)
+        if (self->nodes[self->lanes[i].task].params->latent_abort)
+            return SEARCH_AWAITS;
+    return SEARCH_COMMITS;
+}
+
+search_outcome search_run(agent *self, route_draft *draft)
 {
     search run = begin(self, &self->space->held, draft);
     node_index current = self->state->current;
     if (current != NO_NODE && self->nodes[current].is_main)
         end_items(&run, self->nodes[current].first_service, self->nodes[current].own_end); /* B68 */
 
-    for (step next = serve(&run, request, limit); next.kind != STEP_OVER;) {
+    for (step next = serve(&run); next.kind != STEP_OVER;) {
         if (next.kind != STEP_LEAVE)
             next = try_node(&run, next.node, next.kind == STEP_TRY_AGAIN);
         else if (!breaks_limit(&run, next.node))
@@ -346,12 +370,13 @@ search_outcome search_run(agent *self, search_request request, node_index limit,
         else
             break;
     }
-    run.outcome.discarded |= self->parked;
+    run.discarded |= self->parked;
     /* B22; or B77, where the root's services are the only items that are no observers. */
-    if (!run.outcome.discarded)
+    if (!run.discarded)
         end_items(&run, self->nodes[run.outcome.task == NO_NODE ? ROOT_NODE : run.outcome.task].own_end,
                   self->tree->item_count);
     net_items(self, &run.outcome);
+    run.outcome.fate = (uint8_t)fate_of(&run);
     return run.outcome;
 }
 

@@ -4,9 +4,9 @@
 
 #include <inttypes.h>
 
-enum { JOBS_PER_WORKER = 8 };
+enum { JOBS_PER_WORKER = 8, TOKEN_TICK_BITS = 40, TOKEN_EPOCH_MASK = (1 << 23) - 1 };
 
-#define LAST_TICK ((UINT64_C(1) << 40) - 1) /* It must fit a run's token. */
+#define LAST_TICK ((UINT64_C(1) << TOKEN_TICK_BITS) - 1)
 
 static void finish_tick(sim *world)
 {
@@ -66,6 +66,8 @@ size_t sim_run(sim *world)
 {
     if (!world->in_tick || world->open_questions)
         return world->open_questions;
+    /* An actor starts at most one task in a tick (B4), and a tick that is repeated after a crash has a new epoch. */
+    world->run_token = (int64_t)((uint64_t)(world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | world->tick);
     bool moved = world->actors.moved, clears = world->cleared_actors.count;
     world->busy.count = 0;
     ARRAY_EACH (each, world->ordered) {

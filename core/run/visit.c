@@ -1,4 +1,5 @@
 /* One agent's tick (B3), and its parking at a check that needs the game. */
+#include "core/run/fetch.h"
 #include "core/run/nodes/nodes.h"
 
 static const agent_input *input_at(const agent *self, uint32_t index)
@@ -12,8 +13,9 @@ static const agent_input *input_at(const agent *self, uint32_t index)
 /* The input was checked against the program of that moment, but the agent may have got another tree since. */
 static inline key_index key_of(const agent *self, const agent_input *input)
 {
-    key_index key = program_use(self->tree, input->name)->key;
-    if (key == KEY_NONE || board_type(self, key) != input->detail)
+    const name_use *use = program_use(self->tree, input->name);
+    key_index key = use->key;
+    if (use->written_type != input->detail)
         return KEY_NONE;
     return input->detail == KEY_ENUM && input->value.words[0] >= self->tree->layout.keys[key].values.count ? KEY_NONE
                                                                                                            : key;
@@ -127,7 +129,7 @@ static ALWAYS_INLINE void write_key(agent *self, const agent_input *input)
 static ALWAYS_INLINE void finish_run(agent *self, extent size, int64_t token, result outcome)
 {
     for (uint32_t i = 0; i < size.lanes; i++) {
-        lane *each = &self->lanes[i];
+        lane *each = &agent_lanes(self, size)[i];
         if (each->state == LANE_IDLE || each->value != token || !self->nodes[each->task].behaviour->by_game)
             continue;
         if (each->state == LANE_RUNNING) {
@@ -179,7 +181,6 @@ static NOINLINE void publish(agent *self, name_id condition, result answer)
 
 static ALWAYS_INLINE void apply_input(agent *self, extent size, const agent_input *input)
 {
-    self->next_input = input->link;
     int64_t number;
     memcpy(&number, &input->value, sizeof number);
     if (input->kind == INPUT_KEY)
@@ -210,114 +211,177 @@ static NOINLINE void clear_removed_actors(agent *self)
 }
 
 /* B76. The first writes are the initial values, which the start may read. Returns the input after them. */
-static NOINLINE const agent_input *start(agent *self, const agent_input *input)
+static NOINLINE uint32_t start(agent *self)
 {
-    for (; input && input->kind == INPUT_KEY; input = input_at(self, input->link))
+    uint32_t next = self->first_input;
+    for (const agent_input *input; (input = input_at(self, next)) && input->kind == INPUT_KEY; next = input->link)
         write_key(self, input);
     self->state->flags &= (uint8_t)~AGENT_UNSTARTED;
     self->state->upkept = self->clock - self->world->dt;
     agent_start_tree(self, ROOT_NODE, self->state->upkept);
-    return input;
-}
-
-static ALWAYS_INLINE void apply_inputs(agent *self, extent size)
-{
-    const agent_input *input = input_at(self, self->first_input);
-    if ((self->state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED)
-        input = start(self, input);
-    for (; input && !self->parked; input = input_at(self, input->link))
-        apply_input(self, size, input);
-    if (self->world->cleared_actors.count)
-        clear_removed_actors(self);
+    return next;
 }
 
 /* B33 */
 static inline bool awaits_abort(const agent *self, extent size)
 {
     for (uint32_t i = 0; i < size.lanes; i++)
-        if (self->lanes[i].state == LANE_AWAITED)
+        if (agent_lanes(self, size)[i].state == LANE_AWAITED)
             return true;
     return false;
 }
 
-/* Phases 2 to 4. */
-static ALWAYS_INLINE void advance(agent *self, extent size)
+/* What a loop of visits is compiled for. */
+typedef struct visit_kind {
+    extent size;
+    bool narrow, asks;
+    /* The agent has started, has a controller, and is not paused; none is traced singly, and no keys are being cleared.
+     */
+    bool ordinary;
+} visit_kind;
+
+static inline bool is_parked(const agent *self, visit_kind kind)
 {
-    record *state = self->state;
+    return kind.asks && self->parked;
+}
+
+static ALWAYS_INLINE void apply_inputs(agent *self, visit_kind kind, uint32_t next)
+{
+    if (!kind.ordinary && (self->state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED)
+        next = start(self);
+    while (next != NO_INPUT && !is_parked(self, kind)) {
+        const agent_input *input = &self->space->inputs.items[next];
+        next = input->link;
+        if (kind.asks)
+            self->next_input = next;
+        apply_input(self, kind.size, input);
+    }
+    if (!kind.ordinary && self->world->cleared_actors.count)
+        clear_removed_actors(self);
+}
+
+/* Phases 2 to 4. */
+static ALWAYS_INLINE void advance(agent *self, visit_kind kind, record *state)
+{
     int64_t elapsed = self->clock - state->upkept;
     state->upkept = self->clock;
-    BITS_EACH (item, word, size.item_words, self->active[word] & self->tree->polled[word])
+    BITS_EACH (item, word, kind.size.item_words, record_active(state)[word] & self->tree->polled[word])
         self->items[item].behaviour->update(self, &self->items[item], elapsed);
-    if (state->pending.kind != REQUEST_NONE && !self->parked && !awaits_abort(self, size))
-        agent_serve_request(self);
-    for (uint32_t i = 0; i < size.lanes && !self->parked; i++) {
-        lane *each = &self->lanes[i];
-        const flat_node *task = &self->nodes[each->task];
-        if (each->state != LANE_RUNNING || !task->behaviour->progress)
+    if (state->pending.kind != REQUEST_NONE && !is_parked(self, kind) && !awaits_abort(self, kind.size))
+        (kind.narrow ? agent_serve_narrow_request : agent_serve_request)(self);
+    for (uint32_t i = 0; i < kind.size.lanes && !is_parked(self, kind); i++) {
+        lane *each = &agent_lanes(self, kind.size)[i];
+        if (each->state != LANE_RUNNING)
             continue;
-        result outcome = task->behaviour->progress(self, task, each);
+        const flat_node *task = &self->nodes[each->task];
+        result outcome = task->behaviour->progress ? task->behaviour->progress(self, task, each) : RESULT_NONE;
         if (outcome != RESULT_NONE)
             agent_end_task(self, each, outcome);
     }
 }
 
 /* Says when the agent must next be visited, if no input comes first. */
-static ALWAYS_INLINE void schedule(agent *self, extent size)
+static ALWAYS_INLINE void schedule(agent *self, extent size, const record *state)
 {
+    chunk *home = self->home;
     self->wake = WAKE_NEVER;
     self->polls = self->faces = false;
-    cones_forget_others(&self->home->cones, self->place);
-    if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED))) {
-        BITS_EACH (item, word, size.item_words, self->active[word] & self->tree->polled[word])
+    cones_forget_others(&home->cones, self->place);
+    if (!(state->flags & (AGENT_OVER | AGENT_PAUSED))) {
+        BITS_EACH (item, word, size.item_words, record_active(state)[word] & self->tree->polled[word])
             self->items[item].behaviour->schedule(self, &self->items[item]);
         for (uint32_t i = 0; i < size.lanes; i++) {
-            const lane *each = &self->lanes[i];
-            const flat_node *task = &self->nodes[each->task];
-            if (each->state == LANE_RUNNING && task->behaviour->schedule)
-                task->behaviour->schedule(self, task, each);
+            const lane *each = &agent_lanes(self, size)[i];
+            if (each->state == LANE_RUNNING && self->nodes[each->task].behaviour->schedule)
+                self->nodes[each->task].behaviour->schedule(self, &self->nodes[each->task], each);
         }
-        if (self->state->pending.kind != REQUEST_NONE && !awaits_abort(self, size))
+        if (state->pending.kind != REQUEST_NONE && !awaits_abort(self, size))
             wake_next_tick(self);
     }
     if (!self->faces)
-        cones_forget_first(&self->home->cones, self->place);
+        cones_forget_first(&home->cones, self->place);
     if (self->wake == WAKE_NEVER)
-        chunk_set_wake(self->home, self->place, WAKE_NEVER);
+        chunk_clear_wake(home, self->place);
     else
-        chunk_set_wake(self->home, self->place,
-                       self->world->now + (self->wake > self->clock ? self->wake - self->clock : 0));
+        chunk_set_wake(home, self->place, self->world->now + (self->wake > self->clock ? self->wake - self->clock : 0));
 }
 
-static ALWAYS_INLINE void visit(agent *self, extent size, bool asks)
+static ALWAYS_INLINE void visit(agent *self, visit_kind kind, const planned_visit *plan)
 {
-    chunk *home = self->home;
+    record *state = plan->state;
+    workspace *space = self->space;
     uint32_t first_event = self->out->count;
-    size_t first_note = asks && self->traced ? home->notes.size : 0;
-    self->space->touched.count = 0;
-    if (asks)
-        memcpy(self->space->before_visit, self->state, self->tree->record_bytes);
+    size_t first_note = self->home->notes.size;
+    self->first_input = self->answer_cursor = plan->first_input;
+    if (kind.asks)
+        memcpy(space->before_visit, state, self->tree->record_bytes);
 
-    apply_inputs(self, size);
-    if (!(self->state->flags & (AGENT_OVER | AGENT_PAUSED)) && !self->parked)
-        advance(self, size);
+    apply_inputs(self, kind, plan->first_input);
+    if (!(state->flags & (AGENT_OVER | AGENT_PAUSED)) && !is_parked(self, kind))
+        advance(self, kind, state);
 
-    if (asks && self->parked) {
-        memcpy(self->state, self->space->before_visit, self->tree->record_bytes);
+    if (is_parked(self, kind)) {
+        memcpy(state, space->before_visit, self->tree->record_bytes);
         self->out->count = first_event;
-        if (self->traced)
-            home->notes.size = first_note;
-        home->failed |= !ARRAY_PUSH(home->parked, (parked_agent){self->question, self->place});
+        self->home->notes.size = first_note;
+        self->home->failed |= !ARRAY_PUSH(self->home->parked, (parked_agent){self->question, self->place});
+        self->parked = false;
+        self->next_input = NO_INPUT;
+        space->touched.count = 0;
+        space->visits--;
         return;
     }
-    if (self->space->touched.count || (asks && bits_has(home->rewound, self->place)))
+    if (space->touched.count || (kind.asks && bits_has(self->home->rewound, self->place))) {
         report_keys(self);
-    schedule(self, size);
+        space->touched.count = 0;
+    }
+    schedule(self, kind.size, state);
 }
 
-void agent_visit(agent *self)
+static NOINLINE void visit_any(agent *self, const planned_visit *plan)
 {
-    if (is_narrow(self->tree))
-        visit(self, NARROW, self->tree->asks);
-    else
-        visit(self, extent_of(self->tree), self->tree->asks);
+    agent_use_program(self, plan->tree);
+    agent_take_place(self, plan->place, plan->state);
+    agent_find_trace(self);
+    visit(self, (visit_kind){.size = extent_of(plan->tree), .asks = plan->tree->asks}, plan);
+}
+
+static ALWAYS_INLINE void visit_ordinary(agent *self, bool asks, const planned_visit *plan)
+{
+    record *state = plan->state;
+    self->state = state;
+    self->active = record_active(state);
+    self->lanes = agent_lanes(self, NARROW);
+    self->clock = self->world->now - state->clock_base;
+    self->place = plan->place;
+    self->has_controller = true;
+    visit(self, (visit_kind){.size = NARROW, .narrow = true, .asks = asks, .ordinary = true}, plan);
+}
+
+void agents_visit(agent *self, uint32_t first, uint32_t end, fetch_list *ahead)
+{
+    const sim *world = self->world;
+    workspace *space = self->space;
+    const planned_visit *plan = space->planned.items + first, *last = space->planned.items + end;
+    bool calm = !world->traced.count && !world->cleared_actors.count;
+    space->touched.count = 0;
+    space->visits += end - first;
+    while (plan < last) {
+        const program *tree = plan->tree;
+        agent_use_program(self, tree);
+        bool asks = tree->asks;
+        unsigned unusual = AGENT_UNSTARTED | AGENT_PAUSED | AGENT_NO_CONTROLLER;
+        if (!calm || !is_narrow(tree) || plan->state->flags & unusual) {
+            fetch_for_visit(world, plan, ahead);
+            visit_any(self, plan++);
+            continue;
+        }
+        do {
+            fetch_for_visit(world, plan, ahead);
+            if (asks)
+                visit_ordinary(self, true, plan);
+            else
+                visit_ordinary(self, false, plan);
+        } while (++plan < last && plan->tree == tree && !(plan->state->flags & unusual));
+    }
 }

@@ -14,16 +14,22 @@
 #include <stdalign.h>
 
 typedef struct planned_visit {
-    chunk *home;
     record *state;
     const program *tree;
     uint32_t place, first_input;
 } planned_visit;
 
+typedef enum search_fate {
+    SEARCH_COMMITS,
+    SEARCH_DISCARDED, /* B32 */
+    SEARCH_IGNORED,   /* B35 */
+    SEARCH_AWAITS,    /* B33 */
+} search_fate;
+
 typedef struct search_outcome {
     node_index task; /* NO_NODE: the tree is done. */
-    uint8_t tree_result;
-    bool rests, discarded;
+    uint8_t tree_result, fate;
+    bool rests;
     /* How many of `items` are to be deactivated (B23), then activated, then updated (B17). */
     uint16_t ended, begun, polled;
     const item_index *items;
@@ -45,7 +51,7 @@ typedef struct workspace {
     uint32_t visits, most_events;
     ARRAY(planned_visit) planned; /* These three are for the job under way. */
     ARRAY(agent_input) inputs;
-    uint32_t first_inputs[CHUNK_AGENTS];
+    uint32_t first_inputs[CHUNK_AGENTS]; /* All NO_INPUT between two chunks. */
 } workspace;
 
 /* Where a reader of the output is. */
@@ -57,6 +63,7 @@ struct sim {
     sim_def def;
     uint64_t tick;
     int64_t now, dt;
+    int64_t run_token; /* Of any task that starts in this tick. */
     uint32_t subscription;
     bool move_to_as_action, has_navigation, broken;
     bool in_tick; /* From sim_begin_tick until the last round is answered. */

@@ -116,7 +116,9 @@ static bool place_state(planner *plan, flat_key *keys)
         const catalog_key *key = &made->layout.keys[i];
         keys[i] = (flat_key){i == KEY_SELF ? 0 : take(plan, key_bytes(key->type)), key->type, 0, 0,
                              names_text(&state->known->names, key->name)};
-        use_of(plan, key->name)->key = (key_index)i;
+        name_use *use = use_of(plan, key->name);
+        use->key = (key_index)i;
+        use->written_type = (uint8_t)(i == KEY_SELF ? KEY_TYPE_COUNT : key->type);
         if (i != KEY_SELF && key->type == KEY_ACTOR && made->target_count < COUNT_OF(made->target_offsets))
             made->target_offsets[made->target_count++] = keys[i].offset;
     }
@@ -126,6 +128,7 @@ static bool place_state(planner *plan, flat_key *keys)
         if (item->kind == DECORATOR_CUSTOM)
             place_answers(plan, item);
     }
+    made->reads_more = made->reads_heights || made->asks || made->target_count > 1;
     made->record_bytes = (plan->offset + 7) & ~7U;
     return true;
 }
@@ -262,7 +265,7 @@ bool compile_layout(compiler *state)
     if (!plan.uses || !plan.tags || !plan.conditions || !keys || !polled)
         return false;
     for (uint32_t i = 0; i < use_count; i++)
-        plan.uses[i].key = KEY_NONE;
+        plan.uses[i] = (name_use){.key = KEY_NONE, .written_type = KEY_TYPE_COUNT};
     uint64_t *services = polled + made->item_words, *noticed = services + made->item_words;
     for (uint32_t i = 0; i < made->item_count; i++) {
         bits_put(polled, i, is_polled(state->items.items[i].kind));

@@ -90,6 +90,7 @@ typedef struct flat_slot {
 typedef struct name_use {
     name_id name;
     key_index key;
+    uint8_t written_type; /* Of the key, if it can be written; otherwise KEY_TYPE_COUNT. */
     uint32_t tag_offset, published_offset;
 } name_use;
 
@@ -124,6 +125,7 @@ typedef struct program {
 
     uint32_t target_offsets[3], target_count; /* The first few actor keys, whose actors are worth prefetching. */
     bool reads_heights;                       /* Then so are those. */
+    bool reads_more;                          /* Than the horizontal position of the first. */
 
     const name_use *uses;
     uint32_t use_mask;

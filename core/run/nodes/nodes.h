@@ -20,7 +20,7 @@ typedef struct item_behaviour {
     /* Once for each item of a program: another behaviour that suits its parameters better, or NULL. */
     const struct item_behaviour *(*variant)(flat_item *item);
     bool activation_updates; /* An update right after `activate` would change nothing. */
-    bool survives; /* Its state counts while it is inactive and its node is not entered (B79). */
+    bool survives;           /* Its state counts while it is inactive and its node is not entered (B79). */
 } item_behaviour;
 
 typedef struct task_behaviour {
@@ -54,14 +54,58 @@ static ALWAYS_INLINE tick_event *agent_tell_task(agent *self, event_array *into,
     const flat_node *node = &self->nodes[task];
     bool by_game = node->behaviour->by_game;
     tick_event *event = by_game || self->events & EVENTS_OF_BUILT_IN_TASKS
-                            ? agent_emit(self, into, kind, node->handle, node->name)
+                            ? agent_add_event(self, into, kind, node->handle, node->name)
                             : NULL;
     if (event) {
         event->result = (uint8_t)outcome;
-        event->run = by_game ? (uint64_t)self->lanes[node->lane].value : 0;
-        event->flags = by_game ? 0 : EVENT_FLAG_BUILT_IN;
+        if (by_game)
+            event->run = (uint64_t)self->lanes[node->lane].value;
+        else
+            event->flags = EVENT_FLAG_BUILT_IN;
     }
     return event;
+}
+
+/* B19 */
+static ALWAYS_INLINE void agent_end_task(agent *self, lane *running, result outcome)
+{
+    running->state = LANE_IDLE;
+    agent_tell_task(self, self->out, running->task, EVENT_FINISH, outcome);
+    if (self->nodes[running->task].is_main)
+        search_leave_main(self, running->task, outcome);
+    else
+        request_make(self, (search_request){REQUEST_TASK_ENDED, (uint8_t)outcome, running->task, NO_ITEM});
+}
+
+/* These two leave the item's bit to the caller, since a search has changed it already. */
+static inline void item_tell_activated(agent *self, const flat_item *item)
+{
+    if (item->sent[true])
+        agent_tell(self, self->out, item, item->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED,
+                   RESULT_NONE);
+    if (item->behaviour->activate)
+        item->behaviour->activate(self, item);
+}
+
+static inline void item_tell_deactivated(agent *self, const flat_item *item)
+{
+    if (item->behaviour->deactivate)
+        item->behaviour->deactivate(self, item);
+    if (item->sent[true])
+        agent_tell(self, self->out, item, item->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED,
+                   RESULT_NONE);
+}
+
+static inline void item_activate(agent *self, item_index item)
+{
+    bits_add(self->active, item);
+    item_tell_activated(self, &self->items[item]);
+}
+
+static inline void item_deactivate(agent *self, item_index item)
+{
+    bits_remove(self->active, item);
+    item_tell_deactivated(self, &self->items[item]);
 }
 
 /* With `invert`. A decorator without a condition is true (B11). */
