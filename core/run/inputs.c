@@ -5,22 +5,28 @@
 
 enum { QUEUE_LEAD = 16 }; /* Inputs. */
 
-/* NULL if memory runs out. The caller fills in the rest. */
+/* The queue has room. The caller fills in the rest. */
+static inline agent_input *append(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
+{
+    chunk *home = at.home;
+    uint32_t index = world->inputs.count++, link = home->last_input;
+    agent_input *input = &world->inputs.items[index];
+    home->last_input = index;
+    home->input_count++;
+    if (kind == INPUT_FINISH || kind == INPUT_KEY)
+        chunk_nudge(home, at.place);
+    else
+        chunk_rouse(home, at.place);
+    prefetch(input + QUEUE_LEAD);
+    *input =
+        (agent_input){.kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = link};
+    return input;
+}
+
+/* NULL if memory runs out. */
 static inline agent_input *enqueue(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
 {
-    if (!ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1))
-        return NULL;
-    agent_input *input = &world->inputs.items[world->inputs.count];
-    prefetch(input + QUEUE_LEAD);
-    *input = (agent_input){
-        .kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = at.home->last_input};
-    at.home->last_input = world->inputs.count++;
-    at.home->input_count++;
-    if (kind == INPUT_FINISH || kind == INPUT_KEY)
-        chunk_nudge(at.home, at.place);
-    else
-        chunk_rouse(at.home, at.place);
-    return input;
+    return ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1) ? append(world, at, kind, name, detail) : NULL;
 }
 
 static inline bool enqueue_number(sim *world, seat at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
@@ -84,20 +90,17 @@ static COLD bool refuse_write(seat at, bool by_driver)
     return false;
 }
 
-static ALWAYS_INLINE agent_input *enqueue_write(sim *world, seat at, name_id key, key_type type, bool by_driver,
-                                                const program *tree)
+static ALWAYS_INLINE agent_input *append_write(sim *world, seat at, name_id key, key_type type, bool by_driver,
+                                               const program *tree)
 {
-    agent_input *input = enqueue(world, at, INPUT_KEY, key, (uint8_t)type);
-    if (!input)
-        return NULL;
-    input->from_other = !by_driver;
     if (!by_driver || tree->keys_end_polls)
         chunk_rouse(at.home, at.place);
+    agent_input *input = append(world, at, INPUT_KEY, key, (uint8_t)type);
+    input->from_other = !by_driver;
     return input;
 }
 
-static NOINLINE bool write_with_checks(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver,
-                                       error *err)
+bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
 {
     seat at;
     if (!world_find_agent(world, actor, &at, err))
@@ -109,11 +112,11 @@ static NOINLINE bool write_with_checks(sim *world, actor_ref actor, name_id key,
     if (index == KEY_NONE || !check_value(tree, index, value, err))
         return refuse_write(at, by_driver);
     key_type type = tree->keys[index].type;
-    agent_input *input = enqueue_write(world, at, key, type, by_driver, tree);
-    if (!input) {
+    if (!ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1)) {
         FAIL_MEMORY(err);
         return refuse_write(at, by_driver);
     }
+    agent_input *input = append_write(world, at, key, type, by_driver, tree);
     raw_from_value(&input->value, type, value, &world->input_texts);
     if (!key_holds_text(type) || check_stored_text(world, input, err))
         return true;
@@ -121,23 +124,29 @@ static NOINLINE bool write_with_checks(sim *world, actor_ref actor, name_id key,
     return refuse_write(at, by_driver);
 }
 
-bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
+/* Puts `*bits` as a record holds them. False for a value that takes more work, or is not valid. */
+static inline bool is_plain(key_type type, uint64_t *bits)
 {
-    /* Most writes are a number or an actor that is plainly valid, and need only find their key. */
-    key_type type = value->type;
-    bool plain =
-        type == KEY_INT || type == KEY_ACTOR || type == KEY_BOOL || (type == KEY_FLOAT && isfinite(value->real));
-    seat at;
-    if (plain && world->inputs.count < world->inputs.capacity && actor_is_live(&world->actors, actor) &&
-        world_seat(world, actor.slot, &at)) {
-        const program *tree = seat_program(world, at);
-        key_index index = program_use(tree, key)->key;
-        if (index != KEY_NONE && index != KEY_SELF && tree->keys[index].type == type) {
-            raw_from_value(&enqueue_write(world, at, key, type, by_driver, tree)->value, type, value, NULL);
-            return true;
-        }
+    const uint32_t exponent = 0x7F800000;
+    if (type == KEY_ACTOR) {
+        *bits &= -(uint64_t)(*bits > UINT32_MAX);
+        return true;
     }
-    return write_with_checks(world, actor, key, value, by_driver, err);
+    *bits &= UINT32_MAX;
+    return type == KEY_INT || (type == KEY_FLOAT && (*bits & exponent) != exponent) || (type == KEY_BOOL && *bits < 2);
+}
+
+bool sim_write_plainly(sim *world, actor_ref actor, name_id key, key_type type, uint64_t bits)
+{
+    seat at;
+    if (!is_plain(type, &bits) || world->inputs.count == world->inputs.capacity ||
+        !actor_is_live(&world->actors, actor) || !world_seat(world, actor.slot, &at))
+        return false;
+    const program *tree = seat_program(world, at);
+    if (program_use(tree, key)->written_type != type)
+        return false;
+    memcpy(&append_write(world, at, key, type, true, tree)->value, &bits, sizeof bits);
+    return true;
 }
 
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)

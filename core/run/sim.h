@@ -150,6 +150,9 @@ void sim_expect_input(const sim *world, uint32_t slot);
 
 /* An agent's inputs (B3), kept in order until it runs. A write that is not `by_driver` comes back as a key update. */
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err);
+/* A quick way for the driver's usual writes: a bool, int, float or actor, as its bytes. False if it has done nothing,
+ * and sim_write_key must decide. */
+bool sim_write_plainly(sim *world, actor_ref actor, name_id key, key_type type, uint64_t bits);
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err);
 bool sim_stop(sim *world, actor_ref actor, error *err);
 bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration, bool add_to_existing, error *err);

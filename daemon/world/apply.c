@@ -3,6 +3,7 @@
 #include "daemon/world/records.h"
 
 enum { LOOK_AHEAD = 12 }; /* Records. */
+enum { NO_COLUMN = -1 };
 
 static void count_refusals(refusals *refused, uint32_t count, const error *first)
 {
@@ -12,18 +13,45 @@ static void count_refusals(refusals *refused, uint32_t count, const error *first
 }
 
 /* Most records have no tail. Where one has, this is a wrong hint, which does no harm. */
-static inline void look_ahead(const input_desk *desk, span rest)
+static inline void look_ahead(const input_desk *desk, const char *record)
 {
     uint32_t slot;
-    if (rest.size <= LOOK_AHEAD * sizeof(input_record))
-        return;
-    memcpy(&slot, rest.bytes + (LOOK_AHEAD - 1) * sizeof(input_record) + offsetof(input_record, actor), sizeof slot);
+    memcpy(&slot, record + LOOK_AHEAD * sizeof(input_record) + offsetof(input_record, actor), sizeof slot);
     sim_expect_input(desk->world, slot);
+}
+
+/* Applies keys, results and single vectors while they have no tail, but no vector of the column `copying`, which may be
+ * NO_COLUMN. Returns what is left of the batch. */
+static span apply_frequent(input_desk *desk, span batch, bool by_driver, int copying, refusals *refused)
+{
+    const char *next = batch.bytes;
+    input_record record;
+    error err;
+    for (size_t left = batch.size / sizeof record; left; left--, next += sizeof record) {
+        input_copy(&record, next);
+        if (record.tail)
+            break;
+        if (left > LOOK_AHEAD)
+            look_ahead(desk, next);
+        bool applied;
+        if (record.kind == INPUT_KEY)
+            applied = (by_driver && record_write_plainly(desk, &record)) ||
+                      record_apply(desk, &record, (span){0}, by_driver, &err);
+        else if (record.kind == INPUT_FINISH)
+            applied = record_finish(desk, &record, &err);
+        else if (record.kind == INPUT_VECTOR && record.option != copying)
+            applied = record_set_vector(desk, &record, &err);
+        else
+            break;
+        if (!applied)
+            count_refusals(refused, 1, &err);
+    }
+    return (span){next, batch.size - (size_t)(next - batch.bytes)};
 }
 
 /* The records that follow bulk vectors, as far as it cannot matter which of the two is applied first. */
 typedef struct sequel {
-    const input_desk *desk;
+    input_desk *desk;
     span rest;
     bool by_driver;
     actor_column column;
@@ -34,23 +62,7 @@ static void apply_sequel(void *data, uint32_t job, uint32_t worker)
 {
     (void)job, (void)worker;
     sequel *after = data;
-    const input_desk *desk = after->desk;
-    input_record record;
-    error err;
-    for (span rest = after->rest, tail; input_next(&rest, &record, &tail) && !tail.size; after->rest = rest) {
-        look_ahead(desk, rest);
-        bool applied;
-        if (record.kind == INPUT_KEY)
-            applied = record_write_key(desk, &record, (span){0}, after->by_driver, &err);
-        else if (record.kind == INPUT_FINISH)
-            applied = record_finish(desk, &record, &err);
-        else if (record.kind == INPUT_VECTOR && record.option != after->column)
-            applied = record_set_vector(desk, &record, &err);
-        else
-            return;
-        if (!applied)
-            count_refusals(&after->refused, 1, &err);
-    }
+    after->rest = apply_frequent(after->desk, after->rest, after->by_driver, (int)after->column, &after->refused);
 }
 
 static bool set_vectors(const input_record *record, span tail, input_desk *desk, sequel *after, error *err)
@@ -85,8 +97,10 @@ uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *ref
     input_record record;
     span tail;
     error err;
-    while (input_next(&batch, &record, &tail)) {
-        look_ahead(desk, batch);
+    while (batch.size) {
+        batch = apply_frequent(desk, batch, by_driver, NO_COLUMN, refused);
+        if (!input_next(&batch, &record, &tail))
+            break;
         if (record.kind == INPUT_VECTORS) {
             batch = apply_vectors(desk, &record, tail, batch, by_driver, refused);
         } else if (!record_apply(desk, &record, tail, by_driver, &err)) {

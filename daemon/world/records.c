@@ -39,6 +39,16 @@ static bool write_enum(sim *world, const input_record *record, span word, bool b
     return written;
 }
 
+static bool write_key(sim *world, const input_record *record, span tail, bool by_driver, error *err)
+{
+    if (record->type >= KEY_TYPE_COUNT)
+        return record_fail_malformed("a key", err);
+    if (record->type == KEY_ENUM && tail.size)
+        return write_enum(world, record, tail, by_driver, err);
+    key_value value = input_key_value(record, tail);
+    return sim_write_key(world, record->actor, record->name, &value, by_driver, err);
+}
+
 static bool set_tags(const input_desk *desk, const input_record *record, span tail, error *err)
 {
     if (tail.size % sizeof(name_id))
@@ -136,8 +146,7 @@ bool record_apply(input_desk *desk, const input_record *record, span tail, bool 
         return false;
     switch (record->kind) {
     case INPUT_KEY:
-        return record->type == KEY_ENUM && tail.size ? write_enum(world, record, tail, by_driver, err)
-                                                     : record_write_key(desk, record, tail, by_driver, err);
+        return write_key(world, record, tail, by_driver, err);
     case INPUT_FINISH:
         return record_finish(desk, record, err);
     case INPUT_VECTOR:

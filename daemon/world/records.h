@@ -17,14 +17,12 @@ static inline bool record_fail_malformed(const char *what, error *err)
 
 /* ---- The most frequent kinds ---- */
 
-/* Not an enum that comes as a word. */
-static inline bool record_write_key(const input_desk *desk, const input_record *record, span tail, bool by_driver,
-                                    error *err)
+/* False if the driver's write is left to record_apply. */
+static inline bool record_write_plainly(const input_desk *desk, const input_record *record)
 {
-    key_value value = input_key_value(record, tail);
-    return record->type < KEY_TYPE_COUNT
-               ? sim_write_key(desk->world, record->actor, record->name, &value, by_driver, err)
-               : record_fail_malformed("a key", err);
+    uint64_t bits;
+    memcpy(&bits, &record->target, sizeof bits);
+    return sim_write_plainly(desk->world, record->actor, record->name, record->type, record->option ? 0 : bits);
 }
 
 static inline bool record_finish(const input_desk *desk, const input_record *record, error *err)

@@ -8,11 +8,26 @@ static bool may_send(input_sender sender, uint8_t kind)
            (sender == SENDER_OPERATOR && (kind == INPUT_RESTART_AGENT || kind == INPUT_PAUSE_AGENT));
 }
 
+/* Skips records that anyone may send and that have no tail. Their places do not depend on what is read, so the CPU can
+ * fetch many at once. */
+static span skip_plain_records(span batch)
+{
+    for (; batch.size >= sizeof(input_record);
+         batch.bytes += sizeof(input_record), batch.size -= sizeof(input_record)) {
+        uint32_t tail;
+        memcpy(&tail, batch.bytes + offsetof(input_record, tail), sizeof tail);
+        uint8_t kind = (uint8_t)batch.bytes[offsetof(input_record, kind)];
+        if (tail || kind < INPUT_KEY || kind >= INPUT_ADD_ACTOR)
+            break;
+    }
+    return batch;
+}
+
 bool inputs_check(span batch, input_sender sender, error *err)
 {
-    span rest = batch, tail;
+    span rest = skip_plain_records(batch), tail;
     input_record record;
-    while (input_next(&rest, &record, &tail))
+    for (; input_next(&rest, &record, &tail); rest = skip_plain_records(rest))
         if (!may_send(sender, record.kind))
             return FAIL(err, ERROR_DENIED, "only the driver may add, remove, restart or pause");
     if (rest.size)

@@ -70,14 +70,20 @@ static inline bool input_is_drivers(uint8_t kind)
     return kind >= INPUT_ADD_ACTOR && kind <= INPUT_IMPORT_AGENT;
 }
 
-/* Copies the next record, which another process may be changing, and checks that the copy's tail lies in the batch.
+/* Another process may be changing the original, so only the copy may be read. */
+static inline void input_copy(input_record *record, const char *original)
+{
+    memcpy(record, original, sizeof *record);
+    __asm__("" : "+m"(*record)); /* Keeps the compiler from reading the original again. */
+}
+
+/* Copies the next record, and checks that the copy's tail lies in the batch.
  * False at the end, and at a record that is cut short or of no known kind: `*batch` is then not empty. */
 static inline bool input_next(span *batch, input_record *record, span *tail)
 {
     if (batch->size < sizeof *record)
         return false;
-    memcpy(record, batch->bytes, sizeof *record);
-    __asm__("" : "+m"(*record)); /* Keeps the compiler from reading the original again. */
+    input_copy(record, batch->bytes);
     size_t size = sizeof *record + input_padded(record->tail);
     if (size > batch->size || record->kind < INPUT_KEY || record->kind >= INPUT_KIND_END)
         return false;
