@@ -70,15 +70,16 @@ static void *moved_column(char **to, const void *from, size_t size, uint32_t slo
     return column;
 }
 
-/* What every tick reads lies in one block, which starts with the two columns that are read at random. */
+/* What every tick reads lies in one block, which starts with the columns that are read at random. */
 static bool resize_busy_columns(actor_table *actors, uint32_t capacity)
 {
-    char *next = dense_alloc((sizeof(actor_row) + 2 * sizeof(flat_vector)) * capacity);
+    char *next = dense_alloc((1 + sizeof(actor_row) + 2 * sizeof(flat_vector)) * capacity);
     if (!next)
         return false;
-    void *old = actors->rows;
-    actors->rows = moved_column(&next, actors->rows, sizeof(actor_row), actors->slots, capacity);
+    void *old = actors->short_generations;
+    actors->short_generations = moved_column(&next, actors->short_generations, 1, actors->slots, capacity);
     actors->positions.flat = moved_column(&next, actors->positions.flat, sizeof(flat_vector), actors->slots, capacity);
+    actors->rows = moved_column(&next, actors->rows, sizeof(actor_row), actors->slots, capacity);
     actors->forwards.flat = moved_column(&next, actors->forwards.flat, sizeof(flat_vector), actors->slots, capacity);
     free(old);
     return true;
@@ -99,6 +100,12 @@ static bool make_room(actor_table *actors)
     if (!failed)
         actors->capacity = capacity;
     return !failed;
+}
+
+static void set_generation(actor_table *actors, uint32_t slot, uint32_t generation)
+{
+    actors->rows[slot].generation = generation;
+    actors->short_generations[slot] = generation < GENERATION_NOT_SHORT ? (uint8_t)generation : GENERATION_NOT_SHORT;
 }
 
 static void free_extra(actor_extra *extra)
@@ -162,7 +169,8 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
             map_remove(&actors->by_name, old_name);
         free_extra(actors_extra(actors, slot));
     }
-    actors->rows[slot] = (actor_row){actor.generation | GENERATION_EMPTY, NO_AGENT};
+    actors->rows[slot].agent = NO_AGENT;
+    set_generation(actors, slot, actor.generation | GENERATION_EMPTY);
     if (name.size && !actor_is_live(actors, last_named(actors, name)))
         map_put(&actors->by_name, hash_add_span(0, name), slot);
     actors->bodies[slot] = (actor_body){0};
@@ -205,7 +213,7 @@ bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
         !prepare_slot(world, actor, def->name, def->class_name, err))
         return false;
     actors->bodies[actor.slot] = (actor_body){def->id, def->radius, def->half_height};
-    actors->rows[actor.slot].generation = actor.generation;
+    set_generation(actors, actor.slot, actor.generation);
     column_set(&actors->positions, actor.slot, def->position);
     column_set(&actors->forwards, actor.slot, def->forward);
     bits_remove(actors->empty, actor.slot);
@@ -217,7 +225,7 @@ bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
 void actors_remove(actor_table *actors, uint32_t slot)
 {
     id_index_remove(&actors->by_id, ID_COLUMN(actors->bodies), slot);
-    actors->rows[slot].generation |= GENERATION_EMPTY;
+    set_generation(actors, slot, actors->rows[slot].generation | GENERATION_EMPTY);
     column_set(&actors->positions, slot, nowhere);
     bits_add(actors->empty, slot);
     actors->count--;
@@ -229,7 +237,7 @@ void actors_free(actor_table *actors)
     for (uint32_t slot = 0; slot < actors->slots; slot++)
         free_extra(actors_extra(actors, slot));
     ARRAY_FREE(actors->extras);
-    free(actors->rows);
+    free(actors->short_generations);
     free(actors->positions.heights);
     free(actors->forwards.heights);
     free(actors->bodies);

@@ -10,7 +10,7 @@
 /* Set in an empty slot's generation, so that no handle matches it. */
 #define GENERATION_EMPTY (UINT32_C(1) << 31)
 
-enum { ACTORS_PER_PAGE = 4096 };
+enum { ACTORS_PER_PAGE = 4096, GENERATION_NOT_SHORT = UINT8_MAX };
 enum actor_change { CHANGED_BODIES = 1 << 0, CHANGED_POSITIONS = 1 << 1, CHANGED_FORWARDS = 1 << 2 };
 
 typedef struct actor_row {
@@ -32,6 +32,9 @@ typedef struct actor_body {
 
 typedef struct actor_table {
     actor_row *rows;
+    /* Visits test handles at random, so they read this far smaller column. GENERATION_NOT_SHORT stands for an empty slot,
+     * and for any generation from there up. */
+    uint8_t *short_generations;
     vector_column positions, forwards; /* An empty slot's position is NaN, which is in no cone. */
     actor_body *bodies;
     ARRAY(actor_extra *) extras; /* It reaches only as far as it is needed. */
@@ -43,10 +46,18 @@ typedef struct actor_table {
     bool moved; /* Since the last tick. */
 } actor_table;
 
-static inline bool actor_is_live(const actor_table *actors, actor_ref actor)
+/* The same as actor_is_live, for a caller that reads the row anyway. */
+static inline bool actor_has_row(const actor_table *actors, actor_ref actor)
 {
     return actor.slot < actors->slots && actors->rows[actor.slot].generation == actor.generation &&
            actor.generation < GENERATION_EMPTY;
+}
+
+static inline bool actor_is_live(const actor_table *actors, actor_ref actor)
+{
+    if (__builtin_expect(actor.generation >= GENERATION_NOT_SHORT, false))
+        return actor_has_row(actors, actor);
+    return actor.slot < actors->slots && actors->short_generations[actor.slot] == actor.generation;
 }
 
 static inline const vector_column *actors_column(const actor_table *actors, actor_column column)

@@ -32,7 +32,7 @@ static inline void prefetch_record(const planned_visit *visit)
 /* The slot need not exist. */
 static inline void prefetch_actor(const actor_table *actors, uint32_t slot)
 {
-    prefetch(&actors->rows[slot]);
+    prefetch(&actors->short_generations[slot]);
     prefetch(&actors->positions.flat[slot]);
 }
 

@@ -140,7 +140,7 @@ bool sim_write_plainly(sim *world, actor_ref actor, name_id key, key_type type, 
 {
     seat at;
     if (!is_plain(type, &bits) || world->inputs.count == world->inputs.capacity ||
-        !actor_is_live(&world->actors, actor) || !world_seat(world, actor.slot, &at))
+        !actor_has_row(&world->actors, actor) || !world_seat(world, actor.slot, &at))
         return false;
     const program *tree = seat_program(world, at);
     if (program_use(tree, key)->written_type != type)
@@ -153,7 +153,7 @@ bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error
 {
     seat at;
     /* A result may come after its agent has gone, which is as harmless as any other late one. */
-    if (!actor_is_live(&world->actors, actor) || !world_seat(world, actor.slot, &at))
+    if (!actor_has_row(&world->actors, actor) || !world_seat(world, actor.slot, &at))
         return true;
     uint8_t detail = outcome == RESULT_SUCCESS ? RESULT_SUCCESS : RESULT_FAILURE;
     return enqueue_number(world, at, INPUT_FINISH, 0, detail, run, err);

@@ -31,7 +31,7 @@ static span apply_frequent(input_desk *desk, span batch, bool by_driver, int cop
         input_copy(&record, next);
         if (record.tail)
             break;
-        if (left > LOOK_AHEAD)
+        if (left > LOOK_AHEAD && record.kind != INPUT_VECTOR)
             look_ahead(desk, next);
         bool applied;
         if (record.kind == INPUT_KEY)

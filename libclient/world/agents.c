@@ -131,7 +131,7 @@ copse_status copse_finish(copse_world *world, copse_actor actor, uint64_t run, c
         return world_fail_actor(world, actor);
     if (outcome != COPSE_SUCCESS && outcome != COPSE_FAILURE && outcome != COPSE_ABORTED)
         return client_fail(world->client, COPSE_ERR_INVALID, "outcome: %d is not success, failure or aborted", outcome);
-    if (!mirror_brief_layout(&world->copy, ref_of(actor)) && !world->copy.slots.items[actor.slot].has_agent)
+    if (!briefs_layout(&world->copy.briefs, ref_of(actor)) && !world->copy.slots.items[actor.slot].has_agent)
         return COPSE_OK;
     copse_status status = inputs_reserve(world, 0);
     if (status != COPSE_OK)

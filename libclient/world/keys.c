@@ -15,7 +15,7 @@ typedef struct key_place {
 
 static ALWAYS_INLINE bool locate(const mirror *copy, copse_actor actor, copse_name name, key_place *place)
 {
-    uint32_t layout = mirror_brief_layout(copy, ref_of(actor));
+    uint32_t layout = briefs_layout(&copy->briefs, ref_of(actor));
     if (!layout && mirror_slot_of(copy, ref_of(actor)))
         layout = copy->slots.items[actor.slot].layout;
     if (!layout)

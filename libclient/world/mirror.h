@@ -5,6 +5,7 @@
 
 #include "core/base/id_index.h"
 #include "core/base/names.h"
+#include "libclient/world/briefs.h"
 #include "schema/wire/updates.h"
 
 #include <jansson.h>
@@ -46,10 +47,6 @@ typedef struct mirror_slot {
     };
 } mirror_slot;
 
-/* In a large world, looking up the actor is most of an input's cost. So each slot with an agent also has a brief, a
- * third of its size: the generation and below it the layout. It is 0 if either does not fit. */
-enum { BRIEF_LAYOUT_BITS = 12 };
-
 /* A number or an actor that is yet to be stored in its row. */
 typedef struct late_store {
     uint32_t slot;
@@ -72,7 +69,7 @@ typedef struct mirror {
     arena storage;
 
     ARRAY(mirror_slot) slots;
-    ARRAY(uint32_t) briefs;
+    brief_table briefs;
     ARRAY(late_store) late; /* It has room for some once there is a row. */
     ARRAY(mirror_actor) identities;
     ARRAY(char *) actor_names; /* These two reach only as far as they are needed. */
@@ -110,16 +107,9 @@ static inline mirror_slot *mirror_slot_of(const mirror *copy, actor_ref actor)
     return there ? &copy->slots.items[actor.slot] : NULL;
 }
 
-/* The layout of the actor's agent. 0 says nothing: ask mirror_slot_of. */
-static inline uint32_t mirror_brief_layout(const mirror *copy, actor_ref actor)
-{
-    uint32_t brief = actor.slot < copy->slots.count ? copy->briefs.items[actor.slot] : 0;
-    return brief >> BRIEF_LAYOUT_BITS == actor.generation ? brief % (1U << BRIEF_LAYOUT_BITS) : 0;
-}
-
 static inline bool mirror_has_actor(const mirror *copy, actor_ref actor)
 {
-    return mirror_brief_layout(copy, actor) || mirror_slot_of(copy, actor);
+    return briefs_layout(&copy->briefs, actor) || mirror_slot_of(copy, actor);
 }
 
 /* MAP_MISSING if there is none. */

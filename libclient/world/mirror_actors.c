@@ -36,13 +36,13 @@ bool mirror_has_actor_named(const mirror *copy, span name)
 static bool reserve_slot(mirror *copy, uint32_t slot)
 {
     size_t count = (size_t)slot + 1;
-    return ARRAY_RESERVE(copy->slots, count) && ARRAY_RESERVE(copy->briefs, count) &&
+    return ARRAY_RESERVE(copy->slots, count) && ARRAY_RESERVE(copy->briefs.codes, count) &&
            ARRAY_RESERVE(copy->identities, count);
 }
 
 static void append_slot(mirror *copy)
 {
-    copy->briefs.items[copy->briefs.count++] = 0;
+    copy->briefs.codes.items[copy->briefs.codes.count++] = 0;
     copy->identities.count = ++copy->slots.count;
 }
 
@@ -118,7 +118,7 @@ void mirror_free_actors(mirror *copy)
     ARRAY_EACH (name, copy->actor_names)
         free(*name);
     ARRAY_FREE(copy->slots);
-    ARRAY_FREE(copy->briefs);
+    ARRAY_FREE(copy->briefs.codes);
     ARRAY_FREE(copy->late);
     ARRAY_FREE(copy->identities);
     ARRAY_FREE(copy->actor_names);

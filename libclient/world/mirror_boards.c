@@ -181,15 +181,14 @@ bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout)
     slot->layout = layout & 0x3FFFFFFF;
     slot->row = row;
     copy->agents++;
-    if (layout < 1U << BRIEF_LAYOUT_BITS && slot->generation < 1U << (32 - BRIEF_LAYOUT_BITS))
-        copy->briefs.items[slot - copy->slots.items] = slot->generation << BRIEF_LAYOUT_BITS | layout;
+    briefs_set(&copy->briefs, (uint32_t)(slot - copy->slots.items), (brief){slot->generation, layout});
     return true;
 }
 
 void mirror_remove_agent(mirror *copy, mirror_slot *slot)
 {
     mirror_settle(copy);
-    copy->briefs.items[slot - copy->slots.items] = 0;
+    briefs_clear(&copy->briefs, (uint32_t)(slot - copy->slots.items));
     if (slot->layout)
         release_row(mirror_layout_of(copy, slot), slot->row);
     copy->agents -= slot->has_agent;

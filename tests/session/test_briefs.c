@@ -1,4 +1,4 @@
-/* Actors whose generation or layout is too large for the library's quick table (mirror.h). */
+/* More generations and layouts than the library's quick table (briefs.h) has codes for. */
 #include "libclient/world/world.h"
 #include "tests/support/game.h"
 #include "tests/support/shell.h"
@@ -34,19 +34,18 @@ static void a_slot_works_up_to_its_last_generation_and_then_retires(void)
     copse_actor first = spawn(playing.world, 1, "guard", NULL);
     MUST(playing.world, copse_remove_actor(playing.world, first, false));
     tick(playing.world);
-    uint32_t too_large = 1U << (32 - BRIEF_LAYOUT_BITS);
-    age_slot(playing.world, first.slot, too_large - 2);
-    for (uint32_t generation = too_large - 1; generation <= too_large + 1; generation++)
+    for (uint32_t generation = 2; generation < BRIEF_CODES + 3; generation++)
         CHECK_INT(live_once(&playing, first).generation, generation);
+    CHECK_INT(playing.world->copy.briefs.last_code, 1);
 
     age_slot(playing.world, first.slot, INT32_MAX - 1);
     CHECK_INT(live_once(&playing, first).generation, INT32_MAX);
     CHECK_INT(live_once(&playing, first).slot, first.slot + 1);
 }
 
-static void agents_of_thousands_of_layouts_keep_their_own_keys(void)
+static void agents_of_hundreds_of_layouts_keep_their_own_keys(void)
 {
-    enum { TREES = (1 << BRIEF_LAYOUT_BITS) + 3 };
+    enum { TREES = BRIEF_CODES + 30 };
     static const char *documents[TREES];
     static copse_actor actors[TREES];
     game playing = game_start(NULL, (copse_world_def){0});
@@ -66,7 +65,15 @@ static void agents_of_thousands_of_layouts_keep_their_own_keys(void)
     REQUIRE(world->copy.layouts.count >= TREES);
     for (int i = 0; i < TREES; i++)
         CHECK_INT(key(world, actors[i], "Own").integer, i + 10);
+
+    /* The code of a removed agent goes to another pair, for which the old handle must not pass. */
+    MUST(world, copse_remove_actor(world, actors[0], false));
+    tick(world);
+    copse_actor heir = spawn(world, 1, "t1", NULL);
+    REQUIRE(heir.slot == actors[0].slot && world->copy.briefs.codes.items[heir.slot]);
+    CHECK_INT(copse_set_int(world, actors[0], own, 0), COPSE_ERR_STALE);
+    CHECK_INT(key(world, heir, "Own").integer, 1);
 }
 
 TEST_MAIN(TEST(a_slot_works_up_to_its_last_generation_and_then_retires),
-          TEST(agents_of_thousands_of_layouts_keep_their_own_keys))
+          TEST(agents_of_hundreds_of_layouts_keep_their_own_keys))
