@@ -57,15 +57,6 @@ typedef struct given_answer {
     uint32_t poll; /* Its place among the chunk's. */
 } given_answer;
 
-/* A custom observer that is asked in every tick without a visit, as long as the answer changes nothing. */
-typedef struct poll_watch {
-    item_index item; /* NO_ITEM once its agent has been woken. */
-    uint8_t agent;
-    uint8_t quiet_answer; /* 0 or 1; or POLL_ALWAYS_WAKES. */
-} poll_watch;
-
-enum { POLL_ALWAYS_WAKES = 2 };
-
 typedef struct parked_agent {
     tick_question question;
     uint32_t agent;

@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_FETCH_H
 #define CORE_RUN_FETCH_H
 
-#include "core/run/world.h"
+#include "core/run/pass.h"
 
 enum {
     LINE_BYTES = 64,
@@ -64,25 +64,14 @@ static inline void prefetch_targets(const actor_table *actors, const planned_vis
 /* What the scan of a later chunk will read, to be fetched a step at each visit. */
 typedef struct fetch_list {
     uint32_t step;               /* From FETCH_STEPS on, only cones' targets may be left. */
-    uint32_t input, inputs_left; /* Along the chain in the world's queue. */
     const uint32_t *wakes;
     const flat_vector *positions, *forwards; /* Of its agents; NULL if it has too few cones for that. */
     const facing_cone *cone, *cones_end;     /* Whole blocks, whose targets are fetched. */
     const char *later_cones;                 /* Those of the chunk after it, for its turn. */
 } fetch_list;
 
-static inline bool fetch_has_more(const fetch_list *ahead)
-{
-    return ahead->step < FETCH_STEPS || ahead->cone < ahead->cones_end;
-}
-
 static ALWAYS_INLINE void fetch_step(const sim *world, fetch_list *ahead)
 {
-    if (ahead->inputs_left) {
-        ahead->inputs_left--;
-        ahead->input = world->inputs.items[ahead->input].link;
-        prefetch(&world->inputs.items[ahead->input]);
-    }
     const facing_cone *cone = ahead->cone;
     if (cone < ahead->cones_end) {
         const flat_vector *positions = world->actors.positions.flat;
@@ -106,6 +95,12 @@ static ALWAYS_INLINE void fetch_step(const sim *world, fetch_list *ahead)
     prefetch(ahead->later_cones + first * 8 + 64);
 }
 
+static inline void fetch_rest(const sim *world, fetch_list *ahead)
+{
+    while (ahead->step < FETCH_STEPS || ahead->cone < ahead->cones_end)
+        fetch_step(world, ahead);
+}
+
 /* The plan goes on for RECORD_LEAD visits after any that is made. */
 static ALWAYS_INLINE void fetch_for_visit(const sim *world, const planned_visit *visit, fetch_list *ahead)
 {
@@ -118,11 +113,7 @@ static ALWAYS_INLINE void fetch_for_visit(const sim *world, const planned_visit 
 static inline fetch_list list_fetches(const sim *world, const chunk *home, const chunk *after)
 {
     const cone_list *cones = &home->cones.first, *later = &after->cones.first;
-    fetch_list ahead = {.wakes = home->wakes, .input = home->last_input};
-    if (home->input_count) {
-        prefetch(&world->inputs.items[home->last_input]);
-        ahead.inputs_left = home->input_count - 1;
-    }
+    fetch_list ahead = {.wakes = home->wakes};
     if (cones->count) {
         ahead.cone = (const facing_cone *)cones->entries;
         ahead.cones_end = ahead.cone + cones->count;
@@ -135,6 +126,52 @@ static inline fetch_list list_fetches(const sim *world, const chunk *home, const
         ahead.later_cones = later->entries;
     }
     return ahead;
+}
+
+/* Each link of a chain must be read before the next can be asked for, so all chains are followed side by side. */
+static inline void fetch_inputs(const sim *world, chunk *const *homes, uint32_t count)
+{
+    const agent_input *queue = world->inputs.items;
+    struct {
+        uint32_t at, left;
+    } chains[PASS_MOST_CHUNKS];
+    uint32_t open = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        chains[open].at = homes[i]->last_input;
+        chains[open].left = homes[i]->input_count;
+        open += chains[open].left != 0;
+    }
+    while (open) {
+        uint32_t still_open = 0;
+        for (uint32_t i = 0; i < open; i++) {
+            uint32_t left = chains[i].left - 1, at = *(const volatile uint32_t *)&queue[chains[i].at].link;
+            chains[still_open].at = at;
+            chains[still_open].left = left;
+            still_open += left != 0;
+        }
+        open = still_open;
+    }
+}
+
+/* What a chunk with custom checks keeps outside itself. */
+static inline void fetch_for_round(const chunk *home, bool first_pass, const uint8_t *answers)
+{
+    if (first_pass && !home->polls.count)
+        return;
+    prefetch_bytes(home->polls.items, (first_pass ? home->polls.count : home->asked_polls) * sizeof(poll_watch));
+    if (home->polls.count) {
+        const tick_question *last = &home->poll_questions.items[home->polls.count - 1];
+        prefetch(last);
+        prefetch(first_pass ? last - 2 : last + 2);
+    }
+    prefetch_bytes(home->parked.items, (home->parked.count + 2) * sizeof(parked_agent));
+    if (first_pass)
+        return;
+    if (answers)
+        prefetch_bytes(answers + home->first_answer, home->asked_polls + home->parked.count + LINE_BYTES);
+    prefetch_bytes(home->answers.items, home->answers.capacity * sizeof(given_answer));
+    prefetch(home->segments.items + home->segments.count);
+    prefetch_bytes(home->events.items + home->events.count, (size_t)3 * LINE_BYTES);
 }
 
 #endif

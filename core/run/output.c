@@ -32,8 +32,10 @@ static const tick_event *lent_items(const sim *world, lent_events lent)
     return world->workspaces[lent.worker].events.items + lent.first;
 }
 
-static void adopt(const sim *world, chunk *home, lent_events lent)
+void world_adopt_events(const sim *world, chunk *home)
 {
+    lent_events lent = home->lent;
+    home->lent.count = 0;
     if (!ARRAY_RESERVE(home->events, (size_t)home->events.count + lent.count)) {
         home->failed = true;
         return;
@@ -45,13 +47,6 @@ static void adopt(const sim *world, chunk *home, lent_events lent)
             chunk_claim_events(home, world->actors.rows[event->actor.slot].agent % CHUNK_AGENTS,
                                home->events.count - 1);
     }
-}
-
-void world_adopt_events(const sim *world, chunk *home, lent_events more)
-{
-    adopt(world, home, home->lent);
-    home->lent.count = 0;
-    adopt(world, home, more);
 }
 
 void world_publish_events(sim *world)

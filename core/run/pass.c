@@ -27,7 +27,7 @@ static void find_woken(const sim *world, chunk *home, workspace *space)
     if (world->cleared_actors.count)
         wake_holders_of_removed(world, home);
     if (home->polls.count)
-        rounds_choose_polls(home);
+        rounds_choose_polls(home, world->kernels);
 }
 
 /* Each woken agent gets a chain of its inputs, in order, and then of its answers. */
@@ -98,21 +98,22 @@ static bool is_asking(const chunk *home)
     return home->asked_polls || home->parked.count;
 }
 
-static void visit_chunk(const sim *world, chunk *home, uint32_t worker, uint32_t first, uint32_t end, fetch_list *ahead)
+static void visit_chunk(const pass *run, chunk *home, uint32_t worker, uint32_t first, uint32_t end, fetch_list *ahead)
 {
+    const sim *world = run->world;
     workspace *space = &world->workspaces[worker];
-    uint32_t first_event = space->events.count;
-    bool lends = !home->events.count && !home->lent.count;
     agent self;
     agent_open_home(&self, world, home, worker);
-    self.out = &space->events;
+    /* Events of several rounds must be sorted, so the chunk keeps those itself. */
+    bool lends = run->first && !is_asking(home) && !home->events.count;
+    if (lends)
+        self.out = &space->events;
+    uint32_t first_event = space->events.count;
     agents_visit(&self, first, end, ahead);
     home->changed = true;
-    lent_events sent = {worker, first_event, space->events.count - first_event};
-    if (lends && !is_asking(home)) {
-        home->lent = sent;
-    } else {
-        world_adopt_events(world, home, sent);
+    home->lent = (lent_events){worker, first_event, space->events.count - first_event};
+    if (lends && is_asking(home)) {
+        world_adopt_events(world, home);
         space->events.count = first_event;
     }
 }
@@ -137,57 +138,71 @@ static uint32_t take_chunks(const pass *run, uint32_t job, chunk **taken)
     return count;
 }
 
-static void prefetch_round(const chunk *home)
-{
-    prefetch_bytes(home->polls.items,
-                   (home->asked_polls || !is_asking(home) ? home->polls.count : 0) * sizeof(poll_watch));
-    prefetch_bytes(home->answers.items, home->answers.capacity * sizeof(given_answer));
-    prefetch_bytes(home->parked.items, home->parked.count * sizeof(parked_agent));
-}
+/* A job under way. Its chunks are planned ahead of their visits. */
+typedef struct job_state {
+    const pass *run;
+    workspace *space;
+    chunk *taken[PASS_MOST_CHUNKS];
+    uint32_t plan_ends[PASS_MOST_CHUNKS]; /* In the workspace's plan. */
+    uint32_t count, planned;
+    fetch_list ahead; /* For the next chunk to be planned. */
+} job_state;
 
-static void plan_chunk(const pass *run, chunk *home, workspace *space)
+static void plan_next_chunk(job_state *job)
 {
+    const pass *run = job->run;
+    uint32_t index = job->planned++;
+    chunk *home = job->taken[index];
+    fetch_rest(run->world, &job->ahead);
+    if (index + 3 < job->count)
+        prefetch_bytes(job->taken[index + 3], offsetof(chunk, wakes));
+    if (index + 1 < job->count)
+        fetch_for_round(job->taken[index + 1], run->first, run->answers);
     if (run->first)
-        find_woken(run->world, home, space);
+        find_woken(run->world, home, job->space);
     else
-        rounds_take_answers(home, run->answers);
-
-    list_visits(run->world, home, space);
+        rounds_take_answers(home, run->world->kernels, run->answers);
+    list_visits(run->world, home, job->space);
+    job->plan_ends[index] = job->space->planned.count;
+    if (run->first && index + 1 < job->count)
+        job->ahead =
+            list_fetches(run->world, job->taken[index + 1], job->taken[index + 2 < job->count ? index + 2 : index + 1]);
 }
 
-void pass_job(void *data, uint32_t job, uint32_t worker)
+/* So that the records of the visits after the chunk's can be fetched in time. */
+static void plan_past(job_state *job, uint32_t index)
+{
+    while (job->planned < job->count &&
+           (job->planned <= index || job->space->planned.count < job->plan_ends[index] + RECORD_LEAD))
+        plan_next_chunk(job);
+}
+
+void pass_job(void *data, uint32_t number, uint32_t worker)
 {
     const pass *run = data;
     workspace *space = &run->world->workspaces[worker];
-    chunk *taken[PASS_MOST_CHUNKS];
-    uint32_t count = take_chunks(run, job, taken);
+    job_state job;
+    job.run = run;
+    job.space = space;
+    job.count = take_chunks(run, number, job.taken);
+    job.planned = 0;
+    job.ahead = (fetch_list){.step = FETCH_STEPS};
     space->planned.count = space->inputs.count = 0;
-    if (!count)
+    if (!job.count)
         return;
-    /* Element 0 stands in for the first input of an agent that has none. */
-    if (!ARRAY_PUSH(space->inputs, (agent_input){0})) {
-        taken[0]->failed = true;
+    if (!ARRAY_PUSH(space->inputs, (agent_input){0})) { /* NO_INPUT */
+        job.taken[0]->failed = true;
         return;
     }
-    plan_chunk(run, taken[0], space);
+    if (job.count > 1)
+        fetch_inputs(run->world, job.taken, job.count);
+    plan_past(&job, 0);
     for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
         prefetch_record(&space->planned.items[i]);
-    for (uint32_t i = 0, first = 0; i < count; i++) {
-        uint32_t end = space->planned.count;
-        if (i + 4 < count)
-            prefetch_bytes(taken[i + 4], offsetof(chunk, wakes));
-        if (i + 2 < count && (taken[i + 2]->polls.count || !run->first))
-            prefetch_round(taken[i + 2]);
-        if (i + 1 < count)
-            plan_chunk(run, taken[i + 1], space);
-        fetch_list ahead = {.step = FETCH_STEPS};
-        if (run->first && i + 2 < count)
-            ahead = list_fetches(run->world, taken[i + 2], taken[i + 3 < count ? i + 3 : i + 2]);
-        if (first != end)
-            visit_chunk(run->world, taken[i], worker, first, end, &ahead);
-        else if (is_asking(taken[i]))
-            world_adopt_events(run->world, taken[i], (lent_events){0});
-        close_chunk(taken[i]);
-        first = end;
+    for (uint32_t i = 0, first = 0; i < job.count; first = job.plan_ends[i++]) {
+        plan_past(&job, i);
+        if (first != job.plan_ends[i])
+            visit_chunk(run, job.taken[i], worker, first, job.plan_ends[i], &job.ahead);
+        close_chunk(job.taken[i]);
     }
 }

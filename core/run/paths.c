@@ -172,7 +172,7 @@ static void search_job(void *data, uint32_t index, uint32_t worker)
 
 static void tell_path(agent *self, const path_search *search, uint32_t number, uint16_t flags)
 {
-    world_adopt_events(self->world, self->home, (lent_events){0});
+    world_adopt_events(self->world, self->home);
     uint32_t first = self->home->events.count;
     tick_event *event =
         agent_tell_task(self, self->out, self->lanes[search->ticket.lane].task, EVENT_PATH, RESULT_NONE);

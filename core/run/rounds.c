@@ -1,29 +1,29 @@
 #include "core/run/rounds.h"
 
-static inline uint32_t next_stirred(const poll_watch *polls, uint32_t from, uint32_t count, const bool *is_woken)
+static inline uint32_t polls_in_word(uint32_t count, uint32_t word)
 {
-    const poll_watch *poll = polls + from, *end = polls + count;
-    while (poll < end && poll->item != NO_ITEM && !is_woken[poll->agent])
-        poll++;
-    return (uint32_t)(poll - polls);
+    return count - word * 64 < 64 ? count - word * 64 : 64;
 }
 
 /* The polls of disturbed agents go: their visits ask for themselves. Any other agent with polls that has been woken
  * waits for the answers, rather than run up to its first check and be parked there. */
-void rounds_choose_polls(chunk *home)
+void rounds_choose_polls(chunk *home, const kernel_set *kernels)
 {
     poll_watch *polls = home->polls.items;
     uint64_t waiting[CHUNK_WORDS] = {0};
-    bool is_woken[CHUNK_AGENTS] = {0}; /* Quicker to test than a bit. */
-    BITS_EACH (place, word, CHUNK_WORDS, home->woken[word])
-        is_woken[place] = true;
-    for (uint32_t i = 0; (i = next_stirred(polls, i, home->polls.count, is_woken)) < home->polls.count;) {
-        if (polls[i].item != NO_ITEM && !bits_has(home->disturbed, polls[i].agent)) {
-            bits_add(waiting, polls[i].agent);
-            polls[i++].quiet_answer = POLL_ALWAYS_WAKES;
-        } else {
-            polls[i] = polls[--home->polls.count];
-            home->poll_questions.items[i] = home->poll_questions.items[--home->poll_questions.count];
+    /* From the last to the first, so that a gap is filled with a poll that has been seen to. */
+    for (uint32_t count = home->polls.count, word = bits_words(count); word--;) {
+        uint64_t stirred = kernels->find_stirred(polls + (size_t)word * 64, polls_in_word(count, word), home->woken);
+        while (stirred) {
+            uint32_t i = word * 64 + 63 - (uint32_t)__builtin_clzll(stirred);
+            stirred ^= UINT64_C(1) << i % 64;
+            if (polls[i].item != POLL_SPENT && !bits_has(home->disturbed, polls[i].agent)) {
+                bits_add(waiting, polls[i].agent);
+                polls[i].quiet_answer = POLL_ALWAYS_WAKES;
+            } else {
+                polls[i] = polls[--home->polls.count];
+                home->poll_questions.items[i] = home->poll_questions.items[--home->poll_questions.count];
+            }
         }
     }
     for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
@@ -47,29 +47,29 @@ static bool read_answer(const uint8_t *answers, size_t index)
 static void take_poll(chunk *home, poll_watch *poll, bool answer)
 {
     add_answer(home, INPUT_POLLED_ANSWER, poll->agent, poll->item, (uint32_t)(poll - home->polls.items), answer);
-    poll->item = NO_ITEM;
+    poll->item = POLL_SPENT;
 }
 
-/* Skips polls whose answers are plainly the quiet ones. */
-static inline uint32_t next_unusual(const poll_watch *polls, uint32_t from, uint32_t count, const uint8_t *answers)
+/* The kernel's word is only a hint, since the game can change an answer at any time. */
+static uint64_t unusual_polls(const chunk *home, const kernel_set *kernels, const uint8_t *answers, uint32_t word)
 {
-    size_t at = from;
-    while (answers && at < count && answers[at] == polls[at].quiet_answer && answers[at] != POLL_ALWAYS_WAKES)
-        at++;
-    return (uint32_t)at;
+    static const uint8_t all_false[64];
+    size_t first = (size_t)word * 64;
+    return kernels->find_unusual(home->polls.items + first, polls_in_word(home->asked_polls, word),
+                                 answers ? answers + first : all_false);
 }
 
-void rounds_take_answers(chunk *home, const uint8_t *answers)
+void rounds_take_answers(chunk *home, const kernel_set *kernels, const uint8_t *answers)
 {
     poll_watch *polls = home->polls.items;
     const uint8_t *own = answers ? answers + home->first_answer : NULL;
-    for (uint32_t i = 0, count = home->asked_polls; (i = next_unusual(polls, i, count, own)) < count; i++) {
+    BITS_EACH (i, word, bits_words(home->asked_polls), unusual_polls(home, kernels, own, word)) {
         bool answer = read_answer(own, i);
         if (answer != polls[i].quiet_answer)
             take_poll(home, &polls[i], answer);
     }
     for (uint32_t i = 0; home->shares_polls && i < home->asked_polls; i++)
-        if (polls[i].item != NO_ITEM && bits_has(home->woken, polls[i].agent))
+        if (polls[i].item != POLL_SPENT && bits_has(home->woken, polls[i].agent))
             take_poll(home, &polls[i], polls[i].quiet_answer);
     for (uint32_t i = 0; i < home->parked.count; i++)
         add_answer(home, INPUT_ANSWER, home->parked.items[i].agent, NO_ITEM, 0,

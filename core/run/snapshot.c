@@ -5,7 +5,8 @@
 
 enum { PAGES_PER_JOB = 16 };
 
-/* For agents, `bytes` holds the members and records as they lie in memory. For the rest it is the stored form. */
+/* For agents, `bytes` holds the members and records as they lie in memory, and for vectors the two parts of their
+ * column. For the rest it is the stored form. */
 typedef struct page_copy {
     int64_t key;
     bool changed;
@@ -23,6 +24,7 @@ struct sim_snapshot {
     page_array pages, previous;
     ARRAY(const program *) programs; /* By number. Each counts this snapshot as a user. */
     uint32_t previous_cursor;
+    up_axis up;
     bool everything, failed;
 };
 
@@ -86,6 +88,7 @@ static void add_page(sim_snapshot *snapshot, int64_t key, bool changed, chunk *s
 
 static void copy_clock(const sim *world, buffer *out)
 {
+    buffer_put_varint(out, CODEC_VERSION);
     buffer_put_varint(out, world->tick);
     buffer_put_signed(out, world->now);
     buffer_put_varint(out, world->known.names.texts.count);
@@ -119,31 +122,47 @@ static void copy_body(const actor_table *actors, uint32_t slot, buffer *out)
         buffer_put_varint(out, extra->tags.items[i]);
 }
 
-static void copy_vectors(vector_column column, uint32_t first, uint32_t count, buffer *out)
+static void put_away(const sim *world, buffer *out, const void *bytes, size_t size)
 {
-    if (!buffer_reserve(out, count * sizeof(vec3)))
+    if (!size || !buffer_reserve(out, size))
         return;
-    char *to = out->bytes + out->size;
-    for (uint32_t i = 0; i < count; i++, to += sizeof(vec3)) {
-        vec3 value = column_get(&column, first + i);
-        memcpy(to, &value.x, sizeof(float));
-        memcpy(to + offsetof(vec3, y), &value.y, sizeof(float));
-        memcpy(to + offsetof(vec3, z), &value.z, sizeof(float));
-    }
-    out->size += count * sizeof(vec3);
+    world->kernels->copy_away(out->bytes + out->size, bytes, size);
+    out->size += size;
 }
 
-static void copy_actors(const actor_table *actors, int64_t key, buffer *out)
+static uint32_t first_slot_of(int64_t key)
 {
-    uint32_t first = (uint32_t)page_number_of(key) * ACTORS_PER_PAGE;
-    uint32_t count = actors->slots - first < ACTORS_PER_PAGE ? actors->slots - first : ACTORS_PER_PAGE;
-    buffer_put_varint(out, first);
+    return (uint32_t)page_number_of(key) * ACTORS_PER_PAGE;
+}
+
+static uint32_t slots_of(const actor_table *actors, int64_t key)
+{
+    uint32_t left = actors->slots - first_slot_of(key);
+    return left < ACTORS_PER_PAGE ? left : ACTORS_PER_PAGE;
+}
+
+static void put_actors_head(buffer *out, int64_t key, uint32_t count)
+{
+    buffer_put_varint(out, CODEC_VERSION);
+    buffer_put_varint(out, first_slot_of(key));
     buffer_put_varint(out, count);
-    if (page_kind_of(key) != PAGE_BODIES)
-        copy_vectors(page_kind_of(key) == PAGE_POSITIONS ? actors->positions : actors->forwards, first, count, out);
-    else
-        for (uint32_t slot = first; slot < first + count; slot++)
-            copy_body(actors, slot, out);
+}
+
+static void copy_bodies(const actor_table *actors, int64_t key, buffer *out)
+{
+    uint32_t count = slots_of(actors, key);
+    put_actors_head(out, key, count);
+    for (uint32_t i = 0; i < count; i++)
+        copy_body(actors, first_slot_of(key) + i, out);
+}
+
+static void copy_vectors(const sim *world, const vector_column *column, page_copy *page)
+{
+    uint32_t first = first_slot_of(page->key), count = slots_of(&world->actors, page->key);
+    if (!buffer_reserve(&page->bytes, count * sizeof(vec3)))
+        return;
+    put_away(world, &page->bytes, column->flat + first, count * sizeof(flat_vector));
+    put_away(world, &page->bytes, column->heights + first, count * sizeof(float));
 }
 
 static void put_owner(buffer *out, uint64_t id, const char *name)
@@ -169,7 +188,7 @@ static void copy_agents(const sim *world, page_copy *page)
     size_t members_size = home->sole_program ? 0 : home->count * sizeof(member);
     if (buffer_reserve(&page->bytes, members_size + home->records_size)) {
         buffer_put(&page->bytes, home->members, members_size);
-        buffer_put(&page->bytes, home->records, home->records_size);
+        put_away(world, &page->bytes, home->records, home->records_size);
     }
     buffer_clear(&page->overflow);
     buffer_put(&page->overflow, home->overflow.bytes, home->overflow.size);
@@ -198,12 +217,12 @@ static void copy_page(const sim *world, page_copy *page)
     } else if (kind == PAGE_LOOSE_COOLDOWNS) {
         buffer_clear(&page->owners);
         cooldowns_each_loose(world, copy_loose, &page->owners);
+    } else if (kind == PAGE_CLOCK) {
+        copy_clock(world, &page->bytes);
+    } else if (kind == PAGE_BODIES) {
+        copy_bodies(&world->actors, page->key, &page->bytes);
     } else {
-        buffer_put_varint(&page->bytes, CODEC_VERSION);
-        if (kind == PAGE_CLOCK)
-            copy_clock(world, &page->bytes);
-        else
-            copy_actors(&world->actors, page->key, &page->bytes);
+        copy_vectors(world, kind == PAGE_POSITIONS ? &world->actors.positions : &world->actors.forwards, page);
     }
 }
 
@@ -234,6 +253,7 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
 {
     release_programs(snapshot);
     snapshot->world = world;
+    snapshot->up = world->def.up;
     snapshot->everything = everything || snapshot->failed;
     uint32_t actor_pages = (world->actors.slots + ACTORS_PER_PAGE - 1) / ACTORS_PER_PAGE;
     snapshot->failed = world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
@@ -307,11 +327,26 @@ static void encode_agents(const sim_snapshot *snapshot, const page_copy *page, b
     buffer_put_u8(out, 0);
 }
 
+static void encode_vectors(const page_copy *page, up_axis up, buffer *out)
+{
+    uint32_t count = (uint32_t)(page->bytes.size / sizeof(vec3));
+    flat_vector *flat = (flat_vector *)page->bytes.bytes;
+    vector_column column = {flat, (float *)(flat + count), up};
+    put_actors_head(out, page->key, count);
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 value = column_get(&column, i);
+        buffer_put(out, &value, sizeof value);
+    }
+}
+
 void snapshot_encode(const sim_snapshot *snapshot, uint32_t index, buffer *out)
 {
     const page_copy *page = &snapshot->pages.items[index];
-    if (page_kind_of(page->key) == PAGE_AGENTS)
+    uint64_t kind = page_kind_of(page->key);
+    if (kind == PAGE_AGENTS)
         encode_agents(snapshot, page, out);
+    else if (kind == PAGE_POSITIONS || kind == PAGE_FORWARDS)
+        encode_vectors(page, snapshot->up, out);
     else
         buffer_put(out, page->bytes.bytes, page->bytes.size);
 }

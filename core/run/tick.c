@@ -25,7 +25,8 @@ static void finish_tick(sim *world)
 
 static size_t run_pass(sim *world, const uint8_t *answers, bool first)
 {
-    uint32_t per_job = world->busy.count / (world->def.executor.workers * JOBS_PER_WORKER) + 1;
+    uint32_t workers = world->def.executor.workers;
+    uint32_t per_job = workers > 1 ? world->busy.count / (workers * JOBS_PER_WORKER) + 1 : PASS_MOST_CHUNKS;
     pass run = {world, answers, per_job < PASS_MOST_CHUNKS ? per_job : PASS_MOST_CHUNKS, first};
     if (!world->broken)
         world_for_each(world, (world->busy.count + run.chunks_per_job - 1) / run.chunks_per_job, pass_job, &run);

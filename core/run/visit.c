@@ -35,7 +35,7 @@ static NOINLINE void report_keys(agent *self)
 {
     chunk *home = self->home;
     bool rewound = bits_has(home->rewound, self->place) ||
-                   (self->parked && (bits_has(home->new_boards, self->place) || has_writes_to_come(self)));
+                   (self->parked && ((home->has_new_boards && bits_has(home->new_boards, self->place)) || has_writes_to_come(self)));
     bits_put(home->rewound, self->place, rewound && self->parked);
     if (rewound)
         INPUTS_EACH (input, self)
@@ -335,6 +335,8 @@ static ALWAYS_INLINE void visit(agent *self, visit_kind kind, const planned_visi
         report_keys(self);
         space->touched.count = 0;
     }
+    if (self->out != &space->events)
+        chunk_claim_events(self->home, self->place, first_event);
     schedule(self, kind.size, state);
 }
 

@@ -186,8 +186,8 @@ typedef struct agent_walk {
 
 bool world_next_agent(const sim *world, agent_walk *walk);
 void world_clear_output(sim *world);
-/* Adds the events that a worker holds for the chunk, and then `more`, to the chunk's own. */
-void world_adopt_events(const sim *world, chunk *home, lent_events more);
+/* Adds the events that a worker holds for the chunk to the chunk's own. */
+void world_adopt_events(const sim *world, chunk *home);
 /* Puts the busy chunks' events in order, for sim_read_events. */
 void world_publish_events(sim *world);
 /* Makes sure that the chunk's output is read in this tick. */

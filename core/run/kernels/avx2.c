@@ -2,7 +2,10 @@
 
 #ifdef __x86_64__
 
+#include "core/base/hints.h"
+
 #include <immintrin.h>
+#include <string.h>
 
 #define AVX2 __attribute__((target("avx2")))
 
@@ -75,6 +78,11 @@ AVX2 static uint8_t test_block(const cone_block *block)
     return wedges_hold(_mm256_loadu_ps(block->sine), _mm256_loadu_ps(block->cosine), axis, sight);
 }
 
+AVX2 static inline uint64_t sign_bits(__m256i lanes)
+{
+    return (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(lanes));
+}
+
 AVX2 static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t now, uint64_t *due)
 {
     __m256i limit = _mm256_set1_epi32((int)now), least = _mm256_set1_epi32(-1);
@@ -84,7 +92,7 @@ AVX2 static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t no
         for (int shift = 0; shift < 64; shift += KERNEL_WIDTH, times += KERNEL_WIDTH) {
             __m256i these = _mm256_loadu_si256((const __m256i_u *)times);
             __m256i is_due = _mm256_cmpeq_epi32(_mm256_min_epu32(these, limit), these);
-            bits |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(is_due)) << shift;
+            bits |= sign_bits(is_due) << shift;
             least = _mm256_min_epu32(least, _mm256_or_si256(these, is_due));
         }
         due[word] |= bits;
@@ -92,6 +100,55 @@ AVX2 static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t no
     __m128i half = _mm_min_epu32(_mm256_castsi256_si128(least), _mm256_extracti128_si256(least, 1));
     half = _mm_min_epu32(half, _mm_shuffle_epi32(half, 0x4E));
     return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xB1)));
+}
+
+_Static_assert(sizeof(poll_watch) == 4 && offsetof(poll_watch, agent) == 2 && offsetof(poll_watch, quiet_answer) == 3,
+               "a poll is one lane");
+
+AVX2 static uint64_t find_stirred(const poll_watch *polls, uint32_t count, const uint64_t *agents)
+{
+    __m256i set = _mm256_loadu_si256((const __m256i_u *)agents), spent = _mm256_set1_epi32(POLL_SPENT);
+    uint64_t found = 0;
+    uint32_t done = 0;
+    for (; count - done >= KERNEL_WIDTH; done += KERNEL_WIDTH) {
+        __m256i these = _mm256_loadu_si256((const __m256i_u *)&polls[done]);
+        /* The agent's upper three bits choose a word of the set, and its lower five how far to shift that. */
+        __m256i words = _mm256_permutevar8x32_epi32(set, _mm256_srli_epi32(these, 21));
+        __m256i shifts = _mm256_andnot_si256(_mm256_srli_epi32(these, 16), _mm256_set1_epi32(31));
+        __m256i is_spent = _mm256_cmpeq_epi32(_mm256_and_si256(these, spent), spent);
+        found |= sign_bits(_mm256_or_si256(_mm256_sllv_epi32(words, shifts), is_spent)) << done;
+    }
+    return done == count ? found : found | scalar_kernels.find_stirred(polls + done, count - done, agents) << done;
+}
+
+AVX2 static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const uint8_t *answers)
+{
+    uint64_t found = 0;
+    uint32_t done = 0;
+    for (; count - done >= KERNEL_WIDTH; done += KERNEL_WIDTH) {
+        __m256i quiet = _mm256_srli_epi32(_mm256_loadu_si256((const __m256i_u *)&polls[done]), 24);
+        __m128i given = _mm_min_epu8(_mm_loadl_epi64((const __m128i_u *)&answers[done]), _mm_set1_epi8(1));
+        found |= (sign_bits(_mm256_cmpeq_epi32(_mm256_cvtepu8_epi32(given), quiet)) ^ UINT8_MAX) << done;
+    }
+    return done == count ? found
+                         : found | scalar_kernels.find_unusual(polls + done, count - done, answers + done) << done;
+}
+
+/* A streaming store does not first read the line that it overwrites. */
+AVX2 static void copy_away(void *to, const void *from, size_t size)
+{
+    enum { LINE = 64, LEAD = 16 * LINE };
+    char *target = to;
+    const char *source = from;
+    size_t done = -(uintptr_t)to % LINE < size ? -(uintptr_t)to % LINE : size;
+    memcpy(target, source, done);
+    for (; size - done >= LINE; done += LINE) {
+        prefetch(source + done + LEAD);
+        for (size_t part = done; part < done + LINE; part += sizeof(__m256i))
+            _mm256_stream_si256((__m256i *)(target + part), _mm256_loadu_si256((const __m256i_u *)(source + part)));
+    }
+    memcpy(target + done, source + done, size - done);
+    _mm_sfence();
 }
 
 /* Each half of the three parts holds four vectors. */
@@ -133,7 +190,7 @@ AVX2 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, c
 
 const kernel_set *vector_kernels(void)
 {
-    static const kernel_set kernels = {test_facing, test_block, find_due, copy_finite};
+    static const kernel_set kernels = {test_facing, test_block, find_due, find_stirred, find_unusual, copy_away, copy_finite};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

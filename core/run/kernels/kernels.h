@@ -76,12 +76,27 @@ static inline bool facing_holds(const facing_cone *entry, const pose_columns *po
     return wedge_holds(entry->cone, poses->forwards[entry->origin], sight);
 }
 
+/* A custom observer that is asked in every tick without a visit, as long as the answer changes nothing. */
+typedef struct poll_watch {
+    uint16_t item; /* POLL_SPENT once its agent has been woken. */
+    uint8_t agent;
+    uint8_t quiet_answer; /* 0 or 1; or POLL_ALWAYS_WAKES. */
+} poll_watch;
+
+enum { POLL_SPENT = UINT16_MAX, POLL_ALWAYS_WAKES = 2 };
+
 typedef struct kernel_set {
     /* Tests `blocks` times KERNEL_WIDTH cones, and writes a byte of verdicts for each block. */
     void (*test_facing)(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts);
     uint8_t (*test_block)(const cone_block *block);
     /* Of 64 times for each word: adds those up to `now` to the set, and returns the least of the others. */
     uint32_t (*find_due)(const uint32_t *times, uint32_t words, uint32_t now, uint64_t *due);
+    /* These two give a bit for each of at most 64 polls: those that are spent or whose agent is in the set of 256, and
+     * those whose answer (0 for false) is not the quiet one. */
+    uint64_t (*find_stirred)(const poll_watch *polls, uint32_t count, const uint64_t *agents);
+    uint64_t (*find_unusual)(const poll_watch *polls, uint32_t count, const uint8_t *answers);
+    /* As memcpy, to memory that will not be read soon and should stay out of the caches. */
+    void (*copy_away)(void *to, const void *from, size_t size);
     /* Copies vectors, reading each once, but skips any that is not finite. Returns how many it skipped. */
     uint32_t (*copy_finite)(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count);
 } kernel_set;

@@ -1,5 +1,9 @@
 #include "core/run/kernels/kernels.h"
 
+#include "core/base/bits.h"
+
+#include <string.h>
+
 static void test_facing(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts)
 {
     for (uint32_t block = 0; block < blocks; block++) {
@@ -35,6 +39,27 @@ static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t now, ui
     return least;
 }
 
+static uint64_t find_stirred(const poll_watch *polls, uint32_t count, const uint64_t *agents)
+{
+    uint64_t found = 0;
+    for (uint32_t i = 0; i < count; i++)
+        found |= (uint64_t)((polls[i].item == POLL_SPENT) | bits_has(agents, polls[i].agent)) << i;
+    return found;
+}
+
+static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const uint8_t *answers)
+{
+    uint64_t found = 0;
+    for (uint32_t i = 0; i < count; i++)
+        found |= (uint64_t)((answers[i] != 0) != polls[i].quiet_answer) << i;
+    return found;
+}
+
+static void copy_away(void *to, const void *from, size_t size)
+{
+    memcpy(to, from, size);
+}
+
 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count)
 {
     uint32_t skipped = 0;
@@ -50,4 +75,4 @@ static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const 
     return skipped;
 }
 
-const kernel_set scalar_kernels = {test_facing, test_block, find_due, copy_finite};
+const kernel_set scalar_kernels = {test_facing, test_block, find_due, find_stirred, find_unusual, copy_away, copy_finite};
