@@ -94,12 +94,13 @@ typedef struct lent_events {
 } lent_events;
 
 typedef struct chunk {
-    /* What the world's own thread reads of every chunk in every tick comes first, in one cache line. */
-    int64_t next_wake; /* No agent is due before this. */
-    ARRAY(poll_watch) polls;
+    /* The world's own thread reads every chunk several times in a tick, so the fields are grouped by cache line. An input
+     * needs only the first. */
+    int64_t next_wake;                /* No agent is due before this. */
     uint32_t last_input, input_count; /* In the world's queue. */
     uint64_t woken[CHUNK_WORDS];
-
+    /* If not 0, all agents have this program and lie in order, so that `members` need not be read. */
+    uint32_t sole_program, sole_bytes;
     bool watches_cones;
     bool busy;    /* It is in the world's list of that name. */
     bool changed; /* Since the last snapshot. */
@@ -108,31 +109,33 @@ typedef struct chunk {
     bool has_new_boards;
     bool shares_polls; /* Some agent has had more than one. */
     bool failed;       /* Memory ran out. */
-    /* If not 0, all agents have this program and lie in order, so that `members` need not be read. */
-    uint32_t sole_program, sole_bytes;
+
     /* The usual chunk has all its events from one pass, and leaves them with the worker, whose memory is warm. */
     lent_events lent;
-    uint64_t disturbed[CHUNK_WORDS];     /* Woken by something that may change what their observers ask. */
-    uint64_t rewound[CHUNK_WORDS];       /* Parked, with writes of the driver taken back from its copy of their keys. */
-    ARRAY(tick_question) poll_questions; /* One for each poll. */
-    uint32_t asked_polls;                /* The first so many polls are in the open round. */
-    size_t first_answer;
+    uint32_t asked_polls; /* The first so many polls are in the open round. */
+    ARRAY(poll_watch) polls;
     ARRAY(parked_agent) parked;
+    size_t first_answer;
+    uint32_t most_answers, most_events; /* In one tick, since the last trim. */
+
     event_array events;
-    ARRAY(key_update) updates;
-    ARRAY(path_ticket) tickets;
     ARRAY(event_segment) segments;
-    ARRAY(given_answer) answers;
+    ARRAY(key_update) updates;
     buffer notes; /* Decisions of traced agents in this tick. */
+    ARRAY(path_ticket) tickets;
+    ARRAY(given_answer) answers;
+    ARRAY(tick_question) poll_questions; /* One for each poll. */
+
+    uint64_t disturbed[CHUNK_WORDS]; /* Woken by something that may change what their observers ask. */
+    uint64_t rewound[CHUNK_WORDS];   /* Parked, with writes of the driver taken back from its copy of their keys. */
 
     char *records;
     uint32_t first_slot, last_slot; /* Its agents' actors lie within these. */
     uint64_t present[CHUNK_WORDS];
     cone_watches cones;
     buffer overflow;
-    size_t overflow_limit;              /* Its size at which dead pieces are collected. */
-    uint32_t most_answers, most_events; /* In one tick, since the last trim. */
-    int64_t wake_base;                  /* World time. */
+    size_t overflow_limit; /* Its size at which dead pieces are collected. */
+    int64_t wake_base;     /* World time. */
     uint32_t wakes[CHUNK_AGENTS];       /* After the base; UINT32_MAX for never. */
 
     uint32_t number, count, live;
