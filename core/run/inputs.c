@@ -3,7 +3,7 @@
 #include "core/run/board.h"
 #include "core/run/roster.h"
 
-enum { QUEUE_LEAD = 16 }; /* Inputs. */
+enum { QUEUE_LEAD = 32 }; /* Inputs. */
 
 /* The queue has room. The caller fills in the rest. */
 static inline agent_input *append(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)

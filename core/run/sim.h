@@ -145,7 +145,8 @@ bool sim_pause_agent(sim *world, actor_ref actor, bool paused, error *err);
 bool sim_set_user(sim *world, actor_ref actor, uint64_t user, error *err);
 bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, error *err);
 
-/* A hint that an input for this slot will come soon. */
+/* Hints that a vector, or an agent's input, for this slot will come soon. */
+void sim_expect_vector(const sim *world, actor_column column, uint32_t slot);
 void sim_expect_input(const sim *world, uint32_t slot);
 
 /* An agent's inputs (B3), kept in order until it runs. A write that is not `by_driver` comes back as a key update. */

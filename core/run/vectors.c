@@ -6,6 +6,16 @@
 
 enum { VECTORS_PER_JOB = 16384 };
 
+void sim_expect_vector(const sim *world, actor_column column, uint32_t slot)
+{
+    const actor_table *actors = &world->actors;
+    if (slot >= actors->slots)
+        return;
+    prefetch(&actors->short_generations[slot]);
+    prefetch(&actors_column(actors, column)->flat[slot]);
+    prefetch(&actors_column(actors, column)->heights[slot]);
+}
+
 bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value, error *err)
 {
     actor_table *actors = &world->actors;

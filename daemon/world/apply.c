@@ -2,7 +2,7 @@
 
 #include "daemon/world/records.h"
 
-enum { LOOK_AHEAD = 12 }; /* Records. */
+enum { LOOK_AHEAD = 24 }; /* Records. */
 enum { NO_COLUMN = -1 };
 
 static void count_refusals(refusals *refused, uint32_t count, const error *first)
@@ -15,9 +15,13 @@ static void count_refusals(refusals *refused, uint32_t count, const error *first
 /* Most records have no tail. Where one has, this is a wrong hint, which does no harm. */
 static inline void look_ahead(const input_desk *desk, const char *record)
 {
+    const char *later = record + LOOK_AHEAD * sizeof(input_record);
     uint32_t slot;
-    memcpy(&slot, record + LOOK_AHEAD * sizeof(input_record) + offsetof(input_record, actor), sizeof slot);
-    sim_expect_input(desk->world, slot);
+    memcpy(&slot, later + offsetof(input_record, actor), sizeof slot);
+    if (later[offsetof(input_record, kind)] == INPUT_VECTOR)
+        sim_expect_vector(desk->world, later[offsetof(input_record, option)] ? COLUMN_FORWARD : COLUMN_POSITION, slot);
+    else
+        sim_expect_input(desk->world, slot);
 }
 
 /* Applies keys, results and single vectors while they have no tail, but no vector of the column `copying`, which may be
@@ -31,7 +35,7 @@ static span apply_frequent(input_desk *desk, span batch, bool by_driver, int cop
         input_copy(&record, next);
         if (record.tail)
             break;
-        if (left > LOOK_AHEAD && record.kind != INPUT_VECTOR)
+        if (left > LOOK_AHEAD)
             look_ahead(desk, next);
         bool applied;
         if (record.kind == INPUT_KEY)
