@@ -7,6 +7,8 @@
 #include "core/run/roster.h"
 #include "core/run/rounds.h"
 
+enum { MOST_JOBS_PER_STRETCH = 6 };
+
 static void wake_holders_of_removed(const sim *world, chunk *home)
 {
     BITS_EACH (place, word, CHUNK_WORDS, home->present[word]) {
@@ -128,16 +130,6 @@ static void close_chunk(chunk *home)
     home->input_count = home->answers.count = 0;
 }
 
-/* The job's chunks that take part in this pass. */
-static uint32_t take_chunks(const pass *run, uint32_t job, chunk **taken)
-{
-    uint32_t count = 0, first = job * run->chunks_per_job;
-    for (uint32_t i = first; i < first + run->chunks_per_job && i < run->world->busy.count; i++)
-        if (run->first || is_asking(run->world->busy.items[i]))
-            taken[count++] = run->world->busy.items[i];
-    return count;
-}
-
 /* A job under way. Its chunks are planned ahead of their visits. */
 typedef struct job_state {
     const pass *run;
@@ -177,32 +169,74 @@ static void plan_past(job_state *job, uint32_t index)
         plan_next_chunk(job);
 }
 
-void pass_job(void *data, uint32_t number, uint32_t worker)
+/* The visits that are done make room, so that the plan stays small and in the cache. */
+static void drop_done_visits(job_state *job, uint32_t last_done)
 {
-    const pass *run = data;
-    workspace *space = &run->world->workspaces[worker];
-    job_state job;
-    job.run = run;
-    job.space = space;
-    job.count = take_chunks(run, number, job.taken);
-    job.planned = 0;
-    job.ahead = (fetch_list){.step = FETCH_STEPS};
-    space->planned.count = space->inputs.count = 0;
-    if (!job.count)
+    workspace *space = job->space;
+    uint32_t done = job->plan_ends[last_done];
+    if (done < CHUNK_AGENTS)
         return;
+    space->planned.count -= done;
+    memmove(space->planned.items, space->planned.items + done,
+            (space->planned.count + RECORD_LEAD) * sizeof(planned_visit));
+    for (uint32_t i = last_done; i < job->planned; i++)
+        job->plan_ends[i] -= done;
+}
+
+static void run_taken_chunks(job_state *job, uint32_t worker)
+{
+    workspace *space = job->space;
+    job->planned = space->planned.count = space->inputs.count = 0;
+    job->ahead = (fetch_list){.step = FETCH_STEPS};
     if (!ARRAY_PUSH(space->inputs, (agent_input){0})) { /* NO_INPUT */
-        job.taken[0]->failed = true;
+        job->taken[0]->failed = true;
         return;
     }
-    if (job.count > 1)
-        fetch_inputs(run->world, job.taken, job.count);
-    plan_past(&job, 0);
+    if (job->count > 1)
+        fetch_inputs(job->run->world, job->taken, job->count);
+    plan_past(job, 0);
     for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
         prefetch_record(&space->planned.items[i]);
-    for (uint32_t i = 0, first = 0; i < job.count; first = job.plan_ends[i++]) {
-        plan_past(&job, i);
-        if (first != job.plan_ends[i])
-            visit_chunk(run, job.taken[i], worker, first, job.plan_ends[i], &job.ahead);
-        close_chunk(job.taken[i]);
+    for (uint32_t i = 0, first = 0; i < job->count; first = job->plan_ends[i++]) {
+        plan_past(job, i);
+        if (first != job->plan_ends[i])
+            visit_chunk(job->run, job->taken[i], worker, first, job->plan_ends[i], &job->ahead);
+        close_chunk(job->taken[i]);
+        drop_done_visits(job, i);
     }
+}
+
+/* The place among the busy chunks at which a job begins, and the one before it ends. */
+static uint32_t job_start(const pass *run, uint32_t number)
+{
+    uint64_t chunks = run->world->busy.count, stretch = number / run->jobs_per_stretch;
+    uint64_t first = chunks * stretch / run->stretches, end = chunks * (stretch + 1) / run->stretches;
+    return (uint32_t)(end - ((end - first) >> number % run->jobs_per_stretch));
+}
+
+static void run_job(void *data, uint32_t number, uint32_t worker)
+{
+    const pass *run = data;
+    job_state job;
+    job.run = run;
+    job.space = &run->world->workspaces[worker];
+    chunk *const *busy = run->world->busy.items;
+    for (uint32_t next = job_start(run, number), end = job_start(run, number + 1); next < end;) {
+        for (job.count = 0; next < end && job.count < PASS_MOST_CHUNKS; next++)
+            if (run->first || is_asking(busy[next]))
+                job.taken[job.count++] = busy[next];
+        if (job.count)
+            run_taken_chunks(&job, worker);
+    }
+}
+
+void pass_run(sim *world, const uint8_t *answers, bool first)
+{
+    uint32_t chunks = world->busy.count, workers = world->def.executor.workers;
+    if (!chunks)
+        return;
+    pass run = {world, answers, first, workers < chunks ? workers : chunks, 1};
+    while (workers > 1 && run.jobs_per_stretch < MOST_JOBS_PER_STRETCH && chunks / run.stretches >> run.jobs_per_stretch)
+        run.jobs_per_stretch++;
+    world_for_each(world, run.stretches * run.jobs_per_stretch, run_job, &run);
 }

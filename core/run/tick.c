@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { JOBS_PER_WORKER = 8, TOKEN_TICK_BITS = 40, TOKEN_EPOCH_MASK = (1 << 23) - 1 };
+enum { TOKEN_TICK_BITS = 40, TOKEN_EPOCH_MASK = (1 << 23) - 1 };
 
 #define LAST_TICK ((UINT64_C(1) << TOKEN_TICK_BITS) - 1)
 
@@ -25,11 +25,8 @@ static void finish_tick(sim *world)
 
 static size_t run_pass(sim *world, const uint8_t *answers, bool first)
 {
-    uint32_t workers = world->def.executor.workers;
-    uint32_t per_job = workers > 1 ? world->busy.count / (workers * JOBS_PER_WORKER) + 1 : PASS_MOST_CHUNKS;
-    pass run = {world, answers, per_job < PASS_MOST_CHUNKS ? per_job : PASS_MOST_CHUNKS, first};
     if (!world->broken)
-        world_for_each(world, (world->busy.count + run.chunks_per_job - 1) / run.chunks_per_job, pass_job, &run);
+        pass_run(world, answers, first);
     size_t questions = 0;
     ARRAY_EACH (each, world->busy) {
         (*each)->first_answer = questions;
