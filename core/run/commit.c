@@ -62,7 +62,7 @@ static NOINLINE void send_held_events(agent *self)
 }
 
 /* B23, and steps 3 and 4 of B17. */
-static inline void settle_items(agent *self, const search_outcome *outcome)
+static NOINLINE void settle_items(agent *self, const search_outcome *outcome)
 {
     const item_index *item = outcome->items;
     for (uint32_t left = outcome->ended; left; left--)
@@ -99,7 +99,8 @@ static ALWAYS_INLINE void commit(agent *self, extent size, const search_outcome 
     state->current = outcome->task;
     state->subtree_root = NO_NODE;
     drop_request(state);
-    settle_items(self, outcome);
+    if (outcome->ended | outcome->begun | outcome->polled)
+        settle_items(self, outcome);
     if (self->parked)
         return;
     if (outcome->task == NO_NODE) {
