@@ -2,6 +2,9 @@
 #ifndef CORE_BASE_HINTS_H
 #define CORE_BASE_HINTS_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 /* These two keep a rare path from taking its caller's registers. The second also makes it small rather than fast. */
 #define NOINLINE __attribute__((noinline))
@@ -11,6 +14,12 @@ static inline void prefetch(const void *address)
 {
     __builtin_prefetch(address);
     __asm__ volatile(""); /* Or GCC takes a function that only prefetches for one without effect, and drops it. */
+}
+
+/* The place need not lie in any object, where adding to a pointer would be undefined. */
+static inline void prefetch_at(const void *start, size_t offset)
+{
+    prefetch((const void *)((uintptr_t)start + offset)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 #endif

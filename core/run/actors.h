@@ -32,8 +32,8 @@ typedef struct actor_body {
 
 typedef struct actor_table {
     actor_row *rows;
-    /* Visits test handles at random, so they read this far smaller column. GENERATION_NOT_SHORT stands for an empty slot,
-     * and for any generation from there up. */
+    /* Visits test handles at random, so they read this far smaller column. GENERATION_NOT_SHORT stands for an empty
+     * slot, and for any generation from there up. */
     uint8_t *short_generations;
     vector_column positions, forwards; /* An empty slot's position is NaN, which is in no cone. */
     actor_body *bodies;

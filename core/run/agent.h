@@ -66,7 +66,7 @@ static inline void agent_use_record(agent *self, record *state)
     self->lanes = record_lanes(state, self->tree);
 }
 
-/* Agents of one chunk can take turns in one struct: this once, and then agent_take_place for each. */
+/* Agents of one chunk can take turns in one struct: this once, and then the next two for each. */
 static inline void agent_open_home(agent *self, const sim *world, chunk *home, uint32_t worker)
 {
     self->world = world;
@@ -247,7 +247,7 @@ void search_leave_all(agent *self);
 
 /* ---- commit.c ---- */
 
-/* Phase 3 of B3. No latent abort is awaited. */
+/* Phase 3 of B3, for any tree and for a narrow one. No latent abort is awaited. */
 void agent_serve_request(agent *self);
 void agent_serve_narrow_request(agent *self);
 /* B64 */
@@ -262,10 +262,15 @@ struct fetch_list;
 /* Runs the ticks of the worker's planned visits from `first` up to `end`, which are of the chunk that `self` is open
  * for. Each goes to its end or to a check that needs the game. */
 void agents_visit(agent *self, uint32_t first, uint32_t end, struct fetch_list *ahead);
+
+/* ---- checks.c ---- */
+
 /* B59: the answer, before `invert`. */
 bool agent_ask(agent *self, const flat_item *check);
 /* While it is scheduled: has the check asked in every tick. */
 void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer);
+/* Sends the driver the keys that it does not have right. */
+void agent_report_keys(agent *self);
 
 /* ---- notes.c: what a traced agent decides, in words ---- */
 

@@ -94,8 +94,8 @@ typedef struct lent_events {
 } lent_events;
 
 typedef struct chunk {
-    /* The world's own thread reads every chunk several times in a tick, so the fields are grouped by cache line. An input
-     * needs only the first. */
+    /* The world's own thread reads every chunk several times in a tick, so the fields are grouped by cache line. An
+     * input needs only the first. */
     int64_t next_wake;                /* No agent is due before this. */
     uint32_t last_input, input_count; /* In the world's queue. */
     uint64_t woken[CHUNK_WORDS];
@@ -134,9 +134,9 @@ typedef struct chunk {
     uint64_t present[CHUNK_WORDS];
     cone_watches cones;
     buffer overflow;
-    size_t overflow_limit; /* Its size at which dead pieces are collected. */
-    int64_t wake_base;     /* World time. */
-    uint32_t wakes[CHUNK_AGENTS];       /* After the base; UINT32_MAX for never. */
+    size_t overflow_limit;        /* Its size at which dead pieces are collected. */
+    int64_t wake_base;            /* World time. */
+    uint32_t wakes[CHUNK_AGENTS]; /* After the base; UINT32_MAX for never. */
 
     uint32_t number, count, live;
     dense_pool *pool; /* Holds it and its records. */

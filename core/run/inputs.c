@@ -17,7 +17,7 @@ static inline agent_input *append(sim *world, seat at, input_kind kind, name_id 
         chunk_nudge(home, at.place);
     else
         chunk_rouse(home, at.place);
-    prefetch(input + QUEUE_LEAD);
+    prefetch_at(input, QUEUE_LEAD * sizeof *input);
     *input =
         (agent_input){.kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = link};
     return input;

@@ -1,117 +1,7 @@
 /* One agent's tick (B3), and its parking at a check that needs the game. */
+#include "core/run/chain.h"
 #include "core/run/fetch.h"
 #include "core/run/nodes/nodes.h"
-
-static const agent_input *input_at(const agent *self, uint32_t index)
-{
-    return index == NO_INPUT ? NULL : &self->space->inputs.items[index];
-}
-
-#define INPUTS_EACH(input, self)                                                                                       \
-    for (const agent_input *input = input_at(self, (self)->first_input); input; input = input_at(self, input->link))
-
-/* The input was checked against the program of that moment, but the agent may have got another tree since. */
-static inline key_index key_of(const agent *self, const agent_input *input)
-{
-    const name_use *use = program_use(self->tree, input->name);
-    key_index key = use->key;
-    if (use->written_type != input->detail)
-        return KEY_NONE;
-    return input->detail == KEY_ENUM && input->value.words[0] >= self->tree->layout.keys[key].values.count ? KEY_NONE
-                                                                                                           : key;
-}
-
-static bool has_writes_to_come(const agent *self)
-{
-    for (const agent_input *input = input_at(self, self->next_input); input; input = input_at(self, input->link))
-        if (input->kind == INPUT_KEY)
-            return true;
-    return false;
-}
-
-/* The driver's copy holds all its writes of this tick. In a check it must show only those applied so far. Once it has
- * been rewound for that, or been sent a new board, it needs them all again. */
-static NOINLINE void report_keys(agent *self)
-{
-    chunk *home = self->home;
-    bool rewound = bits_has(home->rewound, self->place) ||
-                   (self->parked && ((home->has_new_boards && bits_has(home->new_boards, self->place)) || has_writes_to_come(self)));
-    bits_put(home->rewound, self->place, rewound && self->parked);
-    if (rewound)
-        INPUTS_EACH (input, self)
-            if (input->kind == INPUT_KEY && key_of(self, input) != KEY_NONE)
-                board_touch(self, key_of(self, input));
-    ARRAY_EACH (key, self->space->touched)
-        home->failed |= !ARRAY_PUSH(
-            home->updates, (key_update){(uint8_t)self->place, *key, board_raw(self->state, &self->tree->keys[*key])});
-}
-
-static const agent_input *polled_answer(const agent *self, item_index check)
-{
-    INPUTS_EACH (input, self)
-        if (input->kind == INPUT_POLLED_ANSWER && input->item == check)
-            return input;
-    return NULL;
-}
-
-void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer)
-{
-    chunk *home = self->home;
-    poll_watch watch = {check->index, (uint8_t)self->place, quiet_answer};
-    const agent_input *answered = polled_answer(self, watch.item);
-    home->shares_polls |= self->polls;
-    self->polls = true;
-    if (answered) /* Its question is still there. */
-        home->polls.items[answered->value.words[0]] = watch;
-    else
-        home->failed |= !ARRAY_RESERVE(home->polls, (size_t)home->polls.count + 1) ||
-                        !ARRAY_PUSH(home->poll_questions, agent_question(self, check)) ||
-                        !ARRAY_PUSH(home->polls, watch);
-}
-
-static result known_answer(agent *self, item_index check)
-{
-    if (self->evaluation) {
-        if (self->answers_used == self->evaluation->answer_count)
-            return RESULT_NONE;
-        return self->evaluation->answers >> self->answers_used++ & 1 ? RESULT_SUCCESS : RESULT_FAILURE;
-    }
-    if (self->updating == check) {
-        self->updating = NO_ITEM;
-        const agent_input *polled = polled_answer(self, check);
-        if (polled)
-            return polled->detail;
-    }
-    while (self->answer_cursor != NO_INPUT) {
-        const agent_input *input = input_at(self, self->answer_cursor);
-        self->answer_cursor = input->link;
-        if (input->kind == INPUT_ANSWER)
-            return input->detail;
-    }
-    return RESULT_NONE;
-}
-
-bool agent_ask(agent *self, const flat_item *check)
-{
-    if (self->parked)
-        return false;
-    uint8_t *last_answer = record_at(self->state, check->asked_offset);
-    if (self->recalls) {
-        self->guessed |= !*last_answer;
-        return *last_answer != RESULT_FAILURE;
-    }
-    result answer = known_answer(self, check->index);
-    if (answer == RESULT_NONE) {
-        self->parked = true;
-        self->question = agent_question(self, check);
-        if (!self->evaluation)
-            report_keys(self);
-        return false;
-    }
-    *last_answer = (uint8_t)answer;
-    agent_tell(self, self->out, check, EVENT_CHECK, answer);
-    return answer == RESULT_SUCCESS;
-}
 
 static ALWAYS_INLINE void write_key(agent *self, const agent_input *input)
 {
@@ -231,13 +121,13 @@ static inline bool awaits_abort(const agent *self, extent size)
     return false;
 }
 
-/* What a loop of visits is compiled for. */
+enum { UNUSUAL_FLAGS = AGENT_UNSTARTED | AGENT_PAUSED | AGENT_NO_CONTROLLER };
+
+/* A visit is compiled several times, with some of these as constants. */
 typedef struct visit_kind {
     extent size;
     bool narrow, asks;
-    /* The agent has started, has a controller, and is not paused; none is traced singly, and no keys are being cleared.
-     */
-    bool ordinary;
+    bool ordinary; /* The agent has none of the UNUSUAL_FLAGS, none is traced singly, and no keys are being cleared. */
 } visit_kind;
 
 static inline bool is_parked(const agent *self, visit_kind kind)
@@ -332,7 +222,7 @@ static ALWAYS_INLINE void visit(agent *self, visit_kind kind, const planned_visi
         return;
     }
     if (space->touched.count || (kind.asks && bits_has(self->home->rewound, self->place))) {
-        report_keys(self);
+        agent_report_keys(self);
         space->touched.count = 0;
     }
     if (self->out != &space->events)
@@ -348,16 +238,16 @@ static NOINLINE void visit_any(agent *self, const planned_visit *plan)
     visit(self, (visit_kind){.size = extent_of(plan->tree), .asks = plan->tree->asks}, plan);
 }
 
-static ALWAYS_INLINE void visit_ordinary(agent *self, bool asks, const planned_visit *plan)
+static ALWAYS_INLINE void visit_ordinary(agent *self, extent size, bool narrow, bool asks, const planned_visit *plan)
 {
     record *state = plan->state;
     self->state = state;
     self->active = record_active(state);
-    self->lanes = agent_lanes(self, NARROW);
+    self->lanes = agent_lanes(self, size);
     self->clock = self->world->now - state->clock_base;
     self->place = plan->place;
     self->has_controller = true;
-    visit(self, (visit_kind){.size = NARROW, .narrow = true, .asks = asks, .ordinary = true}, plan);
+    visit(self, (visit_kind){size, narrow, asks, .ordinary = true}, plan);
 }
 
 void agents_visit(agent *self, uint32_t first, uint32_t end, fetch_list *ahead)
@@ -369,21 +259,22 @@ void agents_visit(agent *self, uint32_t first, uint32_t end, fetch_list *ahead)
     space->touched.count = 0;
     space->visits += end - first;
     while (plan < last) {
-        const program *tree = plan->tree;
-        agent_use_program(self, tree);
-        bool asks = tree->asks;
-        unsigned unusual = AGENT_UNSTARTED | AGENT_PAUSED | AGENT_NO_CONTROLLER;
-        if (!calm || !is_narrow(tree) || plan->state->flags & unusual) {
+        if (!calm || plan->state->flags & UNUSUAL_FLAGS) {
             fetch_for_visit(world, plan, ahead);
             visit_any(self, plan++);
             continue;
         }
+        const program *tree = plan->tree;
+        agent_use_program(self, tree);
+        bool narrow = is_narrow(tree), asks = tree->asks;
         do {
             fetch_for_visit(world, plan, ahead);
-            if (asks)
-                visit_ordinary(self, true, plan);
+            if (!narrow)
+                visit_ordinary(self, extent_of(tree), false, asks, plan);
+            else if (asks)
+                visit_ordinary(self, NARROW, true, true, plan);
             else
-                visit_ordinary(self, false, plan);
-        } while (++plan < last && plan->tree == tree && !(plan->state->flags & unusual));
+                visit_ordinary(self, NARROW, true, false, plan);
+        } while (++plan < last && plan->tree == tree && !(plan->state->flags & UNUSUAL_FLAGS));
     }
 }

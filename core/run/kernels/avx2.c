@@ -143,7 +143,7 @@ AVX2 static void copy_away(void *to, const void *from, size_t size)
     size_t done = -(uintptr_t)to % LINE < size ? -(uintptr_t)to % LINE : size;
     memcpy(target, source, done);
     for (; size - done >= LINE; done += LINE) {
-        prefetch(source + done + LEAD);
+        prefetch_at(source, done + LEAD);
         for (size_t part = done; part < done + LINE; part += sizeof(__m256i))
             _mm256_stream_si256((__m256i *)(target + part), _mm256_loadu_si256((const __m256i_u *)(source + part)));
     }
@@ -190,7 +190,8 @@ AVX2 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, c
 
 const kernel_set *vector_kernels(void)
 {
-    static const kernel_set kernels = {test_facing, test_block, find_due, find_stirred, find_unusual, copy_away, copy_finite};
+    static const kernel_set kernels = {test_facing,  test_block, find_due,   find_stirred,
+                                       find_unusual, copy_away,  copy_finite};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

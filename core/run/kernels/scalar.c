@@ -75,4 +75,5 @@ static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const 
     return skipped;
 }
 
-const kernel_set scalar_kernels = {test_facing, test_block, find_due, find_stirred, find_unusual, copy_away, copy_finite};
+const kernel_set scalar_kernels = {test_facing,  test_block, find_due,   find_stirred,
+                                   find_unusual, copy_away,  copy_finite};

@@ -1,0 +1,14 @@
+/* Finding the agents of a chunk that have something to do, and adding their visits to a worker's plan. */
+#ifndef CORE_RUN_PLAN_H
+#define CORE_RUN_PLAN_H
+
+#include "core/run/pass.h"
+
+/* Empties the plan. False if memory runs out. */
+bool plan_begin(workspace *space);
+/* The plan then has RECORD_LEAD spare entries after its last, unless it is empty. */
+void plan_chunk(const pass *run, chunk *home, workspace *space);
+/* Takes so many visits off the front, at least one. */
+void plan_drop(workspace *space, uint32_t done);
+
+#endif
