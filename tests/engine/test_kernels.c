@@ -96,6 +96,51 @@ static void every_kernel_finds_what_is_due(void)
     }
 }
 
+static void every_kernel_finds_the_polls_that_need_a_look(void)
+{
+    const kernel_set *sets[] = {&scalar_kernels, kernels_to_compare()};
+    uint64_t seed = 11;
+    for (uint32_t round = 0; round < 650; round++) {
+        poll_watch polls[64];
+        uint8_t answers[64];
+        uint64_t woken[4], stirred = 0, unusual = 0;
+        for (int word = 0; word < 4; word++)
+            woken[word] = random_next(&seed);
+        uint32_t count = round % 65;
+        for (uint32_t i = 0; i < count; i++) {
+            uint64_t draw = random_next(&seed);
+            polls[i] = (poll_watch){draw % 7 ? (uint16_t)(draw >> 8) : POLL_SPENT, (uint8_t)(draw >> 24),
+                                    (uint8_t)((draw >> 32) % 3)};
+            answers[i] = (uint8_t)(draw >> 40 & 1 ? draw >> 48 : (draw >> 48) % 3);
+            if (polls[i].item == POLL_SPENT || woken[polls[i].agent / 64] >> polls[i].agent % 64 & 1)
+                stirred |= UINT64_C(1) << i;
+            if (polls[i].quiet_answer == POLL_ALWAYS_WAKES || !answers[i] != !polls[i].quiet_answer)
+                unusual |= UINT64_C(1) << i;
+        }
+        for (int set = 0; set < 2; set++) {
+            REQUIRE(sets[set]->find_stirred(polls, count, woken) == stirred);
+            REQUIRE(sets[set]->find_unusual(polls, count, answers) == unusual);
+        }
+    }
+}
+
+static void a_copy_past_the_caches_has_exact_bounds(void)
+{
+    enum { ROOM = 400 };
+    const kernel_set *kernels = kernels_to_compare();
+    uint8_t from[ROOM];
+    for (int i = 0; i < ROOM; i++)
+        from[i] = (uint8_t)(i % 251 + 1);
+    for (size_t start = 0; start < 70; start++) {
+        for (size_t size = 0; size < 300; size += 7) {
+            uint8_t expected[ROOM] = {0}, actual[ROOM] = {0};
+            memcpy(expected + start, from + 3, size);
+            kernels->copy_away(actual + start, from + 3, size);
+            REQUIRE(memcmp(expected, actual, ROOM) == 0);
+        }
+    }
+}
+
 static void cone_edges_are_strict(void)
 {
     static const flat_vector at_degrees[] = {{7, 0}, {7, 7}, {0, -7}, {-7, 7}, {-7, 0}};
@@ -111,4 +156,5 @@ static void cone_edges_are_strict(void)
 }
 
 TEST_MAIN(TEST(vector_cones_give_the_scalar_bits), TEST(copies_skip_only_what_is_not_finite),
-          TEST(every_kernel_finds_what_is_due), TEST(cone_edges_are_strict))
+          TEST(every_kernel_finds_what_is_due), TEST(every_kernel_finds_the_polls_that_need_a_look),
+          TEST(a_copy_past_the_caches_has_exact_bounds), TEST(cone_edges_are_strict))

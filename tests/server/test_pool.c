@@ -1,0 +1,84 @@
+#include "daemon/world/pool.h"
+#include "tests/support/suite.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { MOST_JOBS = 100, MANY_POSTS = 200 };
+
+static void stop_pool(void *pool)
+{
+    pool_stop(pool);
+}
+
+static sim_executor start_pool(uint32_t workers)
+{
+    worker_pool *pool = pool_start(workers, NULL);
+    REQUIRE(pool);
+    suite_defer(stop_pool, pool);
+    return pool_executor(pool);
+}
+
+static void count_job(void *counts, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    ((_Atomic uint32_t *)counts)[job]++;
+}
+
+static void each_job_runs_once(void)
+{
+    static const uint32_t sizes[] = {1, 2, 3, 19};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        sim_executor pool = start_pool(sizes[i]);
+        for (uint32_t jobs = 0; jobs < MOST_JOBS; jobs++) {
+            _Atomic uint32_t counts[MOST_JOBS] = {0};
+            pool.for_each(pool.context, jobs, count_job, (void *)counts);
+            for (uint32_t job = 0; job < MOST_JOBS; job++)
+                REQUIRE(counts[job] == (job < jobs));
+        }
+    }
+}
+
+/* The poster's job lasts until the helper has done the other, which reports the cores that it may use. */
+static void report_cores(void *cores, uint32_t job, uint32_t worker)
+{
+    (void)job;
+    cpu_set_t allowed;
+    if (worker)
+        *(_Atomic int *)cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : -1;
+    while (!*(_Atomic int *)cores)
+        sched_yield();
+}
+
+static int cores_of_helper(const sim_executor *pool)
+{
+    _Atomic int cores = 0;
+    pool->for_each(pool->context, 2, report_cores, (void *)&cores);
+    return cores;
+}
+
+static void *post_once(void *pool)
+{
+    cores_of_helper(pool);
+    return NULL;
+}
+
+static void helpers_avoid_the_core_of_a_lone_poster(void)
+{
+    cpu_set_t allowed;
+    REQUIRE(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
+    int cores = CPU_COUNT(&allowed);
+    sim_executor pool = start_pool(2);
+    CHECK_INT(cores_of_helper(&pool), cores);
+    for (int i = 0; i < MANY_POSTS; i++)
+        cores_of_helper(&pool);
+    CHECK_INT(cores_of_helper(&pool), cores > 1 ? cores - 1 : 1);
+
+    pthread_t other;
+    REQUIRE(pthread_create(&other, NULL, post_once, &pool) == 0);
+    pthread_join(other, NULL);
+    CHECK_INT(cores_of_helper(&pool), cores);
+}
+
+TEST_MAIN(TEST(each_job_runs_once), TEST(helpers_avoid_the_core_of_a_lone_poster))
