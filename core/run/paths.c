@@ -99,6 +99,7 @@ typedef struct serving {
     uint64_t budget, spent;
     uint32_t delivered;
     _Atomic uint64_t searched; /* `spent`, plus the work of this wave's finished searches. */
+    _Atomic uint32_t begun;    /* Of this wave's searches. */
 } serving;
 
 static bool add_search(const serving *turn, uint32_t index, seat at, move *way)
@@ -151,9 +152,12 @@ static bool can_afford(const serving *turn, uint32_t searches_before, uint64_t w
     return searches_before < LEAST_SEARCHES || work_before < turn->budget;
 }
 
-static void search_job(void *data, uint32_t index, uint32_t worker)
+/* Jobs come in any order, but searches must begin in theirs, or the budget goes to some that are put back. */
+static void search_job(void *data, uint32_t job, uint32_t worker)
 {
+    (void)job;
     serving *turn = data;
+    uint32_t index = atomic_fetch_add_explicit(&turn->begun, 1, memory_order_relaxed);
     const sim *world = turn->world;
     path_search *search = &world->paths.searches.items[world->paths.found + index];
     uint64_t searched = atomic_load_explicit(&turn->searched, memory_order_relaxed);
@@ -213,6 +217,7 @@ static uint64_t run_wave(serving *turn, uint32_t count)
 {
     path_queue *queue = &turn->world->paths;
     atomic_store_explicit(&turn->searched, turn->spent, memory_order_relaxed);
+    atomic_store_explicit(&turn->begun, 0, memory_order_relaxed);
     world_for_each(turn->world, count, search_job, turn);
     uint64_t costliest = WORK_OF_ANY_SEARCH;
     for (; count; count--, queue->found++, turn->delivered++) {

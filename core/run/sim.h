@@ -18,7 +18,8 @@ typedef void sim_job(void *data, uint32_t index, uint32_t worker);
 typedef struct sim_executor {
     void *context;
     uint32_t workers;
-    /* Runs the job for each index below `count`, and returns when all have. NULL: run them on the caller's thread. */
+    /* Runs the job for each index below `count`, in any order, and returns when all have. NULL: run them on the
+     * caller's thread. */
     void (*for_each)(void *context, uint32_t count, sim_job *job, void *data);
 } sim_executor;
 
