@@ -5,25 +5,29 @@ static inline uint32_t polls_in_word(uint32_t count, uint32_t word)
     return count - word * 64 < 64 ? count - word * 64 : 64;
 }
 
+/* Fills the place with the last poll, until one comes that is to stay. False if none is left for it. */
+static bool replace_dropped(chunk *home, uint32_t at)
+{
+    poll_watch *poll = &home->polls.items[at];
+    while (at < home->polls.count && (poll->item == POLL_SPENT ||
+                                      (bits_has(home->woken, poll->agent) && bits_has(home->disturbed, poll->agent)))) {
+        *poll = home->polls.items[--home->polls.count];
+        home->poll_questions.items[at] = home->poll_questions.items[--home->poll_questions.count];
+    }
+    return at < home->polls.count;
+}
+
 /* The polls of disturbed agents go: their visits ask for themselves. Any other agent with polls that has been woken
  * waits for the answers, rather than run up to its first check and be parked there. */
 void rounds_choose_polls(chunk *home, const kernel_set *kernels)
 {
     poll_watch *polls = home->polls.items;
     uint64_t waiting[CHUNK_WORDS] = {0};
-    /* From the last to the first, so that a gap is filled with a poll that has been seen to. */
-    for (uint32_t count = home->polls.count, word = bits_words(count); word--;) {
-        uint64_t stirred = kernels->find_stirred(polls + (size_t)word * 64, polls_in_word(count, word), home->woken);
-        while (stirred) {
-            uint32_t i = word * 64 + 63 - (uint32_t)__builtin_clzll(stirred);
-            stirred ^= UINT64_C(1) << i % 64;
-            if (polls[i].item != POLL_SPENT && !bits_has(home->disturbed, polls[i].agent)) {
-                bits_add(waiting, polls[i].agent);
-                polls[i].quiet_answer = POLL_ALWAYS_WAKES;
-            } else {
-                polls[i] = polls[--home->polls.count];
-                home->poll_questions.items[i] = home->poll_questions.items[--home->poll_questions.count];
-            }
+    BITS_EACH (i, word, bits_words(home->polls.count),
+               kernels->find_stirred(polls + (size_t)word * 64, polls_in_word(home->polls.count, word), home->woken)) {
+        if (replace_dropped(home, i) && bits_has(home->woken, polls[i].agent)) {
+            bits_add(waiting, polls[i].agent);
+            polls[i].quiet_answer = POLL_ALWAYS_WAKES;
         }
     }
     for (uint32_t word = 0; word < CHUNK_WORDS; word++) {

@@ -200,4 +200,31 @@ static void asking_ahead_changes_nothing_that_a_game_sees(void)
     }
 }
 
-TEST_MAIN(TEST(asking_ahead_changes_nothing_that_a_game_sees))
+static buffer asked_slots;
+
+static bool note_slot(const stage *play, const tick_question *question)
+{
+    (void)play;
+    buffer_printf(&asked_slots, "%u ", question->actor.slot);
+    return false;
+}
+
+/* A callback may draw random numbers or spend a budget, so a replay needs the same order. */
+static void the_last_polls_take_the_places_of_those_that_go(void)
+{
+    stage *play =
+        stage_create(TREES("{tree: t, root: {type: selector, children: [{type: action, action: A, decorators: "
+                           "[{type: custom, condition: C, aborts: both}]}, {type: action, action: B}]}}"));
+    for (int i = 0; i < 7; i++)
+        stage_spawn(play, "t");
+    stage_tick(play);
+    for (uint32_t slot = 0; slot < 7; slot++)
+        if (slot < 2 || slot == 5)
+            REQUIRE(sim_remove_agent(play->world, (actor_ref){slot, 1}, NULL));
+    play->answer = note_slot;
+    stage_tick(play);
+    CHECK_TEXT(buffer_text(&asked_slots), "6 4 2 3 ");
+    buffer_free(&asked_slots);
+}
+
+TEST_MAIN(TEST(asking_ahead_changes_nothing_that_a_game_sees), TEST(the_last_polls_take_the_places_of_those_that_go))
