@@ -53,7 +53,7 @@ static inline bool is_narrow(const program *tree)
     return tree->lane_count == 1 && tree->item_words == 1;
 }
 
-/* As `lanes`, but from a constant offset in a narrow tree. */
+/* As `lanes`, but at a constant offset in a narrow tree: they follow the two sets of items (program.h). */
 static inline lane *agent_lanes(const agent *self, extent size)
 {
     return (lane *)(record_active(self->state) + (size_t)2 * size.item_words);
@@ -66,7 +66,7 @@ static inline void agent_use_record(agent *self, record *state)
     self->lanes = record_lanes(state, self->tree);
 }
 
-/* Agents of one chunk can take turns in one struct: this once, and then the next two for each. */
+/* Agents of one chunk can take turns in one struct: this once, and then the functions below for each. */
 static inline void agent_open_home(agent *self, const sim *world, chunk *home, uint32_t worker)
 {
     self->world = world;

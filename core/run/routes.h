@@ -91,7 +91,8 @@ const search_outcome *route_walk_unkept(agent *self);
 const search_outcome *route_add(agent *self, route_place *entry);
 /* For the other verdict of `fork`, which is step number `known_steps` of its route. */
 const search_outcome *route_add_branch(agent *self, route_step *fork, uint32_t known_steps);
-/* A step that is no test. The first in a search, for which `*saved` is false, copies the record to `before_search`. */
+/* A step that is no test, and so may change the record. The first in a search, for which `*saved` is false, copies the
+ * record to `before_search`. */
 bool route_change(agent *self, const route_step *step, bool *saved);
 
 static inline void route_undo(agent *self)

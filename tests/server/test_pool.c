@@ -40,27 +40,39 @@ static void each_job_runs_once(void)
     }
 }
 
-/* The poster's job lasts until the helper has done the other, which reports the cores that it may use. */
-static void report_cores(void *cores, uint32_t job, uint32_t worker)
+typedef struct placement {
+    cpu_set_t of_helper;
+    int core_of_poster;
+    atomic_bool helper_came, poster_came;
+} placement;
+
+/* Each waits for the other, so that both get a job. */
+static void report_place(void *data, uint32_t job, uint32_t worker)
 {
     (void)job;
-    cpu_set_t allowed;
+    placement *seen = data;
     if (worker)
-        *(_Atomic int *)cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : -1;
-    while (!*(_Atomic int *)cores)
+        (void)sched_getaffinity(0, sizeof seen->of_helper, &seen->of_helper);
+    else
+        seen->core_of_poster = sched_getcpu();
+    *(worker ? &seen->helper_came : &seen->poster_came) = true;
+    while (!seen->helper_came || !seen->poster_came)
         sched_yield();
 }
 
-static int cores_of_helper(const sim_executor *pool)
+/* How many cores the helper may use. `avoided`, if not NULL, counts the times that the poster's is not among them. */
+static int cores_of_helper(const sim_executor *pool, int *avoided)
 {
-    _Atomic int cores = 0;
-    pool->for_each(pool->context, 2, report_cores, (void *)&cores);
-    return cores;
+    placement seen = {0};
+    pool->for_each(pool->context, 2, report_place, &seen);
+    if (avoided)
+        *avoided += !CPU_ISSET((size_t)seen.core_of_poster, &seen.of_helper);
+    return CPU_COUNT(&seen.of_helper);
 }
 
 static void *post_once(void *pool)
 {
-    cores_of_helper(pool);
+    cores_of_helper(pool, NULL);
     return NULL;
 }
 
@@ -68,17 +80,18 @@ static void helpers_avoid_the_core_of_a_lone_poster(void)
 {
     cpu_set_t allowed;
     REQUIRE(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
-    int cores = CPU_COUNT(&allowed);
+    int cores = CPU_COUNT(&allowed), avoided = 0;
     sim_executor pool = start_pool(2);
-    CHECK_INT(cores_of_helper(&pool), cores);
+    CHECK_INT(cores_of_helper(&pool, NULL), cores);
     for (int i = 0; i < MANY_POSTS; i++)
-        cores_of_helper(&pool);
-    CHECK_INT(cores_of_helper(&pool), cores > 1 ? cores - 1 : 1);
+        cores_of_helper(&pool, &avoided);
+    CHECK_INT(cores_of_helper(&pool, NULL), cores > 1 ? cores - 1 : 1);
+    CHECK_INT(avoided > MANY_POSTS / 4, cores > 1); /* The poster can move between the choice and its job. */
 
     pthread_t other;
     REQUIRE(pthread_create(&other, NULL, post_once, &pool) == 0);
     pthread_join(other, NULL);
-    CHECK_INT(cores_of_helper(&pool), cores);
+    CHECK_INT(cores_of_helper(&pool, NULL), cores);
 }
 
 TEST_MAIN(TEST(each_job_runs_once), TEST(helpers_avoid_the_core_of_a_lone_poster))

@@ -5,7 +5,8 @@
 #include "core/run/board.h"
 
 typedef struct item_behaviour {
-    /* The condition, before `invert`. */
+    /* The condition, before `invert`. It changes nothing in the record's `search_bytes`: a route that only tests keeps
+     * no savepoint. */
     bool (*holds)(agent *self, const flat_item *item);
     /* Its node is entered (B13), or left (B14). `leave` returns whether it wants another pass. */
     void (*enter)(agent *self, const flat_item *item, bool repeat);
