@@ -38,14 +38,19 @@ static void a_slot_works_up_to_its_last_generation_and_then_retires(void)
         CHECK_INT(live_once(&playing, first).generation, generation);
     CHECK_INT(playing.world->copy.briefs.last_code, 1);
 
+    uint32_t large = 1U << 20;
+    age_slot(playing.world, first.slot, large - 2);
+    for (uint32_t generation = large - 1; generation <= large + 1; generation++)
+        CHECK_INT(live_once(&playing, first).generation, generation);
+
     age_slot(playing.world, first.slot, INT32_MAX - 1);
     CHECK_INT(live_once(&playing, first).generation, INT32_MAX);
     CHECK_INT(live_once(&playing, first).slot, first.slot + 1);
 }
 
-static void agents_of_hundreds_of_layouts_keep_their_own_keys(void)
+static void agents_of_thousands_of_layouts_keep_their_own_keys(void)
 {
-    enum { TREES = BRIEF_CODES + 30 };
+    enum { TREES = 4099 };
     static const char *documents[TREES];
     static copse_actor actors[TREES];
     game playing = game_start(NULL, (copse_world_def){0});
@@ -76,4 +81,4 @@ static void agents_of_hundreds_of_layouts_keep_their_own_keys(void)
 }
 
 TEST_MAIN(TEST(a_slot_works_up_to_its_last_generation_and_then_retires),
-          TEST(agents_of_hundreds_of_layouts_keep_their_own_keys))
+          TEST(agents_of_thousands_of_layouts_keep_their_own_keys))
