@@ -214,14 +214,19 @@ void agent_tell_activities(agent *self);
 /* B31, B34 */
 bool request_beats_pending(const record *state, search_request request);
 
+static inline void request_offer(record *state, search_request request)
+{
+    if (state->pending.kind != REQUEST_NONE && !request_beats_pending(state, request))
+        return;
+    state->pending = request;
+    state->flags &= (uint8_t)~AGENT_CAUSED_LATENT;
+}
+
 /* Any kind but a takeover. */
 static inline void request_make(agent *self, search_request request)
 {
     record *state = self->state;
-    if (state->pending.kind == REQUEST_NONE || request_beats_pending(state, request)) {
-        state->pending = request;
-        state->flags &= (uint8_t)~AGENT_CAUSED_LATENT;
-    }
+    request_offer(state, request);
     state->flags |= AGENT_UNLIMITED; /* B32 counts the losers too. */
 }
 

@@ -27,10 +27,7 @@ static inline void make_takeover(agent *self, search_request request)
     record *state = self->state;
     if (state->limit == NO_NODE || ends_later(self, request.node, state->limit))
         state->limit = request.node;
-    if (!request_beats_pending(state, request))
-        return;
-    state->pending = request;
-    state->flags &= (uint8_t)~AGENT_CAUSED_LATENT;
+    request_offer(state, request);
 }
 
 void request_self_abort(agent *self, const flat_item *observer)

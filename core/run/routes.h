@@ -9,6 +9,7 @@
 #ifndef CORE_RUN_ROUTES_H
 #define CORE_RUN_ROUTES_H
 
+#include "core/base/hash.h"
 #include "core/run/steps.h"
 
 /* ---- An agent's position: what a search reads and changes itself ---- */
@@ -67,11 +68,10 @@ static inline route_start route_start_of(const agent *self)
 /* The entry that holds the agent's start, or else a free one. */
 static ALWAYS_INLINE route_place *route_find(const route_cache *cache, const agent *self, extent size)
 {
-    const uint64_t factor = UINT64_C(0x9E3779B97F4A7C15);
     route_start start = route_start_of(self);
-    uint64_t hash = (start.tree + start.nodes) * factor + start.rest;
+    uint64_t hash = (start.tree + start.nodes) * HASH_GOLDEN_GAMMA + start.rest;
     for (uint32_t i = 0; i < position_words(size); i++)
-        hash = ((hash << 32 | hash >> 32) + position_word(self, size, i)) * factor;
+        hash = ((hash << 32 | hash >> 32) + position_word(self, size, i)) * HASH_GOLDEN_GAMMA;
     for (uint32_t at = (uint32_t)(hash >> 48);; at++) {
         route_place *entry = &cache->starts[at & cache->start_mask];
         if (!*entry)
