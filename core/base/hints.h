@@ -10,6 +10,8 @@
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 
+enum { LINE_BYTES = 64 }; /* Of the cache. */
+
 static inline void prefetch(const void *address)
 {
     __builtin_prefetch(address);
@@ -20,6 +22,13 @@ static inline void prefetch(const void *address)
 static inline void prefetch_at(const void *start, size_t offset)
 {
     prefetch((const void *)((uintptr_t)start + offset)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Likewise, for a line that another core will write again. It passes this core's larger caches by, since taking a line
+ * back from them can cost the writer far more than a miss. */
+static inline void prefetch_in_passing(const void *start, size_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)start + offset), 0, 0); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 #endif

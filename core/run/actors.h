@@ -82,6 +82,12 @@ static inline void actors_note_change(actor_table *actors, uint32_t slot, unsign
     actors->moved |= what != CHANGED_BODIES;
 }
 
+static inline void actors_set_vector(actor_table *actors, actor_column column, uint32_t slot, vec3 value)
+{
+    column_set(actors_column(actors, column), slot, value);
+    actors_note_change(actors, slot, column == COLUMN_POSITION ? CHANGED_POSITIONS : CHANGED_FORWARDS);
+}
+
 bool actors_fail_stale(actor_ref actor, error *err);
 
 static inline bool actors_check(const actor_table *actors, actor_ref actor, error *err)

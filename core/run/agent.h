@@ -24,8 +24,7 @@ typedef struct agent {
      * again from the start of its tick. Until it is unwound, all checks are false. */
     bool parked;
     tick_question question;
-    uint32_t first_input, next_input, answer_cursor;
-    item_index updating;        /* The custom observer whose answer may have been asked ahead. */
+    uint32_t first_input, next_input, first_answer, answer_cursor;
     sim_evaluation *evaluation; /* Where the answers come from outside a tick. */
     uint8_t answers_used;
     bool recalls; /* Checks repeat their last answers. One that has none counts as true, and sets `guessed`. */
@@ -77,8 +76,8 @@ static inline void agent_open_home(agent *self, const sim *world, chunk *home, u
     self->events = world->subscription;
     self->traced = world->traces_all;
     self->recalls = self->parked = false;
-    self->first_input = self->next_input = self->answer_cursor = NO_INPUT;
-    self->updating = NO_ITEM;
+    self->first_input = self->next_input = NO_INPUT;
+    self->first_answer = self->answer_cursor = NO_ANSWER;
     self->evaluation = NULL;
 }
 
@@ -241,6 +240,18 @@ void request_restart(agent *self, node_index node, item_index cause);
 bool agent_admits(agent *self, node_index node);
 /* B26 */
 void observer_react(agent *self, const flat_item *observer);
+
+/* The same, if the `value` of its outermost decorator is known. */
+static inline void observer_take_value(agent *self, const flat_item *observer, bool value)
+{
+    if (value == agent_is_in(self, observer->node))
+        return;
+    if (value)
+        request_takeover(self, observer);
+    else
+        request_self_abort(self, observer);
+}
+
 /* B8 */
 void agent_key_changed(agent *self, key_index key);
 
@@ -272,6 +283,8 @@ void agents_visit(agent *self, uint32_t first, uint32_t end, struct fetch_list *
 
 /* B59: the answer, before `invert`. */
 bool agent_ask(agent *self, const flat_item *check);
+/* The same in an observer's update, whose answer may have been asked ahead. */
+bool agent_ask_in_update(agent *self, const flat_item *check);
 /* While it is scheduled: has the check asked in every tick. */
 void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer);
 /* Sends the driver the keys that it does not have right. */

@@ -83,25 +83,21 @@ static bool floats_equal(const void *a, const void *b, size_t count)
     return (isnan(left[0]) && isnan(right[0])) || (left[0] == right[0] && left[1] == right[1] && left[2] == right[2]);
 }
 
-static inline bool replace(void *field, const raw_value *raw, size_t size, bool holds_floats)
+static inline bool replace_floats(void *field, const raw_value *raw, size_t count)
 {
-    if (holds_floats ? floats_equal(field, raw, size / sizeof(float)) : memcmp(field, raw, size) == 0)
+    if (floats_equal(field, raw, count))
         return false;
-    memcpy(field, raw, size);
+    memcpy(field, raw, count * sizeof(float));
     return true;
 }
 
-bool board_store_raw(agent *self, key_index key, const raw_value *raw, const buffer *pool)
+bool board_store_other(agent *self, key_index key, const raw_value *raw, const buffer *pool)
 {
     key_type type = board_type(self, key);
-    void *field = board_field(self, key);
     if (key_holds_text(type))
         return store_text(self, key, overflow_read(pool, raw->words[0]));
-    if (type == KEY_ACTOR)
-        return replace(field, raw, sizeof(actor_ref), false);
-    if (type == KEY_VECTOR || type == KEY_ROTATOR)
-        return replace(field, raw, sizeof(vec3), true);
-    return replace(field, raw, sizeof(uint32_t), type == KEY_FLOAT);
+    return type == KEY_FLOAT ? replace_floats(board_field(self, key), raw, 1)
+                             : replace_floats(board_field(self, key), raw, 3);
 }
 
 bool board_store(agent *self, key_index key, const key_value *value)

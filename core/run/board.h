@@ -19,11 +19,17 @@ static inline span board_text(const agent *self, key_index key)
     return overflow_read(&self->home->overflow, *(const uint32_t *)board_field(self, key));
 }
 
-/* NO_SLOT if the key at that offset is unset or its actor was removed. SelfActor lies at 0. */
-static inline uint32_t board_slot_at(const agent *self, uint32_t offset)
+/* NO_SLOT if the key at that offset, which is not SelfActor, is unset or its actor was removed. */
+static inline uint32_t board_target_at(const agent *self, uint32_t offset)
 {
     actor_ref actor = *(const actor_ref *)record_at(self->state, offset);
-    return !offset || actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
+    return actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
+}
+
+/* The same for any actor key. SelfActor lies at 0. */
+static inline uint32_t board_slot_at(const agent *self, uint32_t offset)
+{
+    return offset ? board_target_at(self, offset) : self->state->actor.slot;
 }
 
 static inline uint32_t board_slot(const agent *self, key_index key)
@@ -110,8 +116,27 @@ key_value board_resolve(const actor_table *actors, actor_ref owner, const key_va
 
 /* Returns whether that was a change (B8). Nothing reacts yet. A text may be that of another key. */
 bool board_store(agent *self, key_index key, const key_value *value);
-/* The same for a value whose text, if any, is in `pool`. */
-bool board_store_raw(agent *self, key_index key, const raw_value *raw, const buffer *pool);
+/* For board_store_raw: a text, or what is made of floats. */
+bool board_store_other(agent *self, key_index key, const raw_value *raw, const buffer *pool);
+
+static ALWAYS_INLINE bool board_replace(void *field, const raw_value *raw, size_t size)
+{
+    bool changes = memcmp(field, raw, size) != 0;
+    memcpy(field, raw, size);
+    return changes;
+}
+
+/* As board_store, for a value whose text, if any, is in `pool`. */
+static ALWAYS_INLINE bool board_store_raw(agent *self, key_index key, const raw_value *raw, const buffer *pool)
+{
+    key_type type = board_type(self, key);
+    if (type == KEY_ACTOR)
+        return board_replace(board_field(self, key), raw, sizeof(actor_ref));
+    if (type == KEY_BOOL || type == KEY_INT || type == KEY_ENUM)
+        return board_replace(board_field(self, key), raw, sizeof(uint32_t));
+    return board_store_other(self, key, raw, pool);
+}
+
 /* Has the key sent to the driver at the end of the visit. */
 void board_touch(agent *self, key_index key);
 

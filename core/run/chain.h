@@ -1,4 +1,4 @@
-/* The chain of inputs and answers that a plan gives a visited agent. */
+/* The chains of inputs and of answers that a plan gives a visited agent. */
 #ifndef CORE_RUN_CHAIN_H
 #define CORE_RUN_CHAIN_H
 
@@ -11,6 +11,11 @@ static inline const agent_input *input_at(const agent *self, uint32_t index)
 
 #define INPUTS_EACH(input, self)                                                                                       \
     for (const agent_input *input = input_at(self, (self)->first_input); input; input = input_at(self, input->link))
+
+static inline const given_answer *answer_at(const agent *self, uint32_t number)
+{
+    return number == NO_ANSWER ? NULL : &self->home->answers.items[number - 1];
+}
 
 /* The input was checked against the program of that moment, but the agent may have got another tree since. */
 static inline key_index key_of(const agent *self, const agent_input *input)

@@ -28,69 +28,77 @@ void agent_report_keys(agent *self)
             home->updates, (key_update){(uint8_t)self->place, *key, board_raw(self->state, &self->tree->keys[*key])});
 }
 
-static const agent_input *polled_answer(const agent *self, item_index check)
+static inline const given_answer *polled_answer(const agent *self, item_index check)
 {
-    INPUTS_EACH (input, self)
-        if (input->kind == INPUT_POLLED_ANSWER && input->item == check)
-            return input;
-    return NULL;
+    const given_answer *given = answer_at(self, self->first_answer);
+    while (given && given->item != check)
+        given = answer_at(self, given->link);
+    return given;
+}
+
+static NOINLINE void add_poll(agent *self, const flat_item *check, poll_watch watch)
+{
+    chunk *home = self->home;
+    home->failed |= !ARRAY_RESERVE(home->polls, (size_t)home->polls.count + 1) ||
+                    !ARRAY_PUSH(home->poll_questions, agent_question(self, check)) || !ARRAY_PUSH(home->polls, watch);
 }
 
 void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer)
 {
     chunk *home = self->home;
     poll_watch watch = {check->index, (uint8_t)self->place, quiet_answer};
-    const agent_input *answered = polled_answer(self, watch.item);
+    const given_answer *answered = polled_answer(self, watch.item);
     home->shares_polls |= self->polls;
     self->polls = true;
     if (answered) /* Its question is still there. */
-        home->polls.items[answered->value.words[0]] = watch;
+        home->polls.items[answered->poll] = watch;
     else
-        home->failed |= !ARRAY_RESERVE(home->polls, (size_t)home->polls.count + 1) ||
-                        !ARRAY_PUSH(home->poll_questions, agent_question(self, check)) ||
-                        !ARRAY_PUSH(home->polls, watch);
+        add_poll(self, check, watch);
 }
 
-static result known_answer(agent *self, item_index check)
+static inline uint8_t *last_answer(const agent *self, const flat_item *check)
 {
-    if (self->evaluation) {
-        if (self->answers_used == self->evaluation->answer_count)
-            return RESULT_NONE;
-        return self->evaluation->answers >> self->answers_used++ & 1 ? RESULT_SUCCESS : RESULT_FAILURE;
-    }
-    if (self->updating == check) {
-        self->updating = NO_ITEM;
-        const agent_input *polled = polled_answer(self, check);
-        if (polled)
-            return polled->detail;
-    }
-    while (self->answer_cursor != NO_INPUT) {
-        const agent_input *input = input_at(self, self->answer_cursor);
-        self->answer_cursor = input->link;
-        if (input->kind == INPUT_ANSWER)
-            return input->detail;
-    }
-    return RESULT_NONE;
+    return record_at(self->state, check->asked_offset);
+}
+
+static inline bool take_answer(agent *self, const flat_item *check, bool answer)
+{
+    result outcome = answer ? RESULT_SUCCESS : RESULT_FAILURE;
+    *last_answer(self, check) = (uint8_t)outcome;
+    agent_tell(self, self->out, check, EVENT_CHECK, outcome);
+    return answer;
+}
+
+static NOINLINE bool park(agent *self, const flat_item *check)
+{
+    self->parked = true;
+    self->question = agent_question(self, check);
+    if (!self->evaluation)
+        agent_report_keys(self);
+    return false;
 }
 
 bool agent_ask(agent *self, const flat_item *check)
 {
     if (self->parked)
         return false;
-    uint8_t *last_answer = record_at(self->state, check->asked_offset);
     if (self->recalls) {
-        self->guessed |= !*last_answer;
-        return *last_answer != RESULT_FAILURE;
+        self->guessed |= !*last_answer(self, check);
+        return *last_answer(self, check) != RESULT_FAILURE;
     }
-    result answer = known_answer(self, check->index);
-    if (answer == RESULT_NONE) {
-        self->parked = true;
-        self->question = agent_question(self, check);
-        if (!self->evaluation)
-            agent_report_keys(self);
-        return false;
+    const sim_evaluation *evaluation = self->evaluation;
+    if (evaluation && self->answers_used != evaluation->answer_count)
+        return take_answer(self, check, evaluation->answers >> self->answers_used++ & 1);
+    for (const given_answer *given; (given = answer_at(self, self->answer_cursor));) {
+        self->answer_cursor = given->link;
+        if (given->item == NO_ITEM)
+            return take_answer(self, check, given->answer);
     }
-    *last_answer = (uint8_t)answer;
-    agent_tell(self, self->out, check, EVENT_CHECK, answer);
-    return answer == RESULT_SUCCESS;
+    return park(self, check);
+}
+
+bool agent_ask_in_update(agent *self, const flat_item *check)
+{
+    const given_answer *polled = self->parked ? NULL : polled_answer(self, check->index);
+    return polled ? take_answer(self, check, polled->answer) : agent_ask(self, check);
 }

@@ -14,7 +14,8 @@ enum { CHUNK_AGENTS = UINT8_MAX + 1, CHUNK_WORDS = CHUNK_AGENTS / 64 };
 enum { WAKE_SHIFT = 6 };
 
 #define WAKE_NEVER INT64_MAX
-#define NO_INPUT 0 /* In a workspace, whose first input is a blank. */
+#define NO_INPUT 0  /* In a workspace, whose first input is a blank. */
+#define NO_ANSWER 0 /* A chunk's answers count from 1. */
 
 typedef struct member {
     uint32_t offset;  /* Of its record. */
@@ -29,8 +30,6 @@ typedef enum input_kind {
     INPUT_COOLDOWN,
     INPUT_SUBTREE,
     INPUT_PUBLISH,
-    INPUT_ANSWER,        /* To the next question that the agent asks. */
-    INPUT_POLLED_ANSWER, /* To the update of `item`, asked ahead. The value is the place of its poll. */
 } input_kind;
 
 /* A key's bytes as they lie in a record. In an input, a text is a piece in the world's `input_texts`. */
@@ -42,19 +41,17 @@ typedef struct agent_input {
     uint8_t kind, agent;
     uint8_t detail;  /* A key's type, a result, or whether a cooldown is added. */
     bool from_other; /* The driver does not know of this write. */
-    union {
-        name_id name;
-        uint32_t item;
-    };
+    name_id name;
     uint32_t link;   /* In the world's queue, the chunk's input before it; in a workspace, the agent's next. */
     raw_value value; /* Also a run's token, a duration or a tree's name. */
 } agent_input;
 
 typedef struct given_answer {
-    uint8_t kind, agent;
+    uint8_t agent;
     bool answer;
-    item_index item;
-    uint32_t poll; /* Its place among the chunk's. */
+    item_index item; /* The observer whose update was asked ahead; NO_ITEM for the next question that the agent asks. */
+    uint32_t poll;   /* With an item: the place of its poll. */
+    uint32_t link;   /* The agent's next answer, as of the last plan. */
 } given_answer;
 
 typedef struct parked_agent {

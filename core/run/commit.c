@@ -70,7 +70,7 @@ static NOINLINE void settle_items(agent *self, const search_outcome *outcome)
     for (uint32_t left = outcome->begun; left; left--)
         item_tell_activated(self, &self->items[*item++]);
     for (uint32_t left = outcome->polled; left; left--, item++)
-        self->items[*item].behaviour->update(self, &self->items[*item], self->world->dt);
+        self->items[*item].update(self, &self->items[*item], self->world->dt);
 }
 
 static inline void drop_request(record *state)

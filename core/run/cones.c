@@ -1,5 +1,7 @@
 #include "core/run/cones.h"
 
+#include "core/base/hints.h"
+
 enum { BLOCKS_PER_WORD = 64 / KERNEL_WIDTH };
 
 static bool grow(cone_list *list, size_t entry_size)
@@ -108,8 +110,8 @@ static void test_general(const cone_query *queries, uint32_t blocks, const kerne
     }
 }
 
-static inline void scan(const cone_list *list, bool facing, const kernel_set *kernels, const pose_columns *poses,
-                        uint64_t *woken)
+static ALWAYS_INLINE void scan(const cone_list *list, bool facing, const kernel_set *kernels, const pose_columns *poses,
+                               uint64_t *woken)
 {
     for (uint32_t first = 0; first < list->count; first += 64) {
         uint32_t blocks =

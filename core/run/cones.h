@@ -83,7 +83,7 @@ static inline void cones_forget_first(cone_watches *watches, uint32_t agent)
 
 static inline void cones_forget_others(cone_watches *watches, uint32_t agent)
 {
-    if (bits_has(watches->with_others, agent))
+    if ((watches->facing.count | watches->general.count) && bits_has(watches->with_others, agent))
         cones_remove_others(watches, agent);
 }
 

@@ -3,9 +3,9 @@
 #define CORE_RUN_FETCH_H
 
 #include "core/run/pass.h"
+#include "core/run/queue.h"
 
 enum {
-    LINE_BYTES = 64,
     MOST_RECORD_LINES = 6,
     RECORD_LEAD = 8, /* How many visits ahead a record is fetched, */
     TARGET_LEAD = 3, /* and the actors that it names. */
@@ -143,36 +143,21 @@ static ALWAYS_INLINE void fetch_for_visit(const sim *world, const planned_visit 
 
 /* ---- For planning ---- */
 
-/* Each link of a chain must be read before the next can be asked for, so all chains are followed side by side. */
-static inline void fetch_inputs(const sim *world, chunk *const *homes, uint32_t count)
+/* The run that ends at `last`, which is the chunk's input number `count`. */
+static inline void fetch_run(const sim *world, uint32_t last, uint32_t count)
 {
-    const volatile agent_input *queue = world->inputs.items;
-    uint32_t links[PASS_MOST_CHUNKS], lengths[PASS_MOST_CHUNKS], open = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        links[open] = homes[i]->last_input;
-        lengths[open] = homes[i]->input_count;
-        open += lengths[open] != 0;
-    }
-    while (open) {
-        uint32_t still_open = 0;
-        for (uint32_t i = 0; i < open; i++) {
-            uint32_t left = lengths[i] - 1;
-            links[still_open] = queue[links[i]].link;
-            lengths[still_open] = left;
-            still_open += left != 0;
-        }
-        open = still_open;
-    }
+    uint32_t length = queue_last_run(count);
+    prefetch_bytes(&world->inputs.items[last + 1 - length], length * sizeof(agent_input));
 }
 
-/* What a chunk with custom checks keeps outside itself, and the ends of the lists that it will add to. */
-static inline void fetch_for_round(const chunk *home, const pass *run)
+/* What a chunk keeps outside itself, and the ends of the lists that its custom checks will add to. */
+static inline void fetch_for_plan(const chunk *home, const pass *run)
 {
+    if (home->input_count)
+        fetch_run(run->world, home->last_input, home->input_count);
     if (run->first && !home->polls.count)
         return;
     prefetch_bytes(home->polls.items, (run->first ? home->polls.count : home->asked_polls) * sizeof(poll_watch));
-    if (home->polls.count)
-        prefetch_two_lines(&home->poll_questions.items[home->polls.count - 1], run->first ? -(size_t)LINE_BYTES : 0);
     prefetch_bytes(home->parked.items, (home->parked.count + 2) * sizeof(parked_agent));
     if (run->first)
         return;

@@ -1,41 +1,16 @@
 /* Checks an agent's inputs and queues them in its chunk. */
 #include "core/base/text.h"
 #include "core/run/board.h"
+#include "core/run/queue.h"
 #include "core/run/roster.h"
 
-enum { QUEUE_LEAD = 32 }; /* Inputs. */
-
-/* The queue has room. The caller fills in the rest. */
-static inline agent_input *append(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
+static bool enqueue_number(sim *world, seat at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
+                           error *err)
 {
-    chunk *home = at.home;
-    uint32_t index = world->inputs.count++, link = home->last_input;
-    agent_input *input = &world->inputs.items[index];
-    home->last_input = index;
-    home->input_count++;
-    if (kind == INPUT_FINISH || kind == INPUT_KEY)
-        chunk_nudge(home, at.place);
-    else
-        chunk_rouse(home, at.place);
-    prefetch_at(input, QUEUE_LEAD * sizeof *input);
-    *input =
-        (agent_input){.kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = link};
-    return input;
-}
-
-/* NULL if memory runs out. */
-static inline agent_input *enqueue(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
-{
-    return ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1) ? append(world, at, kind, name, detail) : NULL;
-}
-
-static inline bool enqueue_number(sim *world, seat at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
-                                  error *err)
-{
-    agent_input *input = enqueue(world, at, kind, name, detail);
-    if (!input)
+    if (!queue_reserve(world))
         return FAIL_MEMORY(err);
-    memcpy(&input->value, &number, sizeof number);
+    chunk_rouse(at.home, at.place);
+    memcpy(&queue_append(world, at, kind, name, detail)->value, &number, sizeof number);
     return true;
 }
 
@@ -74,12 +49,6 @@ static bool check_stored_text(sim *world, const agent_input *input, error *err)
            FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", world_text(world, input->name));
 }
 
-void sim_expect_input(const sim *world, uint32_t slot)
-{
-    if (slot < world->actors.slots)
-        prefetch(&world->actors.rows[slot]);
-}
-
 /* The driver's copy of the blackboard holds the refused value, so it is sent the whole board again. */
 static COLD bool refuse_write(seat at, bool by_driver)
 {
@@ -88,16 +57,6 @@ static COLD bool refuse_write(seat at, bool by_driver)
         chunk_rouse(at.home, at.place);
     }
     return false;
-}
-
-static ALWAYS_INLINE agent_input *append_write(sim *world, seat at, name_id key, key_type type, bool by_driver,
-                                               const program *tree)
-{
-    if (!by_driver || tree->keys_end_polls)
-        chunk_rouse(at.home, at.place);
-    agent_input *input = append(world, at, INPUT_KEY, key, (uint8_t)type);
-    input->from_other = !by_driver;
-    return input;
 }
 
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
@@ -112,41 +71,16 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     if (index == KEY_NONE || !check_value(tree, index, value, err))
         return refuse_write(at, by_driver);
     key_type type = tree->keys[index].type;
-    if (!ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1)) {
+    if (!queue_reserve(world)) {
         FAIL_MEMORY(err);
         return refuse_write(at, by_driver);
     }
-    agent_input *input = append_write(world, at, key, type, by_driver, tree);
+    agent_input *input = queue_write(world, at, key, type, by_driver, tree);
     raw_from_value(&input->value, type, value, &world->input_texts);
     if (!key_holds_text(type) || check_stored_text(world, input, err))
         return true;
     input->kind = INPUT_CANCELLED;
     return refuse_write(at, by_driver);
-}
-
-/* Puts `*bits` as a record holds them. False for a value that takes more work, or is not valid. */
-static inline bool is_plain(key_type type, uint64_t *bits)
-{
-    const uint32_t exponent = 0x7F800000;
-    if (type == KEY_ACTOR) {
-        *bits &= -(uint64_t)(*bits > UINT32_MAX);
-        return true;
-    }
-    *bits &= UINT32_MAX;
-    return type == KEY_INT || (type == KEY_FLOAT && (*bits & exponent) != exponent) || (type == KEY_BOOL && *bits < 2);
-}
-
-bool sim_write_plainly(sim *world, actor_ref actor, name_id key, key_type type, uint64_t bits)
-{
-    seat at;
-    if (!is_plain(type, &bits) || world->inputs.count == world->inputs.capacity ||
-        !actor_has_row(&world->actors, actor) || !world_seat(world, actor.slot, &at))
-        return false;
-    const program *tree = seat_program(world, at);
-    if (program_use(tree, key)->written_type != type)
-        return false;
-    memcpy(&append_write(world, at, key, type, true, tree)->value, &bits, sizeof bits);
-    return true;
 }
 
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)
@@ -155,8 +89,10 @@ bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error
     /* A result may come after its agent has gone, which is as harmless as any other late one. */
     if (!actor_has_row(&world->actors, actor) || !world_seat(world, actor.slot, &at))
         return true;
-    uint8_t detail = outcome == RESULT_SUCCESS ? RESULT_SUCCESS : RESULT_FAILURE;
-    return enqueue_number(world, at, INPUT_FINISH, 0, detail, run, err);
+    if (!queue_reserve(world))
+        return FAIL_MEMORY(err);
+    queue_finish(world, at, run, outcome);
+    return true;
 }
 
 bool sim_stop(sim *world, actor_ref actor, error *err)
@@ -189,7 +125,7 @@ bool sim_set_subtree(sim *world, actor_ref actor, name_id tag, name_id tree, err
     seat at;
     if (!world_find_agent(world, actor, &at, err) || !world_check_name(world, tag, err))
         return false;
-    if (!ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + 1))
+    if (!queue_reserve(world))
         return FAIL_MEMORY(err);
     tag = catalog_tag(&world->known, tag);
     return roster_give_subtree(world, at, tag, tree, err) &&

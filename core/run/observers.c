@@ -8,16 +8,10 @@ bool agent_admits(agent *self, node_index node)
 
 void observer_react(agent *self, const flat_item *observer)
 {
-    bool value = item_holds(self, &self->items[observer->outermost]);
-    if (value == agent_is_in(self, observer->node))
-        return;
-    if (value)
-        request_takeover(self, observer);
-    else
-        request_self_abort(self, observer);
+    observer_take_value(self, observer, item_holds(self, &self->items[observer->outermost]));
 }
 
-static void deactivate_below(agent *self, const flat_node *node)
+static NOINLINE void deactivate_below(agent *self, const flat_node *node)
 {
     for (uint32_t word = node->own_end / 64; node->own_end < node->branch_end && word * 64 < node->branch_end; word++)
         for (uint64_t rest = self->active[word] & bits_range(word, node->own_end, node->branch_end); rest;

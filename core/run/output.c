@@ -1,6 +1,8 @@
 /* Reading what a tick produced: questions, events and key updates. */
 #include "core/run/board.h"
 
+enum { MOST_CACHED_QUESTIONS = (1 << 20) / sizeof(tick_question) };
+
 void world_mark_busy(sim *world, chunk *home)
 {
     if (home->busy)
@@ -62,6 +64,15 @@ void world_publish_events(sim *world)
         world->unread_events = 0;
 }
 
+/* A round that is larger than a core's cache would only push the agents out of it. */
+static void copy_questions(const sim *world, tick_question *to, const tick_question *from, size_t count)
+{
+    if (world->open_questions > MOST_CACHED_QUESTIONS)
+        world->kernels->copy_away(to, from, count * sizeof *to);
+    else
+        memcpy(to, from, count * sizeof *to);
+}
+
 size_t sim_read_questions(sim *world, tick_question *questions, size_t most)
 {
     output_cursor *at = &world->question_cursor;
@@ -72,7 +83,7 @@ size_t sim_read_questions(sim *world, tick_question *questions, size_t most)
         uint32_t end = most - count < total - offset ? offset + (uint32_t)(most - count) : total;
         uint32_t polls_end = end < home->asked_polls ? end : home->asked_polls;
         if (offset < polls_end) {
-            memcpy(questions + count, home->poll_questions.items + offset, (polls_end - offset) * sizeof *questions);
+            copy_questions(world, questions + count, home->poll_questions.items + offset, polls_end - offset);
             count += polls_end - offset;
             offset = polls_end;
         }

@@ -65,9 +65,11 @@ static void plan_next_chunk(job_state *job)
     if (index + 3 < job->count)
         prefetch_bytes(job->taken[index + 3], offsetof(chunk, wakes));
     if (index + 1 < job->count)
-        fetch_for_round(job->taken[index + 1], run);
+        fetch_for_plan(job->taken[index + 1], run);
     plan_chunk(run, home, job->space);
     job->plan_ends[index] = job->space->planned.count;
+    if (job->planned == job->count)
+        plan_pad(job->space);
     if (run->first && index + 1 < job->count)
         job->ahead =
             fetch_list_for(run->world, job->taken[index + 1], index + 2 < job->count ? job->taken[index + 2] : NULL);
@@ -101,8 +103,6 @@ static void run_taken_chunks(job_state *job, uint32_t worker)
         job->taken[0]->failed = true;
         return;
     }
-    if (job->count > 1)
-        fetch_inputs(job->run->world, job->taken, job->count);
     plan_past(job, 0);
     for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
         fetch_record(&space->planned.items[i]);
@@ -136,7 +136,7 @@ static void run_job(void *data, uint32_t number, uint32_t worker)
             if (!run->first && !is_asking(busy[next]))
                 continue;
             job.taken[job.count++] = busy[next];
-            inputs += (size_t)busy[next]->input_count + (run->first ? 0 : busy[next]->answers.count);
+            inputs += busy[next]->input_count;
         }
         if (job.count)
             run_taken_chunks(&job, worker);

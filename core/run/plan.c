@@ -33,38 +33,50 @@ static void find_woken(const sim *world, chunk *home, workspace *space)
         rounds_choose_polls(home, world->kernels);
 }
 
-/* Each woken agent gets a chain of its inputs, in order, and then of its answers. */
+/* Each woken agent gets a chain of its inputs, in order. */
 static void chain_inputs(const sim *world, const chunk *home, const uint64_t *woken, workspace *space)
 {
     agent_input *inputs = space->inputs.items;
-    uint32_t *firsts = space->first_inputs, count = space->inputs.count;
-    for (uint32_t i = home->answers.count; i--;) {
-        const given_answer *given = &home->answers.items[i];
-        if (!bits_has(woken, given->agent))
-            continue;
-        inputs[count] = (agent_input){.kind = given->kind,
-                                      .detail = given->answer ? RESULT_SUCCESS : RESULT_FAILURE,
-                                      .item = given->item,
-                                      .link = firsts[given->agent],
-                                      .value = {{given->poll}}};
-        firsts[given->agent] = count++;
-    }
+    uint32_t *firsts = space->chains, count = space->inputs.count;
     const agent_input *queue = world->inputs.items;
-    for (uint32_t at = home->last_input, left = home->input_count; left--; at = queue[at].link) {
-        uint8_t place = queue[at].agent;
-        if (!bits_has(woken, place))
-            continue;
-        fetch_actor(&world->actors, queue[at].value.words[0] * (queue[at].detail == KEY_ACTOR));
-        inputs[count] = queue[at];
-        inputs[count].link = firsts[place];
-        firsts[place] = count++;
+    for (uint32_t last = home->last_input, left = home->input_count; left;) {
+        const agent_input *input = &queue[last] + 1, *run = input - queue_last_run(left);
+        left -= queue_last_run(left);
+        last = run->link;
+        if (left)
+            fetch_run(world, last, left);
+        while (input > run) {
+            uint8_t place = (--input)->agent;
+            if (!bits_has(woken, place))
+                continue;
+            fetch_actor(&world->actors, input->value.words[0] * (input->detail == KEY_ACTOR));
+            inputs[count] = *input;
+            inputs[count].link = firsts[place];
+            firsts[place] = count++;
+        }
     }
     space->inputs.count = count;
 }
 
+/* Likewise of its answers, which stay where they are. */
+static void chain_answers(chunk *home, const uint64_t *woken, uint32_t *firsts, planned_visit *visit,
+                          const planned_visit *end)
+{
+    given_answer *answers = home->answers.items;
+    for (uint32_t number = home->answers.count; number; number--) {
+        given_answer *given = &answers[number - 1];
+        given->link = firsts[given->agent];
+        firsts[given->agent] = number & -(uint32_t)bits_has(woken, given->agent);
+    }
+    for (; visit < end; visit++) {
+        visit->first_answer = firsts[visit->place];
+        firsts[visit->place] = NO_ANSWER;
+    }
+}
+
 static void list_visits(const sim *world, chunk *home, workspace *space)
 {
-    if (!ARRAY_RESERVE(space->inputs, (size_t)space->inputs.count + home->input_count + home->answers.count) ||
+    if (!ARRAY_RESERVE(space->inputs, (size_t)space->inputs.count + home->input_count) ||
         !ARRAY_RESERVE(space->planned, (size_t)space->planned.count + CHUNK_AGENTS + RECORD_LEAD)) {
         home->failed = true;
         return;
@@ -75,25 +87,25 @@ static void list_visits(const sim *world, chunk *home, workspace *space)
     memset(home->woken, 0, sizeof home->woken);
     chain_inputs(world, home, woken, space);
     planned_visit *first = space->planned.items, *next = first + space->planned.count;
-    uint32_t *firsts = space->first_inputs;
+    uint32_t *firsts = space->chains;
     if (home->sole_program) {
         const program *tree = world_program(world, home->sole_program);
         char *records = home->records;
         size_t bytes = home->sole_bytes;
         BITS_EACH (place, word, CHUNK_WORDS, woken[word]) {
-            *next++ = (planned_visit){(record *)(records + place * bytes), tree, place, firsts[place]};
+            *next++ = (planned_visit){(record *)(records + place * bytes), tree, place, firsts[place], NO_ANSWER};
             firsts[place] = NO_INPUT;
         }
     } else {
         BITS_EACH (place, word, CHUNK_WORDS, woken[word]) {
             seat at = {home, place};
-            *next++ = (planned_visit){seat_record(at), seat_program(world, at), place, firsts[place]};
+            *next++ = (planned_visit){seat_record(at), seat_program(world, at), place, firsts[place], NO_ANSWER};
             firsts[place] = NO_INPUT;
         }
     }
+    if (home->answers.count)
+        chain_answers(home, woken, firsts, first + space->planned.count, next);
     space->planned.count = (uint32_t)(next - first);
-    for (uint32_t i = 0; next != first && i < RECORD_LEAD; i++)
-        next[i] = next[-1];
 }
 
 void plan_chunk(const pass *run, chunk *home, workspace *space)
@@ -103,6 +115,13 @@ void plan_chunk(const pass *run, chunk *home, workspace *space)
     else
         rounds_take_answers(home, run->world->kernels, run->answers);
     list_visits(run->world, home, space);
+}
+
+void plan_pad(workspace *space)
+{
+    planned_visit *end = space->planned.items + space->planned.count;
+    for (uint32_t i = 0; space->planned.count && i < RECORD_LEAD; i++)
+        end[i] = end[-1];
 }
 
 void plan_drop(workspace *space, uint32_t done)

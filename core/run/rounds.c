@@ -1,12 +1,14 @@
 #include "core/run/rounds.h"
 
+#include "core/base/hints.h"
+
 static inline uint32_t polls_in_word(uint32_t count, uint32_t word)
 {
     return count - word * 64 < 64 ? count - word * 64 : 64;
 }
 
 /* Fills the place with the last poll, until one comes that is to stay. False if none is left for it. */
-static bool replace_dropped(chunk *home, uint32_t at)
+static NOINLINE bool replace_dropped(chunk *home, uint32_t at)
 {
     poll_watch *poll = &home->polls.items[at];
     while (at < home->polls.count && (poll->item == POLL_SPENT ||
@@ -25,7 +27,9 @@ void rounds_choose_polls(chunk *home, const kernel_set *kernels)
     uint64_t waiting[CHUNK_WORDS] = {0};
     BITS_EACH (i, word, bits_words(home->polls.count),
                kernels->find_stirred(polls + (size_t)word * 64, polls_in_word(home->polls.count, word), home->woken)) {
-        if (replace_dropped(home, i) && bits_has(home->woken, polls[i].agent)) {
+        /* One that is found and not spent has a woken agent. */
+        bool stays = i < home->polls.count && polls[i].item != POLL_SPENT && !bits_has(home->disturbed, polls[i].agent);
+        if (stays || (replace_dropped(home, i) && bits_has(home->woken, polls[i].agent))) {
             bits_add(waiting, polls[i].agent);
             polls[i].quiet_answer = POLL_ALWAYS_WAKES;
         }
@@ -37,10 +41,11 @@ void rounds_choose_polls(chunk *home, const kernel_set *kernels)
     home->asked_polls = home->polls.count;
 }
 
-static inline void add_answer(chunk *home, input_kind kind, uint32_t place, item_index item, uint32_t poll, bool answer)
+static inline void add_answer(chunk *home, uint32_t place, item_index item, uint32_t poll, bool answer)
 {
-    home->failed |= !ARRAY_PUSH(home->answers, (given_answer){(uint8_t)kind, (uint8_t)place, answer, item, poll});
     bits_add(home->woken, place);
+    if (!ARRAY_PUSH(home->answers, (given_answer){(uint8_t)place, answer, item, poll, NO_ANSWER}))
+        home->failed = true;
 }
 
 static bool read_answer(const uint8_t *answers, size_t index)
@@ -50,7 +55,7 @@ static bool read_answer(const uint8_t *answers, size_t index)
 
 static void take_poll(chunk *home, poll_watch *poll, bool answer)
 {
-    add_answer(home, INPUT_POLLED_ANSWER, poll->agent, poll->item, (uint32_t)(poll - home->polls.items), answer);
+    add_answer(home, poll->agent, poll->item, (uint32_t)(poll - home->polls.items), answer);
     poll->item = POLL_SPENT;
 }
 
@@ -76,7 +81,6 @@ void rounds_take_answers(chunk *home, const kernel_set *kernels, const uint8_t *
         if (polls[i].item != POLL_SPENT && bits_has(home->woken, polls[i].agent))
             take_poll(home, &polls[i], polls[i].quiet_answer);
     for (uint32_t i = 0; i < home->parked.count; i++)
-        add_answer(home, INPUT_ANSWER, home->parked.items[i].agent, NO_ITEM, 0,
-                   read_answer(own, (size_t)home->asked_polls + i));
+        add_answer(home, home->parked.items[i].agent, NO_ITEM, 0, read_answer(own, (size_t)home->asked_polls + i));
     home->asked_polls = home->parked.count = 0;
 }

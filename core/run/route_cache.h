@@ -10,8 +10,9 @@ typedef uint16_t route_place; /* In a cache's words. */
 
 typedef struct route_cache {
     route_word *words;
-    route_place *starts; /* A hash table; 0 is free. */
-    uint32_t start_mask, capacity, used;
+    route_place *starts;              /* A hash table; 0 is free. */
+    uint32_t start_mask, start_shift; /* The shift leaves as many top bits of a hash as the mask has. */
+    uint32_t capacity, used;
     uint32_t unkept; /* Searches that found no room. */
 } route_cache;
 

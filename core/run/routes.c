@@ -26,6 +26,7 @@ void route_cache_fit(route_cache *cache, uint32_t agents)
     route_cache larger = {.words = malloc(capacity * sizeof(route_word)),
                           .starts = calloc(capacity / WORDS_PER_START, sizeof(route_place)),
                           .start_mask = capacity / WORDS_PER_START - 1,
+                          .start_shift = (uint32_t)__builtin_clzll(capacity / WORDS_PER_START - 1),
                           .capacity = capacity,
                           .used = 1};
     bool made = larger.words && larger.starts;

@@ -69,10 +69,14 @@ static inline route_start route_start_of(const agent *self)
 static ALWAYS_INLINE route_place *route_find(const route_cache *cache, const agent *self, extent size)
 {
     route_start start = route_start_of(self);
-    uint64_t hash = (start.tree + start.nodes) * HASH_GOLDEN_GAMMA + start.rest;
-    for (uint32_t i = 0; i < position_words(size); i++)
-        hash = ((hash << 32 | hash >> 32) + position_word(self, size, i)) * HASH_GOLDEN_GAMMA;
-    for (uint32_t at = (uint32_t)(hash >> 48);; at++) {
+    /* The products do not wait for each other. */
+    uint64_t factor = HASH_GOLDEN_GAMMA * HASH_GOLDEN_GAMMA,
+             hash = (start.tree + start.nodes) * HASH_GOLDEN_GAMMA + start.rest * factor;
+    for (uint32_t i = 0; i < position_words(size); i++) {
+        factor *= HASH_GOLDEN_GAMMA;
+        hash += position_word(self, size, i) * factor;
+    }
+    for (uint32_t at = (uint32_t)(hash >> cache->start_shift);; at++) {
         route_place *entry = &cache->starts[at & cache->start_mask];
         if (!*entry)
             return entry;

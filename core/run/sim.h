@@ -146,21 +146,34 @@ bool sim_pause_agent(sim *world, actor_ref actor, bool paused, error *err);
 bool sim_set_user(sim *world, actor_ref actor, uint64_t user, error *err);
 bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, error *err);
 
-/* Hints that a vector, or an agent's input, for this slot will come soon. */
-void sim_expect_vector(const sim *world, actor_column column, uint32_t slot);
-void sim_expect_input(const sim *world, uint32_t slot);
-
 /* An agent's inputs (B3), kept in order until it runs. A write that is not `by_driver` comes back as a key update. */
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err);
-/* A quick way for the driver's usual writes: a bool, int, float or actor, as its bytes. False if it has done nothing,
- * and sim_write_key must decide. */
-bool sim_write_plainly(sim *world, actor_ref actor, name_id key, key_type type, uint64_t bits);
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err);
 bool sim_stop(sim *world, actor_ref actor, error *err);
 bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration, bool add_to_existing, error *err);
 bool sim_set_subtree(sim *world, actor_ref actor, name_id tag, name_id tree, error *err);
 /* RESULT_SUCCESS for true, RESULT_FAILURE for false, RESULT_NONE to have it asked again. */
 bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, error *err);
+
+enum { PLAIN_KEY = 1, PLAIN_FINISH, PLAIN_VECTOR, NO_COLUMN = -1 };
+
+/* One of the usual inputs. It has the layout of the wire's input record, so it is taken where it lies. */
+typedef struct plain_input {
+    uint8_t kind;
+    uint8_t option; /* Whether the key is cleared; the result; the vector's column. */
+    uint8_t type, reserved;
+    uint32_t tail;
+    actor_ref actor;
+    name_id name;
+    union {
+        uint32_t words[3]; /* A key's value; a run is in the last two. */
+        vec3 vector;
+    };
+} plain_input;
+
+/* A quick way for writes of a bool, int, float or actor, for results, and for vectors that are not of `busy_column`.
+ * The inputs may lie in shared memory. Returns how many it took: the next is for the call of its kind to decide. */
+size_t sim_take_plain(sim *world, const plain_input *inputs, size_t count, bool by_driver, int busy_column);
 
 /* Each returns the number of questions in the next round; 0 when the tick is over. */
 size_t sim_run(sim *world);

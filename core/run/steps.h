@@ -26,7 +26,7 @@ static ALWAYS_INLINE bool route_perform(agent *self, event_array *events, route_
                                         uint8_t detail)
 {
     if (action == ROUTE_TEST)
-        return self->items[subject].behaviour->holds(self, &self->items[subject]);
+        return self->items[subject].holds(self, &self->items[subject]);
     if (action == ROUTE_FINISH_SUBTREE) {
         agent_tell_task(self, events, subject, EVENT_FINISH, detail);
         return false;
@@ -62,7 +62,7 @@ static ALWAYS_INLINE bool route_admits(agent *self, node_index index, route_draf
     const flat_node *node = &self->nodes[index];
     for (item_index at = node->first_item; at < node->first_service; at = self->items[at].end) {
         const flat_item *item = &self->items[at];
-        if (!item->behaviour->holds)
+        if (!item->holds)
             continue;
         bool verdict = route_perform(self, NULL, ROUTE_TEST, at, 0);
         if (draft)

@@ -6,16 +6,6 @@
 
 enum { VECTORS_PER_JOB = 16384 };
 
-void sim_expect_vector(const sim *world, actor_column column, uint32_t slot)
-{
-    const actor_table *actors = &world->actors;
-    if (slot >= actors->slots)
-        return;
-    prefetch(&actors->short_generations[slot]);
-    prefetch(&actors_column(actors, column)->flat[slot]);
-    prefetch(&actors_column(actors, column)->heights[slot]);
-}
-
 bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value, error *err)
 {
     actor_table *actors = &world->actors;
@@ -25,18 +15,20 @@ bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value
     if (!vec3_is_finite(value))
         return FAIL(err, ERROR_INVALID, "the %s of actor %" PRIu64 " is not finite",
                     positions ? "position" : "forward vector", actors->bodies[actor.slot].id);
-    column_set(actors_column(actors, column), actor.slot, value);
-    actors_note_change(actors, actor.slot, positions ? CHANGED_POSITIONS : CHANGED_FORWARDS);
+    actors_set_vector(actors, column, actor.slot, value);
     return true;
 }
 
 /* The first slot from `slot` on, or `end`, that is empty or not as asked. */
 static uint32_t next_slot(const actor_table *actors, uint32_t slot, uint32_t end, bool empty)
 {
-    for (uint32_t word = slot / 64; slot < end && word * 64 < end; word++) {
-        uint64_t found = (empty ? actors->empty[word] : ~actors->empty[word]) & bits_range(word, slot, end);
-        if (found)
-            return word * 64 + (uint32_t)__builtin_ctzll(found);
+    uint64_t flip = empty ? 0 : UINT64_MAX, wanted = UINT64_MAX << slot % 64;
+    for (uint32_t word = slot / 64; word < bits_words(end); word++, wanted = UINT64_MAX) {
+        uint64_t found = (actors->empty[word] ^ flip) & wanted;
+        if (!found)
+            continue;
+        slot = word * 64 + (uint32_t)__builtin_ctzll(found);
+        return slot < end ? slot : end;
     }
     return end;
 }
@@ -44,6 +36,7 @@ static uint32_t next_slot(const actor_table *actors, uint32_t slot, uint32_t end
 typedef struct bulk_copy {
     const sim *world;
     const sim_vectors *given;
+    bool shared; /* Among workers. */
     _Atomic uint32_t skipped;
 } bulk_copy;
 
@@ -62,7 +55,8 @@ static void copy_job(void *data, uint32_t job, uint32_t worker)
     uint32_t end = first + (given->count - done < VECTORS_PER_JOB ? given->count - done : VECTORS_PER_JOB);
     for (uint32_t slot = next_slot(actors, first, end, false); slot < end;) {
         uint32_t gap = next_slot(actors, slot, end, true);
-        skipped += copy->world->kernels->copy_finite(to, slot, given->values + (slot - given->first_slot), gap - slot);
+        skipped += copy->world->kernels->copy_finite(to, slot, given->values + (slot - given->first_slot), gap - slot,
+                                                     copy->shared);
         slot = next_slot(actors, gap, end, false);
     }
     if (skipped)
@@ -76,9 +70,9 @@ bool sim_set_vectors(sim *world, const sim_vectors *given, error *err)
     uint32_t first = given->first_slot, end = first + given->count;
     if (first > actors->slots || given->count > actors->slots - first)
         return FAIL(err, ERROR_INVALID, "%u slots from %u go past the last, %u", given->count, first, actors->slots);
-    bulk_copy copy = {world, given, 0};
+    bulk_copy copy = {world, given, given->count > VECTORS_PER_JOB && world->def.executor.workers > 1, 0};
     uint32_t jobs = 1 + (given->count + VECTORS_PER_JOB - 1) / VECTORS_PER_JOB;
-    if (given->count > VECTORS_PER_JOB && world->def.executor.workers > 1)
+    if (copy.shared)
         world_for_each(world, jobs, copy_job, &copy);
     else /* Job 0 goes last, so that the copy does not push its work out of the cache. */
         for (uint32_t job = 1; job <= jobs; job++)

@@ -20,7 +20,7 @@ static ALWAYS_INLINE void finish_run(agent *self, extent size, int64_t token, re
 {
     for (uint32_t i = 0; i < size.lanes; i++) {
         lane *each = &agent_lanes(self, size)[i];
-        if (each->state == LANE_IDLE || each->value != token || !self->nodes[each->task].behaviour->by_game)
+        if (each->state == LANE_IDLE || each->value != token || !self->nodes[each->task].by_game)
             continue;
         if (each->state == LANE_RUNNING) {
             agent_end_task(self, each, outcome);
@@ -156,7 +156,7 @@ static ALWAYS_INLINE void advance(agent *self, visit_kind kind, record *state)
     int64_t elapsed = self->clock - state->upkept;
     state->upkept = self->clock;
     BITS_EACH (item, word, kind.size.item_words, record_active(state)[word] & self->tree->polled[word])
-        self->items[item].behaviour->update(self, &self->items[item], elapsed);
+        self->items[item].update(self, &self->items[item], elapsed);
     if (state->pending.kind != REQUEST_NONE && !is_parked(self, kind) && !awaits_abort(self, kind.size))
         (kind.narrow ? agent_serve_narrow_request : agent_serve_request)(self);
     for (uint32_t i = 0; i < kind.size.lanes && !is_parked(self, kind); i++) {
@@ -164,7 +164,7 @@ static ALWAYS_INLINE void advance(agent *self, visit_kind kind, record *state)
         if (each->state != LANE_RUNNING)
             continue;
         const flat_node *task = &self->nodes[each->task];
-        result outcome = task->behaviour->progress ? task->behaviour->progress(self, task, each) : RESULT_NONE;
+        result outcome = task->progresses ? task->behaviour->progress(self, task, each) : RESULT_NONE;
         if (outcome != RESULT_NONE)
             agent_end_task(self, each, outcome);
     }
@@ -179,10 +179,10 @@ static ALWAYS_INLINE void schedule(agent *self, extent size, const record *state
     cones_forget_others(&home->cones, self->place);
     if (!(state->flags & (AGENT_OVER | AGENT_PAUSED))) {
         BITS_EACH (item, word, size.item_words, record_active(state)[word] & self->tree->polled[word])
-            self->items[item].behaviour->schedule(self, &self->items[item]);
+            self->items[item].schedule(self, &self->items[item]);
         for (uint32_t i = 0; i < size.lanes; i++) {
             const lane *each = &agent_lanes(self, size)[i];
-            if (each->state == LANE_RUNNING && self->nodes[each->task].behaviour->schedule)
+            if (each->state == LANE_RUNNING && self->nodes[each->task].schedules)
                 self->nodes[each->task].behaviour->schedule(self, &self->nodes[each->task], each);
         }
         if (state->pending.kind != REQUEST_NONE && !awaits_abort(self, size))
@@ -202,9 +202,12 @@ static ALWAYS_INLINE void visit(agent *self, visit_kind kind, const planned_visi
     workspace *space = self->space;
     uint32_t first_event = self->out->count;
     size_t first_note = self->home->notes.size;
-    self->first_input = self->answer_cursor = plan->first_input;
-    if (kind.asks)
+    if (kind.asks || !kind.ordinary)
+        self->first_input = plan->first_input;
+    if (kind.asks) {
+        self->first_answer = self->answer_cursor = plan->first_answer;
         memcpy(space->before_visit, state, self->tree->record_bytes);
+    }
 
     apply_inputs(self, kind, plan->first_input);
     if (!(state->flags & (AGENT_OVER | AGENT_PAUSED)) && !is_parked(self, kind))
@@ -232,22 +235,47 @@ static ALWAYS_INLINE void visit(agent *self, visit_kind kind, const planned_visi
 
 static NOINLINE void visit_any(agent *self, const planned_visit *plan)
 {
-    agent_use_program(self, plan->tree);
     agent_take_place(self, plan->place, plan->state);
     agent_find_trace(self);
     visit(self, (visit_kind){.size = extent_of(plan->tree), .asks = plan->tree->asks}, plan);
 }
 
-static ALWAYS_INLINE void visit_ordinary(agent *self, extent size, bool narrow, bool asks, const planned_visit *plan)
+/* Goes on while the agents are ordinary and have the same tree. Returns the next visit. */
+static ALWAYS_INLINE const planned_visit *visit_ordinary(agent *self, visit_kind kind, const planned_visit *plan,
+                                                         const planned_visit *end, fetch_list *ahead)
 {
-    record *state = plan->state;
-    self->state = state;
-    self->active = record_active(state);
-    self->lanes = agent_lanes(self, size);
-    self->clock = self->world->now - state->clock_base;
-    self->place = plan->place;
+    const sim *world = self->world;
     self->has_controller = true;
-    visit(self, (visit_kind){size, narrow, asks, .ordinary = true}, plan);
+    do {
+        fetch_for_visit(world, plan, ahead);
+        record *state = plan->state;
+        self->state = state;
+        self->active = record_active(state);
+        self->lanes = agent_lanes(self, kind.size);
+        self->clock = world->now - state->clock_base;
+        self->place = plan->place;
+        visit(self, kind, plan);
+    } while (++plan < end && plan->tree == self->tree && !(plan->state->flags & UNUSUAL_FLAGS));
+    return plan;
+}
+
+static NOINLINE const planned_visit *visit_narrow(agent *self, const planned_visit *plan, const planned_visit *end,
+                                                  fetch_list *ahead)
+{
+    return visit_ordinary(self, (visit_kind){NARROW, .narrow = true, .ordinary = true}, plan, end, ahead);
+}
+
+static NOINLINE const planned_visit *visit_narrow_asking(agent *self, const planned_visit *plan,
+                                                         const planned_visit *end, fetch_list *ahead)
+{
+    return visit_ordinary(self, (visit_kind){NARROW, .narrow = true, .asks = true, .ordinary = true}, plan, end, ahead);
+}
+
+static NOINLINE const planned_visit *visit_wide(agent *self, const planned_visit *plan, const planned_visit *end,
+                                                fetch_list *ahead)
+{
+    return visit_ordinary(self, (visit_kind){extent_of(self->tree), .asks = self->tree->asks, .ordinary = true}, plan,
+                          end, ahead);
 }
 
 void agents_visit(agent *self, uint32_t first, uint32_t end, fetch_list *ahead)
@@ -259,22 +287,14 @@ void agents_visit(agent *self, uint32_t first, uint32_t end, fetch_list *ahead)
     space->touched.count = 0;
     space->visits += end - first;
     while (plan < last) {
+        agent_use_program(self, plan->tree);
         if (!calm || plan->state->flags & UNUSUAL_FLAGS) {
             fetch_for_visit(world, plan, ahead);
             visit_any(self, plan++);
-            continue;
+        } else if (!is_narrow(plan->tree)) {
+            plan = visit_wide(self, plan, last, ahead);
+        } else {
+            plan = (plan->tree->asks ? visit_narrow_asking : visit_narrow)(self, plan, last, ahead);
         }
-        const program *tree = plan->tree;
-        agent_use_program(self, tree);
-        bool narrow = is_narrow(tree), asks = tree->asks;
-        do {
-            fetch_for_visit(world, plan, ahead);
-            if (!narrow)
-                visit_ordinary(self, extent_of(tree), false, asks, plan);
-            else if (asks)
-                visit_ordinary(self, NARROW, true, true, plan);
-            else
-                visit_ordinary(self, NARROW, true, false, plan);
-        } while (++plan < last && plan->tree == tree && !(plan->state->flags & UNUSUAL_FLAGS));
     }
 }

@@ -16,7 +16,7 @@
 typedef struct planned_visit {
     record *state;
     const program *tree;
-    uint32_t place, first_input;
+    uint32_t place, first_input, first_answer;
 } planned_visit;
 
 typedef enum search_fate {
@@ -51,7 +51,7 @@ typedef struct workspace {
     uint32_t visits, most_events;
     ARRAY(planned_visit) planned; /* These three are for the job under way. */
     ARRAY(agent_input) inputs;
-    uint32_t first_inputs[CHUNK_AGENTS]; /* All NO_INPUT between two chunks. */
+    uint32_t chains[CHUNK_AGENTS]; /* Each agent's first input or answer. All 0 between two uses. */
 } workspace;
 
 /* Where a reader of the output is. */

@@ -14,6 +14,8 @@
 typedef uint16_t node_index, item_index;
 enum { NO_NODE = UINT16_MAX, NO_ITEM = UINT16_MAX, ROOT_NODE = 0, ITEM_MOST_WORDS = 3 };
 
+struct agent;
+
 typedef struct flat_node {
     uint8_t kind;  /* node_kind */
     uint8_t depth; /* 0 at the top root. */
@@ -28,7 +30,8 @@ typedef struct flat_node {
     uint32_t handle;     /* In the catalog. */
     name_id name;        /* As events give it. */
     const node_params *params;
-    const struct task_behaviour *behaviour; /* The engine's, for a task. */
+    const struct task_behaviour *behaviour; /* The engine's, for a task, */
+    bool by_game, progresses, schedules;    /* and what every visit asks of it. */
 } flat_node;
 
 /* The whole numbers from `first` to `first + span`, which may wrap around. */
@@ -59,7 +62,12 @@ typedef struct flat_item {
         number_range passing; /* The engine's, for a test of a whole number. */
     };
     const node_params *params;
-    const struct item_behaviour *behaviour; /* The engine's. */
+    const struct item_behaviour *behaviour; /* The engine's, and copies of its busiest hooks. */
+    bool (*holds)(struct agent *self, const struct flat_item *item);
+    void (*update)(struct agent *self, const struct flat_item *item, int64_t elapsed);
+    void (*schedule)(struct agent *self, const struct flat_item *item);
+    void (*activate)(struct agent *self, const struct flat_item *item);
+    void (*deactivate)(struct agent *self, const struct flat_item *item);
 } flat_item;
 
 /* What ticks never read. */

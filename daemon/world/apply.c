@@ -2,8 +2,12 @@
 
 #include "daemon/world/records.h"
 
-enum { LOOK_AHEAD = 24 }; /* Records. */
-enum { NO_COLUMN = -1 };
+#define SAME_PLACE(field) (offsetof(plain_input, field) == offsetof(input_record, field))
+_Static_assert(sizeof(plain_input) == sizeof(input_record) && SAME_PLACE(option) && SAME_PLACE(type) &&
+                   SAME_PLACE(tail) && SAME_PLACE(actor) && SAME_PLACE(name) && SAME_PLACE(vector) &&
+                   offsetof(plain_input, words[1]) == offsetof(input_record, number) && (int)PLAIN_KEY == INPUT_KEY &&
+                   (int)PLAIN_FINISH == INPUT_FINISH && (int)PLAIN_VECTOR == INPUT_VECTOR,
+               "records reach the simulation as they are");
 
 static void count_refusals(refusals *refused, uint32_t count, const error *first)
 {
@@ -12,45 +16,31 @@ static void count_refusals(refusals *refused, uint32_t count, const error *first
     refused->count += count < UINT32_MAX - refused->count ? count : UINT32_MAX - refused->count;
 }
 
-/* Most records have no tail. Where one has, this is a wrong hint, which does no harm. */
-static inline void look_ahead(const input_desk *desk, const char *record)
+static span take_plain(input_desk *desk, span batch, bool by_driver, int copying)
 {
-    const char *later = record + LOOK_AHEAD * sizeof(input_record);
-    uint32_t slot;
-    memcpy(&slot, later + offsetof(input_record, actor), sizeof slot);
-    if (later[offsetof(input_record, kind)] == INPUT_VECTOR)
-        sim_expect_vector(desk->world, later[offsetof(input_record, option)] ? COLUMN_FORWARD : COLUMN_POSITION, slot);
-    else
-        sim_expect_input(desk->world, slot);
+    if ((uintptr_t)batch.bytes % _Alignof(plain_input))
+        return batch;
+    size_t taken = sizeof(plain_input) * sim_take_plain(desk->world, (const plain_input *)batch.bytes,
+                                                        batch.size / sizeof(plain_input), by_driver, copying);
+    return (span){batch.bytes + taken, batch.size - taken};
 }
 
 /* Applies keys, results and single vectors while they have no tail, but no vector of the column `copying`, which may be
  * NO_COLUMN. Returns what is left of the batch. */
 static span apply_frequent(input_desk *desk, span batch, bool by_driver, int copying, refusals *refused)
 {
-    const char *next = batch.bytes;
     input_record record;
+    span tail;
     error err;
-    for (size_t left = batch.size / sizeof record; left; left--, next += sizeof record) {
-        input_copy(&record, next);
-        if (record.tail)
-            break;
-        if (left > LOOK_AHEAD)
-            look_ahead(desk, next);
-        bool applied;
-        if (record.kind == INPUT_KEY)
-            applied = (by_driver && record_write_plainly(desk, &record)) ||
-                      record_apply(desk, &record, (span){0}, by_driver, &err);
-        else if (record.kind == INPUT_FINISH)
-            applied = record_finish(desk, &record, &err);
-        else if (record.kind == INPUT_VECTOR && record.option != copying)
-            applied = record_set_vector(desk, &record, &err);
-        else
-            break;
-        if (!applied)
+    for (;;) {
+        span rest = batch = take_plain(desk, batch, by_driver, copying);
+        if (!input_next(&rest, &record, &tail) || tail.size || record.kind > INPUT_VECTOR ||
+            (record.kind == INPUT_VECTOR && record.option == copying))
+            return batch;
+        if (!record_apply(desk, &record, tail, by_driver, &err))
             count_refusals(refused, 1, &err);
+        batch = rest;
     }
-    return (span){next, batch.size - (size_t)(next - batch.bytes)};
 }
 
 /* The records that follow bulk vectors, as far as it cannot matter which of the two is applied first. */

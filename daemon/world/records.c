@@ -148,9 +148,12 @@ bool record_apply(input_desk *desk, const input_record *record, span tail, bool 
     case INPUT_KEY:
         return write_key(world, record, tail, by_driver, err);
     case INPUT_FINISH:
-        return record_finish(desk, record, err);
+        return record->option < RESULT_COUNT ? sim_finish(world, record->actor, record->number, record->option, err)
+                                             : record_fail_malformed("a result", err);
     case INPUT_VECTOR:
-        return record_set_vector(desk, record, err);
+        return record->option <= COLUMN_FORWARD
+                   ? sim_set_vector(world, record->option, record->actor, record->vector, err)
+                   : record_fail_malformed("a vector", err);
     case INPUT_SIZE:
         return sim_set_size(world, record->actor, record->vector.x, record->vector.y, err);
     case INPUT_TAGS:

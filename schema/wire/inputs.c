@@ -1,5 +1,9 @@
 #include "schema/wire/inputs.h"
 
+#include "core/base/hints.h"
+
+enum { FETCH_LEAD_BYTES = 1024 };
+
 _Static_assert(sizeof(input_record) == 32 && sizeof(input_body) == 32, "the wire's layout is fixed");
 
 static bool may_send(input_sender sender, uint8_t kind)
@@ -12,15 +16,16 @@ static bool may_send(input_sender sender, uint8_t kind)
  * fetch many at once. */
 static span skip_plain_records(span batch)
 {
-    for (; batch.size >= sizeof(input_record);
-         batch.bytes += sizeof(input_record), batch.size -= sizeof(input_record)) {
+    const char *next = batch.bytes;
+    for (size_t left = batch.size / sizeof(input_record); left; left--, next += sizeof(input_record)) {
+        prefetch_in_passing(next, FETCH_LEAD_BYTES);
         uint32_t tail;
-        memcpy(&tail, batch.bytes + offsetof(input_record, tail), sizeof tail);
-        uint8_t kind = (uint8_t)batch.bytes[offsetof(input_record, kind)];
+        memcpy(&tail, next + offsetof(input_record, tail), sizeof tail);
+        uint8_t kind = (uint8_t)next[offsetof(input_record, kind)];
         if (tail || kind < INPUT_KEY || kind >= INPUT_ADD_ACTOR)
             break;
     }
-    return batch;
+    return (span){next, batch.size - (size_t)(next - batch.bytes)};
 }
 
 bool inputs_check(span batch, input_sender sender, error *err)

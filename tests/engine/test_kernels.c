@@ -1,3 +1,4 @@
+#include "core/base/array.h"
 #include "core/base/hash.h"
 #include "core/run/kernels/kernels.h"
 #include "tests/support/suite.h"
@@ -53,31 +54,39 @@ static void vector_cones_give_the_scalar_bits(void)
     }
 }
 
-static void check_copy(const kernel_set *kernels, up_axis up)
+enum { COPIED = 53 };
+
+/* `flaw` counts floats. Numbers of this `size` may be so large that their sum is not finite. */
+static void check_copy(const kernel_set *kernels, up_axis up, float size, uint32_t flaw, float flawed)
 {
-    enum { COUNT = 37, FIRST = 3 };
-    vec3 from[COUNT];
-    flat_vector flat[FIRST + COUNT] = {0};
-    float heights[FIRST + COUNT] = {0};
+    enum { FIRST = 3 };
+    float numbers[3 * COPIED];
+    vec3 from[COPIED];
+    flat_vector flat[FIRST + COPIED] = {0};
+    float heights[FIRST + COPIED] = {0};
     vector_column column = {flat, heights, up};
-    for (int i = 0; i < COUNT; i++)
-        from[i] = (vec3){(float)i + 1, (float)i + 100, -3e38F / (float)(i + 1)};
-    from[10].y = -INFINITY;
-    from[23].z = from[36].x = NAN;
-    CHECK_INT(kernels->copy_finite(&column, FIRST, from, COUNT), 3);
-    for (uint32_t i = 0; i < COUNT; i++) {
-        vec3 wanted = i == 10 || i == 23 || i == 36 ? (vec3){0} : from[i], got = column_get(&column, FIRST + i);
-        CHECK(got.x == wanted.x && got.y == wanted.y && got.z == wanted.z);
-        CHECK(heights[FIRST + i] == (up == UP_Z ? wanted.z : wanted.y));
+    for (uint32_t i = 0; i < 3 * COPIED; i++)
+        numbers[i] = i == flaw ? flawed : size * (1 + (float)i / 256);
+    memcpy(from, numbers, sizeof from);
+    REQUIRE(kernels->copy_finite(&column, FIRST, from, COPIED, false) == 1);
+    for (uint32_t i = 0; i < COPIED; i++) {
+        vec3 wanted = i == flaw / 3 ? (vec3){0} : from[i], got = column_get(&column, FIRST + i);
+        REQUIRE(got.x == wanted.x && got.y == wanted.y && got.z == wanted.z);
+        REQUIRE(heights[FIRST + i] == (up == UP_Z ? wanted.z : wanted.y));
     }
 }
 
 static void copies_skip_only_what_is_not_finite(void)
 {
-    for (up_axis up = UP_Z; up <= UP_Y; up++) {
-        check_copy(&scalar_kernels, up);
-        check_copy(kernels_to_compare(), up);
-    }
+    const kernel_set *sets[] = {&scalar_kernels, kernels_to_compare()};
+    const float flaws[] = {NAN, INFINITY, -INFINITY};
+    for (size_t set = 0; set < COUNT_OF(sets); set++)
+        for (up_axis up = UP_Z; up <= UP_Y; up++)
+            for (uint32_t flaw = 0; flaw < 3 * COPIED; flaw++)
+                for (size_t i = 0; i < COUNT_OF(flaws); i++) {
+                    check_copy(sets[set], up, 100, flaw, flaws[i]);
+                    check_copy(sets[set], up, -2e38F, flaw, flaws[i]);
+                }
 }
 
 static void every_kernel_finds_what_is_due(void)

@@ -117,5 +117,73 @@ static void no_path_is_searched_out_of_turn(void)
     }
 }
 
-TEST_MAIN(TEST(no_path_is_searched_out_of_turn), TEST(any_number_of_workers_shares_any_number_of_chunks),
+static vec3 place_of(uint32_t slot)
+{
+    return (vec3){(float)slot, (float)slot + 0.25F, -(float)slot};
+}
+
+static void check_bulk_copy(up_axis up, uint32_t first)
+{
+    enum { ACTORS = 40000, EMPTY_EVERY = 2501, FLAWED = 20007 };
+    static const uint32_t workers = 2;
+    static vec3 values[ACTORS];
+    stage *play = stage_create_with((sim_def){.up = up, .executor = {(void *)&workers, workers, in_turn}}, 0);
+    for (uint32_t slot = 0; slot < ACTORS; slot++) {
+        stage_spawn(play, NULL);
+        values[slot] = place_of(slot + 1);
+    }
+    for (actor_ref actor = {0, 1}; actor.slot < ACTORS; actor.slot += EMPTY_EVERY)
+        REQUIRE(sim_remove_actor(play->world, actor, false, NULL));
+    values[FLAWED].z = NAN;
+    error err;
+    CHECK(!sim_set_vectors(
+        play->world,
+        &(sim_vectors){
+            .column = COLUMN_POSITION, .first_slot = first, .count = ACTORS - first, .values = values + first},
+        &err));
+    CHECK(strncmp(err.text, "1 of the positions", strlen("1 of the positions")) == 0);
+    uint32_t wrong = 0;
+    for (actor_ref actor = {0, 1}; actor.slot < ACTORS; actor.slot++) {
+        vec3 wanted = actor.slot < first || actor.slot == FLAWED ? (vec3){0} : values[actor.slot];
+        sim_actor found;
+        if (sim_get_actor(play->world, actor, &found, NULL))
+            wrong += found.position.x != wanted.x || found.position.y != wanted.y || found.position.z != wanted.z;
+        else
+            wrong += actor.slot % EMPTY_EVERY != 0;
+    }
+    CHECK_INT(wrong, 0);
+}
+
+/* Workers that share a copy write past the caches, where the slots are aligned for that. */
+static void a_shared_copy_sets_every_finite_vector(void)
+{
+    for (up_axis up = UP_Z; up <= UP_Y; up++)
+        for (uint32_t first = 0; first < 4; first++)
+            check_bulk_copy(up, first);
+}
+
+/* A round that large is written past the caches too. */
+static void a_round_of_many_polls_has_each_agents_question(void)
+{
+    enum { AGENTS = 40000, PAGE = 1001 };
+    stage *play =
+        stage_create(TREES("{tree: t, root: {type: selector, children: [{type: action, action: Flee, decorators: "
+                           "[{type: custom, condition: Hurt, aborts: both}]}, {type: action, action: Idle}]}}"));
+    for (uint32_t i = 0; i < AGENTS; i++)
+        stage_spawn(play, "t");
+    stage_run(play);
+    stage_begin(play);
+    REQUIRE(sim_run(play->world) == AGENTS);
+    static tick_question page[PAGE];
+    name_id hurt = name(play, "Hurt");
+    uint32_t seen = 0, right = 0;
+    for (size_t count; (count = sim_read_questions(play->world, page, PAGE));)
+        for (size_t i = 0; i < count; i++, seen++)
+            right += page[i].actor.slot == seen && page[i].user == seen + 1 && page[i].condition == hurt;
+    CHECK_INT(seen, AGENTS);
+    CHECK_INT(right, AGENTS);
+}
+
+TEST_MAIN(TEST(a_shared_copy_sets_every_finite_vector), TEST(a_round_of_many_polls_has_each_agents_question),
+          TEST(no_path_is_searched_out_of_turn), TEST(any_number_of_workers_shares_any_number_of_chunks),
           TEST(a_job_may_have_more_chunks_than_a_worker_holds))

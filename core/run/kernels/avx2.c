@@ -137,7 +137,7 @@ AVX2 static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const
 /* A streaming store does not first read the line that it overwrites. */
 AVX2 static void copy_away(void *to, const void *from, size_t size)
 {
-    enum { LINE = 64, LEAD = 16 * LINE };
+    enum { LINE = LINE_BYTES, LEAD = 16 * LINE };
     char *target = to;
     const char *source = from;
     size_t done = -(uintptr_t)to % LINE < size ? -(uintptr_t)to % LINE : size;
@@ -151,41 +151,87 @@ AVX2 static void copy_away(void *to, const void *from, size_t size)
     _mm_sfence();
 }
 
-/* Each half of the three parts holds four vectors. */
-AVX2 static inline void store_eight(const vector_column *to, size_t slot, const __m256 *parts)
+/* Four vectors as a column holds them. */
+typedef struct split_vectors {
+    __m128 first_flats, last_flats, heights;
+} split_vectors;
+
+AVX2 static ALWAYS_INLINE split_vectors split_four(const float *from, up_axis up)
 {
-    __m256 last_xy = _mm256_shuffle_ps(parts[1], parts[2], _MM_SHUFFLE(2, 1, 3, 2));
-    __m256 first_yz = _mm256_shuffle_ps(parts[0], parts[1], _MM_SHUFFLE(1, 0, 2, 1));
-    __m256 x = _mm256_shuffle_ps(parts[0], last_xy, _MM_SHUFFLE(2, 0, 3, 0));
-    __m256 y = _mm256_shuffle_ps(first_yz, last_xy, _MM_SHUFFLE(3, 1, 2, 0));
-    __m256 z = _mm256_shuffle_ps(first_yz, parts[2], _MM_SHUFFLE(3, 0, 3, 1));
-    __m256 side = to->up == UP_Z ? y : z;
-    _mm256_storeu2_m128(&to->flat[slot + 4].x, &to->flat[slot].x, _mm256_unpacklo_ps(x, side));
-    _mm256_storeu2_m128(&to->flat[slot + 6].x, &to->flat[slot + 2].x, _mm256_unpackhi_ps(x, side));
-    _mm256_storeu_ps(&to->heights[slot], to->up == UP_Z ? z : y);
+    __m128 at0 = _mm_loadu_ps(from), at3 = _mm_loadu_ps(from + 3), at6 = _mm_loadu_ps(from + 6),
+           at8 = _mm_loadu_ps(from + 8);
+    split_vectors four =
+        up == UP_Z
+            ? (split_vectors){_mm_shuffle_ps(at0, at3, _MM_SHUFFLE(1, 0, 1, 0)),
+                              _mm_shuffle_ps(at6, at8, _MM_SHUFFLE(2, 1, 1, 0)),
+                              _mm_shuffle_ps(_mm_loadu_ps(from + 2), at8, _MM_SHUFFLE(3, 0, 3, 0))}
+            : (split_vectors){_mm_shuffle_ps(at0, at3, _MM_SHUFFLE(2, 0, 2, 0)),
+                              _mm_shuffle_ps(at6, at8, _MM_SHUFFLE(3, 1, 2, 0)),
+                              _mm_shuffle_ps(_mm_loadu_ps(from + 1), _mm_loadu_ps(from + 7), _MM_SHUFFLE(3, 0, 3, 0))};
+    /* The compiler must not load shared memory again between the test and the store. */
+    __asm__("" : "+x"(four.first_flats), "+x"(four.last_flats), "+x"(four.heights));
+    return four;
 }
 
-AVX2 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count)
+AVX2 static ALWAYS_INLINE void store(float *to, __m128 four, bool away)
 {
-    const vector_column column = *to;
-    uint32_t done = 0, skipped = 0;
-    __m256i exponent = _mm256_set1_epi32(0x7F800000);
-    for (; count - done >= KERNEL_WIDTH; done += KERNEL_WIDTH) {
-        const __m128_u *quarters = (const __m128_u *)&from[done];
-        __m256 parts[3];
-        __m256i most = _mm256_setzero_si256();
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++) {
-            parts[i] = load_pair(quarters + i, quarters + i + 3);
-            __asm__("" : "+x"(parts[i])); /* The compiler must not load shared memory a second time. */
-            most = _mm256_max_epu32(most, _mm256_and_si256(_mm256_castps_si256(parts[i]), exponent));
+    if (away)
+        _mm_stream_ps(to, four);
+    else
+        _mm_storeu_ps(to, four);
+}
+
+enum { FOURS_PER_STEP = 4, VECTORS_PER_STEP = 4 * FOURS_PER_STEP, LEAST_TO_STREAM = 1024 };
+
+/* Stops at the first step that may hold a number that is not finite. Returns how many vectors it copied. */
+AVX2 static ALWAYS_INLINE uint32_t copy_steps(flat_vector *flats, float *heights, const vec3 *from, uint32_t count,
+                                              up_axis up, bool away)
+{
+    size_t done = 0;
+    for (; count - done >= VECTORS_PER_STEP; done += VECTORS_PER_STEP) {
+        split_vectors fours[FOURS_PER_STEP];
+        __m128 sum;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < FOURS_PER_STEP; i++) {
+            fours[i] = split_four(&from[done + 4 * i].x, up);
+            __m128 part = _mm_add_ps(_mm_add_ps(fours[i].first_flats, fours[i].last_flats), fours[i].heights);
+            sum = i ? _mm_add_ps(sum, part) : part;
         }
-        if (_mm256_movemask_epi8(_mm256_cmpeq_epi32(most, exponent)))
-            skipped += scalar_kernels.copy_finite(to, first_slot + done, from + done, KERNEL_WIDTH);
-        else
-            store_eight(&column, (size_t)first_slot + done, parts);
+        /* A sum is finite only if all its terms are, and then it differs from itself by a number. */
+        sum = _mm_sub_ps(sum, sum);
+        if (_mm_movemask_ps(_mm_cmpunord_ps(sum, sum)))
+            break;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < FOURS_PER_STEP; i++) {
+            store(&flats[done + 4 * i].x, fours[i].first_flats, away);
+            store(&flats[done + 4 * i + 2].x, fours[i].last_flats, away);
+            store(&heights[done + 4 * i], fours[i].heights, away);
+        }
     }
-    return skipped + scalar_kernels.copy_finite(to, first_slot + done, from + done, count - done);
+    return (uint32_t)done;
+}
+
+AVX2 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count,
+                                 bool away)
+{
+    uint32_t skipped = 0;
+    for (uint32_t done = 0; done < count;) {
+        flat_vector *flats = to->flat + first_slot + done;
+        float *heights = to->heights + first_slot + done;
+        uint32_t left = count - done;
+        if (away && left >= LEAST_TO_STREAM && ((uintptr_t)flats | (uintptr_t)heights) % sizeof(__m128) == 0) {
+            done += to->up == UP_Z ? copy_steps(flats, heights, from + done, left, UP_Z, true)
+                                   : copy_steps(flats, heights, from + done, left, UP_Y, true);
+            _mm_sfence();
+        } else {
+            done += to->up == UP_Z ? copy_steps(flats, heights, from + done, left, UP_Z, false)
+                                   : copy_steps(flats, heights, from + done, left, UP_Y, false);
+        }
+        uint32_t singly = count - done < VECTORS_PER_STEP ? count - done : VECTORS_PER_STEP;
+        skipped += scalar_kernels.copy_finite(to, first_slot + done, from + done, singly, false);
+        done += singly;
+    }
+    return skipped;
 }
 
 const kernel_set *vector_kernels(void)

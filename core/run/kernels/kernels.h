@@ -29,7 +29,7 @@ static inline bool wedge_holds(wedge cone, flat_vector axis, flat_vector sight)
 {
     float dot = axis.x * sight.x + axis.y * sight.y, cross = fabsf(axis.x * sight.y - axis.y * sight.x);
     /* B49: a direction with no horizontal part is at 90 degrees to everything. */
-    if (dot == 0 && cross == 0)
+    if (__builtin_expect(cross <= 0, false) && dot == 0)
         cross = 1;
     return cone.sine * dot > cone.cosine * cross;
 }
@@ -97,8 +97,9 @@ typedef struct kernel_set {
     uint64_t (*find_unusual)(const poll_watch *polls, uint32_t count, const uint8_t *answers);
     /* As memcpy, to memory that will not be read soon and should stay out of the caches. */
     void (*copy_away)(void *to, const void *from, size_t size);
-    /* Copies vectors, reading each once, but skips any that is not finite. Returns how many it skipped. */
-    uint32_t (*copy_finite)(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count);
+    /* Copies vectors, reading each once, but skips any that is not finite. Returns how many it skipped. With `away`,
+     * it may write past the caches, which saves taking each line from the other cores that have read it. */
+    uint32_t (*copy_finite)(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count, bool away);
 } kernel_set;
 
 extern const kernel_set scalar_kernels;

@@ -60,8 +60,9 @@ static void copy_away(void *to, const void *from, size_t size)
     memcpy(to, from, size);
 }
 
-static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count)
+static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count, bool away)
 {
+    (void)away;
     uint32_t skipped = 0;
     for (uint32_t i = 0; i < count; i++) {
         /* The client can rewrite it at any time: what is tested must be what is stored. */

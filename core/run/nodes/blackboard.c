@@ -67,7 +67,7 @@ void blackboard_describe(agent *self, const flat_item *item, buffer *out)
 
 static bool has_actor(agent *self, const flat_item *item)
 {
-    return board_slot_at(self, item->key_offset) != NO_SLOT;
+    return actor_is_live(&self->world->actors, *(const actor_ref *)record_at(self->state, item->key_offset));
 }
 
 static bool lacks_actor(agent *self, const flat_item *item)
@@ -101,7 +101,7 @@ static const item_behaviour *variant(flat_item *item)
                                 in_range = {.holds = is_in_range, .describe = blackboard_describe};
     const key_value *given = &item->params->value;
     key_op op = item->params->op;
-    if (item->key_type == KEY_ACTOR)
+    if (item->key_type == KEY_ACTOR && item->params->key != KEY_SELF)
         return op == OP_IS_SET ? &with_actor : op == OP_IS_NOT_SET ? &without_actor : NULL;
     if (item->key_type != KEY_BOOL && item->key_type != KEY_INT && item->key_type != KEY_ENUM)
         return NULL;

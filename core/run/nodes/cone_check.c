@@ -121,7 +121,7 @@ static void describe(agent *self, const flat_item *item, buffer *out)
 /* Its `observed` is NO_SLOT if the key is unset. */
 static inline facing_cone facing_of(const agent *self, const flat_item *item)
 {
-    return (facing_cone){self->state->actor.slot, board_slot_at(self, item->key_offset), item->cone};
+    return (facing_cone){self->state->actor.slot, board_target_at(self, item->key_offset), item->cone};
 }
 
 static ALWAYS_INLINE bool facing_test(agent *self, const flat_item *item)
@@ -161,7 +161,7 @@ static const item_behaviour *variant(flat_item *item)
                                           .activation_updates = true};
     const node_params *params = item->params;
     bool faces = params->origin == KEY_SELF && params->direction == KEY_NONE && params->half_angle.key == KEY_NONE;
-    return faces && item->key_type == KEY_ACTOR ? &facing : NULL;
+    return faces && item->key_type == KEY_ACTOR && params->observed != KEY_SELF ? &facing : NULL;
 }
 
 const item_behaviour cone_check_behaviour = {.holds = holds,

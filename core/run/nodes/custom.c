@@ -32,9 +32,10 @@ static void update(agent *self, const flat_item *item, int64_t elapsed)
         event->elapsed = (float)self->world->dt / (float)MICROS_PER_SECOND;
     if (!custom_reacts_in_updates(self, item))
         return;
-    self->updating = item->index;
-    observer_react(self, item);
-    self->updating = NO_ITEM;
+    if (item->outermost != item->index || published_answer(self, item))
+        observer_react(self, item);
+    else
+        observer_take_value(self, item, agent_ask_in_update(self, item) != item->inverts);
 }
 
 static void schedule(agent *self, const flat_item *item)

@@ -37,7 +37,10 @@ static const task_behaviour *const task_behaviours[NODE_KIND_COUNT] = {
 
 void node_prepare(flat_node *node)
 {
-    node->behaviour = task_behaviours[node->kind];
+    const task_behaviour *behaviour = node->behaviour = task_behaviours[node->kind];
+    node->by_game = behaviour && behaviour->by_game;
+    node->progresses = behaviour && behaviour->progress;
+    node->schedules = behaviour && behaviour->schedule;
 }
 
 void item_prepare(flat_item *item)
@@ -45,6 +48,11 @@ void item_prepare(flat_item *item)
     const item_behaviour *general = item_behaviours[item->kind];
     const item_behaviour *variant = general->variant ? general->variant(item) : NULL;
     item->behaviour = variant ? variant : general;
+    item->holds = item->behaviour->holds;
+    item->activate = item->behaviour->activate;
+    item->deactivate = item->behaviour->deactivate;
+    item->update = item->behaviour->update;
+    item->schedule = item->behaviour->schedule;
 }
 
 static result composite_verdict(agent *self, const flat_item *item)

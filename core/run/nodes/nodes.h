@@ -53,7 +53,7 @@ static ALWAYS_INLINE tick_event *agent_tell_task(agent *self, event_array *into,
     if (!(self->events >> kind & 1))
         return NULL;
     const flat_node *node = &self->nodes[task];
-    bool by_game = node->behaviour->by_game;
+    bool by_game = node->by_game;
     tick_event *event = by_game || self->events & EVENTS_OF_BUILT_IN_TASKS
                             ? agent_add_event(self, into, kind, node->handle, node->name)
                             : NULL;
@@ -84,14 +84,14 @@ static inline void item_tell_activated(agent *self, const flat_item *item)
     if (item->sent[true])
         agent_tell(self, self->out, item, item->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED,
                    RESULT_NONE);
-    if (item->behaviour->activate)
-        item->behaviour->activate(self, item);
+    if (item->activate)
+        item->activate(self, item);
 }
 
 static inline void item_tell_deactivated(agent *self, const flat_item *item)
 {
-    if (item->behaviour->deactivate)
-        item->behaviour->deactivate(self, item);
+    if (item->deactivate)
+        item->deactivate(self, item);
     if (item->sent[true])
         agent_tell(self, self->out, item, item->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED,
                    RESULT_NONE);
@@ -112,8 +112,7 @@ static inline void item_deactivate(agent *self, item_index item)
 /* With `invert`. A decorator without a condition is true (B11). */
 static inline bool item_holds(agent *self, const flat_item *item)
 {
-    const item_behaviour *behaviour = item->behaviour;
-    return !behaviour->holds || behaviour->holds(self, item) != item->inverts;
+    return !item->holds || item->holds(self, item) != item->inverts;
 }
 
 /* The same without asking the game: a check repeats its last answer. RESULT_NONE if one that matters has none. */
