@@ -166,10 +166,13 @@ static bool may_leave(const live_world *world)
 
 /* ---- Waiting ---- */
 
-/* Each awake world has a game that wants a core too. */
-static bool may_spin(const world_set *set)
+/* Each awake world has a game that wants a core too, and during a checkpoint so does the store. */
+static bool spin_for_order(live_world *world)
 {
-    return 2 * atomic_load_explicit(&set->awake_worlds, memory_order_relaxed) <= set->cores;
+    session *driver = world->driver;
+    return 2 * atomic_load_explicit(&world->set->awake_worlds, memory_order_relaxed) <= world->set->cores &&
+           link_spin(&driver->link, world->tick.under_way ? &driver->spins_in_ticks : &driver->spins_between_ticks,
+                     world->saving.in_flight ? 0 : world->tick.busy_nanos / 1000, &world->has_mail);
 }
 
 static int64_t next_deadline(const live_world *world)
@@ -185,7 +188,7 @@ static bool wait_for_work(live_world *world)
     shm_link *link = world->driver && world->driver->linked ? &world->driver->link : NULL;
     bool expects_order = world->expects_order;
     world->expects_order = false;
-    if (link && ((expects_order && may_spin(world->set) && link_spin(link, &world->has_mail)) || !link_doze(link))) {
+    if (link && ((expects_order && spin_for_order(world)) || !link_doze(link))) {
         link_wake(link);
         return false;
     }

@@ -42,6 +42,7 @@ struct worker_pool {
     pthread_cond_t posted, left;
     task *tasks; /* Oldest first. */
     _Atomic uint32_t posts;
+    atomic_bool resting; /* Until the next post. */
     bool stopping;
     pthread_t poster; /* Of the last task. */
     uint32_t posts_in_a_row;
@@ -111,7 +112,7 @@ static void *run_helper(void *argument)
         task *shared = neediest_task(pool);
         if (shared) {
             help_with(pool, shared, self->worker);
-        } else if (has_worked) {
+        } else if (has_worked && !pool->resting) {
             uint32_t posts = pool->posts;
             pthread_mutex_unlock(&pool->lock);
             spin_while_equal(&pool->posts, posts);
@@ -167,6 +168,7 @@ static void share(worker_pool *pool, task *own)
     divide(own, pool->helper_count + 1);
     pthread_mutex_lock(&pool->lock);
     steer_helpers(pool);
+    pool->resting = false;
     *place_of(pool, NULL) = own;
     pthread_mutex_unlock(&pool->lock);
     pool->posts++;
@@ -195,6 +197,14 @@ static void for_each(void *context, uint32_t count, sim_job *job, void *data)
     }
     for (uint32_t index = 0; index < count; index++)
         job(data, index, 0);
+}
+
+void pool_rest(worker_pool *pool)
+{
+    if (pool->resting)
+        return;
+    pool->resting = true;
+    pool->posts++;
 }
 
 sim_executor pool_executor(worker_pool *pool)

@@ -135,6 +135,7 @@ static bool carry_out(live_world *world, span order, error *err)
     int64_t start = clock_nanos();
     if (!(head.kind == ORDER_TICK ? begin_tick(world, head.dt, in.rest, err) : take_answers(world, in.rest, err)))
         return false;
+    pool_rest(world->set->pool);
     driver->out_by_order = true;
     if (world->tick.questions)
         post_round(world, driver);

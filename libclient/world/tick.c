@@ -101,7 +101,7 @@ static copse_status receive_from_link(copse_world *world, int64_t deadline, span
     shm_link *link = &world->link;
     error err;
     if (deadline != NO_WAIT)
-        link_spin(link, NULL);
+        link_spin(link, &world->spins, 0, NULL);
     for (bool drained = false; link_receive(link, page, &err);) {
         if (page->bytes) {
             link_wake(link);

@@ -40,6 +40,7 @@ struct copse_world {
     json_int_t token;
     bool linked; /* Ticks go through `link`. */
     shm_link link;
+    spin_habit spins;
     channel *line; /* Otherwise the session lasts as long as this. */
     error ended;   /* Why the session is over; ERROR_NONE until then. */
 

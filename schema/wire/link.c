@@ -12,8 +12,9 @@ enum {
     SLACK_BYTES = 128 << 10, /* Less than this is not worth giving back. */
     FIRST_PATIENCE = 48,
     MOST_PATIENCE = 4096,
-    SPIN_MICROS = 100,
-    SPIN_ALONE_MICROS = 20, /* After this it yields, since someone may be waiting for this core. */
+    LEAST_SPIN_MICROS = 100,
+    MOST_SPIN_MICROS = 2000, /* Beside a longer wait, waking up costs little. */
+    SPIN_ALONE_MICROS = 20,  /* After this it yields, since someone may be waiting for this core. */
     SPINS_PER_LOOK_AT_THE_CLOCK = 16,
     MOST_SPIN_PENALTY = 127,
     MOST_PACKETS_AT_ONCE = 64,
@@ -175,18 +176,27 @@ bool link_receive(shm_link *link, span *message, error *err)
     return true;
 }
 
-bool link_spin(shm_link *link, const atomic_bool *interrupt)
+static bool back_off(spin_habit *habit)
 {
-    if (link->spins_to_skip) {
-        link->spins_to_skip--;
+    habit->to_skip = habit->penalty;
+    if (habit->penalty < MOST_SPIN_PENALTY)
+        habit->penalty = 2 * habit->penalty + 1;
+    return false;
+}
+
+bool link_spin(shm_link *link, spin_habit *habit, int64_t worked_micros, const atomic_bool *interrupt)
+{
+    if (habit->to_skip) {
+        habit->to_skip--;
         return false;
     }
     bool shares_core = link->in.bytes && head_of(link->in)->core == (uint16_t)sched_getcpu();
-    int64_t start = clock_micros(CLOCK_MONOTONIC);
-    for (int64_t spent = 0; spent < SPIN_MICROS; spent = clock_micros(CLOCK_MONOTONIC) - start) {
+    int64_t start = clock_micros(CLOCK_MONOTONIC),
+            most = worked_micros < MOST_SPIN_MICROS ? worked_micros : MOST_SPIN_MICROS;
+    for (int64_t spent = 0, before; spent < LEAST_SPIN_MICROS || spent < most;) {
         for (int i = 0; i < SPINS_PER_LOOK_AT_THE_CLOCK; i++) {
             if (has_message(link)) {
-                link->spin_penalty /= 2;
+                habit->penalty /= 2;
                 return true;
             }
         }
@@ -194,11 +204,13 @@ bool link_spin(shm_link *link, const atomic_bool *interrupt)
             return false;
         if (shares_core || spent >= SPIN_ALONE_MICROS)
             sched_yield();
+        before = spent;
+        spent = clock_micros(CLOCK_MONOTONIC) - start;
+        /* Another thread had the core. A sleeper would get it back at once, but a spinner only after a time slice. */
+        if (spent - before >= LEAST_SPIN_MICROS)
+            break;
     }
-    link->spins_to_skip = link->spin_penalty;
-    if (link->spin_penalty < MOST_SPIN_PENALTY)
-        link->spin_penalty = 2 * link->spin_penalty + 1;
-    return false;
+    return back_off(habit);
 }
 
 bool link_doze(shm_link *link)

@@ -27,6 +27,11 @@ enum link_packet {
     PACKET_END = 'e'      /* An error code and its text follow. */
 };
 
+/* How spinning has paid for one kind of wait. It starts zeroed. */
+typedef struct spin_habit {
+    uint32_t to_skip, penalty;
+} spin_habit;
+
 typedef struct shm_link {
     int socket;
     segment in, out;
@@ -39,7 +44,6 @@ typedef struct shm_link {
 
     size_t high_water;        /* How much of `out` has been touched. */
     uint32_t quiet, patience; /* Messages in a row that needed far less; how many it takes to give memory back. */
-    uint32_t spins_to_skip, spin_penalty;
 } shm_link;
 
 /* Takes over a connected SOCK_SEQPACKET socket. */
@@ -57,8 +61,9 @@ bool link_send(shm_link *link, size_t size, error *err);
 /* Never waits; `message->bytes` is NULL if there is none. A message stays mapped until the next link_receive or
  * link_drain. */
 bool link_receive(shm_link *link, span *message, error *err);
-/* Watches for a message for a moment, if that has been worth it lately. It stops early at `interrupt`, if not NULL. */
-bool link_spin(shm_link *link, const atomic_bool *interrupt);
+/* Watches for a message, if that has been worth it lately: for a moment, or for as long as this side has just worked,
+ * so that waiting never costs much more than the work. It stops early at `interrupt`, if not NULL. */
+bool link_spin(shm_link *link, spin_habit *habit, int64_t worked_micros, const atomic_bool *interrupt);
 /* Asks for the bell. True: wait for the socket. False: a message has come. */
 bool link_doze(shm_link *link);
 void link_wake(shm_link *link);

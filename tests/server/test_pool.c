@@ -94,4 +94,14 @@ static void helpers_avoid_the_core_of_a_lone_poster(void)
     CHECK_INT(cores_of_helper(&pool, NULL), cores);
 }
 
-TEST_MAIN(TEST(each_job_runs_once), TEST(helpers_avoid_the_core_of_a_lone_poster))
+static void a_helper_that_rests_comes_to_the_next_post(void)
+{
+    sim_executor pool = start_pool(2);
+    for (int i = 0; i < MANY_POSTS; i++) {
+        CHECK(cores_of_helper(&pool, NULL) > 0);
+        pool_rest(pool.context);
+    }
+}
+
+TEST_MAIN(TEST(a_helper_that_rests_comes_to_the_next_post), TEST(each_job_runs_once),
+          TEST(helpers_avoid_the_core_of_a_lone_poster))
