@@ -9,13 +9,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"checkpoints", bench_checkpoints},
-                 {"latency", bench_latency},
-                 {"guards", bench_guards},
-                 {"growth", bench_growth},
-                 {"variants", bench_variants},
-                 {"worlds", bench_worlds},
-                 {"checks", bench_checks}};
+    } parts[] = {{"checkpoints", bench_checkpoints}, {"latency", bench_latency}, {"guards", bench_guards},
+                 {"frames", bench_frames},           {"growth", bench_growth},   {"variants", bench_variants},
+                 {"worlds", bench_worlds},           {"checks", bench_checks}};
     int ran = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         bool wanted = argc < 2;
@@ -25,6 +21,7 @@ int main(int argc, char **argv)
             parts[i].run();
         ran += wanted;
     }
-    rig_require(ran >= argc - 1, "the parts are checkpoints, latency, guards, growth, variants, worlds and checks");
+    rig_require(ran >= argc - 1,
+                "the parts are checkpoints, latency, guards, frames, growth, variants, worlds and checks");
     return 0;
 }

@@ -48,6 +48,7 @@ void bench_checkpoints(void);
 void bench_growth(void);
 void bench_variants(void);
 void bench_latency(void);
+void bench_frames(void);
 void bench_worlds(void);
 void bench_checks(void);
 
