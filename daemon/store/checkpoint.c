@@ -1,12 +1,16 @@
 /* Checkpoints: what a loaded world has on disk, and writing the difference. */
+#include "core/base/clock.h"
 #include "daemon/store/cooldown_memo.h"
 #include "daemon/store/writer.h"
 
 #include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
 
 /* A large checkpoint lets small ones go first, for a time that grows with its size. */
 enum { PATIENCE_MICROS_PER_PAGE = 1000, MOST_PATIENCE_MICROS = 1000000 };
+
+enum { GIVING_WAY_MICROS = 1000000 };
 
 typedef struct page_memo {
     int64_t key;
@@ -31,6 +35,7 @@ struct stored_world {
     page_source source;
     page_memos next;
     uint64_t bytes_written;
+    int64_t gives_way_until;
     checkpoint_done_fn *done;
     void *context;
 };
@@ -115,6 +120,14 @@ static page_memo *find_memo(const page_memos *memos, int64_t key)
                         : NULL;
 }
 
+/* Whatever this thread's priority, Linux may let a tick wait for the rest of its time slice, which is longer than the
+ * tick. So it offers its core after each page; but only at first, since a busy machine would always take it. */
+static void give_way(const stored_world *world)
+{
+    if (clock_micros(CLOCK_MONOTONIC) < world->gives_way_until)
+        sched_yield();
+}
+
 static void delete_page(sql *db, const stored_world *world, const page_memo *old)
 {
     if (old && old->stored)
@@ -153,6 +166,7 @@ static void write_pages(sql *db, stored_world *world, cooldown_writer *cooldowns
         page_memo *old = find_memo(&world->pages, page.key), *memo = &world->next.items[world->next.count++];
         *memo = (page_memo){.key = page.key};
         if (page.changed) {
+            give_way(world);
             write_page(db, world, i, old, &scratch);
             memo->cooldowns = cooldowns_delete_lost(cooldowns, old ? old->cooldowns : (cooldown_memo){0}, source, i);
         } else if (old && world->knows_cooldowns) {
@@ -180,8 +194,10 @@ static void write_cooldowns(const stored_world *world, cooldown_writer *cooldown
 {
     for (uint32_t i = 0; i < world->next.count && sql_ok(cooldowns->db); i++) {
         const page_memo *memo = &world->next.items[i], *old = find_memo(&world->pages, memo->key);
-        if (!memo->shared && memo->cooldowns.size)
-            cooldowns_put_changed(cooldowns, old ? old->cooldowns : (cooldown_memo){0}, &world->source, i);
+        if (memo->shared || !memo->cooldowns.size)
+            continue;
+        give_way(world);
+        cooldowns_put_changed(cooldowns, old ? old->cooldowns : (cooldown_memo){0}, &world->source, i);
     }
 }
 
@@ -194,6 +210,7 @@ static void write_checkpoint(sql *db, void *context)
     if (row->record.persist == PERSIST_NONE)
         return;
     row->id = world_claim(db, world->name);
+    world->gives_way_until = clock_micros(CLOCK_MONOTONIC) + GIVING_WAY_MICROS;
     /* A load does not show which page each cooldown is on. */
     if (!world->knows_cooldowns)
         sql_run(db, "DELETE FROM cooldowns WHERE world = ?", WITH(WHOLE(row->id)));
