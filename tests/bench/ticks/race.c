@@ -45,6 +45,7 @@ void runner_destroy(runner *self)
 {
     game_destroy(&self->game);
     free(self->machine);
+    ARRAY_FREE(self->cores);
 }
 
 static void take_turn(runner *self)
@@ -53,6 +54,7 @@ static void take_turn(runner *self)
     for (int i = 0; i < TICKS_PER_TURN; i++)
         sample(&self->ticks, runner_tick(self));
     self->daemon_cpu += self->daemon ? cpu_micros(self->daemon) : 0;
+    sample(&self->cores, cores_of_two_threads());
 }
 
 void race(runner *runners, size_t count, double *medians)

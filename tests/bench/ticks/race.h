@@ -11,7 +11,7 @@ typedef struct runner {
     baseline *machine; /* NULL for a Copse world. */
     guard_world guards;
     pid_t daemon;
-    samples ticks;
+    samples ticks, cores;        /* The cores are sampled after each turn. */
     double game_cpu, daemon_cpu; /* Microseconds in the timed ticks. */
 } runner;
 

@@ -31,6 +31,9 @@ double cpu_micros(pid_t process);
 double memory_bytes(pid_t process);
 double bytes_written(pid_t process);
 
+/* What two threads get done at this moment, over what one does. */
+double cores_of_two_threads(void);
+
 typedef ARRAY(double) samples;
 
 void sample(samples *taken, double value);

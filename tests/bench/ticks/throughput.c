@@ -1,6 +1,8 @@
 /* The guard workload against its baseline, at ten times the size, and with slower options. */
 #include "tests/bench/ticks/race.h"
 
+#include <stdio.h>
+
 enum { AGENTS = 100000 };
 
 typedef struct entrant {
@@ -30,6 +32,10 @@ static void run(const entrant *entrants, size_t count, double *medians)
     }
     race(runners, count, medians);
     for (size_t i = 0; i < count; i++) {
+        if (entrants[i].workers > 1) {
+            printf("%s", entrants[i].name);
+            measure("_cores", percentile(&runners[i].cores, 0.5));
+        }
         if (entrants[i].tree)
             rig_stop(&rigs[i]);
         runner_destroy(&runners[i]);
