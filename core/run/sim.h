@@ -113,7 +113,7 @@ typedef enum actor_column { COLUMN_POSITION, COLUMN_FORWARD } actor_column;
 
 bool sim_set_vector(sim *world, actor_column column, actor_ref actor, vec3 value, error *err);
 
-/* A run of slots' vectors. `values` may lie in shared memory: each is read once. */
+/* A run of slots' vectors. `values` may lie in shared memory: what is stored is what was checked. */
 typedef struct sim_vectors {
     actor_column column;
     uint32_t first_slot, count;

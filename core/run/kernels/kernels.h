@@ -97,8 +97,8 @@ typedef struct kernel_set {
     uint64_t (*find_unusual)(const poll_watch *polls, uint32_t count, const uint8_t *answers);
     /* As memcpy, to memory that will not be read soon and should stay out of the caches. */
     void (*copy_away)(void *to, const void *from, size_t size);
-    /* Copies vectors, reading each once, but skips any that is not finite. Returns how many it skipped. With `away`,
-     * it may write past the caches, which saves taking each line from the other cores that have read it. */
+    /* Copies vectors that may change meanwhile, but stores none that is not finite. Returns how many it skipped. With
+     * `away`, it may write past the caches, which saves taking each line from the other cores that have read it. */
     uint32_t (*copy_finite)(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count, bool away);
 } kernel_set;
 
