@@ -35,7 +35,8 @@ struct stored_world {
     page_source source;
     page_memos next;
     uint64_t bytes_written;
-    int64_t gives_way_until;
+    bool gives_way;
+    int64_t began;
     checkpoint_done_fn *done;
     void *context;
 };
@@ -124,7 +125,7 @@ static page_memo *find_memo(const page_memos *memos, int64_t key)
  * tick. So it offers its core after each page; but only at first, since a busy machine would always take it. */
 static void give_way(const stored_world *world)
 {
-    if (clock_micros(CLOCK_MONOTONIC) < world->gives_way_until)
+    if (world->gives_way && clock_micros(CLOCK_MONOTONIC) - world->began < GIVING_WAY_MICROS)
         sched_yield();
 }
 
@@ -210,7 +211,7 @@ static void write_checkpoint(sql *db, void *context)
     if (row->record.persist == PERSIST_NONE)
         return;
     row->id = world_claim(db, world->name);
-    world->gives_way_until = clock_micros(CLOCK_MONOTONIC) + GIVING_WAY_MICROS;
+    world->began = clock_micros(CLOCK_MONOTONIC);
     /* A load does not show which page each cooldown is on. */
     if (!world->knows_cooldowns)
         sql_run(db, "DELETE FROM cooldowns WHERE world = ?", WITH(WHOLE(row->id)));
@@ -247,7 +248,7 @@ static void finish_checkpoint(void *context, const error *failure)
     world->done(world->context, failure, failure ? 0 : world->bytes_written);
 }
 
-void stored_world_checkpoint(stored_world *world, const world_record *record, page_source pages,
+void stored_world_checkpoint(stored_world *world, const world_record *record, page_source pages, bool gives_way,
                              checkpoint_done_fn *done, void *context)
 {
     int64_t patience = 0;
@@ -256,6 +257,7 @@ void stored_world_checkpoint(stored_world *world, const world_record *record, pa
     world->row = (world_row){.record = *record};
     world->row.record.page_bytes = world->bytes_written = 0;
     world->source = pages;
+    world->gives_way = gives_way;
     world->done = done;
     world->context = context;
     world->job =

@@ -78,8 +78,9 @@ typedef void checkpoint_done_fn(void *context, const error *failure, uint64_t by
 
 /* Queues one transaction and returns at once; one per world may be in flight. `record` is copied; its `extra` and the
  * pages are borrowed until `done`. Every page must count as changed the first time, after a failure, and after a change
- * of `persist`. PERSIST_COOLDOWNS keeps only the clock page and the cooldowns; PERSIST_NONE removes what is stored. */
-void stored_world_checkpoint(stored_world *world, const world_record *record, page_source pages,
+ * of `persist`. PERSIST_COOLDOWNS keeps only the clock page and the cooldowns; PERSIST_NONE removes what is stored.
+ * With `gives_way`, ticks matter more than how soon it is done. */
+void stored_world_checkpoint(stored_world *world, const world_record *record, page_source pages, bool gives_way,
                              checkpoint_done_fn *done, void *context);
 
 /* ---- Moving worlds. Both wait for the disk. ---- */

@@ -201,7 +201,8 @@ static void begin(live_world *world)
     saving->tick_in_flight = record.tick;
     saving->revision_in_flight = revision_retain(world->running);
     saving->in_flight = saving->has_base = true;
-    stored_world_checkpoint(saving->stored, &record, pages_of_snapshot(saving->snapshot), report_verdict, world);
+    stored_world_checkpoint(saving->stored, &record, pages_of_snapshot(saving->snapshot),
+                            world->driver && !saving->waiters, report_verdict, world);
 }
 
 void checkpoint_consider(live_world *world, int64_t now)

@@ -71,7 +71,7 @@ static error_code save(stored_world *world, model *state, world_record record)
     while (key_at(state, pages.count) < PAGES)
         pages.count++;
     sem_init(&state->over, 0, 0);
-    stored_world_checkpoint(world, &record, pages, checkpoint_done, state);
+    stored_world_checkpoint(world, &record, pages, true, checkpoint_done, state);
     sem_wait(&state->over);
     memset(state->changed, state->failure.code != ERROR_NONE, sizeof state->changed);
     return state->failure.code;
