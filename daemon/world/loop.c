@@ -170,9 +170,11 @@ static bool may_leave(const live_world *world)
 static bool spin_for_order(live_world *world)
 {
     session *driver = world->driver;
+    bool in_tick = world->tick.under_way;
+    int64_t worked = world->saving.in_flight ? 0 : in_tick ? driver->order_nanos : world->tick.busy_nanos;
     return 2 * atomic_load_explicit(&world->set->awake_worlds, memory_order_relaxed) <= world->set->cores &&
-           link_spin(&driver->link, world->tick.under_way ? &driver->spins_in_ticks : &driver->spins_between_ticks,
-                     world->saving.in_flight ? 0 : world->tick.busy_nanos / 1000, &world->has_mail);
+           link_spin(&driver->link, in_tick ? &driver->spins_in_ticks : &driver->spins_between_ticks, worked / 1000,
+                     &world->has_mail);
 }
 
 static int64_t next_deadline(const live_world *world)

@@ -203,8 +203,12 @@ void pool_rest(worker_pool *pool)
 {
     if (pool->resting)
         return;
-    pool->resting = true;
-    pool->posts++;
+    pthread_mutex_lock(&pool->lock);
+    if (pool->posts_in_a_row && pthread_equal(pool->poster, pthread_self())) {
+        pool->resting = true;
+        pool->posts++;
+    }
+    pthread_mutex_unlock(&pool->lock);
 }
 
 sim_executor pool_executor(worker_pool *pool)
@@ -228,6 +232,7 @@ worker_pool *pool_start(uint32_t workers, error *err)
         return NULL;
     }
     pool->shunned_core = NO_CORE;
+    pool->resting = true;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->posted, NULL);
     pthread_cond_init(&pool->left, NULL);

@@ -12,8 +12,8 @@ worker_pool *pool_start(uint32_t workers, error *err);
 void pool_stop(worker_pool *pool);
 /* Several threads may use it at once. */
 sim_executor pool_executor(worker_pool *pool);
-/* Says that no job will follow soon, so that idle helpers sleep at once. A game that is woken while they spin finds no
- * idle core, and is moved to the world's. */
+/* If the last jobs were this thread's, idle helpers sleep at once. It is for when the game's turn begins: a game that
+ * is woken while they spin finds no idle core, and is moved to the world's. */
 void pool_rest(worker_pool *pool);
 /* What the helpers have spent on jobs. */
 int64_t pool_busy_micros(worker_pool *pool);

@@ -141,7 +141,8 @@ static bool carry_out(live_world *world, span order, error *err)
         post_round(world, driver);
     else
         post_events(world, driver);
-    world->tick.busy_nanos += clock_nanos() - start;
+    driver->order_nanos = clock_nanos() - start;
+    world->tick.busy_nanos += driver->order_nanos;
     if (!world->tick.questions)
         end_tick(world, driver->out.items_left);
     return !world->broken ||

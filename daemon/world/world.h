@@ -61,6 +61,7 @@ typedef struct session {
     bool linked; /* It lasts as long as `link`, or else as `connection`. */
     shm_link link;
     spin_habit spins_in_ticks, spins_between_ticks; /* A game may answer at once, and yet tick once a frame. */
+    int64_t order_nanos;                            /* What the last order took. */
     uint64_t connection;
     int64_t answer_micros;
     outbox out;

@@ -62,7 +62,7 @@ bool link_send(shm_link *link, size_t size, error *err);
  * link_drain. */
 bool link_receive(shm_link *link, span *message, error *err);
 /* Watches for a message, if that has been worth it lately: for a moment, or for as long as this side has just worked,
- * so that waiting never costs much more than the work. It stops early at `interrupt`, if not NULL. */
+ * so that waiting costs about as much as the work at most. It stops early at `interrupt`, if not NULL. */
 bool link_spin(shm_link *link, spin_habit *habit, int64_t worked_micros, const atomic_bool *interrupt);
 /* Asks for the bell. True: wait for the socket. False: a message has come. */
 bool link_doze(shm_link *link);
