@@ -10,7 +10,6 @@ void plan_chunk(const pass *run, chunk *home, workspace *space);
 /* Repeats the last visit, if there is one, in RECORD_LEAD spare entries after it. */
 void plan_pad(workspace *space);
 /* Takes so many visits off the front, at least one. */
-void plan_pad(workspace *space);
 void plan_drop(workspace *space, uint32_t done);
 
 #endif

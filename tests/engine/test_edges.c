@@ -59,6 +59,25 @@ static void a_key_holds_only_the_living_actor_of_an_old_slot(void)
     }
 }
 
+/* It lies where the quick forms do not look for an actor key. */
+static void self_actor_is_set_and_at_right_angles(void)
+{
+    static const struct {
+        const char *decorator, *starts;
+    } cases[] = {{"blackboard, key: SelfActor, op: is_set", "start Yes"},
+                 {"blackboard, key: SelfActor, op: is_not_set", "start No"},
+                 {"cone_check, origin: SelfActor, observed: SelfActor, half_angle: 100", "start Yes"},
+                 {"cone_check, origin: SelfActor, observed: SelfActor, half_angle: 80", "start No"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        stage *play =
+            stage_create(TREES(formatted("{tree: t, root: {type: selector, children: [{type: action, action: Yes, "
+                                         "decorators: [{type: %s}]}, {type: action, action: No}]}}",
+                                         cases[i].decorator)));
+        stage_spawn(play, "t");
+        CHECK(strcmp(stage_tick(play), cases[i].starts) == 0);
+    }
+}
+
 static uint64_t bits_of(float number)
 {
     uint32_t bits;
@@ -150,6 +169,35 @@ static void plain_inputs_stop_at_the_first_that_needs_a_check(void)
     CHECK_INT(stage_get(play, npc, "Count").integer, 0);
 }
 
+static void note_count(void *last, actor_ref actor, name_id key, const key_value *value)
+{
+    (void)actor, (void)key;
+    if (value->type == KEY_INT)
+        *(int32_t *)last = value->integer;
+}
+
+static void ignore_layout(void *context, actor_ref actor, uint32_t layout)
+{
+    (void)context, (void)actor, (void)layout;
+}
+
+static void only_anothers_plain_write_comes_back_to_the_driver(void)
+{
+    stage *play = stage_with_test("Key: int", "key: Key, op: greater, value: 0");
+    actor_ref npc = stage_spawn(play, "t");
+    int32_t told = 0;
+    play->listener = (board_listener){&told, ignore_layout, note_count};
+    stage_tick(play);
+    plain_input write = {.kind = PLAIN_KEY, .type = KEY_INT, .actor = npc, .name = name(play, "Key"), .words = {5}};
+    CHECK_INT(sim_take_plain(play->world, &write, 1, true, NO_COLUMN), 1);
+    stage_tick(play);
+    CHECK_INT(told, 0);
+    write.words[0] = 6;
+    CHECK_INT(sim_take_plain(play->world, &write, 1, false, NO_COLUMN), 1);
+    stage_tick(play);
+    CHECK_INT(told, 6);
+}
+
 /* The chunks take turns, so each one's inputs lie in many runs of the queue. */
 static void an_agents_writes_keep_their_order_across_runs(void)
 {
@@ -172,5 +220,6 @@ static void an_agents_writes_keep_their_order_across_runs(void)
 }
 
 TEST_MAIN(TEST(whole_numbers_compare_up_to_their_limits), TEST(a_key_holds_only_the_living_actor_of_an_old_slot),
-          TEST(a_plain_write_takes_only_what_needs_no_check), TEST(plain_inputs_stop_at_the_first_that_needs_a_check),
-          TEST(an_agents_writes_keep_their_order_across_runs))
+          TEST(self_actor_is_set_and_at_right_angles), TEST(a_plain_write_takes_only_what_needs_no_check),
+          TEST(only_anothers_plain_write_comes_back_to_the_driver),
+          TEST(plain_inputs_stop_at_the_first_that_needs_a_check), TEST(an_agents_writes_keep_their_order_across_runs))

@@ -54,7 +54,8 @@ static void take_turn(runner *self)
     for (int i = 0; i < TICKS_PER_TURN; i++)
         sample(&self->ticks, runner_tick(self));
     self->daemon_cpu += self->daemon ? cpu_micros(self->daemon) : 0;
-    sample(&self->cores, cores_of_two_threads());
+    if (self->counts_cores)
+        sample(&self->cores, cores_of_two_threads());
 }
 
 void race(runner *runners, size_t count, double *medians)

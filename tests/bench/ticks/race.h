@@ -11,7 +11,9 @@ typedef struct runner {
     baseline *machine; /* NULL for a Copse world. */
     guard_world guards;
     pid_t daemon;
-    samples ticks, cores;        /* The cores are sampled after each turn. */
+    samples ticks;
+    bool counts_cores; /* After each turn. */
+    samples cores;
     double game_cpu, daemon_cpu; /* Microseconds in the timed ticks. */
 } runner;
 

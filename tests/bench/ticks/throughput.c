@@ -26,13 +26,14 @@ static void run(const entrant *entrants, size_t count, double *medians)
         }
         if (entrants[i].scalar)
             setenv("COPSE_SIMD", "scalar", 1);
+        runners[i].counts_cores = entrants[i].workers > 1;
         rig_start(&rigs[i], entrants[i].workers);
         unsetenv("COPSE_SIMD");
         runner_use_copse(&runners[i], &rigs[i], entrants[i].tree, entrants[i].transport);
     }
     race(runners, count, medians);
     for (size_t i = 0; i < count; i++) {
-        if (entrants[i].workers > 1) {
+        if (runners[i].counts_cores) {
             printf("%s", entrants[i].name);
             measure("_cores", percentile(&runners[i].cores, 0.5));
         }
