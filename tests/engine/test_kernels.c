@@ -76,6 +76,33 @@ static void check_copy(const kernel_set *kernels, up_axis up, float size, uint32
     }
 }
 
+static void check_several_flaws(const kernel_set *kernels, up_axis up)
+{
+    enum { COUNT = 37, FIRST = 3 };
+    vec3 from[COUNT];
+    flat_vector flat[FIRST + COUNT] = {0};
+    float heights[FIRST + COUNT] = {0};
+    vector_column column = {flat, heights, up};
+    for (int i = 0; i < COUNT; i++)
+        from[i] = (vec3){(float)i + 1, (float)i + 100, -3e38F / (float)(i + 1)};
+    from[10].y = -INFINITY;
+    from[23].z = from[36].x = NAN;
+    CHECK_INT(kernels->copy_finite(&column, FIRST, from, COUNT, false), 3);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        vec3 wanted = i == 10 || i == 23 || i == 36 ? (vec3){0} : from[i], got = column_get(&column, FIRST + i);
+        CHECK(got.x == wanted.x && got.y == wanted.y && got.z == wanted.z);
+        CHECK(heights[FIRST + i] == (up == UP_Z ? wanted.z : wanted.y));
+    }
+}
+
+static void copies_count_all_that_they_skip(void)
+{
+    for (up_axis up = UP_Z; up <= UP_Y; up++) {
+        check_several_flaws(&scalar_kernels, up);
+        check_several_flaws(kernels_to_compare(), up);
+    }
+}
+
 static void copies_skip_only_what_is_not_finite(void)
 {
     const kernel_set *sets[] = {&scalar_kernels, kernels_to_compare()};
@@ -165,5 +192,6 @@ static void cone_edges_are_strict(void)
 }
 
 TEST_MAIN(TEST(vector_cones_give_the_scalar_bits), TEST(copies_skip_only_what_is_not_finite),
-          TEST(every_kernel_finds_what_is_due), TEST(every_kernel_finds_the_polls_that_need_a_look),
-          TEST(a_copy_past_the_caches_has_exact_bounds), TEST(cone_edges_are_strict))
+          TEST(copies_count_all_that_they_skip), TEST(every_kernel_finds_what_is_due),
+          TEST(every_kernel_finds_the_polls_that_need_a_look), TEST(a_copy_past_the_caches_has_exact_bounds),
+          TEST(cone_edges_are_strict))
