@@ -281,6 +281,12 @@ void agents_visit(agent *self, uint32_t first, uint32_t end, struct fetch_list *
 
 /* ---- checks.c ---- */
 
+/* A `result`: what the game said when the check was last asked. */
+static inline uint8_t *last_answer(const agent *self, const flat_item *check)
+{
+    return record_at(self->state, check->asked_offset);
+}
+
 /* B59: the answer, before `invert`. */
 bool agent_ask(agent *self, const flat_item *check);
 /* The same in an observer's update, whose answer may have been asked ahead. */

@@ -56,11 +56,6 @@ void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer)
         add_poll(self, check, watch);
 }
 
-static inline uint8_t *last_answer(const agent *self, const flat_item *check)
-{
-    return record_at(self->state, check->asked_offset);
-}
-
 static inline bool take_answer(agent *self, const flat_item *check, bool answer)
 {
     result outcome = answer ? RESULT_SUCCESS : RESULT_FAILURE;

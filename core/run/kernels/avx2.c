@@ -137,14 +137,14 @@ AVX2 static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const
 /* A streaming store does not first read the line that it overwrites. */
 AVX2 static void copy_away(void *to, const void *from, size_t size)
 {
-    enum { LINE = LINE_BYTES, LEAD = 16 * LINE };
+    enum { LEAD = 16 * LINE_BYTES };
     char *target = to;
     const char *source = from;
-    size_t done = -(uintptr_t)to % LINE < size ? -(uintptr_t)to % LINE : size;
+    size_t done = -(uintptr_t)to % LINE_BYTES < size ? -(uintptr_t)to % LINE_BYTES : size;
     memcpy(target, source, done);
-    for (; size - done >= LINE; done += LINE) {
+    for (; size - done >= LINE_BYTES; done += LINE_BYTES) {
         prefetch_at(source, done + LEAD);
-        for (size_t part = done; part < done + LINE; part += sizeof(__m256i))
+        for (size_t part = done; part < done + LINE_BYTES; part += sizeof(__m256i))
             _mm256_stream_si256((__m256i *)(target + part), _mm256_loadu_si256((const __m256i_u *)(source + part)));
     }
     memcpy(target + done, source + done, size - done);

@@ -67,7 +67,7 @@ void blackboard_describe(agent *self, const flat_item *item, buffer *out)
 
 static bool has_actor(agent *self, const flat_item *item)
 {
-    return actor_is_live(&self->world->actors, *(const actor_ref *)record_at(self->state, item->key_offset));
+    return board_target_at(self, item->key_offset) != NO_SLOT;
 }
 
 static bool lacks_actor(agent *self, const flat_item *item)

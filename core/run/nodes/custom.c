@@ -6,11 +6,6 @@ static result published_answer(const agent *self, const flat_item *item)
     return *(const uint8_t *)record_at(self->state, item->published_offset);
 }
 
-static result last_answer(const agent *self, const flat_item *item)
-{
-    return *(const uint8_t *)record_at(self->state, item->asked_offset);
-}
-
 static bool holds(agent *self, const flat_item *item)
 {
     if (!item_sends(self, item, EVENT_CHECK))
@@ -55,14 +50,14 @@ static void schedule(agent *self, const flat_item *item)
             wake_next_tick(self);
     } else {
         /* Only a visit records an answer, and explanations show the last one. */
-        bool recorded = last_answer(self, item) == (quiet_answer ? RESULT_SUCCESS : RESULT_FAILURE);
+        bool recorded = *last_answer(self, item) == (quiet_answer ? RESULT_SUCCESS : RESULT_FAILURE);
         agent_poll(self, item, ticks || wanted >> EVENT_CHECK & 1 || !recorded ? POLL_ALWAYS_WAKES : quiet_answer);
     }
 }
 
 static void describe(agent *self, const flat_item *item, buffer *out)
 {
-    result published = published_answer(self, item), asked = last_answer(self, item);
+    result published = published_answer(self, item), asked = *last_answer(self, item);
     if (!item_sends(self, item, EVENT_CHECK))
         buffer_printf(out, "its events list no check for this agent, so it is false");
     else if (published)
