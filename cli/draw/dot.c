@@ -2,7 +2,7 @@
 #include "cli/draw/dot.h"
 
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 
 enum { LINE_BYTES = 34, MOST_VALUE_BYTES = 64 };
 

@@ -4,7 +4,7 @@
 #include "cli/unreal/locate.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "cli/unreal/needs.h"
 
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 
 static const char *const kind_names[] = {"actions", "conditions", "services", "filters"};
 static const char *const form_names[] = {"bool", "int", "number", "text", "vector", "key", "json"};

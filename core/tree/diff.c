@@ -4,7 +4,7 @@
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 
 #define UNPAIRED UINT32_MAX
 

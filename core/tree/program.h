@@ -9,7 +9,7 @@
 #define CORE_TREE_PROGRAM_H
 
 #include "core/tree/catalog.h"
-#include "core/tree/wedge.h"
+#include "core/tree/cone_angle.h"
 
 typedef uint16_t node_index, item_index;
 enum { NO_NODE = UINT16_MAX, NO_ITEM = UINT16_MAX, ROOT_NODE = 0, ITEM_MOST_WORDS = 3 };

@@ -1,7 +1,7 @@
 /* An agent's blackboard as JSON, and agent.set. */
 #include "daemon/inspect/inspect.h"
 
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 #include "schema/wire/inputs.h"
 
 #include <float.h>

@@ -2,7 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/run/transfer.h"
+#include "core/run/agent_export.h"
 
 bool record_copy_tail(input_desk *desk, span *tail, error *err)
 {

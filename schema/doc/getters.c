@@ -1,7 +1,7 @@
 /* The typed getters of document.h. */
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 #include "schema/doc/document.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* libyaml's events, not its loader, so that the limits apply while reading. */
 #include "schema/doc/builder.h"
 
-#include "schema/doc/slips.h"
+#include "schema/doc/syntax_hints.h"
 
 #include <yaml.h>
 

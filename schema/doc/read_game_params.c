@@ -1,7 +1,7 @@
 /* `params`: any map, kept as compact JSON with its types. Members are sorted by name, so that a tool that reorders them
  * does not change the node, which would restart its agents at a reload. */
 #include "core/base/limits.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 #include "schema/doc/tree_reading.h"
 
 #include <float.h>

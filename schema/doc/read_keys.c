@@ -1,7 +1,7 @@
 /* A tree's blackboard, and references to its keys. */
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 #include "schema/doc/tree_reading.h"
 
 /* Looking for the nearest of a thousand names is slow. */

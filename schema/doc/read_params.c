@@ -1,6 +1,6 @@
 /* A node's parameters, as its row describes them, and the rules that join several. */
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 #include "schema/doc/tree_reading.h"
 
 #include <float.h>

@@ -3,7 +3,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 #include "schema/doc/tree_reading.h"
 
 enum { MOST_FIELDS = 32 };

@@ -2,7 +2,7 @@
  * where a node holds others or its line would be too long. */
 #include "schema/doc/tree_writer.h"
 
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "core/base/hash.h"
 #include "core/tree/diff.h"
-#include "core/tree/spell.h"
+#include "core/tree/format_value.h"
 #include "schema/doc/tree_writer.h"
 #include "tests/doc/trees.h"
 #include "tests/support/allocation.h"

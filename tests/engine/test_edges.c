@@ -1,5 +1,5 @@
 /* The quick forms of tests and writes, at the edges of what they cover. */
-#include "core/run/actors.h"
+#include "core/run/state/actors.h"
 #include "tests/engine/stage.h"
 
 #include <math.h>

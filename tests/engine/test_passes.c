@@ -1,6 +1,6 @@
 /* However a tick is cut into jobs, and in whatever order they run, its work is done once. */
 #include "core/base/hash.h"
-#include "core/run/pass.h"
+#include "core/run/tick/pass.h"
 #include "tests/engine/stage.h"
 
 static void in_turn(void *workers, uint32_t count, sim_job *job, void *data)

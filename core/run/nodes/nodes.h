@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_NODES_NODES_H
 #define CORE_RUN_NODES_NODES_H
 
-#include "core/run/board.h"
+#include "core/run/state/blackboard.h"
 
 typedef struct item_behaviour {
     /* The condition, before `invert`. It changes nothing in the record's `search_bytes`: a route that only tests keeps

@@ -1,0 +1,25 @@
+/* One worker's memory for routes (routes.h). It never grows in a search: once full, it is emptied now and then. */
+#ifndef CORE_RUN_AGENT_SEARCH_CACHE_MEMORY_H
+#define CORE_RUN_AGENT_SEARCH_CACHE_MEMORY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uint64_t route_word;
+typedef uint16_t route_place; /* In a cache's words. */
+
+typedef struct route_cache {
+    route_word *words;
+    route_place *starts;              /* A hash table; 0 is free. */
+    uint32_t start_mask, start_shift; /* The shift leaves as many top bits of a hash as the mask has. */
+    uint32_t capacity, used;
+    uint32_t unkept; /* Searches that found no room. */
+} route_cache;
+
+/* Makes it large enough for a world of so many agents, if there is memory. A zeroed cache keeps nothing. */
+void route_cache_fit(route_cache *cache, uint32_t agents);
+/* Routes know their program by its address, so this is due whenever a new one may have taken an old one's. */
+void route_cache_clear(route_cache *cache);
+void route_cache_free(route_cache *cache);
+
+#endif

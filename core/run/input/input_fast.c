@@ -1,0 +1,103 @@
+/* The usual inputs, taken in one loop. Whatever is rare or wrong is left to the call for its kind. */
+#include "core/run/input/queue.h"
+
+enum { LOOK_AHEAD = 24, FETCH_LEAD = 64 }; /* Inputs. */
+
+/* Another process may be changing the inputs, so each field is read once. */
+typedef const volatile plain_input *shared_input;
+
+static inline actor_ref actor_of(shared_input input)
+{
+    return (actor_ref){input->actor.slot, input->actor.generation};
+}
+
+/* Two words in one load. */
+static inline uint64_t pair_at(const volatile uint32_t *first)
+{
+    typedef uint64_t __attribute__((aligned(sizeof(uint32_t)), may_alias)) word_pair;
+    return *(const volatile word_pair *)first;
+}
+
+/* The memory after an input with a tail makes a wrong hint, which does no harm. */
+static ALWAYS_INLINE void fetch_for(const actor_table *actors, shared_input later)
+{
+    size_t slot = later->actor.slot;
+    if (later->kind != PLAIN_VECTOR) {
+        prefetch_at(actors->rows, slot * sizeof(actor_row));
+        return;
+    }
+    const vector_column *column = later->option ? &actors->forwards : &actors->positions;
+    prefetch_at(actors->short_generations, slot);
+    prefetch_at(column->flat, slot * sizeof(flat_vector));
+    prefetch_at(column->heights, slot * sizeof(float));
+}
+
+static ALWAYS_INLINE bool find_seat(sim *world, actor_ref actor, seat *at)
+{
+    return queue_reserve(world) && actor_has_row(&world->actors, actor) && world_seat(world, actor.slot, at);
+}
+
+/* Puts `*bits` as a record holds them. False for a value that takes more work, or is not valid. */
+static ALWAYS_INLINE bool is_plain(key_type type, uint64_t *bits)
+{
+    const uint32_t exponent = 0x7F800000;
+    if (type == KEY_ACTOR) {
+        *bits &= -(uint64_t)(*bits > UINT32_MAX);
+        return true;
+    }
+    *bits &= UINT32_MAX;
+    return type == KEY_INT || (type == KEY_FLOAT && (*bits & exponent) != exponent) || (type == KEY_BOOL && *bits < 2);
+}
+
+static ALWAYS_INLINE bool take_key(sim *world, shared_input input, bool by_driver)
+{
+    seat at;
+    if (!find_seat(world, actor_of(input), &at))
+        return false;
+    const program *tree = seat_program(world, at);
+    name_id key = input->name;
+    key_type type = input->type;
+    uint64_t bits = pair_at(&input->words[0]) & -(uint64_t)!input->option;
+    if (program_use(tree, key)->written_type != type || !is_plain(type, &bits))
+        return false;
+    memcpy(&queue_write(world, at, key, type, by_driver, tree)->value, &bits, sizeof bits);
+    return true;
+}
+
+static ALWAYS_INLINE bool take_finish(sim *world, shared_input input)
+{
+    seat at;
+    result outcome = input->option;
+    if (outcome >= RESULT_COUNT || !find_seat(world, actor_of(input), &at))
+        return false;
+    queue_finish(world, at, pair_at(&input->words[1]), outcome);
+    return true;
+}
+
+static ALWAYS_INLINE bool take_vector(actor_table *actors, shared_input input, int busy_column)
+{
+    int column = input->option;
+    actor_ref actor = actor_of(input);
+    vec3 value = {input->vector.x, input->vector.y, input->vector.z};
+    if (column > COLUMN_FORWARD || column == busy_column || !actor_is_live(actors, actor) || !vec3_is_finite(value))
+        return false;
+    actors_set_vector(actors, (actor_column)column, actor.slot, value);
+    return true;
+}
+
+size_t sim_take_plain(sim *world, const plain_input *inputs, size_t count, bool by_driver, int busy_column)
+{
+    shared_input next = inputs, end = inputs + count;
+    for (; next < end && !next->tail; next++) {
+        prefetch_in_passing((const void *)next, FETCH_LEAD * sizeof *next);
+        if (end - next > LOOK_AHEAD)
+            fetch_for(&world->actors, next + LOOK_AHEAD);
+        uint8_t kind = next->kind;
+        bool taken = kind == PLAIN_KEY      ? take_key(world, next, by_driver)
+                     : kind == PLAIN_FINISH ? take_finish(world, next)
+                                            : kind == PLAIN_VECTOR && take_vector(&world->actors, next, busy_column);
+        if (!taken)
+            break;
+    }
+    return (size_t)(next - (shared_input)inputs);
+}

@@ -1,0 +1,143 @@
+/* Checks an agent's inputs and queues them in its chunk. */
+#include "core/base/text.h"
+#include "core/run/input/queue.h"
+#include "core/run/state/agents.h"
+#include "core/run/state/blackboard.h"
+
+static bool enqueue_number(sim *world, seat at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
+                           error *err)
+{
+    if (!queue_reserve(world))
+        return FAIL_MEMORY(err);
+    chunk_rouse(at.home, at.place);
+    memcpy(&queue_append(world, at, kind, name, detail)->value, &number, sizeof number);
+    return true;
+}
+
+static bool check_value(const program *tree, key_index key, const key_value *value, error *err)
+{
+    const flat_key *info = &tree->keys[key];
+    key_type type = info->type;
+    if (key == KEY_SELF)
+        return FAIL(err, ERROR_INVALID, "SelfActor always holds the agent's own actor");
+    if (value->cleared)
+        return true;
+    if (value->type != type)
+        return FAIL(err, ERROR_INVALID, "key %s is of type %s, not %s", info->name, key_type_names[type],
+                    value->type < KEY_TYPE_COUNT ? key_type_names[value->type] : "that of the value");
+    if ((type == KEY_FLOAT && !isfinite(value->real)) ||
+        ((type == KEY_VECTOR || type == KEY_ROTATOR) && !vec3_is_finite(value->vector)))
+        return FAIL(err, ERROR_INVALID, "the value for key %s is not finite", info->name);
+    if (type == KEY_ENUM && (uint32_t)value->integer >= tree->layout.keys[key].values.count)
+        return FAIL(err, ERROR_INVALID, "key %s has no value at position %d", info->name, value->integer);
+    int most = type == KEY_STRING ? LIMIT_STRING_BYTES : LIMIT_NAME_BYTES;
+    if (key_holds_text(type) && value->text.size > (size_t)most)
+        return FAIL(err, ERROR_LIMIT, "the text for key %s has %zu bytes, over the limit of %d", info->name,
+                    value->text.size, most);
+    return true;
+}
+
+/* The copy is what is checked, since the original may lie in shared memory. */
+static bool check_stored_text(sim *world, const agent_input *input, error *err)
+{
+    span text = overflow_read(&world->input_texts, input->value.words[0]);
+    if (world->input_texts.failed) {
+        world->input_texts.failed = false;
+        return FAIL_MEMORY(err);
+    }
+    return text_valid_length(text.bytes, text.size) == text.size ||
+           FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", world_text(world, input->name));
+}
+
+/* The driver's copy of the blackboard holds the refused value, so it is sent the whole board again. */
+static COLD bool refuse_write(seat at, bool by_driver)
+{
+    if (by_driver) {
+        roster_new_board(at);
+        chunk_rouse(at.home, at.place);
+    }
+    return false;
+}
+
+bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
+{
+    seat at;
+    if (!world_find_agent(world, actor, &at, err))
+        return false;
+    const program *tree = seat_program(world, at);
+    key_index index = program_use(tree, key)->key;
+    if (index == KEY_NONE)
+        FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", tree->tree_text, world_text(world, key));
+    if (index == KEY_NONE || !check_value(tree, index, value, err))
+        return refuse_write(at, by_driver);
+    key_type type = tree->keys[index].type;
+    if (!queue_reserve(world)) {
+        FAIL_MEMORY(err);
+        return refuse_write(at, by_driver);
+    }
+    agent_input *input = queue_write(world, at, key, type, by_driver, tree);
+    raw_from_value(&input->value, type, value, &world->input_texts);
+    if (!key_holds_text(type) || check_stored_text(world, input, err))
+        return true;
+    input->kind = INPUT_CANCELLED;
+    return refuse_write(at, by_driver);
+}
+
+bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)
+{
+    seat at;
+    /* A result may come after its agent has gone, which is as harmless as any other late one. */
+    if (!actor_has_row(&world->actors, actor) || !world_seat(world, actor.slot, &at))
+        return true;
+    if (!queue_reserve(world))
+        return FAIL_MEMORY(err);
+    queue_finish(world, at, run, outcome);
+    return true;
+}
+
+bool sim_stop(sim *world, actor_ref actor, error *err)
+{
+    seat at;
+    return world_find_agent(world, actor, &at, err) && enqueue_number(world, at, INPUT_STOP, 0, 0, 0, err);
+}
+
+bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration, bool add_to_existing, error *err)
+{
+    if (!actors_check(&world->actors, actor, err) || !world_check_name(world, tag, err))
+        return false;
+    if (duration < 0 || duration > LIMIT_DURATION_MICROS)
+        return FAIL(err, ERROR_INVALID, "the duration of cooldown %s is negative or too long", world_text(world, tag));
+    tag = catalog_tag(&world->known, tag);
+    seat at;
+    if (world_seat(world, actor.slot, &at) && program_use(seat_program(world, at), tag)->tag_offset)
+        return enqueue_number(world, at, INPUT_COOLDOWN, tag, add_to_existing, (uint64_t)duration, err);
+    /* Nothing tests it, so its place among the inputs cannot matter. */
+    cooldown_end *end =
+        cooldowns_loose(world, world->actors.bodies[actor.slot].id, actors_name(&world->actors, actor.slot), tag);
+    if (!end)
+        return FAIL_MEMORY(err);
+    cooldown_start(end, world->now, duration, add_to_existing);
+    return true;
+}
+
+bool sim_set_subtree(sim *world, actor_ref actor, name_id tag, name_id tree, error *err)
+{
+    seat at;
+    if (!world_find_agent(world, actor, &at, err) || !world_check_name(world, tag, err))
+        return false;
+    if (!queue_reserve(world))
+        return FAIL_MEMORY(err);
+    tag = catalog_tag(&world->known, tag);
+    return roster_give_subtree(world, at, tag, tree, err) &&
+           enqueue_number(world, at, INPUT_SUBTREE, tag, 0, tree, err);
+}
+
+bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, error *err)
+{
+    seat at;
+    if (!world_find_agent(world, actor, &at, err) || !world_check_name(world, condition, err))
+        return false;
+    if ((unsigned)answer > RESULT_FAILURE)
+        return FAIL(err, ERROR_INVALID, "the answer for %s is neither true nor false", world_text(world, condition));
+    return enqueue_number(world, at, INPUT_PUBLISH, condition, (uint8_t)answer, 0, err);
+}

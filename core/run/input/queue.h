@@ -1,0 +1,58 @@
+/* The world's queue of inputs. A chunk's inputs lie in runs of its own, and each is linked to the one before it. */
+#ifndef CORE_RUN_INPUT_QUEUE_H
+#define CORE_RUN_INPUT_QUEUE_H
+
+#include "core/run/sim_internal.h"
+
+enum { INPUTS_PER_RUN = 32, RUNS_FETCHED_AHEAD = 4 };
+
+static inline bool queue_reserve(sim *world)
+{
+    return ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + INPUTS_PER_RUN);
+}
+
+/* How many of a chunk's first `count` inputs, at least one, lie in the same run as the last of them. */
+static inline uint32_t queue_last_run(uint32_t count)
+{
+    return (count - 1) % INPUTS_PER_RUN + 1;
+}
+
+/* After queue_reserve. The caller fills in the value, and wakes the agent. */
+static ALWAYS_INLINE agent_input *queue_append(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
+{
+    chunk *home = at.home;
+    agent_input *queue = world->inputs.items;
+    uint32_t link = home->last_input, index = link + 1;
+    if (home->input_count++ % INPUTS_PER_RUN == 0) {
+        index = world->inputs.count;
+        world->inputs.count += INPUTS_PER_RUN;
+        prefetch_at(&queue[index], sizeof *queue * INPUTS_PER_RUN * RUNS_FETCHED_AHEAD);
+    }
+    home->last_input = index;
+    agent_input *input = &queue[index];
+    prefetch_at(input, LINE_BYTES + sizeof *input);
+    *input =
+        (agent_input){.kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = link};
+    return input;
+}
+
+static ALWAYS_INLINE agent_input *queue_write(sim *world, seat at, name_id key, key_type type, bool by_driver,
+                                              const program *tree)
+{
+    if (by_driver && !tree->keys_end_polls)
+        chunk_nudge(at.home, at.place);
+    else
+        chunk_rouse(at.home, at.place);
+    agent_input *input = queue_append(world, at, INPUT_KEY, key, (uint8_t)type);
+    input->from_other = !by_driver;
+    return input;
+}
+
+static ALWAYS_INLINE void queue_finish(sim *world, seat at, uint64_t run, result outcome)
+{
+    chunk_nudge(at.home, at.place);
+    uint8_t detail = outcome == RESULT_SUCCESS ? RESULT_SUCCESS : RESULT_FAILURE;
+    memcpy(&queue_append(world, at, INPUT_FINISH, 0, detail)->value, &run, sizeof run);
+}
+
+#endif

@@ -1,0 +1,166 @@
+#include "core/run/nodes/nodes.h"
+#include "core/run/persist/codec.h"
+#include "core/run/persist/codec_format.h"
+
+typedef struct encoder {
+    const record *state;
+    const program *tree;
+    const buffer *pool;
+    const actor_table *by_id;
+    buffer *out;
+} encoder;
+
+static void put_actor(const encoder *run, actor_ref actor)
+{
+    if (!run->by_id) {
+        buffer_put_varint(run->out, actor.generation);
+        if (actor.generation)
+            buffer_put_varint(run->out, actor.slot);
+    } else if (!actor_is_live(run->by_id, actor)) {
+        buffer_put_u8(run->out, ACTOR_UNSET);
+    } else if (actor.slot == run->state->actor.slot) {
+        buffer_put_u8(run->out, ACTOR_OWN);
+    } else {
+        buffer_put_u8(run->out, ACTOR_BY_ID);
+        buffer_put_varint(run->out, run->by_id->bodies[actor.slot].id);
+    }
+}
+
+static void put_keys(const encoder *run)
+{
+    for (const flat_key *key = run->tree->keys; key < run->tree->keys + run->tree->key_count; key++) {
+        const void *field = record_at(run->state, key->offset);
+        if (key_holds_text(key->type)) {
+            buffer_put_span(run->out, overflow_read(run->pool, *(const uint32_t *)field));
+        } else if (key->type == KEY_ACTOR) {
+            put_actor(run, *(const actor_ref *)field);
+        } else if (key->type == KEY_VECTOR || key->type == KEY_ROTATOR) {
+            bool is_set = !isnan(*(const float *)field);
+            buffer_put_u8(run->out, is_set);
+            buffer_put(run->out, field, is_set ? sizeof(vec3) : 0);
+        } else if (key->type == KEY_FLOAT) {
+            buffer_put(run->out, field, sizeof(float));
+        } else {
+            buffer_put_signed(run->out, *(const int32_t *)field);
+        }
+    }
+}
+
+static void put_id(const encoder *run, const flat_label *labels, uint16_t index)
+{
+    buffer_put_u8(run->out, index != NO_NODE);
+    if (index != NO_NODE)
+        buffer_put_u64(run->out, labels[index].id);
+}
+
+static void put_lane(const encoder *run, uint32_t number, bool has_parallel)
+{
+    const lane *each = &record_lanes(run->state, run->tree)[number];
+    const move *way = record_guided_move(run->state, run->tree, number);
+    unsigned bits = each->state | (way ? LANE_HAS_MOVE : 0U);
+    if (has_parallel)
+        bits |= (unsigned)each->main_result << LANE_RESULT_SHIFT | (each->main_repeats ? LANE_REPEATS : 0U) |
+                (each->background_tried ? LANE_TRIED : 0U);
+    buffer_put_u8(run->out, (uint8_t)bits);
+    if (each->state != LANE_IDLE)
+        buffer_put_signed(run->out, each->value);
+    if (!way)
+        return;
+    buffer_put_varint(run->out, way->flags);
+    buffer_put_varint(run->out, way->asked_tick);
+    put_actor(run, way->goal_actor);
+    buffer_put(run->out, &way->goal, sizeof(vec3));
+    buffer_put(run->out, &way->end, sizeof(vec3));
+}
+
+static void put_branch(const encoder *run)
+{
+    const record *state = run->state;
+    const program *tree = run->tree;
+    enum anchor_kind kind = state->subtree_root != NO_NODE ? ANCHOR_SUBTREE_ROOT
+                            : state->current != NO_NODE    ? ANCHOR_TASK
+                                                           : ANCHOR_TOP_ROOT;
+    const flat_label *anchor = &tree->node_labels[kind == ANCHOR_SUBTREE_ROOT ? state->subtree_root
+                                                  : kind == ANCHOR_TASK       ? state->current
+                                                                              : ROOT_NODE];
+    buffer_put_u8(run->out, (uint8_t)kind);
+    buffer_put_u64(run->out, anchor->id);
+    buffer_put_u64(run->out, anchor->signature);
+
+    buffer_put_u8(run->out, state->pending.kind);
+    if (state->pending.kind != REQUEST_NONE) {
+        buffer_put_u8(run->out, state->pending.result);
+        put_id(run, tree->node_labels, state->pending.node);
+        put_id(run, tree->item_labels, state->pending.cause);
+        put_id(run, tree->node_labels, state->limit);
+    }
+
+    const flat_node *current = state->current == NO_NODE ? NULL : &tree->nodes[state->current];
+    buffer_put_u8(run->out, (uint8_t)(current ? current->lane + 1 : 0));
+    for (uint32_t number = 0; current && number <= current->lane; number++)
+        put_lane(run, number, number < current->lane || current->is_main);
+}
+
+static void put_entry(const encoder *run, unsigned bits, uint64_t id, const int64_t *words)
+{
+    buffer_put_u8(run->out, (uint8_t)(bits | ENTRY_PRESENT));
+    buffer_put_u64(run->out, id);
+    for (unsigned i = 0; i < (bits & ENTRY_WORDS_MASK); i++)
+        buffer_put_signed(run->out, words[i]);
+}
+
+static void put_item(const encoder *run, uint32_t index)
+{
+    const program *tree = run->tree;
+    const flat_item *item = &tree->items[index];
+    const flat_label *label = &tree->item_labels[index];
+    const int64_t *words = record_at(run->state, item->state_offset);
+    bool active = bits_has(record_active(run->state), index),
+         marked = bits_has(record_at(run->state, tree->marks_offset), index);
+    bool survives = item->behaviour->survives, has_state = marked || (item->words && words[0]);
+    /* A loop's count lasts while its node is entered, and a main task's also between its passes (B71). */
+    const flat_node *node = &tree->nodes[item->node];
+    bool looping = item->kind == DECORATOR_LOOP &&
+                   program_contains(tree, node->is_main ? node->parent : item->node, run->state->current);
+    if (!active && !(has_state && (survives || looping)))
+        return;
+    put_entry(run,
+              item->words | (active ? ENTRY_ACTIVE : 0U) | (marked ? ENTRY_MARKED : 0U) |
+                  (survives && label->in_dynamic ? ENTRY_DORMANT : 0U),
+              label->id, words);
+    if (active)
+        buffer_put_u32(run->out, (uint32_t)label->signature);
+}
+
+static void put_entries(const encoder *run)
+{
+    const program *tree = run->tree;
+    for (uint32_t index = 0; index < tree->item_count; index++)
+        put_item(run, index);
+    for (const flat_slot *condition = tree->conditions; condition < tree->conditions + tree->condition_count;
+         condition++) {
+        int64_t answer = *(const uint8_t *)record_at(run->state, condition->offset);
+        if (answer)
+            put_entry(run, 1 | ENTRY_DORMANT, dormant_answer_id(condition->text), &answer);
+    }
+    span dormant = overflow_read(run->pool, run->state->dormant);
+    for (size_t i = 0; i < dormant_count(dormant); i++) {
+        dormant_entry entry = dormant_at(dormant, i);
+        put_entry(run, 1 | ENTRY_DORMANT | (entry.mark ? ENTRY_MARKED : 0U), entry.id, &entry.value);
+    }
+    buffer_put_u8(run->out, 0);
+}
+
+void agent_encode(const record *state, const program *tree, const buffer *pool, const actor_table *by_id, buffer *out)
+{
+    encoder run = {state, tree, pool, by_id, out};
+    buffer_put_varint(out, state->flags);
+    buffer_put_varint(out, state->user);
+    buffer_put_u64(out, state->random);
+    buffer_put_signed(out, state->clock_base);
+    buffer_put_signed(out, state->upkept);
+    buffer_put_varint(out, state->began);
+    put_keys(&run);
+    put_branch(&run);
+    put_entries(&run);
+}

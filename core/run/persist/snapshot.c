@@ -1,0 +1,370 @@
+#include "core/run/snapshot.h"
+
+#include "core/run/persist/page_keys.h"
+#include "core/run/sim_internal.h"
+
+enum { PAGES_PER_JOB = 16 };
+
+/* For agents, `bytes` holds the members and records as they lie in memory, and for vectors the two parts of their
+ * column. For the rest it is the stored form. */
+typedef struct page_copy {
+    int64_t key;
+    bool changed;
+    chunk *source;                            /* Only during a take. */
+    uint32_t count, sole_program, sole_bytes; /* As in the chunk. With a sole program, no members are copied. */
+    uint64_t present[CHUNK_WORDS];
+    buffer bytes, overflow;
+    buffer owners; /* Of cooldowns: ids and names, which change less often than records. */
+} page_copy;
+
+typedef ARRAY(page_copy) page_array;
+
+struct sim_snapshot {
+    sim *world;
+    page_array pages, previous;
+    ARRAY(const program *) programs; /* By number. Each counts this snapshot as a user. */
+    uint32_t previous_cursor;
+    up_axis up;
+    bool everything, failed;
+};
+
+sim_snapshot *snapshot_create(void)
+{
+    return calloc(1, sizeof(sim_snapshot));
+}
+
+static void free_page(page_copy *page)
+{
+    buffer_free(&page->bytes);
+    buffer_free(&page->overflow);
+    buffer_free(&page->owners);
+}
+
+static void release_programs(sim_snapshot *snapshot)
+{
+    for (uint32_t number = 0; number < snapshot->programs.count; number++)
+        if (snapshot->programs.items[number])
+            snapshot->world->programs.entries.items[number].snapshots--;
+    snapshot->programs.count = 0;
+}
+
+void snapshot_destroy(sim_snapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    release_programs(snapshot);
+    ARRAY_EACH (page, snapshot->pages)
+        free_page(page);
+    ARRAY_FREE(snapshot->pages);
+    ARRAY_FREE(snapshot->previous);
+    ARRAY_FREE(snapshot->programs);
+    free(snapshot);
+}
+
+static void drop_previous_before(sim_snapshot *snapshot, int64_t key)
+{
+    while (snapshot->previous_cursor < snapshot->previous.count &&
+           snapshot->previous.items[snapshot->previous_cursor].key < key)
+        free_page(&snapshot->previous.items[snapshot->previous_cursor++]);
+}
+
+/* Takes over the buffers that the page had last time: fresh memory is several times slower to fill. */
+static void add_page(sim_snapshot *snapshot, int64_t key, bool changed, chunk *source)
+{
+    drop_previous_before(snapshot, key);
+    page_copy page = {.key = key};
+    bool known = snapshot->previous_cursor < snapshot->previous.count &&
+                 snapshot->previous.items[snapshot->previous_cursor].key == key;
+    if (known)
+        page = snapshot->previous.items[snapshot->previous_cursor++];
+    page.changed = changed || snapshot->everything || !known;
+    page.source = source;
+    if (!page.changed && page_kind_of(key) == PAGE_BODIES)
+        free_page(&page);
+    if (source && (source->roster_changed || snapshot->everything))
+        buffer_clear(&page.owners);
+    snapshot->pages.items[snapshot->pages.count++] = page;
+}
+
+static void copy_clock(const sim *world, buffer *out)
+{
+    buffer_put_varint(out, CODEC_VERSION);
+    buffer_put_varint(out, world->tick);
+    buffer_put_signed(out, world->now);
+    buffer_put_varint(out, world->known.names.texts.count);
+    ARRAY_EACH (text, world->known.names.texts)
+        buffer_put_span(out, span_of(*text));
+    const map *parents = &world->actors.class_parents;
+    buffer_put_varint(out, parents->count);
+    for (name_id name = 1; parents->count && name <= world->known.names.texts.count; name++) {
+        if (map_get(parents, name) == MAP_MISSING)
+            continue;
+        buffer_put_varint(out, name);
+        buffer_put_varint(out, map_get(parents, name));
+    }
+}
+
+static void copy_body(const actor_table *actors, uint32_t slot, buffer *out)
+{
+    const actor_body *body = &actors->bodies[slot];
+    const actor_extra *extra = actors_extra(actors, slot);
+    bool live = !bits_has(actors->empty, slot);
+    buffer_put_varint(out, (uint64_t)(actors->rows[slot].generation & ~GENERATION_EMPTY) << 1 | live);
+    buffer_put_span(out, span_of(actors_name(actors, slot)));
+    if (!live)
+        return;
+    buffer_put_varint(out, body->id);
+    buffer_put(out, &body->radius, sizeof(float));
+    buffer_put(out, &body->half_height, sizeof(float));
+    buffer_put_varint(out, extra ? extra->class_name : 0);
+    buffer_put_varint(out, extra ? extra->tags.count : 0);
+    for (uint32_t i = 0; extra && i < extra->tags.count; i++)
+        buffer_put_varint(out, extra->tags.items[i]);
+}
+
+static void put_away(const sim *world, buffer *out, const void *bytes, size_t size)
+{
+    if (!size || !buffer_reserve(out, size))
+        return;
+    world->kernels->copy_away(out->bytes + out->size, bytes, size);
+    out->size += size;
+}
+
+static uint32_t first_slot_of(int64_t key)
+{
+    return (uint32_t)page_number_of(key) * ACTORS_PER_PAGE;
+}
+
+static uint32_t slots_of(const actor_table *actors, int64_t key)
+{
+    uint32_t left = actors->slots - first_slot_of(key);
+    return left < ACTORS_PER_PAGE ? left : ACTORS_PER_PAGE;
+}
+
+static void put_actors_head(buffer *out, int64_t key, uint32_t count)
+{
+    buffer_put_varint(out, CODEC_VERSION);
+    buffer_put_varint(out, first_slot_of(key));
+    buffer_put_varint(out, count);
+}
+
+static void copy_bodies(const actor_table *actors, int64_t key, buffer *out)
+{
+    uint32_t count = slots_of(actors, key);
+    put_actors_head(out, key, count);
+    for (uint32_t i = 0; i < count; i++)
+        copy_body(actors, first_slot_of(key) + i, out);
+}
+
+static void copy_vectors(const sim *world, const vector_column *column, page_copy *page)
+{
+    uint32_t first = first_slot_of(page->key), count = slots_of(&world->actors, page->key);
+    if (!buffer_reserve(&page->bytes, count * sizeof(vec3)))
+        return;
+    put_away(world, &page->bytes, column->flat + first, count * sizeof(flat_vector));
+    put_away(world, &page->bytes, column->heights + first, count * sizeof(float));
+}
+
+static void put_owner(buffer *out, uint64_t id, const char *name)
+{
+    buffer_put_varint(out, id);
+    buffer_put(out, name, strlen(name) + 1);
+}
+
+static sim_cooldown take_owner(reader *in)
+{
+    sim_cooldown owner = {.actor_id = reader_varint(in)};
+    owner.actor_name = reader_take(in, strlen(in->rest.bytes) + 1).bytes;
+    return owner;
+}
+
+static void copy_agents(const sim *world, page_copy *page)
+{
+    chunk *home = page->source;
+    page->count = home->count;
+    page->sole_program = home->sole_program;
+    page->sole_bytes = home->sole_bytes;
+    memcpy(page->present, home->present, sizeof page->present);
+    size_t members_size = home->sole_program ? 0 : home->count * sizeof(member);
+    if (buffer_reserve(&page->bytes, members_size + home->records_size)) {
+        buffer_put(&page->bytes, home->members, members_size);
+        put_away(world, &page->bytes, home->records, home->records_size);
+    }
+    buffer_clear(&page->overflow);
+    buffer_put(&page->overflow, home->overflow.bytes, home->overflow.size);
+    for (uint32_t place = page->owners.size ? home->count : 0; place < home->count; place++) {
+        if (!home->members[place].program)
+            continue;
+        uint32_t slot = chunk_record(home, place)->actor.slot;
+        put_owner(&page->owners, world->actors.bodies[slot].id, actors_name(&world->actors, slot));
+    }
+    home->changed = home->roster_changed = false;
+}
+
+static void copy_loose(void *out, const sim_cooldown *cooldown)
+{
+    put_owner(out, cooldown->actor_id, cooldown->actor_name);
+    buffer_put(out, &cooldown->tag, sizeof cooldown->tag);
+    buffer_put_signed(out, cooldown->end);
+}
+
+static void copy_page(const sim *world, page_copy *page)
+{
+    uint64_t kind = page_kind_of(page->key);
+    buffer_clear(&page->bytes);
+    if (kind == PAGE_AGENTS) {
+        copy_agents(world, page);
+    } else if (kind == PAGE_LOOSE_COOLDOWNS) {
+        buffer_clear(&page->owners);
+        cooldowns_each_loose(world, copy_loose, &page->owners);
+    } else if (kind == PAGE_CLOCK) {
+        copy_clock(world, &page->bytes);
+    } else if (kind == PAGE_BODIES) {
+        copy_bodies(&world->actors, page->key, &page->bytes);
+    } else {
+        copy_vectors(world, kind == PAGE_POSITIONS ? &world->actors.positions : &world->actors.forwards, page);
+    }
+}
+
+static void copy_job(void *data, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    sim_snapshot *snapshot = data;
+    for (uint32_t i = job * PAGES_PER_JOB; i < (job + 1) * PAGES_PER_JOB && i < snapshot->pages.count; i++)
+        if (snapshot->pages.items[i].changed)
+            copy_page(snapshot->world, &snapshot->pages.items[i]);
+}
+
+static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
+{
+    sim *world = snapshot->world;
+    add_page(snapshot, page_key(PAGE_CLOCK, 0), true, NULL);
+    for (page_kind kind = PAGE_BODIES; kind <= PAGE_FORWARDS; kind++)
+        for (uint32_t number = 0; number < actor_pages; number++)
+            add_page(snapshot, page_key(kind, number), world->actors.page_changes[number] >> (kind - PAGE_BODIES) & 1,
+                     NULL);
+    ARRAY_EACH (each, world->ordered)
+        add_page(snapshot, page_key(PAGE_AGENTS, (*each)->serial), (*each)->changed, *each);
+    add_page(snapshot, page_key(PAGE_LOOSE_COOLDOWNS, 0), world->loose.changed, NULL);
+    drop_previous_before(snapshot, INT64_MAX);
+}
+
+bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
+{
+    release_programs(snapshot);
+    snapshot->world = world;
+    snapshot->up = world->def.up;
+    snapshot->everything = everything || snapshot->failed;
+    uint32_t actor_pages = (world->actors.slots + ACTORS_PER_PAGE - 1) / ACTORS_PER_PAGE;
+    snapshot->failed = world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
+                       !ARRAY_RESERVE(snapshot->previous, (size_t)3 * actor_pages + world->ordered.count + 2);
+    if (snapshot->failed)
+        return false;
+    ARRAY_EACH (entry, world->programs.entries) {
+        snapshot->programs.items[snapshot->programs.count++] = entry->agents ? entry->compiled : NULL;
+        entry->snapshots += entry->agents != 0;
+    }
+    page_array empty = {snapshot->previous.items, 0, snapshot->previous.capacity};
+    snapshot->previous = snapshot->pages;
+    snapshot->pages = empty;
+    snapshot->previous_cursor = 0;
+    list_pages(snapshot, actor_pages);
+    world_for_each(world, (snapshot->pages.count + PAGES_PER_JOB - 1) / PAGES_PER_JOB, copy_job, snapshot);
+
+    if (actor_pages)
+        memset(world->actors.page_changes, 0, actor_pages);
+    world->loose.changed = false;
+    ARRAY_EACH (page, snapshot->pages)
+        snapshot->failed |= page->bytes.failed || page->overflow.failed || page->owners.failed;
+    return !snapshot->failed;
+}
+
+uint32_t snapshot_page_count(const sim_snapshot *snapshot)
+{
+    return snapshot->pages.count;
+}
+
+snapshot_page snapshot_page_at(const sim_snapshot *snapshot, uint32_t index)
+{
+    return (snapshot_page){snapshot->pages.items[index].key, snapshot->pages.items[index].changed};
+}
+
+/* 0 if the agent has left. */
+static uint32_t program_of(const page_copy *page, uint32_t place)
+{
+    if (page->sole_program)
+        return bits_has(page->present, place) ? page->sole_program : 0;
+    return ((const member *)page->bytes.bytes)[place].program;
+}
+
+static const record *record_of(const page_copy *page, uint32_t place)
+{
+    const member *members = (const member *)page->bytes.bytes;
+    return (const record *)(page->bytes.bytes + (page->sole_program
+                                                     ? (size_t)place * page->sole_bytes
+                                                     : page->count * sizeof(member) + members[place].offset));
+}
+
+/* Each agent is its slot plus 1, the number of its shape on this page, that shape if it is new, and its state. */
+static void encode_agents(const sim_snapshot *snapshot, const page_copy *page, buffer *out)
+{
+    uint32_t shapes[CHUNK_AGENTS], shape_count = 0;
+    buffer_put_varint(out, CODEC_VERSION);
+    for (uint32_t place = 0; place < page->count; place++) {
+        uint32_t number = program_of(page, place), known = 0;
+        if (!number)
+            continue;
+        while (known < shape_count && shapes[known] != number)
+            known++;
+        buffer_put_varint(out, (uint64_t)record_of(page, place)->actor.slot + 1);
+        buffer_put_varint(out, known);
+        if (known == shape_count) {
+            shapes[shape_count++] = number;
+            shape_encode(snapshot->programs.items[number], out);
+        }
+        agent_encode(record_of(page, place), snapshot->programs.items[number], &page->overflow, NULL, out);
+    }
+    buffer_put_u8(out, 0);
+}
+
+static void encode_vectors(const page_copy *page, up_axis up, buffer *out)
+{
+    uint32_t count = (uint32_t)(page->bytes.size / sizeof(vec3));
+    flat_vector *flat = (flat_vector *)page->bytes.bytes;
+    vector_column column = {flat, (float *)(flat + count), up};
+    put_actors_head(out, page->key, count);
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 value = column_get(&column, i);
+        buffer_put(out, &value, sizeof value);
+    }
+}
+
+void snapshot_encode(const sim_snapshot *snapshot, uint32_t index, buffer *out)
+{
+    const page_copy *page = &snapshot->pages.items[index];
+    uint64_t kind = page_kind_of(page->key);
+    if (kind == PAGE_AGENTS)
+        encode_agents(snapshot, page, out);
+    else if (kind == PAGE_POSITIONS || kind == PAGE_FORWARDS)
+        encode_vectors(page, snapshot->up, out);
+    else
+        buffer_put(out, page->bytes.bytes, page->bytes.size);
+}
+
+void snapshot_each_cooldown(const sim_snapshot *snapshot, uint32_t index, cooldown_visitor *visit, void *context)
+{
+    const page_copy *page = &snapshot->pages.items[index];
+    reader owners = reader_of(buffer_span(&page->owners));
+    while (page_kind_of(page->key) == PAGE_LOOSE_COOLDOWNS && owners.rest.size) {
+        sim_cooldown cooldown = take_owner(&owners);
+        reader_copy(&owners, &cooldown.tag, sizeof cooldown.tag);
+        cooldown.end = reader_signed(&owners);
+        visit(context, &cooldown);
+    }
+    for (uint32_t place = 0; place < page->count; place++) {
+        uint32_t number = program_of(page, place);
+        if (number)
+            cooldowns_each_in_record(record_of(page, place), snapshot->programs.items[number], take_owner(&owners),
+                                     visit, context);
+    }
+}

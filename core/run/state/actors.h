@@ -1,0 +1,110 @@
+/* A world's actors, by slot. Workers only read this. */
+#ifndef CORE_RUN_STATE_ACTORS_H
+#define CORE_RUN_STATE_ACTORS_H
+
+#include "core/base/id_index.h"
+#include "core/run/kernels/kernels.h"
+#include "core/run/sim.h"
+
+#define NO_AGENT UINT32_MAX
+/* Set in an empty slot's generation, so that no handle matches it. */
+#define GENERATION_EMPTY (UINT32_C(1) << 31)
+
+enum { ACTORS_PER_PAGE = 4096, GENERATION_NOT_SHORT = UINT8_MAX };
+enum actor_change { CHANGED_BODIES = 1 << 0, CHANGED_POSITIONS = 1 << 1, CHANGED_FORWARDS = 1 << 2 };
+
+typedef struct actor_row {
+    uint32_t generation;
+    uint32_t agent; /* Its seat (chunk.h), or NO_AGENT. */
+} actor_row;
+
+/* Most actors have none of this. */
+typedef struct actor_extra {
+    char *name; /* It stays after the actor's removal, until the slot is reused: trees can still name it (B9). */
+    ARRAY(name_id) tags;
+    name_id class_name;
+} actor_extra;
+
+typedef struct actor_body {
+    uint64_t id;
+    float radius, half_height;
+} actor_body;
+
+typedef struct actor_table {
+    actor_row *rows;
+    /* Visits test handles at random, so they read this far smaller column. GENERATION_NOT_SHORT stands for an empty
+     * slot, and for any generation from there up. */
+    uint8_t *short_generations;
+    vector_column positions, forwards; /* An empty slot's position is NaN, which is in no cone. */
+    actor_body *bodies;
+    ARRAY(actor_extra *) extras; /* It reaches only as far as it is needed. */
+    uint64_t *empty;             /* A bit for each slot. */
+    uint8_t *page_changes;       /* actor_change bits since the last snapshot. */
+    uint32_t slots, capacity, count;
+    id_index by_id;
+    map by_name, class_parents;
+    bool moved; /* Since the last tick. */
+} actor_table;
+
+/* The same as actor_is_live, for a caller that reads the row anyway. */
+static inline bool actor_has_row(const actor_table *actors, actor_ref actor)
+{
+    return actor.slot < actors->slots && actors->rows[actor.slot].generation == actor.generation &&
+           actor.generation < GENERATION_EMPTY;
+}
+
+static inline bool actor_is_live(const actor_table *actors, actor_ref actor)
+{
+    if (__builtin_expect(actor.generation >= GENERATION_NOT_SHORT, false))
+        return actor_has_row(actors, actor);
+    return actor.slot < actors->slots && actors->short_generations[actor.slot] == actor.generation;
+}
+
+static inline const vector_column *actors_column(const actor_table *actors, actor_column column)
+{
+    return column == COLUMN_POSITION ? &actors->positions : &actors->forwards;
+}
+
+/* May be NULL. */
+static inline actor_extra *actors_extra(const actor_table *actors, uint32_t slot)
+{
+    return slot < actors->extras.count ? actors->extras.items[slot] : NULL;
+}
+
+static inline uint64_t actor_ref_bits(actor_ref actor)
+{
+    return (uint64_t)actor.slot << 32 | actor.generation;
+}
+
+static inline void actors_note_change(actor_table *actors, uint32_t slot, unsigned what)
+{
+    actors->page_changes[slot / ACTORS_PER_PAGE] |= (uint8_t)what;
+    actors->moved |= what != CHANGED_BODIES;
+}
+
+static inline void actors_set_vector(actor_table *actors, actor_column column, uint32_t slot, vec3 value)
+{
+    column_set(actors_column(actors, column), slot, value);
+    actors_note_change(actors, slot, column == COLUMN_POSITION ? CHANGED_POSITIONS : CHANGED_FORWARDS);
+}
+
+bool actors_fail_stale(actor_ref actor, error *err);
+
+static inline bool actors_check(const actor_table *actors, actor_ref actor, error *err)
+{
+    return actor_is_live(actors, actor) || actors_fail_stale(actor, err);
+}
+
+const char *actors_name(const actor_table *actors, uint32_t slot);
+/* The actor, even a removed one, that `name` means to the actor in `slot`: first within that one's "group/". */
+actor_ref actors_resolve(const actor_table *actors, uint32_t slot, span name);
+bool actors_descends(const actor_table *actors, name_id class_name, name_id ancestor);
+
+/* Fills the slot without touching cooldowns. */
+bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err);
+/* Appends an empty slot. */
+bool actors_add_empty(sim *world, uint32_t generation, span name, error *err);
+void actors_remove(actor_table *actors, uint32_t slot);
+void actors_free(actor_table *actors);
+
+#endif

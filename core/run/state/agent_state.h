@@ -1,0 +1,140 @@
+/* An agent's state: one record without pointers, laid out by its program. These are its fixed parts. */
+#ifndef CORE_RUN_STATE_AGENT_STATE_H
+#define CORE_RUN_STATE_AGENT_STATE_H
+
+#include "core/tree/program.h"
+
+/* These numbers are stored. */
+typedef enum request_kind {
+    REQUEST_NONE,
+    REQUEST_ENTER_ROOT,
+    REQUEST_TASK_ENDED,
+    REQUEST_BACKGROUND,
+    REQUEST_MAIN_ENDED,
+    REQUEST_SELF_ABORT,
+    REQUEST_TAKEOVER, /* Also a restart (B30). */
+} request_kind;
+
+typedef struct search_request {
+    uint8_t kind, result;
+    node_index node;
+    item_index cause; /* The outermost decorator that made it, or NO_ITEM. */
+} search_request;
+
+/* These too. */
+enum agent_flag {
+    AGENT_NO_CONTROLLER = 1 << 0,
+    AGENT_ONCE = 1 << 1,
+    AGENT_PAUSED = 1 << 2,
+    AGENT_UNSTARTED = 1 << 3,
+    AGENT_OVER = 1 << 4,
+    AGENT_UNLIMITED = 1 << 5,     /* B32 sets the pending request no limit. */
+    AGENT_CAUSED_LATENT = 1 << 6, /* The pending request caused a latent abort (B34). */
+};
+
+typedef struct record {
+    actor_ref actor;
+    uint64_t user, random;
+    int64_t clock_base; /* World time less the agent's clock; while paused, the clock itself. */
+    /* The agent's clock at its last upkeep. A countdown's deadline is this plus its value, so ticks in which nothing is
+     * due can be skipped. */
+    int64_t upkept;
+    uint32_t dormant; /* Pooled dormant_entry list. */
+    uint32_t began;   /* When the current task started: the low bits of the agent's clock in milliseconds. */
+    node_index current;
+    node_index subtree_root; /* The root that the current task started, or NO_NODE. */
+    node_index limit;        /* B32 */
+    search_request pending;
+    uint8_t flags;
+} record;
+
+/* State that outlives (B79) a dynamic subtree which is not in the agent's program, or a published answer for one. */
+typedef struct dormant_entry {
+    uint64_t id;
+    int64_t value;
+    uint64_t mark;
+} dormant_entry;
+
+typedef enum lane_state { LANE_IDLE, LANE_RUNNING, LANE_AWAITED } lane_state;
+
+typedef struct lane {
+    int64_t value; /* A run's token, or a wait's deadline. */
+    node_index task;
+    uint8_t state;
+    /* Of the parallel whose main task has this lane. */
+    uint8_t main_result; /* RESULT_NONE while that task is entered. */
+    bool main_repeats, background_tried;
+} lane;
+
+/* Stored. */
+enum move_flag {
+    MOVE_GUIDED = 1 << 0, /* The engine finds the paths; otherwise the task is a plain action. */
+    MOVE_WAITING = 1 << 1,
+    MOVE_HAS_PATH = 1 << 2,
+    MOVE_FAILED = 1 << 3,
+    MOVE_PARTIAL = 1 << 4, /* The end of the path is as near as the agent can get. */
+};
+
+/* What a lane adds for a move_to. */
+typedef struct move {
+    uint64_t asked_tick; /* Its place in the queue while it waits. */
+    actor_ref goal_actor;
+    vec3 goal, end; /* What the last path was asked for, and where it ends. */
+    uint32_t flags;
+} move;
+
+/* The first float of a vector key that is unset. Written values are finite. */
+#define UNSET_VECTOR_BITS UINT32_MAX
+
+static inline uint64_t *record_active(const record *state)
+{
+    return (uint64_t *)(state + 1);
+}
+
+static inline void *record_at(const record *state, uint32_t offset)
+{
+    return (char *)state + offset;
+}
+
+static inline int64_t record_clock(const record *state, int64_t now)
+{
+    return state->flags & AGENT_PAUSED ? state->clock_base : now - state->clock_base;
+}
+
+static inline uint32_t record_millis(int64_t clock)
+{
+    return (uint32_t)(clock / 1000);
+}
+
+static inline lane *record_lanes(const record *state, const program *tree)
+{
+    return record_at(state, tree->lanes_offset);
+}
+
+/* Unlike being in its branch (B10), this holds for a main task while the background runs, and not once it has ended. */
+static inline bool record_has_entered(const record *state, const program *tree, node_index index)
+{
+    const flat_node *node = &tree->nodes[index];
+    if (!node->is_main)
+        return program_contains(tree, index, state->current);
+    return program_contains(tree, node->parent, state->current) &&
+           record_lanes(state, tree)[node->lane].main_result == RESULT_NONE;
+}
+
+static inline move *record_move(const record *state, const program *tree, uint32_t lane_number)
+{
+    return (move *)record_at(state, tree->moves_offset) + lane_number;
+}
+
+/* The move_to in that lane, if it runs and the engine finds its paths. */
+static inline move *record_guided_move(const record *state, const program *tree, uint32_t lane_number)
+{
+    if (!tree->moves_offset || lane_number >= tree->lane_count)
+        return NULL;
+    const lane *in_lane = &record_lanes(state, tree)[lane_number];
+    move *way = record_move(state, tree, lane_number);
+    bool moving = in_lane->state == LANE_RUNNING && tree->nodes[in_lane->task].kind == TASK_MOVE_TO;
+    return moving && way->flags & MOVE_GUIDED ? way : NULL;
+}
+
+#endif

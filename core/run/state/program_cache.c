@@ -1,0 +1,152 @@
+#include "core/run/state/program_cache.h"
+
+#include "core/base/hash.h"
+#include "core/run/nodes/nodes.h"
+
+bool bindings_add(const sim *world, binding_array *bindings, name_id tag, name_id tree, bool given)
+{
+    uint32_t at = 0;
+    for (; at < bindings->count; at++) {
+        subtree_binding *other = &bindings->items[at];
+        if (other->tag == tag && other->tree == tree) {
+            other->given |= given;
+            return true;
+        }
+        if (other->tag > tag || (other->tag == tag && other->tree > tree))
+            break;
+    }
+    if (!ARRAY_RESERVE(*bindings, (size_t)bindings->count + 1))
+        return false;
+    memmove(bindings->items + at + 1, bindings->items + at, (bindings->count++ - at) * sizeof(subtree_binding));
+    bindings->items[at] = (subtree_binding){tag, tree, given, world_text(world, tag), world_text(world, tree)};
+    return true;
+}
+
+static const tree_def *find_tree(const sim *world, name_id name, error *err)
+{
+    if (!world_check_name(world, name, err))
+        return NULL;
+    const tree_def *tree = tree_set_find(world->def.trees, world_text(world, name));
+    if (!tree)
+        error_set(err, ERROR_NOT_FOUND, "there is no tree %s in the world's revision", world_text(world, name));
+    return tree;
+}
+
+bool programs_check_subtree(const sim *world, name_id top, name_id subtree, error *err)
+{
+    const tree_def *outer = find_tree(world, top, err), *inner = outer ? find_tree(world, subtree, err) : NULL;
+    return inner && tree_keys_fit(outer, inner, err);
+}
+
+static uint32_t free_number(program_cache *cache)
+{
+    for (uint32_t number = 1; number < cache->entries.count; number++)
+        if (!cache->entries.items[number].compiled)
+            return number;
+    if (!cache->entries.count && !ARRAY_PUSH(cache->entries, (program_entry){0}))
+        return 0;
+    return ARRAY_PUSH(cache->entries, (program_entry){0}) ? cache->entries.count - 1 : 0;
+}
+
+uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, error *err)
+{
+    program_cache *cache = &world->programs;
+    program_def def = {
+        .trees = world->def.trees,
+        .bindings = bindings ? bindings->items : NULL,
+        .binding_count = bindings ? bindings->count : 0,
+        .unit = world->def.unit,
+        .sizes = {sizeof(record), sizeof(lane), sizeof(move)},
+        .prepare_node = node_prepare,
+        .prepare_item = item_prepare,
+    };
+    uint64_t key = tree;
+    for (uint32_t i = 0; i < def.binding_count; i++)
+        key = hash_add(hash_add(hash_add(key, def.bindings[i].tag), def.bindings[i].tree), def.bindings[i].given);
+    uint32_t number = map_get(&cache->by_key, key);
+    if (number != MAP_MISSING)
+        return number;
+
+    def.top = find_tree(world, tree, err);
+    program *compiled = def.top ? program_compile(&def, &world->known, err) : NULL;
+    if (!compiled)
+        return 0;
+    number = free_number(cache);
+    if (!number || !world_fit_workspaces(world, compiled) || !map_put(&cache->by_key, key, number)) {
+        program_free(compiled);
+        return FAIL_MEMORY(err);
+    }
+    cache->entries.items[number] = (program_entry){.compiled = compiled, .key = key};
+    cache->made_since_sweep++;
+    return number;
+}
+
+uint32_t programs_get_nearest(sim *world, name_id tree, binding_array *bindings, error *err)
+{
+    uint32_t kept = 0;
+    ARRAY_EACH (binding, *bindings)
+        if (programs_check_subtree(world, tree, binding->tree, NULL))
+            bindings->items[kept++] = *binding;
+    bindings->count = kept;
+    uint32_t number = programs_get(world, tree, bindings, err);
+    return number || err->code == ERROR_MEMORY ? number : programs_get(world, tree, NULL, err);
+}
+
+uint32_t programs_successor(sim *world, uint32_t number)
+{
+    program_cache *cache = &world->programs;
+    const program *old = world_program(world, number);
+    binding_array bindings = {0};
+    error err = {.code = ERROR_MEMORY};
+    uint32_t successor = 0;
+    if (ARRAY_RESERVE(bindings, old->binding_count)) {
+        for (; bindings.count < old->binding_count; bindings.count++)
+            bindings.items[bindings.count] = old->bindings[bindings.count];
+        successor = programs_get_nearest(world, old->layout.tree, &bindings, &err);
+    }
+    ARRAY_FREE(bindings);
+    world->broken |= !successor && err.code == ERROR_MEMORY;
+    if (!successor || world_program(world, successor)->digest != old->digest)
+        return successor;
+    map_put(&cache->by_key, cache->entries.items[number].key, number);
+    return number;
+}
+
+void programs_sweep(program_cache *cache)
+{
+    ARRAY_EACH (entry, cache->entries) {
+        if (!entry->compiled || entry->agents || entry->snapshots)
+            continue;
+        if (map_get(&cache->by_key, entry->key) == (uint32_t)(entry - cache->entries.items))
+            map_remove(&cache->by_key, entry->key);
+        program_free(entry->compiled);
+        entry->compiled = NULL;
+    }
+    cache->made_since_sweep = 0;
+}
+
+void programs_free(program_cache *cache)
+{
+    ARRAY_EACH (entry, cache->entries)
+        program_free(entry->compiled);
+    ARRAY_FREE(cache->entries);
+    map_free(&cache->by_key);
+}
+
+uint32_t sim_tree_layout(sim *world, name_id tree, error *err)
+{
+    uint32_t number = programs_get(world, tree, NULL, err);
+    return number ? world_program(world, number)->layout_number : 0;
+}
+
+void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context)
+{
+    ARRAY_EACH (entry, world->programs.entries)
+        if (entry->agents)
+            visit(context, entry->compiled->tree_text, entry->compiled->bindings, entry->compiled->binding_count);
+}
+
+uint32_t sim_coming_layout(sim *world, const tree_def *tree, error *err)
+{
+    return catalog_add_layout(&world->known, tree, err);
+}

@@ -1,0 +1,248 @@
+#include "core/run/state/tag_cooldowns.h"
+
+#include "core/run/sim_internal.h"
+
+enum { OWNERS_PER_SWEEP = 16 };
+
+static loose_owner *find_owner(const loose_cooldowns *loose, uint64_t actor_id)
+{
+    uint32_t index = map_get(&loose->by_id, actor_id);
+    return index == MAP_MISSING ? NULL : &loose->owners.items[index];
+}
+
+/* Drops the tags whose end is 0, and then the owner if it has none. */
+static void prune(loose_cooldowns *loose, loose_owner *owner)
+{
+    uint32_t kept = 0;
+    ARRAY_EACH (each, owner->tags)
+        if (each->end)
+            owner->tags.items[kept++] = *each;
+    loose->changed |= kept != owner->tags.count;
+    owner->tags.count = kept;
+    if (kept)
+        return;
+    free(owner->name);
+    ARRAY_FREE(owner->tags);
+    map_remove(&loose->by_id, owner->actor_id);
+    *owner = loose->owners.items[--loose->owners.count];
+    if (owner != loose->owners.items + loose->owners.count)
+        map_put(&loose->by_id, owner->actor_id, (uint32_t)(owner - loose->owners.items));
+}
+
+cooldown_end *cooldowns_loose(sim *world, uint64_t actor_id, const char *actor_name, name_id tag)
+{
+    loose_cooldowns *loose = &world->loose;
+    loose_owner *owner = find_owner(loose, actor_id);
+    if (!owner) {
+        if (!ARRAY_RESERVE(loose->owners, (size_t)loose->owners.count + 1) ||
+            !map_put(&loose->by_id, actor_id, loose->owners.count))
+            return NULL;
+        owner = &loose->owners.items[loose->owners.count++];
+        *owner = (loose_owner){.actor_id = actor_id};
+    }
+    if (*actor_name && (!owner->name || strcmp(owner->name, actor_name) != 0)) {
+        char *name = strdup(actor_name);
+        if (!name)
+            return NULL;
+        free(owner->name);
+        owner->name = name;
+    }
+    loose->changed = true;
+    ARRAY_EACH (each, owner->tags)
+        if (each->tag == tag)
+            return &each->end;
+    return ARRAY_PUSH(owner->tags, (loose_tag){tag, 0}) ? &owner->tags.items[owner->tags.count - 1].end : NULL;
+}
+
+void cooldowns_hand_over(sim *world, const record *from, const program *from_tree, record *to, const program *to_tree)
+{
+    uint32_t slot = from->actor.slot;
+    for (const flat_slot *tag = from_tree->tags; tag < from_tree->tags + from_tree->tag_count; tag++) {
+        cooldown_end end = *(const cooldown_end *)record_at(from, tag->offset);
+        if (!end)
+            continue;
+        uint32_t offset = to ? program_use(to_tree, tag->name)->tag_offset : 0;
+        cooldown_end *target = offset ? record_at(to, offset)
+                                      : cooldowns_loose(world, world->actors.bodies[slot].id,
+                                                        actors_name(&world->actors, slot), tag->name);
+        if (target)
+            *target = end;
+        world->broken |= !target;
+    }
+}
+
+void cooldowns_take_up(sim *world, record *to, const program *tree)
+{
+    loose_owner *owner = find_owner(&world->loose, world->actors.bodies[to->actor.slot].id);
+    if (!owner)
+        return;
+    ARRAY_EACH (each, owner->tags) {
+        uint32_t offset = program_use(tree, each->tag)->tag_offset;
+        if (offset && each->end) {
+            *(cooldown_end *)record_at(to, offset) = each->end;
+            each->end = 0;
+        }
+    }
+    prune(&world->loose, owner);
+}
+
+static bool has_ended(const sim *world, cooldown_end end)
+{
+    return cooldown_time(end) <= world->now;
+}
+
+void cooldowns_drop_ended(sim *world, uint64_t actor_id)
+{
+    loose_owner *owner = find_owner(&world->loose, actor_id);
+    if (!owner || sim_find_actor(world, actor_id).generation)
+        return;
+    ARRAY_EACH (each, owner->tags)
+        if (has_ended(world, each->end))
+            each->end = 0;
+    prune(&world->loose, owner);
+}
+
+void cooldowns_sweep(sim *world)
+{
+    loose_cooldowns *loose = &world->loose;
+    for (uint32_t i = 0; i < OWNERS_PER_SWEEP && i < loose->owners.count; i++) {
+        loose->sweep_cursor = (loose->sweep_cursor + 1) % loose->owners.count;
+        cooldowns_drop_ended(world, loose->owners.items[loose->sweep_cursor].actor_id);
+    }
+}
+
+static void visit_owner(const sim *world, const loose_owner *owner, cooldown_visitor *visit, void *context)
+{
+    actor_ref actor = sim_find_actor(world, owner->actor_id);
+    const char *name = actor.generation ? actors_name(&world->actors, actor.slot) : owner->name ? owner->name : "";
+    ARRAY_EACH (each, owner->tags)
+        if (each->end && (actor.generation || !has_ended(world, each->end)))
+            visit(context,
+                  &(sim_cooldown){owner->actor_id, name, world_text(world, each->tag), cooldown_time(each->end)});
+}
+
+void cooldowns_each_loose(const sim *world, cooldown_visitor *visit, void *context)
+{
+    ARRAY_EACH (owner, world->loose.owners)
+        visit_owner(world, owner, visit, context);
+}
+
+void cooldowns_each_in_record(const record *state, const program *tree, sim_cooldown owner, cooldown_visitor *visit,
+                              void *context)
+{
+    for (const flat_slot *tag = tree->tags; tag < tree->tags + tree->tag_count; tag++) {
+        cooldown_end end = *(const cooldown_end *)record_at(state, tag->offset);
+        if (end)
+            visit(context, &(sim_cooldown){owner.actor_id, owner.actor_name, tag->text, cooldown_time(end)});
+    }
+}
+
+static void visit_agent_cooldowns(const sim *world, seat at, cooldown_visitor *visit, void *context)
+{
+    uint32_t slot = seat_record(at)->actor.slot;
+    sim_cooldown owner = {.actor_id = world->actors.bodies[slot].id, .actor_name = actors_name(&world->actors, slot)};
+    cooldowns_each_in_record(seat_record(at), seat_program(world, at), owner, visit, context);
+}
+
+static bool seat_of_id(const sim *world, uint64_t actor_id, seat *found)
+{
+    actor_ref actor = sim_find_actor(world, actor_id);
+    return actor.generation && world_seat(world, actor.slot, found);
+}
+
+void sim_each_cooldown(const sim *world, const uint64_t *actor_id, cooldown_visitor *visit, void *context)
+{
+    if (!actor_id) {
+        for (agent_walk walk = {0}; world_next_agent(world, &walk);)
+            visit_agent_cooldowns(world, walk.at, visit, context);
+        cooldowns_each_loose(world, visit, context);
+        return;
+    }
+    seat at;
+    if (seat_of_id(world, *actor_id, &at))
+        visit_agent_cooldowns(world, at, visit, context);
+    const loose_owner *owner = find_owner(&world->loose, *actor_id);
+    if (owner)
+        visit_owner(world, owner, visit, context);
+}
+
+static cooldown_end *change_in_record(seat at, uint32_t offset)
+{
+    at.home->changed = true;
+    chunk_rouse(at.home, at.place);
+    return record_at(seat_record(at), offset);
+}
+
+bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err)
+{
+    name_id tag = catalog_tag(&world->known, catalog_name(&world->known, span_of(cooldown->tag), err));
+    if (!tag)
+        return false;
+    seat at;
+    uint32_t offset =
+        seat_of_id(world, cooldown->actor_id, &at) ? program_use(seat_program(world, at), tag)->tag_offset : 0;
+    cooldown_end *end =
+        offset ? change_in_record(at, offset)
+               : cooldowns_loose(world, cooldown->actor_id, cooldown->actor_name ? cooldown->actor_name : "", tag);
+    if (!end)
+        return FAIL_MEMORY(err);
+    *end = cooldown_ending(cooldown->end);
+    return true;
+}
+
+uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag)
+{
+    name_id only = tag ? catalog_find_tag(&world->known, span_of(tag)) : 0;
+    uint32_t cleared = 0;
+    seat at;
+    const program *tree = seat_of_id(world, actor_id, &at) ? seat_program(world, at) : NULL;
+    for (uint32_t i = 0; tree && i < tree->tag_count; i++) {
+        if (tag && tree->tags[i].name != only)
+            continue;
+        cooldown_end *end = change_in_record(at, tree->tags[i].offset);
+        cleared += *end != 0;
+        *end = 0;
+    }
+    loose_owner *owner = find_owner(&world->loose, actor_id);
+    if (!owner)
+        return cleared;
+    ARRAY_EACH (each, owner->tags) {
+        if (tag && each->tag != only)
+            continue;
+        cleared += each->end != 0;
+        each->end = 0;
+    }
+    prune(&world->loose, owner);
+    return cleared;
+}
+
+static void shorten(cooldown_end *end, int64_t micros)
+{
+    if (*end)
+        *end = cooldown_ending(cooldown_time(*end) - micros);
+}
+
+void sim_elapse_cooldowns(sim *world, int64_t micros)
+{
+    if (micros <= 0)
+        return;
+    for (agent_walk walk = {0}; world_next_agent(world, &walk);) {
+        const program *tree = seat_program(world, walk.at);
+        for (uint32_t i = 0; i < tree->tag_count; i++)
+            shorten(change_in_record(walk.at, tree->tags[i].offset), micros);
+    }
+    ARRAY_EACH (owner, world->loose.owners)
+        ARRAY_EACH (each, owner->tags)
+            shorten(&each->end, micros);
+    world->loose.changed = true;
+}
+
+void cooldowns_free(loose_cooldowns *loose)
+{
+    ARRAY_EACH (owner, loose->owners) {
+        free(owner->name);
+        ARRAY_FREE(owner->tags);
+    }
+    ARRAY_FREE(loose->owners);
+    map_free(&loose->by_id);
+}

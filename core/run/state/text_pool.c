@@ -1,0 +1,30 @@
+#include "core/run/state/text_pool.h"
+
+#include "core/base/hash.h"
+
+uint32_t overflow_store(buffer *pool, span piece)
+{
+    if (!piece.size)
+        return 0;
+    pool->failed |= pool->size + piece.size > UINT32_MAX / 2;
+    if (pool->failed || !buffer_reserve(pool, sizeof(uint32_t) + piece.size))
+        return 0;
+    buffer_put_u32(pool, (uint32_t)piece.size);
+    buffer_put(pool, piece.bytes, piece.size);
+    return (uint32_t)(pool->size - piece.size);
+}
+
+void overflow_rehome(record *state, const program *tree, const buffer *from, buffer *to)
+{
+    state->dormant = overflow_store(to, overflow_read(from, state->dormant));
+    for (const flat_key *key = tree->keys; key < tree->keys + tree->key_count; key++) {
+        uint32_t *offset = record_at(state, key->offset);
+        if (key_holds_text(key->type))
+            *offset = overflow_store(to, overflow_read(from, *offset));
+    }
+}
+
+uint64_t dormant_answer_id(const char *condition)
+{
+    return hash_add_span(UINT64_MAX, span_of(condition));
+}

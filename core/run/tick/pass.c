@@ -1,0 +1,156 @@
+/* Most of a large tick is waiting for memory. So a job plans its visits some way ahead, and between visits
+ * fetches a little of what the later ones and the next scan will need. */
+#include "core/run/tick/pass.h"
+
+#include "core/run/agent/agent_run.h"
+#include "core/run/tick/prefetch.h"
+#include "core/run/tick/wake_scan.h"
+
+enum {
+    MOST_JOBS_PER_STRETCH = 6,
+    ENOUGH_INPUTS = 4096, /* Of the chunks in hand, whose copies should fit the cache. */
+};
+
+static bool is_asking(const chunk *home)
+{
+    return home->asked_polls || home->parked.count;
+}
+
+static void visit_chunk(const pass *run, chunk *home, uint32_t worker, uint32_t first, uint32_t end, fetch_list *ahead)
+{
+    const sim *world = run->world;
+    workspace *space = &world->workspaces[worker];
+    agent self;
+    agent_open_home(&self, world, home, worker);
+    /* Events of several rounds must be sorted, so the chunk keeps those itself. */
+    bool lends = run->first && !is_asking(home) && !home->events.count;
+    if (lends)
+        self.out = &space->events;
+    uint32_t first_event = space->events.count;
+    agents_visit(&self, first, end, ahead);
+    home->changed = true;
+    home->lent = (lent_events){worker, first_event, space->events.count - first_event};
+    if (lends && is_asking(home)) {
+        world_adopt_events(world, home);
+        space->events.count = first_event;
+    }
+}
+
+static void close_chunk(chunk *home)
+{
+    home->watches_cones = cones_any(&home->cones);
+    home->failed |= home->overflow.failed;
+    if (is_asking(home))
+        return;
+    peak_note(&home->most_answers, home->answers.count);
+    home->input_count = home->answers.count = 0;
+}
+
+/* A job under way. Its chunks are planned ahead of their visits. */
+typedef struct job_state {
+    const pass *run;
+    workspace *space;
+    chunk *taken[PASS_MOST_CHUNKS];
+    uint32_t plan_ends[PASS_MOST_CHUNKS]; /* In the workspace's plan. */
+    uint32_t count, planned;
+    fetch_list ahead; /* For the next chunk to be planned. */
+} job_state;
+
+static void plan_next_chunk(job_state *job)
+{
+    const pass *run = job->run;
+    uint32_t index = job->planned++;
+    chunk *home = job->taken[index];
+    fetch_rest(run->world, &job->ahead);
+    if (index + 3 < job->count)
+        prefetch_bytes(job->taken[index + 3], offsetof(chunk, wakes));
+    if (index + 1 < job->count)
+        fetch_for_plan(job->taken[index + 1], run);
+    plan_chunk(run, home, job->space);
+    job->plan_ends[index] = job->space->planned.count;
+    if (job->planned == job->count)
+        plan_pad(job->space);
+    if (run->first && index + 1 < job->count)
+        job->ahead =
+            fetch_list_for(run->world, job->taken[index + 1], index + 2 < job->count ? job->taken[index + 2] : NULL);
+}
+
+/* So that the records of the visits after the chunk's can be fetched in time. */
+static void plan_past(job_state *job, uint32_t index)
+{
+    while (job->planned < job->count &&
+           (job->planned <= index || job->space->planned.count < job->plan_ends[index] + RECORD_LEAD))
+        plan_next_chunk(job);
+}
+
+/* The visits that are done make room, so that the plan stays small and in the cache. */
+static void drop_done_visits(job_state *job, uint32_t last_done)
+{
+    uint32_t done = job->plan_ends[last_done];
+    if (done < CHUNK_AGENTS)
+        return;
+    plan_drop(job->space, done);
+    for (uint32_t i = last_done; i < job->planned; i++)
+        job->plan_ends[i] -= done;
+}
+
+static void run_taken_chunks(job_state *job, uint32_t worker)
+{
+    workspace *space = job->space;
+    job->planned = 0;
+    job->ahead = (fetch_list){0};
+    if (!plan_begin(space)) {
+        job->taken[0]->failed = true;
+        return;
+    }
+    plan_past(job, 0);
+    for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
+        fetch_record(&space->planned.items[i]);
+    for (uint32_t i = 0, first = 0; i < job->count; first = job->plan_ends[i++]) {
+        plan_past(job, i);
+        if (first != job->plan_ends[i])
+            visit_chunk(job->run, job->taken[i], worker, first, job->plan_ends[i], &job->ahead);
+        close_chunk(job->taken[i]);
+        drop_done_visits(job, i);
+    }
+}
+
+/* The place among the busy chunks at which a job begins, and the one before it ends. */
+static uint32_t job_start(const pass *run, uint32_t number)
+{
+    uint64_t chunks = run->world->busy.count, stretch = number / run->jobs_per_stretch;
+    uint64_t first = chunks * stretch / run->stretches, end = chunks * (stretch + 1) / run->stretches;
+    return (uint32_t)(end - ((end - first) >> number % run->jobs_per_stretch));
+}
+
+static void run_job(void *data, uint32_t number, uint32_t worker)
+{
+    const pass *run = data;
+    job_state job;
+    job.run = run;
+    job.space = &run->world->workspaces[worker];
+    chunk *const *busy = run->world->busy.items;
+    for (uint32_t next = job_start(run, number), end = job_start(run, number + 1); next < end;) {
+        job.count = 0;
+        for (size_t inputs = 0; next < end && job.count < PASS_MOST_CHUNKS && inputs < ENOUGH_INPUTS; next++) {
+            if (!run->first && !is_asking(busy[next]))
+                continue;
+            job.taken[job.count++] = busy[next];
+            inputs += busy[next]->input_count;
+        }
+        if (job.count)
+            run_taken_chunks(&job, worker);
+    }
+}
+
+void pass_run(sim *world, const uint8_t *answers, bool first)
+{
+    uint32_t chunks = world->busy.count, workers = world->def.executor.workers;
+    if (!chunks)
+        return;
+    pass run = {world, answers, first, workers < chunks ? workers : chunks, 1};
+    while (workers > 1 && run.jobs_per_stretch < MOST_JOBS_PER_STRETCH &&
+           chunks / run.stretches >> run.jobs_per_stretch)
+        run.jobs_per_stretch++;
+    world_for_each(world, run.stretches * run.jobs_per_stretch, run_job, &run);
+}

@@ -1,0 +1,15 @@
+/* Finding the agents of a chunk that have something to do, and adding their visits to a worker's plan. */
+#ifndef CORE_RUN_TICK_WAKE_SCAN_H
+#define CORE_RUN_TICK_WAKE_SCAN_H
+
+#include "core/run/tick/pass.h"
+
+/* Empties the plan. False if memory runs out. */
+bool plan_begin(workspace *space);
+void plan_chunk(const pass *run, chunk *home, workspace *space);
+/* Repeats the last visit, if there is one, in RECORD_LEAD spare entries after it. */
+void plan_pad(workspace *space);
+/* Takes so many visits off the front, at least one. */
+void plan_drop(workspace *space, uint32_t done);
+
+#endif
