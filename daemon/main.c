@@ -2,11 +2,11 @@
 #include "core/base/file.h"
 #include "core/base/limits.h"
 #include "core/base/version.h"
-#include "daemon/inspect/inspection.h"
-#include "daemon/server/admin.h"
-#include "daemon/server/folder.h"
+#include "daemon/inspect/hooks.h"
 #include "daemon/server/process.h"
+#include "daemon/server/router.h"
 #include "daemon/server/server.h"
+#include "daemon/server/state_folder.h"
 #include "schema/wire/endpoint.h"
 
 #include <getopt.h>

@@ -1,5 +1,5 @@
 /* agent.show and agent.why: one agent as it is now. */
-#include "daemon/inspect/inspect.h"
+#include "daemon/inspect/internal.h"
 
 static void add_reason(void *context, const reason *found)
 {

@@ -1,5 +1,5 @@
 /* agent.watch: a long poll over a bounded journal. A tick only appends to that, so no watcher can slow it down. */
-#include "daemon/inspect/inspect.h"
+#include "daemon/inspect/internal.h"
 
 enum { MOST_WATCHES = 64, WATCH_DECISIONS = 1024, MOST_IN_A_REPLY = 256 };
 

@@ -1,8 +1,8 @@
 #include "daemon/server/server.h"
 
 #include "daemon/base/access.h"
-#include "daemon/server/exchange.h"
-#include "daemon/server/gate.h"
+#include "daemon/server/curve_auth.h"
+#include "daemon/server/zmq_request.h"
 #include "schema/wire/endpoint.h"
 #include "schema/wire/envelope.h"
 

@@ -1,7 +1,7 @@
 #include "daemon/store/asset.h"
 
 #include "core/base/text.h"
-#include "daemon/store/writer.h"
+#include "daemon/store/store_internal.h"
 #include "schema/doc/tree_reader.h"
 
 #include <search.h>

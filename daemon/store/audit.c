@@ -1,6 +1,6 @@
 /* The table behind `copse log`. */
 #include "core/base/clock.h"
-#include "daemon/store/writer.h"
+#include "daemon/store/store_internal.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Checkpoints: what a loaded world has on disk, and writing the difference. */
 #include "core/base/clock.h"
-#include "daemon/store/cooldown_memo.h"
-#include "daemon/store/writer.h"
+#include "daemon/store/cooldown_diff.h"
+#include "daemon/store/store_internal.h"
 
 #include <inttypes.h>
 #include <sched.h>

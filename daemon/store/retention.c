@@ -1,6 +1,6 @@
 #include "daemon/store/retention.h"
 
-#include "daemon/store/writer.h"
+#include "daemon/store/store_internal.h"
 
 bool retention_hold(store *disk, revision *held)
 {

@@ -1,6 +1,6 @@
 #include "core/base/clock.h"
 #include "daemon/store/retention.h"
-#include "daemon/store/writer.h"
+#include "daemon/store/store_internal.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "daemon/store/draft.h"
 #include "daemon/store/migrate.h"
 #include "daemon/store/retention.h"
-#include "daemon/store/writer.h"
+#include "daemon/store/store_internal.h"
 #include "schema/sql/migrations.h"
 #include "schema/wire/endpoint.h"
 

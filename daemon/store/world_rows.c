@@ -1,7 +1,7 @@
 #include "daemon/store/world_rows.h"
 
 #include "core/base/clock.h"
-#include "daemon/store/writer.h"
+#include "daemon/store/store_internal.h"
 
 #include <inttypes.h>
 #include <xxhash.h>

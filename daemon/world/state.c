@@ -1,5 +1,5 @@
 /* Loading, creating and unloading a world, and what it holds beside its simulation. */
-#include "daemon/world/world.h"
+#include "daemon/world/live_world.h"
 
 #include <malloc.h>
 

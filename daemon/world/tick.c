@@ -1,5 +1,5 @@
 /* The world's side of a tick: it carries out the driver's orders. */
-#include "daemon/world/world.h"
+#include "daemon/world/live_world.h"
 
 #include "schema/wire/inputs.h"
 

@@ -5,7 +5,7 @@
 
 #include "core/base/id_index.h"
 #include "core/base/names.h"
-#include "libclient/world/briefs.h"
+#include "libclient/world/layout_cache.h"
 #include "schema/wire/updates.h"
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-#include "daemon/world/pool.h"
+#include "daemon/base/worker_pool.h"
 #include "tests/support/suite.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/limits.h"
-#include "daemon/inspect/inspection.h"
+#include "daemon/inspect/hooks.h"
 
 #include <errno.h>
 #include <stdarg.h>

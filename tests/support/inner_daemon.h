@@ -3,7 +3,7 @@
 #ifndef TESTS_SUPPORT_INNER_DAEMON_H
 #define TESTS_SUPPORT_INNER_DAEMON_H
 
-#include "daemon/server/admin.h"
+#include "daemon/server/router.h"
 
 #include <semaphore.h>
 

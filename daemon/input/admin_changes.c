@@ -1,0 +1,127 @@
+/* Administrative changes, as bytes that a checkpoint can hold. */
+#include "daemon/world/live_world.h"
+
+#include "core/base/text.h"
+#include "schema/wire/inputs.h"
+
+/* Stored: only append. */
+typedef enum change_kind {
+    CHANGE_INPUTS = 1,
+    CHANGE_PIN,
+    CHANGE_SET_COOLDOWN,
+    CHANGE_CLEAR_COOLDOWNS,
+    CHANGE_HISTORY
+} change_kind;
+
+void change_by_inputs(live_world *world, request *asked, span records, json_t *reply)
+{
+    buffer change = {0};
+    buffer_put_u8(&change, CHANGE_INPUTS);
+    buffer_put(&change, records.bytes, records.size);
+    checkpoint_change(world, asked, &change, reply);
+}
+
+void change_pin(live_world *world, request *asked, uint64_t pin, json_t *reply)
+{
+    buffer change = {0};
+    buffer_put_u8(&change, CHANGE_PIN);
+    buffer_put_varint(&change, pin);
+    checkpoint_change(world, asked, &change, reply);
+}
+
+void change_history(live_world *world, request *asked, uint32_t length, json_t *reply)
+{
+    buffer change = {0};
+    buffer_put_u8(&change, CHANGE_HISTORY);
+    buffer_put_varint(&change, length);
+    checkpoint_change(world, asked, &change, reply);
+}
+
+void change_set_cooldown(live_world *world, request *asked, const sim_cooldown *cooldown, json_t *reply)
+{
+    buffer change = {0};
+    buffer_put_u8(&change, CHANGE_SET_COOLDOWN);
+    buffer_put_varint(&change, cooldown->actor_id);
+    buffer_put_span(&change, span_of(cooldown->actor_name));
+    buffer_put_span(&change, span_of(cooldown->tag));
+    buffer_put_varint(&change, (uint64_t)cooldown->end);
+    checkpoint_change(world, asked, &change, reply);
+}
+
+void change_clear_cooldowns(live_world *world, request *asked, uint64_t actor_id, const char *tag, json_t *reply)
+{
+    buffer change = {0};
+    buffer_put_u8(&change, CHANGE_CLEAR_COOLDOWNS);
+    buffer_put_varint(&change, actor_id);
+    buffer_put_span(&change, span_of(tag ? tag : ""));
+    checkpoint_change(world, asked, &change, reply);
+}
+
+static bool fail_damaged(error *err)
+{
+    return FAIL(err, ERROR_DAMAGED, "a stored administrative change is damaged");
+}
+
+/* It may be empty. */
+static void read_name(reader *in, char name[LIMIT_NAME_BYTES + 1])
+{
+    span text = reader_span(in);
+    in->failed |= text.size && !text_check_name(text, "", NULL);
+    size_t size = in->failed ? 0 : text.size;
+    memcpy(name, text.bytes, size);
+    name[size] = '\0';
+}
+
+static bool set_cooldown(live_world *world, reader *in, error *err)
+{
+    char actor_name[LIMIT_NAME_BYTES + 1], tag[LIMIT_NAME_BYTES + 1];
+    sim_cooldown cooldown = {.actor_id = reader_varint(in), .actor_name = actor_name, .tag = tag};
+    read_name(in, actor_name);
+    read_name(in, tag);
+    uint64_t left = reader_varint(in);
+    if (in->failed || left > LIMIT_DURATION_MICROS)
+        return fail_damaged(err);
+    /* The next attach takes off all the time offline, also what passed before this cooldown began. */
+    cooldown.end = sim_get_info(world->sim).now + (int64_t)left + world_offline_micros(world);
+    return sim_put_cooldown(world->sim, &cooldown, err);
+}
+
+static bool clear_cooldowns(live_world *world, reader *in, error *err)
+{
+    char tag[LIMIT_NAME_BYTES + 1];
+    uint64_t actor_id = reader_varint(in);
+    read_name(in, tag);
+    if (in->failed)
+        return fail_damaged(err);
+    sim_clear_cooldowns(world->sim, actor_id, *tag ? tag : NULL);
+    return true;
+}
+
+static bool choose_history(live_world *world, reader *in, error *err)
+{
+    uint64_t length = reader_varint(in);
+    if (in->failed || length > HISTORY_MOST_LENGTH)
+        return fail_damaged(err);
+    world->set->inspector->choose_history(world, (uint32_t)length);
+    return true;
+}
+
+bool change_make(live_world *world, span change, error *err)
+{
+    reader in = reader_of(change);
+    switch (reader_u8(&in)) {
+    case CHANGE_INPUTS:
+        return inputs_check(in.rest, SENDER_OPERATOR, NULL) ? world_queue_batch(world, "", 0, in.rest, err)
+                                                            : fail_damaged(err);
+    case CHANGE_PIN:
+        return world_pin(world, reader_varint(&in), err);
+    case CHANGE_SET_COOLDOWN:
+        return set_cooldown(world, &in, err);
+    case CHANGE_CLEAR_COOLDOWNS:
+        return clear_cooldowns(world, &in, err);
+    case CHANGE_HISTORY:
+        return choose_history(world, &in, err);
+    default:
+        return fail_damaged(err);
+    }
+}

@@ -1,0 +1,121 @@
+#include "daemon/input/batch.h"
+
+#include "daemon/input/kinds.h"
+
+#define SAME_PLACE(field) (offsetof(plain_input, field) == offsetof(input_record, field))
+_Static_assert(sizeof(plain_input) == sizeof(input_record) && SAME_PLACE(option) && SAME_PLACE(type) &&
+                   SAME_PLACE(tail) && SAME_PLACE(actor) && SAME_PLACE(name) && SAME_PLACE(vector) &&
+                   offsetof(plain_input, words[1]) == offsetof(input_record, number) && (int)PLAIN_KEY == INPUT_KEY &&
+                   (int)PLAIN_FINISH == INPUT_FINISH && (int)PLAIN_VECTOR == INPUT_VECTOR,
+               "records reach the simulation as they are");
+
+static void count_refusals(refusals *refused, uint32_t count, const error *first)
+{
+    if (!refused->count)
+        refused->first = *first;
+    refused->count += count < UINT32_MAX - refused->count ? count : UINT32_MAX - refused->count;
+}
+
+static span take_plain(input_desk *desk, span batch, bool by_driver, int copying)
+{
+    if ((uintptr_t)batch.bytes % _Alignof(plain_input))
+        return batch;
+    size_t taken = sizeof(plain_input) * sim_take_plain(desk->world, (const plain_input *)batch.bytes,
+                                                        batch.size / sizeof(plain_input), by_driver, copying);
+    return (span){batch.bytes + taken, batch.size - taken};
+}
+
+/* Applies keys, results and single vectors while they have no tail, but no vector of the column `copying`, which may be
+ * NO_COLUMN. Returns what is left of the batch. */
+static span apply_frequent(input_desk *desk, span batch, bool by_driver, int copying, refusals *refused)
+{
+    input_record record;
+    span tail;
+    error err;
+    for (;;) {
+        span rest = batch = take_plain(desk, batch, by_driver, copying);
+        if (!input_next(&rest, &record, &tail) || tail.size || record.kind > INPUT_VECTOR ||
+            (record.kind == INPUT_VECTOR && record.option == copying))
+            return batch;
+        if (!record_apply(desk, &record, tail, by_driver, &err))
+            count_refusals(refused, 1, &err);
+        batch = rest;
+    }
+}
+
+/* The records that follow bulk vectors, as far as it cannot matter which of the two is applied first. */
+typedef struct sequel {
+    input_desk *desk;
+    span rest;
+    bool by_driver;
+    actor_column column;
+    refusals refused;
+} sequel;
+
+static void apply_sequel(void *data, uint32_t job, uint32_t worker)
+{
+    (void)job, (void)worker;
+    sequel *after = data;
+    after->rest = apply_frequent(after->desk, after->rest, after->by_driver, (int)after->column, &after->refused);
+}
+
+static bool set_vectors(const input_record *record, span tail, input_desk *desk, sequel *after, error *err)
+{
+    if (record->option > COLUMN_FORWARD || tail.size % sizeof(vec3))
+        return record_fail_malformed("vectors", err);
+    if ((uintptr_t)tail.bytes % _Alignof(vec3) && !record_copy_tail(desk, &tail, err))
+        return false;
+    after->column = (actor_column)record->option;
+    sim_vectors given = {
+        after->column, record->actor.slot, (uint32_t)(tail.size / sizeof(vec3)), (const vec3 *)tail.bytes, apply_sequel,
+        after};
+    return sim_set_vectors(desk->world, &given, err);
+}
+
+/* Returns what is left of the batch. */
+static span apply_vectors(input_desk *desk, const input_record *record, span tail, span rest, bool by_driver,
+                          refusals *refused)
+{
+    sequel after = {.desk = desk, .rest = rest, .by_driver = by_driver};
+    error err;
+    if (!set_vectors(record, tail, desk, &after, &err))
+        count_refusals(refused, 1, &err);
+    if (after.refused.count)
+        count_refusals(refused, after.refused.count, &after.refused.first);
+    return after.rest;
+}
+
+uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *refused)
+{
+    uint32_t before = refused->count;
+    input_record record;
+    span tail;
+    error err;
+    while (batch.size) {
+        batch = apply_frequent(desk, batch, by_driver, NO_COLUMN, refused);
+        if (!input_next(&batch, &record, &tail))
+            break;
+        if (record.kind == INPUT_VECTORS) {
+            batch = apply_vectors(desk, &record, tail, batch, by_driver, refused);
+        } else if (!record_apply(desk, &record, tail, by_driver, &err)) {
+            count_refusals(refused, 1, &err);
+            /* The simulation itself corrects a key that it refuses. */
+            if (by_driver && input_is_drivers(record.kind))
+                (void)ARRAY_PUSH(desk->misled, record.actor);
+        }
+    }
+    if (batch.size) {
+        error_set(&err, ERROR_PROTOCOL, "the batch was cut short at a malformed record");
+        count_refusals(refused, 1, &err);
+    }
+    buffer_recycle(&desk->tail, 0);
+    names_free(&desk->vetted);
+    return refused->count - before;
+}
+
+void input_desk_free(input_desk *desk)
+{
+    buffer_free(&desk->tail);
+    ARRAY_FREE(desk->misled);
+    *desk = (input_desk){0};
+}

@@ -1,0 +1,32 @@
+/* Applies batches of input records to a simulation whose tick has begun. */
+#ifndef DAEMON_INPUT_BATCH_H
+#define DAEMON_INPUT_BATCH_H
+
+#include "daemon/session/declared_handlers.h"
+#include "daemon/world/world_nav.h"
+
+/* Zeroed: none. */
+typedef struct refusals {
+    uint32_t count;
+    error first;
+} refusals;
+
+/* What lasts from batch to batch. Zero it, then set the first four, and `trees` for each tick. */
+typedef struct input_desk {
+    sim *world;
+    terrain *land;
+    const char *world_name;
+    const handlers *declared;
+    tree_set trees;
+    name_table vetted;       /* Trees that need nothing but what is declared; for one batch. */
+    buffer tail;             /* The copy of a record's tail that is checked and used. */
+    ARRAY(actor_ref) misled; /* Actors of which a refusal has left the driver's copy wrong. */
+    bool trees_may_differ;   /* The trees in use. */
+} input_desk;
+
+/* The bytes may lie in shared memory and are not trusted. A record that is refused has no effect; the others do.
+ * Returns how many were refused, and adds them to `refused`. */
+uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *refused);
+void input_desk_free(input_desk *desk);
+
+#endif

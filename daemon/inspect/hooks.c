@@ -1,0 +1,91 @@
+/* The inspector: its operations, and the world's calls. */
+#include "daemon/inspect/internal.h"
+
+/* Longer than a page or a screen takes between two looks. */
+#define STAY_MICROS (3 * MICROS_PER_SECOND)
+
+static const world_operation operations[] = {
+    {"agent.list", 0, agent_list},
+    {"agent.show", 0, agent_show},
+    {"agent.why", 0, agent_why},
+    {"agent.map", 0, agent_map},
+    {"agent.census", 0, agent_census},
+    {"agent.watch", MAY_BE_ABSENT, agent_watch},
+    {"agent.history", 0, agent_history},
+    {"agent.set", CHANGES, agent_set},
+    {"agent.pause", CHANGES, agent_pause},
+    {"agent.resume", CHANGES, agent_resume},
+    {"agent.restart", CHANGES, agent_restart},
+    {"world.history", CHANGES, world_history},
+    {0},
+};
+
+typedef struct note_taker {
+    live_world *world;
+    decision made;
+} note_taker;
+
+static void take_note(void *context, const agent_note *note)
+{
+    note_taker *taker = context;
+    taker->made.kind = note->kind;
+    taker->made.text = note->text;
+    watches_take(taker->world, &taker->made, note->actor_id);
+    if (taker->world->looking.history && note->kind != NOTE_KEY)
+        history_take(taker->world, &taker->made, note->actor_id);
+}
+
+static void inspection_after_tick(live_world *world)
+{
+    if (!world->looking.watches && !world->looking.history)
+        return;
+    sim_info info = sim_get_info(world->sim);
+    if (info.broken)
+        return;
+    note_taker taker = {world, {.tick = info.tick, .now = info.now, .at = clock_micros(CLOCK_REALTIME)}};
+    sim_each_note(world->sim, take_note, &taker);
+    watches_after_tick(world);
+    if (world->looking.history)
+        history_after_tick(world);
+}
+
+static void inspection_attend(live_world *world, int64_t now)
+{
+    if (now >= world->looking.stays_until)
+        world->looking.stays_until = 0;
+    watches_attend(world, now);
+}
+
+static int64_t inspection_deadline(const live_world *world, int64_t deadline)
+{
+    return watches_deadline(world, earlier_deadline(deadline, world->looking.stays_until));
+}
+
+void inspection_stay(live_world *world)
+{
+    world->looking.stays_until = clock_micros(CLOCK_MONOTONIC) + STAY_MICROS;
+}
+
+/* A world that does not store its agents loses them with its last session, whether or not anyone looks. */
+static bool inspection_holds_world(const live_world *world)
+{
+    return world->looking.stays_until && world->sim && world->record.persist == PERSIST_ALL && !world->set->stopping;
+}
+
+static void inspection_close(live_world *world)
+{
+    watches_close(world);
+    history_close(world);
+}
+
+const world_inspector agent_inspector = {
+    .operations = operations,
+    .after_tick = inspection_after_tick,
+    .attend = inspection_attend,
+    .deadline = inspection_deadline,
+    .holds_world = inspection_holds_world,
+    .close = inspection_close,
+    .resume_history = history_resume,
+    .choose_history = history_choose_length,
+    .save_history = history_save,
+};

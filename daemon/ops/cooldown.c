@@ -1,0 +1,168 @@
+/* The operations on tag cooldowns. */
+#include "daemon/world/live_world.h"
+
+#include "core/base/text.h"
+
+#include <stdio.h>
+
+/* The cooldowns that are still running. Their texts last until the simulation changes. */
+typedef struct cooldown_list {
+    ARRAY(sim_cooldown) found;
+    int64_t now;
+    const char *tag; /* NULL: any. */
+    bool failed;
+} cooldown_list;
+
+static void collect(void *context, const sim_cooldown *cooldown)
+{
+    cooldown_list *list = context;
+    if (cooldown->end > list->now && (!list->tag || text_equal_folded(span_of(list->tag), span_of(cooldown->tag))))
+        list->failed |= !ARRAY_PUSH(list->found, *cooldown);
+}
+
+static cooldown_list running_cooldowns(const live_world *world, const uint64_t *actor_id, const char *tag)
+{
+    cooldown_list list = {.now = sim_get_info(world->sim).now + world_offline_micros(world), .tag = tag};
+    sim_each_cooldown(world->sim, actor_id, collect, &list);
+    return list;
+}
+
+/* ---- Whose ---- */
+
+/* An actor, or one of which only cooldowns are left. */
+typedef struct owner {
+    bool found;
+    uint64_t id;
+    char name[LIMIT_NAME_BYTES + 1];
+} owner;
+
+static void match_name(void *context, const sim_cooldown *cooldown)
+{
+    owner *wanted = context;
+    if (!wanted->found && strcmp(cooldown->actor_name, wanted->name) == 0) {
+        wanted->found = true;
+        wanted->id = cooldown->actor_id;
+    }
+}
+
+static void take_name(void *context, const sim_cooldown *cooldown)
+{
+    owner *wanted = context;
+    snprintf(wanted->name, sizeof wanted->name, "%s", cooldown->actor_name);
+}
+
+static bool take_actor(const sim *world, actor_ref actor, owner *wanted)
+{
+    sim_actor body;
+    if (!actor.generation || !sim_get_actor(world, actor, &body, NULL))
+        return false;
+    wanted->id = body.id;
+    snprintf(wanted->name, sizeof wanted->name, "%.*s", (int)body.name.size, body.name.size ? body.name.bytes : "");
+    return true;
+}
+
+/* A name goes before an id. An id needs no actor, since the game may add that later. */
+static bool find_owner(const live_world *world, const request *asked, owner *wanted, error *err)
+{
+    const char *text = "";
+    *wanted = (owner){0};
+    if (!json_is_integer(json_object_get(asked->arguments, "actor"))) {
+        if (!request_name(asked, "actor", NEEDED, &text, err))
+            return false;
+        if (take_actor(world->sim, sim_find_named_actor(world->sim, span_of(text)), wanted))
+            return true;
+        snprintf(wanted->name, sizeof wanted->name, "%s", text);
+        sim_each_cooldown(world->sim, NULL, match_name, wanted);
+        if (wanted->found)
+            return true;
+    }
+    if (!request_id(asked, "actor", NEEDED, &wanted->id, err))
+        return *text && FAIL(err, ERROR_NOT_FOUND, "world \"%s\" has no actor \"%s\"", world->name, text);
+    *wanted->name = '\0';
+    if (!take_actor(world->sim, sim_find_actor(world->sim, wanted->id), wanted))
+        sim_each_cooldown(world->sim, &wanted->id, take_name, wanted);
+    return true;
+}
+
+/* ---- Operations ---- */
+
+static int compare_cooldowns(const void *first, const void *second)
+{
+    const sim_cooldown *a = first, *b = second;
+    return a->actor_id == b->actor_id ? strcmp(a->tag, b->tag) : a->actor_id < b->actor_id ? -1 : 1;
+}
+
+static bool list_cooldowns(live_world *world, session *own, request *asked, error *err)
+{
+    (void)own;
+    const json_t *actor = json_object_get(asked->arguments, "actor");
+    bool of_one = actor && !json_is_null(actor);
+    owner wanted;
+    if (of_one && !find_owner(world, asked, &wanted, err))
+        return false;
+    cooldown_list list = running_cooldowns(world, of_one ? &wanted.id : NULL, NULL);
+    if (list.found.count)
+        qsort(list.found.items, list.found.count, sizeof *list.found.items, compare_cooldowns);
+    json_t *rows = list.failed ? NULL : json_array();
+    ARRAY_EACH (each, list.found)
+        list_add(&rows, json_pack("{so ss ss so}", "actor_id", json_of_id(each->actor_id), "actor", each->actor_name,
+                                  "tag", each->tag, "seconds", json_of_seconds(each->end - list.now)));
+    ARRAY_FREE(list.found);
+    request_reply(asked, json_pack("{so}", "cooldowns", rows));
+    return true;
+}
+
+static bool set_cooldown(live_world *world, session *own, request *asked, error *err)
+{
+    (void)own;
+    owner wanted;
+    double seconds = 0;
+    sim_cooldown cooldown = {.actor_name = wanted.name};
+    if (!find_owner(world, asked, &wanted, err) || !request_name(asked, "tag", NEEDED, &cooldown.tag, err) ||
+        !request_number(asked, "seconds", NEEDED, &seconds, err))
+        return false;
+    if (seconds < 0 || !micros_from_seconds(seconds, &cooldown.end))
+        return FAIL(err, ERROR_INVALID, "a cooldown lasts from 0 to 1000000000 seconds");
+    /* A change that is stored must be one that can be made. */
+    if (!sim_name(world->sim, span_of(cooldown.tag), err))
+        return false;
+    cooldown.actor_id = wanted.id;
+    change_set_cooldown(world, asked, &cooldown, json_object());
+    return true;
+}
+
+static bool clear_cooldowns(live_world *world, session *own, request *asked, error *err)
+{
+    (void)own;
+    owner wanted;
+    const char *tag = NULL;
+    if (!find_owner(world, asked, &wanted, err) || !request_name(asked, "tag", OPTIONAL, &tag, err))
+        return false;
+    cooldown_list list = running_cooldowns(world, &wanted.id, tag);
+    json_t *reply = list.failed ? NULL : json_pack("{sI}", "cleared", (json_int_t)list.found.count);
+    ARRAY_FREE(list.found);
+    change_clear_cooldowns(world, asked, wanted.id, tag, reply);
+    return true;
+}
+
+static bool give_cooldown(live_world *world, session *own, request *asked, error *err)
+{
+    (void)own;
+    uint64_t id = 0;
+    const char *tag = NULL;
+    if (!request_id(asked, "id", NEEDED, &id, err) || !request_name(asked, "tag", NEEDED, &tag, err))
+        return false;
+    cooldown_list list = running_cooldowns(world, &id, tag);
+    json_int_t left = list.found.count ? list.found.items[0].end - list.now : 0;
+    ARRAY_FREE(list.found);
+    request_reply(asked, list.failed ? NULL : json_pack("{sI}", "micros", left));
+    return true;
+}
+
+const world_operation cooldown_operations[] = {
+    {"cooldown.list", 0, list_cooldowns},
+    {"cooldown.set", CHANGES, set_cooldown},
+    {"cooldown.clear", CHANGES, clear_cooldowns},
+    {"session.cooldown", IN_SESSION, give_cooldown},
+    {0},
+};

@@ -1,0 +1,138 @@
+/* A game's own navigation queries, in batches that the workers share. */
+#include "daemon/world/world_nav.h"
+
+#include <math.h>
+
+/* A search may take a thousand times as long as a lookup. */
+enum { PATHS_PER_JOB = 4, LOOKUPS_PER_JOB = 128 };
+
+typedef struct query_batch {
+    const terrain *land;
+    const name_table *names;
+    length_unit unit;
+    nav_call call;
+    const char *queries;
+    size_t count, per_job;
+    char *replies;
+    buffer *waypoints; /* For each job. One that has failed stands for any lack of memory. */
+} query_batch;
+
+static nav_call_query query_at(const query_batch *batch, size_t index)
+{
+    nav_call_query query;
+    memcpy(&query, batch->queries + index * sizeof query, sizeof query);
+    return query;
+}
+
+static bool prepare(const query_batch *batch, const nav_call_query *asked, nav_query *query, error *err)
+{
+    if (!(asked->radius >= 0 && asked->half_height >= 0 && asked->range >= 0) ||
+        isinf(asked->radius + asked->half_height))
+        return FAIL(err, ERROR_INVALID, "radius, half_height and range must be numbers that are not negative");
+    query->view = terrain_view_for(batch->land, actor_radius_or_default(asked->radius, batch->unit),
+                                   actor_half_height_or_default(asked->half_height, batch->unit));
+    const char *name = names_text(batch->names, asked->filter);
+    int filter = asked->filter ? nav_mesh_find_filter(nav_view_mesh(query->view), span_of(name)) : NAV_DEFAULT_FILTER;
+    query->filter = (uint32_t)filter;
+    return (filter >= 0 && (*name || !asked->filter)) ||
+           FAIL(err, ERROR_NOT_FOUND, "the mesh for that size has no filter \"%s\"", name);
+}
+
+static nav_answer find_path(nav_query query, const nav_call_query *asked, nav_call_reply *reply, buffer *waypoints)
+{
+    nav_path path;
+    nav_answer answer = nav_find_path(query, asked->from, asked->to, true, &path);
+    if (path.count) {
+        reply->waypoints = path.count;
+        reply->point = path.points[path.count - 1];
+        buffer_put(waypoints, path.points, path.count * sizeof *path.points);
+    }
+    return answer;
+}
+
+static nav_answer ask(nav_call call, nav_query query, nav_call_query asked, nav_call_reply *reply, buffer *waypoints)
+{
+    nav_hit hit = {0};
+    nav_answer answer;
+    switch (call) {
+    case CALL_PATH:
+        return query.scratch ? find_path(query, &asked, reply, waypoints) : NAV_NO_MEMORY;
+    case CALL_PATH_EXISTS:
+        return nav_path_exists(query, PATH_REGULAR, asked.from, asked.to);
+    case CALL_RAYCAST:
+        answer = nav_raycast(query, asked.from, asked.to, &hit);
+        reply->point = hit.point;
+        return answer;
+    case CALL_NEAREST_POINT:
+        return nav_nearest_point(query, asked.from, asked.range, &reply->point);
+    default:
+        return query.scratch ? nav_random_point(query, asked.from, asked.range, &asked.seed, &reply->point)
+                             : NAV_NO_MEMORY;
+    }
+}
+
+static void answer_job(void *data, uint32_t job, uint32_t worker)
+{
+    static const nav_verdict verdicts[] = {[NAV_NO] = VERDICT_NO,
+                                           [NAV_YES] = VERDICT_YES,
+                                           [NAV_OFF_MESH] = VERDICT_OFF_MESH,
+                                           [NAV_PARTIAL] = VERDICT_PARTIAL,
+                                           [NAV_NO_MEMORY] = VERDICT_NO};
+    const query_batch *batch = data;
+    nav_query query = {.scratch = terrain_scratch(batch->land, worker)};
+    for (size_t i = job * batch->per_job; i < batch->count && i < (job + 1) * batch->per_job; i++) {
+        nav_call_query asked = query_at(batch, i);
+        nav_call_reply reply = {0};
+        nav_answer answer = prepare(batch, &asked, &query, NULL)
+                                ? ask(batch->call, query, asked, &reply, &batch->waypoints[job])
+                                : NAV_NO;
+        batch->waypoints[job].failed |= answer == NAV_NO_MEMORY;
+        reply.verdict = verdicts[answer];
+        memcpy(batch->replies + i * sizeof reply, &reply, sizeof reply);
+    }
+}
+
+static bool check_queries(const query_batch *batch, error *err)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        nav_call_query asked = query_at(batch, i);
+        nav_query query;
+        if (!prepare(batch, &asked, &query, err))
+            return FAIL(err, err->code, "query %zu: %s", i, err->text);
+    }
+    return true;
+}
+
+bool terrain_answer(const terrain *land, sim_executor workers, const name_table *names, length_unit unit, nav_call call,
+                    span queries, buffer *out, error *err)
+{
+    query_batch batch = {.land = land,
+                         .names = names,
+                         .unit = unit,
+                         .call = call,
+                         .queries = queries.bytes,
+                         .count = queries.size / sizeof(nav_call_query),
+                         .per_job = call == CALL_PATH || call == CALL_RANDOM_POINT ? PATHS_PER_JOB : LOOKUPS_PER_JOB};
+    if (!batch.count || queries.size % sizeof(nav_call_query))
+        return FAIL(err, ERROR_PROTOCOL, "%zu bytes are not a list of navigation queries", queries.size);
+    if (!land->views.count)
+        return FAIL(err, ERROR_NOT_FOUND, "the world has no navigation data: push a mesh, and name it in `navs`");
+    if (!check_queries(&batch, err))
+        return false;
+    uint32_t jobs = (uint32_t)((batch.count - 1) / batch.per_job + 1);
+    if (!buffer_reserve(out, batch.count * sizeof(nav_call_reply)))
+        return FAIL_MEMORY(err);
+    batch.waypoints = calloc(jobs, sizeof *batch.waypoints);
+    if (!batch.waypoints)
+        return FAIL_MEMORY(err);
+    batch.replies = out->bytes + out->size;
+    out->size += batch.count * sizeof(nav_call_reply);
+    workers.for_each(workers.context, jobs, answer_job, &batch);
+    for (uint32_t job = 0; job < jobs; job++) {
+        buffer_put(out, batch.waypoints[job].bytes, batch.waypoints[job].size);
+        out->failed |= batch.waypoints[job].failed;
+        buffer_free(&batch.waypoints[job]);
+    }
+    free(batch.waypoints);
+    return !out->failed || FAIL_MEMORY(err);
+}

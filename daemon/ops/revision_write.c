@@ -1,0 +1,303 @@
+/* Operations that make a revision. Each edits a draft of the latest; the rest is the same for all. */
+#include "core/tree/lint.h"
+#include "daemon/ops/revision_json.h"
+#include "daemon/server/router.h"
+#include "schema/doc/document.h"
+#include "schema/doc/tree_files.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+enum { MOST_SUMMARY_BYTES = 400 };
+
+typedef struct change {
+    const admin *desk;
+    request *asked;
+    revision *base, *draft;
+    revision *restored; /* Held, so that its sources stay stored until the draft is. */
+    bool dry_run;
+    bool apart;   /* The revision is not to become the latest: it is for worlds that are pinned to it. */
+    report found; /* If it has errors, they are the failure. */
+    error err;
+    buffer summary;
+    name_table refused; /* Trees that were pushed and have errors. */
+    bool nameless;      /* So has one whose name cannot be told. */
+    bool counts_pinned; /* A removal heeds pinned worlds. A pin is there to let other changes pass by. */
+} change;
+
+static void note_refused_tree(change *job, const char *file, span source)
+{
+    report repeated = {0};
+    document doc = {0};
+    const doc_value *name = document_parse(&doc, source, file, &repeated) ? doc_get(&doc.root, "tree") : NULL;
+    job->nameless |= !name || !names_intern(&job->refused, span_of(name->text));
+    if (name)
+        draft_remove(job->draft, ASSET_TREE, name->text);
+    document_free(&doc);
+    report_free(&repeated);
+}
+
+/* Also beside trees that were refused, so that one push shows all its errors, and none that only follows from one. */
+static bool check_trees(change *job)
+{
+    tree_files all = {.refused = job->refused};
+    ARRAY_EACH (item, job->draft->items)
+        if (item->held->tree &&
+            !(ARRAY_PUSH(all.trees, item->held->tree) && names_intern(&all.defined, span_of(item->held->name))))
+            error_set(&job->err, ERROR_MEMORY, "out of memory");
+    if (!job->nameless && !job->err.code)
+        tree_files_check(&all, &job->found);
+    ARRAY_FREE(all.trees);
+    names_free(&all.defined);
+    return !job->found.errors && !job->err.code;
+}
+
+static bool add_asset(change *job, asset_kind kind, const char *name, const char *file, span source)
+{
+    if (strlen(file) >= PATH_MAX)
+        return FAIL(&job->err, ERROR_LIMIT, "a file's name is over the limit of %d bytes", PATH_MAX - 1);
+    asset *parsed = asset_parse(job->desk->disk, kind, name, file, source, &job->found);
+    if (!parsed && kind == ASSET_TREE)
+        note_refused_tree(job, file, source);
+    if (!parsed)
+        return true;
+    const revision_item *earlier = revision_find(job->draft, kind, parsed->name);
+    if (earlier && earlier->source.size && earlier->held != parsed)
+        report_error(&job->found, parsed->tree->place, "tree '%s' is also defined in %s", parsed->name,
+                     earlier->held->file);
+    return draft_put(job->draft, parsed, source) || FAIL_MEMORY(&job->err);
+}
+
+/* Starts again from the latest revision's meshes alone. */
+static bool leave_trees_out(change *job)
+{
+    while (job->draft->trees.count)
+        draft_remove(job->draft, ASSET_TREE, job->draft->trees.items[job->draft->trees.count - 1]->name);
+    job->draft->number = job->base->number;
+    revision_release(job->base);
+    job->base = job->draft;
+    job->draft = draft_create(job->base);
+    buffer_printf(&job->summary, "apart: ");
+    return job->draft || FAIL_MEMORY(&job->err);
+}
+
+static bool push_trees(change *job)
+{
+    if (!request_flag(job->asked, "apart", &job->apart, &job->err) || (job->apart && !leave_trees_out(job)))
+        return false;
+    json_t *files = json_object_get(job->asked->arguments, "files"), *each;
+    if (!json_array_size(files))
+        return FAIL(&job->err, ERROR_INVALID, "a push needs at least one document in \"files\"");
+    reader bytes = reader_of(job->asked->bytes);
+    size_t index;
+    json_array_foreach (files, index, each) {
+        const char *file = json_string_value(json_object_get(each, "file"));
+        const json_t *given = json_object_get(each, "size");
+        json_int_t size = json_is_integer(given) ? json_integer_value(given) : -1;
+        if (!file || (uint64_t)size > bytes.rest.size)
+            return FAIL(&job->err, ERROR_INVALID, "each of \"files\" needs a \"file\" and a \"size\" within the bytes");
+        if (!add_asset(job, ASSET_TREE, NULL, file, reader_take(&bytes, (size_t)size)))
+            return false;
+    }
+    return !bytes.rest.size || FAIL(&job->err, ERROR_INVALID, "the sizes in \"files\" do not add up to the bytes");
+}
+
+static bool push_nav(change *job)
+{
+    const char *name = "", *file = NULL;
+    return request_name(job->asked, "name", NEEDED, &name, &job->err) &&
+           request_text(job->asked, "file", OPTIONAL, &file, &job->err) &&
+           add_asset(job, ASSET_NAV, name, file ? file : name, job->asked->bytes);
+}
+
+static bool remove_assets(change *job, asset_kind kind)
+{
+    bool ignores_pinned = false;
+    if (!request_flag(job->asked, "ignore_pinned", &ignores_pinned, &job->err))
+        return false;
+    job->counts_pinned = !ignores_pinned;
+    json_t *names = json_object_get(job->asked->arguments, "names");
+    for (size_t i = 0; i == 0 || i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!name)
+            return FAIL(&job->err, ERROR_INVALID, "\"names\" must be a list of one name or more");
+        if (!asset_named(job->base, kind, name, &job->err))
+            return false;
+        draft_remove(job->draft, kind, name);
+    }
+    return true;
+}
+
+static bool remove_trees(change *job)
+{
+    if (!remove_assets(job, ASSET_TREE))
+        return false;
+    report callers = {0};
+    tree_set_check(revision_trees(job->draft), &callers);
+    bool unused = !callers.errors;
+    if (callers.lacked_memory) {
+        error_set(&job->err, ERROR_MEMORY, "out of memory");
+    } else if (!unused) {
+        const finding *first = callers.findings.items;
+        const char *caller = "";
+        ARRAY_EACH (item, job->draft->items)
+            if (item->held->tree && strcmp(item->held->file, first->file) == 0 && !*caller)
+                caller = item->held->name;
+        error_set(&job->err, ERROR_CONFLICT, "that would break the stored tree \"%s\": %s:%u:%u: %s", caller,
+                  first->file, first->line, first->column, first->text);
+    }
+    report_free(&callers);
+    return unused;
+}
+
+static bool remove_navs(change *job)
+{
+    return remove_assets(job, ASSET_NAV);
+}
+
+static bool roll_back(change *job)
+{
+    int64_t given = 0;
+    if (!request_integer(job->asked, "revision", OPTIONAL, 1, INT64_MAX, &given, &job->err))
+        return false;
+    uint64_t number = given ? (uint64_t)given : job->base->undo_to;
+    if (!number)
+        return FAIL(&job->err, ERROR_NOT_FOUND, "there is no earlier revision to go back to");
+    job->restored = store_load_revision(job->desk->disk, number, &job->err);
+    if (!job->restored)
+        return false;
+    revision_release(job->draft);
+    job->draft = draft_create(job->restored);
+    if (job->draft)
+        job->draft->undo_to = job->restored->undo_to;
+    buffer_printf(&job->summary, "back to revision %" PRIu64 ": ", number);
+    return job->draft || FAIL_MEMORY(&job->err);
+}
+
+static void summarise(buffer *summary, const json_t *changes)
+{
+    size_t count = json_array_size(changes), shown = 0;
+    for (; shown < count && summary->size < MOST_SUMMARY_BYTES; shown++) {
+        const char *what = "", *kind = "", *name = "";
+        json_unpack(json_array_get(changes, shown), "{ss ss ss}", "change", &what, "kind", &kind, "name", &name);
+        buffer_printf(summary, "%s%s %s %s", shown ? ", " : "", what, kind, name);
+    }
+    if (shown < count)
+        buffer_printf(summary, " and %zu more", count - shown);
+    if (!count)
+        buffer_printf(summary, "nothing changed");
+}
+
+/* Lint needs the whole set, but only what was pushed is of interest. */
+static json_t *describe_warnings(const change *job)
+{
+    json_t *list = json_array();
+    report found = {0};
+    if (strcmp(job->asked->operation, "tree.push") == 0)
+        tree_set_lint(revision_trees(job->draft), &found);
+    ARRAY_EACH (each, found.findings) {
+        bool pushed = false;
+        ARRAY_EACH (item, job->draft->items)
+            pushed |= item->source.size && strcmp(item->held->file, each->file) == 0;
+        if (pushed)
+            list_add(&list, json_sprintf("%s:%u:%u: warning: %s", each->file, each->line, each->column, each->text));
+    }
+    report_free(&found);
+    return list ? list : json_array();
+}
+
+/* The reply is made first: after the commit nothing may fail. */
+static json_t *publish(change *job)
+{
+    json_t *reply = json_pack("{sI sb so so}", "revision", (json_int_t)job->base->number, "dry_run", job->dry_run,
+                              "changes", describe_changes(job->base, job->draft), "warnings", describe_warnings(job));
+    if (job->restored)
+        reply = json_joined(reply, json_pack("{sI}", "restored", (json_int_t)job->restored->number));
+    if (!reply)
+        error_set(&job->err, ERROR_MEMORY, "out of memory");
+    if (!reply || job->dry_run)
+        return reply;
+    const json_t *changes = json_object_get(reply, "changes");
+    /* A game that pushes the same trees at each start must not use up rollbacks. */
+    if (!json_array_size(changes) && !job->restored)
+        job->draft->undo_to = job->base->undo_to;
+    summarise(&job->summary, changes);
+    revision_note note = {.client = job->asked->client, .summary = buffer_text(&job->summary), .imported = job->apart};
+    if (!store_publish(job->desk->disk, job->draft, job->asked->operation, note, &job->err)) {
+        json_decref(reply);
+        return NULL;
+    }
+    worlds_notice_revision(job->desk->worlds);
+    json_integer_set(json_object_get(reply, "revision"), (json_int_t)job->draft->number);
+    return reply;
+}
+
+static void refuse(change *job)
+{
+    buffer text = {0};
+    report_print(&job->found, &text);
+    if (!job->err.code && (job->found.lacked_memory || text.failed))
+        error_set(&job->err, ERROR_MEMORY, "out of memory");
+    /* The operator may not have named the revision, so the cause alone would puzzle. */
+    if (job->restored && job->err.code == ERROR_CONFLICT)
+        error_set(&job->err, ERROR_CONFLICT, "cannot go back to revision %" PRIu64 ": %s", job->restored->number,
+                  job->err.text);
+    if (job->err.code) {
+        request_fail(job->asked, &job->err);
+    } else {
+        text.size -= text.size > 0; /* The last line break. */
+        job->asked->answer(job->asked, ERROR_DOCUMENT, buffer_text(&text), NULL, NULL);
+    }
+    buffer_free(&text);
+}
+
+static void run_change(const admin *desk, request *asked, bool (*edit)(change *job))
+{
+    change job = {.desk = desk, .asked = asked, .base = store_latest_revision(desk->disk)};
+    job.draft = draft_create(job.base);
+    bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(asked, "dry_run", &job.dry_run, &job.err) &&
+                 (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && check_trees(&job) &&
+                 (job.apart || worlds_vet(desk->worlds, job.base, job.draft, job.counts_pinned, &job.err));
+    json_t *reply = sound ? publish(&job) : NULL;
+    if (reply)
+        request_reply(asked, reply);
+    else
+        refuse(&job);
+    revision_release(job.draft);
+    revision_release(job.base);
+    revision_release(job.restored);
+    report_free(&job.found);
+    buffer_free(&job.summary);
+    names_free(&job.refused);
+}
+
+static void run_tree_push(void *desk, request *asked)
+{
+    run_change(desk, asked, push_trees);
+}
+
+static void run_tree_remove(void *desk, request *asked)
+{
+    run_change(desk, asked, remove_trees);
+}
+
+static void run_tree_rollback(void *desk, request *asked)
+{
+    run_change(desk, asked, roll_back);
+}
+
+static void run_nav_push(void *desk, request *asked)
+{
+    run_change(desk, asked, push_nav);
+}
+
+static void run_nav_remove(void *desk, request *asked)
+{
+    run_change(desk, asked, remove_navs);
+}
+
+/* A read-only client may try a push of trees; run_change refuses it the real thing. */
+const operation change_operations[] = {
+    {"tree.push", true, run_tree_push},          {"tree.remove", false, run_tree_remove},
+    {"tree.rollback", false, run_tree_rollback}, {"nav.push", false, run_nav_push},
+    {"nav.remove", false, run_nav_remove},       {0}};

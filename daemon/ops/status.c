@@ -1,0 +1,87 @@
+/* `status` and `metrics`. They read only memory, so they answer while the disk does not. */
+#include "core/base/clock.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
+#include "daemon/base/json.h"
+#include "daemon/ops/metrics.h"
+#include "daemon/server/router.h"
+#include "daemon/store/draft.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+static json_int_t resident_bytes(void)
+{
+    buffer text = {0};
+    file_read("/proc/self/statm", 256, &text, NULL);
+    const char *second = strchr(buffer_text(&text), ' ');
+    json_int_t pages = second ? strtoll(second, NULL, 10) : 0;
+    buffer_free(&text);
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+/* The store's last failure, or else a world's; NULL if all is well. */
+static const char *storage_error(const store_health *health, const json_t *statistics)
+{
+    const char *text = health->failure.code ? health->failure.text : NULL;
+    const json_t *worlds = json_object_get(statistics, "worlds");
+    for (size_t i = 0; !text && i < json_array_size(worlds); i++)
+        text = json_string_value(json_object_get(json_array_get(worlds, i), "storage_error"));
+    return text;
+}
+
+static json_t *describe_process(const admin *desk)
+{
+    buffer folder = {0};
+    char here[PATH_MAX];
+    if (desk->settings->state[0] != '/' && getcwd(here, sizeof here)) {
+        text_put_printable(&folder, span_of(here));
+        buffer_printf(&folder, "%s", here[1] ? "/" : "");
+    }
+    text_put_printable(&folder, span_of(desk->settings->state));
+    json_t *fields = json_pack("{ss si ss ss? sf sf sI sI}", "release", COPSE_RELEASE, "pid", getpid(), "state",
+                               buffer_text(&folder), "listen", desk->tcp_address, "uptime",
+                               (double)(clock_micros(CLOCK_MONOTONIC) - desk->started) / MICROS_PER_SECOND,
+                               "cpu_seconds", (double)clock_micros(CLOCK_PROCESS_CPUTIME_ID) / MICROS_PER_SECOND,
+                               "resident_bytes", resident_bytes(), "requests", (json_int_t)desk->requests);
+    buffer_free(&folder);
+    return fields;
+}
+
+static json_t *describe_store(store *disk, const json_t *statistics)
+{
+    store_health health = store_get_health(disk);
+    const char *trouble = storage_error(&health, statistics);
+    revision *latest = store_latest_revision(disk);
+    json_t *fields = json_pack("{sb ss? sI sI sI sI sI sI sI sI}", "healthy", !trouble, "storage_error", trouble,
+                               "revision", (json_int_t)latest->number, "trees", (json_int_t)latest->trees.count, "navs",
+                               (json_int_t)(latest->items.count - latest->trees.count), "store_bytes",
+                               (json_int_t)health.file_bytes, "store_commits", (json_int_t)health.commits,
+                               "store_failures", (json_int_t)health.failures, "checkpoints",
+                               (json_int_t)health.checkpoints, "checkpoint_bytes", (json_int_t)health.checkpoint_bytes);
+    revision_release(latest);
+    return fields;
+}
+
+static json_t *describe(const admin *desk)
+{
+    json_t *statistics = worlds_statistics(desk->worlds), *stored = describe_store(desk->disk, statistics);
+    return json_joined(json_joined(describe_process(desk), stored), statistics);
+}
+
+static void run_status(void *desk, request *asked)
+{
+    request_reply(asked, describe(desk));
+}
+
+static void run_metrics(void *desk, request *asked)
+{
+    buffer text = {0};
+    json_t *status = describe(desk);
+    metrics_print(status, &text);
+    request_reply_bytes(asked, status ? json_object() : NULL, &text);
+    json_decref(status);
+}
+
+const operation status_operations[] = {{"status", true, run_status}, {"metrics", true, run_metrics}, {0}};

@@ -1,0 +1,12 @@
+/* The state folder, which one daemon has at a time. */
+#ifndef DAEMON_SERVER_STATE_FOLDER_H
+#define DAEMON_SERVER_STATE_FOLDER_H
+
+#include "daemon/base/settings.h"
+
+/* Creates the folder and locks it. Returns the lock's descriptor, to be left open, or -1. */
+int folder_claim(const settings *chosen, error *err);
+/* From now on a new daemon waits for the folder instead of being refused. */
+void folder_announce_stopping(int lock);
+
+#endif

@@ -1,0 +1,141 @@
+#include "daemon/server/zmq_request.h"
+
+#include "daemon/base/log.h"
+#include "schema/wire/envelope.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+
+static span frame_span(zmq_msg_t *frame)
+{
+    return (span){zmq_msg_data(frame), zmq_msg_size(frame)};
+}
+
+static void answer(request *asked, error_code code, const char *text, json_t *fields, buffer *bytes)
+{
+    exchange *call = (exchange *)asked;
+    if (code)
+        log_debug("%s by %s failed: %s", asked->operation, asked->client, text);
+    if (bytes) {
+        call->reply_bytes = *bytes;
+        *bytes = (buffer){0};
+    }
+    if (!envelope_write_reply(&(reply_envelope){call->id, code, text, fields}, &call->reply_header)) {
+        buffer_free(&call->reply_bytes);
+        buffer_clear(&call->reply_header);
+        envelope_write_reply(&(reply_envelope){call->id, ERROR_MEMORY, "out of memory", NULL}, &call->reply_header);
+    }
+    json_decref(fields);
+
+    reply_queue *replies = call->replies;
+    int bell = replies->bell;
+    asked->next = NULL;
+    pthread_mutex_lock(&replies->lock);
+    bool was_empty = !replies->first;
+    *(was_empty ? &replies->first : &replies->last->next) = asked;
+    replies->last = asked;
+    pthread_mutex_unlock(&replies->lock);
+    if (was_empty)
+        eventfd_write(bell, 1);
+}
+
+static void exchange_free(exchange *call)
+{
+    zmq_msg_close(&call->route);
+    zmq_msg_close(&call->header);
+    zmq_msg_close(&call->bulk);
+    json_decref(call->parsed);
+    buffer_free(&call->reply_header);
+    buffer_free(&call->reply_bytes);
+    free(call);
+}
+
+exchange *exchange_receive(void *socket, reply_queue *replies)
+{
+    exchange *call = malloc(sizeof *call);
+    if (!call)
+        return NULL;
+    *call = (exchange){.asked = {.operation = "a request", .client = "a client", .answer = answer},
+                       .replies = replies,
+                       .socket = socket};
+    zmq_msg_init(&call->route);
+    zmq_msg_init(&call->header);
+    zmq_msg_init(&call->bulk);
+    if (zmq_msg_recv(&call->route, socket, ZMQ_DONTWAIT) < 0 || zmq_msg_recv(&call->header, socket, ZMQ_DONTWAIT) < 0) {
+        exchange_free(call);
+        return NULL;
+    }
+    for (bool more = zmq_msg_more(&call->header); more; call->extra_frames |= more)
+        more = zmq_msg_recv(&call->bulk, socket, ZMQ_DONTWAIT) >= 0 && zmq_msg_more(&call->bulk);
+    return call;
+}
+
+bool exchange_parse(exchange *call, uint64_t most_bytes)
+{
+    error err;
+    request_envelope envelope;
+    request *asked = &call->asked;
+    call->parsed = envelope_read_request(frame_span(&call->header), &envelope, &err);
+    call->id = envelope.id;
+    asked->bytes = frame_span(&call->bulk);
+    if (call->extra_frames)
+        error_set(&err, ERROR_PROTOCOL, "a request has a header and at most one more frame");
+    else if (asked->bytes.size > most_bytes)
+        error_set(&err, ERROR_LIMIT, "the request is over the limit of %" PRIu64 " bytes (limits.request_mib)",
+                  most_bytes);
+    else if (call->parsed)
+        asked->arguments = envelope.arguments;
+    if (!asked->arguments) {
+        request_fail(asked, &err);
+        return false;
+    }
+    asked->operation = envelope.operation;
+    asked->client = envelope.client;
+    return true;
+}
+
+static void free_bytes(void *bytes, void *unused)
+{
+    (void)unused;
+    free(bytes);
+}
+
+/* Without a copy: the frame takes the buffer's memory. */
+static bool refill_frame(zmq_msg_t *frame, buffer *from)
+{
+    zmq_msg_t made;
+    if (from->failed || zmq_msg_init_data(&made, from->bytes, from->size, free_bytes, NULL) != 0)
+        return false;
+    *from = (buffer){0};
+    return zmq_msg_move(frame, &made) == 0;
+}
+
+static void send_reply(exchange *call)
+{
+    bool has_bulk = call->reply_bytes.size;
+    bool sent = refill_frame(&call->header, &call->reply_header) &&
+                (!has_bulk || refill_frame(&call->bulk, &call->reply_bytes)) &&
+                zmq_msg_send(&call->route, call->socket, ZMQ_DONTWAIT | ZMQ_SNDMORE) >= 0 &&
+                zmq_msg_send(&call->header, call->socket, ZMQ_DONTWAIT | (has_bulk ? ZMQ_SNDMORE : 0)) >= 0 &&
+                (!has_bulk || zmq_msg_send(&call->bulk, call->socket, ZMQ_DONTWAIT) >= 0);
+    if (!sent)
+        log_debug("%s did not take the reply to %s", call->asked.client, call->asked.operation);
+}
+
+void replies_send(reply_queue *replies, quota *unanswered)
+{
+    eventfd_read(replies->bell, &(eventfd_t){0});
+    pthread_mutex_lock(&replies->lock);
+    request *next = replies->first;
+    replies->first = replies->last = NULL;
+    pthread_mutex_unlock(&replies->lock);
+    while (next) {
+        exchange *call = (exchange *)next;
+        next = next->next;
+        if (call->counted)
+            quota_give_back(unanswered, &call->asked);
+        send_reply(call);
+        exchange_free(call);
+    }
+}

@@ -1,0 +1,101 @@
+#include "daemon/session/declared_handlers.h"
+
+#include "core/base/text.h"
+
+bool names_from_json(name_table *names, const json_t *list, const char *what, error *err)
+{
+    if (list && !json_is_null(list) && !json_is_array(list))
+        return FAIL(err, ERROR_INVALID, "%s must be a list of names", what);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        span name = {json_is_string(item) ? json_string_value(item) : "", json_string_length(item)};
+        if (!text_check_name(name, what, err))
+            return false;
+        if (!names_intern(names, name))
+            return FAIL_MEMORY(err);
+    }
+    return true;
+}
+
+bool handlers_read(handlers *known, const json_t *declaration, error *err)
+{
+    known->declared = declaration && !json_is_null(declaration);
+    if (known->declared && !json_is_object(declaration))
+        return FAIL(err, ERROR_INVALID, "declares must be an object");
+    return names_from_json(&known->actions, json_object_get(declaration, "actions"), "actions", err) &&
+           names_from_json(&known->conditions, json_object_get(declaration, "conditions"), "conditions", err) &&
+           names_from_json(&known->services, json_object_get(declaration, "services"), "services", err);
+}
+
+void handlers_free(handlers *known)
+{
+    names_free(&known->actions);
+    names_free(&known->conditions);
+    names_free(&known->services);
+    *known = (handlers){0};
+}
+
+typedef struct survey {
+    const handlers *known;
+    const char *world, *tree;
+    name_table reached; /* The trees to look at, which grows as they call others. */
+    error *err;
+} survey;
+
+static bool check_handler(const survey *looking, const name_table *declared, const char *what, const node_def *node)
+{
+    return names_find(declared, span_of(node->params.handler)) ||
+           FAIL(looking->err, ERROR_CONFLICT,
+                "tree \"%s\" needs %s \"%s\", which the driver of world \"%s\" has not declared", looking->tree, what,
+                node->params.handler, looking->world);
+}
+
+static bool check_own_needs(survey *looking, const node_def *node)
+{
+    switch (node->type->kind) {
+    case TASK_ACTION:
+        return check_handler(looking, &looking->known->actions, "action", node);
+    case DECORATOR_CUSTOM:
+        return check_handler(looking, &looking->known->conditions, "condition", node);
+    case SERVICE_CUSTOM:
+        return check_handler(looking, &looking->known->services, "service", node);
+    default:
+        return !node->params.tree || names_intern(&looking->reached, span_of(node->params.tree)) ||
+               FAIL_MEMORY(looking->err);
+    }
+}
+
+static bool check_branch(survey *looking, const node_def *node)
+{
+    const node_def_list below[] = {node->decorators, node->services, node->children};
+    for (size_t list = 0; list < COUNT_OF(below); list++)
+        for (uint32_t i = 0; i < below[list].count; i++)
+            if (!check_branch(looking, &below[list].items[i]))
+                return false;
+    return check_own_needs(looking, node);
+}
+
+bool handlers_can_run(const handlers *known, tree_set trees, const char *name, const char *world, error *err)
+{
+    survey looking = {.known = known, .world = world, .err = err};
+    bool able = names_intern(&looking.reached, span_of(name)) || FAIL_MEMORY(err);
+    for (uint32_t i = 0; able && i < looking.reached.texts.count; i++) {
+        looking.tree = looking.reached.texts.items[i];
+        const tree_def *tree = tree_set_find(trees, looking.tree);
+        if (!tree)
+            able = FAIL(err, ERROR_CONFLICT, "tree \"%s\" is in use in world \"%s\"", looking.tree, world);
+        else if (known->declared)
+            able = check_branch(&looking, &tree->root);
+    }
+    names_free(&looking.reached);
+    return able;
+}
+
+bool handlers_can_move(const handlers *known, const name_table *used, tree_set from, tree_set to, const char *world,
+                       error *err)
+{
+    ARRAY_EACH (name, used->texts)
+        if (tree_set_find(from, *name) && !handlers_can_run(known, to, *name, world, err))
+            return false;
+    return true;
+}

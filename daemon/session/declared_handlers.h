@@ -1,0 +1,30 @@
+/* What a driver has declared that it implements, and whether trees need more. */
+#ifndef DAEMON_SESSION_DECLARED_HANDLERS_H
+#define DAEMON_SESSION_DECLARED_HANDLERS_H
+
+#include "core/base/names.h"
+#include "core/tree/def.h"
+
+#include <jansson.h>
+
+/* Zeroed: nothing was declared, so anything goes. */
+typedef struct handlers {
+    bool declared;
+    name_table actions, conditions, services;
+} handlers;
+
+/* Adds the names of a JSON list, or of nothing if that is NULL or null. */
+bool names_from_json(name_table *names, const json_t *list, const char *what, error *err);
+
+/* `declaration` is {"actions", "conditions", "services"}, or NULL or null. */
+bool handlers_read(handlers *known, const json_t *declaration, error *err);
+void handlers_free(handlers *known);
+
+/* Whether the tree is in the set, and it and all that it calls need only what is declared. `world` is for the message.
+ */
+bool handlers_can_run(const handlers *known, tree_set trees, const char *name, const char *world, error *err);
+/* The same in `to` for each tree in use. One that `from` lacks already takes its agents with it in any case. */
+bool handlers_can_move(const handlers *known, const name_table *used, tree_set from, tree_set to, const char *world,
+                       error *err);
+
+#endif

@@ -1,0 +1,29 @@
+/* Writes the updates that keep a client's copy of a world right. */
+#ifndef DAEMON_SESSION_MIRROR_UPDATES_H
+#define DAEMON_SESSION_MIRROR_UPDATES_H
+
+#include "daemon/input/batch.h"
+#include "schema/wire/updates.h"
+
+/* For a client that has the catalog up to `known`. */
+typedef struct update_writer {
+    sim *world;
+    catalog_cursor known;
+    buffer bytes;
+} update_writer;
+
+void updates_of_catalog(update_writer *out);
+/* Takes the changes for the driver's copy of the blackboards. */
+void updates_of_keys(update_writer *out);
+void updates_of_paths(update_writer *out);
+/* Tells the truth about an actor and its blackboard. */
+void updates_of_correction(update_writer *out, actor_ref actor);
+/* Every slot, actor and blackboard. */
+void updates_of_everything(update_writer *out);
+void updates_of_places(update_writer *out);
+/* Takes them, if there are any. */
+void updates_of_refusals(update_writer *out, refusals *refused);
+/* Takes the changes to the blackboards, for nobody. */
+void updates_discard(sim *world);
+
+#endif

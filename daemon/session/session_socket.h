@@ -1,0 +1,19 @@
+/* The session socket. A local driver connects, reads a ticket, and names that in its request to attach; the world then
+ * takes the connection from here. So a session has its socket from its first moment. */
+#ifndef DAEMON_SESSION_SESSION_SOCKET_H
+#define DAEMON_SESSION_SESSION_SOCKET_H
+
+#include "daemon/base/settings.h"
+
+typedef struct lobby lobby;
+
+lobby *lobby_open(const settings *chosen, error *err);
+/* Accepts NULL. */
+void lobby_close(lobby *hall);
+/* Any thread. The caller then owns the socket. -1 if there is no such ticket, or its holder has gone. */
+int lobby_claim(lobby *hall, uint64_t ticket);
+
+/* Not 0, hard to guess, and fit for a JSON integer. */
+uint64_t random_token(void);
+
+#endif

@@ -1,0 +1,58 @@
+/* The inside of the store: its thread, its queue of transactions, and connections for reading. */
+#ifndef DAEMON_STORE_STORE_INTERNAL_H
+#define DAEMON_STORE_STORE_INTERNAL_H
+
+#include "core/base/limits.h"
+#include "daemon/store/sql.h"
+#include "daemon/store/store.h"
+
+#include <limits.h>
+#include <pthread.h>
+
+/* Runs inside a transaction, which is committed unless `db` has a failure. */
+typedef void write_fn(sql *db, void *context);
+
+typedef struct write_job {
+    write_fn *write;
+    void (*done)(void *context, const error *failure); /* The job is not touched after this. */
+    void *context;
+    int64_t patience; /* For how many microseconds later jobs may overtake it. */
+    bool casual;      /* A power cut may undo it, so it does not wait for the disk. */
+
+    int64_t due;
+    struct write_job *next;
+} write_job;
+
+struct store {
+    const settings *settings;
+    char path[PATH_MAX];
+    sql writer; /* The thread's alone. */
+    pthread_t thread;
+    bool has_thread;
+
+    pthread_mutex_t lock; /* Of this group. It is never held while the disk works. */
+    pthread_cond_t queued, finished;
+    write_job *queue; /* By `due`. */
+    bool stopping;
+    store_health health;
+    write_job probe;
+    bool probing;
+    struct revision *latest;
+    void *assets;                     /* All that are in memory, for tsearch. */
+    struct revision *held_revisions;  /* All in memory that have a number. */
+    ARRAY(uint64_t) doomed_revisions; /* By the open transaction. Only the thread changes it. */
+
+    pthread_mutex_t epoch_lock;
+    int64_t next_epoch, reserved_epochs;
+};
+
+void store_enqueue(store *disk, write_job *job);
+/* Waits until it is durable. */
+bool store_write(store *disk, write_fn *write, void *context, error *err);
+/* Opens a connection that sees one state of the database. End with sql_close, which reports any failure. */
+void store_read(const store *disk, sql *db);
+
+/* A line of `copse log`, as part of a transaction. */
+void log_insert(const store *disk, sql *db, const log_entry *entry);
+
+#endif

@@ -1,0 +1,42 @@
+/* What a world keeps for those who look at its agents, and the calls by which it has that kept up. All of it belongs to
+ * the world's thread. While nobody looks, each call is a test or two. */
+#ifndef DAEMON_WORLD_INSPECT_HOOKS_H
+#define DAEMON_WORLD_INSPECT_HOOKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct live_world;
+
+enum { HISTORY_MOST_LENGTH = 10000 };
+
+/* Zeroed: nobody looks. */
+typedef struct inspection {
+    struct watch *watches;
+    struct history *history; /* NULL until it is needed. */
+    uint32_t history_length; /* The world's choice. Like its other settings, it outlasts a fresh start. */
+    int64_t stays_until;     /* A world without sessions stays loaded for whoever has just looked. 0: nobody has. */
+} inspection;
+
+typedef struct world_inspector {
+    const struct world_operation *operations;
+
+    /* Takes the tick's notes. */
+    void (*after_tick)(struct live_world *world);
+    /* Answers the watchers that are due, and lets go of those that have fallen silent. */
+    void (*attend)(struct live_world *world, int64_t now);
+    /* The earlier of `deadline` and the next time to attend; 0 stands for none. */
+    int64_t (*deadline)(const struct live_world *world, int64_t deadline);
+    bool (*holds_world)(const struct live_world *world);
+    /* Before the simulation goes: ends the watches and puts the history away. */
+    void (*close)(struct live_world *world);
+
+    /* Before the first tick of a simulation. It may read the disk. */
+    void (*resume_history)(struct live_world *world);
+    /* Between ticks. Length 0 turns it off and deletes it. */
+    void (*choose_history)(struct live_world *world, uint32_t length);
+    /* If it has changed. It waits for the disk, so it is for a world without a driver. */
+    void (*save_history)(struct live_world *world);
+} world_inspector;
+
+#endif

@@ -1,0 +1,237 @@
+/* A world's thread: its mail, its deadlines and its waiting. */
+#include "daemon/world/live_world.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+
+static request **end_of(request **list)
+{
+    while (*list)
+        list = &(*list)->next;
+    return list;
+}
+
+void world_put_off(live_world *world, request *asked)
+{
+    asked->next = NULL;
+    *end_of(&world->waiting) = asked;
+}
+
+/* ---- Mail ---- */
+
+static void end_connection(live_world *world, uint64_t connection)
+{
+    error why;
+    error_set(&why, ERROR_SESSION_ENDED, "its connection closed");
+    for (session *each = world->sessions, *next; each; each = next) {
+        next = each->next;
+        if (!each->linked && each->connection == connection)
+            session_end(world, each, &why);
+    }
+    /* Nobody would ever end a session that began now. */
+    for (request **place = &world->waiting; *place;) {
+        request *asked = *place;
+        if (asked->connection == connection &&
+            world_operation_find(world->set, asked->operation)->run == session_attach) {
+            *place = asked->next;
+            request_fail(asked, &why);
+        } else {
+            place = &asked->next;
+        }
+    }
+}
+
+/* Moves the requests to the waiting list. Returns a connection that has closed, or 0 if there are no more. */
+static uint64_t take_some_mail(live_world *world)
+{
+    uint64_t closed = 0;
+    pthread_mutex_lock(&world->lock);
+    world->has_mail = false;
+    for (request **end = end_of(&world->waiting); world->mail;) {
+        request *newest = world->mail;
+        world->mail = newest->next;
+        newest->next = *end;
+        *end = newest;
+    }
+    for (uint32_t i = 0; !closed && i < world->connections.count; i++) {
+        if (world->connections.items[i].closed) {
+            closed = world->connections.items[i].id;
+            world->connections.items[i] = world->connections.items[--world->connections.count];
+        }
+    }
+    pthread_mutex_unlock(&world->lock);
+    return closed;
+}
+
+static void take_mail(live_world *world)
+{
+    for (uint64_t closed; (closed = take_some_mail(world));)
+        end_connection(world, closed);
+}
+
+/* ---- Requests ---- */
+
+static bool serve_request(live_world *world, request *asked, error *err)
+{
+    const world_operation *row = world_operation_find(world->set, asked->operation);
+    session *own = NULL;
+    uint64_t token = 0;
+    if (world->set->stopping)
+        return FAIL(err, ERROR_NO_DAEMON, "the daemon is stopping");
+    if (row->traits & IN_SESSION) {
+        if (!request_id(asked, "session", NEEDED, &token, err))
+            return false;
+        own = session_find(world, token);
+        if (!own) {
+            session_explain_absence(world->set, asked, err);
+            return false;
+        }
+    }
+    if (world->broken || (world->tick.under_way && !(row->traits & DURING_TICK))) {
+        world_put_off(world, asked);
+        return true;
+    }
+    return (row->traits & MAY_BE_ABSENT || world_load(world, err)) && row->run(world, own, asked, err);
+}
+
+static void serve_waiting(live_world *world)
+{
+    request *list = world->waiting;
+    world->waiting = NULL;
+    while (list) {
+        request *asked = list;
+        list = asked->next;
+        error err;
+        if (!serve_request(world, asked, &err))
+            request_fail(asked, &err);
+    }
+}
+
+/* ---- Upkeep ---- */
+
+static void end_slow_driver(live_world *world)
+{
+    error why;
+    error_set(&why, ERROR_SESSION_ENDED, "it left a round of checks unanswered for %lld ms",
+              (long long)(world->driver->answer_micros / 1000));
+    session_end(world, world->driver, &why);
+}
+
+static void drop_broken_state(live_world *world)
+{
+    error why;
+    error_set(&why, ERROR_SESSION_ENDED, "memory ran out in a tick, and the world is back at its last checkpoint");
+    sessions_end_others(world, NULL, &why);
+    if (world->saving.in_flight)
+        return;
+    log_error("world \"%s\": %s", world->name, why.text);
+    why.code = ERROR_MEMORY;
+    checkpoint_refuse_waiters(world, &why);
+    world_unload(world);
+}
+
+/* What is put off for a tick or a checkpoint gets its turn before the next one can begin. */
+static void attend(live_world *world, int64_t now)
+{
+    if (world->tick.under_way && now >= world->tick.deadline)
+        end_slow_driver(world);
+    if (world->set->stopping) {
+        error why;
+        error_set(&why, ERROR_NO_DAEMON, "the daemon has stopped");
+        sessions_end_others(world, NULL, &why);
+    }
+    for (bool again = true; again;) {
+        bool was_ticking = world->tick.under_way;
+        if (!was_ticking)
+            checkpoint_settle(world);
+        if (world->broken)
+            drop_broken_state(world);
+        bool was_broken = world->broken;
+        if (world->waiting) {
+            serve_waiting(world);
+            world->broken |= world->sim && sim_get_info(world->sim).broken;
+        }
+        again = (was_ticking && !world->tick.under_way) || was_broken != world->broken;
+    }
+    world->set->inspector->attend(world, now);
+    if (world->sim && !world->tick.under_way)
+        checkpoint_consider(world, now);
+}
+
+static bool may_leave(const live_world *world)
+{
+    return !world->sessions && !world->waiting && checkpoint_is_quiet(world) && !world->saving.dirty &&
+           !world->set->inspector->holds_world(world);
+}
+
+/* ---- Waiting ---- */
+
+/* Each awake world has a game that wants a core too, and during a checkpoint so does the store. */
+static bool spin_for_order(live_world *world)
+{
+    session *driver = world->driver;
+    bool in_tick = world->tick.under_way;
+    int64_t worked = world->saving.in_flight ? 0 : in_tick ? driver->order_nanos : world->tick.busy_nanos;
+    return 2 * atomic_load_explicit(&world->set->awake_worlds, memory_order_relaxed) <= world->set->cores &&
+           link_spin(&driver->link, in_tick ? &driver->spins_in_ticks : &driver->spins_between_ticks, worked / 1000,
+                     &world->has_mail);
+}
+
+static int64_t next_deadline(const live_world *world)
+{
+    if (world->tick.under_way)
+        return world->tick.deadline;
+    return world->saving.in_flight ? 0 : world->saving.due_at;
+}
+
+/* Returns whether the driver's socket has something. */
+static bool wait_for_work(live_world *world)
+{
+    shm_link *link = world->driver && world->driver->linked ? &world->driver->link : NULL;
+    bool expects_order = world->expects_order;
+    world->expects_order = false;
+    if (link && ((expects_order && spin_for_order(world)) || !link_doze(link))) {
+        link_wake(link);
+        return false;
+    }
+    int64_t deadline = world->set->inspector->deadline(world, next_deadline(world)),
+            left = deadline - clock_micros(CLOCK_MONOTONIC);
+    struct timespec patience = {0};
+    if (left > 0)
+        patience = (struct timespec){left / MICROS_PER_SECOND, left % MICROS_PER_SECOND * 1000};
+    struct pollfd watched[] = {{.fd = world->bell, .events = POLLIN},
+                               {.fd = link ? link->socket : -1, .events = POLLIN}};
+    world->set->awake_worlds--;
+    ppoll(watched, COUNT_OF(watched), deadline ? &patience : NULL, NULL);
+    world->set->awake_worlds++;
+    if (link)
+        link_wake(link);
+    if (watched[0].revents)
+        eventfd_read(world->bell, &(eventfd_t){0});
+    return watched[1].revents;
+}
+
+void *world_run(void *argument)
+{
+    live_world *world = argument;
+    world_set *set = world->set;
+    pthread_setname_np(pthread_self(), "copse-world");
+    set->awake_worlds++;
+    for (bool rung = false;;) {
+        if (world->has_mail)
+            take_mail(world);
+        /* After the mail: an order that a driver sent before a request is then carried out before it. */
+        tick_serve_link(world, rung);
+        attend(world, clock_micros(CLOCK_MONOTONIC));
+        rung = false;
+        if (!may_leave(world)) {
+            rung = wait_for_work(world);
+            continue;
+        }
+        world->set->inspector->save_history(world);
+        set->awake_worlds--;
+        if (worlds_let_go(world))
+            return NULL;
+        set->awake_worlds++;
+    }
+}
