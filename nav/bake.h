@@ -2,8 +2,8 @@
 #ifndef NAV_BAKE_H
 #define NAV_BAKE_H
 
-#include "nav/legend.h"
-#include "nav/level.h"
+#include "nav/bake/level.h"
+#include "nav/file/metadata.h"
 
 enum {
     BAKE_MOST_AREAS = 63,   /* With the ground, which is area 0. Recast keeps one number for "not walkable". */

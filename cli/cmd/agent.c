@@ -1,7 +1,7 @@
 /* Seeing what agents do, and why. */
-#include "cli/agent/print.h"
-#include "cli/remote.h"
-#include "cli/table.h"
+#include "cli/output/agent.h"
+#include "cli/client/connect.h"
+#include "cli/output/table.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Changing one agent. Each change is an input of the next tick. */
-#include "cli/remote.h"
-#include "cli/table.h"
+#include "cli/client/connect.h"
+#include "cli/output/table.h"
 
 static void print_queued(const json_t *result)
 {

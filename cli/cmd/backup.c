@@ -1,5 +1,5 @@
 /* `copse backup`. The copy arrives in pieces, and replaces FILE only once it is whole and on the disk. */
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The commands about tree documents that need no daemon. */
 #include "cli/command.h"
-#include "cli/json.h"
-#include "cli/table.h"
+#include "cli/output/json.h"
+#include "cli/output/table.h"
 #include "core/tree/lint.h"
 #include "schema/doc/json_schema.h"
 #include "schema/doc/tree_files.h"

@@ -1,6 +1,6 @@
 /* copse cooldown: the tag cooldowns of a world, loaded or not. */
-#include "cli/remote.h"
-#include "cli/table.h"
+#include "cli/client/connect.h"
+#include "cli/output/table.h"
 #include "core/base/limits.h"
 
 static void print_cooldowns(const json_t *reply)

@@ -1,45 +1,83 @@
-#include "cli/nav/commands.h"
+/* The commands for the navigation meshes that a daemon stores. */
+#include "nav/nav.h"
+#include "cli/client/revisions.h"
+#include "cli/output/table.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+
+static span name_of_file(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return dot && dot > name ? (span){name, (size_t)(dot - name)} : span_of(name);
+}
+
+static int run_push(const invocation *call)
+{
+    const char *path = call->operands[call->operand_count - 1];
+    span name = call->operand_count > 1 ? span_of(call->operands[0]) : name_of_file(path);
+    error err;
+    buffer bytes = {0};
+    int status = file_read(path, NAV_MOST_BYTES, &bytes, &err) && text_check_name(name, "the mesh's name", &err)
+                     ? revise(call, "nav.push",
+                              json_pack("{ss% so}", "name", name.bytes, name.size, "file", printable_string(path)),
+                              buffer_span(&bytes))
+                     : complain(EXIT_USAGE, "%s", err.text);
+    buffer_free(&bytes);
+    return status;
+}
+
+static void print_navs(const json_t *reply)
+{
+    static const char *const headings[] = {"NAV",     ">POLYGONS", ">ISLANDS", "UP",   "UNIT",
+                                           ">RADIUS", ">HEIGHT",   ">SIZE",    "FILE", NULL};
+    table rows = table_of(headings);
+    const json_t *each;
+    size_t index;
+    json_array_foreach (json_object_get(reply, "navs"), index, each) {
+        table_cell(&rows, "%s", member_text(each, "name"));
+        table_cell(&rows, "%lld", member_integer(each, "polygons"));
+        table_cell(&rows, "%lld", member_integer(each, "islands"));
+        table_cell(&rows, "%s", member_text(each, "up"));
+        table_cell(&rows, "%s", member_text(each, "unit"));
+        table_cell(&rows, "%g", member_number(each, "agent_radius"));
+        table_cell(&rows, "%g", member_number(each, "agent_height"));
+        table_bytes(&rows, member_number(each, "bytes"));
+        table_cell(&rows, "%s", member_text(each, "file"));
+    }
+    table_print(&rows);
+}
+
+static int run_list(const invocation *call)
+{
+    return show_revision(call, "nav.list", json_object(), print_navs);
+}
+
+static int run_remove(const invocation *call)
+{
+    return remove_by_names(call, "nav.remove");
+}
 
 const command nav_commands[] = {
-    {.name = "nav bake",
-     .operands = "LEVEL.obj -o OUT",
+    {.name = "nav push",
+     .operands = "[NAV] FILE",
      .least_operands = 1,
-     .most_operands = 1,
-     .about = "bake a level into navigation data",
-     .example = "copse nav bake castle.obj -o castle.nav --up z --unit cm",
-     .options = {{"-o", "OUT", "the file to write"},
-                 {"--up", "y|z", "the level's up axis; guessed if not given"},
-                 {"--unit", "cm|m", "the level's unit; guessed if not given"},
-                 {"--settings", "FILE", "the agent's size, areas, filters and links"},
-                 {"--winding", "ORDER", "of floors seen from above: counter_clockwise (default), clockwise or either"},
-                 {"--workers", "N", "threads; one for each core by default"}},
-     .run = nav_bake_command},
-    {.name = "nav query",
-     .operands = "NAV",
+     .most_operands = 2,
+     .about = "store a navigation mesh as a new revision, by default under its file's name",
+     .example = "copse nav push dungeon dungeon.nav",
+     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .run = run_push},
+    {.name = "nav list",
+     .about = "list the stored navigation meshes",
+     .example = "copse nav list",
+     .options = {REVISION_OPTION, JSON_OPTION},
+     .run = run_list},
+    {.name = "nav remove",
+     .operands = "NAV...",
      .least_operands = 1,
-     .most_operands = 1,
-     .about = "answer yes, no or off-mesh for each line of six numbers on standard input",
-     .example = "copse nav query castle.nav --query regular <<< '0 0 0 900 400 0'",
-     .options = {{"--query", "MODE", "raycast_2d, hierarchical (default) or regular"},
-                 {"--filter", "NAME", "one of the mesh's filters"},
-                 {"--closed", "AREAS", "areas to close, with commas between"},
-                 {"--path", NULL, "also print the waypoints, of partial paths too"}},
-     .run = nav_query_command},
-    {.name = "nav info",
-     .operands = "NAV",
-     .least_operands = 1,
-     .most_operands = 1,
-     .about = "describe navigation data: a file, or a stored mesh by its name",
-     .example = "copse nav info castle.nav",
-     .options = {JSON_OPTION},
-     .run = nav_info_command},
-    {.name = "nav draw",
-     .operands = "NAV",
-     .least_operands = 1,
-     .most_operands = 1,
-     .about = "draw navigation data as SVG, with a colour for each island",
-     .example = "copse nav draw castle.nav -o castle.svg",
-     .options = {{"-o", "OUT", "a .svg file; standard output by default"}},
-     .run = nav_draw_command},
+     .most_operands = OPERANDS_ANY,
+     .about = "remove navigation meshes that no world uses",
+     .example = "copse nav remove old_dungeon",
+     .options = {DRY_RUN_OPTION, IGNORE_PINNED_OPTION, JSON_OPTION},
+     .run = run_remove},
     {0},
 };

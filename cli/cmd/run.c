@@ -1,8 +1,8 @@
 /* copse run: plays scenarios against a daemon and compares their traces. */
-#include "cli/remote.h"
-#include "cli/scenario/stage.h"
-#include "cli/scenario/trace.h"
-#include "cli/table.h"
+#include "cli/client/connect.h"
+#include "cli/output/table.h"
+#include "cli/scenario/run/runner.h"
+#include "cli/scenario/run/trace.h"
 #include "core/base/text.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* The commands that show how a daemon is doing. */
-#include "cli/remote.h"
-#include "cli/table.h"
+#include "cli/client/connect.h"
+#include "cli/output/table.h"
 #include "core/base/clock.h"
 
 #include <unistd.h>

@@ -1,5 +1,5 @@
 #include "cli/top/top.h"
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "core/base/limits.h"
 
 #include <time.h>

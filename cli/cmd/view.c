@@ -1,5 +1,5 @@
 #include "cli/view/view.h"
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 
 #include <signal.h>
 #include <stdio.h>

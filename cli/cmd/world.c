@@ -1,6 +1,6 @@
 /* copse world: looking at worlds, pinning them, and moving them between daemons. */
-#include "cli/revisions.h"
-#include "cli/table.h"
+#include "cli/client/revisions.h"
+#include "cli/output/table.h"
 #include "core/base/file.h"
 
 #include <stdio.h>

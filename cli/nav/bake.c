@@ -1,6 +1,6 @@
 #include "cli/nav/commands.h"
 #include "cli/nav/settings.h"
-#include "cli/table.h"
+#include "cli/output/table.h"
 #include "core/base/file.h"
 
 #include <stdio.h>

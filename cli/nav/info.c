@@ -1,5 +1,5 @@
 #include "cli/nav/commands.h"
-#include "cli/table.h"
+#include "cli/output/table.h"
 
 static const char *format_name(const nav_info *info)
 {

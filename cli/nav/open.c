@@ -1,5 +1,5 @@
+#include "cli/client/connect.h"
 #include "cli/nav/commands.h"
-#include "cli/remote.h"
 #include "core/base/file.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_TOP_PAINT_H
 #define CLI_TOP_PAINT_H
 
-#include "cli/table.h"
+#include "cli/output/table.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>

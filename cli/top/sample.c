@@ -1,4 +1,4 @@
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "cli/top/top.h"
 
 #include <math.h>

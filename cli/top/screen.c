@@ -1,5 +1,5 @@
 /* The live screen: what goes where, and the keys. */
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "cli/top/paint.h"
 #include "cli/top/top.h"
 #include "core/base/clock.h"

@@ -1,5 +1,5 @@
 /* The most useful columns come first: a narrow screen drops the last ones. */
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "cli/top/top.h"
 
 #include <math.h>

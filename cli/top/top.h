@@ -2,7 +2,7 @@
 #ifndef CLI_TOP_TOP_H
 #define CLI_TOP_TOP_H
 
-#include "cli/table.h"
+#include "cli/output/table.h"
 #include "libclient/copse.h"
 
 /* The daemon's status, with rates since `earlier`: "worker_load" (0 to 1) and "cpu_load" (cores), and for each world

@@ -1,6 +1,6 @@
-#include "cli/unreal/conversion.h"
+#include "cli/unreal/convert/conversion.h"
 
-#include "cli/unreal/locate.h"
+#include "cli/unreal/uasset/locate.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "schema/doc/tree_files.h"

@@ -2,9 +2,9 @@
 #ifndef CLI_UNREAL_IMPORT_H
 #define CLI_UNREAL_IMPORT_H
 
-#include "cli/unreal/needs.h"
-#include "cli/unreal/overrides.h"
-#include "cli/unreal/project.h"
+#include "cli/unreal/convert/overrides.h"
+#include "cli/unreal/required_handlers.h"
+#include "cli/unreal/uasset/project.h"
 
 typedef enum key_source {
     KEY_DECLARED,  /* By the blackboard, the overrides or the importer itself. */

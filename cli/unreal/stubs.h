@@ -2,7 +2,7 @@
 #ifndef CLI_UNREAL_STUBS_H
 #define CLI_UNREAL_STUBS_H
 
-#include "cli/unreal/needs.h"
+#include "cli/unreal/required_handlers.h"
 
 /* Replaces an earlier skeleton, but refuses a file that anyone has edited. */
 bool stubs_write(const need_list *needs, const char *path, error *err);

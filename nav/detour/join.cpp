@@ -7,7 +7,7 @@
 #include <cstdlib>
 
 static_assert(sizeof(dtMeshHeader) == 100 && sizeof(dtPoly) == 32 && sizeof(dtLink) == 12 && DT_NAVMESH_VERSION == 7,
-              "this Detour's tiles are not those that nav/tile.c checks");
+              "this Detour's tiles are not those that nav/file/detour_tile.c checks");
 
 namespace
 {

@@ -1,5 +1,5 @@
 /* Files as people save and type them give a clean file's result, or a message that names the slip. */
-#include "cli/unreal/overrides.h"
+#include "cli/unreal/convert/overrides.h"
 #include "tests/doc/trees.h"
 #include "tests/support/daemon.h"
 

@@ -1,7 +1,7 @@
 /* Navigation data: whatever loads answers every query, and its connectivity agrees with its search.
  * An input is tried as a file, under a right hash, and as patches to two valid files. */
 #include "core/base/hash.h"
-#include "nav/source.h"
+#include "nav/file/nav_file.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/sample_world.h"
 

@@ -1,5 +1,5 @@
 /* Scenario documents. */
-#include "cli/scenario/scenario.h"
+#include "cli/scenario/read/scenario.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 #include "tests/nav/fixtures.h"
 
 #include "core/base/hash.h"
-#include "nav/tile.h"
+#include "nav/file/detour_tile.h"
 
 #include <stdio.h>
 #include <unistd.h>

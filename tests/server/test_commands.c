@@ -1,5 +1,5 @@
 /* Each command against a real daemon. */
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "tests/server/trees.h"
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"

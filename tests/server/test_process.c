@@ -1,5 +1,5 @@
 /* Starting, stopping and configuring copsed, on its own and as a game's private daemon. */
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "daemon/base/settings.h"
 #include "schema/wire/endpoint.h"
 #include "tests/server/trees.h"

@@ -1,5 +1,5 @@
 /* Requests: the envelope, deadlines, limits, streams, and keys over TCP on loopback. */
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "core/base/array.h"
 #include "daemon/server/quota.h"
 #include "tests/server/trees.h"

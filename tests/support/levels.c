@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "nav/bake.h"
-#include "nav/locate.h"
+#include "nav/query/nearest.h"
 
 /* Keeps a wall out of the cells beside it. */
 #define INSET 0.01

@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_LEVELS_H
 #define TESTS_SUPPORT_LEVELS_H
 
-#include "nav/detour/reference.h"
-#include "nav/source.h"
+#include "nav/file/nav_file.h"
+#include "tests/support/detour_reference.h"
 
 /* Rows of `width` letters, each ended by a newline: '.' is floor, and anything else is wall. */
 typedef struct grid_map {

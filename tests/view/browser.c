@@ -1,6 +1,6 @@
 #include "tests/view/browser.h"
 
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "tests/view/stage.h"
 
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* `copse top`: printed once, and live in tmux. */
-#include "cli/remote.h"
+#include "cli/client/connect.h"
 #include "cli/top/top.h"
 #include "tests/view/stage.h"
 

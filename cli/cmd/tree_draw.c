@@ -1,0 +1,129 @@
+#include "cli/client/connect.h"
+#include "cli/output/dot.h"
+#include "core/base/file.h"
+#include "schema/doc/tree_files.h"
+#include "schema/doc/tree_reader.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+static bool means_a_file(const char *operand)
+{
+    struct stat status;
+    if (stat(operand, &status) == 0 && !S_ISDIR(status.st_mode))
+        return true;
+    return file_has_ending(operand, ".yaml") || file_has_ending(operand, ".yml") || file_has_ending(operand, ".json");
+}
+
+static int read_files(const invocation *call, tree_files *files)
+{
+    report found = {0};
+    tree_files_add(files, call->operands[0], &found);
+    if (option_text(call, "--subtrees")) {
+        tree_files_add_subtrees(files, &found);
+        tree_files_check(files, &found);
+    }
+    return complain_of_findings(&found);
+}
+
+typedef struct fetching {
+    copse_client *client;
+    tree_files *files;
+    int64_t revision; /* 0: the latest. */
+    int status;
+} fetching;
+
+static void fetch_tree(fetching *job, const char *name)
+{
+    json_t *arguments = json_pack("{ss}", "name", name);
+    span stored;
+    if (job->revision)
+        json_object_set_new(arguments, "revision", json_integer(job->revision));
+    job->status = remote_exchange(job->client, "tree.show", arguments, (span){0}, NULL, &stored);
+    if (job->status)
+        return;
+    report found = {0};
+    tree_def *tree = tree_parse(stored, name, &found);
+    job->status = complain_of_findings(&found);
+    if (tree && !ARRAY_PUSH(job->files->trees, tree)) {
+        tree_def_free(tree);
+        job->status = complain(EXIT_NO, "out of memory");
+    }
+}
+
+static void fetch_called_tree(const node_def *node, const node_def *parent, void *context)
+{
+    (void)parent;
+    fetching *job = context;
+    if (!job->status && node->params.tree && !tree_set_find(tree_files_set(job->files), node->params.tree))
+        fetch_tree(job, node->params.tree);
+}
+
+static int fetch_stored(const invocation *call, tree_files *files)
+{
+    fetching job = {.files = files};
+    if (!option_integer(call, "--revision", 1, INT64_MAX, &job.revision))
+        return EXIT_USAGE;
+    job.status = remote_connect(call, &job.client);
+    if (!job.status)
+        fetch_tree(&job, call->operands[0]);
+    for (uint32_t i = 0; option_text(call, "--subtrees") && i < files->trees.count; i++)
+        node_def_walk(&files->trees.items[i]->root, fetch_called_tree, &job);
+    copse_disconnect(job.client);
+    return job.status;
+}
+
+static int write_drawing(const char *path, span drawing)
+{
+    if (!path) {
+        fwrite(drawing.bytes, 1, drawing.size, stdout);
+        return EXIT_DONE;
+    }
+    buffer svg = {0};
+    error err;
+    bool as_svg = file_has_ending(path, ".svg");
+    int status = EXIT_DONE;
+    if (as_svg && !dot_to_svg(drawing, &svg, &err))
+        status = complain(EXIT_NO, "%s", err.text);
+    else if (!file_write(path, as_svg ? buffer_span(&svg) : drawing, &err))
+        status = complain(EXIT_USAGE, "%s", err.text);
+    buffer_free(&svg);
+    return status;
+}
+
+static int run_draw(const invocation *call)
+{
+    const char *path = option_text(call, "-o");
+    if (path && !file_has_ending(path, ".svg") && !file_has_ending(path, ".dot") && !file_has_ending(path, ".gv") &&
+        strchr(basename(path), '.'))
+        return complain(EXIT_USAGE, "-o takes a .svg, .dot or .gv file; for other formats, pipe the output to `dot`, "
+                                    "as in: copse tree draw guard.yaml | dot -Tpng -o guard.png");
+    bool from_file = means_a_file(call->operands[0]);
+    if (from_file && option_text(call, "--revision"))
+        return complain(EXIT_USAGE, "--revision is for a stored tree, and %s is a file", call->operands[0]);
+    tree_files files = {0};
+    buffer drawing = {0};
+    int status = from_file ? read_files(call, &files) : fetch_stored(call, &files);
+    if (!status) {
+        dot_write(&drawing, tree_files_set(&files), option_text(call, "--sideways"));
+        status = drawing.failed ? complain(EXIT_NO, "out of memory") : write_drawing(path, buffer_span(&drawing));
+    }
+    buffer_free(&drawing);
+    tree_files_free(&files);
+    return status;
+}
+
+const command tree_draw_commands[] = {
+    {.name = "tree draw",
+     .operands = "FILE|TREE",
+     .least_operands = 1,
+     .most_operands = 1,
+     .about = "draw a tree file or a stored tree, as DOT or SVG",
+     .example = "copse tree draw guard.yaml -o guard.svg",
+     .options = {{"-o", "OUT", "a .svg (needs Graphviz) or .dot file; DOT on standard output by default"},
+                 {"--subtrees", NULL, "also draw the trees that it calls"},
+                 {"--sideways", NULL, "put the root on the left, which suits wide trees"},
+                 {"--revision", "N", "of a stored tree; the latest by default"}},
+     .run = run_draw},
+    {0},
+};

@@ -1,0 +1,196 @@
+#include "cli/output/agent.h"
+
+#include "cli/client/connect.h"
+#include "cli/command.h"
+#include "cli/output/table.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static bool member_is(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(member_text(object, key), text) == 0;
+}
+
+static void print_and_free(buffer *line)
+{
+    print_line("%s", buffer_text(line));
+    buffer_free(line);
+}
+
+/* Such as "bob (id 7), tree guard: in Patrol for 2.5 s". */
+static void put_state(buffer *out, const json_t *agent)
+{
+    const char *name = member_text(agent, "actor"), *task = member_text(agent, "task");
+    buffer_printf(out, *name ? "%s (id %s)" : "%sactor %s", name, member_text(agent, "actor_id"));
+    buffer_printf(out, ", tree %s: ", member_text(agent, "tree"));
+    if (member_is(agent, "status", "running"))
+        buffer_printf(out, "in %s for %.1f s", task, member_number(agent, "seconds"));
+    else if (member_is(agent, "status", "aborting"))
+        buffer_printf(out, "aborting %s", task);
+    else if (member_is(agent, "status", "between_tasks"))
+        buffer_printf(out, "between tasks%s%s", *task ? ", after " : "", task);
+    else
+        buffer_printf(out, "%s%s%s", member_text(agent, "status"), *task ? " in " : "", task);
+}
+
+static void print_heading(const json_t *agent)
+{
+    buffer line = {0};
+    put_state(&line, agent);
+    buffer_printf(&line, " (tick %lld)", member_integer(agent, "tick"));
+    print_and_free(&line);
+}
+
+/* ---- list ---- */
+
+void print_agents(const json_t *result)
+{
+    const json_t *agents = json_object_get(result, "agents");
+    table rows = table_of((const char *const[]){">ID", "NAME", "TREE", "TASK", "STATUS", ">FOR", NULL});
+    for (size_t i = 0; i < json_array_size(agents); i++) {
+        const json_t *agent = json_array_get(agents, i);
+        for (const char *const *key = (const char *const[]){"actor_id", "actor", "tree", "task", "status", NULL}; *key;
+             key++)
+            table_cell(&rows, "%s", member_text(agent, *key));
+        table_duration(&rows, member_number(agent, "seconds"));
+    }
+    table_print(&rows);
+    fflush(stdout);
+    if (member_integer(result, "matched") > (long long)json_array_size(agents))
+        complain(EXIT_DONE, "these are the first %zu of %lld; --limit shows more", json_array_size(agents),
+                 member_integer(result, "matched"));
+}
+
+/* ---- why ---- */
+
+void print_why(const json_t *result)
+{
+    const json_t *reasons = json_object_get(result, "reasons");
+    print_heading(result);
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        const json_t *reason = json_array_get(reasons, i);
+        if (member_is(reason, "kind", "agent"))
+            print_line("  %s", member_text(reason, "text"));
+        else
+            print_line("  %s: %s", member_text(reason, "path"), member_text(reason, "text"));
+    }
+    if (!json_array_size(reasons))
+        print_line("  no branch has a higher priority");
+}
+
+/* ---- show ---- */
+
+static void put_node(buffer *out, const json_t *line)
+{
+    const char *name = member_text(line, "name"), *text = member_text(line, "text");
+    buffer_printf(out, "%s", name);
+    if (!member_is(line, "type", name))
+        buffer_printf(out, " (%s)", member_text(line, "type"));
+    buffer_printf(out, "%s%s", *text ? ": " : "", text);
+}
+
+static void put_attachment(buffer *out, const json_t *line)
+{
+    const json_t *verdict = json_object_get(line, "verdict");
+    const char *label = member_is(line, "role", "service") ? "service"
+                        : json_is_boolean(verdict)         ? (json_is_true(verdict) ? "true" : "false")
+                        : member_is(line, "type", "custom") || member_is(line, "type", "composite") ? "unknown"
+                                                                                                    : "-";
+    buffer_printf(out, "| [%s] %s", label, member_text(line, "text"));
+    if (!member_is(line, "aborts", "none"))
+        buffer_printf(out, " (aborts: %s%s)", member_text(line, "aborts"),
+                      member_true(line, "active") ? ", observing" : "");
+}
+
+static void print_outline(const json_t *lines)
+{
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const json_t *line = json_array_get(lines, i);
+        bool is_node = member_is(line, "role", "composite") || member_is(line, "role", "task");
+        buffer text = {0};
+        buffer_printf(&text, "%c %*s", is_node && member_true(line, "active") ? '>' : ' ',
+                      2 * (int)member_integer(line, "depth"), "");
+        (is_node ? put_node : put_attachment)(&text, line);
+        print_and_free(&text);
+    }
+}
+
+static void print_keys(const json_t *keys)
+{
+    table rows = table_of((const char *const[]){"KEY", "TYPE", "VALUE", NULL});
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        const json_t *key = json_array_get(keys, i);
+        const char *queued = member_text(key, "queued");
+        table_cell(&rows, "%s", member_text(key, "name"));
+        table_cell(&rows, "%s", member_text(key, "type"));
+        table_cell(&rows, *queued ? "%s (%s from the next tick)" : "%s%s", member_text(key, "text"), queued);
+    }
+    putchar('\n');
+    table_print(&rows);
+}
+
+static void print_cooldowns(const json_t *cooldowns)
+{
+    if (!json_array_size(cooldowns))
+        return;
+    table rows = table_of((const char *const[]){"COOLDOWN", ">LEFT", NULL});
+    for (size_t i = 0; i < json_array_size(cooldowns); i++) {
+        table_cell(&rows, "%s", member_text(json_array_get(cooldowns, i), "tag"));
+        table_duration(&rows, member_number(json_array_get(cooldowns, i), "seconds"));
+    }
+    putchar('\n');
+    table_print(&rows);
+}
+
+static void put_vector(buffer *out, const char *label, const json_t *vector)
+{
+    buffer_printf(out, "%s [", label);
+    for (size_t i = 0; i < 3; i++) {
+        double rounded = round(json_number_value(json_array_get(vector, i)) * 100) / 100 + 0.0; /* Never -0. */
+        buffer_printf(out, "%.7g%s", rounded, i < 2 ? ", " : "]");
+    }
+}
+
+void print_agent(const json_t *result)
+{
+    print_heading(result);
+    buffer place = {0};
+    put_vector(&place, "at", json_object_get(result, "position"));
+    put_vector(&place, ", facing", json_object_get(result, "forward"));
+    print_and_free(&place);
+    putchar('\n');
+    print_outline(json_object_get(result, "outline"));
+    print_keys(json_object_get(result, "keys"));
+    print_cooldowns(json_object_get(result, "cooldowns"));
+}
+
+/* ---- watch and history ---- */
+
+void print_decision(const json_t *item)
+{
+    const char *kind = member_text(item, "kind");
+    if (!json_object_get(item, "tick")) {
+        print_line("-- %s: %s", kind, member_text(item, "text"));
+        return;
+    }
+    char day[TIME_TEXT_BYTES];
+    double at = member_number(item, "at");
+    buffer line = {0};
+    buffer_printf(&line, "%s.%03d  tick %-6lld %-7s  %s", time_text(at, day), (int)(1000 * (at - floor(at))),
+                  member_integer(item, "tick"), kind, member_text(item, "text"));
+    if (strcmp(kind, "state") == 0)
+        put_state(&line, item);
+    print_and_free(&line);
+}
+
+void print_history(const json_t *result)
+{
+    const json_t *decisions = json_object_get(result, "decisions");
+    for (size_t i = 0; i < json_array_size(decisions); i++)
+        print_decision(json_array_get(decisions, i));
+    if (!json_array_size(decisions))
+        complain(EXIT_DONE, "it has decided nothing since the history began");
+    if (member_true(result, "removed"))
+        print_line("-- end: the actor was removed");
+}

@@ -1,0 +1,14 @@
+/* The answers of the agent.* operations, laid out for a terminal. */
+#ifndef CLI_OUTPUT_AGENT_H
+#define CLI_OUTPUT_AGENT_H
+
+#include <jansson.h>
+
+void print_agents(const json_t *result);
+void print_agent(const json_t *result);
+void print_why(const json_t *result);
+void print_history(const json_t *result);
+/* One item of agent.watch. */
+void print_decision(const json_t *item);
+
+#endif

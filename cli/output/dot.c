@@ -1,0 +1,167 @@
+/* A node is one box: its decorators above, itself, and its services below, as in Unreal's editor. */
+#include "cli/output/dot.h"
+
+#include "core/base/text.h"
+#include "core/tree/format_value.h"
+
+enum { LINE_BYTES = 34, MOST_VALUE_BYTES = 64 };
+
+static const struct {
+    const char *fill, *ink, *faint;
+} role_colours[] = {
+    [ROLE_COMPOSITE] = {"#3d4757", "#ffffff", "#c9d1de"},
+    [ROLE_TASK] = {"#6a4fb6", "#ffffff", "#e2d9fb"},
+    [ROLE_DECORATOR] = {"#dcebfc", "#12345c", "#3a5a82"},
+    [ROLE_SERVICE] = {"#d9f2e3", "#124529", "#35684a"},
+};
+
+typedef struct drawing {
+    buffer *out;
+    tree_set set;
+    const tree_def *tree; /* The one being drawn. */
+    uint32_t next_box;
+    buffer value, printable;
+    buffer calls; /* Edges between trees: inside a cluster, one would pull its far end in. */
+} drawing;
+
+/* As text of an HTML-like label, where Graphviz would also expand \N and its like. */
+static void put_text(drawing *page, span text)
+{
+    page->printable.size = 0;
+    text_put_printable(&page->printable, text);
+    for (const char *at = buffer_text(&page->printable); *at; at++) {
+        if (strncmp(at, "\xEF\xBF\xBE", 3) == 0 || strncmp(at, "\xEF\xBF\xBF", 3) == 0) {
+            buffer_printf(page->out, "&#xFFFD;"); /* XML has no U+FFFE or U+FFFF. */
+            at += 2;
+        } else if (*at == '\\') {
+            buffer_printf(page->out, "\\\\");
+        } else if (strchr("<>&\"'[]", *at)) {
+            buffer_printf(page->out, "&#%d;", *at);
+        } else {
+            buffer_put(page->out, at, 1);
+        }
+    }
+}
+
+/* Leaves "name: value" in page->value. */
+static span spell_setting(drawing *page, const node_def *node, const param_info *info)
+{
+    page->value.size = 0;
+    buffer_printf(&page->value, "%s: ", info->name);
+    spell_param(&page->value, page->tree, node, info, NOTATION_YAML);
+    if (page->value.size > MOST_VALUE_BYTES) {
+        page->value.size = text_valid_length(page->value.bytes, MOST_VALUE_BYTES);
+        buffer_printf(&page->value, "...");
+    }
+    return buffer_span(&page->value);
+}
+
+static bool is_worth_showing(const node_def *node, const param_info *info, const node_params *implied)
+{
+    const void *field = param_field(&node->params, info);
+    if (field == &node->params.aborts)
+        return false;
+    if (field == &node->params.handler)
+        return strcmp(node->name, node->params.handler) != 0;
+    if (!node_param_is_implied(node, info, implied))
+        return true;
+    /* The node makes no sense without these, even at their defaults. */
+    const node_params *own = &node->params;
+    bool is_timed = own->duration.micros > 0 && node->type->kind != DECORATOR_CUSTOM;
+    return (field == &own->duration && is_timed) || (field == &own->count && !own->infinite) || field == &own->op ||
+           field == &own->logic || field == &own->half_angle || field == &own->result;
+}
+
+static void put_settings(drawing *page, const node_def *node)
+{
+    node_params implied;
+    node_implied_params(page->tree, node, ABORTS_NONE, &implied);
+    size_t in_line = 0;
+    for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++) {
+        if (!is_worth_showing(node, info, &implied))
+            continue;
+        span setting = spell_setting(page, node, info);
+        bool breaks = !in_line || in_line + setting.size > LINE_BYTES;
+        in_line = (breaks ? 0 : in_line) + setting.size + 2;
+        buffer_printf(page->out, "%s<font point-size='10' color='%s'>%s", breaks ? "<br/>" : "",
+                      role_colours[node->type->role].faint, breaks ? "" : ", ");
+        put_text(page, setting);
+        buffer_printf(page->out, "</font>");
+    }
+}
+
+static void put_rows(drawing *page, const node_def *node, uint32_t nesting)
+{
+    node_role role = node->type->role;
+    buffer_printf(page->out, "      <tr><td bgcolor='%s' align='left' balign='left'>", role_colours[role].fill);
+    buffer_printf(page->out, "<font color='%s'>", role_colours[role].ink);
+    for (uint32_t i = 0; i < nesting; i++)
+        buffer_printf(page->out, "&#8226; ");
+    buffer_printf(page->out, "<b>");
+    put_text(page, span_of(node->name));
+    buffer_printf(page->out, "</b></font>");
+    if (strcmp(node->name, node->type->name) != 0)
+        buffer_printf(page->out, "<font color='%s'>&#160; %s</font>", role_colours[role].faint,
+                      role == ROLE_SERVICE ? "service" : node->type->name);
+    put_settings(page, node);
+    if (role == ROLE_DECORATOR && node->params.aborts != ABORTS_NONE)
+        buffer_printf(page->out, "<br/><font point-size='10' color='#b3410b'><b>aborts: %s</b></font>",
+                      abort_mode_names[node->params.aborts]);
+    buffer_printf(page->out, "</td></tr>\n");
+    for (uint32_t i = 0; role == ROLE_DECORATOR && i < node->children.count; i++)
+        put_rows(page, &node->children.items[i], nesting + 1);
+}
+
+static void put_call(drawing *page, uint32_t box, const char *called)
+{
+    for (uint32_t i = 0; i < page->set.count; i++)
+        if (strcmp(page->set.trees[i]->name, called) == 0)
+            buffer_printf(&page->calls, "  n%u -> n%u [style=dashed, arrowhead=normal];\n", box, i);
+}
+
+static void put_branch(drawing *page, const node_def *node, uint32_t box)
+{
+    buffer_printf(page->out, "    n%u [label=<<table border='0' cellspacing='1' cellpadding='6'>\n", box);
+    for (uint32_t i = 0; i < node->decorators.count; i++)
+        put_rows(page, &node->decorators.items[i], 0);
+    put_rows(page, node, 0);
+    for (uint32_t i = 0; i < node->services.count; i++)
+        put_rows(page, &node->services.items[i], 0);
+    buffer_printf(page->out, "    </table>>];\n");
+    if (node->params.tree)
+        put_call(page, box, node->params.tree);
+    for (uint32_t i = 0; i < node->children.count; i++) {
+        uint32_t child = page->next_box++;
+        put_branch(page, &node->children.items[i], child);
+        if (node->type->kind == NODE_SIMPLE_PARALLEL)
+            buffer_printf(page->out, "    n%u -> n%u [label=\" %s\"];\n", box, child, i ? "background" : "main");
+        else
+            buffer_printf(page->out, "    n%u -> n%u [label=\" %u\"];\n", box, child, i + 1);
+    }
+}
+
+void dot_write(buffer *out, tree_set set, bool sideways)
+{
+    /* Box n is the root of tree n. */
+    drawing page = {.out = out, .set = set, .next_box = set.count};
+    buffer_printf(
+        out,
+        "digraph tree {\n"
+        "  graph [rankdir=%s, ordering=out, nodesep=0.2, ranksep=0.3, fontname=Helvetica, fontsize=16];\n"
+        "  node [shape=plain, fontname=Helvetica, fontsize=12];\n"
+        "  edge [arrowhead=none, color=\"#8893a4\", fontcolor=\"#5b6676\", fontname=Helvetica, fontsize=10];\n",
+        sideways ? "LR" : "TB");
+    for (uint32_t i = 0; i < set.count; i++) {
+        page.tree = set.trees[i];
+        buffer_printf(out, "  subgraph cluster%u {\n    color=\"#d5dae2\"; labeljust=l; label=<<b>", i);
+        put_text(&page, span_of(page.tree->name));
+        buffer_printf(out, "</b>>;\n");
+        put_branch(&page, &page.tree->root, i);
+        buffer_printf(out, "  }\n");
+    }
+    buffer_printf(out, "%s}\n", buffer_text(&page.calls));
+    out->failed |= page.value.failed || page.printable.failed || page.calls.failed;
+    buffer_free(&page.value);
+    buffer_free(&page.printable);
+    buffer_free(&page.calls);
+}

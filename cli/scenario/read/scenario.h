@@ -1,0 +1,157 @@
+/* A scenario document, checked and with its names resolved. docs/scenarios.md describes the format. */
+#ifndef CLI_SCENARIO_READ_SCENARIO_H
+#define CLI_SCENARIO_READ_SCENARIO_H
+
+#include "core/base/limits.h"
+#include "core/base/names.h"
+#include "schema/doc/document.h"
+
+#define FIXED_LIST(type)                                                                                               \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        uint32_t count;                                                                                                \
+    }
+
+#define EVERY_AGENT UINT32_MAX
+
+/* Events as a trace spells them: a bit for each event_kind, in the generic form and in the AI form. */
+typedef struct event_mask {
+    uint32_t forms[2];
+} event_mask;
+
+typedef struct typed_value {
+    bool declared;
+    key_value value;
+    uint32_t actor; /* The position of an actor value among the scenario's actors. */
+} typed_value;
+
+typedef struct key_write {
+    const char *key;
+    source_place place;
+    typed_value *by_tree; /* Each agent's tree may give the key another type. */
+} key_write;
+
+typedef FIXED_LIST(key_write) write_list;
+
+typedef struct condition_answer {
+    name_id condition; /* In the scenario's `conditions`. */
+    bool holds;
+} condition_answer;
+
+/* A tag and its tree, or a class and its parent. */
+typedef struct name_pair {
+    const char *name, *value;
+} name_pair;
+
+typedef FIXED_LIST(condition_answer) condition_list;
+typedef FIXED_LIST(name_pair) pair_list;
+
+/* In the order in which they are applied. */
+typedef struct agent_inputs {
+    condition_list conditions;
+    write_list writes;
+    const char *cooldown_tag; /* NULL for no cooldown. */
+    int64_t cooldown_micros;
+    bool cooldown_adds;
+    pair_list subtrees;
+    bool stop;
+} agent_inputs;
+
+typedef enum actor_field {
+    ACTOR_POSITION,
+    ACTOR_FORWARD,
+    ACTOR_TAGS,
+    ACTOR_CLASS,
+    ACTOR_RADIUS,
+    ACTOR_HALF_HEIGHT,
+    ACTOR_SPEED,
+    ACTOR_FIELD_COUNT
+} actor_field;
+
+/* The first change of an actor creates it. */
+typedef struct actor_change {
+    uint32_t actor;
+    bool removes;
+    bool given[ACTOR_FIELD_COUNT];
+    vec3 position, forward;
+    text_list tags;
+    const char *class_name; /* NULL for none. */
+    float radius, half_height, speed;
+} actor_change;
+
+typedef FIXED_LIST(actor_change) change_list;
+
+typedef struct scenario_agent {
+    const char *name;
+    uint32_t tree, actor;
+    bool controller, once;
+    uint64_t seed;
+    write_list blackboard;
+} scenario_agent;
+
+typedef struct action_answer {
+    int64_t ticks; /* 0: never. */
+    int64_t abort_ticks;
+    result outcome;
+    write_list writes;
+} action_answer;
+
+typedef FIXED_LIST(action_answer) answer_list;
+
+typedef struct script_entry {
+    int64_t tick;
+    uint32_t agent; /* Or EVERY_AGENT. */
+    change_list changes;
+    agent_inputs inputs;
+    const doc_value *source;
+} script_entry;
+
+typedef struct reaction {
+    event_mask event;
+    const char *name;
+    int64_t after;
+    agent_inputs inputs;
+} reaction;
+
+/* What a name_table numbers n is at n - 1 in the list that goes with it. A zeroed scenario is empty. */
+typedef struct scenario {
+    const char *path, *name;
+    up_axis up;
+    length_unit unit;
+    int64_t dt_micros, ticks;
+
+    FIXED_LIST(tree_def *) trees;
+    pair_list classes;
+    name_table actors;
+    change_list first_actors;
+    FIXED_LIST(scenario_agent) agents;
+    name_table actions;
+    answer_list *answers;
+    name_table conditions;
+    condition_list first_conditions;
+    FIXED_LIST(reaction) reactions;
+    FIXED_LIST(script_entry) script; /* By tick, then as listed. */
+    event_mask ignored;
+    const doc_value *expect; /* A list of texts, or NULL. */
+
+    const doc_value *nav, *nav_settings; /* Paths as written, or NULL. */
+    buffer mesh;                         /* From scenario_load_mesh. */
+
+    document source;
+    arena storage;
+} scenario;
+
+/* These report every error. `path` must outlast the scenario, which is to be freed after a failure too. */
+bool scenario_parse(scenario *play, span bytes, const char *path, report *found);
+bool scenario_read(scenario *play, const char *path, report *found);
+void scenario_free(scenario *play);
+
+/* A path that the document gives, as seen from the working folder. NULL if memory runs out. */
+const char *scenario_path(scenario *play, const char *written);
+/* Visits each node, decorator, operand and service of each tree. */
+void scenario_each_node(const scenario *play, node_visitor *visit, void *context);
+
+/* Reads or bakes `nav`, if there is one, and checks the trees' filters against it. */
+bool scenario_load_mesh(scenario *play, report *found);
+
+#endif

@@ -1,0 +1,130 @@
+/* Stores a scenario's trees and mesh in the daemon, and sees to it that its world will run them. */
+#include "cli/scenario/run/internal.h"
+
+#include "cli/output/json.h"
+#include "schema/doc/tree_writer.h"
+
+static void note_custom(const node_def *node, const node_def *parent, void *context)
+{
+    (void)parent;
+    *(bool *)context |= node->type->kind == DECORATOR_CUSTOM;
+}
+
+/* Whether a key write, which may cause a check, can come before a change of answers in one tick. */
+static bool needs_serial_key(const scenario *play)
+{
+    bool asks = false, writes = false, changes_later = false, reaction_changes = false;
+    scenario_each_node(play, note_custom, &asks);
+    int64_t written_tick = 0;
+    ARRAY_EACH (entry, play->script) {
+        changes_later |= entry->inputs.conditions.count && written_tick == entry->tick;
+        if (entry->inputs.writes.count)
+            written_tick = entry->tick;
+    }
+    ARRAY_EACH (rule, play->reactions) {
+        writes |= rule->inputs.writes.count > 0;
+        reaction_changes |= rule->inputs.conditions.count > 0;
+    }
+    return asks && (changes_later || (reaction_changes && (writes || written_tick)));
+}
+
+static bool write_tree(stage *game, const tree_def *source, buffer *out)
+{
+    tree_def tree = *source;
+    if (game->has_serial_key) {
+        tree.keys = arena_alloc(&game->storage, tree.key_count + 1, sizeof(key_def));
+        if (!tree.keys)
+            return false;
+        memcpy(tree.keys, source->keys, tree.key_count * sizeof(key_def));
+        tree.keys[tree.key_count++] =
+            (key_def){.name = SERIAL_KEY, .type = KEY_INT, .initial = {.type = KEY_INT, .cleared = true}};
+    }
+    buffer text = {0};
+    bool written = tree_write_yaml(&tree, &text);
+    buffer_put(out, text.bytes, text.size);
+    buffer_free(&text);
+    return written;
+}
+
+/* Takes over `arguments`. The caller releases the result, which is NULL after a failure. */
+static json_t *ask(stage *game, const char *operation, json_t *arguments, span bytes, copse_status *status)
+{
+    char *text = json_dumps(arguments, JSON_COMPACT);
+    json_decref(arguments);
+    copse_reply reply;
+    *status = text ? copse_request(game->def.client, operation, text, &(copse_bytes){bytes.bytes, bytes.size}, &reply)
+                   : COPSE_OK;
+    json_t *answer = text && !*status ? json_loads(reply.json, 0, NULL) : NULL;
+    free(text);
+    if (!answer && !*status)
+        STAGE_FAIL_MEMORY(game);
+    return answer;
+}
+
+static json_t *must_ask(stage *game, const char *operation, json_t *arguments, span bytes)
+{
+    copse_status status;
+    json_t *answer = ask(game, operation, arguments, bytes, &status);
+    stage_must(game, status);
+    return answer;
+}
+
+static json_t *pack_trees(stage *game, buffer *documents)
+{
+    json_t *files = json_array();
+    ARRAY_EACH (tree, game->play->trees) {
+        size_t start = documents->size;
+        documents->failed |= !write_tree(game, *tree, documents);
+        documents->failed |=
+            json_array_append_new(files, json_pack("{so sI}", "file", printable_string(game->play->path), "size",
+                                                   (json_int_t)(documents->size - start))) != 0;
+    }
+    if (!documents->failed)
+        return files;
+    json_decref(files);
+    return NULL;
+}
+
+/* Trees that would break a stored tree or another world get a revision apart. Returns its number, or else 0. */
+static json_int_t push_trees(stage *game)
+{
+    buffer documents = {0};
+    json_t *files = pack_trees(game, &documents), *apart = NULL;
+    copse_status status;
+    json_decref(ask(game, "tree.push", json_pack("{sO}", "files", files), buffer_span(&documents), &status));
+    if (status == COPSE_ERR_DOCUMENT || status == COPSE_ERR_CONFLICT)
+        apart =
+            must_ask(game, "tree.push", json_pack("{sO sb}", "files", files, "apart", true), buffer_span(&documents));
+    else
+        stage_must(game, status);
+    json_int_t revision = member_integer(apart, "revision");
+    json_decref(apart);
+    json_decref(files);
+    buffer_free(&documents);
+    return revision;
+}
+
+/* Revision 0: the latest. A pin outlasts a fresh start, so an earlier run may have left one. */
+static void pin_world(stage *game, json_int_t revision)
+{
+    json_t *shown = must_ask(game, "world.show", json_pack("{ss}", "world", game->def.world), (span){0});
+    if (shown && (revision || member_true(shown, "pinned")))
+        json_decref(must_ask(
+            game, "world.pin",
+            json_pack("{ss so}", "world", game->def.world, "revision", revision ? json_integer(revision) : json_null()),
+            (span){0}));
+    json_decref(shown);
+}
+
+bool stage_push(stage *game)
+{
+    const scenario *play = game->play;
+    game->has_serial_key = needs_serial_key(play);
+    if (play->nav)
+        json_decref(must_ask(game, "nav.push", json_pack("{ss ss}", "name", game->def.world, "file", play->nav->text),
+                             buffer_span(&play->mesh)));
+    json_int_t revision = game->failure.code ? 0 : push_trees(game);
+    if (!game->failure.code)
+        pin_world(game, revision);
+    return !game->failure.code;
+}

@@ -1,0 +1,168 @@
+#include "cli/unreal/convert/conversion.h"
+
+#include "core/base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MOST_STEPS = 500000, MOST_NAME_BYTES = 200 };
+
+void convert_fail(conversion *run, const char *format, ...)
+{
+    if (run->failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(run->err.text, sizeof run->err.text, format, arguments);
+    va_end(arguments);
+    run->failed = true;
+}
+
+void convert_warn(conversion *run, const char *label, const char *format, ...)
+{
+    if (run->is_survey || run->failed)
+        return;
+    char text[sizeof run->err.text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    report_warning(&run->tree->found, (source_place){.file = run->tree->asset->path}, "%s%s%s", label ? label : "",
+                   label ? ": " : "", text);
+}
+
+bool convert_step(conversion *run)
+{
+    if (++run->steps > MOST_STEPS)
+        convert_fail(run, "the tree is too large, or the file is damaged: it has over %d properties", MOST_STEPS);
+    return !run->failed;
+}
+
+void *convert_alloc(conversion *run, size_t count, size_t size)
+{
+    void *made = arena_alloc(run->storage, count, size);
+    if (!made)
+        convert_fail(run, "out of memory");
+    return made;
+}
+
+const char *convert_format(conversion *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = ue_format_list(run->storage, format, arguments);
+    va_end(arguments);
+    if (!text)
+        convert_fail(run, "out of memory");
+    return text ? text : "";
+}
+
+const char *convert_name(conversion *run, const char *text)
+{
+    size_t length = strlen(text), size = 0;
+    if (length <= MOST_NAME_BYTES && text_check_name((span){text, length}, "", NULL))
+        return text;
+    char name[MOST_NAME_BYTES + 1];
+    bool after_gap = false;
+    for (size_t at = 0, width; at < length; at += width) {
+        for (width = 1; (text[at + width] & 0xC0) == 0x80;)
+            width++;
+        if (!text_check_name((span){text + at, width}, "", NULL)) {
+            after_gap = size > 0;
+            continue;
+        }
+        if (size + after_gap + width > MOST_NAME_BYTES)
+            break;
+        if (after_gap)
+            name[size++] = '_';
+        memcpy(name + size, text + at, width);
+        size += width;
+        after_gap = false;
+    }
+    return size ? convert_format(run, "%.*s", (int)size, name) : "_";
+}
+
+const char *convert_class_name(conversion *run, const char *class_name)
+{
+    const char *dot = strrchr(class_name, '.');
+    span name = ue_without_class_suffix(dot ? dot + 1 : class_name);
+    return convert_name(run, convert_format(run, "%.*s", (int)name.size, name.bytes));
+}
+
+const char *convert_path(conversion *run, const ue_object *object)
+{
+    buffer path = {0};
+    ue_put_path(&path, object);
+    const char *text = convert_format(run, "%s", buffer_text(&path));
+    if (path.failed)
+        convert_fail(run, "out of memory");
+    buffer_free(&path);
+    return text;
+}
+
+const ue_value *convert_properties(conversion *run, const ue_object *object)
+{
+    error err;
+    const ue_value *properties = ue_properties(object, &err);
+    if (!properties)
+        convert_fail(run, "%s", err.text);
+    return properties;
+}
+
+const ue_value *convert_items(conversion *run, const ue_value *list, uint32_t *count)
+{
+    *count = 0;
+    if (list && list->kind != UE_LIST)
+        convert_fail(run, "the file is damaged: %s cannot be read", list->name);
+    if (!list || run->failed)
+        return NULL;
+    for (const ue_value *each = list->first; each && convert_step(run); each = each->next)
+        ++*count;
+    return run->failed ? NULL : list->first;
+}
+
+const ue_value *node_take(source_node *node, const char *name)
+{
+    const ue_value *property = ue_member(node->properties, name);
+    if (property && node->taken_count < MOST_TAKEN)
+        node->taken[node->taken_count++] = name;
+    return property;
+}
+
+bool node_leaves(const source_node *node, const ue_value *property)
+{
+    static const char *const editor_only[] = {
+        "TreeAsset",         "ParentNode",     "CachedDescription", "CustomDescription",         "bShowPropertyDetails",
+        "bShowEventDetails", "UberGraphFrame", "ObservedKeyNames",  "bStopOnOverlapNeedsUpdate", "bIsObservingBB"};
+    for (size_t i = 0; i < COUNT_OF(editor_only); i++)
+        if (ue_same(property->name, editor_only[i]))
+            return false;
+    for (uint32_t i = 0; i < node->taken_count; i++)
+        if (ue_same(property->name, node->taken[i]))
+            return false;
+    return true;
+}
+
+void node_become(node_def *def, node_kind kind)
+{
+    def->type = &node_types[kind];
+    node_params_default(def->type, &def->params);
+    if (!def->name)
+        def->name = def->type->name;
+}
+
+void node_become_failure(node_def *def)
+{
+    node_become(def, TASK_FINISH_WITH_RESULT);
+    def->params.result = RESULT_FAILURE;
+}
+
+void node_become_constant(node_def *def, bool value)
+{
+    bool invert = def->params.invert;
+    node_become(def, DECORATOR_BLACKBOARD);
+    def->params.key = KEY_SELF;
+    def->params.value.type = KEY_ACTOR;
+    def->params.op = value ? OP_IS_SET : OP_IS_NOT_SET;
+    def->params.invert = invert;
+}

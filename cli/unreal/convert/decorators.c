@@ -1,0 +1,169 @@
+/* A node's decorators, their abort modes, and the logic that combines them. */
+#include "cli/unreal/convert/conversion.h"
+
+#include "core/base/limits.h"
+
+enum operation { OPERATION_INVALID, OPERATION_TEST, OPERATION_AND, OPERATION_OR, OPERATION_NOT };
+
+typedef struct decorator_slot {
+    node_def def; /* No type if it is null or was left out. */
+    const char *label;
+    bool is_tested, is_listed;
+} decorator_slot;
+
+/* DecoratorOps is an expression in prefix order. */
+typedef struct logic_reading {
+    conversion *run;
+    const ue_value *next;
+    decorator_slot *slots;
+    uint32_t slot_count;
+    node_def_list *out;
+} logic_reading;
+
+/* As the editor does: whatever the parent or the class forbids is taken from the mode. */
+static bool narrow_mode(conversion *run, const source_node *node)
+{
+    node_def *def = node->def;
+    uint8_t wanted = def->params.aborts, permitted = def->type->abort_modes & node->parent_modes;
+    const uint8_t choices[] = {wanted, wanted & ABORTS_SELF, wanted & ABORTS_LOWER_PRIORITY, ABORTS_NONE};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (!has_bit(permitted, choices[i]))
+            continue;
+        if (choices[i] != wanted)
+            convert_warn(run, node->label, "%s forbids the abort mode %s: it is %s here",
+                         has_bit(def->type->abort_modes, wanted) ? "its node's parent" : "its class",
+                         abort_mode_names[wanted], abort_mode_names[choices[i]]);
+        def->params.aborts = choices[i];
+        return true;
+    }
+    convert_warn(run, node->label, "it works only by aborting itself, which %s: left out",
+                 permitted ? "is switched off" : "a parallel forbids its children");
+    return false;
+}
+
+static enum operation operation_of(const ue_value *step)
+{
+    static const char *const names[] = {"Invalid", "Test", "And", "Or", "Not", NULL};
+    const char *name = ue_member_text(step, "Operation");
+    int64_t number = name ? term_find(names, span_of(ue_enumerator(name))) : ue_member_int(step, "Operation");
+    return number > OPERATION_INVALID && number <= OPERATION_NOT ? (enum operation)number : OPERATION_INVALID;
+}
+
+static int64_t operand_count(const ue_value *step)
+{
+    enum operation operation = operation_of(step);
+    return operation == OPERATION_TEST ? 0 : operation == OPERATION_NOT ? 1 : ue_member_int(step, "Number");
+}
+
+static bool skip_expression(const ue_value **next, uint32_t slot_count, int depth)
+{
+    const ue_value *step = *next;
+    if (!step || depth >= LIMIT_TREE_DEPTH || operation_of(step) == OPERATION_INVALID)
+        return false;
+    *next = step->next;
+    if (operation_of(step) == OPERATION_TEST)
+        return ue_member_int(step, "Number") >= 0 && ue_member_int(step, "Number") < slot_count;
+    int64_t left = operand_count(step);
+    while (left > 0 && skip_expression(next, slot_count, depth + 1))
+        if (!--left)
+            return true;
+    return false;
+}
+
+static bool logic_is_sound(const ue_value *next, uint32_t slot_count)
+{
+    while (next)
+        if (!skip_expression(&next, slot_count, 0))
+            return false;
+    return true;
+}
+
+static void list_slot(logic_reading *logic, decorator_slot *slot)
+{
+    if (slot->def.type && !slot->is_listed)
+        logic->out->items[logic->out->count++] = slot->def;
+    slot->is_listed = true;
+}
+
+static void read_operand(logic_reading *logic, node_def *def)
+{
+    const ue_value *step = logic->next;
+    enum operation operation = operation_of(step);
+    logic->next = step->next;
+    if (operation == OPERATION_TEST) {
+        decorator_slot *slot = &logic->slots[ue_member_int(step, "Number")];
+        if (slot->def.type && slot->def.type->can_be_operand) {
+            *def = slot->def;
+            slot->is_tested = true;
+            return;
+        }
+        convert_warn(logic->run, slot->label, "it has no condition: in the logic it counts as true");
+        def->name = "always";
+        node_become_constant(def, true);
+        return;
+    }
+    node_become(def, DECORATOR_COMPOSITE);
+    def->params.logic = operation == OPERATION_AND ? LOGIC_AND : operation == OPERATION_OR ? LOGIC_OR : LOGIC_NOT;
+    def->children.count = (uint32_t)operand_count(step);
+    def->children.items = convert_alloc(logic->run, def->children.count, sizeof(node_def));
+    for (uint32_t i = 0; i < def->children.count && !logic->run->failed; i++)
+        read_operand(logic, &def->children.items[i]);
+}
+
+/* The editor joins a node's decorators with an And at the top. That is what a plain list means. */
+static void read_conjuncts(logic_reading *logic)
+{
+    while (logic->next && !logic->run->failed) {
+        const ue_value *step = logic->next;
+        enum operation operation = operation_of(step);
+        if (operation == OPERATION_TEST)
+            list_slot(logic, &logic->slots[ue_member_int(step, "Number")]);
+        if (operation == OPERATION_TEST || operation == OPERATION_AND)
+            logic->next = step->next;
+        else
+            read_operand(logic, &logic->out->items[logic->out->count++]);
+    }
+}
+
+static void convert_slots(logic_reading *logic, const char *owner, const ue_value *each, uint8_t parent_modes)
+{
+    conversion *run = logic->run;
+    for (decorator_slot *slot = logic->slots; each && !run->failed; each = each->next, slot++) {
+        source_node node = {.def = &slot->def, .parent_modes = parent_modes};
+        if (!each->object) {
+            node.label = convert_format(run, "%s: decorator %td", owner, slot - logic->slots + 1);
+            convert_warn(run, NULL, "%s is null: left out", node.label);
+        } else if (!convert_item(run, each->object, ROLE_DECORATOR, &node) || !narrow_mode(run, &node)) {
+            slot->def.type = NULL;
+        } else if (slot->def.params.aborts == ABORTS_NONE) {
+            slot->def.params.keys.count = 0; /* Only an observer watches them. */
+        }
+        slot->label = node.label;
+    }
+}
+
+void convert_decorators(conversion *run, const char *owner, const ue_value *decorators, const ue_value *logic,
+                        uint8_t parent_modes, node_def_list *out)
+{
+    uint32_t step_count;
+    logic_reading reading = {.run = run, .next = convert_items(run, logic, &step_count), .out = out};
+    const ue_value *first = convert_items(run, decorators, &reading.slot_count);
+    reading.slots = convert_alloc(run, reading.slot_count, sizeof *reading.slots);
+    out->items = convert_alloc(run, (size_t)reading.slot_count + step_count, sizeof *out->items);
+    convert_slots(&reading, owner, first, parent_modes);
+    if (!logic_is_sound(reading.next, reading.slot_count)) {
+        convert_warn(run, owner, "the logic of its decorators is malformed: all of them must pass");
+        reading.next = NULL;
+    }
+    bool has_logic = reading.next;
+    read_conjuncts(&reading);
+    for (uint32_t i = 0; i < reading.slot_count && !run->failed; i++) {
+        decorator_slot *slot = &reading.slots[i];
+        if (!slot->def.type || slot->is_tested || slot->is_listed)
+            continue;
+        if (has_logic && slot->def.type->can_be_operand)
+            convert_warn(run, slot->label, "the logic never tests it: left out");
+        else
+            list_slot(&reading, slot);
+    }
+}

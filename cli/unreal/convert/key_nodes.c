@@ -1,0 +1,195 @@
+/* The nodes whose settings depend on the type of their key. */
+#include "cli/unreal/convert/conversion.h"
+
+#include "core/base/limits.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { KEYS_ORDERED = KEYS_NUMBER | KEYS_OF(KEY_ENUM), KEYS_SETTABLE = KEYS_ANY & ~(KEYS_ORDERED | KEYS_TEXT) };
+enum { EQUALITY_OPERATIONS = 2, TEXT_OPERATIONS = 4 };
+
+int key_type_of_suffix(const char *suffix)
+{
+    static const struct {
+        const char *suffix;
+        key_type type;
+    } others[] = {{"Int32", KEY_INT}, {"Object", KEY_ACTOR}, {"NativeEnum", KEY_ENUM}};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (ue_same(suffix, others[i].suffix))
+            return (int)others[i].type;
+    return term_find(key_type_names, span_of(suffix));
+}
+
+static bool read_float(const ue_value *value, float *out)
+{
+    double number;
+    if (!ue_number(value, &number) || !(fabs(number) <= FLT_MAX))
+        return false;
+    *out = (float)number;
+    return true;
+}
+
+static bool read_vector(const ue_value *value, vec3 *out)
+{
+    const ue_value *x = value->kind == UE_LIST ? value->first : NULL, *y = x ? x->next : NULL;
+    return y && read_float(x, &out->x) && read_float(y, &out->y) && read_float(y->next, &out->z);
+}
+
+static bool read_integer(const ue_value *value, int64_t least, int64_t most, int32_t *out)
+{
+    *out = (int32_t)value->integer;
+    return (value->kind == UE_INT || value->kind == UE_BOOL) && value->integer >= least && value->integer <= most;
+}
+
+bool convert_key_value(conversion *run, const ue_value *value, const key_def *key, key_value *out)
+{
+    key_value made = {.type = key->type, .text = span_of("")};
+    bool is_good = false;
+    if (key->type == KEY_BOOL || key->type == KEY_INT) {
+        is_good = key->type == KEY_BOOL ? read_integer(value, 0, 1, &made.integer)
+                                        : read_integer(value, INT32_MIN, INT32_MAX, &made.integer);
+    } else if (key->type == KEY_ENUM) {
+        is_good = read_integer(value, 0, (int64_t)key->values.count - 1, &made.integer);
+    } else if (key->type == KEY_FLOAT) {
+        is_good = read_float(value, &made.real);
+    } else if (key->type == KEY_VECTOR || key->type == KEY_ROTATOR) {
+        is_good = read_vector(value, &made.vector);
+    } else if (key->type == KEY_NAME || key->type == KEY_STRING) {
+        if (value->text && (key->type == KEY_STRING || !ue_is_none(value->text)))
+            made.text = span_of(value->text);
+        is_good = value->text && made.text.size <= (key->type == KEY_NAME ? LIMIT_NAME_BYTES : LIMIT_STRING_BYTES);
+    } else {
+        made.cleared = !value->object;
+        if (value->object && key->type == KEY_CLASS)
+            made.text = span_of(convert_class_name(run, value->object->name));
+        is_good = value->kind == UE_OBJECT && (made.cleared || key->type == KEY_CLASS);
+    }
+    if (is_good)
+        *out = made;
+    return is_good;
+}
+
+/* The types of key that a Blackboard decorator's stored settings point to. */
+static uint32_t types_tested(const ue_value *properties)
+{
+    const char *wording = ue_member_text(properties, "CachedDescription");
+    const char *last_word = wording ? strrchr(wording, ' ') : NULL;
+    int64_t operation = ue_member_int(properties, "OperationType");
+    if (last_word && strcmp(last_word, " Set") == 0 && operation < EQUALITY_OPERATIONS)
+        return KEYS_SETTABLE;
+    if (ue_member(properties, "FloatValue"))
+        return KEYS_OF(KEY_FLOAT);
+    if (ue_member(properties, "IntValue"))
+        return KEYS_OF(KEY_INT) | KEYS_OF(KEY_ENUM);
+    if (ue_member(properties, "ArithmeticOperation") || operation >= TEXT_OPERATIONS)
+        return KEYS_ORDERED;
+    if (ue_member(properties, "StringValue") || ue_member(properties, "TextOperation"))
+        return KEYS_TEXT | KEYS_OF(KEY_ENUM);
+    if (operation >= EQUALITY_OPERATIONS || (wording && strstr(wording, "Equal To")))
+        return KEYS_ORDERED | KEYS_TEXT;
+    return ue_member(properties, "BasicOperation") ? KEYS_SETTABLE : KEYS_ANY;
+}
+
+/* Unreal numbers the operations of each type of key in the order that key_op has them. */
+static bool nth_operation(key_type type, int64_t number, uint8_t *op)
+{
+    for (unsigned each = 0; key_op_names[each]; each++)
+        if (has_bit(key_type_ops(type), each) && number-- == 0) {
+            *op = (uint8_t)each;
+            return true;
+        }
+    return false;
+}
+
+static void make_test_constant(conversion *run, source_node *node, const char *why, bool value)
+{
+    node_params *params = &node->def->params;
+    convert_warn(run, node->label, "%s: the test is always %s", why, value ? "true" : "false");
+    params->key = KEY_SELF;
+    params->op = value ? OP_IS_SET : OP_IS_NOT_SET;
+    params->value = (key_value){.type = KEY_ACTOR, .cleared = true};
+}
+
+void convert_key_test(conversion *run, source_node *node)
+{
+    static const char *const others[] = {"OperationType", "IntValue",       "FloatValue",
+                                         "StringValue",   "BasicOperation", "ArithmeticOperation",
+                                         "TextOperation", "NotifyObserver"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        node_take(node, others[i]);
+    node_params *params = &node->def->params;
+    params->key = setting_key(run, node, "BlackboardKey", types_tested(node->properties));
+    if (params->key == KEY_NONE) {
+        make_test_constant(run, node, "it chooses no key", false);
+        return;
+    }
+    const import_key *key = key_at(run, params->key);
+    if (!key->is_settled)
+        return;
+    key_type type = params->value.type = key->def.type;
+    const char *operand = type == KEY_FLOAT ? "FloatValue" : key->types & KEYS_TEXT ? "StringValue" : "IntValue";
+    const ue_value *value = key->types & KEYS_SETTABLE ? NULL : ue_member(node->properties, operand);
+    int64_t operation = ue_member_int(node->properties, "OperationType");
+    if (operation < 0 || !nth_operation(type, operation, &params->op)) {
+        make_test_constant(run, node, "its OperationType does not suit the type of its key", false);
+    } else if (value && !convert_key_value(run, value, &key->def, &params->value)) {
+        bool is_less = params->op == OP_LESS || params->op == OP_LESS_OR_EQUAL;
+        bool is_greater = params->op == OP_GREATER || params->op == OP_GREATER_OR_EQUAL;
+        bool is_above = value->integer > 0 || value->real > 0;
+        make_test_constant(run, node, convert_format(run, "%s can never hold its %s", key->def.name, operand),
+                           params->op == OP_NOT_EQUAL || params->op == OP_NOT_CONTAINS ||
+                               (is_above ? is_less : is_greater));
+    }
+}
+
+/* Lets each of two keys learn from the other, and tells whether they are alike. */
+static bool pair_keys(conversion *run, key_index first, key_index second)
+{
+    import_key *a = key_at(run, first), *b = key_at(run, second);
+    if (!(a->types & b->types))
+        return false;
+    a->types = b->types = a->types & b->types;
+    if (a->is_settled != b->is_settled)
+        (a->is_settled ? b : a)->def.values = (a->is_settled ? a : b)->def.values;
+    return !a->is_settled || !b->is_settled || key_types_match(&a->def, &b->def);
+}
+
+void convert_compare_keys(conversion *run, source_node *node)
+{
+    node_params *params = &node->def->params;
+    params->key_a = setting_key(run, node, "BlackboardKeyA", KEYS_ANY);
+    params->key_b = setting_key(run, node, "BlackboardKeyB", KEYS_ANY);
+    if (pair_keys(run, params->key_a, params->key_b))
+        return;
+    convert_warn(run, node->label, "%s and %s are of different types: the test is always false",
+                 key_at(run, params->key_a)->def.name, key_at(run, params->key_b)->def.name);
+    node_become_constant(node->def, false);
+}
+
+void convert_set_key(conversion *run, source_node *node, key_type type)
+{
+    node_params *params = &node->def->params;
+    uint32_t types = KEYS_OF(type) | (type == KEY_ENUM ? KEYS_OF(KEY_INT) : 0);
+    const char *from;
+    const ue_value *value = setting_unwrap(node_take(node, "Value"), &from);
+    params->key = setting_key(run, node, "BlackboardKey", types);
+    if (params->key == KEY_NONE || params->key == KEY_SELF || !(key_at(run, params->key)->types & types)) {
+        convert_warn(run, node->label, "it has no key that it can set: it always fails");
+        node_become_failure(node->def);
+        return;
+    }
+    params->value.type = key_at(run, params->key)->def.type;
+    if (from) {
+        params->from = keys_use(run, node->label, from, types);
+        if (pair_keys(run, params->key, params->from))
+            return;
+        convert_warn(run, node->label, "the key %s is of another type: it sets its fixed value", from);
+        params->from = KEY_NONE;
+    }
+    const import_key *key = key_at(run, params->key);
+    if (!value)
+        params->value.cleared = key->types & (KEYS_OF(KEY_ACTOR) | KEYS_OF(KEY_CLASS));
+    else if (key->is_settled && !convert_key_value(run, value, &key->def, &params->value))
+        convert_warn(run, node->label, "%s cannot hold its Value: it clears the key", key->def.name);
+}

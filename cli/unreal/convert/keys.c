@@ -1,0 +1,220 @@
+/* A tree's keys, and the types of those that no blackboard declares. */
+#include "cli/unreal/convert/conversion.h"
+
+#include "core/base/limits.h"
+
+#include <math.h>
+
+key_index keys_find(const imported_tree *tree, const char *unreal)
+{
+    for (uint32_t i = 0; i < tree->keys.count; i++)
+        if (ue_same(tree->keys.items[i].unreal, unreal))
+            return (key_index)i;
+    return KEY_NONE;
+}
+
+static const import_key *with_copse_name(const imported_tree *tree, const char *name)
+{
+    ARRAY_EACH (each, tree->keys)
+        if (strcmp(each->def.name, name) == 0)
+            return each;
+    return NULL;
+}
+
+static void settle_as(import_key *key, key_type type)
+{
+    key->is_settled = true;
+    key->types = KEYS_OF(type);
+    key->def.type = type;
+    bool fits =
+        key->types & KEYS_NUMBER || (type == KEY_ENUM && key->fallback >= 0 && key->fallback < key->def.values.count);
+    key->def.initial = (key_value){.type = type, .cleared = !key->has_fallback || !fits};
+    if (key->def.initial.cleared)
+        return;
+    if (type != KEY_FLOAT)
+        key->def.initial.integer = (int32_t)lround(fmin(key->fallback, INT32_MAX));
+    else
+        key->def.initial.real = (float)key->fallback;
+}
+
+static void apply_override(conversion *run, import_key *key)
+{
+    key_override *given = overrides_for_key(&run->job->given, key->unreal);
+    if (!given && !(given = overrides_for_key(&run->job->given, key->def.name)))
+        return;
+    given->is_used = true;
+    key->def.values = given->def.values;
+    key->source = KEY_DECLARED;
+    settle_as(key, given->def.type);
+    if (key->has_fallback && key->def.initial.cleared)
+        convert_warn(run, NULL, "the key %s cannot hold its default: it has none", key->unreal);
+}
+
+key_index keys_add(conversion *run, import_key key)
+{
+    imported_tree *tree = run->tree;
+    /* Keys outlast the pass that finds them. */
+    arena *own = run->storage;
+    run->storage = &run->job->storage;
+    key.unreal = convert_format(run, "%s", key.unreal);
+    key.cause = convert_format(run, "%s", key.cause ? key.cause : "");
+    const char *stem = key.def.name = convert_name(run, key.unreal);
+    for (unsigned number = 2; !run->failed && with_copse_name(tree, key.def.name); number++)
+        key.def.name = convert_format(run, "%s_%u", stem, number);
+    run->storage = own;
+    if (!key.is_settled)
+        apply_override(run, &key);
+    if (tree->keys.count > LIMIT_TREE_KEYS)
+        convert_fail(run, "the tree has more keys than the limit of %d", LIMIT_TREE_KEYS);
+    else if (!run->failed && !ARRAY_PUSH(tree->keys, key))
+        convert_fail(run, "out of memory");
+    return run->failed ? KEY_SELF : (key_index)(tree->keys.count - 1);
+}
+
+key_index keys_use(conversion *run, const char *label, const char *unreal, uint32_t types)
+{
+    key_index found = keys_find(run->tree, unreal);
+    if (found == KEY_NONE)
+        return keys_add(run, (import_key){.unreal = unreal, .types = types, .source = KEY_USED, .cause = label});
+    if (key_at(run, found)->types & types)
+        key_at(run, found)->types &= types;
+    return found;
+}
+
+static key_type likeliest_type(const import_key *key)
+{
+    static const struct {
+        const char *word;
+        key_type type;
+    } hints[] = {{"rotat", KEY_ROTATOR},  {"class", KEY_CLASS},     {"range", KEY_FLOAT},     {"radius", KEY_FLOAT},
+                 {"distance", KEY_FLOAT}, {"time", KEY_FLOAT},      {"speed", KEY_FLOAT},     {"count", KEY_INT},
+                 {"index", KEY_INT},      {"location", KEY_VECTOR}, {"position", KEY_VECTOR}, {"dest", KEY_VECTOR},
+                 {"point", KEY_VECTOR}};
+    static const char *const questions[] = {"b", "Is", "Has", "Can", "Should"};
+    static const key_type order[] = {KEY_ACTOR, KEY_VECTOR, KEY_INT,     KEY_FLOAT, KEY_STRING,
+                                     KEY_NAME,  KEY_BOOL,   KEY_ROTATOR, KEY_CLASS};
+    for (size_t i = 0; i < COUNT_OF(questions) && has_bit(key->types, KEY_BOOL); i++) {
+        size_t size = strlen(questions[i]);
+        if (strncmp(key->unreal, questions[i], size) == 0 && key->unreal[size] >= 'A' && key->unreal[size] <= 'Z')
+            return KEY_BOOL;
+    }
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (has_bit(key->types, hints[i].type) && strcasestr(key->unreal, hints[i].word))
+            return hints[i].type;
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (has_bit(key->types, order[i]))
+            return order[i];
+    return key->def.values.count ? KEY_ENUM : KEY_INT;
+}
+
+key_index keys_stand_in(conversion *run, uint32_t types)
+{
+    import_key key = {.unreal = "", .types = types};
+    settle_as(&key, likeliest_type(&key));
+    key.unreal = convert_format(run, "Unset_%s", key_type_names[key.def.type]);
+    key_index found = keys_find(run->tree, key.unreal);
+    return found != KEY_NONE ? found : keys_add(run, key);
+}
+
+/* Returns whether `key` has changed. */
+static bool learn(import_key *key, const import_key *from)
+{
+    uint32_t common = key->types & from->types;
+    if (key->is_settled || !common || (common == key->types && !from->is_settled))
+        return false;
+    key->types = common;
+    if (from->is_settled) {
+        key->def = from->def;
+        key->is_settled = true;
+        key->is_guess = from->is_guess;
+    }
+    return true;
+}
+
+static bool share_keys(imported_tree *tree, imported_tree *subtree, bool *changed)
+{
+    for (uint32_t i = 0; tree != subtree && i < subtree->keys.count; i++) {
+        import_key *theirs = &subtree->keys.items[i], copy = *theirs;
+        key_index own = keys_find(tree, theirs->unreal);
+        if (own != KEY_NONE) {
+            *changed |= learn(&tree->keys.items[own], theirs);
+            *changed |= learn(theirs, &tree->keys.items[own]);
+        } else if (tree->keys.count <= LIMIT_TREE_KEYS && !with_copse_name(tree, copy.def.name)) {
+            copy.source = KEY_OF_SUBTREE;
+            copy.cause = subtree->name;
+            if (!ARRAY_PUSH(tree->keys, copy))
+                return false;
+            *changed = true;
+        }
+    }
+    return true;
+}
+
+/* First the keys that their use leaves one type, then the rest, a tree at a time so that the others can follow. */
+static bool settle_some(importer *job, bool may_guess)
+{
+    bool changed = false;
+    ARRAY_EACH (tree, job->trees) {
+        if (changed && may_guess)
+            break;
+        ARRAY_EACH (key, (*tree)->keys) {
+            uint32_t choices = key->types == KEYS_OF(KEY_ENUM) ? key->types : key->types & ~KEYS_OF(KEY_ENUM);
+            bool is_guess = choices & (choices - 1);
+            if (key->is_settled || (is_guess && !may_guess))
+                continue;
+            key->is_guess = is_guess;
+            settle_as(key, likeliest_type(key));
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+bool keys_settle(importer *job)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        ARRAY_EACH (tree, job->trees)
+            ARRAY_EACH (call, (*tree)->calls)
+                if (call->tree->state != TREE_SKIPPED && !share_keys(*tree, call->tree, &changed))
+                    return false;
+        changed = changed || settle_some(job, false) || settle_some(job, true);
+    }
+    return true;
+}
+
+const char *keys_conflict(const imported_tree *tree, const imported_tree *subtree)
+{
+    ARRAY_EACH (theirs, subtree->keys) {
+        const import_key *own = with_copse_name(tree, theirs->def.name);
+        if (!own || !key_types_match(&own->def, &theirs->def))
+            return theirs->def.name;
+    }
+    return NULL;
+}
+
+static void warn_of_key(conversion *run, const import_key *key)
+{
+    const char *type = key_type_names[key->def.type];
+    const char *basis = key->is_guess ? "a guess; the overrides file can give its type" : "as its use shows";
+    if (strcasecmp(key->def.name, key->unreal) != 0)
+        convert_warn(run, NULL, "the key \"%s\" is now %s", key->unreal, key->def.name);
+    if (key->source == KEY_USED)
+        convert_warn(run, key->cause, "no blackboard has the key %s: it is declared as %s (%s)", key->def.name, type,
+                     basis);
+    else if (key->source == KEY_UNTYPED)
+        convert_warn(run, NULL, "the key %s %s: it is declared as %s; the overrides file can give its type or values",
+                     key->def.name, key->cause, type);
+    else if (key->source == KEY_OF_SUBTREE)
+        convert_warn(run, NULL, "the key %s is added, because the subtree %s has it", key->def.name, key->cause);
+}
+
+void keys_finish(conversion *run, tree_def *def)
+{
+    def->keys = convert_alloc(run, run->tree->keys.count, sizeof *def->keys);
+    ARRAY_EACH (each, run->tree->keys) {
+        warn_of_key(run, each);
+        if (def->keys)
+            def->keys[def->key_count++] = each->def;
+    }
+}

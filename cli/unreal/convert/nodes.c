@@ -1,0 +1,197 @@
+/* The shape of a tree: composites, tasks and services. */
+#include "cli/unreal/convert/conversion.h"
+
+#include "core/base/limits.h"
+
+static bool convert_node(conversion *run, const ue_object *object, node_role role, uint8_t parent_modes, int depth,
+                         source_node *node);
+
+/* There is a SetKeyValue class for each type of key. */
+static int set_key_type(const char *class_name)
+{
+    const char *stem = node_types[TASK_SET_KEY].unreal;
+    return ue_starts(class_name, stem) ? key_type_of_suffix(class_name + strlen(stem)) : -1;
+}
+
+static const node_type *built_in_type(const ue_object *class_object, node_role role)
+{
+    if (!ue_same(ue_package_name(class_object), "/Script/AIModule"))
+        return NULL;
+    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++)
+        if (type->role == role && type->unreal &&
+            (type->kind == TASK_SET_KEY ? set_key_type(class_object->name) >= 0
+                                        : ue_same(type->unreal, class_object->name)))
+            return type;
+    return NULL;
+}
+
+static node_kind kind_for_other_class(conversion *run, const ue_object *object, node_role role)
+{
+    if (role != ROLE_COMPOSITE)
+        return role == ROLE_TASK ? TASK_ACTION : role == ROLE_DECORATOR ? DECORATOR_CUSTOM : SERVICE_CUSTOM;
+    node_kind guess = strcasestr(object->class_name, "sequence") ? NODE_SEQUENCE : NODE_SELECTOR;
+    convert_warn(run, object->name, "Copse has no composite like %s: it is a %s here", object->class_name,
+                 node_types[guess].name);
+    return guess;
+}
+
+static void take_name(conversion *run, const ue_object *object, source_node *node)
+{
+    const ue_value *name = node_take(node, "NodeName");
+    node->label = object->name;
+    node->def->name = node->game ? node->game->handler : node->def->type->name;
+    if (!name || !name->text || !*name->text)
+        return;
+    node->label = convert_format(run, "%s \"%s\"", object->name, name->text);
+    node->def->name = convert_name(run, name->text);
+    if (node->def->name != name->text && !run->renamed_nodes++)
+        run->first_renamed = convert_format(run, "%s is now %s", node->label, node->def->name);
+}
+
+bool convert_item(conversion *run, const ue_object *object, node_role role, source_node *node)
+{
+    node->properties = convert_properties(run, object);
+    if (!object->class_object)
+        convert_fail(run, "the file is damaged: the node %s has no class", object->name);
+    if (!object->class_object || !convert_step(run))
+        return false;
+    const node_type *type = built_in_type(object->class_object, role);
+    node->class_name = object->class_name;
+    node_become(node->def, type ? type->kind : kind_for_other_class(run, object, role));
+    if (!type && role != ROLE_COMPOSITE && (node->game = game_class_for(run, object->class_object)) &&
+        !(node->properties = ue_merge(run->storage, node->game->defaults, node->properties)))
+        convert_fail(run, "out of memory");
+    if (run->failed)
+        return false;
+    take_name(run, object, node);
+    if (role <= ROLE_TASK)
+        node_take(node, "Services");
+    if (role == ROLE_COMPOSITE)
+        node_take(node, "Children");
+    convert_settings(run, node);
+    if (type && type->kind == TASK_SET_KEY)
+        convert_set_key(run, node, (key_type)set_key_type(object->class_name));
+    if (node->game)
+        convert_game_node(run, node);
+    for (const ue_value *each = node->properties->first; each && convert_step(run); each = each->next)
+        if (!node->game && node_leaves(node, each))
+            convert_warn(run, node->label, "the property %s has no counterpart: left out", each->name);
+    return !run->failed;
+}
+
+static void convert_services(conversion *run, const source_node *owner)
+{
+    node_def_list *out = &owner->def->services;
+    uint32_t count, number = 1;
+    const ue_value *each = convert_items(run, ue_member(owner->properties, "Services"), &count);
+    out->items = convert_alloc(run, count, sizeof *out->items);
+    for (; each && !run->failed; each = each->next, number++) {
+        source_node service = {.def = &out->items[out->count]};
+        if (!each->object)
+            convert_warn(run, owner->label, "service %u is null: left out", number);
+        else if (convert_item(run, each->object, ROLE_SERVICE, &service))
+            out->count++;
+    }
+}
+
+static void name_attachments(conversion *run, const ue_value *list, buffer *out)
+{
+    uint32_t count;
+    for (const ue_value *each = convert_items(run, list, &count); each; each = each->next)
+        if (each->object)
+            buffer_printf(out, "%s%s", out->size ? ", " : ", with ", each->object->name);
+}
+
+static void warn_of_lost_child(conversion *run, const char *label, const char *why, const ue_value *child,
+                               const ue_value *properties)
+{
+    buffer lost = {0};
+    name_attachments(run, ue_member(child, "Decorators"), &lost);
+    name_attachments(run, ue_member(properties, "Services"), &lost);
+    convert_warn(run, label, "%s: left out%s", why, buffer_text(&lost));
+    buffer_free(&lost);
+}
+
+/* Unreal's search passes over a null child and an empty composite, so they go. */
+static bool convert_child(conversion *run, const source_node *parent, const ue_value *child, uint32_t number, int depth,
+                          node_def *def)
+{
+    const ue_object *composite = ue_member_object(child, "ChildComposite"),
+                    *task = ue_member_object(child, "ChildTask");
+    uint8_t modes = parent->def->type->abort_modes;
+    source_node node = {.def = def};
+    if (!composite && !task) {
+        warn_of_lost_child(run, parent->label, convert_format(run, "child %u is null", number), child, NULL);
+        return false;
+    }
+    if (!convert_node(run, composite ? composite : task, composite ? ROLE_COMPOSITE : ROLE_TASK, modes, depth, &node))
+        return false;
+    if (composite && !def->children.count) {
+        warn_of_lost_child(run, node.label, "the composite has no usable children", child, node.properties);
+        return false;
+    }
+    convert_services(run, &node);
+    convert_decorators(run, node.label, ue_member(child, "Decorators"), ue_member(child, "DecoratorOps"), modes,
+                       &def->decorators);
+    bool is_subtree = def->type->kind == TASK_RUN_BEHAVIOR || def->type->kind == TASK_RUN_BEHAVIOR_DYNAMIC;
+    if (is_subtree && number == 1 && parent->def->type->kind == NODE_SIMPLE_PARALLEL) {
+        convert_warn(run, node.label, "a parallel's main task cannot run a subtree: it always fails");
+        node_become_failure(def);
+    }
+    return true;
+}
+
+static void convert_children(conversion *run, const source_node *parent, int depth)
+{
+    node_def_list *out = &parent->def->children;
+    uint32_t count, number = 1;
+    const ue_value *each = convert_items(run, ue_member(parent->properties, "Children"), &count);
+    out->items = convert_alloc(run, count, sizeof *out->items);
+    for (; each && !run->failed; each = each->next, number++) {
+        out->items[out->count] = (node_def){0};
+        out->count += convert_child(run, parent, each, number, depth + 1, &out->items[out->count]);
+    }
+    if (parent->def->type->kind == NODE_SIMPLE_PARALLEL &&
+        (count != 2 || out->count != 2 || out->items[0].type->role != ROLE_TASK)) {
+        convert_warn(run, parent->label, "the parallel lacks a main task or a background: it is a sequence here");
+        if (parent->def->name == parent->def->type->name)
+            parent->def->name = NULL;
+        node_become(parent->def, NODE_SEQUENCE);
+        parent->def->params.scoped = true;
+    }
+}
+
+static bool convert_node(conversion *run, const ue_object *object, node_role role, uint8_t parent_modes, int depth,
+                         source_node *node)
+{
+    if (depth > LIMIT_TREE_DEPTH)
+        convert_fail(run, "%s is deeper than the limit of %d nodes, or the file is damaged", object->name,
+                     LIMIT_TREE_DEPTH);
+    node->parent_modes = parent_modes;
+    if (!run->failed && convert_item(run, object, role, node) && role == ROLE_COMPOSITE)
+        convert_children(run, node, depth);
+    return !run->failed;
+}
+
+bool convert_tree(conversion *run, tree_def *def)
+{
+    const ue_value *tree = convert_properties(run, run->tree->object);
+    const ue_object *object = ue_member_object(tree, "RootNode");
+    source_node root = {.def = &def->root};
+    def->name = run->tree->name;
+    if (!object || !convert_node(run, object, ROLE_COMPOSITE, ANY_ABORT_MODE, 1, &root))
+        return false;
+    if (!def->root.children.count && (def->root.children.items = convert_alloc(run, 1, sizeof(node_def)))) {
+        convert_warn(run, root.label, "the root has no usable children: it gets a task that fails");
+        node_become_failure(def->root.children.items);
+        def->root.children.count = 1;
+    }
+    convert_services(run, &root);
+    convert_decorators(run, root.label, ue_member(tree, "RootDecorators"), ue_member(tree, "RootDecoratorOps"),
+                       run->tree->root_modes, &def->root.decorators);
+    if (run->renamed_nodes)
+        convert_warn(run, NULL, "names cannot hold spaces, so %u changed: %s%s", run->renamed_nodes, run->first_renamed,
+                     run->renamed_nodes > 1 ? ", and so on" : "");
+    keys_finish(run, def);
+    return !run->failed;
+}

@@ -1,0 +1,192 @@
+#include "cli/unreal/required_handlers.h"
+
+#include "core/base/text.h"
+#include "core/tree/format_value.h"
+
+static const char *const kind_names[] = {"actions", "conditions", "services", "filters"};
+static const char *const form_names[] = {"bool", "int", "number", "text", "vector", "key", "json"};
+
+static const char *keep(need_list *needs, const char *text)
+{
+    name_id id = names_intern(&needs->texts, span_of(text));
+    return id ? names_text(&needs->texts, id) : NULL;
+}
+
+static need *need_for(need_list *needs, need_kind kind, const char *name)
+{
+    uint32_t at = 0;
+    for (; at < needs->all.count; at++) {
+        need *each = &needs->all.items[at];
+        int order = each->kind != kind ? (int)each->kind - (int)kind : strcmp(each->name, name);
+        if (order == 0)
+            return each;
+        if (order > 0)
+            break;
+    }
+    need added = {.kind = kind, .name = keep(needs, name)};
+    if (!added.name || !ARRAY_PUSH(needs->all, added))
+        return NULL;
+    need *place = &needs->all.items[at];
+    memmove(place + 1, place, (needs->all.count - 1 - at) * sizeof *place);
+    *place = added;
+    return place;
+}
+
+static bool is_key_reference(const json_t *value)
+{
+    return json_object_size(value) == 1 && json_is_string(json_object_get(value, "key"));
+}
+
+static param_form form_of(const json_t *value)
+{
+    if (json_is_number(value))
+        return json_is_integer(value) ? FORM_INT : FORM_NUMBER;
+    if (json_is_boolean(value) || json_is_string(value))
+        return json_is_string(value) ? FORM_TEXT : FORM_BOOL;
+    bool is_vector = json_array_size(value) == 3;
+    for (size_t i = 0; i < 3; i++)
+        is_vector &= json_is_number(json_array_get(value, i));
+    return is_vector ? FORM_VECTOR : is_key_reference(value) ? FORM_KEY : FORM_JSON;
+}
+
+static bool add_param(need_list *needs, need *owner, const char *name, param_form form)
+{
+    need_param added = {keep(needs, name), form};
+    ARRAY_EACH (each, owner->params) {
+        if (each->name != added.name)
+            continue;
+        /* The overrides may spell a float's default as 300. */
+        if (each->form == FORM_INT && form == FORM_NUMBER)
+            each->form = form;
+        if (each->form == form || (each->form == FORM_NUMBER && form == FORM_INT))
+            return true;
+    }
+    return added.name && ARRAY_PUSH(owner->params, added);
+}
+
+/* `path` holds the names of the maps above. */
+static bool add_params(need_list *needs, need *owner, json_t *params, buffer *path)
+{
+    size_t size = path->size;
+    const char *name;
+    json_t *value;
+    json_object_foreach (params, name, value) {
+        path->size = size;
+        buffer_printf(path, "%s%s", size ? "." : "", name);
+        bool is_map = json_is_object(value) && !is_key_reference(value);
+        if (!(is_map ? add_params(needs, owner, value, path)
+                     : add_param(needs, owner, buffer_text(path), form_of(value))))
+            return false;
+    }
+    return !path->failed;
+}
+
+static bool add_handler(need_list *needs, const node_def *node)
+{
+    const node_params *params = &node->params;
+    node_role role = node->type->role;
+    need_kind kind = role == ROLE_TASK ? NEED_ACTION : role == ROLE_DECORATOR ? NEED_CONDITION : NEED_SERVICE;
+    need *owner = need_for(needs, kind, params->handler);
+    json_t *json = json_loads(params->game_params ? params->game_params : "{}", 0, NULL);
+    buffer path = {0};
+    bool added = owner && json && add_params(needs, owner, json, &path);
+    if (added) {
+        owner->events |= (uint32_t)(params->events.generic | params->events.ai);
+        owner->latent_abort |= params->latent_abort;
+    }
+    buffer_free(&path);
+    json_decref(json);
+    return added;
+}
+
+static bool add_node(need_list *needs, const node_def *node)
+{
+    needs->moves |= node->type->kind == TASK_MOVE_TO;
+    bool added = (!node->params.handler || add_handler(needs, node)) &&
+                 (!node->params.filter || need_for(needs, NEED_FILTER, node->params.filter));
+    const node_def_list lists[] = {node->decorators, node->services, node->children};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (uint32_t i = 0; added && i < lists[list].count; i++)
+            added = add_node(needs, &lists[list].items[i]);
+    return added;
+}
+
+bool needs_add_tree(need_list *needs, const tree_def *tree)
+{
+    return add_node(needs, &tree->root);
+}
+
+void needs_free(need_list *needs)
+{
+    ARRAY_EACH (each, needs->all)
+        ARRAY_FREE(each->params);
+    ARRAY_FREE(needs->all);
+    names_free(&needs->texts);
+}
+
+void needs_print(const need_list *needs, buffer *out)
+{
+    static const char *const headings[] = {"Actions", "Conditions", "Services", "Navigation filters"};
+    if (!needs->all.count && !needs->moves) {
+        buffer_printf(out, "The game has nothing to implement.\n");
+        return;
+    }
+    buffer_printf(out, "The game must implement:\n");
+    ARRAY_EACH (each, needs->all) {
+        if (each == needs->all.items || each[-1].kind != each->kind)
+            buffer_printf(out, "  %s\n", headings[each->kind]);
+        buffer_printf(out, "    %s", each->name);
+        ARRAY_EACH (param, each->params) {
+            buffer_printf(out, "%s", param == each->params.items ? " (" : ", ");
+            text_put_printable(out, span_of(param->name));
+            buffer_printf(out, ": %s", form_names[param->form]);
+        }
+        buffer_printf(out, "%s\n", each->params.count ? ")" : "");
+    }
+    if (needs->moves)
+        buffer_printf(out, "  Movement\n    move_to gives the game waypoints, and the game moves the actor\n");
+}
+
+static json_t *need_json(const need *owner)
+{
+    json_t *params = json_array();
+    bool made = params;
+    ARRAY_EACH (each, owner->params)
+        made = made && json_array_append_new(
+                           params, json_pack("{ssss}", "name", each->name, "type", form_names[each->form])) == 0;
+    json_t *whole = made ? json_pack("{sssO}", "name", owner->name, "params", params) : NULL;
+    json_decref(params);
+    return whole;
+}
+
+bool needs_add_json(const need_list *needs, json_t *object)
+{
+    for (int kind = 0; kind < NEED_KIND_COUNT; kind++)
+        if (json_object_set_new(object, kind_names[kind], json_array()) != 0)
+            return false;
+    ARRAY_EACH (each, needs->all)
+        if (json_array_append_new(json_object_get(object, kind_names[each->kind]), need_json(each)) != 0)
+            return false;
+    return true;
+}
+
+void needs_put_overrides(const need_list *needs, buffer *out)
+{
+    static const char *const entries[] = {"latent_abort: false", "events: [check]",
+                                          "events: [activated, tick, deactivated]"};
+    buffer_printf(out, "# What no Unreal asset says, in YAML. `copse import` reads this file and never changes it.\n"
+                       "# Uncomment a line, edit it, and import again. `defaults` takes Unreal's property names,\n"
+                       "# such as {Range: 300, Interval: 1, Target: {key: Enemy}}.\n"
+                       "classes:\n");
+    ARRAY_EACH (each, needs->all) {
+        if (each->kind == NEED_FILTER)
+            continue;
+        buffer_printf(out, "  # ");
+        spell_text(out, span_of(each->name), NOTATION_YAML);
+        buffer_printf(out, ": {%s, defaults: {}}\n", entries[each->kind]);
+    }
+    buffer_printf(out, "\n# The types of keys that no blackboard gives. A list is an enum's values, from number 0.\n"
+                       "keys:\n"
+                       "  # Destination: vector\n"
+                       "  # Mood: [Calm, Angry]\n");
+}

@@ -1,0 +1,168 @@
+#include "cli/unreal/uasset/package.h"
+
+#include "core/base/text.h"
+
+#include <stdio.h>
+
+enum { REPLACEMENT_CHARACTER = 0xFFFD, MOST_UTF8_PER_UNIT = 3 };
+
+void ue_fault(ue_cursor *at, const char *why)
+{
+    if (!at->in.failed)
+        at->fault = why;
+    at->in = (reader){{"", 0}, true};
+}
+
+void *ue_allocate(ue_cursor *at, size_t count, size_t size)
+{
+    void *made = arena_alloc(&at->package->storage, count, size);
+    if (!made) {
+        at->out_of_memory = true;
+        ue_fault(at, NULL);
+    }
+    return made;
+}
+
+const char *ue_format_list(arena *storage, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = arena_alloc(storage, size, 1);
+    if (text)
+        vsnprintf(text, size, format, again);
+    va_end(again);
+    return text;
+}
+
+const char *ue_format(ue_cursor *at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = ue_format_list(&at->package->storage, format, arguments);
+    va_end(arguments);
+    if (!text) {
+        at->out_of_memory = true;
+        ue_fault(at, NULL);
+    }
+    return text ? text : "";
+}
+
+int32_t ue_read_int(ue_cursor *at)
+{
+    return (int32_t)reader_u32(&at->in);
+}
+
+uint32_t ue_read_count(ue_cursor *at, size_t least_size)
+{
+    uint32_t count = reader_u32(&at->in);
+    if (count <= at->in.rest.size / least_size)
+        return count;
+    ue_fault(at, "has a count that does not fit");
+    return 0;
+}
+
+static char *put_utf8(char *to, uint32_t code)
+{
+    static const uint8_t lead[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *to++ = (char)(lead[more] | code >> (6 * more));
+    while (more--)
+        *to++ = (char)(0x80 | (code >> (6 * more) & 0x3F));
+    return to;
+}
+
+static uint32_t unit_at(span bytes, size_t at)
+{
+    uint16_t unit = 0;
+    if (at < bytes.size)
+        memcpy(&unit, bytes.bytes + at, sizeof unit);
+    return unit;
+}
+
+static void from_utf16(span bytes, char *to)
+{
+    for (size_t at = 0; at < bytes.size; at += 2) {
+        uint32_t code = unit_at(bytes, at), next = unit_at(bytes, at + 2);
+        if ((code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
+            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
+            at += 2;
+        } else if ((code & 0xF800) == 0xD800) {
+            code = REPLACEMENT_CHARACTER;
+        }
+        to = put_utf8(to, code);
+    }
+}
+
+const char *ue_read_string(ue_cursor *at)
+{
+    int64_t length = ue_read_int(at);
+    bool wide = length < 0;
+    span bytes = reader_take(&at->in, (size_t)(wide ? -2 * length : length));
+    if (at->in.failed || !length)
+        return "";
+    if (bytes.bytes[bytes.size - 1] || (wide && bytes.bytes[bytes.size - 2])) {
+        ue_fault(at, "has a string without an end");
+        return "";
+    }
+    if (!wide && text_valid_length(bytes.bytes, bytes.size) == bytes.size - 1)
+        return bytes.bytes;
+    char *text = ue_allocate(at, (size_t)(wide ? -length : length), MOST_UTF8_PER_UNIT);
+    if (!text)
+        return "";
+    if (wide) {
+        from_utf16(bytes, text);
+        return text;
+    }
+    char *to = text;
+    for (size_t i = 0; i < bytes.size; i++) /* Latin-1 */
+        to = put_utf8(to, (uint8_t)bytes.bytes[i]);
+    return text;
+}
+
+const char *ue_read_name(ue_cursor *at)
+{
+    uint32_t index = reader_u32(&at->in), number = reader_u32(&at->in);
+    if (index >= at->package->name_count)
+        ue_fault(at, "refers to a name that does not exist");
+    if (at->in.failed)
+        return "";
+    const char *name = at->package->names[index];
+    return number ? ue_format(at, "%s_%u", name, number - 1) : name;
+}
+
+const char *ue_read_soft_path(ue_cursor *at)
+{
+    if (at->package->version < UE_SOFT_PATH_AS_NAME)
+        return ue_read_string(at);
+    const char *path = ue_read_name(at);
+    const char *asset = at->package->version >= UE_SOFT_PATH_AS_TWO_NAMES ? ue_read_name(at) : "None";
+    const char *within = ue_read_string(at);
+    if (ue_same(path, "None"))
+        return "";
+    if (!ue_same(asset, "None"))
+        path = ue_format(at, "%s.%s", path, asset);
+    return *within ? ue_format(at, "%s:%s", path, within) : path;
+}
+
+const ue_object *ue_read_ref(ue_cursor *at)
+{
+    int64_t ref = ue_read_int(at);
+    if (ref > 0 && ref <= at->package->export_count)
+        return &at->package->exports[ref - 1];
+    if (ref < 0 && -ref <= at->package->import_count)
+        return &at->package->imports[-ref - 1];
+    if (ref)
+        ue_fault(at, "refers to an object that does not exist");
+    return NULL;
+}
+
+bool ue_cursor_check(const ue_cursor *at, const char *what, error *err)
+{
+    if (at->out_of_memory)
+        return FAIL_MEMORY(err);
+    if (at->in.failed)
+        return FAIL(err, ERROR_DAMAGED, "the file is truncated or damaged: %s %s", what,
+                    at->fault ? at->fault : "ends too soon");
+    return true;
+}

@@ -1,0 +1,126 @@
+/* Gives each face its area, and puts the level and the volumes into Recast's axes. */
+#include "core/base/text.h"
+#include "nav/bake/config.h"
+
+#include <fnmatch.h>
+
+static bool matches(const char *pattern, const char *name)
+{
+    return *name && (text_equal_folded(span_of(pattern), span_of(name)) || !fnmatch(pattern, name, FNM_CASEFOLD));
+}
+
+/* A `g` line is a list of groups, but some tools write one name with spaces there. */
+static bool matches_a_group(const char *pattern, const char *groups)
+{
+    char word[LIMIT_NAME_BYTES + 1];
+    for (const char *at = groups; *at; at += strspn(at, " \t")) {
+        size_t length = strcspn(at, " \t");
+        *(char *)mempcpy(word, at, length < sizeof word ? length : 0) = '\0';
+        if (matches(pattern, word))
+            return true;
+        at += length;
+    }
+    return matches(pattern, groups);
+}
+
+static bool selects(const bake_selector *selector, const name_table *names, const level_part *part)
+{
+    if (selector->of_material)
+        return matches(selector->pattern, names_text(names, part->material));
+    return matches(selector->pattern, names_text(names, part->object)) ||
+           matches_a_group(selector->pattern, names_text(names, part->groups));
+}
+
+static void report_unmatched(const bake_plan *plan, const bake_selector *selector)
+{
+    const nav_level *level = plan->level;
+    spelling nearest = {.wrong = selector->pattern};
+    for (uint32_t i = 0; i < level->parts.count; i++) {
+        const level_part *part = &level->parts.items[i];
+        name_id offers[] = {selector->of_material ? part->material : part->object,
+                            selector->of_material ? 0 : part->groups};
+        for (size_t j = 0; j < COUNT_OF(offers); j++)
+            if (offers[j])
+                spelling_offer(&nearest, names_text(&level->names, offers[j]));
+    }
+    report_error(plan->found, selector->place, "%s has no %s '%s'%s%s%s", level->file,
+                 selector->of_material ? "material" : "group or object", selector->pattern,
+                 nearest.best ? "; did you mean '" : "", nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
+}
+
+static bool apply_selector(const bake_plan *plan, const bake_selector *selector, uint8_t *areas)
+{
+    const nav_level *level = plan->level;
+    bool any = false;
+    for (uint32_t i = 0; i < level->parts.count; i++) {
+        const level_part *part = &level->parts.items[i];
+        if (!selects(selector, &level->names, part))
+            continue;
+        uint32_t end = i + 1 < level->parts.count ? part[1].first_triangle : level_triangles(level);
+        memset(areas + part->first_triangle, selector->area, end - part->first_triangle);
+        any = true;
+    }
+    if (!any)
+        report_unmatched(plan, selector);
+    return any;
+}
+
+/* A volume grows by the agent's radius, as walls do, so that no part of an agent enters it and a thin door cannot
+ * fall between two cells. It reaches down by a step, so that one that rests on the floor takes it in. */
+static detour_volume convert_volume(const bake_plan *plan, const bake_volume *volume, vec3 *outline)
+{
+    uint32_t count = volume->count;
+    box3 bounds = BOX_EMPTY;
+    for (uint32_t i = 0; i < count; i++)
+        box_include(&bounds, outline[i] = to_recast_axes(volume->points[i], plan->up));
+    if (volume->kind == VOLUME_BOX) {
+        outline[2] = outline[1];
+        outline[1].x = outline[0].x;
+        outline[3] = (vec3){outline[2].x, 0, outline[0].z};
+        count = 4;
+    }
+    return (detour_volume){.outline = (const float *)outline,
+                           .count = count,
+                           .margin = volume->radius + greater(plan->common.agent_radius, plan->common.cell_size),
+                           .bottom = bounds.least.y - plan->common.agent_climb,
+                           .top = bounds.most.y + volume->height + 2 * plan->common.cell_height,
+                           .area = volume->area};
+}
+
+static bool convert_volumes(bake_plan *plan)
+{
+    const bake_settings *settings = plan->settings;
+    detour_volume *volumes = arena_alloc(&plan->storage, settings->volumes.count, sizeof *volumes);
+    for (uint32_t i = 0; volumes && i < settings->volumes.count; i++) {
+        vec3 *outline = arena_alloc(&plan->storage, settings->volumes.items[i].count + 2, sizeof *outline);
+        if (!outline)
+            return false;
+        volumes[i] = convert_volume(plan, &settings->volumes.items[i], outline);
+    }
+    plan->common.volumes = volumes;
+    plan->common.volume_count = settings->volumes.count;
+    return volumes;
+}
+
+bool plan_areas(bake_plan *plan)
+{
+    _Static_assert(BAKE_BLOCKED == DETOUR_NOT_WALKABLE, "areas are passed on as they are");
+    const nav_level *level = plan->level;
+    const bake_settings *settings = plan->settings;
+    uint8_t *areas = arena_alloc(&plan->storage, level_triangles(level), sizeof *areas);
+    plan->vertices = arena_alloc(&plan->storage, level->vertices.count, sizeof *plan->vertices);
+    if (!areas || !plan->vertices || !convert_volumes(plan))
+        return PLAN_FAIL(plan, "out of memory");
+    for (uint32_t i = 0; i < level->vertices.count; i++)
+        plan->vertices[i] = to_recast_axes(level->vertices.items[i], plan->up);
+    bool matched = true;
+    for (uint32_t i = 0; i < settings->selectors.count; i++)
+        matched &= apply_selector(plan, &settings->selectors.items[i], areas);
+    for (uint32_t i = 0; i < level_triangles(level); i++)
+        if (!face_walkable(level_normal(level, i), plan->up, settings->winding, settings->slope))
+            areas[i] = DETOUR_NOT_WALKABLE;
+    plan->common.vertices = (const float *)plan->vertices;
+    plan->common.corners = level->corners.items;
+    plan->common.areas = areas;
+    return matched;
+}

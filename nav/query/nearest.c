@@ -1,0 +1,244 @@
+#include "nav/query/nearest.h"
+
+/* In agent radii and heights; close to Unreal's default query extent. */
+#define SIDE_REACH_RADII 1.5f
+#define SIDE_REACH_HEIGHTS 0.28f
+#define UPRIGHT_REACH_HEIGHTS 1.5f
+/* A point up to this high over a floor stands on it. */
+#define CENTRE_HEIGHTS 0.6f
+
+typedef struct search {
+    const nav_mesh *mesh;
+    vec3 point;
+    float side_squared, upright; /* How far to look. */
+    float within;                /* If not 0, also at most this far in a straight line. */
+    const reach *known;          /* If set, only allowed areas count, */
+    uint32_t from_zone;          /* and, unless this is NAV_NONE, only what it leads to. */
+    uint32_t work;
+} search;
+
+double outline_area(const vec3 *corners, uint32_t count)
+{
+    double twice = 0;
+    for (uint32_t i = 2; i < count; i++)
+        twice += fabs(flat_turn(corners[0], corners[i - 1], corners[i]));
+    return twice / 2;
+}
+
+float mesh_height(const nav_mesh *mesh, uint32_t polygon, vec3 point)
+{
+    const mesh_polygon *owner = &mesh->polygons.items[polygon];
+    double height = owner->corners[0].y, least_outside = INFINITY;
+    for (uint32_t i = 0; i < owner->triangle_count && least_outside > 0; i++) {
+        const vec3 *v = mesh->triangles.items[owner->first_triangle + i].corners;
+        double whole = flat_turn(v[0], v[1], v[2]), outside = 0, weights = 0, sum = 0;
+        if (whole == 0)
+            continue;
+        for (int corner = 0; corner < 3; corner++) {
+            double weight = flat_turn(point, v[(corner + 1) % 3], v[(corner + 2) % 3]) / whole;
+            if (weight < 0) {
+                outside -= weight;
+            } else {
+                weights += weight;
+                sum += weight * v[corner].y;
+            }
+        }
+        if (outside < least_outside && weights > 0) {
+            least_outside = outside;
+            height = sum / weights;
+        }
+    }
+    return (float)height;
+}
+
+vec3 mesh_inside(const nav_mesh *mesh, mesh_spot spot)
+{
+    const mesh_polygon *polygon = &mesh->polygons.items[spot.polygon];
+    vec3 centre = polygon->corners[0];
+    for (uint32_t i = 1; i < polygon->corner_count; i++)
+        centre = point_between(centre, polygon->corners[i], 1.0f / (float)(i + 1));
+    /* A share of the way, since in a sliver the way to the centre runs almost along the edge. */
+    float distance = sqrtf(flat_distance_squared(spot.point, centre));
+    float rounding = (fabsf(centre.x) + fabsf(centre.z)) / (1 << 19), hair = greater(mesh_hair(mesh), rounding);
+    return distance <= hair ? centre : point_between(spot.point, centre, hair / distance);
+}
+
+static bool flat_contains(const mesh_polygon *polygon, vec3 point)
+{
+    bool inside = true;
+    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++)
+        inside &= flat_turn(point, polygon->corners[before], polygon->corners[i]) > 0;
+    return inside;
+}
+
+static vec3 flat_nearest_in_polygon(const mesh_polygon *polygon, vec3 point)
+{
+    vec3 nearest = point;
+    float least = INFINITY;
+    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++) {
+        if (flat_turn(point, polygon->corners[before], polygon->corners[i]) > 0)
+            continue;
+        vec3 on_edge = flat_nearest_on_segment(point, polygon->corners[before], polygon->corners[i]);
+        float distance = flat_distance_squared(point, on_edge);
+        if (distance < least) {
+            least = distance;
+            nearest = on_edge;
+        }
+    }
+    return nearest;
+}
+
+/* The squared distance to a box, or infinity if it is out of reach. Heights between an actor's feet and its centre
+ * count as none, so that either finds the floor that it stands on and not a nearer ledge. */
+static inline float distance_to(const search *find, const box3 *box)
+{
+    vec3 p = find->point;
+    float x = greater(greater(box->least.x - p.x, p.x - box->most.x), 0);
+    float z = greater(greater(box->least.z - p.z, p.z - box->most.z), 0);
+    float under = box->least.y - p.y, over = p.y - box->most.y, flat = x * x + z * z;
+    if (flat > find->side_squared || greater(under, over) > find->upright)
+        return INFINITY;
+    float y = greater(
+        greater(under - mesh_floor_slack(find->mesh), over - find->mesh->legend.agent_height * CENTRE_HEIGHTS), 0);
+    return flat + y * y;
+}
+
+static float try_polygon(const search *find, uint32_t index, vec3 *nearest)
+{
+    const mesh_polygon *polygon = &find->mesh->polygons.items[index];
+    if (find->known && (!reach_allows(find->known, polygon->area) ||
+                        (find->from_zone != NAV_NONE && !reach_joins(find->known, find->from_zone, polygon->zone))))
+        return INFINITY;
+    *nearest = flat_nearest_in_polygon(polygon, find->point);
+    nearest->y = mesh_height(find->mesh, index, *nearest);
+    if (find->within > 0 && point_distance(*nearest, find->point) > find->within)
+        return INFINITY;
+    return distance_to(find, &(box3){*nearest, *nearest});
+}
+
+static mesh_spot find_nearest(search *find)
+{
+    struct pending {
+        uint32_t box;
+        float distance;
+    } stack[BOX_MOST_DEPTH + 1];
+    const mesh_box *boxes = find->mesh->boxes;
+    bool any_zone = find->from_zone == NAV_NONE;
+    uint32_t zones = any_zone ? 0 : find->known->groups[find->known->group_of_zone[find->from_zone]].zones;
+    mesh_spot best = {.polygon = NAV_NONE};
+    float least = INFINITY;
+    stack[0] = (struct pending){0, distance_to(find, &boxes->bounds)};
+    for (uint32_t depth = 1; depth && least > 0;) {
+        struct pending next = stack[--depth];
+        const mesh_box *box = &boxes[next.box];
+        if (next.distance >= least || !(any_zone || box->zones & zones))
+            continue;
+        find->work++;
+        if (box->index & BOX_LEAF) {
+            mesh_spot spot = {.polygon = box->index - BOX_LEAF};
+            float distance = try_polygon(find, spot.polygon, &spot.point);
+            if (distance < least) {
+                least = distance;
+                best = spot;
+            }
+            continue;
+        }
+        struct pending first = {next.box + 1, distance_to(find, &box[1].bounds)};
+        struct pending second = {box->index, distance_to(find, &boxes[box->index].bounds)};
+        stack[depth++] = first.distance <= second.distance ? second : first;
+        stack[depth++] = first.distance <= second.distance ? first : second;
+    }
+    return best;
+}
+
+static bool find_underfoot(const search *find, mesh_spot *spot)
+{
+    const mesh_grid *grid = &find->mesh->grid;
+    vec3 point = find->point, offset = point_minus(point, find->mesh->boxes->bounds.least);
+    uint32_t square = grid_line(grid, offset.z, grid->rows) * grid->columns + grid_line(grid, offset.x, grid->columns);
+    for (uint32_t i = grid->first[square]; i < grid->first[square + 1]; i++) {
+        const mesh_box *leaf = &find->mesh->boxes[grid->leaves[i]];
+        uint32_t index = leaf->index - BOX_LEAF;
+        if (distance_to(find, &leaf->bounds) > 0 || !flat_contains(&find->mesh->polygons.items[index], point))
+            continue;
+        vec3 floor = {point.x, mesh_height(find->mesh, index, point), point.z};
+        if (distance_to(find, &(box3){floor, floor}) == 0) {
+            *spot = (mesh_spot){index, floor};
+            return true;
+        }
+    }
+    return false;
+}
+
+static search usual_search(const nav_mesh *mesh, vec3 point)
+{
+    float height = mesh->legend.agent_height;
+    float side = greater(mesh->legend.agent_radius * SIDE_REACH_RADII, height * SIDE_REACH_HEIGHTS);
+    return (search){.mesh = mesh,
+                    .point = point,
+                    .side_squared = side * side,
+                    .upright = height * UPRIGHT_REACH_HEIGHTS,
+                    .from_zone = NAV_NONE};
+}
+
+mesh_spot mesh_locate(const nav_mesh *mesh, vec3 point)
+{
+    mesh_spot spot = {.polygon = NAV_NONE};
+    search find = usual_search(mesh, point);
+    return !point_usable(point) || find_underfoot(&find, &spot) ? spot : find_nearest(&find);
+}
+
+nav_answer query_locate(nav_query query, vec3 point, mesh_spot *spot)
+{
+    const nav_mesh *mesh = query.view->mesh;
+    *spot = mesh_locate(mesh, view_point_in(query.view, point));
+    if (spot->polygon == NAV_NONE)
+        return NAV_OFF_MESH;
+    if (reach_allows(query_reach(query), mesh->polygons.items[spot->polygon].area))
+        return NAV_YES;
+    /* Only on the same floor: a swimmer is not on the bridge above. */
+    search find = usual_search(mesh, spot->point);
+    find.upright = 2 * mesh_floor_slack(mesh);
+    find.known = query_reach(query);
+    mesh_spot allowed = find_nearest(&find);
+    if (allowed.polygon == NAV_NONE)
+        return NAV_NO;
+    *spot = allowed;
+    return NAV_YES;
+}
+
+nav_answer query_locate_both(nav_query query, vec3 from, vec3 to, mesh_spot *start, mesh_spot *goal)
+{
+    nav_answer first = query_locate(query, from, start), second = query_locate(query, to, goal);
+    return first == NAV_YES || second == NAV_OFF_MESH ? second : first;
+}
+
+mesh_spot query_nearest_reachable(nav_query query, mesh_spot from, vec3 point, uint32_t *work)
+{
+    search find = {.mesh = query.view->mesh,
+                   .point = point,
+                   .side_squared = INFINITY,
+                   .upright = INFINITY,
+                   .known = query_reach(query),
+                   .from_zone = spot_zone(query.view->mesh, from)};
+    mesh_spot nearest = find_nearest(&find);
+    *work += find.work;
+    return nearest.polygon == NAV_NONE ? from : nearest;
+}
+
+nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *nearest)
+{
+    search find = usual_search(query.view->mesh, view_point_in(query.view, point));
+    if (!point_usable(find.point) || !(radius >= 0))
+        return NAV_OFF_MESH;
+    find.known = query_reach(query);
+    if (radius > 0) {
+        find.upright = find.within = view_length_in(query.view, radius);
+        find.side_squared = find.within * find.within;
+    }
+    mesh_spot spot = find_nearest(&find);
+    if (spot.polygon == NAV_NONE)
+        return NAV_OFF_MESH;
+    *nearest = view_point_out(query.view, spot.point);
+    return NAV_YES;
+}
