@@ -44,7 +44,7 @@ every_object = $(patsubst %,$(BUILD)/obj/%.o,$(call sources,$(1)))
 objects = $(filter-out %/main.c.o,$(call every_object,$(1)))
 archives = $(patsubst %,$(BUILD)/obj/%.a,$(1))
 
-SUITES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+SUITES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 EXAMPLES = $(patsubst examples/%/,$(BUILD)/examples/%,$(dir $(wildcard examples/*/main.c examples/*/main.cpp)))
 BENCHMARKS = $(patsubst tests/bench/%/main.c,$(BUILD)/bench/%,$(wildcard tests/bench/*/main.c))
 PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
@@ -58,7 +58,7 @@ EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav co
 
 all: $(PROGRAMS) $(CLIENT) $(BUILD)/lib/libcopse.so
 examples: $(EXAMPLES)
-everything: all examples $(SUITES) $(BENCHMARKS) $(BUILD)/tests/soak/soak $(BUILD)/compat/game
+everything: all examples $(SUITES) $(BENCHMARKS) $(BUILD)/tests/system/soak/soak $(BUILD)/compat/game
 
 demo:
 	@scripts/packages build
@@ -96,8 +96,8 @@ fuzz:
 MINUTES = 20
 soak:
 	@scripts/packages test
-	@$(MAKE) -s -j$(JOBS) all $(BUILD)/tests/soak/soak
-	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(BUILD)/tests/soak/soak $(MINUTES)
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/tests/system/soak/soak
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(BUILD)/tests/system/soak/soak $(MINUTES)
 
 clean:
 	rm -rf $(BUILD)

@@ -15,7 +15,7 @@ WARNINGS = "-Wall -Wextra -Wconversion -Werror"
 FRAGMENT_FLAGS = "-fsyntax-only -Wno-unused -Wno-unused-parameter"
 WORDS = {"c": set(), "cpp": set(), "json": set(), "sh": set(), "console": {"fails"},
          "yaml": {"settings", "bake", "overrides"}}
-# tests/doc/test_manual.c loads each of this page's blocks as the type of node that it stands under.
+# tests/schema/test_manual.c loads each of this page's blocks as the type of node that it stands under.
 NODE_REFERENCE = PROJECT / "docs/nodes.md"
 
 

@@ -1,0 +1,48 @@
+/* A daemon with a small game on it, and programs that run beside a test. All of it ends with the test. */
+#ifndef TESTS_CLI_VIEW_STAGE_H
+#define TESTS_CLI_VIEW_STAGE_H
+
+#include "tests/support/daemon.h"
+#include "tests/support/suite.h"
+
+/* Names that would do harm if they were taken for markup or for shell words. */
+#define HOSTILE_WORLD "<i>w&$(id)`id`"
+#define HOSTILE_ACTOR "<img/src=x/onerror=alert(1)>"
+#define HOSTILE_TASK "</b><script>alert(2)</script>"
+#define HOSTILE_TEXT "<svg onload=alert(3)>&amp;"
+
+/* The hero's id needs all 64 bits. */
+#define HERO_ID "18446744073709551557"
+
+/* A floor of 20 by 20 m, Z up, with an area "door". In its middle stands the hero, called HOSTILE_ACTOR, at
+ * HOSTILE_TASK, because "Attack" cools down; "Flee" is blocked by the key Afraid. Two more agents are at "Flee", and
+ * the player, whose name is the hero's id, has no agent. */
+typedef struct stage {
+    test_daemon *daemon;
+    copse_client *client;
+    copse_world *world;
+    copse_actor hero;
+} stage;
+
+stage stage_open(const char *world_name);
+/* To a world of the stage's daemon, which it creates if need be. */
+copse_world *stage_attach(const stage *play, const char *world_name);
+void stage_tick(const stage *play);
+
+/* Whether it is on PATH. If not, this says that the test is skipped, or fails it when CI is "true". */
+bool have_program(const char *name);
+
+typedef struct viewer {
+    pid_t pid; /* 0 once it has been stopped. */
+    unsigned port;
+} viewer;
+
+/* Runs `copse view --port 0` and returns once it listens. */
+viewer *viewer_start(const test_daemon *daemon);
+/* Sends SIGTERM and returns the exit status, or -1. */
+int viewer_stop(viewer *page);
+
+/* For a loop that waits for something: sleeps a moment, and returns false after half a minute of that. */
+bool keep_waiting(int *rounds);
+
+#endif

@@ -1,0 +1,131 @@
+/* The web server of `copse view`. */
+#include "tests/cli/view/stage.h"
+
+#include <math.h>
+#include <signal.h>
+
+/* The headers and the body. */
+static const char *fetch(const viewer *page, const char *options, const char *path)
+{
+    return shell("curl -si --noproxy '*' --max-time 30 --path-as-is %s 'http://127.0.0.1:%u%s'", options, page->port,
+                 path)
+        .out;
+}
+
+static span fetch_body(const viewer *page, const char *path)
+{
+    const char *file = formatted("%s/body", scratch_folder());
+    fetch(page, formatted("--no-include --fail -o %s", file), path);
+    return file_contents(file);
+}
+
+static void every_asset_is_served_under_a_strict_policy(void)
+{
+    if (!have_program("curl"))
+        return;
+    viewer *page = viewer_start(daemon_start(NULL));
+    const char *front = fetch(page, "", "/");
+    CHECK_CONTAINS(front, "200 OK");
+    CHECK_CONTAINS(front, "Content-Security-Policy: default-src 'none'; script-src 'self';");
+    CHECK_CONTAINS(front, "X-Content-Type-Options: nosniff");
+    CHECK_CONTAINS(fetch(page, "--head", "/"), "200 OK");
+    CHECK_TEXT(shell("cd cli/view/assets && for name in *; do curl -s --noproxy '*' http://127.0.0.1:%u/$name | "
+                     "cmp -s - $name || echo $name; done",
+                     page->port)
+                   .out,
+               "");
+    CHECK_CONTAINS(fetch(page, "", "/../server.c"), "404 Not Found");
+}
+
+static void it_answers_only_this_machine_and_only_reads(void)
+{
+    if (!have_program("curl"))
+        return;
+    viewer *page = viewer_start(daemon_start(NULL));
+    CHECK_CONTAINS(shell("cat /proc/net/tcp").out, formatted(" 0100007F:%04X 00000000:0000 0A", page->port));
+    for (const char *const *host = (const char *const[]){" game.example", " localhost.example:80", " 127.0.0.1.example",
+                                                         " localhost:1@game.example", "", NULL};
+         *host; host++) {
+        CHECK_CONTAINS(fetch(page, formatted("-H 'Host:%s'", *host), "/"), "403 Forbidden");
+        CHECK_CONTAINS(fetch(page, formatted("-H 'Host:%s'", *host), "/api/worlds"), "403 Forbidden");
+    }
+    CHECK_CONTAINS(fetch(page, "-H 'Host: LocalHost:9000'", "/api/worlds"), "{\"worlds\":[]}");
+    CHECK_CONTAINS(fetch(page, "-H 'Host: [::1]'", "/api/worlds"), "200 OK");
+    CHECK_CONTAINS(fetch(page, "-H 'Sec-Fetch-Site: cross-site'", "/api/worlds"), "403 Forbidden");
+    CHECK_CONTAINS(fetch(page, "--data x=1", "/api/worlds"), "405 Method Not Allowed");
+    CHECK_CONTAINS(fetch(page, "-X DELETE", "/"), "405 Method Not Allowed");
+    CHECK_CONTAINS(fetch(page, "", "/api/world.remove?world=keep"), "404 Not Found");
+}
+
+static void bad_queries_are_told_why(void)
+{
+    if (!have_program("curl"))
+        return;
+    viewer *page = viewer_start(stage_open("keep").daemon);
+    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep&actor=2"), "\"task\":\"Flee\"");
+    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep"), "needs the parameter actor");
+    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep&actor=%FF"), "400 Bad Request");
+    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep%00x&actor=2"), "400 Bad Request");
+    CHECK_CONTAINS(fetch(page, "", "/api/mesh?world=keep&nav=none"), "404 Not Found");
+    const char *missing = fetch(page, "", "/api/map?world=%3Cb%3E");
+    CHECK_CONTAINS(missing, "404 Not Found");
+    CHECK_CONTAINS(missing, "Content-Type: text/plain");
+}
+
+static void the_mesh_comes_in_the_axes_and_unit_of_its_world(void)
+{
+    if (!have_program("curl"))
+        return;
+    stage play = stage_open("keep");
+    copse_world_def def = {.size = sizeof def,
+                           .name = "metric",
+                           .up = COPSE_UP_Y,
+                           .unit = COPSE_UNIT_M,
+                           .navs = {(const char *[]){"floor"}, 1}};
+    REQUIRE(!copse_attach(play.client, &def, &play.world));
+    reader in = reader_of(fetch_body(viewer_start(play.daemon), "/api/mesh?world=metric&nav=floor"));
+    CHECK_CONTAINS(reader_take(&in, reader_u32(&in)).bytes, "\"door\"]}");
+    int door_corners = 0;
+    while (in.rest.size && !in.failed) {
+        float about[3], corner[3];
+        reader_copy(&in, about, sizeof about);
+        for (int i = 0; i < (int)about[0]; i++) {
+            reader_copy(&in, corner, sizeof corner);
+            CHECK(fabsf(corner[1]) < 0.5f && fabsf(corner[2]) <= 10);
+            CHECK(about[1] == 0 || (corner[0] > -8.5f && corner[0] < -3.5f));
+            door_corners += about[1] != 0;
+        }
+    }
+    CHECK(!in.failed && door_corners >= 4);
+}
+
+static void metrics_are_served_while_the_daemon_is_there(void)
+{
+    if (!have_program("curl"))
+        return;
+    stage play = stage_open("keep");
+    viewer *page = viewer_start(play.daemon);
+    const char *metrics = fetch(page, "", "/metrics");
+    CHECK_CONTAINS(metrics, "Content-Type: text/plain; version=0.0.4");
+    CHECK_CONTAINS(metrics, "agents{world=\"keep\"} 3\n");
+    daemon_stop(play.daemon, SIGKILL);
+    CHECK_CONTAINS(fetch(page, "", "/metrics"), "503 Service Unavailable");
+    daemon_start_again(play.daemon);
+    CHECK_CONTAINS(fetch(page, "", "/metrics"), "# TYPE");
+}
+
+static void it_does_not_start_without_a_port_or_a_daemon(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    viewer *page = viewer_start(daemon);
+    shell_result second = daemon_cli(daemon, "view --port %u", page->port);
+    CHECK_INT(second.status, 1);
+    CHECK_CONTAINS(second.err, "Address already in use; choose another with --port");
+    CHECK_INT(daemon_cli(daemon, "view --port 65536").status, 2);
+    daemon_stop(daemon, SIGTERM);
+    CHECK_INT(daemon_cli(daemon, "view --port 0").status, 3);
+}
+
+TEST_MAIN(TEST(every_asset_is_served_under_a_strict_policy), TEST(it_answers_only_this_machine_and_only_reads),
+          TEST(bad_queries_are_told_why), TEST(the_mesh_comes_in_the_axes_and_unit_of_its_world),
+          TEST(metrics_are_served_while_the_daemon_is_there), TEST(it_does_not_start_without_a_port_or_a_daemon))
