@@ -1,7 +1,7 @@
 # make           the daemon, the command line and the client library, under build/
 # make install   those and the manual, under PREFIX; also uninstall. See docs/install.md.
 # make demo      a small game; LEVEL=FILE.obj for another level
-# make test      the suites and the conformance cases
+# make test      the suites and the conformance cases, with assertions, under build/test/
 # make bench     the benchmarks
 # make fuzz      each fuzz target for ten minutes; FUZZERS="NAME..." for some
 # make soak      clients, reloads and checkpoints for twenty minutes, or MINUTES=N
@@ -13,6 +13,8 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 # Flags for every compile and link, such as -fsanitize=address or -Werror.
 EXTRA ?=
+# Any value turns on the assertions of core/base/invariant.h. A build with a sanitizer has them by default.
+ASSERTIONS ?= $(findstring -fsanitize,$(EXTRA))
 JOBS ?= $(shell nproc)
 
 PREFIX ?= /usr/local
@@ -28,7 +30,7 @@ SONAME = libcopse.so.0
 
 # No fused multiply-add: results must not depend on the CPU.
 COMMON = -I. -I$(BUILD)/gen -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread -ffp-contract=off -fno-math-errno \
-         -Wall -Wextra -Wconversion -Wshadow $(CPPFLAGS) $(EXTRA)
+         -Wall -Wextra -Wconversion -Wshadow $(if $(ASSERTIONS),-DCOPSE_ASSERTIONS) $(CPPFLAGS) $(EXTRA)
 ALL_CFLAGS = -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
 ALL_CXXFLAGS = -std=c++17 $(COMMON) -isystem /usr/include/recastnavigation -fno-exceptions -fno-rtti $(CXXFLAGS)
 LINK = $(CC) $(CFLAGS) $(EXTRA) -pthread -Wl,--as-needed $(LDFLAGS)
@@ -65,13 +67,15 @@ demo:
 	@$(MAKE) -s -j$(JOBS) all $(BUILD)/examples/guards
 	@examples/guards/run $(BUILD) $(LEVEL)
 
+# A folder of its own, so that `make install` after `make test` finds a build without assertions.
+TEST_BUILD = BUILD=$(BUILD)/test ASSERTIONS=1
 test:
 	@scripts/packages test
-	@$(MAKE) -s -j$(JOBS) everything
-	@scripts/run-suites $(BUILD) $(SUITES)
+	@$(MAKE) -s -j$(JOBS) everything $(TEST_BUILD)
+	@COPSE_EXPECT_ASSERTIONS=1 scripts/run-suites $(BUILD)/test $(SUITES:$(BUILD)/%=$(BUILD)/test/%)
 
 bench:
-	@scripts/packages build
+	@scripts/packages bench
 	@$(MAKE) -s -j$(JOBS) all $(BENCHMARKS)
 	@scripts/run-benchmarks $(BUILD) $(BENCHMARKS)
 
@@ -96,8 +100,8 @@ fuzz:
 MINUTES = 20
 soak:
 	@scripts/packages test
-	@$(MAKE) -s -j$(JOBS) all $(BUILD)/tests/system/soak/soak
-	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(BUILD)/tests/system/soak/soak $(MINUTES)
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/test/tests/system/soak/soak $(TEST_BUILD)
+	@PATH="$(abspath $(BUILD))/test/bin:$$PATH" $(BUILD)/test/tests/system/soak/soak $(MINUTES)
 
 clean:
 	rm -rf $(BUILD)
@@ -107,11 +111,17 @@ print-cflags:
 print-cxxflags:
 	@echo $(ALL_CXXFLAGS) -Ilibclient -fexceptions
 
-$(BUILD)/obj/%.c.o: %.c
+# Rewritten only when assertions are turned on or off, so that objects of the two kinds never meet in one folder.
+ASSERTION_FLAG = $(findstring -DCOPSE_ASSERTIONS,$(ALL_CFLAGS))
+$(BUILD)/gen/assertion_flag: always
+	@mkdir -p $(@D)
+	@echo '$(ASSERTION_FLAG)' | cmp -s - $@ || echo '$(ASSERTION_FLAG)' > $@
+
+$(BUILD)/obj/%.c.o: %.c $(BUILD)/gen/assertion_flag
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/obj/%.cpp.o: %.cpp
+$(BUILD)/obj/%.cpp.o: %.cpp $(BUILD)/gen/assertion_flag
 	@mkdir -p $(@D)
 	$(CXX) $(ALL_CXXFLAGS) -MMD -MP -c $< -o $@
 

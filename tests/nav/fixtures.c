@@ -132,6 +132,6 @@ const char *sample_path(const char *name)
     const char *path = formatted("../shared/samples/nav/%s", name);
     if (access(path, R_OK) == 0)
         return path;
-    printf("skipped: there is no %s\n", path);
+    suite_skip("there is no %s", path);
     return NULL;
 }

@@ -12,9 +12,7 @@ static void validate(const char *which, long least_trees)
                                "    $python -c 'import jsonschema, yaml' && printf %%s $python && break\n"
                                "done");
     if (!*found.out) {
-        const char *in_ci = getenv("CI");
-        puts("skipped: there is no python3 with jsonschema and yaml");
-        CHECK(!in_ci || strcmp(in_ci, "true") != 0);
+        suite_skip_without("python3 with jsonschema and yaml");
         return;
     }
     shell_result judged = shell("%s tests/schema/validate_trees.py %s", found.out, which);

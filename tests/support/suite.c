@@ -4,6 +4,7 @@
 
 #include <CUnit/Basic.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,6 +14,8 @@ typedef struct deferred {
 } deferred;
 
 static ARRAY(deferred) pending;
+static char skip_reason[512]; /* Empty unless the running test has skipped. */
+static unsigned skipped, earlier_failures;
 
 void suite_defer(void (*release)(void *), void *resource)
 {
@@ -20,13 +23,34 @@ void suite_defer(void (*release)(void *), void *resource)
         abort();
 }
 
-static void release_pending(void)
+void suite_skip(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(skip_reason, sizeof skip_reason, format, arguments);
+    va_end(arguments);
+}
+
+void suite_skip_without(const char *tool)
+{
+    const char *in_ci = getenv("CI");
+    suite_skip("there is no %s", tool);
+    CU_assertImplementation(!in_ci || strcmp(in_ci, "true") != 0, __LINE__, skip_reason, __FILE__, "", CU_FALSE);
+}
+
+static void end_test(void)
 {
     while (pending.count) {
         deferred last = pending.items[--pending.count];
         last.release(last.resource);
     }
     ARRAY_FREE(pending);
+    if (*skip_reason && CU_get_number_of_failure_records() == earlier_failures) {
+        printf("\nskipped %s: %s\n", CU_get_current_test()->pName, skip_reason);
+        skipped++;
+    }
+    *skip_reason = '\0';
+    earlier_failures = CU_get_number_of_failure_records();
 }
 
 void suite_abandon(const char *condition, const char *file, unsigned line)
@@ -56,7 +80,7 @@ int suite_run(const char *name, const CU_TestInfo *tests, int argc, char **argv)
 {
     if (CU_initialize_registry() != CUE_SUCCESS)
         return 1;
-    CU_pSuite suite = CU_add_suite_with_setup_and_teardown(name, NULL, NULL, NULL, release_pending);
+    CU_pSuite suite = CU_add_suite_with_setup_and_teardown(name, NULL, NULL, NULL, end_test);
     for (; tests->pName; tests++) {
         bool wanted = argc < 2;
         for (int i = 1; i < argc; i++)
@@ -68,7 +92,7 @@ int suite_run(const char *name, const CU_TestInfo *tests, int argc, char **argv)
     CU_basic_run_tests();
     unsigned run = CU_get_number_of_tests_run(), failed = CU_get_number_of_tests_failed();
     bool passed = run > 0 && CU_get_number_of_failure_records() == 0;
-    printf("%u passed, %u failed\n", run - failed, failed);
+    printf("%u passed, %u failed, %u skipped\n", run - failed - skipped, failed, skipped);
     CU_cleanup_registry();
     return !passed;
 }

@@ -24,6 +24,12 @@
 #define CHECK_TEXT(actual, expected) suite_check_text(actual, expected, true, __FILE__, __LINE__)
 #define CHECK_CONTAINS(actual, part) suite_check_text(actual, part, false, __FILE__, __LINE__)
 
+/* Counts the running test as skipped, unless it fails, and prints the reason. The caller then leaves out whatever it
+ * cannot check. */
+__attribute__((format(printf, 1, 2))) void suite_skip(const char *format, ...);
+/* Skips for want of a tool that `scripts/packages ci` installs. Where CI is "true", the test fails instead. */
+void suite_skip_without(const char *tool);
+
 /* Calls `release` when the running test ends, however it ends; the last one first. */
 void suite_defer(void (*release)(void *), void *resource);
 

@@ -272,8 +272,8 @@ static void metrics_are_prometheus_text(void)
     const char *text = daemon_cli(daemon, "metrics").out;
     CHECK_CONTAINS(text, "\ncopse_healthy 1\n");
     CHECK_CONTAINS(text, "\ncopse_world_ticks_total{world=\"a\\\"b\\\\c\"} 1\n");
-    if (shell("[ \"$CI\" = true ] || command -v promtool").status)
-        puts("skipped: promtool is not installed");
+    if (shell("command -v promtool").status)
+        suite_skip_without("promtool");
     else
         CHECK_INT(daemon_cli(daemon, "metrics | promtool check metrics").status, 0);
 }

@@ -117,6 +117,6 @@ bool has_samples(void)
 {
     bool has = access(SAMPLES, F_OK) == 0;
     if (!has)
-        printf("skipped: there are no sample assets at " SAMPLES "\n");
+        suite_skip("there are no sample assets at " SAMPLES);
     return has;
 }

@@ -78,11 +78,9 @@ void stage_tick(const stage *play)
 
 bool have_program(const char *name)
 {
-    const char *in_ci = getenv("CI");
     bool found = shell("command -v %s", name).status == 0;
     if (!found)
-        printf("skipped: there is no %s on PATH\n", name);
-    CHECK(found || !in_ci || strcmp(in_ci, "true") != 0);
+        suite_skip_without(name);
     return found;
 }
 

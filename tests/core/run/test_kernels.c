@@ -20,7 +20,7 @@ static float awkward_number(uint64_t *seed)
 static const kernel_set *kernels_to_compare(void)
 {
     if (!vector_kernels())
-        puts("skipped: this CPU has no vector kernels");
+        suite_skip("this CPU has no vector kernels");
     return vector_kernels() ? vector_kernels() : &scalar_kernels;
 }
 
