@@ -13,8 +13,8 @@ sim *sim_create(const sim_def *def)
     if (!def->executor.for_each || !def->executor.workers)
         world->def.executor = (sim_executor){.workers = 1};
     world->kernels = def->scalar || !vector_kernels() ? &scalar_kernels : vector_kernels();
-    size_t bytes = world->def.executor.workers * sizeof(workspace);
-    world->workspaces = aligned_alloc(alignof(workspace), bytes);
+    size_t bytes = world->def.executor.workers * sizeof(struct workspace);
+    world->workspaces = aligned_alloc(alignof(struct workspace), bytes);
     if (!world->workspaces) {
         free(world);
         return NULL;
@@ -27,15 +27,16 @@ void sim_destroy(sim *world)
 {
     if (!world)
         return;
-    for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++) {
-        free(space->before_visit);
-        ARRAY_FREE(space->held);
-        ARRAY_FREE(space->events);
-        ARRAY_FREE(space->planned);
-        ARRAY_FREE(space->inputs);
-        ARRAY_FREE(space->touched);
-        buffer_free(&space->bytes);
-        route_cache_free(&space->routes);
+    for (struct workspace *workspace = world->workspaces; workspace < world->workspaces + world->def.executor.workers;
+         workspace++) {
+        free(workspace->before_visit);
+        ARRAY_FREE(workspace->search_events);
+        ARRAY_FREE(workspace->events);
+        ARRAY_FREE(workspace->planned);
+        ARRAY_FREE(workspace->inputs);
+        ARRAY_FREE(workspace->touched);
+        buffer_free(&workspace->bytes);
+        search_cache_free(&workspace->searches);
     }
     free(world->workspaces);
     ARRAY_EACH (each, world->ordered)
@@ -51,7 +52,7 @@ void sim_destroy(sim *world)
     buffer_free(&world->input_texts);
     buffer_free(&world->recoded);
     buffer_free(&world->moving.bytes);
-    shape_free(&world->moving.bound);
+    key_schema_free(&world->moving.bound);
     paths_free(&world->paths);
     cooldowns_free(&world->loose);
     actors_free(&world->actors);
@@ -63,42 +64,45 @@ void sim_destroy(sim *world)
 /* In whole cache lines, so that workers share none. */
 static size_t padded(size_t bytes)
 {
-    return (bytes + alignof(workspace) - 1) & ~(alignof(workspace) - 1);
+    return (bytes + alignof(struct workspace) - 1) & ~(alignof(struct workspace) - 1);
 }
 
-bool world_fit_workspaces(sim *world, const program *tree)
+bool workspaces_fit_program(sim *world, const struct program *program)
 {
     for (uint32_t i = 0; i < world->def.executor.workers; i++)
-        route_cache_clear(&world->workspaces[i].routes);
-    if (tree->record_bytes <= world->workspace_record_bytes && tree->item_count <= world->workspace_items)
+        search_cache_clear(&world->workspaces[i].searches);
+    if (program->state_bytes <= world->workspace_state_bytes &&
+        program->attachment_count <= world->workspace_attachments)
         return true;
     uint32_t bytes =
-        tree->record_bytes > world->workspace_record_bytes ? tree->record_bytes : world->workspace_record_bytes;
-    uint32_t items = tree->item_count > world->workspace_items ? tree->item_count : world->workspace_items;
-    size_t record_part = padded(bytes), set_part = padded(items / 8 + 8),
-           list_part = padded(2 * sizeof(item_index) * items);
-    for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++) {
-        char *memory = aligned_alloc(alignof(workspace), 2 * record_part + set_part + list_part);
+        program->state_bytes > world->workspace_state_bytes ? program->state_bytes : world->workspace_state_bytes;
+    uint32_t items = program->attachment_count > world->workspace_attachments ? program->attachment_count
+                                                                              : world->workspace_attachments;
+    size_t state_part = padded(bytes), set_part = padded(items / 8 + 8),
+           list_part = padded(2 * sizeof(attachment_index) * items);
+    for (struct workspace *workspace = world->workspaces; workspace < world->workspaces + world->def.executor.workers;
+         workspace++) {
+        char *memory = aligned_alloc(alignof(struct workspace), 2 * state_part + set_part + list_part);
         if (!memory)
             return false;
-        free(space->before_visit);
-        space->before_visit = (record *)memory;
-        space->before_search = (record *)(memory + record_part);
-        space->unended = (uint64_t *)(memory + 2 * record_part);
-        space->netted = (item_index *)(memory + 2 * record_part + set_part);
+        free(workspace->before_visit);
+        workspace->before_visit = (agent_state *)memory;
+        workspace->before_search = (agent_state *)(memory + state_part);
+        workspace->unended = (uint64_t *)(memory + 2 * state_part);
+        workspace->netted = (attachment_index *)(memory + 2 * state_part + set_part);
     }
-    world->workspace_record_bytes = bytes;
-    world->workspace_items = items;
+    world->workspace_state_bytes = bytes;
+    world->workspace_attachments = items;
     return true;
 }
 
-void world_fit_routes(sim *world)
+void workspaces_fit_caches(sim *world)
 {
     for (uint32_t i = 0; i < world->def.executor.workers; i++)
-        route_cache_fit(&world->workspaces[i].routes, world->agent_count);
+        search_cache_fit(&world->workspaces[i].searches, world->agent_count);
 }
 
-void world_for_each(sim *world, uint32_t count, sim_job *job, void *data)
+void sim_for_each(sim *world, uint32_t count, sim_job *job, void *data)
 {
     const sim_executor *executor = &world->def.executor;
     if (count > 1 && executor->workers > 1)
@@ -108,20 +112,20 @@ void world_for_each(sim *world, uint32_t count, sim_job *job, void *data)
             job(data, index, 0);
 }
 
-bool world_next_agent(const sim *world, agent_walk *walk)
+bool sim_next_agent(const sim *world, agent_walk *walk)
 {
-    for (; walk->chunk < world->ordered.count; walk->chunk++, walk->next_place = 0) {
-        chunk *home = world->ordered.items[walk->chunk];
-        while (walk->next_place < home->count) {
-            walk->at = (seat){home, walk->next_place++};
-            if (home->members[walk->at.place].program)
+    for (; walk->chunk_index < world->ordered.count; walk->chunk_index++, walk->next_row = 0) {
+        struct chunk *chunk = world->ordered.items[walk->chunk_index];
+        while (walk->next_row < chunk->count) {
+            walk->at = (agent_address){chunk, walk->next_row++};
+            if (chunk->members[walk->at.row].program_number)
                 return true;
         }
     }
     return false;
 }
 
-void world_explain_no_agent(const sim *world, actor_ref actor, error *err)
+void sim_fail_no_agent(const sim *world, actor_ref actor, error *err)
 {
     if (actors_check(&world->actors, actor, err))
         error_set(err, ERROR_NOT_FOUND, "actor %" PRIu64 " has no agent", world->actors.bodies[actor.slot].id);
@@ -147,9 +151,9 @@ void sim_subscribe(sim *world, uint32_t events)
     /* These two decide whether an agent with a custom observer can be left alone. */
     bool reschedules = (events ^ world->subscription) & (1U << EVENT_TICK | 1U << EVENT_CHECK);
     world->subscription = events;
-    for (agent_walk walk = {0}; reschedules && world_next_agent(world, &walk);)
-        if (seat_program(world, walk.at)->asks)
-            chunk_rouse(walk.at.home, walk.at.place);
+    for (agent_walk walk = {0}; reschedules && sim_next_agent(world, &walk);)
+        if (program_at(world, walk.at)->has_checks)
+            chunk_wake_and_drop_polls(walk.at.chunk, walk.at.row);
 }
 
 void sim_set_move_to_as_action(sim *world, bool as_action)

@@ -1,4 +1,4 @@
-/* Flattens a tree and its subtrees into a program's nodes and items. */
+/* Flattens a tree and its subtrees into a program's nodes and attachments. */
 #include "core/tree/compile.h"
 
 #include "core/base/hash.h"
@@ -25,9 +25,9 @@ static bool over_limit(compiler *state, int limit, const char *what)
                 limit, what);
 }
 
-/* What a node and an item have in common. */
+/* What a node and an attachment have in common. */
 typedef struct common_part {
-    flat_label label;
+    node_label label;
     const node_params *params;
     uint32_t handle;
     name_id name;
@@ -67,51 +67,51 @@ static bool describe(compiler *state, const node_def *def, site at, common_part 
     return true;
 }
 
-static bool add_item(compiler *state, const node_def *def, site at, item_index outermost)
+static bool add_attachment(compiler *state, const node_def *def, site at, attachment_index outermost)
 {
-    if (state->items.count == LIMIT_TREE_ATTACHMENTS)
+    if (state->attachments.count == LIMIT_TREE_ATTACHMENTS)
         return over_limit(state, LIMIT_TREE_ATTACHMENTS, "decorators and services");
     common_part part;
     if (!describe(state, def, at, &part))
         return false;
     const node_params *params = part.params;
-    item_index index = (item_index)state->items.count;
+    attachment_index index = (attachment_index)state->attachments.count;
     node_kind kind = def->type->kind;
-    flat_item item = {
+    struct attachment attachment = {
         .kind = (uint8_t)kind,
         .aborts = params->aborts,
         .inverts = params->invert && kind != DECORATOR_CONDITIONAL_LOOP, /* B48 */
         .node = at.parent,
         .index = index,
         .bit = UINT64_C(1) << index % 64,
-        .outermost = outermost == NO_ITEM ? index : outermost,
+        .outermost = outermost == NO_ATTACHMENT ? index : outermost,
         .sent = {params->events.generic, params->events.generic | params->events.ai},
         .handle = part.handle,
         .name = part.name,
-        .cone = kind == DECORATOR_KEEP_IN_CONE ? wedge_beyond(params->half_angle.value)
-                                               : wedge_within(params->half_angle.value),
+        .cone = kind == DECORATOR_KEEP_IN_CONE ? cone_angle_beyond(params->half_angle.value)
+                                               : cone_angle_within(params->half_angle.value),
         .params = params,
     };
     if (params->class_name)
-        item.class_name = name_of(state, params->class_name);
-    if (params->class_name && !item.class_name)
+        attachment.class_name = name_of(state, params->class_name);
+    if (params->class_name && !attachment.class_name)
         return false;
-    if (!ARRAY_PUSH(state->items, item) || !ARRAY_PUSH(state->item_labels, part.label))
+    if (!ARRAY_PUSH(state->attachments, attachment) || !ARRAY_PUSH(state->attachment_labels, part.label))
         return FAIL_MEMORY(state->err);
     state->nodes.items[at.parent].forces_success |= kind == DECORATOR_FORCE_SUCCESS;
     uint64_t *signature = &state->node_labels.items[at.parent].signature;
     *signature = hash_add(hash_add(hash_add(*signature, part.label.id), part.label.signature), def->children.count);
     for (uint32_t i = 0; i < def->children.count; i++)
-        if (!add_item(state, &def->children.items[i], at, item.outermost))
+        if (!add_attachment(state, &def->children.items[i], at, attachment.outermost))
             return false;
-    state->items.items[index].end = (item_index)state->items.count;
+    state->attachments.items[index].end = (attachment_index)state->attachments.count;
     return true;
 }
 
-static bool add_items(compiler *state, node_def_list list, site at)
+static bool add_list(compiler *state, node_def_list list, site at)
 {
     for (uint32_t i = 0; i < list.count; i++)
-        if (!add_item(state, &list.items[i], at, NO_ITEM))
+        if (!add_attachment(state, &list.items[i], at, NO_ATTACHMENT))
             return false;
     return true;
 }
@@ -168,15 +168,15 @@ static bool add_dynamic_subtrees(compiler *state, const node_params *params, sit
 static bool add_attachments(compiler *state, const node_def *def, site at, bool on_root)
 {
     /* B74: a root's decorators go to the task that names its tree. */
-    if (!on_root && !add_items(state, def->decorators, at))
+    if (!on_root && !add_list(state, def->decorators, at))
         return false;
     site of_callee = at;
     of_callee.tree = def->type->kind == TASK_RUN_BEHAVIOR ? tree_set_find(state->def->trees, def->params.tree) : NULL;
     if (of_callee.tree && !(tree_keys_fit(state->def->top, of_callee.tree, state->err) &&
-                            add_items(state, of_callee.tree->root.decorators, of_callee)))
+                            add_list(state, of_callee.tree->root.decorators, of_callee)))
         return false;
-    state->nodes.items[at.parent].first_service = (item_index)state->items.count;
-    return add_items(state, def->services, at);
+    state->nodes.items[at.parent].first_service = (attachment_index)state->attachments.count;
+    return add_list(state, def->services, at);
 }
 
 static bool add_below(compiler *state, const node_def *def, site at)
@@ -200,21 +200,21 @@ static bool add_node(compiler *state, const node_def *def, site at)
         return false;
     node_index index = (node_index)state->nodes.count;
     node_kind kind = def->type->kind;
-    flat_node node = {
+    program_node node = {
         .kind = (uint8_t)kind,
         .is_task = def->type->role == ROLE_TASK,
         .runs_subtree = kind == TASK_RUN_BEHAVIOR || kind == TASK_RUN_BEHAVIOR_DYNAMIC,
         .ends_branch = kind == NODE_SIMPLE_PARALLEL || part.params->scoped,
         .parent = at.parent,
         .subtree = NO_NODE,
-        .first_item = (item_index)state->items.count,
+        .first_attachment = (attachment_index)state->attachments.count,
         .handle = part.handle,
         .name = part.name,
         .params = part.params,
     };
     part.label.signature = hash_add(part.label.signature, part.label.id);
     if (at.parent != NO_NODE) {
-        const flat_node *parent = &state->nodes.items[at.parent];
+        const program_node *parent = &state->nodes.items[at.parent];
         node.is_main = parent->kind == NODE_SIMPLE_PARALLEL && index == at.parent + 1;
         node.is_background = parent->kind == NODE_SIMPLE_PARALLEL && !node.is_main;
         node.depth = (uint8_t)(parent->depth + 1);
@@ -231,11 +231,11 @@ static bool add_node(compiler *state, const node_def *def, site at)
     site below = {at.tree, at.tree_name, index, false, at.in_dynamic};
     if (!add_attachments(state, def, below, at.is_root))
         return false;
-    state->nodes.items[index].own_end = (item_index)state->items.count;
+    state->nodes.items[index].own_end = (attachment_index)state->attachments.count;
     if (!add_below(state, def, below))
         return false;
     state->nodes.items[index].end = (node_index)state->nodes.count;
-    state->nodes.items[index].branch_end = (item_index)state->items.count;
+    state->nodes.items[index].branch_end = (attachment_index)state->attachments.count;
     state->made->digest = hash_add(state->made->digest, state->node_labels.items[index].signature);
     return true;
 }
@@ -243,7 +243,7 @@ static bool add_node(compiler *state, const node_def *def, site at)
 static bool compile(compiler *state)
 {
     const program_def *def = state->def;
-    program *made = state->made;
+    struct program *made = state->made;
     made->layout_number = catalog_add_layout(state->known, def->top, state->err);
     if (!made->layout_number)
         return false;
@@ -257,14 +257,14 @@ static bool compile(compiler *state)
            (compile_layout(state) || FAIL_MEMORY(state->err));
 }
 
-program *program_compile(const program_def *def, catalog *known, error *err)
+struct program *program_compile(const program_def *def, catalog *known, error *err)
 {
-    compiler state = {.def = def, .known = known, .made = calloc(1, sizeof(program)), .err = err};
+    compiler state = {.def = def, .known = known, .made = calloc(1, sizeof(struct program)), .err = err};
     bool done = state.made ? compile(&state) : FAIL_MEMORY(err);
     ARRAY_FREE(state.nodes);
-    ARRAY_FREE(state.items);
+    ARRAY_FREE(state.attachments);
     ARRAY_FREE(state.node_labels);
-    ARRAY_FREE(state.item_labels);
+    ARRAY_FREE(state.attachment_labels);
     ARRAY_FREE(state.params);
     map_free(&state.namesakes);
     map_free(&state.copies);
@@ -274,12 +274,12 @@ program *program_compile(const program_def *def, catalog *known, error *err)
     return NULL;
 }
 
-void program_free(program *compiled)
+void program_free(struct program *compiled)
 {
     if (!compiled)
         return;
     map_free(&compiled->node_by_id);
-    map_free(&compiled->item_by_id);
+    map_free(&compiled->attachment_by_id);
     arena_free(&compiled->storage);
     free(compiled);
 }

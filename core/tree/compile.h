@@ -7,10 +7,10 @@
 typedef struct compiler {
     const program_def *def;
     catalog *known;
-    program *made;
-    ARRAY(flat_node) nodes;
-    ARRAY(flat_item) items;
-    ARRAY(flat_label) node_labels, item_labels;
+    struct program *made;
+    ARRAY(program_node) nodes;
+    ARRAY(struct attachment) attachments;
+    ARRAY(node_label) node_labels, attachment_labels;
     map namesakes; /* How many siblings so far had each name. */
     map copies;    /* From a node_def's address to its place in `params`. */
     ARRAY(const node_params *) params;
@@ -21,7 +21,7 @@ typedef struct compiler {
 const node_params *compile_params(compiler *state, const tree_def *tree, const node_def *node);
 /* What the game reads as the node's `params`. */
 void compile_game_params(const compiler *state, const node_def *node, const node_params *params, buffer *json);
-/* Lays out the record and moves the nodes and items into the program. False if memory runs out. */
+/* Lays out the state and moves the nodes and attachments into the program. False if memory runs out. */
 bool compile_layout(compiler *state);
 
 #endif

@@ -11,26 +11,26 @@ static float sine_of(double degrees)
     return (float)sum;
 }
 
-static wedge within(double degrees)
+static cone_angle within(double degrees)
 {
     if (degrees <= 0)
-        return (wedge){0, 1};
+        return (cone_angle){0, 1};
     /* With a sine of zero, a direction on the axis itself would not count. */
     if (degrees >= 180)
-        return (wedge){1e-20F, -1};
+        return (cone_angle){1e-20F, -1};
     if (degrees <= 90)
-        return (wedge){sine_of(degrees), sine_of(90 - degrees)};
-    return (wedge){sine_of(180 - degrees), -sine_of(degrees - 90)};
+        return (cone_angle){sine_of(degrees), sine_of(90 - degrees)};
+    return (cone_angle){sine_of(180 - degrees), -sine_of(degrees - 90)};
 }
 
-wedge wedge_within(float degrees)
+cone_angle cone_angle_within(float degrees)
 {
     return within(degrees);
 }
 
-wedge wedge_beyond(float degrees)
+cone_angle cone_angle_beyond(float degrees)
 {
     /* That is, within the rest of the half turn from the opposite of the axis. */
-    wedge opposite = within(180.0 - degrees);
-    return (wedge){-opposite.sine, opposite.cosine};
+    cone_angle opposite = within(180.0 - degrees);
+    return (cone_angle){-opposite.sine, opposite.cosine};
 }

@@ -103,7 +103,7 @@ static bool try_recipe(trial *job, span rest, error *err)
     }
     program_def def = {
         .trees = job->trees, .top = job->top, .bindings = job->bindings.items, .binding_count = job->bindings.count};
-    program *compiled = program_compile(&def, &job->known, err);
+    struct program *compiled = program_compile(&def, &job->known, err);
     bool compiles = compiled;
     program_free(compiled);
     return compiles;

@@ -1,79 +1,79 @@
 /* Committing a search, and the starts and ends of tasks (B17 to B19, B33, B35, B76 to B78). */
 #include "core/run/agent/search_cache.h"
 
-static const search_request no_request = {REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ITEM};
+static const search_request no_request = {REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
 
-void agent_start_tree(agent *self, node_index root, int64_t since)
+void agent_start_tree(agent_context *agent, node_index root, int64_t since)
 {
-    for (uint32_t item = self->nodes[root].first_service; item < self->nodes[root].own_end; item++)
-        service_start_on_root(self, &self->items[item], since);
-    request_make(self, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, root, NO_ITEM});
+    for (uint32_t attachment = agent->nodes[root].first_service; attachment < agent->nodes[root].own_end; attachment++)
+        service_start_on_root(agent, &agent->attachments[attachment], since);
+    request_make(agent, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, root, NO_ATTACHMENT});
 }
 
-static ALWAYS_INLINE void abort_task(agent *self, lane *running, search_request request, bool awaits)
+static ALWAYS_INLINE void abort_task(agent_context *agent, lane *running, search_request request, bool awaits)
 {
-    if (self->traced)
-        note_abort(self, running->task, request);
-    tick_event *event = agent_tell_task(self, self->out, running->task, EVENT_ABORT, RESULT_NONE);
+    if (agent->traced)
+        trace_abort(agent, running->task, request);
+    tick_event *event = agent_send_task_event(agent, agent->out, running->task, EVENT_ABORT, RESULT_NONE);
     if (event) {
-        event->cause = request.cause == NO_ITEM ? 0 : self->items[request.cause].handle;
+        event->cause = request.cause == NO_ATTACHMENT ? 0 : agent->attachments[request.cause].handle;
         event->flags |= awaits ? EVENT_FLAG_LATENT : 0;
     }
     running->state = awaits ? LANE_AWAITED : LANE_IDLE;
     if (!awaits)
-        agent_tell_task(self, self->out, running->task, EVENT_FINISH, RESULT_ABORTED);
+        agent_send_task_event(agent, agent->out, running->task, EVENT_FINISH, RESULT_ABORTED);
 }
 
-static NOINLINE void start_services(agent *self, const flat_node *task)
+static NOINLINE void start_services(agent_context *agent, const program_node *task)
 {
-    for (item_index item = task->first_service; item < task->own_end; item++)
-        item_activate(self, item);
-    for (item_index item = task->first_service; item < task->own_end; item++)
-        service_behaviour.update(self, &self->items[item], self->world->dt);
+    for (attachment_index attachment = task->first_service; attachment < task->own_end; attachment++)
+        attachment_activate(agent, attachment);
+    for (attachment_index attachment = task->first_service; attachment < task->own_end; attachment++)
+        service_behaviour.update(agent, &agent->attachments[attachment], agent->world->dt);
 }
 
 /* B18 */
-static ALWAYS_INLINE void start_task(agent *self, extent size, node_index index)
+static ALWAYS_INLINE void start_task(agent_context *agent, loop_bounds size, node_index index)
 {
-    const flat_node *task = &self->nodes[index];
+    const program_node *task = &agent->nodes[index];
     if (task->first_service != task->own_end)
-        start_services(self, task);
-    self->state->began = record_millis(self->clock);
-    lane *running = &agent_lanes(self, size)[size.lanes > 1 ? task->lane : 0];
+        start_services(agent, task);
+    agent->state->task_started = clock_millis(agent->clock);
+    lane *running = &agent_lanes(agent, size)[size.lanes > 1 ? task->lane : 0];
     running->task = index;
     running->state = LANE_RUNNING;
-    running->value = self->world->run_token;
-    agent_tell_task(self, self->out, index, EVENT_START, RESULT_NONE);
+    running->value = agent->world->run_token;
+    agent_send_task_event(agent, agent->out, index, EVENT_START, RESULT_NONE);
     const task_behaviour *behaviour = task->behaviour;
-    result outcome = behaviour->start ? behaviour->start(self, task, running) : RESULT_NONE;
+    result outcome = behaviour->start ? behaviour->start(agent, task, running) : RESULT_NONE;
     if (outcome != RESULT_NONE)
-        agent_end_task(self, running, outcome);
+        agent_end_task(agent, running, outcome);
 }
 
-static NOINLINE void send_held_events(agent *self)
+static NOINLINE void send_search_events(agent_context *agent)
 {
-    event_array *held = &self->space->held, *events = self->out;
-    if (!ARRAY_RESERVE(*events, (size_t)events->count + held->count)) {
-        self->home->failed = true;
+    event_array *search_events = &agent->workspace->search_events, *events = agent->out;
+    if (!ARRAY_RESERVE(*events, (size_t)events->count + search_events->count)) {
+        agent->chunk->failed = true;
         return;
     }
-    memcpy(events->items + events->count, held->items, held->count * sizeof(tick_event));
-    events->count += held->count;
+    memcpy(events->items + events->count, search_events->items, search_events->count * sizeof(tick_event));
+    events->count += search_events->count;
 }
 
 /* B23, and steps 3 and 4 of B17. */
-static NOINLINE void settle_items(agent *self, const search_outcome *outcome)
+static NOINLINE void settle_attachments(agent_context *agent, const search_outcome *outcome)
 {
-    const item_index *item = outcome->items;
+    const attachment_index *attachment = outcome->attachments;
     for (uint32_t left = outcome->ended; left; left--)
-        item_tell_deactivated(self, &self->items[*item++]);
+        attachment_notify_deactivated(agent, &agent->attachments[*attachment++]);
     for (uint32_t left = outcome->begun; left; left--)
-        item_tell_activated(self, &self->items[*item++]);
-    for (uint32_t left = outcome->polled; left; left--, item++)
-        self->items[*item].update(self, &self->items[*item], self->world->dt);
+        attachment_notify_activated(agent, &agent->attachments[*attachment++]);
+    for (uint32_t left = outcome->polled; left; left--, attachment++)
+        agent->attachments[*attachment].update(agent, &agent->attachments[*attachment], agent->world->dt);
 }
 
-static inline void drop_request(record *state)
+static inline void drop_request(agent_state *state)
 {
     state->pending = no_request;
     state->limit = NO_NODE;
@@ -81,101 +81,103 @@ static inline void drop_request(record *state)
 }
 
 /* The last lane goes first. */
-static ALWAYS_INLINE void abort_left_tasks(agent *self, extent size, uint64_t left_lanes, bool awaits)
+static ALWAYS_INLINE void abort_left_tasks(agent_context *agent, loop_bounds size, uint64_t left_lanes, bool awaits)
 {
     for (uint32_t i = size.lanes; i--;) {
-        lane *running = &agent_lanes(self, size)[i];
+        lane *running = &agent_lanes(agent, size)[i];
         if (left_lanes >> i & 1)
-            abort_task(self, running, self->state->pending, awaits && self->nodes[running->task].params->latent_abort);
+            abort_task(agent, running, agent->state->pending,
+                       awaits && agent->nodes[running->task].params->latent_abort);
     }
 }
 
-static ALWAYS_INLINE void commit(agent *self, extent size, const search_outcome *outcome)
+static ALWAYS_INLINE void commit(agent_context *agent, loop_bounds size, const search_outcome *outcome)
 {
-    record *state = self->state;
-    abort_left_tasks(self, size, outcome->left_lanes, false);
-    if (self->space->held.count)
-        send_held_events(self);
+    agent_state *state = agent->state;
+    abort_left_tasks(agent, size, outcome->left_lanes, false);
+    if (agent->workspace->search_events.count)
+        send_search_events(agent);
     state->current = outcome->task;
     state->subtree_root = NO_NODE;
     drop_request(state);
     if (outcome->ended | outcome->begun | outcome->polled)
-        settle_items(self, outcome);
-    if (self->parked)
+        settle_attachments(agent, outcome);
+    if (agent->parked)
         return;
     if (outcome->task == NO_NODE) {
-        if (self->traced || self->events >> EVENT_DONE & 1)
-            agent_tell_done(self, outcome->tree_result);
+        if (agent->traced || agent->events >> EVENT_DONE & 1)
+            agent_send_done(agent, outcome->tree_result);
         if (state->flags & AGENT_ONCE)
             state->flags |= AGENT_OVER;
         else
-            request_make(self, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, ROOT_NODE, NO_ITEM});
+            request_make(agent, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, ROOT_NODE, NO_ATTACHMENT});
         return;
     }
-    if (size.lanes > 1 && self->nodes[outcome->task].is_main)
-        request_make(self, (search_request){REQUEST_BACKGROUND, RESULT_NONE, outcome->task + 1, NO_ITEM});
+    if (size.lanes > 1 && agent->nodes[outcome->task].is_main)
+        request_make(agent, (search_request){REQUEST_BACKGROUND, RESULT_NONE, outcome->task + 1, NO_ATTACHMENT});
     if (!outcome->rests)
-        start_task(self, size, outcome->task);
+        start_task(agent, size, outcome->task);
 }
 
-static NOINLINE void withhold(agent *self, const search_outcome *outcome)
+static NOINLINE void reject_outcome(agent_context *agent, const search_outcome *outcome)
 {
-    record *state = self->state;
-    if (outcome->fate == SEARCH_AWAITS) { /* B33 */
+    agent_state *state = agent->state;
+    if (outcome->disposition == SEARCH_AWAITS) { /* B33 */
         state->limit = NO_NODE;
         state->flags |= AGENT_UNLIMITED | AGENT_CAUSED_LATENT;
-        abort_left_tasks(self, extent_of(self->tree), outcome->left_lanes, true);
+        abort_left_tasks(agent, bounds_of(agent->program), outcome->left_lanes, true);
         return;
     }
     drop_request(state);
-    if (self->traced)
-        note_text(self, outcome->fate == SEARCH_DISCARDED ? "drops the request: its branch has no task to start"
-                                                          : "drops the request: the task ignores restarts");
+    if (agent->traced)
+        trace_dropped_request(agent, outcome->disposition == SEARCH_DISCARDED
+                                         ? "drops the request: its branch has no task to start"
+                                         : "drops the request: the task ignores restarts");
 }
 
-static ALWAYS_INLINE void serve(agent *self, extent size)
+static ALWAYS_INLINE void serve(agent_context *agent, loop_bounds size)
 {
-    const search_outcome *outcome = routes_search(self, size);
-    if (outcome->fate == SEARCH_COMMITS)
-        commit(self, size, outcome);
+    const search_outcome *outcome = search_cached(agent, size);
+    if (outcome->disposition == SEARCH_COMMITS)
+        commit(agent, size, outcome);
     else
-        withhold(self, outcome);
+        reject_outcome(agent, outcome);
 }
 
-void agent_serve_request(agent *self)
+void agent_serve_request(agent_context *agent)
 {
-    serve(self, extent_of(self->tree));
+    serve(agent, bounds_of(agent->program));
 }
 
-void agent_serve_narrow_request(agent *self)
+void agent_serve_narrow_request(agent_context *agent)
 {
-    serve(self, NARROW);
+    serve(agent, NARROW);
 }
 
 /* Services' countdowns outlive a stop, and must not depend on when the agent happened to be visited last. */
-static void count_skipped_ticks(agent *self)
+static void count_skipped_ticks(agent_context *agent)
 {
-    int64_t settled = record_clock(self->state, world_settled_time(self->world));
-    BITS_EACH (item, word, self->tree->item_words, self->active[word] & self->tree->services[word])
-        service_skip(self, &self->items[item], settled - self->state->upkept);
-    self->state->upkept = settled;
+    int64_t settled = state_clock(agent->state, sim_settled_time(agent->world));
+    BITS_EACH (attachment, word, agent->program->attachment_words, agent->active[word] & agent->program->services[word])
+        service_skip(agent, &agent->attachments[attachment], settled - agent->state->last_upkeep);
+    agent->state->last_upkeep = settled;
 }
 
-void agent_stop(agent *self)
+void agent_stop(agent_context *agent)
 {
-    record *state = self->state;
-    count_skipped_ticks(self);
-    BITS_EACH (item, word, self->tree->item_words, self->active[word])
-        item_deactivate(self, (item_index)item);
-    for (lane *each = self->lanes + self->tree->lane_count; each-- > self->lanes;) {
+    agent_state *state = agent->state;
+    count_skipped_ticks(agent);
+    BITS_EACH (attachment, word, agent->program->attachment_words, agent->active[word])
+        attachment_deactivate(agent, (attachment_index)attachment);
+    for (lane *each = agent->lanes + agent->program->lane_count; each-- > agent->lanes;) {
         if (each->state == LANE_RUNNING)
-            abort_task(self, each, no_request, false);
+            abort_task(agent, each, no_request, false);
         else if (each->state == LANE_AWAITED)
-            agent_tell_task(self, self->out, each->task, EVENT_FINISH, RESULT_ABORTED);
+            agent_send_task_event(agent, agent->out, each->task, EVENT_FINISH, RESULT_ABORTED);
         each->state = LANE_IDLE;
     }
-    search_leave_all(self);
-    agent_tell_done(self, RESULT_ABORTED);
+    search_leave_all(agent);
+    agent_send_done(agent, RESULT_ABORTED);
     drop_request(state);
     state->current = state->subtree_root = NO_NODE;
     state->flags = (uint8_t)((state->flags | AGENT_OVER) & ~AGENT_UNSTARTED);

@@ -2,9 +2,9 @@
 #include "core/run/input/iterate.h"
 #include "core/run/state/blackboard.h"
 
-static bool has_writes_to_come(const agent *self)
+static bool has_writes_to_come(const agent_context *agent)
 {
-    for (const agent_input *input = input_at(self, self->next_input); input; input = input_at(self, input->link))
+    for (const agent_input *input = input_at(agent, agent->next_input); input; input = input_at(agent, input->link))
         if (input->kind == INPUT_KEY)
             return true;
     return false;
@@ -12,88 +12,90 @@ static bool has_writes_to_come(const agent *self)
 
 /* The driver's copy holds all its writes of this tick. In a check it must show only those applied so far. Once it has
  * been rewound for that, or been sent a new board, it needs them all again. */
-void agent_report_keys(agent *self)
+void agent_report_keys(agent_context *agent)
 {
-    chunk *home = self->home;
-    bool rewound = bits_has(home->rewound, self->place) ||
-                   (self->parked &&
-                    ((home->has_new_boards && bits_has(home->new_boards, self->place)) || has_writes_to_come(self)));
-    bits_put(home->rewound, self->place, rewound && self->parked);
+    struct chunk *chunk = agent->chunk;
+    bool rewound = bits_has(chunk->rewound, agent->row) ||
+                   (agent->parked &&
+                    ((chunk->resends_keys && bits_has(chunk->resend_keys, agent->row)) || has_writes_to_come(agent)));
+    bits_put(chunk->rewound, agent->row, rewound && agent->parked);
     if (rewound)
-        INPUTS_EACH (input, self)
-            if (input->kind == INPUT_KEY && key_of(self, input) != KEY_NONE)
-                board_touch(self, key_of(self, input));
-    ARRAY_EACH (key, self->space->touched)
-        home->failed |= !ARRAY_PUSH(
-            home->updates, (key_update){(uint8_t)self->place, *key, board_raw(self->state, &self->tree->keys[*key])});
+        INPUTS_EACH (input, agent)
+            if (input->kind == INPUT_KEY && key_of(agent, input) != KEY_NONE)
+                blackboard_touch(agent, key_of(agent, input));
+    ARRAY_EACH (key, agent->workspace->touched)
+        chunk->failed |=
+            !ARRAY_PUSH(chunk->updates, (key_update){(uint8_t)agent->row, *key,
+                                                     blackboard_raw(agent->state, &agent->program->keys[*key])});
 }
 
-static inline const given_answer *polled_answer(const agent *self, item_index check)
+static inline const given_answer *polled_answer(const agent_context *agent, attachment_index check)
 {
-    const given_answer *given = answer_at(self, self->first_answer);
-    while (given && given->item != check)
-        given = answer_at(self, given->link);
+    const given_answer *given = answer_at(agent, agent->first_answer);
+    while (given && given->attachment != check)
+        given = answer_at(agent, given->link);
     return given;
 }
 
-static NOINLINE void add_poll(agent *self, const flat_item *check, poll_watch watch)
+static NOINLINE void add_poll(agent_context *agent, const struct attachment *check, poll_watch watch)
 {
-    chunk *home = self->home;
-    home->failed |= !ARRAY_RESERVE(home->polls, (size_t)home->polls.count + 1) ||
-                    !ARRAY_PUSH(home->poll_questions, agent_question(self, check)) || !ARRAY_PUSH(home->polls, watch);
+    struct chunk *chunk = agent->chunk;
+    chunk->failed |= !ARRAY_RESERVE(chunk->polls, (size_t)chunk->polls.count + 1) ||
+                     !ARRAY_PUSH(chunk->poll_questions, agent_question(agent, check)) ||
+                     !ARRAY_PUSH(chunk->polls, watch);
 }
 
-void agent_poll(agent *self, const flat_item *check, uint8_t quiet_answer)
+void agent_poll(agent_context *agent, const struct attachment *check, uint8_t quiet_answer)
 {
-    chunk *home = self->home;
-    poll_watch watch = {check->index, (uint8_t)self->place, quiet_answer};
-    const given_answer *answered = polled_answer(self, watch.item);
-    home->shares_polls |= self->polls;
-    self->polls = true;
+    struct chunk *chunk = agent->chunk;
+    poll_watch watch = {check->index, (uint8_t)agent->row, quiet_answer};
+    const given_answer *answered = polled_answer(agent, watch.attachment);
+    chunk->shares_polls |= agent->polls;
+    agent->polls = true;
     if (answered) /* Its question is still there. */
-        home->polls.items[answered->poll] = watch;
+        chunk->polls.items[answered->poll] = watch;
     else
-        add_poll(self, check, watch);
+        add_poll(agent, check, watch);
 }
 
-static inline bool take_answer(agent *self, const flat_item *check, bool answer)
+static inline bool take_answer(agent_context *agent, const struct attachment *check, bool answer)
 {
     result outcome = answer ? RESULT_SUCCESS : RESULT_FAILURE;
-    *last_answer(self, check) = (uint8_t)outcome;
-    agent_tell(self, self->out, check, EVENT_CHECK, outcome);
+    *last_answer(agent, check) = (uint8_t)outcome;
+    agent_send(agent, agent->out, check, EVENT_CHECK, outcome);
     return answer;
 }
 
-static NOINLINE bool park(agent *self, const flat_item *check)
+static NOINLINE bool park(agent_context *agent, const struct attachment *check)
 {
-    self->parked = true;
-    self->question = agent_question(self, check);
-    if (!self->evaluation)
-        agent_report_keys(self);
+    agent->parked = true;
+    agent->question = agent_question(agent, check);
+    if (!agent->evaluation)
+        agent_report_keys(agent);
     return false;
 }
 
-bool agent_ask(agent *self, const flat_item *check)
+bool agent_ask(agent_context *agent, const struct attachment *check)
 {
-    if (self->parked)
+    if (agent->parked)
         return false;
-    if (self->recalls) {
-        self->guessed |= !*last_answer(self, check);
-        return *last_answer(self, check) != RESULT_FAILURE;
+    if (agent->uses_last_answers) {
+        agent->lacked_answer |= !*last_answer(agent, check);
+        return *last_answer(agent, check) != RESULT_FAILURE;
     }
-    const sim_evaluation *evaluation = self->evaluation;
-    if (evaluation && self->answers_used != evaluation->answer_count)
-        return take_answer(self, check, evaluation->answers >> self->answers_used++ & 1);
-    for (const given_answer *given; (given = answer_at(self, self->answer_cursor));) {
-        self->answer_cursor = given->link;
-        if (given->item == NO_ITEM)
-            return take_answer(self, check, given->answer);
+    const sim_evaluation *evaluation = agent->evaluation;
+    if (evaluation && agent->answers_used != evaluation->answer_count)
+        return take_answer(agent, check, evaluation->answers >> agent->answers_used++ & 1);
+    for (const given_answer *given; (given = answer_at(agent, agent->answer_cursor));) {
+        agent->answer_cursor = given->link;
+        if (given->attachment == NO_ATTACHMENT)
+            return take_answer(agent, check, given->answer);
     }
-    return park(self, check);
+    return park(agent, check);
 }
 
-bool agent_ask_in_update(agent *self, const flat_item *check)
+bool agent_ask_in_update(agent_context *agent, const struct attachment *check)
 {
-    const given_answer *polled = self->parked ? NULL : polled_answer(self, check->index);
-    return polled ? take_answer(self, check, polled->answer) : agent_ask(self, check);
+    const given_answer *polled = agent->parked ? NULL : polled_answer(agent, check->index);
+    return polled ? take_answer(agent, check, polled->answer) : agent_ask(agent, check);
 }

@@ -6,7 +6,7 @@ static bool is_abort(search_request request)
     return request.kind == REQUEST_SELF_ABORT || request.kind == REQUEST_TAKEOVER;
 }
 
-inline bool request_beats_pending(const record *state, search_request request)
+inline bool request_beats_pending(const agent_state *state, search_request request)
 {
     if (state->pending.kind == REQUEST_NONE)
         return true;
@@ -16,43 +16,43 @@ inline bool request_beats_pending(const record *state, search_request request)
 }
 
 /* A branch ends after its last child's, although both ranges stop at the same place. */
-static bool ends_later(const agent *self, node_index a, node_index b)
+static bool ends_later(const agent_context *agent, node_index a, node_index b)
 {
-    return self->nodes[a].end != self->nodes[b].end ? self->nodes[a].end > self->nodes[b].end : a < b;
+    return agent->nodes[a].end != agent->nodes[b].end ? agent->nodes[a].end > agent->nodes[b].end : a < b;
 }
 
 /* B32 counts the losers too. */
-static inline void make_takeover(agent *self, search_request request)
+static inline void make_takeover(agent_context *agent, search_request request)
 {
-    record *state = self->state;
-    if (state->limit == NO_NODE || ends_later(self, request.node, state->limit))
+    agent_state *state = agent->state;
+    if (state->limit == NO_NODE || ends_later(agent, request.node, state->limit))
         state->limit = request.node;
     request_offer(state, request);
 }
 
-void request_self_abort(agent *self, const flat_item *observer)
+void request_self_abort(agent_context *agent, const struct attachment *observer)
 {
-    if (self->traced)
-        note_request(self, "asks to abort", observer->node, observer->outermost);
-    request_make(self, (search_request){REQUEST_SELF_ABORT, RESULT_NONE, observer->node, observer->outermost});
+    if (agent->traced)
+        trace_request(agent, "asks to abort", observer->node, observer->outermost);
+    request_make(agent, (search_request){REQUEST_SELF_ABORT, RESULT_NONE, observer->node, observer->outermost});
 }
 
-void request_restart(agent *self, node_index node, item_index cause)
+void request_restart(agent_context *agent, node_index node, attachment_index cause)
 {
-    if (self->traced)
-        note_request(self, "asks to restart", node, cause);
-    make_takeover(self, (search_request){REQUEST_TAKEOVER, RESULT_NONE, node, cause});
+    if (agent->traced)
+        trace_request(agent, "asks to restart", node, cause);
+    make_takeover(agent, (search_request){REQUEST_TAKEOVER, RESULT_NONE, node, cause});
 }
 
-void request_takeover(agent *self, const flat_item *observer)
+void request_takeover(agent_context *agent, const struct attachment *observer)
 {
     search_request request = {REQUEST_TAKEOVER, RESULT_NONE, observer->node, observer->outermost};
-    if (self->traced)
-        note_request(self, "asks to take over", request.node, request.cause);
-    if (request_beats_pending(self->state, request))
-        for (node_index node = request.node; node != NO_NODE && !agent_is_in(self, node);
-             node = self->nodes[node].parent)
-            if (!agent_admits(self, node))
+    if (agent->traced)
+        trace_request(agent, "asks to take over", request.node, request.cause);
+    if (request_beats_pending(agent->state, request))
+        for (node_index node = request.node; node != NO_NODE && !agent_is_in(agent, node);
+             node = agent->nodes[node].parent)
+            if (!agent_admits(agent, node))
                 return;
-    make_takeover(self, request);
+    make_takeover(agent, request);
 }

@@ -5,21 +5,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef uint64_t route_word;
-typedef uint16_t route_place; /* In a cache's words. */
+typedef uint64_t cache_word;
+typedef uint16_t cache_offset; /* In a cache's words. */
 
-typedef struct route_cache {
-    route_word *words;
-    route_place *starts;              /* A hash table; 0 is free. */
+typedef struct search_cache {
+    cache_word *words;
+    cache_offset *starts;             /* A hash table; 0 is free. */
     uint32_t start_mask, start_shift; /* The shift leaves as many top bits of a hash as the mask has. */
     uint32_t capacity, used;
-    uint32_t unkept; /* Searches that found no room. */
-} route_cache;
+    uint32_t uncached; /* Searches that found no room. */
+} search_cache;
 
 /* Makes it large enough for a world of so many agents, if there is memory. A zeroed cache keeps nothing. */
-void route_cache_fit(route_cache *cache, uint32_t agents);
+void search_cache_fit(search_cache *cache, uint32_t agents);
 /* Routes know their program by its address, so this is due whenever a new one may have taken an old one's. */
-void route_cache_clear(route_cache *cache);
-void route_cache_free(route_cache *cache);
+void search_cache_clear(search_cache *cache);
+void search_cache_free(search_cache *cache);
 
 #endif

@@ -4,80 +4,80 @@
 
 #include "core/run/nodes/nodes.h"
 
-typedef enum route_action {
-    ROUTE_TEST,           /* An item's condition. */
-    ROUTE_LEAVE,          /* An item's hook. The verdict: it wants another pass. */
-    ROUTE_ENTER,          /* An item's hook. The detail: it is a repeat. */
-    ROUTE_TELL_START,     /* An item's event. */
-    ROUTE_TELL_FINISH,    /* Likewise. The detail is the result. */
-    ROUTE_FINISH_SUBTREE, /* A task's event, likewise. */
-    ROUTE_END,
-} route_action;
+typedef enum step_action {
+    STEP_TEST,           /* An attachment's condition. */
+    STEP_LEAVE,          /* An attachment's hook. The verdict: it wants another pass. */
+    STEP_ENTER,          /* An attachment's hook. The detail: it is a repeat. */
+    STEP_SEND_START,     /* An attachment's event. */
+    STEP_SEND_FINISH,    /* Likewise. The detail is the result. */
+    STEP_FINISH_SUBTREE, /* A task's event, likewise. */
+    STEP_END,
+} step_action;
 
-typedef struct route_step {
+typedef struct search_step {
     uint8_t action, detail;
-    bool verdict;          /* After this one, the next step follows. */
-    uint16_t subject;      /* An item or a node. */
-    route_place otherwise; /* Of the steps for the other verdict; 0 until that has happened. */
-} route_step;
+    bool verdict;           /* After this one, the next step follows. */
+    uint16_t subject;       /* An attachment or a node. */
+    cache_offset otherwise; /* Of the steps for the other verdict; 0 until that has happened. */
+} search_step;
 
 /* Returns the verdict, which is false for a step that has none. */
-static ALWAYS_INLINE bool route_perform(agent *self, event_array *events, route_action action, uint16_t subject,
-                                        uint8_t detail)
+static ALWAYS_INLINE bool step_perform(agent_context *agent, event_array *events, step_action action, uint16_t subject,
+                                       uint8_t detail)
 {
-    if (action == ROUTE_TEST)
-        return self->items[subject].holds(self, &self->items[subject]);
-    if (action == ROUTE_FINISH_SUBTREE) {
-        agent_tell_task(self, events, subject, EVENT_FINISH, detail);
+    if (action == STEP_TEST)
+        return agent->attachments[subject].holds(agent, &agent->attachments[subject]);
+    if (action == STEP_FINISH_SUBTREE) {
+        agent_send_task_event(agent, events, subject, EVENT_FINISH, detail);
         return false;
     }
-    const flat_item *item = &self->items[subject];
-    if (action == ROUTE_LEAVE)
-        return item->behaviour->leave(self, item);
-    if (action == ROUTE_ENTER)
-        item->behaviour->enter(self, item, detail);
+    const struct attachment *attachment = &agent->attachments[subject];
+    if (action == STEP_LEAVE)
+        return attachment->behaviour->leave(agent, attachment);
+    if (action == STEP_ENTER)
+        attachment->behaviour->enter(agent, attachment, detail);
     else
-        agent_tell(self, events, item, action == ROUTE_TELL_START ? EVENT_EXECUTION_START : EVENT_EXECUTION_FINISH,
-                   detail);
+        agent_send(agent, events, attachment,
+                   action == STEP_SEND_START ? EVENT_EXECUTION_START : EVENT_EXECUTION_FINISH, detail);
     return false;
 }
 
 /* The part of a search that is not known yet, while it is written to a cache's free words. */
-typedef struct route_draft {
+typedef struct step_recorder {
     uint32_t known_steps; /* So many are skipped first. */
-    route_word *next, *end;
-} route_draft;
+    cache_word *next, *end;
+} step_recorder;
 
-static inline void route_note(route_draft *draft, route_step step)
+static inline void step_record(step_recorder *recorder, search_step step)
 {
-    if (draft->known_steps)
-        draft->known_steps--;
-    else if (draft->next != draft->end)
-        memcpy(draft->next++, &step, sizeof step);
+    if (recorder->known_steps)
+        recorder->known_steps--;
+    else if (recorder->next != recorder->end)
+        memcpy(recorder->next++, &step, sizeof step);
 }
 
-/* B11. Outside a search, `draft` is NULL. */
-static ALWAYS_INLINE bool route_admits(agent *self, node_index index, route_draft *draft)
+/* B11. Outside a search, `recorder` is NULL. */
+static ALWAYS_INLINE bool step_test_decorators(agent_context *agent, node_index index, step_recorder *recorder)
 {
-    const flat_node *node = &self->nodes[index];
-    for (item_index at = node->first_item; at < node->first_service; at = self->items[at].end) {
-        const flat_item *item = &self->items[at];
-        if (!item->holds)
+    const program_node *node = &agent->nodes[index];
+    for (attachment_index at = node->first_attachment; at < node->first_service; at = agent->attachments[at].end) {
+        const struct attachment *attachment = &agent->attachments[at];
+        if (!attachment->holds)
             continue;
-        bool verdict = route_perform(self, NULL, ROUTE_TEST, at, 0);
-        if (draft)
-            route_note(draft, (route_step){.action = ROUTE_TEST, .verdict = verdict, .subject = at});
-        if (verdict != item->inverts)
+        bool verdict = step_perform(agent, NULL, STEP_TEST, at, 0);
+        if (recorder)
+            step_record(recorder, (search_step){.action = STEP_TEST, .verdict = verdict, .subject = at});
+        if (verdict != attachment->inverts)
             continue;
-        if (self->traced)
-            note_refusal(self, index, item);
+        if (agent->traced)
+            trace_refusal(agent, index, attachment);
         return false;
     }
     return true;
 }
 
-/* search.c. Serves the pending request, which it leaves in place. It changes the record, which has been copied to
+/* search.c. Serves the pending request, which it leaves in place. It changes the state, which has been copied to
  * `before_search`, and holds its events back in the workspace (B16). */
-search_outcome search_run(agent *self, route_draft *draft);
+search_outcome search_run(agent_context *agent, step_recorder *recorder);
 
 #endif

@@ -6,21 +6,21 @@
 const char *const reason_kind_names[] = {"blocked", "not_observed", "failed", "pending",
                                          "running", "order",        "agent",  NULL};
 
-typedef struct inquiry {
-    agent self;
+typedef struct why_query {
+    agent_context agent;
     void (*visit)(void *context, const reason *found);
     void *context;
     buffer text, path;
-} inquiry;
+} why_query;
 
-static const char *name_of(const inquiry *run, node_index node)
+static const char *name_of(const why_query *run, node_index node)
 {
-    return run->self.tree->node_labels[node].name;
+    return run->agent.program->node_labels[node].name;
 }
 
-static void put_path(inquiry *run, node_index node)
+static void put_path(why_query *run, node_index node)
 {
-    node_index parent = run->self.nodes[node].parent;
+    node_index parent = run->agent.nodes[node].parent;
     if (parent != NO_NODE && parent != ROOT_NODE) {
         put_path(run, parent);
         buffer_put_u8(&run->path, '/');
@@ -28,7 +28,7 @@ static void put_path(inquiry *run, node_index node)
     buffer_printf(&run->path, "%s", name_of(run, node));
 }
 
-static const char *path_of(inquiry *run, node_index node)
+static const char *path_of(why_query *run, node_index node)
 {
     run->path.size = 0;
     put_path(run, node);
@@ -36,7 +36,7 @@ static const char *path_of(inquiry *run, node_index node)
 }
 
 /* With the text written so far. */
-static void give(inquiry *run, reason_kind kind, node_index node, const flat_item *cause)
+static void give(why_query *run, reason_kind kind, node_index node, const struct attachment *cause)
 {
     run->visit(run->context, &(reason){kind, name_of(run, node), path_of(run, node),
                                        cause ? node_types[cause->kind].name : "", buffer_text(&run->text)});
@@ -46,26 +46,27 @@ static void give(inquiry *run, reason_kind kind, node_index node, const flat_ite
 /* ---- What a search would find ---- */
 
 /* The first decorator that is known to be false. */
-static const flat_item *blocker_of(inquiry *run, node_index node)
+static const struct attachment *blocker_of(why_query *run, node_index node)
 {
-    agent *self = &run->self;
-    for (const flat_item *item = self->items + self->nodes[node].first_item;
-         item < self->items + self->nodes[node].first_service; item = self->items + item->end)
-        if (item_verdict(self, item) == RESULT_FAILURE)
-            return item;
+    agent_context *agent = &run->agent;
+    for (const struct attachment *attachment = agent->attachments + agent->nodes[node].first_attachment;
+         attachment < agent->attachments + agent->nodes[node].first_service;
+         attachment = agent->attachments + attachment->end)
+        if (attachment_verdict(agent, attachment) == RESULT_FAILURE)
+            return attachment;
     return NULL;
 }
 
 /* Whether the parent tries its next child after this one has found no task (B15, B45). */
-static bool is_passed_over(const flat_node *nodes, node_index child)
+static bool is_passed_over(const program_node *nodes, node_index child)
 {
     return nodes[nodes[child].parent].kind == (nodes[child].forces_success ? NODE_SEQUENCE : NODE_SELECTOR);
 }
 
 /* The task that would get to work if the node were tried now, or NO_NODE. */
-static node_index task_within(inquiry *run, node_index index)
+static node_index task_within(why_query *run, node_index index)
 {
-    const flat_node *nodes = run->self.nodes, *node = &nodes[index];
+    const program_node *nodes = run->agent.nodes, *node = &nodes[index];
     if (blocker_of(run, index))
         return NO_NODE;
     if (node->is_task)
@@ -79,13 +80,13 @@ static node_index task_within(inquiry *run, node_index index)
 }
 
 /* Of a node without a task within. `lead` opens each text. */
-static void give_blockers(inquiry *run, node_index index, const char *lead)
+static void give_blockers(why_query *run, node_index index, const char *lead)
 {
-    const flat_node *nodes = run->self.nodes;
-    const flat_item *blocker = blocker_of(run, index);
+    const program_node *nodes = run->agent.nodes;
+    const struct attachment *blocker = blocker_of(run, index);
     if (blocker) {
         buffer_printf(&run->text, "%s", lead);
-        item_describe(&run->self, blocker, &run->text);
+        attachment_describe(&run->agent, blocker, &run->text);
         give(run, REASON_BLOCKED, index, blocker);
     } else if (nodes[index].is_task) {
         give_blockers(run, nodes[index].subtree, lead);
@@ -99,10 +100,10 @@ static void give_blockers(inquiry *run, node_index index, const char *lead)
 }
 
 /* Returns whether the task has one. */
-static bool give_obstacle(inquiry *run, node_index task)
+static bool give_obstacle(why_query *run, node_index task)
 {
     buffer_printf(&run->text, "it cannot work: ");
-    bool found = task_describe_obstacle(&run->self, task, &run->text);
+    bool found = task_describe_obstacle(&run->agent, task, &run->text);
     if (found)
         give(run, REASON_FAILED, task, NULL);
     run->text.size = 0;
@@ -111,17 +112,17 @@ static bool give_obstacle(inquiry *run, node_index task)
 
 /* ---- An agent between two passes, as one is whose tree fails in every pass ---- */
 
-static void give_next_pass(inquiry *run, node_index node)
+static void give_next_pass(why_query *run, node_index node)
 {
     buffer_printf(&run->text, "nothing blocks it, and the tree is tried from its root %s",
-                  run->self.state->flags & AGENT_PAUSED ? "once the agent goes on" : "in the next tick");
+                  run->agent.state->flags & AGENT_PAUSED ? "once the agent goes on" : "in the next tick");
     give(run, REASON_PENDING, node, NULL);
 }
 
 /* What the search will meet, up to the first task that can work. Returns whether there is one. */
-static bool give_search(inquiry *run, node_index index)
+static bool give_search(why_query *run, node_index index)
 {
-    const flat_node *nodes = run->self.nodes, *node = &nodes[index];
+    const program_node *nodes = run->agent.nodes, *node = &nodes[index];
     if (task_within(run, index) == NO_NODE) {
         give_blockers(run, index, "");
         return false;
@@ -146,93 +147,101 @@ static bool give_search(inquiry *run, node_index index)
 /* ---- A branch of a higher priority that nothing blocks ---- */
 
 /* What a condition on the way to a task does about having come true. The most telling comes first. */
-typedef enum vigil {
-    VIGIL_DUE,      /* It reacts in the next tick. */
-    VIGIL_NEVER,    /* Its mode has no takeover. */
-    VIGIL_INACTIVE, /* Its mode has, but it is not observing. */
-    VIGIL_WAITING,  /* It observes, and waits for a change. */
-    VIGIL_NONE      /* It is no condition. */
-} vigil;
+typedef enum observer_status {
+    OBSERVER_DUE,      /* It reacts in the next tick. */
+    OBSERVER_NEVER,    /* Its mode has no takeover. */
+    OBSERVER_INACTIVE, /* Its mode has, but it is not observing. */
+    OBSERVER_WAITING,  /* It observes, and waits for a change. */
+    OBSERVER_NONE      /* It is no condition. */
+} observer_status;
 
-static vigil vigil_of(const agent *self, const flat_item *item)
+static observer_status observer_status_of(const agent_context *agent, const struct attachment *attachment)
 {
-    if (!item->behaviour->holds || item->kind == DECORATOR_TIME_LIMIT || item->kind == DECORATOR_COMPOSITE ||
-        (item->kind == DECORATOR_KEEP_IN_CONE && item->params->axis != AXIS_FORWARD))
-        return VIGIL_NONE;
-    if (!(item->aborts & ABORTS_LOWER_PRIORITY))
-        return VIGIL_NEVER;
-    if (!bits_has(self->active, item->index))
-        return VIGIL_INACTIVE;
-    if (item->kind == DECORATOR_COOLDOWN || item->kind == DECORATOR_TAG_COOLDOWN)
-        return is_marked(self, item) ? VIGIL_WAITING : VIGIL_DUE;
-    return item->kind == DECORATOR_CUSTOM && custom_reacts_in_updates(self, item) ? VIGIL_DUE : VIGIL_WAITING;
+    if (!attachment->behaviour->holds || attachment->kind == DECORATOR_TIME_LIMIT ||
+        attachment->kind == DECORATOR_COMPOSITE ||
+        (attachment->kind == DECORATOR_KEEP_IN_CONE && attachment->params->axis != AXIS_FORWARD))
+        return OBSERVER_NONE;
+    if (!(attachment->aborts & ABORTS_LOWER_PRIORITY))
+        return OBSERVER_NEVER;
+    if (!bits_has(agent->active, attachment->index))
+        return OBSERVER_INACTIVE;
+    if (attachment->kind == DECORATOR_COOLDOWN || attachment->kind == DECORATOR_TAG_COOLDOWN)
+        return is_marked(agent, attachment) ? OBSERVER_WAITING : OBSERVER_DUE;
+    return attachment->kind == DECORATOR_CUSTOM && custom_reacts_in_updates(agent, attachment) ? OBSERVER_DUE
+                                                                                               : OBSERVER_WAITING;
 }
 
 /* The most telling among the conditions from `branch` down to `node`. */
-static vigil vigil_on_way(const agent *self, node_index branch, node_index node)
+static observer_status best_status_on_way(const agent_context *agent, node_index branch, node_index node)
 {
-    vigil best = node == branch ? VIGIL_NONE : vigil_on_way(self, branch, self->nodes[node].parent);
-    for (item_index index = self->nodes[node].first_item; index < self->nodes[node].first_service; index++) {
-        vigil own = vigil_of(self, &self->items[index]);
+    observer_status best =
+        node == branch ? OBSERVER_NONE : best_status_on_way(agent, branch, agent->nodes[node].parent);
+    for (attachment_index index = agent->nodes[node].first_attachment; index < agent->nodes[node].first_service;
+         index++) {
+        observer_status own = observer_status_of(agent, &agent->attachments[index]);
         best = own < best ? own : best;
     }
     return best;
 }
 
-static void put_never(inquiry *run, node_index branch, const flat_item *item)
+static void put_never(why_query *run, node_index branch, const struct attachment *attachment)
 {
-    const agent *self = &run->self;
-    abort_mode better = item->aborts | ABORTS_LOWER_PRIORITY;
-    buffer_printf(&run->text, "`aborts: %s` keeps it waiting until %s is tried again", abort_mode_names[item->aborts],
-                  name_of(run, self->nodes[branch].parent));
-    if (item->node == branch && has_bit(node_types[item->kind].abort_modes, better))
+    const agent_context *agent = &run->agent;
+    abort_mode better = attachment->aborts | ABORTS_LOWER_PRIORITY;
+    buffer_printf(&run->text, "`aborts: %s` keeps it waiting until %s is tried again",
+                  abort_mode_names[attachment->aborts], name_of(run, agent->nodes[branch].parent));
+    if (attachment->node == branch && has_bit(node_types[attachment->kind].abort_modes, better))
         buffer_printf(&run->text, " (`%s` would interrupt %s)", abort_mode_names[better],
-                      name_of(run, self->state->current));
+                      name_of(run, agent->state->current));
 }
 
-static void give_vigil(inquiry *run, node_index branch, const flat_item *item, vigil how)
+static void give_observer_status(why_query *run, node_index branch, const struct attachment *attachment,
+                                 observer_status how)
 {
-    agent *self = &run->self;
-    const flat_item *whole = &self->items[item->outermost];
-    bool observes_keys = item->kind == DECORATOR_BLACKBOARD || item->kind == DECORATOR_COMPARE_KEYS ||
-                         item->kind == DECORATOR_IS_OF_CLASS || item->kind == DECORATOR_CUSTOM;
-    item_describe(self, whole, &run->text);
-    buffer_printf(&run->text, item_verdict(self, whole) == RESULT_SUCCESS ? "; that holds now, " : "; it may hold, ");
-    buffer_printf(&run->text, how == VIGIL_DUE ? "and its observer looks again in the next tick" : "but ");
-    if (how == VIGIL_NEVER)
-        put_never(run, branch, item);
-    else if (how == VIGIL_INACTIVE)
+    agent_context *agent = &run->agent;
+    const struct attachment *whole = &agent->attachments[attachment->outermost];
+    bool observes_keys = attachment->kind == DECORATOR_BLACKBOARD || attachment->kind == DECORATOR_COMPARE_KEYS ||
+                         attachment->kind == DECORATOR_IS_OF_CLASS || attachment->kind == DECORATOR_CUSTOM;
+    attachment_describe(agent, whole, &run->text);
+    buffer_printf(&run->text,
+                  attachment_verdict(agent, whole) == RESULT_SUCCESS ? "; that holds now, " : "; it may hold, ");
+    buffer_printf(&run->text, how == OBSERVER_DUE ? "and its observer looks again in the next tick" : "but ");
+    if (how == OBSERVER_NEVER)
+        put_never(run, branch, attachment);
+    else if (how == OBSERVER_INACTIVE)
         buffer_printf(&run->text, "its observer is not active: the last search did not come to it, or its scope ended");
-    else if (how == VIGIL_WAITING && observes_keys)
+    else if (how == OBSERVER_WAITING && observes_keys)
         buffer_printf(&run->text, "its observer waits for a key to change: the branch has failed since the last "
                                   "change, or an actor was removed or changed, which is none");
-    else if (how == VIGIL_WAITING)
+    else if (how == OBSERVER_WAITING)
         buffer_printf(&run->text, "the branch has failed since it came true, and its observer waits for a change");
-    reason_kind kind = how == VIGIL_DUE ? REASON_PENDING : how == VIGIL_WAITING ? REASON_FAILED : REASON_NOT_OBSERVED;
-    give(run, kind, item->node, whole);
+    reason_kind kind = how == OBSERVER_DUE       ? REASON_PENDING
+                       : how == OBSERVER_WAITING ? REASON_FAILED
+                                                 : REASON_NOT_OBSERVED;
+    give(run, kind, attachment->node, whole);
 }
 
 /* Nothing records which of several conditions was the false one, so each is named. */
-static void give_vigils(inquiry *run, node_index branch, node_index node, vigil how)
+static void give_observer_statuses(why_query *run, node_index branch, node_index node, observer_status how)
 {
-    const agent *self = &run->self;
+    const agent_context *agent = &run->agent;
     if (node != branch)
-        give_vigils(run, branch, self->nodes[node].parent, how);
-    for (item_index index = self->nodes[node].first_item; index < self->nodes[node].first_service;) {
-        const flat_item *item = &self->items[index++];
-        if (vigil_of(self, item) == how) {
-            give_vigil(run, branch, item, how);
-            index = self->items[item->outermost].end;
+        give_observer_statuses(run, branch, agent->nodes[node].parent, how);
+    for (attachment_index index = agent->nodes[node].first_attachment; index < agent->nodes[node].first_service;) {
+        const struct attachment *attachment = &agent->attachments[index++];
+        if (observer_status_of(agent, attachment) == how) {
+            give_observer_status(run, branch, attachment, how);
+            index = agent->attachments[attachment->outermost].end;
         }
     }
 }
 
 /* What would end the branch after `task` has begun: the first later step that is blocked. */
-static void give_later_blockers(inquiry *run, node_index branch, node_index task)
+static void give_later_blockers(why_query *run, node_index branch, node_index task)
 {
-    const flat_node *nodes = run->self.nodes;
+    const program_node *nodes = run->agent.nodes;
     for (node_index node = task; node != branch; node = nodes[node].parent) {
-        const flat_node *parent = &nodes[nodes[node].parent];
+        const program_node *parent = &nodes[nodes[node].parent];
         for (node_index step = nodes[node].end; parent->kind == NODE_SEQUENCE && step < parent->end;
              step = nodes[step].end) {
             if (!nodes[step].forces_success && task_within(run, step) == NO_NODE) {
@@ -244,12 +253,12 @@ static void give_later_blockers(inquiry *run, node_index branch, node_index task
 }
 
 /* `branch` is a child of a selector that the agent is in, and nothing blocks the way down to `task`. */
-static void give_open_branch(inquiry *run, node_index branch, node_index task)
+static void give_open_branch(why_query *run, node_index branch, node_index task)
 {
-    agent *self = &run->self;
-    search_request pending = self->state->pending;
-    if (pending.kind == REQUEST_TAKEOVER && program_contains(self->tree, pending.node, task)) {
-        bool awaits = self->state->flags & AGENT_CAUSED_LATENT;
+    agent_context *agent = &run->agent;
+    search_request pending = agent->state->pending;
+    if (pending.kind == REQUEST_TAKEOVER && program_contains(agent->program, pending.node, task)) {
+        bool awaits = agent->state->flags & AGENT_CAUSED_LATENT;
         buffer_printf(&run->text, "it takes over %s",
                       awaits ? "once the game acknowledges the abort" : "in the next tick");
         give(run, REASON_PENDING, branch, NULL);
@@ -257,19 +266,19 @@ static void give_open_branch(inquiry *run, node_index branch, node_index task)
     }
     if (give_obstacle(run, task))
         return;
-    vigil how = vigil_on_way(self, branch, task);
-    if (how == VIGIL_NONE) {
+    observer_status how = best_status_on_way(agent, branch, task);
+    if (how == OBSERVER_NONE) {
         buffer_printf(&run->text, "it has been tried and has failed, and waits until %s is tried again",
-                      name_of(run, self->nodes[branch].parent));
+                      name_of(run, agent->nodes[branch].parent));
         give(run, REASON_FAILED, branch, NULL);
     } else {
-        give_vigils(run, branch, task, how);
+        give_observer_statuses(run, branch, task, how);
     }
     give_later_blockers(run, branch, task);
 }
 
 /* Returns the task that it would start, or NO_NODE. */
-static node_index give_branch(inquiry *run, node_index branch)
+static node_index give_branch(why_query *run, node_index branch)
 {
     node_index task = task_within(run, branch);
     if (task == NO_NODE)
@@ -282,35 +291,36 @@ static node_index give_branch(inquiry *run, node_index branch)
 /* ---- The way to the current task ---- */
 
 /* The other half of the trap: an entered node stays so, although its condition has turned false. */
-static bool give_lapse(inquiry *run, node_index node)
+static bool give_stale_condition(why_query *run, node_index node)
 {
-    agent *self = &run->self;
-    for (const flat_item *item = self->items + self->nodes[node].first_item;
-         item < self->items + self->nodes[node].first_service; item = self->items + item->end) {
+    agent_context *agent = &run->agent;
+    for (const struct attachment *attachment = agent->attachments + agent->nodes[node].first_attachment;
+         attachment < agent->attachments + agent->nodes[node].first_service;
+         attachment = agent->attachments + attachment->end) {
         /* A cooldown that starts on entry is meant to be false meanwhile. */
-        if (item->aborts & ABORTS_SELF || item->kind == DECORATOR_COOLDOWN || item->kind == DECORATOR_TAG_COOLDOWN ||
-            item_verdict(self, item) != RESULT_FAILURE)
+        if (attachment->aborts & ABORTS_SELF || attachment->kind == DECORATOR_COOLDOWN ||
+            attachment->kind == DECORATOR_TAG_COOLDOWN || attachment_verdict(agent, attachment) != RESULT_FAILURE)
             continue;
-        item_describe(self, item, &run->text);
+        attachment_describe(agent, attachment, &run->text);
         buffer_printf(&run->text, "; that is false now, but `aborts: %s` lets it run on",
-                      abort_mode_names[item->aborts]);
-        give(run, REASON_RUNNING, node, item);
+                      abort_mode_names[attachment->aborts]);
+        give(run, REASON_RUNNING, node, attachment);
         return true;
     }
     return false;
 }
 
 /* A task that fails at once is still the current one until the next tick. */
-static void give_failed_start(inquiry *run, node_index index)
+static void give_failed_start(why_query *run, node_index index)
 {
-    const flat_node *node = &run->self.nodes[index];
-    if (node->is_task && (node->runs_subtree || run->self.lanes[node->lane].state == LANE_IDLE))
+    const program_node *node = &run->agent.nodes[index];
+    if (node->is_task && (node->runs_subtree || run->agent.lanes[node->lane].state == LANE_IDLE))
         give_obstacle(run, index);
 }
 
-static void give_higher_branches(inquiry *run, node_index on_path)
+static void give_higher_branches(why_query *run, node_index on_path)
 {
-    const flat_node *nodes = run->self.nodes;
+    const program_node *nodes = run->agent.nodes;
     node_index parent = nodes[on_path].parent;
     if (parent == NO_NODE)
         return;
@@ -318,17 +328,17 @@ static void give_higher_branches(inquiry *run, node_index on_path)
     for (node_index child = parent + 1; nodes[parent].kind == NODE_SELECTOR && child < on_path;
          child = nodes[child].end)
         give_branch(run, child);
-    give_lapse(run, on_path);
+    give_stale_condition(run, on_path);
 }
 
 /* ---- One node ---- */
 
-static void give_entered(inquiry *run, node_index index)
+static void give_entered(why_query *run, node_index index)
 {
-    const agent *self = &run->self;
-    const flat_node *node = &self->nodes[index];
-    uint8_t state = node->is_task && !node->runs_subtree ? self->lanes[node->lane].state : LANE_RUNNING;
-    if (state == LANE_RUNNING && give_lapse(run, index))
+    const agent_context *agent = &run->agent;
+    const program_node *node = &agent->nodes[index];
+    uint8_t state = node->is_task && !node->runs_subtree ? agent->lanes[node->lane].state : LANE_RUNNING;
+    if (state == LANE_RUNNING && give_stale_condition(run, index))
         return;
     buffer_printf(&run->text, state == LANE_RUNNING   ? "it is running"
                               : state == LANE_AWAITED ? "it was aborted, and waits for the game to acknowledge"
@@ -338,19 +348,19 @@ static void give_entered(inquiry *run, node_index index)
 }
 
 /* Nothing blocks the node, but it is `branch`, or in it, and the agent is in a sibling of that. */
-static void give_order(inquiry *run, node_index index, node_index branch)
+static void give_order(why_query *run, node_index index, node_index branch)
 {
-    const agent *self = &run->self;
-    node_index parent = self->nodes[branch].parent, current = self->state->current;
-    if (self->nodes[parent].is_task)
+    const agent_context *agent = &run->agent;
+    node_index parent = agent->nodes[branch].parent, current = agent->state->current;
+    if (agent->nodes[parent].is_task)
         buffer_printf(&run->text, "%s %s", name_of(run, parent),
                       parent == current ? "has only just started" : "runs another tree");
-    else if (self->nodes[parent].kind == NODE_SIMPLE_PARALLEL)
+    else if (agent->nodes[parent].kind == NODE_SIMPLE_PARALLEL)
         buffer_printf(&run->text,
                       branch < current ? "it is the main task of %s, and has ended"
                                        : "it is in the background of %s, which is tried in the next tick",
                       name_of(run, parent));
-    else if (self->nodes[parent].kind == NODE_SELECTOR)
+    else if (agent->nodes[parent].kind == NODE_SELECTOR)
         buffer_printf(&run->text, "nothing blocks it, but %s has a higher priority", name_of(run, current));
     else if (branch < current)
         buffer_printf(&run->text, "it is an earlier step of %s, which has gone on to %s", name_of(run, parent),
@@ -361,26 +371,26 @@ static void give_order(inquiry *run, node_index index, node_index branch)
     give(run, REASON_ORDER, index, NULL);
 }
 
-static void give_node(inquiry *run, node_index index)
+static void give_node(why_query *run, node_index index)
 {
-    agent *self = &run->self;
-    if (record_has_entered(self->state, self->tree, index)) {
+    agent_context *agent = &run->agent;
+    if (state_has_entered(agent->state, agent->program, index)) {
         give_entered(run, index);
         return;
     }
     node_index branch = index, blocked = NO_NODE, task = task_within(run, index);
-    for (node_index node = index; node != NO_NODE && (node == index || !agent_is_in(self, node));
-         node = self->nodes[node].parent) {
+    for (node_index node = index; node != NO_NODE && (node == index || !agent_is_in(agent, node));
+         node = agent->nodes[node].parent) {
         branch = node;
         blocked = blocker_of(run, node) ? node : blocked;
     }
-    node_index parent = self->nodes[branch].parent;
+    node_index parent = agent->nodes[branch].parent;
     if (blocked != NO_NODE || task == NO_NODE) {
         give_blockers(run, blocked != NO_NODE ? blocked : index, "");
     } else if (parent == NO_NODE) {
         if (!give_obstacle(run, task))
             give_next_pass(run, index);
-    } else if (self->nodes[parent].kind != NODE_SELECTOR || branch > self->state->current) {
+    } else if (agent->nodes[parent].kind != NODE_SELECTOR || branch > agent->state->current) {
         give_order(run, index, branch);
     } else {
         node_index first = give_branch(run, branch);
@@ -391,9 +401,9 @@ static void give_node(inquiry *run, node_index index)
     }
 }
 
-static void give_whole_tree(inquiry *run)
+static void give_whole_tree(why_query *run)
 {
-    node_index current = run->self.state->current;
+    node_index current = run->agent.state->current;
     if (current == NO_NODE) {
         give_search(run, ROOT_NODE);
     } else {
@@ -402,14 +412,14 @@ static void give_whole_tree(inquiry *run)
     }
 }
 
-static bool give_named(inquiry *run, span wanted, error *err)
+static bool give_named(why_query *run, span wanted, error *err)
 {
-    const program *tree = run->self.tree;
+    const struct program *program = run->agent.program;
     char name[LIMIT_NAME_BYTES + 1] = "";
     memcpy(name, wanted.bytes, wanted.size < LIMIT_NAME_BYTES ? wanted.size : LIMIT_NAME_BYTES);
     spelling near = {.wrong = name};
     bool found = false, is_path = memchr(wanted.bytes, '/', wanted.size);
-    for (node_index index = 0; index < tree->node_count; index++) {
+    for (node_index index = 0; index < program->node_count; index++) {
         spelling_offer(&near, name_of(run, index));
         if (text_equal(span_of(name_of(run, index)), wanted) ||
             (is_path && text_equal(span_of(path_of(run, index)), wanted))) {
@@ -418,7 +428,7 @@ static bool give_named(inquiry *run, span wanted, error *err)
         }
     }
     if (!found) {
-        error_set(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"", tree->tree_text, name);
+        error_set(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"", program->tree_text, name);
         spelling_suggest(&near, err);
     }
     return found;
@@ -427,12 +437,12 @@ static bool give_named(inquiry *run, span wanted, error *err)
 bool sim_why(const sim *world, actor_ref actor, span node, void (*visit)(void *context, const reason *found),
              void *context, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err))
         return false;
-    inquiry run = {.visit = visit, .context = context};
-    agent_open_copy(&run.self, world, at, 0, NULL);
-    uint8_t flags = run.self.state->flags;
+    why_query run = {.visit = visit, .context = context};
+    agent_open_copy(&run.agent, world, at, 0, NULL);
+    uint8_t flags = run.agent.state->flags;
     if (flags & (AGENT_OVER | AGENT_PAUSED | AGENT_UNSTARTED)) {
         buffer_printf(&run.text, "the agent %s",
                       flags & AGENT_OVER     ? "is over: it was stopped, or ran its tree once"

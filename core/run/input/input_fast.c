@@ -19,7 +19,7 @@ static inline uint64_t pair_at(const volatile uint32_t *first)
 }
 
 /* The memory after an input with a tail makes a wrong hint, which does no harm. */
-static ALWAYS_INLINE void fetch_for(const actor_table *actors, shared_input later)
+static ALWAYS_INLINE void prefetch_for(const actor_table *actors, shared_input later)
 {
     size_t slot = later->actor.slot;
     if (later->kind != PLAIN_VECTOR) {
@@ -28,16 +28,16 @@ static ALWAYS_INLINE void fetch_for(const actor_table *actors, shared_input late
     }
     const vector_column *column = later->option ? &actors->forwards : &actors->positions;
     prefetch_at(actors->short_generations, slot);
-    prefetch_at(column->flat, slot * sizeof(flat_vector));
+    prefetch_at(column->horizontal, slot * sizeof(vec2));
     prefetch_at(column->heights, slot * sizeof(float));
 }
 
-static ALWAYS_INLINE bool find_seat(sim *world, actor_ref actor, seat *at)
+static ALWAYS_INLINE bool find_address(sim *world, actor_ref actor, agent_address *at)
 {
-    return queue_reserve(world) && actor_has_row(&world->actors, actor) && world_seat(world, actor.slot, at);
+    return queue_reserve(world) && actor_has_row(&world->actors, actor) && sim_address_of(world, actor.slot, at);
 }
 
-/* Puts `*bits` as a record holds them. False for a value that takes more work, or is not valid. */
+/* Puts `*bits` as an agent's state holds them. False for a value that takes more work, or is not valid. */
 static ALWAYS_INLINE bool is_plain(key_type type, uint64_t *bits)
 {
     const uint32_t exponent = 0x7F800000;
@@ -51,24 +51,24 @@ static ALWAYS_INLINE bool is_plain(key_type type, uint64_t *bits)
 
 static ALWAYS_INLINE bool take_key(sim *world, shared_input input, bool by_driver)
 {
-    seat at;
-    if (!find_seat(world, actor_of(input), &at))
+    agent_address at;
+    if (!find_address(world, actor_of(input), &at))
         return false;
-    const program *tree = seat_program(world, at);
+    const struct program *program = program_at(world, at);
     name_id key = input->name;
     key_type type = input->type;
     uint64_t bits = pair_at(&input->words[0]) & -(uint64_t)!input->option;
-    if (program_use(tree, key)->written_type != type || !is_plain(type, &bits))
+    if (program_use(program, key)->written_type != type || !is_plain(type, &bits))
         return false;
-    memcpy(&queue_write(world, at, key, type, by_driver, tree)->value, &bits, sizeof bits);
+    memcpy(&queue_write(world, at, key, type, by_driver, program)->value, &bits, sizeof bits);
     return true;
 }
 
 static ALWAYS_INLINE bool take_finish(sim *world, shared_input input)
 {
-    seat at;
+    agent_address at;
     result outcome = input->option;
-    if (outcome >= RESULT_COUNT || !find_seat(world, actor_of(input), &at))
+    if (outcome >= RESULT_COUNT || !find_address(world, actor_of(input), &at))
         return false;
     queue_finish(world, at, pair_at(&input->words[1]), outcome);
     return true;
@@ -91,7 +91,7 @@ size_t sim_take_plain(sim *world, const plain_input *inputs, size_t count, bool 
     for (; next < end && !next->tail; next++) {
         prefetch_in_passing((const void *)next, FETCH_LEAD * sizeof *next);
         if (end - next > LOOK_AHEAD)
-            fetch_for(&world->actors, next + LOOK_AHEAD);
+            prefetch_for(&world->actors, next + LOOK_AHEAD);
         uint8_t kind = next->kind;
         bool taken = kind == PLAIN_KEY      ? take_key(world, next, by_driver)
                      : kind == PLAIN_FINISH ? take_finish(world, next)

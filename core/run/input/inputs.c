@@ -4,19 +4,19 @@
 #include "core/run/state/agents.h"
 #include "core/run/state/blackboard.h"
 
-static bool enqueue_number(sim *world, seat at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
+static bool enqueue_number(sim *world, agent_address at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
                            error *err)
 {
     if (!queue_reserve(world))
         return FAIL_MEMORY(err);
-    chunk_rouse(at.home, at.place);
+    chunk_wake_and_drop_polls(at.chunk, at.row);
     memcpy(&queue_append(world, at, kind, name, detail)->value, &number, sizeof number);
     return true;
 }
 
-static bool check_value(const program *tree, key_index key, const key_value *value, error *err)
+static bool check_value(const struct program *program, key_index key, const key_value *value, error *err)
 {
-    const flat_key *info = &tree->keys[key];
+    const program_key *info = &program->keys[key];
     key_type type = info->type;
     if (key == KEY_SELF)
         return FAIL(err, ERROR_INVALID, "SelfActor always holds the agent's own actor");
@@ -28,7 +28,7 @@ static bool check_value(const program *tree, key_index key, const key_value *val
     if ((type == KEY_FLOAT && !isfinite(value->real)) ||
         ((type == KEY_VECTOR || type == KEY_ROTATOR) && !vec3_is_finite(value->vector)))
         return FAIL(err, ERROR_INVALID, "the value for key %s is not finite", info->name);
-    if (type == KEY_ENUM && (uint32_t)value->integer >= tree->layout.keys[key].values.count)
+    if (type == KEY_ENUM && (uint32_t)value->integer >= program->layout.keys[key].values.count)
         return FAIL(err, ERROR_INVALID, "key %s has no value at position %d", info->name, value->integer);
     int most = type == KEY_STRING ? LIMIT_STRING_BYTES : LIMIT_NAME_BYTES;
     if (key_holds_text(type) && value->text.size > (size_t)most)
@@ -40,42 +40,42 @@ static bool check_value(const program *tree, key_index key, const key_value *val
 /* The copy is what is checked, since the original may lie in shared memory. */
 static bool check_stored_text(sim *world, const agent_input *input, error *err)
 {
-    span text = overflow_read(&world->input_texts, input->value.words[0]);
+    span text = text_pool_read(&world->input_texts, input->value.words[0]);
     if (world->input_texts.failed) {
         world->input_texts.failed = false;
         return FAIL_MEMORY(err);
     }
     return text_valid_length(text.bytes, text.size) == text.size ||
-           FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", world_text(world, input->name));
+           FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", sim_text(world, input->name));
 }
 
 /* The driver's copy of the blackboard holds the refused value, so it is sent the whole board again. */
-static COLD bool refuse_write(seat at, bool by_driver)
+static COLD bool refuse_write(agent_address at, bool by_driver)
 {
     if (by_driver) {
-        roster_new_board(at);
-        chunk_rouse(at.home, at.place);
+        agents_resend_keys(at);
+        chunk_wake_and_drop_polls(at.chunk, at.row);
     }
     return false;
 }
 
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err))
         return false;
-    const program *tree = seat_program(world, at);
-    key_index index = program_use(tree, key)->key;
+    const struct program *program = program_at(world, at);
+    key_index index = program_use(program, key)->key;
     if (index == KEY_NONE)
-        FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", tree->tree_text, world_text(world, key));
-    if (index == KEY_NONE || !check_value(tree, index, value, err))
+        FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", program->tree_text, sim_text(world, key));
+    if (index == KEY_NONE || !check_value(program, index, value, err))
         return refuse_write(at, by_driver);
-    key_type type = tree->keys[index].type;
+    key_type type = program->keys[index].type;
     if (!queue_reserve(world)) {
         FAIL_MEMORY(err);
         return refuse_write(at, by_driver);
     }
-    agent_input *input = queue_write(world, at, key, type, by_driver, tree);
+    agent_input *input = queue_write(world, at, key, type, by_driver, program);
     raw_from_value(&input->value, type, value, &world->input_texts);
     if (!key_holds_text(type) || check_stored_text(world, input, err))
         return true;
@@ -85,9 +85,9 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
 
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)
 {
-    seat at;
+    agent_address at;
     /* A result may come after its agent has gone, which is as harmless as any other late one. */
-    if (!actor_has_row(&world->actors, actor) || !world_seat(world, actor.slot, &at))
+    if (!actor_has_row(&world->actors, actor) || !sim_address_of(world, actor.slot, &at))
         return true;
     if (!queue_reserve(world))
         return FAIL_MEMORY(err);
@@ -97,19 +97,19 @@ bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error
 
 bool sim_stop(sim *world, actor_ref actor, error *err)
 {
-    seat at;
-    return world_find_agent(world, actor, &at, err) && enqueue_number(world, at, INPUT_STOP, 0, 0, 0, err);
+    agent_address at;
+    return sim_find_address(world, actor, &at, err) && enqueue_number(world, at, INPUT_STOP, 0, 0, 0, err);
 }
 
 bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration, bool add_to_existing, error *err)
 {
-    if (!actors_check(&world->actors, actor, err) || !world_check_name(world, tag, err))
+    if (!actors_check(&world->actors, actor, err) || !sim_check_name(world, tag, err))
         return false;
     if (duration < 0 || duration > LIMIT_DURATION_MICROS)
-        return FAIL(err, ERROR_INVALID, "the duration of cooldown %s is negative or too long", world_text(world, tag));
+        return FAIL(err, ERROR_INVALID, "the duration of cooldown %s is negative or too long", sim_text(world, tag));
     tag = catalog_tag(&world->known, tag);
-    seat at;
-    if (world_seat(world, actor.slot, &at) && program_use(seat_program(world, at), tag)->tag_offset)
+    agent_address at;
+    if (sim_address_of(world, actor.slot, &at) && program_use(program_at(world, at), tag)->tag_offset)
         return enqueue_number(world, at, INPUT_COOLDOWN, tag, add_to_existing, (uint64_t)duration, err);
     /* Nothing tests it, so its place among the inputs cannot matter. */
     cooldown_end *end =
@@ -122,22 +122,22 @@ bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration
 
 bool sim_set_subtree(sim *world, actor_ref actor, name_id tag, name_id tree, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err) || !world_check_name(world, tag, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err) || !sim_check_name(world, tag, err))
         return false;
     if (!queue_reserve(world))
         return FAIL_MEMORY(err);
     tag = catalog_tag(&world->known, tag);
-    return roster_give_subtree(world, at, tag, tree, err) &&
+    return agents_give_subtree(world, at, tag, tree, err) &&
            enqueue_number(world, at, INPUT_SUBTREE, tag, 0, tree, err);
 }
 
 bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err) || !world_check_name(world, condition, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err) || !sim_check_name(world, condition, err))
         return false;
     if ((unsigned)answer > RESULT_FAILURE)
-        return FAIL(err, ERROR_INVALID, "the answer for %s is neither true nor false", world_text(world, condition));
+        return FAIL(err, ERROR_INVALID, "the answer for %s is neither true nor false", sim_text(world, condition));
     return enqueue_number(world, at, INPUT_PUBLISH, condition, (uint8_t)answer, 0, err);
 }

@@ -18,39 +18,39 @@ static inline uint32_t queue_last_run(uint32_t count)
 }
 
 /* After queue_reserve. The caller fills in the value, and wakes the agent. */
-static ALWAYS_INLINE agent_input *queue_append(sim *world, seat at, input_kind kind, name_id name, uint8_t detail)
+static ALWAYS_INLINE agent_input *queue_append(sim *world, agent_address at, input_kind kind, name_id name,
+                                               uint8_t detail)
 {
-    chunk *home = at.home;
+    struct chunk *chunk = at.chunk;
     agent_input *queue = world->inputs.items;
-    uint32_t link = home->last_input, index = link + 1;
-    if (home->input_count++ % INPUTS_PER_RUN == 0) {
+    uint32_t link = chunk->last_input, index = link + 1;
+    if (chunk->input_count++ % INPUTS_PER_RUN == 0) {
         index = world->inputs.count;
         world->inputs.count += INPUTS_PER_RUN;
         prefetch_at(&queue[index], sizeof *queue * INPUTS_PER_RUN * RUNS_FETCHED_AHEAD);
     }
-    home->last_input = index;
+    chunk->last_input = index;
     agent_input *input = &queue[index];
     prefetch_at(input, LINE_BYTES + sizeof *input);
-    *input =
-        (agent_input){.kind = (uint8_t)kind, .agent = (uint8_t)at.place, .detail = detail, .name = name, .link = link};
+    *input = (agent_input){.kind = (uint8_t)kind, .row = (uint8_t)at.row, .detail = detail, .name = name, .link = link};
     return input;
 }
 
-static ALWAYS_INLINE agent_input *queue_write(sim *world, seat at, name_id key, key_type type, bool by_driver,
-                                              const program *tree)
+static ALWAYS_INLINE agent_input *queue_write(sim *world, agent_address at, name_id key, key_type type, bool by_driver,
+                                              const struct program *program)
 {
-    if (by_driver && !tree->keys_end_polls)
-        chunk_nudge(at.home, at.place);
+    if (by_driver && !program->keys_end_polls)
+        chunk_wake(at.chunk, at.row);
     else
-        chunk_rouse(at.home, at.place);
+        chunk_wake_and_drop_polls(at.chunk, at.row);
     agent_input *input = queue_append(world, at, INPUT_KEY, key, (uint8_t)type);
     input->from_other = !by_driver;
     return input;
 }
 
-static ALWAYS_INLINE void queue_finish(sim *world, seat at, uint64_t run, result outcome)
+static ALWAYS_INLINE void queue_finish(sim *world, agent_address at, uint64_t run, result outcome)
 {
-    chunk_nudge(at.home, at.place);
+    chunk_wake(at.chunk, at.row);
     uint8_t detail = outcome == RESULT_SUCCESS ? RESULT_SUCCESS : RESULT_FAILURE;
     memcpy(&queue_append(world, at, INPUT_FINISH, 0, detail)->value, &run, sizeof run);
 }

@@ -30,13 +30,13 @@ AVX2 static inline __m256 load_pair(const void *low, const void *high)
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
 }
 
-AVX2 static inline __m128 load_two(const flat_vector *low, const flat_vector *high)
+AVX2 static inline __m128 load_two(const vec2 *low, const vec2 *high)
 {
     return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i_u *)low)), (const __m64 *)high);
 }
 
 /* The vectors of cones 0, 1, 4 and 5. Loads and shuffles are about twice as fast as gathers. */
-AVX2 static inline __m256 load_four(const flat_vector *column, const facing_cone *cones, bool observed)
+AVX2 static inline __m256 load_four(const vec2 *column, const facing_cone *cones, bool observed)
 {
     __m128 halves[2];
 #pragma GCC unroll 2
@@ -55,7 +55,7 @@ AVX2 static inline flat_lanes unzip(const __m256 *pairs)
 
 AVX2 static void test_facing(const facing_cone *cones, uint32_t blocks, const pose_columns *poses, uint8_t *verdicts)
 {
-    const flat_vector *positions = poses->positions, *forwards = poses->forwards;
+    const vec2 *positions = poses->positions, *forwards = poses->forwards;
     for (uint32_t block = 0; block < blocks; block++) {
         __m256 sights[2], axes[2], wedges[2];
 #pragma GCC unroll 2
@@ -102,10 +102,10 @@ AVX2 static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t no
     return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xB1)));
 }
 
-_Static_assert(sizeof(poll_watch) == 4 && offsetof(poll_watch, agent) == 2 && offsetof(poll_watch, quiet_answer) == 3,
+_Static_assert(sizeof(poll_watch) == 4 && offsetof(poll_watch, row) == 2 && offsetof(poll_watch, quiet_answer) == 3,
                "a poll is one lane");
 
-AVX2 static uint64_t find_stirred(const poll_watch *polls, uint32_t count, const uint64_t *agents)
+AVX2 static uint64_t find_woken_polls(const poll_watch *polls, uint32_t count, const uint64_t *agents)
 {
     __m256i set = _mm256_loadu_si256((const __m256i_u *)agents), spent = _mm256_set1_epi32(POLL_SPENT);
     uint64_t found = 0;
@@ -118,10 +118,10 @@ AVX2 static uint64_t find_stirred(const poll_watch *polls, uint32_t count, const
         __m256i is_spent = _mm256_cmpeq_epi32(_mm256_and_si256(these, spent), spent);
         found |= sign_bits(_mm256_or_si256(_mm256_sllv_epi32(words, shifts), is_spent)) << done;
     }
-    return done == count ? found : found | scalar_kernels.find_stirred(polls + done, count - done, agents) << done;
+    return done == count ? found : found | scalar_kernels.find_woken_polls(polls + done, count - done, agents) << done;
 }
 
-AVX2 static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const uint8_t *answers)
+AVX2 static uint64_t find_unexpected_answers(const poll_watch *polls, uint32_t count, const uint8_t *answers)
 {
     uint64_t found = 0;
     uint32_t done = 0;
@@ -130,12 +130,13 @@ AVX2 static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const
         __m128i given = _mm_min_epu8(_mm_loadl_epi64((const __m128i_u *)&answers[done]), _mm_set1_epi8(1));
         found |= (sign_bits(_mm256_cmpeq_epi32(_mm256_cvtepu8_epi32(given), quiet)) ^ UINT8_MAX) << done;
     }
-    return done == count ? found
-                         : found | scalar_kernels.find_unusual(polls + done, count - done, answers + done) << done;
+    return done == count
+               ? found
+               : found | scalar_kernels.find_unexpected_answers(polls + done, count - done, answers + done) << done;
 }
 
 /* A streaming store does not first read the line that it overwrites. */
-AVX2 static void copy_away(void *to, const void *from, size_t size)
+AVX2 static void copy_uncached(void *to, const void *from, size_t size)
 {
     enum { LEAD = 16 * LINE_BYTES };
     char *target = to;
@@ -184,8 +185,8 @@ AVX2 static ALWAYS_INLINE void store(float *to, __m128 four, bool away)
 enum { FOURS_PER_STEP = 4, VECTORS_PER_STEP = 4 * FOURS_PER_STEP, LEAST_TO_STREAM = 1024 };
 
 /* Stops at the first step that may hold a number that is not finite. Returns how many vectors it copied. */
-AVX2 static ALWAYS_INLINE uint32_t copy_steps(flat_vector *flats, float *heights, const vec3 *from, uint32_t count,
-                                              up_axis up, bool away)
+AVX2 static ALWAYS_INLINE uint32_t copy_steps(vec2 *flats, float *heights, const vec3 *from, uint32_t count, up_axis up,
+                                              bool away)
 {
     size_t done = 0;
     for (; count - done >= VECTORS_PER_STEP; done += VECTORS_PER_STEP) {
@@ -216,7 +217,7 @@ AVX2 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, c
 {
     uint32_t skipped = 0;
     for (uint32_t done = 0; done < count;) {
-        flat_vector *flats = to->flat + first_slot + done;
+        vec2 *flats = to->horizontal + first_slot + done;
         float *heights = to->heights + first_slot + done;
         uint32_t left = count - done;
         if (away && left >= LEAST_TO_STREAM && ((uintptr_t)flats | (uintptr_t)heights) % sizeof(__m128) == 0) {
@@ -236,8 +237,8 @@ AVX2 static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, c
 
 const kernel_set *vector_kernels(void)
 {
-    static const kernel_set kernels = {test_facing,  test_block, find_due,   find_stirred,
-                                       find_unusual, copy_away,  copy_finite};
+    static const kernel_set kernels = {test_facing,   test_block, find_due, find_woken_polls, find_unexpected_answers,
+                                       copy_uncached, copy_finite};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

@@ -10,22 +10,22 @@
 enum { KERNEL_WIDTH = 8 };
 
 /* The horizontal part of a point or direction (B49). */
-typedef struct flat_vector {
+typedef struct vec2 {
     float x, y;
-} flat_vector;
+} vec2;
 
-static inline flat_vector flatten(vec3 vector, up_axis up)
+static inline vec2 horizontal_part(vec3 vector, up_axis up)
 {
-    return (flat_vector){vector.x, up == UP_Z ? vector.y : vector.z};
+    return (vec2){vector.x, up == UP_Z ? vector.y : vector.z};
 }
 
-static inline flat_vector flat_line(flat_vector from, flat_vector to)
+static inline vec2 vec2_between(vec2 from, vec2 to)
 {
-    return (flat_vector){to.x - from.x, to.y - from.y};
+    return (vec2){to.x - from.x, to.y - from.y};
 }
 
 /* The one cone test, which vector kernels repeat operation for operation. NaN gives false. */
-static inline bool wedge_holds(wedge cone, flat_vector axis, flat_vector sight)
+static inline bool cone_angle_holds(cone_angle cone, vec2 axis, vec2 sight)
 {
     float dot = axis.x * sight.x + axis.y * sight.y, cross = fabsf(axis.x * sight.y - axis.y * sight.x);
     /* B49: a direction with no horizontal part is at 90 degrees to everything. */
@@ -37,7 +37,7 @@ static inline bool wedge_holds(wedge cone, flat_vector axis, flat_vector sight)
 /* The usual cone: from one actor, along its forward vector, to another. */
 typedef struct facing_cone {
     uint32_t origin, observed; /* Slots. */
-    wedge cone;
+    cone_angle cone;
 } facing_cone;
 
 /* Any other cones, with their directions worked out. */
@@ -48,38 +48,38 @@ typedef struct cone_block {
 
 /* A vector for each slot. Heights lie apart, because cones never read them. */
 typedef struct vector_column {
-    flat_vector *flat;
+    vec2 *horizontal;
     float *heights;
     up_axis up;
 } vector_column;
 
 static inline vec3 column_get(const vector_column *column, uint32_t slot)
 {
-    flat_vector flat = column->flat[slot];
+    vec2 horizontal = column->horizontal[slot];
     float height = column->heights[slot];
-    return column->up == UP_Z ? (vec3){flat.x, flat.y, height} : (vec3){flat.x, height, flat.y};
+    return column->up == UP_Z ? (vec3){horizontal.x, horizontal.y, height} : (vec3){horizontal.x, height, horizontal.y};
 }
 
 static inline void column_set(const vector_column *column, uint32_t slot, vec3 value)
 {
-    column->flat[slot] = flatten(value, column->up);
+    column->horizontal[slot] = horizontal_part(value, column->up);
     column->heights[slot] = column->up == UP_Z ? value.z : value.y;
 }
 
 typedef struct pose_columns {
-    const flat_vector *positions, *forwards;
+    const vec2 *positions, *forwards;
 } pose_columns;
 
 static inline bool facing_holds(const facing_cone *entry, const pose_columns *poses)
 {
-    flat_vector sight = flat_line(poses->positions[entry->origin], poses->positions[entry->observed]);
-    return wedge_holds(entry->cone, poses->forwards[entry->origin], sight);
+    vec2 sight = vec2_between(poses->positions[entry->origin], poses->positions[entry->observed]);
+    return cone_angle_holds(entry->cone, poses->forwards[entry->origin], sight);
 }
 
 /* A custom observer that is asked in every tick without a visit, as long as the answer changes nothing. */
 typedef struct poll_watch {
-    uint16_t item; /* POLL_SPENT once its agent has been woken. */
-    uint8_t agent;
+    uint16_t attachment; /* POLL_SPENT once its agent has been woken. */
+    uint8_t row;
     uint8_t quiet_answer; /* 0 or 1; or POLL_ALWAYS_WAKES. */
 } poll_watch;
 
@@ -93,10 +93,10 @@ typedef struct kernel_set {
     uint32_t (*find_due)(const uint32_t *times, uint32_t words, uint32_t now, uint64_t *due);
     /* These two give a bit for each of at most 64 polls: those that are spent or whose agent is in the set of 256, and
      * those whose answer (0 for false) is not the quiet one. */
-    uint64_t (*find_stirred)(const poll_watch *polls, uint32_t count, const uint64_t *agents);
-    uint64_t (*find_unusual)(const poll_watch *polls, uint32_t count, const uint8_t *answers);
+    uint64_t (*find_woken_polls)(const poll_watch *polls, uint32_t count, const uint64_t *agents);
+    uint64_t (*find_unexpected_answers)(const poll_watch *polls, uint32_t count, const uint8_t *answers);
     /* As memcpy, to memory that will not be read soon and should stay out of the caches. */
-    void (*copy_away)(void *to, const void *from, size_t size);
+    void (*copy_uncached)(void *to, const void *from, size_t size);
     /* Copies vectors that may change meanwhile, but stores none that is not finite. Returns how many it skipped. With
      * `away`, it may write past the caches, which saves taking each line from the other cores that have read it. */
     uint32_t (*copy_finite)(const vector_column *to, uint32_t first_slot, const vec3 *from, uint32_t count, bool away);

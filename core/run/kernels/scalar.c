@@ -18,8 +18,8 @@ static uint8_t test_block(const cone_block *block)
 {
     unsigned bits = 0;
     for (unsigned i = 0; i < KERNEL_WIDTH; i++) {
-        flat_vector axis = {block->axis_x[i], block->axis_y[i]}, sight = {block->sight_x[i], block->sight_y[i]};
-        bits |= (unsigned)wedge_holds((wedge){block->sine[i], block->cosine[i]}, axis, sight) << i;
+        vec2 axis = {block->axis_x[i], block->axis_y[i]}, sight = {block->sight_x[i], block->sight_y[i]};
+        bits |= (unsigned)cone_angle_holds((cone_angle){block->sine[i], block->cosine[i]}, axis, sight) << i;
     }
     return (uint8_t)bits;
 }
@@ -39,15 +39,15 @@ static uint32_t find_due(const uint32_t *times, uint32_t words, uint32_t now, ui
     return least;
 }
 
-static uint64_t find_stirred(const poll_watch *polls, uint32_t count, const uint64_t *agents)
+static uint64_t find_woken_polls(const poll_watch *polls, uint32_t count, const uint64_t *agents)
 {
     uint64_t found = 0;
     for (uint32_t i = 0; i < count; i++)
-        found |= (uint64_t)((polls[i].item == POLL_SPENT) | bits_has(agents, polls[i].agent)) << i;
+        found |= (uint64_t)((polls[i].attachment == POLL_SPENT) | bits_has(agents, polls[i].row)) << i;
     return found;
 }
 
-static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const uint8_t *answers)
+static uint64_t find_unexpected_answers(const poll_watch *polls, uint32_t count, const uint8_t *answers)
 {
     uint64_t found = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -55,7 +55,7 @@ static uint64_t find_unusual(const poll_watch *polls, uint32_t count, const uint
     return found;
 }
 
-static void copy_away(void *to, const void *from, size_t size)
+static void copy_uncached(void *to, const void *from, size_t size)
 {
     memcpy(to, from, size);
 }
@@ -76,5 +76,5 @@ static uint32_t copy_finite(const vector_column *to, uint32_t first_slot, const 
     return skipped;
 }
 
-const kernel_set scalar_kernels = {test_facing,  test_block, find_due,   find_stirred,
-                                   find_unusual, copy_away,  copy_finite};
+const kernel_set scalar_kernels = {test_facing,   test_block, find_due, find_woken_polls, find_unexpected_answers,
+                                   copy_uncached, copy_finite};

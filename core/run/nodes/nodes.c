@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const item_behaviour *const item_behaviours[NODE_KIND_COUNT] = {
+static const attachment_behaviour *const attachment_behaviours[NODE_KIND_COUNT] = {
     [DECORATOR_BLACKBOARD] = &blackboard_behaviour,
     [DECORATOR_CHECK_TAGS] = &check_tags_behaviour,
     [DECORATOR_COMPARE_KEYS] = &compare_keys_behaviour,
@@ -35,7 +35,7 @@ static const task_behaviour *const task_behaviours[NODE_KIND_COUNT] = {
     [TASK_MOVE_TO] = &move_to_behaviour,
 };
 
-void node_prepare(flat_node *node)
+void node_prepare(program_node *node)
 {
     const task_behaviour *behaviour = node->behaviour = task_behaviours[node->kind];
     node->by_game = behaviour && behaviour->by_game;
@@ -43,76 +43,77 @@ void node_prepare(flat_node *node)
     node->schedules = behaviour && behaviour->schedule;
 }
 
-void item_prepare(flat_item *item)
+void attachment_prepare(struct attachment *attachment)
 {
-    const item_behaviour *general = item_behaviours[item->kind];
-    const item_behaviour *variant = general->variant ? general->variant(item) : NULL;
-    item->behaviour = variant ? variant : general;
-    item->holds = item->behaviour->holds;
-    item->activate = item->behaviour->activate;
-    item->deactivate = item->behaviour->deactivate;
-    item->update = item->behaviour->update;
-    item->schedule = item->behaviour->schedule;
+    const attachment_behaviour *general = attachment_behaviours[attachment->kind];
+    const attachment_behaviour *variant = general->variant ? general->variant(attachment) : NULL;
+    attachment->behaviour = variant ? variant : general;
+    attachment->holds = attachment->behaviour->holds;
+    attachment->activate = attachment->behaviour->activate;
+    attachment->deactivate = attachment->behaviour->deactivate;
+    attachment->update = attachment->behaviour->update;
+    attachment->schedule = attachment->behaviour->schedule;
 }
 
-static result composite_verdict(agent *self, const flat_item *item)
+static result composite_verdict(agent_context *agent, const struct attachment *attachment)
 {
-    result deciding = item->params->logic == LOGIC_OR ? RESULT_SUCCESS : RESULT_FAILURE;
+    result deciding = attachment->params->logic == LOGIC_OR ? RESULT_SUCCESS : RESULT_FAILURE;
     bool known = true, decided = false;
-    for (const flat_item *operand = item + 1; !decided && operand < self->items + item->end;
-         operand = self->items + operand->end) {
-        result verdict = item_verdict(self, operand);
+    for (const struct attachment *operand = attachment + 1; !decided && operand < agent->attachments + attachment->end;
+         operand = agent->attachments + operand->end) {
+        result verdict = attachment_verdict(agent, operand);
         known &= verdict != RESULT_NONE;
         decided = verdict == deciding;
     }
     if (!known && !decided)
         return RESULT_NONE;
-    bool value = (decided == (deciding == RESULT_SUCCESS)) != (item->params->logic == LOGIC_NOT);
-    return value != item->inverts ? RESULT_SUCCESS : RESULT_FAILURE;
+    bool value = (decided == (deciding == RESULT_SUCCESS)) != (attachment->params->logic == LOGIC_NOT);
+    return value != attachment->inverts ? RESULT_SUCCESS : RESULT_FAILURE;
 }
 
-result item_verdict(agent *self, const flat_item *item)
+result attachment_verdict(agent_context *agent, const struct attachment *attachment)
 {
-    if (item->kind == DECORATOR_COMPOSITE)
-        return composite_verdict(self, item);
-    bool recalled = self->recalls;
-    self->recalls = true;
-    self->guessed = false;
-    bool value = item_holds(self, item);
-    self->recalls = recalled;
-    return self->guessed ? RESULT_NONE : value ? RESULT_SUCCESS : RESULT_FAILURE;
+    if (attachment->kind == DECORATOR_COMPOSITE)
+        return composite_verdict(agent, attachment);
+    bool used_last_answers = agent->uses_last_answers;
+    agent->uses_last_answers = true;
+    agent->lacked_answer = false;
+    bool value = attachment_holds(agent, attachment);
+    agent->uses_last_answers = used_last_answers;
+    return agent->lacked_answer ? RESULT_NONE : value ? RESULT_SUCCESS : RESULT_FAILURE;
 }
 
-void item_introduce(const agent *self, const flat_item *item, buffer *out)
+void attachment_introduce(const agent_context *agent, const struct attachment *attachment, buffer *out)
 {
-    const char *name = self->tree->item_labels[item->index].name, *type = node_types[item->kind].name;
+    const char *name = agent->program->attachment_labels[attachment->index].name,
+               *type = node_types[attachment->kind].name;
     buffer_printf(out, "%s", type);
     if (strcmp(name, type) != 0)
         buffer_printf(out, " %s", name);
-    if (item->params->tag)
-        buffer_printf(out, " %s", item->params->tag);
+    if (attachment->params->tag)
+        buffer_printf(out, " %s", attachment->params->tag);
 }
 
-void item_describe(agent *self, const flat_item *item, buffer *out)
+void attachment_describe(agent_context *agent, const struct attachment *attachment, buffer *out)
 {
-    item_introduce(self, item, out);
-    buffer_printf(out, item->params->tag ? ", " : ": ");
-    item->behaviour->describe(self, item, out);
+    attachment_introduce(agent, attachment, out);
+    buffer_printf(out, attachment->params->tag ? ", " : ": ");
+    attachment->behaviour->describe(agent, attachment, out);
 }
 
-bool task_describe_obstacle(const agent *self, node_index index, buffer *out)
+bool task_describe_obstacle(const agent_context *agent, node_index index, buffer *out)
 {
-    const flat_node *task = &self->nodes[index];
+    const program_node *task = &agent->nodes[index];
     size_t before = out->size;
     if (task->kind == TASK_RUN_BEHAVIOR_DYNAMIC && task->subtree == NO_NODE)
         buffer_printf(out, "it has no tree to run for the tag %s", task->params->tag);
-    else if (task->kind != TASK_MOVE_TO || self->world->move_to_as_action)
+    else if (task->kind != TASK_MOVE_TO || agent->world->move_to_as_action)
         return false;
-    else if (!self->has_controller)
+    else if (!agent->has_controller)
         buffer_printf(out, "the agent has no controller");
-    else if (!board_is_set(self, task->params->key))
-        board_describe(self, task->params->key, out);
-    else if (!self->world->has_navigation)
+    else if (!blackboard_is_set(agent, task->params->key))
+        blackboard_describe(agent, task->params->key, out);
+    else if (!agent->world->has_navigation)
         buffer_printf(out, "the world has no navigation data");
     return out->size != before;
 }

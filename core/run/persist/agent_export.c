@@ -1,5 +1,5 @@
-/* One agent as bytes, for another world: a mark and version, the world's unit and time, its shape, its state, its tag
- * cooldowns, and a checksum of all that. */
+/* One agent as bytes, for another world: a mark and version, the world's unit and time, its key schema, its state, its
+ * tag cooldowns, and a checksum of all that. */
 #include "core/run/agent_export.h"
 
 #include "core/base/hash.h"
@@ -18,8 +18,8 @@ static void put_cooldown(void *out, const sim_cooldown *cooldown)
 
 bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err))
         return false;
     size_t start = state->size;
     buffer_put_u32(state, AGENT_MARK);
@@ -27,8 +27,8 @@ bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err)
     buffer_put_u8(state, (uint8_t)world->def.up);
     buffer_put_u8(state, (uint8_t)world->def.unit);
     buffer_put_signed(state, world->now);
-    shape_encode(seat_program(world, at), state);
-    agent_encode(seat_record(at), seat_program(world, at), &at.home->overflow, &world->actors, state);
+    key_schema_encode(program_at(world, at), state);
+    agent_encode(state_of(at), program_at(world, at), &at.chunk->text_pool, &world->actors, state);
     sim_each_cooldown(world, &world->actors.bodies[actor.slot].id, put_cooldown, state);
     if (!state->failed)
         buffer_put_u64(state, hash_add_span(0, (span){state->bytes + start, state->size - start}));
@@ -53,7 +53,7 @@ static bool open_export(const sim *world, span bytes, reader *in, int64_t *clock
     int64_t then = reader_signed(in);
     if (in->failed || then < 0 || then > LIMIT_CLOCK_MICROS)
         return fail_damaged(err);
-    *clock_shift = world_settled_time(world) - then;
+    *clock_shift = sim_settled_time(world) - then;
     return (up == world->def.up && unit == world->def.unit) ||
            FAIL(err, ERROR_INVALID, "the agent comes from a world with another up axis or unit");
 }
@@ -62,14 +62,14 @@ bool sim_exported_trees(const sim *world, span state, name_table *trees, error *
 {
     reader in;
     int64_t clock_shift;
-    shape found = {0};
-    bool listed = open_export(world, state, &in, &clock_shift, err) && shape_decode(&in, &found, err) &&
+    key_schema found = {0};
+    bool listed = open_export(world, state, &in, &clock_shift, err) && key_schema_decode(&in, &found, err) &&
                   (names_intern(trees, found.tree) || FAIL_MEMORY(err));
     for (in = reader_of(found.bindings); listed && in.rest.size; reader_u8(&in)) {
         reader_span(&in); /* The tag. */
         listed = names_intern(trees, reader_span(&in)) || FAIL_MEMORY(err);
     }
-    shape_free(&found);
+    key_schema_free(&found);
     return listed;
 }
 
@@ -86,54 +86,54 @@ static bool take_cooldowns(sim *world, reader in, int64_t clock_shift, const sim
             return false;
         if (owner)
             world->broken |= !sim_put_cooldown(
-                world, &(sim_cooldown){owner->actor_id, owner->actor_name, world_text(world, name), end + clock_shift},
+                world, &(sim_cooldown){owner->actor_id, owner->actor_name, sim_text(world, name), end + clock_shift},
                 err);
     }
     return true;
 }
 
-static void announce(sim *world, seat at)
+static void announce(sim *world, agent_address at)
 {
-    agent self;
-    agent_open(&self, world, at, 0);
-    for (uint32_t i = 0; i < self.tree->lane_count; i++) {
-        lane *each = &self.lanes[i];
-        if (each->state != LANE_IDLE && self.nodes[each->task].behaviour->by_game)
+    agent_context agent;
+    agent_open(&agent, world, at, 0);
+    for (uint32_t i = 0; i < agent.program->lane_count; i++) {
+        lane *each = &agent.lanes[i];
+        if (each->state != LANE_IDLE && agent.nodes[each->task].behaviour->by_game)
             each->value = (int64_t)((uint64_t)each->value | TOKEN_IMPORTED);
-        move *way = record_guided_move(self.state, self.tree, i);
-        if (way) {
-            way->flags = 0;
-            move_ask_again(way, world->tick);
+        move_state *move = state_guided_move(agent.state, agent.program, i);
+        if (move) {
+            move->flags = 0;
+            move_ask_again(move, world->tick);
         }
     }
-    paths_enqueue(world, at.home, at.place);
-    agent_tell_activities(&self);
-    roster_new_board(at);
+    paths_enqueue(world, at.chunk, at.row);
+    agent_send_activities(&agent);
+    agents_resend_keys(at);
 }
 
-static bool import(sim *world, decoding *how, shape *keys, span bytes, uint64_t user, error *err)
+static bool import(sim *world, decoding *how, key_schema *keys, span bytes, uint64_t user, error *err)
 {
     reader in;
-    uint32_t number = open_export(world, bytes, &in, &how->clock_shift, err) && shape_decode(&in, keys, err)
-                          ? shape_find_program(world, keys, err)
+    uint32_t number = open_export(world, bytes, &in, &how->clock_shift, err) && key_schema_decode(&in, keys, err)
+                          ? key_schema_find_program(world, keys, err)
                           : 0;
     if (!number)
         return false;
-    chunk *home = roster_open_chunk(world);
-    if (!home)
+    struct chunk *chunk = agents_open_chunk(world);
+    if (!chunk)
         return FAIL_MEMORY(err);
-    record *state = world->workspaces[0].before_visit;
-    how->tree = world_program(world, number);
-    how->pool = &home->overflow;
+    agent_state *state = world->workspaces[0].before_visit;
+    how->program = sim_program(world, number);
+    how->pool = &chunk->text_pool;
     if (agent_decode(how, &in, state) == DECODED_DAMAGED)
         return fail_damaged(err);
     if (!take_cooldowns(world, in, how->clock_shift, NULL, err))
         return false;
     state->user = user;
-    seat at;
-    if (!roster_seat(world, home, number, state, &at))
+    agent_address at;
+    if (!agents_place(world, chunk, number, state, &at))
         return FAIL_MEMORY(err);
-    cooldowns_take_up(world, seat_record(at), how->tree);
+    cooldowns_take_up(world, state_of(at), how->program);
     uint32_t slot = how->actor.slot;
     take_cooldowns(
         world, in, how->clock_shift,
@@ -145,18 +145,18 @@ static bool import(sim *world, decoding *how, shape *keys, span bytes, uint64_t 
 
 bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, error *err)
 {
-    if (!roster_check_vacant(world, actor, err))
+    if (!agents_check_vacant(world, actor, err))
         return false;
     /* A copy, since the original may lie in shared memory and is read more than once. */
     buffer *bytes = &world->recoded;
     buffer_clear(bytes);
     buffer_put(bytes, state.bytes, state.size);
-    shape keys = {0};
+    key_schema keys = {0};
     error own;
     decoding how = {
         .world = world, .keys = &keys, .scratch = &world->workspaces[0].bytes, .actor = actor, .by_id = true};
     bool imported =
         bytes->failed ? FAIL_MEMORY(err) : import(world, &how, &keys, buffer_span(bytes), user, err ? err : &own);
-    shape_free(&keys);
+    key_schema_free(&keys);
     return imported;
 }

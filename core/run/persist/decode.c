@@ -5,9 +5,9 @@
 
 typedef struct decoder {
     const decoding *how;
-    const program *tree;
+    const struct program *program;
     reader *in;
-    record *state;
+    agent_state *state;
     bool fits; /* The running branch is in the program as it was. */
 } decoder;
 
@@ -44,16 +44,16 @@ static actor_ref take_actor(const decoder *run)
 }
 
 /* Turns a position among the old values into one among the new. False if the value is gone. */
-static bool map_enum(const decoder *run, const shape_key *key, int32_t *position)
+static bool map_enum(const decoder *run, const schema_key *key, int32_t *position)
 {
     reader old = reader_of(key->values);
     span name = {"", 0};
     for (int64_t i = 0; i <= *position && !old.failed; i++)
         name = reader_span(&old);
-    return shape_find_enum(run->tree, key->target, name, (uint32_t *)position);
+    return key_schema_find_enum(run->program, key->target, name, (uint32_t *)position);
 }
 
-static void take_key(const decoder *run, const shape_key *key)
+static void take_key(const decoder *run, const schema_key *key)
 {
     key_value value = {.type = key->type};
     if (key_holds_text(key->type)) {
@@ -76,7 +76,7 @@ static void take_key(const decoder *run, const shape_key *key)
         return;
     raw_value raw;
     raw_from_value(&raw, key->type, &value, run->how->pool);
-    memcpy(record_at(run->state, run->tree->keys[key->target].offset), &raw, key_bytes(key->type));
+    memcpy(state_at(run->state, run->program->keys[key->target].offset), &raw, key_bytes(key->type));
 }
 
 static uint16_t find_id(const map *by_id, uint64_t id)
@@ -91,29 +91,29 @@ static uint16_t take_id(const decoder *run, const map *by_id)
 
 static void take_anchor(decoder *run)
 {
-    const program *tree = run->tree;
+    const struct program *program = run->program;
     uint8_t kind = reader_u8(run->in);
-    node_index anchor = find_id(&tree->node_by_id, reader_u64(run->in));
+    node_index anchor = find_id(&program->node_by_id, reader_u64(run->in));
     uint64_t signature = reader_u64(run->in);
-    run->fits &= anchor != NO_NODE && tree->node_labels[anchor].signature == signature;
+    run->fits &= anchor != NO_NODE && program->node_labels[anchor].signature == signature;
     require(run, kind <= ANCHOR_SUBTREE_ROOT);
     if (!run->fits)
         return;
     run->state->current = kind == ANCHOR_TASK           ? anchor
-                          : kind == ANCHOR_SUBTREE_ROOT ? tree->nodes[anchor].parent
+                          : kind == ANCHOR_SUBTREE_ROOT ? program->nodes[anchor].parent
                                                         : NO_NODE;
     run->state->subtree_root = kind == ANCHOR_SUBTREE_ROOT ? anchor : NO_NODE;
 }
 
 static void take_request(const decoder *run)
 {
-    search_request request = {reader_u8(run->in), RESULT_NONE, NO_NODE, NO_ITEM};
+    search_request request = {reader_u8(run->in), RESULT_NONE, NO_NODE, NO_ATTACHMENT};
     if (request.kind == REQUEST_NONE)
         return;
     request.result = reader_u8(run->in);
-    request.node = take_id(run, &run->tree->node_by_id);
-    request.cause = take_id(run, &run->tree->item_by_id);
-    node_index limit = take_id(run, &run->tree->node_by_id);
+    request.node = take_id(run, &run->program->node_by_id);
+    request.cause = take_id(run, &run->program->attachment_by_id);
+    node_index limit = take_id(run, &run->program->node_by_id);
     require(run, request.kind <= REQUEST_TAKEOVER && request.result < RESULT_COUNT);
     run->state->pending = request;
     run->state->limit = limit == NO_NODE && request.kind == REQUEST_TAKEOVER ? request.node : limit;
@@ -127,50 +127,52 @@ static void take_lane(decoder *run, uint32_t number)
                   .main_repeats = bits & LANE_REPEATS,
                   .background_tried = bits & LANE_TRIED};
     taken.value = taken.state == LANE_IDLE ? 0 : reader_signed(run->in);
-    move way = {0};
+    move_state move = {0};
     if (bits & LANE_HAS_MOVE) {
-        way.flags = (uint32_t)reader_varint(run->in);
-        way.asked_tick = reader_varint(run->in);
-        way.goal_actor = take_actor(run);
-        way.goal = take_vector(run);
-        way.end = take_vector(run);
+        move.flags = (uint32_t)reader_varint(run->in);
+        move.asked_tick = reader_varint(run->in);
+        move.goal_actor = take_actor(run);
+        move.goal = take_vector(run);
+        move.end = take_vector(run);
     }
-    run->fits &= number < run->tree->lane_count;
+    run->fits &= number < run->program->lane_count;
     if (!run->fits)
         return;
-    record_lanes(run->state, run->tree)[number] = taken;
-    if (run->tree->moves_offset)
-        *record_move(run->state, run->tree, number) = way;
+    state_lanes(run->state, run->program)[number] = taken;
+    if (run->program->moves_offset)
+        *state_move(run->state, run->program, number) = move;
 }
 
 /* A countdown is as of the agent's last visit. That of a service which stops here must be brought up to date. */
-static void count_skipped_ticks(const decoder *run, const flat_item *service)
+static void count_skipped_ticks(const decoder *run, const struct attachment *service)
 {
-    int64_t *countdown = record_at(run->state, service->state_offset);
-    int64_t skipped = record_clock(run->state, world_settled_time(run->how->world)) - run->state->upkept;
+    int64_t *countdown = state_at(run->state, service->state_offset);
+    int64_t skipped = state_clock(run->state, sim_settled_time(run->how->world)) - run->state->last_upkeep;
     *countdown = *countdown > skipped ? *countdown - skipped : 0;
 }
 
-static void place_item(const decoder *run, item_index index, unsigned bits, const int64_t *words, uint32_t signature)
+static void place_attachment(const decoder *run, attachment_index index, unsigned bits, const int64_t *words,
+                             uint32_t signature)
 {
-    const flat_item *item = &run->tree->items[index];
-    bool active = run->fits && bits & ENTRY_ACTIVE && signature == (uint32_t)run->tree->item_labels[index].signature;
-    if (!active && !item->behaviour->survives && !(run->fits && item->kind == DECORATOR_LOOP))
+    const struct attachment *attachment = &run->program->attachments[index];
+    bool active =
+        run->fits && bits & ENTRY_ACTIVE && signature == (uint32_t)run->program->attachment_labels[index].signature;
+    if (!active && !attachment->behaviour->survives && !(run->fits && attachment->kind == DECORATOR_LOOP))
         return;
-    memcpy(record_at(run->state, item->state_offset), words, item->words * sizeof *words);
-    if (item->kind == SERVICE_CUSTOM && bits & ENTRY_ACTIVE && !active && !run->in->failed)
-        count_skipped_ticks(run, item);
-    bits_put(record_active(run->state), index, active);
-    bits_put(record_at(run->state, run->tree->marks_offset), index, bits & ENTRY_MARKED);
+    memcpy(state_at(run->state, attachment->state_offset), words, attachment->words * sizeof *words);
+    if (attachment->kind == SERVICE_CUSTOM && bits & ENTRY_ACTIVE && !active && !run->in->failed)
+        count_skipped_ticks(run, attachment);
+    bits_put(state_active(run->state), index, active);
+    bits_put(state_at(run->state, run->program->marks_offset), index, bits & ENTRY_MARKED);
 }
 
 static void place_elsewhere(const decoder *run, dormant_entry entry)
 {
-    for (uint32_t i = 0; i < run->tree->condition_count; i++) {
-        const flat_slot *condition = &run->tree->conditions[i];
+    for (uint32_t i = 0; i < run->program->condition_count; i++) {
+        const named_field *condition = &run->program->conditions[i];
         if (dormant_answer_id(condition->text) == entry.id) {
             require(run, entry.value == RESULT_SUCCESS || entry.value == RESULT_FAILURE);
-            *(uint8_t *)record_at(run->state, condition->offset) = (uint8_t)entry.value;
+            *(uint8_t *)state_at(run->state, condition->offset) = (uint8_t)entry.value;
             return;
         }
     }
@@ -183,39 +185,39 @@ static void take_entries(const decoder *run)
     buffer_clear(dormant);
     for (uint8_t bits; (bits = reader_u8(run->in));) {
         uint64_t id = reader_u64(run->in);
-        int64_t words[ITEM_MOST_WORDS] = {0};
+        int64_t words[MOST_STATE_WORDS] = {0};
         for (unsigned i = 0; i < (bits & ENTRY_WORDS_MASK); i++)
             words[i] = take_time(run);
         uint32_t signature = bits & ENTRY_ACTIVE ? reader_u32(run->in) : 0;
-        item_index index = find_id(&run->tree->item_by_id, id);
-        if (index != NO_ITEM)
-            place_item(run, index, bits, words, signature);
+        attachment_index index = find_id(&run->program->attachment_by_id, id);
+        if (index != NO_ATTACHMENT)
+            place_attachment(run, index, bits, words, signature);
         else if (bits & ENTRY_DORMANT)
             place_elsewhere(run, (dormant_entry){id, words[0], (bits & ENTRY_MARKED) != 0});
     }
     run->how->pool->failed |= dormant->failed;
-    run->state->dormant = overflow_store(run->how->pool, buffer_span(dormant));
+    run->state->dormant = text_pool_store(run->how->pool, buffer_span(dormant));
 }
 
 static void take_header(const decoder *run)
 {
-    record *state = run->state;
+    agent_state *state = run->state;
     uint64_t flags = reader_varint(run->in);
     require(run, flags / 2 < AGENT_CAUSED_LATENT);
     state->flags = (uint8_t)flags;
     state->user = reader_varint(run->in);
     state->random = reader_u64(run->in);
     state->clock_base = take_time(run) + (flags & AGENT_PAUSED ? 0 : run->how->clock_shift);
-    state->upkept = take_time(run);
-    state->began = (uint32_t)reader_varint(run->in);
-    int64_t clock = record_clock(state, run->how->world->now);
-    require(run, state->upkept >= 0 && state->upkept <= clock && clock <= LIMIT_CLOCK_MICROS);
+    state->last_upkeep = take_time(run);
+    state->task_started = (uint32_t)reader_varint(run->in);
+    int64_t clock = state_clock(state, run->how->world->now);
+    require(run, state->last_upkeep >= 0 && state->last_upkeep <= clock && clock <= LIMIT_CLOCK_MICROS);
 }
 
-static bool decode_once(const decoding *how, reader *in, record *state, bool afresh)
+static bool decode_once(const decoding *how, reader *in, agent_state *state, bool afresh)
 {
-    decoder run = {how, how->tree, in, state, !afresh};
-    record_init(state, how->tree, &how->world->actors, how->actor, how->pool);
+    decoder run = {how, how->program, in, state, !afresh};
+    state_init(state, how->program, &how->world->actors, how->actor, how->pool);
     search_request no_request = state->pending;
     take_header(&run);
     ARRAY_EACH (key, how->keys->keys)
@@ -227,7 +229,7 @@ static bool decode_once(const decoding *how, reader *in, record *state, bool afr
         take_lane(&run, number);
     take_entries(&run);
     if (!afresh)
-        return run.fits && !in->failed && record_make_consistent(state, how->tree);
+        return run.fits && !in->failed && state_make_consistent(state, how->program);
     state->pending = no_request;
     state->limit = NO_NODE;
     state->flags &= AGENT_NO_CONTROLLER | AGENT_ONCE | AGENT_PAUSED | AGENT_OVER;
@@ -235,7 +237,7 @@ static bool decode_once(const decoding *how, reader *in, record *state, bool afr
     return false;
 }
 
-decoded_as agent_decode(const decoding *how, reader *in, record *state)
+decoded_as agent_decode(const decoding *how, reader *in, agent_state *state)
 {
     reader start = *in;
     if (!how->afresh && decode_once(how, in, state, false))
@@ -245,17 +247,18 @@ decoded_as agent_decode(const decoding *how, reader *in, record *state)
     return in->failed ? DECODED_DAMAGED : DECODED_AFRESH;
 }
 
-void record_init(record *state, const program *tree, const actor_table *actors, actor_ref actor, buffer *pool)
+void state_init(agent_state *state, const struct program *program, const actor_table *actors, actor_ref actor,
+                buffer *pool)
 {
-    memset(state, 0, tree->record_bytes);
+    memset(state, 0, program->state_bytes);
     state->actor = actor;
     state->current = state->subtree_root = state->limit = NO_NODE;
-    state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ITEM};
+    state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
     state->flags = AGENT_UNSTARTED;
-    for (uint32_t i = KEY_SELF + 1; i < tree->key_count; i++) {
-        key_value value = board_resolve(actors, actor, &tree->layout.keys[i].initial);
+    for (uint32_t i = KEY_SELF + 1; i < program->key_count; i++) {
+        key_value value = blackboard_resolve(actors, actor, &program->layout.keys[i].initial);
         raw_value raw;
-        raw_from_value(&raw, tree->keys[i].type, &value, pool);
-        memcpy(record_at(state, tree->keys[i].offset), &raw, key_bytes(tree->keys[i].type));
+        raw_from_value(&raw, program->keys[i].type, &value, pool);
+        memcpy(state_at(state, program->keys[i].offset), &raw, key_bytes(program->keys[i].type));
     }
 }

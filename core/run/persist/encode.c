@@ -3,8 +3,8 @@
 #include "core/run/persist/codec_format.h"
 
 typedef struct encoder {
-    const record *state;
-    const program *tree;
+    const agent_state *state;
+    const struct program *program;
     const buffer *pool;
     const actor_table *by_id;
     buffer *out;
@@ -28,10 +28,10 @@ static void put_actor(const encoder *run, actor_ref actor)
 
 static void put_keys(const encoder *run)
 {
-    for (const flat_key *key = run->tree->keys; key < run->tree->keys + run->tree->key_count; key++) {
-        const void *field = record_at(run->state, key->offset);
+    for (const program_key *key = run->program->keys; key < run->program->keys + run->program->key_count; key++) {
+        const void *field = state_at(run->state, key->offset);
         if (key_holds_text(key->type)) {
-            buffer_put_span(run->out, overflow_read(run->pool, *(const uint32_t *)field));
+            buffer_put_span(run->out, text_pool_read(run->pool, *(const uint32_t *)field));
         } else if (key->type == KEY_ACTOR) {
             put_actor(run, *(const actor_ref *)field);
         } else if (key->type == KEY_VECTOR || key->type == KEY_ROTATOR) {
@@ -46,7 +46,7 @@ static void put_keys(const encoder *run)
     }
 }
 
-static void put_id(const encoder *run, const flat_label *labels, uint16_t index)
+static void put_id(const encoder *run, const node_label *labels, uint16_t index)
 {
     buffer_put_u8(run->out, index != NO_NODE);
     if (index != NO_NODE)
@@ -55,34 +55,34 @@ static void put_id(const encoder *run, const flat_label *labels, uint16_t index)
 
 static void put_lane(const encoder *run, uint32_t number, bool has_parallel)
 {
-    const lane *each = &record_lanes(run->state, run->tree)[number];
-    const move *way = record_guided_move(run->state, run->tree, number);
-    unsigned bits = each->state | (way ? LANE_HAS_MOVE : 0U);
+    const lane *each = &state_lanes(run->state, run->program)[number];
+    const move_state *move = state_guided_move(run->state, run->program, number);
+    unsigned bits = each->state | (move ? LANE_HAS_MOVE : 0U);
     if (has_parallel)
         bits |= (unsigned)each->main_result << LANE_RESULT_SHIFT | (each->main_repeats ? LANE_REPEATS : 0U) |
                 (each->background_tried ? LANE_TRIED : 0U);
     buffer_put_u8(run->out, (uint8_t)bits);
     if (each->state != LANE_IDLE)
         buffer_put_signed(run->out, each->value);
-    if (!way)
+    if (!move)
         return;
-    buffer_put_varint(run->out, way->flags);
-    buffer_put_varint(run->out, way->asked_tick);
-    put_actor(run, way->goal_actor);
-    buffer_put(run->out, &way->goal, sizeof(vec3));
-    buffer_put(run->out, &way->end, sizeof(vec3));
+    buffer_put_varint(run->out, move->flags);
+    buffer_put_varint(run->out, move->asked_tick);
+    put_actor(run, move->goal_actor);
+    buffer_put(run->out, &move->goal, sizeof(vec3));
+    buffer_put(run->out, &move->end, sizeof(vec3));
 }
 
 static void put_branch(const encoder *run)
 {
-    const record *state = run->state;
-    const program *tree = run->tree;
+    const agent_state *state = run->state;
+    const struct program *program = run->program;
     enum anchor_kind kind = state->subtree_root != NO_NODE ? ANCHOR_SUBTREE_ROOT
                             : state->current != NO_NODE    ? ANCHOR_TASK
                                                            : ANCHOR_TOP_ROOT;
-    const flat_label *anchor = &tree->node_labels[kind == ANCHOR_SUBTREE_ROOT ? state->subtree_root
-                                                  : kind == ANCHOR_TASK       ? state->current
-                                                                              : ROOT_NODE];
+    const node_label *anchor = &program->node_labels[kind == ANCHOR_SUBTREE_ROOT ? state->subtree_root
+                                                     : kind == ANCHOR_TASK       ? state->current
+                                                                                 : ROOT_NODE];
     buffer_put_u8(run->out, (uint8_t)kind);
     buffer_put_u64(run->out, anchor->id);
     buffer_put_u64(run->out, anchor->signature);
@@ -90,12 +90,12 @@ static void put_branch(const encoder *run)
     buffer_put_u8(run->out, state->pending.kind);
     if (state->pending.kind != REQUEST_NONE) {
         buffer_put_u8(run->out, state->pending.result);
-        put_id(run, tree->node_labels, state->pending.node);
-        put_id(run, tree->item_labels, state->pending.cause);
-        put_id(run, tree->node_labels, state->limit);
+        put_id(run, program->node_labels, state->pending.node);
+        put_id(run, program->attachment_labels, state->pending.cause);
+        put_id(run, program->node_labels, state->limit);
     }
 
-    const flat_node *current = state->current == NO_NODE ? NULL : &tree->nodes[state->current];
+    const program_node *current = state->current == NO_NODE ? NULL : &program->nodes[state->current];
     buffer_put_u8(run->out, (uint8_t)(current ? current->lane + 1 : 0));
     for (uint32_t number = 0; current && number <= current->lane; number++)
         put_lane(run, number, number < current->lane || current->is_main);
@@ -109,23 +109,23 @@ static void put_entry(const encoder *run, unsigned bits, uint64_t id, const int6
         buffer_put_signed(run->out, words[i]);
 }
 
-static void put_item(const encoder *run, uint32_t index)
+static void put_attachment(const encoder *run, uint32_t index)
 {
-    const program *tree = run->tree;
-    const flat_item *item = &tree->items[index];
-    const flat_label *label = &tree->item_labels[index];
-    const int64_t *words = record_at(run->state, item->state_offset);
-    bool active = bits_has(record_active(run->state), index),
-         marked = bits_has(record_at(run->state, tree->marks_offset), index);
-    bool survives = item->behaviour->survives, has_state = marked || (item->words && words[0]);
+    const struct program *program = run->program;
+    const struct attachment *attachment = &program->attachments[index];
+    const node_label *label = &program->attachment_labels[index];
+    const int64_t *words = state_at(run->state, attachment->state_offset);
+    bool active = bits_has(state_active(run->state), index),
+         marked = bits_has(state_at(run->state, program->marks_offset), index);
+    bool survives = attachment->behaviour->survives, has_state = marked || (attachment->words && words[0]);
     /* A loop's count lasts while its node is entered, and a main task's also between its passes (B71). */
-    const flat_node *node = &tree->nodes[item->node];
-    bool looping = item->kind == DECORATOR_LOOP &&
-                   program_contains(tree, node->is_main ? node->parent : item->node, run->state->current);
+    const program_node *node = &program->nodes[attachment->node];
+    bool looping = attachment->kind == DECORATOR_LOOP &&
+                   program_contains(program, node->is_main ? node->parent : attachment->node, run->state->current);
     if (!active && !(has_state && (survives || looping)))
         return;
     put_entry(run,
-              item->words | (active ? ENTRY_ACTIVE : 0U) | (marked ? ENTRY_MARKED : 0U) |
+              attachment->words | (active ? ENTRY_ACTIVE : 0U) | (marked ? ENTRY_MARKED : 0U) |
                   (survives && label->in_dynamic ? ENTRY_DORMANT : 0U),
               label->id, words);
     if (active)
@@ -134,16 +134,16 @@ static void put_item(const encoder *run, uint32_t index)
 
 static void put_entries(const encoder *run)
 {
-    const program *tree = run->tree;
-    for (uint32_t index = 0; index < tree->item_count; index++)
-        put_item(run, index);
-    for (const flat_slot *condition = tree->conditions; condition < tree->conditions + tree->condition_count;
+    const struct program *program = run->program;
+    for (uint32_t index = 0; index < program->attachment_count; index++)
+        put_attachment(run, index);
+    for (const named_field *condition = program->conditions; condition < program->conditions + program->condition_count;
          condition++) {
-        int64_t answer = *(const uint8_t *)record_at(run->state, condition->offset);
+        int64_t answer = *(const uint8_t *)state_at(run->state, condition->offset);
         if (answer)
             put_entry(run, 1 | ENTRY_DORMANT, dormant_answer_id(condition->text), &answer);
     }
-    span dormant = overflow_read(run->pool, run->state->dormant);
+    span dormant = text_pool_read(run->pool, run->state->dormant);
     for (size_t i = 0; i < dormant_count(dormant); i++) {
         dormant_entry entry = dormant_at(dormant, i);
         put_entry(run, 1 | ENTRY_DORMANT | (entry.mark ? ENTRY_MARKED : 0U), entry.id, &entry.value);
@@ -151,15 +151,16 @@ static void put_entries(const encoder *run)
     buffer_put_u8(run->out, 0);
 }
 
-void agent_encode(const record *state, const program *tree, const buffer *pool, const actor_table *by_id, buffer *out)
+void agent_encode(const agent_state *state, const struct program *program, const buffer *pool, const actor_table *by_id,
+                  buffer *out)
 {
-    encoder run = {state, tree, pool, by_id, out};
+    encoder run = {state, program, pool, by_id, out};
     buffer_put_varint(out, state->flags);
     buffer_put_varint(out, state->user);
     buffer_put_u64(out, state->random);
     buffer_put_signed(out, state->clock_base);
-    buffer_put_signed(out, state->upkept);
-    buffer_put_varint(out, state->began);
+    buffer_put_signed(out, state->last_upkeep);
+    buffer_put_varint(out, state->task_started);
     put_keys(&run);
     put_branch(&run);
     put_entries(&run);

@@ -3,20 +3,20 @@
 #include "core/base/text.h"
 #include "core/run/sim_internal.h"
 
-void shape_encode(const program *tree, buffer *out)
+void key_schema_encode(const struct program *program, buffer *out)
 {
-    buffer_put_span(out, span_of(tree->tree_text));
-    buffer_put_varint(out, tree->binding_count);
-    for (uint32_t i = 0; i < tree->binding_count; i++) {
-        buffer_put_span(out, span_of(tree->bindings[i].tag_text));
-        buffer_put_span(out, span_of(tree->bindings[i].tree_text));
-        buffer_put_u8(out, tree->bindings[i].given);
+    buffer_put_span(out, span_of(program->tree_text));
+    buffer_put_varint(out, program->binding_count);
+    for (uint32_t i = 0; i < program->binding_count; i++) {
+        buffer_put_span(out, span_of(program->bindings[i].tag_text));
+        buffer_put_span(out, span_of(program->bindings[i].tree_text));
+        buffer_put_u8(out, program->bindings[i].given);
     }
-    buffer_put_varint(out, tree->key_count);
-    for (uint32_t i = 0; i < tree->key_count; i++) {
-        text_list values = tree->layout.keys[i].values;
-        buffer_put_span(out, span_of(tree->keys[i].name));
-        buffer_put_u8(out, (uint8_t)tree->keys[i].type);
+    buffer_put_varint(out, program->key_count);
+    for (uint32_t i = 0; i < program->key_count; i++) {
+        text_list values = program->layout.keys[i].values;
+        buffer_put_span(out, span_of(program->keys[i].name));
+        buffer_put_u8(out, (uint8_t)program->keys[i].type);
         buffer_put_varint(out, values.count);
         for (uint32_t j = 0; j < values.count; j++)
             buffer_put_span(out, span_of(values.items[j]));
@@ -36,7 +36,7 @@ static span take_run(reader *in, int spans, size_t bytes)
     return (span){run.bytes, run.size - in->rest.size};
 }
 
-bool shape_decode(reader *in, shape *decoded, error *err)
+bool key_schema_decode(reader *in, key_schema *decoded, error *err)
 {
     decoded->tree = reader_span(in);
     decoded->bindings = take_run(in, 2, 1);
@@ -44,7 +44,7 @@ bool shape_decode(reader *in, shape *decoded, error *err)
     uint64_t count = reader_varint(in);
     in->failed |= count > LIMIT_TREE_KEYS + 1;
     for (uint64_t i = 0; i < count && !in->failed; i++) {
-        shape_key key = {.name = reader_span(in), .target = KEY_NONE};
+        schema_key key = {.name = reader_span(in), .target = KEY_NONE};
         key.type = reader_u8(in);
         key.values = take_run(in, 1, 0);
         in->failed |= key.type >= KEY_TYPE_COUNT;
@@ -54,28 +54,29 @@ bool shape_decode(reader *in, shape *decoded, error *err)
     return !in->failed || FAIL(err, ERROR_DAMAGED, "the description of an agent's keys is damaged");
 }
 
-static void shape_bind(shape *decoded, const program *tree)
+static void key_schema_bind(key_schema *decoded, const struct program *program)
 {
     uint32_t next = 0;
     ARRAY_EACH (key, decoded->keys) {
         key->target = KEY_NONE;
         /* Keys mostly keep their order, so the search starts after the last match. */
-        for (uint32_t i = 0; i < tree->key_count && key->target == KEY_NONE; i++, next = (next + 1) % tree->key_count)
-            if (tree->keys[next].type == key->type && text_equal(span_of(tree->keys[next].name), key->name))
+        for (uint32_t i = 0; i < program->key_count && key->target == KEY_NONE;
+             i++, next = (next + 1) % program->key_count)
+            if (program->keys[next].type == key->type && text_equal(span_of(program->keys[next].name), key->name))
                 key->target = (key_index)next;
     }
 }
 
-bool shape_find_enum(const program *tree, key_index key, span word, uint32_t *position)
+bool key_schema_find_enum(const struct program *program, key_index key, span word, uint32_t *position)
 {
-    text_list values = tree->layout.keys[key].values;
+    text_list values = program->layout.keys[key].values;
     for (*position = 0; *position < values.count; ++*position)
         if (text_equal(span_of(values.items[*position]), word))
             return true;
     return false;
 }
 
-uint32_t shape_find_program(sim *world, shape *decoded, error *err)
+uint32_t key_schema_find_program(sim *world, key_schema *decoded, error *err)
 {
     name_id top = catalog_name(&world->known, decoded->tree, err);
     binding_array bindings = {0};
@@ -88,26 +89,26 @@ uint32_t shape_find_program(sim *world, shape *decoded, error *err)
     uint32_t number = whole ? programs_get_nearest(world, top, &bindings, err) : 0;
     ARRAY_FREE(bindings);
     if (number)
-        shape_bind(decoded, world_program(world, number));
+        key_schema_bind(decoded, sim_program(world, number));
     return number;
 }
 
-void shape_free(shape *decoded)
+void key_schema_free(key_schema *decoded)
 {
     ARRAY_FREE(decoded->keys);
 }
 
-const shape *shape_between(shape_cache *cache, const program *from, const program *to)
+const key_schema *key_schema_between(key_schema_cache *cache, const struct program *from, const struct program *to)
 {
     if (cache->from_layout == from->layout_number && cache->to_layout == to->layout_number)
         return &cache->bound;
     cache->from_layout = 0;
     buffer_clear(&cache->bytes);
-    shape_encode(from, &cache->bytes);
+    key_schema_encode(from, &cache->bytes);
     reader in = reader_of(buffer_span(&cache->bytes));
-    if (cache->bytes.failed || !shape_decode(&in, &cache->bound, NULL))
+    if (cache->bytes.failed || !key_schema_decode(&in, &cache->bound, NULL))
         return NULL;
-    shape_bind(&cache->bound, to);
+    key_schema_bind(&cache->bound, to);
     cache->from_layout = from->layout_number;
     cache->to_layout = to->layout_number;
     return &cache->bound;

@@ -2,115 +2,117 @@
 #include "core/run/nodes/nodes.h"
 #include "core/run/state/agents.h"
 
-static bool compact_records(const sim *world, chunk *home)
+static bool compact_states(const sim *world, struct chunk *chunk)
 {
-    size_t size = home->records_size - home->records_unused;
-    char *packed = dense_take(home->pool, size);
+    size_t size = chunk->records_size - chunk->records_unused;
+    char *packed = dense_take(chunk->pool, size);
     if (!packed)
         return false;
     uint32_t offset = 0;
-    BITS_EACH (place, word, CHUNK_WORDS, home->present[word]) {
-        member *each = &home->members[place];
-        uint32_t bytes = world_program(world, each->program)->record_bytes;
-        memcpy(packed + offset, home->records + each->offset, bytes);
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word]) {
+        member *each = &chunk->members[row];
+        uint32_t bytes = sim_program(world, each->program_number)->state_bytes;
+        memcpy(packed + offset, chunk->states + each->offset, bytes);
         each->offset = offset;
         offset += bytes;
     }
-    dense_give_back(home->pool, home->records, home->records_capacity);
-    home->records = packed;
-    home->records_size = home->records_capacity = size;
-    home->records_unused = home->sole_program = 0;
+    dense_give_back(chunk->pool, chunk->states, chunk->records_capacity);
+    chunk->states = packed;
+    chunk->records_size = chunk->records_capacity = size;
+    chunk->records_unused = chunk->uniform_program = 0;
     return true;
 }
 
-static bool install(sim *world, seat at, uint32_t number, const record *state)
+static bool install(sim *world, agent_address at, uint32_t number, const agent_state *state)
 {
-    chunk *home = at.home;
-    member *own = &home->members[at.place];
-    uint32_t old_bytes = seat_program(world, at)->record_bytes, bytes = world_program(world, number)->record_bytes;
-    if (bytes > old_bytes && !chunk_allocate(home, bytes, &own->offset))
+    struct chunk *chunk = at.chunk;
+    member *own = &chunk->members[at.row];
+    uint32_t old_bytes = program_at(world, at)->state_bytes, bytes = sim_program(world, number)->state_bytes;
+    if (bytes > old_bytes && !chunk_allocate(chunk, bytes, &own->offset))
         return false;
-    home->records_unused += bytes > old_bytes ? old_bytes : old_bytes - bytes;
-    world->programs.entries.items[own->program].agents--;
+    chunk->records_unused += bytes > old_bytes ? old_bytes : old_bytes - bytes;
+    world->programs.entries.items[own->program_number].agents--;
     world->programs.entries.items[number].agents++;
-    if (own->program != number)
-        home->sole_program = 0;
-    own->program = number;
-    memcpy(seat_record(at), state, bytes);
-    home->changed = true;
-    chunk_rouse(home, at.place);
-    return home->records_unused < home->records_size / 3 || compact_records(world, home);
+    if (own->program_number != number)
+        chunk->uniform_program = 0;
+    own->program_number = number;
+    memcpy(state_of(at), state, bytes);
+    chunk->changed = true;
+    chunk_wake_and_drop_polls(chunk, at.row);
+    return chunk->records_unused < chunk->records_size / 3 || compact_states(world, chunk);
 }
 
-static decoded_as recode(sim *world, seat at, const program *to, bool afresh, record *state)
+static decoded_as recode(sim *world, agent_address at, const struct program *to, bool afresh, agent_state *state)
 {
-    const program *from = seat_program(world, at);
+    const struct program *from = program_at(world, at);
     buffer *bytes = &world->recoded;
     buffer_clear(bytes);
-    agent_encode(seat_record(at), from, &at.home->overflow, NULL, bytes);
+    agent_encode(state_of(at), from, &at.chunk->text_pool, NULL, bytes);
     decoding how = {
         .world = world,
-        .keys = shape_between(&world->moving, from, to),
-        .tree = to,
-        .pool = &at.home->overflow,
+        .keys = key_schema_between(&world->moving, from, to),
+        .program = to,
+        .pool = &at.chunk->text_pool,
         .scratch = &world->workspaces[0].bytes,
-        .actor = seat_record(at)->actor,
+        .actor = state_of(at)->actor,
         .afresh = afresh,
     };
     reader in = reader_of(buffer_span(bytes));
     return how.keys && !bytes->failed ? agent_decode(&how, &in, state) : DECODED_DAMAGED;
 }
 
-/* The item's place in the other program, if it is the same there. */
-static item_index counterpart(const program *tree, uint32_t index, const program *other)
+/* The attachment's place in the other program, if it is the same there. */
+static attachment_index counterpart(const struct program *program, uint32_t index, const struct program *other)
 {
-    uint32_t found = map_get(&other->item_by_id, tree->item_labels[index].id);
-    return found != MAP_MISSING && other->item_labels[found].signature == tree->item_labels[index].signature
-               ? (item_index)found
-               : NO_ITEM;
+    uint32_t found = map_get(&other->attachment_by_id, program->attachment_labels[index].id);
+    return found != MAP_MISSING &&
+                   other->attachment_labels[found].signature == program->attachment_labels[index].signature
+               ? (attachment_index)found
+               : NO_ATTACHMENT;
 }
 
-static void deactivate_lost(agent *self, const program *to, const record *next)
+static void deactivate_lost(agent_context *agent, const struct program *to, const agent_state *next)
 {
-    BITS_EACH (index, word, self->tree->item_words, self->active[word]) {
-        item_index kept = counterpart(self->tree, index, to);
-        if (kept == NO_ITEM || !bits_has(record_active(next), kept))
-            item_deactivate(self, (item_index)index);
+    BITS_EACH (index, word, agent->program->attachment_words, agent->active[word]) {
+        attachment_index kept = counterpart(agent->program, index, to);
+        if (kept == NO_ATTACHMENT || !bits_has(state_active(next), kept))
+            attachment_deactivate(agent, (attachment_index)index);
     }
 }
 
-static bool was_passed(const program *tree, uint32_t index, const program *from, node_index former_task)
+static bool was_passed(const struct program *program, uint32_t index, const struct program *from,
+                       node_index former_task)
 {
-    item_index former = counterpart(tree, index, from);
-    return former != NO_ITEM && from->items[former].node < former_task;
+    attachment_index former = counterpart(program, index, from);
+    return former != NO_ATTACHMENT && from->attachments[former].node < former_task;
 }
 
 /* An observer of a higher-priority branch that is new, edited or moved up watches at once, as if the search had passed
  * it. Otherwise an agent in a long task would never notice the edit. */
-static void activate_new(agent *self, const program *from, node_index former_task)
+static void activate_new(agent_context *agent, const struct program *from, node_index former_task)
 {
-    for (uint32_t index = 0; index < self->tree->item_count; index++) {
-        const flat_item *item = &self->items[index];
-        if (item->aborts & ABORTS_LOWER_PRIORITY && !agent_is_in(self, item->node) &&
-            agent_is_in(self, self->nodes[item->node].parent) &&
-            record_allows_takeover(self->state, self->tree, item->node) && !bits_has(self->active, index) &&
-            !was_passed(self->tree, index, from, former_task))
-            item_activate(self, (item_index)index);
+    for (uint32_t index = 0; index < agent->program->attachment_count; index++) {
+        const struct attachment *attachment = &agent->attachments[index];
+        if (attachment->aborts & ABORTS_LOWER_PRIORITY && !agent_is_in(agent, attachment->node) &&
+            agent_is_in(agent, agent->nodes[attachment->node].parent) &&
+            state_allows_takeover(agent->state, agent->program, attachment->node) && !bits_has(agent->active, index) &&
+            !was_passed(agent->program, index, from, former_task))
+            attachment_activate(agent, (attachment_index)index);
     }
 }
 
 /* A queued write holds a position among the old values. */
-static void carry_enum_writes(sim *world, seat at, const program *from, const program *to)
+static void carry_enum_writes(sim *world, agent_address at, const struct program *from, const struct program *to)
 {
-    for (uint32_t index = at.home->last_input, left = at.home->input_count; left--;
+    for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
          index = world->inputs.items[index].link) {
         agent_input *input = &world->inputs.items[index];
-        if (input->agent != at.place || input->kind != INPUT_KEY || input->detail != KEY_ENUM)
+        if (input->row != at.row || input->kind != INPUT_KEY || input->detail != KEY_ENUM)
             continue;
         uint32_t *position = &input->value.words[0];
         span word = span_of(from->layout.keys[program_use(from, input->name)->key].values.items[*position]);
         key_index key = program_use(to, input->name)->key;
-        if (key == KEY_NONE || !shape_find_enum(to, key, word, position))
+        if (key == KEY_NONE || !key_schema_find_enum(to, key, word, position))
             input->kind = INPUT_CANCELLED;
     }
 }
@@ -121,16 +123,16 @@ typedef enum migration {
     MIGRATE_RESTART,
 } migration;
 
-static void roster_migrate(sim *world, seat at, uint32_t number, migration why)
+static void agents_migrate(sim *world, agent_address at, uint32_t number, migration why)
 {
-    const program *from = seat_program(world, at), *to = world_program(world, number);
-    record *next = world->workspaces[0].before_visit;
-    node_index former_task = seat_record(at)->current;
-    bool was_over = seat_record(at)->flags & AGENT_OVER;
-    roster_settle_inputs(world, at, to, why == MIGRATE_RESTART);
+    const struct program *from = program_at(world, at), *to = sim_program(world, number);
+    agent_state *next = world->workspaces[0].before_visit;
+    node_index former_task = state_of(at)->current;
+    bool was_over = state_of(at)->flags & AGENT_OVER;
+    agents_settle_inputs(world, at, to, why == MIGRATE_RESTART);
     decoded_as outcome = why == MIGRATE_RESTART ? DECODED_AFRESH : recode(world, at, to, false, next);
     if (outcome == DECODED_AFRESH) {
-        roster_stop(world, at);
+        agents_stop(world, at);
         outcome = recode(world, at, to, true, next);
         if (why == MIGRATE_RESTART || !was_over)
             next->flags = (uint8_t)((next->flags & ~AGENT_OVER) | AGENT_UNSTARTED);
@@ -140,43 +142,44 @@ static void roster_migrate(sim *world, seat at, uint32_t number, migration why)
         return;
     }
 
-    agent self;
-    uint32_t first = at.home->events.count;
-    agent_open(&self, world, at, 0);
-    deactivate_lost(&self, to, next);
-    cooldowns_hand_over(world, self.state, from, next, to);
+    agent_context agent;
+    uint32_t first = at.chunk->events.count;
+    agent_open(&agent, world, at, 0);
+    deactivate_lost(&agent, to, next);
+    cooldowns_hand_over(world, agent.state, from, next, to);
     cooldowns_take_up(world, next, to);
     world->broken |= !install(world, at, number, next);
-    agent_open(&self, world, at, 0);
+    agent_open(&agent, world, at, 0);
     if (why == MIGRATE_RELOAD && !world->broken)
-        activate_new(&self, from, former_task);
-    chunk_claim_events(at.home, at.place, first);
+        activate_new(&agent, from, former_task);
+    chunk_claim_events(at.chunk, at.row, first);
     if (from->layout_number != to->layout_number) {
         carry_enum_writes(world, at, from, to);
-        roster_new_board(at);
+        agents_resend_keys(at);
     }
 }
 
 /* The bindings of the agent's program that it still needs: those given, but for `replaced`, and those that it runs. */
-static bool needed_bindings(const sim *world, seat at, name_id replaced, bool keeps_running, binding_array *bindings)
+static bool needed_bindings(const sim *world, agent_address at, name_id replaced, bool keeps_running,
+                            binding_array *bindings)
 {
-    const program *tree = seat_program(world, at);
-    const record *state = seat_record(at);
-    for (const subtree_binding *each = tree->bindings; each < tree->bindings + tree->binding_count; each++)
+    const struct program *program = program_at(world, at);
+    const agent_state *state = state_of(at);
+    for (const subtree_binding *each = program->bindings; each < program->bindings + program->binding_count; each++)
         if (each->given && each->tag != replaced && !bindings_add(world, bindings, each->tag, each->tree, true))
             return false;
     node_index root = state->subtree_root != NO_NODE ? state->subtree_root : state->current;
-    for (; keeps_running && root != NO_NODE && root != ROOT_NODE; root = tree->nodes[root].parent) {
-        name_id tag = tree->node_labels[tree->nodes[root].parent].tag;
-        if (tag && !bindings_add(world, bindings, tag, tree->node_labels[root].tree, false))
+    for (; keeps_running && root != NO_NODE && root != ROOT_NODE; root = program->nodes[root].parent) {
+        name_id tag = program->node_labels[program->nodes[root].parent].tag;
+        if (tag && !bindings_add(world, bindings, tag, program->node_labels[root].tree, false))
             return false;
     }
     return true;
 }
 
-bool roster_give_subtree(sim *world, seat at, name_id tag, name_id tree, error *err)
+bool agents_give_subtree(sim *world, agent_address at, name_id tag, name_id tree, error *err)
 {
-    name_id top = seat_program(world, at)->layout.tree;
+    name_id top = program_at(world, at)->layout.tree;
     if (tree && !programs_check_subtree(world, top, tree, err))
         return false;
     binding_array bindings = {0};
@@ -184,34 +187,34 @@ bool roster_give_subtree(sim *world, seat at, name_id tag, name_id tree, error *
         needed_bindings(world, at, tag, true, &bindings) && (!tree || bindings_add(world, &bindings, tag, tree, true));
     uint32_t number = listed ? programs_get(world, top, &bindings, err) : FAIL_MEMORY(err);
     ARRAY_FREE(bindings);
-    if (number && number != at.home->members[at.place].program)
-        roster_migrate(world, at, number, MIGRATE_QUIETLY);
+    if (number && number != at.chunk->members[at.row].program_number)
+        agents_migrate(world, at, number, MIGRATE_QUIETLY);
     return number;
 }
 
-static bool restart(sim *world, seat at, name_id tree, error *err)
+static bool restart(sim *world, agent_address at, name_id tree, error *err)
 {
     binding_array bindings = {0};
     error own;
     err = err ? err : &own;
     uint32_t number =
         needed_bindings(world, at, 0, false, &bindings)
-            ? programs_get_nearest(world, tree ? tree : seat_program(world, at)->layout.tree, &bindings, err)
+            ? programs_get_nearest(world, tree ? tree : program_at(world, at)->layout.tree, &bindings, err)
             : FAIL_MEMORY(err);
     ARRAY_FREE(bindings);
     if (number)
-        roster_migrate(world, at, number, MIGRATE_RESTART);
+        agents_migrate(world, at, number, MIGRATE_RESTART);
     return number;
 }
 
 bool sim_restart_agent(sim *world, actor_ref actor, name_id tree, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err) || !restart(world, at, tree, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err) || !restart(world, at, tree, err))
         return false;
     /* A driver that asked for a tree during the last tick may have set that tick's key updates aside. */
     if (tree)
-        roster_new_board(at);
+        agents_resend_keys(at);
     return true;
 }
 
@@ -219,7 +222,7 @@ void sim_restart_all(sim *world)
 {
     uint32_t subscription = world->subscription;
     world->subscription = 0;
-    for (agent_walk walk = {0}; !world->broken && world_next_agent(world, &walk);)
+    for (agent_walk walk = {0}; !world->broken && sim_next_agent(world, &walk);)
         world->broken |= !restart(world, walk.at, 0, NULL);
     world->subscription = subscription;
 }
@@ -239,12 +242,12 @@ void sim_reload(sim *world, tree_set trees)
         successors[number] = cache->entries.items[number].agents ? programs_successor(world, number) : number;
         any_changed |= successors[number] != number;
     }
-    for (agent_walk walk = {0}; any_changed && !world->broken && world_next_agent(world, &walk);) {
-        uint32_t number = walk.at.home->members[walk.at.place].program;
+    for (agent_walk walk = {0}; any_changed && !world->broken && sim_next_agent(world, &walk);) {
+        uint32_t number = walk.at.chunk->members[walk.at.row].program_number;
         if (!successors[number])
-            roster_remove(world, walk.at);
+            agents_remove(world, walk.at);
         else if (successors[number] != number)
-            roster_migrate(world, walk.at, successors[number], MIGRATE_RELOAD);
+            agents_migrate(world, walk.at, successors[number], MIGRATE_RELOAD);
     }
     free(successors);
     programs_sweep(cache);

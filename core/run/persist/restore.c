@@ -75,51 +75,51 @@ static bool restore_actors(sim *world, uint64_t kind, reader *in, error *err)
     return true;
 }
 
-typedef struct page_shapes {
-    shape shapes[CHUNK_AGENTS];
+typedef struct page_schemas {
+    key_schema schemas[CHUNK_AGENTS];
     uint32_t programs[CHUNK_AGENTS], count;
-} page_shapes;
+} page_schemas;
 
-static bool restore_agent(sim *world, chunk *home, actor_ref actor, page_shapes *known, reader *in, error *err)
+static bool restore_agent(sim *world, struct chunk *chunk, actor_ref actor, page_schemas *known, reader *in, error *err)
 {
     uint32_t index = take_u32(in);
-    in->failed |= index > known->count || home->count == CHUNK_AGENTS;
+    in->failed |= index > known->count || chunk->count == CHUNK_AGENTS;
     if (in->failed)
         return true;
     if (index == known->count) {
-        shape *keys = &known->shapes[known->count++];
-        known->programs[index] = shape_decode(in, keys, err) ? shape_find_program(world, keys, err) : 0;
+        key_schema *keys = &known->schemas[known->count++];
+        known->programs[index] = key_schema_decode(in, keys, err) ? key_schema_find_program(world, keys, err) : 0;
     }
-    if (!known->programs[index] || !roster_check_vacant(world, actor, err))
+    if (!known->programs[index] || !agents_check_vacant(world, actor, err))
         return false;
     decoding how = {
         .world = world,
-        .keys = &known->shapes[index],
-        .tree = world_program(world, known->programs[index]),
-        .pool = &home->overflow,
+        .keys = &known->schemas[index],
+        .program = sim_program(world, known->programs[index]),
+        .pool = &chunk->text_pool,
         .scratch = &world->workspaces[0].bytes,
         .actor = actor,
     };
-    record *state = world->workspaces[0].before_visit;
-    seat at;
+    agent_state *state = world->workspaces[0].before_visit;
+    agent_address at;
     if (agent_decode(&how, in, state) == DECODED_DAMAGED)
         return true;
-    if (!roster_seat(world, home, known->programs[index], state, &at))
+    if (!agents_place(world, chunk, known->programs[index], state, &at))
         return FAIL_MEMORY(err);
-    paths_enqueue(world, home, at.place);
+    paths_enqueue(world, chunk, at.row);
     return true;
 }
 
 static bool restore_agents(sim *world, uint64_t serial, reader *in, error *err)
 {
     in->failed |= serial < world->next_serial;
-    page_shapes *known = calloc(1, sizeof *known);
-    chunk *home = known ? roster_add_chunk(world, serial) : NULL;
-    bool whole = home || FAIL_MEMORY(err);
+    page_schemas *known = calloc(1, sizeof *known);
+    struct chunk *chunk = known ? agents_add_chunk(world, serial) : NULL;
+    bool whole = chunk || FAIL_MEMORY(err);
     for (uint32_t slot; whole && (slot = take_u32(in));)
-        whole = restore_agent(world, home, sim_actor_in_slot(world, slot - 1), known, in, err);
+        whole = restore_agent(world, chunk, sim_actor_in_slot(world, slot - 1), known, in, err);
     for (uint32_t i = 0; known && i < known->count; i++)
-        shape_free(&known->shapes[i]);
+        key_schema_free(&known->schemas[i]);
     free(known);
     return whole;
 }

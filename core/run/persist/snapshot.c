@@ -5,16 +5,16 @@
 
 enum { PAGES_PER_JOB = 16 };
 
-/* For agents, `bytes` holds the members and records as they lie in memory, and for vectors the two parts of their
+/* For agents, `bytes` holds the members and states as they lie in memory, and for vectors the two parts of their
  * column. For the rest it is the stored form. */
 typedef struct page_copy {
     int64_t key;
     bool changed;
-    chunk *source;                            /* Only during a take. */
-    uint32_t count, sole_program, sole_bytes; /* As in the chunk. With a sole program, no members are copied. */
+    struct chunk *source;                           /* Only during a take. */
+    uint32_t count, uniform_program, uniform_bytes; /* As in the chunk. With a sole program, no members are copied. */
     uint64_t present[CHUNK_WORDS];
-    buffer bytes, overflow;
-    buffer owners; /* Of cooldowns: ids and names, which change less often than records. */
+    buffer bytes, text_pool;
+    buffer owners; /* Of cooldowns: ids and names, which change less often than states. */
 } page_copy;
 
 typedef ARRAY(page_copy) page_array;
@@ -22,7 +22,7 @@ typedef ARRAY(page_copy) page_array;
 struct sim_snapshot {
     sim *world;
     page_array pages, previous;
-    ARRAY(const program *) programs; /* By number. Each counts this snapshot as a user. */
+    ARRAY(const struct program *) programs; /* By number. Each counts this snapshot as a user. */
     uint32_t previous_cursor;
     up_axis up;
     bool everything, failed;
@@ -36,7 +36,7 @@ sim_snapshot *snapshot_create(void)
 static void free_page(page_copy *page)
 {
     buffer_free(&page->bytes);
-    buffer_free(&page->overflow);
+    buffer_free(&page->text_pool);
     buffer_free(&page->owners);
 }
 
@@ -69,7 +69,7 @@ static void drop_previous_before(sim_snapshot *snapshot, int64_t key)
 }
 
 /* Takes over the buffers that the page had last time: fresh memory is several times slower to fill. */
-static void add_page(sim_snapshot *snapshot, int64_t key, bool changed, chunk *source)
+static void add_page(sim_snapshot *snapshot, int64_t key, bool changed, struct chunk *source)
 {
     drop_previous_before(snapshot, key);
     page_copy page = {.key = key};
@@ -81,7 +81,7 @@ static void add_page(sim_snapshot *snapshot, int64_t key, bool changed, chunk *s
     page.source = source;
     if (!page.changed && page_kind_of(key) == PAGE_BODIES)
         free_page(&page);
-    if (source && (source->roster_changed || snapshot->everything))
+    if (source && (source->members_changed || snapshot->everything))
         buffer_clear(&page.owners);
     snapshot->pages.items[snapshot->pages.count++] = page;
 }
@@ -122,11 +122,11 @@ static void copy_body(const actor_table *actors, uint32_t slot, buffer *out)
         buffer_put_varint(out, extra->tags.items[i]);
 }
 
-static void put_away(const sim *world, buffer *out, const void *bytes, size_t size)
+static void put_uncached(const sim *world, buffer *out, const void *bytes, size_t size)
 {
     if (!size || !buffer_reserve(out, size))
         return;
-    world->kernels->copy_away(out->bytes + out->size, bytes, size);
+    world->kernels->copy_uncached(out->bytes + out->size, bytes, size);
     out->size += size;
 }
 
@@ -161,8 +161,8 @@ static void copy_vectors(const sim *world, const vector_column *column, page_cop
     uint32_t first = first_slot_of(page->key), count = slots_of(&world->actors, page->key);
     if (!buffer_reserve(&page->bytes, count * sizeof(vec3)))
         return;
-    put_away(world, &page->bytes, column->flat + first, count * sizeof(flat_vector));
-    put_away(world, &page->bytes, column->heights + first, count * sizeof(float));
+    put_uncached(world, &page->bytes, column->horizontal + first, count * sizeof(vec2));
+    put_uncached(world, &page->bytes, column->heights + first, count * sizeof(float));
 }
 
 static void put_owner(buffer *out, uint64_t id, const char *name)
@@ -180,25 +180,25 @@ static sim_cooldown take_owner(reader *in)
 
 static void copy_agents(const sim *world, page_copy *page)
 {
-    chunk *home = page->source;
-    page->count = home->count;
-    page->sole_program = home->sole_program;
-    page->sole_bytes = home->sole_bytes;
-    memcpy(page->present, home->present, sizeof page->present);
-    size_t members_size = home->sole_program ? 0 : home->count * sizeof(member);
-    if (buffer_reserve(&page->bytes, members_size + home->records_size)) {
-        buffer_put(&page->bytes, home->members, members_size);
-        put_away(world, &page->bytes, home->records, home->records_size);
+    struct chunk *chunk = page->source;
+    page->count = chunk->count;
+    page->uniform_program = chunk->uniform_program;
+    page->uniform_bytes = chunk->uniform_bytes;
+    memcpy(page->present, chunk->present, sizeof page->present);
+    size_t members_size = chunk->uniform_program ? 0 : chunk->count * sizeof(member);
+    if (buffer_reserve(&page->bytes, members_size + chunk->records_size)) {
+        buffer_put(&page->bytes, chunk->members, members_size);
+        put_uncached(world, &page->bytes, chunk->states, chunk->records_size);
     }
-    buffer_clear(&page->overflow);
-    buffer_put(&page->overflow, home->overflow.bytes, home->overflow.size);
-    for (uint32_t place = page->owners.size ? home->count : 0; place < home->count; place++) {
-        if (!home->members[place].program)
+    buffer_clear(&page->text_pool);
+    buffer_put(&page->text_pool, chunk->text_pool.bytes, chunk->text_pool.size);
+    for (uint32_t row = page->owners.size ? chunk->count : 0; row < chunk->count; row++) {
+        if (!chunk->members[row].program_number)
             continue;
-        uint32_t slot = chunk_record(home, place)->actor.slot;
+        uint32_t slot = chunk_state(chunk, row)->actor.slot;
         put_owner(&page->owners, world->actors.bodies[slot].id, actors_name(&world->actors, slot));
     }
-    home->changed = home->roster_changed = false;
+    chunk->changed = chunk->members_changed = false;
 }
 
 static void copy_loose(void *out, const sim_cooldown *cooldown)
@@ -269,13 +269,13 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     snapshot->pages = empty;
     snapshot->previous_cursor = 0;
     list_pages(snapshot, actor_pages);
-    world_for_each(world, (snapshot->pages.count + PAGES_PER_JOB - 1) / PAGES_PER_JOB, copy_job, snapshot);
+    sim_for_each(world, (snapshot->pages.count + PAGES_PER_JOB - 1) / PAGES_PER_JOB, copy_job, snapshot);
 
     if (actor_pages)
         memset(world->actors.page_changes, 0, actor_pages);
     world->loose.changed = false;
     ARRAY_EACH (page, snapshot->pages)
-        snapshot->failed |= page->bytes.failed || page->overflow.failed || page->owners.failed;
+        snapshot->failed |= page->bytes.failed || page->text_pool.failed || page->owners.failed;
     return !snapshot->failed;
 }
 
@@ -290,39 +290,40 @@ snapshot_page snapshot_page_at(const sim_snapshot *snapshot, uint32_t index)
 }
 
 /* 0 if the agent has left. */
-static uint32_t program_of(const page_copy *page, uint32_t place)
+static uint32_t program_of(const page_copy *page, uint32_t row)
 {
-    if (page->sole_program)
-        return bits_has(page->present, place) ? page->sole_program : 0;
-    return ((const member *)page->bytes.bytes)[place].program;
+    if (page->uniform_program)
+        return bits_has(page->present, row) ? page->uniform_program : 0;
+    return ((const member *)page->bytes.bytes)[row].program_number;
 }
 
-static const record *record_of(const page_copy *page, uint32_t place)
+static const agent_state *copied_state(const page_copy *page, uint32_t row)
 {
     const member *members = (const member *)page->bytes.bytes;
-    return (const record *)(page->bytes.bytes + (page->sole_program
-                                                     ? (size_t)place * page->sole_bytes
-                                                     : page->count * sizeof(member) + members[place].offset));
+    return (const agent_state *)(page->bytes.bytes + (page->uniform_program
+                                                          ? (size_t)row * page->uniform_bytes
+                                                          : page->count * sizeof(member) + members[row].offset));
 }
 
-/* Each agent is its slot plus 1, the number of its shape on this page, that shape if it is new, and its state. */
+/* Each agent is its slot plus 1, the number of its key schema on this page, that key schema if it is new, and its
+ * state. */
 static void encode_agents(const sim_snapshot *snapshot, const page_copy *page, buffer *out)
 {
-    uint32_t shapes[CHUNK_AGENTS], shape_count = 0;
+    uint32_t schemas[CHUNK_AGENTS], schema_count = 0;
     buffer_put_varint(out, CODEC_VERSION);
-    for (uint32_t place = 0; place < page->count; place++) {
-        uint32_t number = program_of(page, place), known = 0;
+    for (uint32_t row = 0; row < page->count; row++) {
+        uint32_t number = program_of(page, row), known = 0;
         if (!number)
             continue;
-        while (known < shape_count && shapes[known] != number)
+        while (known < schema_count && schemas[known] != number)
             known++;
-        buffer_put_varint(out, (uint64_t)record_of(page, place)->actor.slot + 1);
+        buffer_put_varint(out, (uint64_t)copied_state(page, row)->actor.slot + 1);
         buffer_put_varint(out, known);
-        if (known == shape_count) {
-            shapes[shape_count++] = number;
-            shape_encode(snapshot->programs.items[number], out);
+        if (known == schema_count) {
+            schemas[schema_count++] = number;
+            key_schema_encode(snapshot->programs.items[number], out);
         }
-        agent_encode(record_of(page, place), snapshot->programs.items[number], &page->overflow, NULL, out);
+        agent_encode(copied_state(page, row), snapshot->programs.items[number], &page->text_pool, NULL, out);
     }
     buffer_put_u8(out, 0);
 }
@@ -330,8 +331,8 @@ static void encode_agents(const sim_snapshot *snapshot, const page_copy *page, b
 static void encode_vectors(const page_copy *page, up_axis up, buffer *out)
 {
     uint32_t count = (uint32_t)(page->bytes.size / sizeof(vec3));
-    flat_vector *flat = (flat_vector *)page->bytes.bytes;
-    vector_column column = {flat, (float *)(flat + count), up};
+    vec2 *horizontal = (vec2 *)page->bytes.bytes;
+    vector_column column = {horizontal, (float *)(horizontal + count), up};
     put_actors_head(out, page->key, count);
     for (uint32_t i = 0; i < count; i++) {
         vec3 value = column_get(&column, i);
@@ -361,10 +362,10 @@ void snapshot_each_cooldown(const sim_snapshot *snapshot, uint32_t index, cooldo
         cooldown.end = reader_signed(&owners);
         visit(context, &cooldown);
     }
-    for (uint32_t place = 0; place < page->count; place++) {
-        uint32_t number = program_of(page, place);
+    for (uint32_t row = 0; row < page->count; row++) {
+        uint32_t number = program_of(page, row);
         if (number)
-            cooldowns_each_in_record(record_of(page, place), snapshot->programs.items[number], take_owner(&owners),
-                                     visit, context);
+            cooldowns_each_in_state(copied_state(page, row), snapshot->programs.items[number], take_owner(&owners),
+                                    visit, context);
     }
 }

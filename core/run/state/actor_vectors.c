@@ -73,7 +73,7 @@ bool sim_set_vectors(sim *world, const sim_vectors *given, error *err)
     bulk_copy copy = {world, given, given->count > VECTORS_PER_JOB && world->def.executor.workers > 1, 0};
     uint32_t jobs = 1 + (given->count + VECTORS_PER_JOB - 1) / VECTORS_PER_JOB;
     if (copy.shared)
-        world_for_each(world, jobs, copy_job, &copy);
+        sim_for_each(world, jobs, copy_job, &copy);
     else /* Job 0 goes last, so that the copy does not push its work out of the cache. */
         for (uint32_t job = 1; job <= jobs; job++)
             copy_job(&copy, job % jobs, 0);

@@ -73,14 +73,16 @@ static void *moved_column(char **to, const void *from, size_t size, uint32_t slo
 /* What every tick reads lies in one block, which starts with the columns that are read at random. */
 static bool resize_busy_columns(actor_table *actors, uint32_t capacity)
 {
-    char *next = dense_alloc((1 + sizeof(actor_row) + 2 * sizeof(flat_vector)) * capacity);
+    char *next = dense_alloc((1 + sizeof(actor_row) + 2 * sizeof(vec2)) * capacity);
     if (!next)
         return false;
     void *old = actors->short_generations;
     actors->short_generations = moved_column(&next, actors->short_generations, 1, actors->slots, capacity);
-    actors->positions.flat = moved_column(&next, actors->positions.flat, sizeof(flat_vector), actors->slots, capacity);
+    actors->positions.horizontal =
+        moved_column(&next, actors->positions.horizontal, sizeof(vec2), actors->slots, capacity);
     actors->rows = moved_column(&next, actors->rows, sizeof(actor_row), actors->slots, capacity);
-    actors->forwards.flat = moved_column(&next, actors->forwards.flat, sizeof(flat_vector), actors->slots, capacity);
+    actors->forwards.horizontal =
+        moved_column(&next, actors->forwards.horizontal, sizeof(vec2), actors->slots, capacity);
     free(old);
     return true;
 }
@@ -169,7 +171,7 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
             map_remove(&actors->by_name, old_name);
         free_extra(actors_extra(actors, slot));
     }
-    actors->rows[slot].agent = NO_AGENT;
+    actors->rows[slot].address = NO_AGENT;
     set_generation(actors, slot, actor.generation | GENERATION_EMPTY);
     if (name.size && !actor_is_live(actors, last_named(actors, name)))
         map_put(&actors->by_name, hash_add_span(0, name), slot);
@@ -209,7 +211,7 @@ bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
     if (!vec3_is_finite(def->position) || !vec3_is_finite(def->forward))
         return FAIL(err, ERROR_INVALID, "the position or forward vector of actor %" PRIu64 " is not finite", def->id);
     if (!check_size(def->radius, def->half_height, err) ||
-        (def->class_name && !world_check_name(world, def->class_name, err)) ||
+        (def->class_name && !sim_check_name(world, def->class_name, err)) ||
         !prepare_slot(world, actor, def->name, def->class_name, err))
         return false;
     actors->bodies[actor.slot] = (actor_body){def->id, def->radius, def->half_height};
@@ -275,7 +277,7 @@ bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t cou
     if (count > LIMIT_ACTOR_TAGS)
         return FAIL(err, ERROR_LIMIT, "%u tags are over an actor's limit of %d", count, LIMIT_ACTOR_TAGS);
     for (uint32_t i = 0; i < count; i++)
-        if (!world_check_name(world, tags[i], err))
+        if (!sim_check_name(world, tags[i], err))
             return false;
     actor_extra *extra = extra_to_change(&world->actors, actor, err);
     if (!extra)
@@ -289,7 +291,7 @@ bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t cou
 
 bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err)
 {
-    if (class_name && !world_check_name(world, class_name, err))
+    if (class_name && !sim_check_name(world, class_name, err))
         return false;
     actor_extra *extra = extra_to_change(&world->actors, actor, err);
     if (extra)
@@ -299,10 +301,10 @@ bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err)
 
 bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err)
 {
-    if (!world_check_name(world, class_name, err) || (parent && !world_check_name(world, parent, err)))
+    if (!sim_check_name(world, class_name, err) || (parent && !sim_check_name(world, parent, err)))
         return false;
     if (actors_descends(&world->actors, parent, class_name))
-        return FAIL(err, ERROR_INVALID, "class %s would descend from itself", world_text(world, class_name));
+        return FAIL(err, ERROR_INVALID, "class %s would descend from itself", sim_text(world, class_name));
     return map_put(&world->actors.class_parents, class_name, parent) || FAIL_MEMORY(err);
 }
 

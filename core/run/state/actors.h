@@ -15,7 +15,7 @@ enum actor_change { CHANGED_BODIES = 1 << 0, CHANGED_POSITIONS = 1 << 1, CHANGED
 
 typedef struct actor_row {
     uint32_t generation;
-    uint32_t agent; /* Its seat (chunk.h), or NO_AGENT. */
+    uint32_t address; /* Of its agent, packed as chunk.h describes, or NO_AGENT. */
 } actor_row;
 
 /* Most actors have none of this. */

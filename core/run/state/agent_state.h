@@ -1,4 +1,4 @@
-/* An agent's state: one record without pointers, laid out by its program. These are its fixed parts. */
+/* An agent's state: one state without pointers, laid out by its program. These are its fixed parts. */
 #ifndef CORE_RUN_STATE_AGENT_STATE_H
 #define CORE_RUN_STATE_AGENT_STATE_H
 
@@ -18,7 +18,7 @@ typedef enum request_kind {
 typedef struct search_request {
     uint8_t kind, result;
     node_index node;
-    item_index cause; /* The outermost decorator that made it, or NO_ITEM. */
+    attachment_index cause; /* The outermost decorator that made it, or NO_ATTACHMENT. */
 } search_request;
 
 /* These too. */
@@ -32,21 +32,21 @@ enum agent_flag {
     AGENT_CAUSED_LATENT = 1 << 6, /* The pending request caused a latent abort (B34). */
 };
 
-typedef struct record {
+typedef struct agent_state {
     actor_ref actor;
     uint64_t user, random;
     int64_t clock_base; /* World time less the agent's clock; while paused, the clock itself. */
     /* The agent's clock at its last upkeep. A countdown's deadline is this plus its value, so ticks in which nothing is
      * due can be skipped. */
-    int64_t upkept;
-    uint32_t dormant; /* Pooled dormant_entry list. */
-    uint32_t began;   /* When the current task started: the low bits of the agent's clock in milliseconds. */
+    int64_t last_upkeep;
+    uint32_t dormant;      /* Pooled dormant_entry list. */
+    uint32_t task_started; /* When the current task started: the low bits of the agent's clock in milliseconds. */
     node_index current;
     node_index subtree_root; /* The root that the current task started, or NO_NODE. */
     node_index limit;        /* B32 */
     search_request pending;
     uint8_t flags;
-} record;
+} agent_state;
 
 /* State that outlives (B79) a dynamic subtree which is not in the agent's program, or a published answer for one. */
 typedef struct dormant_entry {
@@ -76,65 +76,66 @@ enum move_flag {
 };
 
 /* What a lane adds for a move_to. */
-typedef struct move {
+typedef struct move_state {
     uint64_t asked_tick; /* Its place in the queue while it waits. */
     actor_ref goal_actor;
     vec3 goal, end; /* What the last path was asked for, and where it ends. */
     uint32_t flags;
-} move;
+} move_state;
 
 /* The first float of a vector key that is unset. Written values are finite. */
 #define UNSET_VECTOR_BITS UINT32_MAX
 
-static inline uint64_t *record_active(const record *state)
+static inline uint64_t *state_active(const agent_state *state)
 {
     return (uint64_t *)(state + 1);
 }
 
-static inline void *record_at(const record *state, uint32_t offset)
+static inline void *state_at(const agent_state *state, uint32_t offset)
 {
     return (char *)state + offset;
 }
 
-static inline int64_t record_clock(const record *state, int64_t now)
+static inline int64_t state_clock(const agent_state *state, int64_t now)
 {
     return state->flags & AGENT_PAUSED ? state->clock_base : now - state->clock_base;
 }
 
-static inline uint32_t record_millis(int64_t clock)
+static inline uint32_t clock_millis(int64_t clock)
 {
     return (uint32_t)(clock / 1000);
 }
 
-static inline lane *record_lanes(const record *state, const program *tree)
+static inline lane *state_lanes(const agent_state *state, const struct program *program)
 {
-    return record_at(state, tree->lanes_offset);
+    return state_at(state, program->lanes_offset);
 }
 
 /* Unlike being in its branch (B10), this holds for a main task while the background runs, and not once it has ended. */
-static inline bool record_has_entered(const record *state, const program *tree, node_index index)
+static inline bool state_has_entered(const agent_state *state, const struct program *program, node_index index)
 {
-    const flat_node *node = &tree->nodes[index];
+    const program_node *node = &program->nodes[index];
     if (!node->is_main)
-        return program_contains(tree, index, state->current);
-    return program_contains(tree, node->parent, state->current) &&
-           record_lanes(state, tree)[node->lane].main_result == RESULT_NONE;
+        return program_contains(program, index, state->current);
+    return program_contains(program, node->parent, state->current) &&
+           state_lanes(state, program)[node->lane].main_result == RESULT_NONE;
 }
 
-static inline move *record_move(const record *state, const program *tree, uint32_t lane_number)
+static inline move_state *state_move(const agent_state *state, const struct program *program, uint32_t lane_number)
 {
-    return (move *)record_at(state, tree->moves_offset) + lane_number;
+    return (move_state *)state_at(state, program->moves_offset) + lane_number;
 }
 
 /* The move_to in that lane, if it runs and the engine finds its paths. */
-static inline move *record_guided_move(const record *state, const program *tree, uint32_t lane_number)
+static inline move_state *state_guided_move(const agent_state *state, const struct program *program,
+                                            uint32_t lane_number)
 {
-    if (!tree->moves_offset || lane_number >= tree->lane_count)
+    if (!program->moves_offset || lane_number >= program->lane_count)
         return NULL;
-    const lane *in_lane = &record_lanes(state, tree)[lane_number];
-    move *way = record_move(state, tree, lane_number);
-    bool moving = in_lane->state == LANE_RUNNING && tree->nodes[in_lane->task].kind == TASK_MOVE_TO;
-    return moving && way->flags & MOVE_GUIDED ? way : NULL;
+    const lane *in_lane = &state_lanes(state, program)[lane_number];
+    move_state *move = state_move(state, program, lane_number);
+    bool moving = in_lane->state == LANE_RUNNING && program->nodes[in_lane->task].kind == TASK_MOVE_TO;
+    return moving && move->flags & MOVE_GUIDED ? move : NULL;
 }
 
 #endif

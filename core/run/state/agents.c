@@ -5,167 +5,167 @@
 
 #include <inttypes.h>
 
-chunk *roster_add_chunk(sim *world, uint64_t serial)
+struct chunk *agents_add_chunk(sim *world, uint64_t serial)
 {
     uint32_t number = world->chunks.count == world->ordered.count ? world->chunks.count : 0;
     while (number < world->chunks.count && world->chunks.items[number])
         number++;
     size_t count = (size_t)world->chunks.count + 1;
-    chunk *home =
+    struct chunk *chunk =
         ARRAY_RESERVE(world->chunks, count) && ARRAY_RESERVE(world->ordered, count) && ARRAY_RESERVE(world->busy, count)
             ? chunk_create(&world->chunk_memory)
             : NULL;
-    if (!home)
+    if (!chunk)
         return NULL;
-    home->number = number;
-    home->serial = serial;
-    home->trims.last_tick = world->tick;
-    home->changed = home->roster_changed = true;
+    chunk->number = number;
+    chunk->serial = serial;
+    chunk->trims.last_tick = world->tick;
+    chunk->changed = chunk->members_changed = true;
     world->chunks.count += number == world->chunks.count;
-    world->chunks.items[number] = world->ordered.items[world->ordered.count++] = home;
+    world->chunks.items[number] = world->ordered.items[world->ordered.count++] = chunk;
     world->next_serial = serial + 1;
-    return home;
+    return chunk;
 }
 
-chunk *roster_open_chunk(sim *world)
+struct chunk *agents_open_chunk(sim *world)
 {
-    chunk *last = world->ordered.count ? world->ordered.items[world->ordered.count - 1] : NULL;
-    return last && last->count < CHUNK_AGENTS ? last : roster_add_chunk(world, world->next_serial);
+    struct chunk *last = world->ordered.count ? world->ordered.items[world->ordered.count - 1] : NULL;
+    return last && last->count < CHUNK_AGENTS ? last : agents_add_chunk(world, world->next_serial);
 }
 
-bool roster_seat(sim *world, chunk *home, uint32_t number, const record *state, seat *at)
+bool agents_place(sim *world, struct chunk *chunk, uint32_t number, const agent_state *state, agent_address *at)
 {
-    uint32_t offset, bytes = world_program(world, number)->record_bytes;
-    if (home->overflow.failed || !chunk_allocate(home, bytes, &offset))
+    uint32_t offset, bytes = sim_program(world, number)->state_bytes;
+    if (chunk->text_pool.failed || !chunk_allocate(chunk, bytes, &offset))
         return false;
-    *at = (seat){home, home->count++};
-    home->members[at->place] = (member){offset, number};
+    *at = (agent_address){chunk, chunk->count++};
+    chunk->members[at->row] = (member){offset, number};
     /* The number may be that of a freed program, whose agents have all left. */
-    home->sole_program = !at->place || (home->sole_program == number && home->sole_bytes == bytes) ? number : 0;
-    home->sole_bytes = bytes;
-    if (!at->place || state->actor.slot < home->first_slot)
-        home->first_slot = state->actor.slot;
-    peak_note(&home->last_slot, state->actor.slot);
-    bits_add(home->present, at->place);
-    memcpy(seat_record(*at), state, bytes);
-    home->live++;
-    home->changed = home->roster_changed = true;
-    chunk_rouse(home, at->place);
-    world->actors.rows[state->actor.slot].agent = home->number * CHUNK_AGENTS + at->place;
+    chunk->uniform_program =
+        !at->row || (chunk->uniform_program == number && chunk->uniform_bytes == bytes) ? number : 0;
+    chunk->uniform_bytes = bytes;
+    if (!at->row || state->actor.slot < chunk->first_slot)
+        chunk->first_slot = state->actor.slot;
+    raise_peak(&chunk->last_slot, state->actor.slot);
+    bits_add(chunk->present, at->row);
+    memcpy(state_of(*at), state, bytes);
+    chunk->live++;
+    chunk->changed = chunk->members_changed = true;
+    chunk_wake_and_drop_polls(chunk, at->row);
+    world->actors.rows[state->actor.slot].address = chunk->number * CHUNK_AGENTS + at->row;
 
     world->programs.entries.items[number].agents++;
     world->agent_count++;
     if (!(world->agent_count & (world->agent_count - 1)))
-        world_fit_routes(world);
+        workspaces_fit_caches(world);
     return true;
 }
 
-void roster_new_board(seat at)
+void agents_resend_keys(agent_address at)
 {
-    bits_add(at.home->new_boards, at.place);
-    at.home->has_new_boards = true;
+    bits_add(at.chunk->resend_keys, at.row);
+    at.chunk->resends_keys = true;
 }
 
-bool roster_check_vacant(const sim *world, actor_ref actor, error *err)
+bool agents_check_vacant(const sim *world, actor_ref actor, error *err)
 {
     return actors_check(&world->actors, actor, err) &&
-           (world->actors.rows[actor.slot].agent == NO_AGENT ||
+           (world->actors.rows[actor.slot].address == NO_AGENT ||
             FAIL(err, ERROR_CONFLICT, "actor %" PRIu64 " already has an agent", world->actors.bodies[actor.slot].id));
 }
 
 bool sim_add_agent(sim *world, actor_ref actor, const sim_agent *def, error *err)
 {
-    uint32_t number = roster_check_vacant(world, actor, err) ? programs_get(world, def->tree, NULL, err) : 0;
+    uint32_t number = agents_check_vacant(world, actor, err) ? programs_get(world, def->tree, NULL, err) : 0;
     if (!number)
         return false;
-    chunk *home = roster_open_chunk(world);
-    if (!home)
+    struct chunk *chunk = agents_open_chunk(world);
+    if (!chunk)
         return FAIL_MEMORY(err);
-    const program *tree = world_program(world, number);
-    record *state = world->workspaces[0].before_visit;
-    record_init(state, tree, &world->actors, actor, &home->overflow);
+    const struct program *program = sim_program(world, number);
+    agent_state *state = world->workspaces[0].before_visit;
+    state_init(state, program, &world->actors, actor, &chunk->text_pool);
     state->user = def->user;
     state->random = def->has_seed ? def->seed : hash_mix(world->actors.bodies[actor.slot].id);
     state->flags |= (uint8_t)((def->no_controller ? AGENT_NO_CONTROLLER : 0) | (def->once ? AGENT_ONCE : 0));
-    seat at;
-    if (!roster_seat(world, home, number, state, &at))
+    agent_address at;
+    if (!agents_place(world, chunk, number, state, &at))
         return FAIL_MEMORY(err);
-    cooldowns_take_up(world, seat_record(at), tree);
-    roster_new_board(at);
+    cooldowns_take_up(world, state_of(at), program);
+    agents_resend_keys(at);
     return true;
 }
 
-void roster_stop(sim *world, seat at)
+void agents_stop(sim *world, agent_address at)
 {
-    if (seat_record(at)->flags & (AGENT_OVER | AGENT_UNSTARTED))
+    if (state_of(at)->flags & (AGENT_OVER | AGENT_UNSTARTED))
         return;
-    agent self;
-    agent_open(&self, world, at, 0);
-    uint32_t first = at.home->events.count;
-    agent_stop(&self);
-    chunk_claim_events(at.home, at.place, first);
+    agent_context agent;
+    agent_open(&agent, world, at, 0);
+    uint32_t first = at.chunk->events.count;
+    agent_stop(&agent);
+    chunk_claim_events(at.chunk, at.row, first);
 }
 
-static bool must_settle(const agent_input *input, seat at, const program *to)
+static bool must_settle(const agent_input *input, agent_address at, const struct program *to)
 {
-    return input->agent == at.place && input->kind == INPUT_COOLDOWN &&
-           !(to && program_use(to, input->name)->tag_offset);
+    return input->row == at.row && input->kind == INPUT_COOLDOWN && !(to && program_use(to, input->name)->tag_offset);
 }
 
-void roster_settle_inputs(sim *world, seat at, const program *to, bool restarts)
+void agents_settle_inputs(sim *world, agent_address at, const struct program *to, bool restarts)
 {
-    const program *from = seat_program(world, at);
+    const struct program *from = program_at(world, at);
     /* The chain runs from the last input to the first, and cooldowns must be set in order. */
     for (agent_input *oldest = NULL;; oldest = NULL) {
-        for (uint32_t index = at.home->last_input, left = at.home->input_count; left--;
+        for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
              index = world->inputs.items[index].link) {
             agent_input *input = &world->inputs.items[index];
             if (must_settle(input, at, to))
                 oldest = input;
-            else if (restarts && input->agent == at.place && input->kind == INPUT_STOP)
+            else if (restarts && input->row == at.row && input->kind == INPUT_STOP)
                 input->kind = INPUT_CANCELLED;
         }
         if (!oldest)
             return;
         int64_t duration;
         memcpy(&duration, &oldest->value, sizeof duration);
-        cooldown_start(record_at(seat_record(at), program_use(from, oldest->name)->tag_offset), world->now, duration,
+        cooldown_start(state_at(state_of(at), program_use(from, oldest->name)->tag_offset), world->now, duration,
                        oldest->detail);
         oldest->kind = INPUT_CANCELLED;
     }
 }
 
-void roster_remove(sim *world, seat at)
+void agents_remove(sim *world, agent_address at)
 {
-    chunk *home = at.home;
-    const program *tree = seat_program(world, at);
-    const record *state = seat_record(at);
-    roster_settle_inputs(world, at, NULL, false);
-    roster_stop(world, at);
-    cooldowns_hand_over(world, state, tree, NULL, NULL);
+    struct chunk *chunk = at.chunk;
+    const struct program *program = program_at(world, at);
+    const agent_state *state = state_of(at);
+    agents_settle_inputs(world, at, NULL, false);
+    agents_stop(world, at);
+    cooldowns_hand_over(world, state, program, NULL, NULL);
     world->broken |= !ARRAY_PUSH(world->lost_agents, state->actor);
-    world->actors.rows[state->actor.slot].agent = NO_AGENT;
-    world->programs.entries.items[home->members[at.place].program].agents--;
+    world->actors.rows[state->actor.slot].address = NO_AGENT;
+    world->programs.entries.items[chunk->members[at.row].program_number].agents--;
     world->agent_count--;
 
-    cones_forget_first(&home->cones, at.place);
-    cones_forget_others(&home->cones, at.place);
-    chunk_rouse(home, at.place); /* That drops its polls, and has its last events read. */
-    chunk_clear_wake(home, at.place);
-    bits_remove(home->new_boards, at.place);
-    bits_remove(home->present, at.place);
-    home->members[at.place].program = 0;
-    home->records_unused += tree->record_bytes;
-    home->live--;
-    home->changed = home->roster_changed = true;
+    cones_forget_first(&chunk->cones, at.row);
+    cones_forget_others(&chunk->cones, at.row);
+    chunk_wake_and_drop_polls(chunk, at.row); /* That drops its polls, and has its last events read. */
+    chunk_clear_wake(chunk, at.row);
+    bits_remove(chunk->resend_keys, at.row);
+    bits_remove(chunk->present, at.row);
+    chunk->members[at.row].program_number = 0;
+    chunk->records_unused += program->state_bytes;
+    chunk->live--;
+    chunk->changed = chunk->members_changed = true;
 }
 
 bool sim_remove_agent(sim *world, actor_ref actor, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err))
         return false;
-    roster_remove(world, at);
+    agents_remove(world, at);
     return true;
 }
 
@@ -185,31 +185,31 @@ bool sim_remove_actor(sim *world, actor_ref actor, bool clear_keys, error *err)
         (clear_keys && !map_put(&world->cleared_actors, actor_ref_bits(actor), 1)))
         return FAIL_MEMORY(err);
     map_put(&world->freed_slots, actor.slot, 1);
-    seat at;
-    if (world_seat(world, actor.slot, &at))
-        roster_remove(world, at);
+    agent_address at;
+    if (sim_address_of(world, actor.slot, &at))
+        agents_remove(world, at);
     map_remove(&world->traced, actor_ref_bits(actor));
     actors_remove(&world->actors, actor.slot);
     world->loose.changed |= map_get(&world->loose.by_id, world->actors.bodies[actor.slot].id) != MAP_MISSING;
     return true;
 }
 
-static record *record_to_change(sim *world, actor_ref actor, error *err)
+static agent_state *state_to_change(sim *world, actor_ref actor, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err))
         return NULL;
-    chunk_rouse(at.home, at.place);
-    at.home->changed = true;
-    return seat_record(at);
+    chunk_wake_and_drop_polls(at.chunk, at.row);
+    at.chunk->changed = true;
+    return state_of(at);
 }
 
 bool sim_pause_agent(sim *world, actor_ref actor, bool paused, error *err)
 {
-    record *state = record_to_change(world, actor, err);
+    agent_state *state = state_to_change(world, actor, err);
     if (state && paused != ((state->flags & AGENT_PAUSED) != 0)) {
         /* The same sum turns the base into the stopped clock, and back. */
-        state->clock_base = world_settled_time(world) - state->clock_base;
+        state->clock_base = sim_settled_time(world) - state->clock_base;
         state->flags ^= AGENT_PAUSED;
     }
     return state;
@@ -217,7 +217,7 @@ bool sim_pause_agent(sim *world, actor_ref actor, bool paused, error *err)
 
 bool sim_set_user(sim *world, actor_ref actor, uint64_t user, error *err)
 {
-    record *state = record_to_change(world, actor, err);
+    agent_state *state = state_to_change(world, actor, err);
     if (state)
         state->user = user;
     return state;
@@ -225,15 +225,12 @@ bool sim_set_user(sim *world, actor_ref actor, uint64_t user, error *err)
 
 bool sim_get_agent(const sim *world, actor_ref actor, sim_agent *found, error *err)
 {
-    seat at;
-    if (!world_find_agent(world, actor, &at, err))
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, err))
         return false;
-    const record *state = seat_record(at);
-    *found = (sim_agent){seat_program(world, at)->layout.tree,
-                         state->user,
-                         state->random,
-                         true,
-                         state->flags & AGENT_NO_CONTROLLER,
-                         state->flags & AGENT_ONCE};
+    const agent_state *state = state_of(at);
+    *found = (sim_agent){
+        program_at(world, at)->layout.tree, state->user, state->random, true, state->flags & AGENT_NO_CONTROLLER,
+        state->flags & AGENT_ONCE};
     return true;
 }

@@ -7,38 +7,38 @@
 
 enum { LONGEST_TEXT_SHOWN = 80 };
 
-double board_number(const agent *self, key_index key)
+double blackboard_number(const agent_context *agent, key_index key)
 {
-    const void *field = board_field(self, key);
-    return board_type(self, key) == KEY_FLOAT ? (double)*(const float *)field : (double)*(const int32_t *)field;
+    const void *field = blackboard_field(agent, key);
+    return blackboard_type(agent, key) == KEY_FLOAT ? (double)*(const float *)field : (double)*(const int32_t *)field;
 }
 
-int64_t board_micros(const agent *self, key_index key)
+int64_t blackboard_micros(const agent_context *agent, key_index key)
 {
-    double seconds = board_number(self, key);
+    double seconds = blackboard_number(agent, key);
     int64_t micros;
     return micros_from_seconds(seconds, &micros) ? micros : seconds < 0 ? -1 : LIMIT_DURATION_MICROS;
 }
 
-float board_clamped(const agent *self, key_index key, float least, float most)
+float blackboard_clamped(const agent_context *agent, key_index key, float least, float most)
 {
-    float number = (float)board_number(self, key);
+    float number = (float)blackboard_number(agent, key);
     return number < least ? least : number > most ? most : number;
 }
 
-int64_t agent_draw(agent *self, int64_t time, time_param deviation)
+int64_t agent_draw(agent_context *agent, int64_t time, time_param deviation)
 {
-    int64_t spread = time_of(self, deviation);
+    int64_t spread = time_of(agent, deviation);
     if (!spread)
         return time;
     int64_t low = time > spread ? time - spread : 0;
-    return low + (int64_t)(random_next(&self->state->random) % (uint64_t)(time + spread - low + 1));
+    return low + (int64_t)(random_next(&agent->state->random) % (uint64_t)(time + spread - low + 1));
 }
 
-raw_value board_raw(const record *state, const flat_key *key)
+raw_value blackboard_raw(const agent_state *state, const program_key *key)
 {
     raw_value raw = {0};
-    memcpy(&raw, record_at(state, key->offset), key_bytes(key->type));
+    memcpy(&raw, state_at(state, key->offset), key_bytes(key->type));
     return raw;
 }
 
@@ -46,7 +46,7 @@ key_value raw_to_value(key_type type, raw_value raw, const buffer *pool)
 {
     key_value value = {.type = type, .text = {"", 0}};
     if (key_holds_text(type))
-        value.text = overflow_read(pool, raw.words[0]);
+        value.text = text_pool_read(pool, raw.words[0]);
     else
         memcpy(&value.vector, &raw, sizeof raw);
     value.cleared = type == KEY_ACTOR                           ? !value.actor.generation
@@ -55,7 +55,7 @@ key_value raw_to_value(key_type type, raw_value raw, const buffer *pool)
     return value;
 }
 
-key_value board_resolve(const actor_table *actors, actor_ref owner, const key_value *value)
+key_value blackboard_resolve(const actor_table *actors, actor_ref owner, const key_value *value)
 {
     key_value resolved = *value;
     if (value->type == KEY_ACTOR && !value->cleared)
@@ -63,14 +63,14 @@ key_value board_resolve(const actor_table *actors, actor_ref owner, const key_va
     return resolved;
 }
 
-static bool store_text(agent *self, key_index key, span text)
+static bool store_text(agent_context *agent, key_index key, span text)
 {
-    buffer *pool = &self->home->overflow;
-    if (text_equal(board_text(self, key), text))
+    buffer *pool = &agent->chunk->text_pool;
+    if (text_equal(blackboard_text(agent, key), text))
         return false;
     uintptr_t within_pool = (uintptr_t)text.bytes - (uintptr_t)pool->bytes;
-    *(uint32_t *)board_field(self, key) =
-        text.size && within_pool < pool->size ? (uint32_t)within_pool : overflow_store(pool, text);
+    *(uint32_t *)blackboard_field(agent, key) =
+        text.size && within_pool < pool->size ? (uint32_t)within_pool : text_pool_store(pool, text);
     return true;
 }
 
@@ -91,33 +91,33 @@ static inline bool replace_floats(void *field, const raw_value *raw, size_t coun
     return true;
 }
 
-bool board_store_other(agent *self, key_index key, const raw_value *raw, const buffer *pool)
+bool blackboard_store_other(agent_context *agent, key_index key, const raw_value *raw, const buffer *pool)
 {
-    key_type type = board_type(self, key);
+    key_type type = blackboard_type(agent, key);
     if (key_holds_text(type))
-        return store_text(self, key, overflow_read(pool, raw->words[0]));
-    return type == KEY_FLOAT ? replace_floats(board_field(self, key), raw, 1)
-                             : replace_floats(board_field(self, key), raw, 3);
+        return store_text(agent, key, text_pool_read(pool, raw->words[0]));
+    return type == KEY_FLOAT ? replace_floats(blackboard_field(agent, key), raw, 1)
+                             : replace_floats(blackboard_field(agent, key), raw, 3);
 }
 
-bool board_store(agent *self, key_index key, const key_value *value)
+bool blackboard_store(agent_context *agent, key_index key, const key_value *value)
 {
-    key_type type = board_type(self, key);
+    key_type type = blackboard_type(agent, key);
     if (key_holds_text(type))
-        return store_text(self, key, value->cleared ? span_of("") : value->text);
+        return store_text(agent, key, value->cleared ? span_of("") : value->text);
     raw_value raw;
     raw_from_value(&raw, type, value, NULL);
-    return board_store_raw(self, key, &raw, NULL);
+    return blackboard_store_raw(agent, key, &raw, NULL);
 }
 
-void board_touch(agent *self, key_index key)
+void blackboard_touch(agent_context *agent, key_index key)
 {
-    self->home->failed |= !ARRAY_PUSH(self->space->touched, key);
+    agent->chunk->failed |= !ARRAY_PUSH(agent->workspace->touched, key);
 }
 
-static void describe_actor(const agent *self, actor_ref actor, buffer *out)
+static void describe_actor(const agent_context *agent, actor_ref actor, buffer *out)
 {
-    const actor_table *actors = &self->world->actors;
+    const actor_table *actors = &agent->world->actors;
     if (!actor_is_live(actors, actor))
         buffer_printf(out, "a removed actor");
     else if (*actors_name(actors, actor.slot))
@@ -126,9 +126,9 @@ static void describe_actor(const agent *self, actor_ref actor, buffer *out)
         buffer_printf(out, "actor %" PRIu64, actors->bodies[actor.slot].id);
 }
 
-void board_describe_value(const agent *self, key_index key, const key_value *value, buffer *out)
+void blackboard_describe_value(const agent_context *agent, key_index key, const key_value *value, buffer *out)
 {
-    key_type type = board_type(self, key);
+    key_type type = blackboard_type(agent, key);
     key_value shown = value->cleared ? (key_value){.text = {"", 0}} : *value;
     if (type == KEY_BOOL) {
         buffer_printf(out, "%s", shown.integer ? "true" : "false");
@@ -137,7 +137,7 @@ void board_describe_value(const agent *self, key_index key, const key_value *val
     } else if (type == KEY_FLOAT) {
         buffer_printf(out, "%.7g", shown.real);
     } else if (type == KEY_ENUM) {
-        buffer_printf(out, "%s", self->tree->layout.keys[key].values.items[shown.integer]);
+        buffer_printf(out, "%s", agent->program->layout.keys[key].values.items[shown.integer]);
     } else if (type == KEY_NAME || type == KEY_STRING || (type == KEY_CLASS && !value->cleared)) {
         bool cut = shown.text.size > LONGEST_TEXT_SHOWN;
         buffer_put_u8(out, '"');
@@ -147,16 +147,16 @@ void board_describe_value(const agent *self, key_index key, const key_value *val
     } else if (value->cleared) {
         buffer_printf(out, "unset");
     } else if (type == KEY_ACTOR) {
-        describe_actor(self, shown.actor, out);
+        describe_actor(agent, shown.actor, out);
     } else {
         buffer_printf(out, "[%.7g, %.7g, %.7g]", shown.vector.x, shown.vector.y, shown.vector.z);
     }
 }
 
-void board_describe(const agent *self, key_index key, buffer *out)
+void blackboard_describe(const agent_context *agent, key_index key, buffer *out)
 {
-    const flat_key *info = &self->tree->keys[key];
-    key_value value = raw_to_value(info->type, board_raw(self->state, info), &self->home->overflow);
+    const program_key *info = &agent->program->keys[key];
+    key_value value = raw_to_value(info->type, blackboard_raw(agent->state, info), &agent->chunk->text_pool);
     buffer_printf(out, "%s is ", info->name);
-    board_describe_value(self, key, &value, out);
+    blackboard_describe_value(agent, key, &value, out);
 }

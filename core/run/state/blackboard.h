@@ -4,94 +4,94 @@
 
 #include "core/run/agent/agent_run.h"
 
-static inline key_type board_type(const agent *self, key_index key)
+static inline key_type blackboard_type(const agent_context *agent, key_index key)
 {
-    return self->tree->keys[key].type;
+    return agent->program->keys[key].type;
 }
 
-static inline void *board_field(const agent *self, key_index key)
+static inline void *blackboard_field(const agent_context *agent, key_index key)
 {
-    return record_at(self->state, self->tree->keys[key].offset);
+    return state_at(agent->state, agent->program->keys[key].offset);
 }
 
-static inline span board_text(const agent *self, key_index key)
+static inline span blackboard_text(const agent_context *agent, key_index key)
 {
-    return overflow_read(&self->home->overflow, *(const uint32_t *)board_field(self, key));
+    return text_pool_read(&agent->chunk->text_pool, *(const uint32_t *)blackboard_field(agent, key));
 }
 
 /* NO_SLOT if the key at that offset, which is not SelfActor, is unset or its actor was removed. */
-static inline uint32_t board_target_at(const agent *self, uint32_t offset)
+static inline uint32_t blackboard_target_at(const agent_context *agent, uint32_t offset)
 {
-    actor_ref actor = *(const actor_ref *)record_at(self->state, offset);
-    return actor_is_live(&self->world->actors, actor) ? actor.slot : NO_SLOT;
+    actor_ref actor = *(const actor_ref *)state_at(agent->state, offset);
+    return actor_is_live(&agent->world->actors, actor) ? actor.slot : NO_SLOT;
 }
 
 /* The same for any actor key. SelfActor lies at 0. */
-static inline uint32_t board_slot_at(const agent *self, uint32_t offset)
+static inline uint32_t blackboard_slot_at(const agent_context *agent, uint32_t offset)
 {
-    return offset ? board_target_at(self, offset) : self->state->actor.slot;
+    return offset ? blackboard_target_at(agent, offset) : agent->state->actor.slot;
 }
 
-static inline uint32_t board_slot(const agent *self, key_index key)
+static inline uint32_t blackboard_slot(const agent_context *agent, key_index key)
 {
-    return board_slot_at(self, self->tree->keys[key].offset);
+    return blackboard_slot_at(agent, agent->program->keys[key].offset);
 }
 
 /* B37. Sets `*slot` to the actor's, or to NO_SLOT for a vector. False if the key is unset. */
-static inline bool board_location(const agent *self, key_index key, vec3 *location, uint32_t *slot)
+static inline bool blackboard_location(const agent_context *agent, key_index key, vec3 *location, uint32_t *slot)
 {
-    if (board_type(self, key) != KEY_ACTOR) {
+    if (blackboard_type(agent, key) != KEY_ACTOR) {
         *slot = NO_SLOT;
-        memcpy(location, board_field(self, key), sizeof *location);
+        memcpy(location, blackboard_field(agent, key), sizeof *location);
         return !isnan(location->x);
     }
-    *slot = board_slot(self, key);
+    *slot = blackboard_slot(agent, key);
     if (*slot == NO_SLOT)
         return false;
-    *location = column_get(&self->world->actors.positions, *slot);
+    *location = column_get(&agent->world->actors.positions, *slot);
     return true;
 }
 
 /* Of an int or float key. */
-double board_number(const agent *self, key_index key);
+double blackboard_number(const agent_context *agent, key_index key);
 /* Likewise, as a time. It may be negative. */
-int64_t board_micros(const agent *self, key_index key);
-float board_clamped(const agent *self, key_index key, float least, float most);
+int64_t blackboard_micros(const agent_context *agent, key_index key);
+float blackboard_clamped(const agent_context *agent, key_index key, float least, float most);
 
-static inline int64_t time_of(const agent *self, time_param time)
+static inline int64_t time_of(const agent_context *agent, time_param time)
 {
-    int64_t micros = time.key == KEY_NONE ? time.micros : board_micros(self, time.key);
+    int64_t micros = time.key == KEY_NONE ? time.micros : blackboard_micros(agent, time.key);
     return micros < 0 ? 0 : micros;
 }
 
-static inline float length_of(const agent *self, number_param length)
+static inline float length_of(const agent_context *agent, number_param length)
 {
-    return length.key == KEY_NONE ? length.value : board_clamped(self, length.key, 0, INFINITY);
+    return length.key == KEY_NONE ? length.value : blackboard_clamped(agent, length.key, 0, INFINITY);
 }
 
-static inline float angle_of(const agent *self, number_param angle)
+static inline float angle_of(const agent_context *agent, number_param angle)
 {
-    return angle.key == KEY_NONE ? angle.value : board_clamped(self, angle.key, 0, 180);
+    return angle.key == KEY_NONE ? angle.value : blackboard_clamped(agent, angle.key, 0, 180);
 }
 
 /* B5 */
-int64_t agent_draw(agent *self, int64_t time, time_param deviation);
+int64_t agent_draw(agent_context *agent, int64_t time, time_param deviation);
 
 /* B7 */
-static inline bool board_is_set_at(const agent *self, key_type type, uint32_t offset)
+static inline bool blackboard_is_set_at(const agent_context *agent, key_type type, uint32_t offset)
 {
     if (type == KEY_ACTOR)
-        return board_slot_at(self, offset) != NO_SLOT;
-    return *(const uint32_t *)record_at(self->state, offset) !=
+        return blackboard_slot_at(agent, offset) != NO_SLOT;
+    return *(const uint32_t *)state_at(agent->state, offset) !=
            (type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0);
 }
 
-static inline bool board_is_set(const agent *self, key_index key)
+static inline bool blackboard_is_set(const agent_context *agent, key_index key)
 {
-    return board_is_set_at(self, board_type(self, key), self->tree->keys[key].offset);
+    return blackboard_is_set_at(agent, blackboard_type(agent, key), agent->program->keys[key].offset);
 }
 
-raw_value board_raw(const record *state, const flat_key *key);
+raw_value blackboard_raw(const agent_state *state, const program_key *key);
 /* Stores a text in the pool. */
 static inline void raw_from_value(raw_value *raw, key_type type, const key_value *value, buffer *pool)
 {
@@ -99,7 +99,7 @@ static inline void raw_from_value(raw_value *raw, key_type type, const key_value
     if (value->cleared)
         raw->words[0] = type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0;
     else if (key_holds_text(type))
-        raw->words[0] = overflow_store(pool, value->text);
+        raw->words[0] = text_pool_store(pool, value->text);
     else if (type == KEY_BOOL)
         raw->words[0] = value->integer != 0;
     else if (type == KEY_VECTOR || type == KEY_ROTATOR)
@@ -112,36 +112,37 @@ static inline void raw_from_value(raw_value *raw, key_type type, const key_value
 /* An actor that was removed is still given. */
 key_value raw_to_value(key_type type, raw_value raw, const buffer *pool);
 /* The same for a value from a document, in which an actor is a name. */
-key_value board_resolve(const actor_table *actors, actor_ref owner, const key_value *value);
+key_value blackboard_resolve(const actor_table *actors, actor_ref owner, const key_value *value);
 
 /* Returns whether that was a change (B8). Nothing reacts yet. A text may be that of another key. */
-bool board_store(agent *self, key_index key, const key_value *value);
-/* For board_store_raw: a text, or what is made of floats. */
-bool board_store_other(agent *self, key_index key, const raw_value *raw, const buffer *pool);
+bool blackboard_store(agent_context *agent, key_index key, const key_value *value);
+/* For blackboard_store_raw: a text, or what is made of floats. */
+bool blackboard_store_other(agent_context *agent, key_index key, const raw_value *raw, const buffer *pool);
 
-static ALWAYS_INLINE bool board_replace(void *field, const raw_value *raw, size_t size)
+static ALWAYS_INLINE bool blackboard_replace(void *field, const raw_value *raw, size_t size)
 {
     bool changes = memcmp(field, raw, size) != 0;
     memcpy(field, raw, size);
     return changes;
 }
 
-/* As board_store, for a value whose text, if any, is in `pool`. */
-static ALWAYS_INLINE bool board_store_raw(agent *self, key_index key, const raw_value *raw, const buffer *pool)
+/* As blackboard_store, for a value whose text, if any, is in `pool`. */
+static ALWAYS_INLINE bool blackboard_store_raw(agent_context *agent, key_index key, const raw_value *raw,
+                                               const buffer *pool)
 {
-    key_type type = board_type(self, key);
+    key_type type = blackboard_type(agent, key);
     if (type == KEY_ACTOR)
-        return board_replace(board_field(self, key), raw, sizeof(actor_ref));
+        return blackboard_replace(blackboard_field(agent, key), raw, sizeof(actor_ref));
     if (type == KEY_BOOL || type == KEY_INT || type == KEY_ENUM)
-        return board_replace(board_field(self, key), raw, sizeof(uint32_t));
-    return board_store_other(self, key, raw, pool);
+        return blackboard_replace(blackboard_field(agent, key), raw, sizeof(uint32_t));
+    return blackboard_store_other(agent, key, raw, pool);
 }
 
 /* Has the key sent to the driver at the end of the visit. */
-void board_touch(agent *self, key_index key);
+void blackboard_touch(agent_context *agent, key_index key);
 
 /* As a person would write it, such as `Health = 12`. */
-void board_describe(const agent *self, key_index key, buffer *out);
-void board_describe_value(const agent *self, key_index key, const key_value *value, buffer *out);
+void blackboard_describe(const agent_context *agent, key_index key, buffer *out);
+void blackboard_describe_value(const agent_context *agent, key_index key, const key_value *value, buffer *out);
 
 #endif

@@ -1,145 +1,145 @@
 #include "core/run/state/chunk.h"
 
-chunk *chunk_create(dense_pool *pool)
+struct chunk *chunk_create(dense_pool *pool)
 {
-    chunk *agents = dense_take(pool, sizeof *agents);
-    if (!agents)
+    struct chunk *chunk = dense_take(pool, sizeof *chunk);
+    if (!chunk)
         return NULL;
-    *agents = (chunk){.next_wake = WAKE_NEVER, .pool = pool};
-    memset(agents->wakes, 0xFF, sizeof agents->wakes);
-    return agents;
+    *chunk = (struct chunk){.next_wake = WAKE_NEVER, .pool = pool};
+    memset(chunk->wakes, 0xFF, sizeof chunk->wakes);
+    return chunk;
 }
 
-void chunk_destroy(chunk *agents)
+void chunk_destroy(struct chunk *chunk)
 {
-    if (!agents)
+    if (!chunk)
         return;
-    ARRAY_FREE(agents->polls);
-    ARRAY_FREE(agents->poll_questions);
-    ARRAY_FREE(agents->answers);
-    ARRAY_FREE(agents->events);
-    ARRAY_FREE(agents->segments);
-    ARRAY_FREE(agents->parked);
-    ARRAY_FREE(agents->updates);
-    ARRAY_FREE(agents->tickets);
-    cones_free(&agents->cones);
-    buffer_free(&agents->overflow);
-    buffer_free(&agents->notes);
-    dense_give_back(agents->pool, agents->records, agents->records_capacity);
-    dense_give_back(agents->pool, agents, sizeof *agents);
+    ARRAY_FREE(chunk->polls);
+    ARRAY_FREE(chunk->poll_questions);
+    ARRAY_FREE(chunk->answers);
+    ARRAY_FREE(chunk->events);
+    ARRAY_FREE(chunk->segments);
+    ARRAY_FREE(chunk->parked);
+    ARRAY_FREE(chunk->updates);
+    ARRAY_FREE(chunk->tickets);
+    cones_free(&chunk->cones);
+    buffer_free(&chunk->text_pool);
+    buffer_free(&chunk->trace);
+    dense_give_back(chunk->pool, chunk->states, chunk->records_capacity);
+    dense_give_back(chunk->pool, chunk, sizeof *chunk);
 }
 
-bool chunk_allocate(chunk *agents, uint32_t bytes, uint32_t *offset)
+bool chunk_allocate(struct chunk *chunk, uint32_t bytes, uint32_t *offset)
 {
-    size_t needed = agents->records_size + bytes;
-    if (needed > agents->records_capacity) {
+    size_t needed = chunk->records_size + bytes;
+    if (needed > chunk->records_capacity) {
         /* A chunk that fills up with agents of one kind ends with no byte to spare. */
-        size_t when_full = agents->records_size + (size_t)bytes * (CHUNK_AGENTS - agents->count);
+        size_t when_full = chunk->records_size + (size_t)bytes * (CHUNK_AGENTS - chunk->count);
         size_t capacity = when_full < needed ? needed + needed / 2 : when_full < 16 * needed ? when_full : 16 * needed;
-        char *records = capacity <= UINT32_MAX ? dense_take(agents->pool, capacity) : NULL;
-        if (!records)
+        char *states = capacity <= UINT32_MAX ? dense_take(chunk->pool, capacity) : NULL;
+        if (!states)
             return false;
-        if (agents->records_size)
-            memcpy(records, agents->records, agents->records_size);
-        dense_give_back(agents->pool, agents->records, agents->records_capacity);
-        agents->records = records;
-        agents->records_capacity = capacity;
+        if (chunk->records_size)
+            memcpy(states, chunk->states, chunk->records_size);
+        dense_give_back(chunk->pool, chunk->states, chunk->records_capacity);
+        chunk->states = states;
+        chunk->records_capacity = capacity;
     }
-    *offset = (uint32_t)agents->records_size;
-    agents->records_size = needed;
+    *offset = (uint32_t)chunk->records_size;
+    chunk->records_size = needed;
     return true;
 }
 
-static void rebase_wakes(chunk *agents, int64_t units)
+static void rebase_wakes(struct chunk *chunk, int64_t units)
 {
-    for (uint32_t *wake = agents->wakes; wake < agents->wakes + CHUNK_AGENTS; wake++)
+    for (uint32_t *wake = chunk->wakes; wake < chunk->wakes + CHUNK_AGENTS; wake++)
         if (*wake != UINT32_MAX)
             *wake = *wake > units ? (uint32_t)(*wake - units) : 0;
-    agents->wake_base += units << WAKE_SHIFT;
+    chunk->wake_base += units << WAKE_SHIFT;
 }
 
-void chunk_take_due(chunk *agents, const kernel_set *kernels, int64_t now)
+void chunk_take_due(struct chunk *chunk, const kernel_set *kernels, int64_t now)
 {
-    if ((now - agents->wake_base) >> WAKE_SHIFT > INT32_MAX)
-        rebase_wakes(agents, (now - agents->wake_base) >> WAKE_SHIFT);
-    uint32_t next = kernels->find_due(agents->wakes, CHUNK_WORDS, (uint32_t)((now - agents->wake_base) >> WAKE_SHIFT),
-                                      agents->woken);
-    agents->next_wake = next == UINT32_MAX ? WAKE_NEVER : agents->wake_base + ((int64_t)next << WAKE_SHIFT);
+    if ((now - chunk->wake_base) >> WAKE_SHIFT > INT32_MAX)
+        rebase_wakes(chunk, (now - chunk->wake_base) >> WAKE_SHIFT);
+    uint32_t next =
+        kernels->find_due(chunk->wakes, CHUNK_WORDS, (uint32_t)((now - chunk->wake_base) >> WAKE_SHIFT), chunk->woken);
+    chunk->next_wake = next == UINT32_MAX ? WAKE_NEVER : chunk->wake_base + ((int64_t)next << WAKE_SHIFT);
 }
 
-void chunk_claim_events(chunk *agents, uint32_t agent, uint32_t first)
+void chunk_claim_events(struct chunk *chunk, uint32_t row, uint32_t first)
 {
-    if (first == agents->events.count)
+    if (first == chunk->events.count)
         return;
-    agents->disordered |= agents->segments.count && agents->segments.items[agents->segments.count - 1].agent > agent;
-    agents->failed |= !ARRAY_PUSH(agents->segments, (event_segment){first, agent});
+    chunk->disordered |= chunk->segments.count && chunk->segments.items[chunk->segments.count - 1].row > row;
+    chunk->failed |= !ARRAY_PUSH(chunk->segments, (event_segment){first, row});
 }
 
-static uint32_t segment_size(const chunk *agents, uint32_t index)
+static uint32_t segment_size(const struct chunk *chunk, uint32_t index)
 {
-    const event_segment *segment = &agents->segments.items[index];
-    return (index + 1 < agents->segments.count ? segment[1].first : agents->events.count) - segment->first;
+    const event_segment *segment = &chunk->segments.items[index];
+    return (index + 1 < chunk->segments.count ? segment[1].first : chunk->events.count) - segment->first;
 }
 
-void chunk_sort_events(chunk *agents, event_array *scratch)
+void chunk_sort_events(struct chunk *chunk, event_array *scratch)
 {
-    if (!agents->disordered || agents->failed)
+    if (!chunk->disordered || chunk->failed)
         return;
-    if (!ARRAY_RESERVE(*scratch, agents->events.count)) {
-        agents->failed = true;
+    if (!ARRAY_RESERVE(*scratch, chunk->events.count)) {
+        chunk->failed = true;
         return;
     }
     uint32_t starts[CHUNK_AGENTS] = {0}, total = 0;
     uint64_t senders[CHUNK_WORDS] = {0};
-    for (uint32_t i = 0; i < agents->segments.count; i++) {
-        starts[agents->segments.items[i].agent] += segment_size(agents, i);
-        bits_add(senders, agents->segments.items[i].agent);
+    for (uint32_t i = 0; i < chunk->segments.count; i++) {
+        starts[chunk->segments.items[i].row] += segment_size(chunk, i);
+        bits_add(senders, chunk->segments.items[i].row);
     }
-    BITS_EACH (agent, word, CHUNK_WORDS, senders[word]) {
-        uint32_t size = starts[agent];
-        starts[agent] = total;
+    BITS_EACH (row, word, CHUNK_WORDS, senders[word]) {
+        uint32_t size = starts[row];
+        starts[row] = total;
         total += size;
     }
-    for (uint32_t i = 0; i < agents->segments.count; i++) {
-        event_segment segment = agents->segments.items[i];
-        uint32_t size = segment_size(agents, i);
-        memcpy(scratch->items + starts[segment.agent], agents->events.items + segment.first, size * sizeof(tick_event));
-        starts[segment.agent] += size;
+    for (uint32_t i = 0; i < chunk->segments.count; i++) {
+        event_segment segment = chunk->segments.items[i];
+        uint32_t size = segment_size(chunk, i);
+        memcpy(scratch->items + starts[segment.row], chunk->events.items + segment.first, size * sizeof(tick_event));
+        starts[segment.row] += size;
     }
-    memcpy(agents->events.items, scratch->items, agents->events.count * sizeof(tick_event));
-    agents->segments.count = 0;
-    agents->disordered = false;
+    memcpy(chunk->events.items, scratch->items, chunk->events.count * sizeof(tick_event));
+    chunk->segments.count = 0;
+    chunk->disordered = false;
 }
 
-void chunk_forget_boards(chunk *agents)
+void chunk_clear_resends(struct chunk *chunk)
 {
-    memset(agents->new_boards, 0, sizeof agents->new_boards);
-    agents->has_new_boards = false;
+    memset(chunk->resend_keys, 0, sizeof chunk->resend_keys);
+    chunk->resends_keys = false;
 }
 
-void chunk_clear_output(chunk *agents)
+void chunk_clear_output(struct chunk *chunk)
 {
-    if (agents->has_new_boards)
-        chunk_forget_boards(agents);
-    peak_note(&agents->most_events, agents->events.count);
-    agents->lent.count = 0;
-    agents->events.count = agents->segments.count = agents->updates.count = 0;
-    agents->notes.size = 0;
-    agents->disordered = false;
+    if (chunk->resends_keys)
+        chunk_clear_resends(chunk);
+    raise_peak(&chunk->most_events, chunk->events.count);
+    chunk->worker_events.count = 0;
+    chunk->events.count = chunk->segments.count = chunk->updates.count = 0;
+    chunk->trace.size = 0;
+    chunk->disordered = false;
 }
 
-bool chunk_trim(chunk *agents)
+bool chunk_trim(struct chunk *chunk)
 {
-    bool answers = is_oversized(agents->answers.capacity, agents->most_answers),
-         events = is_oversized(agents->events.capacity, agents->most_events);
+    bool answers = is_oversized(chunk->answers.capacity, chunk->most_answers),
+         events = is_oversized(chunk->events.capacity, chunk->most_events);
     if (answers) {
-        ARRAY_FREE(agents->answers);
-        ARRAY_FREE(agents->parked);
+        ARRAY_FREE(chunk->answers);
+        ARRAY_FREE(chunk->parked);
     }
     if (events) {
-        ARRAY_FREE(agents->events);
-        ARRAY_FREE(agents->segments);
+        ARRAY_FREE(chunk->events);
+        ARRAY_FREE(chunk->segments);
     }
-    agents->most_answers = agents->most_events = 0;
+    chunk->most_answers = chunk->most_events = 0;
     return answers || events;
 }

@@ -7,47 +7,47 @@ enum {
     CHUNKS_PER_LOOK = 64, /* A tick looks at one chunk in so many. */
     MOST_AFTER_MERGE = CHUNK_AGENTS * 3 / 4,
     PROGRAMS_BETWEEN_SWEEPS = 64,
-    OVERFLOW_SLACK_BYTES = 4096,
+    TEXT_POOL_SLACK_BYTES = 4096,
 };
 
-void roster_collect_overflow(const sim *world, chunk *home, buffer *scratch)
+void compact_text_pool(const sim *world, struct chunk *chunk, buffer *scratch)
 {
     buffer_clear(scratch);
-    for (uint32_t place = 0; place < home->count; place++)
-        if (home->members[place].program)
-            overflow_rehome(chunk_record(home, place), world_program(world, home->members[place].program),
-                            &home->overflow, scratch);
-    home->overflow.size = 0;
-    buffer_put(&home->overflow, scratch->bytes, scratch->size);
-    home->failed |= scratch->failed;
-    home->overflow_limit = 2 * home->overflow.size + OVERFLOW_SLACK_BYTES;
+    for (uint32_t row = 0; row < chunk->count; row++)
+        if (chunk->members[row].program_number)
+            text_pool_copy_state(chunk_state(chunk, row), sim_program(world, chunk->members[row].program_number),
+                                 &chunk->text_pool, scratch);
+    chunk->text_pool.size = 0;
+    buffer_put(&chunk->text_pool, scratch->bytes, scratch->size);
+    chunk->failed |= scratch->failed;
+    chunk->text_pool_limit = 2 * chunk->text_pool.size + TEXT_POOL_SLACK_BYTES;
 }
 
-static void move_agents(sim *world, chunk *from, chunk *to)
+static void move_agents(sim *world, struct chunk *from, struct chunk *to)
 {
-    record *state = world->workspaces[0].before_visit;
-    for (uint32_t place = 0; place < from->count && !world->broken; place++) {
-        uint32_t number = from->members[place].program;
+    agent_state *state = world->workspaces[0].before_visit;
+    for (uint32_t row = 0; row < from->count && !world->broken; row++) {
+        uint32_t number = from->members[row].program_number;
         if (!number)
             continue;
-        memcpy(state, chunk_record(from, place), world_program(world, number)->record_bytes);
-        overflow_rehome(state, world_program(world, number), &from->overflow, &to->overflow);
+        memcpy(state, chunk_state(from, row), sim_program(world, number)->state_bytes);
+        text_pool_copy_state(state, sim_program(world, number), &from->text_pool, &to->text_pool);
         world->programs.entries.items[number].agents--;
         world->agent_count--;
-        seat at;
-        world->broken |= !roster_seat(world, to, number, state, &at);
+        agent_address at;
+        world->broken |= !agents_place(world, to, number, state, &at);
     }
 }
 
-static bool is_settled(const chunk *home)
+static bool is_settled(const struct chunk *chunk)
 {
-    return !home->input_count && !home->has_new_boards && !home->events.count;
+    return !chunk->input_count && !chunk->resends_keys && !chunk->events.count;
 }
 
 /* Replaces `count` chunks from `index` by one without holes, or by none if they are empty. */
 static void merge(sim *world, uint32_t index, uint32_t count)
 {
-    chunk **old = &world->ordered.items[index], *merged = chunk_create(&world->chunk_memory);
+    struct chunk **old = &world->ordered.items[index], *merged = chunk_create(&world->chunk_memory);
     if (!merged)
         return;
     merged->number = old[0]->number;
@@ -68,13 +68,13 @@ static void merge(sim *world, uint32_t index, uint32_t count)
 }
 
 /* After a reload, the agents of a chunk have one program again but do not lie as if they had. */
-static bool could_be_uniform(const chunk *home)
+static bool could_be_uniform(const struct chunk *chunk)
 {
     uint32_t sole = 0;
-    BITS_EACH (place, word, CHUNK_WORDS, home->sole_program ? 0 : home->present[word]) {
-        if (sole && home->members[place].program != sole)
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->uniform_program ? 0 : chunk->present[word]) {
+        if (sole && chunk->members[row].program_number != sole)
             return false;
-        sole = home->members[place].program;
+        sole = chunk->members[row].program_number;
     }
     return sole;
 }
@@ -84,7 +84,7 @@ static bool is_due(const sim *world, trim_plan plan)
     return world->tick - plan.last_tick >= (uint64_t)TICKS_BETWEEN_TRIMS << plan.doublings;
 }
 
-static void note_trim(const sim *world, trim_plan *plan, bool freed)
+static void record_trim(const sim *world, trim_plan *plan, bool freed)
 {
     plan->last_tick = world->tick;
     plan->doublings += freed && plan->doublings < MOST_DOUBLINGS;
@@ -96,14 +96,16 @@ static bool trim_world(sim *world)
     if (freed)
         ARRAY_FREE(world->inputs);
     uint32_t most_events = 0; /* Any worker may get all the work. */
-    for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++)
-        most_events += space->most_events;
-    for (workspace *space = world->workspaces; space < world->workspaces + world->def.executor.workers; space++) {
-        if (is_oversized(space->events.capacity, most_events)) {
-            ARRAY_FREE(space->events);
+    for (struct workspace *workspace = world->workspaces; workspace < world->workspaces + world->def.executor.workers;
+         workspace++)
+        most_events += workspace->most_events;
+    for (struct workspace *workspace = world->workspaces; workspace < world->workspaces + world->def.executor.workers;
+         workspace++) {
+        if (is_oversized(workspace->events.capacity, most_events)) {
+            ARRAY_FREE(workspace->events);
             freed = true;
         }
-        space->most_events = 0;
+        workspace->most_events = 0;
     }
     world->most_inputs = 0;
     return freed;
@@ -111,30 +113,30 @@ static bool trim_world(sim *world)
 
 static void look_at(sim *world, uint32_t index)
 {
-    chunk *home = world->ordered.items[index],
-          *next = index + 1 < world->ordered.count ? world->ordered.items[index + 1] : NULL;
-    if (!is_settled(home))
+    struct chunk *chunk = world->ordered.items[index],
+                 *next = index + 1 < world->ordered.count ? world->ordered.items[index + 1] : NULL;
+    if (!is_settled(chunk))
         return;
-    if (next && is_settled(next) && home->live + next->live <= MOST_AFTER_MERGE) {
+    if (next && is_settled(next) && chunk->live + next->live <= MOST_AFTER_MERGE) {
         merge(world, index, 2);
-    } else if (!home->live || (home->count == CHUNK_AGENTS && home->live <= CHUNK_AGENTS / 2)) {
+    } else if (!chunk->live || (chunk->count == CHUNK_AGENTS && chunk->live <= CHUNK_AGENTS / 2)) {
         merge(world, index, 1);
-    } else if (is_due(world, home->trims)) {
-        note_trim(world, &home->trims, chunk_trim(home));
-        if (could_be_uniform(home))
+    } else if (is_due(world, chunk->trims)) {
+        record_trim(world, &chunk->trims, chunk_trim(chunk));
+        if (could_be_uniform(chunk))
             merge(world, index, 1);
     }
 }
 
-void roster_tidy(sim *world)
+void compact_step(sim *world)
 {
     for (uint32_t looks = world->ordered.count / CHUNKS_PER_LOOK + 1; looks && world->ordered.count && !world->broken;
          looks--) {
-        world->tidy_cursor = (world->tidy_cursor + 1) % world->ordered.count;
-        look_at(world, world->tidy_cursor);
+        world->compact_cursor = (world->compact_cursor + 1) % world->ordered.count;
+        look_at(world, world->compact_cursor);
     }
     if (is_due(world, world->trims))
-        note_trim(world, &world->trims, trim_world(world));
+        record_trim(world, &world->trims, trim_world(world));
     cooldowns_sweep(world);
     if (world->programs.made_since_sweep > PROGRAMS_BETWEEN_SWEEPS)
         programs_sweep(&world->programs);

@@ -18,17 +18,17 @@ bool bindings_add(const sim *world, binding_array *bindings, name_id tag, name_i
     if (!ARRAY_RESERVE(*bindings, (size_t)bindings->count + 1))
         return false;
     memmove(bindings->items + at + 1, bindings->items + at, (bindings->count++ - at) * sizeof(subtree_binding));
-    bindings->items[at] = (subtree_binding){tag, tree, given, world_text(world, tag), world_text(world, tree)};
+    bindings->items[at] = (subtree_binding){tag, tree, given, sim_text(world, tag), sim_text(world, tree)};
     return true;
 }
 
 static const tree_def *find_tree(const sim *world, name_id name, error *err)
 {
-    if (!world_check_name(world, name, err))
+    if (!sim_check_name(world, name, err))
         return NULL;
-    const tree_def *tree = tree_set_find(world->def.trees, world_text(world, name));
+    const tree_def *tree = tree_set_find(world->def.trees, sim_text(world, name));
     if (!tree)
-        error_set(err, ERROR_NOT_FOUND, "there is no tree %s in the world's revision", world_text(world, name));
+        error_set(err, ERROR_NOT_FOUND, "there is no tree %s in the world's revision", sim_text(world, name));
     return tree;
 }
 
@@ -56,9 +56,9 @@ uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, e
         .bindings = bindings ? bindings->items : NULL,
         .binding_count = bindings ? bindings->count : 0,
         .unit = world->def.unit,
-        .sizes = {sizeof(record), sizeof(lane), sizeof(move)},
+        .sizes = {sizeof(agent_state), sizeof(lane), sizeof(move_state)},
         .prepare_node = node_prepare,
-        .prepare_item = item_prepare,
+        .prepare_attachment = attachment_prepare,
     };
     uint64_t key = tree;
     for (uint32_t i = 0; i < def.binding_count; i++)
@@ -68,11 +68,11 @@ uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, e
         return number;
 
     def.top = find_tree(world, tree, err);
-    program *compiled = def.top ? program_compile(&def, &world->known, err) : NULL;
+    struct program *compiled = def.top ? program_compile(&def, &world->known, err) : NULL;
     if (!compiled)
         return 0;
     number = free_number(cache);
-    if (!number || !world_fit_workspaces(world, compiled) || !map_put(&cache->by_key, key, number)) {
+    if (!number || !workspaces_fit_program(world, compiled) || !map_put(&cache->by_key, key, number)) {
         program_free(compiled);
         return FAIL_MEMORY(err);
     }
@@ -95,7 +95,7 @@ uint32_t programs_get_nearest(sim *world, name_id tree, binding_array *bindings,
 uint32_t programs_successor(sim *world, uint32_t number)
 {
     program_cache *cache = &world->programs;
-    const program *old = world_program(world, number);
+    const struct program *old = sim_program(world, number);
     binding_array bindings = {0};
     error err = {.code = ERROR_MEMORY};
     uint32_t successor = 0;
@@ -106,7 +106,7 @@ uint32_t programs_successor(sim *world, uint32_t number)
     }
     ARRAY_FREE(bindings);
     world->broken |= !successor && err.code == ERROR_MEMORY;
-    if (!successor || world_program(world, successor)->digest != old->digest)
+    if (!successor || sim_program(world, successor)->digest != old->digest)
         return successor;
     map_put(&cache->by_key, cache->entries.items[number].key, number);
     return number;
@@ -136,7 +136,7 @@ void programs_free(program_cache *cache)
 uint32_t sim_tree_layout(sim *world, name_id tree, error *err)
 {
     uint32_t number = programs_get(world, tree, NULL, err);
-    return number ? world_program(world, number)->layout_number : 0;
+    return number ? sim_program(world, number)->layout_number : 0;
 }
 
 void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context)

@@ -6,7 +6,7 @@
 #include "core/tree/program.h"
 
 typedef struct program_entry {
-    program *compiled; /* NULL for a free number. */
+    struct program *compiled; /* NULL for a free number. */
     uint64_t key;
     uint32_t agents, snapshots; /* Its users. */
 } program_entry;

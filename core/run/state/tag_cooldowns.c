@@ -54,15 +54,16 @@ cooldown_end *cooldowns_loose(sim *world, uint64_t actor_id, const char *actor_n
     return ARRAY_PUSH(owner->tags, (loose_tag){tag, 0}) ? &owner->tags.items[owner->tags.count - 1].end : NULL;
 }
 
-void cooldowns_hand_over(sim *world, const record *from, const program *from_tree, record *to, const program *to_tree)
+void cooldowns_hand_over(sim *world, const agent_state *from, const struct program *from_tree, agent_state *to,
+                         const struct program *to_tree)
 {
     uint32_t slot = from->actor.slot;
-    for (const flat_slot *tag = from_tree->tags; tag < from_tree->tags + from_tree->tag_count; tag++) {
-        cooldown_end end = *(const cooldown_end *)record_at(from, tag->offset);
+    for (const named_field *tag = from_tree->tags; tag < from_tree->tags + from_tree->tag_count; tag++) {
+        cooldown_end end = *(const cooldown_end *)state_at(from, tag->offset);
         if (!end)
             continue;
         uint32_t offset = to ? program_use(to_tree, tag->name)->tag_offset : 0;
-        cooldown_end *target = offset ? record_at(to, offset)
+        cooldown_end *target = offset ? state_at(to, offset)
                                       : cooldowns_loose(world, world->actors.bodies[slot].id,
                                                         actors_name(&world->actors, slot), tag->name);
         if (target)
@@ -71,15 +72,15 @@ void cooldowns_hand_over(sim *world, const record *from, const program *from_tre
     }
 }
 
-void cooldowns_take_up(sim *world, record *to, const program *tree)
+void cooldowns_take_up(sim *world, agent_state *to, const struct program *program)
 {
     loose_owner *owner = find_owner(&world->loose, world->actors.bodies[to->actor.slot].id);
     if (!owner)
         return;
     ARRAY_EACH (each, owner->tags) {
-        uint32_t offset = program_use(tree, each->tag)->tag_offset;
+        uint32_t offset = program_use(program, each->tag)->tag_offset;
         if (offset && each->end) {
-            *(cooldown_end *)record_at(to, offset) = each->end;
+            *(cooldown_end *)state_at(to, offset) = each->end;
             each->end = 0;
         }
     }
@@ -118,7 +119,7 @@ static void visit_owner(const sim *world, const loose_owner *owner, cooldown_vis
     ARRAY_EACH (each, owner->tags)
         if (each->end && (actor.generation || !has_ended(world, each->end)))
             visit(context,
-                  &(sim_cooldown){owner->actor_id, name, world_text(world, each->tag), cooldown_time(each->end)});
+                  &(sim_cooldown){owner->actor_id, name, sim_text(world, each->tag), cooldown_time(each->end)});
 }
 
 void cooldowns_each_loose(const sim *world, cooldown_visitor *visit, void *context)
@@ -127,50 +128,50 @@ void cooldowns_each_loose(const sim *world, cooldown_visitor *visit, void *conte
         visit_owner(world, owner, visit, context);
 }
 
-void cooldowns_each_in_record(const record *state, const program *tree, sim_cooldown owner, cooldown_visitor *visit,
-                              void *context)
+void cooldowns_each_in_state(const agent_state *state, const struct program *program, sim_cooldown owner,
+                             cooldown_visitor *visit, void *context)
 {
-    for (const flat_slot *tag = tree->tags; tag < tree->tags + tree->tag_count; tag++) {
-        cooldown_end end = *(const cooldown_end *)record_at(state, tag->offset);
+    for (const named_field *tag = program->tags; tag < program->tags + program->tag_count; tag++) {
+        cooldown_end end = *(const cooldown_end *)state_at(state, tag->offset);
         if (end)
             visit(context, &(sim_cooldown){owner.actor_id, owner.actor_name, tag->text, cooldown_time(end)});
     }
 }
 
-static void visit_agent_cooldowns(const sim *world, seat at, cooldown_visitor *visit, void *context)
+static void visit_agent_cooldowns(const sim *world, agent_address at, cooldown_visitor *visit, void *context)
 {
-    uint32_t slot = seat_record(at)->actor.slot;
+    uint32_t slot = state_of(at)->actor.slot;
     sim_cooldown owner = {.actor_id = world->actors.bodies[slot].id, .actor_name = actors_name(&world->actors, slot)};
-    cooldowns_each_in_record(seat_record(at), seat_program(world, at), owner, visit, context);
+    cooldowns_each_in_state(state_of(at), program_at(world, at), owner, visit, context);
 }
 
-static bool seat_of_id(const sim *world, uint64_t actor_id, seat *found)
+static bool address_of_id(const sim *world, uint64_t actor_id, agent_address *found)
 {
     actor_ref actor = sim_find_actor(world, actor_id);
-    return actor.generation && world_seat(world, actor.slot, found);
+    return actor.generation && sim_address_of(world, actor.slot, found);
 }
 
 void sim_each_cooldown(const sim *world, const uint64_t *actor_id, cooldown_visitor *visit, void *context)
 {
     if (!actor_id) {
-        for (agent_walk walk = {0}; world_next_agent(world, &walk);)
+        for (agent_walk walk = {0}; sim_next_agent(world, &walk);)
             visit_agent_cooldowns(world, walk.at, visit, context);
         cooldowns_each_loose(world, visit, context);
         return;
     }
-    seat at;
-    if (seat_of_id(world, *actor_id, &at))
+    agent_address at;
+    if (address_of_id(world, *actor_id, &at))
         visit_agent_cooldowns(world, at, visit, context);
     const loose_owner *owner = find_owner(&world->loose, *actor_id);
     if (owner)
         visit_owner(world, owner, visit, context);
 }
 
-static cooldown_end *change_in_record(seat at, uint32_t offset)
+static cooldown_end *change_in_state(agent_address at, uint32_t offset)
 {
-    at.home->changed = true;
-    chunk_rouse(at.home, at.place);
-    return record_at(seat_record(at), offset);
+    at.chunk->changed = true;
+    chunk_wake_and_drop_polls(at.chunk, at.row);
+    return state_at(state_of(at), offset);
 }
 
 bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err)
@@ -178,11 +179,11 @@ bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err)
     name_id tag = catalog_tag(&world->known, catalog_name(&world->known, span_of(cooldown->tag), err));
     if (!tag)
         return false;
-    seat at;
+    agent_address at;
     uint32_t offset =
-        seat_of_id(world, cooldown->actor_id, &at) ? program_use(seat_program(world, at), tag)->tag_offset : 0;
+        address_of_id(world, cooldown->actor_id, &at) ? program_use(program_at(world, at), tag)->tag_offset : 0;
     cooldown_end *end =
-        offset ? change_in_record(at, offset)
+        offset ? change_in_state(at, offset)
                : cooldowns_loose(world, cooldown->actor_id, cooldown->actor_name ? cooldown->actor_name : "", tag);
     if (!end)
         return FAIL_MEMORY(err);
@@ -194,12 +195,12 @@ uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag)
 {
     name_id only = tag ? catalog_find_tag(&world->known, span_of(tag)) : 0;
     uint32_t cleared = 0;
-    seat at;
-    const program *tree = seat_of_id(world, actor_id, &at) ? seat_program(world, at) : NULL;
-    for (uint32_t i = 0; tree && i < tree->tag_count; i++) {
-        if (tag && tree->tags[i].name != only)
+    agent_address at;
+    const struct program *program = address_of_id(world, actor_id, &at) ? program_at(world, at) : NULL;
+    for (uint32_t i = 0; program && i < program->tag_count; i++) {
+        if (tag && program->tags[i].name != only)
             continue;
-        cooldown_end *end = change_in_record(at, tree->tags[i].offset);
+        cooldown_end *end = change_in_state(at, program->tags[i].offset);
         cleared += *end != 0;
         *end = 0;
     }
@@ -226,10 +227,10 @@ void sim_elapse_cooldowns(sim *world, int64_t micros)
 {
     if (micros <= 0)
         return;
-    for (agent_walk walk = {0}; world_next_agent(world, &walk);) {
-        const program *tree = seat_program(world, walk.at);
-        for (uint32_t i = 0; i < tree->tag_count; i++)
-            shorten(change_in_record(walk.at, tree->tags[i].offset), micros);
+    for (agent_walk walk = {0}; sim_next_agent(world, &walk);) {
+        const struct program *program = program_at(world, walk.at);
+        for (uint32_t i = 0; i < program->tag_count; i++)
+            shorten(change_in_state(walk.at, program->tags[i].offset), micros);
     }
     ARRAY_EACH (owner, world->loose.owners)
         ARRAY_EACH (each, owner->tags)

@@ -1,4 +1,4 @@
-/* Tag cooldowns belong to an actor's id (B53). Those that its agent's program uses lie in the agent's record, where a
+/* Tag cooldowns belong to an actor's id (B53). Those that its agent's program uses lie in the agent's state, where a
  * search can change them tentatively. All others are loose: they lie here, and no worker touches them. */
 #ifndef CORE_RUN_STATE_TAG_COOLDOWNS_H
 #define CORE_RUN_STATE_TAG_COOLDOWNS_H
@@ -45,17 +45,19 @@ static inline void cooldown_start(cooldown_end *end, int64_t now, int64_t durati
 
 /* The loose cooldown, made if need be; NULL if memory runs out. */
 cooldown_end *cooldowns_loose(sim *world, uint64_t actor_id, const char *actor_name, name_id tag);
-/* Moves a record's cooldowns to the loose ones, except that those which `to` also has go there. `to` may be NULL. */
-void cooldowns_hand_over(sim *world, const record *from, const program *from_tree, record *to, const program *to_tree);
-/* Moves the loose cooldowns that the program uses into the record. */
-void cooldowns_take_up(sim *world, record *to, const program *tree);
+/* Moves an agent's state's cooldowns to the loose ones, except that those which `to` also has go there. `to` may be
+ * NULL. */
+void cooldowns_hand_over(sim *world, const agent_state *from, const struct program *from_tree, agent_state *to,
+                         const struct program *to_tree);
+/* Moves the loose cooldowns that the program uses into the state. */
+void cooldowns_take_up(sim *world, agent_state *to, const struct program *program);
 /* Of an id without an actor. */
 void cooldowns_drop_ended(sim *world, uint64_t actor_id);
 /* Does that for a few ids. */
 void cooldowns_sweep(sim *world);
 void cooldowns_each_loose(const sim *world, cooldown_visitor *visit, void *context);
-void cooldowns_each_in_record(const record *state, const program *tree, sim_cooldown owner, cooldown_visitor *visit,
-                              void *context);
+void cooldowns_each_in_state(const agent_state *state, const struct program *program, sim_cooldown owner,
+                             cooldown_visitor *visit, void *context);
 void cooldowns_free(loose_cooldowns *loose);
 
 #endif

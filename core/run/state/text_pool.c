@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 
-uint32_t overflow_store(buffer *pool, span piece)
+uint32_t text_pool_store(buffer *pool, span piece)
 {
     if (!piece.size)
         return 0;
@@ -14,13 +14,13 @@ uint32_t overflow_store(buffer *pool, span piece)
     return (uint32_t)(pool->size - piece.size);
 }
 
-void overflow_rehome(record *state, const program *tree, const buffer *from, buffer *to)
+void text_pool_copy_state(agent_state *state, const struct program *program, const buffer *from, buffer *to)
 {
-    state->dormant = overflow_store(to, overflow_read(from, state->dormant));
-    for (const flat_key *key = tree->keys; key < tree->keys + tree->key_count; key++) {
-        uint32_t *offset = record_at(state, key->offset);
+    state->dormant = text_pool_store(to, text_pool_read(from, state->dormant));
+    for (const program_key *key = program->keys; key < program->keys + program->key_count; key++) {
+        uint32_t *offset = state_at(state, key->offset);
         if (key_holds_text(key->type))
-            *offset = overflow_store(to, overflow_read(from, *offset));
+            *offset = text_pool_store(to, text_pool_read(from, *offset));
     }
 }
 

@@ -1,11 +1,12 @@
-/* Pooled memory for what does not fit a record. Its pieces never change, so copying a record is a whole savepoint. */
+/* Pooled memory for what does not fit an agent's state. Its pieces never change, so copying an agent's state is a whole
+ * savepoint. */
 #ifndef CORE_RUN_STATE_TEXT_POOL_H
 #define CORE_RUN_STATE_TEXT_POOL_H
 
 #include "core/run/state/agent_state.h"
 
 /* Offset 0 is the empty piece. Valid until the next store. */
-static inline span overflow_read(const buffer *pool, uint32_t offset)
+static inline span text_pool_read(const buffer *pool, uint32_t offset)
 {
     if (!offset)
         return (span){"", 0};
@@ -15,9 +16,9 @@ static inline span overflow_read(const buffer *pool, uint32_t offset)
 }
 
 /* `piece` must not lie in the pool. A failure shows in `pool->failed` and gives the empty piece. */
-uint32_t overflow_store(buffer *pool, span piece);
-/* Copies the record's pieces to another pool, and points the record at the copies. */
-void overflow_rehome(record *state, const program *tree, const buffer *from, buffer *to);
+uint32_t text_pool_store(buffer *pool, span piece);
+/* Copies the state's pieces to another pool, and points the state at the copies. */
+void text_pool_copy_state(agent_state *state, const struct program *program, const buffer *from, buffer *to);
 
 static inline size_t dormant_count(span list)
 {

@@ -8,44 +8,47 @@ static inline uint32_t polls_in_word(uint32_t count, uint32_t word)
 }
 
 /* Fills the place with the last poll, until one comes that is to stay. False if none is left for it. */
-static NOINLINE bool replace_dropped(chunk *home, uint32_t at)
+static NOINLINE bool replace_dropped(struct chunk *chunk, uint32_t at)
 {
-    poll_watch *poll = &home->polls.items[at];
-    while (at < home->polls.count && (poll->item == POLL_SPENT ||
-                                      (bits_has(home->woken, poll->agent) && bits_has(home->disturbed, poll->agent)))) {
-        *poll = home->polls.items[--home->polls.count];
-        home->poll_questions.items[at] = home->poll_questions.items[--home->poll_questions.count];
+    poll_watch *poll = &chunk->polls.items[at];
+    while (at < chunk->polls.count && (poll->attachment == POLL_SPENT || (bits_has(chunk->woken, poll->row) &&
+                                                                          bits_has(chunk->stale_polls, poll->row)))) {
+        *poll = chunk->polls.items[--chunk->polls.count];
+        chunk->poll_questions.items[at] = chunk->poll_questions.items[--chunk->poll_questions.count];
     }
-    return at < home->polls.count;
+    return at < chunk->polls.count;
 }
 
 /* The polls of disturbed agents go: their visits ask for themselves. Any other agent with polls that has been woken
  * waits for the answers, rather than run up to its first check and be parked there. */
-void rounds_choose_polls(chunk *home, const kernel_set *kernels)
+void rounds_choose_polls(struct chunk *chunk, const kernel_set *kernels)
 {
-    poll_watch *polls = home->polls.items;
+    poll_watch *polls = chunk->polls.items;
     uint64_t waiting[CHUNK_WORDS] = {0};
-    BITS_EACH (i, word, bits_words(home->polls.count),
-               kernels->find_stirred(polls + (size_t)word * 64, polls_in_word(home->polls.count, word), home->woken)) {
+    BITS_EACH (
+        i, word, bits_words(chunk->polls.count),
+        kernels->find_woken_polls(polls + (size_t)word * 64, polls_in_word(chunk->polls.count, word), chunk->woken)) {
         /* One that is found and not spent has a woken agent. */
-        bool stays = i < home->polls.count && polls[i].item != POLL_SPENT && !bits_has(home->disturbed, polls[i].agent);
-        if (stays || (replace_dropped(home, i) && bits_has(home->woken, polls[i].agent))) {
-            bits_add(waiting, polls[i].agent);
+        bool stays =
+            i < chunk->polls.count && polls[i].attachment != POLL_SPENT && !bits_has(chunk->stale_polls, polls[i].row);
+        if (stays || (replace_dropped(chunk, i) && bits_has(chunk->woken, polls[i].row))) {
+            bits_add(waiting, polls[i].row);
             polls[i].quiet_answer = POLL_ALWAYS_WAKES;
         }
     }
     for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
-        home->woken[word] &= ~waiting[word];
-        home->disturbed[word] = 0;
+        chunk->woken[word] &= ~waiting[word];
+        chunk->stale_polls[word] = 0;
     }
-    home->asked_polls = home->polls.count;
+    chunk->asked_polls = chunk->polls.count;
 }
 
-static inline void add_answer(chunk *home, uint32_t place, item_index item, uint32_t poll, bool answer)
+static inline void add_answer(struct chunk *chunk, uint32_t row, attachment_index attachment, uint32_t poll,
+                              bool answer)
 {
-    bits_add(home->woken, place);
-    if (!ARRAY_PUSH(home->answers, (given_answer){(uint8_t)place, answer, item, poll, NO_ANSWER}))
-        home->failed = true;
+    bits_add(chunk->woken, row);
+    if (!ARRAY_PUSH(chunk->answers, (given_answer){(uint8_t)row, answer, attachment, poll, NO_ANSWER}))
+        chunk->failed = true;
 }
 
 static bool read_answer(const uint8_t *answers, size_t index)
@@ -53,34 +56,36 @@ static bool read_answer(const uint8_t *answers, size_t index)
     return answers && ((const volatile uint8_t *)answers)[index];
 }
 
-static void take_poll(chunk *home, poll_watch *poll, bool answer)
+static void take_poll(struct chunk *chunk, poll_watch *poll, bool answer)
 {
-    add_answer(home, poll->agent, poll->item, (uint32_t)(poll - home->polls.items), answer);
-    poll->item = POLL_SPENT;
+    add_answer(chunk, poll->row, poll->attachment, (uint32_t)(poll - chunk->polls.items), answer);
+    poll->attachment = POLL_SPENT;
 }
 
 /* The kernel's word is only a hint, since the game can change an answer at any time. */
-static uint64_t unusual_polls(const chunk *home, const kernel_set *kernels, const uint8_t *answers, uint32_t word)
+static uint64_t unexpected_answers(const struct chunk *chunk, const kernel_set *kernels, const uint8_t *answers,
+                                   uint32_t word)
 {
     static const uint8_t all_false[64];
     size_t first = (size_t)word * 64;
-    return kernels->find_unusual(home->polls.items + first, polls_in_word(home->asked_polls, word),
-                                 answers ? answers + first : all_false);
+    return kernels->find_unexpected_answers(chunk->polls.items + first, polls_in_word(chunk->asked_polls, word),
+                                            answers ? answers + first : all_false);
 }
 
-void rounds_take_answers(chunk *home, const kernel_set *kernels, const uint8_t *answers)
+void rounds_take_answers(struct chunk *chunk, const kernel_set *kernels, const uint8_t *answers)
 {
-    poll_watch *polls = home->polls.items;
-    const uint8_t *own = answers ? answers + home->first_answer : NULL;
-    BITS_EACH (i, word, bits_words(home->asked_polls), unusual_polls(home, kernels, own, word)) {
+    poll_watch *polls = chunk->polls.items;
+    const uint8_t *own = answers ? answers + chunk->first_answer : NULL;
+    BITS_EACH (i, word, bits_words(chunk->asked_polls), unexpected_answers(chunk, kernels, own, word)) {
         bool answer = read_answer(own, i);
         if (answer != polls[i].quiet_answer)
-            take_poll(home, &polls[i], answer);
+            take_poll(chunk, &polls[i], answer);
     }
-    for (uint32_t i = 0; home->shares_polls && i < home->asked_polls; i++)
-        if (polls[i].item != POLL_SPENT && bits_has(home->woken, polls[i].agent))
-            take_poll(home, &polls[i], polls[i].quiet_answer);
-    for (uint32_t i = 0; i < home->parked.count; i++)
-        add_answer(home, home->parked.items[i].agent, NO_ITEM, 0, read_answer(own, (size_t)home->asked_polls + i));
-    home->asked_polls = home->parked.count = 0;
+    for (uint32_t i = 0; chunk->shares_polls && i < chunk->asked_polls; i++)
+        if (polls[i].attachment != POLL_SPENT && bits_has(chunk->woken, polls[i].row))
+            take_poll(chunk, &polls[i], polls[i].quiet_answer);
+    for (uint32_t i = 0; i < chunk->parked.count; i++)
+        add_answer(chunk, chunk->parked.items[i].row, NO_ATTACHMENT, 0,
+                   read_answer(own, (size_t)chunk->asked_polls + i));
+    chunk->asked_polls = chunk->parked.count = 0;
 }

@@ -5,8 +5,8 @@
 #include "core/run/state/chunk.h"
 
 /* At the start of a tick, once the woken agents are known. */
-void rounds_choose_polls(chunk *home, const kernel_set *kernels);
+void rounds_choose_polls(struct chunk *chunk, const kernel_set *kernels);
 /* `answers` are the whole round's, and may lie in shared memory. NULL: all are false. */
-void rounds_take_answers(chunk *home, const kernel_set *kernels, const uint8_t *answers);
+void rounds_take_answers(struct chunk *chunk, const kernel_set *kernels, const uint8_t *answers);
 
 #endif

@@ -22,13 +22,13 @@ static bool grow(cone_list *list, size_t entry_size)
     return true;
 }
 
-static inline bool add(cone_list *list, uint32_t agent, const void *entry, size_t entry_size, bool expected)
+static inline bool add(cone_list *list, uint32_t row, const void *entry, size_t entry_size, bool expected)
 {
     if (list->count == list->capacity && !grow(list, entry_size))
         return false;
     uint32_t at = list->count++;
     memcpy(list->entries + at * entry_size, entry, entry_size);
-    list->agents[at] = (uint8_t)agent;
+    list->agents[at] = (uint8_t)row;
     bits_put(list->expected, at, expected);
     return true;
 }
@@ -44,39 +44,39 @@ static inline void remove_at(cone_list *list, uint32_t at, size_t entry_size)
     bits_remove(list->expected, last);
 }
 
-bool cones_add_first(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected)
+bool cones_add_first(cone_watches *watches, uint32_t row, facing_cone entry, bool expected)
 {
-    watches->first_entries[agent] = (uint8_t)watches->first.count;
-    if (!add(&watches->first, agent, &entry, sizeof entry, expected))
+    watches->first_entries[row] = (uint8_t)watches->first.count;
+    if (!add(&watches->first, row, &entry, sizeof entry, expected))
         return false;
-    bits_add(watches->with_first, agent);
+    bits_add(watches->with_first, row);
     return true;
 }
 
-void cones_remove_first(cone_watches *watches, uint32_t agent)
+void cones_remove_first(cone_watches *watches, uint32_t row)
 {
-    uint8_t at = watches->first_entries[agent];
-    bits_remove(watches->with_first, agent);
+    uint8_t at = watches->first_entries[row];
+    bits_remove(watches->with_first, row);
     watches->first_entries[watches->first.agents[watches->first.count - 1]] = at;
     remove_at(&watches->first, at, sizeof(facing_cone));
 }
 
-bool cones_add_facing(cone_watches *watches, uint32_t agent, facing_cone entry, bool expected)
+bool cones_add_facing(cone_watches *watches, uint32_t row, facing_cone entry, bool expected)
 {
-    bits_add(watches->with_others, agent);
-    return add(&watches->facing, agent, &entry, sizeof entry, expected);
+    bits_add(watches->with_others, row);
+    return add(&watches->facing, row, &entry, sizeof entry, expected);
 }
 
-bool cones_add_general(cone_watches *watches, uint32_t agent, const cone_query *query, bool expected)
+bool cones_add_general(cone_watches *watches, uint32_t row, const cone_query *query, bool expected)
 {
-    bits_add(watches->with_others, agent);
-    return add(&watches->general, agent, query, sizeof *query, expected);
+    bits_add(watches->with_others, row);
+    return add(&watches->general, row, query, sizeof *query, expected);
 }
 
-static inline void remove_from(cone_list *list, uint32_t agent, size_t entry_size)
+static inline void remove_from(cone_list *list, uint32_t row, size_t entry_size)
 {
     for (uint32_t at = 0; at < list->count;) {
-        const uint8_t *found = memchr(list->agents + at, (int)agent, list->count - at);
+        const uint8_t *found = memchr(list->agents + at, (int)row, list->count - at);
         if (!found)
             return;
         at = (uint32_t)(found - list->agents);
@@ -84,11 +84,11 @@ static inline void remove_from(cone_list *list, uint32_t agent, size_t entry_siz
     }
 }
 
-void cones_remove_others(cone_watches *watches, uint32_t agent)
+void cones_remove_others(cone_watches *watches, uint32_t row)
 {
-    bits_remove(watches->with_others, agent);
-    remove_from(&watches->facing, agent, sizeof(facing_cone));
-    remove_from(&watches->general, agent, sizeof(cone_query));
+    bits_remove(watches->with_others, row);
+    remove_from(&watches->facing, row, sizeof(facing_cone));
+    remove_from(&watches->general, row, sizeof(cone_query));
 }
 
 static void test_general(const cone_query *queries, uint32_t blocks, const kernel_set *kernels,
@@ -97,7 +97,7 @@ static void test_general(const cone_query *queries, uint32_t blocks, const kerne
     for (uint32_t number = 0; number < blocks; number++) {
         cone_block block;
         for (int i = 0; i < KERNEL_WIDTH; i++, queries++) {
-            flat_vector axis, sight;
+            vec2 axis, sight;
             cone_directions(queries, poses, &axis, &sight);
             block.axis_x[i] = axis.x;
             block.axis_y[i] = axis.y;

@@ -11,75 +11,76 @@ enum {
     ENOUGH_INPUTS = 4096, /* Of the chunks in hand, whose copies should fit the cache. */
 };
 
-static bool is_asking(const chunk *home)
+static bool is_asking(const struct chunk *chunk)
 {
-    return home->asked_polls || home->parked.count;
+    return chunk->asked_polls || chunk->parked.count;
 }
 
-static void visit_chunk(const pass *run, chunk *home, uint32_t worker, uint32_t first, uint32_t end, fetch_list *ahead)
+static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, uint32_t first, uint32_t end,
+                        prefetch_list *ahead)
 {
     const sim *world = run->world;
-    workspace *space = &world->workspaces[worker];
-    agent self;
-    agent_open_home(&self, world, home, worker);
+    struct workspace *workspace = &world->workspaces[worker];
+    agent_context agent;
+    agent_open_chunk(&agent, world, chunk, worker);
     /* Events of several rounds must be sorted, so the chunk keeps those itself. */
-    bool lends = run->first && !is_asking(home) && !home->events.count;
-    if (lends)
-        self.out = &space->events;
-    uint32_t first_event = space->events.count;
-    agents_visit(&self, first, end, ahead);
-    home->changed = true;
-    home->lent = (lent_events){worker, first_event, space->events.count - first_event};
-    if (lends && is_asking(home)) {
-        world_adopt_events(world, home);
-        space->events.count = first_event;
+    bool in_worker = run->first && !is_asking(chunk) && !chunk->events.count;
+    if (in_worker)
+        agent.out = &workspace->events;
+    uint32_t first_event = workspace->events.count;
+    agents_visit(&agent, first, end, ahead);
+    chunk->changed = true;
+    chunk->worker_events = (event_range){worker, first_event, workspace->events.count - first_event};
+    if (in_worker && is_asking(chunk)) {
+        output_adopt_events(world, chunk);
+        workspace->events.count = first_event;
     }
 }
 
-static void close_chunk(chunk *home)
+static void close_chunk(struct chunk *chunk)
 {
-    home->watches_cones = cones_any(&home->cones);
-    home->failed |= home->overflow.failed;
-    if (is_asking(home))
+    chunk->watches_cones = cones_any(&chunk->cones);
+    chunk->failed |= chunk->text_pool.failed;
+    if (is_asking(chunk))
         return;
-    peak_note(&home->most_answers, home->answers.count);
-    home->input_count = home->answers.count = 0;
+    raise_peak(&chunk->most_answers, chunk->answers.count);
+    chunk->input_count = chunk->answers.count = 0;
 }
 
 /* A job under way. Its chunks are planned ahead of their visits. */
 typedef struct job_state {
     const pass *run;
-    workspace *space;
-    chunk *taken[PASS_MOST_CHUNKS];
+    struct workspace *workspace;
+    struct chunk *taken[PASS_MOST_CHUNKS];
     uint32_t plan_ends[PASS_MOST_CHUNKS]; /* In the workspace's plan. */
     uint32_t count, planned;
-    fetch_list ahead; /* For the next chunk to be planned. */
+    prefetch_list ahead; /* For the next chunk to be planned. */
 } job_state;
 
 static void plan_next_chunk(job_state *job)
 {
     const pass *run = job->run;
     uint32_t index = job->planned++;
-    chunk *home = job->taken[index];
-    fetch_rest(run->world, &job->ahead);
+    struct chunk *chunk = job->taken[index];
+    prefetch_rest(run->world, &job->ahead);
     if (index + 3 < job->count)
-        prefetch_bytes(job->taken[index + 3], offsetof(chunk, wakes));
+        prefetch_bytes(job->taken[index + 3], offsetof(struct chunk, wakes));
     if (index + 1 < job->count)
-        fetch_for_plan(job->taken[index + 1], run);
-    plan_chunk(run, home, job->space);
-    job->plan_ends[index] = job->space->planned.count;
+        prefetch_for_plan(job->taken[index + 1], run);
+    plan_chunk(run, chunk, job->workspace);
+    job->plan_ends[index] = job->workspace->planned.count;
     if (job->planned == job->count)
-        plan_pad(job->space);
+        plan_pad(job->workspace);
     if (run->first && index + 1 < job->count)
         job->ahead =
-            fetch_list_for(run->world, job->taken[index + 1], index + 2 < job->count ? job->taken[index + 2] : NULL);
+            prefetch_list_for(run->world, job->taken[index + 1], index + 2 < job->count ? job->taken[index + 2] : NULL);
 }
 
-/* So that the records of the visits after the chunk's can be fetched in time. */
+/* So that the states of the visits after the chunk's can be fetched in time. */
 static void plan_past(job_state *job, uint32_t index)
 {
     while (job->planned < job->count &&
-           (job->planned <= index || job->space->planned.count < job->plan_ends[index] + RECORD_LEAD))
+           (job->planned <= index || job->workspace->planned.count < job->plan_ends[index] + RECORD_LEAD))
         plan_next_chunk(job);
 }
 
@@ -89,23 +90,23 @@ static void drop_done_visits(job_state *job, uint32_t last_done)
     uint32_t done = job->plan_ends[last_done];
     if (done < CHUNK_AGENTS)
         return;
-    plan_drop(job->space, done);
+    plan_drop(job->workspace, done);
     for (uint32_t i = last_done; i < job->planned; i++)
         job->plan_ends[i] -= done;
 }
 
 static void run_taken_chunks(job_state *job, uint32_t worker)
 {
-    workspace *space = job->space;
+    struct workspace *workspace = job->workspace;
     job->planned = 0;
-    job->ahead = (fetch_list){0};
-    if (!plan_begin(space)) {
+    job->ahead = (prefetch_list){0};
+    if (!plan_begin(workspace)) {
         job->taken[0]->failed = true;
         return;
     }
     plan_past(job, 0);
-    for (uint32_t i = 0; i < RECORD_LEAD && i < space->planned.count; i++)
-        fetch_record(&space->planned.items[i]);
+    for (uint32_t i = 0; i < RECORD_LEAD && i < workspace->planned.count; i++)
+        prefetch_state(&workspace->planned.items[i]);
     for (uint32_t i = 0, first = 0; i < job->count; first = job->plan_ends[i++]) {
         plan_past(job, i);
         if (first != job->plan_ends[i])
@@ -128,8 +129,8 @@ static void run_job(void *data, uint32_t number, uint32_t worker)
     const pass *run = data;
     job_state job;
     job.run = run;
-    job.space = &run->world->workspaces[worker];
-    chunk *const *busy = run->world->busy.items;
+    job.workspace = &run->world->workspaces[worker];
+    struct chunk *const *busy = run->world->busy.items;
     for (uint32_t next = job_start(run, number), end = job_start(run, number + 1); next < end;) {
         job.count = 0;
         for (size_t inputs = 0; next < end && job.count < PASS_MOST_CHUNKS && inputs < ENOUGH_INPUTS; next++) {
@@ -152,5 +153,5 @@ void pass_run(sim *world, const uint8_t *answers, bool first)
     while (workers > 1 && run.jobs_per_stretch < MOST_JOBS_PER_STRETCH &&
            chunks / run.stretches >> run.jobs_per_stretch)
         run.jobs_per_stretch++;
-    world_for_each(world, run.stretches * run.jobs_per_stretch, run_job, &run);
+    sim_for_each(world, run.stretches * run.jobs_per_stretch, run_job, &run);
 }

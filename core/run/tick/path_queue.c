@@ -12,15 +12,15 @@ enum {
     LARGEST_WAVE = 256,
 };
 
-void paths_enqueue(sim *world, chunk *home, uint32_t place)
+void paths_enqueue(sim *world, struct chunk *chunk, uint32_t row)
 {
-    seat at = {home, place};
-    const program *tree = seat_program(world, at);
-    for (uint32_t i = 0; i < tree->lane_count; i++) {
-        const move *way = record_guided_move(seat_record(at), tree, i);
-        if (!way || !(way->flags & MOVE_WAITING))
+    agent_address at = {chunk, row};
+    const struct program *program = program_at(world, at);
+    for (uint32_t i = 0; i < program->lane_count; i++) {
+        const move_state *move = state_guided_move(state_of(at), program, i);
+        if (!move || !(move->flags & MOVE_WAITING))
             continue;
-        world->broken |= !ARRAY_PUSH(world->paths.tickets, path_ticket_for(at, way, i));
+        world->broken |= !ARRAY_PUSH(world->paths.tickets, path_ticket_for(at, move, i));
         world->paths.disordered = true;
     }
 }
@@ -29,14 +29,14 @@ void paths_replan(sim *world)
 {
     /* They are asked for in the tick that is under way or next, as if the agents had done it. */
     uint64_t tick = world->tick + !world->in_tick;
-    for (agent_walk walk = {0}; world_next_agent(world, &walk);) {
-        const program *tree = seat_program(world, walk.at);
-        for (uint32_t i = 0; i < tree->lane_count; i++) {
-            move *way = record_guided_move(seat_record(walk.at), tree, i);
-            if (way && way->flags & MOVE_HAS_PATH) {
-                move_ask_again(way, tick);
-                walk.at.home->changed = true;
-                paths_enqueue(world, walk.at.home, walk.at.place);
+    for (agent_walk walk = {0}; sim_next_agent(world, &walk);) {
+        const struct program *program = program_at(world, walk.at);
+        for (uint32_t i = 0; i < program->lane_count; i++) {
+            move_state *move = state_guided_move(state_of(walk.at), program, i);
+            if (move && move->flags & MOVE_HAS_PATH) {
+                move_ask_again(move, tick);
+                walk.at.chunk->changed = true;
+                paths_enqueue(world, walk.at.chunk, walk.at.row);
             }
         }
     }
@@ -56,9 +56,9 @@ static void sort_queue(sim *world)
     path_queue *queue = &world->paths;
     for (path_ticket *ticket = queue->tickets.items + queue->served;
          ticket < queue->tickets.items + queue->tickets.count; ticket++) {
-        seat at;
-        if (world_find_agent(world, ticket->actor, &at, NULL))
-            ticket->order = at.home->serial * CHUNK_AGENTS + at.place;
+        agent_address at;
+        if (sim_find_address(world, ticket->actor, &at, NULL))
+            ticket->order = at.chunk->serial * CHUNK_AGENTS + at.row;
     }
     qsort(queue->tickets.items + queue->served, queue->tickets.count - queue->served, sizeof(path_ticket), by_turn);
     queue->disordered = false;
@@ -73,9 +73,9 @@ static void collect_tickets(sim *world)
         queue->served = 0;
     }
     ARRAY_EACH (each, world->busy) {
-        chunk *home = *each;
+        struct chunk *chunk = *each;
         uint32_t first = queue->tickets.count;
-        ARRAY_EACH (ticket, home->tickets) {
+        ARRAY_EACH (ticket, chunk->tickets) {
             world->broken |= !ARRAY_PUSH(queue->tickets, *ticket);
             /* Only agents that were parked come out of turn. */
             path_ticket *all = queue->tickets.items;
@@ -84,7 +84,7 @@ static void collect_tickets(sim *world)
                 all[at - 2] = *ticket;
             }
         }
-        home->tickets.count = 0;
+        chunk->tickets.count = 0;
     }
     if (queue->disordered)
         sort_queue(world);
@@ -93,7 +93,7 @@ static void collect_tickets(sim *world)
 /* One line's share of a tick. */
 typedef struct serving {
     sim *world;
-    const ticket_line *line;
+    const ticket_queue *line;
     uint32_t *next; /* In the line. */
     bool resumed;
     uint64_t budget, spent;
@@ -102,7 +102,7 @@ typedef struct serving {
     _Atomic uint32_t begun;    /* Of this wave's searches. */
 } serving;
 
-static bool add_search(const serving *turn, uint32_t index, seat at, move *way)
+static bool add_search(const serving *turn, uint32_t index, agent_address at, move_state *move)
 {
     sim *world = turn->world;
     if (index == world->paths.searches.count && !ARRAY_PUSH(world->paths.searches, (path_search){0})) {
@@ -112,11 +112,11 @@ static bool add_search(const serving *turn, uint32_t index, seat at, move *way)
     path_search *search = &world->paths.searches.items[index];
     search->turn = *turn->next;
     search->ticket = turn->line->items[search->turn];
-    search->way = way;
-    const program *tree = seat_program(world, at);
-    const char *filter = tree->nodes[record_lanes(seat_record(at), tree)[search->ticket.lane].task].params->filter;
+    search->move = move;
+    const struct program *program = program_at(world, at);
+    const char *filter = program->nodes[state_lanes(state_of(at), program)[search->ticket.lane].task].params->filter;
     uint32_t slot = search->ticket.actor.slot;
-    search->request = path_request_for(world, slot, column_get(&world->actors.positions, slot), way->goal, filter);
+    search->request = path_request_for(world, slot, column_get(&world->actors.positions, slot), move->goal, filter);
     return true;
 }
 
@@ -127,14 +127,14 @@ static uint32_t take_wave(const serving *turn, uint32_t most)
     uint32_t count = 0;
     for (; count < most && *turn->next < turn->line->count; ++*turn->next) {
         path_ticket ticket = turn->line->items[*turn->next];
-        seat at;
-        move *way = world_find_agent(world, ticket.actor, &at, NULL)
-                        ? record_guided_move(seat_record(at), seat_program(world, at), ticket.lane)
-                        : NULL;
-        if (!way || !(way->flags & (turn->resumed ? MOVE_HAS_PATH : MOVE_WAITING)) || way->asked_tick != ticket.tick)
+        agent_address at;
+        move_state *move = sim_find_address(world, ticket.actor, &at, NULL)
+                               ? state_guided_move(state_of(at), program_at(world, at), ticket.lane)
+                               : NULL;
+        if (!move || !(move->flags & (turn->resumed ? MOVE_HAS_PATH : MOVE_WAITING)) || move->asked_tick != ticket.tick)
             continue;
-        way->flags &= ~(uint32_t)MOVE_WAITING; /* A move may hold two tickets. */
-        count += add_search(turn, world->paths.found + count, at, way);
+        move->flags &= ~(uint32_t)MOVE_WAITING; /* A move may hold two tickets. */
+        count += add_search(turn, world->paths.found + count, at, move);
     }
     return count;
 }
@@ -144,7 +144,7 @@ static void put_back(const serving *turn, uint32_t count)
     const path_search *first = &turn->world->paths.searches.items[turn->world->paths.found];
     *turn->next = first->turn;
     for (uint32_t i = 0; i < count && !turn->resumed; i++)
-        first[i].way->flags |= MOVE_WAITING;
+        first[i].move->flags |= MOVE_WAITING;
 }
 
 static bool can_afford(const serving *turn, uint32_t searches_before, uint64_t work_before)
@@ -174,42 +174,42 @@ static void search_job(void *data, uint32_t job, uint32_t worker)
     atomic_fetch_add_explicit(&turn->searched, search->work, memory_order_relaxed);
 }
 
-static void tell_path(agent *self, const path_search *search, uint32_t number, uint16_t flags)
+static void send_path(agent_context *agent, const path_search *search, uint32_t number, uint16_t flags)
 {
-    world_adopt_events(self->world, self->home);
-    uint32_t first = self->home->events.count;
+    output_adopt_events(agent->world, agent->chunk);
+    uint32_t first = agent->chunk->events.count;
     tick_event *event =
-        agent_tell_task(self, self->out, self->lanes[search->ticket.lane].task, EVENT_PATH, RESULT_NONE);
+        agent_send_task_event(agent, agent->out, agent->lanes[search->ticket.lane].task, EVENT_PATH, RESULT_NONE);
     if (event) {
         event->path = number;
         event->flags = (uint16_t)(flags | (search->outcome == PATH_PARTIAL ? EVENT_FLAG_PARTIAL : 0));
     }
-    chunk_claim_events(self->home, self->place, first);
+    chunk_claim_events(agent->chunk, agent->row, first);
 }
 
 static void deliver(sim *world, uint32_t number, bool resumed)
 {
     const path_search *search = &world->paths.searches.items[number];
-    seat at;
-    if (!world_seat(world, search->ticket.actor.slot, &at))
+    agent_address at;
+    if (!sim_address_of(world, search->ticket.actor.slot, &at))
         return;
-    agent self;
-    agent_open(&self, world, at, 0);
-    const node_params *params = self.nodes[self.lanes[search->ticket.lane].task].params;
+    agent_context agent;
+    agent_open(&agent, world, at, 0);
+    const node_params *params = agent.nodes[agent.lanes[search->ticket.lane].task].params;
     bool usable = path_will_do(search->outcome, params);
     if (usable)
-        tell_path(&self, search, number, resumed ? EVENT_FLAG_RESUMED : 0);
-    world_mark_busy(world, at.home);
+        send_path(&agent, search, number, resumed ? EVENT_FLAG_RESUMED : 0);
+    output_mark_busy(world, at.chunk);
     if (resumed)
         return;
-    move *way = search->way;
-    at.home->changed = true;
-    way->flags = MOVE_GUIDED | (usable ? MOVE_HAS_PATH : MOVE_FAILED);
+    move_state *move = search->move;
+    at.chunk->changed = true;
+    move->flags = MOVE_GUIDED | (usable ? MOVE_HAS_PATH : MOVE_FAILED);
     if (!usable)
         return;
-    way->end = search->points.items[search->points.count - 1];
-    if (search->outcome == PATH_PARTIAL || !move_arrives(&self, params, way))
-        way->flags |= MOVE_PARTIAL;
+    move->end = search->points.items[search->points.count - 1];
+    if (search->outcome == PATH_PARTIAL || !move_arrives(&agent, params, move))
+        move->flags |= MOVE_PARTIAL;
 }
 
 /* Delivers what the budget covers, and returns the work of the costliest search. */
@@ -218,7 +218,7 @@ static uint64_t run_wave(serving *turn, uint32_t count)
     path_queue *queue = &turn->world->paths;
     atomic_store_explicit(&turn->searched, turn->spent, memory_order_relaxed);
     atomic_store_explicit(&turn->begun, 0, memory_order_relaxed);
-    world_for_each(turn->world, count, search_job, turn);
+    sim_for_each(turn->world, count, search_job, turn);
     uint64_t costliest = WORK_OF_ANY_SEARCH;
     for (; count; count--, queue->found++, turn->delivered++) {
         const path_search *search = &queue->searches.items[queue->found];
@@ -241,7 +241,7 @@ static void serve_line(sim *world, bool resumed, uint64_t budget)
 {
     path_queue *queue = &world->paths;
     serving turn = {.world = world,
-                    .line = resumed ? &queue->untold : &queue->tickets,
+                    .line = resumed ? &queue->unreported : &queue->tickets,
                     .next = resumed ? &queue->reported : &queue->served,
                     .resumed = resumed,
                     .budget = budget};
@@ -267,13 +267,13 @@ void paths_serve(sim *world)
 
 void paths_report(sim *world)
 {
-    world->paths.untold.count = world->paths.reported = 0;
-    for (agent_walk walk = {0}; world_next_agent(world, &walk);) {
-        const program *tree = seat_program(world, walk.at);
-        for (uint32_t i = 0; i < tree->lane_count; i++) {
-            const move *way = record_guided_move(seat_record(walk.at), tree, i);
-            if (way && way->flags & MOVE_HAS_PATH)
-                world->broken |= !ARRAY_PUSH(world->paths.untold, path_ticket_for(walk.at, way, i));
+    world->paths.unreported.count = world->paths.reported = 0;
+    for (agent_walk walk = {0}; sim_next_agent(world, &walk);) {
+        const struct program *program = program_at(world, walk.at);
+        for (uint32_t i = 0; i < program->lane_count; i++) {
+            const move_state *move = state_guided_move(state_of(walk.at), program, i);
+            if (move && move->flags & MOVE_HAS_PATH)
+                world->broken |= !ARRAY_PUSH(world->paths.unreported, path_ticket_for(walk.at, move, i));
         }
     }
     serve_line(world, true, REPORT_BUDGET);
@@ -285,7 +285,7 @@ void paths_free(path_queue *queue)
         ARRAY_FREE(search->points);
     ARRAY_FREE(queue->searches);
     ARRAY_FREE(queue->tickets);
-    ARRAY_FREE(queue->untold);
+    ARRAY_FREE(queue->unreported);
 }
 
 uint32_t sim_path_count(const sim *world)

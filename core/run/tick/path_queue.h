@@ -7,20 +7,20 @@
 
 typedef struct path_search {
     path_ticket ticket;
-    uint32_t turn; /* The ticket's place in its line. */
-    bool skipped;  /* Its wave ran out of budget before it began. */
-    move *way;     /* Valid during its wave. */
+    uint32_t turn;    /* The ticket's place in its line. */
+    bool skipped;     /* Its wave ran out of budget before it began. */
+    move_state *move; /* Valid during its wave. */
     path_request request;
     point_array points;
     path_outcome outcome;
     uint32_t work;
 } path_search;
 
-typedef ARRAY(path_ticket) ticket_line;
+typedef ARRAY(path_ticket) ticket_queue;
 
 typedef struct path_queue {
-    ticket_line tickets;       /* Of moves that wait for a path. */
-    ticket_line untold;        /* Of moves on a path that the present driver has not been told. */
+    ticket_queue tickets;      /* Of moves that wait for a path. */
+    ticket_queue unreported;   /* Of moves on a path that the present driver has not been told. */
     uint32_t served, reported; /* The tickets before these places in the two lines are dead. */
     bool disordered;
     ARRAY(path_search) searches; /* The first `found` are this tick's paths; the rest only keep their memory. */
@@ -33,7 +33,7 @@ static inline bool path_will_do(path_outcome outcome, const node_params *params)
 }
 
 /* Queues the agent's moves that are waiting. */
-void paths_enqueue(sim *world, chunk *home, uint32_t place);
+void paths_enqueue(sim *world, struct chunk *chunk, uint32_t row);
 void paths_serve(sim *world);
 /* Has every agent that is on its way ask again. */
 void paths_replan(sim *world);

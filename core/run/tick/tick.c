@@ -14,9 +14,9 @@ static void finish_tick(sim *world)
     world->visited = 0;
     for (uint32_t i = 0; i < world->def.executor.workers; i++)
         world->visited += world->workspaces[i].visits;
-    world_publish_events(world);
+    output_publish_events(world);
     world->in_tick = world->actors.moved = false;
-    peak_note(&world->most_inputs, world->inputs.count);
+    raise_peak(&world->most_inputs, world->inputs.count);
     world->inputs.count = 0;
     world->input_texts.size = 0;
     map_clear(&world->cleared_actors);
@@ -51,8 +51,8 @@ bool sim_begin_tick(sim *world, int64_t dt, error *err)
                     LIMIT_DURATION_MICROS / MICROS_PER_SECOND);
     if (dt > LIMIT_CLOCK_MICROS - world->now || world->tick >= LAST_TICK)
         return FAIL(err, ERROR_LIMIT, "the world's clock is at its limit");
-    world_clear_output(world);
-    roster_tidy(world);
+    output_clear(world);
+    compact_step(world);
     world->tick++;
     world->now += dt;
     world->dt = dt;
@@ -69,10 +69,10 @@ size_t sim_run(sim *world)
     bool moved = world->actors.moved, clears = world->cleared_actors.count;
     world->busy.count = 0;
     ARRAY_EACH (each, world->ordered) {
-        chunk *home = *each;
-        if (home->next_wake <= world->now || home->polls.count || (moved && home->watches_cones) || clears) {
-            home->busy = true;
-            world->busy.items[world->busy.count++] = home;
+        struct chunk *chunk = *each;
+        if (chunk->next_wake <= world->now || chunk->polls.count || (moved && chunk->watches_cones) || clears) {
+            chunk->busy = true;
+            world->busy.items[world->busy.count++] = chunk;
         }
     }
     return run_pass(world, NULL, true);

@@ -4,129 +4,130 @@
 #include "core/run/tick/check_rounds.h"
 #include "core/run/tick/prefetch.h"
 
-bool plan_begin(workspace *space)
+bool plan_begin(struct workspace *workspace)
 {
-    space->planned.count = space->inputs.count = 0;
-    return ARRAY_PUSH(space->inputs, (agent_input){0}); /* NO_INPUT */
+    workspace->planned.count = workspace->inputs.count = 0;
+    return ARRAY_PUSH(workspace->inputs, (agent_input){0}); /* NO_INPUT */
 }
 
-static void wake_holders_of_removed(const sim *world, chunk *home)
+static void wake_holders_of_removed(const sim *world, struct chunk *chunk)
 {
-    BITS_EACH (place, word, CHUNK_WORDS, home->present[word]) {
-        const program *tree = seat_program(world, (seat){home, place});
-        for (uint32_t key = 0; key < tree->key_count; key++)
-            if (world_clears_key(world, chunk_record(home, place), &tree->keys[key]))
-                chunk_rouse(home, place);
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word]) {
+        const struct program *program = program_at(world, (agent_address){chunk, row});
+        for (uint32_t key = 0; key < program->key_count; key++)
+            if (sim_clears_key(world, chunk_state(chunk, row), &program->keys[key]))
+                chunk_wake_and_drop_polls(chunk, row);
     }
 }
 
-static void find_woken(const sim *world, chunk *home, workspace *space)
+static void find_woken(const sim *world, struct chunk *chunk, struct workspace *workspace)
 {
-    if (home->overflow.size > home->overflow_limit)
-        roster_collect_overflow(world, home, &space->bytes);
-    chunk_take_due(home, world->kernels, world->now);
-    pose_columns poses = world_poses(world);
-    cones_scan(&home->cones, world->kernels, &poses, home->woken);
+    if (chunk->text_pool.size > chunk->text_pool_limit)
+        compact_text_pool(world, chunk, &workspace->bytes);
+    chunk_take_due(chunk, world->kernels, world->now);
+    pose_columns poses = sim_poses(world);
+    cones_scan(&chunk->cones, world->kernels, &poses, chunk->woken);
     if (world->cleared_actors.count)
-        wake_holders_of_removed(world, home);
-    if (home->polls.count)
-        rounds_choose_polls(home, world->kernels);
+        wake_holders_of_removed(world, chunk);
+    if (chunk->polls.count)
+        rounds_choose_polls(chunk, world->kernels);
 }
 
 /* Each woken agent gets a chain of its inputs, in order. */
-static void chain_inputs(const sim *world, const chunk *home, const uint64_t *woken, workspace *space)
+static void chain_inputs(const sim *world, const struct chunk *chunk, const uint64_t *woken,
+                         struct workspace *workspace)
 {
-    agent_input *inputs = space->inputs.items;
-    uint32_t *firsts = space->chains, count = space->inputs.count;
+    agent_input *inputs = workspace->inputs.items;
+    uint32_t *firsts = workspace->chains, count = workspace->inputs.count;
     const agent_input *queue = world->inputs.items;
-    for (uint32_t last = home->last_input, left = home->input_count; left;) {
+    for (uint32_t last = chunk->last_input, left = chunk->input_count; left;) {
         const agent_input *input = &queue[last] + 1, *run = input - queue_last_run(left);
         left -= queue_last_run(left);
         last = run->link;
         if (left)
-            fetch_run(world, last, left);
+            prefetch_run(world, last, left);
         while (input > run) {
-            uint8_t place = (--input)->agent;
-            if (!bits_has(woken, place))
+            uint8_t row = (--input)->row;
+            if (!bits_has(woken, row))
                 continue;
-            fetch_actor(&world->actors, input->value.words[0] * (input->detail == KEY_ACTOR));
+            prefetch_actor(&world->actors, input->value.words[0] * (input->detail == KEY_ACTOR));
             inputs[count] = *input;
-            inputs[count].link = firsts[place];
-            firsts[place] = count++;
+            inputs[count].link = firsts[row];
+            firsts[row] = count++;
         }
     }
-    space->inputs.count = count;
+    workspace->inputs.count = count;
 }
 
 /* Likewise of its answers, which stay where they are. */
-static void chain_answers(chunk *home, const uint64_t *woken, uint32_t *firsts, planned_visit *visit,
+static void chain_answers(struct chunk *chunk, const uint64_t *woken, uint32_t *firsts, planned_visit *visit,
                           const planned_visit *end)
 {
-    given_answer *answers = home->answers.items;
-    for (uint32_t number = home->answers.count; number; number--) {
+    given_answer *answers = chunk->answers.items;
+    for (uint32_t number = chunk->answers.count; number; number--) {
         given_answer *given = &answers[number - 1];
-        given->link = firsts[given->agent];
-        firsts[given->agent] = number & -(uint32_t)bits_has(woken, given->agent);
+        given->link = firsts[given->row];
+        firsts[given->row] = number & -(uint32_t)bits_has(woken, given->row);
     }
     for (; visit < end; visit++) {
-        visit->first_answer = firsts[visit->place];
-        firsts[visit->place] = NO_ANSWER;
+        visit->first_answer = firsts[visit->row];
+        firsts[visit->row] = NO_ANSWER;
     }
 }
 
-static void list_visits(const sim *world, chunk *home, workspace *space)
+static void list_visits(const sim *world, struct chunk *chunk, struct workspace *workspace)
 {
-    if (!ARRAY_RESERVE(space->inputs, (size_t)space->inputs.count + home->input_count) ||
-        !ARRAY_RESERVE(space->planned, (size_t)space->planned.count + CHUNK_AGENTS + RECORD_LEAD)) {
-        home->failed = true;
+    if (!ARRAY_RESERVE(workspace->inputs, (size_t)workspace->inputs.count + chunk->input_count) ||
+        !ARRAY_RESERVE(workspace->planned, (size_t)workspace->planned.count + CHUNK_AGENTS + RECORD_LEAD)) {
+        chunk->failed = true;
         return;
     }
     uint64_t woken[CHUNK_WORDS];
     for (uint32_t word = 0; word < CHUNK_WORDS; word++)
-        woken[word] = home->woken[word] & home->present[word];
-    memset(home->woken, 0, sizeof home->woken);
-    chain_inputs(world, home, woken, space);
-    planned_visit *first = space->planned.items, *next = first + space->planned.count;
-    uint32_t *firsts = space->chains;
-    if (home->sole_program) {
-        const program *tree = world_program(world, home->sole_program);
-        char *records = home->records;
-        size_t bytes = home->sole_bytes;
-        BITS_EACH (place, word, CHUNK_WORDS, woken[word]) {
-            *next++ = (planned_visit){(record *)(records + place * bytes), tree, place, firsts[place], NO_ANSWER};
-            firsts[place] = NO_INPUT;
+        woken[word] = chunk->woken[word] & chunk->present[word];
+    memset(chunk->woken, 0, sizeof chunk->woken);
+    chain_inputs(world, chunk, woken, workspace);
+    planned_visit *first = workspace->planned.items, *next = first + workspace->planned.count;
+    uint32_t *firsts = workspace->chains;
+    if (chunk->uniform_program) {
+        const struct program *program = sim_program(world, chunk->uniform_program);
+        char *states = chunk->states;
+        size_t bytes = chunk->uniform_bytes;
+        BITS_EACH (row, word, CHUNK_WORDS, woken[word]) {
+            *next++ = (planned_visit){(agent_state *)(states + row * bytes), program, row, firsts[row], NO_ANSWER};
+            firsts[row] = NO_INPUT;
         }
     } else {
-        BITS_EACH (place, word, CHUNK_WORDS, woken[word]) {
-            seat at = {home, place};
-            *next++ = (planned_visit){seat_record(at), seat_program(world, at), place, firsts[place], NO_ANSWER};
-            firsts[place] = NO_INPUT;
+        BITS_EACH (row, word, CHUNK_WORDS, woken[word]) {
+            agent_address at = {chunk, row};
+            *next++ = (planned_visit){state_of(at), program_at(world, at), row, firsts[row], NO_ANSWER};
+            firsts[row] = NO_INPUT;
         }
     }
-    if (home->answers.count)
-        chain_answers(home, woken, firsts, first + space->planned.count, next);
-    space->planned.count = (uint32_t)(next - first);
+    if (chunk->answers.count)
+        chain_answers(chunk, woken, firsts, first + workspace->planned.count, next);
+    workspace->planned.count = (uint32_t)(next - first);
 }
 
-void plan_chunk(const pass *run, chunk *home, workspace *space)
+void plan_chunk(const pass *run, struct chunk *chunk, struct workspace *workspace)
 {
     if (run->first)
-        find_woken(run->world, home, space);
+        find_woken(run->world, chunk, workspace);
     else
-        rounds_take_answers(home, run->world->kernels, run->answers);
-    list_visits(run->world, home, space);
+        rounds_take_answers(chunk, run->world->kernels, run->answers);
+    list_visits(run->world, chunk, workspace);
 }
 
-void plan_pad(workspace *space)
+void plan_pad(struct workspace *workspace)
 {
-    planned_visit *end = space->planned.items + space->planned.count;
-    for (uint32_t i = 0; space->planned.count && i < RECORD_LEAD; i++)
+    planned_visit *end = workspace->planned.items + workspace->planned.count;
+    for (uint32_t i = 0; workspace->planned.count && i < RECORD_LEAD; i++)
         end[i] = end[-1];
 }
 
-void plan_drop(workspace *space, uint32_t done)
+void plan_drop(struct workspace *workspace, uint32_t done)
 {
-    space->planned.count -= done;
-    memmove(space->planned.items, space->planned.items + done,
-            (space->planned.count + RECORD_LEAD) * sizeof(planned_visit));
+    workspace->planned.count -= done;
+    memmove(workspace->planned.items, workspace->planned.items + done,
+            (workspace->planned.count + RECORD_LEAD) * sizeof(planned_visit));
 }

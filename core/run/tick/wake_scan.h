@@ -5,11 +5,11 @@
 #include "core/run/tick/pass.h"
 
 /* Empties the plan. False if memory runs out. */
-bool plan_begin(workspace *space);
-void plan_chunk(const pass *run, chunk *home, workspace *space);
+bool plan_begin(struct workspace *workspace);
+void plan_chunk(const pass *run, struct chunk *chunk, struct workspace *workspace);
 /* Repeats the last visit, if there is one, in RECORD_LEAD spare entries after it. */
-void plan_pad(workspace *space);
+void plan_pad(struct workspace *workspace);
 /* Takes so many visits off the front, at least one. */
-void plan_drop(workspace *space, uint32_t done);
+void plan_drop(struct workspace *workspace, uint32_t done);
 
 #endif

@@ -143,7 +143,7 @@ static void trees_of_every_shape_run_alike(void)
 static void a_full_cache_of_routes_changes_nothing(void)
 {
     twins both = twins_create(100, random_trees(100, 60, true), 60);
-    const route_cache *cache = &both.quick->world->workspaces[0].routes;
+    const search_cache *cache = &both.quick->world->workspaces[0].searches;
     uint32_t emptied = 0;
     for (int tick = 0; tick < 300; tick++) {
         uint32_t unkept = cache->unkept;

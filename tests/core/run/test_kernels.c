@@ -29,15 +29,15 @@ static void vector_cones_give_the_scalar_bits(void)
     static facing_cone cones[BLOCKS * KERNEL_WIDTH];
     const kernel_set *vector = kernels_to_compare();
     uint64_t seed = 7;
-    flat_vector positions[ACTORS], forwards[ACTORS];
+    vec2 positions[ACTORS], forwards[ACTORS];
     for (int i = 0; i < ACTORS; i++) {
-        positions[i] = (flat_vector){awkward_number(&seed), awkward_number(&seed)};
-        forwards[i] = (flat_vector){awkward_number(&seed), awkward_number(&seed)};
+        positions[i] = (vec2){awkward_number(&seed), awkward_number(&seed)};
+        forwards[i] = (vec2){awkward_number(&seed), awkward_number(&seed)};
     }
     for (int i = 0; i < BLOCKS * KERNEL_WIDTH; i++) {
         float degrees = (float)(random_next(&seed) % 13) * 15;
         cones[i] = (facing_cone){(uint32_t)(random_next(&seed) % ACTORS), (uint32_t)(random_next(&seed) % ACTORS),
-                                 i % 2 ? wedge_within(degrees) : wedge_beyond(degrees)};
+                                 i % 2 ? cone_angle_within(degrees) : cone_angle_beyond(degrees)};
     }
     uint8_t expected[BLOCKS], actual[BLOCKS];
     scalar_kernels.test_facing(cones, BLOCKS, &(pose_columns){positions, forwards}, expected);
@@ -62,9 +62,9 @@ static void check_copy(const kernel_set *kernels, up_axis up, float size, uint32
     enum { FIRST = 3 };
     float numbers[3 * COPIED];
     vec3 from[COPIED];
-    flat_vector flat[FIRST + COPIED] = {0};
+    vec2 horizontal[FIRST + COPIED] = {0};
     float heights[FIRST + COPIED] = {0};
-    vector_column column = {flat, heights, up};
+    vector_column column = {horizontal, heights, up};
     for (uint32_t i = 0; i < 3 * COPIED; i++)
         numbers[i] = i == flaw ? flawed : size * (1 + (float)i / 256);
     memcpy(from, numbers, sizeof from);
@@ -80,9 +80,9 @@ static void check_several_flaws(const kernel_set *kernels, up_axis up)
 {
     enum { COUNT = 37, FIRST = 3 };
     vec3 from[COUNT];
-    flat_vector flat[FIRST + COUNT] = {0};
+    vec2 horizontal[FIRST + COUNT] = {0};
     float heights[FIRST + COUNT] = {0};
-    vector_column column = {flat, heights, up};
+    vector_column column = {horizontal, heights, up};
     for (int i = 0; i < COUNT; i++)
         from[i] = (vec3){(float)i + 1, (float)i + 100, -3e38F / (float)(i + 1)};
     from[10].y = -INFINITY;
@@ -148,14 +148,14 @@ static void every_kernel_finds_the_polls_that_need_a_look(void)
             polls[i] = (poll_watch){draw % 7 ? (uint16_t)(draw >> 8) : POLL_SPENT, (uint8_t)(draw >> 24),
                                     (uint8_t)((draw >> 32) % 3)};
             answers[i] = (uint8_t)(draw >> 40 & 1 ? draw >> 48 : (draw >> 48) % 3);
-            if (polls[i].item == POLL_SPENT || woken[polls[i].agent / 64] >> polls[i].agent % 64 & 1)
+            if (polls[i].item == POLL_SPENT || woken[polls[i].row / 64] >> polls[i].row % 64 & 1)
                 stirred |= UINT64_C(1) << i;
             if (polls[i].quiet_answer == POLL_ALWAYS_WAKES || !answers[i] != !polls[i].quiet_answer)
                 unusual |= UINT64_C(1) << i;
         }
         for (int set = 0; set < 2; set++) {
-            REQUIRE(sets[set]->find_stirred(polls, count, woken) == stirred);
-            REQUIRE(sets[set]->find_unusual(polls, count, answers) == unusual);
+            REQUIRE(sets[set]->find_woken_polls(polls, count, woken) == stirred);
+            REQUIRE(sets[set]->find_unexpected_answers(polls, count, answers) == unusual);
         }
     }
 }
@@ -171,7 +171,7 @@ static void a_copy_past_the_caches_has_exact_bounds(void)
         for (size_t size = 0; size < 300; size += 7) {
             uint8_t expected[ROOM] = {0}, actual[ROOM] = {0};
             memcpy(expected + start, from + 3, size);
-            kernels->copy_away(actual + start, from + 3, size);
+            kernels->copy_uncached(actual + start, from + 3, size);
             REQUIRE(memcmp(expected, actual, ROOM) == 0);
         }
     }
@@ -179,15 +179,15 @@ static void a_copy_past_the_caches_has_exact_bounds(void)
 
 static void cone_edges_are_strict(void)
 {
-    static const flat_vector at_degrees[] = {{7, 0}, {7, 7}, {0, -7}, {-7, 7}, {-7, 0}};
+    static const vec2 at_degrees[] = {{7, 0}, {7, 7}, {0, -7}, {-7, 7}, {-7, 0}};
     for (int limit = 0; limit < 5; limit++) {
         for (int sight = 0; sight < 5; sight++) {
-            CHECK_INT(wedge_holds(wedge_within(45.0F * (float)limit), (flat_vector){3, 0}, at_degrees[sight]),
+            CHECK_INT(cone_angle_holds(cone_angle_within(45.0F * (float)limit), (vec2){3, 0}, at_degrees[sight]),
                       sight < limit);
-            CHECK_INT(wedge_holds(wedge_beyond(45.0F * (float)limit), (flat_vector){3, 0}, at_degrees[sight]),
+            CHECK_INT(cone_angle_holds(cone_angle_beyond(45.0F * (float)limit), (vec2){3, 0}, at_degrees[sight]),
                       sight > limit);
         }
-        CHECK_INT(wedge_holds(wedge_within(45.0F * (float)limit), (flat_vector){0, 0}, at_degrees[0]), limit > 2);
+        CHECK_INT(cone_angle_holds(cone_angle_within(45.0F * (float)limit), (vec2){0, 0}, at_degrees[0]), limit > 2);
     }
 }
 

@@ -12,24 +12,24 @@ static inline bool satisfies(key_op op, int order)
     return satisfying[op] >> order & 1;
 }
 
-static NOINLINE bool test_text(const agent *self, const node_params *params)
+static NOINLINE bool test_text(const agent_context *agent, const node_params *params)
 {
-    span text = board_text(self, params->key), part = params->value.cleared ? span_of("") : params->value.text;
+    span text = blackboard_text(agent, params->key), part = params->value.cleared ? span_of("") : params->value.text;
     if (params->op == OP_EQUAL || params->op == OP_NOT_EQUAL)
         return text_equal_folded(text, part) == (params->op == OP_EQUAL);
     return text_contains_folded(text, part) == (params->op == OP_CONTAINS);
 }
 
-bool blackboard_test(agent *self, const flat_item *item)
+bool key_test_holds(agent_context *agent, const struct attachment *decorator)
 {
-    const key_value *given = &item->params->value;
-    const void *field = record_at(self->state, item->key_offset);
-    key_op op = item->params->op;
+    const key_value *given = &decorator->params->value;
+    const void *field = state_at(agent->state, decorator->key_offset);
+    key_op op = decorator->params->op;
     if (op == OP_IS_SET || op == OP_IS_NOT_SET)
-        return board_is_set_at(self, item->key_type, item->key_offset) == (op == OP_IS_SET);
-    if (key_holds_text(item->key_type))
-        return test_text(self, item->params);
-    if (item->key_type == KEY_FLOAT) {
+        return blackboard_is_set_at(agent, decorator->key_type, decorator->key_offset) == (op == OP_IS_SET);
+    if (key_holds_text(decorator->key_type))
+        return test_text(agent, decorator->params);
+    if (decorator->key_type == KEY_FLOAT) {
         float value = *(const float *)field, wanted = given->cleared ? 0 : given->real;
         return satisfies(op, (value >= wanted) + (value > wanted));
     }
@@ -37,7 +37,7 @@ bool blackboard_test(agent *self, const flat_item *item)
     return satisfies(op, (value >= wanted) + (value > wanted));
 }
 
-void blackboard_describe(agent *self, const flat_item *item, buffer *out)
+void key_test_describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
     /* For each test: as it is written, and inverted. */
     static const char *const demands[][2] = {
@@ -52,9 +52,9 @@ void blackboard_describe(agent *self, const flat_item *item, buffer *out)
         [OP_CONTAINS] = {"contain", "not contain"},
         [OP_NOT_CONTAINS] = {"not contain", "contain"},
     };
-    const node_params *params = item->params;
-    board_describe(self, params->key, out);
-    if (board_type(self, params->key) == KEY_BOOL) {
+    const node_params *params = decorator->params;
+    blackboard_describe(agent, params->key, out);
+    if (blackboard_type(agent, params->key) == KEY_BOOL) {
         buffer_printf(out, ", must be %s", (params->op == OP_IS_SET) != params->invert ? "true" : "false");
         return;
     }
@@ -62,22 +62,23 @@ void blackboard_describe(agent *self, const flat_item *item, buffer *out)
     if (params->op == OP_IS_SET || params->op == OP_IS_NOT_SET)
         return;
     buffer_put_u8(out, ' ');
-    board_describe_value(self, params->key, &params->value, out);
+    blackboard_describe_value(agent, params->key, &params->value, out);
 }
 
-static bool has_actor(agent *self, const flat_item *item)
+static bool has_actor(agent_context *agent, const struct attachment *decorator)
 {
-    return board_target_at(self, item->key_offset) != NO_SLOT;
+    return blackboard_target_at(agent, decorator->key_offset) != NO_SLOT;
 }
 
-static bool lacks_actor(agent *self, const flat_item *item)
+static bool lacks_actor(agent_context *agent, const struct attachment *decorator)
 {
-    return !has_actor(self, item);
+    return !has_actor(agent, decorator);
 }
 
-static bool is_in_range(agent *self, const flat_item *item)
+static bool is_in_range(agent_context *agent, const struct attachment *decorator)
 {
-    return *(const uint32_t *)record_at(self->state, item->key_offset) - item->passing.first <= item->passing.span;
+    return *(const uint32_t *)state_at(agent->state, decorator->key_offset) - decorator->passing.first <=
+           decorator->passing.span;
 }
 
 /* False if no number passes. */
@@ -94,22 +95,22 @@ static bool find_range(key_op op, int64_t wanted, number_range *passing)
     return first <= last;
 }
 
-static const item_behaviour *variant(flat_item *item)
+static const attachment_behaviour *variant(struct attachment *decorator)
 {
-    static const item_behaviour with_actor = {.holds = has_actor, .describe = blackboard_describe},
-                                without_actor = {.holds = lacks_actor, .describe = blackboard_describe},
-                                in_range = {.holds = is_in_range, .describe = blackboard_describe};
-    const key_value *given = &item->params->value;
-    key_op op = item->params->op;
-    if (item->key_type == KEY_ACTOR && item->params->key != KEY_SELF)
+    static const attachment_behaviour with_actor = {.holds = has_actor, .describe = key_test_describe},
+                                      without_actor = {.holds = lacks_actor, .describe = key_test_describe},
+                                      in_range = {.holds = is_in_range, .describe = key_test_describe};
+    const key_value *given = &decorator->params->value;
+    key_op op = decorator->params->op;
+    if (decorator->key_type == KEY_ACTOR && decorator->params->key != KEY_SELF)
         return op == OP_IS_SET ? &with_actor : op == OP_IS_NOT_SET ? &without_actor : NULL;
-    if (item->key_type != KEY_BOOL && item->key_type != KEY_INT && item->key_type != KEY_ENUM)
+    if (decorator->key_type != KEY_BOOL && decorator->key_type != KEY_INT && decorator->key_type != KEY_ENUM)
         return NULL;
     bool found = op == OP_IS_SET || op == OP_IS_NOT_SET
-                     ? find_range(op == OP_IS_SET ? OP_NOT_EQUAL : OP_EQUAL, 0, &item->passing)
-                     : find_range(op, given->cleared ? 0 : given->integer, &item->passing);
+                     ? find_range(op == OP_IS_SET ? OP_NOT_EQUAL : OP_EQUAL, 0, &decorator->passing)
+                     : find_range(op, given->cleared ? 0 : given->integer, &decorator->passing);
     return found ? &in_range : NULL;
 }
 
-const item_behaviour blackboard_behaviour = {
-    .holds = blackboard_test, .describe = blackboard_describe, .variant = variant};
+const attachment_behaviour blackboard_behaviour = {
+    .holds = key_test_holds, .describe = key_test_describe, .variant = variant};

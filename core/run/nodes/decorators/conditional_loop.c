@@ -1,15 +1,15 @@
 /* B48 */
 #include "core/run/nodes/nodes.h"
 
-static bool leave(agent *self, const flat_item *item)
+static bool leave(agent_context *agent, const struct attachment *decorator)
 {
-    return blackboard_test(self, item) != item->params->invert;
+    return key_test_holds(agent, decorator) != decorator->params->invert;
 }
 
-static void describe(agent *self, const flat_item *item, buffer *out)
+static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    blackboard_describe(self, item, out);
+    key_test_describe(agent, decorator, out);
     buffer_printf(out, " for another pass");
 }
 
-const item_behaviour conditional_loop_behaviour = {.leave = leave, .describe = describe};
+const attachment_behaviour conditional_loop_behaviour = {.leave = leave, .describe = describe};

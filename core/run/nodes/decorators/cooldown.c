@@ -1,20 +1,20 @@
 /* B52. Its word is the start on the agent's clock plus 1, or 0. The mark says that the observer has reacted. */
 #include "core/run/nodes/nodes.h"
 
-void cooldown_update(agent *self, const flat_item *item, int64_t left)
+void cooldown_update(agent_context *agent, const struct attachment *decorator, int64_t left)
 {
-    bool reacts = left <= 0 && !is_marked(self, item);
-    set_mark(self, item, left <= 0);
+    bool reacts = left <= 0 && !is_marked(agent, decorator);
+    set_mark(agent, decorator, left <= 0);
     if (reacts)
-        observer_react(self, item);
+        observer_react(agent, decorator);
 }
 
-void cooldown_schedule(agent *self, const flat_item *item, int64_t left)
+void cooldown_schedule(agent_context *agent, const struct attachment *decorator, int64_t left)
 {
-    if (!is_marked(self, item))
-        wake_at(self, self->clock + left);
+    if (!is_marked(agent, decorator))
+        wake_at(agent, agent->clock + left);
     else if (left > 0)
-        wake_next_tick(self); /* That update may arm it again. */
+        wake_next_tick(agent); /* That update may arm it again. */
 }
 
 void cooldown_describe(int64_t left, buffer *out)
@@ -24,52 +24,52 @@ void cooldown_describe(int64_t left, buffer *out)
     buffer_printf(out, left > 0 ? " left" : "ready");
 }
 
-static int64_t time_left(const agent *self, const flat_item *item)
+static int64_t time_left(const agent_context *agent, const struct attachment *decorator)
 {
-    int64_t start = *words_of(self, item);
-    return start ? start - 1 + time_of(self, item->params->duration) - self->clock : 0;
+    int64_t start = *state_words(agent, decorator);
+    return start ? start - 1 + time_of(agent, decorator->params->duration) - agent->clock : 0;
 }
 
-static bool holds(agent *self, const flat_item *item)
+static bool holds(agent_context *agent, const struct attachment *decorator)
 {
-    return time_left(self, item) <= 0;
+    return time_left(agent, decorator) <= 0;
 }
 
-static void enter(agent *self, const flat_item *item, bool repeat)
+static void enter(agent_context *agent, const struct attachment *decorator, bool repeat)
 {
     (void)repeat;
-    if (item->params->starts == STARTS_ON_ENTER)
-        *words_of(self, item) = self->clock + 1;
+    if (decorator->params->starts == STARTS_ON_ENTER)
+        *state_words(agent, decorator) = agent->clock + 1;
 }
 
-static bool leave(agent *self, const flat_item *item)
+static bool leave(agent_context *agent, const struct attachment *decorator)
 {
-    if (item->params->starts == STARTS_ON_EXIT)
-        *words_of(self, item) = self->clock + 1;
-    set_mark(self, item, false);
+    if (decorator->params->starts == STARTS_ON_EXIT)
+        *state_words(agent, decorator) = agent->clock + 1;
+    set_mark(agent, decorator, false);
     return false;
 }
 
-static void update(agent *self, const flat_item *item, int64_t elapsed)
+static void update(agent_context *agent, const struct attachment *decorator, int64_t elapsed)
 {
     (void)elapsed;
-    cooldown_update(self, item, time_left(self, item));
+    cooldown_update(agent, decorator, time_left(agent, decorator));
 }
 
-static void schedule(agent *self, const flat_item *item)
+static void schedule(agent_context *agent, const struct attachment *decorator)
 {
-    cooldown_schedule(self, item, time_left(self, item));
+    cooldown_schedule(agent, decorator, time_left(agent, decorator));
 }
 
-static void describe(agent *self, const flat_item *item, buffer *out)
+static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    cooldown_describe(time_left(self, item), out);
+    cooldown_describe(time_left(agent, decorator), out);
 }
 
-const item_behaviour cooldown_behaviour = {.holds = holds,
-                                           .enter = enter,
-                                           .leave = leave,
-                                           .update = update,
-                                           .schedule = schedule,
-                                           .describe = describe,
-                                           .survives = true};
+const attachment_behaviour cooldown_behaviour = {.holds = holds,
+                                                 .enter = enter,
+                                                 .leave = leave,
+                                                 .update = update,
+                                                 .schedule = schedule,
+                                                 .describe = describe,
+                                                 .survives = true};

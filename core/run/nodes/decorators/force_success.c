@@ -1,10 +1,10 @@
 /* B45 changes results, which is the search's business: see search.c. */
 #include "core/run/nodes/nodes.h"
 
-static void describe(agent *self, const flat_item *item, buffer *out)
+static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    (void)self, (void)item;
+    (void)agent, (void)decorator;
     buffer_printf(out, "turns failure into success");
 }
 
-const item_behaviour force_success_behaviour = {.describe = describe};
+const attachment_behaviour force_success_behaviour = {.describe = describe};

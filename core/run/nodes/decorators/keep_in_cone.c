@@ -2,64 +2,65 @@
 #include "core/run/nodes/nodes.h"
 
 /* The query holds when `observed` is outside. */
-static bool make_query(const agent *self, const flat_item *item, cone_query *query)
+static bool make_query(const agent_context *agent, const struct attachment *decorator, cone_query *query)
 {
-    const node_params *params = item->params;
-    query->cone = params->half_angle.key == KEY_NONE ? item->cone : wedge_beyond(angle_of(self, params->half_angle));
+    const node_params *params = decorator->params;
+    query->cone =
+        params->half_angle.key == KEY_NONE ? decorator->cone : cone_angle_beyond(angle_of(agent, params->half_angle));
     query->axis = params->axis == AXIS_FORWARD ? CONE_FORWARD : CONE_FIXED_DIRECTION;
     query->toward.slot = NO_SLOT;
-    memcpy(&query->toward.point.x, &words_of(self, item)[0], sizeof(float));
-    memcpy(&query->toward.point.y, &words_of(self, item)[1], sizeof(float));
-    return cone_place_of(self, params->observed, &query->observed) &&
-           cone_place_of(self, params->origin, &query->origin);
+    memcpy(&query->toward.point.x, &state_words(agent, decorator)[0], sizeof(float));
+    memcpy(&query->toward.point.y, &state_words(agent, decorator)[1], sizeof(float));
+    return cone_place_of(agent, params->observed, &query->observed) &&
+           cone_place_of(agent, params->origin, &query->origin);
 }
 
-static bool is_outside(const agent *self, const flat_item *item)
+static bool is_outside(const agent_context *agent, const struct attachment *decorator)
 {
     cone_query query;
-    return make_query(self, item, &query) && cone_holds(self, &query);
+    return make_query(agent, decorator, &query) && cone_holds(agent, &query);
 }
 
-static bool holds(agent *self, const flat_item *item)
+static bool holds(agent_context *agent, const struct attachment *decorator)
 {
-    return item->params->axis != AXIS_FORWARD || !is_outside(self, item);
+    return decorator->params->axis != AXIS_FORWARD || !is_outside(agent, decorator);
 }
 
-static void activate(agent *self, const flat_item *item)
+static void activate(agent_context *agent, const struct attachment *decorator)
 {
     cone_query query;
-    pose_columns poses = world_poses(self->world);
-    flat_vector old_axis, sight = {1, 0};
-    if (make_query(self, item, &query))
+    pose_columns poses = sim_poses(agent->world);
+    vec2 old_axis, sight = {1, 0};
+    if (make_query(agent, decorator, &query))
         cone_directions(&query, &poses, &old_axis, &sight);
-    int64_t *words = words_of(self, item);
+    int64_t *words = state_words(agent, decorator);
     words[0] = words[1] = 0;
     memcpy(&words[0], &sight.x, sizeof(float));
     memcpy(&words[1], &sight.y, sizeof(float));
 }
 
-static void update(agent *self, const flat_item *item, int64_t elapsed)
+static void update(agent_context *agent, const struct attachment *decorator, int64_t elapsed)
 {
     (void)elapsed;
-    if (is_outside(self, item))
-        request_self_abort(self, item);
+    if (is_outside(agent, decorator))
+        request_self_abort(agent, decorator);
 }
 
-static void schedule(agent *self, const flat_item *item)
+static void schedule(agent_context *agent, const struct attachment *decorator)
 {
     cone_query query;
-    if (make_query(self, item, &query))
-        cone_watch(self, &query, false);
+    if (make_query(agent, decorator, &query))
+        cone_watch(agent, &query, false);
 }
 
-static void describe(agent *self, const flat_item *item, buffer *out)
+static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
     cone_query query;
-    if (item->params->axis == AXIS_FORWARD || bits_has(self->active, item->index))
-        cone_describe(self, item, make_query(self, item, &query) ? &query : NULL, out);
+    if (decorator->params->axis == AXIS_FORWARD || bits_has(agent->active, decorator->index))
+        cone_describe(agent, decorator, make_query(agent, decorator, &query) ? &query : NULL, out);
     else
         buffer_printf(out, "no axis until its node is entered");
 }
 
-const item_behaviour keep_in_cone_behaviour = {
+const attachment_behaviour keep_in_cone_behaviour = {
     .holds = holds, .activate = activate, .update = update, .schedule = schedule, .describe = describe};

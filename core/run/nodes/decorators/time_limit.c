@@ -1,55 +1,55 @@
 /* B56. Its word is the countdown, and the mark says that it has run out. */
 #include "core/run/nodes/nodes.h"
 
-static bool holds(agent *self, const flat_item *item)
+static bool holds(agent_context *agent, const struct attachment *decorator)
 {
-    return !is_marked(self, item);
+    return !is_marked(agent, decorator);
 }
 
-static void activate(agent *self, const flat_item *item)
+static void activate(agent_context *agent, const struct attachment *decorator)
 {
-    *words_of(self, item) = time_of(self, item->params->duration);
+    *state_words(agent, decorator) = time_of(agent, decorator->params->duration);
 }
 
-static void deactivate(agent *self, const flat_item *item)
+static void deactivate(agent_context *agent, const struct attachment *decorator)
 {
-    set_mark(self, item, false);
+    set_mark(agent, decorator, false);
 }
 
-static void enter(agent *self, const flat_item *item, bool repeat)
+static void enter(agent_context *agent, const struct attachment *decorator, bool repeat)
 {
     (void)repeat;
-    deactivate(self, item);
-    activate(self, item);
+    deactivate(agent, decorator);
+    activate(agent, decorator);
 }
 
-static void update(agent *self, const flat_item *item, int64_t elapsed)
+static void update(agent_context *agent, const struct attachment *decorator, int64_t elapsed)
 {
-    int64_t *countdown = words_of(self, item);
-    if (is_marked(self, item))
+    int64_t *countdown = state_words(agent, decorator);
+    if (is_marked(agent, decorator))
         return;
     *countdown -= elapsed;
     if (*countdown > 0)
         return;
-    set_mark(self, item, true);
-    observer_react(self, item);
+    set_mark(agent, decorator, true);
+    observer_react(agent, decorator);
 }
 
-static void schedule(agent *self, const flat_item *item)
+static void schedule(agent_context *agent, const struct attachment *decorator)
 {
-    if (!is_marked(self, item))
-        wake_at(self, self->clock + *words_of(self, item));
+    if (!is_marked(agent, decorator))
+        wake_at(agent, agent->clock + *state_words(agent, decorator));
 }
 
-static void describe(agent *self, const flat_item *item, buffer *out)
+static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    bool counting = bits_has(self->active, item->index) && !is_marked(self, item);
+    bool counting = bits_has(agent->active, decorator->index) && !is_marked(agent, decorator);
     if (counting) {
-        describe_seconds(self->state->upkept + *words_of(self, item) - self->clock, out);
+        describe_seconds(agent->state->last_upkeep + *state_words(agent, decorator) - agent->clock, out);
         buffer_printf(out, " left of ");
     }
-    describe_seconds(time_of(self, item->params->duration), out);
-    if (is_marked(self, item))
+    describe_seconds(time_of(agent, decorator->params->duration), out);
+    if (is_marked(agent, decorator))
         buffer_printf(out, " has run out");
 }
 
@@ -57,10 +57,10 @@ static void describe(agent *self, const flat_item *item, buffer *out)
     .holds = holds, .activate = activate, .deactivate = deactivate, .update = update, .schedule = schedule,            \
     .describe = describe
 
-static const item_behaviour *variant(flat_item *item)
+static const attachment_behaviour *variant(struct attachment *decorator)
 {
-    static const item_behaviour restarting = {COMMON_HOOKS, .enter = enter};
-    return item->params->restarts == RESTARTS_ON_ENTER ? &restarting : NULL;
+    static const attachment_behaviour restarting = {COMMON_HOOKS, .enter = enter};
+    return decorator->params->restarts == RESTARTS_ON_ENTER ? &restarting : NULL;
 }
 
-const item_behaviour time_limit_behaviour = {COMMON_HOOKS, .variant = variant};
+const attachment_behaviour time_limit_behaviour = {COMMON_HOOKS, .variant = variant};

@@ -4,77 +4,78 @@
 /* Its words. The second is on the agent's clock. */
 enum { COUNTDOWN, LAST_TICKED };
 
-static void reload(agent *self, const flat_item *item)
+static void reload(agent_context *agent, const struct attachment *service)
 {
-    words_of(self, item)[COUNTDOWN] = agent_draw(self, time_of(self, item->params->duration), item->params->deviation);
+    state_words(agent, service)[COUNTDOWN] =
+        agent_draw(agent, time_of(agent, service->params->duration), service->params->deviation);
 }
 
-static void tick(agent *self, const flat_item *item, event_array *into)
+static void tick(agent_context *agent, const struct attachment *service, event_array *into)
 {
-    int64_t *words = words_of(self, item);
-    tick_event *event = agent_tell(self, into, item, EVENT_TICK, RESULT_NONE);
+    int64_t *words = state_words(agent, service);
+    tick_event *event = agent_send(agent, into, service, EVENT_TICK, RESULT_NONE);
     if (event)
-        event->elapsed = (float)(self->clock - words[LAST_TICKED]) / (float)MICROS_PER_SECOND;
-    words[LAST_TICKED] = self->clock;
-    reload(self, item);
+        event->elapsed = (float)(agent->clock - words[LAST_TICKED]) / (float)MICROS_PER_SECOND;
+    words[LAST_TICKED] = agent->clock;
+    reload(agent, service);
 }
 
-void service_start_on_root(agent *self, const flat_item *item, int64_t since)
+void service_start_on_root(agent_context *agent, const struct attachment *service, int64_t since)
 {
-    item_activate(self, item->index);
-    words_of(self, item)[LAST_TICKED] = since;
-    if (words_of(self, item)[COUNTDOWN] <= 0)
-        reload(self, item);
+    attachment_activate(agent, service->index);
+    state_words(agent, service)[LAST_TICKED] = since;
+    if (state_words(agent, service)[COUNTDOWN] <= 0)
+        reload(agent, service);
 }
 
-static void enter(agent *self, const flat_item *item, bool repeat)
+static void enter(agent_context *agent, const struct attachment *service, bool repeat)
 {
     (void)repeat;
-    if (item->params->restart_timer || words_of(self, item)[COUNTDOWN] <= 0)
-        reload(self, item);
-    agent_tell(self, &self->space->held, item, EVENT_SEARCH_START, RESULT_NONE);
-    if (!bits_has(record_active(self->space->before_search), item->index))
-        words_of(self, item)[LAST_TICKED] = self->clock;
-    if (item->params->tick_on_search_start)
-        tick(self, item, &self->space->held);
+    if (service->params->restart_timer || state_words(agent, service)[COUNTDOWN] <= 0)
+        reload(agent, service);
+    agent_send(agent, &agent->workspace->search_events, service, EVENT_SEARCH_START, RESULT_NONE);
+    if (!bits_has(state_active(agent->workspace->before_search), service->index))
+        state_words(agent, service)[LAST_TICKED] = agent->clock;
+    if (service->params->tick_on_search_start)
+        tick(agent, service, &agent->workspace->search_events);
 }
 
 /* The first update counts the tick of activation too. */
-static void activate(agent *self, const flat_item *item)
+static void activate(agent_context *agent, const struct attachment *service)
 {
-    words_of(self, item)[LAST_TICKED] = self->clock - self->world->dt;
+    state_words(agent, service)[LAST_TICKED] = agent->clock - agent->world->dt;
 }
 
-static void update(agent *self, const flat_item *item, int64_t elapsed)
+static void update(agent_context *agent, const struct attachment *service, int64_t elapsed)
 {
-    int64_t *countdown = &words_of(self, item)[COUNTDOWN];
+    int64_t *countdown = &state_words(agent, service)[COUNTDOWN];
     *countdown -= elapsed;
     if (*countdown <= 0)
-        tick(self, item, self->out);
+        tick(agent, service, agent->out);
 }
 
-void service_skip(agent *self, const flat_item *item, int64_t elapsed)
+void service_skip(agent_context *agent, const struct attachment *service, int64_t elapsed)
 {
-    words_of(self, item)[COUNTDOWN] -= elapsed;
+    state_words(agent, service)[COUNTDOWN] -= elapsed;
 }
 
-static void schedule(agent *self, const flat_item *item)
+static void schedule(agent_context *agent, const struct attachment *service)
 {
-    wake_at(self, self->clock + words_of(self, item)[COUNTDOWN]);
+    wake_at(agent, agent->clock + state_words(agent, service)[COUNTDOWN]);
 }
 
-static void describe(agent *self, const flat_item *item, buffer *out)
+static void describe(agent_context *agent, const struct attachment *service, buffer *out)
 {
-    bool active = bits_has(self->active, item->index);
+    bool active = bits_has(agent->active, service->index);
     buffer_printf(out, active ? "ticks in " : "ticks every ");
-    describe_seconds(active ? self->state->upkept + words_of(self, item)[COUNTDOWN] - self->clock
-                            : time_of(self, item->params->duration),
+    describe_seconds(active ? agent->state->last_upkeep + state_words(agent, service)[COUNTDOWN] - agent->clock
+                            : time_of(agent, service->params->duration),
                      out);
 }
 
-const item_behaviour service_behaviour = {.enter = enter,
-                                          .activate = activate,
-                                          .update = update,
-                                          .schedule = schedule,
-                                          .describe = describe,
-                                          .survives = true};
+const attachment_behaviour service_behaviour = {.enter = enter,
+                                                .activate = activate,
+                                                .update = update,
+                                                .schedule = schedule,
+                                                .describe = describe,
+                                                .survives = true};

@@ -1,9 +1,9 @@
 /* B67 */
 #include "core/run/nodes/nodes.h"
 
-static result start(agent *self, const flat_node *task, lane *running)
+static result start(agent_context *agent, const program_node *task, lane *running)
 {
-    (void)self, (void)running;
+    (void)agent, (void)running;
     return task->params->result;
 }
 

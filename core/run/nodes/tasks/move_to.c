@@ -9,17 +9,17 @@ typedef struct goal {
     uint32_t slot; /* NO_SLOT for a point. */
 } goal;
 
-static bool goal_in_key(const agent *self, key_index key, goal *found)
+static bool goal_in_key(const agent_context *agent, key_index key, goal *found)
 {
-    if (!board_location(self, key, &found->location, &found->slot))
+    if (!blackboard_location(agent, key, &found->location, &found->slot))
         return false;
-    found->actor = found->slot == NO_SLOT ? (actor_ref){0} : *(const actor_ref *)board_field(self, key);
+    found->actor = found->slot == NO_SLOT ? (actor_ref){0} : *(const actor_ref *)blackboard_field(agent, key);
     return true;
 }
 
-static bool has_reached(const agent *self, const node_params *params, vec3 location, uint32_t slot)
+static bool has_reached(const agent_context *agent, const node_params *params, vec3 location, uint32_t slot)
 {
-    return is_reached(reach_of(self, location, slot, length_of(self, params->radius), params->include_agent_radius,
+    return is_reached(reach_of(agent, location, slot, length_of(agent, params->radius), params->include_agent_radius,
                                params->include_goal_radius));
 }
 
@@ -29,112 +29,113 @@ static double distance_between(vec3 a, vec3 b)
     return sqrt(x * x + y * y + z * z);
 }
 
-bool move_arrives(const agent *self, const node_params *params, const move *way)
+bool move_arrives(const agent_context *agent, const node_params *params, const move_state *move)
 {
-    uint32_t slot = actor_is_live(&self->world->actors, way->goal_actor) ? way->goal_actor.slot : NO_SLOT;
-    reach allowed = reach_of(self, way->goal, slot, length_of(self, params->radius), params->include_agent_radius,
+    uint32_t slot = actor_is_live(&agent->world->actors, move->goal_actor) ? move->goal_actor.slot : NO_SLOT;
+    reach allowed = reach_of(agent, move->goal, slot, length_of(agent, params->radius), params->include_agent_radius,
                              params->include_goal_radius);
-    up_axis up = self->world->def.up;
-    flat_vector gap = flat_line(flatten(way->end, up), flatten(way->goal, up));
+    up_axis up = agent->world->def.up;
+    vec2 gap = vec2_between(horizontal_part(move->end, up), horizontal_part(move->goal, up));
     allowed.horizontal = sqrt((double)gap.x * gap.x + (double)gap.y * gap.y);
-    allowed.vertical = up == UP_Z ? fabs((double)way->end.z - way->goal.z) : fabs((double)way->end.y - way->goal.y);
+    allowed.vertical = up == UP_Z ? fabs((double)move->end.z - move->goal.z) : fabs((double)move->end.y - move->goal.y);
     return is_reached(allowed);
 }
 
-void move_ask_again(move *way, uint64_t tick)
+void move_ask_again(move_state *move, uint64_t tick)
 {
-    if (!(way->flags & MOVE_WAITING))
-        way->asked_tick = tick;
-    way->flags = MOVE_GUIDED | MOVE_WAITING;
+    if (!(move->flags & MOVE_WAITING))
+        move->asked_tick = tick;
+    move->flags = MOVE_GUIDED | MOVE_WAITING;
 }
 
 /* A look-up tells whether a search is worth its place in the queue. */
-static result head_for(agent *self, const flat_node *task, move *way, const goal *target)
+static result head_for(agent_context *agent, const program_node *task, move_state *move, const goal *target)
 {
-    const sim *world = self->world;
-    uint32_t slot = self->state->actor.slot;
+    const sim *world = agent->world;
+    uint32_t slot = agent->state->actor.slot;
     path_request request = path_request_for(world, slot, column_get(&world->actors.positions, slot), target->location,
                                             task->params->filter);
     path_outcome outcome = world->has_navigation
-                               ? world->navigation.foresee(world->navigation.context, self->worker, &request)
+                               ? world->navigation.foresee(world->navigation.context, agent->worker, &request)
                                : PATH_NONE;
     if (!path_will_do(outcome, task->params))
         return RESULT_FAILURE;
-    way->goal = target->location;
-    way->goal_actor = target->actor;
-    move_ask_again(way, world->tick);
+    move->goal = target->location;
+    move->goal_actor = target->actor;
+    move_ask_again(move, world->tick);
     return RESULT_NONE;
 }
 
-static result start(agent *self, const flat_node *task, lane *running)
+static result start(agent_context *agent, const program_node *task, lane *running)
 {
     (void)running;
-    move *way = record_move(self->state, self->tree, task->lane);
-    *way = (move){0};
+    move_state *move = state_move(agent->state, agent->program, task->lane);
+    *move = (move_state){0};
     goal target;
-    if (self->world->move_to_as_action)
+    if (agent->world->move_to_as_action)
         return RESULT_NONE;
-    if (!self->has_controller || !goal_in_key(self, task->params->key, &target))
+    if (!agent->has_controller || !goal_in_key(agent, task->params->key, &target))
         return RESULT_FAILURE;
-    return has_reached(self, task->params, target.location, target.slot) ? RESULT_SUCCESS
-                                                                         : head_for(self, task, way, &target);
+    return has_reached(agent, task->params, target.location, target.slot) ? RESULT_SUCCESS
+                                                                          : head_for(agent, task, move, &target);
 }
 
 /* Where the agent should be going now. Sets `*replaced` if the key now names another goal. */
-static bool present_goal(const agent *self, const node_params *params, const move *way, goal *target, bool *replaced)
+static bool present_goal(const agent_context *agent, const node_params *params, const move_state *move, goal *target,
+                         bool *replaced)
 {
     *replaced = false;
     if (params->observe_key) {
-        if (!goal_in_key(self, params->key, target))
+        if (!goal_in_key(agent, params->key, target))
             return false;
-        *replaced = actor_ref_bits(target->actor) != actor_ref_bits(way->goal_actor) ||
-                    (target->slot == NO_SLOT && distance_between(target->location, way->goal) > 0);
+        *replaced = actor_ref_bits(target->actor) != actor_ref_bits(move->goal_actor) ||
+                    (target->slot == NO_SLOT && distance_between(target->location, move->goal) > 0);
         if (*replaced)
             return true;
     }
-    *target = (goal){way->goal, way->goal_actor, way->goal_actor.generation ? way->goal_actor.slot : NO_SLOT};
+    *target = (goal){move->goal, move->goal_actor, move->goal_actor.generation ? move->goal_actor.slot : NO_SLOT};
     if (target->slot == NO_SLOT)
         return true;
-    if (!actor_is_live(&self->world->actors, target->actor))
+    if (!actor_is_live(&agent->world->actors, target->actor))
         return false;
     if (params->track_moving_goal)
-        target->location = column_get(&self->world->actors.positions, target->slot);
+        target->location = column_get(&agent->world->actors.positions, target->slot);
     return true;
 }
 
-static result progress(agent *self, const flat_node *task, lane *running)
+static result progress(agent_context *agent, const program_node *task, lane *running)
 {
     (void)running;
-    move *way = record_guided_move(self->state, self->tree, task->lane);
+    move_state *move = state_guided_move(agent->state, agent->program, task->lane);
     goal target;
     bool replaced;
-    if (!way)
+    if (!move)
         return RESULT_NONE;
-    if (!present_goal(self, task->params, way, &target, &replaced))
+    if (!present_goal(agent, task->params, move, &target, &replaced))
         return RESULT_FAILURE;
-    if (has_reached(self, task->params, target.location, target.slot))
+    if (has_reached(agent, task->params, target.location, target.slot))
         return RESULT_SUCCESS;
-    if (way->flags & MOVE_FAILED)
+    if (move->flags & MOVE_FAILED)
         return RESULT_FAILURE;
-    double drift = distance_between(target.location, way->goal);
-    bool at_end = way->flags & MOVE_HAS_PATH && has_reached(self, task->params, way->end, NO_SLOT);
+    double drift = distance_between(target.location, move->goal);
+    bool at_end = move->flags & MOVE_HAS_PATH && has_reached(agent, task->params, move->end, NO_SLOT);
     /* At the end of its path, the agent would wait for ever for a goal that has moved only a little. */
-    if (replaced || drift > (self->world->def.unit == UNIT_M ? GOAL_DRIFT_CM / 100.0 : GOAL_DRIFT_CM) ||
-        (at_end && drift > 0 && !(way->flags & MOVE_PARTIAL)))
-        return head_for(self, task, way, &target);
-    return at_end && way->flags & MOVE_PARTIAL ? RESULT_SUCCESS : RESULT_NONE;
+    if (replaced || drift > (agent->world->def.unit == UNIT_M ? GOAL_DRIFT_CM / 100.0 : GOAL_DRIFT_CM) ||
+        (at_end && drift > 0 && !(move->flags & MOVE_PARTIAL)))
+        return head_for(agent, task, move, &target);
+    return at_end && move->flags & MOVE_PARTIAL ? RESULT_SUCCESS : RESULT_NONE;
 }
 
-static void schedule(agent *self, const flat_node *task, const lane *running)
+static void schedule(agent_context *agent, const program_node *task, const lane *running)
 {
     (void)running;
-    const move *way = record_guided_move(self->state, self->tree, task->lane);
-    if (!way)
+    const move_state *move = state_guided_move(agent->state, agent->program, task->lane);
+    if (!move)
         return;
-    wake_next_tick(self);
-    if (way->flags & MOVE_WAITING && way->asked_tick == self->world->tick)
-        self->home->failed |=
-            !ARRAY_PUSH(self->home->tickets, path_ticket_for((seat){self->home, self->place}, way, task->lane));
+    wake_next_tick(agent);
+    if (move->flags & MOVE_WAITING && move->asked_tick == agent->world->tick)
+        agent->chunk->failed |= !ARRAY_PUSH(
+            agent->chunk->tickets, path_ticket_for((agent_address){agent->chunk, agent->row}, move, task->lane));
 }
 
 const task_behaviour move_to_behaviour = {.start = start, .progress = progress, .schedule = schedule, .by_game = true};
