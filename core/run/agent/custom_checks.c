@@ -1,6 +1,6 @@
 /* A visit's custom checks: their answers, polls, and the keys that the game sees while it is asked. */
-#include "core/run/input/iterate.h"
-#include "core/run/state/blackboard.h"
+#include "core/run/agent/blackboard.h"
+#include "core/run/agent/input_chain.h"
 
 static bool has_writes_to_come(const agent_context *agent)
 {

@@ -1,5 +1,5 @@
 /* The pending request, and how requests compete for it (B27 to B34). */
-#include "core/run/agent/agent_run.h"
+#include "core/run/agent/agent_context.h"
 
 static bool is_abort(search_request request)
 {

@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_INPUT_QUEUE_H
 #define CORE_RUN_INPUT_QUEUE_H
 
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 enum { INPUTS_PER_RUN = 32, RUNS_FETCHED_AHEAD = 4 };
 

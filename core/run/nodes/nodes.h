@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_NODES_NODES_H
 #define CORE_RUN_NODES_NODES_H
 
-#include "core/run/state/blackboard.h"
+#include "core/run/agent/blackboard.h"
 
 typedef struct attachment_behaviour {
     /* The condition, before `invert`. It changes nothing in the state's `search_bytes`: a route that only tests keeps

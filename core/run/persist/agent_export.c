@@ -3,8 +3,8 @@
 #include "core/run/agent_export.h"
 
 #include "core/base/hash.h"
+#include "core/run/lifecycle/agents.h"
 #include "core/run/nodes/nodes.h"
-#include "core/run/state/agents.h"
 
 #define AGENT_MARK UINT32_C(0x41535043) /* "CPSA" */
 /* Keeps a token from another world apart from those made here. */

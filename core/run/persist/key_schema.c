@@ -1,7 +1,7 @@
 #include "core/run/persist/codec.h"
 
 #include "core/base/text.h"
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 void key_schema_encode(const struct program *program, buffer *out)
 {

@@ -1,7 +1,7 @@
 /* Reads back the pages that snapshot.c wrote. */
+#include "core/run/lifecycle/agents.h"
 #include "core/run/persist/page_keys.h"
 #include "core/run/snapshot.h"
-#include "core/run/state/agents.h"
 
 #include <inttypes.h>
 

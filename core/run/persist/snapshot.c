@@ -1,7 +1,7 @@
 #include "core/run/snapshot.h"
 
 #include "core/run/persist/page_keys.h"
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 enum { PAGES_PER_JOB = 16 };
 

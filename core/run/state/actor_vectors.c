@@ -1,5 +1,5 @@
 /* Setting actors' positions and forward vectors, one by one and in bulk. */
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

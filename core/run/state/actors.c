@@ -3,7 +3,7 @@
 #include "core/base/dense.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 #include <inttypes.h>
 

@@ -5,8 +5,8 @@
 
 #include "core/base/bits.h"
 #include "core/base/dense.h"
+#include "core/run/state/cone_watch.h"
 #include "core/run/state/text_pool.h"
-#include "core/run/tick/cone_watch.h"
 
 enum { CHUNK_AGENTS = UINT8_MAX + 1, CHUNK_WORDS = CHUNK_AGENTS / 64 };
 

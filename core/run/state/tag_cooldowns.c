@@ -1,6 +1,6 @@
 #include "core/run/state/tag_cooldowns.h"
 
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 enum { OWNERS_PER_SWEEP = 16 };
 

@@ -1,5 +1,5 @@
 /* Reading what a tick produced: questions, events and key updates. */
-#include "core/run/state/blackboard.h"
+#include "core/run/agent/blackboard.h"
 
 enum { MOST_CACHED_QUESTIONS = (1 << 20) / sizeof(tick_question) };
 

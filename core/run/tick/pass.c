@@ -2,7 +2,7 @@
  * fetches a little of what the later ones and the next scan will need. */
 #include "core/run/tick/pass.h"
 
-#include "core/run/agent/agent_run.h"
+#include "core/run/agent/agent_context.h"
 #include "core/run/tick/prefetch.h"
 #include "core/run/tick/wake_scan.h"
 

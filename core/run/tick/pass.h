@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_TICK_PASS_H
 #define CORE_RUN_TICK_PASS_H
 
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 enum { PASS_MOST_CHUNKS = 128 }; /* That a worker has in hand at once. */
 

@@ -1,5 +1,5 @@
 /* The course of a tick: a pass over the chunks that have something to do, and another after each round of checks. */
-#include "core/run/state/agents.h"
+#include "core/run/lifecycle/agents.h"
 #include "core/run/tick/pass.h"
 
 #include <inttypes.h>

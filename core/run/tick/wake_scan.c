@@ -1,6 +1,6 @@
 #include "core/run/tick/wake_scan.h"
 
-#include "core/run/state/agents.h"
+#include "core/run/lifecycle/agents.h"
 #include "core/run/tick/check_rounds.h"
 #include "core/run/tick/prefetch.h"
 

@@ -3,7 +3,7 @@
  */
 #include "core/base/hash.h"
 #include "core/run/explain.h"
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 #include "tests/core/run/random_tree.h"
 
 enum { MOST_AGENTS = 600 };

@@ -1,4 +1,4 @@
-#include "core/run/tick/cone_watch.h"
+#include "core/run/state/cone_watch.h"
 
 #include "core/base/hints.h"
 

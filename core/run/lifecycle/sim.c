@@ -1,5 +1,5 @@
 /* A simulation's life, its settings and what its parts share. */
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 #include <inttypes.h>
 

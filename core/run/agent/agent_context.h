@@ -1,8 +1,8 @@
 /* One agent while it is being run, and the parts of its tick. */
-#ifndef CORE_RUN_AGENT_AGENT_RUN_H
-#define CORE_RUN_AGENT_AGENT_RUN_H
+#ifndef CORE_RUN_AGENT_AGENT_CONTEXT_H
+#define CORE_RUN_AGENT_AGENT_CONTEXT_H
 
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 typedef struct agent_context {
     agent_state *state;

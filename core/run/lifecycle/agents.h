@@ -1,8 +1,8 @@
 /* Agents joining, leaving and changing their program. All of it runs on the world's own thread. */
-#ifndef CORE_RUN_STATE_AGENTS_H
-#define CORE_RUN_STATE_AGENTS_H
+#ifndef CORE_RUN_LIFECYCLE_AGENTS_H
+#define CORE_RUN_LIFECYCLE_AGENTS_H
 
-#include "core/run/sim_internal.h"
+#include "core/run/state/sim_state.h"
 
 /* Starts a chunk after all others. */
 struct chunk *agents_add_chunk(sim *world, uint64_t serial);

@@ -1,15 +1,15 @@
 /* The inside of a simulation. */
-#ifndef CORE_RUN_SIM_INTERNAL_H
-#define CORE_RUN_SIM_INTERNAL_H
+#ifndef CORE_RUN_STATE_SIM_STATE_H
+#define CORE_RUN_STATE_SIM_STATE_H
 
 #include "core/base/hints.h"
-#include "core/run/agent/search_cache_memory.h"
+#include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
 #include "core/run/state/actors.h"
 #include "core/run/state/chunk.h"
 #include "core/run/state/program_cache.h"
+#include "core/run/state/search_cache_memory.h"
 #include "core/run/state/tag_cooldowns.h"
-#include "core/run/tick/path_queue.h"
 
 #include <stdalign.h>
 

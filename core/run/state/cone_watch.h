@@ -1,6 +1,6 @@
 /* The cones that a chunk's agents watch, in columns. An agent is woken when a verdict is not the one it expects. */
-#ifndef CORE_RUN_TICK_CONE_WATCH_H
-#define CORE_RUN_TICK_CONE_WATCH_H
+#ifndef CORE_RUN_STATE_CONE_WATCH_H
+#define CORE_RUN_STATE_CONE_WATCH_H
 
 #include "core/base/array.h"
 #include "core/base/bits.h"

@@ -1,5 +1,5 @@
 /* One agent's tick (B3), and its parking at a check that needs the game. */
-#include "core/run/input/iterate.h"
+#include "core/run/agent/input_chain.h"
 #include "core/run/nodes/nodes.h"
 #include "core/run/tick/prefetch.h"
 

@@ -1,6 +1,6 @@
 /* One worker's memory for routes (routes.h). It never grows in a search: once full, it is emptied now and then. */
-#ifndef CORE_RUN_AGENT_SEARCH_CACHE_MEMORY_H
-#define CORE_RUN_AGENT_SEARCH_CACHE_MEMORY_H
+#ifndef CORE_RUN_STATE_SEARCH_CACHE_MEMORY_H
+#define CORE_RUN_STATE_SEARCH_CACHE_MEMORY_H
 
 #include <stddef.h>
 #include <stdint.h>

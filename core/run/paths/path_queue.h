@@ -1,6 +1,6 @@
 /* The queue of path searches for move_to (B65), served after the agents have run, under a budget of work. */
-#ifndef CORE_RUN_TICK_PATH_QUEUE_H
-#define CORE_RUN_TICK_PATH_QUEUE_H
+#ifndef CORE_RUN_PATHS_PATH_QUEUE_H
+#define CORE_RUN_PATHS_PATH_QUEUE_H
 
 #include "core/run/sim.h"
 #include "core/run/state/chunk.h"

@@ -1,7 +1,7 @@
-#include "core/run/state/agents.h"
+#include "core/run/lifecycle/agents.h"
 
 #include "core/base/hash.h"
-#include "core/run/agent/agent_run.h"
+#include "core/run/agent/agent_context.h"
 
 #include <inttypes.h>
 

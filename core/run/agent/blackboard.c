@@ -1,4 +1,4 @@
-#include "core/run/state/blackboard.h"
+#include "core/run/agent/blackboard.h"
 
 #include "core/base/hash.h"
 #include "core/base/text.h"

@@ -1,6 +1,6 @@
 /* Moving an agent to another program: at a reload, a restart, or a change of dynamic subtree. */
+#include "core/run/lifecycle/agents.h"
 #include "core/run/nodes/nodes.h"
-#include "core/run/state/agents.h"
 
 static bool compact_states(const sim *world, struct chunk *chunk)
 {

@@ -1,5 +1,5 @@
 /* Keeps memory and the cost of a tick in proportion to the agents that are there now. */
-#include "core/run/state/agents.h"
+#include "core/run/lifecycle/agents.h"
 
 enum {
     TICKS_BETWEEN_TRIMS = 32,

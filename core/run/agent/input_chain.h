@@ -1,8 +1,8 @@
 /* The chains of inputs and of answers that a plan gives a visited agent. */
-#ifndef CORE_RUN_INPUT_ITERATE_H
-#define CORE_RUN_INPUT_ITERATE_H
+#ifndef CORE_RUN_AGENT_INPUT_CHAIN_H
+#define CORE_RUN_AGENT_INPUT_CHAIN_H
 
-#include "core/run/agent/agent_run.h"
+#include "core/run/agent/agent_context.h"
 
 static inline const agent_input *input_at(const agent_context *agent, uint32_t index)
 {

@@ -1,8 +1,8 @@
 /* An agent's blackboard (B6 to B9), and the amounts that parameters read from it. */
-#ifndef CORE_RUN_STATE_BLACKBOARD_H
-#define CORE_RUN_STATE_BLACKBOARD_H
+#ifndef CORE_RUN_AGENT_BLACKBOARD_H
+#define CORE_RUN_AGENT_BLACKBOARD_H
 
-#include "core/run/agent/agent_run.h"
+#include "core/run/agent/agent_context.h"
 
 static inline key_type blackboard_type(const agent_context *agent, key_index key)
 {

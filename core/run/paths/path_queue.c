@@ -1,4 +1,4 @@
-#include "core/run/tick/path_queue.h"
+#include "core/run/paths/path_queue.h"
 
 #include "core/run/nodes/nodes.h"
 
