@@ -35,34 +35,6 @@ int64_t agent_draw(agent_context *agent, int64_t time, time_param deviation)
     return low + (int64_t)(random_next(&agent->state->random) % (uint64_t)(time + spread - low + 1));
 }
 
-raw_value blackboard_raw(const agent_state *state, const program_key *key)
-{
-    raw_value raw = {0};
-    memcpy(&raw, state_at(state, key->offset), key_bytes(key->type));
-    return raw;
-}
-
-key_value raw_to_value(key_type type, raw_value raw, const buffer *pool)
-{
-    key_value value = {.type = type, .text = {"", 0}};
-    if (key_holds_text(type))
-        value.text = text_pool_read(pool, raw.words[0]);
-    else
-        memcpy(&value.vector, &raw, sizeof raw);
-    value.cleared = type == KEY_ACTOR                           ? !value.actor.generation
-                    : type == KEY_VECTOR || type == KEY_ROTATOR ? raw.words[0] == UNSET_VECTOR_BITS
-                                                                : type == KEY_CLASS && !value.text.size;
-    return value;
-}
-
-key_value blackboard_resolve(const actor_table *actors, actor_ref owner, const key_value *value)
-{
-    key_value resolved = *value;
-    if (value->type == KEY_ACTOR && !value->cleared)
-        resolved.actor = actors_resolve(actors, owner.slot, value->text);
-    return resolved;
-}
-
 static bool store_text(agent_context *agent, key_index key, span text)
 {
     buffer *pool = &agent->chunk->text_pool;
@@ -156,7 +128,7 @@ void blackboard_describe_value(const agent_context *agent, key_index key, const 
 void blackboard_describe(const agent_context *agent, key_index key, buffer *out)
 {
     const program_key *info = &agent->program->keys[key];
-    key_value value = raw_to_value(info->type, blackboard_raw(agent->state, info), &agent->chunk->text_pool);
+    key_value value = raw_to_value(info->type, raw_of_key(agent->state, info), &agent->chunk->text_pool);
     buffer_printf(out, "%s is ", info->name);
     blackboard_describe_value(agent, key, &value, out);
 }

@@ -91,29 +91,6 @@ static inline bool blackboard_is_set(const agent_context *agent, key_index key)
     return blackboard_is_set_at(agent, blackboard_type(agent, key), agent->program->keys[key].offset);
 }
 
-raw_value blackboard_raw(const agent_state *state, const program_key *key);
-/* Stores a text in the pool. */
-static inline void raw_from_value(raw_value *raw, key_type type, const key_value *value, buffer *pool)
-{
-    *raw = (raw_value){0};
-    if (value->cleared)
-        raw->words[0] = type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0;
-    else if (key_holds_text(type))
-        raw->words[0] = text_pool_store(pool, value->text);
-    else if (type == KEY_BOOL)
-        raw->words[0] = value->integer != 0;
-    else if (type == KEY_VECTOR || type == KEY_ROTATOR)
-        memcpy(raw, &value->vector, sizeof(vec3));
-    else if (type != KEY_ACTOR)
-        memcpy(raw, &value->integer, sizeof(int32_t));
-    else if (value->actor.generation)
-        memcpy(raw, &value->actor, sizeof(actor_ref));
-}
-/* An actor that was removed is still given. */
-key_value raw_to_value(key_type type, raw_value raw, const buffer *pool);
-/* The same for a value from a document, in which an actor is a name. */
-key_value blackboard_resolve(const actor_table *actors, actor_ref owner, const key_value *value);
-
 /* Returns whether that was a change (B8). Nothing reacts yet. A text may be that of another key. */
 bool blackboard_store(agent_context *agent, key_index key, const key_value *value);
 /* For blackboard_store_raw: a text, or what is made of floats. */

@@ -1,5 +1,7 @@
-/* Committing a search, and the starts and ends of tasks (B17 to B19, B33, B35, B76 to B78). */
+#include "core/run/agent/commit.h"
+
 #include "core/run/agent/search_cache.h"
+#include "core/run/nodes/nodes.h"
 
 static const search_request no_request = {REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
 

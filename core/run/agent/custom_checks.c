@@ -1,5 +1,7 @@
-/* A visit's custom checks: their answers, polls, and the keys that the game sees while it is asked. */
+#include "core/run/agent/custom_checks.h"
+
 #include "core/run/agent/blackboard.h"
+#include "core/run/agent/events.h"
 #include "core/run/agent/input_chain.h"
 
 static bool has_writes_to_come(const agent_context *agent)
@@ -15,18 +17,18 @@ static bool has_writes_to_come(const agent_context *agent)
 void agent_report_keys(agent_context *agent)
 {
     struct chunk *chunk = agent->chunk;
-    bool rewound = bits_has(chunk->rewound, agent->row) ||
-                   (agent->parked &&
-                    ((chunk->resends_keys && bits_has(chunk->resend_keys, agent->row)) || has_writes_to_come(agent)));
-    bits_put(chunk->rewound, agent->row, rewound && agent->parked);
+    bool rewound = bits_has(chunk->checks.rewound, agent->row) ||
+                   (agent->parked && ((chunk->output.resends_keys && bits_has(chunk->output.resend_keys, agent->row)) ||
+                                      has_writes_to_come(agent)));
+    bits_put(chunk->checks.rewound, agent->row, rewound && agent->parked);
     if (rewound)
         INPUTS_EACH (input, agent)
             if (input->kind == INPUT_KEY && key_of(agent, input) != KEY_NONE)
                 blackboard_touch(agent, key_of(agent, input));
     ARRAY_EACH (key, agent->workspace->touched)
         chunk->failed |=
-            !ARRAY_PUSH(chunk->updates, (key_update){(uint8_t)agent->row, *key,
-                                                     blackboard_raw(agent->state, &agent->program->keys[*key])});
+            !ARRAY_PUSH(chunk->output.updates,
+                        (key_update){(uint8_t)agent->row, *key, raw_of_key(agent->state, &agent->program->keys[*key])});
 }
 
 static inline const given_answer *polled_answer(const agent_context *agent, attachment_index check)
@@ -40,9 +42,9 @@ static inline const given_answer *polled_answer(const agent_context *agent, atta
 static NOINLINE void add_poll(agent_context *agent, const struct attachment *check, poll_watch watch)
 {
     struct chunk *chunk = agent->chunk;
-    chunk->failed |= !ARRAY_RESERVE(chunk->polls, (size_t)chunk->polls.count + 1) ||
-                     !ARRAY_PUSH(chunk->poll_questions, agent_question(agent, check)) ||
-                     !ARRAY_PUSH(chunk->polls, watch);
+    chunk->failed |= !ARRAY_RESERVE(chunk->checks.polls, (size_t)chunk->checks.polls.count + 1) ||
+                     !ARRAY_PUSH(chunk->checks.poll_questions, agent_question(agent, check)) ||
+                     !ARRAY_PUSH(chunk->checks.polls, watch);
 }
 
 void agent_poll(agent_context *agent, const struct attachment *check, uint8_t quiet_answer)
@@ -50,10 +52,10 @@ void agent_poll(agent_context *agent, const struct attachment *check, uint8_t qu
     struct chunk *chunk = agent->chunk;
     poll_watch watch = {check->index, (uint8_t)agent->row, quiet_answer};
     const given_answer *answered = polled_answer(agent, watch.attachment);
-    chunk->shares_polls |= agent->polls;
+    chunk->checks.shares_polls |= agent->polls;
     agent->polls = true;
     if (answered) /* Its question is still there. */
-        chunk->polls.items[answered->poll] = watch;
+        chunk->checks.polls.items[answered->poll] = watch;
     else
         add_poll(agent, check, watch);
 }

@@ -1,5 +1,4 @@
-/* The events that an agent sends. */
-#include "core/run/nodes/nodes.h"
+#include "core/run/agent/events.h"
 
 tick_event *agent_send_listed(agent_context *agent, event_array *into, const struct attachment *attachment,
                               event_kind kind, result outcome)

@@ -14,7 +14,7 @@ static inline const agent_input *input_at(const agent_context *agent, uint32_t i
 
 static inline const given_answer *answer_at(const agent_context *agent, uint32_t number)
 {
-    return number == NO_ANSWER ? NULL : &agent->chunk->answers.items[number - 1];
+    return number == NO_ANSWER ? NULL : &agent->chunk->checks.answers.items[number - 1];
 }
 
 /* The input was checked against the program of that moment, but the agent may have got another tree since. */

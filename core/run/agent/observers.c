@@ -1,10 +1,6 @@
-/* Testing decorators, and the reactions of observers (B11, B25, B26). */
-#include "core/run/agent/search_steps.h"
+#include "core/run/agent/observers.h"
 
-bool agent_admits(agent_context *agent, node_index node)
-{
-    return step_test_decorators(agent, node, NULL);
-}
+#include "core/run/agent/attachments.h"
 
 void observer_react(agent_context *agent, const struct attachment *observer)
 {

@@ -1,5 +1,6 @@
-/* The pending request, and how requests compete for it (B27 to B34). */
-#include "core/run/agent/agent_context.h"
+#include "core/run/agent/pending_search.h"
+
+#include "core/run/agent/search_steps.h"
 
 static bool is_abort(search_request request)
 {
@@ -52,7 +53,7 @@ void request_takeover(agent_context *agent, const struct attachment *observer)
     if (request_beats_pending(agent->state, request))
         for (node_index node = request.node; node != NO_NODE && !agent_is_in(agent, node);
              node = agent->nodes[node].parent)
-            if (!agent_admits(agent, node))
+            if (!step_test_decorators(agent, node, NULL))
                 return;
     make_takeover(agent, request);
 }

@@ -1,45 +1,4 @@
-/* A cache's memory, and new routes. */
 #include "core/run/agent/search_cache.h"
-
-enum {
-    LEAST_WORDS = 1 << 9,
-    MOST_WORDS = UINT16_MAX + 1,
-    WORDS_PER_AGENT = 8,
-    WORDS_PER_START = 4, /* A route is over twice as long, so the table stays half empty. */
-};
-
-void search_cache_clear(search_cache *cache)
-{
-    if (cache->used > 1)
-        memset(cache->starts, 0, (cache->start_mask + 1) * sizeof *cache->starts);
-    cache->used = cache->capacity ? 1 : 0;
-    cache->uncached = 0;
-}
-
-void search_cache_fit(search_cache *cache, uint32_t agents)
-{
-    uint32_t capacity = LEAST_WORDS;
-    while (capacity < MOST_WORDS && capacity / WORDS_PER_AGENT < agents)
-        capacity *= 2;
-    if (capacity <= cache->capacity)
-        return;
-    search_cache larger = {.words = malloc(capacity * sizeof(cache_word)),
-                           .starts = calloc(capacity / WORDS_PER_START, sizeof(cache_offset)),
-                           .start_mask = capacity / WORDS_PER_START - 1,
-                           .start_shift = (uint32_t)__builtin_clzll(capacity / WORDS_PER_START - 1),
-                           .capacity = capacity,
-                           .used = 1};
-    bool made = larger.words && larger.starts;
-    search_cache_free(made ? cache : &larger);
-    if (made)
-        *cache = larger;
-}
-
-void search_cache_free(search_cache *cache)
-{
-    free(cache->words);
-    free(cache->starts);
-}
 
 static void save_state(agent_context *agent)
 {
@@ -101,12 +60,12 @@ static const search_outcome *walk_and_cache(agent_context *agent, step_recorder 
         return found;
     }
     step_record(&recorder, (search_step){.action = STEP_END});
-    cache_word *items = write_position(agent, recorder.next + OUTCOME_WORDS);
+    cache_word *attachments = write_position(agent, recorder.next + OUTCOME_WORDS);
     search_outcome kept = *found;
-    kept.attachments = memcpy(items, found->attachments, attachment_bytes);
+    kept.attachments = memcpy(attachments, found->attachments, attachment_bytes);
     memcpy(recorder.next, &kept, sizeof kept);
     *link = (cache_offset)cache->used;
-    cache->used = (uint32_t)(items + attachment_words - cache->words);
+    cache->used = (uint32_t)(attachments + attachment_words - cache->words);
     return found;
 }
 

@@ -10,7 +10,7 @@
 #define CORE_RUN_AGENT_SEARCH_CACHE_H
 
 #include "core/base/hash.h"
-#include "core/run/agent/search_steps.h"
+#include "core/run/agent/search.h"
 
 /* ---- An agent's position: what a search reads and changes itself ---- */
 

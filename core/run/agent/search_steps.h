@@ -2,7 +2,8 @@
 #ifndef CORE_RUN_AGENT_SEARCH_STEPS_H
 #define CORE_RUN_AGENT_SEARCH_STEPS_H
 
-#include "core/run/nodes/nodes.h"
+#include "core/run/agent/events.h"
+#include "core/run/nodes/behaviour.h"
 
 typedef enum step_action {
     STEP_TEST,           /* An attachment's condition. */
@@ -75,9 +76,5 @@ static ALWAYS_INLINE bool step_test_decorators(agent_context *agent, node_index 
     }
     return true;
 }
-
-/* search.c. Serves the pending request, which it leaves in place. It changes the state, which has been copied to
- * `before_search`, and holds its events back in the workspace (B16). */
-search_outcome search_run(agent_context *agent, step_recorder *recorder);
 
 #endif

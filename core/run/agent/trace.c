@@ -1,26 +1,28 @@
-/* What traced agents decide, in words and with the values of the moment. A note is its actor's id, its kind, and its
- * text with a NUL after it. */
+/* A note is its actor's id, its kind, and its text with a NUL after it. */
+#include "core/run/agent/trace.h"
+
+#include "core/run/agent/blackboard.h"
+#include "core/run/agent/describe.h"
 #include "core/run/explain.h"
-#include "core/run/nodes/nodes.h"
 
 const char *const note_kind_names[] = {"key",   "request", "refuse", "drop", "start", "finish",
                                        "abort", "done",    "repeat", "path", NULL};
 
-typedef struct recorder {
+typedef struct note_writer {
     buffer *out;
     size_t start;
-} recorder;
+} note_writer;
 
-static recorder open_note(agent_context *agent, note_kind kind)
+static note_writer open_note(agent_context *agent, note_kind kind)
 {
-    recorder note = {&agent->chunk->trace, agent->chunk->trace.size};
+    note_writer note = {&agent->chunk->output.trace, agent->chunk->output.trace.size};
     buffer_put_u64(note.out, agent->world->actors.bodies[agent->state->actor.slot].id);
     buffer_put_u8(note.out, (uint8_t)kind);
     return note;
 }
 
 /* Being looked at must not cost a world its tick, so a lack of memory loses only the note. */
-static void close_note(recorder note)
+static void close_note(note_writer note)
 {
     buffer_put_u8(note.out, '\0');
     if (note.out->failed)
@@ -35,14 +37,14 @@ static const char *name_of(const agent_context *agent, node_index node)
 
 void trace_dropped_request(agent_context *agent, const char *text)
 {
-    recorder note = open_note(agent, NOTE_DROP);
+    note_writer note = open_note(agent, NOTE_DROP);
     buffer_printf(note.out, "%s", text);
     close_note(note);
 }
 
 void trace_refusal(agent_context *agent, node_index node, const struct attachment *decorator)
 {
-    recorder note = open_note(agent, NOTE_REFUSE);
+    note_writer note = open_note(agent, NOTE_REFUSE);
     buffer_printf(note.out, "%s: ", name_of(agent, node));
     attachment_describe(agent, decorator, note.out);
     close_note(note);
@@ -50,7 +52,7 @@ void trace_refusal(agent_context *agent, node_index node, const struct attachmen
 
 void trace_request(agent_context *agent, const char *what, node_index node, attachment_index cause)
 {
-    recorder note = open_note(agent, NOTE_REQUEST);
+    note_writer note = open_note(agent, NOTE_REQUEST);
     buffer_printf(note.out, "%s %s: ", name_of(agent, node), what);
     if (cause == NO_ATTACHMENT)
         buffer_printf(note.out, "it was given another tree");
@@ -62,7 +64,7 @@ void trace_request(agent_context *agent, const char *what, node_index node, atta
 /* The search has changed cooldowns and limits by now, so the values are those in the request's note. */
 void trace_abort(agent_context *agent, node_index task, search_request request)
 {
-    recorder note = open_note(agent, NOTE_ABORT);
+    note_writer note = open_note(agent, NOTE_ABORT);
     buffer_printf(note.out, "%s: ", name_of(agent, task));
     if (request.kind == REQUEST_NONE)
         buffer_printf(note.out, "the agent is stopped, restarted, reloaded or removed");
@@ -83,7 +85,7 @@ void trace_abort(agent_context *agent, node_index task, search_request request)
 static void trace_path(agent_context *agent, node_index task)
 {
     const move_state *move = state_move(agent->state, agent->program, agent->nodes[task].lane);
-    recorder note = open_note(agent, NOTE_PATH);
+    note_writer note = open_note(agent, NOTE_PATH);
     buffer_printf(note.out, "%s: to ", name_of(agent, task));
     describe_position(move->goal, note.out);
     close_note(note);
@@ -95,7 +97,9 @@ void trace_task(agent_context *agent, node_index task, event_kind kind, result o
         trace_path(agent, task);
     if (kind != EVENT_START && kind != EVENT_FINISH && kind != EVENT_DONE)
         return;
-    recorder note = open_note(agent, kind == EVENT_START ? NOTE_START : kind == EVENT_FINISH ? NOTE_FINISH : NOTE_DONE);
+    note_writer note = open_note(agent, kind == EVENT_START    ? NOTE_START
+                                        : kind == EVENT_FINISH ? NOTE_FINISH
+                                                               : NOTE_DONE);
     buffer_printf(note.out, "%s", name_of(agent, task));
     if (outcome)
         buffer_printf(note.out, ": %s", result_names[outcome]);
@@ -113,7 +117,7 @@ void trace_key(agent_context *agent, key_index key)
 {
     if (map_get(&agent->world->traced, actor_ref_bits(agent->state->actor)) == MAP_MISSING)
         return;
-    recorder note = open_note(agent, NOTE_KEY);
+    note_writer note = open_note(agent, NOTE_KEY);
     blackboard_describe(agent, key, note.out);
     close_note(note);
 }
@@ -135,7 +139,7 @@ void sim_trace_all(sim *world, bool traced)
 void sim_each_note(const sim *world, void (*visit)(void *context, const agent_note *note), void *context)
 {
     ARRAY_EACH (each, world->busy) {
-        for (reader in = reader_of(buffer_span(&(*each)->trace)); in.rest.size;) {
+        for (reader in = reader_of(buffer_span(&(*each)->output.trace)); in.rest.size;) {
             agent_note note = {.actor_id = reader_u64(&in)};
             note.kind = reader_u8(&in);
             note.text = span_of(in.rest.bytes);

@@ -1,8 +1,8 @@
 /* Checks an agent's inputs and queues them in its chunk. */
 #include "core/base/text.h"
-#include "core/run/agent/blackboard.h"
 #include "core/run/input/queue.h"
-#include "core/run/lifecycle/agents.h"
+#include "core/run/lifecycle/reload.h"
+#include "core/run/state/agent_table.h"
 
 static bool enqueue_number(sim *world, agent_address at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
                            error *err)

@@ -1,5 +1,6 @@
-/* Keeps memory and the cost of a tick in proportion to the agents that are there now. */
-#include "core/run/lifecycle/agents.h"
+#include "core/run/lifecycle/compact.h"
+
+#include "core/run/state/agent_table.h"
 
 enum {
     TICKS_BETWEEN_TRIMS = 32,
@@ -41,7 +42,7 @@ static void move_agents(sim *world, struct chunk *from, struct chunk *to)
 
 static bool is_settled(const struct chunk *chunk)
 {
-    return !chunk->input_count && !chunk->resends_keys && !chunk->events.count;
+    return !chunk->input_count && !chunk->output.resends_keys && !chunk->output.events.count;
 }
 
 /* Replaces `count` chunks from `index` by one without holes, or by none if they are empty. */

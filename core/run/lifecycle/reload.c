@@ -1,10 +1,14 @@
-/* Moving an agent to another program: at a reload, a restart, or a change of dynamic subtree. */
+#include "core/run/lifecycle/reload.h"
+
+#include "core/run/agent/attachments.h"
 #include "core/run/lifecycle/agents.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/persist/codec.h"
+#include "core/run/persist/validate.h"
+#include "core/run/state/agent_table.h"
 
 static bool compact_states(const sim *world, struct chunk *chunk)
 {
-    size_t size = chunk->records_size - chunk->records_unused;
+    size_t size = chunk->states_size - chunk->states_unused;
     char *packed = dense_take(chunk->pool, size);
     if (!packed)
         return false;
@@ -16,10 +20,10 @@ static bool compact_states(const sim *world, struct chunk *chunk)
         each->offset = offset;
         offset += bytes;
     }
-    dense_give_back(chunk->pool, chunk->states, chunk->records_capacity);
+    dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);
     chunk->states = packed;
-    chunk->records_size = chunk->records_capacity = size;
-    chunk->records_unused = chunk->uniform_program = 0;
+    chunk->states_size = chunk->states_capacity = size;
+    chunk->states_unused = chunk->uniform_program = 0;
     return true;
 }
 
@@ -30,7 +34,7 @@ static bool install(sim *world, agent_address at, uint32_t number, const agent_s
     uint32_t old_bytes = program_at(world, at)->state_bytes, bytes = sim_program(world, number)->state_bytes;
     if (bytes > old_bytes && !chunk_allocate(chunk, bytes, &own->offset))
         return false;
-    chunk->records_unused += bytes > old_bytes ? old_bytes : old_bytes - bytes;
+    chunk->states_unused += bytes > old_bytes ? old_bytes : old_bytes - bytes;
     world->programs.entries.items[own->program_number].agents--;
     world->programs.entries.items[number].agents++;
     if (own->program_number != number)
@@ -39,7 +43,7 @@ static bool install(sim *world, agent_address at, uint32_t number, const agent_s
     memcpy(state_of(at), state, bytes);
     chunk->changed = true;
     chunk_wake_and_drop_polls(chunk, at.row);
-    return chunk->records_unused < chunk->records_size / 3 || compact_states(world, chunk);
+    return chunk->states_unused < chunk->states_size / 3 || compact_states(world, chunk);
 }
 
 static decoded_as recode(sim *world, agent_address at, const struct program *to, bool afresh, agent_state *state)
@@ -50,7 +54,7 @@ static decoded_as recode(sim *world, agent_address at, const struct program *to,
     agent_encode(state_of(at), from, &at.chunk->text_pool, NULL, bytes);
     decoding how = {
         .world = world,
-        .keys = key_schema_between(&world->moving, from, to),
+        .keys = key_schema_between(world->schema_cache, from, to),
         .program = to,
         .pool = &at.chunk->text_pool,
         .scratch = &world->workspaces[0].bytes,
@@ -143,7 +147,7 @@ static void agents_migrate(sim *world, agent_address at, uint32_t number, migrat
     }
 
     agent_context agent;
-    uint32_t first = at.chunk->events.count;
+    uint32_t first = at.chunk->output.events.count;
     agent_open(&agent, world, at, 0);
     deactivate_lost(&agent, to, next);
     cooldowns_hand_over(world, agent.state, from, next, to);

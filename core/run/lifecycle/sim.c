@@ -1,7 +1,7 @@
-/* A simulation's life, its settings and what its parts share. */
+/* Creating and destroying a simulation, and its settings. */
+#include "core/run/paths/path_queue.h"
+#include "core/run/persist/key_schema.h"
 #include "core/run/state/sim_state.h"
-
-#include <inttypes.h>
 
 sim *sim_create(const sim_def *def)
 {
@@ -15,29 +15,22 @@ sim *sim_create(const sim_def *def)
     world->kernels = def->scalar || !vector_kernels() ? &scalar_kernels : vector_kernels();
     size_t bytes = world->def.executor.workers * sizeof(struct workspace);
     world->workspaces = aligned_alloc(alignof(struct workspace), bytes);
-    if (!world->workspaces) {
-        free(world);
-        return NULL;
-    }
-    memset(world->workspaces, 0, bytes);
-    return world;
+    if (world->workspaces)
+        memset(world->workspaces, 0, bytes);
+    world->paths = calloc(1, sizeof *world->paths);
+    world->schema_cache = calloc(1, sizeof *world->schema_cache);
+    if (world->workspaces && world->paths && world->schema_cache)
+        return world;
+    sim_destroy(world);
+    return NULL;
 }
 
 void sim_destroy(sim *world)
 {
     if (!world)
         return;
-    for (struct workspace *workspace = world->workspaces; workspace < world->workspaces + world->def.executor.workers;
-         workspace++) {
-        free(workspace->before_visit);
-        ARRAY_FREE(workspace->search_events);
-        ARRAY_FREE(workspace->events);
-        ARRAY_FREE(workspace->planned);
-        ARRAY_FREE(workspace->inputs);
-        ARRAY_FREE(workspace->touched);
-        buffer_free(&workspace->bytes);
-        search_cache_free(&workspace->searches);
-    }
+    for (uint32_t i = 0; world->workspaces && i < world->def.executor.workers; i++)
+        workspace_free(&world->workspaces[i]);
     free(world->workspaces);
     ARRAY_EACH (each, world->ordered)
         chunk_destroy(*each);
@@ -51,84 +44,13 @@ void sim_destroy(sim *world)
     map_free(&world->traced);
     buffer_free(&world->input_texts);
     buffer_free(&world->recoded);
-    buffer_free(&world->moving.bytes);
-    key_schema_free(&world->moving.bound);
-    paths_free(&world->paths);
+    key_schema_cache_destroy(world->schema_cache);
+    paths_destroy(world->paths);
     cooldowns_free(&world->loose);
     actors_free(&world->actors);
     programs_free(&world->programs);
     catalog_free(&world->known);
     free(world);
-}
-
-/* In whole cache lines, so that workers share none. */
-static size_t padded(size_t bytes)
-{
-    return (bytes + alignof(struct workspace) - 1) & ~(alignof(struct workspace) - 1);
-}
-
-bool workspaces_fit_program(sim *world, const struct program *program)
-{
-    for (uint32_t i = 0; i < world->def.executor.workers; i++)
-        search_cache_clear(&world->workspaces[i].searches);
-    if (program->state_bytes <= world->workspace_state_bytes &&
-        program->attachment_count <= world->workspace_attachments)
-        return true;
-    uint32_t bytes =
-        program->state_bytes > world->workspace_state_bytes ? program->state_bytes : world->workspace_state_bytes;
-    uint32_t items = program->attachment_count > world->workspace_attachments ? program->attachment_count
-                                                                              : world->workspace_attachments;
-    size_t state_part = padded(bytes), set_part = padded(items / 8 + 8),
-           list_part = padded(2 * sizeof(attachment_index) * items);
-    for (struct workspace *workspace = world->workspaces; workspace < world->workspaces + world->def.executor.workers;
-         workspace++) {
-        char *memory = aligned_alloc(alignof(struct workspace), 2 * state_part + set_part + list_part);
-        if (!memory)
-            return false;
-        free(workspace->before_visit);
-        workspace->before_visit = (agent_state *)memory;
-        workspace->before_search = (agent_state *)(memory + state_part);
-        workspace->unended = (uint64_t *)(memory + 2 * state_part);
-        workspace->netted = (attachment_index *)(memory + 2 * state_part + set_part);
-    }
-    world->workspace_state_bytes = bytes;
-    world->workspace_attachments = items;
-    return true;
-}
-
-void workspaces_fit_caches(sim *world)
-{
-    for (uint32_t i = 0; i < world->def.executor.workers; i++)
-        search_cache_fit(&world->workspaces[i].searches, world->agent_count);
-}
-
-void sim_for_each(sim *world, uint32_t count, sim_job *job, void *data)
-{
-    const sim_executor *executor = &world->def.executor;
-    if (count > 1 && executor->workers > 1)
-        executor->for_each(executor->context, count, job, data);
-    else
-        for (uint32_t index = 0; index < count; index++)
-            job(data, index, 0);
-}
-
-bool sim_next_agent(const sim *world, agent_walk *walk)
-{
-    for (; walk->chunk_index < world->ordered.count; walk->chunk_index++, walk->next_row = 0) {
-        struct chunk *chunk = world->ordered.items[walk->chunk_index];
-        while (walk->next_row < chunk->count) {
-            walk->at = (agent_address){chunk, walk->next_row++};
-            if (chunk->members[walk->at.row].program_number)
-                return true;
-        }
-    }
-    return false;
-}
-
-void sim_fail_no_agent(const sim *world, actor_ref actor, error *err)
-{
-    if (actors_check(&world->actors, actor, err))
-        error_set(err, ERROR_NOT_FOUND, "actor %" PRIu64 " has no agent", world->actors.bodies[actor.slot].id);
 }
 
 sim_info sim_get_info(const sim *world)
@@ -139,7 +61,7 @@ sim_info sim_get_info(const sim *world)
         .actors = world->actors.count,
         .agents = world->agent_count,
         .slots = world->actors.slots,
-        .waiting_paths = world->paths.tickets.count - world->paths.served,
+        .waiting_paths = world->paths->tickets.count - world->paths->served,
         .visited = world->visited,
         .vectorised = world->kernels != &scalar_kernels,
         .broken = world->broken,

@@ -20,8 +20,8 @@ void paths_enqueue(sim *world, struct chunk *chunk, uint32_t row)
         const move_state *move = state_guided_move(state_of(at), program, i);
         if (!move || !(move->flags & MOVE_WAITING))
             continue;
-        world->broken |= !ARRAY_PUSH(world->paths.tickets, path_ticket_for(at, move, i));
-        world->paths.disordered = true;
+        world->broken |= !ARRAY_PUSH(world->paths->tickets, path_ticket_for(at, move, i));
+        world->paths->disordered = true;
     }
 }
 
@@ -53,7 +53,7 @@ static int by_turn(const void *left, const void *right)
 /* Chunks may have been merged since, so an old ticket's order is looked up anew. */
 static void sort_queue(sim *world)
 {
-    path_queue *queue = &world->paths;
+    path_queue *queue = world->paths;
     for (path_ticket *ticket = queue->tickets.items + queue->served;
          ticket < queue->tickets.items + queue->tickets.count; ticket++) {
         agent_address at;
@@ -66,7 +66,7 @@ static void sort_queue(sim *world)
 
 static void collect_tickets(sim *world)
 {
-    path_queue *queue = &world->paths;
+    path_queue *queue = world->paths;
     if (queue->served && queue->served >= queue->tickets.count / 2) {
         queue->tickets.count -= queue->served;
         memmove(queue->tickets.items, queue->tickets.items + queue->served, queue->tickets.count * sizeof(path_ticket));
@@ -75,7 +75,7 @@ static void collect_tickets(sim *world)
     ARRAY_EACH (each, world->busy) {
         struct chunk *chunk = *each;
         uint32_t first = queue->tickets.count;
-        ARRAY_EACH (ticket, chunk->tickets) {
+        ARRAY_EACH (ticket, chunk->output.tickets) {
             world->broken |= !ARRAY_PUSH(queue->tickets, *ticket);
             /* Only agents that were parked come out of turn. */
             path_ticket *all = queue->tickets.items;
@@ -84,7 +84,7 @@ static void collect_tickets(sim *world)
                 all[at - 2] = *ticket;
             }
         }
-        chunk->tickets.count = 0;
+        chunk->output.tickets.count = 0;
     }
     if (queue->disordered)
         sort_queue(world);
@@ -105,11 +105,11 @@ typedef struct serving {
 static bool add_search(const serving *turn, uint32_t index, agent_address at, move_state *move)
 {
     sim *world = turn->world;
-    if (index == world->paths.searches.count && !ARRAY_PUSH(world->paths.searches, (path_search){0})) {
+    if (index == world->paths->searches.count && !ARRAY_PUSH(world->paths->searches, (path_search){0})) {
         world->broken = true;
         return false;
     }
-    path_search *search = &world->paths.searches.items[index];
+    path_search *search = &world->paths->searches.items[index];
     search->turn = *turn->next;
     search->ticket = turn->line->items[search->turn];
     search->move = move;
@@ -134,14 +134,14 @@ static uint32_t take_wave(const serving *turn, uint32_t most)
         if (!move || !(move->flags & (turn->resumed ? MOVE_HAS_PATH : MOVE_WAITING)) || move->asked_tick != ticket.tick)
             continue;
         move->flags &= ~(uint32_t)MOVE_WAITING; /* A move may hold two tickets. */
-        count += add_search(turn, world->paths.found + count, at, move);
+        count += add_search(turn, world->paths->found + count, at, move);
     }
     return count;
 }
 
 static void put_back(const serving *turn, uint32_t count)
 {
-    const path_search *first = &turn->world->paths.searches.items[turn->world->paths.found];
+    const path_search *first = &turn->world->paths->searches.items[turn->world->paths->found];
     *turn->next = first->turn;
     for (uint32_t i = 0; i < count && !turn->resumed; i++)
         first[i].move->flags |= MOVE_WAITING;
@@ -159,7 +159,7 @@ static void search_job(void *data, uint32_t job, uint32_t worker)
     serving *turn = data;
     uint32_t index = atomic_fetch_add_explicit(&turn->begun, 1, memory_order_relaxed);
     const sim *world = turn->world;
-    path_search *search = &world->paths.searches.items[world->paths.found + index];
+    path_search *search = &world->paths->searches.items[world->paths->found + index];
     uint64_t searched = atomic_load_explicit(&turn->searched, memory_order_relaxed);
     search->skipped = index && !can_afford(turn, turn->delivered + index, searched);
     if (search->skipped)
@@ -177,7 +177,7 @@ static void search_job(void *data, uint32_t job, uint32_t worker)
 static void send_path(agent_context *agent, const path_search *search, uint32_t number, uint16_t flags)
 {
     output_adopt_events(agent->world, agent->chunk);
-    uint32_t first = agent->chunk->events.count;
+    uint32_t first = agent->chunk->output.events.count;
     tick_event *event =
         agent_send_task_event(agent, agent->out, agent->lanes[search->ticket.lane].task, EVENT_PATH, RESULT_NONE);
     if (event) {
@@ -189,7 +189,7 @@ static void send_path(agent_context *agent, const path_search *search, uint32_t 
 
 static void deliver(sim *world, uint32_t number, bool resumed)
 {
-    const path_search *search = &world->paths.searches.items[number];
+    const path_search *search = &world->paths->searches.items[number];
     agent_address at;
     if (!sim_address_of(world, search->ticket.actor.slot, &at))
         return;
@@ -215,7 +215,7 @@ static void deliver(sim *world, uint32_t number, bool resumed)
 /* Delivers what the budget covers, and returns the work of the costliest search. */
 static uint64_t run_wave(serving *turn, uint32_t count)
 {
-    path_queue *queue = &turn->world->paths;
+    path_queue *queue = turn->world->paths;
     atomic_store_explicit(&turn->searched, turn->spent, memory_order_relaxed);
     atomic_store_explicit(&turn->begun, 0, memory_order_relaxed);
     sim_for_each(turn->world, count, search_job, turn);
@@ -239,7 +239,7 @@ static uint64_t run_wave(serving *turn, uint32_t count)
  * thus depends on neither the waves nor the workers. */
 static void serve_line(sim *world, bool resumed, uint64_t budget)
 {
-    path_queue *queue = &world->paths;
+    path_queue *queue = world->paths;
     serving turn = {.world = world,
                     .line = resumed ? &queue->unreported : &queue->tickets,
                     .next = resumed ? &queue->reported : &queue->served,
@@ -267,33 +267,36 @@ void paths_serve(sim *world)
 
 void paths_report(sim *world)
 {
-    world->paths.unreported.count = world->paths.reported = 0;
+    world->paths->unreported.count = world->paths->reported = 0;
     for (agent_walk walk = {0}; sim_next_agent(world, &walk);) {
         const struct program *program = program_at(world, walk.at);
         for (uint32_t i = 0; i < program->lane_count; i++) {
             const move_state *move = state_guided_move(state_of(walk.at), program, i);
             if (move && move->flags & MOVE_HAS_PATH)
-                world->broken |= !ARRAY_PUSH(world->paths.unreported, path_ticket_for(walk.at, move, i));
+                world->broken |= !ARRAY_PUSH(world->paths->unreported, path_ticket_for(walk.at, move, i));
         }
     }
     serve_line(world, true, REPORT_BUDGET);
 }
 
-void paths_free(path_queue *queue)
+void paths_destroy(path_queue *queue)
 {
+    if (!queue)
+        return;
     ARRAY_EACH (search, queue->searches)
         ARRAY_FREE(search->points);
     ARRAY_FREE(queue->searches);
     ARRAY_FREE(queue->tickets);
     ARRAY_FREE(queue->unreported);
+    free(queue);
 }
 
 uint32_t sim_path_count(const sim *world)
 {
-    return world->paths.found;
+    return world->paths->found;
 }
 
 const point_array *sim_path(const sim *world, uint32_t path)
 {
-    return &world->paths.searches.items[path].points;
+    return &world->paths->searches.items[path].points;
 }

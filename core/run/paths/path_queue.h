@@ -2,8 +2,7 @@
 #ifndef CORE_RUN_PATHS_PATH_QUEUE_H
 #define CORE_RUN_PATHS_PATH_QUEUE_H
 
-#include "core/run/sim.h"
-#include "core/run/state/chunk.h"
+#include "core/run/state/sim_state.h"
 
 typedef struct path_search {
     path_ticket ticket;
@@ -40,6 +39,7 @@ void paths_replan(sim *world);
 /* Sends the paths that agents are on again, from where they are, and changes nothing. If they are too many for
  * one report, the rest follow in the next ticks. */
 void paths_report(sim *world);
-void paths_free(path_queue *queue);
+/* Accepts NULL. */
+void paths_destroy(path_queue *queue);
 
 #endif

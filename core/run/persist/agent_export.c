@@ -1,10 +1,11 @@
 /* One agent as bytes, for another world: a mark and version, the world's unit and time, its key schema, its state, its
  * tag cooldowns, and a checksum of all that. */
 #include "core/run/agent_export.h"
-
 #include "core/base/hash.h"
-#include "core/run/lifecycle/agents.h"
 #include "core/run/nodes/nodes.h"
+#include "core/run/paths/path_queue.h"
+#include "core/run/persist/codec.h"
+#include "core/run/state/agent_table.h"
 
 #define AGENT_MARK UINT32_C(0x41535043) /* "CPSA" */
 /* Keeps a token from another world apart from those made here. */

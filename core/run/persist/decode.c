@@ -1,7 +1,9 @@
+/* Reads an agent's state from the bytes that encode.c wrote. */
 #include "core/base/text.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/nodes/behaviour.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/codec_format.h"
+#include "core/run/persist/validate.h"
 
 typedef struct decoder {
     const decoding *how;
@@ -245,20 +247,4 @@ decoded_as agent_decode(const decoding *how, reader *in, agent_state *state)
     *in = start;
     decode_once(how, in, state, true);
     return in->failed ? DECODED_DAMAGED : DECODED_AFRESH;
-}
-
-void state_init(agent_state *state, const struct program *program, const actor_table *actors, actor_ref actor,
-                buffer *pool)
-{
-    memset(state, 0, program->state_bytes);
-    state->actor = actor;
-    state->current = state->subtree_root = state->limit = NO_NODE;
-    state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
-    state->flags = AGENT_UNSTARTED;
-    for (uint32_t i = KEY_SELF + 1; i < program->key_count; i++) {
-        key_value value = blackboard_resolve(actors, actor, &program->layout.keys[i].initial);
-        raw_value raw;
-        raw_from_value(&raw, program->keys[i].type, &value, pool);
-        memcpy(state_at(state, program->keys[i].offset), &raw, key_bytes(program->keys[i].type));
-    }
 }

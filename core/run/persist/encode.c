@@ -1,4 +1,5 @@
-#include "core/run/nodes/nodes.h"
+/* Writes an agent's state as the bytes that codec.h describes. */
+#include "core/run/nodes/behaviour.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/codec_format.h"
 

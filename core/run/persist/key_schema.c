@@ -1,7 +1,6 @@
-#include "core/run/persist/codec.h"
+#include "core/run/persist/key_schema.h"
 
 #include "core/base/text.h"
-#include "core/run/state/sim_state.h"
 
 void key_schema_encode(const struct program *program, buffer *out)
 {
@@ -112,4 +111,13 @@ const key_schema *key_schema_between(key_schema_cache *cache, const struct progr
     cache->from_layout = from->layout_number;
     cache->to_layout = to->layout_number;
     return &cache->bound;
+}
+
+void key_schema_cache_destroy(key_schema_cache *cache)
+{
+    if (!cache)
+        return;
+    buffer_free(&cache->bytes);
+    key_schema_free(&cache->bound);
+    free(cache);
 }

@@ -1,7 +1,9 @@
 /* Reads back the pages that snapshot.c wrote. */
-#include "core/run/lifecycle/agents.h"
+#include "core/run/paths/path_queue.h"
+#include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
 #include "core/run/snapshot.h"
+#include "core/run/state/agent_table.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 #include "core/run/snapshot.h"
-
+#include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
 #include "core/run/state/sim_state.h"
 
@@ -186,9 +186,9 @@ static void copy_agents(const sim *world, page_copy *page)
     page->uniform_bytes = chunk->uniform_bytes;
     memcpy(page->present, chunk->present, sizeof page->present);
     size_t members_size = chunk->uniform_program ? 0 : chunk->count * sizeof(member);
-    if (buffer_reserve(&page->bytes, members_size + chunk->records_size)) {
+    if (buffer_reserve(&page->bytes, members_size + chunk->states_size)) {
         buffer_put(&page->bytes, chunk->members, members_size);
-        put_uncached(world, &page->bytes, chunk->states, chunk->records_size);
+        put_uncached(world, &page->bytes, chunk->states, chunk->states_size);
     }
     buffer_clear(&page->text_pool);
     buffer_put(&page->text_pool, chunk->text_pool.bytes, chunk->text_pool.size);

@@ -1,9 +1,7 @@
-/* What the search takes for granted about an agent's state. Decoded state may be damaged, or from another version of
- * the tree.
- */
+#include "core/run/persist/validate.h"
+
 #include "core/base/limits.h"
 #include "core/run/nodes/nodes.h"
-#include "core/run/persist/codec.h"
 
 static bool is_entered_main(const agent_state *state, const struct program *program, node_index node)
 {

@@ -1,8 +1,11 @@
-/* An agent's state: one state without pointers, laid out by its program. These are its fixed parts. */
+/* An agent's state is one block of memory without pointers, so that a copy of it is a savepoint. Its program says
+ * where the parts lie that depend on the tree. These are the parts that every agent has. */
 #ifndef CORE_RUN_STATE_AGENT_STATE_H
 #define CORE_RUN_STATE_AGENT_STATE_H
 
 #include "core/tree/program.h"
+
+enum { CHUNK_AGENTS = UINT8_MAX + 1, CHUNK_WORDS = CHUNK_AGENTS / 64 }; /* See chunk.h. */
 
 /* These numbers are stored. */
 typedef enum request_kind {

@@ -1,5 +1,7 @@
 #include "core/run/state/chunk.h"
 
+#include "core/run/state/text_pool.h"
+
 struct chunk *chunk_create(dense_pool *pool)
 {
     struct chunk *chunk = dense_take(pool, sizeof *chunk);
@@ -14,39 +16,39 @@ void chunk_destroy(struct chunk *chunk)
 {
     if (!chunk)
         return;
-    ARRAY_FREE(chunk->polls);
-    ARRAY_FREE(chunk->poll_questions);
-    ARRAY_FREE(chunk->answers);
-    ARRAY_FREE(chunk->events);
-    ARRAY_FREE(chunk->segments);
-    ARRAY_FREE(chunk->parked);
-    ARRAY_FREE(chunk->updates);
-    ARRAY_FREE(chunk->tickets);
+    ARRAY_FREE(chunk->checks.polls);
+    ARRAY_FREE(chunk->checks.poll_questions);
+    ARRAY_FREE(chunk->checks.answers);
+    ARRAY_FREE(chunk->output.events);
+    ARRAY_FREE(chunk->output.segments);
+    ARRAY_FREE(chunk->checks.parked);
+    ARRAY_FREE(chunk->output.updates);
+    ARRAY_FREE(chunk->output.tickets);
     cones_free(&chunk->cones);
     buffer_free(&chunk->text_pool);
-    buffer_free(&chunk->trace);
-    dense_give_back(chunk->pool, chunk->states, chunk->records_capacity);
+    buffer_free(&chunk->output.trace);
+    dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);
     dense_give_back(chunk->pool, chunk, sizeof *chunk);
 }
 
 bool chunk_allocate(struct chunk *chunk, uint32_t bytes, uint32_t *offset)
 {
-    size_t needed = chunk->records_size + bytes;
-    if (needed > chunk->records_capacity) {
+    size_t needed = chunk->states_size + bytes;
+    if (needed > chunk->states_capacity) {
         /* A chunk that fills up with agents of one kind ends with no byte to spare. */
-        size_t when_full = chunk->records_size + (size_t)bytes * (CHUNK_AGENTS - chunk->count);
+        size_t when_full = chunk->states_size + (size_t)bytes * (CHUNK_AGENTS - chunk->count);
         size_t capacity = when_full < needed ? needed + needed / 2 : when_full < 16 * needed ? when_full : 16 * needed;
         char *states = capacity <= UINT32_MAX ? dense_take(chunk->pool, capacity) : NULL;
         if (!states)
             return false;
-        if (chunk->records_size)
-            memcpy(states, chunk->states, chunk->records_size);
-        dense_give_back(chunk->pool, chunk->states, chunk->records_capacity);
+        if (chunk->states_size)
+            memcpy(states, chunk->states, chunk->states_size);
+        dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);
         chunk->states = states;
-        chunk->records_capacity = capacity;
+        chunk->states_capacity = capacity;
     }
-    *offset = (uint32_t)chunk->records_size;
-    chunk->records_size = needed;
+    *offset = (uint32_t)chunk->states_size;
+    chunk->states_size = needed;
     return true;
 }
 
@@ -69,77 +71,79 @@ void chunk_take_due(struct chunk *chunk, const kernel_set *kernels, int64_t now)
 
 void chunk_claim_events(struct chunk *chunk, uint32_t row, uint32_t first)
 {
-    if (first == chunk->events.count)
+    if (first == chunk->output.events.count)
         return;
-    chunk->disordered |= chunk->segments.count && chunk->segments.items[chunk->segments.count - 1].row > row;
-    chunk->failed |= !ARRAY_PUSH(chunk->segments, (event_segment){first, row});
+    chunk->output.disordered |=
+        chunk->output.segments.count && chunk->output.segments.items[chunk->output.segments.count - 1].row > row;
+    chunk->failed |= !ARRAY_PUSH(chunk->output.segments, (event_segment){first, row});
 }
 
 static uint32_t segment_size(const struct chunk *chunk, uint32_t index)
 {
-    const event_segment *segment = &chunk->segments.items[index];
-    return (index + 1 < chunk->segments.count ? segment[1].first : chunk->events.count) - segment->first;
+    const event_segment *segment = &chunk->output.segments.items[index];
+    return (index + 1 < chunk->output.segments.count ? segment[1].first : chunk->output.events.count) - segment->first;
 }
 
 void chunk_sort_events(struct chunk *chunk, event_array *scratch)
 {
-    if (!chunk->disordered || chunk->failed)
+    if (!chunk->output.disordered || chunk->failed)
         return;
-    if (!ARRAY_RESERVE(*scratch, chunk->events.count)) {
+    if (!ARRAY_RESERVE(*scratch, chunk->output.events.count)) {
         chunk->failed = true;
         return;
     }
     uint32_t starts[CHUNK_AGENTS] = {0}, total = 0;
     uint64_t senders[CHUNK_WORDS] = {0};
-    for (uint32_t i = 0; i < chunk->segments.count; i++) {
-        starts[chunk->segments.items[i].row] += segment_size(chunk, i);
-        bits_add(senders, chunk->segments.items[i].row);
+    for (uint32_t i = 0; i < chunk->output.segments.count; i++) {
+        starts[chunk->output.segments.items[i].row] += segment_size(chunk, i);
+        bits_add(senders, chunk->output.segments.items[i].row);
     }
     BITS_EACH (row, word, CHUNK_WORDS, senders[word]) {
         uint32_t size = starts[row];
         starts[row] = total;
         total += size;
     }
-    for (uint32_t i = 0; i < chunk->segments.count; i++) {
-        event_segment segment = chunk->segments.items[i];
+    for (uint32_t i = 0; i < chunk->output.segments.count; i++) {
+        event_segment segment = chunk->output.segments.items[i];
         uint32_t size = segment_size(chunk, i);
-        memcpy(scratch->items + starts[segment.row], chunk->events.items + segment.first, size * sizeof(tick_event));
+        memcpy(scratch->items + starts[segment.row], chunk->output.events.items + segment.first,
+               size * sizeof(tick_event));
         starts[segment.row] += size;
     }
-    memcpy(chunk->events.items, scratch->items, chunk->events.count * sizeof(tick_event));
-    chunk->segments.count = 0;
-    chunk->disordered = false;
+    memcpy(chunk->output.events.items, scratch->items, chunk->output.events.count * sizeof(tick_event));
+    chunk->output.segments.count = 0;
+    chunk->output.disordered = false;
 }
 
 void chunk_clear_resends(struct chunk *chunk)
 {
-    memset(chunk->resend_keys, 0, sizeof chunk->resend_keys);
-    chunk->resends_keys = false;
+    memset(chunk->output.resend_keys, 0, sizeof chunk->output.resend_keys);
+    chunk->output.resends_keys = false;
 }
 
 void chunk_clear_output(struct chunk *chunk)
 {
-    if (chunk->resends_keys)
+    if (chunk->output.resends_keys)
         chunk_clear_resends(chunk);
-    raise_peak(&chunk->most_events, chunk->events.count);
-    chunk->worker_events.count = 0;
-    chunk->events.count = chunk->segments.count = chunk->updates.count = 0;
-    chunk->trace.size = 0;
-    chunk->disordered = false;
+    raise_peak(&chunk->output.most_events, chunk->output.events.count);
+    chunk->output.worker_events.count = 0;
+    chunk->output.events.count = chunk->output.segments.count = chunk->output.updates.count = 0;
+    chunk->output.trace.size = 0;
+    chunk->output.disordered = false;
 }
 
 bool chunk_trim(struct chunk *chunk)
 {
-    bool answers = is_oversized(chunk->answers.capacity, chunk->most_answers),
-         events = is_oversized(chunk->events.capacity, chunk->most_events);
+    bool answers = is_oversized(chunk->checks.answers.capacity, chunk->checks.most_answers),
+         events = is_oversized(chunk->output.events.capacity, chunk->output.most_events);
     if (answers) {
-        ARRAY_FREE(chunk->answers);
-        ARRAY_FREE(chunk->parked);
+        ARRAY_FREE(chunk->checks.answers);
+        ARRAY_FREE(chunk->checks.parked);
     }
     if (events) {
-        ARRAY_FREE(chunk->events);
-        ARRAY_FREE(chunk->segments);
+        ARRAY_FREE(chunk->output.events);
+        ARRAY_FREE(chunk->output.segments);
     }
-    chunk->most_answers = chunk->most_events = 0;
+    chunk->checks.most_answers = chunk->output.most_events = 0;
     return answers || events;
 }

@@ -38,6 +38,23 @@ bool programs_check_subtree(const sim *world, name_id top, name_id subtree, erro
     return inner && tree_keys_fit(outer, inner, err);
 }
 
+/* Cached searches know their program by its address, which a new program may have taken over. */
+static bool fit_workspaces(sim *world, const struct program *program)
+{
+    uint32_t bytes = world->workspace_state_bytes, attachments = world->workspace_attachments;
+    bool grows = program->state_bytes > bytes || program->attachment_count > attachments;
+    raise_peak(&bytes, program->state_bytes);
+    raise_peak(&attachments, program->attachment_count);
+    for (uint32_t i = 0; i < world->def.executor.workers; i++) {
+        search_cache_clear(&world->workspaces[i].searches);
+        if (grows && !workspace_reserve(&world->workspaces[i], bytes, attachments))
+            return false;
+    }
+    world->workspace_state_bytes = bytes;
+    world->workspace_attachments = attachments;
+    return true;
+}
+
 static uint32_t free_number(program_cache *cache)
 {
     for (uint32_t number = 1; number < cache->entries.count; number++)
@@ -72,7 +89,7 @@ uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, e
     if (!compiled)
         return 0;
     number = free_number(cache);
-    if (!number || !workspaces_fit_program(world, compiled) || !map_put(&cache->by_key, key, number)) {
+    if (!number || !fit_workspaces(world, compiled) || !map_put(&cache->by_key, key, number)) {
         program_free(compiled);
         return FAIL_MEMORY(err);
     }

@@ -1,58 +1,13 @@
-/* The inside of a simulation. */
+/* All that a simulation consists of. During a pass the workers only read this struct: what they change lies in the
+ * chunks that they have taken and in their own workspaces. */
 #ifndef CORE_RUN_STATE_SIM_STATE_H
 #define CORE_RUN_STATE_SIM_STATE_H
 
 #include "core/base/hints.h"
-#include "core/run/paths/path_queue.h"
-#include "core/run/persist/codec.h"
 #include "core/run/state/actors.h"
-#include "core/run/state/chunk.h"
 #include "core/run/state/program_cache.h"
-#include "core/run/state/search_cache_memory.h"
 #include "core/run/state/tag_cooldowns.h"
-
-#include <stdalign.h>
-
-typedef struct planned_visit {
-    agent_state *state;
-    const struct program *program;
-    uint32_t row, first_input, first_answer;
-} planned_visit;
-
-typedef enum search_disposition {
-    SEARCH_COMMITS,
-    SEARCH_DISCARDED, /* B32 */
-    SEARCH_IGNORED,   /* B35 */
-    SEARCH_AWAITS,    /* B33 */
-} search_disposition;
-
-typedef struct search_outcome {
-    node_index task; /* NO_NODE: the tree is done. */
-    uint8_t tree_result, disposition;
-    bool rests;
-    /* How many of `attachments` are to be deactivated (B23), then activated, then updated (B17). */
-    uint16_t ended, begun, polled;
-    const attachment_index *attachments;
-    uint64_t left_lanes; /* Of the running tasks that it left. */
-} search_outcome;
-
-/* One worker's memory, large enough for any of the world's programs. */
-struct workspace {
-    alignas(64) agent_state *before_visit; /* The savepoints. */
-    agent_state *before_search;
-    uint64_t *unended; /* Noticed attachments that were active before the search, and that it has not ended yet. */
-    attachment_index *netted; /* The attachments of `outcome`, with room for each twice. */
-    search_outcome outcome;
-    search_cache searches;
-    event_array search_events; /* The search's events. */
-    ARRAY(key_index) touched;  /* Keys that changed without the driver's knowledge. */
-    buffer bytes;
-    event_array events; /* Of this tick's visits. */
-    uint32_t visits, most_events;
-    ARRAY(planned_visit) planned; /* These three are for the job under way. */
-    ARRAY(agent_input) inputs;
-    uint32_t chains[CHUNK_AGENTS]; /* Each agent's first input or answer. All 0 between two uses. */
-};
+#include "core/run/state/workspace.h"
 
 /* Where a reader of the output is. */
 typedef struct output_cursor {
@@ -74,7 +29,7 @@ struct sim {
     program_cache programs;
     actor_table actors;
     loose_cooldowns loose;
-    path_queue paths;
+    struct path_queue *paths;
 
     ARRAY(struct chunk *) chunks;  /* By number; NULL for a free number. */
     ARRAY(struct chunk *) ordered; /* In order of creation. */
@@ -95,7 +50,7 @@ struct sim {
 
     struct workspace *workspaces;
     uint32_t workspace_state_bytes, workspace_attachments;
-    key_schema_cache moving; /* These two serve moves between programs. */
+    struct key_schema_cache *schema_cache; /* These two serve the move of an agent to another program. */
     buffer recoded;
     map traced; /* The actors whose decisions are noted with their values. */
     bool traces_all;
@@ -131,12 +86,12 @@ static inline const struct program *sim_program(const sim *world, uint32_t numbe
 /* Whether the key holds an actor that was removed in this tick with its keys. */
 static inline bool sim_clears_key(const sim *world, const agent_state *state, const program_key *key)
 {
-    const actor_ref *search_events = state_at(state, key->offset);
-    return key->type == KEY_ACTOR && search_events->generation && !actor_is_live(&world->actors, *search_events) &&
-           map_get(&world->cleared_actors, actor_ref_bits(*search_events)) != MAP_MISSING;
+    const actor_ref *held = state_at(state, key->offset);
+    return key->type == KEY_ACTOR && held->generation && !actor_is_live(&world->actors, *held) &&
+           map_get(&world->cleared_actors, actor_ref_bits(*held)) != MAP_MISSING;
 }
 
-/* Where an agent is. */
+/* Where an agent is stored. It holds until the next tick begins, when chunks may be merged. */
 typedef struct agent_address {
     struct chunk *chunk;
     uint32_t row;
@@ -185,18 +140,17 @@ typedef struct agent_walk {
 } agent_walk;
 
 bool sim_next_agent(const sim *world, agent_walk *walk);
-void output_clear(sim *world);
-/* Adds the events that a worker holds for the chunk to the chunk's own. */
+/* Runs the jobs on the executor's workers, or on this thread if there is only one job. */
+void sim_for_each(sim *world, uint32_t count, sim_job *job, void *data);
+
+static inline const tick_event *worker_events_at(const sim *world, event_range worker_events)
+{
+    return world->workspaces[worker_events.worker].events.items + worker_events.first;
+}
+
+/* Adds the events that a worker holds for the chunk to the chunk's own, so that more can follow them. */
 void output_adopt_events(const sim *world, struct chunk *chunk);
-/* Puts the busy chunks' events in order, for sim_read_events. */
-void output_publish_events(sim *world);
 /* Makes sure that the chunk's output is read in this tick. */
 void output_mark_busy(sim *world, struct chunk *chunk);
-/* On the executor's workers, or on this thread if there is one job. */
-void sim_for_each(sim *world, uint32_t count, sim_job *job, void *data);
-/* For a new program. */
-bool workspaces_fit_program(sim *world, const struct program *program);
-/* For the number of agents. */
-void workspaces_fit_caches(sim *world);
 
 #endif

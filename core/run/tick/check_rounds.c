@@ -10,27 +10,29 @@ static inline uint32_t polls_in_word(uint32_t count, uint32_t word)
 /* Fills the place with the last poll, until one comes that is to stay. False if none is left for it. */
 static NOINLINE bool replace_dropped(struct chunk *chunk, uint32_t at)
 {
-    poll_watch *poll = &chunk->polls.items[at];
-    while (at < chunk->polls.count && (poll->attachment == POLL_SPENT || (bits_has(chunk->woken, poll->row) &&
-                                                                          bits_has(chunk->stale_polls, poll->row)))) {
-        *poll = chunk->polls.items[--chunk->polls.count];
-        chunk->poll_questions.items[at] = chunk->poll_questions.items[--chunk->poll_questions.count];
+    poll_watch *poll = &chunk->checks.polls.items[at];
+    while (at < chunk->checks.polls.count &&
+           (poll->attachment == POLL_SPENT ||
+            (bits_has(chunk->woken, poll->row) && bits_has(chunk->checks.stale_polls, poll->row)))) {
+        *poll = chunk->checks.polls.items[--chunk->checks.polls.count];
+        chunk->checks.poll_questions.items[at] =
+            chunk->checks.poll_questions.items[--chunk->checks.poll_questions.count];
     }
-    return at < chunk->polls.count;
+    return at < chunk->checks.polls.count;
 }
 
 /* The polls of disturbed agents go: their visits ask for themselves. Any other agent with polls that has been woken
  * waits for the answers, rather than run up to its first check and be parked there. */
 void rounds_choose_polls(struct chunk *chunk, const kernel_set *kernels)
 {
-    poll_watch *polls = chunk->polls.items;
+    poll_watch *polls = chunk->checks.polls.items;
     uint64_t waiting[CHUNK_WORDS] = {0};
-    BITS_EACH (
-        i, word, bits_words(chunk->polls.count),
-        kernels->find_woken_polls(polls + (size_t)word * 64, polls_in_word(chunk->polls.count, word), chunk->woken)) {
+    BITS_EACH (i, word, bits_words(chunk->checks.polls.count),
+               kernels->find_woken_polls(polls + (size_t)word * 64, polls_in_word(chunk->checks.polls.count, word),
+                                         chunk->woken)) {
         /* One that is found and not spent has a woken agent. */
-        bool stays =
-            i < chunk->polls.count && polls[i].attachment != POLL_SPENT && !bits_has(chunk->stale_polls, polls[i].row);
+        bool stays = i < chunk->checks.polls.count && polls[i].attachment != POLL_SPENT &&
+                     !bits_has(chunk->checks.stale_polls, polls[i].row);
         if (stays || (replace_dropped(chunk, i) && bits_has(chunk->woken, polls[i].row))) {
             bits_add(waiting, polls[i].row);
             polls[i].quiet_answer = POLL_ALWAYS_WAKES;
@@ -38,16 +40,16 @@ void rounds_choose_polls(struct chunk *chunk, const kernel_set *kernels)
     }
     for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
         chunk->woken[word] &= ~waiting[word];
-        chunk->stale_polls[word] = 0;
+        chunk->checks.stale_polls[word] = 0;
     }
-    chunk->asked_polls = chunk->polls.count;
+    chunk->checks.asked_polls = chunk->checks.polls.count;
 }
 
 static inline void add_answer(struct chunk *chunk, uint32_t row, attachment_index attachment, uint32_t poll,
                               bool answer)
 {
     bits_add(chunk->woken, row);
-    if (!ARRAY_PUSH(chunk->answers, (given_answer){(uint8_t)row, answer, attachment, poll, NO_ANSWER}))
+    if (!ARRAY_PUSH(chunk->checks.answers, (given_answer){(uint8_t)row, answer, attachment, poll, NO_ANSWER}))
         chunk->failed = true;
 }
 
@@ -58,7 +60,7 @@ static bool read_answer(const uint8_t *answers, size_t index)
 
 static void take_poll(struct chunk *chunk, poll_watch *poll, bool answer)
 {
-    add_answer(chunk, poll->row, poll->attachment, (uint32_t)(poll - chunk->polls.items), answer);
+    add_answer(chunk, poll->row, poll->attachment, (uint32_t)(poll - chunk->checks.polls.items), answer);
     poll->attachment = POLL_SPENT;
 }
 
@@ -68,24 +70,25 @@ static uint64_t unexpected_answers(const struct chunk *chunk, const kernel_set *
 {
     static const uint8_t all_false[64];
     size_t first = (size_t)word * 64;
-    return kernels->find_unexpected_answers(chunk->polls.items + first, polls_in_word(chunk->asked_polls, word),
+    return kernels->find_unexpected_answers(chunk->checks.polls.items + first,
+                                            polls_in_word(chunk->checks.asked_polls, word),
                                             answers ? answers + first : all_false);
 }
 
 void rounds_take_answers(struct chunk *chunk, const kernel_set *kernels, const uint8_t *answers)
 {
-    poll_watch *polls = chunk->polls.items;
-    const uint8_t *own = answers ? answers + chunk->first_answer : NULL;
-    BITS_EACH (i, word, bits_words(chunk->asked_polls), unexpected_answers(chunk, kernels, own, word)) {
+    poll_watch *polls = chunk->checks.polls.items;
+    const uint8_t *own = answers ? answers + chunk->checks.first_answer : NULL;
+    BITS_EACH (i, word, bits_words(chunk->checks.asked_polls), unexpected_answers(chunk, kernels, own, word)) {
         bool answer = read_answer(own, i);
         if (answer != polls[i].quiet_answer)
             take_poll(chunk, &polls[i], answer);
     }
-    for (uint32_t i = 0; chunk->shares_polls && i < chunk->asked_polls; i++)
+    for (uint32_t i = 0; chunk->checks.shares_polls && i < chunk->checks.asked_polls; i++)
         if (polls[i].attachment != POLL_SPENT && bits_has(chunk->woken, polls[i].row))
             take_poll(chunk, &polls[i], polls[i].quiet_answer);
-    for (uint32_t i = 0; i < chunk->parked.count; i++)
-        add_answer(chunk, chunk->parked.items[i].row, NO_ATTACHMENT, 0,
-                   read_answer(own, (size_t)chunk->asked_polls + i));
-    chunk->asked_polls = chunk->parked.count = 0;
+    for (uint32_t i = 0; i < chunk->checks.parked.count; i++)
+        add_answer(chunk, chunk->checks.parked.items[i].row, NO_ATTACHMENT, 0,
+                   read_answer(own, (size_t)chunk->checks.asked_polls + i));
+    chunk->checks.asked_polls = chunk->checks.parked.count = 0;
 }

@@ -1,19 +1,9 @@
-/* Reading what a tick produced: questions, events and key updates. */
-#include "core/run/agent/blackboard.h"
+#include "core/run/tick/output.h"
+
+#include "core/run/agent/events.h"
+#include "core/run/paths/path_queue.h"
 
 enum { MOST_CACHED_QUESTIONS = (1 << 20) / sizeof(tick_question) };
-
-void output_mark_busy(sim *world, struct chunk *chunk)
-{
-    if (chunk->busy)
-        return;
-    chunk->busy = true;
-
-    uint32_t at = world->busy.count++;
-    for (; at && world->busy.items[at - 1]->serial > chunk->serial; at--)
-        world->busy.items[at] = world->busy.items[at - 1];
-    world->busy.items[at] = chunk;
-}
 
 void output_clear(sim *world)
 {
@@ -26,30 +16,8 @@ void output_clear(sim *world)
         raise_peak(&workspace->most_events, workspace->events.count);
         workspace->events.count = workspace->visits = 0;
     }
-    world->busy.count = world->lost_agents.count = world->paths.found = 0;
+    world->busy.count = world->lost_agents.count = world->paths->found = 0;
     world->unread_events = 0;
-}
-
-static const tick_event *worker_events_at(const sim *world, event_range worker_events)
-{
-    return world->workspaces[worker_events.worker].events.items + worker_events.first;
-}
-
-void output_adopt_events(const sim *world, struct chunk *chunk)
-{
-    event_range worker_events = chunk->worker_events;
-    chunk->worker_events.count = 0;
-    if (!ARRAY_RESERVE(chunk->events, (size_t)chunk->events.count + worker_events.count)) {
-        chunk->failed = true;
-        return;
-    }
-    for (uint32_t i = 0; i < worker_events.count; i++) {
-        const tick_event *event = &worker_events_at(world, worker_events)[i];
-        chunk->events.items[chunk->events.count++] = *event;
-        if (!i || event->actor.slot != event[-1].actor.slot)
-            chunk_claim_events(chunk, world->actors.rows[event->actor.slot].address % CHUNK_AGENTS,
-                               chunk->events.count - 1);
-    }
 }
 
 void output_publish_events(sim *world)
@@ -58,7 +26,7 @@ void output_publish_events(sim *world)
     world->event_cursor = (output_cursor){0};
     ARRAY_EACH (each, world->busy) {
         chunk_sort_events(*each, &world->workspaces[0].search_events);
-        world->unread_events += (*each)->events.count + (*each)->worker_events.count;
+        world->unread_events += (*each)->output.events.count + (*each)->output.worker_events.count;
         world->broken |= (*each)->failed;
     }
     if (world->broken)
@@ -80,16 +48,16 @@ size_t sim_read_questions(sim *world, tick_question *questions, size_t most)
     size_t count = 0;
     for (; world->open_questions && at->chunk_index < world->busy.count; at->chunk_index++, at->offset = 0) {
         const struct chunk *chunk = world->busy.items[at->chunk_index];
-        uint32_t offset = at->offset, total = chunk->asked_polls + chunk->parked.count;
+        uint32_t offset = at->offset, total = chunk->checks.asked_polls + chunk->checks.parked.count;
         uint32_t end = most - count < total - offset ? offset + (uint32_t)(most - count) : total;
-        uint32_t polls_end = end < chunk->asked_polls ? end : chunk->asked_polls;
+        uint32_t polls_end = end < chunk->checks.asked_polls ? end : chunk->checks.asked_polls;
         if (offset < polls_end) {
-            copy_questions(world, questions + count, chunk->poll_questions.items + offset, polls_end - offset);
+            copy_questions(world, questions + count, chunk->checks.poll_questions.items + offset, polls_end - offset);
             count += polls_end - offset;
             offset = polls_end;
         }
         for (; offset < end; offset++)
-            questions[count++] = chunk->parked.items[offset - chunk->asked_polls].question;
+            questions[count++] = chunk->checks.parked.items[offset - chunk->checks.asked_polls].question;
         at->offset = offset;
         if (offset < total)
             break;
@@ -103,11 +71,12 @@ size_t sim_read_events(sim *world, tick_event *events, size_t most)
     size_t wanted = most < world->unread_events ? most : world->unread_events;
     for (size_t count = 0; count < wanted;) {
         const struct chunk *chunk = world->busy.items[at->chunk_index];
-        uint32_t total = chunk->events.count + chunk->worker_events.count; /* It has only one kind. */
+        uint32_t total = chunk->output.events.count + chunk->output.worker_events.count; /* It has only one kind. */
         size_t part = total - at->offset < wanted - count ? total - at->offset : wanted - count;
         if (part)
             memcpy(events + count,
-                   (chunk->worker_events.count ? worker_events_at(world, chunk->worker_events) : chunk->events.items) +
+                   (chunk->output.worker_events.count ? worker_events_at(world, chunk->output.worker_events)
+                                                      : chunk->output.events.items) +
                        at->offset,
                    part * sizeof *events);
         count += part;
@@ -136,7 +105,7 @@ static void send_blackboard(const sim *world, agent_address at, const board_list
     const struct program *program = program_at(world, at);
     listener->layout(listener->context, state_of(at)->actor, program->layout_number);
     for (key_index key = 0; key < program->key_count; key++)
-        send_key(world, at, key, blackboard_raw(state_of(at), &program->keys[key]), listener);
+        send_key(world, at, key, raw_of_key(state_of(at), &program->keys[key]), listener);
 }
 
 void sim_read_board(const sim *world, actor_ref actor, const board_listener *listener)
@@ -154,14 +123,14 @@ void sim_take_key_updates(sim *world, const board_listener *listener)
     world->lost_agents.count = 0;
     ARRAY_EACH (each, world->busy) {
         struct chunk *chunk = *each;
-        if (chunk->resends_keys) {
-            BITS_EACH (row, word, CHUNK_WORDS, chunk->resend_keys[word])
+        if (chunk->output.resends_keys) {
+            BITS_EACH (row, word, CHUNK_WORDS, chunk->output.resend_keys[word])
                 send_blackboard(world, (agent_address){chunk, row}, listener);
             chunk_clear_resends(chunk);
         }
-        ARRAY_EACH (update, chunk->updates)
+        ARRAY_EACH (update, chunk->output.updates)
             send_key(world, (agent_address){chunk, update->row}, update->key, update->value, listener);
-        chunk->updates.count = 0;
+        chunk->output.updates.count = 0;
     }
 }
 

@@ -2,8 +2,8 @@
  * fetches a little of what the later ones and the next scan will need. */
 #include "core/run/tick/pass.h"
 
-#include "core/run/agent/agent_context.h"
 #include "core/run/tick/prefetch.h"
+#include "core/run/tick/visit.h"
 #include "core/run/tick/wake_scan.h"
 
 enum {
@@ -13,7 +13,7 @@ enum {
 
 static bool is_asking(const struct chunk *chunk)
 {
-    return chunk->asked_polls || chunk->parked.count;
+    return chunk->checks.asked_polls || chunk->checks.parked.count;
 }
 
 static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, uint32_t first, uint32_t end,
@@ -24,13 +24,13 @@ static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, u
     agent_context agent;
     agent_open_chunk(&agent, world, chunk, worker);
     /* Events of several rounds must be sorted, so the chunk keeps those itself. */
-    bool in_worker = run->first && !is_asking(chunk) && !chunk->events.count;
+    bool in_worker = run->first && !is_asking(chunk) && !chunk->output.events.count;
     if (in_worker)
         agent.out = &workspace->events;
     uint32_t first_event = workspace->events.count;
     agents_visit(&agent, first, end, ahead);
     chunk->changed = true;
-    chunk->worker_events = (event_range){worker, first_event, workspace->events.count - first_event};
+    chunk->output.worker_events = (event_range){worker, first_event, workspace->events.count - first_event};
     if (in_worker && is_asking(chunk)) {
         output_adopt_events(world, chunk);
         workspace->events.count = first_event;
@@ -43,8 +43,8 @@ static void close_chunk(struct chunk *chunk)
     chunk->failed |= chunk->text_pool.failed;
     if (is_asking(chunk))
         return;
-    raise_peak(&chunk->most_answers, chunk->answers.count);
-    chunk->input_count = chunk->answers.count = 0;
+    raise_peak(&chunk->checks.most_answers, chunk->checks.answers.count);
+    chunk->input_count = chunk->checks.answers.count = 0;
 }
 
 /* A job under way. Its chunks are planned ahead of their visits. */

@@ -155,17 +155,19 @@ static inline void prefetch_for_plan(const struct chunk *chunk, const pass *run)
 {
     if (chunk->input_count)
         prefetch_run(run->world, chunk->last_input, chunk->input_count);
-    if (run->first && !chunk->polls.count)
+    if (run->first && !chunk->checks.polls.count)
         return;
-    prefetch_bytes(chunk->polls.items, (run->first ? chunk->polls.count : chunk->asked_polls) * sizeof(poll_watch));
-    prefetch_bytes(chunk->parked.items, (chunk->parked.count + 2) * sizeof(parked_agent));
+    prefetch_bytes(chunk->checks.polls.items,
+                   (run->first ? chunk->checks.polls.count : chunk->checks.asked_polls) * sizeof(poll_watch));
+    prefetch_bytes(chunk->checks.parked.items, (chunk->checks.parked.count + 2) * sizeof(parked_agent));
     if (run->first)
         return;
     if (run->answers)
-        prefetch_bytes(run->answers + chunk->first_answer, chunk->asked_polls + chunk->parked.count + LINE_BYTES);
-    prefetch_bytes(chunk->answers.items, chunk->answers.capacity * sizeof(given_answer));
-    prefetch_at(chunk->segments.items, chunk->segments.count * sizeof(event_segment));
-    prefetch_two_lines(chunk->events.items, chunk->events.count * sizeof(tick_event));
+        prefetch_bytes(run->answers + chunk->checks.first_answer,
+                       chunk->checks.asked_polls + chunk->checks.parked.count + LINE_BYTES);
+    prefetch_bytes(chunk->checks.answers.items, chunk->checks.answers.capacity * sizeof(given_answer));
+    prefetch_at(chunk->output.segments.items, chunk->output.segments.count * sizeof(event_segment));
+    prefetch_two_lines(chunk->output.events.items, chunk->output.events.count * sizeof(tick_event));
 }
 
 #endif

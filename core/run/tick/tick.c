@@ -1,5 +1,15 @@
-/* The course of a tick: a pass over the chunks that have something to do, and another after each round of checks. */
-#include "core/run/lifecycle/agents.h"
+/* The course of a tick, as a list of phases. It comes in four parts, since the game has its turn between them:
+ *
+ *   sim_begin_tick   frees the last tick's output, compacts, and advances the clock
+ *   (inputs)         change actors at once, and queue whatever is for an agent
+ *   sim_run          runs the phases before the agents, and then the agents
+ *   sim_answer       runs the agents that waited for custom checks, once for each round
+ *
+ * Whichever of the last two leaves no question open also runs the phases after the agents. */
+#include "core/base/invariant.h"
+#include "core/run/lifecycle/compact.h"
+#include "core/run/paths/path_queue.h"
+#include "core/run/tick/output.h"
 #include "core/run/tick/pass.h"
 
 #include <inttypes.h>
@@ -8,35 +18,94 @@ enum { TOKEN_TICK_BITS = 40, TOKEN_EPOCH_MASK = (1 << 23) - 1 };
 
 #define LAST_TICK ((UINT64_C(1) << TOKEN_TICK_BITS) - 1)
 
-static void finish_tick(sim *world)
+/* ---- The phases ---- */
+
+static void advance_clock(sim *world, int64_t dt)
 {
-    paths_serve(world);
+    world->tick++;
+    world->now += dt;
+    world->dt = dt;
+    world->in_tick = true;
+    /* An actor starts at most one task in a tick (B4), and a tick that is repeated after a crash has a new epoch. */
+    world->run_token = (int64_t)((uint64_t)(world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | world->tick);
+}
+
+static void find_busy_chunks(sim *world)
+{
+    bool moved = world->actors.moved, clears_keys = world->cleared_actors.count;
+    world->busy.count = 0;
+    ARRAY_EACH (each, world->ordered) {
+        struct chunk *chunk = *each;
+        if (chunk->next_wake <= world->now || chunk->checks.polls.count || (moved && chunk->watches_cones) ||
+            clears_keys) {
+            chunk->busy = true;
+            world->busy.items[world->busy.count++] = chunk;
+        }
+    }
+}
+
+static void collect_questions(sim *world)
+{
+    size_t questions = 0;
+    ARRAY_EACH (each, world->busy) {
+        (*each)->checks.first_answer = questions;
+        questions += (*each)->checks.asked_polls + (*each)->checks.parked.count;
+        world->broken |= (*each)->failed;
+    }
+    world->open_questions = world->broken ? 0 : questions;
+    world->question_cursor = (output_cursor){0};
+}
+
+static void count_visits(sim *world)
+{
     world->visited = 0;
     for (uint32_t i = 0; i < world->def.executor.workers; i++)
         world->visited += world->workspaces[i].visits;
-    output_publish_events(world);
-    world->in_tick = world->actors.moved = false;
+}
+
+static void release_inputs(sim *world)
+{
     raise_peak(&world->most_inputs, world->inputs.count);
     world->inputs.count = 0;
     world->input_texts.size = 0;
     map_clear(&world->cleared_actors);
     map_clear(&world->freed_slots);
+    world->in_tick = world->actors.moved = false;
 }
 
-static size_t run_pass(sim *world, const uint8_t *answers, bool first)
+/* ---- Their order ---- */
+
+static void before_inputs(sim *world, int64_t dt)
 {
+    output_clear(world);
+    compact_step(world);
+    advance_clock(world, dt);
+}
+
+/* A phase that wakes agents must come before find_busy_chunks. */
+static void before_agents(sim *world)
+{
+    find_busy_chunks(world);
+}
+
+/* A phase that sends events must come before output_publish_events. */
+static void after_agents(sim *world)
+{
+    paths_serve(world);
+    count_visits(world);
+    output_publish_events(world);
+    release_inputs(world);
+}
+
+/* Returns the number of questions in the next round. */
+static size_t run_agents(sim *world, const uint8_t *answers, bool first)
+{
+    ASSERT(world->in_tick);
     if (!world->broken)
         pass_run(world, answers, first);
-    size_t questions = 0;
-    ARRAY_EACH (each, world->busy) {
-        (*each)->first_answer = questions;
-        questions += (*each)->asked_polls + (*each)->parked.count;
-        world->broken |= (*each)->failed;
-    }
-    world->open_questions = world->broken ? 0 : questions;
-    world->question_cursor = (output_cursor){0};
+    collect_questions(world);
     if (!world->open_questions)
-        finish_tick(world);
+        after_agents(world);
     return world->open_questions;
 }
 
@@ -51,12 +120,7 @@ bool sim_begin_tick(sim *world, int64_t dt, error *err)
                     LIMIT_DURATION_MICROS / MICROS_PER_SECOND);
     if (dt > LIMIT_CLOCK_MICROS - world->now || world->tick >= LAST_TICK)
         return FAIL(err, ERROR_LIMIT, "the world's clock is at its limit");
-    output_clear(world);
-    compact_step(world);
-    world->tick++;
-    world->now += dt;
-    world->dt = dt;
-    world->in_tick = true;
+    before_inputs(world, dt);
     return true;
 }
 
@@ -64,21 +128,11 @@ size_t sim_run(sim *world)
 {
     if (!world->in_tick || world->open_questions)
         return world->open_questions;
-    /* An actor starts at most one task in a tick (B4), and a tick that is repeated after a crash has a new epoch. */
-    world->run_token = (int64_t)((uint64_t)(world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | world->tick);
-    bool moved = world->actors.moved, clears = world->cleared_actors.count;
-    world->busy.count = 0;
-    ARRAY_EACH (each, world->ordered) {
-        struct chunk *chunk = *each;
-        if (chunk->next_wake <= world->now || chunk->polls.count || (moved && chunk->watches_cones) || clears) {
-            chunk->busy = true;
-            world->busy.items[world->busy.count++] = chunk;
-        }
-    }
-    return run_pass(world, NULL, true);
+    before_agents(world);
+    return run_agents(world, NULL, true);
 }
 
 size_t sim_answer(sim *world, const uint8_t *answers)
 {
-    return world->open_questions ? run_pass(world, answers, false) : 0;
+    return world->open_questions ? run_agents(world, answers, false) : 0;
 }

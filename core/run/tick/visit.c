@@ -1,6 +1,11 @@
-/* One agent's tick (B3), and its parking at a check that needs the game. */
+#include "core/run/tick/visit.h"
+
+#include "core/run/agent/attachments.h"
+#include "core/run/agent/blackboard.h"
+#include "core/run/agent/commit.h"
+#include "core/run/agent/custom_checks.h"
 #include "core/run/agent/input_chain.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/agent/observers.h"
 #include "core/run/tick/prefetch.h"
 
 static ALWAYS_INLINE void write_key(agent_context *agent, const agent_input *input)
@@ -202,7 +207,7 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     agent_state *state = plan->state;
     struct workspace *workspace = agent->workspace;
     uint32_t first_event = agent->out->count;
-    size_t trace_size = agent->chunk->trace.size;
+    size_t trace_size = agent->chunk->output.trace.size;
     if (kind.has_checks || !kind.ordinary)
         agent->first_input = plan->first_input;
     if (kind.has_checks) {
@@ -217,15 +222,15 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     if (is_parked(agent, kind)) {
         memcpy(state, workspace->before_visit, agent->program->state_bytes);
         agent->out->count = first_event;
-        agent->chunk->trace.size = trace_size;
-        agent->chunk->failed |= !ARRAY_PUSH(agent->chunk->parked, (parked_agent){agent->question, agent->row});
+        agent->chunk->output.trace.size = trace_size;
+        agent->chunk->failed |= !ARRAY_PUSH(agent->chunk->checks.parked, (parked_agent){agent->question, agent->row});
         agent->parked = false;
         agent->next_input = NO_INPUT;
         workspace->touched.count = 0;
         workspace->visits--;
         return;
     }
-    if (workspace->touched.count || (kind.has_checks && bits_has(agent->chunk->rewound, agent->row))) {
+    if (workspace->touched.count || (kind.has_checks && bits_has(agent->chunk->checks.rewound, agent->row))) {
         agent_report_keys(agent);
         workspace->touched.count = 0;
     }

@@ -1,6 +1,6 @@
 #include "core/run/tick/wake_scan.h"
 
-#include "core/run/lifecycle/agents.h"
+#include "core/run/lifecycle/compact.h"
 #include "core/run/tick/check_rounds.h"
 #include "core/run/tick/prefetch.h"
 
@@ -29,7 +29,7 @@ static void find_woken(const sim *world, struct chunk *chunk, struct workspace *
     cones_scan(&chunk->cones, world->kernels, &poses, chunk->woken);
     if (world->cleared_actors.count)
         wake_holders_of_removed(world, chunk);
-    if (chunk->polls.count)
+    if (chunk->checks.polls.count)
         rounds_choose_polls(chunk, world->kernels);
 }
 
@@ -63,8 +63,8 @@ static void chain_inputs(const sim *world, const struct chunk *chunk, const uint
 static void chain_answers(struct chunk *chunk, const uint64_t *woken, uint32_t *firsts, planned_visit *visit,
                           const planned_visit *end)
 {
-    given_answer *answers = chunk->answers.items;
-    for (uint32_t number = chunk->answers.count; number; number--) {
+    given_answer *answers = chunk->checks.answers.items;
+    for (uint32_t number = chunk->checks.answers.count; number; number--) {
         given_answer *given = &answers[number - 1];
         given->link = firsts[given->row];
         firsts[given->row] = number & -(uint32_t)bits_has(woken, given->row);
@@ -104,7 +104,7 @@ static void list_visits(const sim *world, struct chunk *chunk, struct workspace 
             firsts[row] = NO_INPUT;
         }
     }
-    if (chunk->answers.count)
+    if (chunk->checks.answers.count)
         chain_answers(chunk, woken, firsts, first + workspace->planned.count, next);
     workspace->planned.count = (uint32_t)(next - first);
 }

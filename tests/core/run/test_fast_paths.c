@@ -122,11 +122,11 @@ static void twins_run(twins *both, int ticks)
     }
 }
 
-static const program *top_of(const twins *both)
+static const struct program *top_of(const twins *both)
 {
-    seat at;
-    REQUIRE(world_seat(both->quick->world, 0, &at));
-    return seat_program(both->quick->world, at);
+    agent_address at;
+    REQUIRE(sim_address_of(both->quick->world, 0, &at));
+    return program_at(both->quick->world, at);
 }
 
 static void trees_of_every_shape_run_alike(void)
@@ -135,7 +135,7 @@ static void trees_of_every_shape_run_alike(void)
     for (uint64_t seed = 0; seed < 24; seed++) {
         twins both = twins_create(seed, random_trees(seed, seed / 2 % 2 ? 120 : 14, seed / 4 % 2), 130);
         twins_run(&both, 40);
-        met[top_of(&both)->item_words > 1][top_of(&both)->lane_count > 1] = true;
+        met[top_of(&both)->attachment_words > 1][top_of(&both)->lane_count > 1] = true;
     }
     CHECK(met[0][0] && met[0][1] && met[1][0] && met[1][1]);
 }
@@ -146,9 +146,9 @@ static void a_full_cache_of_routes_changes_nothing(void)
     const search_cache *cache = &both.quick->world->workspaces[0].searches;
     uint32_t emptied = 0;
     for (int tick = 0; tick < 300; tick++) {
-        uint32_t unkept = cache->unkept;
+        uint32_t uncached = cache->uncached;
         twins_run(&both, 1);
-        emptied += unkept > cache->capacity / 2 && cache->unkept < unkept;
+        emptied += uncached > cache->capacity / 2 && cache->uncached < uncached;
     }
     CHECK(emptied);
 }
@@ -196,8 +196,8 @@ static void a_reload_leaves_no_great_room_beside_the_records(void)
     sim_reload(play->world,
                stage_trees(TREES("{tree: t, blackboard: {A: int}, root: {type: sequence, children: [{type: wait}]}}")));
     ARRAY_EACH (home, play->world->ordered) {
-        size_t used = (*home)->records_size - (*home)->records_unused;
-        CHECK_INT((*home)->records_capacity / used, 1);
+        size_t used = (*home)->states_size - (*home)->states_unused;
+        CHECK_INT((*home)->states_capacity / used, 1);
     }
 }
 

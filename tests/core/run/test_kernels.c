@@ -148,7 +148,7 @@ static void every_kernel_finds_the_polls_that_need_a_look(void)
             polls[i] = (poll_watch){draw % 7 ? (uint16_t)(draw >> 8) : POLL_SPENT, (uint8_t)(draw >> 24),
                                     (uint8_t)((draw >> 32) % 3)};
             answers[i] = (uint8_t)(draw >> 40 & 1 ? draw >> 48 : (draw >> 48) % 3);
-            if (polls[i].item == POLL_SPENT || woken[polls[i].row / 64] >> polls[i].row % 64 & 1)
+            if (polls[i].attachment == POLL_SPENT || woken[polls[i].row / 64] >> polls[i].row % 64 & 1)
                 stirred |= UINT64_C(1) << i;
             if (polls[i].quiet_answer == POLL_ALWAYS_WAKES || !answers[i] != !polls[i].quiet_answer)
                 unusual |= UINT64_C(1) << i;

@@ -1,5 +1,6 @@
 /* B65. The searches themselves are queued and served by paths.c. */
 #include "core/run/nodes/nodes.h"
+#include "core/run/paths/path_queue.h"
 
 enum { GOAL_DRIFT_CM = 100 };
 
@@ -135,7 +136,7 @@ static void schedule(agent_context *agent, const program_node *task, const lane 
     wake_next_tick(agent);
     if (move->flags & MOVE_WAITING && move->asked_tick == agent->world->tick)
         agent->chunk->failed |= !ARRAY_PUSH(
-            agent->chunk->tickets, path_ticket_for((agent_address){agent->chunk, agent->row}, move, task->lane));
+            agent->chunk->output.tickets, path_ticket_for((agent_address){agent->chunk, agent->row}, move, task->lane));
 }
 
 const task_behaviour move_to_behaviour = {.start = start, .progress = progress, .schedule = schedule, .by_game = true};

@@ -4,9 +4,9 @@
 static key_value value_to_write(const agent_context *agent, const node_params *params)
 {
     if (params->from == KEY_NONE)
-        return blackboard_resolve(&agent->world->actors, agent->state->actor, &params->value);
+        return value_with_actor(&agent->world->actors, agent->state->actor, &params->value);
     const program_key *source = &agent->program->keys[params->from];
-    key_value value = raw_to_value(source->type, blackboard_raw(agent->state, source), &agent->chunk->text_pool);
+    key_value value = raw_to_value(source->type, raw_of_key(agent->state, source), &agent->chunk->text_pool);
     /* B9: a removed actor reads as unset. */
     value.cleared |= source->type == KEY_ACTOR && !blackboard_is_set(agent, params->from);
     return value;

@@ -1,0 +1,45 @@
+/* Decorators and services are attached to nodes. This tests, activates and deactivates one, whatever its type. */
+#ifndef AGENT_ATTACHMENTS_H
+#define AGENT_ATTACHMENTS_H
+
+#include "core/run/agent/events.h"
+#include "core/run/nodes/behaviour.h"
+
+/* These two leave the attachment's bit to the caller, since a search has changed it already. */
+static inline void attachment_notify_activated(agent_context *agent, const struct attachment *attachment)
+{
+    if (attachment->sent[true])
+        agent_send(agent, agent->out, attachment,
+                   attachment->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED, RESULT_NONE);
+    if (attachment->activate)
+        attachment->activate(agent, attachment);
+}
+
+static inline void attachment_notify_deactivated(agent_context *agent, const struct attachment *attachment)
+{
+    if (attachment->deactivate)
+        attachment->deactivate(agent, attachment);
+    if (attachment->sent[true])
+        agent_send(agent, agent->out, attachment,
+                   attachment->kind == SERVICE_CUSTOM ? EVENT_DEACTIVATED : EVENT_OBSERVER_DEACTIVATED, RESULT_NONE);
+}
+
+static inline void attachment_activate(agent_context *agent, attachment_index attachment)
+{
+    bits_add(agent->active, attachment);
+    attachment_notify_activated(agent, &agent->attachments[attachment]);
+}
+
+static inline void attachment_deactivate(agent_context *agent, attachment_index attachment)
+{
+    bits_remove(agent->active, attachment);
+    attachment_notify_deactivated(agent, &agent->attachments[attachment]);
+}
+
+/* With `invert`. A decorator without a condition is true (B11). */
+static inline bool attachment_holds(agent_context *agent, const struct attachment *attachment)
+{
+    return !attachment->holds || attachment->holds(agent, attachment) != attachment->inverts;
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* An observer is a decorator whose `aborts` is not `none`. While it is active, it reacts to changes of its keys (B25)
+ * or looks in every update (B26), and may request a search. */
+#ifndef AGENT_OBSERVERS_H
+#define AGENT_OBSERVERS_H
+
+#include "core/run/agent/pending_search.h"
+
+/* B26: tests the condition, and requests a self abort or a takeover if the agent is on the wrong side of it. */
+void observer_react(agent_context *agent, const struct attachment *observer);
+
+/* The same, if the `value` of its outermost decorator is known. */
+static inline void observer_take_value(agent_context *agent, const struct attachment *observer, bool value)
+{
+    if (value == agent_is_in(agent, observer->node))
+        return;
+    if (value)
+        request_takeover(agent, observer);
+    else
+        request_self_abort(agent, observer);
+}
+
+/* B8: lets each active observer of the key react. */
+void agent_key_changed(agent_context *agent, key_index key);
+
+#endif

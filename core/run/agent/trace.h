@@ -1,0 +1,15 @@
+/* A traced agent writes each decision down in words, with the values of that moment, for `copse agent watch` and the
+ * history. Callers test `traced` first, so that other agents pay nothing. */
+#ifndef AGENT_TRACE_H
+#define AGENT_TRACE_H
+
+#include "core/run/agent/agent_context.h"
+
+void trace_refusal(agent_context *agent, node_index node, const struct attachment *decorator);
+void trace_request(agent_context *agent, const char *what, node_index node, attachment_index cause);
+void trace_task(agent_context *agent, node_index task, event_kind kind, result outcome);
+void trace_abort(agent_context *agent, node_index task, search_request request);
+void trace_key(agent_context *agent, key_index key);
+void trace_dropped_request(agent_context *agent, const char *text);
+
+#endif

@@ -1,0 +1,13 @@
+/* Decoded state may be damaged, or come from another version of the tree. This checks what the search takes for
+ * granted about it. */
+#ifndef PERSIST_VALIDATE_H
+#define PERSIST_VALIDATE_H
+
+#include "core/run/state/agent_state.h"
+
+/* Whether the search can go on from this state. Deactivates the attachments that cannot be active in it. */
+bool state_make_consistent(agent_state *state, const struct program *program);
+/* Whether an observer on a node that the agent is not in could take over (B29). */
+bool state_allows_takeover(const agent_state *state, const struct program *program, node_index node);
+
+#endif

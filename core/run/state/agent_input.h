@@ -1,0 +1,29 @@
+/* An input waits in a queue from the moment when the game sends it until its agent's next visit, which takes the
+ * inputs in the order in which they were sent (B3). */
+#ifndef STATE_AGENT_INPUT_H
+#define STATE_AGENT_INPUT_H
+
+#include "core/run/state/key_storage.h"
+
+#define NO_INPUT 0 /* In a workspace, whose first input is a blank. */
+
+typedef enum input_kind {
+    INPUT_CANCELLED,
+    INPUT_KEY,
+    INPUT_FINISH,
+    INPUT_STOP,
+    INPUT_COOLDOWN,
+    INPUT_SUBTREE,
+    INPUT_PUBLISH,
+} input_kind;
+
+typedef struct agent_input {
+    uint8_t kind, row;
+    uint8_t detail;  /* A key's type, a result, or whether a cooldown is added. */
+    bool from_other; /* The driver does not know of this write. */
+    name_id name;
+    uint32_t link;   /* In the world's queue, the chunk's input before it; in a workspace, the agent's next. */
+    raw_value value; /* Also a run's token, a duration or a tree's name. */
+} agent_input;
+
+#endif

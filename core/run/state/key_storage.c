@@ -1,0 +1,45 @@
+#include "core/run/state/key_storage.h"
+
+raw_value raw_of_key(const agent_state *state, const program_key *key)
+{
+    raw_value raw = {0};
+    memcpy(&raw, state_at(state, key->offset), key_bytes(key->type));
+    return raw;
+}
+
+key_value raw_to_value(key_type type, raw_value raw, const buffer *pool)
+{
+    key_value value = {.type = type, .text = {"", 0}};
+    if (key_holds_text(type))
+        value.text = text_pool_read(pool, raw.words[0]);
+    else
+        memcpy(&value.vector, &raw, sizeof raw);
+    value.cleared = type == KEY_ACTOR                           ? !value.actor.generation
+                    : type == KEY_VECTOR || type == KEY_ROTATOR ? raw.words[0] == UNSET_VECTOR_BITS
+                                                                : type == KEY_CLASS && !value.text.size;
+    return value;
+}
+
+key_value value_with_actor(const actor_table *actors, actor_ref owner, const key_value *value)
+{
+    key_value resolved = *value;
+    if (value->type == KEY_ACTOR && !value->cleared)
+        resolved.actor = actors_resolve(actors, owner.slot, value->text);
+    return resolved;
+}
+
+void state_init(agent_state *state, const struct program *program, const actor_table *actors, actor_ref actor,
+                buffer *pool)
+{
+    memset(state, 0, program->state_bytes);
+    state->actor = actor;
+    state->current = state->subtree_root = state->limit = NO_NODE;
+    state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
+    state->flags = AGENT_UNSTARTED;
+    for (uint32_t i = KEY_SELF + 1; i < program->key_count; i++) {
+        key_value value = value_with_actor(actors, actor, &program->layout.keys[i].initial);
+        raw_value raw;
+        raw_from_value(&raw, program->keys[i].type, &value, pool);
+        memcpy(state_at(state, program->keys[i].offset), &raw, key_bytes(program->keys[i].type));
+    }
+}

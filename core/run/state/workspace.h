@@ -1,0 +1,58 @@
+/* A workspace is the scratch memory of one worker, large enough for any of the simulation's programs. Nothing in it
+ * outlasts a tick but the search cache. The simulation's own thread uses the first one outside a pass. */
+#ifndef STATE_WORKSPACE_H
+#define STATE_WORKSPACE_H
+
+#include "core/run/state/chunk.h"
+#include "core/run/state/search_cache_memory.h"
+
+#include <stdalign.h>
+
+typedef struct planned_visit {
+    agent_state *state;
+    const struct program *program;
+    uint32_t row, first_input, first_answer;
+} planned_visit;
+
+typedef enum search_disposition {
+    SEARCH_COMMITS,
+    SEARCH_DISCARDED, /* B32 */
+    SEARCH_IGNORED,   /* B35 */
+    SEARCH_AWAITS,    /* B33 */
+} search_disposition;
+
+typedef struct search_outcome {
+    node_index task; /* NO_NODE: the tree is done. */
+    uint8_t tree_result, disposition;
+    bool rests;
+    /* How many of `attachments` are to be deactivated (B23), then activated, then updated (B17). */
+    uint16_t ended, begun, polled;
+    const attachment_index *attachments;
+    uint64_t left_lanes; /* Of the running tasks that it left. */
+} search_outcome;
+
+struct workspace {
+    /* The savepoints: copies of the agent's state from before its visit, and from before its search. */
+    alignas(64) agent_state *before_visit;
+    agent_state *before_search;
+    uint64_t *unended;        /* Noticed attachments that were active before the search, and that it has not ended. */
+    attachment_index *netted; /* The attachments of `outcome`, with room for each twice. */
+    search_outcome outcome;
+    search_cache searches;
+    event_array search_events; /* Held back until the search is committed (B16). */
+    ARRAY(key_index) touched;  /* Keys that changed without the driver's knowledge. */
+    buffer bytes;
+    event_array events; /* Of this tick's visits. */
+    uint32_t visits, most_events;
+
+    /* These three are for the job under way. */
+    ARRAY(planned_visit) planned;
+    ARRAY(agent_input) inputs;
+    uint32_t chains[CHUNK_AGENTS]; /* Each agent's first input or answer. All 0 between two uses. */
+};
+
+/* Makes room for states of so many bytes with so many attachments. A failure leaves the workspace as it was. */
+bool workspace_reserve(struct workspace *workspace, uint32_t state_bytes, uint32_t attachments);
+void workspace_free(struct workspace *workspace);
+
+#endif
