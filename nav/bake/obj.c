@@ -1,9 +1,8 @@
 /* Reads Wavefront OBJ. Vertices come in a pass of their own, since some tools write faces first. */
+#include "core/base/encoding.h"
 #include "core/base/text.h"
 #include "nav/bake/level.h"
 #include "nav/geometry.h"
-
-#include <iconv.h>
 
 enum { MOST_ERRORS = 10, MOST_NUMBER_BYTES = 63 };
 
@@ -195,36 +194,13 @@ static bool read_pass(nav_level *level, span text, report *found, void (*take)(o
     return !in.errors;
 }
 
-static const char *wide_encoding(span bytes)
-{
-    if (bytes.size < 4)
-        return NULL;
-    if (!memcmp(bytes.bytes, "\xFF\xFE", 2) || (bytes.bytes[0] && !bytes.bytes[1] && !bytes.bytes[3]))
-        return "UTF-16LE";
-    if (!memcmp(bytes.bytes, "\xFE\xFF", 2) || (bytes.bytes[1] && !bytes.bytes[0] && !bytes.bytes[2]))
-        return "UTF-16BE";
-    return NULL;
-}
-
-static bool decode(span bytes, const char *encoding, buffer *out)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
-    bool done = buffer_reserve(out, bytes.size * 2);
-    char *from = (char *)bytes.bytes, *to = out->bytes;
-    size_t room = out->capacity;
-    done = done && iconv(converter, &from, &bytes.size, &to, &room) != (size_t)-1;
-    out->size = out->capacity - room;
-    iconv_close(converter);
-    return done;
-}
-
 static bool read_text(nav_level *level, span text, report *found)
 {
     source_place whole = {.file = level->file};
     if (text.size && memchr(text.bytes, 0, text.size))
-        report_error(found, whole, "this is a binary file; export the level as Wavefront OBJ");
+        report_error(
+            found, whole,
+            "this is a binary file, or UTF-16 without a byte order mark; export the level as Wavefront OBJ in UTF-8");
     else if (!read_pass(level, text, found, take_vertices) || !read_pass(level, text, found, take_faces))
         return false;
     else if (!level->corners.count)
@@ -234,12 +210,14 @@ static bool read_text(nav_level *level, span text, report *found)
 
 bool nav_level_read(nav_level *level, span bytes, const char *file, report *found)
 {
-    const char *encoding = wide_encoding(bytes);
     buffer decoded = {0};
-    bool read = !encoding || decode(bytes, encoding, &decoded);
+    span text;
+    bool read = encoding_file_text(bytes, &decoded, &text);
     level->file = file;
     if (read)
-        read = read_text(level, encoding ? buffer_span(&decoded) : bytes, found);
+        read = read_text(level, text, found);
+    else if (decoded.failed)
+        report_no_memory(found, (source_place){.file = file});
     else
         report_error(found, (source_place){.file = file}, "the file starts as UTF-16 but cannot be decoded as such");
     buffer_free(&decoded);

@@ -42,9 +42,7 @@ static void every_encoding_gives_the_same_text(void)
         span_of("\xEF\xBB\xBF"
                 "a: 守卫😀\r\n"),
         {(const char *)wide, sizeof wide - 2},
-        {(const char *)(wide + 1), sizeof wide - 4},
         {swapped, sizeof wide - 2},
-        {swapped + 2, sizeof wide - 4},
         span_of("\xEF\xBB\xBF\t{\"a\"\n\t: \"守卫\\ud83d\\ude00\"}"),
         span_of("%YAML 1.1\n---\na: 守卫😀\n...\n---\n"),
     };

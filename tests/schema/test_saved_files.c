@@ -22,7 +22,7 @@ static const char clean[] = "tree: 守卫\n"
 static const char *const savings[] = {
     "{ printf '\\357\\273\\277'; cat; }",
     "sed 's/$/\\r/' | iconv -f UTF-8 -t UTF-16",
-    "iconv -f UTF-8 -t UTF-16BE",
+    "{ printf '\\376\\377'; iconv -f UTF-8 -t UTF-16BE; }",
     "tr '\\n' '\\r'",
     "sed 's/$/  /; s/: /:\\t/'",
     "sed -E 's/true/True/; s/1000/1e3/g; s/(type|aborts|up|unit|level): ([a-z_]+)/\\1: \\U\\2/g'",
@@ -55,6 +55,20 @@ static void the_library_pushes_a_tree_however_it_was_saved(void)
     check_push_changes_nothing(
         client, saved("t.yaml", clean, "sed 's/params: .*/params: {at: {x: {key: 敌人}, y: 1}, speed: 1.5}/'"));
     check_push_changes_nothing(client, saved("t.json", as_json(loaded(clean)), "sed 's/,/,\\n\\t/g; s/true/True/'"));
+}
+
+static void utf16_without_a_byte_order_mark_is_refused(void)
+{
+    static const char *const filters[] = {"iconv -f UTF-8 -t UTF-16LE", "iconv -f UTF-8 -t UTF-16BE"};
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        shell_result checked = shell("copse check %s", saved("t.yaml", clean, filters[i]));
+        CHECK_CONTAINS(checked.err, "neither UTF-8 nor UTF-16 with a byte order mark; save the file as UTF-8");
+        CHECK_INT(checked.status, 2);
+        const char *level = saved("l.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nf 1 2 3\n", filters[i]);
+        shell_result baked = shell("copse nav bake %s -o %s.nav", level, level);
+        CHECK_CONTAINS(baked.err, "UTF-16 without a byte order mark");
+        CHECK_INT(baked.status, 2);
+    }
 }
 
 static void a_scenario_and_its_bake_run_however_they_were_saved(void)
@@ -151,7 +165,7 @@ static void prose_and_quoted_text_stay_as_they_are(void)
     }
 }
 
-TEST_MAIN(TEST(the_library_pushes_a_tree_however_it_was_saved),
+TEST_MAIN(TEST(utf16_without_a_byte_order_mark_is_refused), TEST(the_library_pushes_a_tree_however_it_was_saved),
           TEST(a_scenario_and_its_bake_run_however_they_were_saved),
           TEST(the_daemon_takes_its_settings_however_they_were_saved), TEST(overrides_apply_however_they_were_saved),
           TEST(slips_are_named), TEST(prose_and_quoted_text_stay_as_they_are))

@@ -1,10 +1,11 @@
 #include "cli/unreal/uasset/package.h"
 
+#include "core/base/encoding.h"
 #include "core/base/text.h"
 
 #include <stdio.h>
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD, MOST_UTF8_PER_UNIT = 3 };
+enum { UTF16_UNIT_BYTES = 2 };
 
 void ue_fault(ue_cursor *at, const char *why)
 {
@@ -62,36 +63,21 @@ uint32_t ue_read_count(ue_cursor *at, size_t least_size)
     return 0;
 }
 
-static char *put_utf8(char *to, uint32_t code)
+/* Unreal may cut a string inside a surrogate pair. The half that is left becomes U+FFFD. */
+static const char *convert_string(ue_cursor *at, const char *encoding, span bytes)
 {
-    static const uint8_t lead[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *to++ = (char)(lead[more] | code >> (6 * more));
-    while (more--)
-        *to++ = (char)(0x80 | (code >> (6 * more) & 0x3F));
-    return to;
-}
-
-static uint32_t unit_at(span bytes, size_t at)
-{
-    uint16_t unit = 0;
-    if (at < bytes.size)
-        memcpy(&unit, bytes.bytes + at, sizeof unit);
-    return unit;
-}
-
-static void from_utf16(span bytes, char *to)
-{
-    for (size_t at = 0; at < bytes.size; at += 2) {
-        uint32_t code = unit_at(bytes, at), next = unit_at(bytes, at + 2);
-        if ((code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            at += 2;
-        } else if ((code & 0xF800) == 0xD800) {
-            code = REPLACEMENT_CHARACTER;
-        }
-        to = put_utf8(to, code);
+    buffer converted = {0};
+    while ((bytes = encoding_convert(encoding, bytes, &converted)).size && !converted.failed) {
+        buffer_printf(&converted, "\uFFFD");
+        bytes = (span){bytes.bytes + UTF16_UNIT_BYTES, bytes.size - UTF16_UNIT_BYTES};
     }
+    const char *text = ue_format(at, "%s", buffer_text(&converted));
+    if (converted.failed) {
+        at->out_of_memory = true;
+        ue_fault(at, NULL);
+    }
+    buffer_free(&converted);
+    return text;
 }
 
 const char *ue_read_string(ue_cursor *at)
@@ -107,17 +93,7 @@ const char *ue_read_string(ue_cursor *at)
     }
     if (!wide && text_valid_length(bytes.bytes, bytes.size) == bytes.size - 1)
         return bytes.bytes;
-    char *text = ue_allocate(at, (size_t)(wide ? -length : length), MOST_UTF8_PER_UNIT);
-    if (!text)
-        return "";
-    if (wide) {
-        from_utf16(bytes, text);
-        return text;
-    }
-    char *to = text;
-    for (size_t i = 0; i < bytes.size; i++) /* Latin-1 */
-        to = put_utf8(to, (uint8_t)bytes.bytes[i]);
-    return text;
+    return convert_string(at, wide ? "UTF-16LE" : "ISO-8859-1", bytes);
 }
 
 const char *ue_read_name(ue_cursor *at)
