@@ -58,12 +58,30 @@ static void destroy(asset *held)
     free(held);
 }
 
-static bool fill(asset *made, const char *name, const char *file, span source, report *found)
+/* Release 0.1.0 also stored UTF-16 without a byte order mark. Only such a source has a NUL in its first two bytes, and
+ * its position gives the byte order. The stored bytes stay as they are, because revisions refer to their hash. */
+static tree_def *parse_stored_tree(span source, const char *file, report *found)
+{
+    if (source.size < 2 || (source.bytes[0] && source.bytes[1]))
+        return tree_parse(source, file, found);
+    buffer marked = {0};
+    tree_def *tree = NULL;
+    buffer_put(&marked, source.bytes[0] ? "\xFF\xFE" : "\xFE\xFF", 2);
+    buffer_put(&marked, source.bytes, source.size);
+    if (marked.failed)
+        report_no_memory(found, (source_place){.file = file});
+    else
+        tree = tree_parse(buffer_span(&marked), file, found);
+    buffer_free(&marked);
+    return tree;
+}
+
+static bool fill(asset *made, const char *name, const char *file, span source, bool is_stored, report *found)
 {
     source_place place = {.file = file};
     error err;
     if (made->kind == ASSET_TREE) {
-        made->tree = tree_parse(source, file, found);
+        made->tree = (is_stored ? parse_stored_tree : tree_parse)(source, file, found);
     } else if (!(made->mesh = nav_mesh_load(source, &err))) {
         report_error(found, place, "%s", err.text);
         found->lacked_memory |= err.code == ERROR_MEMORY;
@@ -77,7 +95,8 @@ static bool fill(asset *made, const char *name, const char *file, span source, r
     return made->name && made->file;
 }
 
-asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found)
+static asset *parse(store *disk, asset_kind kind, const char *name, const char *file, span source, bool is_stored,
+                    report *found)
 {
     asset wanted = {.kind = kind, .hash = hash_of(source), .size = source.size, .disk = disk};
     asset *made = find_in_memory(disk, kind, name, file, asset_hash(&wanted));
@@ -88,7 +107,7 @@ asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *f
         return NULL;
     }
     *made = wanted;
-    if (!fill(made, name, file, source, found)) {
+    if (!fill(made, name, file, source, is_stored, found)) {
         destroy(made);
         return NULL;
     }
@@ -103,6 +122,16 @@ asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *f
     if (!shared)
         report_no_memory(found, (source_place){.file = file});
     return shared;
+}
+
+asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found)
+{
+    return parse(disk, kind, name, file, source, false, found);
+}
+
+asset *asset_parse_stored(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found)
+{
+    return parse(disk, kind, name, file, source, true, found);
 }
 
 /* The bytes last until the connection next reads a source. */
@@ -124,7 +153,7 @@ asset *asset_load(store *disk, sql *db, sqlite3_stmt *row)
     if (loaded || !read_source(db, name, hash, &source))
         return loaded;
     report found = {0};
-    loaded = asset_parse(disk, kind, name, file, source, &found);
+    loaded = asset_parse_stored(disk, kind, name, file, source, &found);
     if (!loaded && found.lacked_memory)
         (void)SQL_FAIL(db, ERROR_MEMORY, "out of memory");
     else if (!loaded)

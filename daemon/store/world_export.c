@@ -132,7 +132,7 @@ static bool import_assets(store *disk, reader *in, revision *draft, error *err)
         take_text(in, file, sizeof file);
         span source = reader_span(in);
         whole = !in->failed && kind <= ASSET_NAV && text_check_name(span_of(name), "", NULL);
-        asset *parsed = whole ? asset_parse(disk, kind, name, file, source, &found) : NULL;
+        asset *parsed = whole ? asset_parse_stored(disk, kind, name, file, source, &found) : NULL;
         whole = parsed && draft_put(draft, parsed, source);
         found.lacked_memory |= parsed && !whole;
     }
