@@ -49,5 +49,16 @@ static void a_cycle_of_subfolders_is_named_with_its_lines(void)
     CHECK_INT(checked.status, 1);
 }
 
-TEST_MAIN(TEST(a_cycle_of_subfolders_is_named_with_its_lines), TEST(what_the_table_allows_passes),
-          TEST(anything_else_is_named_with_its_line))
+static void a_crowded_folder_is_refused(void)
+{
+    const char *root = formatted("%s/root", scratch_folder());
+    shell("mkdir -p %s/cli/a && cd %s/cli/a && for n in $(seq 24); do touch $n.c $n.h; done", root, root);
+    CHECK_INT(shell("scripts/check-includes %s", root).status, 0);
+    scratch_file("root/cli/a/25.h", "");
+    shell_result checked = shell("scripts/check-includes %s", root);
+    CHECK_TEXT(checked.err, "cli/a: over 24 sources; divide the folder by job\n");
+    CHECK_INT(checked.status, 1);
+}
+
+TEST_MAIN(TEST(a_crowded_folder_is_refused), TEST(a_cycle_of_subfolders_is_named_with_its_lines),
+          TEST(what_the_table_allows_passes), TEST(anything_else_is_named_with_its_line))
