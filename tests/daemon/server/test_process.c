@@ -146,9 +146,10 @@ static void an_idle_daemon_never_wakes(void)
                    daemon->pid)
                  .status;
 #ifdef __SANITIZE_THREAD__
-    still = true; /* The sanitizer has a thread of its own that does. */
-#endif
+    suite_skip("ThreadSanitizer has a thread of its own that wakes");
+#else
     CHECK(still);
+#endif
 }
 
 static void *connect_privately(void *client)
