@@ -2,7 +2,7 @@
  * does not change the node, which would restart its agents at a reload. */
 #include "core/base/limits.h"
 #include "core/tree/format_value.h"
-#include "schema/doc/tree_reading.h"
+#include "schema/doc/reader_common.h"
 
 #include <float.h>
 

@@ -2,7 +2,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
-#include "schema/doc/tree_reading.h"
+#include "schema/doc/reader_common.h"
 
 /* Looking for the nearest of a thousand names is slow. */
 enum { MOST_SUGGESTIONS = 20 };

@@ -1,7 +1,7 @@
 /* A node's parameters, as its row describes them, and the rules that join several. */
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
-#include "schema/doc/tree_reading.h"
+#include "schema/doc/reader_common.h"
 
 #include <float.h>
 #include <stdio.h>

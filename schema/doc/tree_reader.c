@@ -4,7 +4,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
-#include "schema/doc/tree_reading.h"
+#include "schema/doc/reader_common.h"
 
 enum { MOST_FIELDS = 32 };
 

@@ -1,6 +1,6 @@
 /* Decorators and services are attached to nodes. This tests, activates and deactivates one, whatever its type. */
-#ifndef AGENT_ATTACHMENTS_H
-#define AGENT_ATTACHMENTS_H
+#ifndef CORE_RUN_AGENT_ATTACHMENTS_H
+#define CORE_RUN_AGENT_ATTACHMENTS_H
 
 #include "core/run/agent/events.h"
 #include "core/run/nodes/behaviour.h"

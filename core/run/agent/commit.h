@@ -1,7 +1,7 @@
 /* Committing a search makes its outcome real: left tasks are aborted, observers and services change, and the chosen
  * task starts (B17 to B19, B33, B35). A tree's start and stop are here too (B76 to B78). */
-#ifndef AGENT_COMMIT_H
-#define AGENT_COMMIT_H
+#ifndef CORE_RUN_AGENT_COMMIT_H
+#define CORE_RUN_AGENT_COMMIT_H
 
 #include "core/run/agent/events.h"
 #include "core/run/agent/pending_search.h"

@@ -1,7 +1,7 @@
 /* A custom check is a question that the game answers within the tick (B59). An agent that lacks an answer is parked:
  * its visit is undone, and runs again from the start once the answer is there. */
-#ifndef AGENT_CUSTOM_CHECKS_H
-#define AGENT_CUSTOM_CHECKS_H
+#ifndef CORE_RUN_AGENT_CUSTOM_CHECKS_H
+#define CORE_RUN_AGENT_CUSTOM_CHECKS_H
 
 #include "core/run/agent/agent_context.h"
 

@@ -1,6 +1,6 @@
 /* Decorators and tasks in words, for `why`, `show` and the trace. Nothing here changes an agent or asks the game. */
-#ifndef AGENT_DESCRIBE_H
-#define AGENT_DESCRIBE_H
+#ifndef CORE_RUN_AGENT_DESCRIBE_H
+#define CORE_RUN_AGENT_DESCRIBE_H
 
 #include "core/run/agent/agent_context.h"
 

@@ -1,6 +1,6 @@
 /* The events that an agent sends to the game. One to which the game has not subscribed costs only a test. */
-#ifndef AGENT_EVENTS_H
-#define AGENT_EVENTS_H
+#ifndef CORE_RUN_AGENT_EVENTS_H
+#define CORE_RUN_AGENT_EVENTS_H
 
 #include "core/run/agent/trace.h"
 

@@ -1,7 +1,7 @@
 /* An observer is a decorator whose `aborts` is not `none`. While it is active, it reacts to changes of its keys (B25)
  * or looks in every update (B26), and may request a search. */
-#ifndef AGENT_OBSERVERS_H
-#define AGENT_OBSERVERS_H
+#ifndef CORE_RUN_AGENT_OBSERVERS_H
+#define CORE_RUN_AGENT_OBSERVERS_H
 
 #include "core/run/agent/pending_search.h"
 

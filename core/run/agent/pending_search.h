@@ -1,7 +1,7 @@
 /* Nothing is aborted at the moment when a condition changes. Observers and ended tasks request a search, the requests
  * compete, and the agent's next search serves the one that is left (B27 to B34). */
-#ifndef AGENT_PENDING_SEARCH_H
-#define AGENT_PENDING_SEARCH_H
+#ifndef CORE_RUN_AGENT_PENDING_SEARCH_H
+#define CORE_RUN_AGENT_PENDING_SEARCH_H
 
 #include "core/run/agent/agent_context.h"
 

@@ -1,7 +1,7 @@
 /* The search walks the tree from where the agent is to its next task (B11 to B16, B21, B22, B28 to B32, B45 to B47,
  * B68 to B73). It is tentative: commit.h makes its outcome real. */
-#ifndef AGENT_SEARCH_H
-#define AGENT_SEARCH_H
+#ifndef CORE_RUN_AGENT_SEARCH_H
+#define CORE_RUN_AGENT_SEARCH_H
 
 #include "core/run/agent/search_steps.h"
 

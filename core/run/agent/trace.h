@@ -1,7 +1,7 @@
 /* A traced agent writes each decision down in words, with the values of that moment, for `copse agent watch` and the
  * history. Callers test `traced` first, so that other agents pay nothing. */
-#ifndef AGENT_TRACE_H
-#define AGENT_TRACE_H
+#ifndef CORE_RUN_AGENT_TRACE_H
+#define CORE_RUN_AGENT_TRACE_H
 
 #include "core/run/agent/agent_context.h"
 

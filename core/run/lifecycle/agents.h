@@ -1,6 +1,6 @@
 /* Agents joining, stopping and leaving. All of it runs on the simulation's own thread, outside any visit. */
-#ifndef LIFECYCLE_AGENTS_H
-#define LIFECYCLE_AGENTS_H
+#ifndef CORE_RUN_LIFECYCLE_AGENTS_H
+#define CORE_RUN_LIFECYCLE_AGENTS_H
 
 #include "core/run/state/sim_state.h"
 

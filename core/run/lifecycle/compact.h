@@ -1,7 +1,7 @@
 /* Compaction keeps memory and the cost of a tick in proportion to the agents that are there now. It changes no result.
  */
-#ifndef LIFECYCLE_COMPACT_H
-#define LIFECYCLE_COMPACT_H
+#ifndef CORE_RUN_LIFECYCLE_COMPACT_H
+#define CORE_RUN_LIFECYCLE_COMPACT_H
 
 #include "core/run/state/sim_state.h"
 

@@ -1,7 +1,7 @@
 /* An agent changes its program at a reload of the trees, at a restart, and when it is given a dynamic subtree. Its
  * state is encoded and decoded for that, so it keeps exactly what it would keep across a checkpoint. */
-#ifndef LIFECYCLE_RELOAD_H
-#define LIFECYCLE_RELOAD_H
+#ifndef CORE_RUN_LIFECYCLE_RELOAD_H
+#define CORE_RUN_LIFECYCLE_RELOAD_H
 
 #include "core/run/state/sim_state.h"
 

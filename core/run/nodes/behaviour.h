@@ -1,6 +1,6 @@
 /* Hooks. */
-#ifndef NODES_BEHAVIOUR_H
-#define NODES_BEHAVIOUR_H
+#ifndef CORE_RUN_NODES_BEHAVIOUR_H
+#define CORE_RUN_NODES_BEHAVIOUR_H
 
 #include "core/run/agent/agent_context.h"
 

@@ -1,7 +1,7 @@
 /* A key schema is what the encoded agents of one program have in common, and is written once for all of them: the
  * tree's name, its dynamic subtrees, and the names and types of its keys. */
-#ifndef PERSIST_KEY_SCHEMA_H
-#define PERSIST_KEY_SCHEMA_H
+#ifndef CORE_RUN_PERSIST_KEY_SCHEMA_H
+#define CORE_RUN_PERSIST_KEY_SCHEMA_H
 
 #include "core/run/state/sim_state.h"
 

@@ -1,7 +1,7 @@
 /* Decoded state may be damaged, or come from another version of the tree. This checks what the search takes for
  * granted about it. */
-#ifndef PERSIST_VALIDATE_H
-#define PERSIST_VALIDATE_H
+#ifndef CORE_RUN_PERSIST_VALIDATE_H
+#define CORE_RUN_PERSIST_VALIDATE_H
 
 #include "core/run/state/agent_state.h"
 

@@ -1,7 +1,7 @@
 /* An input waits in a queue from the moment when the game sends it until its agent's next visit, which takes the
  * inputs in the order in which they were sent (B3). */
-#ifndef STATE_AGENT_INPUT_H
-#define STATE_AGENT_INPUT_H
+#ifndef CORE_RUN_STATE_AGENT_INPUT_H
+#define CORE_RUN_STATE_AGENT_INPUT_H
 
 #include "core/run/state/key_storage.h"
 

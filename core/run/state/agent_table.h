@@ -1,7 +1,7 @@
 /* The simulation's agents, as an ordered list of chunks to whose end new agents are added. Only the simulation's own
  * thread changes it. */
-#ifndef STATE_AGENT_TABLE_H
-#define STATE_AGENT_TABLE_H
+#ifndef CORE_RUN_STATE_AGENT_TABLE_H
+#define CORE_RUN_STATE_AGENT_TABLE_H
 
 #include "core/run/state/sim_state.h"
 

@@ -1,7 +1,7 @@
 /* Agents lie in chunks of 256 rows, in order of creation. A chunk holds all that its agents can change, so it is the
  * unit of work for a worker and of storage for a checkpoint, and workers need no locks. */
-#ifndef STATE_CHUNK_H
-#define STATE_CHUNK_H
+#ifndef CORE_RUN_STATE_CHUNK_H
+#define CORE_RUN_STATE_CHUNK_H
 
 #include "core/base/bits.h"
 #include "core/base/dense.h"

@@ -2,8 +2,8 @@
  *
  * A *poll* is the question of an observer that is asked in every tick without a visit. An agent that meets any other
  * check is *parked* until the answer comes. */
-#ifndef STATE_CHUNK_CHECKS_H
-#define STATE_CHUNK_CHECKS_H
+#ifndef CORE_RUN_STATE_CHUNK_CHECKS_H
+#define CORE_RUN_STATE_CHUNK_CHECKS_H
 
 #include "core/run/kernels/kernels.h"
 #include "core/run/state/agent_state.h"

@@ -1,7 +1,7 @@
 /* What a chunk's agents produce in one tick, until the world's thread reads it: events, changes of keys that the
  * driver must be sent, requests for paths, and the trace. */
-#ifndef STATE_CHUNK_OUTPUT_H
-#define STATE_CHUNK_OUTPUT_H
+#ifndef CORE_RUN_STATE_CHUNK_OUTPUT_H
+#define CORE_RUN_STATE_CHUNK_OUTPUT_H
 
 #include "core/run/state/key_storage.h"
 

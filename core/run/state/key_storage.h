@@ -1,6 +1,6 @@
 /* How the value of a key lies in an agent's state. Inputs carry values in the same form, so that a write is a copy. */
-#ifndef STATE_KEY_STORAGE_H
-#define STATE_KEY_STORAGE_H
+#ifndef CORE_RUN_STATE_KEY_STORAGE_H
+#define CORE_RUN_STATE_KEY_STORAGE_H
 
 #include "core/run/state/actors.h"
 #include "core/run/state/text_pool.h"

@@ -1,7 +1,7 @@
 /* A workspace is the scratch memory of one worker, large enough for any of the simulation's programs. Nothing in it
  * outlasts a tick but the search cache. The simulation's own thread uses the first one outside a pass. */
-#ifndef STATE_WORKSPACE_H
-#define STATE_WORKSPACE_H
+#ifndef CORE_RUN_STATE_WORKSPACE_H
+#define CORE_RUN_STATE_WORKSPACE_H
 
 #include "core/run/state/chunk.h"
 #include "core/run/state/search_cache_memory.h"

@@ -1,7 +1,7 @@
 /* What a tick has produced stays in the busy chunks until it is read, through the functions of sim.h, or until the
  * next tick begins. */
-#ifndef TICK_OUTPUT_H
-#define TICK_OUTPUT_H
+#ifndef CORE_RUN_TICK_OUTPUT_H
+#define CORE_RUN_TICK_OUTPUT_H
 
 #include "core/run/state/sim_state.h"
 

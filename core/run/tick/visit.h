@@ -1,7 +1,7 @@
 /* A visit is one agent's tick (B3): its inputs, the upkeep of observers and services, a search, and the progress of
  * its tasks. It ends by saying what must wake the agent next, so that idle agents cost nothing. */
-#ifndef TICK_VISIT_H
-#define TICK_VISIT_H
+#ifndef CORE_RUN_TICK_VISIT_H
+#define CORE_RUN_TICK_VISIT_H
 
 #include "core/run/agent/agent_context.h"
 

@@ -1,7 +1,7 @@
 #include "tests/cli/view/browser.h"
 
 #include "cli/client/connect.h"
-#include "tests/cli/view/stage.h"
+#include "tests/cli/view/fixture.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 /* `copse tree draw`. */
-#include "tests/cli/view/stage.h"
+#include "tests/cli/view/fixture.h"
 
 static const char caller[] =
     "tree: caller\n"

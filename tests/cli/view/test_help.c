@@ -1,5 +1,5 @@
 /* Every command's --help, and the bash completion that is made from it. */
-#include "tests/cli/view/stage.h"
+#include "tests/cli/view/fixture.h"
 
 #include <ctype.h>
 #include <signal.h>

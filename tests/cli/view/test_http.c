@@ -1,5 +1,5 @@
 /* The web server of `copse view`. */
-#include "tests/cli/view/stage.h"
+#include "tests/cli/view/fixture.h"
 
 #include <math.h>
 #include <signal.h>

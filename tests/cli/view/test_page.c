@@ -1,6 +1,6 @@
 /* The page of `copse view` in a browser. Starting one is slow, so a single visit goes through all of it. */
 #include "tests/cli/view/browser.h"
-#include "tests/cli/view/stage.h"
+#include "tests/cli/view/fixture.h"
 
 #include <signal.h>
 

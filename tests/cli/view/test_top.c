@@ -1,7 +1,7 @@
 /* `copse top`: printed once, and live in tmux. */
 #include "cli/client/connect.h"
 #include "cli/top/top.h"
-#include "tests/cli/view/stage.h"
+#include "tests/cli/view/fixture.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* What the parts of the tree reader share. Private to it. Each part reports what is wrong and goes on. */
-#ifndef SCHEMA_DOC_TREE_READING_H
-#define SCHEMA_DOC_TREE_READING_H
+#ifndef SCHEMA_DOC_READER_COMMON_H
+#define SCHEMA_DOC_READER_COMMON_H
 
 #include "core/base/names.h"
 #include "schema/doc/document.h"

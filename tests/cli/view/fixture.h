@@ -1,6 +1,6 @@
 /* A daemon with a small game on it, and programs that run beside a test. All of it ends with the test. */
-#ifndef TESTS_CLI_VIEW_STAGE_H
-#define TESTS_CLI_VIEW_STAGE_H
+#ifndef TESTS_CLI_VIEW_FIXTURE_H
+#define TESTS_CLI_VIEW_FIXTURE_H
 
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"

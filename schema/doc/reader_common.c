@@ -1,4 +1,4 @@
-#include "schema/doc/tree_reading.h"
+#include "schema/doc/reader_common.h"
 
 void reading_out_of_memory(tree_reading *in)
 {

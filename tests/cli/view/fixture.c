@@ -1,4 +1,4 @@
-#include "tests/cli/view/stage.h"
+#include "tests/cli/view/fixture.h"
 
 #include <fcntl.h>
 #include <signal.h>
