@@ -45,26 +45,26 @@ static const struct section {
     {"The daemon", {"top", "log", "metrics", "backup", "keygen"}},
 };
 
-static bool goes_by(const command *each, const char *name)
+static bool matches_name(const command *each, const char *name)
 {
     return strcmp(each->name, name) == 0 || starts_with_word(each->name, name);
 }
 
 /* The first name in `sections` that the command goes by; NULL if there is none. */
-static const char *const *place_of(const command *each)
+static const char *const *help_entry_of(const command *each)
 {
     for (const struct section *part = sections; part < sections + COUNT_OF(sections); part++)
         for (const char *const *name = part->names; *name; name++)
-            if (goes_by(each, *name))
+            if (matches_name(each, *name))
                 return name;
     return NULL;
 }
 
-static void print_place(FILE *out, const char *const *place, const char *family)
+static void print_help_entry(FILE *out, const char *const *place, const char *family)
 {
     const command *each;
     for (size_t i = 0; (each = command_at(i)); i++)
-        if (place_of(each) == place && (!family || goes_by(each, family)))
+        if (help_entry_of(each) == place && (!family || matches_name(each, family)))
             fprintf(out, "  %-16s %s\n", each->name, each->about);
 }
 
@@ -76,9 +76,9 @@ static void print_commands(FILE *out, const char *family)
         if (!family)
             fprintf(out, "\n%s:\n", part->heading);
         for (const char *const *name = part->names; *name; name++)
-            print_place(out, name, family);
+            print_help_entry(out, name, family);
     }
-    print_place(out, NULL, family);
+    print_help_entry(out, NULL, family);
     fputs("\nDIR is the daemon's --state folder. COPSE_ENDPOINT and COPSE_KEY stand in for the two options.\n"
           "Only `run` ignores COPSE_ENDPOINT: without --endpoint it uses a private daemon.\n"
           "Exit status: 0 done, 1 the answer is no, 2 bad usage or a bad file, 3 no daemon.\n"

@@ -9,114 +9,114 @@
 #include <stdio.h>
 #include <unistd.h>
 
-typedef struct tally {
+typedef struct node_counts {
     int by_role[ROLE_SERVICE + 1];
-} tally;
+} node_counts;
 
 static void count_node(const node_def *node, const node_def *parent, void *counts)
 {
     (void)parent;
-    ((tally *)counts)->by_role[node->type->role] += node->type->kind != DECORATOR_COMPOSITE;
+    ((node_counts *)counts)->by_role[node->type->role] += node->type->kind != DECORATOR_COMPOSITE;
 }
 
-static tally tally_of(const imported_tree *tree)
+static node_counts count_nodes(const imported_tree *tree)
 {
-    tally counts = {0};
+    node_counts counts = {0};
     node_def_walk(&tree->def->root, count_node, &counts);
     return counts;
 }
 
-static const char *printable_path(const importer *job, const imported_tree *tree, buffer *out)
+static const char *printable_path(const struct importer *importer, const imported_tree *tree, buffer *out)
 {
     buffer path = {0};
-    import_put_path(job, tree->name, &path);
+    import_put_path(importer, tree->name, &path);
     text_put_printable(out, buffer_span(&path));
     out->failed |= path.failed;
     buffer_free(&path);
     return buffer_text(out);
 }
 
-static void put_summary(const importer *job, const char *overrides_path, buffer *out)
+static void put_summary(const struct importer *importer, const char *overrides_path, buffer *out)
 {
-    ARRAY_EACH (each, job->trees) {
+    ARRAY_EACH (each, importer->trees) {
         if ((*each)->state != TREE_DONE)
             continue;
-        tally counts = tally_of(*each);
-        printable_path(job, *each, out);
+        node_counts counts = count_nodes(*each);
+        printable_path(importer, *each, out);
         for (int role = 0; role <= ROLE_SERVICE; role++)
             buffer_printf(out, "%s %d %s%s", role ? "," : ":", counts.by_role[role], node_role_names[role],
                           plural(counts.by_role[role]));
         buffer_put_u8(out, '\n');
     }
     buffer_put_u8(out, '\n');
-    needs_print(&job->needs, out);
-    if (!job->classes.count)
+    handlers_print(&importer->handlers, out);
+    if (!importer->classes.count)
         return;
     buffer_printf(out, "\nEvents, latent aborts and C++ defaults are in no asset: they come from ");
     text_put_printable(out, span_of(overrides_path));
     buffer_put_u8(out, '\n');
 }
 
-static json_t *tree_json(const importer *job, const imported_tree *tree)
+static json_t *tree_json(const struct importer *importer, const imported_tree *tree)
 {
     buffer file = {0};
-    tally counts = tally_of(tree);
-    json_t *made = json_pack("{ss ss so si si si si}", "name", tree->name, "file", printable_path(job, tree, &file),
-                             "asset", printable_string(tree->asset->path), "composites", counts.by_role[ROLE_COMPOSITE],
-                             "tasks", counts.by_role[ROLE_TASK], "decorators", counts.by_role[ROLE_DECORATOR],
-                             "services", counts.by_role[ROLE_SERVICE]);
+    node_counts counts = count_nodes(tree);
+    json_t *made = json_pack("{ss ss so si si si si}", "name", tree->name, "file",
+                             printable_path(importer, tree, &file), "asset", printable_string(tree->asset->path),
+                             "composites", counts.by_role[ROLE_COMPOSITE], "tasks", counts.by_role[ROLE_TASK],
+                             "decorators", counts.by_role[ROLE_DECORATOR], "services", counts.by_role[ROLE_SERVICE]);
     buffer_free(&file);
     return made;
 }
 
-static bool print_json_summary(const importer *job)
+static bool print_json_summary(const struct importer *importer)
 {
     json_t *whole = json_pack("{s[]}", "trees");
-    bool made = needs_add_json(&job->needs, whole);
-    ARRAY_EACH (each, job->trees)
+    bool made = handlers_add_json(&importer->handlers, whole);
+    ARRAY_EACH (each, importer->trees)
         if (made && (*each)->state == TREE_DONE)
-            made = json_array_append_new(json_object_get(whole, "trees"), tree_json(job, *each)) == 0;
+            made = json_array_append_new(json_object_get(whole, "trees"), tree_json(importer, *each)) == 0;
     if (made)
         print_json(whole);
     json_decref(whole);
     return made;
 }
 
-static bool start_overrides(const importer *job, const char *path, error *err)
+static bool start_overrides(const struct importer *importer, const char *path, error *err)
 {
     buffer text = {0};
-    needs_put_overrides(&job->needs, &text);
+    handlers_put_overrides(&importer->handlers, &text);
     bool written = text.failed ? FAIL_MEMORY(err) : file_write(path, buffer_span(&text), err);
     buffer_free(&text);
     return written;
 }
 
-static int write_all(const invocation *call, importer *job, const char *overrides_path, bool has_overrides)
+static int write_all(const invocation *call, struct importer *importer, const char *overrides_path, bool has_overrides)
 {
     const char *stubs = option_text(call, "--stubs");
     uint32_t done = 0;
-    ARRAY_EACH (each, job->trees)
+    ARRAY_EACH (each, importer->trees)
         done += (*each)->state == TREE_DONE;
     error err;
-    bool has_folder = done && file_make_folder(job->folder, 0777, &err);
+    bool has_folder = done && file_make_folder(importer->folder, 0777, &err);
     if (has_folder)
-        import_write(job);
+        import_write(importer);
     buffer text = {0};
-    int status = import_print_findings(job, &text) ? EXIT_USAGE : EXIT_DONE;
+    int status = import_print_findings(importer, &text) ? EXIT_USAGE : EXIT_DONE;
     fputs(buffer_text(&text), stderr);
     if (!has_folder) {
         buffer_free(&text);
         return complain(EXIT_USAGE, "%s", done ? err.text : "no behaviour tree was imported");
     }
-    if (!has_overrides && !start_overrides(job, overrides_path, &err))
+    if (!has_overrides && !start_overrides(importer, overrides_path, &err))
         status = complain(EXIT_USAGE, "%s", err.text);
-    if (stubs && !stubs_write(&job->needs, stubs, &err))
+    if (stubs && !stubs_write(&importer->handlers, stubs, &err))
         status = complain(EXIT_USAGE, "%s", err.text);
     buffer_clear(&text);
     if (option_text(call, "--json"))
-        text.failed = !print_json_summary(job);
+        text.failed = !print_json_summary(importer);
     else
-        put_summary(job, overrides_path, &text);
+        put_summary(importer, overrides_path, &text);
     fputs(buffer_text(&text), stdout);
     if (text.failed)
         status = complain(EXIT_NO, "out of memory");
@@ -124,16 +124,16 @@ static int write_all(const invocation *call, importer *job, const char *override
     return status;
 }
 
-static int import_with(const invocation *call, importer *job, const char *overrides_path, bool must_exist)
+static int import_with(const invocation *call, struct importer *importer, const char *overrides_path, bool must_exist)
 {
     bool has_overrides = must_exist || access(overrides_path, F_OK) == 0;
     /* Trees without their overrides would replace good ones, so a bad file stops the import. */
-    if (has_overrides && !overrides_read(&job->given, overrides_path, &job->found))
-        return complain_of_findings(&job->found);
+    if (has_overrides && !overrides_read(&importer->overrides, overrides_path, &importer->found))
+        return complain_of_findings(&importer->found);
     for (int i = 0; i < call->operand_count; i++)
-        ue_project_add_path(&job->project, call->operands[i]);
-    import_convert(job);
-    return write_all(call, job, overrides_path, has_overrides);
+        ue_project_add_path(&importer->project, call->operands[i]);
+    import_convert(importer);
+    return write_all(call, importer, overrides_path, has_overrides);
 }
 
 static int run_import(const invocation *call)
@@ -144,10 +144,11 @@ static int run_import(const invocation *call)
     buffer usual = {0};
     buffer_printf(&usual, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", OVERRIDES_FILE_NAME);
     const char *overrides_path = chosen ? chosen : buffer_text(&usual);
-    importer job;
-    import_begin(&job, folder);
-    int status = usual.failed ? complain(EXIT_NO, "out of memory") : import_with(call, &job, overrides_path, chosen);
-    import_free(&job);
+    struct importer importer;
+    import_begin(&importer, folder);
+    int status =
+        usual.failed ? complain(EXIT_NO, "out of memory") : import_with(call, &importer, overrides_path, chosen);
+    import_free(&importer);
     buffer_free(&usual);
     return status;
 }

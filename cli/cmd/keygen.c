@@ -8,7 +8,7 @@
 
 enum { KEY_BYTES = 32, KEY_DIGITS = 2 * KEY_BYTES, Z85_BYTES = 41 };
 
-static void spell_key(const char *z85, char digits[KEY_DIGITS + 1])
+static void format_key(const char *z85, char digits[KEY_DIGITS + 1])
 {
     uint8_t key[KEY_BYTES] = {0};
     zmq_z85_decode(key, z85);
@@ -40,8 +40,8 @@ static int run_keygen(const invocation *call)
         text[320];
     if (zmq_curve_keypair(public_z85, secret_z85) != 0)
         return complain(EXIT_NO, "this ZeroMQ was built without CURVE");
-    spell_key(public_z85, public_key);
-    spell_key(secret_z85, secret_key);
+    format_key(public_z85, public_key);
+    format_key(secret_z85, secret_key);
     snprintf(text, sizeof text, "{\n  \"public_key\": \"%s\",\n  \"secret_key\": \"%s%s%s\"\n}\n", public_key,
              secret_key, daemon_key ? "\",\n  \"daemon_key\": \"" : "", daemon_key ? daemon_key : "");
     int status = path ? write_secret(path, span_of(text)) : EXIT_DONE;

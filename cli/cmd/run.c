@@ -7,10 +7,10 @@
 
 #include <signal.h>
 
-enum { MOST_COPIES = 2000000, MOST_WORKERS = 256, PATIENCE_MS = 60000 };
+enum { MOST_COPIES = 2000000, MOST_WORKERS = 256, REQUEST_TIMEOUT_MS = 60000 };
 
 typedef struct run_plan {
-    stage_def stage;
+    runner_def def;
     int64_t workers, restart_every;
     bool private_daemon;
 } run_plan;
@@ -54,36 +54,38 @@ static int read_options(const invocation *call, run_plan *plan)
                         "--restart-every kills the daemon, so it needs a private one: leave out --endpoint");
     if (shared && plan->workers)
         complain(EXIT_DONE, "--workers has no effect on the daemon at %s", call->endpoint);
-    plan->stage = (stage_def){.world = world,
-                              .transport = transport < 0 ? COPSE_TRANSPORT_BEST
-                                           : transport   ? COPSE_TRANSPORT_SOCKET
-                                                         : COPSE_TRANSPORT_SHM,
-                              .persist = shared || plan->restart_every ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
-                              .copies = (uint32_t)copies,
-                              .restarts = plan->restart_every > 0};
+    plan->def = (runner_def){.world = world,
+                             .transport = transport < 0 ? COPSE_TRANSPORT_BEST
+                                          : transport   ? COPSE_TRANSPORT_SOCKET
+                                                        : COPSE_TRANSPORT_SHM,
+                             .persist = shared || plan->restart_every ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
+                             .copies = (uint32_t)copies,
+                             .restarts = plan->restart_every > 0};
     return EXIT_DONE;
 }
 
 static int connect_daemon(const invocation *call, run_plan *plan)
 {
     if (!plan->private_daemon)
-        return remote_connect(call, &plan->stage.client);
-    copse_client_def def = {
-        .size = sizeof def, .timeout_ms = PATIENCE_MS, .private_daemon = true, .workers = (uint32_t)plan->workers};
-    if (copse_connect(&def, &plan->stage.client) == COPSE_OK)
+        return remote_connect(call, &plan->def.client);
+    copse_client_def def = {.size = sizeof def,
+                            .timeout_ms = REQUEST_TIMEOUT_MS,
+                            .private_daemon = true,
+                            .workers = (uint32_t)plan->workers};
+    if (copse_connect(&def, &plan->def.client) == COPSE_OK)
         return EXIT_DONE;
-    return plan->stage.client ? remote_complain(plan->stage.client) : complain(EXIT_NO, "out of memory");
+    return plan->def.client ? remote_complain(plan->def.client) : complain(EXIT_NO, "out of memory");
 }
 
 /* A message may have several lines, such as a diff. */
-static int complain_of_failure(const scenario *play, error *err)
+static int complain_of_failure(const struct scenario *scenario, error *err)
 {
     fflush(stdout);
     buffer shown = {0};
     char *rest = NULL;
     if (err->code != ERROR_DOCUMENT) {
         buffer_printf(&shown, "copse: ");
-        text_put_printable(&shown, span_of(play->path));
+        text_put_printable(&shown, span_of(scenario->path));
         buffer_printf(&shown, ": ");
     }
     for (char *line = strtok_r(err->text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
@@ -123,23 +125,24 @@ static int compare(const doc_value *expect, span trace)
 }
 
 /* Prints the trace as it comes, and keeps it only if there is something to compare it with. */
-static bool play_ticks(stage *game, const scenario *play, const run_plan *plan, buffer *trace, error *err)
+static bool run_ticks(struct runner *runner, const struct scenario *scenario, const run_plan *plan, buffer *trace,
+                      error *err)
 {
-    for (int64_t tick = 1; tick <= play->ticks && !interruption; tick++) {
-        if (!play->expect)
+    for (int64_t tick = 1; tick <= scenario->ticks && !interruption; tick++) {
+        if (!scenario->expect)
             buffer_clear(trace);
         size_t printed = trace->size;
-        bool played = stage_tick(game, trace, err);
+        bool played = runner_tick(runner, trace, err);
         fwrite(buffer_span(trace).bytes + printed, 1, trace->size - printed, stdout);
-        bool restarts = plan->restart_every && tick % plan->restart_every == 0 && tick < play->ticks;
-        if (!played || (restarts && !stage_restart(game, err)))
+        bool restarts = plan->restart_every && tick % plan->restart_every == 0 && tick < scenario->ticks;
+        if (!played || (restarts && !runner_restart(runner, err)))
             return false;
     }
     return true;
 }
 
 /* Leaves the private daemon empty, because the next scenario may give its trees the same names. */
-static int clear_daemon(copse_client *client, const scenario *play, const char *world)
+static int clear_daemon(copse_client *client, const struct scenario *scenario, const char *world)
 {
     /* A world that does not persist has gone already. */
     json_t *arguments = json_pack("{ss}", "world", world), *names = json_array();
@@ -147,7 +150,7 @@ static int clear_daemon(copse_client *client, const scenario *play, const char *
     copse_status removed = copse_request(client, "world.remove", text, NULL, NULL);
     free(text);
     json_decref(arguments);
-    ARRAY_EACH (tree, play->trees)
+    ARRAY_EACH (tree, scenario->trees)
         json_array_append_new(names, json_string((*tree)->name));
     arguments = json_pack("{so}", "names", names);
     if (removed == COPSE_OK || removed == COPSE_ERR_NOT_FOUND)
@@ -166,36 +169,36 @@ static void name_world(const char *scenario_name, char name[LIMIT_NAME_BYTES + 1
         snprintf(name, LIMIT_NAME_BYTES + 1, "scenario");
 }
 
-static int run_scenario(const scenario *play, const run_plan *plan, bool is_last)
+static int run_scenario(const struct scenario *scenario, const run_plan *plan, bool is_last)
 {
     char world[LIMIT_NAME_BYTES + 1];
-    name_world(play->name, world);
-    stage_def def = plan->stage;
+    name_world(scenario->name, world);
+    runner_def def = plan->def;
     def.world = def.world ? def.world : world;
     error err;
-    stage *game = stage_open(play, &def, &err);
-    if (!game)
-        return complain_of_failure(play, &err);
+    struct runner *runner = runner_open(scenario, &def, &err);
+    if (!runner)
+        return complain_of_failure(scenario, &err);
     buffer trace = {0};
-    bool played = play_ticks(game, play, plan, &trace, &err);
-    played &= stage_close(game, played ? &err : NULL);
-    int status = !played                         ? complain_of_failure(play, &err)
-                 : play->expect && !interruption ? compare(play->expect, buffer_span(&trace))
-                                                 : EXIT_DONE;
+    bool played = run_ticks(runner, scenario, plan, &trace, &err);
+    played &= runner_close(runner, played ? &err : NULL);
+    int status = !played                             ? complain_of_failure(scenario, &err)
+                 : scenario->expect && !interruption ? compare(scenario->expect, buffer_span(&trace))
+                                                     : EXIT_DONE;
     buffer_free(&trace);
     bool clears = plan->private_daemon && !is_last && !interruption && status != EXIT_NO_DAEMON;
-    int cleared = clears ? clear_daemon(def.client, play, def.world) : EXIT_DONE;
+    int cleared = clears ? clear_daemon(def.client, scenario, def.world) : EXIT_DONE;
     return cleared > status ? cleared : status;
 }
 
-static int run_scenarios(const scenario *plays, int count, const run_plan *plan)
+static int run_scenarios(const struct scenario *scenarios, int count, const run_plan *plan)
 {
     int worst = EXIT_DONE, passed = 0;
-    copse_set_timeout(plan->stage.client, PATIENCE_MS);
+    copse_set_timeout(plan->def.client, REQUEST_TIMEOUT_MS);
     for (int i = 0; i < count && worst != EXIT_NO_DAEMON && !interruption; i++) {
         if (count > 1)
-            print_line("# %s", plays[i].name);
-        int status = run_scenario(&plays[i], plan, i == count - 1);
+            print_line("# %s", scenarios[i].name);
+        int status = run_scenario(&scenarios[i], plan, i == count - 1);
         passed += status == EXIT_DONE;
         worst = status > worst ? status : worst;
     }
@@ -205,12 +208,12 @@ static int run_scenarios(const scenario *plays, int count, const run_plan *plan)
     return worst;
 }
 
-static int read_scenarios(const invocation *call, scenario *plays)
+static int read_scenarios(const invocation *call, struct scenario *scenarios)
 {
     report found = {0};
     for (int i = 0; i < call->operand_count; i++) {
-        scenario_read(&plays[i], call->operands[i], &found);
-        scenario_load_mesh(&plays[i], &found);
+        scenario_read(&scenarios[i], call->operands[i], &found);
+        scenario_load_mesh(&scenarios[i], &found);
     }
     return complain_of_findings(&found);
 }
@@ -221,19 +224,19 @@ static int run(const invocation *call)
     int status = read_options(call, &plan);
     if (status != EXIT_DONE)
         return status;
-    scenario *plays = calloc((size_t)call->operand_count, sizeof *plays);
-    if (!plays)
+    struct scenario *scenarios = calloc((size_t)call->operand_count, sizeof *scenarios);
+    if (!scenarios)
         return complain(EXIT_NO, "out of memory");
-    status = read_scenarios(call, plays);
+    status = read_scenarios(call, scenarios);
     catch_interruptions();
     if (status == EXIT_DONE)
         status = connect_daemon(call, &plan);
     if (status == EXIT_DONE)
-        status = run_scenarios(plays, call->operand_count, &plan);
-    copse_disconnect(plan.stage.client);
+        status = run_scenarios(scenarios, call->operand_count, &plan);
+    copse_disconnect(plan.def.client);
     for (int i = 0; i < call->operand_count; i++)
-        scenario_free(&plays[i]);
-    free(plays);
+        scenario_free(&scenarios[i]);
+    free(scenarios);
     if (interruption)
         raise(interruption);
     return status;

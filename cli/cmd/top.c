@@ -46,7 +46,7 @@ static int show_once(const invocation *call, copse_client *client, double second
     }
     size_t index;
     json_array_foreach (json_object_get(sample, "worlds"), index, world)
-        top_add_census(client, world, NODES_PER_WORLD);
+        top_add_node_counts(client, world, NODES_PER_WORLD);
     remote_print(call, sample, print_sample);
     return EXIT_DONE;
 }

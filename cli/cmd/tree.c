@@ -6,46 +6,46 @@
 
 #include <sys/stat.h>
 
-typedef struct parcel {
+typedef struct tree_upload {
     json_t *files;
     buffer bytes;
     report found;
-} parcel;
+} tree_upload;
 
-static void pack_file(parcel *packed, const char *path)
+static void pack_file(tree_upload *upload, const char *path)
 {
-    size_t start = packed->bytes.size;
-    if (document_read_bytes(path, &packed->bytes, &packed->found))
-        json_array_append_new(packed->files, json_pack("{so sI}", "file", printable_string(path), "size",
-                                                       (json_int_t)(packed->bytes.size - start)));
+    size_t start = upload->bytes.size;
+    if (document_read_bytes(path, &upload->bytes, &upload->found))
+        json_array_append_new(upload->files, json_pack("{so sI}", "file", printable_string(path), "size",
+                                                       (json_int_t)(upload->bytes.size - start)));
 }
 
 /* Only reading a folder's files shows which of them are trees. */
-static void pack_folder(parcel *packed, const char *path)
+static void pack_folder(tree_upload *upload, const char *path)
 {
     tree_files inside = {0};
-    tree_files_add(&inside, path, &packed->found);
+    tree_files_add(&inside, path, &upload->found);
     ARRAY_EACH (tree, inside.trees)
-        pack_file(packed, (*tree)->place.file);
+        pack_file(upload, (*tree)->place.file);
     tree_files_free(&inside);
 }
 
 static int push_operands(const invocation *call, bool dry_run)
 {
-    parcel packed = {.files = json_array()};
+    tree_upload upload = {.files = json_array()};
     for (int i = 0; i < call->operand_count; i++) {
         struct stat status;
         if (stat(call->operands[i], &status) == 0 && S_ISDIR(status.st_mode))
-            pack_folder(&packed, call->operands[i]);
+            pack_folder(&upload, call->operands[i]);
         else
-            pack_file(&packed, call->operands[i]);
+            pack_file(&upload, call->operands[i]);
     }
-    int status = complain_of_findings(&packed.found);
+    int status = complain_of_findings(&upload.found);
     if (!status)
-        status = revise(call, "tree.push", json_pack("{sO sb}", "files", packed.files, "dry_run", dry_run),
-                        buffer_span(&packed.bytes));
-    json_decref(packed.files);
-    buffer_free(&packed.bytes);
+        status = revise(call, "tree.push", json_pack("{sO sb}", "files", upload.files, "dry_run", dry_run),
+                        buffer_span(&upload.bytes));
+    json_decref(upload.files);
+    buffer_free(&upload.bytes);
     return status;
 }
 

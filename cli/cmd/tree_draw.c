@@ -26,51 +26,51 @@ static int read_files(const invocation *call, tree_files *files)
     return complain_of_findings(&found);
 }
 
-typedef struct fetching {
+typedef struct tree_fetch {
     copse_client *client;
     tree_files *files;
     int64_t revision; /* 0: the latest. */
     int status;
-} fetching;
+} tree_fetch;
 
-static void fetch_tree(fetching *job, const char *name)
+static void fetch_tree(tree_fetch *fetch, const char *name)
 {
     json_t *arguments = json_pack("{ss}", "name", name);
     span stored;
-    if (job->revision)
-        json_object_set_new(arguments, "revision", json_integer(job->revision));
-    job->status = remote_exchange(job->client, "tree.show", arguments, (span){0}, NULL, &stored);
-    if (job->status)
+    if (fetch->revision)
+        json_object_set_new(arguments, "revision", json_integer(fetch->revision));
+    fetch->status = remote_exchange(fetch->client, "tree.show", arguments, (span){0}, NULL, &stored);
+    if (fetch->status)
         return;
     report found = {0};
     tree_def *tree = tree_parse(stored, name, &found);
-    job->status = complain_of_findings(&found);
-    if (tree && !ARRAY_PUSH(job->files->trees, tree)) {
+    fetch->status = complain_of_findings(&found);
+    if (tree && !ARRAY_PUSH(fetch->files->trees, tree)) {
         tree_def_free(tree);
-        job->status = complain(EXIT_NO, "out of memory");
+        fetch->status = complain(EXIT_NO, "out of memory");
     }
 }
 
 static void fetch_called_tree(const node_def *node, const node_def *parent, void *context)
 {
     (void)parent;
-    fetching *job = context;
-    if (!job->status && node->params.tree && !tree_set_find(tree_files_set(job->files), node->params.tree))
-        fetch_tree(job, node->params.tree);
+    tree_fetch *fetch = context;
+    if (!fetch->status && node->params.tree && !tree_set_find(tree_files_set(fetch->files), node->params.tree))
+        fetch_tree(fetch, node->params.tree);
 }
 
 static int fetch_stored(const invocation *call, tree_files *files)
 {
-    fetching job = {.files = files};
-    if (!option_integer(call, "--revision", 1, INT64_MAX, &job.revision))
+    tree_fetch fetch = {.files = files};
+    if (!option_integer(call, "--revision", 1, INT64_MAX, &fetch.revision))
         return EXIT_USAGE;
-    job.status = remote_connect(call, &job.client);
-    if (!job.status)
-        fetch_tree(&job, call->operands[0]);
+    fetch.status = remote_connect(call, &fetch.client);
+    if (!fetch.status)
+        fetch_tree(&fetch, call->operands[0]);
     for (uint32_t i = 0; option_text(call, "--subtrees") && i < files->trees.count; i++)
-        node_def_walk(&files->trees.items[i]->root, fetch_called_tree, &job);
-    copse_disconnect(job.client);
-    return job.status;
+        node_def_walk(&files->trees.items[i]->root, fetch_called_tree, &fetch);
+    copse_disconnect(fetch.client);
+    return fetch.status;
 }
 
 static int write_drawing(const char *path, span drawing)

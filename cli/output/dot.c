@@ -15,45 +15,45 @@ static const struct {
     [ROLE_SERVICE] = {"#d9f2e3", "#124529", "#35684a"},
 };
 
-typedef struct drawing {
+typedef struct dot_writer {
     buffer *out;
     tree_set set;
     const tree_def *tree; /* The one being drawn. */
     uint32_t next_box;
     buffer value, printable;
     buffer calls; /* Edges between trees: inside a cluster, one would pull its far end in. */
-} drawing;
+} dot_writer;
 
 /* As text of an HTML-like label, where Graphviz would also expand \N and its like. */
-static void put_text(drawing *page, span text)
+static void put_text(dot_writer *writer, span text)
 {
-    page->printable.size = 0;
-    text_put_printable(&page->printable, text);
-    for (const char *at = buffer_text(&page->printable); *at; at++) {
+    writer->printable.size = 0;
+    text_put_printable(&writer->printable, text);
+    for (const char *at = buffer_text(&writer->printable); *at; at++) {
         if (strncmp(at, "\xEF\xBF\xBE", 3) == 0 || strncmp(at, "\xEF\xBF\xBF", 3) == 0) {
-            buffer_printf(page->out, "&#xFFFD;"); /* XML has no U+FFFE or U+FFFF. */
+            buffer_printf(writer->out, "&#xFFFD;"); /* XML has no U+FFFE or U+FFFF. */
             at += 2;
         } else if (*at == '\\') {
-            buffer_printf(page->out, "\\\\");
+            buffer_printf(writer->out, "\\\\");
         } else if (strchr("<>&\"'[]", *at)) {
-            buffer_printf(page->out, "&#%d;", *at);
+            buffer_printf(writer->out, "&#%d;", *at);
         } else {
-            buffer_put(page->out, at, 1);
+            buffer_put(writer->out, at, 1);
         }
     }
 }
 
 /* Leaves "name: value" in page->value. */
-static span spell_setting(drawing *page, const node_def *node, const param_info *info)
+static span format_setting(dot_writer *writer, const node_def *node, const param_info *info)
 {
-    page->value.size = 0;
-    buffer_printf(&page->value, "%s: ", info->name);
-    spell_param(&page->value, page->tree, node, info, NOTATION_YAML);
-    if (page->value.size > MOST_VALUE_BYTES) {
-        page->value.size = text_valid_length(page->value.bytes, MOST_VALUE_BYTES);
-        buffer_printf(&page->value, "...");
+    writer->value.size = 0;
+    buffer_printf(&writer->value, "%s: ", info->name);
+    spell_param(&writer->value, writer->tree, node, info, NOTATION_YAML);
+    if (writer->value.size > MOST_VALUE_BYTES) {
+        writer->value.size = text_valid_length(writer->value.bytes, MOST_VALUE_BYTES);
+        buffer_printf(&writer->value, "...");
     }
-    return buffer_span(&page->value);
+    return buffer_span(&writer->value);
 }
 
 static bool is_worth_showing(const node_def *node, const param_info *info, const node_params *implied)
@@ -72,78 +72,78 @@ static bool is_worth_showing(const node_def *node, const param_info *info, const
            field == &own->logic || field == &own->half_angle || field == &own->result;
 }
 
-static void put_settings(drawing *page, const node_def *node)
+static void put_settings(dot_writer *writer, const node_def *node)
 {
     node_params implied;
-    node_implied_params(page->tree, node, ABORTS_NONE, &implied);
+    node_implied_params(writer->tree, node, ABORTS_NONE, &implied);
     size_t in_line = 0;
     for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++) {
         if (!is_worth_showing(node, info, &implied))
             continue;
-        span setting = spell_setting(page, node, info);
+        span setting = format_setting(writer, node, info);
         bool breaks = !in_line || in_line + setting.size > LINE_BYTES;
         in_line = (breaks ? 0 : in_line) + setting.size + 2;
-        buffer_printf(page->out, "%s<font point-size='10' color='%s'>%s", breaks ? "<br/>" : "",
+        buffer_printf(writer->out, "%s<font point-size='10' color='%s'>%s", breaks ? "<br/>" : "",
                       role_colours[node->type->role].faint, breaks ? "" : ", ");
-        put_text(page, setting);
-        buffer_printf(page->out, "</font>");
+        put_text(writer, setting);
+        buffer_printf(writer->out, "</font>");
     }
 }
 
-static void put_rows(drawing *page, const node_def *node, uint32_t nesting)
+static void put_rows(dot_writer *writer, const node_def *node, uint32_t nesting)
 {
     node_role role = node->type->role;
-    buffer_printf(page->out, "      <tr><td bgcolor='%s' align='left' balign='left'>", role_colours[role].fill);
-    buffer_printf(page->out, "<font color='%s'>", role_colours[role].ink);
+    buffer_printf(writer->out, "      <tr><td bgcolor='%s' align='left' balign='left'>", role_colours[role].fill);
+    buffer_printf(writer->out, "<font color='%s'>", role_colours[role].ink);
     for (uint32_t i = 0; i < nesting; i++)
-        buffer_printf(page->out, "&#8226; ");
-    buffer_printf(page->out, "<b>");
-    put_text(page, span_of(node->name));
-    buffer_printf(page->out, "</b></font>");
+        buffer_printf(writer->out, "&#8226; ");
+    buffer_printf(writer->out, "<b>");
+    put_text(writer, span_of(node->name));
+    buffer_printf(writer->out, "</b></font>");
     if (strcmp(node->name, node->type->name) != 0)
-        buffer_printf(page->out, "<font color='%s'>&#160; %s</font>", role_colours[role].faint,
+        buffer_printf(writer->out, "<font color='%s'>&#160; %s</font>", role_colours[role].faint,
                       role == ROLE_SERVICE ? "service" : node->type->name);
-    put_settings(page, node);
+    put_settings(writer, node);
     if (role == ROLE_DECORATOR && node->params.aborts != ABORTS_NONE)
-        buffer_printf(page->out, "<br/><font point-size='10' color='#b3410b'><b>aborts: %s</b></font>",
+        buffer_printf(writer->out, "<br/><font point-size='10' color='#b3410b'><b>aborts: %s</b></font>",
                       abort_mode_names[node->params.aborts]);
-    buffer_printf(page->out, "</td></tr>\n");
+    buffer_printf(writer->out, "</td></tr>\n");
     for (uint32_t i = 0; role == ROLE_DECORATOR && i < node->children.count; i++)
-        put_rows(page, &node->children.items[i], nesting + 1);
+        put_rows(writer, &node->children.items[i], nesting + 1);
 }
 
-static void put_call(drawing *page, uint32_t box, const char *called)
+static void put_call(dot_writer *writer, uint32_t box, const char *called)
 {
-    for (uint32_t i = 0; i < page->set.count; i++)
-        if (strcmp(page->set.trees[i]->name, called) == 0)
-            buffer_printf(&page->calls, "  n%u -> n%u [style=dashed, arrowhead=normal];\n", box, i);
+    for (uint32_t i = 0; i < writer->set.count; i++)
+        if (strcmp(writer->set.trees[i]->name, called) == 0)
+            buffer_printf(&writer->calls, "  n%u -> n%u [style=dashed, arrowhead=normal];\n", box, i);
 }
 
-static void put_branch(drawing *page, const node_def *node, uint32_t box)
+static void put_branch(dot_writer *writer, const node_def *node, uint32_t box)
 {
-    buffer_printf(page->out, "    n%u [label=<<table border='0' cellspacing='1' cellpadding='6'>\n", box);
+    buffer_printf(writer->out, "    n%u [label=<<table border='0' cellspacing='1' cellpadding='6'>\n", box);
     for (uint32_t i = 0; i < node->decorators.count; i++)
-        put_rows(page, &node->decorators.items[i], 0);
-    put_rows(page, node, 0);
+        put_rows(writer, &node->decorators.items[i], 0);
+    put_rows(writer, node, 0);
     for (uint32_t i = 0; i < node->services.count; i++)
-        put_rows(page, &node->services.items[i], 0);
-    buffer_printf(page->out, "    </table>>];\n");
+        put_rows(writer, &node->services.items[i], 0);
+    buffer_printf(writer->out, "    </table>>];\n");
     if (node->params.tree)
-        put_call(page, box, node->params.tree);
+        put_call(writer, box, node->params.tree);
     for (uint32_t i = 0; i < node->children.count; i++) {
-        uint32_t child = page->next_box++;
-        put_branch(page, &node->children.items[i], child);
+        uint32_t child = writer->next_box++;
+        put_branch(writer, &node->children.items[i], child);
         if (node->type->kind == NODE_SIMPLE_PARALLEL)
-            buffer_printf(page->out, "    n%u -> n%u [label=\" %s\"];\n", box, child, i ? "background" : "main");
+            buffer_printf(writer->out, "    n%u -> n%u [label=\" %s\"];\n", box, child, i ? "background" : "main");
         else
-            buffer_printf(page->out, "    n%u -> n%u [label=\" %u\"];\n", box, child, i + 1);
+            buffer_printf(writer->out, "    n%u -> n%u [label=\" %u\"];\n", box, child, i + 1);
     }
 }
 
 void dot_write(buffer *out, tree_set set, bool sideways)
 {
     /* Box n is the root of tree n. */
-    drawing page = {.out = out, .set = set, .next_box = set.count};
+    dot_writer writer = {.out = out, .set = set, .next_box = set.count};
     buffer_printf(
         out,
         "digraph tree {\n"
@@ -152,16 +152,16 @@ void dot_write(buffer *out, tree_set set, bool sideways)
         "  edge [arrowhead=none, color=\"#8893a4\", fontcolor=\"#5b6676\", fontname=Helvetica, fontsize=10];\n",
         sideways ? "LR" : "TB");
     for (uint32_t i = 0; i < set.count; i++) {
-        page.tree = set.trees[i];
+        writer.tree = set.trees[i];
         buffer_printf(out, "  subgraph cluster%u {\n    color=\"#d5dae2\"; labeljust=l; label=<<b>", i);
-        put_text(&page, span_of(page.tree->name));
+        put_text(&writer, span_of(writer.tree->name));
         buffer_printf(out, "</b>>;\n");
-        put_branch(&page, &page.tree->root, i);
+        put_branch(&writer, &writer.tree->root, i);
         buffer_printf(out, "  }\n");
     }
-    buffer_printf(out, "%s}\n", buffer_text(&page.calls));
-    out->failed |= page.value.failed || page.printable.failed || page.calls.failed;
-    buffer_free(&page.value);
-    buffer_free(&page.printable);
-    buffer_free(&page.calls);
+    buffer_printf(out, "%s}\n", buffer_text(&writer.calls));
+    out->failed |= writer.value.failed || writer.printable.failed || writer.calls.failed;
+    buffer_free(&writer.value);
+    buffer_free(&writer.printable);
+    buffer_free(&writer.calls);
 }

@@ -33,13 +33,13 @@ static void paint_text(int line, int column, int width, const char *text)
         addch('~');
 }
 
-static void begin_line(int line, attr_t look)
+static void begin_line(int line, attr_t attributes)
 {
-    attrset((int)look);
-    mvhline(line, 0, ' ' | look, COLS);
+    attrset((int)attributes);
+    mvhline(line, 0, ' ' | attributes, COLS);
 }
 
-void paint_line(int line, attr_t look, const char *format, ...)
+void paint_line(int line, attr_t attributes, const char *format, ...)
 {
     char text[2048];
     va_list arguments;
@@ -48,7 +48,7 @@ void paint_line(int line, attr_t look, const char *format, ...)
     va_end(arguments);
     buffer shown = {0};
     text_put_printable(&shown, span_of(text));
-    begin_line(line, look);
+    begin_line(line, attributes);
     paint_text(line, 0, COLS, buffer_text(&shown));
     buffer_free(&shown);
 }

@@ -8,7 +8,7 @@
 #include <curses.h>
 
 /* A whole line. It escapes control characters. */
-void paint_line(int line, attr_t look, const char *format, ...) PRINTF_LIKE(3, 4);
+void paint_line(int line, attr_t attributes, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Without the headings. */
 int paint_row_count(const table *rows);

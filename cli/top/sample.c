@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static json_t *ask(copse_client *client, const char *operation, const char *arguments)
+static json_t *request(copse_client *client, const char *operation, const char *arguments)
 {
     copse_reply reply;
     return copse_request(client, operation, arguments, NULL, &reply) ? NULL : json_loads(reply.json, 0, NULL);
@@ -33,7 +33,7 @@ static const json_t *find_world(const json_t *sample, const char *name)
 
 json_t *top_sample(copse_client *client, const json_t *earlier, const char *only_world)
 {
-    json_t *sample = ask(client, "status", NULL), *worlds = json_object_get(sample, "worlds"), *each;
+    json_t *sample = request(client, "status", NULL), *worlds = json_object_get(sample, "worlds"), *each;
     if (!sample)
         return NULL;
     for (size_t i = json_array_size(worlds); only_world && i-- > 0;)
@@ -58,11 +58,11 @@ json_t *top_sample(copse_client *client, const json_t *earlier, const char *only
     return sample;
 }
 
-void top_add_census(copse_client *client, json_t *world, int most_nodes)
+void top_add_node_counts(copse_client *client, json_t *world, int most_nodes)
 {
     json_t *arguments = json_pack("{ss si}", "world", member_text(world, "name"), "limit", most_nodes);
     char *text = json_dumps(arguments, JSON_COMPACT);
-    json_t *census = text ? ask(client, "agent.census", text) : NULL;
+    json_t *census = text ? request(client, "agent.census", text) : NULL;
     json_object_set(world, "busiest_nodes", json_object_get(census, "nodes"));
     json_decref(census);
     free(text);

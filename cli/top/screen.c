@@ -12,13 +12,13 @@ enum { PAGE_WORLDS = 10 };
 /* Rates need a second sample, so that comes early. */
 #define FIRST_INTERVAL_MICROS (MICROS_PER_SECOND / 4)
 
-typedef struct monitor {
+typedef struct top_screen {
     copse_client *client;
     const char *only_world;
     json_t *sample;                      /* The last one that succeeded, or NULL. */
     bool is_out_of_touch;                /* The latest did not. */
     char selected[LIMIT_NAME_BYTES + 1]; /* By name, as worlds come and go. */
-} monitor;
+} top_screen;
 
 static volatile sig_atomic_t told_to_end;
 
@@ -28,64 +28,64 @@ static void note_signal(int number)
     told_to_end = 1;
 }
 
-static json_t *worlds_of(const monitor *state)
+static json_t *worlds_of(const top_screen *screen)
 {
-    return json_object_get(state->sample, "worlds");
+    return json_object_get(screen->sample, "worlds");
 }
 
-static int selected_row(const monitor *state)
+static int selected_row(const top_screen *screen)
 {
     const json_t *each;
     size_t index;
-    json_array_foreach (worlds_of(state), index, each)
-        if (strcmp(member_text(each, "name"), state->selected) == 0)
+    json_array_foreach (worlds_of(screen), index, each)
+        if (strcmp(member_text(each, "name"), screen->selected) == 0)
             return (int)index;
     return 0;
 }
 
 /* NULL while there is none. */
-static json_t *selected_world(const monitor *state)
+static json_t *selected_world(const top_screen *screen)
 {
-    return json_array_get(worlds_of(state), (size_t)selected_row(state));
+    return json_array_get(worlds_of(screen), (size_t)selected_row(screen));
 }
 
-static void count_selected_world(const monitor *state)
+static void count_selected_world(const top_screen *screen)
 {
-    json_t *world = selected_world(state);
-    if (world && !state->is_out_of_touch && !json_object_get(world, "busiest_nodes"))
-        top_add_census(state->client, world, MOST_NODES);
+    json_t *world = selected_world(screen);
+    if (world && !screen->is_out_of_touch && !json_object_get(world, "busiest_nodes"))
+        top_add_node_counts(screen->client, world, MOST_NODES);
 }
 
-static void take_sample(monitor *state)
+static void take_sample(top_screen *screen)
 {
-    json_t *sample = top_sample(state->client, state->sample, state->only_world);
-    state->is_out_of_touch = !sample;
+    json_t *sample = top_sample(screen->client, screen->sample, screen->only_world);
+    screen->is_out_of_touch = !sample;
     if (sample) {
-        json_decref(state->sample);
-        state->sample = sample;
+        json_decref(screen->sample);
+        screen->sample = sample;
     }
-    count_selected_world(state);
+    count_selected_world(screen);
 }
 
-static void move_selection(monitor *state, int rows)
+static void move_selection(top_screen *screen, int rows)
 {
-    int last = (int)json_array_size(worlds_of(state)) - 1, row = selected_row(state) + rows;
+    int last = (int)json_array_size(worlds_of(screen)) - 1, row = selected_row(screen) + rows;
     row = row > last ? last : row;
-    const json_t *world = json_array_get(worlds_of(state), row < 0 ? 0 : (size_t)row);
-    snprintf(state->selected, sizeof state->selected, "%s", member_text(world, "name"));
-    count_selected_world(state);
+    const json_t *world = json_array_get(worlds_of(screen), row < 0 ? 0 : (size_t)row);
+    snprintf(screen->selected, sizeof screen->selected, "%s", member_text(world, "name"));
+    count_selected_world(screen);
 }
 
-static void paint_title(const monitor *state)
+static void paint_title(const top_screen *screen)
 {
     attr_t alarm = A_REVERSE | A_BOLD | (attr_t)COLOR_PAIR(ALARM_COLOURS);
-    if (state->is_out_of_touch)
-        paint_line(0, alarm, "out of touch, trying again: %s", copse_error_text(state->client));
-    else if (*member_text(state->sample, "storage_error"))
-        paint_line(0, alarm, "cannot save: %s", member_text(state->sample, "storage_error"));
+    if (screen->is_out_of_touch)
+        paint_line(0, alarm, "out of touch, trying again: %s", copse_error_text(screen->client));
+    else if (*member_text(screen->sample, "storage_error"))
+        paint_line(0, alarm, "cannot save: %s", member_text(screen->sample, "storage_error"));
     else
-        paint_line(0, A_REVERSE, "copsed %s, process %lld, at %s", member_text(state->sample, "release"),
-                   member_integer(state->sample, "pid"), member_text(state->sample, "state"));
+        paint_line(0, A_REVERSE, "copsed %s, process %lld, at %s", member_text(screen->sample, "release"),
+                   member_integer(screen->sample, "pid"), member_text(screen->sample, "state"));
 }
 
 /* Shares `room` lines among the tables a line at a time, a blank one and the headings first. */
@@ -111,24 +111,24 @@ static void paint_tables(table *tables, int count, int top, int room, int select
     }
 }
 
-static void paint_screen(const monitor *state)
+static void paint_screen(const top_screen *screen)
 {
     erase();
-    paint_title(state);
+    paint_title(screen);
     /* A short screen is all for the worlds. */
     bool is_roomy = LINES >= 8;
     int top = is_roomy ? 4 : 1;
-    const json_t *world = selected_world(state);
-    if (state->sample && is_roomy) {
-        table daemon = top_daemon_table(state->sample);
+    const json_t *world = selected_world(screen);
+    if (screen->sample && is_roomy) {
+        table daemon = top_daemon_table(screen->sample);
         paint_table(&daemon, 1, 2, -1);
     }
     if (world) {
-        table tables[] = {top_world_table(state->sample), top_node_table(state->sample, world),
-                          top_session_table(state->sample, world)};
-        paint_tables(tables, COUNT_OF(tables), top, LINES - top - is_roomy, selected_row(state));
-    } else if (state->sample) {
-        paint_line(top, A_NORMAL, "%s is loaded.", state->only_world ? "No world of that name" : "No world");
+        table tables[] = {top_world_table(screen->sample), top_node_table(screen->sample, world),
+                          top_session_table(screen->sample, world)};
+        paint_tables(tables, COUNT_OF(tables), top, LINES - top - is_roomy, selected_row(screen));
+    } else if (screen->sample) {
+        paint_line(top, A_NORMAL, "%s is loaded.", screen->only_world ? "No world of that name" : "No world");
     }
     if (is_roomy)
         paint_line(LINES - 1, A_DIM, "q quit   up/down choose a world");
@@ -136,14 +136,14 @@ static void paint_screen(const monitor *state)
 }
 
 /* Returns false to quit. */
-static bool obey_key(monitor *state, int key)
+static bool handle_key(top_screen *screen, int key)
 {
     if (key == KEY_UP || key == 'k')
-        move_selection(state, -1);
+        move_selection(screen, -1);
     else if (key == KEY_DOWN || key == 'j')
-        move_selection(state, 1);
+        move_selection(screen, 1);
     else if (key == KEY_PPAGE || key == KEY_NPAGE)
-        move_selection(state, key == KEY_PPAGE ? -PAGE_WORLDS : PAGE_WORLDS);
+        move_selection(screen, key == KEY_PPAGE ? -PAGE_WORLDS : PAGE_WORLDS);
     else if (key == '\f')
         clearok(curscr, true);
     else if (key == ERR)
@@ -151,18 +151,18 @@ static bool obey_key(monitor *state, int key)
     return key != 'q' && key != 'Q';
 }
 
-static void keep_showing(monitor *state, int64_t interval)
+static void keep_showing(top_screen *screen, int64_t interval)
 {
     int64_t due = 0;
-    for (int key = ERR; !told_to_end && obey_key(state, key); key = getch()) {
+    for (int key = ERR; !told_to_end && handle_key(screen, key); key = getch()) {
         bool is_due = clock_micros(CLOCK_MONOTONIC) >= due;
         if (is_due) {
-            take_sample(state);
+            take_sample(screen);
             due = clock_micros(CLOCK_MONOTONIC) +
                   (due || interval < FIRST_INTERVAL_MICROS ? interval : FIRST_INTERVAL_MICROS);
         }
         if (is_due || key != ERR)
-            paint_screen(state);
+            paint_screen(screen);
     }
 }
 
@@ -174,8 +174,8 @@ bool top_run_screen(copse_client *client, const char *only_world, double interva
     struct sigaction ending = {.sa_handler = note_signal};
     sigaction(SIGINT, &ending, NULL);
     sigaction(SIGTERM, &ending, NULL);
-    SCREEN *screen = newterm(NULL, stdout, stdin);
-    if (!screen)
+    SCREEN *terminal = newterm(NULL, stdout, stdin);
+    if (!terminal)
         return false;
     bool is_able = tigetstr("cup");
     if (is_able) {
@@ -186,12 +186,12 @@ bool top_run_screen(copse_client *client, const char *only_world, double interva
         timeout(KEY_WAIT_MS);
         if (has_colors() && start_color() == OK && use_default_colors() == OK)
             init_pair(ALARM_COLOURS, COLOR_RED, -1);
-        monitor state = {.client = client, .only_world = only_world};
+        top_screen screen = {.client = client, .only_world = only_world};
         copse_set_timeout(client, REQUEST_TIMEOUT_MS);
-        keep_showing(&state, (int64_t)(interval_seconds * MICROS_PER_SECOND));
-        json_decref(state.sample);
+        keep_showing(&screen, (int64_t)(interval_seconds * MICROS_PER_SECOND));
+        json_decref(screen.sample);
     }
     endwin();
-    delscreen(screen);
+    delscreen(terminal);
     return is_able;
 }

@@ -6,7 +6,7 @@
 
 enum { BAR_CELLS = 10 };
 
-static void figure_cell(table *rows, const json_t *object, const char *key)
+static void number_cell(table *rows, const json_t *object, const char *key)
 {
     if (json_is_number(json_object_get(object, key)))
         table_cell(rows, "%.0f", member_number(object, key));
@@ -43,9 +43,9 @@ table top_daemon_table(const json_t *sample)
         bar_cell(&rows, member_number(sample, "worker_load"));
     else
         table_cell(&rows, "-");
-    figure_cell(&rows, sample, "workers");
+    number_cell(&rows, sample, "workers");
     table_cell(&rows, "%lld", agents);
-    figure_cell(&rows, sample, "sessions");
+    number_cell(&rows, sample, "sessions");
     percent_cell(&rows, sample, "cpu_load");
     table_bytes(&rows, member_number(sample, "resident_bytes"));
     table_member_duration(&rows, sample, "uptime");
@@ -62,8 +62,8 @@ table top_world_table(const json_t *sample)
     size_t index;
     json_array_foreach (json_object_get(sample, "worlds"), index, each) {
         table_cell(&rows, "%s", member_text(each, "name"));
-        figure_cell(&rows, each, "agents");
-        figure_cell(&rows, each, "ticks_per_second");
+        number_cell(&rows, each, "agents");
+        number_cell(&rows, each, "ticks_per_second");
         table_member_duration(&rows, each, "tick_p50");
         table_member_duration(&rows, each, "tick_p99");
         table_member_duration(&rows, each, "tick_max");
@@ -72,11 +72,11 @@ table top_world_table(const json_t *sample)
             table_cell(&rows, "failing");
         else
             table_member_duration(&rows, each, "checkpoint_age");
-        figure_cell(&rows, each, "tick");
-        figure_cell(&rows, each, "events_per_second");
-        figure_cell(&rows, each, "visited");
-        figure_cell(&rows, each, "waiting_paths");
-        figure_cell(&rows, each, "refused_inputs");
+        number_cell(&rows, each, "tick");
+        number_cell(&rows, each, "events_per_second");
+        number_cell(&rows, each, "visited");
+        number_cell(&rows, each, "waiting_paths");
+        number_cell(&rows, each, "refused_inputs");
         table_cell(&rows, "%s%lld", member_true(each, "pinned") ? "pinned " : "", member_integer(each, "revision"));
     }
     return rows;
@@ -118,7 +118,7 @@ table top_session_table(const json_t *sample, const json_t *world)
 static void put_node(table *rows, const json_t *node, const json_t *world)
 {
     table_cell(rows, "%s", *member_text(node, "task") ? member_text(node, "task") : "(no task)");
-    figure_cell(rows, node, "agents");
+    number_cell(rows, node, "agents");
     bar_cell(rows, member_number(node, "agents") / fmax(member_number(world, "agents"), 1));
     table_cell(rows, "%s", member_text(node, "tree"));
 }

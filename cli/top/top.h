@@ -10,7 +10,7 @@
  * With `only_world`, the others are left out. NULL after a failure, which is the client's or a lack of memory. */
 json_t *top_sample(copse_client *client, const json_t *earlier, const char *only_world);
 /* Gives one of a sample's worlds "busiest_nodes", unless it has gone meanwhile. This visits each of its agents. */
-void top_add_census(copse_client *client, json_t *world, int most_nodes);
+void top_add_node_counts(copse_client *client, json_t *world, int most_nodes);
 
 table top_daemon_table(const json_t *sample);
 /* A row for each world, in the sample's order. */

@@ -48,37 +48,37 @@ typedef struct imported_tree {
 /* A Blueprint or C++ class, or one of the engine's that only a game can perform. */
 typedef struct game_class {
     const char *path, *handler;
-    span project;             /* The folder of the trees that use it: a path means another class in another project. */
-    const ue_value *defaults; /* May be NULL. */
-    class_override *given;    /* Likewise. */
-    const char *doubt;        /* A warning that is still to be given. */
+    span project;              /* The folder of the trees that use it: a path means another class in another project. */
+    const ue_value *defaults;  /* May be NULL. */
+    class_override *overrides; /* Likewise. */
+    const char *pending_warning; /* A warning that is still to be given. */
 } game_class;
 
 /* Starts zeroed, and must not move. */
-typedef struct importer {
+struct importer {
     const char *folder; /* For the documents. NULL if they stay in memory. */
     ue_project project;
-    overrides given;
+    struct overrides overrides;
     ARRAY(imported_tree *) trees;
     ARRAY(game_class *) classes;
-    need_list needs;
+    handler_list handlers;
     report found; /* What belongs to no tree. */
     arena storage;
-} importer;
+};
 
-void import_begin(importer *job, const char *folder);
+void import_begin(struct importer *importer, const char *folder);
 /* Converts the listed trees and their subtrees. One that fails is reported and skipped. */
-void import_convert(importer *job);
+void import_convert(struct importer *importer);
 /* Writes each tree that is done; one that cannot be written is reported and skipped. Warns if the documents of earlier
  * imports no longer fit them. */
-void import_write(importer *job);
+void import_write(struct importer *importer);
 /* Appends all errors and warnings, and returns the number of errors. */
-uint32_t import_print_findings(importer *job, buffer *out);
-void import_free(importer *job);
+uint32_t import_print_findings(struct importer *importer, buffer *out);
+void import_free(struct importer *importer);
 
 /* The tree for that export, added if it is new. NULL when memory runs out. */
-imported_tree *import_tree_for(importer *job, const ue_object *object);
+imported_tree *import_tree_for(struct importer *importer, const ue_object *object);
 /* Appends the path of the tree's document. */
-void import_put_path(const importer *job, const char *name, buffer *out);
+void import_put_path(const struct importer *importer, const char *name, buffer *out);
 
 #endif

@@ -6,28 +6,28 @@
 static const char *const kind_names[] = {"actions", "conditions", "services", "filters"};
 static const char *const form_names[] = {"bool", "int", "number", "text", "vector", "key", "json"};
 
-static const char *keep(need_list *needs, const char *text)
+static const char *keep(handler_list *handlers, const char *text)
 {
-    name_id id = names_intern(&needs->texts, span_of(text));
-    return id ? names_text(&needs->texts, id) : NULL;
+    name_id id = names_intern(&handlers->texts, span_of(text));
+    return id ? names_text(&handlers->texts, id) : NULL;
 }
 
-static need *need_for(need_list *needs, need_kind kind, const char *name)
+static required_handler *handler_for(handler_list *handlers, handler_kind kind, const char *name)
 {
     uint32_t at = 0;
-    for (; at < needs->all.count; at++) {
-        need *each = &needs->all.items[at];
+    for (; at < handlers->all.count; at++) {
+        required_handler *each = &handlers->all.items[at];
         int order = each->kind != kind ? (int)each->kind - (int)kind : strcmp(each->name, name);
         if (order == 0)
             return each;
         if (order > 0)
             break;
     }
-    need added = {.kind = kind, .name = keep(needs, name)};
-    if (!added.name || !ARRAY_PUSH(needs->all, added))
+    required_handler added = {.kind = kind, .name = keep(handlers, name)};
+    if (!added.name || !ARRAY_PUSH(handlers->all, added))
         return NULL;
-    need *place = &needs->all.items[at];
-    memmove(place + 1, place, (needs->all.count - 1 - at) * sizeof *place);
+    required_handler *place = &handlers->all.items[at];
+    memmove(place + 1, place, (handlers->all.count - 1 - at) * sizeof *place);
     *place = added;
     return place;
 }
@@ -49,9 +49,9 @@ static param_form form_of(const json_t *value)
     return is_vector ? FORM_VECTOR : is_key_reference(value) ? FORM_KEY : FORM_JSON;
 }
 
-static bool add_param(need_list *needs, need *owner, const char *name, param_form form)
+static bool add_param(handler_list *handlers, required_handler *owner, const char *name, param_form form)
 {
-    need_param added = {keep(needs, name), form};
+    handler_param added = {keep(handlers, name), form};
     ARRAY_EACH (each, owner->params) {
         if (each->name != added.name)
             continue;
@@ -65,7 +65,7 @@ static bool add_param(need_list *needs, need *owner, const char *name, param_for
 }
 
 /* `path` holds the names of the maps above. */
-static bool add_params(need_list *needs, need *owner, json_t *params, buffer *path)
+static bool add_params(handler_list *handlers, required_handler *owner, json_t *params, buffer *path)
 {
     size_t size = path->size;
     const char *name;
@@ -74,22 +74,24 @@ static bool add_params(need_list *needs, need *owner, json_t *params, buffer *pa
         path->size = size;
         buffer_printf(path, "%s%s", size ? "." : "", name);
         bool is_map = json_is_object(value) && !is_key_reference(value);
-        if (!(is_map ? add_params(needs, owner, value, path)
-                     : add_param(needs, owner, buffer_text(path), form_of(value))))
+        if (!(is_map ? add_params(handlers, owner, value, path)
+                     : add_param(handlers, owner, buffer_text(path), form_of(value))))
             return false;
     }
     return !path->failed;
 }
 
-static bool add_handler(need_list *needs, const node_def *node)
+static bool add_handler(handler_list *handlers, const node_def *node)
 {
     const node_params *params = &node->params;
     node_role role = node->type->role;
-    need_kind kind = role == ROLE_TASK ? NEED_ACTION : role == ROLE_DECORATOR ? NEED_CONDITION : NEED_SERVICE;
-    need *owner = need_for(needs, kind, params->handler);
+    handler_kind kind = role == ROLE_TASK        ? HANDLER_ACTION
+                        : role == ROLE_DECORATOR ? HANDLER_CONDITION
+                                                 : HANDLER_SERVICE;
+    required_handler *owner = handler_for(handlers, kind, params->handler);
     json_t *json = json_loads(params->game_params ? params->game_params : "{}", 0, NULL);
     buffer path = {0};
-    bool added = owner && json && add_params(needs, owner, json, &path);
+    bool added = owner && json && add_params(handlers, owner, json, &path);
     if (added) {
         owner->events |= (uint32_t)(params->events.generic | params->events.ai);
         owner->latent_abort |= params->latent_abort;
@@ -99,41 +101,41 @@ static bool add_handler(need_list *needs, const node_def *node)
     return added;
 }
 
-static bool add_node(need_list *needs, const node_def *node)
+static bool add_node(handler_list *handlers, const node_def *node)
 {
-    needs->moves |= node->type->kind == TASK_MOVE_TO;
-    bool added = (!node->params.handler || add_handler(needs, node)) &&
-                 (!node->params.filter || need_for(needs, NEED_FILTER, node->params.filter));
+    handlers->moves |= node->type->kind == TASK_MOVE_TO;
+    bool added = (!node->params.handler || add_handler(handlers, node)) &&
+                 (!node->params.filter || handler_for(handlers, HANDLER_FILTER, node->params.filter));
     const node_def_list lists[] = {node->decorators, node->services, node->children};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (uint32_t i = 0; added && i < lists[list].count; i++)
-            added = add_node(needs, &lists[list].items[i]);
+            added = add_node(handlers, &lists[list].items[i]);
     return added;
 }
 
-bool needs_add_tree(need_list *needs, const tree_def *tree)
+bool handlers_add_tree(handler_list *handlers, const tree_def *tree)
 {
-    return add_node(needs, &tree->root);
+    return add_node(handlers, &tree->root);
 }
 
-void needs_free(need_list *needs)
+void handlers_free(handler_list *handlers)
 {
-    ARRAY_EACH (each, needs->all)
+    ARRAY_EACH (each, handlers->all)
         ARRAY_FREE(each->params);
-    ARRAY_FREE(needs->all);
-    names_free(&needs->texts);
+    ARRAY_FREE(handlers->all);
+    names_free(&handlers->texts);
 }
 
-void needs_print(const need_list *needs, buffer *out)
+void handlers_print(const handler_list *handlers, buffer *out)
 {
     static const char *const headings[] = {"Actions", "Conditions", "Services", "Navigation filters"};
-    if (!needs->all.count && !needs->moves) {
+    if (!handlers->all.count && !handlers->moves) {
         buffer_printf(out, "The game has nothing to implement.\n");
         return;
     }
     buffer_printf(out, "The game must implement:\n");
-    ARRAY_EACH (each, needs->all) {
-        if (each == needs->all.items || each[-1].kind != each->kind)
+    ARRAY_EACH (each, handlers->all) {
+        if (each == handlers->all.items || each[-1].kind != each->kind)
             buffer_printf(out, "  %s\n", headings[each->kind]);
         buffer_printf(out, "    %s", each->name);
         ARRAY_EACH (param, each->params) {
@@ -143,11 +145,11 @@ void needs_print(const need_list *needs, buffer *out)
         }
         buffer_printf(out, "%s\n", each->params.count ? ")" : "");
     }
-    if (needs->moves)
+    if (handlers->moves)
         buffer_printf(out, "  Movement\n    move_to gives the game waypoints, and the game moves the actor\n");
 }
 
-static json_t *need_json(const need *owner)
+static json_t *handler_json(const required_handler *owner)
 {
     json_t *params = json_array();
     bool made = params;
@@ -159,18 +161,18 @@ static json_t *need_json(const need *owner)
     return whole;
 }
 
-bool needs_add_json(const need_list *needs, json_t *object)
+bool handlers_add_json(const handler_list *handlers, json_t *object)
 {
-    for (int kind = 0; kind < NEED_KIND_COUNT; kind++)
+    for (int kind = 0; kind < HANDLER_KIND_COUNT; kind++)
         if (json_object_set_new(object, kind_names[kind], json_array()) != 0)
             return false;
-    ARRAY_EACH (each, needs->all)
-        if (json_array_append_new(json_object_get(object, kind_names[each->kind]), need_json(each)) != 0)
+    ARRAY_EACH (each, handlers->all)
+        if (json_array_append_new(json_object_get(object, kind_names[each->kind]), handler_json(each)) != 0)
             return false;
     return true;
 }
 
-void needs_put_overrides(const need_list *needs, buffer *out)
+void handlers_put_overrides(const handler_list *handlers, buffer *out)
 {
     static const char *const entries[] = {"latent_abort: false", "events: [check]",
                                           "events: [activated, tick, deactivated]"};
@@ -178,8 +180,8 @@ void needs_put_overrides(const need_list *needs, buffer *out)
                        "# Uncomment a line, edit it, and import again. `defaults` takes Unreal's property names,\n"
                        "# such as {Range: 300, Interval: 1, Target: {key: Enemy}}.\n"
                        "classes:\n");
-    ARRAY_EACH (each, needs->all) {
-        if (each->kind == NEED_FILTER)
+    ARRAY_EACH (each, handlers->all) {
+        if (each->kind == HANDLER_FILTER)
             continue;
         buffer_printf(out, "  # ");
         spell_text(out, span_of(each->name), NOTATION_YAML);

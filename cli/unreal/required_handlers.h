@@ -7,39 +7,45 @@
 
 #include <jansson.h>
 
-typedef enum need_kind { NEED_ACTION, NEED_CONDITION, NEED_SERVICE, NEED_FILTER, NEED_KIND_COUNT } need_kind;
+typedef enum handler_kind {
+    HANDLER_ACTION,
+    HANDLER_CONDITION,
+    HANDLER_SERVICE,
+    HANDLER_FILTER,
+    HANDLER_KIND_COUNT
+} handler_kind;
 
 /* By the accessor that reads it. */
 typedef enum param_form { FORM_BOOL, FORM_INT, FORM_NUMBER, FORM_TEXT, FORM_VECTOR, FORM_KEY, FORM_JSON } param_form;
 
-typedef struct need_param {
+typedef struct handler_param {
     const char *name; /* "a.b" inside a map. */
     param_form form;  /* A param that differs between nodes is listed once for each form. */
-} need_param;
+} handler_param;
 
-typedef struct need {
-    need_kind kind;
+typedef struct required_handler {
+    handler_kind kind;
     const char *name;
     uint32_t events; /* A bit for each event_kind that it gets, in either form. */
     bool latent_abort;
-    ARRAY(need_param) params;
-} need;
+    ARRAY(handler_param) params;
+} required_handler;
 
-typedef struct need_list {
-    ARRAY(need) all; /* By kind, then by name. */
-    bool moves;      /* Some tree has a move_to. */
+typedef struct handler_list {
+    ARRAY(required_handler) all; /* By kind, then by name. */
+    bool moves;                  /* Some tree has a move_to. */
     name_table texts;
-} need_list;
+} handler_list;
 
 /* False when memory runs out. */
-bool needs_add_tree(need_list *needs, const tree_def *tree);
-void needs_free(need_list *needs);
+bool handlers_add_tree(handler_list *handlers, const tree_def *tree);
+void handlers_free(handler_list *handlers);
 
 /* For a terminal. */
-void needs_print(const need_list *needs, buffer *out);
+void handlers_print(const handler_list *handlers, buffer *out);
 /* Adds "actions", "conditions", "services" and "filters" to an object. */
-bool needs_add_json(const need_list *needs, json_t *object);
+bool handlers_add_json(const handler_list *handlers, json_t *object);
 /* An overrides file with a commented entry for each class. */
-void needs_put_overrides(const need_list *needs, buffer *out);
+void handlers_put_overrides(const handler_list *handlers, buffer *out);
 
 #endif

@@ -128,7 +128,7 @@ static const char *identifier(buffer *out, name_table *taken, const char *name)
     return names_text(taken, id);
 }
 
-static void put_params(buffer *out, const need *owner, const char *subject)
+static void put_params(buffer *out, const required_handler *owner, const char *subject)
 {
     static const struct {
         const char *type, *accessor, *fallback;
@@ -159,7 +159,7 @@ static void put_params(buffer *out, const need *owner, const char *subject)
     names_free(&variables);
 }
 
-static void put_action_cases(buffer *out, const need *action)
+static void put_action_cases(buffer *out, const required_handler *action)
 {
     buffer_printf(out, "    case COPSE_EVENT_START:\n"
                        "        /* TODO: begin, and finish in a later tick if it takes time. */\n"
@@ -174,22 +174,22 @@ static void put_action_cases(buffer *out, const need *action)
     buffer_printf(out, "        break;\n");
 }
 
-static bool gets_events(const need *owner)
+static bool gets_events(const required_handler *owner)
 {
-    return owner->kind == NEED_ACTION || owner->events & ~(1U << EVENT_CHECK);
+    return owner->kind == HANDLER_ACTION || owner->events & ~(1U << EVENT_CHECK);
 }
 
-static bool gets_checks(const need *owner)
+static bool gets_checks(const required_handler *owner)
 {
     return owner->events & 1U << EVENT_CHECK;
 }
 
-static void put_event_function(buffer *out, const need *owner, const char *word)
+static void put_event_function(buffer *out, const required_handler *owner, const char *word)
 {
     buffer_printf(out, "\nstatic void on_%s(copse_world *world, const copse_event *event)\n{\n", word);
     put_params(out, owner, "event");
     buffer_printf(out, "    switch (event->kind) {\n");
-    if (owner->kind == NEED_ACTION)
+    if (owner->kind == HANDLER_ACTION)
         put_action_cases(out, owner);
     for (int kind = EVENT_EXECUTION_START; kind <= EVENT_SEARCH_START; kind++) {
         if (!(owner->events & 1U << kind))
@@ -202,7 +202,7 @@ static void put_event_function(buffer *out, const need *owner, const char *word)
     buffer_printf(out, "    default:\n        break;\n    }\n}\n");
 }
 
-static void put_need(buffer *out, buffer *rows, const need *owner, const char *word)
+static void put_handler(buffer *out, buffer *rows, const required_handler *owner, const char *word)
 {
     bool events = gets_events(owner), checks = gets_checks(owner);
     if (events)
@@ -218,15 +218,15 @@ static void put_need(buffer *out, buffer *rows, const need *owner, const char *w
                   checks ? word : "");
 }
 
-static void put_body(buffer *out, const need_list *needs)
+static void put_body(buffer *out, const handler_list *handlers)
 {
     buffer rows = {0};
     name_table words = {0};
     buffer_printf(out, "%s", opening);
-    ARRAY_EACH (each, needs->all)
-        if (each->kind != NEED_FILTER)
-            put_need(out, &rows, each, identifier(out, &words, each->name));
-    if (needs->moves) {
+    ARRAY_EACH (each, handlers->all)
+        if (each->kind != HANDLER_FILTER)
+            put_handler(out, &rows, each, identifier(out, &words, each->name));
+    if (handlers->moves) {
         buffer_printf(out, "%s", movement);
         buffer_printf(&rows, "    {\"move_to\", follow_path, NULL},\n");
     }
@@ -262,10 +262,10 @@ static bool check_unedited(const char *path, error *err)
     return fine;
 }
 
-bool stubs_write(const need_list *needs, const char *path, error *err)
+bool stubs_write(const handler_list *handlers, const char *path, error *err)
 {
     buffer body = {0}, whole = {0};
-    put_body(&body, needs);
+    put_body(&body, handlers);
     put_signed(&whole, buffer_span(&body));
     bool written = body.failed || whole.failed
                        ? FAIL_MEMORY(err)

@@ -5,6 +5,6 @@
 #include "cli/unreal/required_handlers.h"
 
 /* Replaces an earlier skeleton, but refuses a file that anyone has edited. */
-bool stubs_write(const need_list *needs, const char *path, error *err);
+bool stubs_write(const handler_list *handlers, const char *path, error *err);
 
 #endif

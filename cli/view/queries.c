@@ -11,7 +11,8 @@
 /* `arguments` holds the query's parameters. */
 typedef bool query_fn(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err);
 
-static bool ask(copse_client *client, const char *operation, const json_t *arguments, copse_reply *reply, error *err)
+static bool request(copse_client *client, const char *operation, const json_t *arguments, copse_reply *reply,
+                    error *err)
 {
     char *text = json_dumps(arguments, JSON_COMPACT);
     if (!text)
@@ -31,7 +32,7 @@ static void put_packet_header(buffer *out, const char *json)
 static bool pass_json(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
 {
     copse_reply reply;
-    if (!ask(client, operation, arguments, &reply, err))
+    if (!request(client, operation, arguments, &reply, err))
         return false;
     buffer_put(out, reply.json, strlen(reply.json));
     return true;
@@ -40,17 +41,17 @@ static bool pass_json(copse_client *client, const char *operation, json_t *argum
 static bool pass_packet(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
 {
     copse_reply reply;
-    if (!ask(client, operation, arguments, &reply, err))
+    if (!request(client, operation, arguments, &reply, err))
         return false;
     put_packet_header(out, reply.json);
     buffer_put(out, reply.bytes.data, reply.bytes.size);
     return true;
 }
 
-static json_t *ask_json(copse_client *client, const char *operation, const json_t *arguments, error *err)
+static json_t *request_json(copse_client *client, const char *operation, const json_t *arguments, error *err)
 {
     copse_reply reply;
-    if (!ask(client, operation, arguments, &reply, err))
+    if (!request(client, operation, arguments, &reply, err))
         return NULL;
     json_t *answer = json_loads(reply.json, 0, NULL);
     if (!answer)
@@ -61,7 +62,7 @@ static json_t *ask_json(copse_client *client, const char *operation, const json_
 static bool pass_metrics(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
 {
     copse_reply reply;
-    if (!ask(client, operation, arguments, &reply, err))
+    if (!request(client, operation, arguments, &reply, err))
         return false;
     buffer_put(out, reply.bytes.data, reply.bytes.size);
     return true;
@@ -90,10 +91,10 @@ static void put_mesh(const nav_view *view, buffer *out)
 }
 
 /* The mesh as the world sees it: of its revision, in its axes and unit. */
-static bool give_mesh(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
+static bool pass_mesh(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
 {
     json_t *named = json_pack("{ss}", "world", member_text(arguments, "world"));
-    json_t *world = ask_json(client, "world.show", named, err);
+    json_t *world = request_json(client, "world.show", named, err);
     json_decref(named);
     if (!world)
         return false;
@@ -102,7 +103,7 @@ static bool give_mesh(copse_client *client, const char *operation, json_t *argum
     json_t *wanted =
         json_pack("{ss sI}", "name", member_text(arguments, "nav"), "revision", member_integer(world, "revision"));
     copse_reply reply;
-    nav_mesh *mesh = ask(client, operation, wanted, &reply, err)
+    nav_mesh *mesh = request(client, operation, wanted, &reply, err)
                          ? nav_mesh_load((span){reply.bytes.data, reply.bytes.size}, err)
                          : NULL;
     nav_view *view = mesh ? nav_view_new(mesh, up, unit, err) : NULL;
@@ -116,29 +117,29 @@ static bool give_mesh(copse_client *client, const char *operation, json_t *argum
     return found;
 }
 
-typedef struct query {
+typedef struct view_query {
     const char *path, *operation, *media_type;
     query_fn *answer;
     const char *parameters[4];
-} query;
+} view_query;
 
-static const query queries[] = {
+static const view_query queries[] = {
     {"/metrics", "metrics", "text/plain; version=0.0.4; charset=utf-8", pass_metrics, {NULL}},
     {"/api/worlds", "world.list", JSON, pass_json, {NULL}},
     {"/api/map", "agent.map", PACKET, pass_packet, {"world"}},
-    {"/api/mesh", "nav.get", PACKET, give_mesh, {"world", "nav"}},
+    {"/api/mesh", "nav.get", PACKET, pass_mesh, {"world", "nav"}},
     {"/api/agent", "agent.show", JSON, pass_json, {"world", "actor"}},
     {"/api/why", "agent.why", JSON, pass_json, {"world", "actor", "node"}},
 };
 
-static bool read_parameters(const query *asked, struct MHD_Connection *connection, json_t *arguments, error *err)
+static bool read_parameters(const view_query *query, struct MHD_Connection *connection, json_t *arguments, error *err)
 {
-    for (const char *const *name = asked->parameters; *name; name++) {
+    for (const char *const *name = query->parameters; *name; name++) {
         const char *value = NULL;
         size_t size = 0;
         MHD_lookup_connection_value_n(connection, MHD_GET_ARGUMENT_KIND, *name, strlen(*name), &value, &size);
         if (!value || strlen(value) != size || json_object_set_new(arguments, *name, json_string(value)) != 0)
-            return FAIL(err, ERROR_INVALID, "%s needs the parameter %s, as UTF-8 text", asked->path, *name);
+            return FAIL(err, ERROR_INVALID, "%s needs the parameter %s, as UTF-8 text", query->path, *name);
     }
     return true;
 }
@@ -161,16 +162,16 @@ static unsigned status_of(error_code code)
 
 bool view_answer_query(const char *path, struct MHD_Connection *connection, copse_client *client, view_answer *answer)
 {
-    const query *asked = queries;
-    while (asked < queries + COUNT_OF(queries) && strcmp(asked->path, path) != 0)
-        asked++;
-    if (asked == queries + COUNT_OF(queries))
+    const view_query *query = queries;
+    while (query < queries + COUNT_OF(queries) && strcmp(query->path, path) != 0)
+        query++;
+    if (query == queries + COUNT_OF(queries))
         return false;
     json_t *arguments = json_object();
     error err;
-    answer->media_type = asked->media_type;
-    if (!read_parameters(asked, connection, arguments, &err) ||
-        !asked->answer(client, asked->operation, arguments, &answer->body, &err)) {
+    answer->media_type = query->media_type;
+    if (!read_parameters(query, connection, arguments, &err) ||
+        !query->answer(client, query->operation, arguments, &answer->body, &err)) {
         answer->status = status_of(err.code);
         answer->media_type = "text/plain; charset=utf-8";
         buffer_printf(&answer->body, "%s\n", err.text);

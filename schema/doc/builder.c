@@ -6,61 +6,61 @@
 /* Members with this very pointer as their key are merges; a quoted "<<" is an ordinary key. */
 static const char merge_key[] = "<<";
 
-static bool stop(doc_builder *build, source_place place, const char *why)
+static bool stop(doc_builder *builder, source_place place, const char *why)
 {
-    report_error(build->found, place, "%s", why);
+    report_error(builder->found, place, "%s", why);
     return false;
 }
 
-static bool stop_for_memory(doc_builder *build, source_place place)
+static bool stop_for_memory(doc_builder *builder, source_place place)
 {
-    report_no_memory(build->found, place);
+    report_no_memory(builder->found, place);
     return false;
 }
 
-static bool weigh(doc_builder *build, source_place place, doc_weight more)
+static bool add_size(doc_builder *builder, source_place place, doc_size more)
 {
-    build->total.values += more.values;
-    build->total.bytes += more.bytes;
-    if (build->total.values > DOC_MOST_VALUES)
-        report_error(build->found, place, "with its aliases expanded, the document is over the limit of %d values",
+    builder->total.values += more.values;
+    builder->total.bytes += more.bytes;
+    if (builder->total.values > DOC_MOST_VALUES)
+        report_error(builder->found, place, "with its aliases expanded, the document is over the limit of %d values",
                      DOC_MOST_VALUES);
-    else if (build->total.bytes > LIMIT_DOCUMENT_BYTES)
-        report_error(build->found, place, "with its aliases expanded, the document is over the limit of %d bytes",
+    else if (builder->total.bytes > LIMIT_DOCUMENT_BYTES)
+        report_error(builder->found, place, "with its aliases expanded, the document is over the limit of %d bytes",
                      LIMIT_DOCUMENT_BYTES);
-    else if (build->levels.count + more.height > DOC_MOST_DEPTH)
-        report_error(build->found, place, "lists and maps are nested deeper than the limit of %d", DOC_MOST_DEPTH);
+    else if (builder->levels.count + more.height > DOC_MOST_DEPTH)
+        report_error(builder->found, place, "lists and maps are nested deeper than the limit of %d", DOC_MOST_DEPTH);
     else
         return true;
     return false;
 }
 
-static doc_level *innermost(doc_builder *build)
+static doc_level *innermost(doc_builder *builder)
 {
-    return build->levels.count ? &build->levels.items[build->levels.count - 1] : NULL;
+    return builder->levels.count ? &builder->levels.items[builder->levels.count - 1] : NULL;
 }
 
-bool builder_awaits_key(doc_builder *build)
+bool builder_awaits_key(doc_builder *builder)
 {
-    const doc_level *level = innermost(build);
+    const doc_level *level = innermost(builder);
     return level && level->value.kind == DOC_MAP && !level->has_key;
 }
 
-static bool add(doc_builder *build, doc_value value, uint32_t height)
+static bool add(doc_builder *builder, doc_value value, uint32_t height)
 {
-    doc_level *level = innermost(build);
+    doc_level *level = innermost(builder);
     if (!level) {
-        if (build->has_root && value.kind != DOC_NULL)
-            return stop(build, value.place, "a second document begins here, and a file may hold only one");
-        if (!build->has_root)
-            build->doc->root = value;
-        build->has_root |= value.kind != DOC_NULL;
+        if (builder->has_root && value.kind != DOC_NULL)
+            return stop(builder, value.place, "a second document begins here, and a file may hold only one");
+        if (!builder->has_root)
+            builder->doc->root = value;
+        builder->has_root |= value.kind != DOC_NULL;
         return true;
     }
-    if (builder_awaits_key(build)) {
+    if (builder_awaits_key(builder)) {
         level->key = value;
         level->has_key = true;
-        return value.kind <= DOC_SCALAR || stop(build, value.place, "a map's key must be text");
+        return value.kind <= DOC_SCALAR || stop(builder, value.place, "a map's key must be text");
     }
     if (level->has_key) {
         bool merges = !level->key.quoted && strcmp(level->key.text, merge_key) == 0;
@@ -70,159 +70,160 @@ static bool add(doc_builder *build, doc_value value, uint32_t height)
     }
     if (height > level->height)
         level->height = height;
-    return ARRAY_PUSH(build->pending, value) || stop_for_memory(build, value.place);
+    return ARRAY_PUSH(builder->pending, value) || stop_for_memory(builder, value.place);
 }
 
-static bool begin_anchor(doc_builder *build, source_place place, const char *name, name_id *id)
+static bool begin_anchor(doc_builder *builder, source_place place, const char *name, name_id *id)
 {
-    *id = name ? names_intern(&build->anchor_names, span_of(name)) : 0;
-    if (name && (!*id || (*id > build->anchors.count && !ARRAY_PUSH(build->anchors, (doc_anchor){0}))))
-        return stop_for_memory(build, place);
+    *id = name ? names_intern(&builder->anchor_names, span_of(name)) : 0;
+    if (name && (!*id || (*id > builder->anchors.count && !ARRAY_PUSH(builder->anchors, (doc_anchor){0}))))
+        return stop_for_memory(builder, place);
     if (*id)
-        build->anchors.items[*id - 1].complete = false;
+        builder->anchors.items[*id - 1].complete = false;
     return true;
 }
 
-static bool finish(doc_builder *build, doc_value value, doc_weight weight, name_id anchor)
+static bool finish(doc_builder *builder, doc_value value, doc_size size, name_id anchor)
 {
     if (anchor)
-        build->anchors.items[anchor - 1] = (doc_anchor){value, weight, true};
-    return add(build, value, weight.height);
+        builder->anchors.items[anchor - 1] = (doc_anchor){value, size, true};
+    return add(builder, value, size.height);
 }
 
-bool builder_scalar(doc_builder *build, source_place place, span text, bool quoted, const char *anchor)
+bool builder_scalar(doc_builder *builder, source_place place, span text, bool quoted, const char *anchor)
 {
     if (text_valid_length(text.bytes, text.size) != text.size)
-        return stop(build, place, "text cannot hold a NUL character");
-    bool is_key = builder_awaits_key(build);
+        return stop(builder, place, "text cannot hold a NUL character");
+    bool is_key = builder_awaits_key(builder);
     bool is_null = !text.size || text_equal(text, span_of("~")) || text_equal_folded(text, span_of("null"));
     doc_value value = {.kind = DOC_SCALAR, .quoted = quoted, .text = "", .place = place};
     if (is_null && !quoted && !is_key)
         value.kind = DOC_NULL;
-    else if (!(value.text = arena_text(&build->doc->storage, text.bytes, text.size)))
-        return stop_for_memory(build, place);
-    doc_weight weight = {.values = !is_key, .bytes = (uint32_t)text.size};
+    else if (!(value.text = arena_text(&builder->doc->storage, text.bytes, text.size)))
+        return stop_for_memory(builder, place);
+    doc_size size = {.values = !is_key, .bytes = (uint32_t)text.size};
     name_id id;
-    return weigh(build, place, weight) && begin_anchor(build, place, anchor, &id) && finish(build, value, weight, id);
+    return add_size(builder, place, size) && begin_anchor(builder, place, anchor, &id) &&
+           finish(builder, value, size, id);
 }
 
-bool builder_open(doc_builder *build, source_place place, doc_kind kind, const char *anchor)
+bool builder_open(doc_builder *builder, source_place place, doc_kind kind, const char *anchor)
 {
-    doc_level level = {.value = {.kind = kind, .text = "", .place = place}, .first = build->pending.count};
-    level.before = build->total;
-    return weigh(build, place, (doc_weight){.values = 1, .height = 1}) &&
-           begin_anchor(build, place, anchor, &level.anchor) &&
-           (ARRAY_PUSH(build->levels, level) || stop_for_memory(build, place));
+    doc_level level = {.value = {.kind = kind, .text = "", .place = place}, .first = builder->pending.count};
+    level.before = builder->total;
+    return add_size(builder, place, (doc_size){.values = 1, .height = 1}) &&
+           begin_anchor(builder, place, anchor, &level.anchor) &&
+           (ARRAY_PUSH(builder->levels, level) || stop_for_memory(builder, place));
 }
 
 /* Notes that the map being closed has this key. */
-static bool claim_key(doc_builder *build, const doc_value *member, bool *is_new)
+static bool claim_key(doc_builder *builder, const doc_value *member, bool *is_new)
 {
-    name_id id = names_intern(&build->key_names, span_of(member->key));
-    if (!id || (id > build->key_seen_in.count && !ARRAY_PUSH(build->key_seen_in, 0)))
-        return stop_for_memory(build, member->key_place);
-    *is_new = build->key_seen_in.items[id - 1] != build->maps;
-    build->key_seen_in.items[id - 1] = build->maps;
+    name_id id = names_intern(&builder->key_names, span_of(member->key));
+    if (!id || (id > builder->key_seen_in.count && !ARRAY_PUSH(builder->key_seen_in, 0)))
+        return stop_for_memory(builder, member->key_place);
+    *is_new = builder->key_seen_in.items[id - 1] != builder->maps;
+    builder->key_seen_in.items[id - 1] = builder->maps;
     return true;
 }
 
 /* Appends the members of `source` that the map lacks. They are weighed again, or merges of merges would be free. */
-static bool merge(doc_builder *build, const doc_value *source)
+static bool merge(doc_builder *builder, const doc_value *source)
 {
     if (source->kind != DOC_MAP)
-        return stop(build, source->place, "'<<' merges a map, or a list of maps");
-    if (!weigh(build, source->place, (doc_weight){.values = source->count}))
+        return stop(builder, source->place, "'<<' merges a map, or a list of maps");
+    if (!add_size(builder, source->place, (doc_size){.values = source->count}))
         return false;
     DOC_EACH (member, source) {
         bool is_new;
-        if (!claim_key(build, member, &is_new))
+        if (!claim_key(builder, member, &is_new))
             return false;
-        if (is_new && !ARRAY_PUSH(build->pending, *member))
-            return stop_for_memory(build, source->place);
+        if (is_new && !ARRAY_PUSH(builder->pending, *member))
+            return stop_for_memory(builder, source->place);
     }
     return true;
 }
 
 /* Appends the members from `first` on to `pending` again, with each merge replaced by what it brings. */
-static bool expand_merges(doc_builder *build, uint32_t first)
+static bool expand_merges(doc_builder *builder, uint32_t first)
 {
-    for (uint32_t i = first, end = build->pending.count; i < end; i++) {
-        const doc_value member = build->pending.items[i];
+    for (uint32_t i = first, end = builder->pending.count; i < end; i++) {
+        const doc_value member = builder->pending.items[i];
         if (member.key != merge_key) {
-            if (!ARRAY_PUSH(build->pending, member))
-                return stop_for_memory(build, member.place);
+            if (!ARRAY_PUSH(builder->pending, member))
+                return stop_for_memory(builder, member.place);
             continue;
         }
         bool is_list = member.kind == DOC_LIST;
         for (uint32_t k = 0; k < (is_list ? member.count : 1); k++)
-            if (!merge(build, is_list ? &member.items[k] : &member))
+            if (!merge(builder, is_list ? &member.items[k] : &member))
                 return false;
     }
     return true;
 }
 
 /* Moves `*first` to where the map's final members begin. */
-static bool settle_members(doc_builder *build, uint32_t *first)
+static bool settle_members(doc_builder *builder, uint32_t *first)
 {
-    uint32_t start = *first, end = build->pending.count;
+    uint32_t start = *first, end = builder->pending.count;
     bool merges = false;
-    build->maps++;
+    builder->maps++;
     for (uint32_t i = start; i < end; i++) {
-        const doc_value *member = &build->pending.items[i];
+        const doc_value *member = &builder->pending.items[i];
         bool is_new = true;
         if (member->key == merge_key)
             merges = true;
-        else if (!claim_key(build, member, &is_new))
+        else if (!claim_key(builder, member, &is_new))
             return false;
         if (!is_new)
-            report_error(build->found, member->key_place, "'%s' is given twice", member->key);
+            report_error(builder->found, member->key_place, "'%s' is given twice", member->key);
     }
     if (merges)
         *first = end;
-    return !merges || expand_merges(build, start);
+    return !merges || expand_merges(builder, start);
 }
 
-bool builder_close(doc_builder *build)
+bool builder_close(doc_builder *builder)
 {
-    doc_level level = build->levels.items[--build->levels.count];
+    doc_level level = builder->levels.items[--builder->levels.count];
     uint32_t first = level.first;
-    if (level.value.kind == DOC_MAP && !settle_members(build, &first))
+    if (level.value.kind == DOC_MAP && !settle_members(builder, &first))
         return false;
-    level.value.count = build->pending.count - first;
+    level.value.count = builder->pending.count - first;
     if (level.value.count) {
-        doc_value *items = arena_alloc(&build->doc->storage, level.value.count, sizeof *items);
+        doc_value *items = arena_alloc(&builder->doc->storage, level.value.count, sizeof *items);
         if (!items)
-            return stop_for_memory(build, level.value.place);
-        level.value.items = memcpy(items, build->pending.items + first, level.value.count * sizeof *items);
+            return stop_for_memory(builder, level.value.place);
+        level.value.items = memcpy(items, builder->pending.items + first, level.value.count * sizeof *items);
     }
-    build->pending.count = level.first;
-    doc_weight weight = {build->total.values - level.before.values, build->total.bytes - level.before.bytes,
-                         level.height + 1};
-    return finish(build, level.value, weight, level.anchor);
+    builder->pending.count = level.first;
+    doc_size size = {builder->total.values - level.before.values, builder->total.bytes - level.before.bytes,
+                     level.height + 1};
+    return finish(builder, level.value, size, level.anchor);
 }
 
-bool builder_alias(doc_builder *build, source_place place, const char *anchor)
+bool builder_alias(doc_builder *builder, source_place place, const char *anchor)
 {
-    name_id id = names_find(&build->anchor_names, span_of(anchor));
-    if (!id || !build->anchors.items[id - 1].complete) {
-        report_error(build->found, place,
+    name_id id = names_find(&builder->anchor_names, span_of(anchor));
+    if (!id || !builder->anchors.items[id - 1].complete) {
+        report_error(builder->found, place,
                      id ? "alias '*%s' is inside its own anchor" : "alias '*%s' has no anchor above", anchor);
         return false;
     }
-    doc_anchor target = build->anchors.items[id - 1];
+    doc_anchor target = builder->anchors.items[id - 1];
     target.value.place = place;
-    target.weight.values += !target.weight.values; /* The anchor of a key. */
-    return weigh(build, place, target.weight) && add(build, target.value, target.weight.height);
+    target.size.values += !target.size.values; /* The anchor of a key. */
+    return add_size(builder, place, target.size) && add(builder, target.value, target.size.height);
 }
 
-void builder_free(doc_builder *build)
+void builder_free(doc_builder *builder)
 {
-    free(build->levels.items);
-    free(build->pending.items);
-    free(build->anchors.items);
-    free(build->key_seen_in.items);
-    names_free(&build->anchor_names);
-    names_free(&build->key_names);
+    free(builder->levels.items);
+    free(builder->pending.items);
+    free(builder->anchors.items);
+    free(builder->key_seen_in.items);
+    names_free(&builder->anchor_names);
+    names_free(&builder->key_names);
 }
 
 void place_advance(source_place *place, span text)

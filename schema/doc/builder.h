@@ -11,13 +11,13 @@ enum {
 };
 
 /* What a value amounts to with its aliases expanded. */
-typedef struct doc_weight {
+typedef struct doc_size {
     uint32_t values, bytes, height;
-} doc_weight;
+} doc_size;
 
 typedef struct doc_anchor {
     doc_value value;
-    doc_weight weight;
+    doc_size size;
     bool complete;
 } doc_anchor;
 
@@ -27,7 +27,7 @@ typedef struct doc_level {
     bool has_key;
     uint32_t first; /* Of its items in `pending`. */
     name_id anchor;
-    doc_weight before;
+    doc_size before;
     uint32_t height;
 } doc_level;
 
@@ -39,7 +39,7 @@ typedef struct doc_builder {
 
     ARRAY(doc_level) levels;
     ARRAY(doc_value) pending;
-    doc_weight total;
+    doc_size total;
     name_table anchor_names, key_names;
     ARRAY(doc_anchor) anchors;   /* By name. */
     ARRAY(uint32_t) key_seen_in; /* By name: the number of the last map that had the key. */
@@ -50,17 +50,17 @@ typedef struct doc_builder {
 } doc_builder;
 
 /* These report and return false when reading cannot go on. `anchor` may be NULL. */
-bool builder_scalar(doc_builder *build, source_place place, span text, bool quoted, const char *anchor);
-bool builder_open(doc_builder *build, source_place place, doc_kind kind, const char *anchor);
-bool builder_close(doc_builder *build);
-bool builder_alias(doc_builder *build, source_place place, const char *anchor);
-bool builder_awaits_key(doc_builder *build);
-void builder_free(doc_builder *build);
+bool builder_scalar(doc_builder *builder, source_place place, span text, bool quoted, const char *anchor);
+bool builder_open(doc_builder *builder, source_place place, doc_kind kind, const char *anchor);
+bool builder_close(doc_builder *builder);
+bool builder_alias(doc_builder *builder, source_place place, const char *anchor);
+bool builder_awaits_key(doc_builder *builder);
+void builder_free(doc_builder *builder);
 
 /* The two parsers. They take valid UTF-8 and report what is wrong. */
-void parse_yaml(doc_builder *build, span text);
+void parse_yaml(doc_builder *builder, span text);
 /* False, with nothing built or reported, if the text is not strict JSON. */
-bool parse_json(doc_builder *build, span text);
+bool parse_json(doc_builder *builder, span text);
 
 /* Moves `place` over `text`. */
 void place_advance(source_place *place, span text);

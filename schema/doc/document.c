@@ -16,16 +16,16 @@ static bool skip_prefix(span *bytes, const char *prefix)
     return true;
 }
 
-static void parse_text(doc_builder *build, span text, bool is_whole)
+static void parse_text(doc_builder *builder, span text, bool is_whole)
 {
     size_t valid = text_valid_length(text.bytes, text.size);
     if (valid < text.size || !is_whole) {
-        source_place place = {build->file, 1, 1};
+        source_place place = {builder->file, 1, 1};
         place_advance(&place, (span){text.bytes, valid});
-        report_error(build->found, place,
+        report_error(builder->found, place,
                      "this is neither UTF-8 nor UTF-16 with a byte order mark; save the file as UTF-8");
-    } else if (!parse_json(build, text)) {
-        parse_yaml(build, text);
+    } else if (!parse_json(builder, text)) {
+        parse_yaml(builder, text);
     }
 }
 
@@ -41,13 +41,13 @@ bool document_parse(document *doc, span bytes, const char *file, report *found)
     buffer converted = {0};
     span text;
     bool is_whole = encoding_file_text(bytes.size ? bytes : span_of(""), &converted, &text);
-    doc_builder build = {.doc = doc, .file = arena_text(&doc->storage, file, strlen(file)), .found = found};
-    doc->root = (doc_value){.kind = DOC_NULL, .text = "", .place = {build.file, 1, 1}};
-    if (!build.file || converted.failed)
+    doc_builder builder = {.doc = doc, .file = arena_text(&doc->storage, file, strlen(file)), .found = found};
+    doc->root = (doc_value){.kind = DOC_NULL, .text = "", .place = {builder.file, 1, 1}};
+    if (!builder.file || converted.failed)
         report_no_memory(found, whole);
     else
-        parse_text(&build, text, is_whole);
-    builder_free(&build);
+        parse_text(&builder, text, is_whole);
+    builder_free(&builder);
     buffer_free(&converted);
     if (found->errors != errors)
         document_free(doc);

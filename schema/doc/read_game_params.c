@@ -8,15 +8,15 @@
 
 enum { MOST_PARAMS_DEPTH = 32 };
 
-typedef struct params_reading {
-    tree_reading *in;
+typedef struct params_reader {
+    tree_reader *in;
     buffer json;
     ARRAY(key_index) referred;
-} params_reading;
+} params_reader;
 
-static void put_scalar(params_reading *reading, const doc_value *value)
+static void put_scalar(params_reader *params_in, const doc_value *value)
 {
-    report *found = reading->in->found;
+    report *found = params_in->in->found;
     bool truth;
     int64_t integer;
     double real;
@@ -24,39 +24,39 @@ static void put_scalar(params_reading *reading, const doc_value *value)
     switch (doc_guess_type(value)) {
     case GUESS_BOOL:
         if (doc_bool(value, &truth, found))
-            buffer_printf(&reading->json, truth ? "true" : "false");
+            buffer_printf(&params_in->json, truth ? "true" : "false");
         break;
     case GUESS_INTEGER:
         if (doc_integer(value, INT64_MIN, INT64_MAX, &integer, found))
-            buffer_printf(&reading->json, "%lld", (long long)integer);
+            buffer_printf(&params_in->json, "%lld", (long long)integer);
         break;
     case GUESS_REAL:
         if (doc_number(value, -DBL_MAX, DBL_MAX, &real, found))
-            spell_real(&reading->json, real);
+            spell_real(&params_in->json, real);
         break;
     case GUESS_TEXT:
         if (doc_text(value, &text, found))
-            spell_text(&reading->json, span_of(text), NOTATION_JSON);
+            spell_text(&params_in->json, span_of(text), NOTATION_JSON);
         break;
     }
 }
 
-static void put_reference(params_reading *reading, const doc_value *name)
+static void put_reference(params_reader *params_in, const doc_value *name)
 {
-    key_index key = read_key(reading->in, name, UINT32_MAX);
-    buffer_printf(&reading->json, "{\"key\":");
-    spell_text(&reading->json, span_of(name->text), NOTATION_JSON);
-    buffer_put_u8(&reading->json, '}');
-    ARRAY_EACH (each, reading->referred)
+    key_index key = read_key(params_in->in, name, UINT32_MAX);
+    buffer_printf(&params_in->json, "{\"key\":");
+    spell_text(&params_in->json, span_of(name->text), NOTATION_JSON);
+    buffer_put_u8(&params_in->json, '}');
+    ARRAY_EACH (each, params_in->referred)
         if (*each == key)
             return;
-    if (key != KEY_NONE && !ARRAY_PUSH(reading->referred, key))
-        reading_out_of_memory(reading->in);
+    if (key != KEY_NONE && !ARRAY_PUSH(params_in->referred, key))
+        tree_reader_out_of_memory(params_in->in);
 }
 
-static void put_label(params_reading *reading, const doc_value *member)
+static void put_label(params_reader *params_in, const doc_value *member)
 {
-    report *found = reading->in->found;
+    report *found = params_in->in->found;
     size_t size = strlen(member->key);
     if (size > LIMIT_NAME_BYTES)
         report_error(found, member->key_place, "the name has %zu bytes, over the limit of %d", size, LIMIT_NAME_BYTES);
@@ -64,7 +64,7 @@ static void put_label(params_reading *reading, const doc_value *member)
     bool stray = size && (!member->key[strspn(member->key, "0123456789")] || strchr(member->key, ':'));
     if (member->kind == DOC_NULL && stray)
         doc_unknown_field(member, NULL, found);
-    spell_label(&reading->json, member->key, NOTATION_JSON);
+    spell_label(&params_in->json, member->key, NOTATION_JSON);
 }
 
 static int compare_labels(const void *a, const void *b)
@@ -72,66 +72,66 @@ static int compare_labels(const void *a, const void *b)
     return strcmp(((const doc_value *)a)->key, ((const doc_value *)b)->key);
 }
 
-static void put_value(params_reading *reading, const doc_value *value, uint32_t depth);
+static void put_value(params_reader *params_in, const doc_value *value, uint32_t depth);
 
-static void put_map(params_reading *reading, const doc_value *map_value, uint32_t depth)
+static void put_map(params_reader *params_in, const doc_value *map_value, uint32_t depth)
 {
     uint32_t count = map_value->count;
     doc_value *sorted = calloc(count + 1, sizeof *sorted);
     if (!sorted) {
-        reading_out_of_memory(reading->in);
+        tree_reader_out_of_memory(params_in->in);
         return;
     }
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = map_value->items[i];
     qsort(sorted, count, sizeof *sorted, compare_labels);
-    buffer_put_u8(&reading->json, '{');
+    buffer_put_u8(&params_in->json, '{');
     for (uint32_t i = 0; i < count; i++) {
         if (i)
-            buffer_put_u8(&reading->json, ',');
-        put_label(reading, &sorted[i]);
-        put_value(reading, &sorted[i], depth + 1);
+            buffer_put_u8(&params_in->json, ',');
+        put_label(params_in, &sorted[i]);
+        put_value(params_in, &sorted[i], depth + 1);
     }
-    buffer_put_u8(&reading->json, '}');
+    buffer_put_u8(&params_in->json, '}');
     free(sorted);
 }
 
-static void put_value(params_reading *reading, const doc_value *value, uint32_t depth)
+static void put_value(params_reader *params_in, const doc_value *value, uint32_t depth)
 {
     if (value->kind == DOC_NULL) {
-        buffer_printf(&reading->json, "null");
+        buffer_printf(&params_in->json, "null");
     } else if (value->kind == DOC_SCALAR) {
-        put_scalar(reading, value);
+        put_scalar(params_in, value);
     } else if (depth && value->count == 1 && doc_get(value, "key")) {
-        put_reference(reading, value->items);
+        put_reference(params_in, value->items);
     } else if (depth == MOST_PARAMS_DEPTH) {
-        doc_fail(value, reading->in->found, "params are nested deeper than the limit of %d", MOST_PARAMS_DEPTH);
+        doc_fail(value, params_in->in->found, "params are nested deeper than the limit of %d", MOST_PARAMS_DEPTH);
     } else if (value->kind == DOC_MAP) {
-        put_map(reading, value, depth);
+        put_map(params_in, value, depth);
     } else {
-        buffer_put_u8(&reading->json, '[');
+        buffer_put_u8(&params_in->json, '[');
         DOC_EACH (item, value) {
             if (item != value->items)
-                buffer_put_u8(&reading->json, ',');
-            put_value(reading, item, depth + 1);
+                buffer_put_u8(&params_in->json, ',');
+            put_value(params_in, item, depth + 1);
         }
-        buffer_put_u8(&reading->json, ']');
+        buffer_put_u8(&params_in->json, ']');
     }
 }
 
-void read_game_params(tree_reading *in, const doc_value *value, node_params *params)
+void read_game_params(tree_reader *in, const doc_value *value, node_params *params)
 {
     if (!doc_map(value, in->found) || !value->count)
         return;
-    params_reading reading = {.in = in};
-    put_value(&reading, value, 0);
-    if (reading.json.failed)
-        reading_out_of_memory(in);
-    params->game_params = reading_copy(in, buffer_span(&reading.json));
-    uint32_t count = reading.referred.count;
-    key_index *keys = count ? reading_alloc(in, count, sizeof *keys) : NULL;
+    params_reader params_in = {.in = in};
+    put_value(&params_in, value, 0);
+    if (params_in.json.failed)
+        tree_reader_out_of_memory(in);
+    params->game_params = tree_reader_copy(in, buffer_span(&params_in.json));
+    uint32_t count = params_in.referred.count;
+    key_index *keys = count ? tree_reader_alloc(in, count, sizeof *keys) : NULL;
     if (keys)
-        params->referred = (key_list){memcpy(keys, reading.referred.items, count * sizeof *keys), count};
-    buffer_free(&reading.json);
-    free(reading.referred.items);
+        params->referred = (key_list){memcpy(keys, params_in.referred.items, count * sizeof *keys), count};
+    buffer_free(&params_in.json);
+    free(params_in.referred.items);
 }

@@ -9,7 +9,7 @@ enum { MOST_SUGGESTIONS = 20 };
 
 static const char self_name[] = "SelfActor";
 
-static bool read_enum_values(tree_reading *in, const doc_value *declaration, key_def *key)
+static bool read_enum_values(tree_reader *in, const doc_value *declaration, key_def *key)
 {
     uint32_t errors = in->found->errors;
     const doc_value *values = doc_get(declaration, "values");
@@ -22,7 +22,7 @@ static bool read_enum_values(tree_reading *in, const doc_value *declaration, key
     for (uint32_t i = 0; i < key->values.count && in->found->errors == errors; i++) {
         name_id id = names_intern(&seen, span_of(key->values.items[i]));
         if (!id)
-            reading_out_of_memory(in);
+            tree_reader_out_of_memory(in);
         else if (id != i + 1)
             doc_fail(&values->items[i], in->found, "'%s' is listed twice", key->values.items[i]);
     }
@@ -30,7 +30,7 @@ static bool read_enum_values(tree_reading *in, const doc_value *declaration, key
     return in->found->errors == errors && !in->stopped;
 }
 
-static void read_declaration(tree_reading *in, const doc_value *declaration, key_def *key)
+static void read_declaration(tree_reader *in, const doc_value *declaration, key_def *key)
 {
     static const char *const fields[] = {"type", "default", "values", NULL};
     doc_check_fields(declaration, fields, in->found);
@@ -48,15 +48,15 @@ static void read_declaration(tree_reading *in, const doc_value *declaration, key
     read_value(in, doc_get(declaration, "default"), key, &key->initial);
 }
 
-static void add_key(tree_reading *in, key_def key)
+static void add_key(tree_reader *in, key_def key)
 {
     if (key.name && names_intern(&in->key_names, span_of(key.name)))
         in->tree->keys[in->tree->key_count++] = key;
     else
-        reading_out_of_memory(in);
+        tree_reader_out_of_memory(in);
 }
 
-void read_blackboard(tree_reading *in, const doc_value *blackboard)
+void read_blackboard(tree_reader *in, const doc_value *blackboard)
 {
     blackboard = doc_map(blackboard, in->found);
     uint32_t count = blackboard ? blackboard->count - (doc_get(blackboard, self_name) != NULL) : 0;
@@ -65,15 +65,15 @@ void read_blackboard(tree_reading *in, const doc_value *blackboard)
         in->stopped = true;
         return;
     }
-    if (!(in->tree->keys = reading_alloc(in, count + 1, sizeof(key_def))))
+    if (!(in->tree->keys = tree_reader_alloc(in, count + 1, sizeof(key_def))))
         return;
     key_value nobody = {.type = KEY_ACTOR, .cleared = true, .text = {"", 0}};
     add_key(in, (key_def){.name = self_name, .type = KEY_ACTOR, .initial = nobody, .place = in->tree->place});
     DOC_EACH (member, blackboard) {
         doc_value label = doc_key(member);
-        key_def key = {.place = reading_place(in, member->key_place)};
+        key_def key = {.place = tree_reader_place(in, member->key_place)};
         doc_name(&label, &key.name, in->found);
-        key.name = reading_copy(in, span_of(member->key));
+        key.name = tree_reader_copy(in, span_of(member->key));
         if (in->stopped)
             return;
         read_declaration(in, member, &key);
@@ -84,7 +84,7 @@ void read_blackboard(tree_reading *in, const doc_value *blackboard)
     }
 }
 
-static void report_unknown_key(tree_reading *in, const doc_value *value)
+static void report_unknown_key(tree_reader *in, const doc_value *value)
 {
     spelling search = {.wrong = value->text};
     in->unknown_keys++;
@@ -93,7 +93,7 @@ static void report_unknown_key(tree_reading *in, const doc_value *value)
     doc_unknown(value, "key", search.best, in->found);
 }
 
-key_index read_key(tree_reading *in, const doc_value *value, uint32_t types)
+key_index read_key(tree_reader *in, const doc_value *value, uint32_t types)
 {
     if (value->kind != DOC_SCALAR) {
         doc_expected(value, "the name of a key", in->found);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Reads {key: Name}. False if `value` is no map. */
-static bool read_reference(tree_reading *in, const doc_value *value, key_index *key)
+static bool read_reference(tree_reader *in, const doc_value *value, key_index *key)
 {
     static const char *const fields[] = {"key", NULL};
     if (value->kind != DOC_MAP)
@@ -19,7 +19,7 @@ static bool read_reference(tree_reading *in, const doc_value *value, key_index *
     return true;
 }
 
-static void read_time(tree_reading *in, const doc_value *value, const param_info *info, time_param *time)
+static void read_time(tree_reader *in, const doc_value *value, const param_info *info, time_param *time)
 {
     double seconds = 0;
     if (read_reference(in, value, &time->key))
@@ -28,7 +28,7 @@ static void read_time(tree_reading *in, const doc_value *value, const param_info
         doc_seconds(value, &time->micros, in->found);
 }
 
-static void read_amount(tree_reading *in, const doc_value *value, param_kind kind, number_param *amount)
+static void read_amount(tree_reader *in, const doc_value *value, param_kind kind, number_param *amount)
 {
     const double most_centimetres = 1e30;
     double scale = kind == PARAM_LENGTH && in->tree->unit == UNIT_M ? CENTIMETRES_PER_METRE : 1, number;
@@ -44,10 +44,10 @@ static void read_amount(tree_reading *in, const doc_value *value, param_kind kin
     }
 }
 
-static void read_key_list(tree_reading *in, const doc_value *value, const param_info *info, key_list *keys)
+static void read_key_list(tree_reader *in, const doc_value *value, const param_info *info, key_list *keys)
 {
     const doc_value *list = doc_list(value, in->found);
-    if (!list || !(keys->items = reading_alloc(in, list->count, sizeof *keys->items)))
+    if (!list || !(keys->items = tree_reader_alloc(in, list->count, sizeof *keys->items)))
         return;
     DOC_EACH (item, list) {
         key_index key = read_key(in, item, info->permitted);
@@ -59,7 +59,7 @@ static void read_key_list(tree_reading *in, const doc_value *value, const param_
     }
 }
 
-static void read_events(tree_reading *in, const doc_value *value, uint32_t permitted, event_set *events)
+static void read_events(tree_reader *in, const doc_value *value, uint32_t permitted, event_set *events)
 {
     const size_t suffix = strlen("_ai");
     const doc_value *list = doc_list(value, in->found);
@@ -81,7 +81,7 @@ static void read_events(tree_reading *in, const doc_value *value, uint32_t permi
     }
 }
 
-static void read_choice(tree_reading *in, const doc_value *value, const param_info *info, node_def *node)
+static void read_choice(tree_reader *in, const doc_value *value, const param_info *info, node_def *node)
 {
     uint32_t permitted = info->permitted;
     bool tests_a_key = info->choices == key_op_names && !info->fallback && node->params.key != KEY_NONE;
@@ -100,7 +100,7 @@ static void read_choice(tree_reading *in, const doc_value *value, const param_in
     }
 }
 
-static void read_param(tree_reading *in, const doc_value *value, const param_info *info, node_def *node)
+static void read_param(tree_reader *in, const doc_value *value, const param_info *info, node_def *node)
 {
     void *field = param_field(&node->params, info);
     bool left_out = value->kind == DOC_NULL && !info->required && !info->fallback;
@@ -149,7 +149,7 @@ static void read_param(tree_reading *in, const doc_value *value, const param_inf
 }
 
 /* The defaults that follow from the type of `key`. */
-static void imply_from_key(const tree_reading *in, const param_info *info, node_params *params)
+static void imply_from_key(const tree_reader *in, const param_info *info, node_params *params)
 {
     if (params->key == KEY_NONE)
         return;
@@ -160,7 +160,7 @@ static void imply_from_key(const tree_reading *in, const param_info *info, node_
         params->op = (uint8_t)key_type_default_op(type);
 }
 
-static void check_same_type(tree_reading *in, const doc_value *at, key_index first, key_index second)
+static void check_same_type(tree_reader *in, const doc_value *at, key_index first, key_index second)
 {
     if (!at || first == KEY_NONE || second == KEY_NONE)
         return;
@@ -172,7 +172,7 @@ static void check_same_type(tree_reading *in, const doc_value *at, key_index fir
         doc_fail(at, in->found, "the enums '%s' and '%s' have different values", b->name, a->name);
 }
 
-static void check_set_key(tree_reading *in, const doc_value *fields, const node_params *params)
+static void check_set_key(tree_reader *in, const doc_value *fields, const node_params *params)
 {
     const doc_value *from = doc_get(fields, "from");
     if ((from && from->kind != DOC_NULL) == (doc_get(fields, "value") != NULL))
@@ -182,14 +182,14 @@ static void check_set_key(tree_reading *in, const doc_value *fields, const node_
     check_same_type(in, from, params->key, params->from);
 }
 
-static void check_origin_has_front(tree_reading *in, const doc_value *fields, key_index origin, const char *when)
+static void check_origin_has_front(tree_reader *in, const doc_value *fields, key_index origin, const char *when)
 {
     if (origin != KEY_NONE && in->tree->keys[origin].type != KEY_ACTOR)
         doc_fail(doc_get(fields, "origin"), in->found, "%s, '%s' must be an actor key: a vector faces nowhere", when,
                  in->tree->keys[origin].name);
 }
 
-static void check_together(tree_reading *in, const doc_value *fields, const node_def *node)
+static void check_together(tree_reader *in, const doc_value *fields, const node_def *node)
 {
     const node_params *params = &node->params;
     const doc_value *direction = doc_get(fields, "direction");
@@ -203,7 +203,7 @@ static void check_together(tree_reading *in, const doc_value *fields, const node
         check_origin_has_front(in, fields, params->origin, "with 'axis: forward'");
 }
 
-void read_params(tree_reading *in, const doc_value *fields, node_def *node, abort_mode inherited)
+void read_params(tree_reader *in, const doc_value *fields, node_def *node, abort_mode inherited)
 {
     const node_type *type = node->type;
     node_params_default(type, &node->params);

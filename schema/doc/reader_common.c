@@ -1,42 +1,42 @@
 #include "schema/doc/reader_common.h"
 
-void reading_out_of_memory(tree_reading *in)
+void tree_reader_out_of_memory(tree_reader *in)
 {
     if (!in->stopped)
         report_no_memory(in->found, in->tree->place);
     in->stopped = true;
 }
 
-void *reading_alloc(tree_reading *in, size_t count, size_t size)
+void *tree_reader_alloc(tree_reader *in, size_t count, size_t size)
 {
     void *memory = arena_alloc(&in->tree->storage, count, size);
     if (!memory)
-        reading_out_of_memory(in);
+        tree_reader_out_of_memory(in);
     return memory;
 }
 
-const char *reading_copy(tree_reading *in, span text)
+const char *tree_reader_copy(tree_reader *in, span text)
 {
-    char *copy = reading_alloc(in, text.size + 1, 1);
+    char *copy = tree_reader_alloc(in, text.size + 1, 1);
     return copy ? memcpy(copy, text.bytes, text.size) : NULL;
 }
 
-source_place reading_place(const tree_reading *in, source_place place)
+source_place tree_reader_place(const tree_reader *in, source_place place)
 {
     return (source_place){in->tree->place.file, place.line, place.column};
 }
 
-void read_name(tree_reading *in, const doc_value *value, const char **out)
+void read_name(tree_reader *in, const doc_value *value, const char **out)
 {
     const char *name = NULL;
-    if (doc_name(value, &name, in->found) && name && (name = reading_copy(in, span_of(name))))
+    if (doc_name(value, &name, in->found) && name && (name = tree_reader_copy(in, span_of(name))))
         *out = name;
 }
 
-void read_names(tree_reading *in, const doc_value *value, text_list *out)
+void read_names(tree_reader *in, const doc_value *value, text_list *out)
 {
     const doc_value *list = doc_list(value, in->found);
-    if (!list || !(out->items = reading_alloc(in, list->count, sizeof *out->items)))
+    if (!list || !(out->items = tree_reader_alloc(in, list->count, sizeof *out->items)))
         return;
     DOC_EACH (item, list) {
         out->items[out->count] = "";
@@ -44,11 +44,11 @@ void read_names(tree_reading *in, const doc_value *value, text_list *out)
     }
 }
 
-void read_value(tree_reading *in, const doc_value *value, const key_def *key, key_value *out)
+void read_value(tree_reader *in, const doc_value *value, const key_def *key, key_value *out)
 {
     *out = (key_value){.type = key->type, .cleared = true, .text = {"", 0}};
     if (doc_key_value(value, key, out, in->found) && out->text.size)
-        out->text.bytes = reading_copy(in, out->text);
+        out->text.bytes = tree_reader_copy(in, out->text);
     else
         out->text = span_of("");
 }

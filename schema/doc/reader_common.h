@@ -8,32 +8,32 @@
 /* The type of a key whose declaration was refused. Its uses are not reported again. */
 #define KEY_BROKEN KEY_TYPE_COUNT
 
-typedef struct tree_reading {
+typedef struct tree_reader {
     tree_def *tree;
     report *found;
     name_table key_names; /* Name n is key n - 1. */
     uint32_t nodes, attachments, unknown_keys;
     bool stopped; /* Over a limit or out of memory, and reported. */
-} tree_reading;
+} tree_reader;
 
 /* These allocate in the tree. They report a failure and return NULL. */
-void *reading_alloc(tree_reading *in, size_t count, size_t size);
-const char *reading_copy(tree_reading *in, span text);
-void reading_out_of_memory(tree_reading *in);
+void *tree_reader_alloc(tree_reader *in, size_t count, size_t size);
+const char *tree_reader_copy(tree_reader *in, span text);
+void tree_reader_out_of_memory(tree_reader *in);
 /* The place, with the tree's own copy of the file's name. */
-source_place reading_place(const tree_reading *in, source_place place);
+source_place tree_reader_place(const tree_reader *in, source_place place);
 
 /* Like the getters of document.h, but the results belong to the tree. */
-void read_name(tree_reading *in, const doc_value *value, const char **out);
-void read_names(tree_reading *in, const doc_value *value, text_list *out);
-void read_value(tree_reading *in, const doc_value *value, const key_def *key, key_value *out);
+void read_name(tree_reader *in, const doc_value *value, const char **out);
+void read_names(tree_reader *in, const doc_value *value, text_list *out);
+void read_value(tree_reader *in, const doc_value *value, const key_def *key, key_value *out);
 
-void read_blackboard(tree_reading *in, const doc_value *blackboard);
+void read_blackboard(tree_reader *in, const doc_value *blackboard);
 /* The key that `value` names, which must be of one of `types` (a bit for each). KEY_NONE if it is refused. */
-key_index read_key(tree_reading *in, const doc_value *value, uint32_t types);
+key_index read_key(tree_reader *in, const doc_value *value, uint32_t types);
 
 /* Fills in node->params from the node's map. */
-void read_params(tree_reading *in, const doc_value *fields, node_def *node, abort_mode inherited);
-void read_game_params(tree_reading *in, const doc_value *value, node_params *params);
+void read_params(tree_reader *in, const doc_value *fields, node_def *node, abort_mode inherited);
+void read_game_params(tree_reader *in, const doc_value *value, node_params *params);
 
 #endif

@@ -45,7 +45,7 @@ static bool is_json_word(span text)
     return !text.size || text_equal_folded(text, span_of("null")) || doc_guess_type(&value) != GUESS_TEXT;
 }
 
-bool slips_check_plain(plain_scalar scalar, report *found)
+bool syntax_hints_check_plain(plain_scalar scalar, report *found)
 {
     const lookalike *met = misplaced_lookalike(scalar);
     if (met)
@@ -107,7 +107,7 @@ static bool explain_nearby(span line, source_place place, report *found)
     return true;
 }
 
-bool slips_explain(span text, source_place place, bool tabs_forbidden, report *found)
+bool syntax_hints_explain(span text, source_place place, bool tabs_forbidden, report *found)
 {
     for (source_place here = {place.file, 1, 1}; here.line <= place.line; here.line++) {
         span line = next_line(&text);

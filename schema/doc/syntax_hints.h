@@ -13,8 +13,8 @@ typedef struct plain_scalar {
 } plain_scalar;
 
 /* Reports and returns false if text without quotes is unlikely to mean what it says. */
-bool slips_check_plain(plain_scalar scalar, report *found);
+bool syntax_hints_check_plain(plain_scalar scalar, report *found);
 /* For a syntax error at `place`: reports the slip that explains it, or returns false. */
-bool slips_explain(span text, source_place place, bool tabs_forbidden, report *found);
+bool syntax_hints_explain(span text, source_place place, bool tabs_forbidden, report *found);
 
 #endif

@@ -10,25 +10,25 @@
 
 static const char *const extensions[] = {".yaml", ".yml", ".json", NULL};
 
-typedef struct gathering {
+typedef struct file_scan {
     tree_files *files;
     report *found;
     const char *folder; /* Of the tree whose subtrees are looked for: "", or ending in a slash. */
     uint32_t met;       /* Files that are, or may be, trees. */
-} gathering;
+} file_scan;
 
-typedef void entry_visitor(gathering *gather, const char *path);
+typedef void entry_visitor(file_scan *scan, const char *path);
 
-static void out_of_memory(gathering *gather, const char *path)
+static void out_of_memory(file_scan *scan, const char *path)
 {
-    report_no_memory(gather->found, (source_place){.file = path});
+    report_no_memory(scan->found, (source_place){.file = path});
 }
 
-static name_id remember(gathering *gather, name_table *table, span text, const char *path)
+static name_id remember(file_scan *scan, name_table *table, span text, const char *path)
 {
     name_id id = names_intern(table, text);
     if (!id)
-        out_of_memory(gather, path);
+        out_of_memory(scan, path);
     return id;
 }
 
@@ -46,39 +46,39 @@ static bool is_document_file(const char *path)
 }
 
 /* A pipe has no real path, and is new each time. */
-static bool is_new_file(gathering *gather, const char *path)
+static bool is_new_file(file_scan *scan, const char *path)
 {
     char real[PATH_MAX];
-    uint32_t known = gather->files->files_read.texts.count;
-    return !realpath(path, real) || remember(gather, &gather->files->files_read, span_of(real), path) > known;
+    uint32_t known = scan->files->files_read.texts.count;
+    return !realpath(path, real) || remember(scan, &scan->files->files_read, span_of(real), path) > known;
 }
 
-static void add_document(gathering *gather, const doc_value *root, const char *path)
+static void add_document(file_scan *scan, const doc_value *root, const char *path)
 {
-    tree_def *tree = tree_read(root, gather->found);
+    tree_def *tree = tree_read(root, scan->found);
     const doc_value *name = doc_get(root, "tree");
     if (name)
-        remember(gather, tree ? &gather->files->defined : &gather->files->refused, span_of(name->text), path);
-    if (tree && !ARRAY_PUSH(gather->files->trees, tree)) {
+        remember(scan, tree ? &scan->files->defined : &scan->files->refused, span_of(name->text), path);
+    if (tree && !ARRAY_PUSH(scan->files->trees, tree)) {
         tree_def_free(tree);
-        out_of_memory(gather, path);
+        out_of_memory(scan, path);
     }
 }
 
 /* Unless it `must_be_tree`, a scenario or a settings file is passed over. */
-static void add_file(gathering *gather, const char *path, bool must_be_tree)
+static void add_file(file_scan *scan, const char *path, bool must_be_tree)
 {
     document doc;
-    if (!is_new_file(gather, path)) {
-        gather->met++;
-    } else if (!document_read(&doc, path, gather->found)) {
+    if (!is_new_file(scan, path)) {
+        scan->met++;
+    } else if (!document_read(&doc, path, scan->found)) {
         const char *name = file_name(path), *dot = strrchr(name, '.');
-        remember(gather, &gather->files->refused, dot ? (span){name, (size_t)(dot - name)} : span_of(name), path);
-        gather->met++;
+        remember(scan, &scan->files->refused, dot ? (span){name, (size_t)(dot - name)} : span_of(name), path);
+        scan->met++;
     } else {
         if (must_be_tree || doc_get(&doc.root, "tree") || doc_get(&doc.root, "root")) {
-            add_document(gather, &doc.root, path);
-            gather->met++;
+            add_document(scan, &doc.root, path);
+            scan->met++;
         }
         document_free(&doc);
     }
@@ -90,21 +90,21 @@ static int is_visible(const struct dirent *entry)
 }
 
 /* In the order of their names. `folder` may be "". */
-static void visit_entries(gathering *gather, const char *folder, entry_visitor *visit)
+static void visit_entries(file_scan *scan, const char *folder, entry_visitor *visit)
 {
     struct dirent **entries = NULL;
     int count = scandir(*folder ? folder : ".", &entries, is_visible, alphasort);
     if (count < 0)
-        report_error(gather->found, (source_place){.file = folder}, "%s", strerror(errno));
+        report_error(scan->found, (source_place){.file = folder}, "%s", strerror(errno));
     buffer path = {0};
     for (int i = 0; i < count; i++) {
         buffer_clear(&path);
         buffer_printf(&path, "%s%s%s", folder, *file_name(folder) ? "/" : "", entries[i]->d_name);
         const char *text = buffer_text(&path);
         if (path.failed)
-            out_of_memory(gather, folder);
+            out_of_memory(scan, folder);
         else
-            visit(gather, text);
+            visit(scan, text);
         free(entries[i]);
     }
     buffer_free(&path);
@@ -112,25 +112,25 @@ static void visit_entries(gathering *gather, const char *folder, entry_visitor *
 }
 
 /* Links to folders are not followed: they could form a ring. */
-static void add_entry(gathering *gather, const char *path)
+static void add_entry(file_scan *scan, const char *path)
 {
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        visit_entries(gather, path, add_entry);
+        visit_entries(scan, path, add_entry);
     else if (is_document_file(path))
-        add_file(gather, path, false);
+        add_file(scan, path, false);
 }
 
 void tree_files_add(tree_files *files, const char *path, report *found)
 {
-    gathering gather = {.files = files, .found = found};
+    file_scan scan = {.files = files, .found = found};
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        add_file(&gather, path, true);
+        add_file(&scan, path, true);
         return;
     }
-    visit_entries(&gather, path, add_entry);
-    if (!gather.met)
+    visit_entries(&scan, path, add_entry);
+    if (!scan.met)
         report_error(found, (source_place){.file = path}, "this folder holds no tree in a .yaml, .yml or .json file");
 }
 
@@ -141,9 +141,9 @@ static span neighbour_label(char label[PATH_MAX], const char *folder, const char
 }
 
 /* What is wrong with a neighbour matters only if it turns out to be wanted. */
-static void index_neighbour(gathering *gather, const char *path)
+static void index_neighbour(file_scan *scan, const char *path)
 {
-    tree_files *files = gather->files;
+    tree_files *files = scan->files;
     report ignored = {0};
     document doc = {0};
     const doc_value *name =
@@ -153,8 +153,8 @@ static void index_neighbour(gathering *gather, const char *path)
         const char *copy = arena_text(&files->storage, path, strlen(path));
         uint32_t known = files->neighbour_paths.count;
         if (!copy || !ARRAY_RESERVE(files->neighbour_paths, known + 1))
-            out_of_memory(gather, path);
-        else if (remember(gather, &files->neighbours, neighbour_label(label, gather->folder, name->text), path) > known)
+            out_of_memory(scan, path);
+        else if (remember(scan, &files->neighbours, neighbour_label(label, scan->folder, name->text), path) > known)
             files->neighbour_paths.items[files->neighbour_paths.count++] = copy;
     }
     document_free(&doc);
@@ -169,36 +169,36 @@ static bool is_missing(const tree_files *files, const char *tree)
 static void add_callee(const node_def *node, const node_def *parent, void *context)
 {
     (void)parent;
-    gathering *gather = context;
-    tree_files *files = gather->files;
+    file_scan *scan = context;
+    tree_files *files = scan->files;
     const char *wanted = node->params.tree;
     char path[PATH_MAX];
     if (!wanted)
         return;
     for (size_t i = 0; extensions[i] && !strchr(wanted, '/') && is_missing(files, wanted); i++) {
-        snprintf(path, sizeof path, "%s%s%s", gather->folder, wanted, extensions[i]);
+        snprintf(path, sizeof path, "%s%s%s", scan->folder, wanted, extensions[i]);
         if (is_document_file(path))
-            add_file(gather, path, false);
+            add_file(scan, path, false);
     }
     if (!is_missing(files, wanted))
         return;
     uint32_t indexed = files->folders_indexed.texts.count;
-    if (remember(gather, &files->folders_indexed, span_of(gather->folder), node->place.file) > indexed)
-        visit_entries(gather, gather->folder, index_neighbour);
-    name_id neighbour = names_find(&files->neighbours, neighbour_label(path, gather->folder, wanted));
+    if (remember(scan, &files->folders_indexed, span_of(scan->folder), node->place.file) > indexed)
+        visit_entries(scan, scan->folder, index_neighbour);
+    name_id neighbour = names_find(&files->neighbours, neighbour_label(path, scan->folder, wanted));
     if (neighbour)
-        add_file(gather, files->neighbour_paths.items[neighbour - 1], false);
+        add_file(scan, files->neighbour_paths.items[neighbour - 1], false);
 }
 
 void tree_files_add_subtrees(tree_files *files, report *found)
 {
     char folder[PATH_MAX];
-    gathering gather = {.files = files, .found = found, .folder = folder};
+    file_scan scan = {.files = files, .found = found, .folder = folder};
     for (uint32_t i = 0; i < files->trees.count; i++) {
         const tree_def *tree = files->trees.items[i];
         snprintf(folder, sizeof folder, "%.*s", (int)(file_name(tree->place.file) - tree->place.file),
                  tree->place.file);
-        node_def_walk(&tree->root, add_callee, &gather);
+        node_def_walk(&tree->root, add_callee, &scan);
     }
 }
 

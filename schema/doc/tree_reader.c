@@ -9,17 +9,17 @@
 enum { MOST_FIELDS = 32 };
 
 /* Where an item stands. */
-typedef struct position {
+typedef struct tree_position {
     node_role role;          /* ROLE_TASK stands for composites too. */
     const node_type *parent; /* The composite above the node; NULL for a root, and where it was refused. */
     abort_mode inherited;    /* From a composite decorator. */
     bool is_operand;
     uint32_t depth;
-} position;
+} tree_position;
 
-static void read_item(tree_reading *in, const doc_value *fields, position at, node_def *node);
+static void read_item(tree_reader *in, const doc_value *fields, tree_position position, node_def *node);
 
-static void report_unknown_type(tree_reading *in, const doc_value *value, node_role role)
+static void report_unknown_type(tree_reader *in, const doc_value *value, node_role role)
 {
     static const char *const lists[] = {"children", "children", "decorators", "services"};
     static const char *const kinds[] = {"node type", "node type", "decorator type", "service type"};
@@ -36,7 +36,7 @@ static void report_unknown_type(tree_reading *in, const doc_value *value, node_r
     doc_unknown(value, kinds[role], role == ROLE_SERVICE ? node_types[SERVICE_CUSTOM].name : search.best, in->found);
 }
 
-static const node_type *read_type(tree_reading *in, const doc_value *fields, node_role role)
+static const node_type *read_type(tree_reader *in, const doc_value *fields, node_role role)
 {
     const doc_value *value = doc_require(fields, "type", in->found);
     if (!value || (value->kind != DOC_SCALAR && !doc_expected(value, "the name of a type", in->found)))
@@ -47,7 +47,7 @@ static const node_type *read_type(tree_reading *in, const doc_value *fields, nod
     return type;
 }
 
-static void check_fields(tree_reading *in, const doc_value *fields, const node_type *type)
+static void check_fields(tree_reader *in, const doc_value *fields, const node_type *type)
 {
     const char *known[MOST_FIELDS] = {"type", "name"};
     size_t count = 2;
@@ -64,15 +64,15 @@ static void check_fields(tree_reading *in, const doc_value *fields, const node_t
     doc_check_fields(fields, known, in->found);
 }
 
-static bool within_limits(tree_reading *in, const doc_value *list, position at)
+static bool within_limits(tree_reader *in, const doc_value *list, tree_position position)
 {
-    bool nodes = at.role == ROLE_TASK;
+    bool nodes = position.role == ROLE_TASK;
     uint32_t *count = nodes ? &in->nodes : &in->attachments, limit = nodes ? LIMIT_TREE_NODES : LIMIT_TREE_ATTACHMENTS;
     *count += list->count;
     if (*count > limit)
         report_error(in->found, list->place, "the tree has more %s than the limit of %u",
                      nodes ? "nodes" : "decorators and services", limit);
-    else if (at.depth > LIMIT_TREE_DEPTH)
+    else if (position.depth > LIMIT_TREE_DEPTH)
         report_error(in->found, list->place, "%s are nested deeper than the limit of %d",
                      nodes ? "nodes" : "composite decorators", LIMIT_TREE_DEPTH);
     else
@@ -81,14 +81,14 @@ static bool within_limits(tree_reading *in, const doc_value *list, position at)
     return false;
 }
 
-static void read_list(tree_reading *in, const doc_value *value, position at, node_def_list *out)
+static void read_list(tree_reader *in, const doc_value *value, tree_position position, node_def_list *out)
 {
     const doc_value *list = doc_list(value, in->found);
-    if (!list || !list->count || in->stopped || !within_limits(in, list, at))
+    if (!list || !list->count || in->stopped || !within_limits(in, list, position))
         return;
-    out->items = reading_alloc(in, list->count, sizeof *out->items);
+    out->items = tree_reader_alloc(in, list->count, sizeof *out->items);
     for (; out->items && out->count < list->count && !in->stopped; out->count++)
-        read_item(in, &list->items[out->count], at, &out->items[out->count]);
+        read_item(in, &list->items[out->count], position, &out->items[out->count]);
 }
 
 /* Whether a list that must have items is absent or empty. One of the wrong kind is reported where it is read. */
@@ -98,34 +98,35 @@ static bool lacks_items(const doc_value *list)
 }
 
 /* B24 */
-static void check_parent_permits(tree_reading *in, const doc_value *fields, position at, const node_def *decorator)
+static void check_parent_permits(tree_reader *in, const doc_value *fields, tree_position position,
+                                 const node_def *decorator)
 {
     uint8_t mode = decorator->params.aborts;
     const doc_value *aborts = doc_get(fields, "aborts");
-    bool reported_above = !aborts && mode == at.inherited;
-    if (!at.parent || has_bit(at.parent->abort_modes, mode) || reported_above)
+    bool reported_above = !aborts && mode == position.inherited;
+    if (!position.parent || has_bit(position.parent->abort_modes, mode) || reported_above)
         return;
     buffer modes = {0};
-    spell_choices(&modes, abort_mode_names, at.parent->abort_modes);
+    spell_choices(&modes, abort_mode_names, position.parent->abort_modes);
     if (aborts)
-        doc_fail(aborts, in->found, "a child of a %s cannot have '%s', only %s", at.parent->name,
+        doc_fail(aborts, in->found, "a child of a %s cannot have '%s', only %s", position.parent->name,
                  abort_mode_names[mode], buffer_text(&modes));
     else
         report_error(in->found, fields->place, "%s always aborts self, which a child of a %s cannot",
-                     decorator->type->name, at.parent->name);
+                     decorator->type->name, position.parent->name);
     buffer_free(&modes);
 }
 
-static void read_decorator(tree_reading *in, const doc_value *fields, position at, node_def *decorator)
+static void read_decorator(tree_reader *in, const doc_value *fields, tree_position position, node_def *decorator)
 {
-    check_parent_permits(in, fields, at, decorator);
-    if (at.is_operand && !decorator->type->can_be_operand)
+    check_parent_permits(in, fields, position, decorator);
+    if (position.is_operand && !decorator->type->can_be_operand)
         report_error(in->found, fields->place, "%s cannot be an operand of a composite decorator",
                      decorator->type->name);
     if (decorator->type->kind != DECORATOR_COMPOSITE)
         return;
     const doc_value *operands = doc_get(fields, "of");
-    position inside = {ROLE_DECORATOR, at.parent, decorator->params.aborts, true, at.depth + 1};
+    tree_position inside = {ROLE_DECORATOR, position.parent, decorator->params.aborts, true, position.depth + 1};
     read_list(in, operands, inside, &decorator->children);
     if (lacks_items(operands))
         report_error(in->found, fields->place, "composite needs at least one decorator under 'of'");
@@ -133,7 +134,7 @@ static void read_decorator(tree_reading *in, const doc_value *fields, position a
         doc_fail(operands, in->found, "'not' takes exactly one decorator");
 }
 
-static void check_children(tree_reading *in, const doc_value *fields, const node_def *node)
+static void check_children(tree_reader *in, const doc_value *fields, const node_def *node)
 {
     if (lacks_items(doc_get(fields, "children")))
         report_error(in->found, fields->place, "%s needs at least one node under 'children'", node->type->name);
@@ -149,41 +150,41 @@ static void check_children(tree_reading *in, const doc_value *fields, const node
 }
 
 /* What hangs on a node of an unknown type is read too, for its own errors. */
-static void read_node(tree_reading *in, const doc_value *fields, position at, node_def *node)
+static void read_node(tree_reader *in, const doc_value *fields, tree_position position, node_def *node)
 {
-    position attached = {.role = ROLE_DECORATOR, .parent = at.parent, .depth = 1};
+    tree_position attached = {.role = ROLE_DECORATOR, .parent = position.parent, .depth = 1};
     read_list(in, doc_get(fields, "decorators"), attached, &node->decorators);
     attached.role = ROLE_SERVICE;
     read_list(in, doc_get(fields, "services"), attached, &node->services);
     if (node->type && node->type->role == ROLE_TASK)
         return;
-    position below = {.role = ROLE_TASK, .parent = node->type, .depth = at.depth + 1};
+    tree_position below = {.role = ROLE_TASK, .parent = node->type, .depth = position.depth + 1};
     read_list(in, doc_get(fields, "children"), below, &node->children);
     if (node->type)
         check_children(in, fields, node);
 }
 
-static void read_item(tree_reading *in, const doc_value *fields, position at, node_def *node)
+static void read_item(tree_reader *in, const doc_value *fields, tree_position position, node_def *node)
 {
-    node->place = reading_place(in, fields->place);
+    node->place = tree_reader_place(in, fields->place);
     if (fields->kind != DOC_MAP) {
         doc_expected(fields, "a map with a 'type'", in->found);
         return;
     }
-    node->type = read_type(in, fields, at.role);
+    node->type = read_type(in, fields, position.role);
     if (node->type) {
         check_fields(in, fields, node->type);
-        read_params(in, fields, node, at.inherited);
+        read_params(in, fields, node, position.inherited);
         node->name = node_default_name(node);
         read_name(in, doc_get(fields, "name"), &node->name);
     }
-    if (at.role == ROLE_TASK)
-        read_node(in, fields, at, node);
-    else if (at.role == ROLE_DECORATOR && node->type)
-        read_decorator(in, fields, at, node);
+    if (position.role == ROLE_TASK)
+        read_node(in, fields, position, node);
+    else if (position.role == ROLE_DECORATOR && node->type)
+        read_decorator(in, fields, position, node);
 }
 
-static void read_top_level(tree_reading *in, const doc_value *fields)
+static void read_top_level(tree_reader *in, const doc_value *fields)
 {
     static const char *const known[] = {"tree", "unit", "blackboard", "root", "$schema", NULL};
     tree_def *tree = in->tree;
@@ -197,7 +198,7 @@ static void read_top_level(tree_reading *in, const doc_value *fields)
     if (!root || in->stopped)
         return;
     in->nodes = 1;
-    read_item(in, root, (position){.role = ROLE_TASK, .depth = 1}, &tree->root);
+    read_item(in, root, (tree_position){.role = ROLE_TASK, .depth = 1}, &tree->root);
     if (tree->root.type && tree->root.type->role != ROLE_COMPOSITE)
         doc_fail(root, in->found, "%s is a task, but a root must be a selector, sequence or simple_parallel",
                  tree->root.type->name);
@@ -214,13 +215,13 @@ tree_def *tree_read(const doc_value *value, report *found)
         return NULL;
     }
     uint32_t errors = found->errors;
-    tree_reading in = {.tree = calloc(1, sizeof(tree_def)), .found = found};
+    tree_reader in = {.tree = calloc(1, sizeof(tree_def)), .found = found};
     if (!in.tree) {
         report_no_memory(found, value->place);
         return NULL;
     }
     in.tree->place = value->place;
-    const char *file = reading_copy(&in, span_of(value->place.file ? value->place.file : ""));
+    const char *file = tree_reader_copy(&in, span_of(value->place.file ? value->place.file : ""));
     if (file) {
         in.tree->place.file = file;
         read_top_level(&in, value);

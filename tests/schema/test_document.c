@@ -16,7 +16,7 @@ static const doc_value *parsed_bytes(span bytes)
     REQUIRE(doc);
     suite_defer(release_document, doc);
     bool good = document_parse(doc, bytes, "t", &found);
-    CHECK_TEXT(printed(&found), "");
+    CHECK_TEXT(findings_text(&found), "");
     REQUIRE(good);
     return &doc->root;
 }
@@ -114,7 +114,7 @@ static void documents_over_a_limit_are_refused(void)
     buffer_printf(&bomb, "a0: &a0 [x, x]\n");
     for (int i = 1; i < 80; i++)
         buffer_printf(&bomb, "a%d: &a%d [*a%d, *a%d]\n", i, i, i - 1, i - 1);
-    CHECK_CONTAINS(errors_of(kept(&bomb)), "over the limit of 500000 values");
+    CHECK_CONTAINS(errors_of(take_text(&bomb)), "over the limit of 500000 values");
     CHECK_CONTAINS(errors_of(formatted("[&a %s%s]", repeated("x", 100000), repeated(", *a", 50))),
                    "over the limit of 4194304 bytes");
     CHECK_CONTAINS(errors_of(repeated(" ", LIMIT_DOCUMENT_BYTES + 1)), "t: the document is over the limit");
@@ -142,7 +142,7 @@ static void numbers_and_bools_are_read_as_people_spell_them(void)
     bool truth = false;
     CHECK(doc_bool(parsed("True"), &truth, &found) && truth);
     CHECK(doc_bool(parsed("NO"), &truth, &found) && !truth);
-    CHECK_TEXT(printed(&found), "");
+    CHECK_TEXT(findings_text(&found), "");
 }
 
 static void doubtful_numbers_are_refused_and_leave_the_default(void)
@@ -165,7 +165,7 @@ static void doubtful_numbers_are_refused_and_leave_the_default(void)
         report found = {0};
         double value = 4;
         CHECK(!doc_number(parsed(cases[i][0]), 0, 10, &value, &found) && value == 4);
-        CHECK_CONTAINS(printed(&found), cases[i][1]);
+        CHECK_CONTAINS(findings_text(&found), cases[i][1]);
     }
 }
 

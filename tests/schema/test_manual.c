@@ -54,7 +54,7 @@ static const char *indented(const char *text)
     buffer out = {0};
     for (; *text; text++)
         buffer_printf(&out, "%c%s", *text, *text == '\n' ? "        " : "");
-    return kept(&out);
+    return take_text(&out);
 }
 
 static void each_example_of_the_reference_loads_as_its_type(void)
@@ -63,7 +63,7 @@ static void each_example_of_the_reference_loads_as_its_type(void)
     for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
         const char *slot =
             type->role <= ROLE_TASK ? "" : formatted("- type: wait\n    %ss:\n", node_role_names[type->role]);
-        const tree_def *tree = loaded(formatted(
+        const tree_def *tree = must_load(formatted(
             "tree: t\nblackboard:\n        %s\nroot:\n  type: selector\n  children:\n"
             "%s%s      - %s",
             indented(example_in(nodes)), *slot ? "  " : "", slot, indented(example_in(section_of(nodes, type)))));
@@ -71,7 +71,7 @@ static void each_example_of_the_reference_loads_as_its_type(void)
         if (type->role > ROLE_TASK)
             node = type->role == ROLE_DECORATOR ? node->decorators.items : node->services.items;
         CHECK(node->type == type);
-        CHECK_TEXT(as_json(loaded(as_yaml(tree))), as_json(tree));
+        CHECK_TEXT(as_json(must_load(as_yaml(tree))), as_json(tree));
     }
     /* Any block beside these and that of the keys would go unchecked. */
     int blocks = 0;

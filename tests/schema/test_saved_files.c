@@ -19,7 +19,7 @@ static const char clean[] = "tree: 守卫\n"
                             "      decorators: [{type: cooldown, duration: 1000, aborts: lower_priority}]\n";
 
 /* Shell filters that change how a YAML file is saved, and not what it says. */
-static const char *const savings[] = {
+static const char *const save_filters[] = {
     "{ printf '\\357\\273\\277'; cat; }",
     "sed 's/$/\\r/' | iconv -f UTF-8 -t UTF-16",
     "{ printf '\\376\\377'; iconv -f UTF-8 -t UTF-16BE; }",
@@ -28,7 +28,7 @@ static const char *const savings[] = {
     "sed -E 's/true/True/; s/1000/1e3/g; s/(type|aborts|up|unit|level): ([a-z_]+)/\\1: \\U\\2/g'",
 };
 
-static const char *saved(const char *name, const char *text, const char *filter)
+static const char *save_through(const char *name, const char *text, const char *filter)
 {
     const char *path = formatted("%s/%s", scratch_folder(), name);
     REQUIRE(shell("cat %s | %s >%s", scratch_file("clean", text), filter, path).status == 0);
@@ -49,22 +49,23 @@ static void the_library_pushes_a_tree_however_it_was_saved(void)
 {
     copse_client *client = daemon_connect(daemon_start(NULL), NULL);
     must_push(client, clean);
-    for (size_t i = 0; i < COUNT_OF(savings); i++)
-        check_push_changes_nothing(client, saved("t.yaml", clean, savings[i]));
-    check_push_changes_nothing(client, saved("t.yaml", clean, "sed '10s/\\[/\\&slow [/; 12s/\\[.*/*slow/'"));
+    for (size_t i = 0; i < COUNT_OF(save_filters); i++)
+        check_push_changes_nothing(client, save_through("t.yaml", clean, save_filters[i]));
+    check_push_changes_nothing(client, save_through("t.yaml", clean, "sed '10s/\\[/\\&slow [/; 12s/\\[.*/*slow/'"));
     check_push_changes_nothing(
-        client, saved("t.yaml", clean, "sed 's/params: .*/params: {at: {x: {key: 敌人}, y: 1}, speed: 1.5}/'"));
-    check_push_changes_nothing(client, saved("t.json", as_json(loaded(clean)), "sed 's/,/,\\n\\t/g; s/true/True/'"));
+        client, save_through("t.yaml", clean, "sed 's/params: .*/params: {at: {x: {key: 敌人}, y: 1}, speed: 1.5}/'"));
+    check_push_changes_nothing(client,
+                               save_through("t.json", as_json(must_load(clean)), "sed 's/,/,\\n\\t/g; s/true/True/'"));
 }
 
 static void utf16_without_a_byte_order_mark_is_refused(void)
 {
     static const char *const filters[] = {"iconv -f UTF-8 -t UTF-16LE", "iconv -f UTF-8 -t UTF-16BE"};
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
-        shell_result checked = shell("copse check %s", saved("t.yaml", clean, filters[i]));
+        shell_result checked = shell("copse check %s", save_through("t.yaml", clean, filters[i]));
         CHECK_CONTAINS(checked.err, "neither UTF-8 nor UTF-16 with a byte order mark; save the file as UTF-8");
         CHECK_INT(checked.status, 2);
-        const char *level = saved("l.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nf 1 2 3\n", filters[i]);
+        const char *level = save_through("l.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nf 1 2 3\n", filters[i]);
         shell_result baked = shell("copse nav bake %s -o %s.nav", level, level);
         CHECK_CONTAINS(baked.err, "UTF-16 without a byte order mark");
         CHECK_INT(baked.status, 2);
@@ -81,10 +82,10 @@ static void a_scenario_and_its_bake_run_however_they_were_saved(void)
         "trees: [{tree: t, root: {type: selector, children: [\n"
         "  {type: action, action: A, decorators: [{type: does_path_exist, key_b: SelfActor, filter: 猫}]},\n"
         "  {type: action, action: B, decorators: [{type: does_path_exist, key_b: SelfActor}]}]}}]\n";
-    for (size_t i = 0; i < COUNT_OF(savings); i++) {
-        saved("l.obj", level, savings[i]);
-        saved("b.yaml", settings, savings[i]);
-        shell_result ran = shell("copse run %s", saved("s.yaml", scenario, savings[i]));
+    for (size_t i = 0; i < COUNT_OF(save_filters); i++) {
+        save_through("l.obj", level, save_filters[i]);
+        save_through("b.yaml", settings, save_filters[i]);
+        shell_result ran = shell("copse run %s", save_through("s.yaml", scenario, save_filters[i]));
         CHECK_TEXT(ran.out, "1 甲 start B\n");
         CHECK_INT(ran.status, 0);
     }
@@ -93,9 +94,10 @@ static void a_scenario_and_its_bake_run_however_they_were_saved(void)
 static void the_daemon_takes_its_settings_however_they_were_saved(void)
 {
     test_daemon *daemon = daemon_start("workers: 1\n");
-    for (size_t i = 0; i < COUNT_OF(savings); i++) {
+    for (size_t i = 0; i < COUNT_OF(save_filters); i++) {
         CHECK_INT(daemon_stop(daemon, SIGTERM), 0);
-        daemon->settings_file = saved("d.yaml", "log: {level: info}\nlimits: {request_mib: 1000}\n", savings[i]);
+        daemon->settings_file =
+            save_through("d.yaml", "log: {level: info}\nlimits: {request_mib: 1000}\n", save_filters[i]);
         daemon_start_again(daemon);
         json_t *hello = must_request(daemon_connect(daemon, NULL), "hello", NULL);
         CHECK_INT(json_integer_value(json_object_get(hello, "most_request_bytes")), 1000 << 20);
@@ -104,12 +106,12 @@ static void the_daemon_takes_its_settings_however_they_were_saved(void)
 
 static void overrides_apply_however_they_were_saved(void)
 {
-    for (size_t i = 0; i < COUNT_OF(savings); i++) {
-        const char *path = saved("o", "classes:\n  Hit: {name: 打, latent_abort: true}\n", savings[i]);
-        overrides given = {0};
+    for (size_t i = 0; i < COUNT_OF(save_filters); i++) {
+        const char *path = save_through("o", "classes:\n  Hit: {name: 打, latent_abort: true}\n", save_filters[i]);
+        struct overrides given = {0};
         report found = {0};
         CHECK(overrides_read(&given, path, &found));
-        CHECK_TEXT(printed(&found), "");
+        CHECK_TEXT(findings_text(&found), "");
         const class_override *hit = overrides_for_class(&given, "/Game/Hit.Hit_C", "Hit_C");
         CHECK(hit && hit->latent_abort && strcmp(hit->handler, "打") == 0);
         overrides_free(&given);
@@ -120,7 +122,7 @@ static const char *errors_in(const char *file, const char *text)
 {
     report found = {0};
     tree_def_free(tree_parse(span_of(text), file, &found));
-    return printed(&found);
+    return findings_text(&found);
 }
 
 static void slips_are_named(void)
@@ -158,10 +160,11 @@ static void prose_and_quoted_text_stay_as_they_are(void)
         {"1,5", "1,5"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const tree_def *tree = loaded(formatted("tree: t\nblackboard: {S: string}\nroot:\n type: selector\n children:\n"
-                                                " - type: set_key\n   key: S\n   value: %s\n",
-                                                cases[i][0]));
-        CHECK_TEXT(loaded(as_yaml(tree))->root.children.items->params.value.text.bytes, cases[i][1]);
+        const tree_def *tree =
+            must_load(formatted("tree: t\nblackboard: {S: string}\nroot:\n type: selector\n children:\n"
+                                " - type: set_key\n   key: S\n   value: %s\n",
+                                cases[i][0]));
+        CHECK_TEXT(must_load(as_yaml(tree))->root.children.items->params.value.text.bytes, cases[i][1]);
     }
 }
 

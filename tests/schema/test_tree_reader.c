@@ -3,12 +3,12 @@
 
 static const node_def *first_child(const char *text)
 {
-    return loaded(tree_with(text))->root.children.items;
+    return must_load(tree_with(text))->root.children.items;
 }
 
 static const node_def *first_decorator(const char *text)
 {
-    return loaded(tree_decorated(text))->root.children.items->decorators.items;
+    return must_load(tree_decorated(text))->root.children.items->decorators.items;
 }
 
 static void defaults_are_filled_in(void)
@@ -30,9 +30,9 @@ static void defaults_are_filled_in(void)
 
 static void metres_scale_lengths_but_not_defaults_or_vectors(void)
 {
-    const tree_def *tree = loaded("{root: {type: sequence, children: [{type: move_to, key: P, radius: 0.35}, "
-                                  "{type: move_to, key: P}]}, blackboard: {P: {type: vector, default: [1, 2, 3]}}, "
-                                  "unit: m, tree: t}");
+    const tree_def *tree = must_load("{root: {type: sequence, children: [{type: move_to, key: P, radius: 0.35}, "
+                                     "{type: move_to, key: P}]}, blackboard: {P: {type: vector, default: [1, 2, 3]}}, "
+                                     "unit: m, tree: t}");
     CHECK(tree->root.children.items[0].params.radius.value == 35);
     CHECK(tree->root.children.items[1].params.radius.value == 5);
     CHECK(tree->keys[1].initial.vector.z == 3);
@@ -64,10 +64,10 @@ static void params_keep_their_types_and_references(void)
 
 static void other_spellings_give_the_same_tree(void)
 {
-    CHECK_TEXT(as_json(loaded(tree_decorated("{type: BlackBoard, name: 123, key: Mood, op: LESS, value: no, "
-                                             "invert: Yes, aborts: Self, events: [Execution_Start_AI]}"))),
-               as_json(loaded(tree_decorated("{type: blackboard, name: '123', key: Mood, op: less, value: 'no', "
-                                             "invert: true, aborts: self, events: [execution_start_ai]}"))));
+    CHECK_TEXT(as_json(must_load(tree_decorated("{type: BlackBoard, name: 123, key: Mood, op: LESS, value: no, "
+                                                "invert: Yes, aborts: Self, events: [Execution_Start_AI]}"))),
+               as_json(must_load(tree_decorated("{type: blackboard, name: '123', key: Mood, op: less, value: 'no', "
+                                                "invert: true, aborts: self, events: [execution_start_ai]}"))));
 }
 
 static void all_errors_come_in_one_go(void)
@@ -172,7 +172,7 @@ static void each_bad_key_gets_one_error(void)
         {"SelfActor: vector", "built in"},
     };
     check_refusals(tree_declaring, cases, COUNT_OF(cases));
-    CHECK_INT(loaded(tree_declaring("A: int, SelfActor: actor"))->key_count, 2);
+    CHECK_INT(must_load(tree_declaring("A: int, SelfActor: actor"))->key_count, 2);
     CHECK_CONTAINS(errors_of("{tree: t, root: {type: wait}}"), "a root must be a selector");
 }
 
@@ -206,7 +206,7 @@ static const char *tree_of_keys(size_t count)
     buffer keys = {0};
     while (count--)
         buffer_printf(&keys, "K%zu: int,", count);
-    return tree_declaring(kept(&keys));
+    return tree_declaring(take_text(&keys));
 }
 
 static const char *tree_of_name(size_t bytes)
@@ -238,7 +238,7 @@ static void limits_are_exact(void)
 
 static uint64_t signature_of(const char *text)
 {
-    const tree_def *tree = loaded(text);
+    const tree_def *tree = must_load(text);
     return node_def_signature(tree, tree->root.children.items);
 }
 

@@ -5,7 +5,7 @@
 
 static const tree_def *tree_named(const char *name, const char *keys, const char *children)
 {
-    return loaded(
+    return must_load(
         formatted("{tree: %s, blackboard: {%s}, root: {type: selector, children: [%s]}}", name, keys, children));
 }
 
@@ -19,7 +19,7 @@ static const char *findings_of(const tree_def *const *trees, uint32_t count)
     report found = {0};
     if (tree_set_check((tree_set){trees, count}, &found))
         tree_set_lint((tree_set){trees, count}, &found);
-    return printed(&found);
+    return findings_text(&found);
 }
 
 #define FINDINGS(...) findings_of((const tree_def *[]){__VA_ARGS__}, COUNT_OF(((const tree_def *[]){__VA_ARGS__})))
@@ -51,8 +51,9 @@ static void the_top_tree_declares_the_keys_of_all_below_it(void)
 
 static void root_decorators_obey_each_callers_parent(void)
 {
-    const tree_def *callee = loaded("{tree: sub, root: {type: sequence, children: [{type: wait}], decorators: [{type: "
-                                    "composite, op: not, of: [{type: cooldown, aborts: lower_priority}]}]}}");
+    const tree_def *callee =
+        must_load("{tree: sub, root: {type: sequence, children: [{type: wait}], decorators: [{type: "
+                  "composite, op: not, of: [{type: cooldown, aborts: lower_priority}]}]}}");
     CHECK_TEXT(FINDINGS(callee, tree_named("a", "", calls("sub"))), "");
     CHECK_CONTAINS(FINDINGS(callee, tree_named("a", "", formatted("{type: sequence, children: [%s]}", calls("sub")))),
                    "'aborts: lower_priority', which a sequence does not permit");
@@ -138,7 +139,7 @@ static const char *difference(const tree_def *before, const tree_def *after)
     CHECK(tree_diff(before, after, &changes));
     tree_changes_print(&changes, &text);
     tree_changes_free(&changes);
-    return kept(&text);
+    return take_text(&text);
 }
 
 static void a_diff_shows_each_edit_once(void)

@@ -32,15 +32,15 @@ static const char tidy[] = "tree: guard\n"
 
 static void a_tidy_document_is_written_as_it_was(void)
 {
-    CHECK_TEXT(as_yaml(loaded(tidy)), tidy);
-    CHECK_TEXT(as_yaml(loaded(as_json(loaded(tidy)))), tidy);
+    CHECK_TEXT(as_yaml(must_load(tidy)), tidy);
+    CHECK_TEXT(as_yaml(must_load(as_json(must_load(tidy)))), tidy);
 }
 
 static void defaults_are_left_out(void)
 {
     CHECK_TEXT(
-        as_json(loaded("{tree: t, unit: cm, blackboard: {}, root: {type: selector, scoped: false, children: "
-                       "[{type: wait, name: wait, duration: 5, decorators: [{type: time_limit, aborts: self}]}]}}")),
+        as_json(must_load("{tree: t, unit: cm, blackboard: {}, root: {type: selector, scoped: false, children: "
+                          "[{type: wait, name: wait, duration: 5, decorators: [{type: time_limit, aborts: self}]}]}}")),
         "{\"tree\":\"t\",\"root\":{\"type\":\"selector\",\"children\":[{\"type\":\"wait\",\"decorators\":"
         "[{\"type\":\"time_limit\"}]}]}}");
 }
@@ -70,11 +70,11 @@ static void any_text_comes_back_the_same(void)
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         buffer spelled = {0};
         spell_text(&spelled, span_of(texts[i]), NOTATION_JSON);
-        const char *quoted = kept(&spelled);
-        const tree_def *tree = loaded(tree_with(
+        const char *quoted = take_text(&spelled);
+        const tree_def *tree = must_load(tree_with(
             formatted("{type: set_key, key: Note, value: %s}, {type: action, action: Go, params: {%s: [%s], more: {}}}",
                       quoted, quoted, quoted)));
-        const tree_def *again = loaded(as_yaml(tree));
+        const tree_def *again = must_load(as_yaml(tree));
         CHECK_TEXT(again->root.children.items->params.value.text.bytes, texts[i]);
         CHECK_TEXT(as_json(again), as_json(tree));
     }
@@ -90,11 +90,11 @@ static void any_float_comes_back_the_same(void)
         if (!isfinite(value))
             continue;
         const tree_def *tree =
-            loaded(formatted("{tree: t, unit: m, blackboard: {F: {type: float, default: %.8e}}, root: "
-                             "{type: selector, children: [{type: move_to, key: SelfActor, radius: "
-                             "%.8e}]}}",
-                             value, fmin(fabsf(value), 1e20)));
-        const tree_def *again = loaded(as_yaml(tree));
+            must_load(formatted("{tree: t, unit: m, blackboard: {F: {type: float, default: %.8e}}, root: "
+                                "{type: selector, children: [{type: move_to, key: SelfActor, radius: "
+                                "%.8e}]}}",
+                                value, fmin(fabsf(value), 1e20)));
+        const tree_def *again = must_load(as_yaml(tree));
         CHECK(again->keys[1].initial.real == value);
         CHECK(again->root.children.items->params.radius.value == tree->root.children.items->params.radius.value);
     }
@@ -102,10 +102,10 @@ static void any_float_comes_back_the_same(void)
 
 static void a_failed_allocation_is_never_a_wrong_tree(void)
 {
-    const tree_def *expected = loaded(tidy);
+    const tree_def *expected = must_load(tidy);
     const char *const sources[] = {tidy, as_json(expected), tree_with("&a {type: wait}, {<<: *a, name: B}")};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
-        const char *whole = as_json(loaded(sources[i]));
+        const char *whole = as_json(must_load(sources[i]));
         bool failed = true;
         for (uint64_t nth = 1; failed; nth++) {
             report found = {0};
@@ -121,7 +121,7 @@ static void a_failed_allocation_is_never_a_wrong_tree(void)
             if (tree)
                 CHECK_TEXT(as_json(tree), whole);
             else
-                CHECK_CONTAINS(printed(&found), "out of memory");
+                CHECK_CONTAINS(findings_text(&found), "out of memory");
             tree_def_free(tree);
             tree_changes_free(&changes);
             buffer_free(&text);

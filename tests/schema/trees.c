@@ -2,19 +2,19 @@
 
 #include "schema/doc/tree_writer.h"
 
-const char *kept(buffer *text)
+const char *take_text(buffer *text)
 {
     const char *copy = formatted("%s", buffer_text(text));
     buffer_free(text);
     return copy;
 }
 
-const char *printed(report *found)
+const char *findings_text(report *found)
 {
     buffer text = {0};
     report_print(found, &text);
     report_free(found);
-    return kept(&text);
+    return take_text(&text);
 }
 
 const char *repeated(const char *text, size_t times)
@@ -22,7 +22,7 @@ const char *repeated(const char *text, size_t times)
     buffer all = {0};
     while (times--)
         buffer_put(&all, text, strlen(text));
-    return kept(&all);
+    return take_text(&all);
 }
 
 static void release_tree(void *tree)
@@ -30,11 +30,11 @@ static void release_tree(void *tree)
     tree_def_free(tree);
 }
 
-const tree_def *loaded(const char *text)
+const tree_def *must_load(const char *text)
 {
     report found = {0};
     tree_def *tree = tree_parse(span_of(text), "t", &found);
-    CHECK_TEXT(printed(&found), "");
+    CHECK_TEXT(findings_text(&found), "");
     REQUIRE(tree);
     suite_defer(release_tree, tree);
     return tree;
@@ -46,7 +46,7 @@ const char *errors_of_bytes(span bytes)
     tree_def *tree = tree_parse(bytes, "t", &found);
     CHECK_INT(tree == NULL, found.errors > 0);
     tree_def_free(tree);
-    return printed(&found);
+    return findings_text(&found);
 }
 
 const char *errors_of(const char *text)
@@ -58,14 +58,14 @@ const char *as_json(const tree_def *tree)
 {
     buffer text = {0};
     CHECK(tree_write_json(tree, &text));
-    return kept(&text);
+    return take_text(&text);
 }
 
 const char *as_yaml(const tree_def *tree)
 {
     buffer text = {0};
     CHECK(tree_write_yaml(tree, &text));
-    return kept(&text);
+    return take_text(&text);
 }
 
 const char *tree_with(const char *children)

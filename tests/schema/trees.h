@@ -7,13 +7,13 @@
 #include "tests/support/suite.h"
 
 /* Prints the findings and frees them. */
-const char *printed(report *found);
+const char *findings_text(report *found);
 /* Takes over the buffer. */
-const char *kept(buffer *text);
+const char *take_text(buffer *text);
 const char *repeated(const char *text, size_t times);
 
 /* Ends the test if the tree does not load. Its file is called "t". */
-const tree_def *loaded(const char *text);
+const tree_def *must_load(const char *text);
 const char *errors_of_bytes(span bytes);
 const char *errors_of(const char *text);
 const char *as_json(const tree_def *tree);

@@ -2,20 +2,20 @@
 
 #include "core/base/text.h"
 
-static void report_memory(reading *in)
+static void report_memory(scenario_reader *in)
 {
-    report_error(in->found, (source_place){.file = in->play->path}, "out of memory");
+    report_error(in->found, (source_place){.file = in->scenario->path}, "out of memory");
 }
 
-void *reading_items(reading *in, const doc_value *parent, size_t more, size_t size)
+void *scenario_alloc_items(scenario_reader *in, const doc_value *parent, size_t more, size_t size)
 {
-    void *items = arena_alloc(&in->play->storage, (parent ? parent->count : 0) + more, size);
+    void *items = arena_alloc(&in->scenario->storage, (parent ? parent->count : 0) + more, size);
     if (!items)
         report_memory(in);
     return items;
 }
 
-name_id reading_name(reading *in, name_table *names, const doc_value *value)
+name_id scenario_intern_name(scenario_reader *in, name_table *names, const doc_value *value)
 {
     const char *text = NULL;
     if (!doc_name(value, &text, in->found) || !text)
@@ -26,29 +26,29 @@ name_id reading_name(reading *in, name_table *names, const doc_value *value)
     return id;
 }
 
-const doc_value *reading_optional(const doc_value *parent, const char *key)
+const doc_value *optional_member(const doc_value *parent, const char *key)
 {
     const doc_value *member = doc_get(parent, key);
     return member && member->kind != DOC_NULL ? member : NULL;
 }
 
-bool reading_fields(reading *in, const doc_value *value, const char *const *known)
+bool scenario_check_fields(scenario_reader *in, const doc_value *value, const char *const *known)
 {
     if (doc_map(value, in->found))
         doc_check_fields(value, known, in->found);
     return value->kind == DOC_MAP || value->kind == DOC_NULL;
 }
 
-uint32_t reading_tree(reading *in, const doc_value *value)
+uint32_t scenario_find_tree(scenario_reader *in, const doc_value *value)
 {
     const char *name = NULL;
     if (!doc_name(value, &name, in->found) || !name)
         return NO_TREE;
     spelling near = {.wrong = name};
-    for (uint32_t i = 0; i < in->play->trees.count; i++) {
-        if (strcmp(in->play->trees.items[i]->name, name) == 0)
+    for (uint32_t i = 0; i < in->scenario->trees.count; i++) {
+        if (strcmp(in->scenario->trees.items[i]->name, name) == 0)
             return i;
-        spelling_offer(&near, in->play->trees.items[i]->name);
+        spelling_offer(&near, in->scenario->trees.items[i]->name);
     }
     if (!in->lacks_trees)
         doc_unknown(value, "tree", near.best, in->found);

@@ -11,31 +11,31 @@
 #define SOME_AGENT (EVERY_AGENT - 1)
 #define INPUT_FIELDS "conditions", "set", "tag_cooldown", "subtrees", "stop"
 
-typedef struct reading {
-    scenario *play;
+typedef struct scenario_reader {
+    struct scenario *scenario;
     report *found;
     bool lacks_trees; /* One did not load, so an unknown tree's name may be right. */
-} reading;
+} scenario_reader;
 
 /* Room for an item for each of `parent`'s, and `more`. NULL, after reporting it, when memory runs out. */
-void *reading_items(reading *in, const doc_value *parent, size_t more, size_t size);
+void *scenario_alloc_items(scenario_reader *in, const doc_value *parent, size_t more, size_t size);
 /* Checks that `value` is a name, and returns its number; 0 after an error. */
-name_id reading_name(reading *in, name_table *names, const doc_value *value);
+name_id scenario_intern_name(scenario_reader *in, name_table *names, const doc_value *value);
 /* A member, or NULL if it is absent or null. */
-const doc_value *reading_optional(const doc_value *parent, const char *key);
+const doc_value *optional_member(const doc_value *parent, const char *key);
 /* Whether `value` is a map, or null for an empty one. Unknown fields are reported. */
-bool reading_fields(reading *in, const doc_value *value, const char *const *known);
+bool scenario_check_fields(scenario_reader *in, const doc_value *value, const char *const *known);
 /* The position of the tree that `value` names, or NO_TREE. */
-uint32_t reading_tree(reading *in, const doc_value *value);
+uint32_t scenario_find_tree(scenario_reader *in, const doc_value *value);
 
-void read_cast(reading *in, const doc_value *root);
+void read_actors_and_agents(scenario_reader *in, const doc_value *root);
 /* Needs the script in order of ticks. */
-void read_actor_changes(reading *in);
+void read_actor_changes(scenario_reader *in);
 
-/* `audience` is an agent's position, EVERY_AGENT or SOME_AGENT. These need every agent and actor to be known. */
-write_list read_writes(reading *in, const doc_value *value, uint32_t audience);
-agent_inputs read_inputs(reading *in, const doc_value *entry, uint32_t audience);
-condition_list read_conditions(reading *in, const doc_value *value);
-void read_actions(reading *in, const doc_value *value);
+/* `recipient` is an agent's position, EVERY_AGENT or SOME_AGENT. These need every agent and actor to be known. */
+write_list read_writes(scenario_reader *in, const doc_value *value, uint32_t recipient);
+agent_inputs read_inputs(scenario_reader *in, const doc_value *entry, uint32_t recipient);
+condition_list read_conditions(scenario_reader *in, const doc_value *value);
+void read_actions(scenario_reader *in, const doc_value *value);
 
 #endif

@@ -3,27 +3,27 @@
 
 #include "core/base/text.h"
 
-static bool is_addressed(const scenario *play, const scenario_agent *agent, uint32_t audience)
+static bool is_recipient(const struct scenario *scenario, const scenario_agent *agent, uint32_t recipient)
 {
-    return audience >= SOME_AGENT || agent == &play->agents.items[audience];
+    return recipient >= SOME_AGENT || agent == &scenario->agents.items[recipient];
 }
 
-static void read_value(reading *in, const doc_value *member, const key_def *key, typed_value *typed)
+static void read_value(scenario_reader *in, const doc_value *member, const key_def *key, typed_value *typed)
 {
     typed->declared = true;
     if (!doc_key_value(member, key, &typed->value, in->found) || key->type != KEY_ACTOR || typed->value.cleared)
         return;
-    name_id actor = names_find(&in->play->actors, typed->value.text);
+    name_id actor = names_find(&in->scenario->actors, typed->value.text);
     typed->actor = actor - 1;
     if (actor)
         return;
     spelling near = {.wrong = member->text};
-    ARRAY_EACH (each, in->play->actors.texts)
+    ARRAY_EACH (each, in->scenario->actors.texts)
         spelling_offer(&near, *each);
     doc_unknown(member, "actor", near.best, in->found);
 }
 
-static void report_unknown_key(reading *in, const doc_value *name, const tree_def *tree)
+static void report_unknown_key(scenario_reader *in, const doc_value *name, const tree_def *tree)
 {
     spelling near = {.wrong = name->text};
     for (uint32_t i = 0; i < tree->key_count; i++)
@@ -31,20 +31,20 @@ static void report_unknown_key(reading *in, const doc_value *name, const tree_de
     doc_unknown(name, "key", near.best, in->found);
 }
 
-static void read_write(reading *in, const doc_value *member, uint32_t audience, key_write *write)
+static void read_write(scenario_reader *in, const doc_value *member, uint32_t recipient, key_write *write)
 {
-    const scenario *play = in->play;
+    const struct scenario *scenario = in->scenario;
     doc_value name = doc_key(member);
     const scenario_agent *lacking = NULL;
     bool known = false, unsure = false;
-    ARRAY_EACH (agent, play->agents) {
-        if (!is_addressed(play, agent, audience))
+    ARRAY_EACH (agent, scenario->agents) {
+        if (!is_recipient(scenario, agent, recipient))
             continue;
         if (agent->tree == NO_TREE) {
             unsure = true;
             continue;
         }
-        const tree_def *tree = play->trees.items[agent->tree];
+        const tree_def *tree = scenario->trees.items[agent->tree];
         key_index key = tree_find_key(tree, span_of(name.text));
         if (key == KEY_SELF) {
             doc_fail(&name, in->found, "SelfActor cannot be written");
@@ -57,44 +57,44 @@ static void read_write(reading *in, const doc_value *member, uint32_t audience, 
         known |= key != KEY_NONE;
     }
     if (lacking && !known && !unsure)
-        report_unknown_key(in, &name, play->trees.items[lacking->tree]);
-    else if (lacking && audience == EVERY_AGENT)
+        report_unknown_key(in, &name, scenario->trees.items[lacking->tree]);
+    else if (lacking && recipient == EVERY_AGENT)
         doc_fail(&name, in->found, "the tree of agent '%s' has no key '%s'; give this entry an 'agent'", lacking->name,
                  name.text);
 }
 
-write_list read_writes(reading *in, const doc_value *value, uint32_t audience)
+write_list read_writes(scenario_reader *in, const doc_value *value, uint32_t recipient)
 {
     const doc_value *members = doc_map(value, in->found);
-    write_list writes = {reading_items(in, members, 0, sizeof(key_write)), 0};
+    write_list writes = {scenario_alloc_items(in, members, 0, sizeof(key_write)), 0};
     DOC_EACH (each, members) {
         key_write write = {each->key, each->key_place,
-                           reading_items(in, NULL, in->play->trees.count, sizeof(typed_value))};
+                           scenario_alloc_items(in, NULL, in->scenario->trees.count, sizeof(typed_value))};
         if (!writes.items || !write.by_tree)
             break;
-        read_write(in, each, audience, &write);
+        read_write(in, each, recipient, &write);
         writes.items[writes.count++] = write;
     }
     return writes;
 }
 
-condition_list read_conditions(reading *in, const doc_value *value)
+condition_list read_conditions(scenario_reader *in, const doc_value *value)
 {
     const doc_value *members = doc_map(value, in->found);
-    condition_list answers = {reading_items(in, members, 0, sizeof(condition_answer)), 0};
+    condition_list answers = {scenario_alloc_items(in, members, 0, sizeof(condition_answer)), 0};
     DOC_EACH (each, members) {
         doc_value name = doc_key(each);
-        condition_answer answer = {.condition = reading_name(in, &in->play->conditions, &name)};
+        condition_answer answer = {.condition = scenario_intern_name(in, &in->scenario->conditions, &name)};
         if (doc_bool(each, &answer.holds, in->found) && answers.items)
             answers.items[answers.count++] = answer;
     }
     return answers;
 }
 
-static void read_cooldown(reading *in, const doc_value *value, agent_inputs *inputs)
+static void read_cooldown(scenario_reader *in, const doc_value *value, agent_inputs *inputs)
 {
     static const char *const fields[] = {"tag", "duration", "add_to_existing", NULL};
-    if (!value || !reading_fields(in, value, fields))
+    if (!value || !scenario_check_fields(in, value, fields))
         return;
     inputs->cooldown_micros = 5 * MICROS_PER_SECOND;
     doc_name(doc_require(value, "tag", in->found), &inputs->cooldown_tag, in->found);
@@ -102,28 +102,28 @@ static void read_cooldown(reading *in, const doc_value *value, agent_inputs *inp
     doc_bool(doc_get(value, "add_to_existing"), &inputs->cooldown_adds, in->found);
 }
 
-static void check_subtree(reading *in, const doc_value *value, const tree_def *subtree, uint32_t audience)
+static void check_subtree(scenario_reader *in, const doc_value *value, const tree_def *subtree, uint32_t recipient)
 {
-    const scenario *play = in->play;
+    const struct scenario *scenario = in->scenario;
     error misfit = {0};
     bool fits_one = false;
-    ARRAY_EACH (agent, play->agents)
-        if (is_addressed(play, agent, audience))
-            fits_one |= agent->tree == NO_TREE || tree_keys_fit(play->trees.items[agent->tree], subtree, &misfit);
-    if (misfit.code && !(fits_one && audience == SOME_AGENT))
+    ARRAY_EACH (agent, scenario->agents)
+        if (is_recipient(scenario, agent, recipient))
+            fits_one |= agent->tree == NO_TREE || tree_keys_fit(scenario->trees.items[agent->tree], subtree, &misfit);
+    if (misfit.code && !(fits_one && recipient == SOME_AGENT))
         doc_fail(value, in->found, "%s", misfit.text);
 }
 
-static pair_list read_subtrees(reading *in, const doc_value *value, uint32_t audience)
+static pair_list read_subtrees(scenario_reader *in, const doc_value *value, uint32_t recipient)
 {
     const doc_value *members = doc_map(value, in->found);
-    pair_list subtrees = {reading_items(in, members, 0, sizeof(name_pair)), 0};
+    pair_list subtrees = {scenario_alloc_items(in, members, 0, sizeof(name_pair)), 0};
     DOC_EACH (each, members) {
         doc_value tag = doc_key(each);
         name_pair pair = {0};
-        uint32_t tree = each->kind == DOC_NULL ? NO_TREE : reading_tree(in, each);
+        uint32_t tree = each->kind == DOC_NULL ? NO_TREE : scenario_find_tree(in, each);
         if (tree != NO_TREE) {
-            check_subtree(in, each, in->play->trees.items[tree], audience);
+            check_subtree(in, each, in->scenario->trees.items[tree], recipient);
             pair.value = each->text;
         }
         if (doc_name(&tag, &pair.name, in->found) && subtrees.items)
@@ -132,23 +132,23 @@ static pair_list read_subtrees(reading *in, const doc_value *value, uint32_t aud
     return subtrees;
 }
 
-agent_inputs read_inputs(reading *in, const doc_value *entry, uint32_t audience)
+agent_inputs read_inputs(scenario_reader *in, const doc_value *entry, uint32_t recipient)
 {
     agent_inputs inputs = {0};
     inputs.conditions = read_conditions(in, doc_get(entry, "conditions"));
-    inputs.writes = read_writes(in, doc_get(entry, "set"), audience);
-    read_cooldown(in, reading_optional(entry, "tag_cooldown"), &inputs);
-    inputs.subtrees = read_subtrees(in, doc_get(entry, "subtrees"), audience);
+    inputs.writes = read_writes(in, doc_get(entry, "set"), recipient);
+    read_cooldown(in, optional_member(entry, "tag_cooldown"), &inputs);
+    inputs.subtrees = read_subtrees(in, doc_get(entry, "subtrees"), recipient);
     doc_bool(doc_get(entry, "stop"), &inputs.stop, in->found);
     return inputs;
 }
 
-static action_answer read_answer(reading *in, const doc_value *value)
+static action_answer read_answer(scenario_reader *in, const doc_value *value)
 {
     static const char *const fields[] = {"ticks", "result", "set", "abort_ticks", NULL};
     static const char *const outcomes[] = {"success", "failure", NULL};
     action_answer answer = {.ticks = 1, .abort_ticks = 1};
-    if (!reading_fields(in, value, fields))
+    if (!scenario_check_fields(in, value, fields))
         return answer;
     const doc_value *ticks = doc_get(value, "ticks");
     if (ticks && text_equal_folded(span_of(ticks->text), span_of("never")))
@@ -163,29 +163,29 @@ static action_answer read_answer(reading *in, const doc_value *value)
     return answer;
 }
 
-static answer_list read_answers(reading *in, const doc_value *value)
+static answer_list read_answers(scenario_reader *in, const doc_value *value)
 {
     bool several = value->kind == DOC_LIST;
     const doc_value *first = several ? value->items : value;
     uint32_t count = several ? value->count : 1;
     if (!count)
         doc_fail(value, in->found, "a list of answers needs at least one");
-    answer_list answers = {reading_items(in, NULL, count, sizeof(action_answer)), 0};
+    answer_list answers = {scenario_alloc_items(in, NULL, count, sizeof(action_answer)), 0};
     for (; answers.items && answers.count < count; answers.count++)
         answers.items[answers.count] = read_answer(in, first + answers.count);
     return answers;
 }
 
-void read_actions(reading *in, const doc_value *value)
+void read_actions(scenario_reader *in, const doc_value *value)
 {
-    scenario *play = in->play;
+    struct scenario *scenario = in->scenario;
     const doc_value *members = doc_map(value, in->found);
-    play->answers = reading_items(in, members, 0, sizeof(answer_list));
+    scenario->answers = scenario_alloc_items(in, members, 0, sizeof(answer_list));
     DOC_EACH (each, members) {
         doc_value name = doc_key(each);
-        name_id action = reading_name(in, &play->actions, &name);
+        name_id action = scenario_intern_name(in, &scenario->actions, &name);
         answer_list answers = read_answers(in, each);
-        if (action && play->answers)
-            play->answers[action - 1] = answers;
+        if (action && scenario->answers)
+            scenario->answers[action - 1] = answers;
     }
 }

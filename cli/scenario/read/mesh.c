@@ -11,46 +11,46 @@ typedef struct filter_check {
     report *found;
 } filter_check;
 
-static bool read_settings(scenario *play, bake_settings *settings, document *source, report *found)
+static bool read_settings(struct scenario *scenario, bake_settings *settings, document *source, report *found)
 {
-    if (!play->nav_settings)
+    if (!scenario->nav_settings)
         return true;
-    const char *path = scenario_path(play, play->nav_settings->text);
+    const char *path = scenario_path(scenario, scenario->nav_settings->text);
     if (!path)
-        return doc_fail(play->nav_settings, found, "out of memory");
+        return doc_fail(scenario->nav_settings, found, "out of memory");
     return document_read(source, path, found) && bake_settings_read(settings, &source->root, found);
 }
 
-static bool bake(scenario *play, span bytes, const char *path, report *found)
+static bool bake(struct scenario *scenario, span bytes, const char *path, report *found)
 {
     bake_settings settings;
     bake_settings_init(&settings);
     document source = {0};
     nav_level level = {0};
-    bool read = read_settings(play, &settings, &source, found);
+    bool read = read_settings(scenario, &settings, &source, found);
     read &= nav_level_read(&level, bytes, path, found);
     if (settings.up == BAKE_NOT_STATED)
-        settings.up = (int)play->up;
+        settings.up = (int)scenario->up;
     if (settings.unit == BAKE_NOT_STATED)
-        settings.unit = (int)play->unit;
-    bool baked = read && nav_bake(&level, &settings, &play->mesh, found);
+        settings.unit = (int)scenario->unit;
+    bool baked = read && nav_bake(&level, &settings, &scenario->mesh, found);
     nav_level_free(&level);
     bake_settings_free(&settings);
     document_free(&source);
     return baked;
 }
 
-static bool read_mesh(scenario *play, const char *path, report *found)
+static bool read_mesh(struct scenario *scenario, const char *path, report *found)
 {
     error err;
     bool is_level = file_has_ending(path, ".obj");
-    if (!is_level && play->nav_settings)
-        return doc_fail(play->nav_settings, found, "only an .obj level is baked, and 'nav' is none");
+    if (!is_level && scenario->nav_settings)
+        return doc_fail(scenario->nav_settings, found, "only an .obj level is baked, and 'nav' is none");
     if (!is_level)
-        return file_read(path, NAV_MOST_BYTES, &play->mesh, &err) || doc_fail(play->nav, found, "%s", err.text);
+        return file_read(path, NAV_MOST_BYTES, &scenario->mesh, &err) || doc_fail(scenario->nav, found, "%s", err.text);
     buffer bytes = {0};
-    bool baked = file_read(path, LEVEL_MOST_BYTES, &bytes, &err) ? bake(play, buffer_span(&bytes), path, found)
-                                                                 : doc_fail(play->nav, found, "%s", err.text);
+    bool baked = file_read(path, LEVEL_MOST_BYTES, &bytes, &err) ? bake(scenario, buffer_span(&bytes), path, found)
+                                                                 : doc_fail(scenario->nav, found, "%s", err.text);
     buffer_free(&bytes);
     return baked;
 }
@@ -72,21 +72,21 @@ static void check_filter(const node_def *node, const node_def *parent, void *con
         report_error(check->found, node->place, "%s has no filter '%s'", check->path, filter);
 }
 
-bool scenario_load_mesh(scenario *play, report *found)
+bool scenario_load_mesh(struct scenario *scenario, report *found)
 {
-    if (!play->nav)
+    if (!scenario->nav)
         return true;
-    const char *path = scenario_path(play, play->nav->text);
+    const char *path = scenario_path(scenario, scenario->nav->text);
     if (!path)
-        return doc_fail(play->nav, found, "out of memory");
-    if (!read_mesh(play, path, found))
+        return doc_fail(scenario->nav, found, "out of memory");
+    if (!read_mesh(scenario, path, found))
         return false;
     error err;
-    nav_mesh *mesh = nav_mesh_load(buffer_span(&play->mesh), &err);
+    nav_mesh *mesh = nav_mesh_load(buffer_span(&scenario->mesh), &err);
     if (!mesh)
-        return doc_fail(play->nav, found, "%s: %s", path, err.text);
+        return doc_fail(scenario->nav, found, "%s: %s", path, err.text);
     uint32_t errors = found->errors;
-    scenario_each_node(play, check_filter, &(filter_check){mesh, path, found});
+    scenario_each_node(scenario, check_filter, &(filter_check){mesh, path, found});
     nav_mesh_free(mesh);
     return found->errors == errors;
 }

@@ -6,57 +6,57 @@
 
 #include <stdio.h>
 
-const char *scenario_path(scenario *play, const char *written)
+const char *scenario_path(struct scenario *scenario, const char *written)
 {
-    const char *slash = strrchr(play->path, '/');
-    int folder = slash && written[0] != '/' ? (int)(slash - play->path) + 1 : 0;
+    const char *slash = strrchr(scenario->path, '/');
+    int folder = slash && written[0] != '/' ? (int)(slash - scenario->path) + 1 : 0;
     size_t size = (size_t)folder + strlen(written) + 1;
-    char *path = arena_alloc(&play->storage, size, 1);
+    char *path = arena_alloc(&scenario->storage, size, 1);
     if (path)
-        snprintf(path, size, "%.*s%s", folder, play->path, written);
+        snprintf(path, size, "%.*s%s", folder, scenario->path, written);
     return path;
 }
 
-void scenario_each_node(const scenario *play, node_visitor *visit, void *context)
+void scenario_each_node(const struct scenario *scenario, node_visitor *visit, void *context)
 {
-    ARRAY_EACH (tree, play->trees)
+    ARRAY_EACH (tree, scenario->trees)
         node_def_walk(&(*tree)->root, visit, context);
 }
 
-static tree_def *read_tree(reading *in, const doc_value *value)
+static tree_def *read_tree(scenario_reader *in, const doc_value *value)
 {
     if (value->kind != DOC_SCALAR)
         return tree_read(value, in->found);
-    const char *path = scenario_path(in->play, value->text);
+    const char *path = scenario_path(in->scenario, value->text);
     if (!path)
         doc_fail(value, in->found, "out of memory");
     return path ? tree_read_file(path, in->found) : NULL;
 }
 
-static void read_trees(reading *in, const doc_value *value)
+static void read_trees(scenario_reader *in, const doc_value *value)
 {
-    scenario *play = in->play;
+    struct scenario *scenario = in->scenario;
     const doc_value *list = doc_list(value, in->found);
-    play->trees.items = reading_items(in, list, 0, sizeof(tree_def *));
-    in->lacks_trees = !play->trees.items || (!list && (!value || value->kind != DOC_NULL));
+    scenario->trees.items = scenario_alloc_items(in, list, 0, sizeof(tree_def *));
+    in->lacks_trees = !scenario->trees.items || (!list && (!value || value->kind != DOC_NULL));
     if (in->lacks_trees)
         return;
     DOC_EACH (each, list) {
         tree_def *tree = read_tree(in, each);
         if (tree)
-            play->trees.items[play->trees.count++] = tree;
+            scenario->trees.items[scenario->trees.count++] = tree;
         in->lacks_trees |= !tree;
     }
     if (!in->lacks_trees)
-        tree_set_check((tree_set){(const tree_def *const *)play->trees.items, play->trees.count}, in->found);
+        tree_set_check((tree_set){(const tree_def *const *)scenario->trees.items, scenario->trees.count}, in->found);
 }
 
-static void read_classes(reading *in, const doc_value *value)
+static void read_classes(scenario_reader *in, const doc_value *value)
 {
     const doc_value *members = doc_map(value, in->found);
-    pair_list *classes = &in->play->classes;
+    pair_list *classes = &in->scenario->classes;
     name_table children = {0};
-    classes->items = reading_items(in, members, 0, sizeof(name_pair));
+    classes->items = scenario_alloc_items(in, members, 0, sizeof(name_pair));
     DOC_EACH (each, members) {
         doc_value child = doc_key(each);
         name_pair pair = {.name = each->key};
@@ -68,14 +68,14 @@ static void read_classes(reading *in, const doc_value *value)
             top = classes->items[above - 1].value;
         if (strcmp(top, pair.name) == 0)
             doc_fail(each, in->found, "class '%s' would descend from itself", pair.name);
-        else if (reading_name(in, &children, &child))
+        else if (scenario_intern_name(in, &children, &child))
             classes->items[classes->count++] = pair;
     }
     names_free(&children);
 }
 
 /* Adds the event that a trace spells as `word`. */
-static void read_event(reading *in, const doc_value *value, span word, event_mask *mask)
+static void read_event(scenario_reader *in, const doc_value *value, span word, event_mask *mask)
 {
     char wrong[64], spelled[EVENT_PATH][2][32];
     snprintf(wrong, sizeof wrong, "%.*s", (int)word.size, word.bytes);
@@ -94,16 +94,16 @@ static void read_event(reading *in, const doc_value *value, span word, event_mas
     doc_unknown(&shown, "event", near.best, in->found);
 }
 
-static void read_ignored(reading *in, const doc_value *value)
+static void read_ignored(scenario_reader *in, const doc_value *value)
 {
     const doc_value *list = doc_list(value, in->found);
     const char *name = "";
     DOC_EACH (each, list)
         if (doc_name(each, &name, in->found))
-            read_event(in, each, span_of(name), &in->play->ignored);
+            read_event(in, each, span_of(name), &in->scenario->ignored);
 }
 
-static void read_when(reading *in, const doc_value *value, reaction *rule)
+static void read_when(scenario_reader *in, const doc_value *value, reaction *rule)
 {
     const char *text = NULL;
     if (!doc_text(value, &text, in->found) || !text)
@@ -117,31 +117,31 @@ static void read_when(reading *in, const doc_value *value, reaction *rule)
 }
 
 /* A list's item that has required fields, so that it cannot be null. */
-static bool is_entry(reading *in, const doc_value *value, const char *const *fields)
+static bool is_entry(scenario_reader *in, const doc_value *value, const char *const *fields)
 {
     if (value->kind == DOC_NULL)
         return doc_fail(value, in->found, "this entry is empty");
-    return reading_fields(in, value, fields);
+    return scenario_check_fields(in, value, fields);
 }
 
-static void read_reactions(reading *in, const doc_value *value)
+static void read_reactions(scenario_reader *in, const doc_value *value)
 {
     static const char *const fields[] = {"when", "after", INPUT_FIELDS, NULL};
-    scenario *play = in->play;
+    struct scenario *scenario = in->scenario;
     const doc_value *list = doc_list(value, in->found);
-    play->reactions.items = reading_items(in, list, 0, sizeof(reaction));
+    scenario->reactions.items = scenario_alloc_items(in, list, 0, sizeof(reaction));
     DOC_EACH (each, list) {
-        if (!play->reactions.items || !is_entry(in, each, fields))
+        if (!scenario->reactions.items || !is_entry(in, each, fields))
             continue;
         reaction rule = {.after = 1, .inputs = read_inputs(in, each, SOME_AGENT)};
         read_when(in, doc_require(each, "when", in->found), &rule);
         doc_integer(doc_get(each, "after"), 1, MOST_TICKS, &rule.after, in->found);
-        play->reactions.items[play->reactions.count++] = rule;
+        scenario->reactions.items[scenario->reactions.count++] = rule;
     }
 }
 
 /* SOME_AGENT for a wrong name, so that the entry's keys are still checked. */
-static uint32_t read_addressee(reading *in, const doc_value *value)
+static uint32_t read_recipient(scenario_reader *in, const doc_value *value)
 {
     const char *name = NULL;
     if (!doc_name(value, &name, in->found))
@@ -149,10 +149,10 @@ static uint32_t read_addressee(reading *in, const doc_value *value)
     if (!name)
         return EVERY_AGENT;
     spelling near = {.wrong = name};
-    for (uint32_t i = 0; i < in->play->agents.count; i++)
-        if (strcmp(in->play->agents.items[i].name, name) == 0)
+    for (uint32_t i = 0; i < in->scenario->agents.count; i++)
+        if (strcmp(in->scenario->agents.items[i].name, name) == 0)
             return i;
-    ARRAY_EACH (each, in->play->agents)
+    ARRAY_EACH (each, in->scenario->agents)
         spelling_offer(&near, each->name);
     doc_unknown(value, "agent", near.best, in->found);
     return SOME_AGENT;
@@ -166,116 +166,116 @@ static int by_tick(const void *left, const void *right)
     return (a->source > b->source) - (a->source < b->source);
 }
 
-static void read_script(reading *in, const doc_value *value)
+static void read_script(scenario_reader *in, const doc_value *value)
 {
     static const char *const fields[] = {"tick", "agent", "actors", INPUT_FIELDS, NULL};
-    scenario *play = in->play;
+    struct scenario *scenario = in->scenario;
     const doc_value *list = doc_list(value, in->found);
-    play->script.items = reading_items(in, list, 0, sizeof(script_entry));
-    if (!play->script.items)
+    scenario->script.items = scenario_alloc_items(in, list, 0, sizeof(script_entry));
+    if (!scenario->script.items)
         return;
     DOC_EACH (each, list) {
         if (!is_entry(in, each, fields))
             continue;
-        script_entry entry = {.agent = read_addressee(in, reading_optional(each, "agent")), .source = each};
+        script_entry entry = {.agent = read_recipient(in, optional_member(each, "agent")), .source = each};
         doc_integer(doc_require(each, "tick", in->found), 1, MOST_TICKS, &entry.tick, in->found);
-        play->script.items[play->script.count++] = entry;
+        scenario->script.items[scenario->script.count++] = entry;
     }
-    qsort(play->script.items, play->script.count, sizeof(script_entry), by_tick);
+    qsort(scenario->script.items, scenario->script.count, sizeof(script_entry), by_tick);
     read_actor_changes(in);
-    ARRAY_EACH (entry, play->script)
+    ARRAY_EACH (entry, scenario->script)
         entry->inputs = read_inputs(in, entry->source, entry->agent);
 }
 
-static const doc_value *read_path(reading *in, const doc_value *value)
+static const doc_value *read_path(scenario_reader *in, const doc_value *value)
 {
     const char *text;
     return doc_text(value, &text, in->found) ? value : NULL;
 }
 
-static void read_settings(reading *in, const doc_value *root)
+static void read_settings(scenario_reader *in, const doc_value *root)
 {
-    scenario *play = in->play;
+    struct scenario *scenario = in->scenario;
     int up = UP_Z, unit = UNIT_CM;
-    doc_text(doc_require(root, "scenario", in->found), &play->name, in->found);
+    doc_text(doc_require(root, "scenario", in->found), &scenario->name, in->found);
     doc_choice(doc_get(root, "up"), up_axis_names, &up, in->found);
     doc_choice(doc_get(root, "unit"), length_unit_names, &unit, in->found);
-    play->up = (up_axis)up;
-    play->unit = (length_unit)unit;
-    play->dt_micros = MICROS_PER_SECOND / 10;
-    if (doc_seconds(doc_get(root, "dt"), &play->dt_micros, in->found) && !play->dt_micros)
+    scenario->up = (up_axis)up;
+    scenario->unit = (length_unit)unit;
+    scenario->dt_micros = MICROS_PER_SECOND / 10;
+    if (doc_seconds(doc_get(root, "dt"), &scenario->dt_micros, in->found) && !scenario->dt_micros)
         doc_fail(doc_get(root, "dt"), in->found, "a tick lasts at least a microsecond");
-    doc_integer(doc_require(root, "ticks", in->found), 1, MOST_TICKS, &play->ticks, in->found);
-    play->nav = read_path(in, reading_optional(root, "nav"));
-    play->nav_settings = read_path(in, reading_optional(root, "nav_settings"));
-    if (play->nav_settings && !reading_optional(root, "nav"))
-        doc_fail(play->nav_settings, in->found, "there is no 'nav' to bake");
+    doc_integer(doc_require(root, "ticks", in->found), 1, MOST_TICKS, &scenario->ticks, in->found);
+    scenario->nav = read_path(in, optional_member(root, "nav"));
+    scenario->nav_settings = read_path(in, optional_member(root, "nav_settings"));
+    if (scenario->nav_settings && !optional_member(root, "nav"))
+        doc_fail(scenario->nav_settings, in->found, "there is no 'nav' to bake");
 }
 
-static void read_expectation(reading *in, const doc_value *value)
+static void read_expectation(scenario_reader *in, const doc_value *value)
 {
     const doc_value *list = doc_list(value, in->found);
     const char *line;
     DOC_EACH (each, list)
         doc_text(each, &line, in->found);
-    in->play->expect = value;
+    in->scenario->expect = value;
 }
 
-static void read_blackboards(reading *in, const doc_value *agents)
+static void read_blackboards(scenario_reader *in, const doc_value *agents)
 {
-    for (uint32_t i = 0; i < in->play->agents.count; i++)
-        in->play->agents.items[i].blackboard = read_writes(in, doc_get(&agents->items[i], "blackboard"), i);
+    for (uint32_t i = 0; i < in->scenario->agents.count; i++)
+        in->scenario->agents.items[i].blackboard = read_writes(in, doc_get(&agents->items[i], "blackboard"), i);
 }
 
-static bool read_root(scenario *play, report *found)
+static bool read_root(struct scenario *scenario, report *found)
 {
     static const char *const fields[] = {"scenario", "about",        "source",  "rules",      "trees",     "classes",
                                          "nav",      "nav_settings", "up",      "unit",       "dt",        "ticks",
                                          "actors",   "agents",       "actions", "conditions", "reactions", "script",
                                          "ignore",   "expect",       NULL};
-    const doc_value *root = &play->source.root;
+    const doc_value *root = &scenario->source.root;
     if (root->kind != DOC_MAP)
         return doc_fail(root, found, "a scenario is a map with 'scenario', 'trees', 'ticks' and 'agents'");
     if (doc_get(root, "tree") && !doc_get(root, "scenario"))
         return doc_fail(root, found, "this is a tree, not a scenario; list it in a scenario's 'trees'");
     uint32_t errors = found->errors;
-    reading in = {.play = play, .found = found};
+    scenario_reader in = {.scenario = scenario, .found = found};
     doc_check_fields(root, fields, found);
     read_settings(&in, root);
     read_trees(&in, doc_require(root, "trees", found));
     read_classes(&in, doc_get(root, "classes"));
-    read_cast(&in, root);
+    read_actors_and_agents(&in, root);
     read_script(&in, doc_get(root, "script"));
     read_blackboards(&in, doc_get(root, "agents"));
     read_actions(&in, doc_get(root, "actions"));
-    play->first_conditions = read_conditions(&in, doc_get(root, "conditions"));
+    scenario->first_conditions = read_conditions(&in, doc_get(root, "conditions"));
     read_reactions(&in, doc_get(root, "reactions"));
     read_ignored(&in, doc_get(root, "ignore"));
     read_expectation(&in, doc_get(root, "expect"));
     return found->errors == errors;
 }
 
-bool scenario_parse(scenario *play, span bytes, const char *path, report *found)
+bool scenario_parse(struct scenario *scenario, span bytes, const char *path, report *found)
 {
-    *play = (scenario){.path = path};
-    return document_parse(&play->source, bytes, path, found) && read_root(play, found);
+    *scenario = (struct scenario){.path = path};
+    return document_parse(&scenario->source, bytes, path, found) && read_root(scenario, found);
 }
 
-bool scenario_read(scenario *play, const char *path, report *found)
+bool scenario_read(struct scenario *scenario, const char *path, report *found)
 {
-    *play = (scenario){.path = path};
-    return document_read(&play->source, path, found) && read_root(play, found);
+    *scenario = (struct scenario){.path = path};
+    return document_read(&scenario->source, path, found) && read_root(scenario, found);
 }
 
-void scenario_free(scenario *play)
+void scenario_free(struct scenario *scenario)
 {
-    ARRAY_EACH (tree, play->trees)
+    ARRAY_EACH (tree, scenario->trees)
         tree_def_free(*tree);
-    names_free(&play->actors);
-    names_free(&play->actions);
-    names_free(&play->conditions);
-    buffer_free(&play->mesh);
-    document_free(&play->source);
-    arena_free(&play->storage);
-    *play = (scenario){0};
+    names_free(&scenario->actors);
+    names_free(&scenario->actions);
+    names_free(&scenario->conditions);
+    buffer_free(&scenario->mesh);
+    document_free(&scenario->source);
+    arena_free(&scenario->storage);
+    *scenario = (struct scenario){0};
 }

@@ -114,7 +114,7 @@ typedef struct reaction {
 } reaction;
 
 /* What a name_table numbers n is at n - 1 in the list that goes with it. A zeroed scenario is empty. */
-typedef struct scenario {
+struct scenario {
     const char *path, *name;
     up_axis up;
     length_unit unit;
@@ -139,19 +139,19 @@ typedef struct scenario {
 
     document source;
     arena storage;
-} scenario;
+};
 
 /* These report every error. `path` must outlast the scenario, which is to be freed after a failure too. */
-bool scenario_parse(scenario *play, span bytes, const char *path, report *found);
-bool scenario_read(scenario *play, const char *path, report *found);
-void scenario_free(scenario *play);
+bool scenario_parse(struct scenario *scenario, span bytes, const char *path, report *found);
+bool scenario_read(struct scenario *scenario, const char *path, report *found);
+void scenario_free(struct scenario *scenario);
 
 /* A path that the document gives, as seen from the working folder. NULL if memory runs out. */
-const char *scenario_path(scenario *play, const char *written);
+const char *scenario_path(struct scenario *scenario, const char *written);
 /* Visits each node, decorator, operand and service of each tree. */
-void scenario_each_node(const scenario *play, node_visitor *visit, void *context);
+void scenario_each_node(const struct scenario *scenario, node_visitor *visit, void *context);
 
 /* Reads or bakes `nav`, if there is one, and checks the trees' filters against it. */
-bool scenario_load_mesh(scenario *play, report *found);
+bool scenario_load_mesh(struct scenario *scenario, report *found);
 
 #endif

@@ -6,20 +6,20 @@
 #include "cli/scenario/run/runner.h"
 
 /* An actor of one copy. */
-typedef struct body {
+typedef struct game_actor {
     copse_actor handle; /* Zero until it is created; kept after its removal (B9). */
     copse_vec3 position;
     float radius, half_height, speed;
-} body;
+} game_actor;
 
 /* An action or a move_to that is under way. */
-typedef struct run {
+typedef struct task_run {
     uint64_t token;
     const action_answer *answer; /* NULL for a move_to, which the daemon ends. */
     int64_t due;                 /* The tick of its result or acknowledgement; 0 for never. */
     bool aborted;
     bool resumed, resumed_abort; /* Marks, while resumed events are checked. */
-} run;
+} task_run;
 
 typedef struct pending_reaction {
     int64_t due;
@@ -27,26 +27,26 @@ typedef struct pending_reaction {
 } pending_reaction;
 
 /* The game's side of an agent of one copy. Its position among the players is the agent's word. */
-typedef struct player {
-    const scenario_agent *agent;
-    body *cast, *self;                            /* The actors of its copy, and its own. */
+typedef struct game_agent {
+    const scenario_agent *def;
+    game_actor *actors, *self;                    /* The actors of its copy, and its own. */
     uint32_t *starts;                             /* Of each listed action. */
     bool *conditions;                             /* The answers as this tick began. */
     int32_t first_serial;                         /* The value of the serial key then. */
     ARRAY(const condition_list *) new_conditions; /* This tick's. */
-    ARRAY(run) runs;                              /* In order of their start or abort. */
+    ARRAY(task_run) runs;                         /* In order of their start or abort. */
     ARRAY(pending_reaction) reactions;
     ARRAY(copse_vec3) path;
     uint32_t next_waypoint;
     uint64_t path_run;
-} player;
+} game_agent;
 
 /* What the stand-in needs of a node, looked up once in a session. */
-typedef struct node_facts {
+typedef struct cached_node {
     const char *name; /* NULL until then. */
     bool is_action, is_move;
     name_id action, condition; /* In the scenario; 0 if it is not listed. */
-} node_facts;
+} cached_node;
 
 typedef struct trace_line {
     uint32_t agent;
@@ -55,18 +55,18 @@ typedef struct trace_line {
     const char *name;
 } trace_line;
 
-struct stage {
-    const scenario *play;
-    stage_def def;
+struct runner {
+    const struct scenario *scenario;
+    runner_def def;
     copse_world *world;
     error failure;
     int64_t tick;
     uint32_t next_entry; /* Of the script. */
     bool has_serial_key;
     copse_name serial_key;
-    body *bodies;
-    FIXED_LIST(player) players;
-    ARRAY(node_facts) nodes;    /* By copse_node. */
+    game_actor *actors;
+    FIXED_LIST(game_agent) agents;
+    ARRAY(cached_node) nodes;   /* By copse_node. */
     ARRAY(trace_line) lines[2]; /* This tick's, of the first copy and of the one being compared with it. */
     arena storage;
 };
@@ -76,34 +76,35 @@ struct stage {
 #define SERIAL_KEY "CopseRun.Serial"
 
 /* These keep the first failure, and return false for one. */
-#define STAGE_FAIL(game, ...) FAIL((game)->failure.code ? NULL : &(game)->failure, __VA_ARGS__)
-#define STAGE_FAIL_MEMORY(game) STAGE_FAIL(game, ERROR_MEMORY, "out of memory")
-bool stage_must(stage *game, copse_status status);
+#define RUNNER_FAIL(runner, ...) FAIL((runner)->failure.code ? NULL : &(runner)->failure, __VA_ARGS__)
+#define RUNNER_FAIL_MEMORY(runner) RUNNER_FAIL(runner, ERROR_MEMORY, "out of memory")
+bool runner_must(struct runner *runner, copse_status status);
 
 /* 0 for NULL. */
-copse_name stage_name(stage *game, const char *text);
-node_facts stage_node(stage *game, copse_node node, copse_name name);
+copse_name runner_name(struct runner *runner, const char *text);
+cached_node runner_node(struct runner *runner, copse_node node, copse_name name);
 
-bool stage_push(stage *game);
+bool runner_push(struct runner *runner);
 
-void cast_create(stage *game);
-void cast_change(stage *game, change_list changes);
+void game_actors_create(struct runner *runner);
+void game_actors_change(struct runner *runner, change_list changes);
 /* Moves each agent that has a path. */
-void cast_walk(stage *game);
-void cast_free(stage *game);
+void game_actors_walk(struct runner *runner);
+void game_actors_free(struct runner *runner);
 
-void player_write(stage *game, const player *agent, write_list writes);
-void player_send(stage *game, player *agent, const agent_inputs *inputs);
+void game_agent_write(struct runner *runner, const game_agent *agent, write_list writes);
+void game_agent_send(struct runner *runner, game_agent *agent, const agent_inputs *inputs);
 /* Reactions, results and acknowledgements. */
-void player_send_due(stage *game, player *agent);
-bool player_answer(stage *game, const player *agent, name_id condition);
-void player_settle_conditions(player *agent);
-void player_notice(stage *game, player *agent, const copse_event *event, const node_facts *node);
-run *player_find_run(const player *agent, uint64_t token);
+void game_agent_send_due(struct runner *runner, game_agent *agent);
+bool game_agent_answer(struct runner *runner, const game_agent *agent, name_id condition);
+void game_agent_commit_conditions(game_agent *agent);
+void game_agent_handle_event(struct runner *runner, game_agent *agent, const copse_event *event,
+                             const cached_node *node);
+task_run *game_agent_find_run(const game_agent *agent, uint64_t token);
 
 /* Gives the tick's events to the players, and appends the trace. */
-void events_read(stage *game, buffer *trace);
-void events_check_resumed(stage *game);
-uint32_t events_wanted(const stage *game);
+void events_read(struct runner *runner, buffer *trace);
+void events_check_resumed(struct runner *runner);
+uint32_t events_wanted(const struct runner *runner);
 
 #endif

@@ -3,36 +3,36 @@
 
 #include <inttypes.h>
 
-bool stage_must(stage *game, copse_status status)
+bool runner_must(struct runner *runner, copse_status status)
 {
-    return status == COPSE_OK || STAGE_FAIL(game, (error_code)status, "%s", copse_error_text(game->def.client));
+    return status == COPSE_OK || RUNNER_FAIL(runner, (error_code)status, "%s", copse_error_text(runner->def.client));
 }
 
-copse_name stage_name(stage *game, const char *text)
+copse_name runner_name(struct runner *runner, const char *text)
 {
-    if (!text || game->failure.code)
+    if (!text || runner->failure.code)
         return 0;
-    copse_name name = copse_name_of(game->world, text);
+    copse_name name = copse_name_of(runner->world, text);
     if (!name)
-        stage_must(game, copse_error_status(game->def.client));
+        runner_must(runner, copse_error_status(runner->def.client));
     return name;
 }
 
-node_facts stage_node(stage *game, copse_node node, copse_name name)
+cached_node runner_node(struct runner *runner, copse_node node, copse_name name)
 {
-    if (node < game->nodes.count && game->nodes.items[node].name)
-        return game->nodes.items[node];
-    const char *type = copse_node_type(game->world, node);
-    span handler = span_of(copse_name_text(game->world, name));
-    node_facts facts = {.name = copse_node_name(game->world, node),
-                        .is_action = strcmp(type, "action") == 0,
-                        .is_move = strcmp(type, "move_to") == 0,
-                        .condition = names_find(&game->play->conditions, handler)};
-    facts.action = facts.is_action ? names_find(&game->play->actions, handler) : 0;
-    if (ARRAY_RESERVE(game->nodes, (size_t)node + 1)) {
-        while (game->nodes.count <= node)
-            game->nodes.items[game->nodes.count++] = (node_facts){0};
-        game->nodes.items[node] = facts;
+    if (node < runner->nodes.count && runner->nodes.items[node].name)
+        return runner->nodes.items[node];
+    const char *type = copse_node_type(runner->world, node);
+    span handler = span_of(copse_name_text(runner->world, name));
+    cached_node facts = {.name = copse_node_name(runner->world, node),
+                         .is_action = strcmp(type, "action") == 0,
+                         .is_move = strcmp(type, "move_to") == 0,
+                         .condition = names_find(&runner->scenario->conditions, handler)};
+    facts.action = facts.is_action ? names_find(&runner->scenario->actions, handler) : 0;
+    if (ARRAY_RESERVE(runner->nodes, (size_t)node + 1)) {
+        while (runner->nodes.count <= node)
+            runner->nodes.items[runner->nodes.count++] = (cached_node){0};
+        runner->nodes.items[node] = facts;
     }
     return facts;
 }
@@ -41,136 +41,137 @@ static void answer_checks(void *context, copse_world *world, const copse_questio
                           bool *answers)
 {
     (void)world;
-    stage *game = context;
+    struct runner *runner = context;
     for (size_t i = 0; i < count; i++) {
         const copse_question *asked = &questions[i];
-        name_id condition = stage_node(game, asked->node, asked->condition).condition;
-        answers[i] =
-            asked->user < game->players.count && player_answer(game, &game->players.items[asked->user], condition);
+        name_id condition = runner_node(runner, asked->node, asked->condition).condition;
+        answers[i] = asked->user < runner->agents.count &&
+                     game_agent_answer(runner, &runner->agents.items[asked->user], condition);
     }
 }
 
-static bool attach(stage *game, copse_start start, bool with_mesh)
+static bool attach(struct runner *runner, copse_start start, bool with_mesh)
 {
-    const scenario *play = game->play;
+    const struct scenario *scenario = runner->scenario;
     copse_world_def def = {.size = sizeof def,
-                           .name = game->def.world,
-                           .transport = game->def.transport,
+                           .name = runner->def.world,
+                           .transport = runner->def.transport,
                            .start = start,
-                           .up = play->up == UP_Y ? COPSE_UP_Y : COPSE_UP_Z,
-                           .unit = play->unit == UNIT_M ? COPSE_UNIT_M : COPSE_UNIT_CM,
-                           .persist = game->def.persist,
+                           .up = scenario->up == UP_Y ? COPSE_UP_Y : COPSE_UP_Z,
+                           .unit = scenario->unit == UNIT_M ? COPSE_UNIT_M : COPSE_UNIT_CM,
+                           .persist = runner->def.persist,
                            .offline = COPSE_OFFLINE_FREEZE,
-                           .navs = {&game->def.world, with_mesh},
-                           .events = events_wanted(game),
+                           .navs = {&runner->def.world, with_mesh},
+                           .events = events_wanted(runner),
                            .check = answer_checks,
-                           .check_context = game};
-    game->nodes.count = 0;
-    return stage_must(game, copse_attach(game->def.client, &def, &game->world));
+                           .check_context = runner};
+    runner->nodes.count = 0;
+    return runner_must(runner, copse_attach(runner->def.client, &def, &runner->world));
 }
 
 /* The world is emptied before the push, so that the agents of an earlier run have no say in it. A mesh can be chosen
  * only after it. */
-static bool prepare_world(stage *game)
+static bool prepare_world(struct runner *runner)
 {
-    if (!attach(game, COPSE_START_FRESH, false) || !stage_push(game))
+    if (!attach(runner, COPSE_START_FRESH, false) || !runner_push(runner))
         return false;
-    if (game->play->nav) {
-        copse_status left = copse_detach(game->world);
-        game->world = NULL;
-        if (!stage_must(game, left) || !attach(game, COPSE_START_FRESH, true))
+    if (runner->scenario->nav) {
+        copse_status left = copse_detach(runner->world);
+        runner->world = NULL;
+        if (!runner_must(runner, left) || !attach(runner, COPSE_START_FRESH, true))
             return false;
     }
-    game->serial_key = stage_name(game, game->has_serial_key ? SERIAL_KEY : NULL);
-    return !game->failure.code;
+    runner->serial_key = runner_name(runner, runner->has_serial_key ? SERIAL_KEY : NULL);
+    return !runner->failure.code;
 }
 
-static bool outcome(const stage *game, error *err)
+static bool outcome(const struct runner *runner, error *err)
 {
-    const error *failure = &game->failure;
+    const error *failure = &runner->failure;
     if (!failure->code)
         return true;
-    if (!game->tick || failure->code == ERROR_DOCUMENT)
+    if (!runner->tick || failure->code == ERROR_DOCUMENT)
         return FAIL(err, failure->code, "%s", failure->text);
-    return FAIL(err, failure->code, "tick %" PRId64 ": %s", game->tick, failure->text);
+    return FAIL(err, failure->code, "tick %" PRId64 ": %s", runner->tick, failure->text);
 }
 
-stage *stage_open(const scenario *play, const stage_def *def, error *err)
+struct runner *runner_open(const struct scenario *scenario, const runner_def *def, error *err)
 {
-    stage *game = calloc(1, sizeof *game);
-    if (!game) {
+    struct runner *runner = calloc(1, sizeof *runner);
+    if (!runner) {
         FAIL_MEMORY(err);
         return NULL;
     }
-    game->play = play;
-    game->def = *def;
-    if (prepare_world(game))
-        cast_create(game);
-    if (outcome(game, err))
-        return game;
-    stage_close(game, NULL);
+    runner->scenario = scenario;
+    runner->def = *def;
+    if (prepare_world(runner))
+        game_actors_create(runner);
+    if (outcome(runner, err))
+        return runner;
+    runner_close(runner, NULL);
     return NULL;
 }
 
-static void send_inputs(stage *game)
+static void send_inputs(struct runner *runner)
 {
-    const scenario *play = game->play;
-    const script_entry *first = play->script.items + game->next_entry, *end = first;
-    for (; game->next_entry < play->script.count && end->tick == game->tick; game->next_entry++)
+    const struct scenario *scenario = runner->scenario;
+    const script_entry *first = scenario->script.items + runner->next_entry, *end = first;
+    for (; runner->next_entry < scenario->script.count && end->tick == runner->tick; runner->next_entry++)
         end++;
-    if (play->nav)
-        cast_walk(game);
+    if (scenario->nav)
+        game_actors_walk(runner);
     for (const script_entry *entry = first; entry < end; entry++)
-        cast_change(game, entry->changes);
-    ARRAY_EACH (agent, game->players) {
-        player_settle_conditions(agent);
+        game_actors_change(runner, entry->changes);
+    ARRAY_EACH (agent, runner->agents) {
+        game_agent_commit_conditions(agent);
         for (const script_entry *entry = first; entry < end; entry++)
-            if (entry->agent == EVERY_AGENT || &play->agents.items[entry->agent] == agent->agent)
-                player_send(game, agent, &entry->inputs);
-        player_send_due(game, agent);
+            if (entry->agent == EVERY_AGENT || &scenario->agents.items[entry->agent] == agent->def)
+                game_agent_send(runner, agent, &entry->inputs);
+        game_agent_send_due(runner, agent);
     }
 }
 
-bool stage_tick(stage *game, buffer *trace, error *err)
+bool runner_tick(struct runner *runner, buffer *trace, error *err)
 {
-    game->tick++;
-    send_inputs(game);
-    if (game->failure.code ||
-        !stage_must(game, copse_tick(game->world, (double)game->play->dt_micros / MICROS_PER_SECOND)))
-        return outcome(game, err);
+    runner->tick++;
+    send_inputs(runner);
+    if (runner->failure.code ||
+        !runner_must(runner, copse_tick(runner->world, (double)runner->scenario->dt_micros / MICROS_PER_SECOND)))
+        return outcome(runner, err);
     const char *cause;
-    if (copse_refused_inputs(game->world, &cause))
-        STAGE_FAIL(game, ERROR_INVALID, "the daemon refused an input: %s", cause);
-    events_read(game, trace);
-    return outcome(game, err);
+    if (copse_refused_inputs(runner->world, &cause))
+        RUNNER_FAIL(runner, ERROR_INVALID, "the daemon refused an input: %s", cause);
+    events_read(runner, trace);
+    return outcome(runner, err);
 }
 
-bool stage_restart(stage *game, error *err)
+bool runner_restart(struct runner *runner, error *err)
 {
-    if (!stage_must(game, copse_sync(game->world, true)) ||
-        !stage_must(game, copse_restart_daemon(game->def.client, true)))
-        return outcome(game, err);
-    copse_detach(game->world); /* Its daemon is gone, so this only frees it. */
-    game->world = NULL;
+    if (!runner_must(runner, copse_sync(runner->world, true)) ||
+        !runner_must(runner, copse_restart_daemon(runner->def.client, true)))
+        return outcome(runner, err);
+    copse_detach(runner->world); /* Its daemon is gone, so this only frees it. */
+    runner->world = NULL;
     copse_world_info info = {.size = sizeof info};
-    if (!attach(game, COPSE_RESUME, game->play->nav) || !stage_must(game, copse_get_world_info(game->world, &info)))
-        return outcome(game, err);
-    if (info.tick != (uint64_t)game->tick)
-        STAGE_FAIL(game, ERROR_CONFLICT, "the world came back at tick %" PRIu64, info.tick);
-    events_check_resumed(game);
-    return outcome(game, err);
+    if (!attach(runner, COPSE_RESUME, runner->scenario->nav) ||
+        !runner_must(runner, copse_get_world_info(runner->world, &info)))
+        return outcome(runner, err);
+    if (info.tick != (uint64_t)runner->tick)
+        RUNNER_FAIL(runner, ERROR_CONFLICT, "the world came back at tick %" PRIu64, info.tick);
+    events_check_resumed(runner);
+    return outcome(runner, err);
 }
 
-bool stage_close(stage *game, error *err)
+bool runner_close(struct runner *runner, error *err)
 {
-    if (game->world)
-        stage_must(game, copse_detach(game->world));
-    bool closed = outcome(game, err);
-    cast_free(game);
-    free(game->nodes.items);
-    free(game->lines[0].items);
-    free(game->lines[1].items);
-    arena_free(&game->storage);
-    free(game);
+    if (runner->world)
+        runner_must(runner, copse_detach(runner->world));
+    bool closed = outcome(runner, err);
+    game_actors_free(runner);
+    free(runner->nodes.items);
+    free(runner->lines[0].items);
+    free(runner->lines[1].items);
+    arena_free(&runner->storage);
+    free(runner);
     return closed;
 }

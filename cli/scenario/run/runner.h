@@ -5,24 +5,24 @@
 #include "cli/scenario/read/scenario.h"
 #include "libclient/copse.h"
 
-typedef struct stage stage;
+struct runner;
 
-typedef struct stage_def {
+typedef struct runner_def {
     copse_client *client;
     const char *world; /* Also the name of its mesh. */
     copse_transport transport;
     copse_persist persist;
     uint32_t copies;
-    bool restarts; /* stage_restart will be called. */
-} stage_def;
+    bool restarts; /* runner_restart will be called. */
+} runner_def;
 
-/* Empties the world, pushes the trees and the mesh, and adds the cast. `play` must outlast the stage. */
-stage *stage_open(const scenario *play, const stage_def *def, error *err);
+/* Empties the world, pushes the trees and the mesh, and adds the cast. `scenario` must outlast the stage. */
+struct runner *runner_open(const struct scenario *scenario, const runner_def *def, error *err);
 /* Plays the next tick and appends its trace. Fails if a copy gives another. */
-bool stage_tick(stage *game, buffer *trace, error *err);
+bool runner_tick(struct runner *runner, buffer *trace, error *err);
 /* Saves the world, kills the private daemon, resumes, and checks that the same runs are under way. */
-bool stage_restart(stage *game, error *err);
+bool runner_restart(struct runner *runner, error *err);
 /* Frees the stage even if the last checkpoint fails. `err` may be NULL. */
-bool stage_close(stage *game, error *err);
+bool runner_close(struct runner *runner, error *err);
 
 #endif

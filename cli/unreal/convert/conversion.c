@@ -7,57 +7,58 @@
 
 enum { MOST_STEPS = 500000, MOST_NAME_BYTES = 200 };
 
-void convert_fail(conversion *run, const char *format, ...)
+void convert_fail(struct conversion *conversion, const char *format, ...)
 {
-    if (run->failed)
+    if (conversion->failed)
         return;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(run->err.text, sizeof run->err.text, format, arguments);
+    vsnprintf(conversion->err.text, sizeof conversion->err.text, format, arguments);
     va_end(arguments);
-    run->failed = true;
+    conversion->failed = true;
 }
 
-void convert_warn(conversion *run, const char *label, const char *format, ...)
+void convert_warn(struct conversion *conversion, const char *label, const char *format, ...)
 {
-    if (run->is_survey || run->failed)
+    if (conversion->is_analysis || conversion->failed)
         return;
-    char text[sizeof run->err.text];
+    char text[sizeof conversion->err.text];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    report_warning(&run->tree->found, (source_place){.file = run->tree->asset->path}, "%s%s%s", label ? label : "",
-                   label ? ": " : "", text);
+    report_warning(&conversion->tree->found, (source_place){.file = conversion->tree->asset->path}, "%s%s%s",
+                   label ? label : "", label ? ": " : "", text);
 }
 
-bool convert_step(conversion *run)
+bool convert_step(struct conversion *conversion)
 {
-    if (++run->steps > MOST_STEPS)
-        convert_fail(run, "the tree is too large, or the file is damaged: it has over %d properties", MOST_STEPS);
-    return !run->failed;
+    if (++conversion->steps > MOST_STEPS)
+        convert_fail(conversion, "the tree is too large, or the file is damaged: it has over %d properties",
+                     MOST_STEPS);
+    return !conversion->failed;
 }
 
-void *convert_alloc(conversion *run, size_t count, size_t size)
+void *convert_alloc(struct conversion *conversion, size_t count, size_t size)
 {
-    void *made = arena_alloc(run->storage, count, size);
+    void *made = arena_alloc(conversion->storage, count, size);
     if (!made)
-        convert_fail(run, "out of memory");
+        convert_fail(conversion, "out of memory");
     return made;
 }
 
-const char *convert_format(conversion *run, const char *format, ...)
+const char *convert_format(struct conversion *conversion, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = ue_format_list(run->storage, format, arguments);
+    const char *text = ue_format_list(conversion->storage, format, arguments);
     va_end(arguments);
     if (!text)
-        convert_fail(run, "out of memory");
+        convert_fail(conversion, "out of memory");
     return text ? text : "";
 }
 
-const char *convert_name(conversion *run, const char *text)
+const char *convert_name(struct conversion *conversion, const char *text)
 {
     size_t length = strlen(text), size = 0;
     if (length <= MOST_NAME_BYTES && text_check_name((span){text, length}, "", NULL))
@@ -79,46 +80,46 @@ const char *convert_name(conversion *run, const char *text)
         size += width;
         after_gap = false;
     }
-    return size ? convert_format(run, "%.*s", (int)size, name) : "_";
+    return size ? convert_format(conversion, "%.*s", (int)size, name) : "_";
 }
 
-const char *convert_class_name(conversion *run, const char *class_name)
+const char *convert_class_name(struct conversion *conversion, const char *class_name)
 {
     const char *dot = strrchr(class_name, '.');
     span name = ue_without_class_suffix(dot ? dot + 1 : class_name);
-    return convert_name(run, convert_format(run, "%.*s", (int)name.size, name.bytes));
+    return convert_name(conversion, convert_format(conversion, "%.*s", (int)name.size, name.bytes));
 }
 
-const char *convert_path(conversion *run, const ue_object *object)
+const char *convert_path(struct conversion *conversion, const ue_object *object)
 {
     buffer path = {0};
     ue_put_path(&path, object);
-    const char *text = convert_format(run, "%s", buffer_text(&path));
+    const char *text = convert_format(conversion, "%s", buffer_text(&path));
     if (path.failed)
-        convert_fail(run, "out of memory");
+        convert_fail(conversion, "out of memory");
     buffer_free(&path);
     return text;
 }
 
-const ue_value *convert_properties(conversion *run, const ue_object *object)
+const ue_value *convert_properties(struct conversion *conversion, const ue_object *object)
 {
     error err;
     const ue_value *properties = ue_properties(object, &err);
     if (!properties)
-        convert_fail(run, "%s", err.text);
+        convert_fail(conversion, "%s", err.text);
     return properties;
 }
 
-const ue_value *convert_items(conversion *run, const ue_value *list, uint32_t *count)
+const ue_value *convert_items(struct conversion *conversion, const ue_value *list, uint32_t *count)
 {
     *count = 0;
     if (list && list->kind != UE_LIST)
-        convert_fail(run, "the file is damaged: %s cannot be read", list->name);
-    if (!list || run->failed)
+        convert_fail(conversion, "the file is damaged: %s cannot be read", list->name);
+    if (!list || conversion->failed)
         return NULL;
-    for (const ue_value *each = list->first; each && convert_step(run); each = each->next)
+    for (const ue_value *each = list->first; each && convert_step(conversion); each = each->next)
         ++*count;
-    return run->failed ? NULL : list->first;
+    return conversion->failed ? NULL : list->first;
 }
 
 const ue_value *node_take(source_node *node, const char *name)
@@ -129,7 +130,7 @@ const ue_value *node_take(source_node *node, const char *name)
     return property;
 }
 
-bool node_leaves(const source_node *node, const ue_value *property)
+bool node_has_unread(const source_node *node, const ue_value *property)
 {
     static const char *const editor_only[] = {
         "TreeAsset",         "ParentNode",     "CachedDescription", "CustomDescription",         "bShowPropertyDetails",

@@ -12,16 +12,16 @@ typedef struct decorator_slot {
 } decorator_slot;
 
 /* DecoratorOps is an expression in prefix order. */
-typedef struct logic_reading {
-    conversion *run;
+typedef struct logic_reader {
+    struct conversion *conversion;
     const ue_value *next;
     decorator_slot *slots;
     uint32_t slot_count;
     node_def_list *out;
-} logic_reading;
+} logic_reader;
 
 /* As the editor does: whatever the parent or the class forbids is taken from the mode. */
-static bool narrow_mode(conversion *run, const source_node *node)
+static bool narrow_mode(struct conversion *conversion, const source_node *node)
 {
     node_def *def = node->def;
     uint8_t wanted = def->params.aborts, permitted = def->type->abort_modes & node->parent_modes;
@@ -30,13 +30,13 @@ static bool narrow_mode(conversion *run, const source_node *node)
         if (!has_bit(permitted, choices[i]))
             continue;
         if (choices[i] != wanted)
-            convert_warn(run, node->label, "%s forbids the abort mode %s: it is %s here",
+            convert_warn(conversion, node->label, "%s forbids the abort mode %s: it is %s here",
                          has_bit(def->type->abort_modes, wanted) ? "its node's parent" : "its class",
                          abort_mode_names[wanted], abort_mode_names[choices[i]]);
         def->params.aborts = choices[i];
         return true;
     }
-    convert_warn(run, node->label, "it works only by aborting itself, which %s: left out",
+    convert_warn(conversion, node->label, "it works only by aborting itself, which %s: left out",
                  permitted ? "is switched off" : "a parallel forbids its children");
     return false;
 }
@@ -78,14 +78,14 @@ static bool logic_is_sound(const ue_value *next, uint32_t slot_count)
     return true;
 }
 
-static void list_slot(logic_reading *logic, decorator_slot *slot)
+static void list_slot(logic_reader *logic, decorator_slot *slot)
 {
     if (slot->def.type && !slot->is_listed)
         logic->out->items[logic->out->count++] = slot->def;
     slot->is_listed = true;
 }
 
-static void read_operand(logic_reading *logic, node_def *def)
+static void read_operand(logic_reader *logic, node_def *def)
 {
     const ue_value *step = logic->next;
     enum operation operation = operation_of(step);
@@ -97,7 +97,7 @@ static void read_operand(logic_reading *logic, node_def *def)
             slot->is_tested = true;
             return;
         }
-        convert_warn(logic->run, slot->label, "it has no condition: in the logic it counts as true");
+        convert_warn(logic->conversion, slot->label, "it has no condition: in the logic it counts as true");
         def->name = "always";
         node_become_constant(def, true);
         return;
@@ -105,15 +105,15 @@ static void read_operand(logic_reading *logic, node_def *def)
     node_become(def, DECORATOR_COMPOSITE);
     def->params.logic = operation == OPERATION_AND ? LOGIC_AND : operation == OPERATION_OR ? LOGIC_OR : LOGIC_NOT;
     def->children.count = (uint32_t)operand_count(step);
-    def->children.items = convert_alloc(logic->run, def->children.count, sizeof(node_def));
-    for (uint32_t i = 0; i < def->children.count && !logic->run->failed; i++)
+    def->children.items = convert_alloc(logic->conversion, def->children.count, sizeof(node_def));
+    for (uint32_t i = 0; i < def->children.count && !logic->conversion->failed; i++)
         read_operand(logic, &def->children.items[i]);
 }
 
 /* The editor joins a node's decorators with an And at the top. That is what a plain list means. */
-static void read_conjuncts(logic_reading *logic)
+static void read_conjuncts(logic_reader *logic)
 {
-    while (logic->next && !logic->run->failed) {
+    while (logic->next && !logic->conversion->failed) {
         const ue_value *step = logic->next;
         enum operation operation = operation_of(step);
         if (operation == OPERATION_TEST)
@@ -125,15 +125,15 @@ static void read_conjuncts(logic_reading *logic)
     }
 }
 
-static void convert_slots(logic_reading *logic, const char *owner, const ue_value *each, uint8_t parent_modes)
+static void convert_slots(logic_reader *logic, const char *owner, const ue_value *each, uint8_t parent_modes)
 {
-    conversion *run = logic->run;
-    for (decorator_slot *slot = logic->slots; each && !run->failed; each = each->next, slot++) {
+    struct conversion *conversion = logic->conversion;
+    for (decorator_slot *slot = logic->slots; each && !conversion->failed; each = each->next, slot++) {
         source_node node = {.def = &slot->def, .parent_modes = parent_modes};
         if (!each->object) {
-            node.label = convert_format(run, "%s: decorator %td", owner, slot - logic->slots + 1);
-            convert_warn(run, NULL, "%s is null: left out", node.label);
-        } else if (!convert_item(run, each->object, ROLE_DECORATOR, &node) || !narrow_mode(run, &node)) {
+            node.label = convert_format(conversion, "%s: decorator %td", owner, slot - logic->slots + 1);
+            convert_warn(conversion, NULL, "%s is null: left out", node.label);
+        } else if (!convert_item(conversion, each->object, ROLE_DECORATOR, &node) || !narrow_mode(conversion, &node)) {
             slot->def.type = NULL;
         } else if (slot->def.params.aborts == ABORTS_NONE) {
             slot->def.params.keys.count = 0; /* Only an observer watches them. */
@@ -142,27 +142,28 @@ static void convert_slots(logic_reading *logic, const char *owner, const ue_valu
     }
 }
 
-void convert_decorators(conversion *run, const char *owner, const ue_value *decorators, const ue_value *logic,
-                        uint8_t parent_modes, node_def_list *out)
+void convert_decorators(struct conversion *conversion, const char *owner, const ue_value *decorators,
+                        const ue_value *logic, uint8_t parent_modes, node_def_list *out)
 {
     uint32_t step_count;
-    logic_reading reading = {.run = run, .next = convert_items(run, logic, &step_count), .out = out};
-    const ue_value *first = convert_items(run, decorators, &reading.slot_count);
-    reading.slots = convert_alloc(run, reading.slot_count, sizeof *reading.slots);
-    out->items = convert_alloc(run, (size_t)reading.slot_count + step_count, sizeof *out->items);
+    logic_reader reading = {
+        .conversion = conversion, .next = convert_items(conversion, logic, &step_count), .out = out};
+    const ue_value *first = convert_items(conversion, decorators, &reading.slot_count);
+    reading.slots = convert_alloc(conversion, reading.slot_count, sizeof *reading.slots);
+    out->items = convert_alloc(conversion, (size_t)reading.slot_count + step_count, sizeof *out->items);
     convert_slots(&reading, owner, first, parent_modes);
     if (!logic_is_sound(reading.next, reading.slot_count)) {
-        convert_warn(run, owner, "the logic of its decorators is malformed: all of them must pass");
+        convert_warn(conversion, owner, "the logic of its decorators is malformed: all of them must pass");
         reading.next = NULL;
     }
     bool has_logic = reading.next;
     read_conjuncts(&reading);
-    for (uint32_t i = 0; i < reading.slot_count && !run->failed; i++) {
+    for (uint32_t i = 0; i < reading.slot_count && !conversion->failed; i++) {
         decorator_slot *slot = &reading.slots[i];
         if (!slot->def.type || slot->is_tested || slot->is_listed)
             continue;
         if (has_logic && slot->def.type->can_be_operand)
-            convert_warn(run, slot->label, "the logic never tests it: left out");
+            convert_warn(conversion, slot->label, "the logic never tests it: left out");
         else
             list_slot(&reading, slot);
     }

@@ -15,30 +15,31 @@ static bool is_blueprint(const ue_object *class_object)
     return class_object && !ue_starts(ue_package_name(class_object), "/Script/");
 }
 
-static const ue_value *merged(conversion *run, const ue_value *base, const ue_value *over)
+static const ue_value *merged(struct conversion *conversion, const ue_value *base, const ue_value *over)
 {
-    const ue_value *both = over ? ue_merge(run->storage, base, over) : base;
+    const ue_value *both = over ? ue_merge(conversion->storage, base, over) : base;
     if (over && !both)
-        convert_fail(run, "out of memory");
+        convert_fail(conversion, "out of memory");
     return both;
 }
 
 /* A Blueprint stores only what differs from its parent's defaults. */
-static void add_blueprint_defaults(conversion *run, game_class *game, const ue_package *from, const ue_object *target,
-                                   int depth)
+static void add_blueprint_defaults(struct conversion *conversion, game_class *game, const ue_package *from,
+                                   const ue_object *target, int depth)
 {
     error why;
-    const ue_object *found = ue_project_resolve(&run->job->project, from, target, &why);
+    const ue_object *found = ue_project_resolve(&conversion->importer->project, from, target, &why);
     const ue_object *holder =
-        found ? ue_find_export(found->package, convert_format(run, "Default__%s", found->name)) : NULL;
+        found ? ue_find_export(found->package, convert_format(conversion, "Default__%s", found->name)) : NULL;
     const ue_value *defaults = holder ? ue_properties(holder, NULL) : NULL;
     if (found && is_blueprint(found->super) && depth < MOST_ANCESTORS)
-        add_blueprint_defaults(run, game, found->package, found->super, depth + 1);
+        add_blueprint_defaults(conversion, game, found->package, found->super, depth + 1);
     if (defaults)
-        game->defaults = merged(run, game->defaults, defaults);
-    else if (!game->given || !game->given->defaults || !game->given->defaults->first)
-        game->doubt = convert_format(run, "the Blueprint %s %s: its own defaults for params and settings are lost",
-                                     ue_package_name(target), found ? "is damaged" : why.text);
+        game->defaults = merged(conversion, game->defaults, defaults);
+    else if (!game->overrides || !game->overrides->defaults || !game->overrides->defaults->first)
+        game->pending_warning =
+            convert_format(conversion, "the Blueprint %s %s: its own defaults for params and settings are lost",
+                           ue_package_name(target), found ? "is damaged" : why.text);
 }
 
 /* No asset stores these, and the game's author has no source to read them from. */
@@ -49,61 +50,62 @@ static const ue_value *engine_defaults(const char *path)
     return ue_same(path, "/Script/AIModule.BTTask_RotateToFaceBBEntry") ? &rotation : NULL;
 }
 
-static void describe_class(conversion *run, game_class *game, const ue_object *class_object)
+static void describe_class(struct conversion *conversion, game_class *game, const ue_object *class_object)
 {
-    game->given = overrides_for_class(&run->job->given, game->path, class_object->name);
-    game->handler = convert_class_name(run, class_object->name);
-    if (!game->given)
-        game->given = overrides_for_class(&run->job->given, game->path, game->handler);
+    game->overrides = overrides_for_class(&conversion->importer->overrides, game->path, class_object->name);
+    game->handler = convert_class_name(conversion, class_object->name);
+    if (!game->overrides)
+        game->overrides = overrides_for_class(&conversion->importer->overrides, game->path, game->handler);
     game->defaults = engine_defaults(game->path);
-    if (game->given) {
-        game->given->is_used = true;
-        game->defaults = merged(run, game->defaults, game->given->defaults);
-        game->handler = game->given->handler ? game->given->handler : game->handler;
+    if (game->overrides) {
+        game->overrides->is_used = true;
+        game->defaults = merged(conversion, game->defaults, game->overrides->defaults);
+        game->handler = game->overrides->handler ? game->overrides->handler : game->handler;
     }
     if (is_blueprint(class_object))
-        add_blueprint_defaults(run, game, run->tree->object->package, class_object, 0);
-    if (game->given && game->given->handler)
+        add_blueprint_defaults(conversion, game, conversion->tree->object->package, class_object, 0);
+    if (game->overrides && game->overrides->handler)
         return;
-    ARRAY_EACH (other, run->job->classes)
+    ARRAY_EACH (other, conversion->importer->classes)
         if (strcmp((*other)->handler, game->handler) == 0 && !ue_same((*other)->path, game->path))
-            game->doubt = convert_format(
-                run, "%s and %s are both %s to the game: the overrides file can rename one%s%s", (*other)->path,
-                game->path, game->handler, game->doubt ? "; " : "", game->doubt ? game->doubt : "");
+            game->pending_warning =
+                convert_format(conversion, "%s and %s are both %s to the game: the overrides file can rename one%s%s",
+                               (*other)->path, game->path, game->handler, game->pending_warning ? "; " : "",
+                               game->pending_warning ? game->pending_warning : "");
 }
 
-game_class *game_class_for(conversion *run, const ue_object *class_object)
+game_class *game_class_for(struct conversion *conversion, const ue_object *class_object)
 {
-    const char *path = convert_path(run, class_object), *file = run->tree->asset->real;
+    const char *path = convert_path(conversion, class_object), *file = conversion->tree->asset->real;
     span project = {file, file ? (size_t)(ue_project_path(file) - file) : 0};
-    ARRAY_EACH (each, run->job->classes)
+    ARRAY_EACH (each, conversion->importer->classes)
         if (ue_same((*each)->path, path) && text_equal((*each)->project, project))
             return *each;
     /* Classes outlast the pass that finds them. */
-    arena *own = run->storage;
-    run->storage = &run->job->storage;
-    game_class *game = convert_alloc(run, 1, sizeof *game);
+    arena *own = conversion->storage;
+    conversion->storage = &conversion->importer->storage;
+    game_class *game = convert_alloc(conversion, 1, sizeof *game);
     if (game) {
-        game->path = convert_format(run, "%s", path);
+        game->path = convert_format(conversion, "%s", path);
         game->project = project;
-        describe_class(run, game, class_object);
+        describe_class(conversion, game, class_object);
     }
-    run->storage = own;
-    if (!run->failed && !ARRAY_PUSH(run->job->classes, game))
-        convert_fail(run, "out of memory");
-    return run->failed ? NULL : game;
+    conversion->storage = own;
+    if (!conversion->failed && !ARRAY_PUSH(conversion->importer->classes, game))
+        convert_fail(conversion, "out of memory");
+    return conversion->failed ? NULL : game;
 }
 
-typedef struct params_writing {
-    conversion *run;
+typedef struct params_writer {
+    struct conversion *conversion;
     source_node *node;
     buffer json;
     ARRAY(key_index) keys; /* Those of its own selectors, which a decorator observes. */
-} params_writing;
+} params_writer;
 
-static bool put_value(params_writing *out, const ue_value *value, int depth);
+static bool put_value(params_writer *out, const ue_value *value, int depth);
 
-static bool put_text(params_writing *out, const char *text)
+static bool put_text(params_writer *out, const char *text)
 {
     if (strlen(text) > LIMIT_STRING_BYTES)
         return false;
@@ -111,14 +113,14 @@ static bool put_text(params_writing *out, const char *text)
     return true;
 }
 
-static void put_key(params_writing *out, const ue_value *setting, const char *name, int depth)
+static void put_key(params_writer *out, const ue_value *setting, const char *name, int depth)
 {
     const char *underscore = strrchr(setting->type, '_');
     int type = underscore ? key_type_of_suffix(underscore + 1) : -1;
     uint32_t types = type < 0 ? KEYS_ANY : KEYS_OF(type) | (type == KEY_ENUM ? KEYS_OF(KEY_INT) : 0);
-    key_index key = keys_use(out->run, out->node->label, name, types);
+    key_index key = keys_use(out->conversion, out->node->label, name, types);
     buffer_printf(&out->json, "{\"key\":");
-    put_text(out, key_at(out->run, key)->def.name);
+    put_text(out, key_at(out->conversion, key)->def.name);
     buffer_put_u8(&out->json, '}');
     ARRAY_EACH (each, out->keys)
         if (*each == key)
@@ -128,7 +130,7 @@ static void put_key(params_writing *out, const ue_value *setting, const char *na
 }
 
 /* A Blueprint struct's member is stored as Name_3_<GUID>. Dots are kept for paths, and {key: ...} for references. */
-static const char *param_name(conversion *run, const char *stored)
+static const char *param_name(struct conversion *conversion, const char *stored)
 {
     size_t size = strlen(stored);
     if (size > GUID_DIGITS + 3 && stored[size - GUID_DIGITS - 1] == '_' &&
@@ -136,22 +138,22 @@ static const char *param_name(conversion *run, const char *stored)
         const char *number = memrchr(stored, '_', size - GUID_DIGITS - 1);
         size = number && number > stored ? (size_t)(number - stored) : size;
     }
-    char *name = convert_alloc(run, size + 1, 1);
+    char *name = convert_alloc(conversion, size + 1, 1);
     for (size_t i = 0; name && i < size; i++)
         name[i] = (char)(stored[i] == '.' ? '_' : stored[i]);
     if (!name || strcmp(name, "key") == 0)
         return "Key";
-    return size > LIMIT_NAME_BYTES ? convert_name(run, name) : name;
+    return size > LIMIT_NAME_BYTES ? convert_name(conversion, name) : name;
 }
 
 /* What has no value is left out: a selector without a key, a null object, a struct at its defaults. */
-static void put_members(params_writing *out, const ue_value *parent, const source_node *filter, int depth)
+static void put_members(params_writer *out, const ue_value *parent, const source_node *filter, int depth)
 {
     name_table names = {0};
-    for (const ue_value *each = parent->first; each && convert_step(out->run); each = each->next) {
-        if (filter && !node_leaves(filter, each))
+    for (const ue_value *each = parent->first; each && convert_step(out->conversion); each = each->next) {
+        if (filter && !node_has_unread(filter, each))
             continue;
-        const char *name = param_name(out->run, each->name);
+        const char *name = param_name(out->conversion, each->name);
         size_t before = out->json.size;
         bool is_first = before && out->json.bytes[before - 1] == '{';
         buffer_printf(&out->json, "%s", is_first ? "" : ",");
@@ -160,8 +162,8 @@ static void put_members(params_writing *out, const ue_value *parent, const sourc
         bool is_put = !names_find(&names, span_of(name)) && put_value(out, each, depth + 1);
         const char *put = out->json.failed ? "" : buffer_text(&out->json) + start;
         if (!is_put)
-            convert_warn(out->run, out->node->label, "the property %s (%s) cannot be a param: left out", each->name,
-                         each->type);
+            convert_warn(out->conversion, out->node->label, "the property %s (%s) cannot be a param: left out",
+                         each->name, each->type);
         if (!is_put || strcmp(put, "null") == 0 || strcmp(put, "{}") == 0)
             out->json.size = before;
         else if (!names_intern(&names, span_of(name)))
@@ -171,26 +173,26 @@ static void put_members(params_writing *out, const ue_value *parent, const sourc
 }
 
 /* An object inside the asset, such as an instanced setting, has no path that would mean anything to the game. */
-static bool put_object(params_writing *out, const ue_object *object, int depth)
+static bool put_object(params_writer *out, const ue_object *object, int depth)
 {
     if (!object) {
         buffer_printf(&out->json, "null");
         return true;
     }
     if (!object->is_export || !object->outer)
-        return put_text(out, convert_path(out->run, object));
+        return put_text(out, convert_path(out->conversion, object));
     const ue_value *properties = ue_properties(object, NULL);
     if (!properties)
         return false;
     source_node filter = {.taken = {"class"}, .taken_count = 1};
     buffer_printf(&out->json, "{\"class\":");
-    put_text(out, convert_class_name(out->run, object->class_name));
+    put_text(out, convert_class_name(out->conversion, object->class_name));
     put_members(out, properties, &filter, depth);
     buffer_put_u8(&out->json, '}');
     return true;
 }
 
-static bool put_struct(params_writing *out, const ue_value *value, int depth)
+static bool put_struct(params_writer *out, const ue_value *value, int depth)
 {
     const char *key;
     const ue_value *inner = setting_unwrap(value, &key);
@@ -210,23 +212,23 @@ static bool put_struct(params_writing *out, const ue_value *value, int depth)
     return true;
 }
 
-static bool put_list(params_writing *out, const ue_value *list, int depth)
+static bool put_list(params_writer *out, const ue_value *list, int depth)
 {
     buffer_put_u8(&out->json, '[');
     for (const ue_value *each = list->first; each; each = each->next) {
         if (each != list->first)
             buffer_put_u8(&out->json, ',');
-        if (!convert_step(out->run) || !put_value(out, each, depth + 1))
+        if (!convert_step(out->conversion) || !put_value(out, each, depth + 1))
             return false;
     }
     buffer_put_u8(&out->json, ']');
     return true;
 }
 
-static bool put_value(params_writing *out, const ue_value *value, int depth)
+static bool put_value(params_writer *out, const ue_value *value, int depth)
 {
     if (out->json.size > LIMIT_DOCUMENT_BYTES)
-        convert_fail(out->run, "%s: its params are over the limit of a document", out->node->label);
+        convert_fail(out->conversion, "%s: its params are over the limit of a document", out->node->label);
     switch (depth > MOST_PARAM_DEPTH ? UE_UNREAD : value->kind) {
     case UE_BOOL:
         buffer_printf(&out->json, "%s", value->integer ? "true" : "false");
@@ -241,7 +243,7 @@ static bool put_value(params_writing *out, const ue_value *value, int depth)
     case UE_TEXT:
         return put_text(out, value->text);
     case UE_ENUM:
-        return put_text(out, convert_enumerator(out->run, value));
+        return put_text(out, convert_enumerator(out->conversion, value));
     case UE_OBJECT:
         return put_object(out, value->object, depth);
     case UE_STRUCT:
@@ -253,51 +255,52 @@ static bool put_value(params_writing *out, const ue_value *value, int depth)
     }
 }
 
-static void apply_overrides(conversion *run, const source_node *node, const class_override *given)
+static void apply_overrides(struct conversion *conversion, const source_node *node, const class_override *overrides)
 {
     node_def *def = node->def;
     const param_info *events = node_type_param(def->type, "events");
-    uint32_t wanted = (uint32_t)(given->events.generic | given->events.ai);
+    uint32_t wanted = (uint32_t)(overrides->events.generic | overrides->events.ai);
     bool is_action = def->type->kind == TASK_ACTION;
     const char *misfit = NULL;
-    if (given->has_events && (!events || wanted & ~events->permitted))
+    if (overrides->has_events && (!events || wanted & ~events->permitted))
         misfit = "these events";
-    else if (given->latent_abort && !is_action)
+    else if (overrides->latent_abort && !is_action)
         misfit = "latent_abort";
     if (misfit) {
-        report_error(&run->tree->found, given->place, "the %s %s cannot have %s",
-                     is_action ? "action" : node_role_names[def->type->role], given->class_name, misfit);
-        convert_fail(run, "%s: its overrides are wrong, so the tree is not imported", node->label);
+        report_error(&conversion->tree->found, overrides->place, "the %s %s cannot have %s",
+                     is_action ? "action" : node_role_names[def->type->role], overrides->class_name, misfit);
+        convert_fail(conversion, "%s: its overrides are wrong, so the tree is not imported", node->label);
     }
-    def->params.latent_abort = given->latent_abort;
-    if (given->has_events)
-        def->params.events = given->events;
+    def->params.latent_abort = overrides->latent_abort;
+    if (overrides->has_events)
+        def->params.events = overrides->events;
 }
 
-void convert_game_node(conversion *run, source_node *node)
+void convert_game_node(struct conversion *conversion, source_node *node)
 {
     node_params *params = &node->def->params;
     game_class *game = node->game;
     params->handler = game->handler;
-    if (game->given)
-        apply_overrides(run, node, game->given);
-    if (game->doubt && !run->is_survey) {
-        convert_warn(run, node->label, "%s", game->doubt);
-        game->doubt = NULL;
+    if (game->overrides)
+        apply_overrides(conversion, node, game->overrides);
+    if (game->pending_warning && !conversion->is_analysis) {
+        convert_warn(conversion, node->label, "%s", game->pending_warning);
+        game->pending_warning = NULL;
     }
     bool is_decorator = node->def->type->role == ROLE_DECORATOR;
     if (is_decorator && ue_starts(game->path, "/Script/AIModule."))
-        convert_warn(run, node->label, "Copse has no decorator like %s: the game must answer it", node->class_name);
-    params_writing out = {.run = run, .node = node};
+        convert_warn(conversion, node->label, "Copse has no decorator like %s: the game must answer it",
+                     node->class_name);
+    params_writer out = {.conversion = conversion, .node = node};
     buffer_put_u8(&out.json, '{');
     put_members(&out, node->properties, node, 0);
     if (out.json.size > 1)
-        params->game_params = convert_format(run, "%s}", buffer_text(&out.json));
-    key_index *keys = is_decorator && out.keys.count ? convert_alloc(run, out.keys.count, sizeof *keys) : NULL;
+        params->game_params = convert_format(conversion, "%s}", buffer_text(&out.json));
+    key_index *keys = is_decorator && out.keys.count ? convert_alloc(conversion, out.keys.count, sizeof *keys) : NULL;
     if (keys)
         params->keys = (key_list){memcpy(keys, out.keys.items, out.keys.count * sizeof *keys), out.keys.count};
     if (out.json.failed)
-        convert_fail(run, "out of memory");
+        convert_fail(conversion, "out of memory");
     buffer_free(&out.json);
     free(out.keys.items);
 }

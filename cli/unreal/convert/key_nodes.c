@@ -42,7 +42,7 @@ static bool read_integer(const ue_value *value, int64_t least, int64_t most, int
     return (value->kind == UE_INT || value->kind == UE_BOOL) && value->integer >= least && value->integer <= most;
 }
 
-bool convert_key_value(conversion *run, const ue_value *value, const key_def *key, key_value *out)
+bool convert_key_value(struct conversion *conversion, const ue_value *value, const key_def *key, key_value *out)
 {
     key_value made = {.type = key->type, .text = span_of("")};
     bool is_good = false;
@@ -62,7 +62,7 @@ bool convert_key_value(conversion *run, const ue_value *value, const key_def *ke
     } else {
         made.cleared = !value->object;
         if (value->object && key->type == KEY_CLASS)
-            made.text = span_of(convert_class_name(run, value->object->name));
+            made.text = span_of(convert_class_name(conversion, value->object->name));
         is_good = value->kind == UE_OBJECT && (made.cleared || key->type == KEY_CLASS);
     }
     if (is_good)
@@ -102,16 +102,16 @@ static bool nth_operation(key_type type, int64_t number, uint8_t *op)
     return false;
 }
 
-static void make_test_constant(conversion *run, source_node *node, const char *why, bool value)
+static void make_test_constant(struct conversion *conversion, source_node *node, const char *why, bool value)
 {
     node_params *params = &node->def->params;
-    convert_warn(run, node->label, "%s: the test is always %s", why, value ? "true" : "false");
+    convert_warn(conversion, node->label, "%s: the test is always %s", why, value ? "true" : "false");
     params->key = KEY_SELF;
     params->op = value ? OP_IS_SET : OP_IS_NOT_SET;
     params->value = (key_value){.type = KEY_ACTOR, .cleared = true};
 }
 
-void convert_key_test(conversion *run, source_node *node)
+void convert_key_test(struct conversion *conversion, source_node *node)
 {
     static const char *const others[] = {"OperationType", "IntValue",       "FloatValue",
                                          "StringValue",   "BasicOperation", "ArithmeticOperation",
@@ -119,12 +119,12 @@ void convert_key_test(conversion *run, source_node *node)
     for (size_t i = 0; i < COUNT_OF(others); i++)
         node_take(node, others[i]);
     node_params *params = &node->def->params;
-    params->key = setting_key(run, node, "BlackboardKey", types_tested(node->properties));
+    params->key = setting_key(conversion, node, "BlackboardKey", types_tested(node->properties));
     if (params->key == KEY_NONE) {
-        make_test_constant(run, node, "it chooses no key", false);
+        make_test_constant(conversion, node, "it chooses no key", false);
         return;
     }
-    const import_key *key = key_at(run, params->key);
+    const import_key *key = key_at(conversion, params->key);
     if (!key->is_settled)
         return;
     key_type type = params->value.type = key->def.type;
@@ -132,21 +132,21 @@ void convert_key_test(conversion *run, source_node *node)
     const ue_value *value = key->types & KEYS_SETTABLE ? NULL : ue_member(node->properties, operand);
     int64_t operation = ue_member_int(node->properties, "OperationType");
     if (operation < 0 || !nth_operation(type, operation, &params->op)) {
-        make_test_constant(run, node, "its OperationType does not suit the type of its key", false);
-    } else if (value && !convert_key_value(run, value, &key->def, &params->value)) {
+        make_test_constant(conversion, node, "its OperationType does not suit the type of its key", false);
+    } else if (value && !convert_key_value(conversion, value, &key->def, &params->value)) {
         bool is_less = params->op == OP_LESS || params->op == OP_LESS_OR_EQUAL;
         bool is_greater = params->op == OP_GREATER || params->op == OP_GREATER_OR_EQUAL;
         bool is_above = value->integer > 0 || value->real > 0;
-        make_test_constant(run, node, convert_format(run, "%s can never hold its %s", key->def.name, operand),
-                           params->op == OP_NOT_EQUAL || params->op == OP_NOT_CONTAINS ||
-                               (is_above ? is_less : is_greater));
+        make_test_constant(
+            conversion, node, convert_format(conversion, "%s can never hold its %s", key->def.name, operand),
+            params->op == OP_NOT_EQUAL || params->op == OP_NOT_CONTAINS || (is_above ? is_less : is_greater));
     }
 }
 
 /* Lets each of two keys learn from the other, and tells whether they are alike. */
-static bool pair_keys(conversion *run, key_index first, key_index second)
+static bool pair_keys(struct conversion *conversion, key_index first, key_index second)
 {
-    import_key *a = key_at(run, first), *b = key_at(run, second);
+    import_key *a = key_at(conversion, first), *b = key_at(conversion, second);
     if (!(a->types & b->types))
         return false;
     a->types = b->types = a->types & b->types;
@@ -155,41 +155,41 @@ static bool pair_keys(conversion *run, key_index first, key_index second)
     return !a->is_settled || !b->is_settled || key_types_match(&a->def, &b->def);
 }
 
-void convert_compare_keys(conversion *run, source_node *node)
+void convert_compare_keys(struct conversion *conversion, source_node *node)
 {
     node_params *params = &node->def->params;
-    params->key_a = setting_key(run, node, "BlackboardKeyA", KEYS_ANY);
-    params->key_b = setting_key(run, node, "BlackboardKeyB", KEYS_ANY);
-    if (pair_keys(run, params->key_a, params->key_b))
+    params->key_a = setting_key(conversion, node, "BlackboardKeyA", KEYS_ANY);
+    params->key_b = setting_key(conversion, node, "BlackboardKeyB", KEYS_ANY);
+    if (pair_keys(conversion, params->key_a, params->key_b))
         return;
-    convert_warn(run, node->label, "%s and %s are of different types: the test is always false",
-                 key_at(run, params->key_a)->def.name, key_at(run, params->key_b)->def.name);
+    convert_warn(conversion, node->label, "%s and %s are of different types: the test is always false",
+                 key_at(conversion, params->key_a)->def.name, key_at(conversion, params->key_b)->def.name);
     node_become_constant(node->def, false);
 }
 
-void convert_set_key(conversion *run, source_node *node, key_type type)
+void convert_set_key(struct conversion *conversion, source_node *node, key_type type)
 {
     node_params *params = &node->def->params;
     uint32_t types = KEYS_OF(type) | (type == KEY_ENUM ? KEYS_OF(KEY_INT) : 0);
     const char *from;
     const ue_value *value = setting_unwrap(node_take(node, "Value"), &from);
-    params->key = setting_key(run, node, "BlackboardKey", types);
-    if (params->key == KEY_NONE || params->key == KEY_SELF || !(key_at(run, params->key)->types & types)) {
-        convert_warn(run, node->label, "it has no key that it can set: it always fails");
+    params->key = setting_key(conversion, node, "BlackboardKey", types);
+    if (params->key == KEY_NONE || params->key == KEY_SELF || !(key_at(conversion, params->key)->types & types)) {
+        convert_warn(conversion, node->label, "it has no key that it can set: it always fails");
         node_become_failure(node->def);
         return;
     }
-    params->value.type = key_at(run, params->key)->def.type;
+    params->value.type = key_at(conversion, params->key)->def.type;
     if (from) {
-        params->from = keys_use(run, node->label, from, types);
-        if (pair_keys(run, params->key, params->from))
+        params->from = keys_use(conversion, node->label, from, types);
+        if (pair_keys(conversion, params->key, params->from))
             return;
-        convert_warn(run, node->label, "the key %s is of another type: it sets its fixed value", from);
+        convert_warn(conversion, node->label, "the key %s is of another type: it sets its fixed value", from);
         params->from = KEY_NONE;
     }
-    const import_key *key = key_at(run, params->key);
+    const import_key *key = key_at(conversion, params->key);
     if (!value)
         params->value.cleared = key->types & (KEYS_OF(KEY_ACTOR) | KEYS_OF(KEY_CLASS));
-    else if (key->is_settled && !convert_key_value(run, value, &key->def, &params->value))
-        convert_warn(run, node->label, "%s cannot hold its Value: it clears the key", key->def.name);
+    else if (key->is_settled && !convert_key_value(conversion, value, &key->def, &params->value))
+        convert_warn(conversion, node->label, "%s cannot hold its Value: it clears the key", key->def.name);
 }

@@ -37,47 +37,47 @@ static void settle_as(import_key *key, key_type type)
         key->def.initial.real = (float)key->fallback;
 }
 
-static void apply_override(conversion *run, import_key *key)
+static void apply_override(struct conversion *conversion, import_key *key)
 {
-    key_override *given = overrides_for_key(&run->job->given, key->unreal);
-    if (!given && !(given = overrides_for_key(&run->job->given, key->def.name)))
+    key_override *overrides = overrides_for_key(&conversion->importer->overrides, key->unreal);
+    if (!overrides && !(overrides = overrides_for_key(&conversion->importer->overrides, key->def.name)))
         return;
-    given->is_used = true;
-    key->def.values = given->def.values;
+    overrides->is_used = true;
+    key->def.values = overrides->def.values;
     key->source = KEY_DECLARED;
-    settle_as(key, given->def.type);
+    settle_as(key, overrides->def.type);
     if (key->has_fallback && key->def.initial.cleared)
-        convert_warn(run, NULL, "the key %s cannot hold its default: it has none", key->unreal);
+        convert_warn(conversion, NULL, "the key %s cannot hold its default: it has none", key->unreal);
 }
 
-key_index keys_add(conversion *run, import_key key)
+key_index keys_add(struct conversion *conversion, import_key key)
 {
-    imported_tree *tree = run->tree;
+    imported_tree *tree = conversion->tree;
     /* Keys outlast the pass that finds them. */
-    arena *own = run->storage;
-    run->storage = &run->job->storage;
-    key.unreal = convert_format(run, "%s", key.unreal);
-    key.cause = convert_format(run, "%s", key.cause ? key.cause : "");
-    const char *stem = key.def.name = convert_name(run, key.unreal);
-    for (unsigned number = 2; !run->failed && with_copse_name(tree, key.def.name); number++)
-        key.def.name = convert_format(run, "%s_%u", stem, number);
-    run->storage = own;
+    arena *own = conversion->storage;
+    conversion->storage = &conversion->importer->storage;
+    key.unreal = convert_format(conversion, "%s", key.unreal);
+    key.cause = convert_format(conversion, "%s", key.cause ? key.cause : "");
+    const char *stem = key.def.name = convert_name(conversion, key.unreal);
+    for (unsigned number = 2; !conversion->failed && with_copse_name(tree, key.def.name); number++)
+        key.def.name = convert_format(conversion, "%s_%u", stem, number);
+    conversion->storage = own;
     if (!key.is_settled)
-        apply_override(run, &key);
+        apply_override(conversion, &key);
     if (tree->keys.count > LIMIT_TREE_KEYS)
-        convert_fail(run, "the tree has more keys than the limit of %d", LIMIT_TREE_KEYS);
-    else if (!run->failed && !ARRAY_PUSH(tree->keys, key))
-        convert_fail(run, "out of memory");
-    return run->failed ? KEY_SELF : (key_index)(tree->keys.count - 1);
+        convert_fail(conversion, "the tree has more keys than the limit of %d", LIMIT_TREE_KEYS);
+    else if (!conversion->failed && !ARRAY_PUSH(tree->keys, key))
+        convert_fail(conversion, "out of memory");
+    return conversion->failed ? KEY_SELF : (key_index)(tree->keys.count - 1);
 }
 
-key_index keys_use(conversion *run, const char *label, const char *unreal, uint32_t types)
+key_index keys_use(struct conversion *conversion, const char *label, const char *unreal, uint32_t types)
 {
-    key_index found = keys_find(run->tree, unreal);
+    key_index found = keys_find(conversion->tree, unreal);
     if (found == KEY_NONE)
-        return keys_add(run, (import_key){.unreal = unreal, .types = types, .source = KEY_USED, .cause = label});
-    if (key_at(run, found)->types & types)
-        key_at(run, found)->types &= types;
+        return keys_add(conversion, (import_key){.unreal = unreal, .types = types, .source = KEY_USED, .cause = label});
+    if (key_at(conversion, found)->types & types)
+        key_at(conversion, found)->types &= types;
     return found;
 }
 
@@ -107,17 +107,17 @@ static key_type likeliest_type(const import_key *key)
     return key->def.values.count ? KEY_ENUM : KEY_INT;
 }
 
-key_index keys_stand_in(conversion *run, uint32_t types)
+key_index keys_stand_in(struct conversion *conversion, uint32_t types)
 {
     import_key key = {.unreal = "", .types = types};
     settle_as(&key, likeliest_type(&key));
-    key.unreal = convert_format(run, "Unset_%s", key_type_names[key.def.type]);
-    key_index found = keys_find(run->tree, key.unreal);
-    return found != KEY_NONE ? found : keys_add(run, key);
+    key.unreal = convert_format(conversion, "Unset_%s", key_type_names[key.def.type]);
+    key_index found = keys_find(conversion->tree, key.unreal);
+    return found != KEY_NONE ? found : keys_add(conversion, key);
 }
 
 /* Returns whether `key` has changed. */
-static bool learn(import_key *key, const import_key *from)
+static bool narrow_types(import_key *key, const import_key *from)
 {
     uint32_t common = key->types & from->types;
     if (key->is_settled || !common || (common == key->types && !from->is_settled))
@@ -137,8 +137,8 @@ static bool share_keys(imported_tree *tree, imported_tree *subtree, bool *change
         import_key *theirs = &subtree->keys.items[i], copy = *theirs;
         key_index own = keys_find(tree, theirs->unreal);
         if (own != KEY_NONE) {
-            *changed |= learn(&tree->keys.items[own], theirs);
-            *changed |= learn(theirs, &tree->keys.items[own]);
+            *changed |= narrow_types(&tree->keys.items[own], theirs);
+            *changed |= narrow_types(theirs, &tree->keys.items[own]);
         } else if (tree->keys.count <= LIMIT_TREE_KEYS && !with_copse_name(tree, copy.def.name)) {
             copy.source = KEY_OF_SUBTREE;
             copy.cause = subtree->name;
@@ -151,10 +151,10 @@ static bool share_keys(imported_tree *tree, imported_tree *subtree, bool *change
 }
 
 /* First the keys that their use leaves one type, then the rest, a tree at a time so that the others can follow. */
-static bool settle_some(importer *job, bool may_guess)
+static bool settle_some(struct importer *importer, bool may_guess)
 {
     bool changed = false;
-    ARRAY_EACH (tree, job->trees) {
+    ARRAY_EACH (tree, importer->trees) {
         if (changed && may_guess)
             break;
         ARRAY_EACH (key, (*tree)->keys) {
@@ -170,15 +170,15 @@ static bool settle_some(importer *job, bool may_guess)
     return changed;
 }
 
-bool keys_settle(importer *job)
+bool keys_settle(struct importer *importer)
 {
     for (bool changed = true; changed;) {
         changed = false;
-        ARRAY_EACH (tree, job->trees)
+        ARRAY_EACH (tree, importer->trees)
             ARRAY_EACH (call, (*tree)->calls)
                 if (call->tree->state != TREE_SKIPPED && !share_keys(*tree, call->tree, &changed))
                     return false;
-        changed = changed || settle_some(job, false) || settle_some(job, true);
+        changed = changed || settle_some(importer, false) || settle_some(importer, true);
     }
     return true;
 }
@@ -193,27 +193,28 @@ const char *keys_conflict(const imported_tree *tree, const imported_tree *subtre
     return NULL;
 }
 
-static void warn_of_key(conversion *run, const import_key *key)
+static void warn_of_key(struct conversion *conversion, const import_key *key)
 {
     const char *type = key_type_names[key->def.type];
     const char *basis = key->is_guess ? "a guess; the overrides file can give its type" : "as its use shows";
     if (strcasecmp(key->def.name, key->unreal) != 0)
-        convert_warn(run, NULL, "the key \"%s\" is now %s", key->unreal, key->def.name);
+        convert_warn(conversion, NULL, "the key \"%s\" is now %s", key->unreal, key->def.name);
     if (key->source == KEY_USED)
-        convert_warn(run, key->cause, "no blackboard has the key %s: it is declared as %s (%s)", key->def.name, type,
-                     basis);
+        convert_warn(conversion, key->cause, "no blackboard has the key %s: it is declared as %s (%s)", key->def.name,
+                     type, basis);
     else if (key->source == KEY_UNTYPED)
-        convert_warn(run, NULL, "the key %s %s: it is declared as %s; the overrides file can give its type or values",
+        convert_warn(conversion, NULL,
+                     "the key %s %s: it is declared as %s; the overrides file can give its type or values",
                      key->def.name, key->cause, type);
     else if (key->source == KEY_OF_SUBTREE)
-        convert_warn(run, NULL, "the key %s is added, because the subtree %s has it", key->def.name, key->cause);
+        convert_warn(conversion, NULL, "the key %s is added, because the subtree %s has it", key->def.name, key->cause);
 }
 
-void keys_finish(conversion *run, tree_def *def)
+void keys_finish(struct conversion *conversion, tree_def *def)
 {
-    def->keys = convert_alloc(run, run->tree->keys.count, sizeof *def->keys);
-    ARRAY_EACH (each, run->tree->keys) {
-        warn_of_key(run, each);
+    def->keys = convert_alloc(conversion, conversion->tree->keys.count, sizeof *def->keys);
+    ARRAY_EACH (each, conversion->tree->keys) {
+        warn_of_key(conversion, each);
         if (def->keys)
             def->keys[def->key_count++] = each->def;
     }

@@ -3,8 +3,8 @@
 
 #include "core/base/limits.h"
 
-static bool convert_node(conversion *run, const ue_object *object, node_role role, uint8_t parent_modes, int depth,
-                         source_node *node);
+static bool convert_node(struct conversion *conversion, const ue_object *object, node_role role, uint8_t parent_modes,
+                         int depth, source_node *node);
 
 /* There is a SetKeyValue class for each type of key. */
 static int set_key_type(const char *class_name)
@@ -25,135 +25,138 @@ static const node_type *built_in_type(const ue_object *class_object, node_role r
     return NULL;
 }
 
-static node_kind kind_for_other_class(conversion *run, const ue_object *object, node_role role)
+static node_kind kind_for_other_class(struct conversion *conversion, const ue_object *object, node_role role)
 {
     if (role != ROLE_COMPOSITE)
         return role == ROLE_TASK ? TASK_ACTION : role == ROLE_DECORATOR ? DECORATOR_CUSTOM : SERVICE_CUSTOM;
     node_kind guess = strcasestr(object->class_name, "sequence") ? NODE_SEQUENCE : NODE_SELECTOR;
-    convert_warn(run, object->name, "Copse has no composite like %s: it is a %s here", object->class_name,
+    convert_warn(conversion, object->name, "Copse has no composite like %s: it is a %s here", object->class_name,
                  node_types[guess].name);
     return guess;
 }
 
-static void take_name(conversion *run, const ue_object *object, source_node *node)
+static void take_name(struct conversion *conversion, const ue_object *object, source_node *node)
 {
     const ue_value *name = node_take(node, "NodeName");
     node->label = object->name;
     node->def->name = node->game ? node->game->handler : node->def->type->name;
     if (!name || !name->text || !*name->text)
         return;
-    node->label = convert_format(run, "%s \"%s\"", object->name, name->text);
-    node->def->name = convert_name(run, name->text);
-    if (node->def->name != name->text && !run->renamed_nodes++)
-        run->first_renamed = convert_format(run, "%s is now %s", node->label, node->def->name);
+    node->label = convert_format(conversion, "%s \"%s\"", object->name, name->text);
+    node->def->name = convert_name(conversion, name->text);
+    if (node->def->name != name->text && !conversion->renamed_nodes++)
+        conversion->first_renamed = convert_format(conversion, "%s is now %s", node->label, node->def->name);
 }
 
-bool convert_item(conversion *run, const ue_object *object, node_role role, source_node *node)
+bool convert_item(struct conversion *conversion, const ue_object *object, node_role role, source_node *node)
 {
-    node->properties = convert_properties(run, object);
+    node->properties = convert_properties(conversion, object);
     if (!object->class_object)
-        convert_fail(run, "the file is damaged: the node %s has no class", object->name);
-    if (!object->class_object || !convert_step(run))
+        convert_fail(conversion, "the file is damaged: the node %s has no class", object->name);
+    if (!object->class_object || !convert_step(conversion))
         return false;
     const node_type *type = built_in_type(object->class_object, role);
     node->class_name = object->class_name;
-    node_become(node->def, type ? type->kind : kind_for_other_class(run, object, role));
-    if (!type && role != ROLE_COMPOSITE && (node->game = game_class_for(run, object->class_object)) &&
-        !(node->properties = ue_merge(run->storage, node->game->defaults, node->properties)))
-        convert_fail(run, "out of memory");
-    if (run->failed)
+    node_become(node->def, type ? type->kind : kind_for_other_class(conversion, object, role));
+    if (!type && role != ROLE_COMPOSITE && (node->game = game_class_for(conversion, object->class_object)) &&
+        !(node->properties = ue_merge(conversion->storage, node->game->defaults, node->properties)))
+        convert_fail(conversion, "out of memory");
+    if (conversion->failed)
         return false;
-    take_name(run, object, node);
+    take_name(conversion, object, node);
     if (role <= ROLE_TASK)
         node_take(node, "Services");
     if (role == ROLE_COMPOSITE)
         node_take(node, "Children");
-    convert_settings(run, node);
+    convert_settings(conversion, node);
     if (type && type->kind == TASK_SET_KEY)
-        convert_set_key(run, node, (key_type)set_key_type(object->class_name));
+        convert_set_key(conversion, node, (key_type)set_key_type(object->class_name));
     if (node->game)
-        convert_game_node(run, node);
-    for (const ue_value *each = node->properties->first; each && convert_step(run); each = each->next)
-        if (!node->game && node_leaves(node, each))
-            convert_warn(run, node->label, "the property %s has no counterpart: left out", each->name);
-    return !run->failed;
+        convert_game_node(conversion, node);
+    for (const ue_value *each = node->properties->first; each && convert_step(conversion); each = each->next)
+        if (!node->game && node_has_unread(node, each))
+            convert_warn(conversion, node->label, "the property %s has no counterpart: left out", each->name);
+    return !conversion->failed;
 }
 
-static void convert_services(conversion *run, const source_node *owner)
+static void convert_services(struct conversion *conversion, const source_node *owner)
 {
     node_def_list *out = &owner->def->services;
     uint32_t count, number = 1;
-    const ue_value *each = convert_items(run, ue_member(owner->properties, "Services"), &count);
-    out->items = convert_alloc(run, count, sizeof *out->items);
-    for (; each && !run->failed; each = each->next, number++) {
+    const ue_value *each = convert_items(conversion, ue_member(owner->properties, "Services"), &count);
+    out->items = convert_alloc(conversion, count, sizeof *out->items);
+    for (; each && !conversion->failed; each = each->next, number++) {
         source_node service = {.def = &out->items[out->count]};
         if (!each->object)
-            convert_warn(run, owner->label, "service %u is null: left out", number);
-        else if (convert_item(run, each->object, ROLE_SERVICE, &service))
+            convert_warn(conversion, owner->label, "service %u is null: left out", number);
+        else if (convert_item(conversion, each->object, ROLE_SERVICE, &service))
             out->count++;
     }
 }
 
-static void name_attachments(conversion *run, const ue_value *list, buffer *out)
+static void name_attachments(struct conversion *conversion, const ue_value *list, buffer *out)
 {
     uint32_t count;
-    for (const ue_value *each = convert_items(run, list, &count); each; each = each->next)
+    for (const ue_value *each = convert_items(conversion, list, &count); each; each = each->next)
         if (each->object)
             buffer_printf(out, "%s%s", out->size ? ", " : ", with ", each->object->name);
 }
 
-static void warn_of_lost_child(conversion *run, const char *label, const char *why, const ue_value *child,
+static void warn_of_lost_child(struct conversion *conversion, const char *label, const char *why, const ue_value *child,
                                const ue_value *properties)
 {
     buffer lost = {0};
-    name_attachments(run, ue_member(child, "Decorators"), &lost);
-    name_attachments(run, ue_member(properties, "Services"), &lost);
-    convert_warn(run, label, "%s: left out%s", why, buffer_text(&lost));
+    name_attachments(conversion, ue_member(child, "Decorators"), &lost);
+    name_attachments(conversion, ue_member(properties, "Services"), &lost);
+    convert_warn(conversion, label, "%s: left out%s", why, buffer_text(&lost));
     buffer_free(&lost);
 }
 
 /* Unreal's search passes over a null child and an empty composite, so they go. */
-static bool convert_child(conversion *run, const source_node *parent, const ue_value *child, uint32_t number, int depth,
-                          node_def *def)
+static bool convert_child(struct conversion *conversion, const source_node *parent, const ue_value *child,
+                          uint32_t number, int depth, node_def *def)
 {
     const ue_object *composite = ue_member_object(child, "ChildComposite"),
                     *task = ue_member_object(child, "ChildTask");
     uint8_t modes = parent->def->type->abort_modes;
     source_node node = {.def = def};
     if (!composite && !task) {
-        warn_of_lost_child(run, parent->label, convert_format(run, "child %u is null", number), child, NULL);
+        warn_of_lost_child(conversion, parent->label, convert_format(conversion, "child %u is null", number), child,
+                           NULL);
         return false;
     }
-    if (!convert_node(run, composite ? composite : task, composite ? ROLE_COMPOSITE : ROLE_TASK, modes, depth, &node))
+    if (!convert_node(conversion, composite ? composite : task, composite ? ROLE_COMPOSITE : ROLE_TASK, modes, depth,
+                      &node))
         return false;
     if (composite && !def->children.count) {
-        warn_of_lost_child(run, node.label, "the composite has no usable children", child, node.properties);
+        warn_of_lost_child(conversion, node.label, "the composite has no usable children", child, node.properties);
         return false;
     }
-    convert_services(run, &node);
-    convert_decorators(run, node.label, ue_member(child, "Decorators"), ue_member(child, "DecoratorOps"), modes,
+    convert_services(conversion, &node);
+    convert_decorators(conversion, node.label, ue_member(child, "Decorators"), ue_member(child, "DecoratorOps"), modes,
                        &def->decorators);
     bool is_subtree = def->type->kind == TASK_RUN_BEHAVIOR || def->type->kind == TASK_RUN_BEHAVIOR_DYNAMIC;
     if (is_subtree && number == 1 && parent->def->type->kind == NODE_SIMPLE_PARALLEL) {
-        convert_warn(run, node.label, "a parallel's main task cannot run a subtree: it always fails");
+        convert_warn(conversion, node.label, "a parallel's main task cannot run a subtree: it always fails");
         node_become_failure(def);
     }
     return true;
 }
 
-static void convert_children(conversion *run, const source_node *parent, int depth)
+static void convert_children(struct conversion *conversion, const source_node *parent, int depth)
 {
     node_def_list *out = &parent->def->children;
     uint32_t count, number = 1;
-    const ue_value *each = convert_items(run, ue_member(parent->properties, "Children"), &count);
-    out->items = convert_alloc(run, count, sizeof *out->items);
-    for (; each && !run->failed; each = each->next, number++) {
+    const ue_value *each = convert_items(conversion, ue_member(parent->properties, "Children"), &count);
+    out->items = convert_alloc(conversion, count, sizeof *out->items);
+    for (; each && !conversion->failed; each = each->next, number++) {
         out->items[out->count] = (node_def){0};
-        out->count += convert_child(run, parent, each, number, depth + 1, &out->items[out->count]);
+        out->count += convert_child(conversion, parent, each, number, depth + 1, &out->items[out->count]);
     }
     if (parent->def->type->kind == NODE_SIMPLE_PARALLEL &&
         (count != 2 || out->count != 2 || out->items[0].type->role != ROLE_TASK)) {
-        convert_warn(run, parent->label, "the parallel lacks a main task or a background: it is a sequence here");
+        convert_warn(conversion, parent->label,
+                     "the parallel lacks a main task or a background: it is a sequence here");
         if (parent->def->name == parent->def->type->name)
             parent->def->name = NULL;
         node_become(parent->def, NODE_SEQUENCE);
@@ -161,37 +164,37 @@ static void convert_children(conversion *run, const source_node *parent, int dep
     }
 }
 
-static bool convert_node(conversion *run, const ue_object *object, node_role role, uint8_t parent_modes, int depth,
-                         source_node *node)
+static bool convert_node(struct conversion *conversion, const ue_object *object, node_role role, uint8_t parent_modes,
+                         int depth, source_node *node)
 {
     if (depth > LIMIT_TREE_DEPTH)
-        convert_fail(run, "%s is deeper than the limit of %d nodes, or the file is damaged", object->name,
+        convert_fail(conversion, "%s is deeper than the limit of %d nodes, or the file is damaged", object->name,
                      LIMIT_TREE_DEPTH);
     node->parent_modes = parent_modes;
-    if (!run->failed && convert_item(run, object, role, node) && role == ROLE_COMPOSITE)
-        convert_children(run, node, depth);
-    return !run->failed;
+    if (!conversion->failed && convert_item(conversion, object, role, node) && role == ROLE_COMPOSITE)
+        convert_children(conversion, node, depth);
+    return !conversion->failed;
 }
 
-bool convert_tree(conversion *run, tree_def *def)
+bool convert_tree(struct conversion *conversion, tree_def *def)
 {
-    const ue_value *tree = convert_properties(run, run->tree->object);
+    const ue_value *tree = convert_properties(conversion, conversion->tree->object);
     const ue_object *object = ue_member_object(tree, "RootNode");
     source_node root = {.def = &def->root};
-    def->name = run->tree->name;
-    if (!object || !convert_node(run, object, ROLE_COMPOSITE, ANY_ABORT_MODE, 1, &root))
+    def->name = conversion->tree->name;
+    if (!object || !convert_node(conversion, object, ROLE_COMPOSITE, ANY_ABORT_MODE, 1, &root))
         return false;
-    if (!def->root.children.count && (def->root.children.items = convert_alloc(run, 1, sizeof(node_def)))) {
-        convert_warn(run, root.label, "the root has no usable children: it gets a task that fails");
+    if (!def->root.children.count && (def->root.children.items = convert_alloc(conversion, 1, sizeof(node_def)))) {
+        convert_warn(conversion, root.label, "the root has no usable children: it gets a task that fails");
         node_become_failure(def->root.children.items);
         def->root.children.count = 1;
     }
-    convert_services(run, &root);
-    convert_decorators(run, root.label, ue_member(tree, "RootDecorators"), ue_member(tree, "RootDecoratorOps"),
-                       run->tree->root_modes, &def->root.decorators);
-    if (run->renamed_nodes)
-        convert_warn(run, NULL, "names cannot hold spaces, so %u changed: %s%s", run->renamed_nodes, run->first_renamed,
-                     run->renamed_nodes > 1 ? ", and so on" : "");
-    keys_finish(run, def);
-    return !run->failed;
+    convert_services(conversion, &root);
+    convert_decorators(conversion, root.label, ue_member(tree, "RootDecorators"), ue_member(tree, "RootDecoratorOps"),
+                       conversion->tree->root_modes, &def->root.decorators);
+    if (conversion->renamed_nodes)
+        convert_warn(conversion, NULL, "names cannot hold spaces, so %u changed: %s%s", conversion->renamed_nodes,
+                     conversion->first_renamed, conversion->renamed_nodes > 1 ? ", and so on" : "");
+    keys_finish(conversion, def);
+    return !conversion->failed;
 }

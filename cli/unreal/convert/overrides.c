@@ -4,20 +4,20 @@
 
 #include <float.h>
 
-typedef struct reading {
-    overrides *given;
+typedef struct overrides_reader {
+    struct overrides *overrides;
     report *found;
-} reading;
+} overrides_reader;
 
-static void *allocate(const reading *in, const doc_value *value, size_t count, size_t size)
+static void *allocate(const overrides_reader *in, const doc_value *value, size_t count, size_t size)
 {
-    void *made = arena_alloc(&in->given->doc.storage, count, size);
+    void *made = arena_alloc(&in->overrides->doc.storage, count, size);
     if (!made)
         doc_fail(value, in->found, "out of memory");
     return made;
 }
 
-static void read_scalar(const reading *in, const doc_value *value, ue_value *made)
+static void read_scalar(const overrides_reader *in, const doc_value *value, ue_value *made)
 {
     bool truth = false;
     switch (doc_guess_type(value)) {
@@ -41,7 +41,7 @@ static void read_scalar(const reading *in, const doc_value *value, ue_value *mad
     }
 }
 
-static ue_value *read_default(const reading *in, const doc_value *value)
+static ue_value *read_default(const overrides_reader *in, const doc_value *value)
 {
     ue_value *made = allocate(in, value, 1, sizeof *made);
     if (!made)
@@ -63,7 +63,7 @@ static ue_value *read_default(const reading *in, const doc_value *value)
     return made;
 }
 
-static void read_event(const reading *in, const doc_value *value, event_set *events)
+static void read_event(const overrides_reader *in, const doc_value *value, event_set *events)
 {
     const char *text = "";
     if (!doc_name(value, &text, in->found))
@@ -81,7 +81,7 @@ static void read_event(const reading *in, const doc_value *value, event_set *eve
     doc_unknown(value, "event", nearest.best, in->found);
 }
 
-static void read_class(const reading *in, const doc_value *entry)
+static void read_class(const overrides_reader *in, const doc_value *entry)
 {
     static const char *const fields[] = {"name", "events", "latent_abort", "defaults", NULL};
     class_override made = {.class_name = entry->key, .place = entry->key_place};
@@ -95,11 +95,11 @@ static void read_class(const reading *in, const doc_value *entry)
         read_event(in, each, &made.events);
     const doc_value *defaults = doc_map(doc_get(entry, "defaults"), in->found);
     made.defaults = defaults ? read_default(in, defaults) : NULL;
-    if (!ARRAY_PUSH(in->given->classes, made))
+    if (!ARRAY_PUSH(in->overrides->classes, made))
         doc_fail(entry, in->found, "out of memory");
 }
 
-static void read_key(const reading *in, const doc_value *entry)
+static void read_key(const overrides_reader *in, const doc_value *entry)
 {
     key_def made = {.name = entry->key, .place = entry->key_place};
     int type = KEY_ENUM;
@@ -111,18 +111,18 @@ static void read_key(const reading *in, const doc_value *entry)
     if (entry->count && (made.values.items = allocate(in, entry, entry->count, sizeof *made.values.items)))
         DOC_EACH (each, entry)
             doc_name(each, &made.values.items[made.values.count++], in->found);
-    if (!ARRAY_PUSH(in->given->keys, (key_override){.def = made}))
+    if (!ARRAY_PUSH(in->overrides->keys, (key_override){.def = made}))
         doc_fail(entry, in->found, "out of memory");
 }
 
-bool overrides_read(overrides *given, const char *path, report *found)
+bool overrides_read(struct overrides *overrides, const char *path, report *found)
 {
     static const char *const sections[] = {"classes", "keys", NULL};
     uint32_t errors = found->errors;
-    reading in = {given, found};
-    if (!document_read(&given->doc, path, found))
+    overrides_reader in = {overrides, found};
+    if (!document_read(&overrides->doc, path, found))
         return false;
-    const doc_value *root = doc_map(&given->doc.root, found);
+    const doc_value *root = doc_map(&overrides->doc.root, found);
     if (root)
         doc_check_fields(root, sections, found);
     const doc_value *classes = doc_map(doc_get(root, "classes"), found), *keys = doc_map(doc_get(root, "keys"), found);
@@ -133,18 +133,18 @@ bool overrides_read(overrides *given, const char *path, report *found)
     return found->errors == errors;
 }
 
-void overrides_free(overrides *given)
+void overrides_free(struct overrides *overrides)
 {
-    ARRAY_FREE(given->classes);
-    ARRAY_FREE(given->keys);
-    document_free(&given->doc);
+    ARRAY_FREE(overrides->classes);
+    ARRAY_FREE(overrides->keys);
+    document_free(&overrides->doc);
 }
 
-class_override *overrides_for_class(const overrides *given, const char *path, const char *name)
+class_override *overrides_for_class(const struct overrides *overrides, const char *path, const char *name)
 {
     class_override *by_name = NULL;
     span package = {path, strcspn(path, ".")};
-    ARRAY_EACH (each, given->classes) {
+    ARRAY_EACH (each, overrides->classes) {
         if (ue_same(each->class_name, path) || text_equal_folded(span_of(each->class_name), package))
             return each;
         if (text_equal_folded(ue_without_class_suffix(each->class_name), ue_without_class_suffix(name)))
@@ -153,9 +153,9 @@ class_override *overrides_for_class(const overrides *given, const char *path, co
     return by_name;
 }
 
-key_override *overrides_for_key(const overrides *given, const char *name)
+key_override *overrides_for_key(const struct overrides *overrides, const char *name)
 {
-    ARRAY_EACH (each, given->keys)
+    ARRAY_EACH (each, overrides->keys)
         if (ue_same(each->def.name, name))
             return each;
     return NULL;

@@ -23,18 +23,18 @@ typedef struct key_override {
 } key_override;
 
 /* Zeroed: there are none. */
-typedef struct overrides {
+struct overrides {
     ARRAY(class_override) classes;
     ARRAY(key_override) keys;
     document doc;
-} overrides;
+};
 
 /* Free it after a failure too. */
-bool overrides_read(overrides *given, const char *path, report *found);
-void overrides_free(overrides *given);
+bool overrides_read(struct overrides *overrides, const char *path, report *found);
+void overrides_free(struct overrides *overrides);
 
 /* `path` is such as "/Game/AI/Attack.Attack_C". An entry for the path beats one for the name. NULL if there is none. */
-class_override *overrides_for_class(const overrides *given, const char *path, const char *name);
-key_override *overrides_for_key(const overrides *given, const char *name);
+class_override *overrides_for_class(const struct overrides *overrides, const char *path, const char *name);
+key_override *overrides_for_key(const struct overrides *overrides, const char *name);
 
 #endif

@@ -15,12 +15,12 @@ enum {
     MOST_OUTERS = 64
 };
 
-typedef struct table {
+typedef struct table_range {
     uint32_t count, offset;
-} table;
+} table_range;
 
 typedef struct summary {
-    table names, soft_paths, exports, imports;
+    table_range names, soft_paths, exports, imports;
 } summary;
 
 bool ue_same(const char *a, const char *b)
@@ -61,14 +61,14 @@ static bool refuse_cooked(error *err)
     return FAIL(err, ERROR_INVALID, "this is a cooked asset: import the editor's file from the project's Content");
 }
 
-static bool read_version(ue_cursor *at, error *err)
+static bool read_version(ue_cursor *cursor, error *err)
 {
-    reader_u32(&at->in);
-    int32_t legacy = ue_read_int(at);
-    reader_u32(&at->in);
-    int32_t unreal_4 = ue_read_int(at), unreal_5 = legacy <= LEGACY_UNREAL_5 ? ue_read_int(at) : 0;
-    reader_u32(&at->in); /* The licensee's version. */
-    if (!ue_cursor_check(at, "the summary", err))
+    reader_u32(&cursor->in);
+    int32_t legacy = ue_read_int(cursor);
+    reader_u32(&cursor->in);
+    int32_t unreal_4 = ue_read_int(cursor), unreal_5 = legacy <= LEGACY_UNREAL_5 ? ue_read_int(cursor) : 0;
+    reader_u32(&cursor->in); /* The licensee's version. */
+    if (!ue_cursor_check(cursor, "the summary", err))
         return false;
     if (!unreal_4)
         return refuse_cooked(err);
@@ -76,77 +76,77 @@ static bool read_version(ue_cursor *at, error *err)
         return FAIL(err, ERROR_LIMIT, "the file is damaged, or from an Unreal later than 5.7 (format %d)", legacy);
     if (legacy > LEGACY_OLDEST || unreal_4 < UE_OLDEST)
         return FAIL(err, ERROR_LIMIT, "the file is damaged, or from before Unreal 4.13: save it in a later editor");
-    at->package->version = unreal_5 > unreal_4 ? unreal_5 : unreal_4;
+    cursor->package->version = unreal_5 > unreal_4 ? unreal_5 : unreal_4;
     return true;
 }
 
-static table read_table(ue_cursor *at)
+static table_range read_table(ue_cursor *cursor)
 {
-    uint32_t count = reader_u32(&at->in);
-    return (table){count, reader_u32(&at->in)};
+    uint32_t count = reader_u32(&cursor->in);
+    return (table_range){count, reader_u32(&cursor->in)};
 }
 
-static bool read_summary(ue_cursor *at, summary *tables, error *err)
+static bool read_summary(ue_cursor *cursor, summary *tables, error *err)
 {
-    if (!read_version(at, err))
+    if (!read_version(cursor, err))
         return false;
-    int32_t version = at->package->version;
+    int32_t version = cursor->package->version;
     if (version >= UE_SAVED_HASH)
-        reader_take(&at->in, HASH_BYTES + sizeof(int32_t));
+        reader_take(&cursor->in, HASH_BYTES + sizeof(int32_t));
     size_t custom_version_size = GUID_BYTES + sizeof(int32_t);
-    reader_take(&at->in, ue_read_count(at, custom_version_size) * custom_version_size);
+    reader_take(&cursor->in, ue_read_count(cursor, custom_version_size) * custom_version_size);
     if (version < UE_SAVED_HASH)
-        reader_u32(&at->in); /* The header's size. */
-    ue_read_string(at);      /* The package or folder. */
-    if (reader_u32(&at->in) & PACKAGE_COOKED)
+        reader_u32(&cursor->in); /* The header's size. */
+    ue_read_string(cursor);      /* The package or folder. */
+    if (reader_u32(&cursor->in) & PACKAGE_COOKED)
         return refuse_cooked(err);
-    tables->names = read_table(at);
+    tables->names = read_table(cursor);
     if (version >= UE_SOFT_PATH_TABLE)
-        tables->soft_paths = read_table(at);
+        tables->soft_paths = read_table(cursor);
     if (version >= UE_LOCALISATION_ID)
-        ue_read_string(at);
-    read_table(at); /* Gatherable text. */
-    tables->exports = read_table(at);
-    tables->imports = read_table(at);
-    return ue_cursor_check(at, "the summary", err);
+        ue_read_string(cursor);
+    read_table(cursor); /* Gatherable text. */
+    tables->exports = read_table(cursor);
+    tables->imports = read_table(cursor);
+    return ue_cursor_check(cursor, "the summary", err);
 }
 
 /* Moves to a table, and returns memory for its items if the file has room for that many entries. */
-static void *open_table(ue_cursor *at, span file, table where, size_t least_size, size_t item_size)
+static void *open_table(ue_cursor *cursor, span file, table_range range, size_t least_size, size_t item_size)
 {
-    at->in = reader_of(file);
-    if (where.count && (where.offset > file.size || where.count > (file.size - where.offset) / least_size)) {
-        ue_fault(at, "lies beyond the end");
+    cursor->in = reader_of(file);
+    if (range.count && (range.offset > file.size || range.count > (file.size - range.offset) / least_size)) {
+        ue_fault(cursor, "lies beyond the end");
         return NULL;
     }
-    reader_take(&at->in, where.count ? where.offset : 0);
-    return ue_allocate(at, where.count, item_size);
+    reader_take(&cursor->in, range.count ? range.offset : 0);
+    return ue_allocate(cursor, range.count, item_size);
 }
 
-static bool read_names(ue_cursor *at, span file, table where, error *err)
+static bool read_names(ue_cursor *cursor, span file, table_range range, error *err)
 {
-    const char **names = open_table(at, file, where, 2 * sizeof(int32_t), sizeof *names);
-    for (uint32_t i = 0; names && i < where.count && !at->in.failed; i++) {
-        names[i] = ue_read_string(at);
-        reader_u32(&at->in); /* Two hashes. */
+    const char **names = open_table(cursor, file, range, 2 * sizeof(int32_t), sizeof *names);
+    for (uint32_t i = 0; names && i < range.count && !cursor->in.failed; i++) {
+        names[i] = ue_read_string(cursor);
+        reader_u32(&cursor->in); /* Two hashes. */
         if (strlen(names[i]) > MOST_NAME_BYTES)
-            ue_fault(at, "has a name that is too long");
+            ue_fault(cursor, "has a name that is too long");
     }
-    at->package->names = names;
-    at->package->name_count = where.count;
-    return ue_cursor_check(at, "the name table", err);
+    cursor->package->names = names;
+    cursor->package->name_count = range.count;
+    return ue_cursor_check(cursor, "the name table", err);
 }
 
 /* Few trees need these, so a table that cannot be read only makes the values that use it unreadable. */
-static bool read_soft_paths(ue_package *package, span file, table where, error *err)
+static bool read_soft_paths(ue_package *package, span file, table_range range, error *err)
 {
-    ue_cursor at = {.package = package};
-    const char **paths = open_table(&at, file, where, 5 * sizeof(int32_t), sizeof *paths);
-    for (uint32_t i = 0; paths && i < where.count && !at.in.failed; i++)
-        paths[i] = ue_read_soft_path(&at);
+    ue_cursor cursor = {.package = package};
+    const char **paths = open_table(&cursor, file, range, 5 * sizeof(int32_t), sizeof *paths);
+    for (uint32_t i = 0; paths && i < range.count && !cursor.in.failed; i++)
+        paths[i] = ue_read_soft_path(&cursor);
     package->soft_paths = paths;
-    package->soft_path_count = at.in.failed ? 0 : where.count;
-    return !at.out_of_memory || FAIL_MEMORY(err);
+    package->soft_path_count = cursor.in.failed ? 0 : range.count;
+    return !cursor.out_of_memory || FAIL_MEMORY(err);
 }
 
 static size_t import_size(int32_t version)
@@ -167,31 +167,31 @@ static size_t export_size(int32_t version)
     return (size_t)size;
 }
 
-static void read_import(ue_cursor *at, ue_object *object)
+static void read_import(ue_cursor *cursor, ue_object *object)
 {
-    ue_read_name(at); /* The class's package. */
-    object->class_name = ue_read_name(at);
-    object->outer = ue_read_ref(at);
-    object->name = ue_read_name(at);
+    ue_read_name(cursor); /* The class's package. */
+    object->class_name = ue_read_name(cursor);
+    object->outer = ue_read_ref(cursor);
+    object->name = ue_read_name(cursor);
 }
 
 /* `room` is what earlier exports left of the file: they do not overlap, so the work stays in proportion to its size. */
-static void read_export(ue_cursor *at, span file, size_t *room, ue_object *object)
+static void read_export(ue_cursor *cursor, span file, size_t *room, ue_object *object)
 {
-    bool is_long = at->package->version >= UE_LONG_EXPORT_SIZES;
+    bool is_long = cursor->package->version >= UE_LONG_EXPORT_SIZES;
     object->is_export = true;
-    object->package = at->package;
-    object->class_object = ue_read_ref(at);
-    object->super = ue_read_ref(at);
-    if (at->package->version >= UE_EXPORT_TEMPLATE)
-        ue_read_ref(at);
-    object->outer = ue_read_ref(at);
-    object->name = ue_read_name(at);
-    reader_u32(&at->in); /* Flags. */
-    uint64_t size = is_long ? reader_u64(&at->in) : reader_u32(&at->in);
-    uint64_t offset = is_long ? reader_u64(&at->in) : reader_u32(&at->in);
+    object->package = cursor->package;
+    object->class_object = ue_read_ref(cursor);
+    object->super = ue_read_ref(cursor);
+    if (cursor->package->version >= UE_EXPORT_TEMPLATE)
+        ue_read_ref(cursor);
+    object->outer = ue_read_ref(cursor);
+    object->name = ue_read_name(cursor);
+    reader_u32(&cursor->in); /* Flags. */
+    uint64_t size = is_long ? reader_u64(&cursor->in) : reader_u32(&cursor->in);
+    uint64_t offset = is_long ? reader_u64(&cursor->in) : reader_u32(&cursor->in);
     if (offset > file.size || size > file.size - offset || size > *room) {
-        ue_fault(at, "places an object beyond the end");
+        ue_fault(cursor, "places an object beyond the end");
         return;
     }
     *room -= size;
@@ -238,11 +238,11 @@ static bool link_objects(ue_object *objects, uint32_t count, error *err)
 bool ue_package_read(ue_package *package, span bytes, error *err)
 {
     *package = (ue_package){0};
-    ue_cursor at = {.in = reader_of(bytes), .package = package};
+    ue_cursor cursor = {.in = reader_of(bytes), .package = package};
     summary tables = {0};
-    if (check_magic(bytes, err) && read_summary(&at, &tables, err) && read_names(&at, bytes, tables.names, err) &&
-        read_soft_paths(package, bytes, tables.soft_paths, err) && read_objects(package, bytes, &tables, err) &&
-        link_objects(package->imports, package->import_count, err) &&
+    if (check_magic(bytes, err) && read_summary(&cursor, &tables, err) &&
+        read_names(&cursor, bytes, tables.names, err) && read_soft_paths(package, bytes, tables.soft_paths, err) &&
+        read_objects(package, bytes, &tables, err) && link_objects(package->imports, package->import_count, err) &&
         link_objects(package->exports, package->export_count, err))
         return true;
     if (package->version > UE_NEWEST && err && err->code == ERROR_DAMAGED)

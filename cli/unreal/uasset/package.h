@@ -78,19 +78,19 @@ typedef struct ue_cursor {
     bool out_of_memory;
 } ue_cursor;
 
-void ue_fault(ue_cursor *at, const char *why);
+void ue_fault(ue_cursor *cursor, const char *why);
 /* Zeroed, in the package's storage. */
-void *ue_allocate(ue_cursor *at, size_t count, size_t size);
-const char *ue_format(ue_cursor *at, const char *format, ...) PRINTF_LIKE(2, 3);
-int32_t ue_read_int(ue_cursor *at);
+void *ue_allocate(ue_cursor *cursor, size_t count, size_t size);
+const char *ue_format(ue_cursor *cursor, const char *format, ...) PRINTF_LIKE(2, 3);
+int32_t ue_read_int(ue_cursor *cursor);
 /* A count of items that take at least `least_size` bytes each, and so must fit in what is left. */
-uint32_t ue_read_count(ue_cursor *at, size_t least_size);
+uint32_t ue_read_count(ue_cursor *cursor, size_t least_size);
 /* These three give UTF-8. */
-const char *ue_read_string(ue_cursor *at);
-const char *ue_read_name(ue_cursor *at);
-const char *ue_read_soft_path(ue_cursor *at);
-const ue_object *ue_read_ref(ue_cursor *at);
+const char *ue_read_string(ue_cursor *cursor);
+const char *ue_read_name(ue_cursor *cursor);
+const char *ue_read_soft_path(ue_cursor *cursor);
+const ue_object *ue_read_ref(ue_cursor *cursor);
 /* False, with a message about `what`, if anything went wrong. */
-bool ue_cursor_check(const ue_cursor *at, const char *what, error *err);
+bool ue_cursor_check(const ue_cursor *cursor, const char *what, error *err);
 
 #endif

@@ -37,20 +37,20 @@ static const char *const DAEMON_COMMANDS[] = {"status",
                                               "agent restart w bob",
                                               NULL};
 
-static shell_result in_scratch(const game *playing, const char *arguments)
+static shell_result in_scratch(const game *fixture, const char *arguments)
 {
-    return shell("cd %s && copse --endpoint %s %s", scratch_folder(), playing->daemon->folder, arguments);
+    return shell("cd %s && copse --endpoint %s %s", scratch_folder(), fixture->daemon->folder, arguments);
 }
 
 static game start_with_files(void)
 {
-    game playing = game_start(NULL, (copse_world_def){0});
-    spawn(playing.world, 1, "guard", "bob");
-    tick(playing.world);
+    game fixture = game_start(NULL, (copse_world_def){0});
+    spawn(fixture.world, 1, "guard", "bob");
+    tick(fixture.world);
     scratch_file("guard.yaml", GUARD);
     scratch_file("yard.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n");
-    REQUIRE(in_scratch(&playing, "nav bake yard.obj -o yard.nav --up y --unit m").status == 0);
-    return playing;
+    REQUIRE(in_scratch(&fixture, "nav bake yard.obj -o yard.nav --up y --unit m").status == 0);
+    return fixture;
 }
 
 /* As text, so that a mismatch names the command. */
@@ -62,16 +62,16 @@ static void check_status(const char *arguments, shell_result run, int status)
 
 static void each_prints_json_and_gives_3_without_a_daemon(void)
 {
-    game playing = start_with_files();
+    game fixture = start_with_files();
     for (const char *const *each = DAEMON_COMMANDS; *each; each++) {
-        shell_result run = in_scratch(&playing, formatted("%s --json", *each));
+        shell_result run = in_scratch(&fixture, formatted("%s --json", *each));
         check_status(*each, run, 0);
         CHECK(json_is_object(must_parse(run.out)));
     }
-    daemon_stop(playing.daemon, SIGTERM);
+    daemon_stop(fixture.daemon, SIGTERM);
     for (const char *const *each = DAEMON_COMMANDS; *each; each++) {
-        check_status(*each, in_scratch(&playing, *each), 3);
-        check_status(*each, in_scratch(&playing, formatted("%s --nonsense", *each)), 2);
+        check_status(*each, in_scratch(&fixture, *each), 3);
+        check_status(*each, in_scratch(&fixture, formatted("%s --nonsense", *each)), 2);
     }
 }
 
@@ -90,9 +90,9 @@ static void a_file_that_cannot_be_read_or_written_gives_2(void)
                                            "nav draw yard.nav -o",
                                            "tree draw guard.yaml -o",
                                            NULL};
-    game playing = start_with_files();
+    game fixture = start_with_files();
     for (const char *const *each = commands; *each; each++) {
-        shell_result run = in_scratch(&playing, formatted("%s no/folder", *each));
+        shell_result run = in_scratch(&fixture, formatted("%s no/folder", *each));
         check_status(*each, run, 2);
         CHECK_CONTAINS(run.err, "no/folder");
     }
@@ -100,11 +100,11 @@ static void a_file_that_cannot_be_read_or_written_gives_2(void)
 
 static void a_drawing_replaces_no_mesh_and_an_export_stays_private(void)
 {
-    game playing = start_with_files();
-    CHECK_CONTAINS(in_scratch(&playing, "nav draw yard.nav -o yard.nav").err, "-o takes a .svg file");
-    CHECK_INT(in_scratch(&playing, "nav draw yard.nav -o yard.SVG").status, 0);
+    game fixture = start_with_files();
+    CHECK_CONTAINS(in_scratch(&fixture, "nav draw yard.nav -o yard.nav").err, "-o takes a .svg file");
+    CHECK_INT(in_scratch(&fixture, "nav draw yard.nav -o yard.SVG").status, 0);
     shell("chmod 600 %s", scratch_file("w.world", "older"));
-    CHECK_TEXT(in_scratch(&playing, "world export w w.world && stat -c %a w.world").out, "600\n");
+    CHECK_TEXT(in_scratch(&fixture, "world export w w.world && stat -c %a w.world").out, "600\n");
 }
 
 static void an_empty_endpoint_is_not_the_default(void)

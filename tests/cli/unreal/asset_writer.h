@@ -17,19 +17,19 @@
 
 #include "tests/support/shell.h"
 
-typedef struct engine {
+typedef struct engine_version {
     const char *name;
     int32_t legacy, unreal_4, unreal_5;
     uint32_t import_bytes, export_bytes;
     uint32_t flags; /* Of the package. */
-} engine;
+} engine_version;
 
 enum { ENGINE_COUNT = 14 };
 /* Oldest first. */
-extern const engine engines[ENGINE_COUNT];
+extern const engine_version engine_versions[ENGINE_COUNT];
 
-const engine *engine_named(const char *name);
-span asset_bytes(const engine *version, const char *description);
+const engine_version *engine_named(const char *name);
+span asset_bytes(const engine_version *version, const char *description);
 /* Writes below the scratch folder, with any missing folders, and returns the path. */
 const char *asset_file(const char *path, span bytes);
 /* Writes Content/NAME.uasset as Unreal 5.7 would. */

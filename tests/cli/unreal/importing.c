@@ -30,18 +30,18 @@ shell_result import_in_process(void)
 {
     const char *folder = formatted("%s/trees", scratch_folder());
     mkdir(folder, 0777);
-    importer job;
+    struct importer importer;
     buffer findings = {0};
-    import_begin(&job, folder);
-    ue_project_add_path(&job.project, formatted("%s/Content", scratch_folder()));
-    import_convert(&job);
-    ARRAY_EACH (each, job.trees)
+    import_begin(&importer, folder);
+    ue_project_add_path(&importer.project, formatted("%s/Content", scratch_folder()));
+    import_convert(&importer);
+    ARRAY_EACH (each, importer.trees)
         if ((*each)->state == TREE_DONE)
             scratch_bytes(formatted("trees/%s.yaml", (*each)->name), buffer_span(&(*each)->text));
-    shell_result done = {.status = (int)import_print_findings(&job, &findings), .out = ""};
+    shell_result done = {.status = (int)import_print_findings(&importer, &findings), .out = ""};
     done.err = formatted("%s", buffer_text(&findings));
     buffer_free(&findings);
-    import_free(&job);
+    import_free(&importer);
     return done;
 }
 

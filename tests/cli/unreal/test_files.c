@@ -17,7 +17,7 @@ static const char mood[] = "E_Mood /Script/Engine.UserDefinedEnum DisplayNameMap
 
 static void every_version_gives_the_same_tree(void)
 {
-    for (const engine *version = engines; version < engines + ENGINE_COUNT; version++) {
+    for (const engine_version *version = engine_versions; version < engine_versions + ENGINE_COUNT; version++) {
         asset_file("Content/T.uasset", asset_bytes(version, tree));
         asset_file("Content/BB.uasset", asset_bytes(version, board));
         asset_file("Content/E_Mood.uasset", asset_bytes(version, mood));
@@ -33,7 +33,7 @@ static void every_version_gives_the_same_tree(void)
 
 static void each_bad_file_is_named_and_the_rest_are_imported(void)
 {
-    engine cooked = *engine_named("5.1"), unversioned = cooked, ancient = *engine_named("4.13");
+    engine_version cooked = *engine_named("5.1"), unversioned = cooked, ancient = *engine_named("4.13");
     cooked.flags = 0x80000000;
     unversioned.unreal_4 = 0;
     ancient.unreal_4 = 400;
@@ -109,18 +109,18 @@ static outcome convert_in_memory(const span *assets, size_t count, uint64_t fail
     memcpy(exact, assets[0].bytes, assets[0].size);
     if (failing_allocation)
         allocation_fail(failing_allocation);
-    importer job;
-    import_begin(&job, NULL);
+    struct importer importer;
+    import_begin(&importer, NULL);
     for (size_t i = 0; i < count; i++)
-        ue_project_add_bytes(&job.project, i ? assets[i] : (span){exact, assets[0].size});
-    import_convert(&job);
-    outcome seen = {.errors = job.found.errors, .warnings = job.found.warnings};
-    ARRAY_EACH (each, job.trees) {
+        ue_project_add_bytes(&importer.project, i ? assets[i] : (span){exact, assets[0].size});
+    import_convert(&importer);
+    outcome seen = {.errors = importer.found.errors, .warnings = importer.found.warnings};
+    ARRAY_EACH (each, importer.trees) {
         seen.is_imported |= (*each)->state == TREE_DONE;
         seen.errors += (*each)->found.errors;
         seen.warnings += (*each)->found.warnings;
     }
-    import_free(&job);
+    import_free(&importer);
     free(exact);
     return seen;
 }
@@ -137,10 +137,10 @@ static void a_file_cut_anywhere_is_an_error(void)
 
 static void a_damaged_neighbour_is_not_searched(void)
 {
-    span cut = asset_bytes(engines, board);
+    span cut = asset_bytes(engine_versions, board);
     cut.size--;
-    const span assets[] = {asset_bytes(engines, TREE "Root BTComposite_Selector Children=[{ChildTask=@Task}]\n"
-                                                     "Task /Script/Game.Hit Mood=E_Other::NewEnumerator0"),
+    const span assets[] = {asset_bytes(engine_versions, TREE "Root BTComposite_Selector Children=[{ChildTask=@Task}]\n"
+                                                             "Task /Script/Game.Hit Mood=E_Other::NewEnumerator0"),
                            cut};
     outcome seen = convert_in_memory(assets, COUNT_OF(assets), 0);
     CHECK(seen.is_imported);
@@ -150,7 +150,7 @@ static void a_damaged_neighbour_is_not_searched(void)
 static void a_changed_byte_never_loses_a_named_tree_in_silence(void)
 {
     uint64_t seed = 7;
-    for (const engine *version = engines; version < engines + ENGINE_COUNT; version++) {
+    for (const engine_version *version = engine_versions; version < engine_versions + ENGINE_COUNT; version++) {
         span whole = asset_bytes(version, tree);
         char *bytes = (char *)whole.bytes;
         for (int round = 0; round < 50; round++) {
@@ -166,7 +166,7 @@ static void a_changed_byte_never_loses_a_named_tree_in_silence(void)
 
 static void running_out_of_memory_is_reported(void)
 {
-    const engine *version = engine_named("4.26");
+    const engine_version *version = engine_named("4.26");
     const span assets[] = {asset_bytes(version, tree), asset_bytes(version, board), asset_bytes(version, mood)};
     for (uint64_t nth = 1;; nth++) {
         outcome seen = convert_in_memory(assets, COUNT_OF(assets), nth);

@@ -83,7 +83,7 @@ static void a_subtree_whose_blackboard_conflicts_fails_as_in_unreal(void)
 
 static void references_reach_plugins_and_follow_redirectors(void)
 {
-    const engine *version = engine_named("5.4");
+    const engine_version *version = engine_named("5.4");
     asset("BB", "BB /Script/CoreUObject.ObjectRedirector | @/Brains/AI/Moved.Moved");
     asset_file("Plugins/Vendor/brains-1.2/Brains.uplugin", span_of("{}"));
     asset_file(
@@ -125,8 +125,9 @@ static void two_projects_keep_their_own_blueprints(void)
     for (int i = 1; i <= 2; i++) {
         const char *hit =
             formatted("Hit_C /Script/Engine.BlueprintGeneratedClass\nDefault__Hit_C /Game/Hit.Hit_C N=%d", i);
-        asset_file(formatted("%d/Content/Hit.uasset", i), asset_bytes(engines, hit));
-        asset_file(formatted("%d/Content/T.uasset", i), asset_bytes(engines, BARE_TREE ONE_TASK "/Game/Hit.Hit_C"));
+        asset_file(formatted("%d/Content/Hit.uasset", i), asset_bytes(engine_versions, hit));
+        asset_file(formatted("%d/Content/T.uasset", i),
+                   asset_bytes(engine_versions, BARE_TREE ONE_TASK "/Game/Hit.Hit_C"));
     }
     CHECK_INT(import("1 2").status, 0);
     CHECK_CONTAINS(imported("T"), "params:{N:1}");

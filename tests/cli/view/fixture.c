@@ -43,37 +43,37 @@ static copse_actor add_actor(copse_world *world, uint64_t id, const char *name, 
     return actor;
 }
 
-copse_world *stage_attach(const stage *play, const char *world_name)
+copse_world *fixture_attach(const view_fixture *fixture, const char *world_name)
 {
     copse_world *world;
     copse_world_def def = {.size = sizeof def, .name = world_name, .navs = {(const char *[]){"floor"}, 1}};
-    REQUIRE(!copse_attach(play->client, &def, &world));
+    REQUIRE(!copse_attach(fixture->client, &def, &world));
     return world;
 }
 
-stage stage_open(const char *world_name)
+view_fixture fixture_open(const char *world_name)
 {
-    stage play = {.daemon = daemon_start(NULL)};
-    play.client = daemon_connect(play.daemon, "the-game");
-    must_push(play.client, tree);
-    push_floor(play.client);
-    copse_world *world = play.world = stage_attach(&play, world_name);
-    play.hero = add_actor(world, strtoull(HERO_ID, NULL, 10), HOSTILE_ACTOR, 0, true);
+    view_fixture fixture = {.daemon = daemon_start(NULL)};
+    fixture.client = daemon_connect(fixture.daemon, "the-game");
+    must_push(fixture.client, tree);
+    push_floor(fixture.client);
+    copse_world *world = fixture.world = fixture_attach(&fixture, world_name);
+    fixture.hero = add_actor(world, strtoull(HERO_ID, NULL, 10), HOSTILE_ACTOR, 0, true);
     copse_actor player = add_actor(world, 1, HERO_ID, 900, false);
     for (uint64_t id = 2; id <= 3; id++) {
         copse_actor coward = add_actor(world, id, NULL, -300.0f * (float)id, true);
         REQUIRE(!copse_set_bool(world, coward, copse_name_of(world, "Afraid"), true));
     }
-    REQUIRE(!copse_set_actor(world, play.hero, copse_name_of(world, "Enemy"), player));
-    REQUIRE(!copse_set_text(world, play.hero, copse_name_of(world, "Motto"), HOSTILE_TEXT));
-    REQUIRE(!copse_set_cooldown(world, play.hero, copse_name_of(world, "Swing"), 30, false));
-    stage_tick(&play);
-    return play;
+    REQUIRE(!copse_set_actor(world, fixture.hero, copse_name_of(world, "Enemy"), player));
+    REQUIRE(!copse_set_text(world, fixture.hero, copse_name_of(world, "Motto"), HOSTILE_TEXT));
+    REQUIRE(!copse_set_cooldown(world, fixture.hero, copse_name_of(world, "Swing"), 30, false));
+    fixture_tick(&fixture);
+    return fixture;
 }
 
-void stage_tick(const stage *play)
+void fixture_tick(const view_fixture *fixture)
 {
-    REQUIRE(!copse_tick(play->world, 0.5));
+    REQUIRE(!copse_tick(fixture->world, 0.5));
 }
 
 bool have_program(const char *name)
@@ -84,32 +84,32 @@ bool have_program(const char *name)
     return found;
 }
 
-int viewer_stop(viewer *page)
+int viewer_stop(struct viewer *viewer)
 {
     int status = 0;
-    kill(page->pid, SIGTERM);
-    waitpid(page->pid, &status, 0);
-    page->pid = 0;
+    kill(viewer->pid, SIGTERM);
+    waitpid(viewer->pid, &status, 0);
+    viewer->pid = 0;
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 static void discard_viewer(void *resource)
 {
-    viewer *page = resource;
+    struct viewer *viewer = resource;
     /* Under the sanitizers, this is where a leak shows. */
-    if (page->pid > 0)
-        CHECK_INT(viewer_stop(page), 0);
-    free(page);
+    if (viewer->pid > 0)
+        CHECK_INT(viewer_stop(viewer), 0);
+    free(viewer);
 }
 
-viewer *viewer_start(const test_daemon *daemon)
+struct viewer *viewer_start(const test_daemon *daemon)
 {
     int ends[2];
-    viewer *page = calloc(1, sizeof *page);
-    suite_defer(page ? discard_viewer : free, page);
-    REQUIRE(page && pipe2(ends, O_CLOEXEC) == 0);
-    page->pid = fork();
-    if (page->pid == 0) {
+    struct viewer *viewer = calloc(1, sizeof *viewer);
+    suite_defer(viewer ? discard_viewer : free, viewer);
+    REQUIRE(viewer && pipe2(ends, O_CLOEXEC) == 0);
+    viewer->pid = fork();
+    if (viewer->pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(ends[1], STDOUT_FILENO);
         execlp("copse", "copse", "--endpoint", daemon->folder, "view", "--port", "0", NULL);
@@ -119,8 +119,8 @@ viewer *viewer_start(const test_daemon *daemon)
     char line[64] = "";
     bool spoke = read(ends[0], line, sizeof line - 1) > 0;
     close(ends[0]);
-    REQUIRE(spoke && sscanf(line, "http://127.0.0.1:%u/", &page->port) == 1);
-    return page;
+    REQUIRE(spoke && sscanf(line, "http://127.0.0.1:%u/", &viewer->port) == 1);
+    return viewer;
 }
 
 bool keep_waiting(int *rounds)

@@ -17,30 +17,30 @@
 /* A floor of 20 by 20 m, Z up, with an area "door". In its middle stands the hero, called HOSTILE_ACTOR, at
  * HOSTILE_TASK, because "Attack" cools down; "Flee" is blocked by the key Afraid. Two more agents are at "Flee", and
  * the player, whose name is the hero's id, has no agent. */
-typedef struct stage {
+typedef struct view_fixture {
     test_daemon *daemon;
     copse_client *client;
     copse_world *world;
     copse_actor hero;
-} stage;
+} view_fixture;
 
-stage stage_open(const char *world_name);
+view_fixture fixture_open(const char *world_name);
 /* To a world of the stage's daemon, which it creates if need be. */
-copse_world *stage_attach(const stage *play, const char *world_name);
-void stage_tick(const stage *play);
+copse_world *fixture_attach(const view_fixture *fixture, const char *world_name);
+void fixture_tick(const view_fixture *fixture);
 
 /* Whether it is on PATH. If not, this says that the test is skipped, or fails it when CI is "true". */
 bool have_program(const char *name);
 
-typedef struct viewer {
+struct viewer {
     pid_t pid; /* 0 once it has been stopped. */
     unsigned port;
-} viewer;
+};
 
 /* Runs `copse view --port 0` and returns once it listens. */
-viewer *viewer_start(const test_daemon *daemon);
+struct viewer *viewer_start(const test_daemon *daemon);
 /* Sends SIGTERM and returns the exit status, or -1. */
-int viewer_stop(viewer *page);
+int viewer_stop(struct viewer *viewer);
 
 /* For a loop that waits for something: sleeps a moment, and returns false after half a minute of that. */
 bool keep_waiting(int *rounds);

@@ -65,10 +65,10 @@ static void options_and_their_choices_are_completed(void)
 
 static void names_come_from_a_daemon_that_answers(void)
 {
-    stage play = stage_open("keep");
-    stage_attach(&play, HOSTILE_WORLD);
+    view_fixture fixture = fixture_open("keep");
+    fixture_attach(&fixture, HOSTILE_WORLD);
     setenv("COPSE_COMPLETION_SECONDS", "60", true); /* On a busy machine, nothing answers at once. */
-    const char *copse = formatted("copse --endpoint %s", play.daemon->folder);
+    const char *copse = formatted("copse --endpoint %s", fixture.daemon->folder);
     CHECK_TEXT(offers(formatted("%s world show ", copse)), "\\<i\\>w\\&\\$\\(id\\)\\`id\\` keep ");
     CHECK_TEXT(offers(formatted("%s top --interval 2 --once k", copse)), "keep ");
     CHECK_TEXT(offers(formatted("%s run --world k", copse)), "keep ");
@@ -84,9 +84,9 @@ static void names_come_from_a_daemon_that_answers(void)
     CHECK_TEXT(offers("copse world show "), "");
 
     unsetenv("COPSE_COMPLETION_SECONDS");
-    kill(play.daemon->pid, SIGSTOP);
+    kill(fixture.daemon->pid, SIGSTOP);
     CHECK_TEXT(offers(formatted("%s world show ", copse)), "");
-    kill(play.daemon->pid, SIGCONT);
+    kill(fixture.daemon->pid, SIGCONT);
 }
 
 TEST_MAIN(TEST(the_help_begins_with_first_steps_and_lists_each_command_once),

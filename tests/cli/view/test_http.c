@@ -5,17 +5,17 @@
 #include <signal.h>
 
 /* The headers and the body. */
-static const char *fetch(const viewer *page, const char *options, const char *path)
+static const char *fetch(const struct viewer *viewer, const char *options, const char *path)
 {
-    return shell("curl -si --noproxy '*' --max-time 30 --path-as-is %s 'http://127.0.0.1:%u%s'", options, page->port,
+    return shell("curl -si --noproxy '*' --max-time 30 --path-as-is %s 'http://127.0.0.1:%u%s'", options, viewer->port,
                  path)
         .out;
 }
 
-static span fetch_body(const viewer *page, const char *path)
+static span fetch_body(const struct viewer *viewer, const char *path)
 {
     const char *file = formatted("%s/body", scratch_folder());
-    fetch(page, formatted("--no-include --fail -o %s", file), path);
+    fetch(viewer, formatted("--no-include --fail -o %s", file), path);
     return file_contents(file);
 }
 
@@ -23,51 +23,51 @@ static void every_asset_is_served_under_a_strict_policy(void)
 {
     if (!have_program("curl"))
         return;
-    viewer *page = viewer_start(daemon_start(NULL));
-    const char *front = fetch(page, "", "/");
+    struct viewer *viewer = viewer_start(daemon_start(NULL));
+    const char *front = fetch(viewer, "", "/");
     CHECK_CONTAINS(front, "200 OK");
     CHECK_CONTAINS(front, "Content-Security-Policy: default-src 'none'; script-src 'self';");
     CHECK_CONTAINS(front, "X-Content-Type-Options: nosniff");
-    CHECK_CONTAINS(fetch(page, "--head", "/"), "200 OK");
+    CHECK_CONTAINS(fetch(viewer, "--head", "/"), "200 OK");
     CHECK_TEXT(shell("cd cli/view/assets && for name in *; do curl -s --noproxy '*' http://127.0.0.1:%u/$name | "
                      "cmp -s - $name || echo $name; done",
-                     page->port)
+                     viewer->port)
                    .out,
                "");
-    CHECK_CONTAINS(fetch(page, "", "/../server.c"), "404 Not Found");
+    CHECK_CONTAINS(fetch(viewer, "", "/../server.c"), "404 Not Found");
 }
 
 static void it_answers_only_this_machine_and_only_reads(void)
 {
     if (!have_program("curl"))
         return;
-    viewer *page = viewer_start(daemon_start(NULL));
-    CHECK_CONTAINS(shell("cat /proc/net/tcp").out, formatted(" 0100007F:%04X 00000000:0000 0A", page->port));
+    struct viewer *viewer = viewer_start(daemon_start(NULL));
+    CHECK_CONTAINS(shell("cat /proc/net/tcp").out, formatted(" 0100007F:%04X 00000000:0000 0A", viewer->port));
     for (const char *const *host = (const char *const[]){" game.example", " localhost.example:80", " 127.0.0.1.example",
                                                          " localhost:1@game.example", "", NULL};
          *host; host++) {
-        CHECK_CONTAINS(fetch(page, formatted("-H 'Host:%s'", *host), "/"), "403 Forbidden");
-        CHECK_CONTAINS(fetch(page, formatted("-H 'Host:%s'", *host), "/api/worlds"), "403 Forbidden");
+        CHECK_CONTAINS(fetch(viewer, formatted("-H 'Host:%s'", *host), "/"), "403 Forbidden");
+        CHECK_CONTAINS(fetch(viewer, formatted("-H 'Host:%s'", *host), "/api/worlds"), "403 Forbidden");
     }
-    CHECK_CONTAINS(fetch(page, "-H 'Host: LocalHost:9000'", "/api/worlds"), "{\"worlds\":[]}");
-    CHECK_CONTAINS(fetch(page, "-H 'Host: [::1]'", "/api/worlds"), "200 OK");
-    CHECK_CONTAINS(fetch(page, "-H 'Sec-Fetch-Site: cross-site'", "/api/worlds"), "403 Forbidden");
-    CHECK_CONTAINS(fetch(page, "--data x=1", "/api/worlds"), "405 Method Not Allowed");
-    CHECK_CONTAINS(fetch(page, "-X DELETE", "/"), "405 Method Not Allowed");
-    CHECK_CONTAINS(fetch(page, "", "/api/world.remove?world=keep"), "404 Not Found");
+    CHECK_CONTAINS(fetch(viewer, "-H 'Host: LocalHost:9000'", "/api/worlds"), "{\"worlds\":[]}");
+    CHECK_CONTAINS(fetch(viewer, "-H 'Host: [::1]'", "/api/worlds"), "200 OK");
+    CHECK_CONTAINS(fetch(viewer, "-H 'Sec-Fetch-Site: cross-site'", "/api/worlds"), "403 Forbidden");
+    CHECK_CONTAINS(fetch(viewer, "--data x=1", "/api/worlds"), "405 Method Not Allowed");
+    CHECK_CONTAINS(fetch(viewer, "-X DELETE", "/"), "405 Method Not Allowed");
+    CHECK_CONTAINS(fetch(viewer, "", "/api/world.remove?world=keep"), "404 Not Found");
 }
 
 static void bad_queries_are_told_why(void)
 {
     if (!have_program("curl"))
         return;
-    viewer *page = viewer_start(stage_open("keep").daemon);
-    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep&actor=2"), "\"task\":\"Flee\"");
-    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep"), "needs the parameter actor");
-    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep&actor=%FF"), "400 Bad Request");
-    CHECK_CONTAINS(fetch(page, "", "/api/agent?world=keep%00x&actor=2"), "400 Bad Request");
-    CHECK_CONTAINS(fetch(page, "", "/api/mesh?world=keep&nav=none"), "404 Not Found");
-    const char *missing = fetch(page, "", "/api/map?world=%3Cb%3E");
+    struct viewer *viewer = viewer_start(fixture_open("keep").daemon);
+    CHECK_CONTAINS(fetch(viewer, "", "/api/agent?world=keep&actor=2"), "\"task\":\"Flee\"");
+    CHECK_CONTAINS(fetch(viewer, "", "/api/agent?world=keep"), "needs the parameter actor");
+    CHECK_CONTAINS(fetch(viewer, "", "/api/agent?world=keep&actor=%FF"), "400 Bad Request");
+    CHECK_CONTAINS(fetch(viewer, "", "/api/agent?world=keep%00x&actor=2"), "400 Bad Request");
+    CHECK_CONTAINS(fetch(viewer, "", "/api/mesh?world=keep&nav=none"), "404 Not Found");
+    const char *missing = fetch(viewer, "", "/api/map?world=%3Cb%3E");
     CHECK_CONTAINS(missing, "404 Not Found");
     CHECK_CONTAINS(missing, "Content-Type: text/plain");
 }
@@ -76,14 +76,14 @@ static void the_mesh_comes_in_the_axes_and_unit_of_its_world(void)
 {
     if (!have_program("curl"))
         return;
-    stage play = stage_open("keep");
+    view_fixture fixture = fixture_open("keep");
     copse_world_def def = {.size = sizeof def,
                            .name = "metric",
                            .up = COPSE_UP_Y,
                            .unit = COPSE_UNIT_M,
                            .navs = {(const char *[]){"floor"}, 1}};
-    REQUIRE(!copse_attach(play.client, &def, &play.world));
-    reader in = reader_of(fetch_body(viewer_start(play.daemon), "/api/mesh?world=metric&nav=floor"));
+    REQUIRE(!copse_attach(fixture.client, &def, &fixture.world));
+    reader in = reader_of(fetch_body(viewer_start(fixture.daemon), "/api/mesh?world=metric&nav=floor"));
     CHECK_CONTAINS(reader_take(&in, reader_u32(&in)).bytes, "\"door\"]}");
     int door_corners = 0;
     while (in.rest.size && !in.failed) {
@@ -103,22 +103,22 @@ static void metrics_are_served_while_the_daemon_is_there(void)
 {
     if (!have_program("curl"))
         return;
-    stage play = stage_open("keep");
-    viewer *page = viewer_start(play.daemon);
-    const char *metrics = fetch(page, "", "/metrics");
+    view_fixture fixture = fixture_open("keep");
+    struct viewer *viewer = viewer_start(fixture.daemon);
+    const char *metrics = fetch(viewer, "", "/metrics");
     CHECK_CONTAINS(metrics, "Content-Type: text/plain; version=0.0.4");
     CHECK_CONTAINS(metrics, "agents{world=\"keep\"} 3\n");
-    daemon_stop(play.daemon, SIGKILL);
-    CHECK_CONTAINS(fetch(page, "", "/metrics"), "503 Service Unavailable");
-    daemon_start_again(play.daemon);
-    CHECK_CONTAINS(fetch(page, "", "/metrics"), "# TYPE");
+    daemon_stop(fixture.daemon, SIGKILL);
+    CHECK_CONTAINS(fetch(viewer, "", "/metrics"), "503 Service Unavailable");
+    daemon_start_again(fixture.daemon);
+    CHECK_CONTAINS(fetch(viewer, "", "/metrics"), "# TYPE");
 }
 
 static void it_does_not_start_without_a_port_or_a_daemon(void)
 {
     test_daemon *daemon = daemon_start(NULL);
-    viewer *page = viewer_start(daemon);
-    shell_result second = daemon_cli(daemon, "view --port %u", page->port);
+    struct viewer *viewer = viewer_start(daemon);
+    shell_result second = daemon_cli(daemon, "view --port %u", viewer->port);
     CHECK_INT(second.status, 1);
     CHECK_CONTAINS(second.err, "Address already in use; choose another with --port");
     CHECK_INT(daemon_cli(daemon, "view --port 65536").status, 2);

@@ -13,7 +13,7 @@ static const char *pixel_at(const char *canvas, double metres)
         canvas, metres, per_metre, canvas);
 }
 
-static void the_map_shows_ground_and_agents(browser *chromium, const stage *play)
+static void the_map_shows_ground_and_agents(browser *chromium, const view_fixture *fixture)
 {
     browser_await_text(chromium, "#worlds", HOSTILE_WORLD);
     browser_await_text(chromium, "#figures", "3 agents · tick 1 ");
@@ -22,8 +22,8 @@ static void the_map_shows_ground_and_agents(browser *chromium, const stage *play
     browser_await(chromium, pixel_at("#crowd", -6), "92,179,255,255");
     browser_await(chromium, pixel_at("#ground", 5.3), "93,81,144,255");
 
-    REQUIRE(!copse_set_area_open(play->world, copse_name_of(play->world, "door"), false));
-    stage_tick(play);
+    REQUIRE(!copse_set_area_open(fixture->world, copse_name_of(fixture->world, "door"), false));
+    fixture_tick(fixture);
     browser_await_text(chromium, "#legend", "door closed");
     browser_await(chromium, formatted("/^(90,36,43|255,107,107),255$/.test(%s)", pixel_at("#ground", 5.3)), "true");
 }
@@ -86,12 +86,12 @@ static void the_legend_picks_out_a_task(browser *chromium)
     browser_await(chromium, pixel_at("#crowd", -6.1), "92,179,255,255");
 }
 
-static void it_follows_the_game_unless_frozen(browser *chromium, const stage *play)
+static void it_follows_the_game_unless_frozen(browser *chromium, const view_fixture *fixture)
 {
     browser_click(chromium, "#freeze");
     browser_await_text(chromium, "#pulse", "frozen");
-    REQUIRE(!copse_set_bool(play->world, play->hero, copse_name_of(play->world, "Afraid"), true));
-    stage_tick(play);
+    REQUIRE(!copse_set_bool(fixture->world, fixture->hero, copse_name_of(fixture->world, "Afraid"), true));
+    fixture_tick(fixture);
     /* The answer to this shows that the page has been to the daemon since the tick. */
     browser_value(chromium, "location.hash = location.hash.replace('node=Idle', 'node=Flee')");
     browser_await_text(chromium, "#reasons", "it is running");
@@ -120,22 +120,22 @@ static void search_finds_ids_and_names(browser *chromium)
     browser_await_text(chromium, "#agent-about", "id " HERO_ID);
 }
 
-static void the_page_outlasts_the_daemon(browser *chromium, const stage *play)
+static void the_page_outlasts_the_daemon(browser *chromium, const view_fixture *fixture)
 {
-    daemon_stop(play->daemon, SIGTERM);
+    daemon_stop(fixture->daemon, SIGTERM);
     browser_await_text(chromium, "#pulse", "offline");
     browser_await_text(chromium, "#trouble", "daemon");
-    daemon_start_again(play->daemon);
-    stage resumed = *play;
-    resumed.world = stage_attach(play, HOSTILE_WORLD);
-    stage_tick(&resumed);
+    daemon_start_again(fixture->daemon);
+    view_fixture resumed = *fixture;
+    resumed.world = fixture_attach(fixture, HOSTILE_WORLD);
+    fixture_tick(&resumed);
     browser_await_text(chromium, "#figures", "tick 4 ");
     browser_await(chromium, "$('#trouble').hidden", "true");
 }
 
-static void another_world_can_be_chosen(browser *chromium, const stage *play)
+static void another_world_can_be_chosen(browser *chromium, const view_fixture *fixture)
 {
-    stage_attach(play, "empty");
+    fixture_attach(fixture, "empty");
     browser_await_text(chromium, "#worlds", "empty");
     browser_value(chromium, "$('#worlds').focus()");
     browser_command(chromium, "Input.dispatchKeyEvent", json_pack("{ss ss}", "type", "char", "text", "e"));
@@ -147,18 +147,18 @@ static void a_designer_visits_the_page(void)
 {
     if (!have_program("chromium"))
         return;
-    stage play = stage_open(HOSTILE_WORLD);
-    browser *chromium = browser_open(formatted("http://127.0.0.1:%u/", viewer_start(play.daemon)->port));
-    the_map_shows_ground_and_agents(chromium, &play);
+    view_fixture fixture = fixture_open(HOSTILE_WORLD);
+    browser *chromium = browser_open(formatted("http://127.0.0.1:%u/", viewer_start(fixture.daemon)->port));
+    the_map_shows_ground_and_agents(chromium, &fixture);
     a_click_opens_the_agent(chromium);
     a_click_on_a_node_asks_why(chromium);
     the_tree_and_the_map_pan_and_zoom(chromium);
     the_legend_picks_out_a_task(chromium);
     agents_keep_to_the_ground_in_the_frame_of_a_resize(chromium);
-    it_follows_the_game_unless_frozen(chromium, &play);
+    it_follows_the_game_unless_frozen(chromium, &fixture);
     search_finds_ids_and_names(chromium);
-    the_page_outlasts_the_daemon(chromium, &play);
-    another_world_can_be_chosen(chromium, &play);
+    the_page_outlasts_the_daemon(chromium, &fixture);
+    another_world_can_be_chosen(chromium, &fixture);
     CHECK_INT(browser_incidents(chromium), 0);
 }
 

@@ -9,8 +9,8 @@
 
 static void without_a_terminal_it_prints_once(void)
 {
-    stage play = stage_open("keep");
-    shell_result printed = daemon_cli(play.daemon, "top --interval 0.1 | tr -s ' '");
+    view_fixture fixture = fixture_open("keep");
+    shell_result printed = daemon_cli(fixture.daemon, "top --interval 0.1 | tr -s ' '");
     CHECK_CONTAINS(printed.out, "HEALTH WORKER LOAD");
     CHECK_CONTAINS(printed.out, "WORLD AGENTS TICKS/S P50 P99 MAX LOAD SAVED");
     CHECK_CONTAINS(printed.out, "\nkeep 3 0 ");
@@ -18,17 +18,17 @@ static void without_a_terminal_it_prints_once(void)
     CHECK_CONTAINS(printed.out, "\nthe-game driver shm ");
     CHECK(!strchr(printed.out, '\x1b'));
 
-    CHECK_INT(daemon_cli(play.daemon, "top kept --interval 0.1").status, 1);
-    CHECK_INT(daemon_cli(play.daemon, "top --interval 0").status, 2);
-    daemon_stop(play.daemon, SIGKILL);
-    CHECK_INT(daemon_cli(play.daemon, "top").status, 3);
+    CHECK_INT(daemon_cli(fixture.daemon, "top kept --interval 0.1").status, 1);
+    CHECK_INT(daemon_cli(fixture.daemon, "top --interval 0").status, 2);
+    daemon_stop(fixture.daemon, SIGKILL);
+    CHECK_INT(daemon_cli(fixture.daemon, "top").status, 3);
 }
 
 static void json_has_the_chosen_world_with_its_nodes(void)
 {
-    stage play = stage_open("keep");
-    stage_attach(&play, "another");
-    json_t *sample = must_parse(daemon_cli(play.daemon, "top keep --json --interval 0.1").out);
+    view_fixture fixture = fixture_open("keep");
+    fixture_attach(&fixture, "another");
+    json_t *sample = must_parse(daemon_cli(fixture.daemon, "top keep --json --interval 0.1").out);
     json_t *worlds = json_object_get(sample, "worlds");
     json_t *busiest = json_array_get(json_object_get(json_array_get(worlds, 0), "busiest_nodes"), 0);
     CHECK(json_is_real(json_object_get(sample, "worker_load")));
@@ -39,19 +39,19 @@ static void json_has_the_chosen_world_with_its_nodes(void)
 
 static void rates_are_of_what_happened_between_two_samples(void)
 {
-    stage play = stage_open("keep");
-    json_t *first = top_sample(play.client, NULL, NULL);
+    view_fixture fixture = fixture_open("keep");
+    json_t *first = top_sample(fixture.client, NULL, NULL);
     for (int i = 0; i < 5; i++)
-        stage_tick(&play);
-    json_t *second = top_sample(play.client, first, NULL);
+        fixture_tick(&fixture);
+    json_t *second = top_sample(fixture.client, first, NULL);
     double seconds = member_number(second, "uptime") - member_number(first, "uptime");
     CHECK(json_is_null(json_object_get(first, "worker_load")));
     CHECK_INT(lround(member_number(json_array_get(json_object_get(second, "worlds"), 0), "ticks_per_second") * seconds),
               5);
 
-    daemon_stop(play.daemon, SIGKILL);
-    daemon_start_again(play.daemon);
-    json_t *third = top_sample(daemon_connect(play.daemon, NULL), first, NULL);
+    daemon_stop(fixture.daemon, SIGKILL);
+    daemon_start_again(fixture.daemon);
+    json_t *third = top_sample(daemon_connect(fixture.daemon, NULL), first, NULL);
     CHECK(json_is_null(json_object_get(third, "cpu_load")));
     json_decref(first);
     json_decref(second);
@@ -90,9 +90,9 @@ static void the_screen_survives_resizing_and_a_restart(void)
 {
     if (!have_program("tmux"))
         return;
-    stage play = stage_open("keep");
-    stage_attach(&play, "森の奥にある、とても長い名前のついた世界");
-    start_in_tmux(formatted("copse --endpoint %s top --interval 0.1", play.daemon->folder));
+    view_fixture fixture = fixture_open("keep");
+    fixture_attach(&fixture, "森の奥にある、とても長い名前のついた世界");
+    start_in_tmux(formatted("copse --endpoint %s top --interval 0.1", fixture.daemon->folder));
     await_screen("Flee 2 [||||||| ] 67% sentry keep");
     await_screen("森の奥にある、とても長い~ 0 ");
     tmux("send-keys Down");
@@ -108,11 +108,11 @@ static void the_screen_survives_resizing_and_a_restart(void)
     tmux("resize-window -x 160 -y 40");
     await_screen("REVISION\n");
 
-    daemon_stop(play.daemon, SIGTERM);
+    daemon_stop(fixture.daemon, SIGTERM);
     await_screen("out of touch");
-    daemon_start_again(play.daemon);
+    daemon_start_again(fixture.daemon);
     await_screen("No world is loaded.");
-    stage_attach(&play, "keep");
+    fixture_attach(&fixture, "keep");
     await_screen("Flee 2 ");
     tmux("send-keys q");
     CHECK(!strstr(await_screen("ended with 0"), "WORLD"));
