@@ -3,7 +3,7 @@
 #define CLI_UNREAL_IMPORT_H
 
 #include "cli/unreal/convert/overrides.h"
-#include "cli/unreal/required_handlers.h"
+#include "cli/unreal/handlers/required_handlers.h"
 #include "cli/unreal/uasset/project.h"
 
 typedef enum key_source {

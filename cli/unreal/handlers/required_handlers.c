@@ -1,4 +1,4 @@
-#include "cli/unreal/required_handlers.h"
+#include "cli/unreal/handlers/required_handlers.h"
 
 #include "core/base/text.h"
 #include "core/tree/format_value.h"

@@ -1,4 +1,4 @@
-#include "cli/unreal/stubs.h"
+#include "cli/unreal/handlers/stubs.h"
 
 #include "core/base/file.h"
 #include "core/base/hash.h"

@@ -1,6 +1,6 @@
 /* What a game must implement to run some trees. A zeroed list is empty. */
-#ifndef CLI_UNREAL_REQUIRED_HANDLERS_H
-#define CLI_UNREAL_REQUIRED_HANDLERS_H
+#ifndef CLI_UNREAL_HANDLERS_REQUIRED_HANDLERS_H
+#define CLI_UNREAL_HANDLERS_REQUIRED_HANDLERS_H
 
 #include "core/base/names.h"
 #include "core/tree/def.h"
