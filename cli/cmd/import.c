@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/output/json.h"
 #include "cli/output/table.h"
+#include "cli/unreal/convert/imported_trees.h"
 #include "cli/unreal/handlers/stubs.h"
 #include "core/base/file.h"
 #include "core/base/text.h"

@@ -1,6 +1,7 @@
 /* copse run: plays scenarios against a daemon and compares their traces. */
 #include "cli/client/connect.h"
 #include "cli/output/table.h"
+#include "cli/scenario/read/mesh.h"
 #include "cli/scenario/run/runner.h"
 #include "cli/scenario/run/trace.h"
 #include "core/base/text.h"

@@ -1,5 +1,8 @@
-#include "cli/top/top.h"
 #include "cli/client/connect.h"
+#include "cli/command.h"
+#include "cli/top/sample.h"
+#include "cli/top/screen.h"
+#include "cli/top/tables.h"
 #include "core/base/limits.h"
 
 #include <time.h>

@@ -1,5 +1,6 @@
 #include "cli/client/connect.h"
 #include "cli/output/dot.h"
+#include "cli/output/graphviz.h"
 #include "core/base/file.h"
 #include "schema/doc/tree_files.h"
 #include "schema/doc/tree_reader.h"

@@ -1,5 +1,6 @@
-#include "cli/view/view.h"
 #include "cli/client/connect.h"
+#include "cli/command.h"
+#include "cli/view/server.h"
 
 #include <signal.h>
 #include <stdio.h>

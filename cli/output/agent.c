@@ -1,7 +1,7 @@
 #include "cli/output/agent.h"
 
-#include "cli/client/connect.h"
 #include "cli/command.h"
+#include "cli/output/json.h"
 #include "cli/output/table.h"
 
 #include <math.h>

@@ -7,7 +7,4 @@
 /* Draws each tree of the set once, with a dashed line from every task that calls it. The first gives the title. */
 void dot_write(buffer *out, tree_set set, bool sideways);
 
-/* Lays out such a drawing with the `dot` program on PATH, which reports its own errors on standard error. */
-bool dot_to_svg(span drawing, buffer *svg, error *err);
-
 #endif

@@ -1,5 +1,5 @@
 /* Runs `dot` between two files in memory, so that no pipe can fill up. */
-#include "cli/output/dot.h"
+#include "cli/output/graphviz.h"
 
 #include <errno.h>
 #include <spawn.h>

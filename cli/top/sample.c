@@ -1,5 +1,5 @@
+#include "cli/top/sample.h"
 #include "cli/client/connect.h"
-#include "cli/top/top.h"
 
 #include <math.h>
 

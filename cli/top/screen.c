@@ -1,7 +1,8 @@
-/* The live screen: what goes where, and the keys. */
+#include "cli/top/screen.h"
 #include "cli/client/connect.h"
 #include "cli/top/paint.h"
-#include "cli/top/top.h"
+#include "cli/top/sample.h"
+#include "cli/top/tables.h"
 #include "core/base/clock.h"
 
 #include <locale.h>

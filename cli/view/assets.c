@@ -1,5 +1,4 @@
-/* The files of assets/, embedded by the assembler. */
-#include "cli/view/view.h"
+#include "cli/view/assets.h"
 #include "core/base/array.h"
 
 #define SCRIPT "text/javascript; charset=utf-8"

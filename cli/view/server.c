@@ -1,5 +1,6 @@
-/* HTTP: who is answered, and with which headers. */
-#include "cli/view/view.h"
+#include "cli/view/server.h"
+#include "cli/view/assets.h"
+#include "cli/view/queries.h"
 #include "core/base/array.h"
 #include "core/base/text.h"
 

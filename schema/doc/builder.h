@@ -57,11 +57,6 @@ bool builder_alias(doc_builder *builder, source_place place, const char *anchor)
 bool builder_awaits_key(doc_builder *builder);
 void builder_free(doc_builder *builder);
 
-/* The two parsers. They take valid UTF-8 and report what is wrong. */
-void parse_yaml(doc_builder *builder, span text);
-/* False, with nothing built or reported, if the text is not strict JSON. */
-bool parse_json(doc_builder *builder, span text);
-
 /* Moves `place` over `text`. */
 void place_advance(source_place *place, span text);
 

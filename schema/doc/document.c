@@ -1,5 +1,7 @@
 /* From a file's bytes, in whichever encoding it was saved, to a document. */
 #include "schema/doc/document.h"
+#include "schema/doc/parse_json.h"
+#include "schema/doc/parse_yaml.h"
 
 #include "core/base/encoding.h"
 #include "core/base/file.h"

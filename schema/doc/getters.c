@@ -1,8 +1,7 @@
-/* The typed getters of document.h. */
+#include "schema/doc/getters.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
-#include "schema/doc/document.h"
 
 #include <math.h>
 #include <stdarg.h>

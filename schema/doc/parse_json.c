@@ -1,6 +1,6 @@
 /* libyaml refuses or misreads some valid JSON, so Jansson comes first. It keeps no positions, but it keeps the order:
  * a cursor steps through the text beside it and supplies places and the spelling of numbers. */
-#include "schema/doc/builder.h"
+#include "schema/doc/parse_json.h"
 
 #include "core/base/text.h"
 

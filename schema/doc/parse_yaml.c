@@ -1,5 +1,5 @@
 /* libyaml's events, not its loader, so that the limits apply while reading. */
-#include "schema/doc/builder.h"
+#include "schema/doc/parse_yaml.h"
 
 #include "schema/doc/syntax_hints.h"
 

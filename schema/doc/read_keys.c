@@ -1,8 +1,7 @@
-/* A tree's blackboard, and references to its keys. */
+#include "schema/doc/read_keys.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
-#include "schema/doc/reader_common.h"
 
 /* Looking for the nearest of a thousand names is slow. */
 enum { MOST_SUGGESTIONS = 20 };

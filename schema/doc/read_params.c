@@ -1,7 +1,8 @@
-/* A node's parameters, as its row describes them, and the rules that join several. */
+#include "schema/doc/read_params.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
-#include "schema/doc/reader_common.h"
+#include "schema/doc/read_game_params.h"
+#include "schema/doc/read_keys.h"
 
 #include <float.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* What the parts of the tree reader share. Private to it. Each part reports what is wrong and goes on. */
+/* The state and helpers that the modules of the tree reader share. Each reports what is wrong and reads on. */
 #ifndef SCHEMA_DOC_READER_COMMON_H
 #define SCHEMA_DOC_READER_COMMON_H
 
@@ -27,13 +27,5 @@ source_place tree_reader_place(const tree_reader *in, source_place place);
 void read_name(tree_reader *in, const doc_value *value, const char **out);
 void read_names(tree_reader *in, const doc_value *value, text_list *out);
 void read_value(tree_reader *in, const doc_value *value, const key_def *key, key_value *out);
-
-void read_blackboard(tree_reader *in, const doc_value *blackboard);
-/* The key that `value` names, which must be of one of `types` (a bit for each). KEY_NONE if it is refused. */
-key_index read_key(tree_reader *in, const doc_value *value, uint32_t types);
-
-/* Fills in node->params from the node's map. */
-void read_params(tree_reader *in, const doc_value *fields, node_def *node, abort_mode inherited);
-void read_game_params(tree_reader *in, const doc_value *value, node_params *params);
 
 #endif

@@ -1,5 +1,7 @@
 /* The shape of a tree: its nodes, what hangs on them, and where each may stand. */
 #include "schema/doc/tree_reader.h"
+#include "schema/doc/read_keys.h"
+#include "schema/doc/read_params.h"
 
 #include "core/base/limits.h"
 #include "core/base/text.h"

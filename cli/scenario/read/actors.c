@@ -1,5 +1,4 @@
-/* Reads a scenario's actors and agents, and the script's changes to actors. */
-#include "cli/scenario/read/common.h"
+#include "cli/scenario/read/actors.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-/* What the parts of the scenario reader share. Each reports its errors and goes on. */
+/* The state and helpers that the modules of the scenario reader share. Each reports its errors and reads on. */
 #ifndef CLI_SCENARIO_READ_COMMON_H
 #define CLI_SCENARIO_READ_COMMON_H
 
@@ -27,15 +27,5 @@ const doc_value *optional_member(const doc_value *parent, const char *key);
 bool scenario_check_fields(scenario_reader *in, const doc_value *value, const char *const *known);
 /* The position of the tree that `value` names, or NO_TREE. */
 uint32_t scenario_find_tree(scenario_reader *in, const doc_value *value);
-
-void read_actors_and_agents(scenario_reader *in, const doc_value *root);
-/* Needs the script in order of ticks. */
-void read_actor_changes(scenario_reader *in);
-
-/* `recipient` is an agent's position, EVERY_AGENT or SOME_AGENT. These need every agent and actor to be known. */
-write_list read_writes(scenario_reader *in, const doc_value *value, uint32_t recipient);
-agent_inputs read_inputs(scenario_reader *in, const doc_value *entry, uint32_t recipient);
-condition_list read_conditions(scenario_reader *in, const doc_value *value);
-void read_actions(scenario_reader *in, const doc_value *value);
 
 #endif

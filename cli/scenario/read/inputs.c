@@ -1,5 +1,4 @@
-/* Reads what the stand-in sends to agents: key writes, other inputs, and the answers of actions. */
-#include "cli/scenario/read/common.h"
+#include "cli/scenario/read/inputs.h"
 
 #include "core/base/text.h"
 

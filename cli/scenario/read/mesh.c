@@ -1,5 +1,4 @@
-/* A scenario's navigation data: a baked file, or a level that is baked on the spot. */
-#include "cli/scenario/read/scenario.h"
+#include "cli/scenario/read/mesh.h"
 
 #include "cli/nav/settings.h"
 #include "core/base/file.h"

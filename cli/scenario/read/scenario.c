@@ -1,5 +1,7 @@
 /* Reads a scenario's top level: its settings, trees, classes, script and reactions. */
+#include "cli/scenario/read/actors.h"
 #include "cli/scenario/read/common.h"
+#include "cli/scenario/read/inputs.h"
 
 #include "core/base/text.h"
 #include "schema/doc/tree_reader.h"

@@ -151,7 +151,4 @@ const char *scenario_path(struct scenario *scenario, const char *written);
 /* Visits each node, decorator, operand and service of each tree. */
 void scenario_each_node(const struct scenario *scenario, node_visitor *visit, void *context);
 
-/* Reads or bakes `nav`, if there is one, and checks the trees' filters against it. */
-bool scenario_load_mesh(struct scenario *scenario, report *found);
-
 #endif

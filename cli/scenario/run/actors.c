@@ -1,5 +1,5 @@
-/* The stand-in's actors and agents: creating, changing and moving them. */
-#include "cli/scenario/run/internal.h"
+#include "cli/scenario/run/actors.h"
+#include "cli/scenario/run/agent.h"
 
 #include <math.h>
 #include <stdio.h>

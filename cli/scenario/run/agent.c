@@ -1,5 +1,4 @@
-/* The game's side of one agent: what it sends, when, and how it answers checks. */
-#include "cli/scenario/run/internal.h"
+#include "cli/scenario/run/agent.h"
 
 static copse_status write_value(struct runner *runner, const game_agent *agent, copse_name key,
                                 const typed_value *typed)

@@ -1,5 +1,5 @@
-/* What the stand-in makes of events: the trace, the comparison of copies, and the check after a restart. */
-#include "cli/scenario/run/internal.h"
+#include "cli/scenario/run/events.h"
+#include "cli/scenario/run/agent.h"
 
 #include "cli/scenario/run/trace.h"
 

@@ -1,5 +1,5 @@
-/* What the parts of the stand-in game share. A part that fails records why in the stage, and later calls do no harm,
- * so only the stage's entry points test for failure. */
+/* The state of a scenario runner, which its modules share. A module that fails records the cause in the runner, and
+ * later calls do no harm, so only the functions of runner.h test for failure. */
 #ifndef CLI_SCENARIO_RUN_INTERNAL_H
 #define CLI_SCENARIO_RUN_INTERNAL_H
 
@@ -83,28 +83,5 @@ bool runner_must(struct runner *runner, copse_status status);
 /* 0 for NULL. */
 copse_name runner_name(struct runner *runner, const char *text);
 cached_node runner_node(struct runner *runner, copse_node node, copse_name name);
-
-bool runner_push(struct runner *runner);
-
-void game_actors_create(struct runner *runner);
-void game_actors_change(struct runner *runner, change_list changes);
-/* Moves each agent that has a path. */
-void game_actors_walk(struct runner *runner);
-void game_actors_free(struct runner *runner);
-
-void game_agent_write(struct runner *runner, const game_agent *agent, write_list writes);
-void game_agent_send(struct runner *runner, game_agent *agent, const agent_inputs *inputs);
-/* Reactions, results and acknowledgements. */
-void game_agent_send_due(struct runner *runner, game_agent *agent);
-bool game_agent_answer(struct runner *runner, const game_agent *agent, name_id condition);
-void game_agent_commit_conditions(game_agent *agent);
-void game_agent_handle_event(struct runner *runner, game_agent *agent, const copse_event *event,
-                             const cached_node *node);
-task_run *game_agent_find_run(const game_agent *agent, uint64_t token);
-
-/* Gives the tick's events to the players, and appends the trace. */
-void events_read(struct runner *runner, buffer *trace);
-void events_check_resumed(struct runner *runner);
-uint32_t events_wanted(const struct runner *runner);
 
 #endif

@@ -1,5 +1,4 @@
-/* Stores a scenario's trees and mesh in the daemon, and sees to it that its world will run them. */
-#include "cli/scenario/run/internal.h"
+#include "cli/scenario/run/push.h"
 
 #include "cli/output/json.h"
 #include "schema/doc/tree_writer.h"

@@ -1,4 +1,5 @@
-/* The stand-in game: plays one scenario against a daemon, through the public API alone. */
+/* A runner is a stand-in game that plays one scenario against a daemon, through the public API alone. It can play
+ * several copies of the scenario's actors in one world. */
 #ifndef CLI_SCENARIO_RUN_RUNNER_H
 #define CLI_SCENARIO_RUN_RUNNER_H
 

@@ -1,5 +1,8 @@
-/* Blackboard assets, their parents and their enums. */
-#include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/convert/blackboard.h"
+#include "cli/unreal/convert/key_nodes.h"
+#include "cli/unreal/convert/keys.h"
+#include "cli/unreal/uasset/cursor.h"
+#include "cli/unreal/uasset/names.h"
 
 enum { MOST_PARENTS = 32, MOST_ENUMERATORS = 256, NAME_BYTES = 8 };
 

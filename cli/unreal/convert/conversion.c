@@ -1,4 +1,6 @@
 #include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/uasset/cursor.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/text.h"
 

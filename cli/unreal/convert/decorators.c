@@ -1,5 +1,5 @@
-/* A node's decorators, their abort modes, and the logic that combines them. */
-#include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/convert/decorators.h"
+#include "cli/unreal/convert/nodes.h"
 
 #include "core/base/limits.h"
 

@@ -1,5 +1,9 @@
-/* Nodes that the game performs: their classes' defaults, and their properties as `params`. */
-#include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/convert/game_class.h"
+#include "cli/unreal/convert/blackboard.h"
+#include "cli/unreal/convert/key_nodes.h"
+#include "cli/unreal/convert/keys.h"
+#include "cli/unreal/convert/settings.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "cli/unreal/uasset/locate.h"
 #include "core/base/limits.h"

@@ -1,5 +1,7 @@
-/* The nodes whose settings depend on the type of their key. */
-#include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/convert/key_nodes.h"
+#include "cli/unreal/convert/keys.h"
+#include "cli/unreal/convert/settings.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/limits.h"
 

@@ -1,5 +1,5 @@
-/* A tree's keys, and the types of those that no blackboard declares. */
-#include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/convert/keys.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/limits.h"
 

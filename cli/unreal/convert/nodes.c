@@ -1,5 +1,10 @@
-/* The shape of a tree: composites, tasks and services. */
-#include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/convert/nodes.h"
+#include "cli/unreal/convert/decorators.h"
+#include "cli/unreal/convert/game_class.h"
+#include "cli/unreal/convert/key_nodes.h"
+#include "cli/unreal/convert/keys.h"
+#include "cli/unreal/convert/settings.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/limits.h"
 

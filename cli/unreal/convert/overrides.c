@@ -1,4 +1,5 @@
 #include "cli/unreal/convert/overrides.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/text.h"
 

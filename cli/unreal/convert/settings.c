@@ -1,5 +1,8 @@
-/* A node's settings, as the rows of core/tree/node_type.h name them. */
-#include "cli/unreal/convert/conversion.h"
+#include "cli/unreal/convert/settings.h"
+#include "cli/unreal/convert/imported_trees.h"
+#include "cli/unreal/convert/key_nodes.h"
+#include "cli/unreal/convert/keys.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/limits.h"
 

@@ -1,4 +1,5 @@
-#include "cli/unreal/uasset/package.h"
+#include "cli/unreal/uasset/cursor.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/encoding.h"
 #include "core/base/text.h"

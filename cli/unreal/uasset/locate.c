@@ -1,4 +1,5 @@
 #include "cli/unreal/uasset/locate.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "cli/unreal/uasset/package.h"
 #include "core/base/text.h"

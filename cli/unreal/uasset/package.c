@@ -1,4 +1,6 @@
 #include "cli/unreal/uasset/package.h"
+#include "cli/unreal/uasset/cursor.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/text.h"
 
@@ -22,25 +24,6 @@ typedef struct table_range {
 typedef struct summary {
     table_range names, soft_paths, exports, imports;
 } summary;
-
-bool ue_same(const char *a, const char *b)
-{
-    return text_equal_folded(span_of(a), span_of(b));
-}
-
-bool ue_starts(const char *text, const char *prefix)
-{
-    span start = span_of(prefix);
-    return text_equal_folded((span){text, strnlen(text, start.size)}, start);
-}
-
-span ue_without_class_suffix(const char *name)
-{
-    span text = span_of(name);
-    if (text.size > 2 && strcmp(name + text.size - 2, "_C") == 0)
-        text.size -= 2;
-    return text;
-}
 
 static bool check_magic(span bytes, error *err)
 {

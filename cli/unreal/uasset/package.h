@@ -5,8 +5,6 @@
 #include "core/base/arena.h"
 #include "core/base/buffer.h"
 
-#include <stdarg.h>
-
 /* The object versions that changed the layout. Unreal 4's count up to 522, Unreal 5's from 1000. */
 enum ue_version {
     UE_OLDEST = 504,
@@ -62,35 +60,4 @@ const ue_object *ue_find_export(const ue_package *package, const char *name);
 const char *ue_package_name(const ue_object *object);
 /* Appends such as "/Game/AI/Find.Find". */
 void ue_put_path(buffer *out, const ue_object *object);
-/* Unreal's names ignore case. */
-bool ue_same(const char *a, const char *b);
-bool ue_starts(const char *text, const char *prefix);
-/* A Blueprint's class is named after it, with _C. */
-span ue_without_class_suffix(const char *name);
-/* NULL when memory runs out. */
-const char *ue_format_list(arena *storage, const char *format, va_list arguments);
-
-/* Reads the parts of a package. After a fault every read gives zero, "" or NULL. */
-typedef struct ue_cursor {
-    reader in;
-    ue_package *package;
-    const char *fault; /* Why `in` failed; NULL if it only ran out of bytes. */
-    bool out_of_memory;
-} ue_cursor;
-
-void ue_fault(ue_cursor *cursor, const char *why);
-/* Zeroed, in the package's storage. */
-void *ue_allocate(ue_cursor *cursor, size_t count, size_t size);
-const char *ue_format(ue_cursor *cursor, const char *format, ...) PRINTF_LIKE(2, 3);
-int32_t ue_read_int(ue_cursor *cursor);
-/* A count of items that take at least `least_size` bytes each, and so must fit in what is left. */
-uint32_t ue_read_count(ue_cursor *cursor, size_t least_size);
-/* These three give UTF-8. */
-const char *ue_read_string(ue_cursor *cursor);
-const char *ue_read_name(ue_cursor *cursor);
-const char *ue_read_soft_path(ue_cursor *cursor);
-const ue_object *ue_read_ref(ue_cursor *cursor);
-/* False, with a message about `what`, if anything went wrong. */
-bool ue_cursor_check(const ue_cursor *cursor, const char *what, error *err);
-
 #endif

@@ -1,4 +1,6 @@
 #include "cli/unreal/uasset/project.h"
+#include "cli/unreal/uasset/cursor.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "cli/unreal/uasset/locate.h"
 

@@ -1,4 +1,6 @@
 #include "cli/unreal/uasset/property.h"
+#include "cli/unreal/uasset/cursor.h"
+#include "cli/unreal/uasset/names.h"
 
 #include "core/base/array.h"
 

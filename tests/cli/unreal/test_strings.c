@@ -1,4 +1,5 @@
 /* The encodings of strings inside a .uasset file. */
+#include "cli/unreal/uasset/cursor.h"
 #include "cli/unreal/uasset/package.h"
 #include "tests/support/suite.h"
 

@@ -1,0 +1,28 @@
+/* The keys of an imported tree. Where no blackboard declares a key, its type is inferred: each use narrows the
+ * types that it may have, and the key is settled once one is chosen. */
+#ifndef CLI_UNREAL_CONVERT_KEYS_H
+#define CLI_UNREAL_CONVERT_KEYS_H
+
+#include "cli/unreal/convert/conversion.h"
+
+/* These give KEY_SELF after a failure. */
+key_index keys_find(const imported_tree *tree, const char *unreal);
+/* Gives it a Copse name. An entry of the overrides settles a key that is not settled. */
+key_index keys_add(struct conversion *conversion, import_key key);
+/* The key of that name, added if it is new. If its type is open and can be one of `types`, it will be. */
+key_index keys_use(struct conversion *conversion, const char *label, const char *unreal, uint32_t types);
+/* A key that nothing sets, for a node that has no usable one. */
+key_index keys_stand_in(struct conversion *conversion, uint32_t types);
+/* Gives every key of every tree a type, and every tree the keys of its subtrees. */
+bool keys_settle(struct importer *importer);
+/* The first key of `subtree` that `tree` has with another type or spelling, or NULL. */
+const char *keys_conflict(const imported_tree *tree, const imported_tree *subtree);
+/* Warns of what was inferred, and gives the keys to `def`. */
+void keys_finish(struct conversion *conversion, tree_def *def);
+
+static inline import_key *key_at(const struct conversion *conversion, key_index key)
+{
+    return &conversion->tree->keys.items[key];
+}
+
+#endif

@@ -1,0 +1,12 @@
+/* Converts the structure of a behaviour tree asset: its composites, tasks and services. */
+#ifndef CLI_UNREAL_CONVERT_NODES_H
+#define CLI_UNREAL_CONVERT_NODES_H
+
+#include "cli/unreal/convert/conversion.h"
+
+/* False if the tree has no root, or after a failure. */
+bool convert_tree(struct conversion *conversion, tree_def *def);
+/* Fills in all of `node->def` but what hangs on it. Set `def` and `parent_modes` first. */
+bool convert_item(struct conversion *conversion, const ue_object *object, node_role role, source_node *node);
+
+#endif
