@@ -1,4 +1,5 @@
-/* What a command of `copse` is. Each cli/cmd/NAME.c defines `const command NAME_commands[]`, ended by {0}. */
+/* A command is a row that gives its name, operands, options, help and function. Each cli/cmd/NAME.c defines `const
+ * command NAME_commands[]`, ended by {0}. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 

@@ -16,7 +16,7 @@ static const command *const groups[] = {
 #include "command_groups.inc" // NOLINT(readability-duplicate-include): once to declare, once to list.
     NULL};
 
-/* The commands in turn; NULL after the last. */
+/* Returns the command at this position among all groups, or NULL after the last. */
 static const command *command_at(size_t index)
 {
     for (const command *const *group = groups; *group; group++)
@@ -50,7 +50,7 @@ static bool matches_name(const command *each, const char *name)
     return strcmp(each->name, name) == 0 || starts_with_word(each->name, name);
 }
 
-/* The first name in `sections` that the command goes by; NULL if there is none. */
+/* Returns the first name in `sections` that is this command or its family, or NULL. */
 static const char *const *help_entry_of(const command *each)
 {
     for (const struct section *part = sections; part < sections + COUNT_OF(sections); part++)

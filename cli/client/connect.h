@@ -8,19 +8,20 @@
 
 /* `*client` is NULL after a failure. */
 int remote_connect(const invocation *call, copse_client **client);
-/* For the client's last failure. */
+/* Prints the client's last failure. */
 int remote_complain(const copse_client *client);
 
 /* Takes over `arguments`; NULL stands for a json_pack that met text which is not UTF-8. The caller releases `*result`,
  * which is NULL after a failure. `result` may be NULL. */
 int remote_request(copse_client *client, const char *operation, json_t *arguments, json_t **result);
-/* With bulk bytes. The client owns `*received`, which may be NULL, until its next request. */
+/* Like remote_request, but also sends and receives bulk bytes. The client owns `*received`, which may be NULL, until
+ * its next request. */
 int remote_exchange(copse_client *client, const char *operation, json_t *arguments, span sent, json_t **result,
                     span *received);
 /* Connects, asks, and prints the result: as JSON with --json, otherwise through `print`, which may be NULL. */
 int remote_show(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *result));
 
-/* That printing alone. It releases `result`, which may be NULL. */
+/* Prints a result as remote_show does. It releases `result`, which may be NULL. */
 void remote_print(const invocation *call, json_t *result, void (*print)(const json_t *result));
 
 /* Prints the reply's bytes as they are, but to a terminal with control characters escaped. */

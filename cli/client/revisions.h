@@ -1,4 +1,5 @@
-/* What the commands that make or read revisions share. */
+/* A revision is one version of all the stored trees and meshes. These helpers serve the commands that make or read
+ * one. */
 #ifndef CLI_CLIENT_REVISIONS_H
 #define CLI_CLIENT_REVISIONS_H
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* As the daemon has them, so that a slip counts as bad usage. */
+/* These are the daemon's limits. Checking them here makes a number that is too large a usage error. */
 enum { MOST_LISTED = 100000, MOST_HISTORY = 10000 };
 
 static int list_agents(const invocation *call)

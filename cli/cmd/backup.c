@@ -28,7 +28,8 @@ static int fetch(copse_client *client, FILE *file, const char *path)
     return fflush(file) == 0 && fsync(fileno(file)) == 0 ? EXIT_DONE : complain(EXIT_USAGE, "%s: %m", path);
 }
 
-/* A log beside it means that the database is open, or that stale pages would be laid over the copy. */
+/* A write-ahead log beside the target means that the database is open, or that SQLite would later apply stale pages to
+ * the copy. */
 static int check_target(const char *path)
 {
     char log[PATH_MAX + 8];

@@ -16,7 +16,7 @@ static void format_key(const char *z85, char digits[KEY_DIGITS + 1])
         snprintf(digits + 2 * i, 3, "%02x", key[i]);
 }
 
-/* Never over another file: a key that is lost cannot be made again. */
+/* Refuses to replace a file, because a key that is lost cannot be made again. */
 static int write_secret(const char *path, span text)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -47,7 +47,7 @@ static int read_options(const invocation *call, run_plan *plan)
     const char *world = option_text(call, "--world");
     if (world && !text_check_name(span_of(world), "--world", &err))
         return complain(EXIT_USAGE, "%s", err.text);
-    /* Not COPSE_ENDPOINT: in a shell that is set up for a live daemon, trying a draft would deploy it. */
+    /* COPSE_ENDPOINT is ignored: in a shell that is set up for a live daemon, trying a draft would deploy it. */
     bool shared = call->has_endpoint_option;
     plan->private_daemon = !shared;
     if (shared && plan->restart_every)
@@ -145,7 +145,7 @@ static bool run_ticks(struct runner *runner, const struct scenario *scenario, co
 /* Leaves the private daemon empty, because the next scenario may give its trees the same names. */
 static int clear_daemon(copse_client *client, const struct scenario *scenario, const char *world)
 {
-    /* A world that does not persist has gone already. */
+    /* A world that does not persist has been removed already. */
     json_t *arguments = json_pack("{ss}", "world", world), *names = json_array();
     char *text = json_dumps(arguments, JSON_COMPACT);
     copse_status removed = copse_request(client, "world.remove", text, NULL, NULL);
@@ -160,7 +160,7 @@ static int clear_daemon(copse_client *client, const struct scenario *scenario, c
     return remote_complain(client);
 }
 
-/* A scenario's name may be any text. */
+/* Makes a valid world name from the scenario's name, which may be any text. */
 static void name_world(const char *scenario_name, char name[LIMIT_NAME_BYTES + 1])
 {
     snprintf(name, LIMIT_NAME_BYTES + 1, "%s", scenario_name);
@@ -253,7 +253,7 @@ const command run_commands[] = {
      .options = {{"--workers", "N", "worker threads of the private daemon; one for each core by default"},
                  {"--transport", "shm|socket", "how ticks travel; by default shared memory, where possible"},
                  {"--world", "NAME", "the world to empty and use; the scenario's name by default"},
-                 {"--copies", "N", "play N copies of the cast in one world; all must give the same trace"},
+                 {"--copies", "N", "play N copies of the actors in one world; all must give the same trace"},
                  {"--restart-every", "N", "sync, kill the daemon, start it and resume, every N ticks"}},
      .run = run},
     {0}};

@@ -7,7 +7,7 @@
 
 enum { RETRY_MICROS = 10000, ATTEMPT_MS = 1000, HEALTH_TIMEOUT_MS = 10000 };
 
-/* Whatever goes wrong is for the real attempt to report. */
+/* Waits for the daemon to answer. Failures are ignored here, because the request that follows reports them. */
 static void await_daemon(const invocation *call, double seconds)
 {
     int64_t deadline = clock_micros(CLOCK_MONOTONIC) + (int64_t)(seconds * MICROS_PER_SECOND);

@@ -19,7 +19,7 @@ static int run_view(const invocation *call)
         return status;
     copse_set_timeout(client, REQUEST_TIMEOUT_MS);
 
-    /* Before the server's thread starts, which inherits the mask. */
+    /* The signals are blocked before the server's thread starts, so that it inherits the mask. */
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGINT);

@@ -21,10 +21,10 @@ typedef struct dot_writer {
     const tree_def *tree; /* The one being drawn. */
     uint32_t next_box;
     buffer value, printable;
-    buffer calls; /* Edges between trees: inside a cluster, one would pull its far end in. */
+    buffer calls; /* Edges between trees are written last, or Graphviz would pull their far end into the cluster. */
 } dot_writer;
 
-/* As text of an HTML-like label, where Graphviz would also expand \N and its like. */
+/* Escapes text for an HTML-like label, in which Graphviz would also expand sequences such as \N. */
 static void put_text(dot_writer *writer, span text)
 {
     writer->printable.size = 0;

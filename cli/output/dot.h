@@ -1,4 +1,4 @@
-/* Trees in Graphviz's language. */
+/* Draws trees in DOT, the language of Graphviz. */
 #ifndef CLI_OUTPUT_DOT_H
 #define CLI_OUTPUT_DOT_H
 

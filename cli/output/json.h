@@ -1,4 +1,4 @@
-/* Reading replies, and putting users' text into JSON. */
+/* Helpers that read the members of JSON replies, and put users' text into JSON. */
 #ifndef CLI_OUTPUT_JSON_H
 #define CLI_OUTPUT_JSON_H
 
@@ -11,7 +11,7 @@ long long member_integer(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
 bool member_true(const json_t *object, const char *key);
 
-/* For what need not be UTF-8, such as a path. NULL when memory runs out. */
+/* Makes a JSON string of text that need not be UTF-8, such as a path. Returns NULL when memory runs out. */
 json_t *printable_string(const char *text);
 
 #endif

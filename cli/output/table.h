@@ -30,7 +30,7 @@ enum { TIME_TEXT_BYTES = 32 };
 /* As table_time shows it. Returns `text`. */
 const char *time_text(double seconds, char text[TIME_TEXT_BYTES]);
 
-/* In a terminal's columns, by the thread's locale: Chinese takes two for each character. */
+/* The width in terminal columns, by the thread's locale. A Chinese character takes two. */
 int shown_width(const char *text);
 
 static inline const char *plural(long long count)

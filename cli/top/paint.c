@@ -73,7 +73,7 @@ static void measure_columns(const table *rows, int *widths)
     widths[0] = widths[0] < COLS ? widths[0] : COLS;
 }
 
-/* Half a number would mislead, so a column shows whole or not at all. */
+/* A number that is cut off would mislead, so a column is shown whole or not at all. */
 static void paint_row(const table *rows, const char *cell, const int *widths, int line)
 {
     int at = 0;

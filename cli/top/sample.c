@@ -9,7 +9,7 @@ static json_t *request(copse_client *client, const char *operation, const char *
     return copse_request(client, operation, arguments, NULL, &reply) ? NULL : json_loads(reply.json, 0, NULL);
 }
 
-/* NaN, which json_real refuses, if a total has started again or there is no earlier one. */
+/* Returns NaN, which json_real refuses, if the total was reset or there is no earlier sample. */
 static double rate_of(const json_t *now, const json_t *earlier, const char *total, double seconds)
 {
     double grown = member_number(now, total) - member_number(earlier, total);
@@ -49,7 +49,7 @@ json_t *top_sample(copse_client *client, const json_t *earlier, const char *only
     size_t index;
     json_array_foreach (worlds, index, each) {
         const json_t *before = find_world(earlier, member_text(each, "name"));
-        /* Counting a world that stands still would only keep it loaded. */
+        /* A world that has not ticked is not counted again, because the request would keep it loaded. */
         if (is_same_run && member_integer(before, "tick") == member_integer(each, "tick"))
             json_object_set(each, "busiest_nodes", json_object_get(before, "busiest_nodes"));
         set_rate(each, "ticks_per_second", rate_of(each, before, "ticks", seconds));

@@ -10,7 +10,7 @@
 
 enum { MOST_NODES = 100, KEY_WAIT_MS = 100, NO_KEYBOARD_REST_MS = 20, REQUEST_TIMEOUT_MS = 2000, ALARM_COLOURS = 1 };
 enum { PAGE_WORLDS = 10 };
-/* Rates need a second sample, so that comes early. */
+/* Rates need two samples, so the second is taken early. */
 #define FIRST_INTERVAL_MICROS (MICROS_PER_SECOND / 4)
 
 typedef struct top_screen {
@@ -18,7 +18,7 @@ typedef struct top_screen {
     const char *only_world;
     json_t *sample;                      /* The last one that succeeded, or NULL. */
     bool is_out_of_touch;                /* The latest did not. */
-    char selected[LIMIT_NAME_BYTES + 1]; /* By name, as worlds come and go. */
+    char selected[LIMIT_NAME_BYTES + 1]; /* A name rather than a row, because worlds come and go. */
 } top_screen;
 
 static volatile sig_atomic_t told_to_end;
@@ -116,7 +116,7 @@ static void paint_screen(const top_screen *screen)
 {
     erase();
     paint_title(screen);
-    /* A short screen is all for the worlds. */
+    /* A short screen shows only the worlds. */
     bool is_roomy = LINES >= 8;
     int top = is_roomy ? 4 : 1;
     const json_t *world = selected_world(screen);
@@ -171,7 +171,7 @@ bool top_run_screen(copse_client *client, const char *only_world, double interva
 {
     /* Curses needs the terminal's encoding. Numbers keep the C locale. */
     setlocale(LC_CTYPE, "");
-    /* Curses leaves a signal that has a handler alone; its own would exit with a failure. */
+    /* Curses installs no handler for a signal that has one already. Its own handler would exit with a failure. */
     struct sigaction ending = {.sa_handler = note_signal};
     sigaction(SIGINT, &ending, NULL);
     sigaction(SIGTERM, &ending, NULL);

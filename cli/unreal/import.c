@@ -21,7 +21,7 @@ void import_begin(struct importer *importer, const char *folder)
     importer->project.found = &importer->found;
 }
 
-/* The document counts only if the loader takes it. */
+/* Writes the document and parses it again, so that no tree is imported that Copse cannot load. */
 static void write_and_read_back(struct conversion *conversion, const tree_def *def)
 {
     imported_tree *tree = conversion->tree;
@@ -74,7 +74,8 @@ static uint32_t open_types(const imported_tree *tree)
     return count;
 }
 
-/* What one node shows of a key can tell of another that an earlier node compares it with. */
+/* Repeats the analysis while it narrows types, because a later node may reveal the type of a key that an earlier node
+ * compares with another. */
 static void analyse_tree(struct importer *importer, imported_tree *tree)
 {
     for (uint32_t before = UINT32_MAX; tree->state == TREE_WAITING;) {
@@ -107,7 +108,7 @@ static bool convert_all(struct importer *importer)
         if (object && !import_tree_for(importer, object))
             return false;
     }
-    /* The second survey knows the keys' types, and so finds the nodes that need a stand-in key. */
+    /* The second pass knows the keys' types, and so finds the nodes that need a stand-in key. */
     for (int pass = 0; pass < ANALYSIS_PASSES; pass++) {
         for (uint32_t i = 0; i < importer->trees.count; i++)
             analyse_tree(importer, importer->trees.items[i]);

@@ -21,7 +21,8 @@ static const char *const fixed_headers[][2] = {
     {"Allow", "GET, HEAD"},
 };
 
-/* Any other name may be a site that has pointed its DNS at this machine. A tunnel changes the port, so any will do. */
+/* Any name but a loopback one may belong to a site that has pointed its DNS at this machine. The port is not checked,
+ * because a tunnel changes it. */
 static bool is_own_host(const char *host)
 {
     if (!host)
@@ -68,7 +69,7 @@ static enum MHD_Result serve(void *client, struct MHD_Connection *connection, co
                              const char *version, const char *upload, size_t *upload_size, void **state)
 {
     (void)version, (void)upload;
-    /* The first call brings only the headers. Answering a GET in it would close the connection. */
+    /* The first call brings only the headers. Answering a GET during that call would close the connection. */
     if (!*state && strcmp(method, MHD_HTTP_METHOD_GET) == 0) {
         *state = connection;
         return MHD_YES;
@@ -92,7 +93,7 @@ static enum MHD_Result serve(void *client, struct MHD_Connection *connection, co
     return queued;
 }
 
-/* Made here, since libmicrohttpd does not say why it could not. */
+/* The socket is made here, because libmicrohttpd does not say why it could not listen. */
 static int listen_on_loopback(uint16_t *port, error *err)
 {
     struct sockaddr_in address = {

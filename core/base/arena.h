@@ -1,4 +1,4 @@
-/* Many allocations with one lifetime. A zeroed arena is empty. */
+/* An arena holds many allocations that are all freed together. A zeroed arena is empty. */
 #ifndef CORE_BASE_ARENA_H
 #define CORE_BASE_ARENA_H
 

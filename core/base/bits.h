@@ -1,4 +1,4 @@
-/* Sets of small numbers, as arrays of 64-bit words. */
+/* Bit sets: sets of small numbers, stored as arrays of 64-bit words. */
 #ifndef CORE_BASE_BITS_H
 #define CORE_BASE_BITS_H
 

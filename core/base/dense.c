@@ -12,7 +12,7 @@
 #endif
 
 #ifndef MADV_COLLAPSE
-#define MADV_COLLAPSE 25 /* Linux 6.1. An older one gathers the pages in its own time. */
+#define MADV_COLLAPSE 25 /* New in Linux 6.1. An older kernel merges the pages later. */
 #endif
 
 enum {

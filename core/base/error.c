@@ -16,7 +16,7 @@ void error_set(error *err, error_code code, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    /* A cut may split a character and a path may hold any byte, but JSON carries only UTF-8. */
+    /* Truncation may split a character and a path may hold any byte, but JSON carries only UTF-8. */
     size_t length = strlen(text);
     for (size_t at = text_valid_length(text, length); at < length; at += text_valid_length(text + at, length - at))
         text[at] = '?';

@@ -1,4 +1,4 @@
-/* Whole files. */
+/* Reads and writes whole files, and makes folders. */
 #ifndef CORE_BASE_FILE_H
 #define CORE_BASE_FILE_H
 

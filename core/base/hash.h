@@ -1,4 +1,5 @@
-/* Stable node ids are made with these and are stored: their results must never change. */
+/* Hash functions and a random number generator. Stored node ids are made with them, so their results must never
+ * change. */
 #ifndef CORE_BASE_HASH_H
 #define CORE_BASE_HASH_H
 

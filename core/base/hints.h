@@ -6,26 +6,27 @@
 #include <stdint.h>
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
-/* These two keep a rare path from taking its caller's registers. The second also makes it small rather than fast. */
+/* These two move a rare path out of its caller, whose registers it would use. The second also optimises it for size. */
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 
-enum { LINE_BYTES = 64 }; /* Of the cache. */
+enum { LINE_BYTES = 64 }; /* The size of a cache line. */
 
 static inline void prefetch(const void *address)
 {
     __builtin_prefetch(address);
-    __asm__ volatile(""); /* Or GCC takes a function that only prefetches for one without effect, and drops it. */
+    __asm__ volatile(""); /* Without this, GCC drops a function that only prefetches, as having no effect. */
 }
 
-/* The place need not lie in any object, where adding to a pointer would be undefined. */
+/* The address is computed as an integer, because it may lie outside any object, where pointer arithmetic is
+ * undefined. */
 static inline void prefetch_at(const void *start, size_t offset)
 {
     prefetch((const void *)((uintptr_t)start + offset)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Likewise, for a line that another core will write again. It passes this core's larger caches by, since taking a line
- * back from them can cost the writer far more than a miss. */
+/* Like prefetch_at, for a line that another core will write again. It bypasses this core's larger caches, because
+ * taking a line back from them can cost the writer far more than a miss. */
 static inline void prefetch_in_passing(const void *start, size_t offset)
 {
     __builtin_prefetch((const void *)((uintptr_t)start + offset), 0, 0); /* NOLINT(performance-no-int-to-ptr) */

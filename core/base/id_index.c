@@ -55,7 +55,7 @@ void id_index_remove(id_index *index, id_column ids, uint32_t slot)
 {
     if (id_index_find(index, ids, id_of(ids, slot)) != slot)
         return;
-    /* Entries that may have probed past it are put in again, so that no tombstones pile up. */
+    /* Entries that may have probed past the removed one are inserted again, so that no tombstones are needed. */
     uint32_t at = (uint32_t)(place_of(index, ids, id_of(ids, slot)) - index->slots);
     for (; index->slots[at] != MAP_MISSING; at = (at + 1) & (index->capacity - 1)) {
         uint32_t moved = index->slots[at];

@@ -1,5 +1,5 @@
-/* Finds a slot by its 64-bit id. Unlike a map it stores only the slots, a third of the memory, and reads the ids from
- * its owner's array. A zeroed index is empty. */
+/* An id index is a hash table that finds a slot by its 64-bit id. Unlike a map it stores only the slots, which takes a
+ * third of the memory, and reads the ids from its owner's array. A zeroed index is empty. */
 #ifndef CORE_BASE_ID_INDEX_H
 #define CORE_BASE_ID_INDEX_H
 
@@ -22,7 +22,8 @@ typedef struct id_column {
 uint32_t id_index_find(const id_index *index, id_column ids, uint64_t id);
 /* Makes room for one more, so that id_index_put cannot fail. */
 bool id_index_reserve(id_index *index, id_column ids);
-/* The slot's id is in the column, and stays there until it is removed. It replaces another slot with that id. */
+/* The slot's id must be in the column, and stay there until the slot is removed. Any other slot with that id is
+ * replaced. */
 void id_index_put(id_index *index, id_column ids, uint32_t slot);
 /* Does nothing if the slot has been replaced. */
 void id_index_remove(id_index *index, id_column ids, uint32_t slot);

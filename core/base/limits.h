@@ -8,7 +8,7 @@ enum {
     LIMIT_DOCUMENT_BYTES = 4 << 20,
     LIMIT_TREE_NODES = 10000,       /* Composites and tasks, with subtrees expanded. */
     LIMIT_TREE_ATTACHMENTS = 50000, /* Decorators and services, likewise. */
-    LIMIT_TREE_DEPTH = 64,          /* Of nodes, likewise; also of composite decorators. */
+    LIMIT_TREE_DEPTH = 64,          /* Of nodes with subtrees expanded, and of composite decorators. */
     LIMIT_TREE_KEYS = 1024,         /* Not counting SelfActor. */
     LIMIT_NAME_BYTES = 255,
     LIMIT_STRING_BYTES = 4096,

@@ -15,11 +15,11 @@ typedef enum lookalike_kind {
 typedef struct lookalike {
     const char *bytes;
     lookalike_kind kind;
-    const char *name;   /* With its article. */
+    const char *name;   /* With its article, as in "a no-break space". */
     const char *remedy; /* An imperative. */
 } lookalike;
 
-/* Each gives one of the `kinds`, or NULL. */
+/* Each returns a lookalike of one of the `kinds`, or NULL. */
 const lookalike *lookalike_at_start(span text, unsigned kinds);
 const lookalike *lookalike_at_end(span text, unsigned kinds);
 const lookalike *lookalike_within(span text, unsigned kinds);

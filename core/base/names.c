@@ -3,7 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 
-/* Texts with one hash take successive keys. Leaves `*key` at the text's key, or at the first free one. */
+/* Texts with the same hash take successive keys. Leaves `*key` at the text's key, or at the first free one. */
 static name_id probe(const name_table *names, span text, uint64_t *key)
 {
     for (*key = hash_add_span(0, text);; ++*key) {

@@ -1,4 +1,5 @@
-/* Interned texts, numbered from 1 in order of arrival. A zeroed table is empty. */
+/* A name table interns texts: it stores each once and numbers them from 1 in order of arrival. A zeroed table is
+ * empty. */
 #ifndef CORE_BASE_NAMES_H
 #define CORE_BASE_NAMES_H
 

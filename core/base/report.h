@@ -1,4 +1,5 @@
-/* All that is wrong with some documents, gathered in one go. A zeroed report is empty. */
+/* A report collects the errors and warnings about some documents, so that a user sees all of them at once. A zeroed
+ * report is empty. */
 #ifndef CORE_BASE_REPORT_H
 #define CORE_BASE_REPORT_H
 
@@ -23,7 +24,7 @@ typedef struct report {
 } report;
 
 void report_error(report *found, source_place place, const char *format, ...) PRINTF_LIKE(3, 4);
-/* An error that is not the document's. */
+/* Reports a lack of memory, which is an error but no fault of the document. */
 void report_no_memory(report *found, source_place place);
 void report_warning(report *found, source_place place, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Appends "file:line:column: [warning: ]text" lines in the order of the files, safe for a terminal. */

@@ -1,4 +1,5 @@
-/* The words that the engine, the wire and the client share. Their numbers are stored and sent: only append. */
+/* The types and constants that the engine, the wire protocol and the client share. Their numbers are stored and sent,
+ * so only append to them. */
 #ifndef CORE_BASE_TERMS_H
 #define CORE_BASE_TERMS_H
 
@@ -84,7 +85,7 @@ typedef struct tick_question {
 /* A key's value on its way into or out of a blackboard. */
 typedef struct key_value {
     key_type type;
-    bool cleared; /* B7: nothing below counts. */
+    bool cleared; /* If set, the fields below mean nothing (B7). */
     union {
         int32_t integer; /* Bool (0 or 1), int, and an enum's position. */
         float real;
@@ -94,7 +95,7 @@ typedef struct key_value {
     span text; /* Name, string and class; in a document, also an actor's name. Borrowed. */
 } key_value;
 
-/* As documents and traces spell them. Each list ends with NULL. */
+/* The names of these constants in documents and traces. Each list ends with NULL. */
 extern const char *const up_axis_names[], *const length_unit_names[], *const path_query_names[];
 extern const char *const result_names[], *const key_type_names[], *const event_kind_names[];
 

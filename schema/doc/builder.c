@@ -127,7 +127,8 @@ static bool claim_key(doc_builder *builder, const doc_value *member, bool *is_ne
     return true;
 }
 
-/* Appends the members of `source` that the map lacks. They are weighed again, or merges of merges would be free. */
+/* Appends the members of `source` that the map lacks. They count towards the limits again, or nested merges could grow
+ * without bound. */
 static bool merge(doc_builder *builder, const doc_value *source)
 {
     if (source->kind != DOC_MAP)

@@ -1,4 +1,5 @@
-/* Assembles a document from what a parser meets, under the limits. Private to the document reader. */
+/* A builder assembles a document from a parser's events. It expands aliases and merges, and enforces the limits. It is
+ * private to the document reader. */
 #ifndef SCHEMA_DOC_BUILDER_H
 #define SCHEMA_DOC_BUILDER_H
 
@@ -10,7 +11,7 @@ enum {
     DOC_MOST_DEPTH = 320,     /* Room for the deepest tree with the deepest decorator, inside a scenario. */
 };
 
-/* What a value amounts to with its aliases expanded. */
+/* The size of a value with its aliases expanded. */
 typedef struct doc_size {
     uint32_t values, bytes, height;
 } doc_size;

@@ -130,7 +130,7 @@ static json_t *type_schema(const node_type *type)
     return closed_map(fields, required);
 }
 
-/* `roles` has a bit for each. */
+/* `roles` has a bit for each node_role. */
 static json_t *typed_as(uint32_t roles, bool operands_only)
 {
     json_t *names = json_array();

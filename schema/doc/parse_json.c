@@ -48,7 +48,7 @@ static span next_token(json_cursor *cursor, source_place *place)
     return take(cursor, size);
 }
 
-/* Jansson has no limits of its own, so it gets only what can pass ours. */
+/* Jansson has no limits of its own, so it is given only text that can pass the document limits. */
 static bool is_worth_trying(json_cursor cursor)
 {
     source_place place;

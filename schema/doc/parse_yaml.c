@@ -56,7 +56,7 @@ static bool take_scalar(doc_builder *builder, const yaml_event_t *event, bool in
            builder_scalar(builder, place, text, quoted, (const char *)event->data.scalar.anchor);
 }
 
-/* `brackets` counts the open ones. The parser's own count is that of its lookahead. */
+/* `brackets` counts the open brackets. The parser's own count cannot be used, because it includes its lookahead. */
 static bool take_event(doc_builder *builder, const yaml_event_t *event, uint32_t *brackets)
 {
     source_place place = place_of(builder, event->start_mark);

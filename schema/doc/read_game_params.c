@@ -61,7 +61,7 @@ static void put_label(params_reader *params_in, const doc_value *member)
     size_t size = strlen(member->key);
     if (size > LIMIT_NAME_BYTES)
         report_error(found, member->key_place, "the name has %zu bytes, over the limit of %d", size, LIMIT_NAME_BYTES);
-    /* What {speed: 1,5} and {speed:1} come to. */
+    /* YAML reads {speed: 1,5} and {speed:1} as maps with the stray keys "5" and "speed:1". */
     bool stray = size && (!member->key[strspn(member->key, "0123456789")] || strchr(member->key, ':'));
     if (member->kind == DOC_NULL && stray)
         doc_unknown_field(member, NULL, found);

@@ -59,7 +59,7 @@ bool syntax_hints_check_plain(plain_scalar scalar, report *found)
     return false;
 }
 
-/* Takes it off `rest`, and leaves out its leading spaces. */
+/* Takes the next line off `rest`, and returns it without its leading spaces. */
 static span next_line(span *rest)
 {
     size_t start = 0, end;
@@ -73,7 +73,7 @@ static span next_line(span *rest)
     return line;
 }
 
-/* What is wrong however far libyaml reads on. */
+/* Returns the cause if this line is wrong wherever libyaml stopped, or else NULL. */
 static const char *foreign_line(span line)
 {
     if (begins_with(line, "```"))
@@ -116,7 +116,7 @@ bool syntax_hints_explain(span text, source_place place, bool tabs_forbidden, re
             cause = "this line is indented with a tab; YAML needs spaces";
         if (cause)
             report_error(found, here, "%s", cause);
-        /* A line with a slip runs on into the next, which is where libyaml stops. */
+        /* A mistyped line runs on into the next one, which is where libyaml stops. */
         if (cause || (here.line + 1 >= place.line && explain_nearby(line, here, found)))
             return true;
     }

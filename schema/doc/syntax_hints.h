@@ -1,4 +1,5 @@
-/* Typing slips that libyaml would misread, or refuse in words that do not name them. Private to the document reader. */
+/* Syntax hints name the typing mistakes that libyaml would misread, or would refuse in words that do not help. They are
+ * private to the document reader. */
 #ifndef SCHEMA_DOC_SYNTAX_HINTS_H
 #define SCHEMA_DOC_SYNTAX_HINTS_H
 
@@ -14,7 +15,7 @@ typedef struct plain_scalar {
 
 /* Reports and returns false if text without quotes is unlikely to mean what it says. */
 bool syntax_hints_check_plain(plain_scalar scalar, report *found);
-/* For a syntax error at `place`: reports the slip that explains it, or returns false. */
+/* Reports the typing mistake that explains a syntax error at `place`, or returns false if it finds none. */
 bool syntax_hints_explain(span text, source_place place, bool tabs_forbidden, report *found);
 
 #endif

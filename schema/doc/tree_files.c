@@ -111,7 +111,7 @@ static void visit_entries(file_scan *scan, const char *folder, entry_visitor *vi
     free(entries);
 }
 
-/* Links to folders are not followed: they could form a ring. */
+/* Links to folders are not followed, because they could form a cycle. */
 static void add_entry(file_scan *scan, const char *path)
 {
     struct stat status;
@@ -140,7 +140,7 @@ static span neighbour_label(char label[PATH_MAX], const char *folder, const char
     return span_of(label);
 }
 
-/* What is wrong with a neighbour matters only if it turns out to be wanted. */
+/* Errors in a neighbouring file are ignored here. They are reported if its tree turns out to be needed. */
 static void index_neighbour(file_scan *scan, const char *path)
 {
     tree_files *files = scan->files;

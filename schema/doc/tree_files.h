@@ -1,4 +1,5 @@
-/* Trees from the files and folders that a user names. A zeroed collection is empty. */
+/* A collection of the trees in the files and folders that a user names, and of the subtrees that they call. A zeroed
+ * collection is empty. */
 #ifndef SCHEMA_DOC_TREE_FILES_H
 #define SCHEMA_DOC_TREE_FILES_H
 

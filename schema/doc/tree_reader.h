@@ -1,4 +1,5 @@
-/* Tree documents to tree_defs. What only several trees together show is left to tree_set_check. */
+/* The tree reader turns a document into a tree_def. Faults that only several trees together show are left to
+ * tree_set_check. */
 #ifndef SCHEMA_DOC_TREE_READER_H
 #define SCHEMA_DOC_TREE_READER_H
 

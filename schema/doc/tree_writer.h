@@ -1,5 +1,5 @@
-/* tree_defs to documents that read back the same. Defaults are left out. To build a tree_def by hand, begin each node
- * with node_params_default. */
+/* The tree writer turns a tree_def into a document that reads back the same, with defaults left out. To build a
+ * tree_def by hand, begin each node with node_params_default. */
 #ifndef SCHEMA_DOC_TREE_WRITER_H
 #define SCHEMA_DOC_TREE_WRITER_H
 

@@ -1,4 +1,4 @@
-/* Files as people save and type them give a clean file's result, or a message that names the slip. */
+/* Files as people save and type them give a clean file's result, or a message that names the mistake. */
 #include "cli/unreal/convert/overrides.h"
 #include "tests/schema/trees.h"
 #include "tests/support/daemon.h"

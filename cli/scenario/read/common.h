@@ -7,7 +7,8 @@
 #define MOST_TICKS INT64_C(1000000000)
 /* The tree of an agent whose own did not load: nothing more is checked against it. */
 #define NO_TREE UINT32_MAX
-/* For reactions and answers, which reach only the agents that have the event: one of them must fit. */
+/* The recipient of reactions and answers. They reach only the agents that have the event, so it is enough that their
+ * keys fit one agent. */
 #define SOME_AGENT (EVERY_AGENT - 1)
 #define INPUT_FIELDS "conditions", "set", "tag_cooldown", "subtrees", "stop"
 

@@ -64,7 +64,7 @@ static void read_classes(scenario_reader *in, const doc_value *value)
         name_pair pair = {.name = each->key};
         if (!classes->items || !doc_name(each, &pair.value, in->found) || !pair.value)
             continue;
-        /* Those taken so far hold no cycle, so this ends. */
+        /* The classes that were accepted so far have no cycle, so this loop ends. */
         const char *top = pair.value;
         for (name_id above; (above = names_find(&children, span_of(top)));)
             top = classes->items[above - 1].value;
@@ -118,7 +118,7 @@ static void read_when(scenario_reader *in, const doc_value *value, reaction *rul
         read_event(in, value, event, &rule->event);
 }
 
-/* A list's item that has required fields, so that it cannot be null. */
+/* Checks a list's item that has required fields, and so cannot be null. */
 static bool is_entry(scenario_reader *in, const doc_value *value, const char *const *fields)
 {
     if (value->kind == DOC_NULL)
@@ -142,7 +142,7 @@ static void read_reactions(scenario_reader *in, const doc_value *value)
     }
 }
 
-/* SOME_AGENT for a wrong name, so that the entry's keys are still checked. */
+/* Returns SOME_AGENT for a wrong name, so that the entry's keys are still checked. */
 static uint32_t read_recipient(scenario_reader *in, const doc_value *value)
 {
     const char *name = NULL;

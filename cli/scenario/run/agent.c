@@ -142,7 +142,7 @@ static void start_run(struct runner *runner, game_agent *agent, uint64_t token, 
         RUNNER_FAIL_MEMORY(runner);
 }
 
-/* A run whose abort is latent stays, as the last in order. */
+/* A run whose abort is latent is not removed, but moved to the end of the list. */
 static void drop_run(struct runner *runner, game_agent *agent, uint64_t token, bool latent)
 {
     if (agent->path_run == token)
@@ -167,7 +167,7 @@ static void take_path(struct runner *runner, game_agent *agent, const copse_even
     }
     for (agent->path.count = 0; agent->path.count < points.count; agent->path.count++)
         agent->path.items[agent->path.count] = points.items[agent->path.count];
-    agent->next_waypoint = 1; /* The first is where it stands. */
+    agent->next_waypoint = 1; /* The first waypoint is where the agent already stands. */
     agent->path_run = event->run;
 }
 

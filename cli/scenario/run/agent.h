@@ -6,7 +6,7 @@
 
 void game_agent_write(struct runner *runner, const game_agent *agent, write_list writes);
 void game_agent_send(struct runner *runner, game_agent *agent, const agent_inputs *inputs);
-/* Reactions, results and acknowledgements. */
+/* Sends the reactions, results and acknowledgements that are due in this tick. */
 void game_agent_send_due(struct runner *runner, game_agent *agent);
 bool game_agent_answer(struct runner *runner, const game_agent *agent, name_id condition);
 void game_agent_commit_conditions(game_agent *agent);

@@ -17,7 +17,7 @@ uint32_t events_wanted(const struct runner *runner)
         wanted |= COPSE_SUBSCRIBE_BUILT_IN_TASKS;
     if (scenario->nav)
         wanted |= 1U << EVENT_PATH;
-    /* Only these need to know of a run that the stand-in did not end itself. */
+    /* Only scenarios with a mesh or restarts need to hear of runs that the daemon ended. */
     if (scenario->nav || runner->def.restarts)
         wanted |= 1U << EVENT_FINISH;
     return wanted | 1U << EVENT_START | 1U << EVENT_ABORT;

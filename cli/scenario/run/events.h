@@ -4,7 +4,7 @@
 
 #include "cli/scenario/run/internal.h"
 
-/* Gives the tick's events to the players, and appends the trace. */
+/* Gives the tick's events to the game's agents, and appends the trace. */
 void events_read(struct runner *runner, buffer *trace);
 void events_check_resumed(struct runner *runner);
 uint32_t events_wanted(const struct runner *runner);

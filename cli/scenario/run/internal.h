@@ -18,7 +18,7 @@ typedef struct task_run {
     const action_answer *answer; /* NULL for a move_to, which the daemon ends. */
     int64_t due;                 /* The tick of its result or acknowledgement; 0 for never. */
     bool aborted;
-    bool resumed, resumed_abort; /* Marks, while resumed events are checked. */
+    bool resumed, resumed_abort; /* Set while the events of a resumed world are checked. */
 } task_run;
 
 typedef struct pending_reaction {
@@ -26,7 +26,7 @@ typedef struct pending_reaction {
     const agent_inputs *inputs;
 } pending_reaction;
 
-/* The game's side of an agent of one copy. Its position among the players is the agent's word. */
+/* The game's side of an agent of one copy. Its index in the runner's `agents` is the agent's word. */
 typedef struct game_agent {
     const scenario_agent *def;
     game_actor *actors, *self;                    /* The actors of its copy, and its own. */
@@ -71,11 +71,12 @@ struct runner {
     arena storage;
 };
 
-/* An answer changes at its place among an agent's inputs, but a tick's checks are all asked after its inputs were
- * sent. So each change also raises this key, and a check reads from it how far the agent has come. */
+/* A condition's answer changes at a certain point among an agent's inputs, but the daemon asks a tick's checks only
+ * after all its inputs were sent. So each change also increments this key, and a check reads the key to learn how many
+ * changes the agent has seen. */
 #define SERIAL_KEY "CopseRun.Serial"
 
-/* These keep the first failure, and return false for one. */
+/* These record only the first failure, and return false if there is one. */
 #define RUNNER_FAIL(runner, ...) FAIL((runner)->failure.code ? NULL : &(runner)->failure, __VA_ARGS__)
 #define RUNNER_FAIL_MEMORY(runner) RUNNER_FAIL(runner, ERROR_MEMORY, "out of memory")
 bool runner_must(struct runner *runner, copse_status status);

@@ -85,7 +85,8 @@ static json_t *pack_trees(struct runner *runner, buffer *documents)
     return NULL;
 }
 
-/* Trees that would break a stored tree or another world get a revision apart. Returns its number, or else 0. */
+/* Trees that would break a stored tree or another world get a revision of their own. Returns its number, or 0 if they
+ * became the latest revision. */
 static json_int_t push_trees(struct runner *runner)
 {
     buffer documents = {0};
@@ -104,7 +105,7 @@ static json_int_t push_trees(struct runner *runner)
     return revision;
 }
 
-/* Revision 0: the latest. A pin outlasts a fresh start, so an earlier run may have left one. */
+/* Revision 0 follows the latest. A pin survives emptying the world, so an earlier run may have left one. */
 static void pin_world(struct runner *runner, json_int_t revision)
 {
     json_t *shown = must_request(runner, "world.show", json_pack("{ss}", "world", runner->def.world), (span){0});

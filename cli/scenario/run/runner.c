@@ -39,8 +39,8 @@ static bool attach(struct runner *runner, copse_start start, bool with_mesh)
     return runner_must(runner, copse_attach(runner->def.client, &def, &runner->world));
 }
 
-/* The world is emptied before the push, so that the agents of an earlier run have no say in it. A mesh can be chosen
- * only after it. */
+/* The world is emptied before the push, so that the agents of an earlier run cannot make the daemon refuse it. The mesh
+ * can be chosen only after the push. */
 static bool prepare_world(struct runner *runner)
 {
     if (!attach(runner, COPSE_START_FRESH, false) || !runner_push(runner))

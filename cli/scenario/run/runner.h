@@ -17,13 +17,13 @@ typedef struct runner_def {
     bool restarts; /* runner_restart will be called. */
 } runner_def;
 
-/* Empties the world, pushes the trees and the mesh, and adds the cast. `scenario` must outlast the stage. */
+/* Empties the world, pushes the trees and the mesh, and adds the actors. `scenario` must outlive the runner. */
 struct runner *runner_open(const struct scenario *scenario, const runner_def *def, error *err);
 /* Plays the next tick and appends its trace. Fails if a copy gives another. */
 bool runner_tick(struct runner *runner, buffer *trace, error *err);
 /* Saves the world, kills the private daemon, resumes, and checks that the same runs are under way. */
 bool runner_restart(struct runner *runner, error *err);
-/* Frees the stage even if the last checkpoint fails. `err` may be NULL. */
+/* Frees the runner even if the last checkpoint fails. `err` may be NULL. */
 bool runner_close(struct runner *runner, error *err);
 
 #endif

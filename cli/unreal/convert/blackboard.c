@@ -20,7 +20,7 @@ static const char *display_name(const ue_value *properties, const char *stored, 
     return shown && shown->text && *shown->text ? shown->text : ue_enumerator(stored);
 }
 
-/* Each value stands at its number, so that the game's own numbers and Unreal's order both hold. */
+/* Each name is stored at the index of its number, so that the game's own numbers and Unreal's order both hold. */
 typedef struct enum_values {
     const char *stored[MOST_ENUMERATORS], *shown[MOST_ENUMERATORS];
     uint32_t count;

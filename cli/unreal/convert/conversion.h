@@ -44,7 +44,8 @@ typedef struct source_node {
 void convert_fail(struct conversion *conversion, const char *format, ...) PRINTF_LIKE(2, 3);
 /* `label` names the node, or is NULL for the whole tree. */
 void convert_warn(struct conversion *conversion, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
-/* Counts work, so that a file whose objects are shared many times over cannot take for ever. False after a failure. */
+/* Counts one step of work, so that a file whose objects are shared many times over cannot take for ever. Returns false
+ * after a failure. */
 bool convert_step(struct conversion *conversion);
 void *convert_alloc(struct conversion *conversion, size_t count, size_t size);
 const char *convert_format(struct conversion *conversion, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -55,11 +56,11 @@ const char *convert_path(struct conversion *conversion, const ue_object *object)
 const ue_value *convert_properties(struct conversion *conversion, const ue_object *object);
 /* The items of an array that the tree's shape depends on. */
 const ue_value *convert_items(struct conversion *conversion, const ue_value *list, uint32_t *count);
-/* A property, which then counts as understood. */
+/* Returns a property, and marks it as understood. */
 const ue_value *node_take(source_node *node, const char *name);
 /* Whether a property was not taken, and is not one of the editor's own. */
 bool node_has_unread(const source_node *node, const ue_value *property);
-/* Gives `def` another type with its defaults, and keeps its name and what hangs on it. */
+/* Gives `def` another type with its defaults, and keeps its name, decorators and services. */
 void node_become(node_def *def, node_kind kind);
 void node_become_failure(node_def *def);
 /* A decorator with this value, before `invert`. */

@@ -20,7 +20,7 @@ typedef struct logic_reader {
     node_def_list *out;
 } logic_reader;
 
-/* As the editor does: whatever the parent or the class forbids is taken from the mode. */
+/* Removes from the abort mode whatever the parent or the class forbids, as Unreal's editor does. */
 static bool narrow_mode(struct conversion *conversion, const source_node *node)
 {
     node_def *def = node->def;
@@ -136,7 +136,7 @@ static void convert_slots(logic_reader *logic, const char *owner, const ue_value
         } else if (!convert_item(conversion, each->object, ROLE_DECORATOR, &node) || !narrow_mode(conversion, &node)) {
             slot->def.type = NULL;
         } else if (slot->def.params.aborts == ABORTS_NONE) {
-            slot->def.params.keys.count = 0; /* Only an observer watches them. */
+            slot->def.params.keys.count = 0; /* Only an observer watches keys. */
         }
         slot->label = node.label;
     }

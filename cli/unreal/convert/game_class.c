@@ -46,7 +46,7 @@ static void add_blueprint_defaults(struct conversion *conversion, game_class *ga
                            ue_package_name(target), found ? "is damaged" : why.text);
 }
 
-/* No asset stores these, and the game's author has no source to read them from. */
+/* The defaults of the engine's own classes. No asset stores them, so they are written out here. */
 static const ue_value *engine_defaults(const char *path)
 {
     static ue_value precision = {.kind = UE_REAL, .name = "Precision", .type = "FloatProperty", .real = 10};
@@ -85,7 +85,7 @@ game_class *game_class_for(struct conversion *conversion, const ue_object *class
     ARRAY_EACH (each, conversion->importer->classes)
         if (ue_same((*each)->path, path) && text_equal((*each)->project, project))
             return *each;
-    /* Classes outlast the pass that finds them. */
+    /* Classes outlive the pass that finds them, so they are allocated in the importer's storage. */
     arena *own = conversion->storage;
     conversion->storage = &conversion->importer->storage;
     game_class *game = convert_alloc(conversion, 1, sizeof *game);

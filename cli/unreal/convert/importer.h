@@ -14,7 +14,7 @@ typedef enum key_source {
 } key_source;
 
 typedef struct import_key {
-    const char *unreal; /* Its name there. */
+    const char *unreal; /* Its name in Unreal. */
     key_def def;        /* Only the name counts until it is settled. */
     uint32_t types;     /* A bit for each key_type that it may still have. */
     key_source source;
@@ -51,7 +51,7 @@ typedef struct game_class {
     span project;              /* The folder of the trees that use it: a path means another class in another project. */
     const ue_value *defaults;  /* May be NULL. */
     class_override *overrides; /* Likewise. */
-    const char *pending_warning; /* A warning that is still to be given. */
+    const char *pending_warning; /* A warning about this class that has not been given yet. */
 } game_class;
 
 /* Starts zeroed, and must not move. */

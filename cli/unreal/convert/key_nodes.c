@@ -145,7 +145,7 @@ void convert_key_test(struct conversion *conversion, source_node *node)
     }
 }
 
-/* Lets each of two keys learn from the other, and tells whether they are alike. */
+/* Narrows the possible types of each key by those of the other, and returns whether they are alike. */
 static bool pair_keys(struct conversion *conversion, key_index first, key_index second)
 {
     import_key *a = key_at(conversion, first), *b = key_at(conversion, second);

@@ -53,7 +53,7 @@ static void apply_override(struct conversion *conversion, import_key *key)
 key_index keys_add(struct conversion *conversion, import_key key)
 {
     imported_tree *tree = conversion->tree;
-    /* Keys outlast the pass that finds them. */
+    /* Keys outlive the pass that finds them, so they are allocated in the importer's storage. */
     arena *own = conversion->storage;
     conversion->storage = &conversion->importer->storage;
     key.unreal = convert_format(conversion, "%s", key.unreal);
@@ -150,7 +150,8 @@ static bool share_keys(imported_tree *tree, imported_tree *subtree, bool *change
     return true;
 }
 
-/* First the keys that their use leaves one type, then the rest, a tree at a time so that the others can follow. */
+/* Settles the keys whose uses leave only one type. With `may_guess` it settles the others too, one tree at a time, so
+ * that the remaining trees can follow the guess. */
 static bool settle_some(struct importer *importer, bool may_guess)
 {
     bool changed = false;

@@ -5,11 +5,12 @@
 
 #include "cli/unreal/convert/conversion.h"
 
-/* These give KEY_SELF after a failure. */
+/* These return KEY_SELF after a failure. */
 key_index keys_find(const imported_tree *tree, const char *unreal);
-/* Gives it a Copse name. An entry of the overrides settles a key that is not settled. */
+/* Adds the key under a valid Copse name. If its type is open, an entry in the overrides settles it. */
 key_index keys_add(struct conversion *conversion, import_key key);
-/* The key of that name, added if it is new. If its type is open and can be one of `types`, it will be. */
+/* Returns the key of that name, which is added if it is new. If its type is open and may be one of `types`, it is
+ * narrowed to those. */
 key_index keys_use(struct conversion *conversion, const char *label, const char *unreal, uint32_t types);
 /* A key that nothing sets, for a node that has no usable one. */
 key_index keys_stand_in(struct conversion *conversion, uint32_t types);

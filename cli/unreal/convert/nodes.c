@@ -117,7 +117,7 @@ static void warn_of_lost_child(struct conversion *conversion, const char *label,
     buffer_free(&lost);
 }
 
-/* Unreal's search passes over a null child and an empty composite, so they go. */
+/* Unreal's search skips a null child and an empty composite, so they are left out. */
 static bool convert_child(struct conversion *conversion, const source_node *parent, const ue_value *child,
                           uint32_t number, int depth, node_def *def)
 {

@@ -1,4 +1,5 @@
-/* The overrides file: what no asset says. The importer only ever reads one that exists. */
+/* The overrides file gives what no asset stores, such as the defaults of a C++ class. The importer never changes one
+ * that exists. */
 #ifndef CLI_UNREAL_CONVERT_OVERRIDES_H
 #define CLI_UNREAL_CONVERT_OVERRIDES_H
 

@@ -1,4 +1,5 @@
-/* What a game must implement to run some trees. A zeroed list is empty. */
+/* The handlers that a game must implement to run some trees: actions, conditions, services and filters. A zeroed list
+ * is empty. */
 #ifndef CLI_UNREAL_HANDLERS_REQUIRED_HANDLERS_H
 #define CLI_UNREAL_HANDLERS_REQUIRED_HANDLERS_H
 
@@ -15,7 +16,7 @@ typedef enum handler_kind {
     HANDLER_KIND_COUNT
 } handler_kind;
 
-/* By the accessor that reads it. */
+/* The form of a param is named after the accessor that reads it. */
 typedef enum param_form { FORM_BOOL, FORM_INT, FORM_NUMBER, FORM_TEXT, FORM_VECTOR, FORM_KEY, FORM_JSON } param_form;
 
 typedef struct handler_param {

@@ -92,7 +92,7 @@ static const char closing[] =
     "                answers[i] = handlers[h].check(world, &questions[i]);\n"
     "}\n";
 
-/* A name reaches the file only through these two functions, and never inside a comment. */
+/* A user's name reaches the file only through these two functions, and never inside a comment. */
 static void put_literal(buffer *out, const char *text)
 {
     buffer_put_u8(out, '"');
@@ -106,7 +106,8 @@ static void put_literal(buffer *out, const char *text)
     buffer_put_u8(out, '"');
 }
 
-/* One that is not yet in `taken`. It needs a prefix, which also keeps it clear of keywords and macros. */
+/* Makes a C identifier that is not yet in `taken`. The caller adds a prefix, which also keeps it clear of keywords and
+ * macros. */
 static const char *identifier(buffer *out, name_table *taken, const char *name)
 {
     char word[MOST_IDENTIFIER_BYTES + 16];

@@ -1,4 +1,4 @@
-/* A C file with a function for each thing that the game must implement. */
+/* Stubs are a generated C file with a function for each handler that the game must implement. */
 #ifndef CLI_UNREAL_HANDLERS_STUBS_H
 #define CLI_UNREAL_HANDLERS_STUBS_H
 

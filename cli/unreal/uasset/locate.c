@@ -117,7 +117,7 @@ bool ue_locate_package(const char *referrer, const char *package, char *path)
         if (holds_file_ending(folder, ".uproject"))
             return false;
     }
-    /* A plugin on its own, or content that was copied to a folder of another name. */
+    /* The asset may be in a plugin outside any project, or in content that was copied to a folder of another name. */
     snprintf(folder, sizeof folder, "%s", referrer);
     while (go_up(folder) && *folder) {
         if (find_below(folder, relative, ".uasset", path))

@@ -1,4 +1,5 @@
-/* Where a package lies on disk. Paths have room for PATH_MAX bytes. File names ignore case, as they do on Windows. */
+/* Finds the file of a package on disk. Paths have room for PATH_MAX bytes. File names ignore case, as they do on
+ * Windows. */
 #ifndef CLI_UNREAL_UASSET_LOCATE_H
 #define CLI_UNREAL_UASSET_LOCATE_H
 

@@ -31,7 +31,7 @@ static const char *extension_of(const char *name)
     return dot ? dot : name + strlen(name);
 }
 
-/* One for each file, by whatever path it is reached. */
+/* Returns the one asset of this file, by whatever path it is reached. */
 static ue_asset *asset_at(ue_project *project, const char *path)
 {
     char real[PATH_MAX];
@@ -68,7 +68,7 @@ static int by_name(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/* What the editor writes beside Content, such as autosaved and cooked copies of each tree. */
+/* Whether the editor writes this folder beside Content, for autosaved or cooked copies of each tree. */
 static bool is_editor_output(const char *folder, const char *name)
 {
     char content[PATH_MAX + 16];
@@ -159,7 +159,7 @@ void ue_project_free(ue_project *project)
     arena_free(&project->storage);
 }
 
-/* A project holds gigabytes of textures and meshes. Mapped, only their headers are read. */
+/* A project holds gigabytes of textures and meshes. Files are mapped, so that only their headers are read. */
 static bool map_file(const char *path, span *mapped, error *err)
 {
     struct stat status;
@@ -180,7 +180,7 @@ static bool map_file(const char *path, span *mapped, error *err)
     return done;
 }
 
-/* What a user may well name in place of an editor asset. */
+/* Explains the kinds of file that a user may name by mistake for an editor asset. */
 static bool check_extension(const char *path, error *err)
 {
     static const char cooked[] = "part of a cooked game: import the editor's .uasset files from the project's Content";
@@ -204,7 +204,7 @@ static bool open_asset(ue_project *project, ue_asset *asset, bool is_wanted)
     if (check_extension(asset->path, &err) && map_file(asset->real, &asset->mapped, &err) &&
         ue_package_read(&asset->package, asset->mapped, &err))
         return asset->is_open = true;
-    /* Old projects are full of art that was never saved again. That is no loss. */
+    /* Old projects are full of art in versions that cannot be read. Such a file matters only if it mentions a tree. */
     span word = span_of("BehaviorTree");
     asset->is_broken =
         is_wanted || err.code != ERROR_LIMIT || memmem(asset->mapped.bytes, asset->mapped.size, word.bytes, word.size);
@@ -263,7 +263,7 @@ static ue_asset *find_package(ue_project *project, const ue_asset *from, const c
     return guess;
 }
 
-/* Moving an asset in the editor leaves one of these behind. */
+/* Follows a redirector, which the editor leaves behind when an asset is moved. */
 static const ue_object *redirected(const ue_object *redirector, error *err)
 {
     const ue_value *properties = ue_properties(redirector, NULL);

@@ -13,7 +13,7 @@ typedef struct ue_asset {
     const char *name;   /* The file's, without folder and extension. */
     span mapped;
     bool is_given;  /* A path on the command line is this file, or a folder above it. */
-    bool is_named;  /* The former. */
+    bool is_named;  /* A path on the command line is this very file. */
     bool is_open;   /* `package` can be used. */
     bool is_broken; /* It has been reported. */
 } ue_asset;

@@ -124,7 +124,7 @@ static void read_real(ue_cursor *cursor, bool is_double, ue_value *value)
     }
     float stored;
     reader_copy(&cursor->in, &stored, sizeof stored);
-    /* The designer typed 0.1, not 0.100000001490116. */
+    /* Finds the shortest spelling that gives the same float: the designer typed 0.1, not 0.100000001490116. */
     for (int digits = 1; digits <= 9; digits++) {
         char spelt[32];
         snprintf(spelt, sizeof spelt, "%.*g", digits, (double)stored);
@@ -312,7 +312,8 @@ static void read_value(ue_cursor *cursor, type_name *type, int depth, ue_value *
         ue_fault(cursor, NULL);
 }
 
-/* Any struct may have a binary layout of its own, so failing to read one proves no damage. For these types it does. */
+/* Whether a failure to read this type proves that the file is damaged. It does not for most structs, which may have a
+ * binary layout of their own. */
 static bool layout_is_certain(const type_name *type)
 {
     static const char *const types[] = {"IntProperty",  "FloatProperty", "DoubleProperty", "ByteProperty",

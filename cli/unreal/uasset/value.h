@@ -34,7 +34,7 @@ const ue_value *ue_member(const ue_value *parent, const char *name);
 const char *ue_member_text(const ue_value *parent, const char *name);
 const ue_object *ue_member_object(const ue_value *parent, const char *name);
 const ue_value *ue_member_items(const ue_value *parent, const char *name);
-/* Gives 0 instead. */
+/* Returns 0 for what is absent or of another kind. */
 int64_t ue_member_int(const ue_value *parent, const char *name);
 
 /* False if it is no number. */

@@ -22,7 +22,7 @@ shell_result import_tree(const char *description);
 const char *import_task(const char *class_and_properties, const char **warnings);
 const char *import_decorator(const char *class_and_properties, const char **warnings);
 
-/* Says so if there are none. */
+/* Skips the test if there are none. */
 bool has_samples(void);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct view_fixture {
 } view_fixture;
 
 view_fixture fixture_open(const char *world_name);
-/* To a world of the stage's daemon, which it creates if need be. */
+/* Attaches to a world of the fixture's daemon, and creates it if need be. */
 copse_world *fixture_attach(const view_fixture *fixture, const char *world_name);
 void fixture_tick(const view_fixture *fixture);
 
