@@ -54,7 +54,8 @@ CLIENT = $(BUILD)/lib/libcopse.a
 EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav core)
 
 .PHONY: always install uninstall dist all examples everything demo test bench fuzz soak clean print-cflags print-cxxflags
-.SECONDARY:
+# Only these are named. If every file were secondary, deleting a header would not recompile what included it.
+.SECONDARY: $(call every_object,tests examples) $(EVERY_ARCHIVE)
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 

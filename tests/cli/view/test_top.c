@@ -1,6 +1,7 @@
 /* `copse top`: printed once, and live in tmux. */
 #include "cli/client/connect.h"
-#include "cli/top/top.h"
+#include "cli/top/sample.h"
+#include "cli/top/tables.h"
 #include "tests/cli/view/fixture.h"
 
 #include <math.h>
