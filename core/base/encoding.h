@@ -13,4 +13,9 @@ span encoding_convert(const char *encoding, span bytes, buffer *out);
  * false if UTF-16 is broken, with `*text` ending at the fault, or if `storage` has failed. */
 bool encoding_file_text(span bytes, buffer *storage, span *text);
 
+/* Decodes the UTF-8 character that starts `bytes`, which is not empty. Returns its size, or 0 if it is not valid. */
+size_t encoding_next_character(const char *bytes, size_t size, uint32_t *code);
+/* How many of the first bytes are UTF-8 without a NUL. */
+size_t text_valid_length(const char *bytes, size_t size);
+
 #endif

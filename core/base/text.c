@@ -36,43 +36,9 @@ span text_take_until(span *rest, char end)
     return part;
 }
 
-/* The size of the character that starts `bytes`, or 0 if that is no UTF-8. */
-static size_t decode(const char *bytes, size_t size, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint8_t first = (uint8_t)bytes[0];
-    *code = first;
-    if (first < 0x80)
-        return 1;
-    size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
-    if (first < 0xC0 || first > 0xF4 || length > size)
-        return 0;
-    *code = first & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | (uint32_t)(bytes[i] & 0x3F);
-    }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code >= least[length] && *code <= 0x10FFFF && !surrogate ? length : 0;
-}
-
 static bool is_control(uint32_t code)
 {
     return code < 0x20 || (code >= 0x7F && code < 0xA0);
-}
-
-size_t text_valid_length(const char *bytes, size_t size)
-{
-    size_t at = 0;
-    while (at < size) {
-        uint32_t code;
-        size_t length = decode(bytes + at, size - at, &code);
-        if (!length || !code)
-            break;
-        at += length;
-    }
-    return at;
 }
 
 bool text_check_name(span name, const char *what, error *err)
@@ -83,7 +49,7 @@ bool text_check_name(span name, const char *what, error *err)
         return FAIL(err, ERROR_LIMIT, "%s has %zu bytes, over the limit of %d", what, name.size, LIMIT_NAME_BYTES);
     for (size_t at = 0, length; at < name.size; at += length) {
         uint32_t code;
-        length = decode(name.bytes + at, name.size - at, &code);
+        length = encoding_next_character(name.bytes + at, name.size - at, &code);
         if (!length)
             return FAIL(err, ERROR_INVALID, "%s is not UTF-8", what);
         if (is_control(code))
@@ -98,7 +64,7 @@ void text_put_printable(buffer *out, span text)
 {
     for (size_t at = 0; at < text.size;) {
         uint32_t code;
-        size_t length = decode(text.bytes + at, text.size - at, &code);
+        size_t length = encoding_next_character(text.bytes + at, text.size - at, &code);
         if (length && !is_control(code)) {
             buffer_put(out, text.bytes + at, length);
             at += length;

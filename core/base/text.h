@@ -2,7 +2,7 @@
 #ifndef CORE_BASE_TEXT_H
 #define CORE_BASE_TEXT_H
 
-#include "core/base/buffer.h"
+#include "core/base/encoding.h"
 
 static inline char text_fold(char letter)
 {
@@ -15,8 +15,6 @@ bool text_contains_folded(span text, span part);
 /* Takes the text up to the next `end`, or all of it, and drops that `end`. */
 span text_take_until(span *rest, char end);
 
-/* How many of the first bytes are UTF-8 without a NUL. */
-size_t text_valid_length(const char *bytes, size_t size);
 /* A name has 1 to LIMIT_NAME_BYTES bytes of UTF-8, with no space or control character. `what` opens the message. */
 bool text_check_name(span name, const char *what, error *err);
 /* Appends `text` with control characters and broken UTF-8 as \xNN, so that it cannot steer a terminal. */
