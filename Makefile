@@ -53,7 +53,7 @@ PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
 CLIENT = $(BUILD)/lib/libcopse.a
 EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav core)
 
-.PHONY: always install uninstall dist all examples everything demo test bench fuzz soak clean print-cflags print-cxxflags
+.PHONY: always generated install uninstall dist all examples everything demo test bench fuzz soak clean print-cflags print-cxxflags
 # Only these are named. If every file were secondary, deleting a header would not recompile what included it.
 .SECONDARY: $(call every_object,tests examples) $(EVERY_ARCHIVE)
 .SECONDEXPANSION:
@@ -134,11 +134,22 @@ $(BUILD)/obj/examples/%.o: ALL_CXXFLAGS += -Ilibclient -fexceptions
 $(call objects,schema/sql): $(wildcard schema/sql/*.sql)
 $(call objects,cli/view): $(wildcard cli/view/assets/*)
 
+generated: $(patsubst %,$(BUILD)/gen/%.inc,command_groups node_behaviours installed_daemon)
+
 # Each cli/cmd/NAME.c defines NAME_commands.
 $(BUILD)/obj/cli/main.c.o: $(BUILD)/gen/command_groups.inc
 $(BUILD)/gen/command_groups.inc: $(wildcard cli/cmd)
 	@mkdir -p $(@D)
 	echo '$(patsubst cli/cmd/%.c,GROUP(%_commands),$(sort $(wildcard cli/cmd/*.c)))' > $@
+
+# Each core/run/nodes/ROLEs/NAME.c defines NAME_ROLE. The list is rewritten only when it changes.
+COMMA = ,
+BEHAVIOURS = $(foreach role,composite task decorator service,\
+                 $(patsubst %.c,BEHAVIOUR(%$(COMMA)$(role)),$(notdir $(sort $(wildcard core/run/nodes/$(role)s/*.c)))))
+$(BUILD)/obj/core/run/program/behaviour.c.o: $(BUILD)/gen/node_behaviours.inc
+$(BUILD)/gen/node_behaviours.inc: always
+	@mkdir -p $(@D)
+	@echo '$(BEHAVIOURS)' | cmp -s - $@ || echo '$(BEHAVIOURS)' > $@
 
 # Rewritten only when BINDIR changes.
 $(BUILD)/obj/libclient/private_daemon.c.o: $(BUILD)/gen/installed_daemon.inc

@@ -17,7 +17,7 @@ typedef struct node_counts {
 static void count_node(const node_def *node, const node_def *parent, void *counts)
 {
     (void)parent;
-    ((node_counts *)counts)->by_role[node->type->role] += node->type->kind != DECORATOR_COMPOSITE;
+    ((node_counts *)counts)->by_role[node->type->role] += !node->type->takes_operands;
 }
 
 static node_counts count_nodes(const imported_tree *tree)

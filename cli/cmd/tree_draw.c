@@ -2,6 +2,7 @@
 #include "cli/output/dot.h"
 #include "cli/output/graphviz.h"
 #include "core/base/file.h"
+#include "core/tree/node_params.h"
 #include "schema/doc/tree_files.h"
 #include "schema/doc/tree_reader.h"
 
@@ -56,8 +57,9 @@ static void fetch_called_tree(const node_def *node, const node_def *parent, void
 {
     (void)parent;
     tree_fetch *fetch = context;
-    if (!fetch->status && node->params.tree && !tree_set_find(tree_files_set(fetch->files), node->params.tree))
-        fetch_tree(fetch, node->params.tree);
+    if (!fetch->status && node_name_of(node, NAMES_TREE) &&
+        !tree_set_find(tree_files_set(fetch->files), node_name_of(node, NAMES_TREE)))
+        fetch_tree(fetch, node_name_of(node, NAMES_TREE));
 }
 
 static int fetch_stored(const invocation *call, tree_files *files)

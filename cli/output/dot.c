@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
+#include "core/tree/node_params.h"
 
 enum { LINE_BYTES = 34, MOST_VALUE_BYTES = 64 };
 
@@ -56,29 +57,22 @@ static span format_setting(dot_writer *writer, const node_def *node, const param
     return buffer_span(&writer->value);
 }
 
-static bool is_worth_showing(const node_def *node, const param_info *info, const node_params *implied)
+/* The abort mode has a line of its own, and the handler is usually the node's name. */
+static bool is_worth_showing(const tree_def *tree, const node_def *node, const param_info *info)
 {
-    const void *field = param_field(&node->params, info);
-    if (field == &node->params.aborts)
+    if (info->choices == abort_mode_names)
         return false;
-    if (field == &node->params.handler)
-        return strcmp(node->name, node->params.handler) != 0;
-    if (!node_param_is_implied(node, info, implied))
-        return true;
-    /* The node makes no sense without these, even at their defaults. */
-    const node_params *own = &node->params;
-    bool is_timed = own->duration.micros > 0 && node->type->kind != DECORATOR_CUSTOM;
-    return (field == &own->duration && is_timed) || (field == &own->count && !own->infinite) || field == &own->op ||
-           field == &own->logic || field == &own->half_angle || field == &own->result;
+    if (info->names == NAMES_HANDLER)
+        return strcmp(node->name, node_param_at(node, info)->name) != 0;
+    return !node_param_is_implied(tree, node, info, ABORTS_NONE) ||
+           (info->essential && !node_param_is_replaced(tree, node, info));
 }
 
 static void put_settings(dot_writer *writer, const node_def *node)
 {
-    node_params implied;
-    node_implied_params(writer->tree, node, ABORTS_NONE, &implied);
     size_t in_line = 0;
-    for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++) {
-        if (!is_worth_showing(node, info, &implied))
+    PARAMS_EACH (info, node->type) {
+        if (!is_worth_showing(writer->tree, node, info))
             continue;
         span setting = format_setting(writer, node, info);
         bool breaks = !in_line || in_line + setting.size > LINE_BYTES;
@@ -104,9 +98,9 @@ static void put_rows(dot_writer *writer, const node_def *node, uint32_t nesting)
         buffer_printf(writer->out, "<font color='%s'>&#160; %s</font>", role_colours[role].faint,
                       role == ROLE_SERVICE ? "service" : node->type->name);
     put_settings(writer, node);
-    if (role == ROLE_DECORATOR && node->params.aborts != ABORTS_NONE)
+    if (role == ROLE_DECORATOR && node_aborts(node) != ABORTS_NONE)
         buffer_printf(writer->out, "<br/><font point-size='10' color='#b3410b'><b>aborts: %s</b></font>",
-                      abort_mode_names[node->params.aborts]);
+                      abort_mode_names[node_aborts(node)]);
     buffer_printf(writer->out, "</td></tr>\n");
     for (uint32_t i = 0; role == ROLE_DECORATOR && i < node->children.count; i++)
         put_rows(writer, &node->children.items[i], nesting + 1);
@@ -128,12 +122,12 @@ static void put_branch(dot_writer *writer, const node_def *node, uint32_t box)
     for (uint32_t i = 0; i < node->services.count; i++)
         put_rows(writer, &node->services.items[i], 0);
     buffer_printf(writer->out, "    </table>>];\n");
-    if (node->params.tree)
-        put_call(writer, box, node->params.tree);
+    if (node_name_of(node, NAMES_TREE))
+        put_call(writer, box, node_name_of(node, NAMES_TREE));
     for (uint32_t i = 0; i < node->children.count; i++) {
         uint32_t child = writer->next_box++;
         put_branch(writer, &node->children.items[i], child);
-        if (node->type->kind == NODE_SIMPLE_PARALLEL)
+        if (node->type->is_parallel)
             buffer_printf(writer->out, "    n%u -> n%u [label=\" %s\"];\n", box, child, i ? "background" : "main");
         else
             buffer_printf(writer->out, "    n%u -> n%u [label=\" %u\"];\n", box, child, i + 1);

@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/tree/tree_set_check.h"
 #include "schema/doc/tree_files.h"
 #include "schema/doc/tree_reader.h"
 #include "schema/doc/tree_writer.h"

@@ -1,27 +1,77 @@
-/* The stages of program_compile. */
+/* Compiling makes a flat tree of a top tree and all the subtrees that it can run, for one world.
+ *
+ * Nodes, and separately attachments (decorators and services), are numbered in priority order (B10), so a branch is a
+ * range of each. A dynamic subtree task has a child for its default and for each tree that is bound to its tag, so
+ * other bindings make another flat tree. */
 #ifndef CORE_TREE_COMPILE_H
 #define CORE_TREE_COMPILE_H
 
-#include "core/tree/program.h"
+#include "core/tree/catalog.h"
 
-typedef struct compiler {
-    const program_def *def;
-    catalog *known;
-    struct program *made;
-    ARRAY(program_node) nodes;
-    ARRAY(struct attachment) attachments;
+typedef uint16_t node_index, attachment_index;
+enum { NO_NODE = UINT16_MAX, NO_ATTACHMENT = UINT16_MAX, ROOT_NODE = 0 };
+
+/* What a node or attachment is, and what it is known by. */
+typedef struct node_label {
+    /* Its type and parameters alone, with the keys of the top tree and lengths in the world's unit. */
+    const node_def *def;
+    uint64_t id;        /* Stored. It comes from the names on the way down, so edits elsewhere leave it alone. */
+    uint64_t signature; /* Stored. An attachment's parameters; for a node, all that the way down to it depends on. */
+    const char *name;
+    uint32_t handle;    /* In the catalog. */
+    name_id event_name; /* That of its handler, or else of its type. */
+    name_id tree;
+    name_id tag;     /* Of a dynamic subtree task. */
+    bool in_dynamic; /* It lies below such a task. */
+} node_label;
+
+typedef struct flat_node {
+    uint8_t depth; /* 0 at the top root. */
+    uint8_t lane;  /* How many backgrounds it is in. Tasks that run at the same time have different lanes. */
+    bool is_main, is_background;
+    node_index parent, end;
+    node_index subtree; /* The root that a subtree task starts, or NO_NODE. */
+    /* Its decorators begin at the first, its services at the second, and those of the nodes below it at the third. */
+    attachment_index first_attachment, first_service, own_end, branch_end;
+} flat_node;
+
+typedef struct flat_attachment {
+    node_index node;
+    attachment_index outermost; /* The outermost composite decorator that holds it, or itself. */
+    attachment_index end;       /* The attachment after its operands. */
+} flat_attachment;
+
+typedef struct subtree_binding {
+    name_id tag, tree;
+    bool given; /* By the game. Otherwise it is there only because it still runs. */
+    const char *tag_text, *tree_text;
+} subtree_binding;
+
+/* It points into the catalog, and into nothing that it was compiled from. A zeroed one is empty. */
+typedef struct flat_tree {
+    const char *name; /* Of the top tree. */
+    ARRAY(flat_node) nodes;
+    ARRAY(flat_attachment) attachments;
     ARRAY(node_label) node_labels, attachment_labels;
-    map namesakes; /* How many siblings so far had each name. */
-    map copies;    /* From a node_def's address to its place in `params`. */
-    ARRAY(const node_params *) params;
-    error *err;
-} compiler;
+    map node_by_id, attachment_by_id;
+    uint32_t layout_number; /* In the catalog. */
+    catalog_layout layout;
+    const subtree_binding *bindings;
+    uint32_t binding_count;
+    uint64_t digest; /* Equal for flat trees that behave alike. */
+    arena storage;
+} flat_tree;
 
-/* The parameters in the program's memory, with the top tree's keys and the world's unit. NULL if memory runs out. */
-const node_params *compile_params(compiler *state, const tree_def *tree, const node_def *node);
-/* What the game reads as the node's `params`. */
-void compile_game_params(const compiler *state, const node_def *node, const node_params *params, buffer *json);
-/* Lays out the state and moves the nodes and attachments into the program. False if memory runs out. */
-bool compile_layout(compiler *state);
+typedef struct compile_source {
+    tree_set trees; /* Checked by tree_set_check. */
+    const tree_def *top;
+    const subtree_binding *bindings; /* Their trees exist and fit; the texts are the catalog's. */
+    uint32_t binding_count;
+    length_unit unit;
+} compile_source;
+
+/* Fills a zeroed flat tree, which must be freed after a failure too. */
+bool tree_compile(const compile_source *source, catalog *known, flat_tree *flat, error *err);
+void flat_tree_free(flat_tree *flat);
 
 #endif

@@ -1,5 +1,6 @@
-/* Copies parameters from a document's tree into a program, led by the table of node types. */
-#include "core/tree/compile.h"
+#include "core/tree/compile_params.h"
+
+#include "core/tree/node_params.h"
 
 typedef struct copier {
     const tree_def *tree, *top;
@@ -7,84 +8,78 @@ typedef struct copier {
     bool failed;
 } copier;
 
-static void map_key(const copier *state, key_index *key)
+static void map_key(const copier *copying, key_index *key)
 {
-    if (*key != KEY_NONE && state->tree != state->top)
-        *key = tree_find_key(state->top, span_of(state->tree->keys[*key].name));
+    if (*key != KEY_NONE && copying->tree != copying->top)
+        *key = tree_find_key(copying->top, span_of(copying->tree->keys[*key].name));
 }
 
-static void *copy_of(copier *state, const void *bytes, size_t size)
+static void *copy_of(copier *copying, const void *bytes, size_t size)
 {
-    void *copy = arena_text(state->storage, bytes, size);
-    state->failed |= !copy;
+    void *copy = arena_text(copying->storage, bytes, size);
+    copying->failed |= !copy;
     return copy;
 }
 
-static void copy_text(copier *state, const char **text)
+static void copy_text(copier *copying, const char **text)
 {
     if (*text)
-        *text = copy_of(state, *text, strlen(*text));
+        *text = copy_of(copying, *text, strlen(*text));
 }
 
-static void copy_param(copier *state, const param_info *info, void *field, length_unit unit)
+static void copy_param(copier *copying, const param_info *info, param_value *value, length_unit unit)
 {
-    number_param *number = field;
-    key_list *keys = field;
-    text_list *tags = field;
-    key_value *value = field;
     switch (info->kind) {
     case PARAM_TIME:
-        map_key(state, &((time_param *)field)->key);
+        map_key(copying, &value->time.key);
         break;
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
-        map_key(state, &number->key);
+        map_key(copying, &value->number.key);
         if (info->kind == PARAM_LENGTH && unit == UNIT_M)
-            number->value /= 100;
+            value->number.value /= CENTIMETRES_PER_METRE;
         break;
     case PARAM_KEY:
-        map_key(state, field);
+        map_key(copying, &value->key);
         break;
     case PARAM_KEYS:
-        keys->items = copy_of(state, keys->items, keys->count * sizeof *keys->items);
-        for (uint32_t i = 0; keys->items && i < keys->count; i++)
-            map_key(state, &keys->items[i]);
+        value->keys.items = copy_of(copying, value->keys.items, value->keys.count * sizeof(key_index));
+        for (uint32_t i = 0; value->keys.items && i < value->keys.count; i++)
+            map_key(copying, &value->keys.items[i]);
         break;
     case PARAM_VALUE:
-        value->text.bytes = copy_of(state, value->text.bytes, value->text.size);
+        value->value.text.bytes = copy_of(copying, value->value.text.bytes, value->value.text.size);
         break;
     case PARAM_TAGS:
-        tags->items = copy_of(state, tags->items, tags->count * sizeof *tags->items);
-        for (uint32_t i = 0; tags->items && i < tags->count; i++)
-            copy_text(state, &tags->items[i]);
+        value->tags.items = copy_of(copying, value->tags.items, value->tags.count * sizeof(char *));
+        for (uint32_t i = 0; value->tags.items && i < value->tags.count; i++)
+            copy_text(copying, &value->tags.items[i]);
         break;
     case PARAM_NAME:
-        copy_text(state, field);
+        copy_text(copying, &value->name);
         break;
     case PARAM_GAME_MAP: /* The catalog keeps it. */
-        *(const char **)field = NULL;
+        value->game = (game_params){0};
         break;
-    default:
+    case PARAM_BOOL:
+    case PARAM_CHOICE:
+    case PARAM_EVENTS:
         break;
     }
 }
 
-const node_params *compile_params(compiler *state, const tree_def *tree, const node_def *node)
+const node_def *compile_params(const compile_source *source, const tree_def *tree, const node_def *node, arena *storage)
 {
-    uint32_t earlier = map_get(&state->copies, (uintptr_t)node);
-    if (earlier != MAP_MISSING)
-        return state->params.items[earlier];
-    copier copying = {tree, state->def->top, &state->made->storage, false};
-    node_params *params = copy_of(&copying, &node->params, sizeof *params);
-    for (uint32_t i = 0; params && i < node->type->param_count; i++)
-        copy_param(&copying, &node->type->params[i], param_field(params, &node->type->params[i]), state->def->unit);
-    if (params)
-        params->referred = (key_list){0};
-    if (copying.failed || !map_put(&state->copies, (uintptr_t)node, state->params.count) ||
-        !ARRAY_PUSH(state->params, params))
+    copier copying = {tree, source->top, storage, false};
+    node_def copy = {.type = node->type,
+                     .params = copy_of(&copying, node->params, node->type->param_count * sizeof(param_value))};
+    if (copying.failed)
         return NULL;
-    return params;
+    PARAMS_EACH (info, node->type)
+        copy_param(&copying, info, node_param_at(&copy, info), source->unit);
+    const node_def *kept = copy_of(&copying, &copy, sizeof copy);
+    return copying.failed ? NULL : kept;
 }
 
 /* Names hold no control characters. */
@@ -99,35 +94,32 @@ static void put_json_name(buffer *json, const char *name)
     buffer_put_u8(json, '"');
 }
 
-static void put_key_reference(const compiler *state, key_index key, buffer *json)
+static void put_key_reference(const tree_def *top, key_index key, buffer *json)
 {
     buffer_printf(json, "{\"key\":");
-    put_json_name(json, state->def->top->keys[key].name);
+    put_json_name(json, top->keys[key].name);
     buffer_put_u8(json, '}');
 }
 
-void compile_game_params(const compiler *state, const node_def *node, const node_params *params, buffer *json)
+void compile_game_params(const tree_def *top, const node_def *node, const node_def *compiled, buffer *json)
 {
-    if (node->type->kind != TASK_MOVE_TO) {
-        buffer_printf(json, "%s", node->params.game_params ? node->params.game_params : "{}");
+    if (!node->type->moves) {
+        buffer_printf(json, "%s", node_game_params(node) ? node_game_params(node) : "{}");
         return;
     }
-    /* A game with pathfinding of its own needs these. */
-    for (uint32_t i = 0; i < node->type->param_count; i++) {
-        const param_info *info = &node->type->params[i];
-        const void *field = param_field(params, info);
-        const number_param *number = field;
-        buffer_printf(json, "%c\"%s\":", i ? ',' : '{', info->name);
+    PARAMS_EACH (info, node->type) {
+        const param_value *value = node_param_at(compiled, info);
+        buffer_printf(json, "%c\"%s\":", info == node->type->params ? '{' : ',', info->name);
         if (info->kind == PARAM_BOOL)
-            buffer_printf(json, "%s", *(const bool *)field ? "true" : "false");
+            buffer_printf(json, "%s", value->flag ? "true" : "false");
         else if (info->kind == PARAM_KEY)
-            put_key_reference(state, *(const key_index *)field, json);
-        else if (info->kind == PARAM_LENGTH && number->key != KEY_NONE)
-            put_key_reference(state, number->key, json);
+            put_key_reference(top, value->key, json);
+        else if (info->kind == PARAM_LENGTH && value->number.key != KEY_NONE)
+            put_key_reference(top, value->number.key, json);
         else if (info->kind == PARAM_LENGTH)
-            buffer_printf(json, "%.7g", number->value);
-        else if (info->kind == PARAM_NAME && *(const char *const *)field)
-            put_json_name(json, *(const char *const *)field);
+            buffer_printf(json, "%.7g", value->number.value);
+        else if (info->kind == PARAM_NAME && value->name)
+            put_json_name(json, value->name);
         else
             buffer_printf(json, "null");
     }

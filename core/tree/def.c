@@ -38,55 +38,6 @@ const tree_def *tree_set_find(tree_set set, const char *name)
     return NULL;
 }
 
-const char *node_default_name(const node_def *node)
-{
-    return node->params.handler ? node->params.handler : node->type->name;
-}
-
-void node_implied_params(const tree_def *tree, const node_def *node, abort_mode inherited, node_params *implied)
-{
-    node_params_default(node->type, implied);
-    if (node->type->role == ROLE_DECORATOR)
-        implied->aborts = (uint8_t)node_type_default_aborts(node->type, inherited);
-    bool tests_a_key = node->type->kind == DECORATOR_BLACKBOARD || node->type->kind == DECORATOR_CONDITIONAL_LOOP;
-    if (tests_a_key && node->params.key < tree->key_count)
-        implied->op = (uint8_t)key_type_default_op(tree->keys[node->params.key].type);
-}
-
-bool node_param_is_implied(const node_def *node, const param_info *info, const node_params *implied)
-{
-    const void *field = param_field(&node->params, info), *usual = param_field(implied, info);
-    if (info->required)
-        return false;
-    switch (info->kind) {
-    case PARAM_BOOL:
-    case PARAM_CHOICE:
-        return *(const uint8_t *)field == *(const uint8_t *)usual;
-    case PARAM_TIME: {
-        const time_param *time = field;
-        return time->key == KEY_NONE && time->micros == ((const time_param *)usual)->micros;
-    }
-    case PARAM_LENGTH:
-    case PARAM_ANGLE:
-    case PARAM_COUNT: {
-        const number_param *number = field;
-        return number->key == KEY_NONE && number->value == ((const number_param *)usual)->value;
-    }
-    case PARAM_KEY:
-        return *(const key_index *)field == *(const key_index *)usual;
-    case PARAM_KEYS:
-        return !((const key_list *)field)->count;
-    case PARAM_VALUE:
-        return node->type->kind == TASK_SET_KEY ? node->params.from != KEY_NONE : node->params.value.cleared;
-    case PARAM_EVENTS:
-        return memcmp(field, usual, sizeof(event_set)) == 0;
-    case PARAM_TAGS:
-        return !((const text_list *)field)->count;
-    default:
-        return !*(const char *const *)field;
-    }
-}
-
 static void walk(const node_def *node, const node_def *parent, node_visitor *visit, void *context)
 {
     visit(node, parent, context);

@@ -5,6 +5,8 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
+#include "core/tree/node_params.h"
+#include "core/tree/signature.h"
 
 #define UNPAIRED UINT32_MAX
 
@@ -61,7 +63,7 @@ static void compare_texts(differ *diff, const char *field, const char *before, c
 
 static uint64_t fingerprint(const tree_def *tree, const node_def *node, likeness level)
 {
-    uint64_t hash = level == SAME_NAME ? node->type->kind : node_def_signature(tree, node);
+    uint64_t hash = level == SAME_NAME ? (uintptr_t)node->type : node_def_signature(tree, node);
     if (level != SAME_BUT_NAME)
         hash = hash_add_span(hash, span_of(node->name));
     const node_def_list lists[] = {node->decorators, node->services, node->children};
@@ -154,11 +156,9 @@ static void count_item(const node_def *node, const node_def *parent, void *count
 
 static void summarise(buffer *out, const tree_def *tree, const node_def *node)
 {
-    node_params implied;
-    node_implied_params(tree, node, ABORTS_NONE, &implied);
     buffer_printf(out, "%s", node->type->name);
-    for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++) {
-        if (node_param_is_implied(node, info, &implied))
+    PARAMS_EACH (info, node->type) {
+        if (node_param_is_implied(tree, node, info, ABORTS_NONE))
             continue;
         buffer_printf(out, ", %s ", info->name);
         spell_param(out, tree, node, info, NOTATION_YAML);
@@ -232,7 +232,7 @@ static void compare_nodes(differ *diff, const node_def *before, const node_def *
     compare_texts(diff, "type", before->type->name, after->type->name);
     if (strcmp(before->name, node_default_name(before)) != 0 || strcmp(after->name, node_default_name(after)) != 0)
         compare_texts(diff, "name", before->name, after->name);
-    for (const param_info *info = after->type->params; info < after->type->params + after->type->param_count; info++) {
+    PARAMS_EACH (info, after->type) {
         spell_effective(&diff->old_text, &diff->before, before, info->name);
         spell_effective(&diff->new_text, diff->after, after, info->name);
         record(diff, CHANGE_CHANGED, info->name);

@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/lookalike.h"
+#include "core/tree/node_params.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -209,48 +210,48 @@ static void spell_events(buffer *out, event_set events, notation style)
 
 void spell_param(buffer *out, const tree_def *tree, const node_def *node, const param_info *info, notation style)
 {
-    const void *field = param_field(&node->params, info);
+    const param_value *value = node_param_at(node, info);
     double scale = info->kind == PARAM_LENGTH && tree->unit == UNIT_M ? CENTIMETRES_PER_METRE : 1;
     switch (info->kind) {
     case PARAM_BOOL:
-        buffer_printf(out, *(const bool *)field ? "true" : "false");
+        buffer_printf(out, value->flag ? "true" : "false");
         break;
     case PARAM_CHOICE:
-        buffer_printf(out, style == NOTATION_JSON ? "\"%s\"" : "%s", info->choices[*(const uint8_t *)field]);
+        buffer_printf(out, style == NOTATION_JSON ? "\"%s\"" : "%s", info->choices[value->choice]);
         break;
     case PARAM_TIME:
-        if (!spell_reference(out, tree, ((const time_param *)field)->key, style))
-            spell_seconds(out, ((const time_param *)field)->micros);
+        if (!spell_reference(out, tree, value->time.key, style))
+            spell_seconds(out, value->time.micros);
         break;
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
-        if (!spell_reference(out, tree, ((const number_param *)field)->key, style))
-            spell_float(out, ((const number_param *)field)->value, scale);
+        if (!spell_reference(out, tree, value->number.key, style))
+            spell_float(out, value->number.value, scale);
         break;
     case PARAM_KEY:
-        spell_key(out, tree, *(const key_index *)field, style);
+        spell_key(out, tree, value->key, style);
         break;
     case PARAM_KEYS:
-        spell_keys(out, tree, node->params.keys, style);
+        spell_keys(out, tree, value->keys, style);
         break;
     case PARAM_VALUE:
-        if (node->params.key < tree->key_count)
-            spell_key_value(out, &tree->keys[node->params.key], field, style);
+        if (node_subject_key(tree, node))
+            spell_key_value(out, node_subject_key(tree, node), &value->value, style);
         else
             spell_name(out, NULL, style);
         break;
     case PARAM_NAME:
-        spell_name(out, *(const char *const *)field, style);
+        spell_name(out, value->name, style);
         break;
     case PARAM_TAGS:
-        spell_texts(out, node->params.tags, style);
+        spell_texts(out, value->tags, style);
         break;
     case PARAM_EVENTS:
-        spell_events(out, node->params.events, style);
+        spell_events(out, value->events, style);
         break;
     case PARAM_GAME_MAP:
-        buffer_printf(out, "%s", node->params.game_params ? node->params.game_params : "{}");
+        buffer_printf(out, "%s", value->game.json ? value->game.json : "{}");
         break;
     }
 }

@@ -4,6 +4,7 @@
 #include "core/base/hash.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/tree/type_rules.h"
 
 enum { CAN_SUCCEED = 1, CAN_FAIL = 2 };
 /* Looking for contradictions takes the square of a node's decorators. */
@@ -35,7 +36,8 @@ static void join_families(const node_def *node, const node_def *parent, void *co
 {
     (void)parent;
     linter *lint = context;
-    name_id callee = node->params.tree ? names_find(&lint->tree_names, span_of(node->params.tree)) : 0;
+    const char *name = node_name_of(node, NAMES_TREE);
+    name_id callee = name ? names_find(&lint->tree_names, span_of(name)) : 0;
     if (callee)
         lint->families[family_of(lint, callee - 1)] = family_of(lint, lint->current);
 }
@@ -76,23 +78,23 @@ static void note_uses(const node_def *node, const node_def *parent, void *contex
 {
     (void)parent;
     linter *lint = context;
-    const node_params *params = &node->params;
-    for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++) {
-        const void *field = param_field(params, info);
+    PARAMS_EACH (info, node->type) {
+        const param_value *value = node_param_at(node, info);
         if (info->kind == PARAM_KEY)
-            note_keys(lint, field, 1);
+            note_keys(lint, &value->key, 1);
         else if (info->kind == PARAM_TIME)
-            note_keys(lint, &((const time_param *)field)->key, 1);
+            note_keys(lint, &value->time.key, 1);
         else if (info->kind == PARAM_LENGTH || info->kind == PARAM_ANGLE || info->kind == PARAM_COUNT)
-            note_keys(lint, &((const number_param *)field)->key, 1);
+            note_keys(lint, &value->number.key, 1);
+        else if (info->kind == PARAM_KEYS)
+            note_keys(lint, value->keys.items, value->keys.count);
+        else if (info->kind == PARAM_GAME_MAP)
+            note_keys(lint, value->game.referred.items, value->game.referred.count);
     }
-    note_keys(lint, params->keys.items, params->keys.count);
-    note_keys(lint, params->referred.items, params->referred.count);
-    node_kind kind = node->type->kind;
-    if (kind == TASK_RUN_BEHAVIOR_DYNAMIC) /* The game may give it any tree. */
+    if (node->type->subtree == SUBTREE_DYNAMIC) /* The game may give it any tree. */
         note(lint, key_fact(lint, ""));
-    if (kind == TASK_SET_TAG_COOLDOWN || kind == DECORATOR_SET_TAG_COOLDOWN || params->activates)
-        note(lint, tag_fact(params->tag));
+    if (node_facts_of(node).sets_tag)
+        note(lint, tag_fact(node_name_of(node, NAMES_COOLDOWN_TAG)));
 }
 
 static void warn_of_unused_keys(linter *lint)
@@ -107,45 +109,23 @@ static void warn_of_unused_keys(linter *lint)
                            key->name, key->name);
 }
 
-static bool has_observing_operand(const node_def *composite)
-{
-    for (uint32_t i = 0; i < composite->children.count; i++) {
-        const node_def *operand = &composite->children.items[i];
-        if (operand->children.count ? has_observing_operand(operand) : operand->params.aborts != ABORTS_NONE)
-            return true;
-    }
-    return false;
-}
-
 static void warn_of_idle_settings(const node_def *node, const node_def *parent, void *context)
 {
     linter *lint = context;
-    const node_params *params = &node->params;
-    node_kind kind = node->type->kind;
-    bool own_mode = params->aborts != ABORTS_NONE && parent && parent->params.aborts != params->aborts;
-    if (kind == DECORATOR_TAG_COOLDOWN && !is_known(lint, tag_fact(params->tag)))
+    const char *tag = node_name_of(node, NAMES_COOLDOWN_TAG);
+    if (node_facts_of(node).tests_tag && !is_known(lint, tag_fact(tag)))
         report_warning(lint->found, node->place,
-                       "tag '%s' is tested but no tree sets it; unless the game does, this is always true",
-                       params->tag);
-    if ((kind == DECORATOR_BLACKBOARD || kind == DECORATOR_CONDITIONAL_LOOP) && params->op <= OP_IS_NOT_SET &&
-        !params->value.cleared)
-        report_warning(lint->found, node->place, "'value' has no effect: '%s' is tested with is_set or is_not_set",
-                       current_tree(lint)->keys[params->key].name);
-    if (kind == DECORATOR_LOOP && !params->infinite &&
-        (params->duration.micros >= 0 || params->duration.key != KEY_NONE))
-        report_warning(lint->found, node->place, "'timeout' has no effect without 'infinite: true'");
-    if (own_mode && kind == DECORATOR_COMPOSITE && !has_observing_operand(node))
-        report_warning(lint->found, node->place, "'%s' can abort nothing: none of its operands has 'aborts: %s'",
-                       node->name, abort_mode_names[params->aborts]);
-    if (own_mode && (kind == DECORATOR_BLACKBOARD || kind == DECORATOR_IS_OF_CLASS) && params->key == KEY_SELF)
-        report_warning(lint->found, node->place, "'%s' can abort nothing: SelfActor never changes", node->name);
+                       "tag '%s' is tested but no tree sets it; unless the game does, this is always true", tag);
+    bool has_own_mode = node_aborts(node) != ABORTS_NONE && parent && node_aborts(parent) != node_aborts(node);
+    if (node->type->lint)
+        node->type->lint(&(node_lint){current_tree(lint), node, lint->found, has_own_mode});
 }
 
 static void warn_of_last_observers(linter *lint, node_def_list decorators)
 {
     for (uint32_t i = 0; i < decorators.count; i++) {
         const node_def *each = &decorators.items[i];
-        if (each->params.aborts == ABORTS_LOWER_PRIORITY)
+        if (node_aborts(each) == ABORTS_LOWER_PRIORITY)
             report_warning(lint->found, each->place,
                            "'%s' can abort nothing: it has 'aborts: lower_priority', but no branch follows it",
                            each->name);
@@ -154,68 +134,43 @@ static void warn_of_last_observers(linter *lint, node_def_list decorators)
     }
 }
 
-static bool is_always_false(const node_def *decorator)
-{
-    const node_params *params = &decorator->params;
-    if (params->invert)
-        return false;
-    if (decorator->type->kind == DECORATOR_CUSTOM)
-        return !has_bit(params->events.generic | params->events.ai, EVENT_CHECK);
-    return decorator->type->kind == DECORATOR_CHECK_TAGS && !params->tags.count && params->match == MATCH_ANY;
-}
-
-/* Whether a `blackboard` decorator wants its key set (1), unset (-1), or neither. */
-static int wanted_state(const node_def *decorator)
-{
-    if (decorator->type->kind != DECORATOR_BLACKBOARD || decorator->params.op > OP_IS_NOT_SET)
-        return 0;
-    return (decorator->params.op == OP_IS_SET) != decorator->params.invert ? 1 : -1;
-}
-
 static void warn_if_always_refused(linter *lint, const node_def *node)
 {
-    const node_def *decorators = node->decorators.items;
+    node_facts earlier[MOST_COMPARED];
     for (uint32_t i = 0; i < node->decorators.count; i++) {
-        const node_def *each = &decorators[i];
-        if (is_always_false(each))
+        const node_def *each = &node->decorators.items[i];
+        node_facts facts = node_facts_of(each);
+        if (facts.always_false)
             report_warning(lint->found, each->place, "'%s' can never run: '%s' is always false, as %s", node->name,
-                           each->name, each->params.handler ? "its events lack 'check'" : "it lists no tags");
-        for (uint32_t k = 0; k < i && k < MOST_COMPARED; k++)
-            if (wanted_state(each) * wanted_state(&decorators[k]) < 0 && each->params.key == decorators[k].params.key)
+                           each->name, facts.always_false);
+        for (uint32_t k = 0; k < i && k < MOST_COMPARED && facts.tested_key != KEY_NONE; k++)
+            if (earlier[k].tested_key == facts.tested_key && earlier[k].wants_key_set != facts.wants_key_set)
                 report_warning(lint->found, each->place, "'%s' can never run: key '%s' must be both set and not set",
-                               node->name, current_tree(lint)->keys[each->params.key].name);
+                               node->name, current_tree(lint)->keys[facts.tested_key].name);
+        if (i < MOST_COMPARED)
+            earlier[i] = facts;
     }
 }
 
 static bool has_condition(const node_def *node)
 {
-    for (uint32_t i = 0; i < node->decorators.count; i++) {
-        const node_type *type = node->decorators.items[i].type;
-        if (type->can_be_operand || type->kind == DECORATOR_KEEP_IN_CONE)
+    for (uint32_t i = 0; i < node->decorators.count; i++)
+        if (node_facts_of(&node->decorators.items[i]).can_fail_its_node)
             return true;
-    }
     return false;
 }
 
 /* A pass that starts no task ends even an infinite loop (B47). */
 static bool always_starts_a_task(const node_def *node)
 {
-    return !has_condition(node) && (!node->children.count || always_starts_a_task(node->children.items));
+    return !has_condition(node) && !node->type->order_varies &&
+           (!node->children.count || always_starts_a_task(node->children.items));
 }
 
 static unsigned task_outcomes(const node_def *task)
 {
-    switch (task->type->kind) {
-    case TASK_WAIT:
-    case TASK_WAIT_BLACKBOARD_TIME:
-    case TASK_SET_KEY:
-    case TASK_SET_TAG_COOLDOWN:
-        return CAN_SUCCEED;
-    case TASK_FINISH_WITH_RESULT:
-        return task->params.result == RESULT_SUCCESS ? CAN_SUCCEED : CAN_FAIL;
-    default:
-        return CAN_SUCCEED | CAN_FAIL;
-    }
+    node_facts facts = node_facts_of(task);
+    return (facts.never_succeeds ? 0U : CAN_SUCCEED) | (facts.never_fails ? 0U : CAN_FAIL);
 }
 
 static unsigned apply_decorators(const node_def *node, unsigned outcomes)
@@ -224,9 +179,9 @@ static unsigned apply_decorators(const node_def *node, unsigned outcomes)
         outcomes |= CAN_FAIL;
     bool endless = false;
     for (uint32_t i = 0; i < node->decorators.count; i++) {
-        const node_def *each = &node->decorators.items[i];
-        endless |= each->params.infinite && each->params.duration.key == KEY_NONE && each->params.duration.micros < 0;
-        if (each->type->kind == DECORATOR_FORCE_SUCCESS && outcomes)
+        node_facts facts = node_facts_of(&node->decorators.items[i]);
+        endless |= facts.repeats_for_ever;
+        if (facts.forces_success && outcomes)
             outcomes = CAN_SUCCEED;
     }
     return endless && always_starts_a_task(node) ? 0 : outcomes;
@@ -236,11 +191,11 @@ static unsigned lint_branch(linter *lint, const node_def *node, bool is_followed
 
 static unsigned lint_series(linter *lint, const node_def *node, bool is_followed)
 {
-    unsigned goes_on = node->type->kind == NODE_SELECTOR ? CAN_FAIL : CAN_SUCCEED, outcomes = 0;
+    unsigned goes_on = node->type->goes_on_after == RESULT_FAILURE ? CAN_FAIL : CAN_SUCCEED, outcomes = 0;
     for (uint32_t i = 0; i < node->children.count; i++) {
         const node_def *child = &node->children.items[i];
         bool is_last = i + 1 == node->children.count;
-        unsigned own = lint_branch(lint, child, !is_last || (is_followed && !node->params.scoped));
+        unsigned own = lint_branch(lint, child, !is_last || (is_followed && !node_flag(node, "scoped")));
         outcomes |= is_last ? own : own & ~goes_on;
         if (!is_last && !(own & goes_on)) {
             const char *verb = goes_on == CAN_FAIL ? "fails" : "succeeds";
@@ -249,6 +204,15 @@ static unsigned lint_series(linter *lint, const node_def *node, bool is_followed
             break;
         }
     }
+    return outcomes;
+}
+
+/* Any child may come first, or none at all. Leaving one ends its observers. */
+static unsigned lint_in_any_order(linter *lint, const node_def *node)
+{
+    unsigned outcomes = CAN_FAIL;
+    for (uint32_t i = 0; i < node->children.count; i++)
+        outcomes |= lint_branch(lint, &node->children.items[i], false);
     return outcomes;
 }
 
@@ -262,7 +226,9 @@ static unsigned lint_branch(linter *lint, const node_def *node, bool is_followed
         warn_of_last_observers(lint, node->decorators);
     if (node->type->role == ROLE_TASK)
         return apply_decorators(node, task_outcomes(node));
-    if (node->type->kind != NODE_SIMPLE_PARALLEL)
+    if (node->type->order_varies)
+        return apply_decorators(node, lint_in_any_order(lint, node));
+    if (!node->type->is_parallel)
         return apply_decorators(node, lint_series(lint, node, is_followed));
     lint_branch(lint, &node->children.items[1], false);
     return apply_decorators(node, lint_branch(lint, &node->children.items[0], false));

@@ -1,18 +1,11 @@
 #include "core/tree/node_type.h"
 
-#include "core/base/text.h"
-
 #include <stdlib.h>
 
-const node_type *node_type_find(node_role role, span name)
-{
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
-        bool fits = type->role == role || (type->role <= ROLE_TASK && role <= ROLE_TASK);
-        if (fits && text_equal_folded(span_of(type->name), name))
-            return type;
-    }
-    return NULL;
-}
+const char *const node_role_names[] = {"composite", "task", "decorator", "service", NULL};
+const char *const abort_mode_names[] = {"none", "self", "lower_priority", "both", NULL};
+const char *const key_op_names[] = {"is_set",  "is_not_set",       "equal",    "not_equal",    "less", "less_or_equal",
+                                    "greater", "greater_or_equal", "contains", "not_contains", NULL};
 
 const param_info *node_type_param(const node_type *type, const char *name)
 {
@@ -60,42 +53,38 @@ static uint16_t events_named(const char *list)
     return events;
 }
 
-static void fill_default(const param_info *info, void *field)
+param_value param_default(const param_info *info)
 {
     const char *text = info->fallback;
+    param_value value;
+    memset(&value, 0, sizeof value);
     switch (info->kind) {
     case PARAM_BOOL:
-        *(bool *)field = strcmp(text, "true") == 0;
+        value.flag = strcmp(text, "true") == 0;
         break;
     case PARAM_CHOICE:
-        *(uint8_t *)field = text ? (uint8_t)term_find(info->choices, span_of(text)) : 0;
+        value.choice = text ? (uint8_t)term_find(info->choices, span_of(text)) : 0;
         break;
     case PARAM_TIME:
-        ((time_param *)field)->key = KEY_NONE;
-        micros_from_seconds(strtod(text, NULL), &((time_param *)field)->micros);
+        value.time.key = KEY_NONE;
+        micros_from_seconds(strtod(text, NULL), &value.time.micros);
         break;
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
-        *(number_param *)field = (number_param){strtof(text, NULL), KEY_NONE};
+        value.number = (number_param){strtof(text, NULL), KEY_NONE};
         break;
     case PARAM_KEY:
-        *(key_index *)field = text ? KEY_SELF : KEY_NONE;
+        value.key = text ? KEY_SELF : KEY_NONE;
         break;
     case PARAM_VALUE:
-        ((key_value *)field)->cleared = true;
+        value.value.cleared = true;
         break;
     case PARAM_EVENTS:
-        ((event_set *)field)->generic = events_named(text);
+        value.events.generic = events_named(text);
         break;
     default:
         break;
     }
-}
-
-void node_params_default(const node_type *type, node_params *params)
-{
-    memset(params, 0, sizeof *params);
-    for (uint32_t i = 0; i < type->param_count; i++)
-        fill_default(&type->params[i], param_field(params, &type->params[i]));
+    return value;
 }

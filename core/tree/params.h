@@ -1,4 +1,5 @@
-/* The parameters of nodes, decorators and services. A type's row (node_type.h) says which fields it uses. */
+/* The values of a node's parameters. A node has one for each parameter in its type's row (node_type.h), and the row
+ * says which member of the union it uses. */
 #ifndef CORE_TREE_PARAMS_H
 #define CORE_TREE_PARAMS_H
 
@@ -15,7 +16,7 @@ typedef struct time_param {
 } time_param;
 
 typedef struct number_param {
-    float value; /* Centimetres (in a program: the world's unit), degrees or a count. */
+    float value; /* Centimetres (in a flat tree: the world's unit), degrees or a count. */
     key_index key;
 } number_param;
 
@@ -49,37 +50,24 @@ typedef enum key_op {
     OP_NOT_CONTAINS,
 } key_op;
 
-enum { LOGIC_AND, LOGIC_OR, LOGIC_NOT };
-enum { FINISH_IMMEDIATE, FINISH_DELAYED };
-enum { NOTIFY_ON_RESULT_CHANGE, NOTIFY_ON_VALUE_CHANGE };
-enum { MATCH_ANY, MATCH_ALL };
-enum { STARTS_ON_EXIT, STARTS_ON_ENTER };
-enum { RESTARTS_ON_ACTIVATION, RESTARTS_ON_ENTER };
-enum { DISTANCE_3D, DISTANCE_2D, DISTANCE_VERTICAL };
-enum { AXIS_INITIAL, AXIS_FORWARD };
+/* The `params` that a node hands to the game. */
+typedef struct game_params {
+    const char *json;  /* A compact JSON object; NULL if it is empty. */
+    key_list referred; /* The keys that it refers to, each once. Only the document reader fills this in. */
+} game_params;
 
-/* Defaults are filled in. A field that the type does not use is zero; an optional key that is absent is KEY_NONE. */
-typedef struct node_params {
-    key_index key, key_a, key_b, from, origin, direction, observed;
-    uint8_t aborts; /* abort_mode; an operand's is already inherited (B44). */
-    uint8_t op;     /* key_op, for `blackboard`, `conditional_loop` and `compare_keys`. */
-    uint8_t logic;  /* The `op` of `composite`. */
-    uint8_t result, finish_mode, notify, match, starts, restarts, distance, axis, query;
-    bool invert, scoped, ignore_restart_self, latent_abort, add_to_existing, activates, infinite, path_based;
-    bool only_on_key_change, tick_on_search_start, restart_timer;
-    bool allow_partial_path, track_moving_goal, observe_key, include_agent_radius, include_goal_radius;
-    event_set events;
-    time_param duration; /* Also `interval`, `limit` and `timeout`. */
-    time_param deviation;
-    number_param radius, half_angle, count;
-    key_value value;     /* Of the type of `key`. */
-    const char *handler; /* `action`, `condition` or `service`. */
-    const char *tree;    /* Also the `default` of `run_behavior_dynamic`; NULL for none. */
-    const char *tag, *filter, *class_name;
-    const char *game_params; /* `params` as a compact JSON object; NULL if empty. */
-    text_list tags;
+typedef union param_value {
+    bool flag;
+    uint8_t choice; /* A position in the row's list of words. */
+    time_param time;
+    number_param number;
+    key_index key; /* KEY_NONE for an optional key that is absent. */
     key_list keys;
-    key_list referred; /* The keys that `game_params` refers to, each once. Only the reader fills this in. */
-} node_params;
+    key_value value;  /* Of the type of the node's `key`. */
+    const char *name; /* NULL for an optional name that is absent. */
+    text_list tags;
+    event_set events;
+    game_params game;
+} param_value;
 
 #endif

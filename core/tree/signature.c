@@ -1,6 +1,7 @@
-/* node_def_signature. Its values are stored, so they must never change. */
+#include "core/tree/signature.h"
+
 #include "core/base/hash.h"
-#include "core/tree/def.h"
+#include "core/tree/node_params.h"
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
@@ -55,47 +56,47 @@ static uint64_t hash_value(uint64_t hash, const key_def *key, const key_value *v
 static uint64_t hash_param(const tree_def *tree, const node_def *node, const param_info *info)
 {
     uint64_t hash = hash_text(0, info->name);
-    const void *field = param_field(&node->params, info);
+    const param_value *value = node_param_at(node, info);
     switch (info->kind) {
     case PARAM_BOOL:
+        return hash_add(hash, value->flag);
     case PARAM_CHOICE:
-        return hash_add(hash, *(const uint8_t *)field);
-    case PARAM_TIME: {
-        const time_param *time = field;
-        return time->key == KEY_NONE ? hash_add(hash, (uint64_t)time->micros) : hash_key(hash, &tree->keys[time->key]);
-    }
+        return hash_add(hash, value->choice);
+    case PARAM_TIME:
+        return value->time.key == KEY_NONE ? hash_add(hash, (uint64_t)value->time.micros)
+                                           : hash_key(hash, &tree->keys[value->time.key]);
     case PARAM_LENGTH:
     case PARAM_ANGLE:
-    case PARAM_COUNT: {
-        const number_param *number = field;
-        return number->key == KEY_NONE ? hash_float(hash, number->value) : hash_key(hash, &tree->keys[number->key]);
-    }
+    case PARAM_COUNT:
+        return value->number.key == KEY_NONE ? hash_float(hash, value->number.value)
+                                             : hash_key(hash, &tree->keys[value->number.key]);
     case PARAM_KEY:
-        return hash_key(hash, &tree->keys[*(const key_index *)field]);
+        return hash_key(hash, &tree->keys[value->key]);
     case PARAM_KEYS:
-        for (uint32_t i = 0; i < node->params.keys.count; i++)
-            hash = hash_key(hash, &tree->keys[node->params.keys.items[i]]);
+        for (uint32_t i = 0; i < value->keys.count; i++)
+            hash = hash_key(hash, &tree->keys[value->keys.items[i]]);
         return hash;
     case PARAM_VALUE:
-        return hash_value(hash, &tree->keys[node->params.key], field);
+        return hash_value(hash, node_subject_key(tree, node), &value->value);
+    case PARAM_NAME:
+        return hash_text(hash, value->name);
     case PARAM_TAGS:
-        for (uint32_t i = 0; i < node->params.tags.count; i++)
-            hash = hash_text(hash, node->params.tags.items[i]);
+        for (uint32_t i = 0; i < value->tags.count; i++)
+            hash = hash_text(hash, value->tags.items[i]);
         return hash;
     case PARAM_EVENTS:
-        return hash_add(hash_add(hash, node->params.events.generic), node->params.events.ai);
-    default:
-        return hash_text(hash, *(const char *const *)field);
+        return hash_add(hash_add(hash, value->events.generic), value->events.ai);
+    case PARAM_GAME_MAP:
+        return hash_text(hash, value->game.json);
     }
+    return hash;
 }
 
 uint64_t node_def_signature(const tree_def *tree, const node_def *node)
 {
-    node_params implied;
-    node_implied_params(tree, node, ABORTS_NONE, &implied);
     uint64_t sum = 0; /* A sum, so that the order of a row's parameters does not count. */
-    for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++)
-        if (info->kind == PARAM_VALUE || !node_param_is_implied(node, info, &implied))
+    PARAMS_EACH (info, node->type)
+        if (info->kind == PARAM_VALUE || !node_param_is_implied(tree, node, info, ABORTS_NONE))
             sum += hash_param(tree, node, info);
     return hash_add(hash_add(hash_text(0, node->type->name), node->type->role), sum);
 }

@@ -1,8 +1,10 @@
-/* tree_set_check. Each tree is measured once, and sizes are added up along the calls, so nothing is ever expanded. */
+/* Each tree is measured once, and sizes are added up along the calls, so nothing is ever expanded. */
+#include "core/tree/tree_set_check.h"
+
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/tree/def.h"
+#include "core/tree/node_params.h"
 
 enum { MOST_SUGGESTIONS = 20 };
 
@@ -36,7 +38,7 @@ typedef struct checker {
 static void note_root_observer(const node_def *decorator, const node_def *parent, void *facts)
 {
     (void)parent;
-    const node_def **first = &((tree_facts *)facts)->root_observers[decorator->params.aborts];
+    const node_def **first = &((tree_facts *)facts)->root_observers[node_aborts(decorator)];
     if (!*first)
         *first = decorator;
 }
@@ -63,7 +65,7 @@ static bool index_trees(checker *check)
 
 static void report_unknown_tree(checker *check, const node_def *task)
 {
-    spelling search = {.wrong = task->params.tree};
+    spelling search = {.wrong = node_name_of(task, NAMES_TREE)};
     for (uint32_t i = 0; i < check->set.count && check->found->errors < MOST_SUGGESTIONS; i++)
         spelling_offer(&search, check->set.trees[i]->name);
     if (search.best)
@@ -80,19 +82,19 @@ static void check_root_observers(checker *check, const node_def *task, const nod
         if (observer && !has_bit(parent->type->abort_modes, mode))
             report_error(check->found, task->place,
                          "the root of tree '%s' has the decorator '%s' with 'aborts: %s', which a %s does not permit",
-                         task->params.tree, observer->name, abort_mode_names[mode], parent->type->name);
+                         node_name_of(task, NAMES_TREE), observer->name, abort_mode_names[mode], parent->type->name);
     }
 }
 
 static void note_call(checker *check, const node_def *task, const node_def *parent, uint32_t depth)
 {
-    name_id name = names_find(&check->names, span_of(task->params.tree));
+    name_id name = names_find(&check->names, span_of(node_name_of(task, NAMES_TREE)));
     if (!name || name > check->tree_by_name.count) {
         report_unknown_tree(check, task);
         return;
     }
     uint32_t callee = check->tree_by_name.items[name - 1];
-    if (task->type->kind == TASK_RUN_BEHAVIOR)
+    if (task->type->subtree == SUBTREE_STATIC)
         check_root_observers(check, task, parent, callee);
     check->facts[callee].called = true;
     check->out_of_memory |= !ARRAY_PUSH(check->calls, (call){task, callee, depth});
@@ -114,7 +116,7 @@ static void survey(checker *check, tree_facts *facts, const node_def *node, uint
         facts->depth = depth;
     for (uint32_t i = 0; i < node->children.count; i++) {
         const node_def *child = &node->children.items[i];
-        if (child->params.tree)
+        if (node_name_of(child, NAMES_TREE))
             note_call(check, child, node, depth + 1);
         survey(check, facts, child, depth + 1);
     }
@@ -128,11 +130,11 @@ static void report_cycle(checker *check, uint32_t height, const call *closing)
     while (check->stack[first] != closing->callee && height - first < MOST_SHOWN)
         first--;
     if (check->stack[first] != closing->callee)
-        buffer_printf(&path, "%s -> ... -> ", closing->task->params.tree);
+        buffer_printf(&path, "%s -> ... -> ", node_name_of(closing->task, NAMES_TREE));
     for (uint32_t i = first; i < height; i++)
         buffer_printf(&path, "%s -> ", check->set.trees[check->stack[i]]->name);
     report_error(check->found, closing->task->place, "run_behavior forms a cycle: %s%s", buffer_text(&path),
-                 closing->task->params.tree);
+                 node_name_of(closing->task, NAMES_TREE));
     buffer_free(&path);
 }
 
@@ -151,7 +153,7 @@ static void add_subtrees(checker *check, uint32_t index)
     for (uint32_t i = facts->first_call; i < facts->end_call; i++) {
         const call *each = &check->calls.items[i];
         const tree_facts *callee = &check->facts[each->callee];
-        if (each->task->type->kind != TASK_RUN_BEHAVIOR)
+        if (each->task->type->subtree != SUBTREE_STATIC)
             continue;
         if (callee->progress != MEASURED || callee->refused) {
             facts->refused = true;
@@ -182,7 +184,7 @@ static void measure(checker *check, uint32_t start)
             continue;
         }
         const call *next = &check->calls.items[facts->next_call++];
-        if (next->task->type->kind != TASK_RUN_BEHAVIOR)
+        if (next->task->type->subtree != SUBTREE_STATIC)
             continue;
         if (check->facts[next->callee].progress == OPEN)
             report_cycle(check, height, next);

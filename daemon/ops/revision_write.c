@@ -1,5 +1,6 @@
 /* Operations that make a revision. Each edits a draft of the latest; the rest is the same for all. */
 #include "core/tree/lint.h"
+#include "core/tree/tree_set_check.h"
 #include "daemon/ops/revision_json.h"
 #include "daemon/server/router.h"
 #include "schema/doc/document.h"

@@ -1,6 +1,7 @@
 #include "daemon/session/declared_handlers.h"
 
 #include "core/base/text.h"
+#include "core/tree/node_params.h"
 
 bool names_from_json(name_table *names, const json_t *list, const char *what, error *err)
 {
@@ -44,25 +45,21 @@ typedef struct survey {
 
 static bool check_handler(const survey *looking, const name_table *declared, const char *what, const node_def *node)
 {
-    return names_find(declared, span_of(node->params.handler)) ||
+    return names_find(declared, span_of(node_name_of(node, NAMES_HANDLER))) ||
            FAIL(looking->err, ERROR_CONFLICT,
                 "tree \"%s\" needs %s \"%s\", which the driver of world \"%s\" has not declared", looking->tree, what,
-                node->params.handler, looking->world);
+                node_name_of(node, NAMES_HANDLER), looking->world);
 }
 
 static bool check_own_needs(survey *looking, const node_def *node)
 {
-    switch (node->type->kind) {
-    case TASK_ACTION:
+    const char *subtree = node_name_of(node, NAMES_TREE);
+    if (!node_name_of(node, NAMES_HANDLER))
+        return !subtree || names_intern(&looking->reached, span_of(subtree)) || FAIL_MEMORY(looking->err);
+    if (node->type->role == ROLE_TASK)
         return check_handler(looking, &looking->known->actions, "action", node);
-    case DECORATOR_CUSTOM:
-        return check_handler(looking, &looking->known->conditions, "condition", node);
-    case SERVICE_CUSTOM:
-        return check_handler(looking, &looking->known->services, "service", node);
-    default:
-        return !node->params.tree || names_intern(&looking->reached, span_of(node->params.tree)) ||
-               FAIL_MEMORY(looking->err);
-    }
+    return node->type->role == ROLE_DECORATOR ? check_handler(looking, &looking->known->conditions, "condition", node)
+                                              : check_handler(looking, &looking->known->services, "service", node);
 }
 
 static bool check_branch(survey *looking, const node_def *node)

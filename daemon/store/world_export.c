@@ -1,5 +1,6 @@
 /* A world as one file: a magic, a version, the record, tagged parts (assets, pages, cooldowns), and a checksum. */
 #include "core/base/text.h"
+#include "core/tree/tree_set_check.h"
 #include "daemon/store/retention.h"
 #include "daemon/store/store_internal.h"
 #include "daemon/store/world_rows.h"

@@ -1,7 +1,7 @@
 #include "daemon/world/assets_in_use.h"
 
 #include "core/base/text.h"
-#include "core/tree/program.h"
+#include "core/tree/compile.h"
 
 bool usage_add_recipe(asset_usage *used, span recipe)
 {
@@ -101,11 +101,11 @@ static bool try_recipe(trial *job, span rest, error *err)
         if (tag.size && !bind_subtree(job, tag, tree, err))
             return false;
     }
-    program_def def = {
+    compile_source source = {
         .trees = job->trees, .top = job->top, .bindings = job->bindings.items, .binding_count = job->bindings.count};
-    struct program *compiled = program_compile(&def, &job->known, err);
-    bool compiles = compiled;
-    program_free(compiled);
+    flat_tree flat = {0};
+    bool compiles = tree_compile(&source, &job->known, &flat, err);
+    flat_tree_free(&flat);
     return compiles;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/base/limits.h"
 #include "core/tree/def.h"
+#include "core/tree/types/node_table.h"
 
 /* These two take over both references. */
 static json_t *with(json_t *object, const char *name, json_t *member)
@@ -112,7 +113,7 @@ static json_t *type_schema(const node_type *type)
 {
     json_t *fields = json_pack("{s:{s:s}, s:o}", "type", "description", type->about, "name", refer("name"));
     json_t *required = json_array();
-    for (const param_info *info = type->params; info < type->params + type->param_count; info++) {
+    PARAMS_EACH (info, type) {
         fields = with(fields, info->name, described_param(info));
         if (info->required)
             required = plus(required, json_string(info->name));
@@ -121,8 +122,8 @@ static json_t *type_schema(const node_type *type)
         fields = with(fields, "decorators", list_of(refer("decorator")));
         fields = with(fields, "services", list_of(refer("service")));
     }
-    if (type->role == ROLE_COMPOSITE || type->kind == DECORATOR_COMPOSITE) {
-        bool nodes = type->role == ROLE_COMPOSITE, two = type->kind == NODE_SIMPLE_PARALLEL;
+    if (type->role == ROLE_COMPOSITE || type->takes_operands) {
+        bool nodes = type->role == ROLE_COMPOSITE, two = type->is_parallel;
         json_t *list = with(list_of(refer(nodes ? "node" : "operand")), "minItems", json_integer(two ? 2 : 1));
         fields = with(fields, nodes ? "children" : "of", two ? with(list, "maxItems", json_integer(2)) : list);
         required = plus(required, json_string(nodes ? "children" : "of"));
@@ -134,8 +135,8 @@ static json_t *type_schema(const node_type *type)
 static json_t *typed_as(uint32_t roles, bool operands_only)
 {
     json_t *names = json_array();
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++)
-        if (has_bit(roles, type->role) && (!operands_only || type->can_be_operand))
+    NODE_TYPES_EACH (type)
+        if (has_bit(roles, type->role) && (!operands_only || type->is_condition))
             names = plus(names, json_string(type->name));
     return json_pack("{s:s, s:[s], s:{s:{s:o}}}", "type", "object", "required", "type", "properties", "type", "enum",
                      names);
@@ -145,7 +146,7 @@ static json_t *typed_as(uint32_t roles, bool operands_only)
 static json_t *item_schema(uint32_t roles)
 {
     json_t *cases = json_array();
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++)
+    NODE_TYPES_EACH (type)
         if (has_bit(roles, type->role))
             cases = plus(cases, json_pack("{s:{s:[s], s:{s:{s:s}}}, s:o}", "if", "required", "type", "properties",
                                           "type", "const", type->name, "then", type_schema(type)));

@@ -120,7 +120,7 @@ static void put_value(params_reader *params_in, const doc_value *value, uint32_t
     }
 }
 
-void read_game_params(tree_reader *in, const doc_value *value, node_params *params)
+void read_game_params(tree_reader *in, const doc_value *value, game_params *params)
 {
     if (!doc_map(value, in->found) || !value->count)
         return;
@@ -128,7 +128,7 @@ void read_game_params(tree_reader *in, const doc_value *value, node_params *para
     put_value(&params_in, value, 0);
     if (params_in.json.failed)
         tree_reader_out_of_memory(in);
-    params->game_params = tree_reader_copy(in, buffer_span(&params_in.json));
+    params->json = tree_reader_copy(in, buffer_span(&params_in.json));
     uint32_t count = params_in.referred.count;
     key_index *keys = count ? tree_reader_alloc(in, count, sizeof *keys) : NULL;
     if (keys)

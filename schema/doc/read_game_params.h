@@ -4,6 +4,6 @@
 
 #include "schema/doc/reader_common.h"
 
-void read_game_params(tree_reader *in, const doc_value *value, node_params *params);
+void read_game_params(tree_reader *in, const doc_value *value, game_params *params);
 
 #endif

@@ -1,5 +1,8 @@
 #include "schema/doc/tree_files.h"
 
+#include "core/tree/node_params.h"
+#include "core/tree/tree_set_check.h"
+#include "core/tree/types/node_table.h"
 #include "schema/doc/tree_reader.h"
 
 #include <dirent.h>
@@ -171,7 +174,7 @@ static void add_callee(const node_def *node, const node_def *parent, void *conte
     (void)parent;
     file_scan *scan = context;
     tree_files *files = scan->files;
-    const char *wanted = node->params.tree;
+    const char *wanted = node_name_of(node, NAMES_TREE);
     char path[PATH_MAX];
     if (!wanted)
         return;
@@ -213,7 +216,7 @@ void tree_files_check(const tree_files *files, report *found)
         for (; count < files->trees.count; count++)
             trees[count] = files->trees.items[count];
         for (uint32_t i = 0; i < refused; i++) {
-            stand_ins[i] = (tree_def){.name = files->refused.texts.items[i], .root.type = &node_types[NODE_SELECTOR]};
+            stand_ins[i] = (tree_def){.name = files->refused.texts.items[i], .root.type = node_type_next(NULL)};
             if (!names_find(&files->defined, span_of(stand_ins[i].name)))
                 trees[count++] = &stand_ins[i];
         }

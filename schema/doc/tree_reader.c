@@ -6,9 +6,11 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
+#include "core/tree/node_params.h"
+#include "core/tree/types/node_table.h"
 #include "schema/doc/reader_common.h"
 
-enum { MOST_FIELDS = 32 };
+enum { MOST_FIELDS = NODE_MOST_PARAMS + 8 };
 
 /* Where an item stands. */
 typedef struct tree_position {
@@ -26,7 +28,7 @@ static void report_unknown_type(tree_reader *in, const doc_value *value, node_ro
     static const char *const lists[] = {"children", "children", "decorators", "services"};
     static const char *const kinds[] = {"node type", "node type", "decorator type", "service type"};
     spelling search = {.wrong = value->text};
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
+    NODE_TYPES_EACH (type) {
         if (text_equal_folded(span_of(type->name), span_of(value->text))) {
             doc_fail(value, in->found, "%s is a %s, and belongs under '%s'", type->name, node_role_names[type->role],
                      lists[type->role]);
@@ -35,7 +37,7 @@ static void report_unknown_type(tree_reader *in, const doc_value *value, node_ro
         if (type->role == role || (role == ROLE_TASK && type->role == ROLE_COMPOSITE))
             spelling_offer(&search, type->name);
     }
-    doc_unknown(value, kinds[role], role == ROLE_SERVICE ? node_types[SERVICE_CUSTOM].name : search.best, in->found);
+    doc_unknown(value, kinds[role], role == ROLE_SERVICE && !search.best ? "custom" : search.best, in->found);
 }
 
 static const node_type *read_type(tree_reader *in, const doc_value *fields, node_role role)
@@ -61,7 +63,7 @@ static void check_fields(tree_reader *in, const doc_value *fields, const node_ty
         known[count++] = "decorators";
         known[count++] = "services";
     }
-    if (type->kind == DECORATOR_COMPOSITE)
+    if (type->takes_operands)
         known[count] = "of";
     doc_check_fields(fields, known, in->found);
 }
@@ -103,7 +105,7 @@ static bool lacks_items(const doc_value *list)
 static void check_parent_permits(tree_reader *in, const doc_value *fields, tree_position position,
                                  const node_def *decorator)
 {
-    uint8_t mode = decorator->params.aborts;
+    abort_mode mode = node_aborts(decorator);
     const doc_value *aborts = doc_get(fields, "aborts");
     bool reported_above = !aborts && mode == position.inherited;
     if (!position.parent || has_bit(position.parent->abort_modes, mode) || reported_above)
@@ -122,32 +124,31 @@ static void check_parent_permits(tree_reader *in, const doc_value *fields, tree_
 static void read_decorator(tree_reader *in, const doc_value *fields, tree_position position, node_def *decorator)
 {
     check_parent_permits(in, fields, position, decorator);
-    if (position.is_operand && !decorator->type->can_be_operand)
+    if (position.is_operand && !decorator->type->is_condition)
         report_error(in->found, fields->place, "%s cannot be an operand of a composite decorator",
                      decorator->type->name);
-    if (decorator->type->kind != DECORATOR_COMPOSITE)
+    if (!decorator->type->takes_operands)
         return;
     const doc_value *operands = doc_get(fields, "of");
-    tree_position inside = {ROLE_DECORATOR, position.parent, decorator->params.aborts, true, position.depth + 1};
+    tree_position inside = {ROLE_DECORATOR, position.parent, node_aborts(decorator), true, position.depth + 1};
     read_list(in, operands, inside, &decorator->children);
     if (lacks_items(operands))
         report_error(in->found, fields->place, "composite needs at least one decorator under 'of'");
-    else if (decorator->params.logic == LOGIC_NOT && decorator->children.count > 1)
-        doc_fail(operands, in->found, "'not' takes exactly one decorator");
+    else if (decorator->type->check_operands && decorator->type->check_operands(decorator))
+        doc_fail(operands, in->found, "%s", decorator->type->check_operands(decorator));
 }
 
 static void check_children(tree_reader *in, const doc_value *fields, const node_def *node)
 {
     if (lacks_items(doc_get(fields, "children")))
         report_error(in->found, fields->place, "%s needs at least one node under 'children'", node->type->name);
-    if (node->type->kind != NODE_SIMPLE_PARALLEL || !node->children.count || in->stopped)
+    if (!node->type->is_parallel || !node->children.count || in->stopped)
         return;
     if (node->children.count != 2)
         report_error(in->found, fields->place,
                      "simple_parallel needs two children, a main task and a background, not %u", node->children.count);
     const node_def *first = node->children.items;
-    if (first->type && (first->type->role != ROLE_TASK || first->type->kind == TASK_RUN_BEHAVIOR ||
-                        first->type->kind == TASK_RUN_BEHAVIOR_DYNAMIC))
+    if (first->type && (first->type->role != ROLE_TASK || first->type->subtree != SUBTREE_NONE))
         report_error(in->found, first->place, "the main task of a simple_parallel cannot be a %s", first->type->name);
 }
 
@@ -173,8 +174,10 @@ static void read_item(tree_reader *in, const doc_value *fields, tree_position po
         doc_expected(fields, "a map with a 'type'", in->found);
         return;
     }
-    node->type = read_type(in, fields, position.role);
-    if (node->type) {
+    const node_type *type = read_type(in, fields, position.role);
+    param_value *params = type ? tree_reader_alloc(in, type->param_count, sizeof *params) : NULL;
+    if (params) {
+        node_set_type(node, type, params);
         check_fields(in, fields, node->type);
         read_params(in, fields, node, position.inherited);
         node->name = node_default_name(node);

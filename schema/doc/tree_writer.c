@@ -3,6 +3,7 @@
 #include "schema/doc/tree_writer.h"
 
 #include "core/tree/format_value.h"
+#include "core/tree/node_params.h"
 
 #include <jansson.h>
 
@@ -161,13 +162,11 @@ static void write_list(tree_writer *writer, open_map *fields, const char *name, 
 
 static void write_params(tree_writer *writer, open_map *fields, const node_def *node, abort_mode inherited)
 {
-    node_params implied;
-    node_implied_params(writer->tree, node, inherited, &implied);
-    for (const param_info *info = node->type->params; info < node->type->params + node->type->param_count; info++) {
-        if (node_param_is_implied(node, info, &implied))
+    PARAMS_EACH (info, node->type) {
+        if (node_param_is_implied(writer->tree, node, info, inherited))
             continue;
         if (info->kind == PARAM_GAME_MAP) {
-            write_game_params(writer, fields, info, node->params.game_params);
+            write_game_params(writer, fields, info, node_game_params(node));
         } else {
             label(writer, fields, info->name);
             spell_param(writer->out, writer->tree, node, info, writer->style);
@@ -185,7 +184,7 @@ static void write_node(tree_writer *writer, const node_def *node, abort_mode inh
     write_list(writer, &fields, "decorators", node->decorators, ABORTS_NONE);
     write_list(writer, &fields, "services", node->services, ABORTS_NONE);
     write_list(writer, &fields, node->type->role == ROLE_DECORATOR ? "of" : "children", node->children,
-               node->params.aborts);
+               node_aborts(node));
     end_map(writer, &fields);
 }
 

@@ -1,5 +1,5 @@
 /* The tree writer turns a tree_def into a document that reads back the same, with defaults left out. To build a
- * tree_def by hand, begin each node with node_params_default. */
+ * tree_def by hand, begin each node with node_set_type. */
 #ifndef SCHEMA_DOC_TREE_WRITER_H
 #define SCHEMA_DOC_TREE_WRITER_H
 

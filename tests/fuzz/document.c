@@ -2,6 +2,7 @@
 #include "core/base/limits.h"
 #include "core/tree/diff.h"
 #include "core/tree/lint.h"
+#include "core/tree/tree_set_check.h"
 #include "schema/doc/tree_reader.h"
 #include "schema/doc/tree_writer.h"
 

@@ -1,4 +1,5 @@
 /* The manual and the JSON Schema against the node table. */
+#include "core/tree/types/node_table.h"
 #include "schema/doc/json_schema.h"
 #include "tests/schema/trees.h"
 
@@ -38,9 +39,9 @@ static const char *section_of(const char *nodes, const node_type *type)
 static void the_reference_gives_every_parameter_with_its_default(void)
 {
     const char *nodes = page("docs/nodes.md");
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
+    NODE_TYPES_EACH (type) {
         const char *text = formatted("%s%s", section_of(nodes, type), between(chapter_of(nodes, type), "\n", "### "));
-        for (const param_info *info = type->params; info < type->params + type->param_count; info++) {
+        PARAMS_EACH (info, type) {
             const char *fallback = info->required ? "required" : "";
             if (info->fallback && info->choices != abort_mode_names)
                 fallback = formatted("`%s`", info->fallback);
@@ -60,7 +61,7 @@ static const char *indented(const char *text)
 static void each_example_of_the_reference_loads_as_its_type(void)
 {
     const char *nodes = page("docs/nodes.md");
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
+    NODE_TYPES_EACH (type) {
         const char *slot =
             type->role <= ROLE_TASK ? "" : formatted("- type: wait\n    %ss:\n", node_role_names[type->role]);
         const tree_def *tree = must_load(formatted(
@@ -77,14 +78,16 @@ static void each_example_of_the_reference_loads_as_its_type(void)
     int blocks = 0;
     for (const char *at = nodes; (at = strstr(at, "```yaml")); at++)
         blocks++;
-    CHECK_INT(blocks, NODE_KIND_COUNT + 1);
+    NODE_TYPES_EACH (type)
+        blocks--;
+    CHECK_INT(blocks, 1);
 }
 
 static void the_schema_describes_every_parameter(void)
 {
     json_t *schema = tree_json_schema();
     size_t seen[ROLE_SERVICE + 1] = {0};
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++) {
+    NODE_TYPES_EACH (type) {
         node_role role = type->role == ROLE_COMPOSITE ? ROLE_TASK : type->role;
         json_t *cases = NULL, *fields = NULL;
         const char *name = "";

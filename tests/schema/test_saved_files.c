@@ -1,5 +1,6 @@
 /* Files as people save and type them give a clean file's result, or a message that names the mistake. */
 #include "cli/unreal/convert/overrides.h"
+#include "core/tree/node_params.h"
 #include "tests/schema/trees.h"
 #include "tests/support/daemon.h"
 
@@ -164,7 +165,7 @@ static void prose_and_quoted_text_stay_as_they_are(void)
             must_load(formatted("tree: t\nblackboard: {S: string}\nroot:\n type: selector\n children:\n"
                                 " - type: set_key\n   key: S\n   value: %s\n",
                                 cases[i][0]));
-        CHECK_TEXT(must_load(as_yaml(tree))->root.children.items->params.value.text.bytes, cases[i][1]);
+        CHECK_TEXT(node_param(must_load(as_yaml(tree))->root.children.items, "value")->value.text.bytes, cases[i][1]);
     }
 }
 

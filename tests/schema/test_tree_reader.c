@@ -1,4 +1,6 @@
 #include "core/base/limits.h"
+#include "core/tree/node_params.h"
+#include "core/tree/signature.h"
 #include "tests/schema/trees.h"
 
 static const node_def *first_child(const char *text)
@@ -15,17 +17,20 @@ static void defaults_are_filled_in(void)
 {
     const node_def *move = first_child("{type: move_to, key: Home, services: [{type: custom, service: Scan}]}");
     CHECK_TEXT(move->name, "move_to");
-    CHECK(move->params.radius.value == 5 && move->params.radius.key == KEY_NONE);
-    CHECK(move->params.allow_partial_path && !move->params.observe_key && !move->params.filter);
+    CHECK(node_param(move, "radius")->number.value == 5 && node_param(move, "radius")->number.key == KEY_NONE);
+    CHECK(node_flag(move, "allow_partial_path") && !node_flag(move, "observe_key") &&
+          !node_param(move, "filter")->name);
     const node_def *service = move->services.items;
     CHECK_TEXT(service->name, "Scan");
-    CHECK_INT(service->params.duration.micros, 500000);
-    CHECK_INT(service->params.events.generic, 1 << EVENT_ACTIVATED | 1 << EVENT_TICK | 1 << EVENT_DEACTIVATED);
-    CHECK_INT(first_decorator("{type: blackboard, key: Enemy}")->params.op, OP_IS_SET);
-    const node_params *test = &first_decorator("{type: blackboard, key: Note}")->params;
-    CHECK(test->op == OP_EQUAL && test->value.cleared && test->value.type == KEY_STRING);
-    CHECK_INT(first_decorator("{type: loop, timeout: -0.0000001}")->params.duration.micros, -MICROS_PER_SECOND);
-    CHECK_INT(first_child("{type: set_key, key: Ammo, value: null}")->params.from, KEY_NONE);
+    CHECK_INT(node_param(service, "interval")->time.micros, 500000);
+    CHECK_INT(node_events(service).generic, 1 << EVENT_ACTIVATED | 1 << EVENT_TICK | 1 << EVENT_DEACTIVATED);
+    CHECK_INT(node_param(first_decorator("{type: blackboard, key: Enemy}"), "op")->choice, OP_IS_SET);
+    const node_def *test = first_decorator("{type: blackboard, key: Note}");
+    CHECK(node_param(test, "op")->choice == OP_EQUAL && node_param(test, "value")->value.cleared &&
+          node_param(test, "value")->value.type == KEY_STRING);
+    CHECK_INT(node_param(first_decorator("{type: loop, timeout: -0.0000001}"), "timeout")->time.micros,
+              -MICROS_PER_SECOND);
+    CHECK_INT(node_param(first_child("{type: set_key, key: Ammo, value: null}"), "from")->key, KEY_NONE);
 }
 
 static void metres_scale_lengths_but_not_defaults_or_vectors(void)
@@ -33,8 +38,8 @@ static void metres_scale_lengths_but_not_defaults_or_vectors(void)
     const tree_def *tree = must_load("{root: {type: sequence, children: [{type: move_to, key: P, radius: 0.35}, "
                                      "{type: move_to, key: P}]}, blackboard: {P: {type: vector, default: [1, 2, 3]}}, "
                                      "unit: m, tree: t}");
-    CHECK(tree->root.children.items[0].params.radius.value == 35);
-    CHECK(tree->root.children.items[1].params.radius.value == 5);
+    CHECK(node_param(&tree->root.children.items[0], "radius")->number.value == 35);
+    CHECK(node_param(&tree->root.children.items[1], "radius")->number.value == 5);
     CHECK(tree->keys[1].initial.vector.z == 3);
 }
 
@@ -44,22 +49,25 @@ static void operands_inherit_the_modes_that_they_permit(void)
                                                "{type: time_limit}, {type: blackboard, key: Alarm, aborts: none}, "
                                                "{type: composite, op: not, of: [{type: blackboard, key: Alarm}]}]}")
                                    ->children.items;
-    CHECK_INT(operands[0].params.aborts, ABORTS_NONE);
-    CHECK_INT(operands[1].params.aborts, ABORTS_SELF);
-    CHECK_INT(operands[2].params.aborts, ABORTS_NONE);
-    CHECK_INT(operands[3].children.items->params.aborts, ABORTS_BOTH);
+    CHECK_INT(node_aborts(&operands[0]), ABORTS_NONE);
+    CHECK_INT(node_aborts(&operands[1]), ABORTS_SELF);
+    CHECK_INT(node_aborts(&operands[2]), ABORTS_NONE);
+    CHECK_INT(node_aborts(operands[3].children.items), ABORTS_BOTH);
 }
 
 static void params_keep_their_types_and_references(void)
 {
-    const node_params *params =
-        &first_child("{type: action, action: Go, params: {i: 1, r: 1.0, e: 1e3, b: True, t: '1', y: no, n: ~, "
-                     "at: [{key: Enemy}, {key: Enemy}], m: {key: x, and: 0.1}}}")
-             ->params;
-    CHECK_TEXT(params->game_params, "{\"at\":[{\"key\":\"Enemy\"},{\"key\":\"Enemy\"}],\"b\":true,\"e\":1000.0,\"i\":1,"
-                                    "\"m\":{\"and\":0.1,\"key\":\"x\"},\"n\":null,\"r\":1.0,\"t\":\"1\",\"y\":\"no\"}");
+    const game_params *params =
+        &node_param(
+             first_child("{type: action, action: Go, params: {i: 1, r: 1.0, e: 1e3, b: True, t: '1', y: no, n: ~, "
+                         "at: [{key: Enemy}, {key: Enemy}], m: {key: x, and: 0.1}}}"),
+             "params")
+             ->game;
+    CHECK_TEXT(params->json, "{\"at\":[{\"key\":\"Enemy\"},{\"key\":\"Enemy\"}],\"b\":true,\"e\":1000.0,\"i\":1,"
+                             "\"m\":{\"and\":0.1,\"key\":\"x\"},\"n\":null,\"r\":1.0,\"t\":\"1\",\"y\":\"no\"}");
     CHECK_INT(params->referred.count, 1);
-    CHECK_INT(first_child("{type: action, action: Go, params: {key: Door}}")->params.referred.count, 0);
+    CHECK_INT(node_param(first_child("{type: action, action: Go, params: {key: Door}}"), "params")->game.referred.count,
+              0);
 }
 
 static void other_spellings_give_the_same_tree(void)

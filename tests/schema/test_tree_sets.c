@@ -1,6 +1,7 @@
 /* What is said about whole trees and sets of them: errors, warnings and differences. */
 #include "core/tree/diff.h"
 #include "core/tree/lint.h"
+#include "core/tree/tree_set_check.h"
 #include "tests/schema/trees.h"
 
 static const tree_def *tree_named(const char *name, const char *keys, const char *children)

@@ -1,6 +1,8 @@
 #include "core/base/hash.h"
 #include "core/tree/diff.h"
 #include "core/tree/format_value.h"
+#include "core/tree/node_params.h"
+#include "core/tree/tree_set_check.h"
 #include "schema/doc/tree_writer.h"
 #include "tests/schema/trees.h"
 #include "tests/support/allocation.h"
@@ -75,7 +77,7 @@ static void any_text_comes_back_the_same(void)
             formatted("{type: set_key, key: Note, value: %s}, {type: action, action: Go, params: {%s: [%s], more: {}}}",
                       quoted, quoted, quoted)));
         const tree_def *again = must_load(as_yaml(tree));
-        CHECK_TEXT(again->root.children.items->params.value.text.bytes, texts[i]);
+        CHECK_TEXT(node_param(again->root.children.items, "value")->value.text.bytes, texts[i]);
         CHECK_TEXT(as_json(again), as_json(tree));
     }
 }
@@ -96,7 +98,8 @@ static void any_float_comes_back_the_same(void)
                                 value, fmin(fabsf(value), 1e20)));
         const tree_def *again = must_load(as_yaml(tree));
         CHECK(again->keys[1].initial.real == value);
-        CHECK(again->root.children.items->params.radius.value == tree->root.children.items->params.radius.value);
+        CHECK(node_param(again->root.children.items, "radius")->number.value ==
+              node_param(tree->root.children.items, "radius")->number.value);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "cli/nav/settings.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/tree/node_params.h"
 
 typedef struct filter_check {
     const nav_mesh *mesh;
@@ -58,7 +59,7 @@ static void check_filter(const node_def *node, const node_def *parent, void *con
 {
     (void)parent;
     const filter_check *check = context;
-    const char *filter = node->params.filter;
+    const char *filter = node_name_of(node, NAMES_FILTER);
     if (!filter || nav_mesh_find_filter(check->mesh, span_of(filter)) >= 0)
         return;
     spelling near = {.wrong = filter};

@@ -4,6 +4,7 @@
 #include "cli/scenario/read/inputs.h"
 
 #include "core/base/text.h"
+#include "core/tree/tree_set_check.h"
 #include "schema/doc/tree_reader.h"
 
 #include <stdio.h>

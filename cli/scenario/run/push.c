@@ -1,12 +1,13 @@
 #include "cli/scenario/run/push.h"
 
 #include "cli/output/json.h"
+#include "core/tree/node_params.h"
 #include "schema/doc/tree_writer.h"
 
 static void note_custom(const node_def *node, const node_def *parent, void *context)
 {
     (void)parent;
-    *(bool *)context |= node->type->kind == DECORATOR_CUSTOM;
+    *(bool *)context |= node->type->role == ROLE_DECORATOR && node_name_of(node, NAMES_HANDLER);
 }
 
 /* Whether a key write, which may cause a check, can come before a change of answers in one tick. */

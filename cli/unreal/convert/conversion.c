@@ -3,6 +3,7 @@
 #include "cli/unreal/uasset/names.h"
 
 #include "core/base/text.h"
+#include "core/tree/node_params.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -146,26 +147,31 @@ bool node_has_unread(const source_node *node, const ue_value *property)
     return true;
 }
 
-void node_become(node_def *def, node_kind kind)
+void node_become(struct conversion *conversion, node_def *def, const node_type *type)
 {
-    def->type = &node_types[kind];
-    node_params_default(def->type, &def->params);
+    param_value *params = convert_alloc(conversion, type->param_count, sizeof *params);
+    node_set_type(def, type, params ? params : conversion->spare_params);
     if (!def->name)
-        def->name = def->type->name;
+        def->name = type->name;
 }
 
-void node_become_failure(node_def *def)
+void node_become_failure(struct conversion *conversion, node_def *def)
 {
-    node_become(def, TASK_FINISH_WITH_RESULT);
-    def->params.result = RESULT_FAILURE;
+    node_become(conversion, def, type_named(ROLE_TASK, "finish_with_result"));
+    node_choose(def, "result", "failure");
 }
 
-void node_become_constant(node_def *def, bool value)
+void node_test_constant(node_def *def, bool value)
 {
-    bool invert = def->params.invert;
-    node_become(def, DECORATOR_BLACKBOARD);
-    def->params.key = KEY_SELF;
-    def->params.value.type = KEY_ACTOR;
-    def->params.op = value ? OP_IS_SET : OP_IS_NOT_SET;
-    def->params.invert = invert;
+    node_param(def, "key")->key = KEY_SELF;
+    node_param(def, "op")->choice = value ? OP_IS_SET : OP_IS_NOT_SET;
+    node_param(def, "value")->value = (key_value){.type = KEY_ACTOR, .cleared = true};
+}
+
+void node_become_constant(struct conversion *conversion, node_def *def, bool value)
+{
+    bool invert = def->type && node_flag(def, "invert");
+    node_become(conversion, def, type_named(ROLE_DECORATOR, "blackboard"));
+    node_test_constant(def, value);
+    node_param(def, "invert")->flag = invert;
 }

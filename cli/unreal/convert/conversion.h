@@ -6,6 +6,7 @@
 #define CLI_UNREAL_CONVERT_CONVERSION_H
 
 #include "cli/unreal/convert/importer.h"
+#include "core/tree/types/node_table.h"
 
 #define KEYS_OF(type) (1U << (type))
 enum {
@@ -26,6 +27,7 @@ struct conversion {
     const char *first_renamed;
     bool failed; /* The tree is lost, and `err` says why. Functions go on with harmless values. */
     error err;
+    param_value spare_params[NODE_MOST_PARAMS]; /* Such values, for a node whose own could not be allocated. */
 };
 
 /* A node, decorator or service of the asset, on its way to `def`. */
@@ -61,9 +63,16 @@ const ue_value *node_take(source_node *node, const char *name);
 /* Whether a property was not taken, and is not one of the editor's own. */
 bool node_has_unread(const source_node *node, const ue_value *property);
 /* Gives `def` another type with its defaults, and keeps its name, decorators and services. */
-void node_become(node_def *def, node_kind kind);
-void node_become_failure(node_def *def);
+void node_become(struct conversion *conversion, node_def *def, const node_type *type);
+void node_become_failure(struct conversion *conversion, node_def *def);
+/* Makes the test of a `blackboard` or `conditional_loop` have this value, whatever the keys hold. */
+void node_test_constant(node_def *def, bool value);
 /* A decorator with this value, before `invert`. */
-void node_become_constant(node_def *def, bool value);
+void node_become_constant(struct conversion *conversion, node_def *def, bool value);
+
+static inline const node_type *type_named(node_role role, const char *name)
+{
+    return node_type_find(role, span_of(name));
+}
 
 #endif

@@ -2,6 +2,7 @@
 #include "cli/unreal/convert/nodes.h"
 
 #include "core/base/limits.h"
+#include "core/tree/node_params.h"
 
 enum operation { OPERATION_INVALID, OPERATION_TEST, OPERATION_AND, OPERATION_OR, OPERATION_NOT };
 
@@ -24,7 +25,7 @@ typedef struct logic_reader {
 static bool narrow_mode(struct conversion *conversion, const source_node *node)
 {
     node_def *def = node->def;
-    uint8_t wanted = def->params.aborts, permitted = def->type->abort_modes & node->parent_modes;
+    uint8_t wanted = (uint8_t)node_aborts(def), permitted = def->type->abort_modes & node->parent_modes;
     const uint8_t choices[] = {wanted, wanted & ABORTS_SELF, wanted & ABORTS_LOWER_PRIORITY, ABORTS_NONE};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (!has_bit(permitted, choices[i]))
@@ -33,7 +34,7 @@ static bool narrow_mode(struct conversion *conversion, const source_node *node)
             convert_warn(conversion, node->label, "%s forbids the abort mode %s: it is %s here",
                          has_bit(def->type->abort_modes, wanted) ? "its node's parent" : "its class",
                          abort_mode_names[wanted], abort_mode_names[choices[i]]);
-        def->params.aborts = choices[i];
+        node_param(def, "aborts")->choice = choices[i];
         return true;
     }
     convert_warn(conversion, node->label, "it works only by aborting itself, which %s: left out",
@@ -92,18 +93,18 @@ static void read_operand(logic_reader *logic, node_def *def)
     logic->next = step->next;
     if (operation == OPERATION_TEST) {
         decorator_slot *slot = &logic->slots[ue_member_int(step, "Number")];
-        if (slot->def.type && slot->def.type->can_be_operand) {
+        if (slot->def.type && slot->def.type->is_condition) {
             *def = slot->def;
             slot->is_tested = true;
             return;
         }
         convert_warn(logic->conversion, slot->label, "it has no condition: in the logic it counts as true");
         def->name = "always";
-        node_become_constant(def, true);
+        node_become_constant(logic->conversion, def, true);
         return;
     }
-    node_become(def, DECORATOR_COMPOSITE);
-    def->params.logic = operation == OPERATION_AND ? LOGIC_AND : operation == OPERATION_OR ? LOGIC_OR : LOGIC_NOT;
+    node_become(logic->conversion, def, type_named(ROLE_DECORATOR, "composite"));
+    node_choose(def, "op", operation == OPERATION_AND ? "and" : operation == OPERATION_OR ? "or" : "not");
     def->children.count = (uint32_t)operand_count(step);
     def->children.items = convert_alloc(logic->conversion, def->children.count, sizeof(node_def));
     for (uint32_t i = 0; i < def->children.count && !logic->conversion->failed; i++)
@@ -135,8 +136,8 @@ static void convert_slots(logic_reader *logic, const char *owner, const ue_value
             convert_warn(conversion, NULL, "%s is null: left out", node.label);
         } else if (!convert_item(conversion, each->object, ROLE_DECORATOR, &node) || !narrow_mode(conversion, &node)) {
             slot->def.type = NULL;
-        } else if (slot->def.params.aborts == ABORTS_NONE) {
-            slot->def.params.keys.count = 0; /* Only an observer watches keys. */
+        } else if (node_aborts(&slot->def) == ABORTS_NONE && node_find_param(&slot->def, "keys")) {
+            node_param(&slot->def, "keys")->keys.count = 0; /* Only an observer watches keys. */
         }
         slot->label = node.label;
     }
@@ -162,7 +163,7 @@ void convert_decorators(struct conversion *conversion, const char *owner, const 
         decorator_slot *slot = &reading.slots[i];
         if (!slot->def.type || slot->is_tested || slot->is_listed)
             continue;
-        if (has_logic && slot->def.type->can_be_operand)
+        if (has_logic && slot->def.type->is_condition)
             convert_warn(conversion, slot->label, "the logic never tests it: left out");
         else
             list_slot(&reading, slot);

@@ -9,6 +9,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
+#include "core/tree/node_params.h"
 
 #include <math.h>
 
@@ -264,7 +265,7 @@ static void apply_overrides(struct conversion *conversion, const source_node *no
     node_def *def = node->def;
     const param_info *events = node_type_param(def->type, "events");
     uint32_t wanted = (uint32_t)(overrides->events.generic | overrides->events.ai);
-    bool is_action = def->type->kind == TASK_ACTION;
+    bool is_action = def->type->role == ROLE_TASK;
     const char *misfit = NULL;
     if (overrides->has_events && (!events || wanted & ~events->permitted))
         misfit = "these events";
@@ -275,16 +276,19 @@ static void apply_overrides(struct conversion *conversion, const source_node *no
                      is_action ? "action" : node_role_names[def->type->role], overrides->class_name, misfit);
         convert_fail(conversion, "%s: its overrides are wrong, so the tree is not imported", node->label);
     }
-    def->params.latent_abort = overrides->latent_abort;
-    if (overrides->has_events)
-        def->params.events = overrides->events;
+    if (is_action)
+        node_param(def, "latent_abort")->flag = overrides->latent_abort;
+    if (overrides->has_events && events)
+        node_param_at(def, events)->events = overrides->events;
 }
 
 void convert_game_node(struct conversion *conversion, source_node *node)
 {
-    node_params *params = &node->def->params;
+
     game_class *game = node->game;
-    params->handler = game->handler;
+    PARAMS_EACH (info, node->def->type)
+        if (info->names == NAMES_HANDLER)
+            node_param_at(node->def, info)->name = game->handler;
     if (game->overrides)
         apply_overrides(conversion, node, game->overrides);
     if (game->pending_warning && !conversion->is_analysis) {
@@ -299,10 +303,11 @@ void convert_game_node(struct conversion *conversion, source_node *node)
     buffer_put_u8(&out.json, '{');
     put_members(&out, node->properties, node, 0);
     if (out.json.size > 1)
-        params->game_params = convert_format(conversion, "%s}", buffer_text(&out.json));
+        node_param(node->def, "params")->game.json = convert_format(conversion, "%s}", buffer_text(&out.json));
     key_index *keys = is_decorator && out.keys.count ? convert_alloc(conversion, out.keys.count, sizeof *keys) : NULL;
     if (keys)
-        params->keys = (key_list){memcpy(keys, out.keys.items, out.keys.count * sizeof *keys), out.keys.count};
+        node_param(node->def, "keys")->keys =
+            (key_list){memcpy(keys, out.keys.items, out.keys.count * sizeof *keys), out.keys.count};
     if (out.json.failed)
         convert_fail(conversion, "out of memory");
     buffer_free(&out.json);

@@ -4,6 +4,7 @@
 #include "cli/unreal/uasset/names.h"
 
 #include "core/base/limits.h"
+#include "core/tree/node_params.h"
 
 #include <float.h>
 #include <math.h>
@@ -106,11 +107,8 @@ static bool nth_operation(key_type type, int64_t number, uint8_t *op)
 
 static void make_test_constant(struct conversion *conversion, source_node *node, const char *why, bool value)
 {
-    node_params *params = &node->def->params;
     convert_warn(conversion, node->label, "%s: the test is always %s", why, value ? "true" : "false");
-    params->key = KEY_SELF;
-    params->op = value ? OP_IS_SET : OP_IS_NOT_SET;
-    params->value = (key_value){.type = KEY_ACTOR, .cleared = true};
+    node_test_constant(node->def, value);
 }
 
 void convert_key_test(struct conversion *conversion, source_node *node)
@@ -120,28 +118,30 @@ void convert_key_test(struct conversion *conversion, source_node *node)
                                          "TextOperation", "NotifyObserver"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         node_take(node, others[i]);
-    node_params *params = &node->def->params;
-    params->key = setting_key(conversion, node, "BlackboardKey", types_tested(node->properties));
-    if (params->key == KEY_NONE) {
+    key_index *tested = &node_param(node->def, "key")->key;
+    uint8_t *op = &node_param(node->def, "op")->choice;
+    key_value *wanted = &node_param(node->def, "value")->value;
+    *tested = setting_key(conversion, node, "BlackboardKey", types_tested(node->properties));
+    if (*tested == KEY_NONE) {
         make_test_constant(conversion, node, "it chooses no key", false);
         return;
     }
-    const import_key *key = key_at(conversion, params->key);
+    const import_key *key = key_at(conversion, *tested);
     if (!key->is_settled)
         return;
-    key_type type = params->value.type = key->def.type;
+    key_type type = wanted->type = key->def.type;
     const char *operand = type == KEY_FLOAT ? "FloatValue" : key->types & KEYS_TEXT ? "StringValue" : "IntValue";
     const ue_value *value = key->types & KEYS_SETTABLE ? NULL : ue_member(node->properties, operand);
     int64_t operation = ue_member_int(node->properties, "OperationType");
-    if (operation < 0 || !nth_operation(type, operation, &params->op)) {
+    if (operation < 0 || !nth_operation(type, operation, op)) {
         make_test_constant(conversion, node, "its OperationType does not suit the type of its key", false);
-    } else if (value && !convert_key_value(conversion, value, &key->def, &params->value)) {
-        bool is_less = params->op == OP_LESS || params->op == OP_LESS_OR_EQUAL;
-        bool is_greater = params->op == OP_GREATER || params->op == OP_GREATER_OR_EQUAL;
+    } else if (value && !convert_key_value(conversion, value, &key->def, wanted)) {
+        bool is_less = *op == OP_LESS || *op == OP_LESS_OR_EQUAL;
+        bool is_greater = *op == OP_GREATER || *op == OP_GREATER_OR_EQUAL;
         bool is_above = value->integer > 0 || value->real > 0;
-        make_test_constant(
-            conversion, node, convert_format(conversion, "%s can never hold its %s", key->def.name, operand),
-            params->op == OP_NOT_EQUAL || params->op == OP_NOT_CONTAINS || (is_above ? is_less : is_greater));
+        make_test_constant(conversion, node,
+                           convert_format(conversion, "%s can never hold its %s", key->def.name, operand),
+                           *op == OP_NOT_EQUAL || *op == OP_NOT_CONTAINS || (is_above ? is_less : is_greater));
     }
 }
 
@@ -159,39 +159,39 @@ static bool pair_keys(struct conversion *conversion, key_index first, key_index 
 
 void convert_compare_keys(struct conversion *conversion, source_node *node)
 {
-    node_params *params = &node->def->params;
-    params->key_a = setting_key(conversion, node, "BlackboardKeyA", KEYS_ANY);
-    params->key_b = setting_key(conversion, node, "BlackboardKeyB", KEYS_ANY);
-    if (pair_keys(conversion, params->key_a, params->key_b))
+    key_index a = node_param(node->def, "key_a")->key = setting_key(conversion, node, "BlackboardKeyA", KEYS_ANY);
+    key_index b = node_param(node->def, "key_b")->key = setting_key(conversion, node, "BlackboardKeyB", KEYS_ANY);
+    if (pair_keys(conversion, a, b))
         return;
     convert_warn(conversion, node->label, "%s and %s are of different types: the test is always false",
-                 key_at(conversion, params->key_a)->def.name, key_at(conversion, params->key_b)->def.name);
-    node_become_constant(node->def, false);
+                 key_at(conversion, a)->def.name, key_at(conversion, b)->def.name);
+    node_become_constant(conversion, node->def, false);
 }
 
 void convert_set_key(struct conversion *conversion, source_node *node, key_type type)
 {
-    node_params *params = &node->def->params;
+    key_index *target = &node_param(node->def, "key")->key, *source = &node_param(node->def, "from")->key;
+    key_value *written = &node_param(node->def, "value")->value;
     uint32_t types = KEYS_OF(type) | (type == KEY_ENUM ? KEYS_OF(KEY_INT) : 0);
     const char *from;
     const ue_value *value = setting_unwrap(node_take(node, "Value"), &from);
-    params->key = setting_key(conversion, node, "BlackboardKey", types);
-    if (params->key == KEY_NONE || params->key == KEY_SELF || !(key_at(conversion, params->key)->types & types)) {
+    *target = setting_key(conversion, node, "BlackboardKey", types);
+    if (*target == KEY_NONE || *target == KEY_SELF || !(key_at(conversion, *target)->types & types)) {
         convert_warn(conversion, node->label, "it has no key that it can set: it always fails");
-        node_become_failure(node->def);
+        node_become_failure(conversion, node->def);
         return;
     }
-    params->value.type = key_at(conversion, params->key)->def.type;
+    written->type = key_at(conversion, *target)->def.type;
     if (from) {
-        params->from = keys_use(conversion, node->label, from, types);
-        if (pair_keys(conversion, params->key, params->from))
+        *source = keys_use(conversion, node->label, from, types);
+        if (pair_keys(conversion, *target, *source))
             return;
         convert_warn(conversion, node->label, "the key %s is of another type: it sets its fixed value", from);
-        params->from = KEY_NONE;
+        *source = KEY_NONE;
     }
-    const import_key *key = key_at(conversion, params->key);
+    const import_key *key = key_at(conversion, *target);
     if (!value)
-        params->value.cleared = key->types & (KEYS_OF(KEY_ACTOR) | KEYS_OF(KEY_CLASS));
-    else if (key->is_settled && !convert_key_value(conversion, value, &key->def, &params->value))
+        written->cleared = key->types & (KEYS_OF(KEY_ACTOR) | KEYS_OF(KEY_CLASS));
+    else if (key->is_settled && !convert_key_value(conversion, value, &key->def, written))
         convert_warn(conversion, node->label, "%s cannot hold its Value: it clears the key", key->def.name);
 }

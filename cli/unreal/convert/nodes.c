@@ -7,36 +7,39 @@
 #include "cli/unreal/uasset/names.h"
 
 #include "core/base/limits.h"
+#include "core/tree/node_params.h"
+#include "core/tree/types/node_table.h"
 
 static bool convert_node(struct conversion *conversion, const ue_object *object, node_role role, uint8_t parent_modes,
                          int depth, source_node *node);
 
 /* There is a SetKeyValue class for each type of key. */
+#define SET_KEY_STEM "BTTask_SetKeyValue"
+
 static int set_key_type(const char *class_name)
 {
-    const char *stem = node_types[TASK_SET_KEY].unreal;
-    return ue_starts(class_name, stem) ? key_type_of_suffix(class_name + strlen(stem)) : -1;
+    return ue_starts(class_name, SET_KEY_STEM) ? key_type_of_suffix(class_name + strlen(SET_KEY_STEM)) : -1;
 }
 
 static const node_type *built_in_type(const ue_object *class_object, node_role role)
 {
     if (!ue_same(ue_package_name(class_object), "/Script/AIModule"))
         return NULL;
-    for (const node_type *type = node_types; type < node_types + NODE_KIND_COUNT; type++)
+    NODE_TYPES_EACH (type)
         if (type->role == role && type->unreal &&
-            (type->kind == TASK_SET_KEY ? set_key_type(class_object->name) >= 0
-                                        : ue_same(type->unreal, class_object->name)))
+            (ue_same(type->unreal, SET_KEY_STEM) ? set_key_type(class_object->name) >= 0
+                                                 : ue_same(type->unreal, class_object->name)))
             return type;
     return NULL;
 }
 
-static node_kind kind_for_other_class(struct conversion *conversion, const ue_object *object, node_role role)
+static const node_type *type_for_other_class(struct conversion *conversion, const ue_object *object, node_role role)
 {
     if (role != ROLE_COMPOSITE)
-        return role == ROLE_TASK ? TASK_ACTION : role == ROLE_DECORATOR ? DECORATOR_CUSTOM : SERVICE_CUSTOM;
-    node_kind guess = strcasestr(object->class_name, "sequence") ? NODE_SEQUENCE : NODE_SELECTOR;
+        return type_named(role, role == ROLE_TASK ? "action" : "custom");
+    const node_type *guess = type_named(role, strcasestr(object->class_name, "sequence") ? "sequence" : "selector");
     convert_warn(conversion, object->name, "Copse has no composite like %s: it is a %s here", object->class_name,
-                 node_types[guess].name);
+                 guess->name);
     return guess;
 }
 
@@ -62,7 +65,7 @@ bool convert_item(struct conversion *conversion, const ue_object *object, node_r
         return false;
     const node_type *type = built_in_type(object->class_object, role);
     node->class_name = object->class_name;
-    node_become(node->def, type ? type->kind : kind_for_other_class(conversion, object, role));
+    node_become(conversion, node->def, type ? type : type_for_other_class(conversion, object, role));
     if (!type && role != ROLE_COMPOSITE && (node->game = game_class_for(conversion, object->class_object)) &&
         !(node->properties = ue_merge(conversion->storage, node->game->defaults, node->properties)))
         convert_fail(conversion, "out of memory");
@@ -74,7 +77,7 @@ bool convert_item(struct conversion *conversion, const ue_object *object, node_r
     if (role == ROLE_COMPOSITE)
         node_take(node, "Children");
     convert_settings(conversion, node);
-    if (type && type->kind == TASK_SET_KEY)
+    if (type && set_key_type(object->class_name) >= 0)
         convert_set_key(conversion, node, (key_type)set_key_type(object->class_name));
     if (node->game)
         convert_game_node(conversion, node);
@@ -140,10 +143,10 @@ static bool convert_child(struct conversion *conversion, const source_node *pare
     convert_services(conversion, &node);
     convert_decorators(conversion, node.label, ue_member(child, "Decorators"), ue_member(child, "DecoratorOps"), modes,
                        &def->decorators);
-    bool is_subtree = def->type->kind == TASK_RUN_BEHAVIOR || def->type->kind == TASK_RUN_BEHAVIOR_DYNAMIC;
-    if (is_subtree && number == 1 && parent->def->type->kind == NODE_SIMPLE_PARALLEL) {
+    bool is_subtree = def->type->subtree != SUBTREE_NONE;
+    if (is_subtree && number == 1 && parent->def->type->is_parallel) {
         convert_warn(conversion, node.label, "a parallel's main task cannot run a subtree: it always fails");
-        node_become_failure(def);
+        node_become_failure(conversion, def);
     }
     return true;
 }
@@ -158,14 +161,13 @@ static void convert_children(struct conversion *conversion, const source_node *p
         out->items[out->count] = (node_def){0};
         out->count += convert_child(conversion, parent, each, number, depth + 1, &out->items[out->count]);
     }
-    if (parent->def->type->kind == NODE_SIMPLE_PARALLEL &&
-        (count != 2 || out->count != 2 || out->items[0].type->role != ROLE_TASK)) {
+    if (parent->def->type->is_parallel && (count != 2 || out->count != 2 || out->items[0].type->role != ROLE_TASK)) {
         convert_warn(conversion, parent->label,
                      "the parallel lacks a main task or a background: it is a sequence here");
         if (parent->def->name == parent->def->type->name)
             parent->def->name = NULL;
-        node_become(parent->def, NODE_SEQUENCE);
-        parent->def->params.scoped = true;
+        node_become(conversion, parent->def, type_named(ROLE_COMPOSITE, "sequence"));
+        node_param(parent->def, "scoped")->flag = true;
     }
 }
 
@@ -191,7 +193,7 @@ bool convert_tree(struct conversion *conversion, tree_def *def)
         return false;
     if (!def->root.children.count && (def->root.children.items = convert_alloc(conversion, 1, sizeof(node_def)))) {
         convert_warn(conversion, root.label, "the root has no usable children: it gets a task that fails");
-        node_become_failure(def->root.children.items);
+        node_become_failure(conversion, def->root.children.items);
         def->root.children.count = 1;
     }
     convert_services(conversion, &root);

@@ -5,6 +5,7 @@
 #include "cli/unreal/uasset/names.h"
 
 #include "core/base/limits.h"
+#include "core/tree/node_params.h"
 
 #include <math.h>
 
@@ -36,7 +37,7 @@ typedef struct node_setting {
     const param_info *info;
     const ue_value *value; /* NULL for the default. */
     const char *key;       /* That it is bound to, or NULL. */
-    void *field;
+    param_value *param;
 } node_setting;
 
 const ue_value *setting_unwrap(const ue_value *value, const char **key)
@@ -83,17 +84,17 @@ static void convert_choice(const node_setting *setting)
             const char *const *word = enums[row].words[i];
             if (value->text ? ue_same(ue_enumerator(value->text), word[0])
                             : value->kind == UE_INT && value->integer == i) {
-                *(uint8_t *)setting->field = (uint8_t)term_find(setting->info->choices, span_of(word[1]));
+                setting->param->choice = (uint8_t)term_find(setting->info->choices, span_of(word[1]));
                 return;
             }
         }
     }
-    if (setting->node->def->type->kind != TASK_FINISH_WITH_RESULT) {
+    if (!ue_same(setting->info->unreal, "Result")) {
         warn_of_value(setting);
         return;
     }
     convert_warn(setting->conversion, setting->node->label, "its Result is neither Succeeded nor Failed: it fails");
-    *(uint8_t *)setting->field = RESULT_FAILURE;
+    setting->param->choice = RESULT_FAILURE;
 }
 
 /* `*amount` comes in as the default. */
@@ -134,7 +135,7 @@ static key_index convert_amount(const node_setting *setting, double least, doubl
 
 static void convert_time(const node_setting *setting)
 {
-    time_param *time = setting->field;
+    time_param *time = &setting->param->time;
     double seconds = (double)time->micros / (double)MICROS_PER_SECOND;
     double most = (double)LIMIT_DURATION_MICROS / (double)MICROS_PER_SECOND;
     time->key = convert_amount(setting, setting->info->may_be_negative ? -INFINITY : 0, most, &seconds);
@@ -145,7 +146,7 @@ static void convert_time(const node_setting *setting)
 static void convert_number(const node_setting *setting)
 {
     const double most_length = 1e29;
-    number_param *number = setting->field;
+    number_param *number = &setting->param->number;
     double amount = number->value;
     if (setting->info->kind == PARAM_COUNT)
         number->key = convert_amount(setting, 1, COUNT_MOST, &amount);
@@ -174,9 +175,9 @@ static void convert_key(const node_setting *setting)
     const char *direction;
     setting_unwrap(ue_member(node->properties, "ConeDirection"), &direction);
     bool needs_front =
-        node->def->type->kind == DECORATOR_CONE_CHECK && setting->field == &node->def->params.origin && !direction;
+        node_find_param(node->def, "direction") && ue_same(setting->info->unreal, "ConeOrigin") && !direction;
     uint32_t types = needs_front ? KEYS_OF(KEY_ACTOR) : setting->info->permitted;
-    key_index *key = setting->field;
+    key_index *key = &setting->param->key;
     if (chooses_self(setting)) {
         *key = KEY_SELF;
         return;
@@ -209,7 +210,7 @@ static const char *tag_of(const node_setting *setting, const ue_value *value)
 
 static void convert_tags(const node_setting *setting)
 {
-    text_list *tags = setting->field;
+    text_list *tags = &setting->param->tags;
     const ue_value *list = setting->value && setting->value->kind == UE_STRUCT
                                ? ue_member(setting->value, "GameplayTags")
                                : setting->value;
@@ -230,7 +231,7 @@ static void convert_class(const node_setting *setting)
                        : setting->value->object ? setting->value->object->name
                                                 : setting->value->text;
     if (!ue_is_none(name))
-        *(const char **)setting->field = convert_class_name(setting->conversion, name);
+        setting->param->name = convert_class_name(setting->conversion, name);
     else if (setting->value && setting->value->kind == UE_UNREAD)
         warn_of_value(setting);
 }
@@ -284,7 +285,7 @@ static void convert_subtree(const node_setting *setting)
     const imported_tree *subtree = target ? find_subtree(setting, is_dynamic, &why) : NULL;
     const char *outcome = is_dynamic ? "it has no default tree" : "the task always fails";
     if (subtree)
-        *(const char **)setting->field = subtree->name;
+        setting->param->name = subtree->name;
     else if (target)
         convert_warn(setting->conversion, setting->node->label, "the subtree %s %s: %s", ue_package_name(target),
                      why.text, outcome);
@@ -294,14 +295,14 @@ static void convert_subtree(const node_setting *setting)
 
 static void convert_constant(const node_setting *setting)
 {
-    node_params *params = &setting->node->def->params;
+    name_target names = setting->info->names;
     if (setting->key)
         convert_warn(setting->conversion, setting->node->label,
                      "%s is bound to the key %s, but Copse binds only numbers: it is fixed", setting->info->unreal,
                      setting->key);
-    if (setting->field == &params->tag)
-        params->tag = tag_of(setting, setting->value);
-    else if (setting->field == &params->tree)
+    if (names == NAMES_COOLDOWN_TAG || names == NAMES_SUBTREE_TAG)
+        setting->param->name = tag_of(setting, setting->value);
+    else if (names == NAMES_TREE)
         convert_subtree(setting);
     else if (setting->info->kind == PARAM_NAME)
         convert_class(setting);
@@ -310,27 +311,58 @@ static void convert_constant(const node_setting *setting)
     else if (setting->value && setting->info->kind == PARAM_CHOICE)
         convert_choice(setting);
     else if (setting->value && (setting->value->kind == UE_BOOL || setting->value->kind == UE_INT))
-        *(bool *)setting->field = setting->value->integer != 0;
+        setting->param->flag = setting->value->integer != 0;
     else if (setting->value)
         warn_of_value(setting);
 }
 
 /* These are left to key_nodes.c. */
-static bool depends_on_key_type(const node_type *type, const param_info *info)
+static bool depends_on_key_type(const param_info *info)
 {
     return info->kind == PARAM_VALUE || (info->kind == PARAM_KEY && info->permitted == KEYS_ANY) ||
-           (info->choices == key_op_names && type->kind != DECORATOR_COMPARE_KEYS);
+           param_is_key_test(info);
 }
+
+/* The class inherits this property and does not use it. */
+static void ignore_wait_time(struct conversion *conversion, source_node *node)
+{
+    (void)conversion;
+    node_take(node, "WaitTime");
+}
+
+static void fail_without_subtree(struct conversion *conversion, source_node *node)
+{
+    if (!node_name_of(node->def, NAMES_TREE))
+        node_become_failure(conversion, node->def);
+}
+
+static void refuse_without_class(struct conversion *conversion, source_node *node)
+{
+    if (node_name_of(node->def, NAMES_CLASS))
+        return;
+    convert_warn(conversion, node->label, "it names no class: it is always false");
+    node_become_constant(conversion, node->def, false);
+}
+
+/* Unreal's classes that need more than one property for each parameter. */
+static const struct {
+    const char *name;
+    void (*convert)(struct conversion *conversion, source_node *node);
+} special_classes[] = {
+    {"BTDecorator_Blackboard", convert_key_test},           {"BTDecorator_ConditionalLoop", convert_key_test},
+    {"BTDecorator_CompareBBEntries", convert_compare_keys}, {"BTDecorator_IsBBEntryOfClass", refuse_without_class},
+    {"BTTask_RunBehavior", fail_without_subtree},           {"BTTask_WaitBlackboardTime", ignore_wait_time},
+};
 
 void convert_settings(struct conversion *conversion, source_node *node)
 {
     node_def *def = node->def;
     const node_type *type = def->type;
-    for (const param_info *info = type->params; info < type->params + type->param_count; info++) {
-        if (!info->unreal || depends_on_key_type(type, info))
+    PARAMS_EACH (info, type) {
+        if (!info->unreal || depends_on_key_type(info))
             continue;
         node_setting setting = {
-            .conversion = conversion, .node = node, .info = info, .field = param_field(&def->params, info)};
+            .conversion = conversion, .node = node, .info = info, .param = node_param_at(def, info)};
         setting.value = setting_unwrap(node_take(node, info->unreal), &setting.key);
         if (info->kind == PARAM_TIME)
             convert_time(&setting);
@@ -341,16 +373,7 @@ void convert_settings(struct conversion *conversion, source_node *node)
         else
             convert_constant(&setting);
     }
-    if (type->kind == DECORATOR_BLACKBOARD || type->kind == DECORATOR_CONDITIONAL_LOOP) {
-        convert_key_test(conversion, node);
-    } else if (type->kind == DECORATOR_COMPARE_KEYS) {
-        convert_compare_keys(conversion, node);
-    } else if (type->kind == TASK_WAIT_BLACKBOARD_TIME) {
-        node_take(node, "WaitTime"); /* Inherited, and unused. */
-    } else if (type->kind == TASK_RUN_BEHAVIOR && !def->params.tree) {
-        node_become_failure(def);
-    } else if (type->kind == DECORATOR_IS_OF_CLASS && !def->params.class_name) {
-        convert_warn(conversion, node->label, "it names no class: it is always false");
-        node_become_constant(def, false);
-    }
+    for (size_t i = 0; type->unreal && i < COUNT_OF(special_classes); i++)
+        if (ue_same(type->unreal, special_classes[i].name))
+            special_classes[i].convert(conversion, node);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
+#include "core/tree/node_params.h"
 
 static const char *const kind_names[] = {"actions", "conditions", "services", "filters"};
 static const char *const form_names[] = {"bool", "int", "number", "text", "vector", "key", "json"};
@@ -83,18 +84,18 @@ static bool add_params(handler_list *handlers, required_handler *owner, json_t *
 
 static bool add_handler(handler_list *handlers, const node_def *node)
 {
-    const node_params *params = &node->params;
+
     node_role role = node->type->role;
     handler_kind kind = role == ROLE_TASK        ? HANDLER_ACTION
                         : role == ROLE_DECORATOR ? HANDLER_CONDITION
                                                  : HANDLER_SERVICE;
-    required_handler *owner = handler_for(handlers, kind, params->handler);
-    json_t *json = json_loads(params->game_params ? params->game_params : "{}", 0, NULL);
+    required_handler *owner = handler_for(handlers, kind, node_name_of(node, NAMES_HANDLER));
+    json_t *json = json_loads(node_game_params(node) ? node_game_params(node) : "{}", 0, NULL);
     buffer path = {0};
     bool added = owner && json && add_params(handlers, owner, json, &path);
     if (added) {
-        owner->events |= (uint32_t)(params->events.generic | params->events.ai);
-        owner->latent_abort |= params->latent_abort;
+        owner->events |= (uint32_t)(node_events(node).generic | node_events(node).ai);
+        owner->latent_abort |= node_flag(node, "latent_abort");
     }
     buffer_free(&path);
     json_decref(json);
@@ -103,9 +104,10 @@ static bool add_handler(handler_list *handlers, const node_def *node)
 
 static bool add_node(handler_list *handlers, const node_def *node)
 {
-    handlers->moves |= node->type->kind == TASK_MOVE_TO;
-    bool added = (!node->params.handler || add_handler(handlers, node)) &&
-                 (!node->params.filter || handler_for(handlers, HANDLER_FILTER, node->params.filter));
+    handlers->moves |= node->type->moves;
+    bool added =
+        (!node_name_of(node, NAMES_HANDLER) || add_handler(handlers, node)) &&
+        (!node_name_of(node, NAMES_FILTER) || handler_for(handlers, HANDLER_FILTER, node_name_of(node, NAMES_FILTER)));
     const node_def_list lists[] = {node->decorators, node->services, node->children};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (uint32_t i = 0; added && i < lists[list].count; i++)

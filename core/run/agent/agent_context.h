@@ -133,9 +133,15 @@ static inline bool agent_is_in(const agent_context *agent, node_index node)
     return program_contains(agent->program, node, agent->state->current);
 }
 
+/* The words of state of an attachment or composite. */
+static inline int64_t *composite_words(const agent_context *agent, const program_node *composite)
+{
+    return state_at(agent->state, composite->state.offset);
+}
+
 static inline int64_t *state_words(const agent_context *agent, const struct attachment *attachment)
 {
-    return state_at(agent->state, attachment->state_offset);
+    return state_at(agent->state, attachment->state.offset);
 }
 
 /* Each attachment has this one bit of state, and its file says what it means. */

@@ -109,7 +109,7 @@ void blackboard_describe_value(const agent_context *agent, key_index key, const 
     } else if (type == KEY_FLOAT) {
         buffer_printf(out, "%.7g", shown.real);
     } else if (type == KEY_ENUM) {
-        buffer_printf(out, "%s", agent->program->layout.keys[key].values.items[shown.integer]);
+        buffer_printf(out, "%s", agent->program->tree.layout.keys[key].values.items[shown.integer]);
     } else if (type == KEY_NAME || type == KEY_STRING || (type == KEY_CLASS && !value->cleared)) {
         bool cut = shown.text.size > LONGEST_TEXT_SHOWN;
         buffer_put_u8(out, '"');

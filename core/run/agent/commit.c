@@ -1,14 +1,18 @@
 #include "core/run/agent/commit.h"
 
+#include "core/run/agent/attachments.h"
 #include "core/run/agent/search_cache.h"
-#include "core/run/nodes/nodes.h"
 
 static const search_request no_request = {REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
 
 void agent_start_tree(agent_context *agent, node_index root, int64_t since)
 {
-    for (uint32_t attachment = agent->nodes[root].first_service; attachment < agent->nodes[root].own_end; attachment++)
-        service_start_on_root(agent, &agent->attachments[attachment], since);
+    for (attachment_index index = agent->nodes[root].first_service; index < agent->nodes[root].own_end; index++) {
+        const struct attachment *service = &agent->attachments[index];
+        attachment_activate(agent, index);
+        if (service->behaviour->start_with_tree)
+            service->behaviour->start_with_tree(agent, service, since);
+    }
     request_make(agent, (search_request){REQUEST_ENTER_ROOT, RESULT_NONE, root, NO_ATTACHMENT});
 }
 
@@ -31,7 +35,8 @@ static NOINLINE void start_services(agent_context *agent, const program_node *ta
     for (attachment_index attachment = task->first_service; attachment < task->own_end; attachment++)
         attachment_activate(agent, attachment);
     for (attachment_index attachment = task->first_service; attachment < task->own_end; attachment++)
-        service_behaviour.update(agent, &agent->attachments[attachment], agent->world->dt);
+        if (agent->attachments[attachment].behaviour->update)
+            agent->attachments[attachment].behaviour->update(agent, &agent->attachments[attachment], agent->world->dt);
 }
 
 /* B18 */
@@ -42,6 +47,7 @@ static ALWAYS_INLINE void start_task(agent_context *agent, loop_bounds size, nod
         start_services(agent, task);
     agent->state->task_started = clock_millis(agent->clock);
     lane *running = &agent_lanes(agent, size)[size.lanes > 1 ? task->lane : 0];
+    ASSERT(task->is_task && running->state == LANE_IDLE);
     running->task = index;
     running->state = LANE_RUNNING;
     running->value = agent->world->run_token;
@@ -72,7 +78,7 @@ static NOINLINE void settle_attachments(agent_context *agent, const search_outco
     for (uint32_t left = outcome->begun; left; left--)
         attachment_notify_activated(agent, &agent->attachments[*attachment++]);
     for (uint32_t left = outcome->polled; left; left--, attachment++)
-        agent->attachments[*attachment].update(agent, &agent->attachments[*attachment], agent->world->dt);
+        agent->attachments[*attachment].behaviour->update(agent, &agent->attachments[*attachment], agent->world->dt);
 }
 
 static inline void drop_request(agent_state *state)
@@ -88,8 +94,7 @@ static ALWAYS_INLINE void abort_left_tasks(agent_context *agent, loop_bounds siz
     for (uint32_t i = size.lanes; i--;) {
         lane *running = &agent_lanes(agent, size)[i];
         if (left_lanes >> i & 1)
-            abort_task(agent, running, agent->state->pending,
-                       awaits && agent->nodes[running->task].params->latent_abort);
+            abort_task(agent, running, agent->state->pending, awaits && agent->nodes[running->task].latent_abort);
     }
 }
 
@@ -160,8 +165,11 @@ void agent_serve_narrow_request(agent_context *agent)
 static void count_skipped_ticks(agent_context *agent)
 {
     int64_t settled = state_clock(agent->state, sim_settled_time(agent->world));
-    BITS_EACH (attachment, word, agent->program->attachment_words, agent->active[word] & agent->program->services[word])
-        service_skip(agent, &agent->attachments[attachment], settled - agent->state->last_upkeep);
+    BITS_EACH (index, word, agent->program->attachment_words, agent->active[word]) {
+        const struct attachment *attachment = &agent->attachments[index];
+        if (attachment->behaviour->skip_time)
+            attachment->behaviour->skip_time(state_words(agent, attachment), settled - agent->state->last_upkeep);
+    }
     agent->state->last_upkeep = settled;
 }
 

@@ -18,6 +18,7 @@ void agent_stop(agent_context *agent);
 /* B19 */
 static ALWAYS_INLINE void agent_end_task(agent_context *agent, lane *running, result outcome)
 {
+    ASSERT(running->state == LANE_RUNNING && (outcome == RESULT_SUCCESS || outcome == RESULT_FAILURE));
     running->state = LANE_IDLE;
     agent_send_task_event(agent, agent->out, running->task, EVENT_FINISH, outcome);
     if (agent->nodes[running->task].is_main)

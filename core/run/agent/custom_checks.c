@@ -70,6 +70,7 @@ static inline bool take_answer(agent_context *agent, const struct attachment *ch
 
 static NOINLINE bool park(agent_context *agent, const struct attachment *check)
 {
+    ASSERT(agent->program->has_checks); /* Otherwise the visit has kept no savepoint. */
     agent->parked = true;
     agent->question = agent_question(agent, check);
     if (!agent->evaluation)

@@ -1,29 +1,14 @@
 #include "core/run/agent/describe.h"
 
-#include "core/run/nodes/nodes.h"
+#include "core/run/agent/attachments.h"
+#include "core/tree/node_params.h"
 
 #include <math.h>
 
-static result composite_verdict(agent_context *agent, const struct attachment *attachment)
-{
-    result deciding = attachment->params->logic == LOGIC_OR ? RESULT_SUCCESS : RESULT_FAILURE;
-    bool known = true, decided = false;
-    for (const struct attachment *operand = attachment + 1; !decided && operand < agent->attachments + attachment->end;
-         operand = agent->attachments + operand->end) {
-        result verdict = attachment_verdict(agent, operand);
-        known &= verdict != RESULT_NONE;
-        decided = verdict == deciding;
-    }
-    if (!known && !decided)
-        return RESULT_NONE;
-    bool value = (decided == (deciding == RESULT_SUCCESS)) != (attachment->params->logic == LOGIC_NOT);
-    return value != attachment->inverts ? RESULT_SUCCESS : RESULT_FAILURE;
-}
-
 result attachment_verdict(agent_context *agent, const struct attachment *attachment)
 {
-    if (attachment->kind == DECORATOR_COMPOSITE)
-        return composite_verdict(agent, attachment);
+    if (attachment->behaviour->verdict)
+        return attachment->behaviour->verdict(agent, attachment);
     bool used_last_answers = agent->uses_last_answers;
     agent->uses_last_answers = true;
     agent->lacked_answer = false;
@@ -32,21 +17,25 @@ result attachment_verdict(agent_context *agent, const struct attachment *attachm
     return agent->lacked_answer ? RESULT_NONE : value ? RESULT_SUCCESS : RESULT_FAILURE;
 }
 
+static const char *cooldown_tag_of(const agent_context *agent, const struct attachment *attachment)
+{
+    return node_name_of(agent->program->tree.attachment_labels.items[attachment->index].def, NAMES_COOLDOWN_TAG);
+}
+
 void attachment_introduce(const agent_context *agent, const struct attachment *attachment, buffer *out)
 {
-    const char *name = agent->program->attachment_labels[attachment->index].name,
-               *type = node_types[attachment->kind].name;
-    buffer_printf(out, "%s", type);
-    if (strcmp(name, type) != 0)
-        buffer_printf(out, " %s", name);
-    if (attachment->params->tag)
-        buffer_printf(out, " %s", attachment->params->tag);
+    const node_label *label = &agent->program->tree.attachment_labels.items[attachment->index];
+    buffer_printf(out, "%s", label->def->type->name);
+    if (strcmp(label->name, label->def->type->name) != 0)
+        buffer_printf(out, " %s", label->name);
+    if (cooldown_tag_of(agent, attachment))
+        buffer_printf(out, " %s", cooldown_tag_of(agent, attachment));
 }
 
 void attachment_describe(agent_context *agent, const struct attachment *attachment, buffer *out)
 {
     attachment_introduce(agent, attachment, out);
-    buffer_printf(out, attachment->params->tag ? ", " : ": ");
+    buffer_printf(out, cooldown_tag_of(agent, attachment) ? ", " : ": ");
     attachment->behaviour->describe(agent, attachment, out);
 }
 
@@ -54,16 +43,8 @@ bool task_describe_obstacle(const agent_context *agent, node_index index, buffer
 {
     const program_node *task = &agent->nodes[index];
     size_t before = out->size;
-    if (task->kind == TASK_RUN_BEHAVIOR_DYNAMIC && task->subtree == NO_NODE)
-        buffer_printf(out, "it has no tree to run for the tag %s", task->params->tag);
-    else if (task->kind != TASK_MOVE_TO || agent->world->move_to_as_action)
-        return false;
-    else if (!agent->has_controller)
-        buffer_printf(out, "the agent has no controller");
-    else if (!blackboard_is_set(agent, task->params->key))
-        blackboard_describe(agent, task->params->key, out);
-    else if (!agent->world->has_navigation)
-        buffer_printf(out, "the world has no navigation data");
+    if (task->is_task && task->behaviour->describe_obstacle)
+        task->behaviour->describe_obstacle(agent, task, out);
     return out->size != before;
 }
 

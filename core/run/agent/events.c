@@ -39,8 +39,8 @@ void agent_send_activities(agent_context *agent)
     agent->traced = false;
     BITS_EACH (index, word, agent->program->attachment_words, agent->active[word]) {
         const struct attachment *attachment = &agent->attachments[index];
-        agent_send(agent, events, attachment,
-                   attachment->kind == SERVICE_CUSTOM ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED, RESULT_NONE);
+        agent_send(agent, events, attachment, attachment->is_service ? EVENT_ACTIVATED : EVENT_OBSERVER_ACTIVATED,
+                   RESULT_NONE);
     }
     send_subtree_tasks(agent, state->subtree_root != NO_NODE ? state->subtree_root : state->current);
     for (const lane *each = agent->lanes; each < agent->lanes + agent->program->lane_count; each++) {

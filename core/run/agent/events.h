@@ -36,7 +36,7 @@ static inline bool attachment_sends(const agent_context *agent, const struct att
 /* B57 */
 static inline uint8_t attachment_form(const agent_context *agent, const struct attachment *attachment, event_kind kind)
 {
-    return agent->has_controller && attachment->params->events.ai >> kind & 1 ? EVENT_FLAG_AI : 0;
+    return agent->has_controller && attachment->ai_forms >> kind & 1 ? EVENT_FLAG_AI : 0;
 }
 
 static inline tick_question agent_question(const agent_context *agent, const struct attachment *check)

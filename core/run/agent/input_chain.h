@@ -24,7 +24,7 @@ static inline key_index key_of(const agent_context *agent, const agent_input *in
     key_index key = use->key;
     if (use->written_type != input->detail)
         return KEY_NONE;
-    return input->detail == KEY_ENUM && input->value.words[0] >= agent->program->layout.keys[key].values.count
+    return input->detail == KEY_ENUM && input->value.words[0] >= agent->program->tree.layout.keys[key].values.count
                ? KEY_NONE
                : key;
 }

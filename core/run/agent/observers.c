@@ -15,8 +15,7 @@ static NOINLINE void deactivate_below(agent_context *agent, const program_node *
             attachment_deactivate(agent, (attachment_index)(word * 64 + (uint32_t)__builtin_ctzll(rest)));
 }
 
-/* B25 */
-static void react_to_key(agent_context *agent, const struct attachment *observer)
+void observer_react_to_key(agent_context *agent, const struct attachment *observer, bool restarts)
 {
     bool value = attachment_holds(agent, &agent->attachments[observer->outermost]);
     search_request pending = agent->state->pending;
@@ -27,10 +26,14 @@ static void react_to_key(agent_context *agent, const struct attachment *observer
             deactivate_below(agent, &agent->nodes[observer->node]);
     } else if (!value) {
         request_self_abort(agent, observer);
-    } else if (observer->params->notify == NOTIFY_ON_VALUE_CHANGE ||
-               (pending.kind == REQUEST_SELF_ABORT && pending.cause == observer->outermost)) {
+    } else if (restarts || (pending.kind == REQUEST_SELF_ABORT && pending.cause == observer->outermost)) {
         request_restart(agent, observer->node, observer->outermost);
     }
+}
+
+void observer_key_changed(agent_context *agent, const struct attachment *observer)
+{
+    observer_react_to_key(agent, observer, false);
 }
 
 void agent_key_changed(agent_context *agent, key_index key)
@@ -41,11 +44,7 @@ void agent_key_changed(agent_context *agent, key_index key)
     for (uint32_t i = changed->first_observer; i < changed->end_observer; i++) {
         attachment_index index = agent->program->key_observers[i];
         const struct attachment *observer = &agent->attachments[index];
-        if (!bits_has(agent->active, index))
-            continue;
-        if (observer->kind != DECORATOR_CUSTOM)
-            react_to_key(agent, observer);
-        else if (attachment_sends(agent, observer, EVENT_CHECK))
-            observer_react(agent, observer);
+        if (bits_has(agent->active, index))
+            observer->behaviour->key_changed(agent, observer);
     }
 }

@@ -19,6 +19,11 @@ static inline void observer_take_value(agent_context *agent, const struct attach
         request_self_abort(agent, observer);
 }
 
+/* B25. If it `restarts`, a change that leaves the condition true restarts the branch. */
+void observer_react_to_key(agent_context *agent, const struct attachment *observer, bool restarts);
+/* The same without restarts, which is the usual `key_changed` hook. */
+void observer_key_changed(agent_context *agent, const struct attachment *observer);
+
 /* B8: lets each active observer of the key react. */
 void agent_key_changed(agent_context *agent, key_index key);
 

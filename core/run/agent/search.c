@@ -26,7 +26,7 @@ typedef struct walk_step {
     uint8_t result; /* For WALK_LEAVE. */
 } walk_step;
 
-/* What telling a node's decorators came to. */
+/* What a node's decorators make of its being left: the result, and whether a loop wants another pass. */
 typedef struct leave_result {
     result outcome;
     bool again;
@@ -80,7 +80,7 @@ static leave_result notify_decorators_left(struct search *search, const program_
     bool again = false;
     for (uint32_t index = node->first_attachment; index < node->first_service; index++) {
         const struct attachment *attachment = &agent->attachments[index];
-        if (attachment->kind == DECORATOR_FORCE_SUCCESS && outcome == RESULT_FAILURE && !forced)
+        if (attachment->behaviour->forces_success && outcome == RESULT_FAILURE && !forced)
             outcome = RESULT_SUCCESS;
         if (attachment_sends(agent, attachment, EVENT_EXECUTION_FINISH))
             perform(search, STEP_SEND_FINISH, index, (uint8_t)outcome);
@@ -152,14 +152,33 @@ static void enter(struct search *search, const program_node *node, bool repeat)
     }
     for (uint32_t index = node->first_service; !node->is_task && index < node->own_end; index++) {
         bits_add(agent->active, index);
-        perform(search, STEP_ENTER, index, repeat);
+        if (agent->attachments[index].behaviour->enter)
+            perform(search, STEP_ENTER, index, repeat);
     }
 }
 
-static node_index first_child(const struct search *search, node_index parent)
+/* Calls one of the composite's hooks, and returns the child that it chose or NO_NODE. A recorded step has only a yes or
+ * a no, so a choice that varies is recorded as one such step for each child, up to the chosen one. */
+static node_index ask_composite(struct search *search, node_index index, step_action action, node_index subject,
+                                result outcome)
+{
+    agent_context *agent = search->agent;
+    const program_node *composite = &agent->nodes[index];
+    if (composite->choice_varies) {
+        perform(search, action, subject, (uint8_t)outcome);
+        for (node_index child = index + 1; child < composite->end && !perform(search, STEP_IS_CHOSEN, child, 0);)
+            child = agent->nodes[child].end;
+    } else {
+        step_choose_child(agent, action, subject, outcome);
+    }
+    return agent->workspace->chosen_child;
+}
+
+/* B29 */
+static node_index child_toward_target(const struct search *search, node_index parent)
 {
     node_index child = parent + 1;
-    while (search->target != NO_NODE && search->agent->nodes[child].end <= search->target)
+    while (search->agent->nodes[child].end <= search->target)
         child = search->agent->nodes[child].end;
     return child;
 }
@@ -188,16 +207,17 @@ static inline walk_step return_to_parent(struct search *search, node_index index
         search->outcome.tree_result = (uint8_t)outcome;
         return choose(search, NO_NODE, false);
     }
-    const program_node *parent = &agent->nodes[node->parent];
     if (node->is_background) {
-        if (agent->lanes[parent->lane].main_result != RESULT_NONE)
+        if (agent->lanes[agent->nodes[node->parent].lane].main_result != RESULT_NONE)
             return close_parallel(search, node->parent);
         return fresh ? choose(search, node->parent + 1, true) : (walk_step){WALK_TRY, index, RESULT_NONE};
     }
-    bool goes_on = parent->kind == NODE_SELECTOR ? outcome == RESULT_FAILURE
-                                                 : parent->kind == NODE_SEQUENCE && outcome == RESULT_SUCCESS;
-    return goes_on && node->end < parent->end ? (walk_step){WALK_TRY, node->end, RESULT_NONE}
-                                              : (walk_step){WALK_LEAVE, node->parent, (uint8_t)outcome};
+    /* B73: the parent of a subtree's root is the task that runs it, and ends with it. */
+    node_index next = agent->nodes[node->parent].is_task
+                          ? NO_NODE
+                          : ask_composite(search, node->parent, STEP_NEXT_CHILD, index, outcome);
+    return next != NO_NODE ? (walk_step){WALK_TRY, next, RESULT_NONE}
+                           : (walk_step){WALK_LEAVE, node->parent, (uint8_t)outcome};
 }
 
 /* B47 */
@@ -232,8 +252,13 @@ static walk_step try_node(struct search *search, node_index index, bool repeat)
     if (!step_test_decorators(search->agent, index, search->recorder))
         return refuse(search, index);
     enter(search, node, repeat);
-    return node->is_task ? choose(search, index, false)
-                         : (walk_step){WALK_TRY, first_child(search, index), RESULT_NONE};
+    if (node->is_task)
+        return choose(search, index, false);
+    node_index child = ask_composite(search, index, STEP_FIRST_CHILD, index, RESULT_NONE);
+    if (search->target != NO_NODE)
+        child = child_toward_target(search, index);
+    return child != NO_NODE ? (walk_step){WALK_TRY, child, RESULT_NONE}
+                            : (walk_step){WALK_LEAVE, index, RESULT_FAILURE};
 }
 
 /* B28 */
@@ -257,7 +282,7 @@ static walk_step serve_takeover(struct search *search, node_index index, node_in
     search->limit = limit;
     search->target = index;
     search->loops_repeat = false;
-    return (walk_step){WALK_TRY, first_child(search, pivot), RESULT_NONE};
+    return (walk_step){WALK_TRY, child_toward_target(search, pivot), RESULT_NONE};
 }
 
 /* B68, B71 */
@@ -342,7 +367,7 @@ static bool ignores_restart(const agent_context *agent, node_index task)
     if (task == NO_NODE || task != agent->state->current)
         return false;
     const program_node *node = &agent->nodes[task];
-    return node->params->ignore_restart_self && !node->is_main && agent->lanes[node->lane].state == LANE_RUNNING;
+    return node->ignores_restart && !node->is_main && agent->lanes[node->lane].state == LANE_RUNNING;
 }
 
 static search_disposition disposition_of(const struct search *search)
@@ -353,13 +378,14 @@ static search_disposition disposition_of(const struct search *search)
     if (ignores_restart(agent, search->outcome.task))
         return SEARCH_IGNORED;
     BITS_EACH (i, word, 1, search->outcome.left_lanes)
-        if (agent->nodes[agent->lanes[i].task].params->latent_abort)
+        if (agent->nodes[agent->lanes[i].task].latent_abort)
             return SEARCH_AWAITS;
     return SEARCH_COMMITS;
 }
 
 search_outcome search_run(agent_context *agent, step_recorder *recorder)
 {
+    ASSERT(agent->state->pending.kind != REQUEST_NONE);
     struct search search = begin(agent, &agent->workspace->search_events, recorder);
     node_index current = agent->state->current;
     if (current != NO_NODE && agent->nodes[current].is_main)
@@ -378,6 +404,7 @@ search_outcome search_run(agent_context *agent, step_recorder *recorder)
     if (!search.discarded)
         end_attachments(&search, agent->nodes[search.outcome.task == NO_NODE ? ROOT_NODE : search.outcome.task].own_end,
                         agent->program->attachment_count);
+    ASSERT(search.outcome.task == NO_NODE || search.discarded || agent->nodes[search.outcome.task].is_task);
     net_attachments(agent, &search.outcome);
     search.outcome.disposition = (uint8_t)disposition_of(&search);
     return search.outcome;
@@ -390,7 +417,7 @@ void search_leave_main(agent_context *agent, node_index task, result outcome)
     leave_result left = notify_decorators_left(&search, node, outcome, false);
     agent->lanes[node->lane].main_result = (uint8_t)left.outcome;
     agent->lanes[node->lane].main_repeats = left.again;
-    if (agent->nodes[node->parent].params->finish_mode == FINISH_IMMEDIATE && !left.again)
+    if (agent->nodes[node->parent].ends_with_main && !left.again)
         request_make(agent, (search_request){REQUEST_MAIN_ENDED, (uint8_t)left.outcome, task, NO_ATTACHMENT});
 }
 

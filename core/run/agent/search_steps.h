@@ -1,45 +1,72 @@
-/* All that a search does to an agent besides moving it, as steps that can be kept in a route (routes.h). */
+/* A step is something that a search does to an agent besides moving it through the tree, or something that it asks
+ * about the agent. Steps can be recorded, and performed again for another agent (search_cache.h). */
 #ifndef CORE_RUN_AGENT_SEARCH_STEPS_H
 #define CORE_RUN_AGENT_SEARCH_STEPS_H
 
+#include "core/base/invariant.h"
 #include "core/run/agent/events.h"
-#include "core/run/nodes/behaviour.h"
+#include "core/run/program/behaviour.h"
 
 typedef enum step_action {
-    STEP_TEST,           /* An attachment's condition. */
-    STEP_LEAVE,          /* An attachment's hook. The verdict: it wants another pass. */
-    STEP_ENTER,          /* An attachment's hook. The detail: it is a repeat. */
-    STEP_SEND_START,     /* An attachment's event. */
-    STEP_SEND_FINISH,    /* Likewise. The detail is the result. */
-    STEP_FINISH_SUBTREE, /* A task's event, likewise. */
+    STEP_TEST,           /* Tests an attachment's condition. */
+    STEP_LEAVE,          /* Calls an attachment's hook. The verdict says whether it wants another pass. */
+    STEP_ENTER,          /* Calls an attachment's hook. The detail says whether the entry is a repeat. */
+    STEP_SEND_START,     /* Sends an attachment's execution_start. */
+    STEP_SEND_FINISH,    /* Sends an attachment's execution_finish. The detail is the result. */
+    STEP_FINISH_SUBTREE, /* Sends a subtree task's finish. The detail is the result. */
+    STEP_FIRST_CHILD,    /* Lets a composite choose its first child. */
+    STEP_NEXT_CHILD,     /* Lets the parent of a node choose the next. The detail is that node's result. */
+    STEP_IS_CHOSEN,      /* Tests whether a node is the child that was just chosen. */
     STEP_END,
 } step_action;
 
 typedef struct search_step {
     uint8_t action, detail;
-    bool verdict;           /* After this one, the next step follows. */
+    bool verdict;           /* With this verdict, the search goes on at the next recorded step. */
     uint16_t subject;       /* An attachment or a node. */
-    cache_offset otherwise; /* Of the steps for the other verdict; 0 until that has happened. */
+    cache_offset otherwise; /* Where it goes on with the other verdict; 0 until that has happened once. */
 } search_step;
+
+/* STEP_FIRST_CHILD and STEP_NEXT_CHILD. The choice is left in the workspace. */
+static inline void step_choose_child(agent_context *agent, step_action action, node_index subject, result outcome)
+{
+    const program_node *parent = &agent->nodes[action == STEP_FIRST_CHILD ? subject : agent->nodes[subject].parent];
+    node_index chosen = action == STEP_FIRST_CHILD ? parent->composite->first_child(agent, parent)
+                                                   : parent->composite->next_child(agent, parent, subject, outcome);
+    ASSERT(chosen == NO_NODE || agent->nodes[chosen].parent == parent->index);
+    agent->workspace->chosen_child = chosen;
+}
 
 /* Returns the verdict, which is false for a step that has none. */
 static ALWAYS_INLINE bool step_perform(agent_context *agent, event_array *events, step_action action, uint16_t subject,
                                        uint8_t detail)
 {
-    if (action == STEP_TEST)
-        return agent->attachments[subject].holds(agent, &agent->attachments[subject]);
-    if (action == STEP_FINISH_SUBTREE) {
-        agent_send_task_event(agent, events, subject, EVENT_FINISH, detail);
-        return false;
-    }
-    const struct attachment *attachment = &agent->attachments[subject];
-    if (action == STEP_LEAVE)
-        return attachment->behaviour->leave(agent, attachment);
-    if (action == STEP_ENTER)
-        attachment->behaviour->enter(agent, attachment, detail);
-    else
-        agent_send(agent, events, attachment,
+    const struct attachment *attachments = agent->attachments;
+    switch (action) {
+    case STEP_TEST:
+        return attachments[subject].behaviour->holds(agent, &attachments[subject]);
+    case STEP_LEAVE:
+        return attachments[subject].behaviour->leave(agent, &attachments[subject]);
+    case STEP_ENTER:
+        attachments[subject].behaviour->enter(agent, &attachments[subject], detail);
+        break;
+    case STEP_SEND_START:
+    case STEP_SEND_FINISH:
+        agent_send(agent, events, &attachments[subject],
                    action == STEP_SEND_START ? EVENT_EXECUTION_START : EVENT_EXECUTION_FINISH, detail);
+        break;
+    case STEP_FINISH_SUBTREE:
+        agent_send_task_event(agent, events, subject, EVENT_FINISH, detail);
+        break;
+    case STEP_FIRST_CHILD:
+    case STEP_NEXT_CHILD:
+        step_choose_child(agent, action, subject, detail);
+        break;
+    case STEP_IS_CHOSEN:
+        return agent->workspace->chosen_child == subject;
+    case STEP_END:
+        break;
+    }
     return false;
 }
 
@@ -63,7 +90,7 @@ static ALWAYS_INLINE bool step_test_decorators(agent_context *agent, node_index 
     const program_node *node = &agent->nodes[index];
     for (attachment_index at = node->first_attachment; at < node->first_service; at = agent->attachments[at].end) {
         const struct attachment *attachment = &agent->attachments[at];
-        if (!attachment->holds)
+        if (!attachment->behaviour->holds)
             continue;
         bool verdict = step_perform(agent, NULL, STEP_TEST, at, 0);
         if (recorder)

@@ -32,7 +32,7 @@ static void close_note(note_writer note)
 
 static const char *name_of(const agent_context *agent, node_index node)
 {
-    return agent->program->node_labels[node].name;
+    return agent->program->tree.node_labels.items[node].name;
 }
 
 void trace_dropped_request(agent_context *agent, const char *text)

@@ -1,6 +1,6 @@
 /* Tests one decorator for many agents, each on a copy of its state. */
 #include "core/base/text.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/agent/attachments.h"
 
 enum { AGENTS_PER_JOB = 512, MOST_ANSWERS = 64 };
 
@@ -31,10 +31,10 @@ static void evaluate_job(void *data, uint32_t job, uint32_t worker)
 static bool find_decorator(const struct program *program, span name, attachment_index *found, error *err)
 {
     for (*found = 0; *found < program->attachment_count; ++*found)
-        if (program->attachments[*found].kind != SERVICE_CUSTOM &&
-            text_equal(span_of(program->attachment_labels[*found].name), name))
+        if (!program->attachments[*found].is_service &&
+            text_equal(span_of(program->tree.attachment_labels.items[*found].name), name))
             return true;
-    return FAIL(err, ERROR_NOT_FOUND, "tree %s has no decorator named %.*s", program->tree_text, (int)name.size,
+    return FAIL(err, ERROR_NOT_FOUND, "tree %s has no decorator named %.*s", program->tree.name, (int)name.size,
                 name.bytes);
 }
 

@@ -1,7 +1,9 @@
 /* An agent's state, laid out for a person. */
 #include "core/base/text.h"
+#include "core/run/agent/blackboard.h"
+#include "core/run/agent/describe.h"
 #include "core/run/explain.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/program/behaviour.h"
 
 const char *const agent_status_names[] = {"running", "between_tasks", "aborting", "paused", "over", NULL};
 
@@ -27,10 +29,10 @@ bool sim_summarize(const sim *world, actor_ref actor, agent_summary *summary, er
         return false;
     const struct program *program = program_at(world, at);
     const agent_state *state = state_of(at);
-    *summary = (agent_summary){.tree = program->tree_text, .task = "", .status = status_of(state, program)};
+    *summary = (agent_summary){.tree = program->tree.name, .task = "", .status = status_of(state, program)};
     if (state->current == NO_NODE)
         return true;
-    summary->task = program->node_labels[state->current].name;
+    summary->task = program->tree.node_labels.items[state->current].name;
     summary->task_node = program->nodes[state->current].handle;
     summary->time_in_task =
         (int64_t)(uint32_t)(clock_millis(state_clock(state, world->now)) - state->task_started) * 1000;
@@ -45,44 +47,37 @@ bool sim_agent_is_in(const sim *world, actor_ref actor, span node)
     const struct program *program = program_at(world, at);
     for (node_index each = state_of(at)->current; each != NO_NODE; each = program->nodes[each].parent) {
         node_index main = program->nodes[each].is_background ? program->nodes[each].parent + 1 : each;
-        if (text_equal(span_of(program->node_labels[each].name), node) ||
+        if (text_equal(span_of(program->tree.node_labels.items[each].name), node) ||
             (state_has_entered(state_of(at), program, main) &&
-             text_equal(span_of(program->node_labels[main].name), node)))
+             text_equal(span_of(program->tree.node_labels.items[main].name), node)))
             return true;
     }
     return false;
 }
 
-static void describe_task(const agent_context *agent, node_index index, buffer *out)
+static void describe_task(const agent_context *agent, const program_node *task, buffer *out)
 {
-    const program_node *task = &agent->nodes[index];
-    const lane *own = &agent->lanes[task->lane];
-    const move_state *move = state_guided_move(agent->state, agent->program, task->lane);
-    if (own->state == LANE_AWAITED) {
+    size_t before = out->size;
+    if (agent->lanes[task->lane].state == LANE_AWAITED)
         buffer_printf(out, "aborted; waits for the game to acknowledge");
-    } else if (move && move->flags & MOVE_WAITING) {
-        buffer_printf(out, "waits for its path");
-    } else if (move) {
-        buffer_printf(out, "on a %s path to ", move->flags & MOVE_PARTIAL ? "partial" : "complete");
-        describe_position(move->goal, out);
-    } else if (task->behaviour->by_game) {
+    else if (task->behaviour->describe)
+        task->behaviour->describe(agent, task, out);
+    if (out->size == before)
         buffer_printf(out, "waits for the game's result");
-    } else {
-        describe_seconds(own->value - agent->clock, out);
-        buffer_printf(out, " left");
-    }
 }
 
-static outline_line node_line(const agent_context *agent, node_index index, buffer *text)
+static outline_line node_line(agent_context *agent, node_index index, buffer *text)
 {
     const program_node *node = &agent->nodes[index];
     const lane *own = &agent->lanes[node->lane];
     bool entered = state_has_entered(agent->state, agent->program, index),
          in_lane = own->state != LANE_IDLE && own->task == index;
     if (in_lane)
-        describe_task(agent, index, text);
-    return (outline_line){.type = &node_types[node->kind],
-                          .name = agent->program->node_labels[index].name,
+        describe_task(agent, node, text);
+    else if (!node->is_task && node->composite->describe)
+        node->composite->describe(agent, node, text);
+    return (outline_line){.type = program_node_type(agent->program, index),
+                          .name = agent->program->tree.node_labels.items[index].name,
                           .depth = node->depth,
                           .active = entered,
                           .running = in_lane || (entered && node->runs_subtree)};
@@ -91,8 +86,8 @@ static outline_line node_line(const agent_context *agent, node_index index, buff
 static outline_line attachment_line(agent_context *agent, attachment_index index, buffer *text)
 {
     const struct attachment *attachment = &agent->attachments[index];
-    outline_line line = {.type = &node_types[attachment->kind],
-                         .name = agent->program->attachment_labels[index].name,
+    outline_line line = {.type = program_attachment_type(agent->program, index),
+                         .name = agent->program->tree.attachment_labels.items[index].name,
                          .depth = agent->nodes[attachment->node].depth,
                          .active = bits_has(agent->active, index),
                          .aborts = attachment->aborts};
@@ -100,9 +95,10 @@ static outline_line attachment_line(agent_context *agent, attachment_index index
         line.depth += agent->attachments[outer].end > index;
     if (attachment->behaviour->holds)
         line.verdict = attachment_verdict(agent, attachment);
-    if (attachment->kind == DECORATOR_COMPOSITE) { /* Its operands have lines of their own. */
+    if (attachment->behaviour->describe_alone) { /* Its operands have lines of their own. */
         attachment_introduce(agent, attachment, text);
-        buffer_printf(text, ": %s", composite_demand(attachment));
+        buffer_printf(text, ": ");
+        attachment->behaviour->describe_alone(attachment, text);
     } else {
         attachment_describe(agent, attachment, text);
     }
@@ -144,7 +140,7 @@ bool sim_describe_value(const sim *world, actor_ref actor, name_id key, const ke
     key_index index = program_use(agent.program, key)->key;
     if (index == KEY_NONE)
         return false;
-    const catalog_key *info = &agent.program->layout.keys[index];
+    const catalog_key *info = &agent.program->tree.layout.keys[index];
     if (!value->cleared &&
         (value->type != info->type || (info->type == KEY_ENUM && (uint32_t)value->integer >= info->values.count)))
         return false;

@@ -1,7 +1,8 @@
 /* Why an agent is not in a branch. */
 #include "core/base/text.h"
+#include "core/run/agent/describe.h"
 #include "core/run/explain.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/program/behaviour.h"
 
 const char *const reason_kind_names[] = {"blocked", "not_observed", "failed", "pending",
                                          "running", "order",        "agent",  NULL};
@@ -15,7 +16,12 @@ typedef struct why_query {
 
 static const char *name_of(const why_query *run, node_index node)
 {
-    return run->agent.program->node_labels[node].name;
+    return run->agent.program->tree.node_labels.items[node].name;
+}
+
+static const node_type *type_of(const why_query *run, node_index node)
+{
+    return program_node_type(run->agent.program, node);
 }
 
 static void put_path(why_query *run, node_index node)
@@ -39,7 +45,8 @@ static const char *path_of(why_query *run, node_index node)
 static void give(why_query *run, reason_kind kind, node_index node, const struct attachment *cause)
 {
     run->visit(run->context, &(reason){kind, name_of(run, node), path_of(run, node),
-                                       cause ? node_types[cause->kind].name : "", buffer_text(&run->text)});
+                                       cause ? program_attachment_type(run->agent.program, cause->index)->name : "",
+                                       buffer_text(&run->text)});
     run->text.size = 0;
 }
 
@@ -57,10 +64,17 @@ static const struct attachment *blocker_of(why_query *run, node_index node)
     return NULL;
 }
 
-/* Whether the parent tries its next child after this one has found no task (B15, B45). */
-static bool is_passed_over(const program_node *nodes, node_index child)
+/* Whether the parent tries another child after this one has found no task (B15, B45). */
+static bool is_passed_over(const why_query *run, node_index child)
 {
-    return nodes[nodes[child].parent].kind == (nodes[child].forces_success ? NODE_SEQUENCE : NODE_SELECTOR);
+    const program_node *node = &run->agent.nodes[child];
+    return type_of(run, node->parent)->goes_on_after == (node->forces_success ? RESULT_SUCCESS : RESULT_FAILURE);
+}
+
+/* Whether the node's children are alternatives, of which an earlier one has the higher priority. */
+static bool ranks_children(const why_query *run, node_index node)
+{
+    return type_of(run, node)->goes_on_after == RESULT_FAILURE && !type_of(run, node)->order_varies;
 }
 
 /* The task that would get to work if the node were tried now, or NO_NODE. */
@@ -73,7 +87,7 @@ static node_index task_within(why_query *run, node_index index)
         return node->subtree == NO_NODE ? index : task_within(run, node->subtree);
     for (node_index child = index + 1; child < node->end; child = nodes[child].end) {
         node_index task = task_within(run, child);
-        if (task != NO_NODE || !is_passed_over(nodes, child))
+        if (task != NO_NODE || !is_passed_over(run, child))
             return task;
     }
     return NO_NODE;
@@ -93,7 +107,7 @@ static void give_blockers(why_query *run, node_index index, const char *lead)
     } else {
         for (node_index child = index + 1; child < nodes[index].end; child = nodes[child].end) {
             give_blockers(run, child, lead);
-            if (!is_passed_over(nodes, child))
+            if (!is_passed_over(run, child))
                 return;
         }
     }
@@ -138,7 +152,7 @@ static bool give_search(why_query *run, node_index index)
     for (node_index child = index + 1; child < node->end; child = nodes[child].end) {
         if (give_search(run, child))
             return true;
-        if (!is_passed_over(nodes, child))
+        if (!is_passed_over(run, child))
             break;
     }
     return false;
@@ -157,18 +171,14 @@ typedef enum observer_status {
 
 static observer_status observer_status_of(const agent_context *agent, const struct attachment *attachment)
 {
-    if (!attachment->behaviour->holds || attachment->kind == DECORATOR_TIME_LIMIT ||
-        attachment->kind == DECORATOR_COMPOSITE ||
-        (attachment->kind == DECORATOR_KEEP_IN_CONE && attachment->params->axis != AXIS_FORWARD))
+    const attachment_behaviour *behaviour = attachment->behaviour;
+    if (!behaviour->holds || behaviour->never_blocks)
         return OBSERVER_NONE;
     if (!(attachment->aborts & ABORTS_LOWER_PRIORITY))
         return OBSERVER_NEVER;
     if (!bits_has(agent->active, attachment->index))
         return OBSERVER_INACTIVE;
-    if (attachment->kind == DECORATOR_COOLDOWN || attachment->kind == DECORATOR_TAG_COOLDOWN)
-        return is_marked(agent, attachment) ? OBSERVER_WAITING : OBSERVER_DUE;
-    return attachment->kind == DECORATOR_CUSTOM && custom_reacts_in_updates(agent, attachment) ? OBSERVER_DUE
-                                                                                               : OBSERVER_WAITING;
+    return behaviour->is_due && behaviour->is_due(agent, attachment) ? OBSERVER_DUE : OBSERVER_WAITING;
 }
 
 /* The most telling among the conditions from `branch` down to `node`. */
@@ -190,7 +200,8 @@ static void put_never(why_query *run, node_index branch, const struct attachment
     abort_mode better = attachment->aborts | ABORTS_LOWER_PRIORITY;
     buffer_printf(&run->text, "`aborts: %s` keeps it waiting until %s is tried again",
                   abort_mode_names[attachment->aborts], name_of(run, agent->nodes[branch].parent));
-    if (attachment->node == branch && has_bit(node_types[attachment->kind].abort_modes, better))
+    if (attachment->node == branch &&
+        has_bit(program_attachment_type(agent->program, attachment->index)->abort_modes, better))
         buffer_printf(&run->text, " (`%s` would interrupt %s)", abort_mode_names[better],
                       name_of(run, agent->state->current));
 }
@@ -200,8 +211,7 @@ static void give_observer_status(why_query *run, node_index branch, const struct
 {
     agent_context *agent = &run->agent;
     const struct attachment *whole = &agent->attachments[attachment->outermost];
-    bool observes_keys = attachment->kind == DECORATOR_BLACKBOARD || attachment->kind == DECORATOR_COMPARE_KEYS ||
-                         attachment->kind == DECORATOR_IS_OF_CLASS || attachment->kind == DECORATOR_CUSTOM;
+    bool observes_keys = attachment->behaviour->key_changed;
     attachment_describe(agent, whole, &run->text);
     buffer_printf(&run->text,
                   attachment_verdict(agent, whole) == RESULT_SUCCESS ? "; that holds now, " : "; it may hold, ");
@@ -242,8 +252,8 @@ static void give_later_blockers(why_query *run, node_index branch, node_index ta
     const program_node *nodes = run->agent.nodes;
     for (node_index node = task; node != branch; node = nodes[node].parent) {
         const program_node *parent = &nodes[nodes[node].parent];
-        for (node_index step = nodes[node].end; parent->kind == NODE_SEQUENCE && step < parent->end;
-             step = nodes[step].end) {
+        bool has_steps = type_of(run, parent->index)->goes_on_after == RESULT_SUCCESS;
+        for (node_index step = nodes[node].end; has_steps && step < parent->end; step = nodes[step].end) {
             if (!nodes[step].forces_success && task_within(run, step) == NO_NODE) {
                 give_blockers(run, step, "a later step is blocked by ");
                 return;
@@ -290,16 +300,16 @@ static node_index give_branch(why_query *run, node_index branch)
 
 /* ---- The way to the current task ---- */
 
-/* The other half of the trap: an entered node stays so, although its condition has turned false. */
+/* A node stays entered although its condition has turned false, unless the decorator aborts self. */
 static bool give_stale_condition(why_query *run, node_index node)
 {
     agent_context *agent = &run->agent;
     for (const struct attachment *attachment = agent->attachments + agent->nodes[node].first_attachment;
          attachment < agent->attachments + agent->nodes[node].first_service;
          attachment = agent->attachments + attachment->end) {
-        /* A cooldown that starts on entry is meant to be false meanwhile. */
-        if (attachment->aborts & ABORTS_SELF || attachment->kind == DECORATOR_COOLDOWN ||
-            attachment->kind == DECORATOR_TAG_COOLDOWN || attachment_verdict(agent, attachment) != RESULT_FAILURE)
+
+        if (attachment->aborts & ABORTS_SELF || attachment->behaviour->false_once_entered ||
+            attachment_verdict(agent, attachment) != RESULT_FAILURE)
             continue;
         attachment_describe(agent, attachment, &run->text);
         buffer_printf(&run->text, "; that is false now, but `aborts: %s` lets it run on",
@@ -325,8 +335,7 @@ static void give_higher_branches(why_query *run, node_index on_path)
     if (parent == NO_NODE)
         return;
     give_higher_branches(run, parent);
-    for (node_index child = parent + 1; nodes[parent].kind == NODE_SELECTOR && child < on_path;
-         child = nodes[child].end)
+    for (node_index child = parent + 1; ranks_children(run, parent) && child < on_path; child = nodes[child].end)
         give_branch(run, child);
     give_stale_condition(run, on_path);
 }
@@ -347,6 +356,17 @@ static void give_entered(why_query *run, node_index index)
     give_failed_start(run, index);
 }
 
+static void put_choice(why_query *run, node_index index)
+{
+    const program_node *composite = &run->agent.nodes[index];
+    buffer_printf(&run->text, "nothing blocks it, but %s has chosen %s", name_of(run, index),
+                  name_of(run, run->agent.state->current));
+    if (!composite->composite->describe)
+        return;
+    buffer_printf(&run->text, ": ");
+    composite->composite->describe(&run->agent, composite, &run->text);
+}
+
 /* Nothing blocks the node, but it is `branch`, or in it, and the agent is in a sibling of that. */
 static void give_order(why_query *run, node_index index, node_index branch)
 {
@@ -355,12 +375,14 @@ static void give_order(why_query *run, node_index index, node_index branch)
     if (agent->nodes[parent].is_task)
         buffer_printf(&run->text, "%s %s", name_of(run, parent),
                       parent == current ? "has only just started" : "runs another tree");
-    else if (agent->nodes[parent].kind == NODE_SIMPLE_PARALLEL)
+    else if (type_of(run, parent)->is_parallel)
         buffer_printf(&run->text,
                       branch < current ? "it is the main task of %s, and has ended"
                                        : "it is in the background of %s, which is tried in the next tick",
                       name_of(run, parent));
-    else if (agent->nodes[parent].kind == NODE_SELECTOR)
+    else if (type_of(run, parent)->order_varies)
+        put_choice(run, parent);
+    else if (ranks_children(run, parent))
         buffer_printf(&run->text, "nothing blocks it, but %s has a higher priority", name_of(run, current));
     else if (branch < current)
         buffer_printf(&run->text, "it is an earlier step of %s, which has gone on to %s", name_of(run, parent),
@@ -390,7 +412,7 @@ static void give_node(why_query *run, node_index index)
     } else if (parent == NO_NODE) {
         if (!give_obstacle(run, task))
             give_next_pass(run, index);
-    } else if (agent->nodes[parent].kind != NODE_SELECTOR || branch > agent->state->current) {
+    } else if (!ranks_children(run, parent) || branch > agent->state->current) {
         give_order(run, index, branch);
     } else {
         node_index first = give_branch(run, branch);
@@ -428,7 +450,7 @@ static bool give_named(why_query *run, span wanted, error *err)
         }
     }
     if (!found) {
-        error_set(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"", program->tree_text, name);
+        error_set(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"", program->tree.name, name);
         spelling_suggest(&near, err);
     }
     return found;

@@ -28,7 +28,7 @@ static bool check_value(const struct program *program, key_index key, const key_
     if ((type == KEY_FLOAT && !isfinite(value->real)) ||
         ((type == KEY_VECTOR || type == KEY_ROTATOR) && !vec3_is_finite(value->vector)))
         return FAIL(err, ERROR_INVALID, "the value for key %s is not finite", info->name);
-    if (type == KEY_ENUM && (uint32_t)value->integer >= program->layout.keys[key].values.count)
+    if (type == KEY_ENUM && (uint32_t)value->integer >= program->tree.layout.keys[key].values.count)
         return FAIL(err, ERROR_INVALID, "key %s has no value at position %d", info->name, value->integer);
     int most = type == KEY_STRING ? LIMIT_STRING_BYTES : LIMIT_NAME_BYTES;
     if (key_holds_text(type) && value->text.size > (size_t)most)
@@ -67,7 +67,7 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     const struct program *program = program_at(world, at);
     key_index index = program_use(program, key)->key;
     if (index == KEY_NONE)
-        FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", program->tree_text, sim_text(world, key));
+        FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", program->tree.name, sim_text(world, key));
     if (index == KEY_NONE || !check_value(program, index, value, err))
         return refuse_write(at, by_driver);
     key_type type = program->keys[index].type;

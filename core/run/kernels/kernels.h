@@ -3,7 +3,7 @@
 #define CORE_RUN_KERNELS_KERNELS_H
 
 #include "core/base/terms.h"
-#include "core/tree/cone_angle.h"
+#include "core/run/kernels/cone_angle.h"
 
 #include <math.h>
 

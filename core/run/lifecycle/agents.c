@@ -70,6 +70,7 @@ void agents_remove(sim *world, agent_address at)
     struct chunk *chunk = at.chunk;
     const struct program *program = program_at(world, at);
     const agent_state *state = state_of(at);
+    ASSERT(bits_has(chunk->present, at.row) && chunk->live && world->agent_count);
     agents_settle_inputs(world, at, NULL, false);
     agents_stop(world, at);
     cooldowns_hand_over(world, state, program, NULL, NULL);
@@ -159,8 +160,11 @@ bool sim_get_agent(const sim *world, actor_ref actor, sim_agent *found, error *e
     if (!sim_find_address(world, actor, &at, err))
         return false;
     const agent_state *state = state_of(at);
-    *found = (sim_agent){
-        program_at(world, at)->layout.tree, state->user, state->random, true, state->flags & AGENT_NO_CONTROLLER,
-        state->flags & AGENT_ONCE};
+    *found = (sim_agent){program_at(world, at)->tree.layout.tree,
+                         state->user,
+                         state->random,
+                         true,
+                         state->flags & AGENT_NO_CONTROLLER,
+                         state->flags & AGENT_ONCE};
     return true;
 }

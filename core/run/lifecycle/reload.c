@@ -68,9 +68,9 @@ static decoded_as recode(sim *world, agent_address at, const struct program *to,
 /* The attachment's place in the other program, if it is the same there. */
 static attachment_index counterpart(const struct program *program, uint32_t index, const struct program *other)
 {
-    uint32_t found = map_get(&other->attachment_by_id, program->attachment_labels[index].id);
-    return found != MAP_MISSING &&
-                   other->attachment_labels[found].signature == program->attachment_labels[index].signature
+    uint32_t found = map_get(&other->tree.attachment_by_id, program->tree.attachment_labels.items[index].id);
+    return found != MAP_MISSING && other->tree.attachment_labels.items[found].signature ==
+                                       program->tree.attachment_labels.items[index].signature
                ? (attachment_index)found
                : NO_ATTACHMENT;
 }
@@ -114,7 +114,7 @@ static void carry_enum_writes(sim *world, agent_address at, const struct program
         if (input->row != at.row || input->kind != INPUT_KEY || input->detail != KEY_ENUM)
             continue;
         uint32_t *position = &input->value.words[0];
-        span word = span_of(from->layout.keys[program_use(from, input->name)->key].values.items[*position]);
+        span word = span_of(from->tree.layout.keys[program_use(from, input->name)->key].values.items[*position]);
         key_index key = program_use(to, input->name)->key;
         if (key == KEY_NONE || !key_schema_find_enum(to, key, word, position))
             input->kind = INPUT_CANCELLED;
@@ -157,7 +157,7 @@ static void agents_migrate(sim *world, agent_address at, uint32_t number, migrat
     if (why == MIGRATE_RELOAD && !world->broken)
         activate_new(&agent, from, former_task);
     chunk_claim_events(at.chunk, at.row, first);
-    if (from->layout_number != to->layout_number) {
+    if (from->tree.layout_number != to->tree.layout_number) {
         carry_enum_writes(world, at, from, to);
         agents_resend_keys(at);
     }
@@ -169,13 +169,14 @@ static bool needed_bindings(const sim *world, agent_address at, name_id replaced
 {
     const struct program *program = program_at(world, at);
     const agent_state *state = state_of(at);
-    for (const subtree_binding *each = program->bindings; each < program->bindings + program->binding_count; each++)
+    for (const subtree_binding *each = program->tree.bindings;
+         each < program->tree.bindings + program->tree.binding_count; each++)
         if (each->given && each->tag != replaced && !bindings_add(world, bindings, each->tag, each->tree, true))
             return false;
     node_index root = state->subtree_root != NO_NODE ? state->subtree_root : state->current;
     for (; keeps_running && root != NO_NODE && root != ROOT_NODE; root = program->nodes[root].parent) {
-        name_id tag = program->node_labels[program->nodes[root].parent].tag;
-        if (tag && !bindings_add(world, bindings, tag, program->node_labels[root].tree, false))
+        name_id tag = program->tree.node_labels.items[program->nodes[root].parent].tag;
+        if (tag && !bindings_add(world, bindings, tag, program->tree.node_labels.items[root].tree, false))
             return false;
     }
     return true;
@@ -183,7 +184,7 @@ static bool needed_bindings(const sim *world, agent_address at, name_id replaced
 
 bool agents_give_subtree(sim *world, agent_address at, name_id tag, name_id tree, error *err)
 {
-    name_id top = program_at(world, at)->layout.tree;
+    name_id top = program_at(world, at)->tree.layout.tree;
     if (tree && !programs_check_subtree(world, top, tree, err))
         return false;
     binding_array bindings = {0};
@@ -203,7 +204,7 @@ static bool restart(sim *world, agent_address at, name_id tree, error *err)
     err = err ? err : &own;
     uint32_t number =
         needed_bindings(world, at, 0, false, &bindings)
-            ? programs_get_nearest(world, tree ? tree : program_at(world, at)->layout.tree, &bindings, err)
+            ? programs_get_nearest(world, tree ? tree : program_at(world, at)->tree.layout.tree, &bindings, err)
             : FAIL_MEMORY(err);
     ARRAY_FREE(bindings);
     if (number)

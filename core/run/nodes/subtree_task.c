@@ -1,7 +1,8 @@
-/* B73, B75: `run_behavior` and `run_behavior_dynamic`. The program knows which tree the task starts. */
-#include "core/run/nodes/nodes.h"
+#include "core/run/nodes/subtree_task.h"
 
-static result start(agent_context *agent, const program_node *task, lane *running)
+#include "core/run/agent/commit.h"
+
+result subtree_task_start(agent_context *agent, const program_node *task, lane *running)
 {
     if (task->subtree == NO_NODE)
         return RESULT_FAILURE;
@@ -10,5 +11,3 @@ static result start(agent_context *agent, const program_node *task, lane *runnin
     agent_start_tree(agent, task->subtree, agent->clock);
     return RESULT_NONE;
 }
-
-const task_behaviour subtree_behaviour = {.start = start};

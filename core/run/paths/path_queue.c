@@ -1,6 +1,6 @@
 #include "core/run/paths/path_queue.h"
 
-#include "core/run/nodes/nodes.h"
+#include "core/run/nodes/tasks/move_to.h"
 
 #include <stdatomic.h>
 
@@ -114,9 +114,10 @@ static bool add_search(const serving *turn, uint32_t index, agent_address at, mo
     search->ticket = turn->line->items[search->turn];
     search->move = move;
     const struct program *program = program_at(world, at);
-    const char *filter = program->nodes[state_lanes(state_of(at), program)[search->ticket.lane].task].params->filter;
+    const move_to_params *params = program->nodes[state_lanes(state_of(at), program)[search->ticket.lane].task].params;
     uint32_t slot = search->ticket.actor.slot;
-    search->request = path_request_for(world, slot, column_get(&world->actors.positions, slot), move->goal, filter);
+    search->request =
+        path_request_for(world, slot, column_get(&world->actors.positions, slot), move->goal, params->filter);
     return true;
 }
 
@@ -195,7 +196,7 @@ static void deliver(sim *world, uint32_t number, bool resumed)
         return;
     agent_context agent;
     agent_open(&agent, world, at, 0);
-    const node_params *params = agent.nodes[agent.lanes[search->ticket.lane].task].params;
+    const move_to_params *params = agent.nodes[agent.lanes[search->ticket.lane].task].params;
     bool usable = path_will_do(search->outcome, params);
     if (usable)
         send_path(&agent, search, number, resumed ? EVENT_FLAG_RESUMED : 0);

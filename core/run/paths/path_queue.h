@@ -26,11 +26,6 @@ typedef struct path_queue {
     uint32_t found;
 } path_queue;
 
-static inline bool path_will_do(path_outcome outcome, const node_params *params)
-{
-    return outcome == PATH_COMPLETE || (outcome == PATH_PARTIAL && params->allow_partial_path);
-}
-
 /* Queues the agent's moves that are waiting. */
 void paths_enqueue(sim *world, struct chunk *chunk, uint32_t row);
 void paths_serve(sim *world);

@@ -2,7 +2,7 @@
  * tag cooldowns, and a checksum of all that. */
 #include "core/run/agent_export.h"
 #include "core/base/hash.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/agent/events.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
 #include "core/run/state/agent_table.h"
@@ -99,7 +99,7 @@ static void announce(sim *world, agent_address at)
     agent_open(&agent, world, at, 0);
     for (uint32_t i = 0; i < agent.program->lane_count; i++) {
         lane *each = &agent.lanes[i];
-        if (each->state != LANE_IDLE && agent.nodes[each->task].behaviour->by_game)
+        if (each->state != LANE_IDLE && agent.nodes[each->task].by_game)
             each->value = (int64_t)((uint64_t)each->value | TOKEN_IMPORTED);
         move_state *move = state_guided_move(agent.state, agent.program, i);
         if (move) {

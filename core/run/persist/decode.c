@@ -1,9 +1,9 @@
 /* Reads an agent's state from the bytes that encode.c wrote. */
 #include "core/base/text.h"
-#include "core/run/nodes/behaviour.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/codec_format.h"
 #include "core/run/persist/validate.h"
+#include "core/run/program/behaviour.h"
 
 typedef struct decoder {
     const decoding *how;
@@ -95,9 +95,9 @@ static void take_anchor(decoder *run)
 {
     const struct program *program = run->program;
     uint8_t kind = reader_u8(run->in);
-    node_index anchor = find_id(&program->node_by_id, reader_u64(run->in));
+    node_index anchor = find_id(&program->tree.node_by_id, reader_u64(run->in));
     uint64_t signature = reader_u64(run->in);
-    run->fits &= anchor != NO_NODE && program->node_labels[anchor].signature == signature;
+    run->fits &= anchor != NO_NODE && program->tree.node_labels.items[anchor].signature == signature;
     require(run, kind <= ANCHOR_SUBTREE_ROOT);
     if (!run->fits)
         return;
@@ -113,9 +113,9 @@ static void take_request(const decoder *run)
     if (request.kind == REQUEST_NONE)
         return;
     request.result = reader_u8(run->in);
-    request.node = take_id(run, &run->program->node_by_id);
-    request.cause = take_id(run, &run->program->attachment_by_id);
-    node_index limit = take_id(run, &run->program->node_by_id);
+    request.node = take_id(run, &run->program->tree.node_by_id);
+    request.cause = take_id(run, &run->program->tree.attachment_by_id);
+    node_index limit = take_id(run, &run->program->tree.node_by_id);
     require(run, request.kind <= REQUEST_TAKEOVER && request.result < RESULT_COUNT);
     run->state->pending = request;
     run->state->limit = limit == NO_NODE && request.kind == REQUEST_TAKEOVER ? request.node : limit;
@@ -145,27 +145,34 @@ static void take_lane(decoder *run, uint32_t number)
         *state_move(run->state, run->program, number) = move;
 }
 
-/* A countdown is as of the agent's last visit. That of a service which stops here must be brought up to date. */
-static void count_skipped_ticks(const decoder *run, const struct attachment *service)
+static bool keeps_inactive_state(const decoder *run, state_field field)
 {
-    int64_t *countdown = state_at(run->state, service->state_offset);
-    int64_t skipped = state_clock(run->state, sim_settled_time(run->how->world)) - run->state->last_upkeep;
-    *countdown = *countdown > skipped ? *countdown - skipped : 0;
+    return field.lifetime == STATE_SURVIVES || (field.lifetime == STATE_WHILE_ENTERED && run->fits);
 }
 
 static void place_attachment(const decoder *run, attachment_index index, unsigned bits, const int64_t *words,
                              uint32_t signature)
 {
     const struct attachment *attachment = &run->program->attachments[index];
-    bool active =
-        run->fits && bits & ENTRY_ACTIVE && signature == (uint32_t)run->program->attachment_labels[index].signature;
-    if (!active && !attachment->behaviour->survives && !(run->fits && attachment->kind == DECORATOR_LOOP))
+    bool active = run->fits && bits & ENTRY_ACTIVE &&
+                  signature == (uint32_t)run->program->tree.attachment_labels.items[index].signature;
+    if (!active && !keeps_inactive_state(run, attachment->state))
         return;
-    memcpy(state_at(run->state, attachment->state_offset), words, attachment->words * sizeof *words);
-    if (attachment->kind == SERVICE_CUSTOM && bits & ENTRY_ACTIVE && !active && !run->in->failed)
-        count_skipped_ticks(run, attachment);
+    int64_t *own =
+        memcpy(state_at(run->state, attachment->state.offset), words, attachment->state.words * sizeof *words);
+    /* A countdown is as of the agent's last visit. That of a service which stops here must be brought up to date. */
+    if (attachment->behaviour->skip_time && bits & ENTRY_ACTIVE && !active && !run->in->failed)
+        attachment->behaviour->skip_time(own, state_clock(run->state, sim_settled_time(run->how->world)) -
+                                                  run->state->last_upkeep);
     bits_put(state_active(run->state), index, active);
     bits_put(state_at(run->state, run->program->marks_offset), index, bits & ENTRY_MARKED);
+}
+
+static void place_composite(const decoder *run, node_index index, const int64_t *words)
+{
+    state_field field = run->program->nodes[index].state;
+    if (keeps_inactive_state(run, field))
+        memcpy(state_at(run->state, field.offset), words, field.words * sizeof *words);
 }
 
 static void place_elsewhere(const decoder *run, dormant_entry entry)
@@ -191,9 +198,12 @@ static void take_entries(const decoder *run)
         for (unsigned i = 0; i < (bits & ENTRY_WORDS_MASK); i++)
             words[i] = take_time(run);
         uint32_t signature = bits & ENTRY_ACTIVE ? reader_u32(run->in) : 0;
-        attachment_index index = find_id(&run->program->attachment_by_id, id);
+        attachment_index index = find_id(&run->program->tree.attachment_by_id, id);
+        node_index node = index == NO_ATTACHMENT ? find_id(&run->program->tree.node_by_id, id) : NO_NODE;
         if (index != NO_ATTACHMENT)
             place_attachment(run, index, bits, words, signature);
+        else if (node != NO_NODE)
+            place_composite(run, node, words);
         else if (bits & ENTRY_DORMANT)
             place_elsewhere(run, (dormant_entry){id, words[0], (bits & ENTRY_MARKED) != 0});
     }

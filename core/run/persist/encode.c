@@ -1,7 +1,7 @@
 /* Writes an agent's state as the bytes that codec.h describes. */
-#include "core/run/nodes/behaviour.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/codec_format.h"
+#include "core/run/program/behaviour.h"
 
 typedef struct encoder {
     const agent_state *state;
@@ -81,9 +81,9 @@ static void put_branch(const encoder *run)
     enum anchor_kind kind = state->subtree_root != NO_NODE ? ANCHOR_SUBTREE_ROOT
                             : state->current != NO_NODE    ? ANCHOR_TASK
                                                            : ANCHOR_TOP_ROOT;
-    const node_label *anchor = &program->node_labels[kind == ANCHOR_SUBTREE_ROOT ? state->subtree_root
-                                                     : kind == ANCHOR_TASK       ? state->current
-                                                                                 : ROOT_NODE];
+    const node_label *anchor = &program->tree.node_labels.items[kind == ANCHOR_SUBTREE_ROOT ? state->subtree_root
+                                                                : kind == ANCHOR_TASK       ? state->current
+                                                                                            : ROOT_NODE];
     buffer_put_u8(run->out, (uint8_t)kind);
     buffer_put_u64(run->out, anchor->id);
     buffer_put_u64(run->out, anchor->signature);
@@ -91,9 +91,9 @@ static void put_branch(const encoder *run)
     buffer_put_u8(run->out, state->pending.kind);
     if (state->pending.kind != REQUEST_NONE) {
         buffer_put_u8(run->out, state->pending.result);
-        put_id(run, program->node_labels, state->pending.node);
-        put_id(run, program->attachment_labels, state->pending.cause);
-        put_id(run, program->node_labels, state->limit);
+        put_id(run, program->tree.node_labels.items, state->pending.node);
+        put_id(run, program->tree.attachment_labels.items, state->pending.cause);
+        put_id(run, program->tree.node_labels.items, state->limit);
     }
 
     const program_node *current = state->current == NO_NODE ? NULL : &program->nodes[state->current];
@@ -110,27 +110,51 @@ static void put_entry(const encoder *run, unsigned bits, uint64_t id, const int6
         buffer_put_signed(run->out, words[i]);
 }
 
+static bool any_word_set(const encoder *run, state_field field)
+{
+    const int64_t *words = state_at(run->state, field.offset);
+    int64_t all = 0;
+    for (unsigned i = 0; i < field.words; i++)
+        all |= words[i];
+    return all;
+}
+
+/* Whether state that belongs to the node counts although nothing is active. A main task counts as entered between its
+ * passes too (B71). */
+static bool outlasts_activity(const encoder *run, state_field field, node_index index)
+{
+    const program_node *node = &run->program->nodes[index];
+    return field.lifetime == STATE_SURVIVES ||
+           (field.lifetime == STATE_WHILE_ENTERED &&
+            program_contains(run->program, node->is_main ? node->parent : index, run->state->current));
+}
+
+static void put_state(const encoder *run, unsigned bits, state_field field, const node_label *label)
+{
+    bits |= field.words | (field.lifetime == STATE_SURVIVES && label->in_dynamic ? ENTRY_DORMANT : 0U);
+    put_entry(run, bits, label->id, state_at(run->state, field.offset));
+}
+
 static void put_attachment(const encoder *run, uint32_t index)
 {
     const struct program *program = run->program;
     const struct attachment *attachment = &program->attachments[index];
-    const node_label *label = &program->attachment_labels[index];
-    const int64_t *words = state_at(run->state, attachment->state_offset);
+    const node_label *label = &program->tree.attachment_labels.items[index];
     bool active = bits_has(state_active(run->state), index),
          marked = bits_has(state_at(run->state, program->marks_offset), index);
-    bool survives = attachment->behaviour->survives, has_state = marked || (attachment->words && words[0]);
-    /* A loop's count lasts while its node is entered, and a main task's also between its passes (B71). */
-    const program_node *node = &program->nodes[attachment->node];
-    bool looping = attachment->kind == DECORATOR_LOOP &&
-                   program_contains(program, node->is_main ? node->parent : attachment->node, run->state->current);
-    if (!active && !(has_state && (survives || looping)))
+    if (!active && !(outlasts_activity(run, attachment->state, attachment->node) &&
+                     (marked || any_word_set(run, attachment->state))))
         return;
-    put_entry(run,
-              attachment->words | (active ? ENTRY_ACTIVE : 0U) | (marked ? ENTRY_MARKED : 0U) |
-                  (survives && label->in_dynamic ? ENTRY_DORMANT : 0U),
-              label->id, words);
+    put_state(run, (active ? ENTRY_ACTIVE : 0U) | (marked ? ENTRY_MARKED : 0U), attachment->state, label);
     if (active)
         buffer_put_u32(run->out, (uint32_t)label->signature);
+}
+
+static void put_composite(const encoder *run, node_index index)
+{
+    state_field field = run->program->nodes[index].state;
+    if (outlasts_activity(run, field, index) && any_word_set(run, field))
+        put_state(run, 0, field, &run->program->tree.node_labels.items[index]);
 }
 
 static void put_entries(const encoder *run)
@@ -138,6 +162,8 @@ static void put_entries(const encoder *run)
     const struct program *program = run->program;
     for (uint32_t index = 0; index < program->attachment_count; index++)
         put_attachment(run, index);
+    for (uint32_t i = 0; i < program->stateful_count; i++)
+        put_composite(run, program->stateful_nodes[i]);
     for (const named_field *condition = program->conditions; condition < program->conditions + program->condition_count;
          condition++) {
         int64_t answer = *(const uint8_t *)state_at(run->state, condition->offset);

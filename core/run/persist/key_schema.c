@@ -4,16 +4,16 @@
 
 void key_schema_encode(const struct program *program, buffer *out)
 {
-    buffer_put_span(out, span_of(program->tree_text));
-    buffer_put_varint(out, program->binding_count);
-    for (uint32_t i = 0; i < program->binding_count; i++) {
-        buffer_put_span(out, span_of(program->bindings[i].tag_text));
-        buffer_put_span(out, span_of(program->bindings[i].tree_text));
-        buffer_put_u8(out, program->bindings[i].given);
+    buffer_put_span(out, span_of(program->tree.name));
+    buffer_put_varint(out, program->tree.binding_count);
+    for (uint32_t i = 0; i < program->tree.binding_count; i++) {
+        buffer_put_span(out, span_of(program->tree.bindings[i].tag_text));
+        buffer_put_span(out, span_of(program->tree.bindings[i].tree_text));
+        buffer_put_u8(out, program->tree.bindings[i].given);
     }
     buffer_put_varint(out, program->key_count);
     for (uint32_t i = 0; i < program->key_count; i++) {
-        text_list values = program->layout.keys[i].values;
+        text_list values = program->tree.layout.keys[i].values;
         buffer_put_span(out, span_of(program->keys[i].name));
         buffer_put_u8(out, (uint8_t)program->keys[i].type);
         buffer_put_varint(out, values.count);
@@ -68,7 +68,7 @@ static void key_schema_bind(key_schema *decoded, const struct program *program)
 
 bool key_schema_find_enum(const struct program *program, key_index key, span word, uint32_t *position)
 {
-    text_list values = program->layout.keys[key].values;
+    text_list values = program->tree.layout.keys[key].values;
     for (*position = 0; *position < values.count; ++*position)
         if (text_equal(span_of(values.items[*position]), word))
             return true;
@@ -99,7 +99,7 @@ void key_schema_free(key_schema *decoded)
 
 const key_schema *key_schema_between(key_schema_cache *cache, const struct program *from, const struct program *to)
 {
-    if (cache->from_layout == from->layout_number && cache->to_layout == to->layout_number)
+    if (cache->from_layout == from->tree.layout_number && cache->to_layout == to->tree.layout_number)
         return &cache->bound;
     cache->from_layout = 0;
     buffer_clear(&cache->bytes);
@@ -108,8 +108,8 @@ const key_schema *key_schema_between(key_schema_cache *cache, const struct progr
     if (cache->bytes.failed || !key_schema_decode(&in, &cache->bound, NULL))
         return NULL;
     key_schema_bind(&cache->bound, to);
-    cache->from_layout = from->layout_number;
-    cache->to_layout = to->layout_number;
+    cache->from_layout = from->tree.layout_number;
+    cache->to_layout = to->tree.layout_number;
     return &cache->bound;
 }
 

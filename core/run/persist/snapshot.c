@@ -251,6 +251,7 @@ static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
 
 bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
 {
+    ASSERT(!world->in_tick || world->broken);
     release_programs(snapshot);
     snapshot->world = world;
     snapshot->up = world->def.up;

@@ -1,7 +1,8 @@
 #include "core/run/persist/validate.h"
 
+#include "core/base/bits.h"
 #include "core/base/limits.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/program/behaviour.h"
 
 static bool is_entered_main(const agent_state *state, const struct program *program, node_index node)
 {
@@ -13,8 +14,8 @@ bool state_allows_takeover(const agent_state *state, const struct program *progr
     if (state->current == NO_NODE || node > state->current)
         return false;
     for (; node != ROOT_NODE; node = program->nodes[node].parent) {
-        const program_node *parent = &program->nodes[program->nodes[node].parent];
-        if (parent->is_task || parent->kind == NODE_SIMPLE_PARALLEL)
+        const node_type *type = program_node_type(program, program->nodes[node].parent);
+        if (type->role == ROLE_TASK || type->is_parallel || type->order_varies)
             return false;
         if (program_contains(program, program->nodes[node].parent, state->current))
             return true;
@@ -32,9 +33,8 @@ static bool lane_fits(lane *each, const struct program *program, node_index task
     if (node->is_main && each->main_result != RESULT_NONE)
         return false;
     if (each->state == LANE_AWAITED)
-        return node->params->latent_abort;
-    bool waits =
-        behaviour == &wait_behaviour && each->value >= -LIMIT_CLOCK_MICROS && each->value <= 2 * LIMIT_CLOCK_MICROS;
+        return node->latent_abort;
+    bool waits = behaviour->progress && each->value >= -LIMIT_CLOCK_MICROS && each->value <= 2 * LIMIT_CLOCK_MICROS;
     return each->state == LANE_RUNNING && (behaviour->by_game || waits);
 }
 
@@ -84,7 +84,7 @@ static bool request_fits(const agent_state *state, const struct program *program
 static bool may_be_active(const agent_state *state, const struct program *program, const struct attachment *attachment)
 {
     bool is_in = program_contains(program, attachment->node, state->current);
-    if (attachment->kind == SERVICE_CUSTOM)
+    if (attachment->is_service)
         return is_in || attachment->node == ROOT_NODE || attachment->node == state->subtree_root;
     return is_in
                ? attachment->aborts & ABORTS_SELF
@@ -106,4 +106,10 @@ bool state_make_consistent(agent_state *state, const struct program *program)
         if (idle || !may_be_active(state, program, &program->attachments[index]))
             bits_remove(active, index);
     return true;
+}
+
+bool state_is_consistent(const agent_state *state, const struct program *program, agent_state *scratch)
+{
+    return state_make_consistent(memcpy(scratch, state, program->state_bytes), program) &&
+           memcmp(state_active(scratch), state_active(state), program->attachment_words * sizeof(uint64_t)) == 0;
 }

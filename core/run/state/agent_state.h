@@ -3,7 +3,7 @@
 #ifndef CORE_RUN_STATE_AGENT_STATE_H
 #define CORE_RUN_STATE_AGENT_STATE_H
 
-#include "core/tree/program.h"
+#include "core/run/program/program.h"
 
 enum { CHUNK_AGENTS = UINT8_MAX + 1, CHUNK_WORDS = CHUNK_AGENTS / 64 }; /* See chunk.h. */
 
@@ -129,6 +129,14 @@ static inline move_state *state_move(const agent_state *state, const struct prog
     return (move_state *)state_at(state, program->moves_offset) + lane_number;
 }
 
+/* Asks for a new path to the same goal. */
+static inline void move_ask_again(move_state *move, uint64_t tick)
+{
+    if (!(move->flags & MOVE_WAITING))
+        move->asked_tick = tick;
+    move->flags = MOVE_GUIDED | MOVE_WAITING;
+}
+
 /* The move_to in that lane, if it runs and the engine finds its paths. */
 static inline move_state *state_guided_move(const agent_state *state, const struct program *program,
                                             uint32_t lane_number)
@@ -137,7 +145,7 @@ static inline move_state *state_guided_move(const agent_state *state, const stru
         return NULL;
     const lane *in_lane = &state_lanes(state, program)[lane_number];
     move_state *move = state_move(state, program, lane_number);
-    bool moving = in_lane->state == LANE_RUNNING && program->nodes[in_lane->task].kind == TASK_MOVE_TO;
+    bool moving = in_lane->state == LANE_RUNNING && program->nodes[in_lane->task].moves;
     return moving && move->flags & MOVE_GUIDED ? move : NULL;
 }
 

@@ -32,6 +32,7 @@ struct chunk *agents_open_chunk(sim *world)
 
 bool agents_place(sim *world, struct chunk *chunk, uint32_t number, const agent_state *state, agent_address *at)
 {
+    ASSERT(chunk->count < CHUNK_AGENTS && actor_is_live(&world->actors, state->actor));
     uint32_t offset, bytes = sim_program(world, number)->state_bytes;
     if (chunk->text_pool.failed || !chunk_allocate(chunk, bytes, &offset))
         return false;

@@ -5,6 +5,7 @@
 
 #include "core/base/bits.h"
 #include "core/base/dense.h"
+#include "core/base/invariant.h"
 #include "core/run/state/agent_input.h"
 #include "core/run/state/chunk_checks.h"
 #include "core/run/state/chunk_output.h"
@@ -64,6 +65,7 @@ struct chunk {
 
 static inline agent_state *chunk_state(const struct chunk *chunk, uint32_t row)
 {
+    ASSERT(row < chunk->count);
     return (agent_state *)(chunk->states +
                            (chunk->uniform_program ? row * chunk->uniform_bytes : chunk->members[row].offset));
 }
@@ -71,6 +73,7 @@ static inline agent_state *chunk_state(const struct chunk *chunk, uint32_t row)
 /* `time` is not before the last chunk_take_due. */
 static inline void chunk_set_wake(struct chunk *chunk, uint32_t row, int64_t time)
 {
+    ASSERT(time >= chunk->wake_base);
     int64_t units = (time - chunk->wake_base) >> WAKE_SHIFT;
     chunk->wakes[row] = units < UINT32_MAX ? (uint32_t)units : UINT32_MAX - 1;
     chunk->next_wake = time < chunk->next_wake ? time : chunk->next_wake;

@@ -37,7 +37,7 @@ void state_init(agent_state *state, const struct program *program, const actor_t
     state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
     state->flags = AGENT_UNSTARTED;
     for (uint32_t i = KEY_SELF + 1; i < program->key_count; i++) {
-        key_value value = value_with_actor(actors, actor, &program->layout.keys[i].initial);
+        key_value value = value_with_actor(actors, actor, &program->tree.layout.keys[i].initial);
         raw_value raw;
         raw_from_value(&raw, program->keys[i].type, &value, pool);
         memcpy(state_at(state, program->keys[i].offset), &raw, key_bytes(program->keys[i].type));

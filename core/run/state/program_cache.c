@@ -1,7 +1,7 @@
 #include "core/run/state/program_cache.h"
 
 #include "core/base/hash.h"
-#include "core/run/nodes/nodes.h"
+#include "core/run/state/sim_state.h"
 
 bool bindings_add(const sim *world, binding_array *bindings, name_id tag, name_id tree, bool given)
 {
@@ -68,14 +68,12 @@ static uint32_t free_number(program_cache *cache)
 uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, error *err)
 {
     program_cache *cache = &world->programs;
-    program_def def = {
+    compile_source def = {
         .trees = world->def.trees,
         .bindings = bindings ? bindings->items : NULL,
         .binding_count = bindings ? bindings->count : 0,
         .unit = world->def.unit,
-        .sizes = {sizeof(agent_state), sizeof(lane), sizeof(move_state)},
-        .prepare_node = node_prepare,
-        .prepare_attachment = attachment_prepare,
+
     };
     uint64_t key = tree;
     for (uint32_t i = 0; i < def.binding_count; i++)
@@ -85,14 +83,16 @@ uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, e
         return number;
 
     def.top = find_tree(world, tree, err);
-    struct program *compiled = def.top ? program_compile(&def, &world->known, err) : NULL;
+    state_sizes sizes = {sizeof(agent_state), sizeof(lane), sizeof(move_state)};
+    struct program *compiled = def.top ? program_create(&def, sizes, &world->known, err) : NULL;
     if (!compiled)
         return 0;
     number = free_number(cache);
     if (!number || !fit_workspaces(world, compiled) || !map_put(&cache->by_key, key, number)) {
-        program_free(compiled);
+        program_destroy(compiled);
         return FAIL_MEMORY(err);
     }
+    ASSERT(!cache->entries.items[number].agents && !cache->entries.items[number].snapshots);
     cache->entries.items[number] = (program_entry){.compiled = compiled, .key = key};
     cache->made_since_sweep++;
     return number;
@@ -116,14 +116,14 @@ uint32_t programs_successor(sim *world, uint32_t number)
     binding_array bindings = {0};
     error err = {.code = ERROR_MEMORY};
     uint32_t successor = 0;
-    if (ARRAY_RESERVE(bindings, old->binding_count)) {
-        for (; bindings.count < old->binding_count; bindings.count++)
-            bindings.items[bindings.count] = old->bindings[bindings.count];
-        successor = programs_get_nearest(world, old->layout.tree, &bindings, &err);
+    if (ARRAY_RESERVE(bindings, old->tree.binding_count)) {
+        for (; bindings.count < old->tree.binding_count; bindings.count++)
+            bindings.items[bindings.count] = old->tree.bindings[bindings.count];
+        successor = programs_get_nearest(world, old->tree.layout.tree, &bindings, &err);
     }
     ARRAY_FREE(bindings);
     world->broken |= !successor && err.code == ERROR_MEMORY;
-    if (!successor || sim_program(world, successor)->digest != old->digest)
+    if (!successor || sim_program(world, successor)->tree.digest != old->tree.digest)
         return successor;
     map_put(&cache->by_key, cache->entries.items[number].key, number);
     return number;
@@ -136,7 +136,7 @@ void programs_sweep(program_cache *cache)
             continue;
         if (map_get(&cache->by_key, entry->key) == (uint32_t)(entry - cache->entries.items))
             map_remove(&cache->by_key, entry->key);
-        program_free(entry->compiled);
+        program_destroy(entry->compiled);
         entry->compiled = NULL;
     }
     cache->made_since_sweep = 0;
@@ -145,7 +145,7 @@ void programs_sweep(program_cache *cache)
 void programs_free(program_cache *cache)
 {
     ARRAY_EACH (entry, cache->entries)
-        program_free(entry->compiled);
+        program_destroy(entry->compiled);
     ARRAY_FREE(cache->entries);
     map_free(&cache->by_key);
 }
@@ -153,14 +153,15 @@ void programs_free(program_cache *cache)
 uint32_t sim_tree_layout(sim *world, name_id tree, error *err)
 {
     uint32_t number = programs_get(world, tree, NULL, err);
-    return number ? sim_program(world, number)->layout_number : 0;
+    return number ? sim_program(world, number)->tree.layout_number : 0;
 }
 
 void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context)
 {
     ARRAY_EACH (entry, world->programs.entries)
         if (entry->agents)
-            visit(context, entry->compiled->tree_text, entry->compiled->bindings, entry->compiled->binding_count);
+            visit(context, entry->compiled->tree.name, entry->compiled->tree.bindings,
+                  entry->compiled->tree.binding_count);
 }
 
 uint32_t sim_coming_layout(sim *world, const tree_def *tree, error *err)

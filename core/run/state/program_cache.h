@@ -2,8 +2,8 @@
 #ifndef CORE_RUN_STATE_PROGRAM_CACHE_H
 #define CORE_RUN_STATE_PROGRAM_CACHE_H
 
+#include "core/run/program/program.h"
 #include "core/run/sim.h"
-#include "core/tree/program.h"
 
 typedef struct program_entry {
     struct program *compiled; /* NULL for a free number. */

@@ -104,6 +104,7 @@ static inline bool sim_address_of(const sim *world, uint32_t slot, agent_address
     if (packed == NO_AGENT)
         return false;
     *found = (agent_address){world->chunks.items[packed / CHUNK_AGENTS], packed % CHUNK_AGENTS};
+    ASSERT(bits_has(found->chunk->present, found->row) && chunk_state(found->chunk, found->row)->actor.slot == slot);
     return true;
 }
 
@@ -131,6 +132,12 @@ static inline agent_state *state_of(agent_address at)
 static inline path_ticket path_ticket_for(agent_address at, const move_state *move, uint32_t lane_number)
 {
     return (path_ticket){move->asked_tick, at.chunk->serial * CHUNK_AGENTS + at.row, state_of(at)->actor, lane_number};
+}
+
+static inline path_request path_request_for(const sim *world, uint32_t slot, vec3 from, vec3 to, const char *filter)
+{
+    const actor_body *body = &world->actors.bodies[slot];
+    return (path_request){from, to, body->radius, body->half_height, filter};
 }
 
 /* Steps through the agents in order. Start with a zeroed walk. */

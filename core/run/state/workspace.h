@@ -37,6 +37,7 @@ struct workspace {
     agent_state *before_search;
     uint64_t *unended;        /* Noticed attachments that were active before the search, and that it has not ended. */
     attachment_index *netted; /* The attachments of `outcome`, with room for each twice. */
+    node_index chosen_child;  /* By the composite that the search has asked last. */
     search_outcome outcome;
     search_cache searches;
     event_array search_events; /* Held back until the search is committed (B16). */

@@ -25,6 +25,7 @@ void output_publish_events(sim *world)
     world->unread_events = 0;
     world->event_cursor = (output_cursor){0};
     ARRAY_EACH (each, world->busy) {
+        ASSERT(!(*each)->output.events.count || !(*each)->output.worker_events.count);
         chunk_sort_events(*each, &world->workspaces[0].search_events);
         world->unread_events += (*each)->output.events.count + (*each)->output.worker_events.count;
         world->broken |= (*each)->failed;
@@ -95,7 +96,7 @@ size_t sim_unread_events(const sim *world)
 
 static void send_key(const sim *world, agent_address at, key_index key, raw_value raw, const board_listener *listener)
 {
-    const catalog_key *info = &program_at(world, at)->layout.keys[key];
+    const catalog_key *info = &program_at(world, at)->tree.layout.keys[key];
     key_value value = raw_to_value(info->type, raw, &at.chunk->text_pool);
     listener->key(listener->context, state_of(at)->actor, info->name, &value);
 }
@@ -103,7 +104,7 @@ static void send_key(const sim *world, agent_address at, key_index key, raw_valu
 static void send_blackboard(const sim *world, agent_address at, const board_listener *listener)
 {
     const struct program *program = program_at(world, at);
-    listener->layout(listener->context, state_of(at)->actor, program->layout_number);
+    listener->layout(listener->context, state_of(at)->actor, program->tree.layout_number);
     for (key_index key = 0; key < program->key_count; key++)
         send_key(world, at, key, raw_of_key(state_of(at), &program->keys[key]), listener);
 }

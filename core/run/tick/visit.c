@@ -6,6 +6,7 @@
 #include "core/run/agent/custom_checks.h"
 #include "core/run/agent/input_chain.h"
 #include "core/run/agent/observers.h"
+#include "core/run/persist/validate.h"
 #include "core/run/tick/prefetch.h"
 
 static ALWAYS_INLINE void write_key(agent_context *agent, const agent_input *input)
@@ -40,7 +41,7 @@ static ALWAYS_INLINE void finish_run(agent_context *agent, loop_bounds size, int
 /* B75. The agent already has the program with the new tree; what is left is to restart the tasks that run another. */
 static NOINLINE void restart_subtrees(agent_context *agent, name_id tag, name_id tree)
 {
-    const node_label *labels = agent->program->node_labels;
+    const node_label *labels = agent->program->tree.node_labels.items;
     node_index root = agent->state->subtree_root != NO_NODE ? agent->state->subtree_root : agent->state->current;
     for (; root != NO_NODE && root != ROOT_NODE; root = agent->nodes[root].parent) {
         node_index task = agent->nodes[root].parent;
@@ -159,9 +160,10 @@ static ALWAYS_INLINE void apply_inputs(agent_context *agent, visit_kind kind, ui
 static ALWAYS_INLINE void advance(agent_context *agent, visit_kind kind, agent_state *state)
 {
     int64_t elapsed = agent->clock - state->last_upkeep;
+    ASSERT(elapsed >= 0);
     state->last_upkeep = agent->clock;
     BITS_EACH (attachment, word, kind.size.attachment_words, state_active(state)[word] & agent->program->polled[word])
-        agent->attachments[attachment].update(agent, &agent->attachments[attachment], elapsed);
+        agent->attachments[attachment].behaviour->update(agent, &agent->attachments[attachment], elapsed);
     if (state->pending.kind != REQUEST_NONE && !is_parked(agent, kind) && !awaits_abort(agent, kind.size))
         (kind.narrow ? agent_serve_narrow_request : agent_serve_request)(agent);
     for (uint32_t i = 0; i < kind.size.lanes && !is_parked(agent, kind); i++) {
@@ -169,7 +171,7 @@ static ALWAYS_INLINE void advance(agent_context *agent, visit_kind kind, agent_s
         if (each->state != LANE_RUNNING)
             continue;
         const program_node *task = &agent->nodes[each->task];
-        result outcome = task->progresses ? task->behaviour->progress(agent, task, each) : RESULT_NONE;
+        result outcome = task->behaviour->progress ? task->behaviour->progress(agent, task, each) : RESULT_NONE;
         if (outcome != RESULT_NONE)
             agent_end_task(agent, each, outcome);
     }
@@ -184,10 +186,10 @@ static ALWAYS_INLINE void schedule(agent_context *agent, loop_bounds size, const
     cones_forget_others(&chunk->cones, agent->row);
     if (!(state->flags & (AGENT_OVER | AGENT_PAUSED))) {
         BITS_EACH (attachment, word, size.attachment_words, state_active(state)[word] & agent->program->polled[word])
-            agent->attachments[attachment].schedule(agent, &agent->attachments[attachment]);
+            agent->attachments[attachment].behaviour->schedule(agent, &agent->attachments[attachment]);
         for (uint32_t i = 0; i < size.lanes; i++) {
             const lane *each = &agent_lanes(agent, size)[i];
-            if (each->state == LANE_RUNNING && agent->nodes[each->task].schedules)
+            if (each->state == LANE_RUNNING && agent->nodes[each->task].behaviour->schedule)
                 agent->nodes[each->task].behaviour->schedule(agent, &agent->nodes[each->task], each);
         }
         if (state->pending.kind != REQUEST_NONE && !awaits_abort(agent, size))
@@ -206,6 +208,7 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
 {
     agent_state *state = plan->state;
     struct workspace *workspace = agent->workspace;
+    ASSERT(actor_is_live(&agent->world->actors, state->actor) && !agent->parked);
     uint32_t first_event = agent->out->count;
     size_t trace_size = agent->chunk->output.trace.size;
     if (kind.has_checks || !kind.ordinary)
@@ -236,6 +239,7 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     }
     if (agent->out != &workspace->events)
         chunk_claim_events(agent->chunk, agent->row, first_event);
+    ASSERT(state_is_consistent(state, agent->program, workspace->before_search));
     schedule(agent, kind.size, state);
 }
 

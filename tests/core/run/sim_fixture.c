@@ -1,6 +1,7 @@
 #include "tests/core/run/sim_fixture.h"
 
 #include "core/run/snapshot.h"
+#include "core/tree/tree_set_check.h"
 #include "schema/doc/tree_reader.h"
 
 static void free_tree(void *tree)

@@ -1,73 +1,41 @@
-/* B40 */
-#include "core/run/nodes/nodes.h"
+/* `blackboard` (B40) tests one key, and observes it (B25). */
+#include "core/run/nodes/key_test.h"
 
-#include "core/base/text.h"
+/* The whole numbers from `first` to `first + span`, which may wrap around. */
+typedef struct number_range {
+    uint32_t first, span;
+} number_range;
 
-/* `order` is 0 for less, 1 for equal and 2 for greater. */
-static inline bool satisfies(key_op op, int order)
+typedef struct blackboard_params {
+    number_range passing; /* For is_in_range. */
+    bool restarts;        /* `notify: on_value_change` */
+    key_test test;
+} blackboard_params;
+
+static bool holds(agent_context *agent, const struct attachment *decorator)
 {
-    /* A table, since a switch would be mispredicted. */
-    static const uint8_t satisfying[] = {[OP_EQUAL] = 2,         [OP_NOT_EQUAL] = 5, [OP_LESS] = 1,
-                                         [OP_LESS_OR_EQUAL] = 3, [OP_GREATER] = 4,   [OP_GREATER_OR_EQUAL] = 6};
-    return satisfying[op] >> order & 1;
+    const blackboard_params *params = decorator->params;
+    return key_test_holds(agent, &params->test);
 }
 
-static NOINLINE bool test_text(const agent_context *agent, const node_params *params)
+static void key_changed(agent_context *agent, const struct attachment *decorator)
 {
-    span text = blackboard_text(agent, params->key), part = params->value.cleared ? span_of("") : params->value.text;
-    if (params->op == OP_EQUAL || params->op == OP_NOT_EQUAL)
-        return text_equal_folded(text, part) == (params->op == OP_EQUAL);
-    return text_contains_folded(text, part) == (params->op == OP_CONTAINS);
+    const blackboard_params *params = decorator->params;
+    observer_react_to_key(agent, decorator, params->restarts);
 }
 
-bool key_test_holds(agent_context *agent, const struct attachment *decorator)
+static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    const key_value *given = &decorator->params->value;
-    const void *field = state_at(agent->state, decorator->key_offset);
-    key_op op = decorator->params->op;
-    if (op == OP_IS_SET || op == OP_IS_NOT_SET)
-        return blackboard_is_set_at(agent, decorator->key_type, decorator->key_offset) == (op == OP_IS_SET);
-    if (key_holds_text(decorator->key_type))
-        return test_text(agent, decorator->params);
-    if (decorator->key_type == KEY_FLOAT) {
-        float value = *(const float *)field, wanted = given->cleared ? 0 : given->real;
-        return satisfies(op, (value >= wanted) + (value > wanted));
-    }
-    int32_t value = *(const int32_t *)field, wanted = given->cleared ? 0 : given->integer;
-    return satisfies(op, (value >= wanted) + (value > wanted));
+    const blackboard_params *params = decorator->params;
+    key_test_describe(agent, &params->test, out);
 }
 
-void key_test_describe(agent_context *agent, const struct attachment *decorator, buffer *out)
-{
-    /* For each test: as it is written, and inverted. */
-    static const char *const demands[][2] = {
-        [OP_IS_SET] = {"be set", "be unset"},
-        [OP_IS_NOT_SET] = {"be unset", "be set"},
-        [OP_EQUAL] = {"be", "not be"},
-        [OP_NOT_EQUAL] = {"not be", "be"},
-        [OP_LESS] = {"be below", "be at least"},
-        [OP_LESS_OR_EQUAL] = {"be at most", "be above"},
-        [OP_GREATER] = {"be above", "be at most"},
-        [OP_GREATER_OR_EQUAL] = {"be at least", "be below"},
-        [OP_CONTAINS] = {"contain", "not contain"},
-        [OP_NOT_CONTAINS] = {"not contain", "contain"},
-    };
-    const node_params *params = decorator->params;
-    blackboard_describe(agent, params->key, out);
-    if (blackboard_type(agent, params->key) == KEY_BOOL) {
-        buffer_printf(out, ", must be %s", (params->op == OP_IS_SET) != params->invert ? "true" : "false");
-        return;
-    }
-    buffer_printf(out, ", must %s", demands[params->op][params->invert]);
-    if (params->op == OP_IS_SET || params->op == OP_IS_NOT_SET)
-        return;
-    buffer_put_u8(out, ' ');
-    blackboard_describe_value(agent, params->key, &params->value, out);
-}
+/* ---- Quicker forms of `holds` for the usual tests ---- */
 
 static bool has_actor(agent_context *agent, const struct attachment *decorator)
 {
-    return blackboard_target_at(agent, decorator->key_offset) != NO_SLOT;
+    const blackboard_params *params = decorator->params;
+    return blackboard_target_at(agent, params->test.offset) != NO_SLOT;
 }
 
 static bool lacks_actor(agent_context *agent, const struct attachment *decorator)
@@ -77,8 +45,9 @@ static bool lacks_actor(agent_context *agent, const struct attachment *decorator
 
 static bool is_in_range(agent_context *agent, const struct attachment *decorator)
 {
-    return *(const uint32_t *)state_at(agent->state, decorator->key_offset) - decorator->passing.first <=
-           decorator->passing.span;
+    const blackboard_params *params = decorator->params;
+    return *(const uint32_t *)state_at(agent->state, params->test.offset) - params->passing.first <=
+           params->passing.span;
 }
 
 /* False if no number passes. */
@@ -95,22 +64,34 @@ static bool find_range(key_op op, int64_t wanted, number_range *passing)
     return first <= last;
 }
 
-static const attachment_behaviour *variant(struct attachment *decorator)
+#define COMMON_HOOKS .key_changed = key_changed, .describe = describe
+
+/* NULL if none fits. */
+static const decorator_behaviour *quicker_form(blackboard_params *params)
 {
-    static const attachment_behaviour with_actor = {.holds = has_actor, .describe = key_test_describe},
-                                      without_actor = {.holds = lacks_actor, .describe = key_test_describe},
-                                      in_range = {.holds = is_in_range, .describe = key_test_describe};
-    const key_value *given = &decorator->params->value;
-    key_op op = decorator->params->op;
-    if (decorator->key_type == KEY_ACTOR && decorator->params->key != KEY_SELF)
-        return op == OP_IS_SET ? &with_actor : op == OP_IS_NOT_SET ? &without_actor : NULL;
-    if (decorator->key_type != KEY_BOOL && decorator->key_type != KEY_INT && decorator->key_type != KEY_ENUM)
+    static const decorator_behaviour with_actor = {COMMON_HOOKS, .holds = has_actor},
+                                     without_actor = {COMMON_HOOKS, .holds = lacks_actor},
+                                     in_range = {COMMON_HOOKS, .holds = is_in_range};
+    const key_test *test = &params->test;
+    if (test->type == KEY_ACTOR && test->key != KEY_SELF)
+        return test->op == OP_IS_SET ? &with_actor : &without_actor;
+    if (test->type != KEY_BOOL && test->type != KEY_INT && test->type != KEY_ENUM)
         return NULL;
-    bool found = op == OP_IS_SET || op == OP_IS_NOT_SET
-                     ? find_range(op == OP_IS_SET ? OP_NOT_EQUAL : OP_EQUAL, 0, &decorator->passing)
-                     : find_range(op, given->cleared ? 0 : given->integer, &decorator->passing);
+    bool found = test->op == OP_IS_SET || test->op == OP_IS_NOT_SET
+                     ? find_range(test->op == OP_IS_SET ? OP_NOT_EQUAL : OP_EQUAL, 0, &params->passing)
+                     : find_range(test->op, test->value.cleared ? 0 : test->value.integer, &params->passing);
     return found ? &in_range : NULL;
 }
 
-const attachment_behaviour blackboard_behaviour = {
-    .holds = key_test_holds, .describe = key_test_describe, .variant = variant};
+static void prepare(node_setup *setup)
+{
+    blackboard_params params = {.restarts = node_chose(setup->def, "notify", "on_value_change"),
+                                .test = key_test_of(setup)};
+    const decorator_behaviour *quicker = quicker_form(&params);
+    if (quicker)
+        setup->attachment->behaviour = quicker;
+    SETUP_PARAMS(setup, params);
+    setup_observe_key(setup, params.test.key);
+}
+
+const decorator_behaviour blackboard_decorator = {COMMON_HOOKS, .prepare = prepare, .holds = holds};

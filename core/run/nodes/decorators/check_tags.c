@@ -1,7 +1,12 @@
-/* B41 */
-#include "core/run/nodes/nodes.h"
-
+/* `check_tags` (B41) tests the tags of an actor. */
 #include "core/base/text.h"
+#include "core/run/nodes/node.h"
+
+typedef struct check_tags_params {
+    key_index key;
+    bool needs_all;
+    text_list tags;
+} check_tags_params;
 
 static bool owns(const agent_context *agent, const actor_extra *extra, span wanted)
 {
@@ -16,11 +21,11 @@ static bool owns(const agent_context *agent, const actor_extra *extra, span want
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
 {
-    const node_params *params = decorator->params;
+    const check_tags_params *params = decorator->params;
     uint32_t slot = blackboard_slot(agent, params->key);
     if (slot == NO_SLOT)
         return false;
-    bool needs_all = params->match == MATCH_ALL;
+    bool needs_all = params->needs_all;
     for (uint32_t i = 0; i < params->tags.count; i++)
         if (owns(agent, actors_extra(&agent->world->actors, slot), span_of(params->tags.items[i])) != needs_all)
             return !needs_all;
@@ -29,7 +34,7 @@ static bool holds(agent_context *agent, const struct attachment *decorator)
 
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    const node_params *params = decorator->params;
+    const check_tags_params *params = decorator->params;
     uint32_t slot = blackboard_slot(agent, params->key);
     blackboard_describe(agent, params->key, out);
     if (slot == NO_SLOT)
@@ -38,11 +43,18 @@ static void describe(agent_context *agent, const struct attachment *decorator, b
     buffer_printf(out, " with tags [");
     for (uint32_t i = 0; extra && i < extra->tags.count; i++)
         buffer_printf(out, "%s%s", i ? ", " : "", sim_text(agent->world, extra->tags.items[i]));
-    buffer_printf(out, "], must %shave %s of [", decorator->inverts ? "not " : "",
-                  params->match == MATCH_ALL ? "all" : "any");
+    buffer_printf(out, "], must %shave %s of [", decorator->inverts ? "not " : "", params->needs_all ? "all" : "any");
     for (uint32_t i = 0; i < params->tags.count; i++)
         buffer_printf(out, "%s%s", i ? ", " : "", params->tags.items[i]);
     buffer_put_u8(out, ']');
 }
 
-const attachment_behaviour check_tags_behaviour = {.holds = holds, .describe = describe};
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    SETUP_PARAMS(setup, (check_tags_params){.key = node_param(def, "key")->key,
+                                            .needs_all = node_chose(def, "match", "all"),
+                                            .tags = node_param(def, "tags")->tags});
+}
+
+const decorator_behaviour check_tags_decorator = {.prepare = prepare, .holds = holds, .describe = describe};

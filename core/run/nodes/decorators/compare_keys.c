@@ -1,7 +1,11 @@
-/* B42 */
-#include "core/run/nodes/nodes.h"
-
+/* `compare_keys` (B42) compares two keys of one type, and observes both (B25). */
 #include "core/base/text.h"
+#include "core/run/nodes/node.h"
+
+typedef struct compare_keys_params {
+    key_index key_a, key_b;
+    bool wants_equal;
+} compare_keys_params;
 
 #define TOLERANCE 0.0001
 
@@ -37,15 +41,29 @@ static bool keys_equal(const agent_context *agent, key_index a, key_index b)
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
 {
-    return keys_equal(agent, decorator->params->key_a, decorator->params->key_b) == (decorator->params->op == OP_EQUAL);
+    const compare_keys_params *params = decorator->params;
+    return keys_equal(agent, params->key_a, params->key_b) == params->wants_equal;
 }
 
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    blackboard_describe(agent, decorator->params->key_a, out);
+    const compare_keys_params *params = decorator->params;
+    blackboard_describe(agent, params->key_a, out);
     buffer_printf(out, " and ");
-    blackboard_describe(agent, decorator->params->key_b, out);
-    buffer_printf(out, ", must %s", (decorator->params->op == OP_EQUAL) != decorator->inverts ? "be equal" : "differ");
+    blackboard_describe(agent, params->key_b, out);
+    buffer_printf(out, ", must %s", params->wants_equal != decorator->inverts ? "be equal" : "differ");
 }
 
-const attachment_behaviour compare_keys_behaviour = {.holds = holds, .describe = describe};
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    compare_keys_params params = {.key_a = node_param(def, "key_a")->key,
+                                  .key_b = node_param(def, "key_b")->key,
+                                  .wants_equal = node_chose(def, "op", "equal")};
+    SETUP_PARAMS(setup, params);
+    setup_observe_key(setup, params.key_a);
+    setup_observe_key(setup, params.key_b);
+}
+
+const decorator_behaviour compare_keys_decorator = {
+    .prepare = prepare, .holds = holds, .key_changed = observer_key_changed, .describe = describe};

@@ -1,33 +1,16 @@
-/* B52. Its word is the start on the agent's clock plus 1, or 0. The mark says that the observer has reacted. */
-#include "core/run/nodes/nodes.h"
+/* `cooldown` (B52) refuses its node for a time. Its word is the start on the agent's clock plus 1, or 0 for never. */
+#include "core/run/nodes/cooldown_observer.h"
 
-void cooldown_update(agent_context *agent, const struct attachment *decorator, int64_t left)
-{
-    bool reacts = left <= 0 && !is_marked(agent, decorator);
-    set_mark(agent, decorator, left <= 0);
-    if (reacts)
-        observer_react(agent, decorator);
-}
-
-void cooldown_schedule(agent_context *agent, const struct attachment *decorator, int64_t left)
-{
-    if (!is_marked(agent, decorator))
-        wake_at(agent, agent->clock + left);
-    else if (left > 0)
-        wake_next_tick(agent); /* That update may arm it again. */
-}
-
-void cooldown_describe(int64_t left, buffer *out)
-{
-    if (left > 0)
-        describe_seconds(left, out);
-    buffer_printf(out, left > 0 ? " left" : "ready");
-}
+typedef struct cooldown_params {
+    time_param duration;
+    bool starts_on_enter;
+} cooldown_params;
 
 static int64_t time_left(const agent_context *agent, const struct attachment *decorator)
 {
+    const cooldown_params *params = decorator->params;
     int64_t start = *state_words(agent, decorator);
-    return start ? start - 1 + time_of(agent, decorator->params->duration) - agent->clock : 0;
+    return start ? start - 1 + time_of(agent, params->duration) - agent->clock : 0;
 }
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
@@ -37,14 +20,16 @@ static bool holds(agent_context *agent, const struct attachment *decorator)
 
 static void enter(agent_context *agent, const struct attachment *decorator, bool repeat)
 {
+    const cooldown_params *params = decorator->params;
     (void)repeat;
-    if (decorator->params->starts == STARTS_ON_ENTER)
+    if (params->starts_on_enter)
         *state_words(agent, decorator) = agent->clock + 1;
 }
 
 static bool leave(agent_context *agent, const struct attachment *decorator)
 {
-    if (decorator->params->starts == STARTS_ON_EXIT)
+    const cooldown_params *params = decorator->params;
+    if (!params->starts_on_enter)
         *state_words(agent, decorator) = agent->clock + 1;
     set_mark(agent, decorator, false);
     return false;
@@ -66,10 +51,21 @@ static void describe(agent_context *agent, const struct attachment *decorator, b
     cooldown_describe(time_left(agent, decorator), out);
 }
 
-const attachment_behaviour cooldown_behaviour = {.holds = holds,
-                                                 .enter = enter,
-                                                 .leave = leave,
-                                                 .update = update,
-                                                 .schedule = schedule,
-                                                 .describe = describe,
-                                                 .survives = true};
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    SETUP_PARAMS(setup, (cooldown_params){.duration = node_param(def, "duration")->time,
+                                          .starts_on_enter = node_chose(def, "starts", "on_enter")});
+}
+
+const decorator_behaviour cooldown_decorator = {.prepare = prepare,
+                                                .holds = holds,
+                                                .enter = enter,
+                                                .leave = leave,
+                                                .update = update,
+                                                .schedule = schedule,
+                                                .state_words = 1,
+                                                .lifetime = STATE_SURVIVES,
+                                                .describe = describe,
+                                                .is_due = cooldown_is_armed,
+                                                .false_once_entered = true};

@@ -1,9 +1,16 @@
-/* B57 to B59 */
-#include "core/run/nodes/nodes.h"
+/* The decorator `custom` (B57 to B59) asks the game, unless the game has published an answer for the agent. */
+#include "core/run/agent/custom_checks.h"
+#include "core/run/nodes/node.h"
+
+typedef struct custom_params {
+    uint32_t published_offset; /* Of a `result` byte in an agent's state. */
+    bool only_on_key_change;
+} custom_params;
 
 static result published_answer(const agent_context *agent, const struct attachment *decorator)
 {
-    return *(const uint8_t *)state_at(agent->state, decorator->published_offset);
+    const custom_params *params = decorator->params;
+    return *(const uint8_t *)state_at(agent->state, params->published_offset);
 }
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
@@ -14,10 +21,16 @@ static bool holds(agent_context *agent, const struct attachment *decorator)
     return published ? published == RESULT_SUCCESS : agent_ask(agent, decorator);
 }
 
-bool custom_reacts_in_updates(const agent_context *agent, const struct attachment *decorator)
+static bool reacts_in_updates(const agent_context *agent, const struct attachment *decorator)
 {
-    return attachment_sends(agent, decorator, EVENT_CHECK) &&
-           !(decorator->params->only_on_key_change && decorator->params->keys.count);
+    const custom_params *params = decorator->params;
+    return attachment_sends(agent, decorator, EVENT_CHECK) && !params->only_on_key_change;
+}
+
+static void key_changed(agent_context *agent, const struct attachment *decorator)
+{
+    if (attachment_sends(agent, decorator, EVENT_CHECK))
+        observer_react(agent, decorator);
 }
 
 static void update(agent_context *agent, const struct attachment *decorator, int64_t elapsed)
@@ -26,7 +39,7 @@ static void update(agent_context *agent, const struct attachment *decorator, int
     tick_event *event = agent_send(agent, agent->out, decorator, EVENT_TICK, RESULT_NONE);
     if (event)
         event->elapsed = (float)agent->world->dt / (float)MICROS_PER_SECOND;
-    if (!custom_reacts_in_updates(agent, decorator))
+    if (!reacts_in_updates(agent, decorator))
         return;
     if (decorator->outermost != decorator->index || published_answer(agent, decorator))
         observer_react(agent, decorator);
@@ -41,7 +54,7 @@ static void schedule(agent_context *agent, const struct attachment *decorator)
     /* The answer at which B26 does nothing. */
     bool quiet_answer = agent_is_in(agent, decorator->node) != decorator->inverts;
     result published = published_answer(agent, decorator);
-    if (!custom_reacts_in_updates(agent, decorator)) {
+    if (!reacts_in_updates(agent, decorator)) {
         if (ticks)
             wake_next_tick(agent);
     } else if (decorator->outermost != decorator->index) {
@@ -72,5 +85,20 @@ static void describe(agent_context *agent, const struct attachment *decorator, b
         buffer_printf(out, ", must be false");
 }
 
-const attachment_behaviour custom_behaviour = {
-    .holds = holds, .update = update, .schedule = schedule, .describe = describe};
+static void prepare(node_setup *setup)
+{
+    key_list keys = node_param(setup->def, "keys")->keys;
+    custom_params params = {.published_offset = setup_ask_game(setup),
+                            .only_on_key_change = node_flag(setup->def, "only_on_key_change") && keys.count};
+    SETUP_PARAMS(setup, params);
+    for (uint32_t i = 0; i < keys.count; i++)
+        setup_observe_key(setup, keys.items[i]);
+}
+
+const decorator_behaviour custom_decorator = {.prepare = prepare,
+                                              .holds = holds,
+                                              .key_changed = key_changed,
+                                              .update = update,
+                                              .schedule = schedule,
+                                              .describe = describe,
+                                              .is_due = reacts_in_updates};

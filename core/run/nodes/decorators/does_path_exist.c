@@ -1,15 +1,15 @@
-/* B39 */
-#include "core/run/nodes/nodes.h"
+/* `does_path_exist` (B39) tests whether one can walk from one place to another. */
+#include "core/run/nodes/node.h"
 
-path_request path_request_for(const sim *world, uint32_t slot, vec3 from, vec3 to, const char *filter)
-{
-    const actor_body *body = &world->actors.bodies[slot];
-    return (path_request){from, to, body->radius, body->half_height, filter};
-}
+typedef struct does_path_exist_params {
+    key_index key_a, key_b;
+    path_query query;
+    const char *filter;
+} does_path_exist_params;
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
 {
-    const node_params *params = decorator->params;
+    const does_path_exist_params *params = decorator->params;
     const sim *world = agent->world;
     vec3 from, to;
     uint32_t slot;
@@ -31,7 +31,7 @@ static void describe_end(const agent_context *agent, const char *word, key_index
 
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
-    const node_params *params = decorator->params;
+    const does_path_exist_params *params = decorator->params;
     if (!agent->has_controller) {
         buffer_printf(out, "the agent has no controller");
     } else if (!blackboard_is_set(agent, params->key_a) || !blackboard_is_set(agent, params->key_b)) {
@@ -50,4 +50,14 @@ static void describe(agent_context *agent, const struct attachment *decorator, b
     }
 }
 
-const attachment_behaviour does_path_exist_behaviour = {.holds = holds, .describe = describe};
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    SETUP_PARAMS(setup, (does_path_exist_params){.key_a = node_param(def, "key_a")->key,
+                                                 .key_b = node_param(def, "key_b")->key,
+                                                 .query = node_param(def, "query")->choice,
+                                                 .filter = node_param(def, "filter")->name});
+    setup->program->reads_heights = true;
+}
+
+const decorator_behaviour does_path_exist_decorator = {.prepare = prepare, .holds = holds, .describe = describe};

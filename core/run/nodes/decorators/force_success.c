@@ -1,5 +1,5 @@
-/* B45 changes results, which is the search's business: see search.c. */
-#include "core/run/nodes/nodes.h"
+/* `force_success` (B45) turns its node's failure into success. The search does that, since it alone handles results. */
+#include "core/run/nodes/node.h"
 
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
@@ -7,4 +7,4 @@ static void describe(agent_context *agent, const struct attachment *decorator, b
     buffer_printf(out, "turns failure into success");
 }
 
-const attachment_behaviour force_success_behaviour = {.describe = describe};
+const decorator_behaviour force_success_decorator = {.forces_success = true, .describe = describe};

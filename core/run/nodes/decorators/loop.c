@@ -1,10 +1,16 @@
-/* B46 */
-#include "core/run/nodes/nodes.h"
+/* `loop` (B46) repeats its node a number of times, or for a time. */
+#include "core/run/nodes/node.h"
 
 #include <inttypes.h>
 
+typedef struct loop_params {
+    number_param count;
+    bool infinite;
+    time_param timeout; /* Negative for none. */
+} loop_params;
+
 /* Its words. The times are on the agent's clock. */
-enum { PASSES, FIRST_BEGAN, LAST_BEGAN };
+enum { PASSES, FIRST_BEGAN, LAST_BEGAN, WORD_COUNT };
 
 static void enter(agent_context *agent, const struct attachment *decorator, bool repeat)
 {
@@ -16,30 +22,44 @@ static void enter(agent_context *agent, const struct attachment *decorator, bool
 
 static int64_t count_of(const agent_context *agent, number_param count)
 {
-    return (int64_t)(count.key == KEY_NONE ? count.value : blackboard_clamped(agent, count.key, 1, 255));
+    return (int64_t)(count.key == KEY_NONE ? count.value : blackboard_clamped(agent, count.key, 1, COUNT_MOST));
 }
 
 static bool leave(agent_context *agent, const struct attachment *decorator)
 {
-    const node_params *params = decorator->params;
+    const loop_params *params = decorator->params;
     const int64_t *words = state_words(agent, decorator);
     if (!params->infinite)
         return words[PASSES] < count_of(agent, params->count);
     int64_t timeout =
-        params->duration.key == KEY_NONE ? params->duration.micros : blackboard_micros(agent, params->duration.key);
+        params->timeout.key == KEY_NONE ? params->timeout.micros : blackboard_micros(agent, params->timeout.key);
     return timeout < 0 || words[LAST_BEGAN] - words[FIRST_BEGAN] < timeout;
 }
 
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
+    const loop_params *params = decorator->params;
     if (agent_is_in(agent, decorator->node))
         buffer_printf(out, "pass %" PRId64 " of ", state_words(agent, decorator)[PASSES]);
-    if (decorator->params->infinite)
+    if (params->infinite)
         buffer_printf(out, "any number");
     else
-        buffer_printf(out, "%" PRId64, count_of(agent, decorator->params->count));
+        buffer_printf(out, "%" PRId64, count_of(agent, params->count));
     if (!agent_is_in(agent, decorator->node))
-        buffer_printf(out, decorator->params->infinite ? " of passes" : " passes");
+        buffer_printf(out, params->infinite ? " of passes" : " passes");
 }
 
-const attachment_behaviour loop_behaviour = {.enter = enter, .leave = leave, .describe = describe};
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    SETUP_PARAMS(setup, (loop_params){.count = node_param(def, "count")->number,
+                                      .infinite = node_flag(def, "infinite"),
+                                      .timeout = node_param(def, "timeout")->time});
+}
+
+const decorator_behaviour loop_decorator = {.prepare = prepare,
+                                            .enter = enter,
+                                            .leave = leave,
+                                            .state_words = WORD_COUNT,
+                                            .lifetime = STATE_WHILE_ENTERED,
+                                            .describe = describe};

@@ -1,15 +1,16 @@
-/* B53 to B55 and B67: the two decorators and the task that use a tag's cooldown. The mark is as in cooldown.c. */
-#include "core/run/nodes/nodes.h"
+/* `tag_cooldown` (B54) refuses its node while a tag's cooldown runs, and may start that cooldown. */
+#include "core/run/nodes/cooldown_observer.h"
+#include "core/run/nodes/tag_timer.h"
 
-static void tag_cooldown_set(agent_context *agent, const node_params *params, uint32_t tag_offset)
-{
-    cooldown_start(state_at(agent->state, tag_offset), agent->world->now, time_of(agent, params->duration),
-                   params->add_to_existing);
-}
+typedef struct tag_cooldown_params {
+    tag_timer timer;
+    bool starts_on_exit;
+} tag_cooldown_params;
 
 static int64_t time_left(const agent_context *agent, const struct attachment *decorator)
 {
-    return cooldown_time(*(const cooldown_end *)state_at(agent->state, decorator->tag_offset)) - agent->world->now;
+    const tag_cooldown_params *params = decorator->params;
+    return tag_timer_left(agent, &params->timer);
 }
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
@@ -17,22 +18,18 @@ static bool holds(agent_context *agent, const struct attachment *decorator)
     return time_left(agent, decorator) <= 0;
 }
 
-static void set_at(agent_context *agent, const struct attachment *decorator, uint8_t moment)
-{
-    if (decorator->params->starts == moment &&
-        (decorator->params->activates || decorator->kind == DECORATOR_SET_TAG_COOLDOWN))
-        tag_cooldown_set(agent, decorator->params, decorator->tag_offset);
-}
-
 static void enter(agent_context *agent, const struct attachment *decorator, bool repeat)
 {
     (void)repeat;
-    set_at(agent, decorator, STARTS_ON_ENTER);
+    const tag_cooldown_params *params = decorator->params;
+    tag_timer_start(agent, &params->timer);
 }
 
 static bool leave(agent_context *agent, const struct attachment *decorator)
 {
-    set_at(agent, decorator, STARTS_ON_EXIT);
+    const tag_cooldown_params *params = decorator->params;
+    if (params->starts_on_exit)
+        tag_timer_start(agent, &params->timer);
     set_mark(agent, decorator, false);
     return false;
 }
@@ -53,22 +50,18 @@ static void describe(agent_context *agent, const struct attachment *decorator, b
     cooldown_describe(time_left(agent, decorator), out);
 }
 
-static result start_task(agent_context *agent, const program_node *task, lane *running)
-{
-    (void)running;
-    tag_cooldown_set(agent, task->params, task->tag_offset);
-    return RESULT_SUCCESS;
-}
-
 #define COMMON_HOOKS                                                                                                   \
-    .holds = holds, .leave = leave, .update = update, .schedule = schedule, .describe = describe, .survives = true
+    .holds = holds, .leave = leave, .update = update, .schedule = schedule, .describe = describe,                      \
+    .is_due = cooldown_is_armed, .false_once_entered = true
 
-static const attachment_behaviour *variant(struct attachment *decorator)
+/* A search that calls no `enter` hook may need no savepoint, so only those that use the hook have it. */
+static void prepare(node_setup *setup)
 {
-    static const attachment_behaviour starting_on_enter = {COMMON_HOOKS, .enter = enter};
-    return decorator->params->starts == STARTS_ON_ENTER ? &starting_on_enter : NULL;
+    static const decorator_behaviour starting_on_enter = {COMMON_HOOKS, .enter = enter};
+    bool activates = node_flag(setup->def, "activates"), on_enter = node_chose(setup->def, "starts", "on_enter");
+    SETUP_PARAMS(setup, (tag_cooldown_params){tag_timer_of(setup), activates && !on_enter});
+    if (activates && on_enter)
+        setup->attachment->behaviour = &starting_on_enter;
 }
 
-const attachment_behaviour tag_cooldown_behaviour = {COMMON_HOOKS, .variant = variant};
-const attachment_behaviour set_tag_cooldown_behaviour = {.enter = enter, .leave = leave, .describe = describe};
-const task_behaviour set_tag_cooldown_task_behaviour = {.start = start_task};
+const decorator_behaviour tag_cooldown_decorator = {COMMON_HOOKS, .prepare = prepare, .lifetime = STATE_SURVIVES};

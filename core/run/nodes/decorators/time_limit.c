@@ -1,5 +1,10 @@
-/* B56. Its word is the countdown, and the mark says that it has run out. */
-#include "core/run/nodes/nodes.h"
+/* `time_limit` (B56) fails its node after a time. Its word is the countdown, and its mark says that this has run out.
+ */
+#include "core/run/nodes/node.h"
+
+typedef struct time_limit_params {
+    time_param limit;
+} time_limit_params;
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
 {
@@ -8,7 +13,8 @@ static bool holds(agent_context *agent, const struct attachment *decorator)
 
 static void activate(agent_context *agent, const struct attachment *decorator)
 {
-    *state_words(agent, decorator) = time_of(agent, decorator->params->duration);
+    const time_limit_params *params = decorator->params;
+    *state_words(agent, decorator) = time_of(agent, params->limit);
 }
 
 static void deactivate(agent_context *agent, const struct attachment *decorator)
@@ -43,24 +49,27 @@ static void schedule(agent_context *agent, const struct attachment *decorator)
 
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
+    const time_limit_params *params = decorator->params;
     bool counting = bits_has(agent->active, decorator->index) && !is_marked(agent, decorator);
     if (counting) {
         describe_seconds(agent->state->last_upkeep + *state_words(agent, decorator) - agent->clock, out);
         buffer_printf(out, " left of ");
     }
-    describe_seconds(time_of(agent, decorator->params->duration), out);
+    describe_seconds(time_of(agent, params->limit), out);
     if (is_marked(agent, decorator))
         buffer_printf(out, " has run out");
 }
 
 #define COMMON_HOOKS                                                                                                   \
     .holds = holds, .activate = activate, .deactivate = deactivate, .update = update, .schedule = schedule,            \
-    .describe = describe
+    .describe = describe, .never_blocks = true
 
-static const attachment_behaviour *variant(struct attachment *decorator)
+static void prepare(node_setup *setup)
 {
-    static const attachment_behaviour restarting = {COMMON_HOOKS, .enter = enter};
-    return decorator->params->restarts == RESTARTS_ON_ENTER ? &restarting : NULL;
+    static const decorator_behaviour restarting = {COMMON_HOOKS, .enter = enter};
+    SETUP_PARAMS(setup, (time_limit_params){node_param(setup->def, "limit")->time});
+    if (node_chose(setup->def, "restarts", "on_enter"))
+        setup->attachment->behaviour = &restarting;
 }
 
-const attachment_behaviour time_limit_behaviour = {COMMON_HOOKS, .variant = variant};
+const decorator_behaviour time_limit_decorator = {COMMON_HOOKS, .prepare = prepare, .state_words = 1};

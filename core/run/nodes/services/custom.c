@@ -1,13 +1,18 @@
-/* B61 to B64 */
-#include "core/run/nodes/nodes.h"
+/* The service `custom` (B61 to B64) sends the game events at intervals. */
+#include "core/run/nodes/node.h"
+
+typedef struct service_params {
+    time_param interval, deviation;
+    bool tick_on_search_start, restart_timer;
+} service_params;
 
 /* Its words. The second is on the agent's clock. */
-enum { COUNTDOWN, LAST_TICKED };
+enum { COUNTDOWN, LAST_TICKED, WORD_COUNT };
 
 static void reload(agent_context *agent, const struct attachment *service)
 {
-    state_words(agent, service)[COUNTDOWN] =
-        agent_draw(agent, time_of(agent, service->params->duration), service->params->deviation);
+    const service_params *params = service->params;
+    state_words(agent, service)[COUNTDOWN] = agent_draw(agent, time_of(agent, params->interval), params->deviation);
 }
 
 static void tick(agent_context *agent, const struct attachment *service, event_array *into)
@@ -20,9 +25,8 @@ static void tick(agent_context *agent, const struct attachment *service, event_a
     reload(agent, service);
 }
 
-void service_start_on_root(agent_context *agent, const struct attachment *service, int64_t since)
+static void start_with_tree(agent_context *agent, const struct attachment *service, int64_t since)
 {
-    attachment_activate(agent, service->index);
     state_words(agent, service)[LAST_TICKED] = since;
     if (state_words(agent, service)[COUNTDOWN] <= 0)
         reload(agent, service);
@@ -30,13 +34,14 @@ void service_start_on_root(agent_context *agent, const struct attachment *servic
 
 static void enter(agent_context *agent, const struct attachment *service, bool repeat)
 {
+    const service_params *params = service->params;
     (void)repeat;
-    if (service->params->restart_timer || state_words(agent, service)[COUNTDOWN] <= 0)
+    if (params->restart_timer || state_words(agent, service)[COUNTDOWN] <= 0)
         reload(agent, service);
     agent_send(agent, &agent->workspace->search_events, service, EVENT_SEARCH_START, RESULT_NONE);
     if (!bits_has(state_active(agent->workspace->before_search), service->index))
         state_words(agent, service)[LAST_TICKED] = agent->clock;
-    if (service->params->tick_on_search_start)
+    if (params->tick_on_search_start)
         tick(agent, service, &agent->workspace->search_events);
 }
 
@@ -54,9 +59,9 @@ static void update(agent_context *agent, const struct attachment *service, int64
         tick(agent, service, agent->out);
 }
 
-void service_skip(agent_context *agent, const struct attachment *service, int64_t elapsed)
+static void skip_time(int64_t *words, int64_t elapsed)
 {
-    state_words(agent, service)[COUNTDOWN] -= elapsed;
+    words[COUNTDOWN] = words[COUNTDOWN] > elapsed ? words[COUNTDOWN] - elapsed : 0;
 }
 
 static void schedule(agent_context *agent, const struct attachment *service)
@@ -66,16 +71,30 @@ static void schedule(agent_context *agent, const struct attachment *service)
 
 static void describe(agent_context *agent, const struct attachment *service, buffer *out)
 {
+    const service_params *params = service->params;
     bool active = bits_has(agent->active, service->index);
     buffer_printf(out, active ? "ticks in " : "ticks every ");
     describe_seconds(active ? agent->state->last_upkeep + state_words(agent, service)[COUNTDOWN] - agent->clock
-                            : time_of(agent, service->params->duration),
+                            : time_of(agent, params->interval),
                      out);
 }
 
-const attachment_behaviour service_behaviour = {.enter = enter,
-                                                .activate = activate,
-                                                .update = update,
-                                                .schedule = schedule,
-                                                .describe = describe,
-                                                .survives = true};
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    SETUP_PARAMS(setup, (service_params){.interval = node_param(def, "interval")->time,
+                                         .deviation = node_param(def, "deviation")->time,
+                                         .tick_on_search_start = node_flag(def, "tick_on_search_start"),
+                                         .restart_timer = node_flag(def, "restart_timer")});
+}
+
+const service_behaviour custom_service = {.prepare = prepare,
+                                          .enter = enter,
+                                          .activate = activate,
+                                          .update = update,
+                                          .schedule = schedule,
+                                          .state_words = WORD_COUNT,
+                                          .lifetime = STATE_SURVIVES,
+                                          .start_with_tree = start_with_tree,
+                                          .skip_time = skip_time,
+                                          .describe = describe};

@@ -1,4 +1,9 @@
-/* B19: it runs until the game sends its result. */
-#include "core/run/nodes/nodes.h"
+/* `action` (B19) runs until the game sends its result. */
+#include "core/run/nodes/node.h"
 
-const task_behaviour action_behaviour = {.by_game = true};
+static void prepare(node_setup *setup)
+{
+    setup->node->latent_abort = node_flag(setup->def, "latent_abort");
+}
+
+const task_behaviour action_task = {.prepare = prepare, .by_game = true};

@@ -1,6 +1,6 @@
-/* B65. The searches themselves are queued and served by paths.c. */
-#include "core/run/nodes/nodes.h"
-#include "core/run/paths/path_queue.h"
+#include "core/run/nodes/tasks/move_to.h"
+
+#include "core/run/nodes/reach.h"
 
 enum { GOAL_DRIFT_CM = 100 };
 
@@ -18,7 +18,7 @@ static bool goal_in_key(const agent_context *agent, key_index key, goal *found)
     return true;
 }
 
-static bool has_reached(const agent_context *agent, const node_params *params, vec3 location, uint32_t slot)
+static bool has_reached(const agent_context *agent, const move_to_params *params, vec3 location, uint32_t slot)
 {
     return is_reached(reach_of(agent, location, slot, length_of(agent, params->radius), params->include_agent_radius,
                                params->include_goal_radius));
@@ -30,7 +30,7 @@ static double distance_between(vec3 a, vec3 b)
     return sqrt(x * x + y * y + z * z);
 }
 
-bool move_arrives(const agent_context *agent, const node_params *params, const move_state *move)
+bool move_arrives(const agent_context *agent, const move_to_params *params, const move_state *move)
 {
     uint32_t slot = actor_is_live(&agent->world->actors, move->goal_actor) ? move->goal_actor.slot : NO_SLOT;
     reach allowed = reach_of(agent, move->goal, slot, length_of(agent, params->radius), params->include_agent_radius,
@@ -42,24 +42,18 @@ bool move_arrives(const agent_context *agent, const node_params *params, const m
     return is_reached(allowed);
 }
 
-void move_ask_again(move_state *move, uint64_t tick)
-{
-    if (!(move->flags & MOVE_WAITING))
-        move->asked_tick = tick;
-    move->flags = MOVE_GUIDED | MOVE_WAITING;
-}
-
 /* A look-up tells whether a search is worth its place in the queue. */
 static result head_for(agent_context *agent, const program_node *task, move_state *move, const goal *target)
 {
+    const move_to_params *params = task->params;
     const sim *world = agent->world;
     uint32_t slot = agent->state->actor.slot;
-    path_request request = path_request_for(world, slot, column_get(&world->actors.positions, slot), target->location,
-                                            task->params->filter);
+    path_request request =
+        path_request_for(world, slot, column_get(&world->actors.positions, slot), target->location, params->filter);
     path_outcome outcome = world->has_navigation
                                ? world->navigation.foresee(world->navigation.context, agent->worker, &request)
                                : PATH_NONE;
-    if (!path_will_do(outcome, task->params))
+    if (!path_will_do(outcome, params))
         return RESULT_FAILURE;
     move->goal = target->location;
     move->goal_actor = target->actor;
@@ -69,20 +63,21 @@ static result head_for(agent_context *agent, const program_node *task, move_stat
 
 static result start(agent_context *agent, const program_node *task, lane *running)
 {
+    const move_to_params *params = task->params;
     (void)running;
     move_state *move = state_move(agent->state, agent->program, task->lane);
     *move = (move_state){0};
     goal target;
     if (agent->world->move_to_as_action)
         return RESULT_NONE;
-    if (!agent->has_controller || !goal_in_key(agent, task->params->key, &target))
+    if (!agent->has_controller || !goal_in_key(agent, params->key, &target))
         return RESULT_FAILURE;
-    return has_reached(agent, task->params, target.location, target.slot) ? RESULT_SUCCESS
-                                                                          : head_for(agent, task, move, &target);
+    return has_reached(agent, params, target.location, target.slot) ? RESULT_SUCCESS
+                                                                    : head_for(agent, task, move, &target);
 }
 
 /* Where the agent should be going now. Sets `*replaced` if the key now names another goal. */
-static bool present_goal(const agent_context *agent, const node_params *params, const move_state *move, goal *target,
+static bool present_goal(const agent_context *agent, const move_to_params *params, const move_state *move, goal *target,
                          bool *replaced)
 {
     *replaced = false;
@@ -139,4 +134,48 @@ static void schedule(agent_context *agent, const program_node *task, const lane 
             agent->chunk->output.tickets, path_ticket_for((agent_address){agent->chunk, agent->row}, move, task->lane));
 }
 
-const task_behaviour move_to_behaviour = {.start = start, .progress = progress, .schedule = schedule, .by_game = true};
+static void describe(const agent_context *agent, const program_node *task, buffer *out)
+{
+    const move_state *move = state_guided_move(agent->state, agent->program, task->lane);
+    if (move && move->flags & MOVE_WAITING) {
+        buffer_printf(out, "waits for its path");
+    } else if (move) {
+        buffer_printf(out, "on a %s path to ", move->flags & MOVE_PARTIAL ? "partial" : "complete");
+        describe_position(move->goal, out);
+    }
+}
+
+static void describe_obstacle(const agent_context *agent, const program_node *task, buffer *out)
+{
+    const move_to_params *params = task->params;
+    if (agent->world->move_to_as_action)
+        return;
+    if (!agent->has_controller)
+        buffer_printf(out, "the agent has no controller");
+    else if (!blackboard_is_set(agent, params->key))
+        blackboard_describe(agent, params->key, out);
+    else if (!agent->world->has_navigation)
+        buffer_printf(out, "the world has no navigation data");
+}
+
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    SETUP_PARAMS(setup, (move_to_params){.key = node_param(def, "key")->key,
+                                         .radius = node_param(def, "radius")->number,
+                                         .filter = node_param(def, "filter")->name,
+                                         .allow_partial_path = node_flag(def, "allow_partial_path"),
+                                         .track_moving_goal = node_flag(def, "track_moving_goal"),
+                                         .observe_key = node_flag(def, "observe_key"),
+                                         .include_agent_radius = node_flag(def, "include_agent_radius"),
+                                         .include_goal_radius = node_flag(def, "include_goal_radius")});
+    setup->program->reads_heights = true;
+}
+
+const task_behaviour move_to_task = {.prepare = prepare,
+                                     .start = start,
+                                     .progress = progress,
+                                     .schedule = schedule,
+                                     .describe = describe,
+                                     .describe_obstacle = describe_obstacle,
+                                     .by_game = true};

@@ -1,7 +1,13 @@
-/* B67 */
-#include "core/run/nodes/nodes.h"
+/* `set_key` (B67) writes a key and succeeds. */
+#include "core/run/nodes/node.h"
 
-static key_value value_to_write(const agent_context *agent, const node_params *params)
+typedef struct set_key_params {
+    key_index key;
+    key_index from; /* KEY_NONE if `value` is written. */
+    key_value value;
+} set_key_params;
+
+static key_value value_to_write(const agent_context *agent, const set_key_params *params)
 {
     if (params->from == KEY_NONE)
         return value_with_actor(&agent->world->actors, agent->state->actor, &params->value);
@@ -14,15 +20,24 @@ static key_value value_to_write(const agent_context *agent, const node_params *p
 
 static result start(agent_context *agent, const program_node *task, lane *running)
 {
+    const set_key_params *params = task->params;
     (void)running;
-    key_index key = task->params->key;
-    key_value value = value_to_write(agent, task->params);
+    key_index key = params->key;
+    key_value value = value_to_write(agent, params);
     if (blackboard_store(agent, key, &value)) {
         blackboard_touch(agent, key);
-        agent_emit(agent, agent->out, EVENT_KEY_CHANGED, task->handle, agent->program->layout.keys[key].name);
+        agent_emit(agent, agent->out, EVENT_KEY_CHANGED, task->handle, agent->program->tree.layout.keys[key].name);
         agent_key_changed(agent, key);
     }
     return RESULT_SUCCESS;
 }
 
-const task_behaviour set_key_behaviour = {.start = start};
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    SETUP_PARAMS(setup, (set_key_params){.key = node_param(def, "key")->key,
+                                         .from = node_param(def, "from")->key,
+                                         .value = node_param(def, "value")->value});
+}
+
+const task_behaviour set_key_task = {.prepare = prepare, .start = start};

@@ -1,6 +1,6 @@
 /* The half angle of a cone, in the form that cone tests use. */
-#ifndef CORE_TREE_CONE_ANGLE_H
-#define CORE_TREE_CONE_ANGLE_H
+#ifndef CORE_RUN_KERNELS_CONE_ANGLE_H
+#define CORE_RUN_KERNELS_CONE_ANGLE_H
 
 /* Two directions are within the wedge when sine * dot > cosine * |cross|. Unlike a test on the cosine alone, this needs
  * no root and is exact at 45, 90 and 135 degrees. */

@@ -1,4 +1,4 @@
-#include "core/tree/cone_angle.h"
+#include "core/run/kernels/cone_angle.h"
 
 /* For 0 to 90 degrees. The C library's last bit differs between versions and CPUs. */
 static float sine_of(double degrees)

@@ -1,0 +1,38 @@
+/* The decorator `set_tag_cooldown` (B55) starts a tag's cooldown, and has no condition. */
+#include "core/run/nodes/cooldown_observer.h"
+#include "core/run/nodes/tag_timer.h"
+
+typedef struct set_tag_cooldown_params {
+    tag_timer timer;
+    bool starts_on_enter;
+} set_tag_cooldown_params;
+
+static void enter(agent_context *agent, const struct attachment *decorator, bool repeat)
+{
+    (void)repeat;
+    const set_tag_cooldown_params *params = decorator->params;
+    if (params->starts_on_enter)
+        tag_timer_start(agent, &params->timer);
+}
+
+static bool leave(agent_context *agent, const struct attachment *decorator)
+{
+    const set_tag_cooldown_params *params = decorator->params;
+    if (!params->starts_on_enter)
+        tag_timer_start(agent, &params->timer);
+    return false;
+}
+
+static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
+{
+    const set_tag_cooldown_params *params = decorator->params;
+    cooldown_describe(tag_timer_left(agent, &params->timer), out);
+}
+
+static void prepare(node_setup *setup)
+{
+    SETUP_PARAMS(setup, (set_tag_cooldown_params){tag_timer_of(setup), node_chose(setup->def, "starts", "on_enter")});
+}
+
+const decorator_behaviour set_tag_cooldown_decorator = {
+    .prepare = prepare, .enter = enter, .leave = leave, .describe = describe};

@@ -1,0 +1,48 @@
+#include "core/run/program/node_setup.h"
+
+void setup_keep_params(node_setup *setup, const void *params, size_t size)
+{
+    const void *kept = arena_text(&setup->program->tree.storage, params, size);
+    setup->failed |= !kept;
+    *(setup->node ? &setup->node->params : &setup->attachment->params) = kept;
+}
+
+void setup_observe_key(node_setup *setup, key_index key)
+{
+    if (setup->attachment->aborts != ABORTS_NONE)
+        setup->failed |= !ARRAY_PUSH(setup->observations, (key_observation){key, setup->attachment->index});
+}
+
+uint32_t setup_ask_game(node_setup *setup)
+{
+    name_id condition = setup->attachment->name;
+    name_use *use = setup_use_of(setup, condition);
+    if (!use->published_offset) {
+        use->published_offset = setup_take_bytes(setup, 1);
+        setup->conditions[setup->program->condition_count++] =
+            (named_field){condition, names_text(&setup->known->names, condition), use->published_offset};
+    }
+    setup->attachment->asked_offset = setup_take_bytes(setup, 1);
+    setup->program->has_checks = true;
+    return use->published_offset;
+}
+
+uint32_t setup_cooldown_offset(const node_setup *setup)
+{
+    name_id tag = catalog_find_tag(setup->known, span_of(node_name_of(setup->def, NAMES_COOLDOWN_TAG)));
+    return program_use(setup->program, tag)->tag_offset;
+}
+
+uint32_t setup_take_bytes(node_setup *setup, size_t bytes)
+{
+    uint32_t offset = setup->program->state_bytes;
+    setup->program->state_bytes += (uint32_t)bytes;
+    return offset;
+}
+
+name_use *setup_use_of(node_setup *setup, name_id name)
+{
+    name_use *use = &setup->uses[program_use(setup->program, name) - setup->uses];
+    use->name = name;
+    return use;
+}

@@ -1,0 +1,95 @@
+/* The rows of tasks, after the rules that they name. rows.h says how to read one. */
+#include "core/tree/types/rows.h"
+
+static void never_fails(const node_def *node, node_facts *facts)
+{
+    (void)node;
+    facts->never_fails = true;
+}
+
+static void finish_with_result_facts(const node_def *node, node_facts *facts)
+{
+    facts->never_fails = node_param(node, "result")->choice == RESULT_SUCCESS;
+    facts->never_succeeds = !facts->never_fails;
+}
+
+static void check_set_key(const node_check *check)
+{
+    if ((check_presence(check, "from") == PARAM_GIVEN) == (check_presence(check, "value") != PARAM_ABSENT))
+        report_error(check->found, check->node->place, "set_key needs either 'value' or 'from'");
+    if (node_param(check->node, "key")->key == KEY_SELF)
+        check_fail(check, "key", "SelfActor always holds the agent's actor, and cannot be set");
+    check_same_key_type(check, "key", "from");
+}
+
+static void set_tag_cooldown_facts(const node_def *node, node_facts *facts)
+{
+    never_fails(node, facts);
+    facts->sets_tag = true;
+}
+
+/* clang-format off */
+#define TASK(name, unreal, about) ROW(ROLE_TASK, name, unreal, about)
+#define EVERY_TASK \
+    FLAG("ignore_restart_self", "false", "bIgnoreRestartSelf", "Keep running when a search chooses this task again.")
+
+const node_type task_types[] = {
+    {TASK("action", NULL, "Has the game do something, and ends with the game's result."),
+     PARAMS(NAME("action", NAMES_HANDLER, NULL, "What the game is to do."),
+            GAME_PARAMS,
+            FLAG("latent_abort", "false", NULL, "After an abort, wait until the game acknowledges it."),
+            EVERY_TASK)},
+
+    {TASK("wait", "BTTask_Wait", "Succeeds after a time."),
+     PARAMS(TIME("duration", "5", "WaitTime", "Seconds to wait.", .essential = true), DEVIATION("0"), EVERY_TASK),
+     .tell_facts = never_fails},
+
+    {TASK("wait_blackboard_time", "BTTask_WaitBlackboardTime", "Succeeds after the time that a key holds."),
+     PARAMS(KEY("key", BIT(KEY_FLOAT), "BlackboardKey", "Holds the seconds to wait."), DEVIATION("0"), EVERY_TASK),
+     .tell_facts = never_fails},
+
+    {TASK("finish_with_result", "BTTask_FinishWithResult", "Ends at once with a fixed result."),
+     PARAMS(SOME_OF("result", result_names, BIT(RESULT_SUCCESS) | BIT(RESULT_FAILURE), "success", "Result",
+                    "How it ends.", .essential = true),
+            EVERY_TASK),
+     .tell_facts = finish_with_result_facts},
+
+    {TASK("set_key", "BTTask_SetKeyValue", "Writes a key and succeeds."),
+     PARAMS(KEY("key", ANY_KEY, "BlackboardKey", "The key to write."),
+            OPTIONAL(PARAM_VALUE, "value", NULL, "Value", "The value to write; null clears the key.",
+                     .replaced_by = "from"),
+            OPTIONAL_KEY("from", ANY_KEY, NULL, NULL, "A key of the same type to copy, in place of a value."),
+            EVERY_TASK),
+     .check = check_set_key, .tell_facts = never_fails},
+
+    {TASK("set_tag_cooldown", "BTTask_SetTagCooldown", "Starts a tag cooldown and succeeds."),
+     PARAMS(TAG_TIMER, EVERY_TASK),
+     .tell_facts = set_tag_cooldown_facts},
+
+    {TASK("run_behavior", "BTTask_RunBehavior", "Runs another tree."),
+     PARAMS(NAME("tree", NAMES_TREE, "BehaviorAsset", "The tree to run."), EVERY_TASK),
+     .subtree = SUBTREE_STATIC},
+
+    {TASK("run_behavior_dynamic", "BTTask_RunBehaviorDynamic", "Runs the tree that the game gave this agent for a tag."),
+     PARAMS(NAME("tag", NAMES_SUBTREE_TAG, "InjectionTag", "The tag under which the game gives a tree."),
+            OPTIONAL_NAME("default", NAMES_TREE, "DefaultBehaviorAsset", "The tree to run until the game gives one."),
+            EVERY_TASK),
+     .subtree = SUBTREE_DYNAMIC},
+
+    {TASK("move_to", "BTTask_MoveTo", "Gives the game a path, and succeeds on arrival."),
+     PARAMS(KEY("key", PLACE, "BlackboardKey", "The goal."),
+            LENGTH("radius", "5", "AcceptableRadius", "How near counts as arrived."),
+            FILTER,
+            FLAG("allow_partial_path", "true", "bAllowPartialPath",
+                 "Go as near as possible to a goal that is out of reach."),
+            FLAG("track_moving_goal", "true", "bTrackMovingGoal", "Find a new path when a goal actor has moved."),
+            FLAG("observe_key", "false", "bObserveBlackboardValue", "Find a new path when the key changes."),
+            FLAG("include_agent_radius", "true", "bReachTestIncludesAgentRadius",
+                 "Add the agent's radius to the radius."),
+            FLAG("include_goal_radius", "true", "bReachTestIncludesGoalRadius", "Add the goal's radius to the radius."),
+            EVERY_TASK),
+     .moves = true},
+
+    {0},
+};
+/* clang-format on */
