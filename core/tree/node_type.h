@@ -124,6 +124,6 @@ static inline bool has_bit(uint32_t set, unsigned bit)
 }
 
 #define PARAMS_EACH(info, type)                                                                                        \
-    for (const param_info *info = (type)->params; info < (type)->params + (type)->param_count; info++)
+    for (const param_info *info = (type)->params; info && info < (type)->params + (type)->param_count; info++)
 
 #endif

@@ -71,7 +71,12 @@ static inline float length_of(const agent_context *agent, number_param length)
 
 static inline float angle_of(const agent_context *agent, number_param angle)
 {
-    return angle.key == KEY_NONE ? angle.value : blackboard_clamped(agent, angle.key, 0, 180);
+    return angle.key == KEY_NONE ? angle.value : blackboard_clamped(agent, angle.key, 0, ANGLE_MOST_DEGREES);
+}
+
+static inline int64_t count_of(const agent_context *agent, number_param count)
+{
+    return (int64_t)(count.key == KEY_NONE ? count.value : blackboard_clamped(agent, count.key, 1, COUNT_MOST));
 }
 
 /* B5 */

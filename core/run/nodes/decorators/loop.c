@@ -20,11 +20,6 @@ static void enter(agent_context *agent, const struct attachment *decorator, bool
     words[LAST_BEGAN] = agent->clock;
 }
 
-static int64_t count_of(const agent_context *agent, number_param count)
-{
-    return (int64_t)(count.key == KEY_NONE ? count.value : blackboard_clamped(agent, count.key, 1, COUNT_MOST));
-}
-
 static bool leave(agent_context *agent, const struct attachment *decorator)
 {
     const loop_params *params = decorator->params;
