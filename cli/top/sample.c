@@ -1,4 +1,5 @@
 #include "cli/top/sample.h"
+
 #include "cli/client/connect.h"
 
 #include <math.h>

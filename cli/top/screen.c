@@ -1,4 +1,5 @@
 #include "cli/top/screen.h"
+
 #include "cli/client/connect.h"
 #include "cli/top/paint.h"
 #include "cli/top/sample.h"

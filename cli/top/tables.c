@@ -1,5 +1,6 @@
 /* The most useful columns come first: a narrow screen drops the last ones. */
 #include "cli/top/tables.h"
+
 #include "cli/client/connect.h"
 
 #include <math.h>

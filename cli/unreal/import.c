@@ -1,9 +1,9 @@
 #include "cli/unreal/import.h"
+
 #include "cli/unreal/convert/imported_trees.h"
 #include "cli/unreal/convert/keys.h"
 #include "cli/unreal/convert/nodes.h"
 #include "cli/unreal/uasset/names.h"
-
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/tree/tree_set_check.h"

@@ -1,4 +1,5 @@
 #include "cli/view/assets.h"
+
 #include "core/base/array.h"
 
 #define SCRIPT "text/javascript; charset=utf-8"

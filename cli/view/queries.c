@@ -1,5 +1,6 @@
 /* What the page may ask the daemon. The table below is all of it: no operation's name comes from a browser. */
 #include "cli/view/queries.h"
+
 #include "cli/client/connect.h"
 #include "core/base/array.h"
 #include "nav/nav.h"

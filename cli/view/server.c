@@ -1,4 +1,5 @@
 #include "cli/view/server.h"
+
 #include "cli/view/assets.h"
 #include "cli/view/queries.h"
 #include "core/base/array.h"

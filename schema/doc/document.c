@@ -1,13 +1,13 @@
 /* From a file's bytes, in whichever encoding it was saved, to a document. */
 #include "schema/doc/document.h"
-#include "schema/doc/parse_json.h"
-#include "schema/doc/parse_yaml.h"
 
 #include "core/base/encoding.h"
 #include "core/base/file.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "schema/doc/builder.h"
+#include "schema/doc/parse_json.h"
+#include "schema/doc/parse_yaml.h"
 
 static bool skip_prefix(span *bytes, const char *prefix)
 {

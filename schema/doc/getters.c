@@ -1,4 +1,5 @@
 #include "schema/doc/getters.h"
+
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"

@@ -1,6 +1,7 @@
 /* `params`: any map, kept as compact JSON with its types. Members are sorted by name, so that a tool that reorders them
  * does not change the node, which would restart its agents at a reload. */
 #include "schema/doc/read_game_params.h"
+
 #include "core/base/limits.h"
 #include "core/tree/format_value.h"
 #include "schema/doc/read_keys.h"

@@ -1,13 +1,13 @@
 /* The shape of a tree: its nodes, what hangs on them, and where each may stand. */
 #include "schema/doc/tree_reader.h"
-#include "schema/doc/read_keys.h"
-#include "schema/doc/read_params.h"
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/tree/format_value.h"
 #include "core/tree/node_params.h"
 #include "core/tree/types/node_table.h"
+#include "schema/doc/read_keys.h"
+#include "schema/doc/read_params.h"
 #include "schema/doc/reader_common.h"
 
 enum { MOST_FIELDS = NODE_MOST_PARAMS + 8 };

@@ -1,4 +1,5 @@
 #include "cli/scenario/run/actors.h"
+
 #include "cli/scenario/run/agent.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cli/scenario/run/events.h"
-#include "cli/scenario/run/agent.h"
 
+#include "cli/scenario/run/agent.h"
 #include "cli/scenario/run/trace.h"
 
 #include <inttypes.h>

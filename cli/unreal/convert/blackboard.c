@@ -1,5 +1,6 @@
 #include "cli/unreal/convert/blackboard.h"
-#include "cli/unreal/convert/key_nodes.h"
+
+#include "cli/unreal/convert/key_values.h"
 #include "cli/unreal/convert/keys.h"
 #include "cli/unreal/uasset/cursor.h"
 #include "cli/unreal/uasset/names.h"

@@ -1,7 +1,7 @@
 #include "cli/unreal/convert/conversion.h"
+
 #include "cli/unreal/uasset/cursor.h"
 #include "cli/unreal/uasset/names.h"
-
 #include "core/base/text.h"
 #include "core/tree/node_params.h"
 

@@ -1,6 +1,6 @@
 #include "cli/unreal/convert/decorators.h"
-#include "cli/unreal/convert/nodes.h"
 
+#include "cli/unreal/convert/one_node.h"
 #include "core/base/limits.h"
 #include "core/tree/node_params.h"
 

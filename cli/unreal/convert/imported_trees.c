@@ -1,9 +1,9 @@
 #include "cli/unreal/convert/imported_trees.h"
+
 #include "cli/unreal/convert/blackboard.h"
 #include "cli/unreal/convert/conversion.h"
-#include "cli/unreal/uasset/names.h"
-
 #include "cli/unreal/uasset/locate.h"
+#include "cli/unreal/uasset/names.h"
 #include "core/base/text.h"
 
 #include <stdio.h>

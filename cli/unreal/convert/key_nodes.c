@@ -1,77 +1,14 @@
 #include "cli/unreal/convert/key_nodes.h"
-#include "cli/unreal/convert/keys.h"
-#include "cli/unreal/convert/settings.h"
-#include "cli/unreal/uasset/names.h"
 
+#include "cli/unreal/convert/key_values.h"
+#include "cli/unreal/convert/keys.h"
 #include "core/base/limits.h"
 #include "core/tree/node_params.h"
 
-#include <float.h>
 #include <math.h>
 
 enum { KEYS_ORDERED = KEYS_NUMBER | KEYS_OF(KEY_ENUM), KEYS_SETTABLE = KEYS_ANY & ~(KEYS_ORDERED | KEYS_TEXT) };
 enum { EQUALITY_OPERATIONS = 2, TEXT_OPERATIONS = 4 };
-
-int key_type_of_suffix(const char *suffix)
-{
-    static const struct {
-        const char *suffix;
-        key_type type;
-    } others[] = {{"Int32", KEY_INT}, {"Object", KEY_ACTOR}, {"NativeEnum", KEY_ENUM}};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (ue_same(suffix, others[i].suffix))
-            return (int)others[i].type;
-    return term_find(key_type_names, span_of(suffix));
-}
-
-static bool read_float(const ue_value *value, float *out)
-{
-    double number;
-    if (!ue_number(value, &number) || !(fabs(number) <= FLT_MAX))
-        return false;
-    *out = (float)number;
-    return true;
-}
-
-static bool read_vector(const ue_value *value, vec3 *out)
-{
-    const ue_value *x = value->kind == UE_LIST ? value->first : NULL, *y = x ? x->next : NULL;
-    return y && read_float(x, &out->x) && read_float(y, &out->y) && read_float(y->next, &out->z);
-}
-
-static bool read_integer(const ue_value *value, int64_t least, int64_t most, int32_t *out)
-{
-    *out = (int32_t)value->integer;
-    return (value->kind == UE_INT || value->kind == UE_BOOL) && value->integer >= least && value->integer <= most;
-}
-
-bool convert_key_value(struct conversion *conversion, const ue_value *value, const key_def *key, key_value *out)
-{
-    key_value made = {.type = key->type, .text = span_of("")};
-    bool is_good = false;
-    if (key->type == KEY_BOOL || key->type == KEY_INT) {
-        is_good = key->type == KEY_BOOL ? read_integer(value, 0, 1, &made.integer)
-                                        : read_integer(value, INT32_MIN, INT32_MAX, &made.integer);
-    } else if (key->type == KEY_ENUM) {
-        is_good = read_integer(value, 0, (int64_t)key->values.count - 1, &made.integer);
-    } else if (key->type == KEY_FLOAT) {
-        is_good = read_float(value, &made.real);
-    } else if (key->type == KEY_VECTOR || key->type == KEY_ROTATOR) {
-        is_good = read_vector(value, &made.vector);
-    } else if (key->type == KEY_NAME || key->type == KEY_STRING) {
-        if (value->text && (key->type == KEY_STRING || !ue_is_none(value->text)))
-            made.text = span_of(value->text);
-        is_good = value->text && made.text.size <= (key->type == KEY_NAME ? LIMIT_NAME_BYTES : LIMIT_STRING_BYTES);
-    } else {
-        made.cleared = !value->object;
-        if (value->object && key->type == KEY_CLASS)
-            made.text = span_of(convert_class_name(conversion, value->object->name));
-        is_good = value->kind == UE_OBJECT && (made.cleared || key->type == KEY_CLASS);
-    }
-    if (is_good)
-        *out = made;
-    return is_good;
-}
 
 /* The types of key that a Blackboard decorator's stored settings point to. */
 static uint32_t types_tested(const ue_value *properties)

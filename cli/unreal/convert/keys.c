@@ -1,6 +1,6 @@
 #include "cli/unreal/convert/keys.h"
-#include "cli/unreal/uasset/names.h"
 
+#include "cli/unreal/uasset/names.h"
 #include "core/base/limits.h"
 
 #include <math.h>

@@ -6,7 +6,4 @@
 
 /* False if the tree has no root, or after a failure. */
 bool convert_tree(struct conversion *conversion, tree_def *def);
-/* Fills in `node->def`, except for its children, decorators and services. Set `def` and `parent_modes` first. */
-bool convert_item(struct conversion *conversion, const ue_object *object, node_role role, source_node *node);
-
 #endif

@@ -1,6 +1,6 @@
 #include "cli/unreal/convert/overrides.h"
-#include "cli/unreal/uasset/names.h"
 
+#include "cli/unreal/uasset/names.h"
 #include "core/base/text.h"
 
 #include <float.h>

@@ -1,9 +1,10 @@
 #include "cli/unreal/convert/settings.h"
+
 #include "cli/unreal/convert/imported_trees.h"
 #include "cli/unreal/convert/key_nodes.h"
+#include "cli/unreal/convert/key_values.h"
 #include "cli/unreal/convert/keys.h"
 #include "cli/unreal/uasset/names.h"
-
 #include "core/base/limits.h"
 #include "core/tree/node_params.h"
 
@@ -39,35 +40,6 @@ typedef struct node_setting {
     const char *key;       /* That it is bound to, or NULL. */
     param_value *param;
 } node_setting;
-
-const ue_value *setting_unwrap(const ue_value *value, const char **key)
-{
-    *key = NULL;
-    if (!value || value->kind != UE_STRUCT)
-        return value;
-    bool is_selector = ue_same(value->type, "BlackboardKeySelector");
-    if (!is_selector && !ue_starts(value->type, "ValueOrBBKey"))
-        return value;
-    const char *name = ue_member_text(value, is_selector ? "SelectedKeyName" : "Key");
-    *key = ue_is_none(name) ? NULL : name;
-    return ue_member(value, "DefaultValue");
-}
-
-key_index setting_key(struct conversion *conversion, source_node *node, const char *property, uint32_t types)
-{
-    const char *name;
-    setting_unwrap(node_take(node, property), &name);
-    if (name)
-        return keys_use(conversion, node->label, name, types);
-    ARRAY_EACH (each, conversion->tree->keys) {
-        if (each->source != KEY_DECLARED || !(each->types & types))
-            continue;
-        convert_warn(conversion, node->label, "%s chooses no key: it gets the first that fits, %s", property,
-                     each->def.name);
-        return (key_index)(each - conversion->tree->keys.items);
-    }
-    return KEY_NONE;
-}
 
 static void warn_of_value(const node_setting *setting)
 {

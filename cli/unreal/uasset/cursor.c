@@ -1,6 +1,6 @@
 #include "cli/unreal/uasset/cursor.h"
-#include "cli/unreal/uasset/names.h"
 
+#include "cli/unreal/uasset/names.h"
 #include "core/base/encoding.h"
 #include "core/base/text.h"
 

@@ -1,6 +1,6 @@
 #include "cli/unreal/uasset/locate.h"
-#include "cli/unreal/uasset/names.h"
 
+#include "cli/unreal/uasset/names.h"
 #include "cli/unreal/uasset/package.h"
 #include "core/base/text.h"
 

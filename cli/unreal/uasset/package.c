@@ -1,7 +1,7 @@
 #include "cli/unreal/uasset/package.h"
+
 #include "cli/unreal/uasset/cursor.h"
 #include "cli/unreal/uasset/names.h"
-
 #include "core/base/text.h"
 
 #define PACKAGE_MAGIC UINT32_C(0x9E2A83C1)

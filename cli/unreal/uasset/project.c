@@ -1,8 +1,8 @@
 #include "cli/unreal/uasset/project.h"
-#include "cli/unreal/uasset/cursor.h"
-#include "cli/unreal/uasset/names.h"
 
+#include "cli/unreal/uasset/cursor.h"
 #include "cli/unreal/uasset/locate.h"
+#include "cli/unreal/uasset/names.h"
 
 #include <dirent.h>
 #include <errno.h>

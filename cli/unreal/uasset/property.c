@@ -1,7 +1,7 @@
 #include "cli/unreal/uasset/property.h"
+
 #include "cli/unreal/uasset/cursor.h"
 #include "cli/unreal/uasset/names.h"
-
 #include "core/base/array.h"
 
 #include <stdio.h>

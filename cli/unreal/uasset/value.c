@@ -1,4 +1,5 @@
 #include "cli/unreal/uasset/value.h"
+
 #include "cli/unreal/uasset/names.h"
 
 const ue_value *ue_member(const ue_value *parent, const char *name)
