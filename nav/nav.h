@@ -1,4 +1,4 @@
-/* Navigation meshes and the queries on them. nav/bake.h makes meshes.
+/* Navigation meshes and the queries on them. nav/bake/bake.h makes meshes.
  *
  * A mesh is immutable and shared. A view is one world's use of it. A scratch is one thread's working memory.
  * A query's result depends on its arguments alone: not on the thread, on earlier queries or on the CPU. */
@@ -14,6 +14,9 @@ enum {
     NAV_MOST_CORNERS = 6,
     NAV_DEFAULT_FILTER = 0, /* Its name is "". It allows every open area. */
 };
+
+/* In place of an index. */
+#define NAV_NONE UINT32_MAX
 
 typedef struct nav_mesh nav_mesh;
 typedef struct nav_view nav_view;

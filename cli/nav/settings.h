@@ -2,7 +2,7 @@
 #ifndef CLI_NAV_SETTINGS_H
 #define CLI_NAV_SETTINGS_H
 
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 #include "schema/doc/document.h"
 
 /* As files and flags spell a bake_winding. Ends with NULL. */

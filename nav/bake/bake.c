@@ -1,4 +1,4 @@
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 
 #include "nav/bake/config.h"
 #include "nav/query/nearest.h"

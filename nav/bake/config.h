@@ -2,7 +2,7 @@
 #ifndef NAV_BAKE_CONFIG_H
 #define NAV_BAKE_CONFIG_H
 
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 #include "nav/file/nav_file.h"
 #include "nav/geometry.h"
 

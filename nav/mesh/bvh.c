@@ -1,5 +1,6 @@
-/* Builds the tree of boxes over a mesh's polygons. */
-#include "nav/query/nearest.h"
+#include "nav/mesh/bvh.h"
+
+#include "nav/mesh/mesh.h"
 
 /* Below this depth halves are equal, so no tree is deeper than BOX_MOST_DEPTH. */
 enum { FREE_SPLIT_DEPTH = BOX_MOST_DEPTH - 24 };

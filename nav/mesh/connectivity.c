@@ -1,6 +1,7 @@
-/* Connectivity for one set of allowed areas: groups that two-way steps join, and a matrix of bits for the groups that
- * one-way steps leave and enter. */
+#include "nav/mesh/connectivity.h"
+
 #include "nav/mesh/mesh.h"
+#include "nav/mesh/union_find.h"
 
 typedef struct hop {
     uint32_t to, next; /* A group; the next hop from the same row, or NAV_NONE. */

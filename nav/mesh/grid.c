@@ -1,4 +1,5 @@
-/* Builds the grid over a mesh's polygons. */
+#include "nav/mesh/grid.h"
+
 #include "nav/mesh/mesh.h"
 
 enum { SQUARES_PER_POLYGON = 2, MOST_ENTRIES_PER_POLYGON = 16 };

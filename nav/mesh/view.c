@@ -1,4 +1,4 @@
-#include "nav/mesh/mesh.h"
+#include "nav/mesh/view.h"
 
 #define CM_PER_M 100.0f
 /* An agent this much larger than a mesh's still fits it, so that 0.34 m and 34 cm are the same. */

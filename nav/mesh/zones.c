@@ -1,5 +1,7 @@
-/* Condenses a mesh's polygons into zones and islands. */
+#include "nav/mesh/zones.h"
+
 #include "nav/mesh/mesh.h"
+#include "nav/mesh/union_find.h"
 
 static bool steps_back(const nav_mesh *mesh, uint32_t from, const mesh_step *step)
 {

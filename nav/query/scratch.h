@@ -2,7 +2,7 @@
 #ifndef NAV_QUERY_SCRATCH_H
 #define NAV_QUERY_SCRATCH_H
 
-#include "nav/mesh/mesh.h"
+#include "nav/mesh/view.h"
 
 /* What a search knows of a polygon. It counts only if `search` is the scratch's. */
 typedef struct search_node {

@@ -2,7 +2,7 @@
 #include "tests/nav/fixtures.h"
 
 #include "core/base/text.h"
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 #include "tests/support/allocation.h"
 
 #define SQUARE "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\n"

@@ -1,7 +1,7 @@
 #include "tests/support/levels.h"
 
 #include "core/base/hash.h"
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 #include "nav/query/nearest.h"
 
 /* Keeps a wall out of the cells beside it. */

@@ -1,7 +1,7 @@
 #include "tests/support/sample_world.h"
 
 #include "core/base/file.h"
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 #include "schema/wire/endpoint.h"
 #include "schema/wire/inputs.h"
 #include "schema/wire/tick.h"

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "core/base/clock.h"
 #include "core/base/hash.h"
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Baking a level into navigation data. Every length and point here is in the level's own axes and unit. */
-#ifndef NAV_BAKE_H
-#define NAV_BAKE_H
+#ifndef NAV_BAKE_BAKE_H
+#define NAV_BAKE_BAKE_H
 
 #include "nav/bake/level.h"
 #include "nav/file/metadata.h"

@@ -1,0 +1,24 @@
+/* The bounding volume hierarchy (BVH): a binary tree of boxes over a mesh's polygons, for nearest-point searches. */
+#ifndef NAV_MESH_BVH_H
+#define NAV_MESH_BVH_H
+
+#include "nav/geometry.h"
+#include "nav/nav.h"
+
+enum { BOX_MOST_DEPTH = 64 };
+
+/* The root comes first, and a node's first child follows it. */
+typedef struct mesh_box {
+    box3 bounds;
+    uint32_t index; /* BOX_LEAF plus a polygon, or the second child. */
+    uint32_t zones; /* zone_bit of everything below. */
+} mesh_box;
+
+#define BOX_LEAF (UINT32_C(1) << 31)
+
+/* False when memory runs out. */
+bool mesh_build_boxes(nav_mesh *mesh);
+/* Fills in each node's `zones`, once the polygons have theirs. */
+void mesh_label_boxes(nav_mesh *mesh);
+
+#endif

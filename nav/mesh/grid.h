@@ -1,0 +1,25 @@
+/* A flat grid that lists the polygons whose boxes touch each square. It finds the polygon under a point that stands
+ * on the mesh, which is the usual case, without a descent of the BVH. */
+#ifndef NAV_MESH_GRID_H
+#define NAV_MESH_GRID_H
+
+#include "nav/geometry.h"
+#include "nav/nav.h"
+
+typedef struct mesh_grid {
+    float squares_per_unit;
+    uint32_t columns, rows;
+    uint32_t *first;  /* In `leaves`: per square, and one more. */
+    uint32_t *leaves; /* Nodes of the BVH. */
+} mesh_grid;
+
+/* Needs the BVH. False when memory runs out. */
+bool mesh_build_grid(nav_mesh *mesh);
+
+/* The column or row of a point this far from the mesh's least corner. */
+static inline uint32_t grid_line(const mesh_grid *grid, float offset, uint32_t lines)
+{
+    return (uint32_t)lesser(greater(offset * grid->squares_per_unit, 0), (float)(lines - 1));
+}
+
+#endif

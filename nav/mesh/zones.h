@@ -1,0 +1,26 @@
+/* A zone is a set of polygons of one area that two-way steps join. No filter or door can split one, so connectivity
+ * is worked out on the few zones and not on the many polygons. */
+#ifndef NAV_MESH_ZONES_H
+#define NAV_MESH_ZONES_H
+
+#include "nav/nav.h"
+
+typedef struct mesh_zone {
+    uint32_t island;
+    uint8_t area;
+} mesh_zone;
+
+typedef struct zone_step {
+    uint32_t from, to;
+    bool one_way;
+} zone_step;
+
+static inline uint32_t zone_bit(uint32_t zone)
+{
+    return UINT32_C(1) << zone % 32;
+}
+
+/* Gives each polygon its zone and each zone its island, and lists the steps between zones. */
+bool mesh_find_zones(nav_mesh *mesh, error *err);
+
+#endif
