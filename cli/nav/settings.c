@@ -127,48 +127,48 @@ static bool check_new_name(const doc_value *member, int earlier, uint32_t count,
 
 static void read_area(bake_settings *settings, const doc_value *member, report *found)
 {
-    nav_legend *legend = &settings->legend;
-    int earlier = nav_legend_find_area(legend, span_of(member->key));
-    if (!check_new_name(member, earlier, legend->area_count, BAKE_MOST_AREAS, found))
+    nav_metadata *metadata = &settings->metadata;
+    int earlier = nav_metadata_find_area(metadata, span_of(member->key));
+    if (!check_new_name(member, earlier, metadata->area_count, BAKE_MOST_AREAS, found))
         return;
-    uint32_t area = earlier == 0 ? 0 : nav_legend_add_area(legend, span_of(member->key));
+    uint32_t area = earlier == 0 ? 0 : nav_metadata_add_area(metadata, span_of(member->key));
     const doc_value *fields = map_of(member, FIELDS("cost", "groups", "materials", "volumes"), found);
-    read_number(doc_get(fields, "cost"), 1, NAV_MOST_COST, &legend->filters->costs[area], found);
+    read_number(doc_get(fields, "cost"), 1, NAV_MOST_COST, &metadata->filters->costs[area], found);
     read_extent(settings, fields, (uint8_t)area, found);
 }
 
-static bool find_area(const nav_legend *legend, const doc_value *value, uint32_t *area, report *found)
+static bool find_area(const nav_metadata *metadata, const doc_value *value, uint32_t *area, report *found)
 {
     spelling nearest = {0};
     if (!value || !doc_name(value, &nearest.wrong, found))
         return false;
-    int number = nav_legend_find_area(legend, span_of(nearest.wrong));
+    int number = nav_metadata_find_area(metadata, span_of(nearest.wrong));
     if (number >= 0) {
         *area = (uint32_t)number;
         return true;
     }
-    for (uint32_t i = 0; i < legend->area_count; i++)
-        spelling_offer(&nearest, legend->area_names[i]);
+    for (uint32_t i = 0; i < metadata->area_count; i++)
+        spelling_offer(&nearest, metadata->area_names[i]);
     doc_unknown(value, "area", nearest.best, found);
     return false;
 }
 
-static void read_filter(nav_legend *legend, const doc_value *member, report *found)
+static void read_filter(nav_metadata *metadata, const doc_value *member, report *found)
 {
-    int earlier = nav_legend_find_filter(legend, span_of(member->key));
-    if (!check_new_name(member, earlier, legend->filter_count, NAV_MOST_FILTERS, found))
+    int earlier = nav_metadata_find_filter(metadata, span_of(member->key));
+    if (!check_new_name(member, earlier, metadata->filter_count, NAV_MOST_FILTERS, found))
         return;
-    nav_filter *filter = nav_legend_add_filter(legend, span_of(member->key));
+    nav_filter *filter = nav_metadata_add_filter(metadata, span_of(member->key));
     const doc_value *fields = map_of(member, FIELDS("exclude", "costs"), found);
     const doc_value *costs = doc_map(doc_get(fields, "costs"), found);
     doc_value excluded = names_in(doc_get(fields, "exclude"), found);
     uint32_t area;
     for (uint32_t i = 0; i < excluded.count; i++)
-        if (find_area(legend, &excluded.items[i], &area, found))
+        if (find_area(metadata, &excluded.items[i], &area, found))
             filter->excluded |= UINT64_C(1) << area;
     DOC_EACH (cost, costs) {
         doc_value key = doc_key(cost);
-        if (find_area(legend, &key, &area, found))
+        if (find_area(metadata, &key, &area, found))
             read_number(cost, 1, NAV_MOST_COST, &filter->costs[area], found);
     }
 }
@@ -184,7 +184,7 @@ static void read_link(bake_settings *settings, const doc_value *value, report *f
     read_point(doc_require(value, "from", found), &made.link.from, found);
     read_point(doc_require(value, "to", found), &made.link.to, found);
     doc_bool(doc_get(value, "one_way"), &made.link.one_way, found);
-    find_area(&settings->legend, doc_get(value, "area"), &made.link.area, found);
+    find_area(&settings->metadata, doc_get(value, "area"), &made.link.area, found);
     if (!ARRAY_PUSH(settings->links, made))
         doc_fail(value, found, "out of memory");
 }
@@ -206,7 +206,7 @@ bool bake_settings_read(bake_settings *settings, const doc_value *root, report *
     read_extent(settings, map_of(doc_get(root, "blocked"), FIELDS("groups", "materials", "volumes"), found),
                 BAKE_BLOCKED, found);
     DOC_EACH (filter, filters)
-        read_filter(&settings->legend, filter, found);
+        read_filter(&settings->metadata, filter, found);
     DOC_EACH (link, links)
         read_link(settings, link, found);
     if (links && links->count > NAV_MOST_LINKS)

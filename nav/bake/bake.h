@@ -46,7 +46,7 @@ typedef struct bake_settings {
     int tile_cells;
     float slope; /* Degrees. */
     bake_winding winding;
-    nav_legend legend; /* Only its areas and filters are read. */
+    nav_metadata metadata; /* Only its areas and filters are read. */
     ARRAY(bake_selector) selectors;
     ARRAY(bake_volume) volumes;
     ARRAY(bake_link) links;

@@ -24,7 +24,7 @@ typedef struct bake_plan {
 /* The stages, in order. Each reports why it fails. */
 bool plan_sizes(bake_plan *plan);
 bool plan_areas(bake_plan *plan);
-bool plan_bake_tiles(const bake_plan *plan, nav_source *source);
+bool plan_bake_tiles(const bake_plan *plan, nav_file *file);
 
 /* Reports why a bake gave no polygons. */
 void plan_explain_nothing(const bake_plan *plan);

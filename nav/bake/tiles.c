@@ -98,7 +98,7 @@ static void bake_all(bakery *shop)
         pthread_join(threads[--started], NULL);
 }
 
-static bool gather(bakery *shop, nav_source *source)
+static bool gather(bakery *shop, nav_file *file)
 {
     const bake_plan *plan = shop->plan;
     for (uint32_t i = 0; i < shop->count; i++) {
@@ -106,7 +106,7 @@ static bool gather(bakery *shop, nav_source *source)
         error err;
         /* A failed tile is baked again for its message, so that the message is the same for any number of threads. */
         if ((tile->failed && !bake_one(shop, i, &err)) ||
-            (tile->bytes && !nav_source_add_tile(source, (span){tile->bytes, tile->size}, TILE_LINK_BYTES, &err))) {
+            (tile->bytes && !nav_file_add_tile(file, (span){tile->bytes, tile->size}, TILE_LINK_BYTES, &err))) {
             uint32_t column = i % plan->columns, row = i / plan->columns;
             vec3 at = {plan->grid.origin[0] + ((float)column + 0.5f) * plan->grid.tile_size[0], tile->bottom,
                        plan->grid.origin[2] + ((float)row + 0.5f) * plan->grid.tile_size[1]};
@@ -117,7 +117,7 @@ static bool gather(bakery *shop, nav_source *source)
     return !shop->failed || PLAN_FAIL(plan, "out of memory");
 }
 
-bool plan_bake_tiles(const bake_plan *plan, nav_source *source)
+bool plan_bake_tiles(const bake_plan *plan, nav_file *file)
 {
     bakery shop = {.plan = plan, .count = plan->columns * plan->rows};
     shop.tiles = calloc(shop.count, sizeof *shop.tiles);
@@ -126,7 +126,7 @@ bool plan_bake_tiles(const bake_plan *plan, nav_source *source)
         room = share_triangle(&shop, i);
     if (room)
         bake_all(&shop);
-    bool baked = room ? gather(&shop, source) : PLAN_FAIL(plan, "out of memory");
+    bool baked = room ? gather(&shop, file) : PLAN_FAIL(plan, "out of memory");
     for (uint32_t i = 0; shop.tiles && i < shop.count; i++) {
         ARRAY_FREE(shop.tiles[i].triangles);
         free(shop.tiles[i].bytes);

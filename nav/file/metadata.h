@@ -14,7 +14,7 @@ typedef struct nav_filter {
     float costs[NAV_MOST_AREAS]; /* Per unit of length, from 1 to NAV_MOST_COST. */
 } nav_filter;
 
-typedef struct nav_legend {
+typedef struct nav_metadata {
     up_axis up;
     length_unit unit;
     bool unit_is_guess;
@@ -22,7 +22,7 @@ typedef struct nav_legend {
     uint32_t area_count, filter_count;
     char area_names[NAV_MOST_AREAS][LIMIT_NAME_BYTES + 1];
     nav_filter filters[NAV_MOST_FILTERS];
-} nav_legend;
+} nav_metadata;
 
 /* An off-mesh link, in the level's own axes. */
 typedef struct nav_link {
@@ -32,10 +32,10 @@ typedef struct nav_link {
 } nav_link;
 
 /* The caller makes sure of room. A new filter starts as a copy of the default one, which comes first. */
-uint32_t nav_legend_add_area(nav_legend *legend, span name);
-nav_filter *nav_legend_add_filter(nav_legend *legend, span name);
+uint32_t nav_metadata_add_area(nav_metadata *metadata, span name);
+nav_filter *nav_metadata_add_filter(nav_metadata *metadata, span name);
 /* As nav_mesh_find_area and nav_mesh_find_filter. */
-int nav_legend_find_area(const nav_legend *legend, span name);
-int nav_legend_find_filter(const nav_legend *legend, span name);
+int nav_metadata_find_area(const nav_metadata *metadata, span name);
+int nav_metadata_find_filter(const nav_metadata *metadata, span name);
 
 #endif

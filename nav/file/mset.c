@@ -35,7 +35,7 @@ static bool fail_truncated(error *err, uint32_t tile, uint32_t count)
     return FAIL(err, ERROR_DOCUMENT, "the tile set is truncated in tile %u of %u; copy or save it again", tile, count);
 }
 
-static bool read_tiles(nav_source *source, reader *in, uint32_t count, error *err)
+static bool read_tiles(nav_file *file, reader *in, uint32_t count, error *err)
 {
     const set_layout *layout = find_layout(in->rest);
     if (!layout && in->rest.size < SEARCH_BYTES)
@@ -53,58 +53,58 @@ static bool read_tiles(nav_source *source, reader *in, uint32_t count, error *er
             return fail_truncated(err, i + 1, count);
         if (!size)
             break; /* As RecastDemo does. */
-        if (!nav_source_add_tile(source, tile, layout->link_bytes, err))
+        if (!nav_file_add_tile(file, tile, layout->link_bytes, err))
             return false;
     }
-    return source->tile_sizes.count || FAIL(err, ERROR_DOCUMENT, "the tile set's first tile is empty");
+    return file->tile_sizes.count || FAIL(err, ERROR_DOCUMENT, "the tile set's first tile is empty");
 }
 
 /* A tile set names nothing, so its areas get RecastDemo's names, and each gets a filter that keeps out of it. */
-static void make_legend(nav_source *source)
+static void make_metadata(nav_file *file)
 {
     static const char *const demo_names[] = {"ground", "water", "road", "door", "grass", "jump"};
-    nav_legend *legend = &source->legend;
+    nav_metadata *metadata = &file->metadata;
     tile_header first;
-    memcpy(&first, source->tile_bytes.bytes, sizeof first);
-    legend->up = UP_Y;
-    legend->unit = first.agent_height < LEAST_HEIGHT_IN_CM ? UNIT_M : UNIT_CM;
-    legend->unit_is_guess = true;
-    legend->agent_radius = first.agent_radius;
-    legend->agent_height = first.agent_height;
-    nav_legend_add_filter(legend, span_of(""));
+    memcpy(&first, file->tile_bytes.bytes, sizeof first);
+    metadata->up = UP_Y;
+    metadata->unit = first.agent_height < LEAST_HEIGHT_IN_CM ? UNIT_M : UNIT_CM;
+    metadata->unit_is_guess = true;
+    metadata->agent_radius = first.agent_radius;
+    metadata->agent_height = first.agent_height;
+    nav_metadata_add_filter(metadata, span_of(""));
     for (uint32_t number = 0; number < NAV_MOST_AREAS; number++) {
-        if (!(source->tile_areas >> number & 1))
+        if (!(file->tile_areas >> number & 1))
             continue;
         char filter[32];
         if (number < COUNT_OF(demo_names))
             snprintf(filter, sizeof filter, "no_%s", demo_names[number]);
         else
             snprintf(filter, sizeof filter, "no_area%u", number);
-        uint32_t area = nav_legend_add_area(legend, span_of(filter + strlen("no_")));
-        source->area_of[number] = (uint8_t)area;
-        if (legend->filter_count < NAV_MOST_FILTERS)
-            nav_legend_add_filter(legend, span_of(filter))->excluded = UINT64_C(1) << area;
+        uint32_t area = nav_metadata_add_area(metadata, span_of(filter + strlen("no_")));
+        file->area_of[number] = (uint8_t)area;
+        if (metadata->filter_count < NAV_MOST_FILTERS)
+            nav_metadata_add_filter(metadata, span_of(filter))->excluded = UINT64_C(1) << area;
     }
 }
 
-bool nav_tile_set_read(nav_source *source, span bytes, error *err)
+bool nav_tile_set_read(nav_file *file, span bytes, error *err)
 {
     reader in = reader_of(bytes), header = reader_of(reader_take(&in, SET_HEADER_BYTES));
     if (in.failed)
         return FAIL(err, ERROR_DOCUMENT, "the tile set is truncated in its header; copy or save it again");
     reader_take(&header, sizeof(uint32_t));
     uint32_t version = reader_u32(&header), count = reader_u32(&header);
-    reader_copy(&header, source->grid.origin, sizeof source->grid.origin);
-    reader_copy(&header, source->grid.tile_size, sizeof source->grid.tile_size);
+    reader_copy(&header, file->grid.origin, sizeof file->grid.origin);
+    reader_copy(&header, file->grid.tile_size, sizeof file->grid.tile_size);
     if (version != SET_VERSION)
         return FAIL(err, ERROR_DOCUMENT,
                     "the tile set has version %#x, not RecastDemo's %d; save it C-compatible, or use `copse nav bake`",
                     version, SET_VERSION);
     if (!count)
         return FAIL(err, ERROR_DOCUMENT, "the tile set has no tiles; build them in RecastDemo before saving");
-    if (!read_tiles(source, &in, count, err))
+    if (!read_tiles(file, &in, count, err))
         return false;
-    source->from_tile_set = true;
-    make_legend(source);
+    file->from_tile_set = true;
+    make_metadata(file);
     return true;
 }

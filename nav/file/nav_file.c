@@ -16,49 +16,49 @@ static void put_floats(buffer *out, const void *floats, size_t count)
     buffer_put(out, floats, count * sizeof(float));
 }
 
-static void write_legend(const nav_legend *legend, buffer *out)
+static void write_metadata(const nav_metadata *metadata, buffer *out)
 {
-    buffer_put_u8(out, (uint8_t)legend->up);
-    buffer_put_u8(out, (uint8_t)legend->unit);
-    buffer_put_u8(out, legend->unit_is_guess);
-    put_floats(out, &legend->agent_radius, 1);
-    put_floats(out, &legend->agent_height, 1);
-    buffer_put_u32(out, legend->area_count);
-    for (uint32_t i = 0; i < legend->area_count; i++)
-        buffer_put_span(out, span_of(legend->area_names[i]));
-    buffer_put_u32(out, legend->filter_count);
-    for (uint32_t i = 0; i < legend->filter_count; i++) {
-        buffer_put_span(out, span_of(legend->filters[i].name));
-        buffer_put_u64(out, legend->filters[i].excluded);
-        put_floats(out, legend->filters[i].costs, legend->area_count);
+    buffer_put_u8(out, (uint8_t)metadata->up);
+    buffer_put_u8(out, (uint8_t)metadata->unit);
+    buffer_put_u8(out, metadata->unit_is_guess);
+    put_floats(out, &metadata->agent_radius, 1);
+    put_floats(out, &metadata->agent_height, 1);
+    buffer_put_u32(out, metadata->area_count);
+    for (uint32_t i = 0; i < metadata->area_count; i++)
+        buffer_put_span(out, span_of(metadata->area_names[i]));
+    buffer_put_u32(out, metadata->filter_count);
+    for (uint32_t i = 0; i < metadata->filter_count; i++) {
+        buffer_put_span(out, span_of(metadata->filters[i].name));
+        buffer_put_u64(out, metadata->filters[i].excluded);
+        put_floats(out, metadata->filters[i].costs, metadata->area_count);
     }
 }
 
-static void write_body(const nav_source *source, buffer *out)
+static void write_body(const nav_file *file, buffer *out)
 {
-    write_legend(&source->legend, out);
-    buffer_put_u32(out, source->links.count);
-    for (uint32_t i = 0; i < source->links.count; i++) {
-        const nav_link *link = &source->links.items[i];
+    write_metadata(&file->metadata, out);
+    buffer_put_u32(out, file->links.count);
+    for (uint32_t i = 0; i < file->links.count; i++) {
+        const nav_link *link = &file->links.items[i];
         put_floats(out, &link->from, 3);
         put_floats(out, &link->to, 3);
         buffer_put_u8(out, (uint8_t)link->area);
         buffer_put_u8(out, link->one_way);
     }
-    put_floats(out, source->grid.origin, 3);
-    put_floats(out, source->grid.tile_size, 2);
-    buffer_put_u32(out, source->tile_sizes.count);
-    const char *tile = source->tile_bytes.bytes;
-    for (uint32_t i = 0; i < source->tile_sizes.count; i++) {
-        buffer_put_span(out, (span){tile, source->tile_sizes.items[i]});
-        tile += source->tile_sizes.items[i];
+    put_floats(out, file->grid.origin, 3);
+    put_floats(out, file->grid.tile_size, 2);
+    buffer_put_u32(out, file->tile_sizes.count);
+    const char *tile = file->tile_bytes.bytes;
+    for (uint32_t i = 0; i < file->tile_sizes.count; i++) {
+        buffer_put_span(out, (span){tile, file->tile_sizes.items[i]});
+        tile += file->tile_sizes.items[i];
     }
 }
 
-void nav_source_write(const nav_source *source, buffer *out)
+void nav_file_write(const nav_file *file, buffer *out)
 {
     buffer body = {0};
-    write_body(source, &body);
+    write_body(file, &body);
     buffer_put(out, MAGIC, MAGIC_BYTES);
     buffer_put_u32(out, FORMAT_VERSION);
     buffer_put_u64(out, body.size);
@@ -74,38 +74,38 @@ static bool read_number(reader *in, float least, float most, float *value)
     return *value >= least && *value <= most;
 }
 
-static bool read_filter(reader *in, nav_legend *legend)
+static bool read_filter(reader *in, nav_metadata *metadata)
 {
     span name = reader_span(in);
-    if (legend->filter_count ? !text_check_name(name, "filter", NULL) : name.size != 0)
+    if (metadata->filter_count ? !text_check_name(name, "filter", NULL) : name.size != 0)
         return false;
-    nav_filter *filter = nav_legend_add_filter(legend, name.size ? name : span_of(""));
+    nav_filter *filter = nav_metadata_add_filter(metadata, name.size ? name : span_of(""));
     filter->excluded = reader_u64(in);
-    for (uint32_t area = 0; area < legend->area_count; area++)
+    for (uint32_t area = 0; area < metadata->area_count; area++)
         if (!read_number(in, 1, NAV_MOST_COST, &filter->costs[area]))
             return false;
     return true;
 }
 
-static bool read_legend(reader *in, nav_legend *legend)
+static bool read_metadata(reader *in, nav_metadata *metadata)
 {
     uint8_t up = reader_u8(in), unit = reader_u8(in);
-    legend->up = up;
-    legend->unit = unit;
-    legend->unit_is_guess = reader_u8(in);
-    if (up > UP_Y || unit > UNIT_M || !read_number(in, 0, NAV_MOST_COORDINATE, &legend->agent_radius) ||
-        !read_number(in, 0, NAV_MOST_COORDINATE, &legend->agent_height))
+    metadata->up = up;
+    metadata->unit = unit;
+    metadata->unit_is_guess = reader_u8(in);
+    if (up > UP_Y || unit > UNIT_M || !read_number(in, 0, NAV_MOST_COORDINATE, &metadata->agent_radius) ||
+        !read_number(in, 0, NAV_MOST_COORDINATE, &metadata->agent_height))
         return false;
     for (uint32_t left = reader_u32(in); left; left--) {
         span name = reader_span(in);
-        if (legend->area_count == NAV_MOST_AREAS || !text_check_name(name, "area", NULL))
+        if (metadata->area_count == NAV_MOST_AREAS || !text_check_name(name, "area", NULL))
             return false;
-        nav_legend_add_area(legend, name);
+        nav_metadata_add_area(metadata, name);
     }
     for (uint32_t left = reader_u32(in); left; left--)
-        if (legend->filter_count == NAV_MOST_FILTERS || !read_filter(in, legend))
+        if (metadata->filter_count == NAV_MOST_FILTERS || !read_filter(in, metadata))
             return false;
-    return legend->area_count && legend->filter_count && !legend->filters->excluded;
+    return metadata->area_count && metadata->filter_count && !metadata->filters->excluded;
 }
 
 static bool fail_damaged(error *err, const char *part)
@@ -113,7 +113,7 @@ static bool fail_damaged(error *err, const char *part)
     return FAIL(err, ERROR_DOCUMENT, "the navigation data is damaged in its %s; bake it again", part);
 }
 
-static bool read_links(reader *in, nav_source *source, error *err)
+static bool read_links(reader *in, nav_file *file, error *err)
 {
     for (uint32_t left = reader_u32(in); left; left--) {
         nav_link link;
@@ -121,33 +121,33 @@ static bool read_links(reader *in, nav_source *source, error *err)
         reader_copy(in, &link.to, sizeof link.to);
         link.area = reader_u8(in);
         link.one_way = reader_u8(in);
-        if (in->failed || left > NAV_MOST_LINKS || link.area >= source->legend.area_count || !point_usable(link.from) ||
+        if (in->failed || left > NAV_MOST_LINKS || link.area >= file->metadata.area_count || !point_usable(link.from) ||
             !point_usable(link.to))
             return fail_damaged(err, "links");
-        if (!ARRAY_PUSH(source->links, link))
+        if (!ARRAY_PUSH(file->links, link))
             return FAIL_MEMORY(err);
     }
     return true;
 }
 
-static bool read_body(reader *in, nav_source *source, error *err)
+static bool read_body(reader *in, nav_file *file, error *err)
 {
-    if (!read_legend(in, &source->legend))
+    if (!read_metadata(in, &file->metadata))
         return fail_damaged(err, "areas and filters");
-    if (!read_links(in, source, err))
+    if (!read_links(in, file, err))
         return false;
-    reader_copy(in, source->grid.origin, sizeof source->grid.origin);
-    reader_copy(in, source->grid.tile_size, sizeof source->grid.tile_size);
+    reader_copy(in, file->grid.origin, sizeof file->grid.origin);
+    reader_copy(in, file->grid.tile_size, sizeof file->grid.tile_size);
     for (uint32_t left = reader_u32(in); left; left--)
-        if (!nav_source_add_tile(source, reader_span(in), TILE_LINK_BYTES, err))
+        if (!nav_file_add_tile(file, reader_span(in), TILE_LINK_BYTES, err))
             return false;
     for (uint32_t area = 0; area < NAV_MOST_AREAS; area++)
-        source->area_of[area] = (uint8_t)area;
-    bool areas_known = source->tile_areas >> (source->legend.area_count - 1) <= 1;
+        file->area_of[area] = (uint8_t)area;
+    bool areas_known = file->tile_areas >> (file->metadata.area_count - 1) <= 1;
     return (areas_known && !in->failed && !in->rest.size) || fail_damaged(err, "tiles");
 }
 
-static bool read_own_file(nav_source *source, span bytes, error *err)
+static bool read_own_file(nav_file *file, span bytes, error *err)
 {
     reader in = reader_of(bytes);
     reader_take(&in, MAGIC_BYTES);
@@ -162,7 +162,7 @@ static bool read_own_file(nav_source *source, span bytes, error *err)
     if (size != in.rest.size || hash != hash_add_span(0, in.rest))
         return FAIL(err, ERROR_DOCUMENT,
                     "the navigation data is damaged: its checksum is wrong; copy or bake it again");
-    return read_body(&in, source, err);
+    return read_body(&in, file, err);
 }
 
 static bool starts_with(span bytes, const char *magic)
@@ -194,35 +194,34 @@ static const char *describe_foreign_file(span bytes)
     return "this is not navigation data: expected a file from `copse nav bake`, or a RecastDemo tile set (MSET)";
 }
 
-bool nav_source_read(nav_source *source, span bytes, error *err)
+bool nav_file_read(nav_file *file, span bytes, error *err)
 {
     if (bytes.size > NAV_MOST_BYTES)
         return FAIL(err, ERROR_LIMIT, "the navigation data is over the limit of %d MiB", NAV_MOST_BYTES >> 20);
     if (starts_with(bytes, MAGIC))
-        return read_own_file(source, bytes, err);
+        return read_own_file(file, bytes, err);
     if (starts_with(bytes, "TESM"))
-        return nav_tile_set_read(source, bytes, err);
+        return nav_tile_set_read(file, bytes, err);
     return FAIL(err, ERROR_DOCUMENT, "%s", describe_foreign_file(bytes));
 }
 
-bool nav_source_add_tile(nav_source *source, span bytes, size_t link_bytes, error *err)
+bool nav_file_add_tile(nav_file *file, span bytes, size_t link_bytes, error *err)
 {
-    size_t start = source->tile_bytes.size;
+    size_t start = file->tile_bytes.size;
     error cause;
-    if (!tile_import(bytes, link_bytes, &source->tile_bytes, &source->tile_areas, &cause))
-        return FAIL(err, cause.code, "tile %u: %s", source->tile_sizes.count + 1, cause.text);
-    return ARRAY_PUSH(source->tile_sizes, (uint32_t)(source->tile_bytes.size - start)) || FAIL_MEMORY(err);
+    if (!tile_import(bytes, link_bytes, &file->tile_bytes, &file->tile_areas, &cause))
+        return FAIL(err, cause.code, "tile %u: %s", file->tile_sizes.count + 1, cause.text);
+    return ARRAY_PUSH(file->tile_sizes, (uint32_t)(file->tile_bytes.size - start)) || FAIL_MEMORY(err);
 }
 
-detour_mesh *nav_source_join(nav_source *source, error *err)
+detour_mesh *nav_file_join(nav_file *file, error *err)
 {
-    return detour_join(&source->grid, source->tile_bytes.bytes, source->tile_sizes.items, source->tile_sizes.count,
-                       err);
+    return detour_join(&file->grid, file->tile_bytes.bytes, file->tile_sizes.items, file->tile_sizes.count, err);
 }
 
-void nav_source_free(nav_source *source)
+void nav_file_free(nav_file *file)
 {
-    ARRAY_FREE(source->links);
-    ARRAY_FREE(source->tile_sizes);
-    buffer_free(&source->tile_bytes);
+    ARRAY_FREE(file->links);
+    ARRAY_FREE(file->tile_sizes);
+    buffer_free(&file->tile_bytes);
 }

@@ -9,7 +9,7 @@ typedef struct loose_step {
 
 typedef struct loader {
     nav_mesh *mesh;
-    nav_source source;
+    nav_file file;
     ARRAY(loose_step) steps;
 } loader;
 
@@ -18,7 +18,7 @@ static bool take_polygon(void *context, const float *corners, uint32_t corner_co
     loader *load = context;
     mesh_polygon polygon = {.first_triangle = load->mesh->triangles.count,
                             .corner_count = (uint8_t)corner_count,
-                            .area = load->source.area_of[area],
+                            .area = load->file.area_of[area],
                             .one_way = one_way};
     memcpy(polygon.corners, corners, corner_count * sizeof(vec3));
     load->mesh->info.polygons += corner_count > 2;
@@ -43,7 +43,7 @@ static bool take_step(void *context, uint32_t to, uint32_t corner, const float *
 
 static bool take_tiles(loader *load, error *err)
 {
-    detour_mesh *joined = nav_source_join(&load->source, err);
+    detour_mesh *joined = nav_file_join(&load->file, err);
     if (!joined)
         return false;
     bool walked = detour_walk(joined, &(detour_visitor){load, take_polygon, take_triangle, take_step});
@@ -63,8 +63,8 @@ static bool add_link_step(loader *load, uint32_t from, uint32_t to, vec3 at)
 static bool attach_link(loader *load, const nav_link *link, error *err)
 {
     nav_mesh *mesh = load->mesh;
-    mesh_spot start = mesh_locate(mesh, to_recast_axes(link->from, mesh->legend.up));
-    mesh_spot end = mesh_locate(mesh, to_recast_axes(link->to, mesh->legend.up));
+    mesh_spot start = mesh_locate(mesh, to_recast_axes(link->from, mesh->metadata.up));
+    mesh_spot end = mesh_locate(mesh, to_recast_axes(link->to, mesh->metadata.up));
     if (start.polygon == NAV_NONE || end.polygon == NAV_NONE)
         return FAIL(err, ERROR_DOCUMENT, "the navigation data is damaged: a link is off the mesh; bake it again");
     uint32_t index = mesh->polygons.count;
@@ -106,48 +106,48 @@ static bool sum_areas(nav_mesh *mesh)
     return mesh->area_up_to;
 }
 
-static void fill_info(nav_mesh *mesh, const nav_source *source)
+static void fill_info(nav_mesh *mesh, const nav_file *file)
 {
-    const nav_legend *legend = &mesh->legend;
+    const nav_metadata *metadata = &mesh->metadata;
     box3 bounds = BOX_EMPTY;
-    box_include(&bounds, from_recast_axes(mesh->boxes->bounds.least, legend->up));
-    box_include(&bounds, from_recast_axes(mesh->boxes->bounds.most, legend->up));
-    mesh->info = (nav_info){.from_tile_set = source->from_tile_set,
-                            .up = legend->up,
-                            .unit = legend->unit,
-                            .unit_is_guess = legend->unit_is_guess,
-                            .agent_radius = legend->agent_radius,
-                            .agent_height = legend->agent_height,
+    box_include(&bounds, from_recast_axes(mesh->bvh->bounds.least, metadata->up));
+    box_include(&bounds, from_recast_axes(mesh->bvh->bounds.most, metadata->up));
+    mesh->info = (nav_info){.from_tile_set = file->from_tile_set,
+                            .up = metadata->up,
+                            .unit = metadata->unit,
+                            .unit_is_guess = metadata->unit_is_guess,
+                            .agent_radius = metadata->agent_radius,
+                            .agent_height = metadata->agent_height,
                             .least = bounds.least,
                             .most = bounds.most,
-                            .tiles = source->tile_sizes.count,
+                            .tiles = file->tile_sizes.count,
                             .polygons = mesh->info.polygons,
                             .links = mesh->polygons.count - mesh->info.polygons,
                             .islands = mesh->info.islands,
-                            .areas = legend->area_count,
-                            .filters = legend->filter_count};
+                            .areas = metadata->area_count,
+                            .filters = metadata->filter_count};
 }
 
 static bool load_mesh(loader *load, span bytes, error *err)
 {
     nav_mesh *mesh = load->mesh;
-    if (!nav_source_read(&load->source, bytes, err) || !take_tiles(load, err))
+    if (!nav_file_read(&load->file, bytes, err) || !take_tiles(load, err))
         return false;
-    mesh->legend = load->source.legend;
-    if (!mesh_build_boxes(mesh) || !mesh_build_grid(mesh) || !sum_areas(mesh))
+    mesh->metadata = load->file.metadata;
+    if (!mesh_build_bvh(mesh) || !mesh_build_grid(mesh) || !sum_areas(mesh))
         return FAIL_MEMORY(err);
-    ARRAY_EACH (link, load->source.links)
+    ARRAY_EACH (link, load->file.links)
         if (!attach_link(load, link, err))
             return false;
     if (!order_steps(load))
         return FAIL_MEMORY(err);
     if (!mesh_find_zones(mesh, err))
         return false;
-    mesh_label_boxes(mesh);
-    for (uint32_t i = 0; i < mesh->legend.filter_count; i++)
-        if (!reach_build(&mesh->open[i], mesh, ~mesh->legend.filters[i].excluded))
+    mesh_label_bvh(mesh);
+    for (uint32_t i = 0; i < mesh->metadata.filter_count; i++)
+        if (!connectivity_build(&mesh->open[i], mesh, ~mesh->metadata.filters[i].excluded))
             return FAIL_MEMORY(err);
-    fill_info(mesh, &load->source);
+    fill_info(mesh, &load->file);
     return true;
 }
 
@@ -155,7 +155,7 @@ nav_mesh *nav_mesh_load(span bytes, error *err)
 {
     loader load = {.mesh = calloc(1, sizeof(nav_mesh))};
     bool loaded = load.mesh ? load_mesh(&load, bytes, err) : FAIL_MEMORY(err);
-    nav_source_free(&load.source);
+    nav_file_free(&load.file);
     ARRAY_FREE(load.steps);
     if (loaded)
         return load.mesh;

@@ -5,20 +5,20 @@
 #include "nav/geometry.h"
 #include "nav/nav.h"
 
-enum { BOX_MOST_DEPTH = 64 };
+enum { BVH_MOST_DEPTH = 64 };
 
 /* The root comes first, and a node's first child follows it. */
-typedef struct mesh_box {
+typedef struct bvh_node {
     box3 bounds;
-    uint32_t index; /* BOX_LEAF plus a polygon, or the second child. */
+    uint32_t index; /* BVH_LEAF plus a polygon, or the second child. */
     uint32_t zones; /* zone_bit of everything below. */
-} mesh_box;
+} bvh_node;
 
-#define BOX_LEAF (UINT32_C(1) << 31)
+#define BVH_LEAF (UINT32_C(1) << 31)
 
 /* False when memory runs out. */
-bool mesh_build_boxes(nav_mesh *mesh);
+bool mesh_build_bvh(nav_mesh *mesh);
 /* Fills in each node's `zones`, once the polygons have theirs. */
-void mesh_label_boxes(nav_mesh *mesh);
+void mesh_label_bvh(nav_mesh *mesh);
 
 #endif

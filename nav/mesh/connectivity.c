@@ -14,95 +14,95 @@ typedef struct hop_list {
     uint32_t count, rows, columns;
 } hop_list;
 
-static bool step_allowed(const reach *known, const nav_mesh *mesh, const zone_step *step)
+static bool step_allowed(const mesh_connectivity *connectivity, const nav_mesh *mesh, const zone_step *step)
 {
-    return reach_allows(known, mesh->zones.items[step->from].area) &&
-           reach_allows(known, mesh->zones.items[step->to].area);
+    return connectivity_allows(connectivity, mesh->zones.items[step->from].area) &&
+           connectivity_allows(connectivity, mesh->zones.items[step->to].area);
 }
 
-static void find_groups(reach *known, const nav_mesh *mesh)
+static void find_groups(mesh_connectivity *connectivity, const nav_mesh *mesh)
 {
     for (uint32_t zone = 0; zone < mesh->zones.count; zone++) {
-        known->group_of_zone[zone] = zone;
-        known->groups[zone] = (reach_group){NAV_NONE, NAV_NONE, 0};
+        connectivity->group_of_zone[zone] = zone;
+        connectivity->groups[zone] = (zone_group){NAV_NONE, NAV_NONE, 0};
     }
     for (uint32_t i = 0; i < mesh->zone_steps.count; i++) {
         const zone_step *step = &mesh->zone_steps.items[i];
-        if (!step->one_way && step_allowed(known, mesh, step))
-            sets_join(known->group_of_zone, step->from, step->to);
+        if (!step->one_way && step_allowed(connectivity, mesh, step))
+            sets_join(connectivity->group_of_zone, step->from, step->to);
     }
     for (uint32_t zone = 0; zone < mesh->zones.count; zone++) {
-        known->group_of_zone[zone] = sets_find(known->group_of_zone, zone);
-        known->groups[known->group_of_zone[zone]].zones |= zone_bit(zone);
+        connectivity->group_of_zone[zone] = sets_find(connectivity->group_of_zone, zone);
+        connectivity->groups[connectivity->group_of_zone[zone]].zones |= zone_bit(zone);
     }
 }
 
-static void find_hops(reach *known, const nav_mesh *mesh, hop_list *list)
+static void find_hops(mesh_connectivity *connectivity, const nav_mesh *mesh, hop_list *list)
 {
     for (uint32_t i = 0; i < mesh->zone_steps.count; i++) {
         const zone_step *step = &mesh->zone_steps.items[i];
-        uint32_t from = known->group_of_zone[step->from], to = known->group_of_zone[step->to];
-        if (from == to || !step_allowed(known, mesh, step))
+        uint32_t from = connectivity->group_of_zone[step->from], to = connectivity->group_of_zone[step->to];
+        if (from == to || !step_allowed(connectivity, mesh, step))
             continue;
-        if (known->groups[from].row == NAV_NONE) {
+        if (connectivity->groups[from].row == NAV_NONE) {
             list->first[list->rows] = NAV_NONE;
-            known->groups[from].row = list->rows++;
+            connectivity->groups[from].row = list->rows++;
         }
-        if (known->groups[to].column == NAV_NONE)
-            known->groups[to].column = list->columns++;
-        uint32_t *first = &list->first[known->groups[from].row];
+        if (connectivity->groups[to].column == NAV_NONE)
+            connectivity->groups[to].column = list->columns++;
+        uint32_t *first = &list->first[connectivity->groups[from].row];
         list->hops[list->count] = (hop){to, *first};
         *first = list->count++;
     }
 }
 
 /* Rows are filled in order of their groups, so an earlier group's row is complete and is taken whole. */
-static void fill_row(reach *known, hop_list *list, uint32_t origin)
+static void fill_row(mesh_connectivity *connectivity, hop_list *list, uint32_t origin)
 {
-    reach_group *source = &known->groups[origin];
-    uint64_t *row = known->matrix + source->row * known->row_words;
+    zone_group *start = &connectivity->groups[origin];
+    uint64_t *row = connectivity->matrix + start->row * connectivity->row_words;
     uint32_t depth = 0;
-    for (list->stack[depth++] = source->row; depth;) {
+    for (list->stack[depth++] = start->row; depth;) {
         for (uint32_t i = list->first[list->stack[--depth]]; i != NAV_NONE; i = list->hops[i].next) {
-            const reach_group *next = &known->groups[list->hops[i].to];
+            const zone_group *next = &connectivity->groups[list->hops[i].to];
             uint64_t bit = UINT64_C(1) << next->column % 64;
             if (row[next->column / 64] & bit)
                 continue;
             row[next->column / 64] |= bit;
-            source->zones |= next->zones;
-            if (next->row != NAV_NONE && next > source)
+            start->zones |= next->zones;
+            if (next->row != NAV_NONE && next > start)
                 list->stack[depth++] = next->row;
             else if (next->row != NAV_NONE)
-                for (size_t word = 0; word < known->row_words; word++)
-                    row[word] |= known->matrix[next->row * known->row_words + word];
+                for (size_t word = 0; word < connectivity->row_words; word++)
+                    row[word] |= connectivity->matrix[next->row * connectivity->row_words + word];
         }
     }
 }
 
-static bool fill_matrix(reach *known, const nav_mesh *mesh, hop_list *list)
+static bool fill_matrix(mesh_connectivity *connectivity, const nav_mesh *mesh, hop_list *list)
 {
-    find_hops(known, mesh, list);
-    known->row_words = (list->columns + 63) / 64;
-    known->matrix = calloc(list->rows * known->row_words + 1, sizeof *known->matrix);
-    for (uint32_t group = 0; known->matrix && group < mesh->zones.count; group++)
-        if (known->groups[group].row != NAV_NONE)
-            fill_row(known, list, group);
-    return known->matrix;
+    find_hops(connectivity, mesh, list);
+    connectivity->row_words = (list->columns + 63) / 64;
+    connectivity->matrix = calloc(list->rows * connectivity->row_words + 1, sizeof *connectivity->matrix);
+    for (uint32_t group = 0; connectivity->matrix && group < mesh->zones.count; group++)
+        if (connectivity->groups[group].row != NAV_NONE)
+            fill_row(connectivity, list, group);
+    return connectivity->matrix;
 }
 
-bool reach_build(reach *known, const nav_mesh *mesh, uint64_t allowed)
+bool connectivity_build(mesh_connectivity *connectivity, const nav_mesh *mesh, uint64_t allowed)
 {
     size_t most = (size_t)mesh->zone_steps.count + 1;
     hop_list list = {.hops = calloc(most, sizeof(hop)),
                      .first = calloc(most, sizeof(uint32_t)),
                      .stack = calloc(most, sizeof(uint32_t))};
-    *known = (reach){.allowed = allowed,
-                     .group_of_zone = calloc(mesh->zones.count, sizeof(uint32_t)),
-                     .groups = calloc(mesh->zones.count, sizeof(reach_group))};
-    bool built = list.hops && list.first && list.stack && known->group_of_zone && known->groups;
+    *connectivity = (mesh_connectivity){.allowed = allowed,
+                                        .group_of_zone = calloc(mesh->zones.count, sizeof(uint32_t)),
+                                        .groups = calloc(mesh->zones.count, sizeof(zone_group))};
+    bool built = list.hops && list.first && list.stack && connectivity->group_of_zone && connectivity->groups;
     if (built) {
-        find_groups(known, mesh);
-        built = fill_matrix(known, mesh, &list);
+        find_groups(connectivity, mesh);
+        built = fill_matrix(connectivity, mesh, &list);
     }
     free(list.hops);
     free(list.first);
@@ -110,9 +110,9 @@ bool reach_build(reach *known, const nav_mesh *mesh, uint64_t allowed)
     return built;
 }
 
-void reach_free(reach *known)
+void connectivity_free(mesh_connectivity *connectivity)
 {
-    free(known->group_of_zone);
-    free(known->groups);
-    free(known->matrix);
+    free(connectivity->group_of_zone);
+    free(connectivity->groups);
+    free(connectivity->matrix);
 }

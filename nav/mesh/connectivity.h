@@ -7,37 +7,37 @@
 #include "nav/nav.h"
 
 /* Zones that two-way steps join, given the allowed areas. */
-typedef struct reach_group {
+typedef struct zone_group {
     uint32_t row, column; /* In the matrix; NAV_NONE if no one-way step leaves it, or enters it. */
     uint32_t zones;       /* zone_bit of all that it reaches. */
-} reach_group;
+} zone_group;
 
-typedef struct reach {
+typedef struct mesh_connectivity {
     uint64_t allowed;
     uint32_t *group_of_zone;
-    reach_group *groups; /* Each has the number of its first zone. */
+    zone_group *groups; /* Each has the number of its first zone. */
     uint64_t *matrix;
     size_t row_words;
-} reach;
+} mesh_connectivity;
 
 /* False when memory runs out. Free it after a failure too. */
-bool reach_build(reach *known, const nav_mesh *mesh, uint64_t allowed);
-void reach_free(reach *known);
+bool connectivity_build(mesh_connectivity *connectivity, const nav_mesh *mesh, uint64_t allowed);
+void connectivity_free(mesh_connectivity *connectivity);
 
-static inline bool reach_allows(const reach *known, uint32_t area)
+static inline bool connectivity_allows(const mesh_connectivity *connectivity, uint32_t area)
 {
-    return known->allowed >> area & 1;
+    return connectivity->allowed >> area & 1;
 }
 
 /* `from` is in an allowed area. */
-static inline bool reach_joins(const reach *known, uint32_t from_zone, uint32_t to_zone)
+static inline bool connectivity_joins(const mesh_connectivity *connectivity, uint32_t from_zone, uint32_t to_zone)
 {
-    uint32_t from = known->group_of_zone[from_zone], to = known->group_of_zone[to_zone];
+    uint32_t from = connectivity->group_of_zone[from_zone], to = connectivity->group_of_zone[to_zone];
     if (from == to)
         return true;
-    uint32_t row = known->groups[from].row, column = known->groups[to].column;
+    uint32_t row = connectivity->groups[from].row, column = connectivity->groups[to].column;
     return row != NAV_NONE && column != NAV_NONE &&
-           known->matrix[row * known->row_words + column / 64] >> column % 64 & 1;
+           connectivity->matrix[row * connectivity->row_words + column / 64] >> column % 64 & 1;
 }
 
 #endif

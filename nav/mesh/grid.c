@@ -8,26 +8,26 @@ typedef struct square_range {
     uint32_t first_column, last_column, first_row, last_row;
 } square_range;
 
-static square_range squares_under(const nav_mesh *mesh, const mesh_box *box)
+static square_range squares_under(const nav_mesh *mesh, const bvh_node *box)
 {
     const mesh_grid *grid = &mesh->grid;
-    vec3 least = point_minus(box->bounds.least, mesh->boxes->bounds.least);
-    vec3 most = point_minus(box->bounds.most, mesh->boxes->bounds.least);
+    vec3 least = point_minus(box->bounds.least, mesh->bvh->bounds.least);
+    vec3 most = point_minus(box->bounds.most, mesh->bvh->bounds.least);
     return (square_range){grid_line(grid, least.x, grid->columns), grid_line(grid, most.x, grid->columns),
                           grid_line(grid, least.z, grid->rows), grid_line(grid, most.z, grid->rows)};
 }
 
-static const mesh_box *boxes_end(const nav_mesh *mesh)
+static const bvh_node *nodes_end(const nav_mesh *mesh)
 {
-    return mesh->boxes + (size_t)mesh->info.polygons * 2 - 1;
+    return mesh->bvh + (size_t)mesh->info.polygons * 2 - 1;
 }
 
 static size_t count_entries(const nav_mesh *mesh)
 {
     size_t count = 0;
-    for (const mesh_box *box = mesh->boxes; box < boxes_end(mesh); box++) {
+    for (const bvh_node *box = mesh->bvh; box < nodes_end(mesh); box++) {
         square_range range = squares_under(mesh, box);
-        if (box->index & BOX_LEAF)
+        if (box->index & BVH_LEAF)
             count += (size_t)(range.last_column - range.first_column + 1) * (range.last_row - range.first_row + 1);
     }
     return count;
@@ -36,7 +36,7 @@ static size_t count_entries(const nav_mesh *mesh)
 /* Coarsens the grid until large or stacked polygons cannot bloat it, and returns the number of entries. */
 static size_t choose_squares(nav_mesh *mesh)
 {
-    vec3 size = point_minus(mesh->boxes->bounds.most, mesh->boxes->bounds.least);
+    vec3 size = point_minus(mesh->bvh->bounds.most, mesh->bvh->bounds.least);
     float squares = (float)mesh->info.polygons * SQUARES_PER_POLYGON;
     float side = greater(greater(sqrtf(size.x * size.z / squares), greater(size.x, size.z) / squares), 1e-6f);
     for (;; side *= 2) {
@@ -51,13 +51,13 @@ static size_t choose_squares(nav_mesh *mesh)
 static void enter_leaves(nav_mesh *mesh, bool place)
 {
     mesh_grid *grid = &mesh->grid;
-    for (const mesh_box *box = mesh->boxes; box < boxes_end(mesh); box++) {
+    for (const bvh_node *box = mesh->bvh; box < nodes_end(mesh); box++) {
         square_range range = squares_under(mesh, box);
-        for (uint32_t row = range.first_row; box->index & BOX_LEAF && row <= range.last_row; row++) {
+        for (uint32_t row = range.first_row; box->index & BVH_LEAF && row <= range.last_row; row++) {
             for (uint32_t column = range.first_column; column <= range.last_column; column++) {
                 uint32_t *first = &grid->first[row * grid->columns + column];
                 if (place)
-                    grid->leaves[--*first] = (uint32_t)(box - mesh->boxes);
+                    grid->leaves[--*first] = (uint32_t)(box - mesh->bvh);
                 else
                     ++*first;
             }

@@ -5,7 +5,7 @@ void nav_mesh_free(nav_mesh *mesh)
     if (!mesh)
         return;
     for (uint32_t i = 0; i < NAV_MOST_FILTERS; i++)
-        reach_free(&mesh->open[i]);
+        connectivity_free(&mesh->open[i]);
     ARRAY_FREE(mesh->polygons);
     ARRAY_FREE(mesh->triangles);
     ARRAY_FREE(mesh->zones);
@@ -13,7 +13,7 @@ void nav_mesh_free(nav_mesh *mesh)
     free(mesh->steps);
     free(mesh->first_step);
     free(mesh->area_up_to);
-    free(mesh->boxes);
+    free(mesh->bvh);
     free(mesh->grid.first);
     free(mesh->grid.leaves);
     free(mesh);
@@ -26,20 +26,20 @@ const nav_info *nav_mesh_info(const nav_mesh *mesh)
 
 const char *nav_mesh_area_name(const nav_mesh *mesh, uint32_t area)
 {
-    return mesh->legend.area_names[area];
+    return mesh->metadata.area_names[area];
 }
 
 const char *nav_mesh_filter_name(const nav_mesh *mesh, uint32_t filter)
 {
-    return mesh->legend.filters[filter].name;
+    return mesh->metadata.filters[filter].name;
 }
 
 int nav_mesh_find_area(const nav_mesh *mesh, span name)
 {
-    return nav_legend_find_area(&mesh->legend, name);
+    return nav_metadata_find_area(&mesh->metadata, name);
 }
 
 int nav_mesh_find_filter(const nav_mesh *mesh, span name)
 {
-    return nav_legend_find_filter(&mesh->legend, name);
+    return nav_metadata_find_filter(&mesh->metadata, name);
 }

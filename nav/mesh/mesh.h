@@ -34,17 +34,17 @@ typedef struct mesh_step {
 
 struct nav_mesh {
     nav_info info;
-    nav_legend legend;
+    nav_metadata metadata;
     ARRAY(mesh_polygon) polygons;
     ARRAY(mesh_triangle) triangles;
     mesh_step *steps;
     uint32_t *first_step; /* Per polygon, and one more. */
     double *area_up_to;   /* The flat area of each polygon and all before it. */
-    mesh_box *boxes;
+    bvh_node *bvh;
     mesh_grid grid;
     ARRAY(mesh_zone) zones;
     ARRAY(zone_step) zone_steps; /* In order of `from`. */
-    reach open[NAV_MOST_FILTERS];
+    mesh_connectivity open[NAV_MOST_FILTERS];
 };
 
 /* A polygon's steps end where those of the next begin. */

@@ -16,13 +16,13 @@ double outline_area(const vec3 *corners, uint32_t count);
 
 static inline float mesh_hair(const nav_mesh *mesh)
 {
-    return mesh->legend.agent_height / 1024;
+    return mesh->metadata.agent_height / 1024;
 }
 
 /* Heights that differ by less are on the same floor. */
 static inline float mesh_floor_slack(const nav_mesh *mesh)
 {
-    return mesh->legend.agent_height / 4;
+    return mesh->metadata.agent_height / 4;
 }
 
 static inline uint32_t spot_zone(const nav_mesh *mesh, mesh_spot spot)

@@ -11,7 +11,7 @@ nav_view *nav_view_new(const nav_mesh *mesh, up_axis up, length_unit unit, error
         (void)FAIL_MEMORY(err);
         return NULL;
     }
-    bool scaled = !mesh->legend.unit_is_guess && unit != mesh->legend.unit;
+    bool scaled = !mesh->metadata.unit_is_guess && unit != mesh->metadata.unit;
     *view = (nav_view){.mesh = mesh,
                        .up = up,
                        .world_units = scaled && unit == UNIT_CM ? CM_PER_M : 1,
@@ -19,17 +19,17 @@ nav_view *nav_view_new(const nav_mesh *mesh, up_axis up, length_unit unit, error
     return view;
 }
 
-static void free_reaches(const nav_mesh *mesh, reach *reaches)
+static void free_per_filter(const nav_mesh *mesh, mesh_connectivity *per_filter)
 {
-    for (uint32_t i = 0; reaches && i < mesh->legend.filter_count; i++)
-        reach_free(&reaches[i]);
-    free(reaches);
+    for (uint32_t i = 0; per_filter && i < mesh->metadata.filter_count; i++)
+        connectivity_free(&per_filter[i]);
+    free(per_filter);
 }
 
 void nav_view_free(nav_view *view)
 {
     if (view)
-        free_reaches(view->mesh, view->own);
+        free_per_filter(view->mesh, view->own);
     free(view);
 }
 
@@ -40,18 +40,18 @@ const nav_mesh *nav_view_mesh(const nav_view *view)
 
 bool nav_view_set_closed(nav_view *view, uint64_t areas, error *err)
 {
-    const nav_legend *legend = &view->mesh->legend;
+    const nav_metadata *metadata = &view->mesh->metadata;
     if (areas == view->closed)
         return true;
-    reach *reaches = areas ? calloc(legend->filter_count, sizeof *reaches) : NULL;
-    for (uint32_t i = 0; areas && i < legend->filter_count; i++) {
-        if (!reaches || !reach_build(&reaches[i], view->mesh, ~(areas | legend->filters[i].excluded))) {
-            free_reaches(view->mesh, reaches);
+    mesh_connectivity *per_filter = areas ? calloc(metadata->filter_count, sizeof *per_filter) : NULL;
+    for (uint32_t i = 0; areas && i < metadata->filter_count; i++) {
+        if (!per_filter || !connectivity_build(&per_filter[i], view->mesh, ~(areas | metadata->filters[i].excluded))) {
+            free_per_filter(view->mesh, per_filter);
             return FAIL_MEMORY(err);
         }
     }
-    free_reaches(view->mesh, view->own);
-    view->own = reaches;
+    free_per_filter(view->mesh, view->own);
+    view->own = per_filter;
     view->closed = areas;
     return true;
 }
@@ -68,8 +68,8 @@ typedef struct fit {
 
 static fit fit_of(const nav_view *view, float radius, float height)
 {
-    float own_radius = view_length_out(view, view->mesh->legend.agent_radius);
-    float own_height = view_length_out(view, view->mesh->legend.agent_height);
+    float own_radius = view_length_out(view, view->mesh->metadata.agent_radius);
+    float own_height = view_length_out(view, view->mesh->metadata.agent_height);
     if (radius <= own_radius * FIT_SLACK && height <= own_height * FIT_SLACK)
         return (fit){true, own_radius - radius, own_height - height};
     return (fit){false, greater(radius - own_radius, 0), greater(height - own_height, 0)};

@@ -9,10 +9,10 @@ struct nav_view {
     up_axis up;
     float world_units, mesh_units; /* In the same length. */
     uint64_t closed;
-    reach *own; /* Per filter; NULL while nothing is closed. */
+    mesh_connectivity *own; /* Per filter; NULL while nothing is closed. */
 };
 
-static inline const reach *query_reach(nav_query query)
+static inline const mesh_connectivity *query_connectivity(nav_query query)
 {
     return query.view->own ? &query.view->own[query.filter] : &query.view->mesh->open[query.filter];
 }

@@ -7,7 +7,7 @@ enum { LOCATING_WORK = 16 };
 
 typedef struct path_search {
     const nav_mesh *mesh;
-    const reach *known;
+    const mesh_connectivity *connectivity;
     const float *costs;
     nav_scratch *scratch;
     mesh_spot goal;
@@ -65,7 +65,7 @@ static void expand(path_search *search, uint32_t polygon, uint32_t area)
          step++) {
         search_node *node = &scratch->nodes[step->to];
         bool seen = node->search == scratch->search;
-        if ((seen && node->place == NAV_NONE) || !reach_allows(search->known, step->area))
+        if ((seen && node->place == NAV_NONE) || !connectivity_allows(search->connectivity, step->area))
             continue;
         vec3 entry = crossing_point(step, from->entry, search->goal.point);
         float cost = from->cost + point_distance(from->entry, entry) * search->costs[area];
@@ -123,16 +123,16 @@ nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial
 {
     const nav_mesh *mesh = query.view->mesh;
     path_search search = {.mesh = mesh,
-                          .known = query_reach(query),
-                          .costs = mesh->legend.filters[query.filter].costs,
+                          .connectivity = query_connectivity(query),
+                          .costs = mesh->metadata.filters[query.filter].costs,
                           .scratch = query.scratch};
     mesh_spot start;
     *path = (nav_path){.work = LOCATING_WORK};
     if (query_locate_both(query, from, to, &start, &search.goal) == NAV_OFF_MESH)
         return NAV_OFF_MESH;
-    if (!reach_allows(search.known, mesh->polygons.items[start.polygon].area))
+    if (!connectivity_allows(search.connectivity, mesh->polygons.items[start.polygon].area))
         return NAV_NO;
-    bool complete = reach_joins(search.known, spot_zone(mesh, start), spot_zone(mesh, search.goal));
+    bool complete = connectivity_joins(search.connectivity, spot_zone(mesh, start), spot_zone(mesh, search.goal));
     if (!complete && !allow_partial)
         return NAV_NO;
     if (!complete)

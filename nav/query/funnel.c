@@ -24,15 +24,15 @@ static mesh_spot spot_at(const funnel *pull, uint32_t place, vec3 point)
 /* Those that cost no more than any part of the chain between two places, so that a short cut is never dearer. */
 static uint64_t cheap_areas(const funnel *pull, uint32_t first, uint32_t last)
 {
-    const nav_legend *legend = &pull->mesh->legend;
-    const float *costs = legend->filters[pull->query.filter].costs;
+    const nav_metadata *metadata = &pull->mesh->metadata;
+    const float *costs = metadata->filters[pull->query.filter].costs;
     float least = costs[pull->mesh->polygons.items[pull->scratch->items[first].polygon].area];
     for (uint32_t place = first + 1; place <= last; place++)
         least = lesser(least, costs[step_into(pull, place)->area]);
     uint64_t areas = 0;
-    for (uint32_t area = 0; area < legend->area_count; area++)
+    for (uint32_t area = 0; area < metadata->area_count; area++)
         areas |= (uint64_t)(costs[area] <= least) << area;
-    return areas & query_reach(pull->query)->allowed;
+    return areas & query_connectivity(pull->query)->allowed;
 }
 
 static bool can_cut_across(funnel *pull, uint32_t corner, uint32_t place, vec3 point)

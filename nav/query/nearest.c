@@ -10,10 +10,10 @@
 typedef struct search {
     const nav_mesh *mesh;
     vec3 point;
-    float side_squared, upright; /* How far to look. */
-    float within;                /* If not 0, also at most this far in a straight line. */
-    const reach *known;          /* If set, only allowed areas count, */
-    uint32_t from_zone;          /* and, unless this is NAV_NONE, only what it leads to. */
+    float side_squared, upright;           /* How far to look. */
+    float within;                          /* If not 0, also at most this far in a straight line. */
+    const mesh_connectivity *connectivity; /* If set, only allowed areas count, */
+    uint32_t from_zone;                    /* and, unless this is NAV_NONE, only what it leads to. */
     uint32_t work;
 } search;
 
@@ -53,15 +53,16 @@ static inline float distance_to(const search *find, const box3 *box)
     if (flat > find->side_squared || greater(under, over) > find->upright)
         return INFINITY;
     float y = greater(
-        greater(under - mesh_floor_slack(find->mesh), over - find->mesh->legend.agent_height * CENTRE_HEIGHTS), 0);
+        greater(under - mesh_floor_slack(find->mesh), over - find->mesh->metadata.agent_height * CENTRE_HEIGHTS), 0);
     return flat + y * y;
 }
 
 static float try_polygon(const search *find, uint32_t index, vec3 *nearest)
 {
     const mesh_polygon *polygon = &find->mesh->polygons.items[index];
-    if (find->known && (!reach_allows(find->known, polygon->area) ||
-                        (find->from_zone != NAV_NONE && !reach_joins(find->known, find->from_zone, polygon->zone))))
+    if (find->connectivity &&
+        (!connectivity_allows(find->connectivity, polygon->area) ||
+         (find->from_zone != NAV_NONE && !connectivity_joins(find->connectivity, find->from_zone, polygon->zone))))
         return INFINITY;
     *nearest = flat_nearest_in_polygon(polygon, find->point);
     nearest->y = mesh_height(find->mesh, index, *nearest);
@@ -75,21 +76,22 @@ static mesh_spot find_nearest(search *find)
     struct pending {
         uint32_t box;
         float distance;
-    } stack[BOX_MOST_DEPTH + 1];
-    const mesh_box *boxes = find->mesh->boxes;
+    } stack[BVH_MOST_DEPTH + 1];
+    const bvh_node *nodes = find->mesh->bvh;
     bool any_zone = find->from_zone == NAV_NONE;
-    uint32_t zones = any_zone ? 0 : find->known->groups[find->known->group_of_zone[find->from_zone]].zones;
+    uint32_t zones =
+        any_zone ? 0 : find->connectivity->groups[find->connectivity->group_of_zone[find->from_zone]].zones;
     mesh_spot best = {.polygon = NAV_NONE};
     float least = INFINITY;
-    stack[0] = (struct pending){0, distance_to(find, &boxes->bounds)};
+    stack[0] = (struct pending){0, distance_to(find, &nodes->bounds)};
     for (uint32_t depth = 1; depth && least > 0;) {
         struct pending next = stack[--depth];
-        const mesh_box *box = &boxes[next.box];
+        const bvh_node *box = &nodes[next.box];
         if (next.distance >= least || !(any_zone || box->zones & zones))
             continue;
         find->work++;
-        if (box->index & BOX_LEAF) {
-            mesh_spot spot = {.polygon = box->index - BOX_LEAF};
+        if (box->index & BVH_LEAF) {
+            mesh_spot spot = {.polygon = box->index - BVH_LEAF};
             float distance = try_polygon(find, spot.polygon, &spot.point);
             if (distance < least) {
                 least = distance;
@@ -98,7 +100,7 @@ static mesh_spot find_nearest(search *find)
             continue;
         }
         struct pending first = {next.box + 1, distance_to(find, &box[1].bounds)};
-        struct pending second = {box->index, distance_to(find, &boxes[box->index].bounds)};
+        struct pending second = {box->index, distance_to(find, &nodes[box->index].bounds)};
         stack[depth++] = first.distance <= second.distance ? second : first;
         stack[depth++] = first.distance <= second.distance ? first : second;
     }
@@ -108,11 +110,11 @@ static mesh_spot find_nearest(search *find)
 static bool find_underfoot(const search *find, mesh_spot *spot)
 {
     const mesh_grid *grid = &find->mesh->grid;
-    vec3 point = find->point, offset = point_minus(point, find->mesh->boxes->bounds.least);
+    vec3 point = find->point, offset = point_minus(point, find->mesh->bvh->bounds.least);
     uint32_t square = grid_line(grid, offset.z, grid->rows) * grid->columns + grid_line(grid, offset.x, grid->columns);
     for (uint32_t i = grid->first[square]; i < grid->first[square + 1]; i++) {
-        const mesh_box *leaf = &find->mesh->boxes[grid->leaves[i]];
-        uint32_t index = leaf->index - BOX_LEAF;
+        const bvh_node *leaf = &find->mesh->bvh[grid->leaves[i]];
+        uint32_t index = leaf->index - BVH_LEAF;
         if (distance_to(find, &leaf->bounds) > 0 || !flat_contains(&find->mesh->polygons.items[index], point))
             continue;
         vec3 floor = {point.x, mesh_height(find->mesh, index, point), point.z};
@@ -126,8 +128,8 @@ static bool find_underfoot(const search *find, mesh_spot *spot)
 
 static search usual_search(const nav_mesh *mesh, vec3 point)
 {
-    float height = mesh->legend.agent_height;
-    float side = greater(mesh->legend.agent_radius * SIDE_REACH_RADII, height * SIDE_REACH_HEIGHTS);
+    float height = mesh->metadata.agent_height;
+    float side = greater(mesh->metadata.agent_radius * SIDE_REACH_RADII, height * SIDE_REACH_HEIGHTS);
     return (search){.mesh = mesh,
                     .point = point,
                     .side_squared = side * side,
@@ -148,12 +150,12 @@ nav_answer query_locate(nav_query query, vec3 point, mesh_spot *spot)
     *spot = mesh_locate(mesh, view_point_in(query.view, point));
     if (spot->polygon == NAV_NONE)
         return NAV_OFF_MESH;
-    if (reach_allows(query_reach(query), mesh->polygons.items[spot->polygon].area))
+    if (connectivity_allows(query_connectivity(query), mesh->polygons.items[spot->polygon].area))
         return NAV_YES;
     /* Only on the same floor: a swimmer is not on the bridge above. */
     search find = usual_search(mesh, spot->point);
     find.upright = 2 * mesh_floor_slack(mesh);
-    find.known = query_reach(query);
+    find.connectivity = query_connectivity(query);
     mesh_spot allowed = find_nearest(&find);
     if (allowed.polygon == NAV_NONE)
         return NAV_NO;
@@ -173,7 +175,7 @@ mesh_spot query_nearest_reachable(nav_query query, mesh_spot from, vec3 point, u
                    .point = point,
                    .side_squared = INFINITY,
                    .upright = INFINITY,
-                   .known = query_reach(query),
+                   .connectivity = query_connectivity(query),
                    .from_zone = spot_zone(query.view->mesh, from)};
     mesh_spot nearest = find_nearest(&find);
     *work += find.work;
@@ -185,7 +187,7 @@ nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *ne
     search find = usual_search(query.view->mesh, view_point_in(query.view, point));
     if (!point_usable(find.point) || !(radius >= 0))
         return NAV_OFF_MESH;
-    find.known = query_reach(query);
+    find.connectivity = query_connectivity(query);
     if (radius > 0) {
         find.upright = find.within = view_length_in(query.view, radius);
         find.side_squared = find.within * find.within;

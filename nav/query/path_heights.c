@@ -158,16 +158,16 @@ bool drape_corners(nav_query query, uint32_t count, uint32_t *work)
     const nav_mesh *mesh = query.view->mesh;
     drape lay = {.mesh = mesh,
                  .scratch = query.scratch,
-                 .stray = mesh->legend.agent_height * MOST_STRAY,
-                 .spacing = mesh->legend.agent_height * LEAST_SPACING};
-    bool level = mesh->boxes->bounds.most.y - mesh->boxes->bounds.least.y <= lay.stray;
+                 .stray = mesh->metadata.agent_height * MOST_STRAY,
+                 .spacing = mesh->metadata.agent_height * LEAST_SPACING};
+    bool level = mesh->bvh->bounds.most.y - mesh->bvh->bounds.least.y <= lay.stray;
     query.scratch->points.count = query.scratch->takes_link.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         path_corner *corner = &query.scratch->corners[i];
         if (!level) {
             corner->point.y = mesh_height(mesh, spot_of(&lay, corner).polygon, corner->point);
             if (i && !corner[-1].takes_link)
-                lay_leg(&lay, query_reach(query)->allowed, corner - 1, corner);
+                lay_leg(&lay, query_connectivity(query)->allowed, corner - 1, corner);
         }
         put_point(&lay, corner->point, corner->takes_link);
     }

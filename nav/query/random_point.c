@@ -80,7 +80,7 @@ static bool draw_anywhere(nav_query query, mesh_spot start, circle around, uint6
             else
                 low = middle + 1;
         }
-        if (reach_joins(query_reach(query), spot_zone(mesh, start), mesh->polygons.items[low].zone))
+        if (connectivity_joins(query_connectivity(query), spot_zone(mesh, start), mesh->polygons.items[low].zone))
             return draw_in_polygon(mesh, low, around, random, point);
     }
     return false;
@@ -101,7 +101,8 @@ static uint32_t flood(nav_query query, uint32_t start, circle around, double *to
         *total += item->key;
         for (const mesh_step *step = mesh_steps(mesh, item->polygon); step < mesh_steps(mesh, item->polygon + 1);
              step++) {
-            if (scratch->nodes[step->to].search == scratch->search || !reach_allows(query_reach(query), step->area))
+            if (scratch->nodes[step->to].search == scratch->search ||
+                !connectivity_allows(query_connectivity(query), step->area))
                 continue;
             vec3 nearest = flat_nearest_on_segment(around.centre, step->left, step->right);
             if (flat_distance_squared(nearest, around.centre) > around.radius * around.radius)
@@ -139,7 +140,7 @@ nav_answer nav_random_point(nav_query query, vec3 from, float radius, uint64_t *
     if (!scratch_begin(query.scratch, mesh))
         return NAV_NO_MEMORY;
     circle around = {start.point, view_length_in(query.view, radius)};
-    bool anywhere = radius == 0 || around.radius >= point_distance(mesh->boxes->bounds.least, mesh->boxes->bounds.most);
+    bool anywhere = radius == 0 || around.radius >= point_distance(mesh->bvh->bounds.least, mesh->bvh->bounds.most);
     if (anywhere)
         around.radius = INFINITY;
     vec3 drawn;

@@ -71,16 +71,17 @@ bool ray_reached(const nav_mesh *mesh, const ray_end *end, mesh_spot goal)
 nav_answer nav_path_exists(nav_query query, path_query mode, vec3 from, vec3 to)
 {
     const nav_mesh *mesh = query.view->mesh;
-    const reach *known = query_reach(query);
+    const mesh_connectivity *connectivity = query_connectivity(query);
     mesh_spot start, goal;
     nav_answer located = query_locate_both(query, from, to, &start, &goal);
     if (located != NAV_YES)
         return located;
-    if (!reach_joins(known, spot_zone(mesh, start), spot_zone(mesh, goal)))
+    if (!connectivity_joins(connectivity, spot_zone(mesh, start), spot_zone(mesh, goal)))
         return NAV_NO;
     if (mode != PATH_RAYCAST_2D)
         return NAV_YES;
-    ray_end end = mesh_walk(mesh, known->allowed, start.polygon, mesh_inside(mesh, start), mesh_inside(mesh, goal));
+    ray_end end =
+        mesh_walk(mesh, connectivity->allowed, start.polygon, mesh_inside(mesh, start), mesh_inside(mesh, goal));
     return ray_reached(mesh, &end, goal) ? NAV_YES : NAV_NO;
 }
 
@@ -104,7 +105,7 @@ nav_answer nav_raycast(nav_query query, vec3 from, vec3 to, nav_hit *hit)
     bool on_mesh =
         goal.polygon != NAV_NONE && flat_distance_squared(goal.point, target) <= mesh_hair(mesh) * mesh_hair(mesh);
     vec3 origin = mesh_inside(mesh, start), aim = on_mesh ? mesh_inside(mesh, goal) : target;
-    ray_end end = mesh_walk(mesh, query_reach(query)->allowed, start.polygon, origin, aim);
+    ray_end end = mesh_walk(mesh, query_connectivity(query)->allowed, start.polygon, origin, aim);
     if (on_mesh && ray_reached(mesh, &end, goal)) {
         *hit = (nav_hit){.point = view_point_out(query.view, goal.point), .fraction = 1};
         return NAV_YES;

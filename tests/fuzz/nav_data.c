@@ -42,15 +42,15 @@ static void try_file(span bytes)
 
 static void make_tile_set(void)
 {
-    static nav_source source;
-    if (!nav_source_read(&source, sample_mesh(), NULL))
+    static nav_file file;
+    if (!nav_file_read(&file, sample_mesh(), NULL))
         abort();
-    uint32_t header[TILE_SET_HEADER_WORDS] = {'M' << 24 | 'S' << 16 | 'E' << 8 | 'T', 1, source.tile_sizes.count};
+    uint32_t header[TILE_SET_HEADER_WORDS] = {'M' << 24 | 'S' << 16 | 'E' << 8 | 'T', 1, file.tile_sizes.count};
     buffer_put(&tile_set, header, sizeof header);
-    for (uint32_t i = 0, at = 0; i < source.tile_sizes.count; at += source.tile_sizes.items[i++]) {
+    for (uint32_t i = 0, at = 0; i < file.tile_sizes.count; at += file.tile_sizes.items[i++]) {
         buffer_put_u32(&tile_set, i + 1);
-        buffer_put_u32(&tile_set, source.tile_sizes.items[i]);
-        buffer_put(&tile_set, source.tile_bytes.bytes + at, source.tile_sizes.items[i]);
+        buffer_put_u32(&tile_set, file.tile_sizes.items[i]);
+        buffer_put(&tile_set, file.tile_bytes.bytes + at, file.tile_sizes.items[i]);
     }
 }
 

@@ -113,17 +113,17 @@ static void put_tile(buffer *out, char *tile, uint32_t size, bool wide, uint64_t
 
 span as_tile_set(span bytes, bool wide_references, uint64_t water_seed)
 {
-    nav_source *source = &open_pair(bytes)->source;
+    nav_file *file = &open_pair(bytes)->file;
     buffer *out = test_buffer();
     buffer_put(out, "TESM", 4);
     buffer_put_u32(out, 1);
-    buffer_put_u32(out, source->tile_sizes.count);
-    buffer_put(out, &source->grid, sizeof source->grid);
+    buffer_put_u32(out, file->tile_sizes.count);
+    buffer_put(out, &file->grid, sizeof file->grid);
     buffer_put_u32(out, 1 << 10);
     buffer_put_u32(out, 1 << 12);
-    char *tile = source->tile_bytes.bytes;
-    for (uint32_t i = 0; i < source->tile_sizes.count; tile += source->tile_sizes.items[i++])
-        put_tile(out, tile, source->tile_sizes.items[i], wide_references, &water_seed);
+    char *tile = file->tile_bytes.bytes;
+    for (uint32_t i = 0; i < file->tile_sizes.count; tile += file->tile_sizes.items[i++])
+        put_tile(out, tile, file->tile_sizes.items[i], wide_references, &water_seed);
     return buffer_span(out);
 }
 

@@ -89,8 +89,7 @@ mesh_pair *mesh_pair_open(span bytes, error *err)
     pair->scratch = nav_scratch_new();
     pair->mesh = nav_mesh_load(bytes, err);
     pair->view = pair->mesh ? nav_view_new(pair->mesh, UP_Y, nav_mesh_info(pair->mesh)->unit, err) : NULL;
-    pair->joined =
-        pair->view && nav_source_read(&pair->source, bytes, err) ? nav_source_join(&pair->source, err) : NULL;
+    pair->joined = pair->view && nav_file_read(&pair->file, bytes, err) ? nav_file_join(&pair->file, err) : NULL;
     pair->detour = pair->joined ? detour_reference_new(pair->joined) : NULL;
     if (pair->detour && pair->scratch)
         return pair;
@@ -103,7 +102,7 @@ void mesh_pair_close(void *pair)
     mesh_pair *own = pair;
     detour_reference_free(own->detour);
     detour_free(own->joined);
-    nav_source_free(&own->source);
+    nav_file_free(&own->file);
     nav_scratch_free(own->scratch);
     nav_view_free(own->view);
     nav_mesh_free(own->mesh);

@@ -25,7 +25,7 @@ typedef struct mesh_pair {
     nav_mesh *mesh;
     nav_view *view;
     nav_scratch *scratch;
-    nav_source source;
+    nav_file file;
     detour_mesh *joined;
     detour_reference *detour;
 } mesh_pair;

@@ -51,7 +51,7 @@ span sample_mesh(void)
     nav_level level = {0};
     report found = {0};
     bake_settings_init(&chosen);
-    nav_legend_add_area(&chosen.legend, span_of("door"));
+    nav_metadata_add_area(&chosen.metadata, span_of("door"));
     if (!ARRAY_PUSH(chosen.volumes, (bake_volume){.points = {{3, 0, 0}, {4, 1, 3}}, .count = 2, .area = 1}) ||
         !ARRAY_PUSH(chosen.links, (bake_link){.link = {{1, 0, 1}, {13, 0, 1}, .one_way = true}}) ||
         !nav_level_read(&level, span_of("v 0 0 0\nv 0 0 5\nv 14 0 5\nv 14 0 0\nf 1 2 3 4"), "", &found) ||

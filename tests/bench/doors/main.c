@@ -27,9 +27,9 @@ static bool lay_out(bake_settings *settings, buffer *obj, uint32_t filters, bool
     char name[16];
     for (uint32_t door = 1; door <= DOORS; door++) {
         snprintf(name, sizeof name, "door%u", door);
-        nav_legend_add_area(&settings->legend, span_of(name));
+        nav_metadata_add_area(&settings->metadata, span_of(name));
         if (door < filters)
-            nav_legend_add_filter(&settings->legend, span_of(name))->excluded = UINT64_C(1) << door;
+            nav_metadata_add_filter(&settings->metadata, span_of(name))->excluded = UINT64_C(1) << door;
     }
     uint64_t random = 1;
     bool good = true;
