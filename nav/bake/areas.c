@@ -1,6 +1,6 @@
-/* Gives each face its area, and puts the level and the volumes into Recast's axes. */
+#include "nav/bake/areas.h"
+
 #include "core/base/text.h"
-#include "nav/bake/config.h"
 
 #include <fnmatch.h>
 
@@ -31,9 +31,9 @@ static bool selects(const bake_selector *selector, const name_table *names, cons
            matches_a_group(selector->pattern, names_text(names, part->groups));
 }
 
-static void report_unmatched(const bake_plan *plan, const bake_selector *selector)
+static void report_unmatched(const bake_config *config, const bake_selector *selector)
 {
-    const nav_level *level = plan->level;
+    const nav_level *level = config->level;
     spelling nearest = {.wrong = selector->pattern};
     for (uint32_t i = 0; i < level->parts.count; i++) {
         const level_part *part = &level->parts.items[i];
@@ -43,14 +43,14 @@ static void report_unmatched(const bake_plan *plan, const bake_selector *selecto
             if (offers[j])
                 spelling_offer(&nearest, names_text(&level->names, offers[j]));
     }
-    report_error(plan->found, selector->place, "%s has no %s '%s'%s%s%s", level->file,
+    report_error(config->found, selector->place, "%s has no %s '%s'%s%s%s", level->file,
                  selector->of_material ? "material" : "group or object", selector->pattern,
                  nearest.best ? "; did you mean '" : "", nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
 }
 
-static bool apply_selector(const bake_plan *plan, const bake_selector *selector, uint8_t *areas)
+static bool apply_selector(const bake_config *config, const bake_selector *selector, uint8_t *areas)
 {
-    const nav_level *level = plan->level;
+    const nav_level *level = config->level;
     bool any = false;
     for (uint32_t i = 0; i < level->parts.count; i++) {
         const level_part *part = &level->parts.items[i];
@@ -61,18 +61,18 @@ static bool apply_selector(const bake_plan *plan, const bake_selector *selector,
         any = true;
     }
     if (!any)
-        report_unmatched(plan, selector);
+        report_unmatched(config, selector);
     return any;
 }
 
 /* A volume grows by the agent's radius, as walls do, so that no part of an agent enters it and a thin door cannot
  * fall between two cells. It reaches down by a step, so that one that rests on the floor takes it in. */
-static detour_volume convert_volume(const bake_plan *plan, const bake_volume *volume, vec3 *outline)
+static detour_volume convert_volume(const bake_config *config, const bake_volume *volume, vec3 *outline)
 {
     uint32_t count = volume->count;
     box3 bounds = BOX_EMPTY;
     for (uint32_t i = 0; i < count; i++)
-        box_include(&bounds, outline[i] = to_recast_axes(volume->points[i], plan->up));
+        box_include(&bounds, outline[i] = to_recast_axes(volume->points[i], config->up));
     if (volume->kind == VOLUME_BOX) {
         outline[2] = outline[1];
         outline[1].x = outline[0].x;
@@ -81,46 +81,46 @@ static detour_volume convert_volume(const bake_plan *plan, const bake_volume *vo
     }
     return (detour_volume){.outline = (const float *)outline,
                            .count = count,
-                           .margin = volume->radius + greater(plan->common.agent_radius, plan->common.cell_size),
-                           .bottom = bounds.least.y - plan->common.agent_climb,
-                           .top = bounds.most.y + volume->height + 2 * plan->common.cell_height,
+                           .margin = volume->radius + greater(config->common.agent_radius, config->common.cell_size),
+                           .bottom = bounds.least.y - config->common.agent_climb,
+                           .top = bounds.most.y + volume->height + 2 * config->common.cell_height,
                            .area = volume->area};
 }
 
-static bool convert_volumes(bake_plan *plan)
+static bool convert_volumes(bake_config *config)
 {
-    const bake_settings *settings = plan->settings;
-    detour_volume *volumes = arena_alloc(&plan->storage, settings->volumes.count, sizeof *volumes);
+    const bake_settings *settings = config->settings;
+    detour_volume *volumes = arena_alloc(&config->storage, settings->volumes.count, sizeof *volumes);
     for (uint32_t i = 0; volumes && i < settings->volumes.count; i++) {
-        vec3 *outline = arena_alloc(&plan->storage, settings->volumes.items[i].count + 2, sizeof *outline);
+        vec3 *outline = arena_alloc(&config->storage, settings->volumes.items[i].count + 2, sizeof *outline);
         if (!outline)
             return false;
-        volumes[i] = convert_volume(plan, &settings->volumes.items[i], outline);
+        volumes[i] = convert_volume(config, &settings->volumes.items[i], outline);
     }
-    plan->common.volumes = volumes;
-    plan->common.volume_count = settings->volumes.count;
+    config->common.volumes = volumes;
+    config->common.volume_count = settings->volumes.count;
     return volumes;
 }
 
-bool plan_areas(bake_plan *plan)
+bool config_mark_areas(bake_config *config)
 {
     _Static_assert(BAKE_BLOCKED == DETOUR_NOT_WALKABLE, "areas are passed on as they are");
-    const nav_level *level = plan->level;
-    const bake_settings *settings = plan->settings;
-    uint8_t *areas = arena_alloc(&plan->storage, level_triangles(level), sizeof *areas);
-    plan->vertices = arena_alloc(&plan->storage, level->vertices.count, sizeof *plan->vertices);
-    if (!areas || !plan->vertices || !convert_volumes(plan))
-        return PLAN_FAIL(plan, "out of memory");
+    const nav_level *level = config->level;
+    const bake_settings *settings = config->settings;
+    uint8_t *areas = arena_alloc(&config->storage, level_triangles(level), sizeof *areas);
+    config->vertices = arena_alloc(&config->storage, level->vertices.count, sizeof *config->vertices);
+    if (!areas || !config->vertices || !convert_volumes(config))
+        return BAKE_FAIL(config, "out of memory");
     for (uint32_t i = 0; i < level->vertices.count; i++)
-        plan->vertices[i] = to_recast_axes(level->vertices.items[i], plan->up);
+        config->vertices[i] = to_recast_axes(level->vertices.items[i], config->up);
     bool matched = true;
     for (uint32_t i = 0; i < settings->selectors.count; i++)
-        matched &= apply_selector(plan, &settings->selectors.items[i], areas);
+        matched &= apply_selector(config, &settings->selectors.items[i], areas);
     for (uint32_t i = 0; i < level_triangles(level); i++)
-        if (!face_walkable(level_normal(level, i), plan->up, settings->winding, settings->slope))
+        if (!face_walkable(level_normal(level, i), config->up, settings->winding, settings->slope))
             areas[i] = DETOUR_NOT_WALKABLE;
-    plan->common.vertices = (const float *)plan->vertices;
-    plan->common.corners = level->corners.items;
-    plan->common.areas = areas;
+    config->common.vertices = (const float *)config->vertices;
+    config->common.corners = level->corners.items;
+    config->common.areas = areas;
     return matched;
 }

@@ -1,9 +1,18 @@
 #include "nav/bake/bake.h"
 
-#include "nav/bake/config.h"
+#include "nav/bake/areas.h"
+#include "nav/bake/defaults.h"
+#include "nav/bake/obj.h"
+#include "nav/bake/tiles.h"
 #include "nav/query/nearest.h"
 
 #define DEFAULT_SLOPE 45.0f
+
+bool nav_level_read(nav_level *level, span bytes, const char *file, report *found)
+{
+    level->file = file;
+    return obj_read(level, bytes, found);
+}
 
 void bake_settings_init(bake_settings *settings)
 {
@@ -27,78 +36,78 @@ void bake_settings_free(bake_settings *settings)
     ARRAY_FREE(settings->links);
 }
 
-static bool check_link_end(const bake_plan *plan, const nav_mesh *mesh, const bake_link *link, bool is_start)
+static bool check_link_end(const bake_config *config, const nav_mesh *mesh, const bake_link *link, bool is_start)
 {
     vec3 end = is_start ? link->link.from : link->link.to, nearest = {0};
-    if (mesh_locate(mesh, to_recast_axes(end, plan->up)).polygon != NAV_NONE)
+    if (mesh_nearest(mesh, to_recast_axes(end, config->up)).polygon != NAV_NONE)
         return true;
-    nav_view view = {.mesh = mesh, .up = plan->up, .world_units = 1, .mesh_units = 1};
+    nav_view view = {.mesh = mesh, .up = config->up, .world_units = 1, .mesh_units = 1};
     nav_nearest_point((nav_query){.view = &view}, end, INFINITY, &nearest);
-    report_error(plan->found, link->place,
+    report_error(config->found, link->place,
                  "the link's %s, [%g, %g, %g], is off the mesh; the nearest walkable point is [%g, %g, %g]",
                  is_start ? "start" : "end", end.x, end.y, end.z, nearest.x, nearest.y, nearest.z);
     return false;
 }
 
-static void warn_of_empty_areas(const bake_plan *plan, const nav_file *file)
+static void warn_of_empty_areas(const bake_config *config, const nav_file *file)
 {
     uint64_t used = file->tile_areas | 1;
     for (uint32_t i = 0; i < file->links.count; i++)
         used |= UINT64_C(1) << file->links.items[i].area;
     for (uint32_t area = 0; area < file->metadata.area_count; area++)
         if (!(used >> area & 1))
-            report_warning(plan->found, (source_place){.file = plan->level->file},
+            report_warning(config->found, (source_place){.file = config->level->file},
                            "area '%s' covers no walkable floor, so closing or filtering it does nothing",
                            file->metadata.area_names[area]);
 }
 
 /* Loading the result proves that it can be loaded, and gives a mesh to try the links on. */
-static bool add_links(const bake_plan *plan, nav_file *file)
+static bool add_links(const bake_config *config, nav_file *file)
 {
     buffer draft = {0};
     error err;
     nav_file_write(file, &draft);
     nav_mesh *mesh = !draft.failed || FAIL_MEMORY(&err) ? nav_mesh_load(buffer_span(&draft), &err) : NULL;
-    bool sound = mesh || PLAN_FAIL(plan, "%s", err.text);
-    for (uint32_t i = 0; mesh && i < plan->settings->links.count; i++) {
-        const bake_link *link = &plan->settings->links.items[i];
-        sound &= check_link_end(plan, mesh, link, true);
-        sound &= check_link_end(plan, mesh, link, false);
-        sound &= ARRAY_PUSH(file->links, link->link) || PLAN_FAIL(plan, "out of memory");
+    bool sound = mesh || BAKE_FAIL(config, "%s", err.text);
+    for (uint32_t i = 0; mesh && i < config->settings->links.count; i++) {
+        const bake_link *link = &config->settings->links.items[i];
+        sound &= check_link_end(config, mesh, link, true);
+        sound &= check_link_end(config, mesh, link, false);
+        sound &= ARRAY_PUSH(file->links, link->link) || BAKE_FAIL(config, "out of memory");
     }
     nav_mesh_free(mesh);
     buffer_free(&draft);
     return sound;
 }
 
-static bool bake(bake_plan *plan, nav_file *file, buffer *out)
+static bool bake(bake_config *config, nav_file *file, buffer *out)
 {
-    if (!plan_sizes(plan) || !plan_areas(plan) || !plan_bake_tiles(plan, file))
+    if (!config_choose_sizes(config) || !config_mark_areas(config) || !bake_tiles(config, file))
         return false;
     if (!file->tile_sizes.count) {
-        plan_explain_nothing(plan);
+        explain_nothing_walkable(config);
         return false;
     }
-    file->grid = plan->grid;
-    file->metadata = plan->settings->metadata;
-    file->metadata.up = plan->up;
-    file->metadata.unit = plan->unit;
-    file->metadata.unit_is_guess = plan->settings->unit == BAKE_NOT_STATED;
-    file->metadata.agent_radius = plan->common.agent_radius;
-    file->metadata.agent_height = plan->common.agent_height;
-    if (!add_links(plan, file))
+    file->grid = config->grid;
+    file->metadata = config->settings->metadata;
+    file->metadata.up = config->up;
+    file->metadata.unit = config->unit;
+    file->metadata.unit_is_guess = config->settings->unit == BAKE_NOT_STATED;
+    file->metadata.agent_radius = config->common.agent_radius;
+    file->metadata.agent_height = config->common.agent_height;
+    if (!add_links(config, file))
         return false;
-    warn_of_empty_areas(plan, file);
+    warn_of_empty_areas(config, file);
     nav_file_write(file, out);
-    return !out->failed || PLAN_FAIL(plan, "out of memory");
+    return !out->failed || BAKE_FAIL(config, "out of memory");
 }
 
 bool nav_bake(const nav_level *level, const bake_settings *settings, buffer *out, report *found)
 {
-    bake_plan plan = {.level = level, .settings = settings, .found = found};
+    bake_config config = {.level = level, .settings = settings, .found = found};
     nav_file file = {0};
-    bool baked = bake(&plan, &file, out);
+    bool baked = bake(&config, &file, out);
     nav_file_free(&file);
-    arena_free(&plan.storage);
+    arena_free(&config.storage);
     return baked;
 }

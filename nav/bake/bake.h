@@ -57,6 +57,9 @@ typedef struct bake_settings {
     void *context;
 } bake_settings;
 
+/* Reads a level's file, whose path is `file`. Free the level after a failure too. */
+bool nav_level_read(nav_level *level, span bytes, const char *file, report *found);
+
 /* States nothing, and has the ground and the default filter. */
 void bake_settings_init(bake_settings *settings);
 void bake_settings_free(bake_settings *settings);

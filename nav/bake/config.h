@@ -1,4 +1,5 @@
-/* A bake's settings with nothing left unstated, and the level as Recast takes it. */
+/* A config is a bake's settings with nothing left unstated, and the level as Recast takes it. The stages of a bake
+ * fill it in and share it. */
 #ifndef NAV_BAKE_CONFIG_H
 #define NAV_BAKE_CONFIG_H
 
@@ -6,8 +7,8 @@
 #include "nav/file/nav_file.h"
 #include "nav/geometry.h"
 
-/* A zeroed plan is empty. */
-typedef struct bake_plan {
+/* A zeroed config is empty. */
+typedef struct bake_config {
     const nav_level *level;
     const bake_settings *settings;
     report *found;
@@ -19,18 +20,16 @@ typedef struct bake_plan {
     uint32_t columns, rows;
     vec3 *vertices; /* In Recast's axes. */
     arena storage;
-} bake_plan;
-
-/* The stages, in order. Each reports why it fails. */
-bool plan_sizes(bake_plan *plan);
-bool plan_areas(bake_plan *plan);
-bool plan_bake_tiles(const bake_plan *plan, nav_file *file);
-
-/* Reports why a bake gave no polygons. */
-void plan_explain_nothing(const bake_plan *plan);
+} bake_config;
 
 /* Whether a face with this normal, in the level's axes, is a floor. */
-bool face_walkable(vec3 normal, up_axis up, bake_winding winding, float slope);
+static inline bool face_walkable(vec3 normal, up_axis up, bake_winding winding, float slope)
+{
+    double rise = up == UP_Y ? normal.y : normal.z;
+    double length = sqrt((double)normal.x * normal.x + (double)normal.y * normal.y + (double)normal.z * normal.z);
+    rise = winding == WINDING_EITHER ? fabs(rise) : winding == WINDING_CLOCKWISE ? -rise : rise;
+    return rise > 0 && rise >= length * cos(slope * M_PI / 180) * (1 - 1e-6);
+}
 
 static inline vec3 level_normal(const nav_level *level, size_t triangle)
 {
@@ -38,8 +37,8 @@ static inline vec3 level_normal(const nav_level *level, size_t triangle)
                            level_corner(level, triangle, 2));
 }
 
-/* `return PLAN_FAIL(plan, ...)` reports a fault of the level as a whole. */
-#define PLAN_FAIL(plan, ...)                                                                                           \
-    (report_error((plan)->found, (source_place){.file = (plan)->level->file}, __VA_ARGS__), error_false())
+/* `return BAKE_FAIL(config, ...)` reports a fault of the level as a whole. */
+#define BAKE_FAIL(config, ...)                                                                                         \
+    (report_error((config)->found, (source_place){.file = (config)->level->file}, __VA_ARGS__), error_false())
 
 #endif

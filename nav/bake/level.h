@@ -1,4 +1,4 @@
-/* Level geometry, in its own axes and unit, and the reader of Wavefront OBJ. */
+/* A level is the geometry to bake: triangles in the level's own axes and unit, with the names that choose areas. */
 #ifndef NAV_BAKE_LEVEL_H
 #define NAV_BAKE_LEVEL_H
 
@@ -23,8 +23,6 @@ typedef struct nav_level {
     name_table names;
 } nav_level;
 
-/* Free the level after a failure too. */
-bool nav_level_read(nav_level *level, span bytes, const char *file, report *found);
 void nav_level_free(nav_level *level);
 
 /* Appends a face, which may be concave, as triangles. `face` has 3 or more vertices and is used up. */

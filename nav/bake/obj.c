@@ -1,7 +1,7 @@
-/* Reads Wavefront OBJ. Vertices come in a pass of their own, since some tools write faces first. */
+#include "nav/bake/obj.h"
+
 #include "core/base/encoding.h"
 #include "core/base/text.h"
-#include "nav/bake/level.h"
 #include "nav/geometry.h"
 
 enum { MOST_ERRORS = 10, MOST_NUMBER_BYTES = 63 };
@@ -194,6 +194,7 @@ static bool read_pass(nav_level *level, span text, report *found, void (*take)(o
     return !in.errors;
 }
 
+/* Vertices come in a pass of their own, since some tools write faces first. */
 static bool read_text(nav_level *level, span text, report *found)
 {
     source_place whole = {.file = level->file};
@@ -208,12 +209,12 @@ static bool read_text(nav_level *level, span text, report *found)
     return level->corners.count;
 }
 
-bool nav_level_read(nav_level *level, span bytes, const char *file, report *found)
+bool obj_read(nav_level *level, span bytes, report *found)
 {
+    const char *file = level->file;
     buffer decoded = {0};
     span text;
     bool read = encoding_file_text(bytes, &decoded, &text);
-    level->file = file;
     if (read)
         read = read_text(level, text, found);
     else if (decoded.failed)

@@ -1,6 +1,6 @@
-/* Bakes a plan's tiles on several threads, and gathers them in a fixed order. */
+#include "nav/bake/tiles.h"
+
 #include "core/base/cores.h"
-#include "nav/bake/config.h"
 #include "nav/file/detour_tile.h"
 
 #include <pthread.h>
@@ -16,33 +16,34 @@ typedef struct tile_work {
     bool failed;
 } tile_work;
 
-typedef struct bakery {
-    const bake_plan *plan;
+typedef struct tile_queue {
+    const bake_config *config;
     tile_work *tiles;
     uint32_t count;
     atomic_uint next, done;
     atomic_bool failed;
-} bakery;
+} tile_queue;
 
 static uint32_t tile_along(float offset, float side, uint32_t count)
 {
     return (uint32_t)lesser(greater(offset / side, 0), (float)(count - 1));
 }
 
-static bool share_triangle(bakery *shop, uint32_t triangle)
+static bool share_triangle(tile_queue *queue, uint32_t triangle)
 {
-    const bake_plan *plan = shop->plan;
+    const bake_config *config = queue->config;
     box3 box = BOX_EMPTY;
     for (size_t corner = 0; corner < 3; corner++)
-        box_include(&box, plan->vertices[plan->common.corners[(size_t)triangle * 3 + corner]]);
-    float side = plan->grid.tile_size[0], border = (float)(plan->common.border_cells + 1) * plan->common.cell_size;
-    vec3 least = point_minus(box.least, plan->bounds.least), most = point_minus(box.most, plan->bounds.least);
-    uint32_t first_x = tile_along(least.x - border, side, plan->columns);
-    uint32_t last_x = tile_along(most.x + border, side, plan->columns);
-    uint32_t last_y = tile_along(most.z + border, side, plan->rows);
-    for (uint32_t y = tile_along(least.z - border, side, plan->rows); y <= last_y; y++) {
+        box_include(&box, config->vertices[config->common.corners[(size_t)triangle * 3 + corner]]);
+    float side = config->grid.tile_size[0],
+          border = (float)(config->common.border_cells + 1) * config->common.cell_size;
+    vec3 least = point_minus(box.least, config->bounds.least), most = point_minus(box.most, config->bounds.least);
+    uint32_t first_x = tile_along(least.x - border, side, config->columns);
+    uint32_t last_x = tile_along(most.x + border, side, config->columns);
+    uint32_t last_y = tile_along(most.z + border, side, config->rows);
+    for (uint32_t y = tile_along(least.z - border, side, config->rows); y <= last_y; y++) {
         for (uint32_t x = first_x; x <= last_x; x++) {
-            tile_work *tile = &shop->tiles[y * plan->columns + x];
+            tile_work *tile = &queue->tiles[y * config->columns + x];
             tile->bottom = tile->triangles.count ? lesser(tile->bottom, box.least.y) : box.least.y;
             tile->top = tile->triangles.count ? greater(tile->top, box.most.y) : box.most.y;
             if (!ARRAY_PUSH(tile->triangles, triangle))
@@ -52,12 +53,12 @@ static bool share_triangle(bakery *shop, uint32_t triangle)
     return true;
 }
 
-static bool bake_one(const bakery *shop, uint32_t index, error *err)
+static bool bake_one(const tile_queue *queue, uint32_t index, error *err)
 {
-    tile_work *tile = &shop->tiles[index];
-    detour_tile_job job = shop->plan->common;
-    job.x = (int)(index % shop->plan->columns);
-    job.y = (int)(index / shop->plan->columns);
+    tile_work *tile = &queue->tiles[index];
+    detour_tile_job job = queue->config->common;
+    job.x = (int)(index % queue->config->columns);
+    job.y = (int)(index / queue->config->columns);
     job.bottom = tile->bottom;
     job.top = tile->top;
     job.triangles = tile->triangles.items;
@@ -65,72 +66,72 @@ static bool bake_one(const bakery *shop, uint32_t index, error *err)
     return !job.triangle_count || detour_bake_tile(&job, &tile->bytes, &tile->size, err);
 }
 
-static bool bake_next(bakery *shop)
+static bool bake_next(tile_queue *queue)
 {
-    uint32_t index = shop->failed ? shop->count : shop->next++;
-    if (index >= shop->count)
+    uint32_t index = queue->failed ? queue->count : queue->next++;
+    if (index >= queue->count)
         return false;
-    if (!bake_one(shop, index, NULL))
-        shop->failed = shop->tiles[index].failed = true;
-    shop->done++;
+    if (!bake_one(queue, index, NULL))
+        queue->failed = queue->tiles[index].failed = true;
+    queue->done++;
     return true;
 }
 
-static void *keep_baking(void *shop)
+static void *keep_baking(void *queue)
 {
-    while (bake_next(shop)) {
+    while (bake_next(queue)) {
     }
     return NULL;
 }
 
-static void bake_all(bakery *shop)
+static void bake_all(tile_queue *queue)
 {
-    const bake_settings *settings = shop->plan->settings;
+    const bake_settings *settings = queue->config->settings;
     pthread_t threads[MOST_THREADS];
     uint32_t wanted = settings->threads ? settings->threads : usable_cores(), started = 0;
-    while (started + 1 < wanted && started + 1 < shop->count && started < MOST_THREADS &&
-           pthread_create(&threads[started], NULL, keep_baking, shop) == 0)
+    while (started + 1 < wanted && started + 1 < queue->count && started < MOST_THREADS &&
+           pthread_create(&threads[started], NULL, keep_baking, queue) == 0)
         started++;
-    while (bake_next(shop))
+    while (bake_next(queue))
         if (settings->progress)
-            settings->progress(settings->context, shop->done, shop->count);
+            settings->progress(settings->context, queue->done, queue->count);
     while (started)
         pthread_join(threads[--started], NULL);
 }
 
-static bool gather(bakery *shop, nav_file *file)
+static bool gather(tile_queue *queue, nav_file *file)
 {
-    const bake_plan *plan = shop->plan;
-    for (uint32_t i = 0; i < shop->count; i++) {
-        tile_work *tile = &shop->tiles[i];
+    const bake_config *config = queue->config;
+    for (uint32_t i = 0; i < queue->count; i++) {
+        tile_work *tile = &queue->tiles[i];
         error err;
         /* A failed tile is baked again for its message, so that the message is the same for any number of threads. */
-        if ((tile->failed && !bake_one(shop, i, &err)) ||
+        if ((tile->failed && !bake_one(queue, i, &err)) ||
             (tile->bytes && !nav_file_add_tile(file, (span){tile->bytes, tile->size}, TILE_LINK_BYTES, &err))) {
-            uint32_t column = i % plan->columns, row = i / plan->columns;
-            vec3 at = {plan->grid.origin[0] + ((float)column + 0.5f) * plan->grid.tile_size[0], tile->bottom,
-                       plan->grid.origin[2] + ((float)row + 0.5f) * plan->grid.tile_size[1]};
-            at = from_recast_axes(at, plan->up);
-            return PLAN_FAIL(plan, "near [%g, %g, %g]: %s", at.x, at.y, at.z, err.text);
+            uint32_t column = i % config->columns, row = i / config->columns;
+            vec3 at = {config->grid.origin[0] + ((float)column + 0.5f) * config->grid.tile_size[0], tile->bottom,
+                       config->grid.origin[2] + ((float)row + 0.5f) * config->grid.tile_size[1]};
+            at = from_recast_axes(at, config->up);
+            return BAKE_FAIL(config, "near [%g, %g, %g]: %s", at.x, at.y, at.z, err.text);
         }
     }
-    return !shop->failed || PLAN_FAIL(plan, "out of memory");
+    return !queue->failed || BAKE_FAIL(config, "out of memory");
 }
 
-bool plan_bake_tiles(const bake_plan *plan, nav_file *file)
+bool bake_tiles(const bake_config *config, nav_file *file)
 {
-    bakery shop = {.plan = plan, .count = plan->columns * plan->rows};
-    shop.tiles = calloc(shop.count, sizeof *shop.tiles);
-    bool room = shop.tiles;
-    for (uint32_t i = 0; room && i < level_triangles(plan->level); i++)
-        room = share_triangle(&shop, i);
+    tile_queue queue = {.config = config, .count = config->columns * config->rows};
+    queue.tiles = calloc(queue.count, sizeof *queue.tiles);
+    bool room = queue.tiles;
+    for (uint32_t i = 0; room && i < level_triangles(config->level); i++)
+        room = share_triangle(&queue, i);
     if (room)
-        bake_all(&shop);
-    bool baked = room ? gather(&shop, file) : PLAN_FAIL(plan, "out of memory");
-    for (uint32_t i = 0; shop.tiles && i < shop.count; i++) {
-        ARRAY_FREE(shop.tiles[i].triangles);
-        free(shop.tiles[i].bytes);
+        bake_all(&queue);
+    bool baked = room ? gather(&queue, file) : BAKE_FAIL(config, "out of memory");
+    for (uint32_t i = 0; queue.tiles && i < queue.count; i++) {
+        ARRAY_FREE(queue.tiles[i].triangles);
+        free(queue.tiles[i].bytes);
     }
-    free(shop.tiles);
+    free(queue.tiles);
     return baked;
 }

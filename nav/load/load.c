@@ -63,8 +63,8 @@ static bool add_link_step(loader *load, uint32_t from, uint32_t to, vec3 at)
 static bool attach_link(loader *load, const nav_link *link, error *err)
 {
     nav_mesh *mesh = load->mesh;
-    mesh_spot start = mesh_locate(mesh, to_recast_axes(link->from, mesh->metadata.up));
-    mesh_spot end = mesh_locate(mesh, to_recast_axes(link->to, mesh->metadata.up));
+    mesh_spot start = mesh_nearest(mesh, to_recast_axes(link->from, mesh->metadata.up));
+    mesh_spot end = mesh_nearest(mesh, to_recast_axes(link->to, mesh->metadata.up));
     if (start.polygon == NAV_NONE || end.polygon == NAV_NONE)
         return FAIL(err, ERROR_DOCUMENT, "the navigation data is damaged: a link is off the mesh; bake it again");
     uint32_t index = mesh->polygons.count;

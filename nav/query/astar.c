@@ -128,7 +128,7 @@ nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial
                           .scratch = query.scratch};
     mesh_spot start;
     *path = (nav_path){.work = LOCATING_WORK};
-    if (query_locate_both(query, from, to, &start, &search.goal) == NAV_OFF_MESH)
+    if (query_nearest_both(query, from, to, &start, &search.goal) == NAV_OFF_MESH)
         return NAV_OFF_MESH;
     if (!connectivity_allows(search.connectivity, mesh->polygons.items[start.polygon].area))
         return NAV_NO;
@@ -143,7 +143,7 @@ nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial
         return NAV_NO;
     uint32_t count = list_chain(query.scratch, search.goal.polygon);
     uint32_t corners = funnel_pull(query, count, start.point, search.goal.point, &path->work);
-    if (!drape_corners(query, corners, &path->work))
+    if (!path_add_heights(query, corners, &path->work))
         return NAV_NO_MEMORY;
     hand_over(query, path);
     return complete ? NAV_YES : NAV_PARTIAL;

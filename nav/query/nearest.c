@@ -137,17 +137,17 @@ static search usual_search(const nav_mesh *mesh, vec3 point)
                     .from_zone = NAV_NONE};
 }
 
-mesh_spot mesh_locate(const nav_mesh *mesh, vec3 point)
+mesh_spot mesh_nearest(const nav_mesh *mesh, vec3 point)
 {
     mesh_spot spot = {.polygon = NAV_NONE};
     search find = usual_search(mesh, point);
     return !point_usable(point) || find_underfoot(&find, &spot) ? spot : find_nearest(&find);
 }
 
-nav_answer query_locate(nav_query query, vec3 point, mesh_spot *spot)
+nav_answer query_nearest(nav_query query, vec3 point, mesh_spot *spot)
 {
     const nav_mesh *mesh = query.view->mesh;
-    *spot = mesh_locate(mesh, view_point_in(query.view, point));
+    *spot = mesh_nearest(mesh, view_point_in(query.view, point));
     if (spot->polygon == NAV_NONE)
         return NAV_OFF_MESH;
     if (connectivity_allows(query_connectivity(query), mesh->polygons.items[spot->polygon].area))
@@ -163,9 +163,9 @@ nav_answer query_locate(nav_query query, vec3 point, mesh_spot *spot)
     return NAV_YES;
 }
 
-nav_answer query_locate_both(nav_query query, vec3 from, vec3 to, mesh_spot *start, mesh_spot *goal)
+nav_answer query_nearest_both(nav_query query, vec3 from, vec3 to, mesh_spot *start, mesh_spot *goal)
 {
-    nav_answer first = query_locate(query, from, start), second = query_locate(query, to, goal);
+    nav_answer first = query_nearest(query, from, start), second = query_nearest(query, to, goal);
     return first == NAV_YES || second == NAV_OFF_MESH ? second : first;
 }
 

@@ -134,7 +134,7 @@ nav_answer nav_random_point(nav_query query, vec3 from, float radius, uint64_t *
 {
     const nav_mesh *mesh = query.view->mesh;
     mesh_spot start;
-    nav_answer located = radius >= 0 ? query_locate(query, from, &start) : NAV_OFF_MESH;
+    nav_answer located = radius >= 0 ? query_nearest(query, from, &start) : NAV_OFF_MESH;
     if (located != NAV_YES)
         return located;
     if (!scratch_begin(query.scratch, mesh))

@@ -73,7 +73,7 @@ nav_answer nav_path_exists(nav_query query, path_query mode, vec3 from, vec3 to)
     const nav_mesh *mesh = query.view->mesh;
     const mesh_connectivity *connectivity = query_connectivity(query);
     mesh_spot start, goal;
-    nav_answer located = query_locate_both(query, from, to, &start, &goal);
+    nav_answer located = query_nearest_both(query, from, to, &start, &goal);
     if (located != NAV_YES)
         return located;
     if (!connectivity_joins(connectivity, spot_zone(mesh, start), spot_zone(mesh, goal)))
@@ -97,11 +97,11 @@ nav_answer nav_raycast(nav_query query, vec3 from, vec3 to, nav_hit *hit)
     const nav_mesh *mesh = query.view->mesh;
     vec3 target = view_point_in(query.view, to);
     mesh_spot start;
-    nav_answer located = point_usable(target) ? query_locate(query, from, &start) : NAV_OFF_MESH;
+    nav_answer located = point_usable(target) ? query_nearest(query, from, &start) : NAV_OFF_MESH;
     *hit = (nav_hit){.point = located == NAV_OFF_MESH ? from : view_point_out(query.view, start.point)};
     if (located != NAV_YES)
         return located;
-    mesh_spot goal = mesh_locate(mesh, target);
+    mesh_spot goal = mesh_nearest(mesh, target);
     bool on_mesh =
         goal.polygon != NAV_NONE && flat_distance_squared(goal.point, target) <= mesh_hair(mesh) * mesh_hair(mesh);
     vec3 origin = mesh_inside(mesh, start), aim = on_mesh ? mesh_inside(mesh, goal) : target;

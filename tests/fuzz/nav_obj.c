@@ -1,5 +1,5 @@
 /* The OBJ reader: whatever it accepts names only vertices that exist. */
-#include "nav/bake/level.h"
+#include "nav/bake/bake.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
