@@ -170,9 +170,10 @@ $(CLIENT): $(BUILD)/obj/libcopse.o
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^
 
+# With nodelete it stays loaded after dlclose, because the thread of a name lookup may outlive its client.
 $(BUILD)/lib/$(SONAME): $(BUILD)/obj/libcopse.o
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(CLIENT_LIBS) -o $@
+	$(LINK) -shared -Wl,-z,nodelete -Wl,-soname,$(SONAME) $^ $(CLIENT_LIBS) -o $@
 
 $(BUILD)/lib/libcopse.so: $(BUILD)/lib/$(SONAME)
 	ln -sf $(SONAME) $@

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/version.h"
 #include "libclient/client_state.h"
+#include "libclient/headroom.h"
 #include "schema/wire/endpoint.h"
 
 #include <errno.h>
@@ -192,17 +193,9 @@ static bool aim_at_folder(copse_client *client, const char *folder, error *err)
     return (client->endpoint && client->address) || FAIL_MEMORY(err);
 }
 
-/* ZeroMQ would read "80x" as 80, and wrap a port that is too large. */
-static bool ends_in_port(const char *endpoint)
-{
-    const char *digits = strrchr(endpoint, ':') + 1;
-    unsigned long port = strtoul(digits, NULL, 10);
-    return !digits[strspn(digits, "0123456789")] && port && port <= UINT16_MAX;
-}
-
 static bool aim_at_tcp(copse_client *client, const char *endpoint, const char *key_path, error *err)
 {
-    if (!ends_in_port(endpoint))
+    if (!endpoint_split_tcp(endpoint, &client->tcp, NULL) || strcmp(client->tcp.port, "0") == 0)
         return FAIL(err, ERROR_INVALID, "%s is not tcp://HOST:PORT", endpoint);
     if (key_path && !key_file_read(key_path, &client->keys, err))
         return false;
@@ -210,8 +203,7 @@ static bool aim_at_tcp(copse_client *client, const char *endpoint, const char *k
         return FAIL(err, ERROR_DOCUMENT, "%s: a client's key file needs \"daemon_key\"; see `copse keygen --help`",
                     key_path);
     client->endpoint = strdup(endpoint);
-    client->address = strdup(endpoint);
-    return (client->endpoint && client->address) || FAIL_MEMORY(err);
+    return client->endpoint || FAIL_MEMORY(err);
 }
 
 static bool aim_at_private_daemon(copse_client *client, const copse_client_def *def, const char *folder, error *err)
@@ -244,11 +236,18 @@ static bool aim(copse_client *client, const copse_client_def *def, error *err)
 
 static bool start_context(copse_client *client, error *err)
 {
+    if (!headroom_for_context(err))
+        return false;
     client->context = zmq_ctx_new();
     if (!client->context)
         return FAIL(err, ERROR_SYSTEM, "cannot start ZeroMQ: %s", zmq_strerror(errno));
     zmq_ctx_set(client->context, ZMQ_BLOCKY, false); /* No socket lingers. */
     zmq_ctx_set(client->context, ZMQ_MAX_SOCKETS, MOST_SOCKETS);
+    /* The first socket starts the threads. That must happen now, while there is known to be room for them. */
+    void *first = zmq_socket(client->context, ZMQ_PAIR);
+    if (!first)
+        return FAIL(err, ERROR_SYSTEM, "cannot start ZeroMQ: %s", zmq_strerror(errno));
+    zmq_close(first);
     return true;
 }
 
@@ -276,8 +275,9 @@ copse_status copse_connect(const copse_client_def *def, copse_client **client)
     if (status)
         return status;
     error err;
-    if (!choose_name(made, chosen.name, &err) || !aim(made, &chosen, &err) || !start_context(made, &err))
+    if (!choose_name(made, chosen.name, &err) || !start_context(made, &err) || !aim(made, &chosen, &err))
         return client_fail_with(made, &err);
+    made->aimed = true;
     return greet(made);
 }
 
@@ -294,7 +294,8 @@ void copse_disconnect(copse_client *client)
         continue;
     explicit_bzero(&client->keys, sizeof client->keys);
     free(client->long_text);
-    free(client->reply_text);
+    buffer_free(&client->reply_text);
+    host_lookup_abandon(client->lookup);
     free(client->endpoint);
     free(client->address);
     free(client);

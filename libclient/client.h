@@ -47,7 +47,7 @@ copse_status client_call(copse_client *client, const char *operation, json_t *ar
 
 typedef struct channel channel;
 
-/* Does not wait: a missing daemon shows in the first reply. */
+/* Waits only to turn a host name into an address: a missing daemon shows in the first reply. */
 copse_status channel_open(copse_client *client, channel **opened);
 /* Accepts NULL. */
 void channel_close(channel *line);
@@ -55,7 +55,8 @@ void channel_close(channel *line);
 copse_status channel_send(channel *line, const char *operation, json_t *arguments, span bytes);
 /* Never waits. Until the reply is in, it gives COPSE_OK and a NULL `reply->result`. A refusal gives its status. */
 copse_status channel_poll(channel *line, client_reply *reply);
-/* After COPSE_ERR_TIMEOUT the request is still under way, and can be waited for again. */
+/* After COPSE_ERR_TIMEOUT the request is still under way, and can be waited for again. Only this call can tell that a
+ * daemon has refused a handshake without a word; channel_poll reports that as COPSE_ERR_NO_DAEMON. */
 copse_status channel_wait(channel *line, int64_t deadline, client_reply *reply);
 /* After a poll that had nothing, it becomes readable when there may be more, or the daemon has died. */
 int channel_descriptor(const channel *line);

@@ -4,6 +4,7 @@
 
 #include "core/base/limits.h"
 #include "libclient/client.h"
+#include "libclient/host_lookup.h"
 #include "libclient/private_daemon.h"
 #include "schema/wire/keys.h"
 
@@ -15,14 +16,17 @@ struct copse_client {
     char name[LIMIT_NAME_BYTES + 1];
 
     char *endpoint; /* A folder, or tcp://... */
-    char *address;  /* ZeroMQ's. */
-    key_file keys;  /* Used if it has the daemon's key. */
+    char *address;  /* ZeroMQ's, for a folder. */
+    tcp_endpoint tcp;
+    host_lookup *lookup; /* One that has outlasted a call, or NULL. */
+    key_file keys;       /* Used if it has the daemon's key. */
     uint64_t most_request_bytes;
 
-    void *context; /* NULL unless copse_connect got far enough for requests to be tried. */
+    void *context;
+    bool aimed; /* copse_connect got far enough for requests to be tried. */
     uint64_t channels_opened;
     channel *line;
-    char *reply_text;
+    buffer reply_text;
     client_part *parts;
     private_daemon *daemon;
 };

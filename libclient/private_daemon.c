@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -113,6 +114,30 @@ static int spawn(private_daemon *daemon, int lifeline)
     return failure;
 }
 
+/* The cores that the process was given, as by taskset, before the game could pin any thread. It is written only once,
+ * when the library is loaded. */
+static cpu_set_t cores_at_load;
+
+__attribute__((constructor)) static void remember_cores(void)
+{
+    sched_getaffinity(getpid(), sizeof cores_at_load, &cores_at_load);
+}
+
+/* A child inherits the affinity of the thread that starts it, and a daemon on the one core of a game's pinned thread
+ * would take turns with that thread. */
+static int spawn_unpinned(private_daemon *daemon, int lifeline)
+{
+    cpu_set_t own, wide;
+    if (sched_getaffinity(0, sizeof own, &own) != 0)
+        return spawn(daemon, lifeline);
+    CPU_OR(&wide, &own, &cores_at_load);
+    bool widened = !CPU_EQUAL(&wide, &own) && sched_setaffinity(0, sizeof wide, &wide) == 0;
+    int failure = spawn(daemon, lifeline);
+    if (widened)
+        sched_setaffinity(0, sizeof own, &own);
+    return failure;
+}
+
 typedef enum daemon_news { NEWS_NONE, NEWS_READY, NEWS_FAILURE, NEWS_ENDED } daemon_news;
 
 static daemon_news hear(const private_daemon *daemon, int64_t deadline, error *err)
@@ -131,8 +156,7 @@ static daemon_news hear(const private_daemon *daemon, int64_t deadline, error *e
 /* The game may have collected a daemon that ended, and then its id may be another process's. */
 static void send_signal(const private_daemon *daemon, int number)
 {
-    struct pollfd hangup = {.fd = daemon->lifeline};
-    if (poll(&hangup, 1, 0) <= 0)
+    if (!wait_for(daemon->lifeline, POLLHUP, 0))
         kill(daemon->pid, number);
 }
 
@@ -158,10 +182,12 @@ bool private_daemon_start(private_daemon *daemon, int64_t deadline, error *err)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL(err, ERROR_SYSTEM, "cannot start a private daemon: %m");
-    int failure = spawn(daemon, ends[1]);
+    int failure = spawn_unpinned(daemon, ends[1]);
     close(ends[1]);
     if (failure) {
         close(ends[0]);
+        if (failure == EMFILE || failure == EAGAIN)
+            return FAIL(err, ERROR_SYSTEM, "cannot start a private daemon: %s", strerror(failure));
         return FAIL(err, ERROR_NO_DAEMON, "cannot start %s: %s; give the daemon's path in daemon_path or COPSE_DAEMON",
                     daemon->program, strerror(failure));
     }

@@ -2,6 +2,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "libclient/client_state.h"
+#include "schema/wire/json_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ copse_status client_call(copse_client *client, const char *operation, json_t *ar
     *reply = (client_reply){0};
     /* It is closed only after the send, because the request may point into its last reply. */
     channel *dead = NULL;
+    int64_t deadline = client_deadline(client);
     copse_status status = client_check_process(client);
     if (!status && (!client->line || channel_is_dead(client->line))) {
         dead = client->line;
@@ -24,7 +26,7 @@ copse_status client_call(copse_client *client, const char *operation, json_t *ar
     else
         status = channel_send(client->line, operation, arguments, bytes);
     channel_close(dead);
-    return status ? status : channel_wait(client->line, client_deadline(client), reply);
+    return status ? status : channel_wait(client->line, deadline, reply);
 }
 
 static json_t *parse_arguments(copse_client *client, const char *operation, const char *text)
@@ -34,7 +36,7 @@ static json_t *parse_arguments(copse_client *client, const char *operation, cons
         return NULL;
     }
     json_error_t problem;
-    json_t *arguments = json_loads(text ? text : "{}", JSON_REJECT_DUPLICATES, &problem);
+    json_t *arguments = json_text_read(span_of(text ? text : "{}"), &problem);
     if (json_is_object(arguments))
         return arguments;
     client_fail(client, COPSE_ERR_INVALID, "the arguments of %s must be a JSON object%s%s", operation,
@@ -60,11 +62,12 @@ copse_status copse_request(copse_client *client, const char *operation, const ch
     copse_status status = client_call(client, operation, parsed, sent, &answer);
     if (status || !reply)
         return status;
-    free(client->reply_text);
-    client->reply_text = json_dumps(answer.result, JSON_COMPACT);
-    if (!client->reply_text)
+    buffer_free(&client->reply_text);
+    json_text_write(&client->reply_text, answer.result);
+    const char *text = buffer_text(&client->reply_text);
+    if (client->reply_text.failed)
         return client_fail(client, COPSE_ERR_MEMORY, "out of memory");
-    *reply = (copse_reply){client->reply_text, {answer.bytes.bytes, answer.bytes.size}};
+    *reply = (copse_reply){text, {answer.bytes.bytes, answer.bytes.size}};
     return COPSE_OK;
 }
 
@@ -79,11 +82,14 @@ static copse_status deliver(copse_client *client, const json_t *page, copse_rece
     if (!json_array_size(items) && !ended)
         *going = receive(context, NULL);
     for (size_t i = 0; *going && i < json_array_size(items); i++) {
-        char *text = json_dumps(json_array_get(items, i), JSON_COMPACT | JSON_ENCODE_ANY);
-        if (!text)
+        buffer item = {0};
+        json_text_write(&item, json_array_get(items, i));
+        const char *text = buffer_text(&item);
+        bool written = !item.failed;
+        *going = written && receive(context, text);
+        buffer_free(&item);
+        if (!written)
             return client_fail(client, COPSE_ERR_MEMORY, "out of memory");
-        *going = receive(context, text);
-        free(text);
     }
     *going &= !ended;
     return COPSE_OK;

@@ -8,9 +8,9 @@
 #include <stdbool.h>
 
 /* False if the deadline, in microseconds of CLOCK_MONOTONIC, comes first. A signal does not end the wait. */
-static inline bool wait_readable(int descriptor, int64_t deadline)
+static inline bool wait_for(int descriptor, short events, int64_t deadline)
 {
-    struct pollfd watched = {.fd = descriptor, .events = POLLIN};
+    struct pollfd watched = {.fd = descriptor, .events = events};
     for (;;) {
         int64_t left = deadline - clock_micros(CLOCK_MONOTONIC);
         left = left > 0 ? left : 0;
@@ -19,6 +19,11 @@ static inline bool wait_readable(int descriptor, int64_t deadline)
         if (ready >= 0 || errno != EINTR)
             return ready > 0;
     }
+}
+
+static inline bool wait_readable(int descriptor, int64_t deadline)
+{
+    return wait_for(descriptor, POLLIN, deadline);
 }
 
 #endif

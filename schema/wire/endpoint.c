@@ -11,6 +11,30 @@ bool endpoint_is_tcp(const char *endpoint)
     return strncmp(endpoint, "tcp://", strlen("tcp://")) == 0;
 }
 
+bool endpoint_split_tcp(const char *endpoint, tcp_endpoint *parts, error *err)
+{
+    const char *start = endpoint_is_tcp(endpoint) ? endpoint + strlen("tcp://") : "", *colon = strrchr(start, ':');
+    span host = {start, colon ? (size_t)(colon - start) : 0};
+    if (host.size >= 2 && start[0] == '[' && start[host.size - 1] == ']')
+        host = (span){start + 1, host.size - 2};
+    const char *digits = !colon ? "" : strcmp(colon + 1, "*") == 0 ? "0" : colon + 1;
+    unsigned long port = strtoul(digits, NULL, 10);
+    if (!host.size || host.size >= sizeof parts->host || !*digits || digits[strspn(digits, "0123456789")] ||
+        port > UINT16_MAX)
+        return FAIL(err, ERROR_INVALID, "%s is not tcp://HOST:PORT", endpoint);
+    snprintf(parts->host, sizeof parts->host, "%.*s", (int)host.size, host.bytes);
+    snprintf(parts->port, sizeof parts->port, "%u", (uint16_t)port);
+    return true;
+}
+
+void endpoint_of_address(const struct sockaddr *address, socklen_t size, char endpoint[ENDPOINT_TCP_BYTES])
+{
+    char host[80] = "", port[8] = "";
+    getnameinfo(address, size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
+    snprintf(endpoint, ENDPOINT_TCP_BYTES, address->sa_family == AF_INET6 ? "tcp://[%s]:%s" : "tcp://%s:%s", host,
+             port);
+}
+
 void endpoint_default_folder(buffer *out)
 {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");

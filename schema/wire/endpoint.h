@@ -4,6 +4,7 @@
 
 #include "core/base/buffer.h"
 
+#include <netdb.h>
 #include <sys/un.h>
 
 #define ENDPOINT_REQUESTS "requests.sock"
@@ -14,7 +15,17 @@
 /* That of the system's service. */
 #define ENDPOINT_SYSTEM_FOLDER "/var/lib/copse"
 
+/* The parts of tcp://HOST:PORT. An IPv6 address has lost its brackets, and a port of "*" has become "0". */
+typedef struct tcp_endpoint {
+    char host[256], port[sizeof "65535"];
+} tcp_endpoint;
+
+enum { ENDPOINT_TCP_BYTES = 128 };
+
 bool endpoint_is_tcp(const char *endpoint);
+bool endpoint_split_tcp(const char *endpoint, tcp_endpoint *parts, error *err);
+/* Writes a socket's address as a numeric tcp://HOST:PORT. */
+void endpoint_of_address(const struct sockaddr *address, socklen_t size, char endpoint[ENDPOINT_TCP_BYTES]);
 /* Appends $XDG_STATE_HOME/copse, or ~/.local/state/copse, or without a home the system's folder. */
 void endpoint_default_folder(buffer *out);
 /* The address of one of the two sockets. It fails if the path is too long for one. */

@@ -1,18 +1,15 @@
 #include "schema/wire/envelope.h"
 
 #include "core/base/text.h"
-
-static int append(const char *bytes, size_t size, void *out)
-{
-    buffer_put(out, bytes, size);
-    return 0;
-}
+#include "schema/wire/json_text.h"
 
 static bool write_header(json_t *header, buffer *out)
 {
-    bool written = header && json_dump_callback(header, append, out, JSON_COMPACT) == 0 && !out->failed;
+    bool made = header;
+    if (made)
+        json_text_write(out, header);
     json_decref(header);
-    return written;
+    return made && !out->failed;
 }
 
 bool envelope_write_request(const request_envelope *envelope, buffer *out)
@@ -34,7 +31,7 @@ bool envelope_write_reply(const reply_envelope *envelope, buffer *out)
 static json_t *read_header(span bytes, int64_t *id, error *err)
 {
     json_error_t problem;
-    json_t *header = json_loadb(bytes.bytes, bytes.size, JSON_REJECT_DUPLICATES, &problem);
+    json_t *header = json_text_read(bytes, &problem);
     if (!header)
         error_set(err, ERROR_PROTOCOL, "the header is not JSON: %s", problem.text);
     *id = json_integer_value(json_object_get(header, "id"));

@@ -1,8 +1,8 @@
 #include "schema/wire/keys.h"
 
 #include "core/base/file.h"
+#include "schema/wire/json_text.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 enum { KEY_DIGITS = 2 * KEY_BYTES, MOST_FILE_BYTES = 1 << 16 };
@@ -29,7 +29,7 @@ static bool parse(const char *path, const char *text, key_file *keys, error *err
     if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
         text += strlen(byte_order_mark);
     json_error_t problem;
-    json_t *file = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    json_t *file = json_text_read(span_of(text), &problem);
     /* Jansson's own text would quote the file, and so perhaps the secret. */
     if (!file)
         return FAIL(err, ERROR_DOCUMENT, "%s:%d:%d: a key file is JSON in UTF-8, as `copse keygen` writes", path,

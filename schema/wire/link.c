@@ -74,8 +74,11 @@ size_t link_capacity(const shm_link *link)
 static bool replace_segment(shm_link *link, size_t size, size_t kept, error *err)
 {
     size_t roomy = size < FIRST_SEGMENT_BYTES / 4 ? FIRST_SEGMENT_BYTES : size * 4;
+    size_t wanted = sizeof(link_head) + (roomy < link->most_out ? roomy : link->most_out), most = segment_most_bytes();
+    if (wanted > most)
+        wanted = sizeof(link_head) + size > most ? sizeof(link_head) + size : most;
     segment fresh;
-    int descriptor = segment_create(&fresh, sizeof(link_head) + (roomy < link->most_out ? roomy : link->most_out), err);
+    int descriptor = segment_create(&fresh, wanted, err);
     if (descriptor < 0)
         return false;
     if (kept && link->out.bytes)

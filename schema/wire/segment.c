@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -27,9 +29,21 @@ static bool seal(int descriptor)
            (errno == EINVAL && fcntl(descriptor, F_ADD_SEALS, SIZE_SEALS | F_SEAL_SEAL) == 0);
 }
 
+size_t segment_most_bytes(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
+}
+
 int segment_create(segment *made, size_t size, error *err)
 {
     *made = (segment){0};
+    /* Beyond the limit, ftruncate would raise SIGXFSZ and kill the process. */
+    if (size > segment_most_bytes()) {
+        error_set(err, ERROR_LIMIT, "%zu bytes of shared memory are over the limit of %zu bytes on files (ulimit -f)",
+                  size, segment_most_bytes());
+        return -1;
+    }
     int descriptor = memfd_create("copse", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (descriptor >= 0 && ftruncate(descriptor, (off_t)size) == 0 &&
         map_file(made, descriptor, size, PROT_READ | PROT_WRITE) && seal(descriptor))

@@ -12,6 +12,8 @@ typedef struct segment {
     size_t size;
 } segment;
 
+/* The largest that this process can make. A memfd is a file, so `ulimit -f` applies to it. */
+size_t segment_most_bytes(void);
 /* Returns the sealed descriptor to hand over, or -1. */
 int segment_create(segment *made, size_t size, error *err);
 /* Maps another process's segment for reading, if no access to it can ever fault. The caller closes the descriptor. */

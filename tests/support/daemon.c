@@ -121,6 +121,24 @@ shell_result daemon_cli(const test_daemon *daemon, const char *format, ...)
     return shell("copse --endpoint %s %s", daemon->folder, words);
 }
 
+const char *daemon_tcp_endpoint(const test_daemon *daemon)
+{
+    return json_string_value(json_object_get(must_parse(daemon_cli(daemon, "status --json").out), "listen"));
+}
+
+const char *key_path(const char *name)
+{
+    return formatted("%s/%s.key", scratch_folder(), name);
+}
+
+const char *key_make(const char *name, const char *daemon_key)
+{
+    shell_result made =
+        shell("copse keygen %s %s%s", key_path(name), daemon_key ? "--daemon-key " : "", daemon_key ? daemon_key : "");
+    REQUIRE(made.status == 0);
+    return formatted("%.64s", made.out);
+}
+
 static void release_json(void *value)
 {
     json_decref(value);

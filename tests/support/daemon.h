@@ -29,6 +29,12 @@ copse_status try_connect(copse_client_def def, copse_client **client);
 /* Runs `copse --endpoint FOLDER ...` in the shell. */
 shell_result daemon_cli(const test_daemon *daemon, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Where it listens on TCP, with the port that it got. */
+const char *daemon_tcp_endpoint(const test_daemon *daemon);
+/* Makes NAME.key in the scratch folder and returns its public key. A client's file needs `daemon_key`. */
+const char *key_make(const char *name, const char *daemon_key);
+const char *key_path(const char *name);
+
 /* These end the test if they fail. The result lasts until the test ends. */
 json_t *must_parse(const char *json);
 json_t *must_request(copse_client *client, const char *operation, const char *arguments);

@@ -174,32 +174,14 @@ static void a_stream_follows_its_cursor(void)
     buffer_free(&seen);
 }
 
-static const char *key_path(const char *name)
-{
-    return formatted("%s/%s.key", scratch_folder(), name);
-}
-
-static const char *make_key(const char *name, const char *daemon_key)
-{
-    shell_result made =
-        shell("copse keygen %s %s%s", key_path(name), daemon_key ? "--daemon-key " : "", daemon_key ? daemon_key : "");
-    REQUIRE(made.status == 0);
-    return formatted("%.64s", made.out);
-}
-
-static const char *tcp_endpoint(const test_daemon *daemon)
-{
-    return member_text(must_request(daemon_connect(daemon, NULL), "status", NULL), "listen");
-}
-
 static void keys_decide_who_may_do_what(void)
 {
-    const char *own = make_key("copsed", NULL), *full = make_key("game", own), *limited = make_key("viewer", own);
-    make_key("stranger", own);
-    make_key("misled", full);
+    const char *own = key_make("copsed", NULL), *full = key_make("game", own), *limited = key_make("viewer", own);
+    key_make("stranger", own);
+    key_make("misled", full);
     CHECK_INT(shell("copse keygen %s", key_path("game")).status, 2);
     CHECK_TEXT(shell("stat -c %%a %s", key_path("game")).out, "600\n");
-    const char *endpoint = tcp_endpoint(daemon_start(
+    const char *endpoint = daemon_tcp_endpoint(daemon_start(
         formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
                   "clients: [{name: game, key: %s, access: full}, {name: viewer, key: %s, access: read_only}]",
                   full, limited)));
@@ -232,12 +214,12 @@ static void keys_decide_who_may_do_what(void)
 
 static void a_read_only_key_cannot_queue_up_work_before_a_tick(void)
 {
-    const char *limited = make_key("viewer", make_key("copsed", NULL));
+    const char *limited = key_make("viewer", key_make("copsed", NULL));
     game playing = game_start(formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
                                         "clients: [{name: viewer, key: %s, access: read_only}]",
                                         limited),
                               (copse_world_def){.transport = COPSE_TRANSPORT_SOCKET});
-    copse_client_def def = {.endpoint = tcp_endpoint(playing.daemon), .key_file = key_path("viewer")};
+    copse_client_def def = {.endpoint = daemon_tcp_endpoint(playing.daemon), .key_file = key_path("viewer")};
     copse_client *eager, *other;
     REQUIRE(!try_connect(def, &eager) && !try_connect(def, &other));
 
