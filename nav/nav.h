@@ -84,7 +84,7 @@ void nav_scratch_free(nav_scratch *scratch);
 
 typedef struct nav_query {
     const nav_view *view;
-    nav_scratch *scratch; /* Only nav_find_path and nav_random_point use it. */
+    nav_scratch *scratch; /* For paths, random points and moves along the surface. */
     uint32_t filter;      /* Below the info's filters. */
 } nav_query;
 
@@ -95,19 +95,32 @@ typedef enum nav_answer {
     NAV_NO,
     NAV_YES,
     NAV_OFF_MESH,
-    NAV_PARTIAL,  /* Only from nav_find_path. */
-    NAV_NO_MEMORY /* The scratch could not grow. Only from the two queries that use it. */
+    NAV_PARTIAL,    /* Only for a path. */
+    NAV_NO_MEMORY,  /* The scratch could not grow. Only from the queries that use it. */
+    NAV_UNFINISHED, /* Only from nav_continue_path. */
 } nav_answer;
 
 /* B39. */
 nav_answer nav_path_exists(nav_query query, path_query mode, vec3 from, vec3 to);
 
+/* An off-mesh link in a path. It leads from this point to the next. */
+typedef struct nav_path_link {
+    uint32_t point, area;
+} nav_path_link;
+
+/* The arrays are the scratch's, until its next use. */
 typedef struct nav_path {
-    const vec3 *points;        /* On the mesh, from start to end; 2 or more. The scratch's, until its next use. */
+    const vec3 *points;        /* On the mesh, from start to end; 2 or more. */
     const uint8_t *takes_link; /* Per point: 1 if an off-mesh link leads from it to the next. */
-    uint32_t count;
+    const nav_path_link *links;
+    uint32_t count, link_count;
     float length;
-    uint32_t work; /* Polygons and boxes visited, at least 1, whatever the answer. Roughly 0.2 microseconds each. */
+    /* The path costs at most this much more than the length of the straight line between its ends, and so does the rest
+     * of it from any point on the way. Infinite for a partial path. */
+    float detour;
+    uint64_t areas; /* A bit for each area that it enters, and perhaps for one that it just misses. */
+    uint32_t
+        work; /* Polygons, nodes and boxes visited, at least 1, whatever the answer. About 0.1 microseconds each. */
 } nav_path;
 
 /* Between two points, the floor stays within an eighth of the agent's height of the straight line, or within the height
@@ -115,6 +128,23 @@ typedef struct nav_path {
  * NAV_YES: a complete path. If there is none: NAV_NO or, with `allow_partial`, NAV_PARTIAL and a path to the
  * reachable point nearest to `to`. With any other answer `path->count` is 0. */
 nav_answer nav_find_path(nav_query query, vec3 from, vec3 to, bool allow_partial, nav_path *path);
+
+typedef struct nav_path_request {
+    vec3 from, to;
+    bool allow_partial;
+    uint64_t avoided_areas; /* A bit for each; that of the start does not count. If the path needs one: NAV_NO. */
+} nav_path_request;
+
+/* The same search in slices. It lives in the scratch: until it has ended, use that for nothing else and leave the view
+ * as it is. nav_continue_path gives NAV_UNFINISHED if the work since the beginning passes `most_work` before the
+ * corridor of polygons is found; making the waypoints is not split. Where the slices were cut changes neither the
+ * path, nor its work, nor whether a given `most_work` is enough. */
+void nav_begin_path(nav_query query, nav_path_request request);
+nav_answer nav_continue_path(nav_query query, uint32_t most_work, nav_path *path);
+
+/* Whether a walker at `position`, on a path to `end` with that detour, might do better through one of these areas.
+ * It is cheap, and errs only towards true. */
+bool nav_areas_may_shorten(nav_query query, uint64_t areas, vec3 position, vec3 end, float detour);
 
 typedef struct nav_hit {
     vec3 point;     /* Where the walk stopped, on the mesh. */
@@ -125,6 +155,11 @@ typedef struct nav_hit {
 /* Walks a straight line, seen from above, and takes no link. NAV_YES: it arrived. NAV_NO: an edge stopped it, or
  * it ended on another floor than that of `to`. NAV_OFF_MESH: `from` is off the mesh or `to` is not a usable number. */
 nav_answer nav_raycast(nav_query query, vec3 from, vec3 to, nav_hit *hit);
+
+/* Steps towards `to`, seen from above, and slides along whatever is in the way. `*end` is the point of the floor that
+ * is nearest to `to`, of those that can be reached on foot within the circle that has the step as its diameter.
+ * NAV_YES: that is `to`. NAV_NO: it is not. NAV_OFF_MESH: as for nav_raycast. */
+nav_answer nav_move_along_surface(nav_query query, vec3 from, vec3 to, vec3 *end);
 
 /* The nearest allowed point within `radius`, or within the usual reach if that is 0. NAV_YES or NAV_OFF_MESH. */
 nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *nearest);

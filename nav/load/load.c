@@ -106,6 +106,15 @@ static bool sum_areas(nav_mesh *mesh)
     return mesh->area_up_to;
 }
 
+static void bound_areas(nav_mesh *mesh)
+{
+    for (uint32_t area = 0; area < NAV_MOST_AREAS; area++)
+        mesh->area_bounds[area] = BOX_EMPTY;
+    ARRAY_EACH (polygon, mesh->polygons)
+        for (uint32_t i = 0; i < polygon->corner_count; i++)
+            box_include(&mesh->area_bounds[polygon->area], polygon->corners[i]);
+}
+
 static void fill_info(nav_mesh *mesh, const nav_file *file)
 {
     const nav_metadata *metadata = &mesh->metadata;
@@ -144,6 +153,9 @@ static bool load_mesh(loader *load, span bytes, error *err)
     if (!mesh_find_zones(mesh, err))
         return false;
     mesh_label_bvh(mesh);
+    bound_areas(mesh);
+    if (!mesh_build_hierarchy(mesh))
+        return FAIL_MEMORY(err);
     for (uint32_t i = 0; i < mesh->metadata.filter_count; i++)
         if (!connectivity_build(&mesh->open[i], mesh, ~mesh->metadata.filters[i].excluded))
             return FAIL_MEMORY(err);

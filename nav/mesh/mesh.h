@@ -10,6 +10,7 @@
 #include "nav/mesh/bvh.h"
 #include "nav/mesh/connectivity.h"
 #include "nav/mesh/grid.h"
+#include "nav/mesh/hierarchy.h"
 #include "nav/mesh/zones.h"
 
 typedef struct mesh_polygon {
@@ -41,7 +42,9 @@ struct nav_mesh {
     uint32_t *first_step; /* Per polygon, and one more. */
     double *area_up_to;   /* The flat area of each polygon and all before it. */
     bvh_node *bvh;
+    box3 area_bounds[NAV_MOST_AREAS]; /* Of each area's polygons and links. */
     mesh_grid grid;
+    mesh_hierarchy hierarchy;
     ARRAY(mesh_zone) zones;
     ARRAY(zone_step) zone_steps; /* In order of `from`. */
     mesh_connectivity open[NAV_MOST_FILTERS];
@@ -56,6 +59,19 @@ static inline const mesh_step *mesh_steps(const nav_mesh *mesh, uint32_t polygon
 static inline bool mesh_is_link(const nav_mesh *mesh, uint32_t polygon)
 {
     return polygon >= mesh->info.polygons;
+}
+
+static inline uint64_t polygon_area_bit(const nav_mesh *mesh, uint32_t polygon)
+{
+    return UINT64_C(1) << mesh->polygons.items[polygon].area;
+}
+
+static inline vec3 polygon_centre(const mesh_polygon *polygon)
+{
+    vec3 centre = polygon->corners[0];
+    for (uint32_t i = 1; i < polygon->corner_count; i++)
+        centre = point_between(centre, polygon->corners[i], 1.0f / (float)(i + 1));
+    return centre;
 }
 
 #endif

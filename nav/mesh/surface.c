@@ -36,12 +36,26 @@ float mesh_height(const nav_mesh *mesh, uint32_t polygon, vec3 point)
 
 vec3 mesh_inside(const nav_mesh *mesh, mesh_spot spot)
 {
-    const mesh_polygon *polygon = &mesh->polygons.items[spot.polygon];
-    vec3 centre = polygon->corners[0];
-    for (uint32_t i = 1; i < polygon->corner_count; i++)
-        centre = point_between(centre, polygon->corners[i], 1.0f / (float)(i + 1));
+    vec3 centre = polygon_centre(&mesh->polygons.items[spot.polygon]);
     /* A share of the way, since in a sliver the way to the centre runs almost along the edge. */
     float distance = sqrtf(flat_distance_squared(spot.point, centre));
     float rounding = (fabsf(centre.x) + fabsf(centre.z)) / (1 << 19), hair = greater(mesh_hair(mesh), rounding);
     return distance <= hair ? centre : point_between(spot.point, centre, hair / distance);
+}
+
+vec3 flat_nearest_in_polygon(const mesh_polygon *polygon, vec3 point)
+{
+    vec3 nearest = point;
+    float least = INFINITY;
+    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++) {
+        if (flat_turn(point, polygon->corners[before], polygon->corners[i]) > 0)
+            continue;
+        vec3 on_edge = flat_nearest_on_segment(point, polygon->corners[before], polygon->corners[i]);
+        float distance = flat_distance_squared(point, on_edge);
+        if (distance < least) {
+            least = distance;
+            nearest = on_edge;
+        }
+    }
+    return nearest;
 }

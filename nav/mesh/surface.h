@@ -12,6 +12,8 @@ typedef struct mesh_spot {
 float mesh_height(const nav_mesh *mesh, uint32_t polygon, vec3 point);
 /* The spot moved a hair's breadth into its polygon, so that rounding cannot leave it outside. */
 vec3 mesh_inside(const nav_mesh *mesh, mesh_spot spot);
+/* As seen from above: the height is of no use. */
+vec3 flat_nearest_in_polygon(const mesh_polygon *polygon, vec3 point);
 double outline_area(const vec3 *corners, uint32_t count);
 
 static inline float mesh_hair(const nav_mesh *mesh)

@@ -4,13 +4,12 @@
 
 typedef struct funnel {
     const nav_mesh *mesh;
-    nav_query query;
+    path_search *search;
     nav_scratch *scratch;
     uint32_t points, fixed; /* The first `fixed` points stay. */
-    uint32_t work;
 } funnel;
 
-/* A "place" is a position in the chain. */
+/* A "place" is a position in the corridor. */
 static const mesh_step *step_into(const funnel *pull, uint32_t place)
 {
     return scratch_step_into(pull->scratch, pull->mesh, place);
@@ -21,18 +20,14 @@ static mesh_spot spot_at(const funnel *pull, uint32_t place, vec3 point)
     return (mesh_spot){pull->scratch->items[place].polygon, point};
 }
 
-/* Those that cost no more than any part of the chain between two places, so that a short cut is never dearer. */
+/* Those that cost no more than any part of the corridor between two places, so that a short cut is never dearer. */
 static uint64_t cheap_areas(const funnel *pull, uint32_t first, uint32_t last)
 {
-    const nav_metadata *metadata = &pull->mesh->metadata;
-    const float *costs = metadata->filters[pull->query.filter].costs;
+    const float *costs = pull->search->costs;
     float least = costs[pull->mesh->polygons.items[pull->scratch->items[first].polygon].area];
     for (uint32_t place = first + 1; place <= last; place++)
         least = lesser(least, costs[step_into(pull, place)->area]);
-    uint64_t areas = 0;
-    for (uint32_t area = 0; area < metadata->area_count; area++)
-        areas |= (uint64_t)(costs[area] <= least) << area;
-    return areas & query_connectivity(pull->query)->allowed;
+    return search_areas_up_to(pull->search, least);
 }
 
 static bool can_cut_across(funnel *pull, uint32_t corner, uint32_t place, vec3 point)
@@ -41,11 +36,14 @@ static bool can_cut_across(funnel *pull, uint32_t corner, uint32_t place, vec3 p
     mesh_spot from = spot_at(pull, first, pull->scratch->corners[corner].point), to = spot_at(pull, place, point);
     ray_end end = mesh_walk(pull->mesh, cheap_areas(pull, first, place), from.polygon, mesh_inside(pull->mesh, from),
                             mesh_inside(pull->mesh, to));
-    pull->work += end.work;
-    return ray_reached(pull->mesh, &end, to);
+    pull->search->work += end.work;
+    if (!ray_reached(pull->mesh, &end, to))
+        return false;
+    pull->search->areas |= end.areas;
+    return true;
 }
 
-/* A chain can bend round a corner that is no obstacle, such as where four tiles meet. Such waypoints are dropped. */
+/* A corridor can bend round a corner that is no obstacle, such as where four tiles meet. Such waypoints are dropped. */
 static void add_point(funnel *pull, uint32_t place, vec3 point)
 {
     uint32_t before = pull->points;
@@ -91,12 +89,17 @@ static void pull_leg(funnel *pull, uint32_t first, uint32_t last, vec3 start, ve
     add_point(pull, last, goal);
 }
 
-uint32_t funnel_pull(nav_query query, uint32_t count, vec3 start, vec3 goal, uint32_t *work)
+void funnel_pull(nav_scratch *scratch)
 {
-    funnel pull = {.mesh = query.view->mesh, .query = query, .scratch = query.scratch, .work = count / 2};
+    path_search *search = &scratch->path;
+    funnel pull = {.mesh = search->mesh, .search = search, .scratch = scratch};
+    uint32_t count = search->corridor_count;
+    vec3 start = search->start.point;
+    search->areas = polygon_area_bit(pull.mesh, search->start.polygon);
     uint32_t first = 0;
-    /* A chain neither starts nor ends on a link. */
+    /* A corridor neither starts nor ends on a link. */
     for (uint32_t place = 1; place < count; place++) {
+        search->areas |= UINT64_C(1) << step_into(&pull, place)->area;
         if (!mesh_is_link(pull.mesh, pull.scratch->items[place].polygon))
             continue;
         pull_leg(&pull, first, place - 1, start, step_into(&pull, place)->left);
@@ -104,7 +107,7 @@ uint32_t funnel_pull(nav_query query, uint32_t count, vec3 start, vec3 goal, uin
         first = place + 1;
         start = step_into(&pull, first)->left;
     }
-    pull_leg(&pull, first, count - 1, start, goal);
-    *work += pull.work;
-    return pull.points;
+    pull_leg(&pull, first, count - 1, start, search->goal.point);
+    search->work += count / 2;
+    search->corner_count = pull.points;
 }

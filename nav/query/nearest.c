@@ -25,23 +25,6 @@ static bool flat_contains(const mesh_polygon *polygon, vec3 point)
     return inside;
 }
 
-static vec3 flat_nearest_in_polygon(const mesh_polygon *polygon, vec3 point)
-{
-    vec3 nearest = point;
-    float least = INFINITY;
-    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++) {
-        if (flat_turn(point, polygon->corners[before], polygon->corners[i]) > 0)
-            continue;
-        vec3 on_edge = flat_nearest_on_segment(point, polygon->corners[before], polygon->corners[i]);
-        float distance = flat_distance_squared(point, on_edge);
-        if (distance < least) {
-            least = distance;
-            nearest = on_edge;
-        }
-    }
-    return nearest;
-}
-
 /* The squared distance to a box, or infinity if it is out of reach. Heights between an actor's feet and its centre
  * count as none, so that either finds the floor that it stands on and not a nearer ledge. */
 static inline float distance_to(const search *find, const box3 *box)

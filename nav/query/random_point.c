@@ -1,7 +1,7 @@
 /* Random reachable points. */
 #include "core/base/hash.h"
+#include "nav/query/flood.h"
 #include "nav/query/nearest.h"
-#include "nav/query/scratch.h"
 
 enum { MOST_DRAWS = 64, SQUARE_SIDES = 4 };
 
@@ -11,18 +11,13 @@ typedef struct outline {
     uint32_t count;
 } outline;
 
-typedef struct circle {
-    vec3 centre;
-    float radius;
-} circle;
-
 /* From 0 to below 1. */
 static double draw(uint64_t *random)
 {
     return (double)(random_next(random) >> 11) * 0x1p-53;
 }
 
-static void cut_side(outline *shape, circle around, int side)
+static void cut_side(outline *shape, flat_circle around, int side)
 {
     vec3 before[COUNT_OF(shape->corners)];
     float beyond[COUNT_OF(shape->corners)];
@@ -42,7 +37,7 @@ static void cut_side(outline *shape, circle around, int side)
 }
 
 /* The part of a polygon inside the circle's square. Drawing from that keeps misses rare however large the polygon. */
-static void cut_to_square(const mesh_polygon *polygon, circle around, outline *shape)
+static void cut_to_square(const mesh_polygon *polygon, flat_circle around, outline *shape)
 {
     shape->count = polygon->corner_count;
     memcpy(shape->corners, polygon->corners, sizeof polygon->corners);
@@ -50,7 +45,7 @@ static void cut_to_square(const mesh_polygon *polygon, circle around, outline *s
         cut_side(shape, around, side);
 }
 
-static bool draw_in_polygon(const nav_mesh *mesh, uint32_t polygon, circle around, uint64_t *random, vec3 *point)
+static bool draw_in_polygon(const nav_mesh *mesh, uint32_t polygon, flat_circle around, uint64_t *random, vec3 *point)
 {
     outline shape;
     cut_to_square(&mesh->polygons.items[polygon], around, &shape);
@@ -68,7 +63,7 @@ static bool draw_in_polygon(const nav_mesh *mesh, uint32_t polygon, circle aroun
 }
 
 /* Quick where much of the mesh can be reached, which is where a flood would be slow. */
-static bool draw_anywhere(nav_query query, mesh_spot start, circle around, uint64_t *random, vec3 *point)
+static bool draw_anywhere(nav_query query, mesh_spot start, flat_circle around, uint64_t *random, vec3 *point)
 {
     const nav_mesh *mesh = query.view->mesh;
     for (int attempt = 0; attempt < MOST_DRAWS; attempt++) {
@@ -86,39 +81,25 @@ static bool draw_anywhere(nav_query query, mesh_spot start, circle around, uint6
     return false;
 }
 
-/* Lists what can be reached without leaving the circle in the scratch's items, each with its area as the key. */
-static uint32_t flood(nav_query query, uint32_t start, circle around, double *total)
+/* Gives each of the flood's polygons its area as the key, and returns their sum. */
+static double weigh_flood(nav_query query, uint32_t count, flat_circle around)
 {
     const nav_mesh *mesh = query.view->mesh;
-    nav_scratch *scratch = query.scratch;
-    uint32_t count = 0;
-    scratch->items[count++].polygon = start;
-    scratch->nodes[start].search = scratch->search;
-    for (search_item *item = scratch->items; item < scratch->items + count; item++) {
+    double total = 0;
+    for (search_item *item = query.scratch->items; item < query.scratch->items + count; item++) {
         outline shape;
         cut_to_square(&mesh->polygons.items[item->polygon], around, &shape);
         item->key = mesh_is_link(mesh, item->polygon) ? 0 : (float)outline_area(shape.corners, shape.count);
-        *total += item->key;
-        for (const mesh_step *step = mesh_steps(mesh, item->polygon); step < mesh_steps(mesh, item->polygon + 1);
-             step++) {
-            if (scratch->nodes[step->to].search == scratch->search ||
-                !connectivity_allows(query_connectivity(query), step->area))
-                continue;
-            vec3 nearest = flat_nearest_on_segment(around.centre, step->left, step->right);
-            if (flat_distance_squared(nearest, around.centre) > around.radius * around.radius)
-                continue;
-            scratch->nodes[step->to].search = scratch->search;
-            scratch->items[count++].polygon = step->to;
-        }
+        total += item->key;
     }
-    return count;
+    return total;
 }
 
-static bool draw_from_flood(nav_query query, mesh_spot start, circle around, uint64_t *random, vec3 *point)
+static bool draw_from_flood(nav_query query, mesh_spot start, flat_circle around, uint64_t *random, vec3 *point)
 {
     const search_item *items = query.scratch->items;
-    double total = 0;
-    uint32_t count = flood(query, start.polygon, around, &total);
+    uint32_t count = flood_polygons(query, start.polygon, around, true);
+    double total = weigh_flood(query, count, around);
     for (int attempt = 0; attempt < MOST_DRAWS; attempt++) {
         double rest = draw(random) * total;
         uint32_t i = 0;
@@ -139,7 +120,7 @@ nav_answer nav_random_point(nav_query query, vec3 from, float radius, uint64_t *
         return located;
     if (!scratch_begin(query.scratch, mesh))
         return NAV_NO_MEMORY;
-    circle around = {start.point, view_length_in(query.view, radius)};
+    flat_circle around = {start.point, view_length_in(query.view, radius)};
     bool anywhere = radius == 0 || around.radius >= point_distance(mesh->bvh->bounds.least, mesh->bvh->bounds.most);
     if (anywhere)
         around.radius = INFINITY;

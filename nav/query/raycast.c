@@ -34,6 +34,7 @@ static uint32_t polygon_beyond(const nav_mesh *mesh, uint64_t allowed, const ray
 ray_end mesh_trace(const nav_mesh *mesh, uint64_t allowed, uint32_t polygon, vec3 from, vec3 to, ray_watcher watcher)
 {
     ray_end end = {.polygon = polygon, .corner = NAV_NONE, .arrived = from.x == to.x && from.z == to.z};
+    end.areas = polygon_area_bit(mesh, polygon);
     /* A line crosses a convex polygon once, so only a broken mesh could use up the count. */
     while (!end.arrived && end.work++ < mesh->info.polygons) {
         const mesh_polygon *current = &mesh->polygons.items[end.polygon];
@@ -54,6 +55,7 @@ ray_end mesh_trace(const nav_mesh *mesh, uint64_t allowed, uint32_t polygon, vec
         if (watcher.leaves)
             watcher.leaves(watcher.context, end.polygon, crossing);
         end.polygon = beyond;
+        end.areas |= polygon_area_bit(mesh, beyond);
     }
     if (end.arrived) {
         end.corner = NAV_NONE;

@@ -10,6 +10,7 @@ typedef struct ray_end {
     bool arrived;
     float fraction;
     uint32_t work;
+    uint64_t areas; /* A bit for each that it has been in. */
 } ray_end;
 
 /* Is told where the line leaves each polygon for the next. */

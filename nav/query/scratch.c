@@ -9,9 +9,11 @@ static void release(nav_scratch *scratch)
 {
     free(scratch->nodes);
     free(scratch->items);
+    free(scratch->corridor_places);
     free(scratch->corners);
     ARRAY_FREE(scratch->points);
     ARRAY_FREE(scratch->takes_link);
+    ARRAY_FREE(scratch->links);
     *scratch = (nav_scratch){0};
 }
 
@@ -22,21 +24,36 @@ void nav_scratch_free(nav_scratch *scratch)
     free(scratch);
 }
 
+static uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
 bool scratch_begin(nav_scratch *scratch, const nav_mesh *mesh)
 {
-    size_t count = mesh->polygons.count;
-    if (count > scratch->capacity) {
+    /* A straight walk lists its two ends even on a mesh of one polygon. */
+    uint32_t polygons = larger(scratch->polygon_capacity, mesh->polygons.count + 1);
+    uint32_t nodes = larger(scratch->node_capacity, larger(polygons, 2 * mesh->hierarchy.node_count));
+    if (polygons > scratch->polygon_capacity || nodes > scratch->node_capacity) {
         release(scratch);
-        scratch->nodes = calloc(count, sizeof *scratch->nodes);
-        scratch->items = calloc(count, sizeof *scratch->items);
-        scratch->corners = calloc(count + 2, sizeof *scratch->corners);
-        if (!scratch->nodes || !scratch->items || !scratch->corners)
+        scratch->nodes = calloc(nodes, sizeof *scratch->nodes);
+        scratch->items = calloc(nodes, sizeof *scratch->items);
+        scratch->corridor_places = calloc(polygons, sizeof *scratch->corridor_places);
+        scratch->corners = calloc((size_t)polygons + 1, sizeof *scratch->corners);
+        if (!scratch->nodes || !scratch->items || !scratch->corridor_places || !scratch->corners)
             return false;
-        scratch->capacity = mesh->polygons.count;
+        scratch->polygon_capacity = polygons;
+        scratch->node_capacity = nodes;
     }
+    scratch_forget(scratch);
+    return true;
+}
+
+void scratch_forget(nav_scratch *scratch)
+{
+    scratch->open_count = 0;
     if (++scratch->search == 0) {
-        memset(scratch->nodes, 0, scratch->capacity * sizeof *scratch->nodes);
+        memset(scratch->nodes, 0, scratch->node_capacity * sizeof *scratch->nodes);
         scratch->search = 1;
     }
-    return true;
 }

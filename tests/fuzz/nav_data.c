@@ -23,6 +23,7 @@ static void query_all(nav_query query)
             abort();
         nav_find_path(query, from, to, true, &path);
         nav_raycast(query, from, to, &hit);
+        nav_move_along_surface(query, from, to, &point);
         nav_random_point(query, from, (float)i, &random, &point);
         nav_nearest_point(query, to, (float)i, &point);
     }

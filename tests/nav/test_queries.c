@@ -57,6 +57,8 @@ static void a_one_way_link_is_a_leg_of_the_path(void)
     CHECK_INT(nav_path_exists(query_of(yard, ""), PATH_RAYCAST_2D, (vec3){26, 0, 5}, island), NAV_NO);
     REQUIRE(nav_find_path(query_of(yard, ""), east, island, false, &path) == NAV_YES && path.count == 4);
     CHECK(!memcmp(path.takes_link, "\0\1\0\0", 4));
+    CHECK(path.link_count == 1 && path.links->point == 1);
+    CHECK_TEXT(nav_mesh_area_name(yard->mesh, path.links->area), "zip");
     CHECK(path.points[1].x == 28 && path.points[2].x == 102);
 }
 

@@ -2,6 +2,7 @@
 
 #include "nav/detour/joined.h"
 
+#include <DetourCommon.h>
 #include <DetourNavMeshQuery.h>
 
 #include <cfloat>
@@ -70,6 +71,34 @@ bool detour_reference_path(const detour_reference *reference, uint32_t from, uin
     int count = 0;
     reference->query.findPath(from, to, start, goal, &reference->filter, reference->path, &count, MOST_NODES);
     return count && reference->path[count - 1] == to;
+}
+
+float detour_reference_length(const detour_reference *reference, uint32_t from, uint32_t to, const float *start,
+                              const float *goal)
+{
+    int count = 0, corners = 0;
+    reference->query.findPath(from, to, start, goal, &reference->filter, reference->path, &count, MOST_NODES);
+    if (!count || reference->path[count - 1] != to)
+        return -1;
+    std::vector<float> points(3 * (size_t)(count + 2));
+    reference->query.findStraightPath(start, goal, reference->path, count, points.data(), nullptr, nullptr, &corners,
+                                      count + 2);
+    float length = 0;
+    for (size_t i = 1; i < (size_t)corners; i++)
+        length += dtVdist(&points[3 * i - 3], &points[3 * i]);
+    return length;
+}
+
+void detour_reference_move(const detour_reference *reference, uint32_t from, const float *start, const float *goal,
+                           float *end)
+{
+    int count = 0;
+    reference->query.moveAlongSurface(from, start, goal, &reference->filter, end, reference->path, &count, MOST_NODES);
+}
+
+void detour_reference_set_cost(detour_reference *reference, int area, float cost)
+{
+    reference->filter.setAreaCost(area, cost);
 }
 
 bool detour_reference_ray(const detour_reference *reference, uint32_t from, uint32_t to, const float *start,

@@ -24,6 +24,14 @@ void detour_reference_flood(const detour_reference *reference, uint32_t from, ui
 /* Whether findPath gives a complete path. */
 bool detour_reference_path(const detour_reference *reference, uint32_t from, uint32_t to, const float *start,
                            const float *goal);
+/* The length of findPath's and findStraightPath's path; negative if it is not complete. */
+float detour_reference_length(const detour_reference *reference, uint32_t from, uint32_t to, const float *start,
+                              const float *goal);
+/* Where moveAlongSurface ends. The height is of no use. */
+void detour_reference_move(const detour_reference *reference, uint32_t from, const float *start, const float *goal,
+                           float *end);
+/* Per unit of length, for the searches from now on. */
+void detour_reference_set_cost(detour_reference *reference, int area, float cost);
 /* Whether raycast ends in `to`. */
 bool detour_reference_ray(const detour_reference *reference, uint32_t from, uint32_t to, const float *start,
                           const float *goal);

@@ -46,25 +46,86 @@ static void put_grid(grid_map grid, buffer *obj)
     }
 }
 
+/* Y up, in metres. It frees the settings and the text. */
+static bool bake_obj(buffer *obj, bake_settings *settings, buffer *baked)
+{
+    nav_level level = {0};
+    report found = {0};
+    settings->up = UP_Y;
+    settings->unit = UNIT_M;
+    bool done =
+        nav_level_read(&level, buffer_span(obj), "level.obj", &found) && nav_bake(&level, settings, baked, &found);
+    bake_settings_free(settings);
+    report_free(&found);
+    nav_level_free(&level);
+    buffer_free(obj);
+    return done;
+}
+
 bool grid_bake(grid_map grid, float cell_size, buffer *baked)
 {
     buffer obj = {0};
-    nav_level level = {0};
-    report found = {0};
     bake_settings settings;
     bake_settings_init(&settings);
-    settings.up = UP_Y;
-    settings.unit = UNIT_M;
     settings.radius = settings.cell_size = cell_size;
+    if (!ARRAY_PUSH(settings.selectors, (bake_selector){.pattern = "wall", .area = BAKE_BLOCKED}))
+        return false;
     put_grid(grid, &obj);
-    bool done = ARRAY_PUSH(settings.selectors, (bake_selector){.pattern = "wall", .area = BAKE_BLOCKED}) &&
-                nav_level_read(&level, buffer_span(&obj), "grid.obj", &found) &&
-                nav_bake(&level, &settings, baked, &found);
-    bake_settings_free(&settings);
-    report_free(&found);
-    nav_level_free(&level);
-    buffer_free(&obj);
-    return done;
+    return bake_obj(&obj, &settings, baked);
+}
+
+enum { TOWN_BLOCK = 40, TOWN_STREET = 8, TOWN_LOT = (TOWN_BLOCK - TOWN_STREET) / 2 };
+
+static double draw_between(uint64_t *random, double least, double most)
+{
+    return least + (most - least) * (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
+/* Four walls, and a roof that is too steep to stand on. */
+static void put_building(buffer *obj, double x, double z, vec3 size)
+{
+    for (int corner = 0; corner < 8; corner++)
+        buffer_printf(obj, "v %.2f %.2f %.2f\n", x + ((corner + 1) & 2 ? size.x : 0), corner < 4 ? 0 : size.y,
+                      z + (corner & 2 ? size.z : 0));
+    buffer_printf(obj, "v %.2f %.2f %.2f\n", x + size.x / 2, size.y + greater(size.x, size.z), z + size.z / 2);
+    for (int side = 0; side < 4; side++)
+        buffer_printf(obj, "f %1$d %2$d %3$d %4$d\nf %2$d -1 %3$d\n", side - 9, side - 5, (side + 1) % 4 - 5,
+                      (side + 1) % 4 - 9);
+}
+
+static void put_lot(buffer *obj, double x, double z, uint64_t *random)
+{
+    double kind = draw_between(random, 0, 1);
+    bool house = kind < 0.55, sheds = !house && kind < 0.8;
+    for (int i = 0; i < (house ? 1 : sheds ? 3 : 0); i++) {
+        double across = draw_between(random, 0, house ? 2 : TOWN_LOT - 4);
+        double down = draw_between(random, 0, house ? 2 : TOWN_LOT - 4);
+        float width = house ? (float)draw_between(random, 8, TOWN_LOT - 4) : 2;
+        float depth = house ? (float)draw_between(random, 8, TOWN_LOT - 4) : 2;
+        put_building(obj, x + across, z + down, (vec3){width, house ? 6 : 2.5f, depth});
+    }
+    if (kind >= 0.8 && kind < 0.9)
+        put_building(obj, x + 1, z + TOWN_LOT / 2.0, (vec3){TOWN_LOT - 4, 1, 0.4f});
+}
+
+void town_obj(uint32_t side, uint64_t seed, buffer *obj)
+{
+    buffer_printf(obj, "v 0 0 0\nv 0 0 %1$u\nv %1$u 0 %1$u\nv %1$u 0 0\nf 1 2 3 4\n", side);
+    for (uint32_t column = 0; column < side / TOWN_BLOCK * 2; column++) {
+        for (uint32_t row = 0; row < side / TOWN_BLOCK * 2; row++) {
+            uint32_t x = column / 2 * TOWN_BLOCK + column % 2 * TOWN_LOT, z = row / 2 * TOWN_BLOCK + row % 2 * TOWN_LOT;
+            put_lot(obj, x + TOWN_STREET / 2.0, z + TOWN_STREET / 2.0, &seed);
+        }
+    }
+}
+
+bool town_bake(uint32_t side, uint64_t seed, buffer *baked)
+{
+    buffer obj = {0};
+    bake_settings settings;
+    bake_settings_init(&settings);
+    town_obj(side, seed, &obj);
+    return bake_obj(&obj, &settings, baked);
 }
 
 vec3 point_in_polygon(const nav_view *view, uint32_t polygon, uint64_t *random)

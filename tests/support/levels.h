@@ -17,6 +17,12 @@ grid_map grid_maze(uint32_t rooms, uint32_t cut_off, uint64_t seed, buffer *lett
 /* Bakes it Y-up in metres, with squares 1 m wide, for an agent one cell in radius. */
 bool grid_bake(grid_map grid, float cell_size, buffer *baked);
 
+/* Appends a square town, Y up in metres: blocks of houses, sheds and low walls, with a street 8 m wide along every
+ * multiple of 40 m. */
+void town_obj(uint32_t side, uint64_t seed, buffer *obj);
+/* Bakes it with default settings. */
+bool town_bake(uint32_t side, uint64_t seed, buffer *baked);
+
 /* Well inside a polygon of a mesh pair's view, on its surface. */
 vec3 point_in_polygon(const nav_view *view, uint32_t polygon, uint64_t *random);
 

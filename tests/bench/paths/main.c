@@ -1,4 +1,4 @@
-/* does_path_exist against Detour's findPath, on random pairs in a generated maze.
+/* does_path_exist, and a path with its waypoints, against Detour's findPath, on random pairs in a generated maze.
  * Copse's time includes finding both polygons; Detour is given them. */
 #include "core/base/clock.h"
 #include "core/base/hash.h"
@@ -77,6 +77,7 @@ static uint32_t compare(const mesh_pair *pair, const uint8_t *in_main)
     printf("path_unreachable_exists_us %.3f\npath_unreachable_detour_us %.0f\n", apart.exists, apart.detour);
     printf("path_detour_wrong_answers %u\n", joined.detour_wrong + apart.detour_wrong);
     printf("path_waypoints_us %.0f\npath_partial_waypoints_us %.0f\n", joined.path, apart.path);
+    printf("long_path_speedup %.1f\n", joined.detour / joined.path);
     printf("path_work_ns %.0f\n", joined.path / joined.work * 1000);
     return joined.wrong + apart.wrong;
 }
