@@ -2,8 +2,8 @@
 #ifndef DAEMON_INPUT_BATCH_H
 #define DAEMON_INPUT_BATCH_H
 
-#include "daemon/session/declared_handlers.h"
-#include "daemon/world/world_nav.h"
+#include "daemon/input/declared_handlers.h"
+#include "daemon/nav/world_nav.h"
 
 /* Zeroed: none. */
 typedef struct refusals {

@@ -1,6 +1,6 @@
 /* A world's history: agent.history, world.history, and the file that holds it while the world is not loaded.
  * It is an aid and not state, so it is kept out of checkpoints, and a failure to save it is only logged. */
-#include "daemon/inspect/history_file.h"
+#include "daemon/inspect/history_table.h"
 #include "daemon/inspect/internal.h"
 
 #include "core/base/file.h"

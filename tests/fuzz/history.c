@@ -1,6 +1,6 @@
 /* Any bytes, under a right hash, as a world's stored history. What loads must be fit to show. */
 #include "core/base/hash.h"
-#include "daemon/inspect/history_file.h"
+#include "daemon/inspect/history_table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,7 +1,7 @@
 /* Tick bytes. The input is cut into batches at each "tick", and each is applied to a small world, whose replies a
  * client's copy must be able to follow. The same bytes are also read as a page and as updates. */
 #include "core/base/hash.h"
-#include "daemon/session/reply_pages.h"
+#include "daemon/session/pending_reply.h"
 #include "libclient/world/mirror.h"
 #include "schema/doc/tree_reader.h"
 #include "schema/wire/inputs.h"

@@ -1,5 +1,5 @@
 /* Following one agent's decisions, live and from a world's history. */
-#include "daemon/inspect/history_file.h"
+#include "daemon/inspect/history_table.h"
 #include "tests/daemon/inspect/looking.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* What a driver has declared that it implements, and whether trees need more. */
-#ifndef DAEMON_SESSION_DECLARED_HANDLERS_H
-#define DAEMON_SESSION_DECLARED_HANDLERS_H
+#ifndef DAEMON_INPUT_DECLARED_HANDLERS_H
+#define DAEMON_INPUT_DECLARED_HANDLERS_H
 
 #include "core/base/names.h"
 #include "core/tree/def.h"

@@ -1,4 +1,4 @@
-#include "daemon/world/world_nav.h"
+#include "daemon/nav/world_nav.h"
 
 #include "core/base/text.h"
 

@@ -1,6 +1,6 @@
 /* The recent decisions of all of a world's agents, by actor id, in bounded memory. Those of removed agents stay. */
-#ifndef DAEMON_INSPECT_HISTORY_FILE_H
-#define DAEMON_INSPECT_HISTORY_FILE_H
+#ifndef DAEMON_INSPECT_HISTORY_TABLE_H
+#define DAEMON_INSPECT_HISTORY_TABLE_H
 
 #include "daemon/inspect/decision_ring.h"
 

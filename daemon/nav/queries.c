@@ -1,5 +1,5 @@
 /* A game's own navigation queries, in batches that the workers share. */
-#include "daemon/world/world_nav.h"
+#include "daemon/nav/world_nav.h"
 
 #include <math.h>
 

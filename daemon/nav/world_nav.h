@@ -1,7 +1,7 @@
 /* A world's navigation: its meshes, the areas that it has closed, and its workers' scratch. Zeroed, it has none.
  * It changes only on the world's thread, while no query runs. */
-#ifndef DAEMON_WORLD_WORLD_NAV_H
-#define DAEMON_WORLD_WORLD_NAV_H
+#ifndef DAEMON_NAV_WORLD_NAV_H
+#define DAEMON_NAV_WORLD_NAV_H
 
 #include "core/run/sim.h"
 #include "daemon/store/revision.h"

@@ -1,7 +1,7 @@
 /* A reply on its way to one session, in pages: the simulation's questions or events, and updates. Zeroed, it is empty.
  */
-#ifndef DAEMON_SESSION_REPLY_PAGES_H
-#define DAEMON_SESSION_REPLY_PAGES_H
+#ifndef DAEMON_SESSION_PENDING_REPLY_H
+#define DAEMON_SESSION_PENDING_REPLY_H
 
 #include "daemon/session/mirror_updates.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/session/reply_pages.h"
+#include "daemon/session/pending_reply.h"
 
 void outbox_begin(outbox *out, page_kind kind, size_t items)
 {

@@ -1,4 +1,4 @@
-#include "daemon/inspect/history_file.h"
+#include "daemon/inspect/history_table.h"
 
 #include "core/base/hash.h"
 #include "core/base/text.h"

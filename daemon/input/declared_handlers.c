@@ -1,4 +1,4 @@
-#include "daemon/session/declared_handlers.h"
+#include "daemon/input/declared_handlers.h"
 
 #include "core/base/text.h"
 #include "core/tree/node_params.h"
