@@ -58,13 +58,13 @@ static options read_options(int argc, char **argv)
     return given;
 }
 
-static bool read_settings_file(settings *chosen, const char *path, error *err)
+static bool read_settings_file(struct settings *settings, const char *path, error *err)
 {
     buffer text = {0};
     report found = {0};
-    bool read =
-        file_read(path, LIMIT_DOCUMENT_BYTES, &text, err) && (settings_read(chosen, path, buffer_span(&text), &found) ||
-                                                              FAIL(err, ERROR_DOCUMENT, "the settings are refused"));
+    bool read = file_read(path, LIMIT_DOCUMENT_BYTES, &text, err) &&
+                (settings_read(settings, path, buffer_span(&text), &found) ||
+                 FAIL(err, ERROR_DOCUMENT, "the settings are refused"));
     buffer_clear(&text);
     report_print(&found, &text);
     fputs(buffer_text(&text), stderr);
@@ -74,67 +74,67 @@ static bool read_settings_file(settings *chosen, const char *path, error *err)
 }
 
 /* Early, so that a bad one counts as bad settings, which a service manager does not try again. */
-static bool check_key_file(const settings *chosen, error *err)
+static bool check_key_file(const struct settings *settings, error *err)
 {
     key_file keys;
-    bool usable = !chosen->listen || !chosen->key_file || key_file_read(chosen->key_file, &keys, err);
+    bool usable = !settings->listen || !settings->key_file || key_file_read(settings->key_file, &keys, err);
     explicit_bzero(&keys, sizeof keys);
     return usable;
 }
 
-static bool choose_settings(settings *chosen, const options *given, error *err)
+static bool choose_settings(struct settings *settings, const options *given, error *err)
 {
     if (given->private_kind) {
-        chosen->log_level = LEVEL_ERROR;
-        chosen->temporary = strcmp(given->private_kind, "temporary") == 0;
+        settings->log_level = LEVEL_ERROR;
+        settings->temporary = strcmp(given->private_kind, "temporary") == 0;
     }
-    if (given->config && !read_settings_file(chosen, given->config, err))
+    if (given->config && !read_settings_file(settings, given->config, err))
         return false;
-    log_configure(chosen->log_level, chosen->log_format);
+    log_configure(settings->log_level, settings->log_format);
     if (given->workers) {
         unsigned long count = strtoul(given->workers, NULL, 10);
         if (!*given->workers || given->workers[strspn(given->workers, "0123456789")] || count > MOST_WORKERS)
             return FAIL(err, ERROR_INVALID, "--workers takes a number from 0 to %d, not \"%s\"", MOST_WORKERS,
                         given->workers);
-        chosen->workers = (uint32_t)count;
+        settings->workers = (uint32_t)count;
     }
-    chosen->state = given->state ? given->state : chosen->state;
-    chosen->listen = given->listen ? given->listen : chosen->listen;
-    return settings_settle(chosen, err) && check_key_file(chosen, err);
+    settings->state = given->state ? given->state : settings->state;
+    settings->listen = given->listen ? given->listen : settings->listen;
+    return settings_settle(settings, err) && check_key_file(settings, err);
 }
 
-static bool serve(const settings *chosen, const process *self, int lock, error *err)
+static bool serve(const struct settings *settings, const process *self, int lock, error *err)
 {
-    store *disk = store_open(chosen, err);
-    world_set *worlds = disk ? worlds_start(chosen, disk, &agent_inspector, err) : NULL;
-    server *front = worlds ? server_open(chosen, err) : NULL;
-    admin *desk = front ? admin_start(chosen, disk, worlds, server_tcp_address(front), err) : NULL;
+    struct store *store = store_open(settings, err);
+    world_set *worlds = store ? worlds_start(settings, store, &agent_inspector, err) : NULL;
+    struct server *server = worlds ? server_open(settings, err) : NULL;
+    admin *desk = server ? admin_start(settings, store, worlds, server_tcp_address(server), err) : NULL;
     bool served = desk;
     if (desk) {
-        log_info("copsed %s is ready at %s with %u workers", COPSE_RELEASE, chosen->state, chosen->workers);
+        log_info("copsed %s is ready at %s with %u workers", COPSE_RELEASE, settings->state, settings->workers);
         process_announce_ready(self);
-        server_run(front, (server_handler){desk, admin_route, admin_connection_closed}, self->stop_descriptor);
+        server_run(server, (server_handler){desk, admin_route, admin_connection_closed}, self->stop_descriptor);
         log_info("stopping");
         process_announce_stopping(self);
     }
     folder_announce_stopping(lock);
     admin_stop(desk);
     served &= worlds_stop(worlds, served ? err : NULL);
-    server_close(front);
-    store_close(disk);
+    server_close(server);
+    store_close(store);
     return served;
 }
 
-static int run(settings *chosen, const options *given, const process *self, error *err)
+static int run(struct settings *settings, const options *given, const process *self, error *err)
 {
-    if (!choose_settings(chosen, given, err))
+    if (!choose_settings(settings, given, err))
         return EXIT_BAD_USAGE;
-    int lock = folder_claim(chosen, err);
+    int lock = folder_claim(settings, err);
     if (lock < 0)
         return EXIT_FAILURE;
-    bool served = serve(chosen, self, lock, err);
-    if (chosen->temporary && process_is_orphan(self))
-        endpoint_remove_folder(chosen->state);
+    bool served = serve(settings, self, lock, err);
+    if (settings->temporary && process_is_orphan(self))
+        endpoint_remove_folder(settings->state);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -156,12 +156,12 @@ int main(int argc, char **argv)
 {
     tune_memory();
     options given = read_options(argc, argv);
-    settings chosen = settings_default();
+    struct settings settings = settings_default();
     process self;
     error err;
-    int status = process_prepare(&self, given.private_kind, &err) ? run(&chosen, &given, &self, &err) : EXIT_FAILURE;
+    int status = process_prepare(&self, given.private_kind, &err) ? run(&settings, &given, &self, &err) : EXIT_FAILURE;
     if (status != EXIT_SUCCESS)
         process_announce_failure(&self, &err);
-    settings_free(&chosen);
+    settings_free(&settings);
     return status;
 }

@@ -49,7 +49,7 @@ static span format_setting(dot_writer *writer, const node_def *node, const param
 {
     writer->value.size = 0;
     buffer_printf(&writer->value, "%s: ", info->name);
-    spell_param(&writer->value, writer->tree, node, info, NOTATION_YAML);
+    format_param(&writer->value, writer->tree, node, info, NOTATION_YAML);
     if (writer->value.size > MOST_VALUE_BYTES) {
         writer->value.size = text_valid_length(writer->value.bytes, MOST_VALUE_BYTES);
         buffer_printf(&writer->value, "...");

@@ -192,16 +192,16 @@ uint32_t sim_path_count(const sim *world);
 const point_array *sim_path(const sim *world, uint32_t path);
 
 /* Keeps a copy of the blackboards right. Texts last until the callback returns. */
-typedef struct board_listener {
+typedef struct blackboard_listener {
     void *context;
     /* The agent now has this layout, and each of its keys follows. Layout 0: the actor has lost its agent. */
     void (*layout)(void *context, actor_ref actor, uint32_t layout);
     void (*key)(void *context, actor_ref actor, name_id key, const key_value *value);
-} board_listener;
+} blackboard_listener;
 
 /* Takes the updates for the driver's copy, which is assumed to hold its own writes. Call it before each round, when
  * they show the keys as the asking agents see them, and when the tick is over. A new agent always gets one. */
-void sim_take_key_updates(sim *world, const board_listener *listener);
+void sim_take_key_updates(sim *world, const blackboard_listener *listener);
 
 /* ---- Between ticks ---- */
 
@@ -219,7 +219,7 @@ bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *e
 /* The seed is the generator's present state. */
 bool sim_get_agent(const sim *world, actor_ref actor, sim_agent *found, error *err);
 /* The layout and all keys; nothing for an actor without an agent. */
-void sim_read_board(const sim *world, actor_ref actor, const board_listener *listener);
+void sim_read_blackboard(const sim *world, actor_ref actor, const blackboard_listener *listener);
 /* Each combination of a top tree and dynamic subtrees that agents have. */
 typedef void program_visitor(void *context, const char *tree, const struct subtree_binding *bindings, uint32_t count);
 void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context);

@@ -161,7 +161,7 @@ static void summarise(buffer *out, const tree_def *tree, const node_def *node)
         if (node_param_is_implied(tree, node, info, ABORTS_NONE))
             continue;
         buffer_printf(out, ", %s ", info->name);
-        spell_param(out, tree, node, info, NOTATION_YAML);
+        format_param(out, tree, node, info, NOTATION_YAML);
     }
     uint32_t inside = 0;
     node_def_walk(node, count_item, &inside);
@@ -221,7 +221,7 @@ static void spell_effective(buffer *out, const tree_def *tree, const node_def *n
 {
     const param_info *info = node_type_param(node->type, name);
     if (info)
-        spell_param(out, tree, node, info, NOTATION_YAML);
+        format_param(out, tree, node, info, NOTATION_YAML);
     else
         buffer_printf(out, "null");
 }
@@ -251,11 +251,11 @@ static void step_to_key(differ *diff, const key_def *key)
 static void compare_key(differ *diff, const key_def *before, const key_def *after)
 {
     compare_texts(diff, "type", key_type_names[before->type], key_type_names[after->type]);
-    spell_texts(&diff->old_text, before->values, NOTATION_YAML);
-    spell_texts(&diff->new_text, after->values, NOTATION_YAML);
+    format_texts(&diff->old_text, before->values, NOTATION_YAML);
+    format_texts(&diff->new_text, after->values, NOTATION_YAML);
     record(diff, CHANGE_CHANGED, "values");
-    spell_key_value(&diff->old_text, before, &before->initial, NOTATION_YAML);
-    spell_key_value(&diff->new_text, after, &after->initial, NOTATION_YAML);
+    format_key_value(&diff->old_text, before, &before->initial, NOTATION_YAML);
+    format_key_value(&diff->new_text, after, &after->initial, NOTATION_YAML);
     record(diff, CHANGE_CHANGED, "default");
 }
 

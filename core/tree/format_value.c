@@ -40,7 +40,7 @@ static bool can_be_plain(span text)
     return text.size && term_find(special, text) < 0 && !lookalike_within(text, LOOKALIKE_ANY);
 }
 
-void spell_text(buffer *out, span text, notation style)
+void format_text(buffer *out, span text, notation style)
 {
     if (style == NOTATION_YAML && can_be_plain(text)) {
         buffer_put(out, text.bytes, text.size);
@@ -62,14 +62,14 @@ void spell_text(buffer *out, span text, notation style)
     buffer_put_u8(out, '"');
 }
 
-void spell_comma(buffer *out, notation style)
+void format_comma(buffer *out, notation style)
 {
     buffer_put(out, ", ", style == NOTATION_YAML ? 2 : 1);
 }
 
-void spell_label(buffer *out, const char *label, notation style)
+void format_label(buffer *out, const char *label, notation style)
 {
-    spell_text(out, span_of(label), style);
+    format_text(out, span_of(label), style);
     buffer_put(out, ": ", style == NOTATION_YAML ? 2 : 1);
 }
 
@@ -85,7 +85,7 @@ static void format_number(char text[NUMBER_BYTES], double value, int digits)
     snprintf(text, NUMBER_BYTES, "%.*f", decimals > 0 ? decimals : 0, value);
 }
 
-void spell_real(buffer *out, double value)
+void format_real(buffer *out, double value)
 {
     char text[NUMBER_BYTES];
     int digits = 1;
@@ -117,13 +117,13 @@ static void spell_seconds(buffer *out, int64_t micros)
         buffer_printf(out, ".%0*lld", digits, part);
 }
 
-void spell_texts(buffer *out, text_list texts, notation style)
+void format_texts(buffer *out, text_list texts, notation style)
 {
     buffer_put_u8(out, '[');
     for (uint32_t i = 0; i < texts.count; i++) {
         if (i)
-            spell_comma(out, style);
-        spell_text(out, span_of(texts.items[i]), style);
+            format_comma(out, style);
+        format_text(out, span_of(texts.items[i]), style);
     }
     buffer_put_u8(out, ']');
 }
@@ -132,14 +132,14 @@ static void spell_vector(buffer *out, vec3 vector, notation style)
 {
     buffer_put_u8(out, '[');
     spell_float(out, vector.x, 1);
-    spell_comma(out, style);
+    format_comma(out, style);
     spell_float(out, vector.y, 1);
-    spell_comma(out, style);
+    format_comma(out, style);
     spell_float(out, vector.z, 1);
     buffer_put_u8(out, ']');
 }
 
-void spell_key_value(buffer *out, const key_def *key, const key_value *value, notation style)
+void format_key_value(buffer *out, const key_def *key, const key_value *value, notation style)
 {
     if (value->cleared)
         buffer_printf(out, "null");
@@ -150,17 +150,17 @@ void spell_key_value(buffer *out, const key_def *key, const key_value *value, no
     else if (key->type == KEY_FLOAT)
         spell_float(out, value->real, 1);
     else if (key->type == KEY_ENUM && (uint32_t)value->integer < key->values.count)
-        spell_text(out, span_of(key->values.items[value->integer]), style);
+        format_text(out, span_of(key->values.items[value->integer]), style);
     else if (key->type == KEY_VECTOR || key->type == KEY_ROTATOR)
         spell_vector(out, value->vector, style);
     else
-        spell_text(out, value->text, style);
+        format_text(out, value->text, style);
 }
 
 static void spell_name(buffer *out, const char *name, notation style)
 {
     if (name)
-        spell_text(out, span_of(name), style);
+        format_text(out, span_of(name), style);
     else
         buffer_printf(out, "null");
 }
@@ -175,7 +175,7 @@ static bool spell_reference(buffer *out, const tree_def *tree, key_index key, no
     if (key == KEY_NONE)
         return false;
     buffer_put_u8(out, '{');
-    spell_label(out, "key", style);
+    format_label(out, "key", style);
     spell_key(out, tree, key, style);
     buffer_put_u8(out, '}');
     return true;
@@ -186,7 +186,7 @@ static void spell_keys(buffer *out, const tree_def *tree, key_list keys, notatio
     buffer_put_u8(out, '[');
     for (uint32_t i = 0; i < keys.count; i++) {
         if (i)
-            spell_comma(out, style);
+            format_comma(out, style);
         spell_key(out, tree, keys.items[i], style);
     }
     buffer_put_u8(out, ']');
@@ -201,14 +201,14 @@ static void spell_events(buffer *out, event_set events, notation style)
         if (!has_bit(i % 2 ? events.ai : events.generic, i / 2))
             continue;
         if (!first)
-            spell_comma(out, style);
+            format_comma(out, style);
         first = false;
         buffer_printf(out, "%s%s%s%s", quote, event_kind_names[i / 2], i % 2 ? "_ai" : "", quote);
     }
     buffer_put_u8(out, ']');
 }
 
-void spell_param(buffer *out, const tree_def *tree, const node_def *node, const param_info *info, notation style)
+void format_param(buffer *out, const tree_def *tree, const node_def *node, const param_info *info, notation style)
 {
     const param_value *value = node_param_at(node, info);
     double scale = info->kind == PARAM_LENGTH && tree->unit == UNIT_M ? CENTIMETRES_PER_METRE : 1;
@@ -237,7 +237,7 @@ void spell_param(buffer *out, const tree_def *tree, const node_def *node, const 
         break;
     case PARAM_VALUE:
         if (node_subject_key(tree, node))
-            spell_key_value(out, node_subject_key(tree, node), &value->value, style);
+            format_key_value(out, node_subject_key(tree, node), &value->value, style);
         else
             spell_name(out, NULL, style);
         break;
@@ -245,7 +245,7 @@ void spell_param(buffer *out, const tree_def *tree, const node_def *node, const 
         spell_name(out, value->name, style);
         break;
     case PARAM_TAGS:
-        spell_texts(out, value->tags, style);
+        format_texts(out, value->tags, style);
         break;
     case PARAM_EVENTS:
         spell_events(out, value->events, style);
@@ -256,7 +256,7 @@ void spell_param(buffer *out, const tree_def *tree, const node_def *node, const 
     }
 }
 
-void spell_choices(buffer *out, const char *const *names, uint32_t permitted)
+void format_choices(buffer *out, const char *const *names, uint32_t permitted)
 {
     unsigned left = 0;
     for (unsigned i = 0; names[i]; i++)

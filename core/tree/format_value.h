@@ -7,18 +7,18 @@
 typedef enum notation { NOTATION_YAML, NOTATION_JSON } notation;
 
 /* YAML gets quotes only where a reader could take the text for something else. */
-void spell_text(buffer *out, span text, notation style);
+void format_text(buffer *out, span text, notation style);
 /* "," or ", ". */
-void spell_comma(buffer *out, notation style);
+void format_comma(buffer *out, notation style);
 /* A map's key with its colon. */
-void spell_label(buffer *out, const char *label, notation style);
+void format_label(buffer *out, const char *label, notation style);
 /* Always with a point, so that it stays a real. */
-void spell_real(buffer *out, double value);
-void spell_texts(buffer *out, text_list texts, notation style);
-void spell_key_value(buffer *out, const key_def *key, const key_value *value, notation style);
+void format_real(buffer *out, double value);
+void format_texts(buffer *out, text_list texts, notation style);
+void format_key_value(buffer *out, const key_def *key, const key_value *value, notation style);
 /* Lengths are in the tree's unit. `params` is JSON in both notations. */
-void spell_param(buffer *out, const tree_def *tree, const node_def *node, const param_info *info, notation style);
+void format_param(buffer *out, const tree_def *tree, const node_def *node, const param_info *info, notation style);
 /* "a, b or c": the names whose bits are set. */
-void spell_choices(buffer *out, const char *const *names, uint32_t permitted);
+void format_choices(buffer *out, const char *const *names, uint32_t permitted);
 
 #endif

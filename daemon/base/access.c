@@ -5,12 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool access_guard_socket(const settings *chosen, const char *path, error *err)
+bool access_guard_socket(const struct settings *settings, const char *path, error *err)
 {
-    if (chosen->has_group && chown(path, (uid_t)-1, chosen->group) != 0)
+    if (settings->has_group && chown(path, (uid_t)-1, settings->group) != 0)
         return FAIL(err, ERROR_SYSTEM, "%s: cannot give it to group %u: %m; is the daemon's user a member?", path,
-                    chosen->group);
-    return chmod(path, chosen->has_group ? 0660 : 0600) == 0 || FAIL(err, ERROR_SYSTEM, "%s: %m", path);
+                    settings->group);
+    return chmod(path, settings->has_group ? 0660 : 0600) == 0 || FAIL(err, ERROR_SYSTEM, "%s: %m", path);
 }
 
 static bool peer_has_group(int socket, gid_t wanted)
@@ -27,12 +27,12 @@ static bool peer_has_group(int socket, gid_t wanted)
     return member;
 }
 
-bool access_admit_peer(const settings *chosen, int socket)
+bool access_admit_peer(const struct settings *settings, int socket)
 {
     struct ucred peer;
     socklen_t size = sizeof peer;
     if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
         return false;
     return peer.uid == geteuid() || peer.uid == 0 ||
-           (chosen->has_group && (peer.gid == chosen->group || peer_has_group(socket, chosen->group)));
+           (settings->has_group && (peer.gid == settings->group || peer_has_group(socket, settings->group)));
 }

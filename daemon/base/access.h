@@ -5,8 +5,8 @@
 #include "daemon/base/settings.h"
 
 /* Gives a socket in the state folder the owner and mode that admit the daemon's user and the group, and nobody else. */
-bool access_guard_socket(const settings *chosen, const char *path, error *err);
+bool access_guard_socket(const struct settings *settings, const char *path, error *err);
 /* Whether the process at the other end of a Unix socket is the daemon's user, root or in the group. */
-bool access_admit_peer(const settings *chosen, int socket);
+bool access_admit_peer(const struct settings *settings, int socket);
 
 #endif

@@ -16,29 +16,29 @@ const operation *operation_find(const operation *table, const char *name)
     return NULL;
 }
 
-void request_reply(request *asked, json_t *fields)
+void request_reply(struct request *request, json_t *fields)
 {
-    request_reply_bytes(asked, fields, NULL);
+    request_reply_bytes(request, fields, NULL);
 }
 
-void request_reply_bytes(request *asked, json_t *fields, buffer *bytes)
+void request_reply_bytes(struct request *request, json_t *fields, buffer *bytes)
 {
     if (fields && !(bytes && bytes->failed)) {
-        asked->answer(asked, ERROR_NONE, NULL, fields, bytes);
+        request->answer(request, ERROR_NONE, NULL, fields, bytes);
         return;
     }
     json_decref(fields);
     if (bytes)
         buffer_free(bytes);
-    request_refuse(asked, ERROR_MEMORY, "out of memory");
+    request_refuse(request, ERROR_MEMORY, "out of memory");
 }
 
-void request_fail(request *asked, const error *err)
+void request_fail(struct request *request, const error *err)
 {
-    asked->answer(asked, err->code, err->text, NULL, NULL);
+    request->answer(request, err->code, err->text, NULL, NULL);
 }
 
-void request_refuse(request *asked, error_code code, const char *format, ...)
+void request_refuse(struct request *request, error_code code, const char *format, ...)
 {
     error err;
     va_list arguments;
@@ -46,60 +46,60 @@ void request_refuse(request *asked, error_code code, const char *format, ...)
     vsnprintf(err.text, sizeof err.text, format, arguments);
     va_end(arguments);
     error_set(&err, code, "%s", err.text);
-    request_fail(asked, &err);
+    request_fail(request, &err);
 }
 
-bool request_may_change(const request *asked, error *err)
+bool request_may_change(const struct request *request, error *err)
 {
-    return !asked->read_only ||
-           FAIL(err, ERROR_DENIED, "%s needs full access, and this client's key is read-only", asked->operation);
+    return !request->read_only ||
+           FAIL(err, ERROR_DENIED, "%s needs full access, and this client's key is read-only", request->operation);
 }
 
-static json_t *argument(const request *asked, const char *key)
+static json_t *argument(const struct request *request, const char *key)
 {
-    json_t *found = json_object_get(asked->arguments, key);
+    json_t *found = json_object_get(request->arguments, key);
     return json_is_null(found) ? NULL : found;
 }
 
-static bool may_be_absent(const request *asked, const char *key, argument_need need, error *err)
+static bool may_be_absent(const struct request *request, const char *key, argument_need need, error *err)
 {
-    return need == OPTIONAL || FAIL(err, ERROR_INVALID, "%s needs the argument \"%s\"", asked->operation, key);
+    return need == OPTIONAL || FAIL(err, ERROR_INVALID, "%s needs the argument \"%s\"", request->operation, key);
 }
 
-bool request_text(const request *asked, const char *key, argument_need need, const char **value, error *err)
+bool request_text(const struct request *request, const char *key, argument_need need, const char **value, error *err)
 {
-    json_t *found = argument(asked, key);
+    json_t *found = argument(request, key);
     if (!found)
-        return may_be_absent(asked, key, need, err);
+        return may_be_absent(request, key, need, err);
     if (!json_is_string(found))
         return FAIL(err, ERROR_INVALID, "\"%s\" must be text", key);
     *value = json_string_value(found);
     return true;
 }
 
-bool request_name(const request *asked, const char *key, argument_need need, const char **value, error *err)
+bool request_name(const struct request *request, const char *key, argument_need need, const char **value, error *err)
 {
-    return request_text(asked, key, need, value, err) &&
-           (!argument(asked, key) || text_check_name(span_of(*value), key, err));
+    return request_text(request, key, need, value, err) &&
+           (!argument(request, key) || text_check_name(span_of(*value), key, err));
 }
 
-bool request_integer(const request *asked, const char *key, argument_need need, int64_t least, int64_t most,
+bool request_integer(const struct request *request, const char *key, argument_need need, int64_t least, int64_t most,
                      int64_t *value, error *err)
 {
-    json_t *found = argument(asked, key);
+    json_t *found = argument(request, key);
     if (!found)
-        return may_be_absent(asked, key, need, err);
+        return may_be_absent(request, key, need, err);
     if (!json_is_integer(found) || json_integer_value(found) < least || json_integer_value(found) > most)
         return FAIL(err, ERROR_INVALID, "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, key, least, most);
     *value = json_integer_value(found);
     return true;
 }
 
-bool request_number(const request *asked, const char *key, argument_need need, double *value, error *err)
+bool request_number(const struct request *request, const char *key, argument_need need, double *value, error *err)
 {
-    json_t *found = argument(asked, key);
+    json_t *found = argument(request, key);
     if (!found)
-        return may_be_absent(asked, key, need, err);
+        return may_be_absent(request, key, need, err);
     if (!json_is_number(found))
         return FAIL(err, ERROR_INVALID, "\"%s\" must be a number", key);
     *value = json_number_value(found);
@@ -113,11 +113,11 @@ bool id_from_text(const char *text, uint64_t *id)
     return *text && !text[strspn(text, "0123456789")] && !errno;
 }
 
-bool request_id(const request *asked, const char *key, argument_need need, uint64_t *value, error *err)
+bool request_id(const struct request *request, const char *key, argument_need need, uint64_t *value, error *err)
 {
-    json_t *found = argument(asked, key);
+    json_t *found = argument(request, key);
     if (!found)
-        return may_be_absent(asked, key, need, err);
+        return may_be_absent(request, key, need, err);
     if (json_is_integer(found) && json_integer_value(found) >= 0) {
         *value = (uint64_t)json_integer_value(found);
         return true;
@@ -126,10 +126,10 @@ bool request_id(const request *asked, const char *key, argument_need need, uint6
            FAIL(err, ERROR_INVALID, "\"%s\" must be a whole number from 0 to %" PRIu64, key, UINT64_MAX);
 }
 
-bool request_choice(const request *asked, const char *key, const char *const *choices, int *value, error *err)
+bool request_choice(const struct request *request, const char *key, const char *const *choices, int *value, error *err)
 {
     const char *word = NULL;
-    if (!request_text(asked, key, OPTIONAL, &word, err))
+    if (!request_text(request, key, OPTIONAL, &word, err))
         return false;
     int found = word ? term_find(choices, span_of(word)) : *value;
     if (word && found < 0)
@@ -138,9 +138,9 @@ bool request_choice(const request *asked, const char *key, const char *const *ch
     return true;
 }
 
-bool request_flag(const request *asked, const char *key, bool *value, error *err)
+bool request_flag(const struct request *request, const char *key, bool *value, error *err)
 {
-    json_t *found = argument(asked, key);
+    json_t *found = argument(request, key);
     if (found && !json_is_boolean(found))
         return FAIL(err, ERROR_INVALID, "\"%s\" must be true or false", key);
     if (found)

@@ -6,10 +6,11 @@
 
 #include <jansson.h>
 
-typedef struct request request;
+struct request;
 
 /* Takes over `fields` and the memory of `bytes`, which may be NULL. For a failure `fields` is NULL. */
-typedef void request_answer_fn(request *asked, error_code code, const char *text, json_t *fields, buffer *bytes);
+typedef void request_answer_fn(struct request *request, error_code code, const char *text, json_t *fields,
+                               buffer *bytes);
 
 struct request {
     const char *operation;
@@ -20,42 +21,42 @@ struct request {
     bool local;          /* It came through the state folder, not over TCP. */
     bool read_only;      /* Its key permits no change. */
     request_answer_fn *answer;
-    request *next; /* For the holder's queue. */
+    struct request *next; /* For the holder's queue. */
 };
 
 /* A row of a table of operations, which ends with {0}. */
 typedef struct operation {
     const char *name;
     bool read_only; /* It changes nothing, so every client may ask for it. */
-    void (*run)(void *context, request *asked);
+    void (*run)(void *context, struct request *request);
 } operation;
 
 const operation *operation_find(const operation *table, const char *name);
 
 /* These take over `fields`, an object, and empty `bytes`. NULL or a failed buffer is answered as "out of memory". */
-void request_reply(request *asked, json_t *fields);
-void request_reply_bytes(request *asked, json_t *fields, buffer *bytes);
-void request_fail(request *asked, const error *err);
-void request_refuse(request *asked, error_code code, const char *format, ...) PRINTF_LIKE(3, 4);
+void request_reply(struct request *request, json_t *fields);
+void request_reply_bytes(struct request *request, json_t *fields, buffer *bytes);
+void request_fail(struct request *request, const error *err);
+void request_refuse(struct request *request, error_code code, const char *format, ...) PRINTF_LIKE(3, 4);
 /* False, with ERROR_DENIED, for a read-only client. */
-bool request_may_change(const request *asked, error *err);
+bool request_may_change(const struct request *request, error *err);
 
 /* Reading arguments. One that is absent or null leaves `*value` alone, and is an error only if it is `needed`.
  * Texts last as long as the request. */
 typedef enum argument_need { OPTIONAL, NEEDED } argument_need;
 
-bool request_text(const request *asked, const char *key, argument_need need, const char **value, error *err);
+bool request_text(const struct request *request, const char *key, argument_need need, const char **value, error *err);
 /* A text that passes text_check_name. */
-bool request_name(const request *asked, const char *key, argument_need need, const char **value, error *err);
-bool request_integer(const request *asked, const char *key, argument_need need, int64_t least, int64_t most,
+bool request_name(const struct request *request, const char *key, argument_need need, const char **value, error *err);
+bool request_integer(const struct request *request, const char *key, argument_need need, int64_t least, int64_t most,
                      int64_t *value, error *err);
-bool request_number(const request *asked, const char *key, argument_need need, double *value, error *err);
+bool request_number(const struct request *request, const char *key, argument_need need, double *value, error *err);
 /* Whether the text as a whole is a decimal number of 64 bits. */
 bool id_from_text(const char *text, uint64_t *id);
 /* 64 bits, as decimal text or an integer. */
-bool request_id(const request *asked, const char *key, argument_need need, uint64_t *value, error *err);
+bool request_id(const struct request *request, const char *key, argument_need need, uint64_t *value, error *err);
 /* The position in `choices`, which ends with NULL. */
-bool request_choice(const request *asked, const char *key, const char *const *choices, int *value, error *err);
-bool request_flag(const request *asked, const char *key, bool *value, error *err);
+bool request_choice(const struct request *request, const char *key, const char *const *choices, int *value, error *err);
+bool request_flag(const struct request *request, const char *key, bool *value, error *err);
 
 #endif

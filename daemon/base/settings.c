@@ -13,25 +13,25 @@
 
 enum { MIB_SHIFT = 20 };
 
-settings settings_default(void)
+struct settings settings_default(void)
 {
     const char *simd = getenv("COPSE_SIMD");
-    return (settings){.scalar = simd && strcasecmp(simd, "scalar") == 0,
-                      .checkpoint_micros = 5 * MICROS_PER_SECOND,
-                      .most_actors = 2000000,
-                      .most_worlds = 1024,
-                      .most_sessions = 1024,
-                      .most_shared_bytes = UINT64_C(1024) << MIB_SHIFT,
-                      .most_request_bytes = UINT64_C(256) << MIB_SHIFT,
-                      .most_log_entries = 100000,
-                      .kept_revisions = 100,
-                      .log_level = LEVEL_INFO,
-                      .heartbeat_micros = 10 * MICROS_PER_SECOND};
+    return (struct settings){.scalar = simd && strcasecmp(simd, "scalar") == 0,
+                             .checkpoint_micros = 5 * MICROS_PER_SECOND,
+                             .most_actors = 2000000,
+                             .most_worlds = 1024,
+                             .most_sessions = 1024,
+                             .most_shared_bytes = UINT64_C(1024) << MIB_SHIFT,
+                             .most_request_bytes = UINT64_C(256) << MIB_SHIFT,
+                             .most_log_entries = 100000,
+                             .kept_revisions = 100,
+                             .log_level = LEVEL_INFO,
+                             .heartbeat_micros = 10 * MICROS_PER_SECOND};
 }
 
-void settings_free(settings *chosen)
+void settings_free(struct settings *settings)
 {
-    arena_free(&chosen->storage);
+    arena_free(&settings->storage);
 }
 
 static void read_count(const doc_value *value, int64_t least, int64_t most, uint32_t *count, report *found)
@@ -56,7 +56,8 @@ static void read_seconds(const doc_value *value, double least, double most, int6
 }
 
 /* With `beside`, it is a path, and a relative one starts from that file's folder. */
-static void read_text(settings *chosen, const doc_value *value, const char *beside, const char **text, report *found)
+static void read_text(struct settings *settings, const doc_value *value, const char *beside, const char **text,
+                      report *found)
 {
     const char *given = NULL;
     if (!doc_text(value, &given, found) || !given)
@@ -64,7 +65,7 @@ static void read_text(settings *chosen, const doc_value *value, const char *besi
     const char *slash = beside && given[0] != '/' ? strrchr(beside, '/') : NULL;
     int folder_length = slash ? (int)(slash - beside) + 1 : 0;
     size_t size = (size_t)folder_length + strlen(given) + 1;
-    char *copy = arena_alloc(&chosen->storage, size, 1);
+    char *copy = arena_alloc(&settings->storage, size, 1);
     if (!copy || !*given) {
         doc_fail(value, found, copy ? "must not be empty" : "out of memory");
         return;
@@ -73,47 +74,47 @@ static void read_text(settings *chosen, const doc_value *value, const char *besi
     *text = copy;
 }
 
-static void read_limits(settings *chosen, const doc_value *limits, report *found)
+static void read_limits(struct settings *settings, const doc_value *limits, report *found)
 {
     doc_check_fields(limits, FIELDS("actors", "worlds", "sessions", "shared_mib", "request_mib"), found);
-    read_count(doc_get(limits, "actors"), 1, 1 << 24, &chosen->most_actors, found);
-    read_count(doc_get(limits, "worlds"), 1, 1 << 16, &chosen->most_worlds, found);
-    read_count(doc_get(limits, "sessions"), 1, 1 << 16, &chosen->most_sessions, found);
-    read_mib(doc_get(limits, "shared_mib"), 1 << 16, &chosen->most_shared_bytes, found);
-    read_mib(doc_get(limits, "request_mib"), 2047, &chosen->most_request_bytes, found);
+    read_count(doc_get(limits, "actors"), 1, 1 << 24, &settings->most_actors, found);
+    read_count(doc_get(limits, "worlds"), 1, 1 << 16, &settings->most_worlds, found);
+    read_count(doc_get(limits, "sessions"), 1, 1 << 16, &settings->most_sessions, found);
+    read_mib(doc_get(limits, "shared_mib"), 1 << 16, &settings->most_shared_bytes, found);
+    read_mib(doc_get(limits, "request_mib"), 2047, &settings->most_request_bytes, found);
 }
 
-static void read_log(settings *chosen, const doc_value *log, report *found)
+static void read_log(struct settings *settings, const doc_value *log, report *found)
 {
-    int level = (int)chosen->log_level, format = (int)chosen->log_format;
+    int level = (int)settings->log_level, format = (int)settings->log_format;
     doc_check_fields(log, FIELDS("level", "format", "entries"), found);
     doc_choice(doc_get(log, "level"), log_level_names, &level, found);
     doc_choice(doc_get(log, "format"), log_format_names, &format, found);
-    read_count(doc_get(log, "entries"), 1, 100000000, &chosen->most_log_entries, found);
-    chosen->log_level = (log_level)level;
-    chosen->log_format = (log_format)format;
+    read_count(doc_get(log, "entries"), 1, 100000000, &settings->most_log_entries, found);
+    settings->log_level = (log_level)level;
+    settings->log_format = (log_format)format;
 }
 
-static void read_group(settings *chosen, const doc_value *value, report *found)
+static void read_group(struct settings *settings, const doc_value *value, report *found)
 {
     const char *name = NULL;
     if (!doc_name(value, &name, found) || !name)
         return;
     const struct group *known = getgrnam(name);
-    chosen->has_group = true;
+    settings->has_group = true;
     if (known)
-        chosen->group = known->gr_gid;
+        settings->group = known->gr_gid;
     else if (name[strspn(name, "0123456789")])
         doc_fail(value, found, "this system has no group '%s'", name);
     else
-        read_count(value, 0, UINT32_MAX - 1, &chosen->group, found);
+        read_count(value, 0, UINT32_MAX - 1, &settings->group, found);
 }
 
-static void read_client(settings *chosen, const doc_value *value, report *found)
+static void read_client(struct settings *settings, const doc_value *value, report *found)
 {
-    allowed_client *client = &chosen->clients[chosen->client_count++];
+    allowed_client *client = &settings->clients[settings->client_count++];
     doc_check_fields(value, FIELDS("name", "key", "access"), found);
-    read_text(chosen, doc_require(value, "name", found), NULL, &client->name, found);
+    read_text(settings, doc_require(value, "name", found), NULL, &client->name, found);
     int access = 0;
     doc_choice(doc_require(value, "access", found), FIELDS("read_only", "full"), &access, found);
     client->read_only = access == 0;
@@ -122,30 +123,30 @@ static void read_client(settings *chosen, const doc_value *value, report *found)
         doc_fail(key, found, "must be a public key of 64 hexadecimal digits, as `copse keygen` prints");
         return;
     }
-    for (const allowed_client *earlier = chosen->clients; key && earlier < client; earlier++)
+    for (const allowed_client *earlier = settings->clients; key && earlier < client; earlier++)
         if (memcmp(earlier->public_key, client->public_key, KEY_BYTES) == 0)
             doc_fail(key, found, "an earlier client has the same");
 }
 
-static void read_clients(settings *chosen, const doc_value *list, report *found)
+static void read_clients(struct settings *settings, const doc_value *list, report *found)
 {
     if (!list)
         return;
-    chosen->client_count = 0;
-    chosen->clients = arena_alloc(&chosen->storage, list->count, sizeof *chosen->clients);
-    if (!chosen->clients) {
+    settings->client_count = 0;
+    settings->clients = arena_alloc(&settings->storage, list->count, sizeof *settings->clients);
+    if (!settings->clients) {
         doc_fail(list, found, "out of memory");
         return;
     }
     DOC_EACH (each, list) {
         if (each->kind == DOC_MAP)
-            read_client(chosen, each, found);
+            read_client(settings, each, found);
         else
             doc_fail(each, found, "a client needs a name, a key and its access");
     }
 }
 
-bool settings_read(settings *chosen, const char *file, span text, report *found)
+bool settings_read(struct settings *settings, const char *file, span text, report *found)
 {
     document doc = {0};
     if (!document_parse(&doc, text, file, found))
@@ -155,18 +156,18 @@ bool settings_read(settings *chosen, const char *file, span text, report *found)
                      FIELDS("state", "workers", "checkpoint_seconds", "keep_revisions", "path_budget", "limits", "log",
                             "group", "listen", "key_file", "clients", "heartbeat_seconds"),
                      found);
-    read_text(chosen, doc_get(root, "state"), file, &chosen->state, found);
-    read_count(doc_get(root, "workers"), 0, MOST_WORKERS, &chosen->workers, found);
-    read_seconds(doc_get(root, "checkpoint_seconds"), 0.001, 86400, &chosen->checkpoint_micros, found);
-    read_count(doc_get(root, "keep_revisions"), 2, 1000000, &chosen->kept_revisions, found);
-    read_count(doc_get(root, "path_budget"), 0, INT32_MAX, &chosen->path_budget, found);
-    read_limits(chosen, doc_map(doc_get(root, "limits"), found), found);
-    read_log(chosen, doc_map(doc_get(root, "log"), found), found);
-    read_group(chosen, doc_get(root, "group"), found);
-    read_text(chosen, doc_get(root, "listen"), NULL, &chosen->listen, found);
-    read_text(chosen, doc_get(root, "key_file"), file, &chosen->key_file, found);
-    read_clients(chosen, doc_list(doc_get(root, "clients"), found), found);
-    read_seconds(doc_get(root, "heartbeat_seconds"), 0.1, 3600, &chosen->heartbeat_micros, found);
+    read_text(settings, doc_get(root, "state"), file, &settings->state, found);
+    read_count(doc_get(root, "workers"), 0, MOST_WORKERS, &settings->workers, found);
+    read_seconds(doc_get(root, "checkpoint_seconds"), 0.001, 86400, &settings->checkpoint_micros, found);
+    read_count(doc_get(root, "keep_revisions"), 2, 1000000, &settings->kept_revisions, found);
+    read_count(doc_get(root, "path_budget"), 0, INT32_MAX, &settings->path_budget, found);
+    read_limits(settings, doc_map(doc_get(root, "limits"), found), found);
+    read_log(settings, doc_map(doc_get(root, "log"), found), found);
+    read_group(settings, doc_get(root, "group"), found);
+    read_text(settings, doc_get(root, "listen"), NULL, &settings->listen, found);
+    read_text(settings, doc_get(root, "key_file"), file, &settings->key_file, found);
+    read_clients(settings, doc_list(doc_get(root, "clients"), found), found);
+    read_seconds(doc_get(root, "heartbeat_seconds"), 0.1, 3600, &settings->heartbeat_micros, found);
     document_free(&doc);
     return !found->errors;
 }
@@ -178,9 +179,9 @@ static bool is_loopback(const char *host)
            (inet_pton(AF_INET, host, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
 }
 
-static bool settle_listen(settings *chosen, error *err)
+static bool settle_listen(struct settings *settings, error *err)
 {
-    const char *given = chosen->listen, *host = endpoint_is_tcp(given) ? given + strlen("tcp://") : "";
+    const char *given = settings->listen, *host = endpoint_is_tcp(given) ? given + strlen("tcp://") : "";
     const char *colon = strrchr(host, ':'), *port = colon ? colon + 1 : "";
     bool is_number = *port && !port[strspn(port, "0123456789")] && strtoul(port, NULL, 10) <= UINT16_MAX;
     if (colon == host || !(is_number || strcmp(port, "*") == 0))
@@ -189,33 +190,33 @@ static bool settle_listen(settings *chosen, error *err)
     snprintf(name, sizeof name, "%.*s", (int)(colon - host), host);
     if (strcasecmp(name, "localhost") == 0)
         snprintf(name, sizeof name, "127.0.0.1");
-    if (!is_loopback(name) && !chosen->key_file)
+    if (!is_loopback(name) && !settings->key_file)
         return FAIL(err, ERROR_INVALID,
                     "listen: %s reaches beyond loopback, so the settings need key_file and clients; see `copse keygen "
                     "--help`",
                     given);
-    if (!chosen->key_file != !chosen->client_count)
+    if (!settings->key_file != !settings->client_count)
         return FAIL(err, ERROR_INVALID, "listen: encryption needs both key_file and at least one entry in clients");
     snprintf(address, sizeof address, "tcp://%s:%s", name, port);
-    chosen->listen = arena_text(&chosen->storage, address, strlen(address));
-    return chosen->listen || FAIL_MEMORY(err);
+    settings->listen = arena_text(&settings->storage, address, strlen(address));
+    return settings->listen || FAIL_MEMORY(err);
 }
 
-bool settings_settle(settings *chosen, error *err)
+bool settings_settle(struct settings *settings, error *err)
 {
-    if (!chosen->workers)
-        chosen->workers = usable_cores() < MOST_WORKERS ? usable_cores() : MOST_WORKERS;
-    if (!chosen->state) {
+    if (!settings->workers)
+        settings->workers = usable_cores() < MOST_WORKERS ? usable_cores() : MOST_WORKERS;
+    if (!settings->state) {
         buffer folder = {0};
         endpoint_default_folder(&folder);
-        chosen->state = folder.failed ? NULL : arena_text(&chosen->storage, folder.bytes, folder.size);
+        settings->state = folder.failed ? NULL : arena_text(&settings->storage, folder.bytes, folder.size);
         buffer_free(&folder);
     }
-    if (!chosen->state)
+    if (!settings->state)
         return FAIL_MEMORY(err);
-    if (strstr(chosen->state, "://"))
-        return FAIL(err, ERROR_INVALID, "the state must be a folder; give \"%s\" to --listen", chosen->state);
+    if (strstr(settings->state, "://"))
+        return FAIL(err, ERROR_INVALID, "the state must be a folder; give \"%s\" to --listen", settings->state);
     struct sockaddr_un address;
-    return endpoint_address(chosen->state, ENDPOINT_REQUESTS, &address, err) &&
-           (!chosen->listen || settle_listen(chosen, err));
+    return endpoint_address(settings->state, ENDPOINT_REQUESTS, &address, err) &&
+           (!settings->listen || settle_listen(settings, err));
 }

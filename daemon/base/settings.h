@@ -15,7 +15,7 @@ typedef struct allowed_client {
     bool read_only;
 } allowed_client;
 
-typedef struct settings {
+struct settings {
     const char *state; /* The folder. */
     uint32_t workers;  /* At least 1. */
     bool scalar;       /* COPSE_SIMD=scalar */
@@ -39,15 +39,15 @@ typedef struct settings {
     int64_t heartbeat_micros; /* A TCP connection that is silent for this long is closed. */
 
     arena storage;
-} settings;
+};
 
 enum { MOST_WORKERS = 256 };
 
-settings settings_default(void);
-/* Reads a settings document over what `chosen` holds. */
-bool settings_read(settings *chosen, const char *file, span text, report *found);
+struct settings settings_default(void);
+/* Reads a settings document over what `settings` holds. */
+bool settings_read(struct settings *settings, const char *file, span text, report *found);
 /* Fills in the folder and the workers where they are still open, and refuses an unsafe `listen`. */
-bool settings_settle(settings *chosen, error *err);
-void settings_free(settings *chosen);
+bool settings_settle(struct settings *settings, error *err);
+void settings_free(struct settings *settings);
 
 #endif

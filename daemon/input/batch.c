@@ -16,28 +16,28 @@ static void count_refusals(refusals *refused, uint32_t count, const error *first
     refused->count += count < UINT32_MAX - refused->count ? count : UINT32_MAX - refused->count;
 }
 
-static span take_plain(input_desk *desk, span batch, bool by_driver, int copying)
+static span take_plain(input_context *context, span batch, bool by_driver, int copying)
 {
     if ((uintptr_t)batch.bytes % _Alignof(plain_input))
         return batch;
-    size_t taken = sizeof(plain_input) * sim_take_plain(desk->world, (const plain_input *)batch.bytes,
+    size_t taken = sizeof(plain_input) * sim_take_plain(context->simulation, (const plain_input *)batch.bytes,
                                                         batch.size / sizeof(plain_input), by_driver, copying);
     return (span){batch.bytes + taken, batch.size - taken};
 }
 
 /* Applies keys, results and single vectors while they have no tail, but no vector of the column `copying`, which may be
  * NO_COLUMN. Returns what is left of the batch. */
-static span apply_frequent(input_desk *desk, span batch, bool by_driver, int copying, refusals *refused)
+static span apply_frequent(input_context *context, span batch, bool by_driver, int copying, refusals *refused)
 {
     input_record record;
     span tail;
     error err;
     for (;;) {
-        span rest = batch = take_plain(desk, batch, by_driver, copying);
+        span rest = batch = take_plain(context, batch, by_driver, copying);
         if (!input_next(&rest, &record, &tail) || tail.size || record.kind > INPUT_VECTOR ||
             (record.kind == INPUT_VECTOR && record.option == copying))
             return batch;
-        if (!record_apply(desk, &record, tail, by_driver, &err))
+        if (!record_apply(context, &record, tail, by_driver, &err))
             count_refusals(refused, 1, &err);
         batch = rest;
     }
@@ -45,7 +45,7 @@ static span apply_frequent(input_desk *desk, span batch, bool by_driver, int cop
 
 /* The records that follow bulk vectors, as far as it cannot matter which of the two is applied first. */
 typedef struct sequel {
-    input_desk *desk;
+    input_context *context;
     span rest;
     bool by_driver;
     actor_column column;
@@ -56,66 +56,66 @@ static void apply_sequel(void *data, uint32_t job, uint32_t worker)
 {
     (void)job, (void)worker;
     sequel *after = data;
-    after->rest = apply_frequent(after->desk, after->rest, after->by_driver, (int)after->column, &after->refused);
+    after->rest = apply_frequent(after->context, after->rest, after->by_driver, (int)after->column, &after->refused);
 }
 
-static bool set_vectors(const input_record *record, span tail, input_desk *desk, sequel *after, error *err)
+static bool set_vectors(const input_record *record, span tail, input_context *context, sequel *after, error *err)
 {
     if (record->option > COLUMN_FORWARD || tail.size % sizeof(vec3))
         return record_fail_malformed("vectors", err);
-    if ((uintptr_t)tail.bytes % _Alignof(vec3) && !record_copy_tail(desk, &tail, err))
+    if ((uintptr_t)tail.bytes % _Alignof(vec3) && !record_copy_tail(context, &tail, err))
         return false;
     after->column = (actor_column)record->option;
     sim_vectors given = {
         after->column, record->actor.slot, (uint32_t)(tail.size / sizeof(vec3)), (const vec3 *)tail.bytes, apply_sequel,
         after};
-    return sim_set_vectors(desk->world, &given, err);
+    return sim_set_vectors(context->simulation, &given, err);
 }
 
 /* Returns what is left of the batch. */
-static span apply_vectors(input_desk *desk, const input_record *record, span tail, span rest, bool by_driver,
+static span apply_vectors(input_context *context, const input_record *record, span tail, span rest, bool by_driver,
                           refusals *refused)
 {
-    sequel after = {.desk = desk, .rest = rest, .by_driver = by_driver};
+    sequel after = {.context = context, .rest = rest, .by_driver = by_driver};
     error err;
-    if (!set_vectors(record, tail, desk, &after, &err))
+    if (!set_vectors(record, tail, context, &after, &err))
         count_refusals(refused, 1, &err);
     if (after.refused.count)
         count_refusals(refused, after.refused.count, &after.refused.first);
     return after.rest;
 }
 
-uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *refused)
+uint32_t apply_batch(input_context *context, span batch, bool by_driver, refusals *refused)
 {
     uint32_t before = refused->count;
     input_record record;
     span tail;
     error err;
     while (batch.size) {
-        batch = apply_frequent(desk, batch, by_driver, NO_COLUMN, refused);
+        batch = apply_frequent(context, batch, by_driver, NO_COLUMN, refused);
         if (!input_next(&batch, &record, &tail))
             break;
         if (record.kind == INPUT_VECTORS) {
-            batch = apply_vectors(desk, &record, tail, batch, by_driver, refused);
-        } else if (!record_apply(desk, &record, tail, by_driver, &err)) {
+            batch = apply_vectors(context, &record, tail, batch, by_driver, refused);
+        } else if (!record_apply(context, &record, tail, by_driver, &err)) {
             count_refusals(refused, 1, &err);
             /* The simulation itself corrects a key that it refuses. */
             if (by_driver && input_is_drivers(record.kind))
-                (void)ARRAY_PUSH(desk->misled, record.actor);
+                (void)ARRAY_PUSH(context->needs_resync, record.actor);
         }
     }
     if (batch.size) {
         error_set(&err, ERROR_PROTOCOL, "the batch was cut short at a malformed record");
         count_refusals(refused, 1, &err);
     }
-    buffer_recycle(&desk->tail, 0);
-    names_free(&desk->vetted);
+    buffer_recycle(&context->tail, 0);
+    names_free(&context->checked_trees);
     return refused->count - before;
 }
 
-void input_desk_free(input_desk *desk)
+void input_context_free(input_context *context)
 {
-    buffer_free(&desk->tail);
-    ARRAY_FREE(desk->misled);
-    *desk = (input_desk){0};
+    buffer_free(&context->tail);
+    ARRAY_FREE(context->needs_resync);
+    *context = (input_context){0};
 }

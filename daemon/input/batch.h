@@ -12,21 +12,21 @@ typedef struct refusals {
 } refusals;
 
 /* What lasts from batch to batch. Zero it, then set the first four, and `trees` for each tick. */
-typedef struct input_desk {
-    sim *world;
-    terrain *land;
+typedef struct input_context {
+    sim *simulation;
+    world_nav *nav;
     const char *world_name;
-    const handlers *declared;
+    const declared_handlers *declared;
     tree_set trees;
-    name_table vetted;       /* Trees that need nothing but what is declared; for one batch. */
-    buffer tail;             /* The copy of a record's tail that is checked and used. */
-    ARRAY(actor_ref) misled; /* Actors of which a refusal has left the driver's copy wrong. */
-    bool trees_may_differ;   /* The trees in use. */
-} input_desk;
+    name_table checked_trees;      /* Trees that need nothing but what is declared; for one batch. */
+    buffer tail;                   /* The copy of a record's tail that is checked and used. */
+    ARRAY(actor_ref) needs_resync; /* Actors of which a refusal has left the driver's mirror wrong. */
+    bool trees_may_differ;         /* The trees in use. */
+} input_context;
 
 /* The bytes may lie in shared memory and are not trusted. A record that is refused has no effect; the others do.
  * Returns how many were refused, and adds them to `refused`. */
-uint32_t apply_batch(input_desk *desk, span batch, bool by_driver, refusals *refused);
-void input_desk_free(input_desk *desk);
+uint32_t apply_batch(input_context *context, span batch, bool by_driver, refusals *refused);
+void input_context_free(input_context *context);
 
 #endif

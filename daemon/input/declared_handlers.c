@@ -18,7 +18,7 @@ bool names_from_json(name_table *names, const json_t *list, const char *what, er
     return true;
 }
 
-bool handlers_read(handlers *known, const json_t *declaration, error *err)
+bool handlers_read(declared_handlers *known, const json_t *declaration, error *err)
 {
     known->declared = declaration && !json_is_null(declaration);
     if (known->declared && !json_is_object(declaration))
@@ -28,68 +28,69 @@ bool handlers_read(handlers *known, const json_t *declaration, error *err)
            names_from_json(&known->services, json_object_get(declaration, "services"), "services", err);
 }
 
-void handlers_free(handlers *known)
+void handlers_free(declared_handlers *known)
 {
     names_free(&known->actions);
     names_free(&known->conditions);
     names_free(&known->services);
-    *known = (handlers){0};
+    *known = (declared_handlers){0};
 }
 
-typedef struct survey {
-    const handlers *known;
+typedef struct handler_check {
+    const declared_handlers *known;
     const char *world, *tree;
     name_table reached; /* The trees to look at, which grows as they call others. */
     error *err;
-} survey;
+} handler_check;
 
-static bool check_handler(const survey *looking, const name_table *declared, const char *what, const node_def *node)
+static bool check_handler(const handler_check *check, const name_table *declared, const char *what,
+                          const node_def *node)
 {
     return names_find(declared, span_of(node_name_of(node, NAMES_HANDLER))) ||
-           FAIL(looking->err, ERROR_CONFLICT,
-                "tree \"%s\" needs %s \"%s\", which the driver of world \"%s\" has not declared", looking->tree, what,
-                node_name_of(node, NAMES_HANDLER), looking->world);
+           FAIL(check->err, ERROR_CONFLICT,
+                "tree \"%s\" needs %s \"%s\", which the driver of world \"%s\" has not declared", check->tree, what,
+                node_name_of(node, NAMES_HANDLER), check->world);
 }
 
-static bool check_own_needs(survey *looking, const node_def *node)
+static bool check_own_needs(handler_check *check, const node_def *node)
 {
     const char *subtree = node_name_of(node, NAMES_TREE);
     if (!node_name_of(node, NAMES_HANDLER))
-        return !subtree || names_intern(&looking->reached, span_of(subtree)) || FAIL_MEMORY(looking->err);
+        return !subtree || names_intern(&check->reached, span_of(subtree)) || FAIL_MEMORY(check->err);
     if (node->type->role == ROLE_TASK)
-        return check_handler(looking, &looking->known->actions, "action", node);
-    return node->type->role == ROLE_DECORATOR ? check_handler(looking, &looking->known->conditions, "condition", node)
-                                              : check_handler(looking, &looking->known->services, "service", node);
+        return check_handler(check, &check->known->actions, "action", node);
+    return node->type->role == ROLE_DECORATOR ? check_handler(check, &check->known->conditions, "condition", node)
+                                              : check_handler(check, &check->known->services, "service", node);
 }
 
-static bool check_branch(survey *looking, const node_def *node)
+static bool check_branch(handler_check *check, const node_def *node)
 {
     const node_def_list below[] = {node->decorators, node->services, node->children};
     for (size_t list = 0; list < COUNT_OF(below); list++)
         for (uint32_t i = 0; i < below[list].count; i++)
-            if (!check_branch(looking, &below[list].items[i]))
+            if (!check_branch(check, &below[list].items[i]))
                 return false;
-    return check_own_needs(looking, node);
+    return check_own_needs(check, node);
 }
 
-bool handlers_can_run(const handlers *known, tree_set trees, const char *name, const char *world, error *err)
+bool handlers_can_run(const declared_handlers *known, tree_set trees, const char *name, const char *world, error *err)
 {
-    survey looking = {.known = known, .world = world, .err = err};
-    bool able = names_intern(&looking.reached, span_of(name)) || FAIL_MEMORY(err);
-    for (uint32_t i = 0; able && i < looking.reached.texts.count; i++) {
-        looking.tree = looking.reached.texts.items[i];
-        const tree_def *tree = tree_set_find(trees, looking.tree);
+    handler_check check = {.known = known, .world = world, .err = err};
+    bool able = names_intern(&check.reached, span_of(name)) || FAIL_MEMORY(err);
+    for (uint32_t i = 0; able && i < check.reached.texts.count; i++) {
+        check.tree = check.reached.texts.items[i];
+        const tree_def *tree = tree_set_find(trees, check.tree);
         if (!tree)
-            able = FAIL(err, ERROR_CONFLICT, "tree \"%s\" is in use in world \"%s\"", looking.tree, world);
+            able = FAIL(err, ERROR_CONFLICT, "tree \"%s\" is in use in world \"%s\"", check.tree, world);
         else if (known->declared)
-            able = check_branch(&looking, &tree->root);
+            able = check_branch(&check, &tree->root);
     }
-    names_free(&looking.reached);
+    names_free(&check.reached);
     return able;
 }
 
-bool handlers_can_move(const handlers *known, const name_table *used, tree_set from, tree_set to, const char *world,
-                       error *err)
+bool handlers_can_move(const declared_handlers *known, const name_table *used, tree_set from, tree_set to,
+                       const char *world, error *err)
 {
     ARRAY_EACH (name, used->texts)
         if (tree_set_find(from, *name) && !handlers_can_run(known, to, *name, world, err))

@@ -8,23 +8,23 @@
 #include <jansson.h>
 
 /* Zeroed: nothing was declared, so anything goes. */
-typedef struct handlers {
+typedef struct declared_handlers {
     bool declared;
     name_table actions, conditions, services;
-} handlers;
+} declared_handlers;
 
 /* Adds the names of a JSON list, or of nothing if that is NULL or null. */
 bool names_from_json(name_table *names, const json_t *list, const char *what, error *err);
 
 /* `declaration` is {"actions", "conditions", "services"}, or NULL or null. */
-bool handlers_read(handlers *known, const json_t *declaration, error *err);
-void handlers_free(handlers *known);
+bool handlers_read(declared_handlers *known, const json_t *declaration, error *err);
+void handlers_free(declared_handlers *known);
 
 /* Whether the tree is in the set, and it and all that it calls need only what is declared. `world` is for the message.
  */
-bool handlers_can_run(const handlers *known, tree_set trees, const char *name, const char *world, error *err);
+bool handlers_can_run(const declared_handlers *known, tree_set trees, const char *name, const char *world, error *err);
 /* The same in `to` for each tree in use. One that `from` lacks already takes its agents with it in any case. */
-bool handlers_can_move(const handlers *known, const name_table *used, tree_set from, tree_set to, const char *world,
-                       error *err);
+bool handlers_can_move(const declared_handlers *known, const name_table *used, tree_set from, tree_set to,
+                       const char *world, error *err);
 
 #endif

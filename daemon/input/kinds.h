@@ -6,9 +6,9 @@
 #include "schema/wire/inputs.h"
 
 /* Any kind but bulk vectors. */
-bool record_apply(input_desk *desk, const input_record *record, span tail, bool by_driver, error *err);
+bool record_apply(input_context *context, const input_record *record, span tail, bool by_driver, error *err);
 /* Points `tail` at an aligned copy that nobody else can change. */
-bool record_copy_tail(input_desk *desk, span *tail, error *err);
+bool record_copy_tail(input_context *context, span *tail, error *err);
 
 static inline bool record_fail_malformed(const char *what, error *err)
 {

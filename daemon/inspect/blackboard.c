@@ -9,16 +9,16 @@
 
 /* ---- Reading ---- */
 
-typedef struct board_reading {
+typedef struct blackboard_reading {
     const live_world *world;
     const catalog_layout *layout;
     json_t *keys;
-} board_reading;
+} blackboard_reading;
 
 static void take_layout(void *context, actor_ref actor, uint32_t layout)
 {
     (void)actor;
-    board_reading *reading = context;
+    blackboard_reading *reading = context;
     reading->layout = &sim_catalog(reading->world->sim)->layouts.items[layout - 1];
 }
 
@@ -31,7 +31,7 @@ static const catalog_key *key_in(const catalog_layout *layout, name_id name)
 }
 
 /* In the form that agent.set takes. */
-static json_t *json_of_value(const sim *world, const catalog_key *key, const key_value *value)
+static json_t *json_of_value(const sim *simulation, const catalog_key *key, const key_value *value)
 {
     sim_actor body;
     if (value->cleared)
@@ -49,7 +49,7 @@ static json_t *json_of_value(const sim *world, const catalog_key *key, const key
     case KEY_ROTATOR:
         return json_of_vector(value->vector);
     case KEY_ACTOR:
-        if (!sim_get_actor(world, value->actor, &body, NULL))
+        if (!sim_get_actor(simulation, value->actor, &body, NULL))
             return json_null();
         return body.name.size ? json_stringn(body.name.bytes, body.name.size) : json_of_id(body.id);
     default:
@@ -58,16 +58,17 @@ static json_t *json_of_value(const sim *world, const catalog_key *key, const key
 }
 
 /* JSON's null if the value does not fit the key. */
-static json_t *json_of_spelling(const sim *world, actor_ref actor, name_id key, const key_value *value)
+static json_t *json_of_formatted(const sim *simulation, actor_ref actor, name_id key, const key_value *value)
 {
     buffer text = {0};
-    json_t *spelt = sim_describe_value(world, actor, key, value, &text) ? json_string(buffer_text(&text)) : json_null();
+    json_t *formatted =
+        sim_describe_value(simulation, actor, key, value, &text) ? json_string(buffer_text(&text)) : json_null();
     if (text.failed) {
-        json_decref(spelt);
-        spelt = NULL;
+        json_decref(formatted);
+        formatted = NULL;
     }
     buffer_free(&text);
-    return spelt;
+    return formatted;
 }
 
 /* What operators have set, and no tick has taken yet. */
@@ -84,30 +85,30 @@ static json_t *json_of_queued(const live_world *world, actor_ref actor, name_id 
             }
         }
     }
-    return found ? json_of_spelling(world->sim, actor, key, &last) : json_null();
+    return found ? json_of_formatted(world->sim, actor, key, &last) : json_null();
 }
 
 static void add_key(void *context, actor_ref actor, name_id name, const key_value *value)
 {
-    board_reading *reading = context;
-    const sim *world = reading->world->sim;
+    blackboard_reading *reading = context;
+    const sim *simulation = reading->world->sim;
     const catalog_key *key = key_in(reading->layout, name);
     if (!key || !reading->keys)
         return;
-    json_t *row =
-        json_pack("{ss ss so so so}", "name", names_text(&sim_catalog(world)->names, name), "type",
-                  key_type_names[key->type], "value", json_of_value(world, key, value), "text",
-                  json_of_spelling(world, actor, name, value), "queued", json_of_queued(reading->world, actor, name));
+    json_t *row = json_pack("{ss ss so so so}", "name", names_text(&sim_catalog(simulation)->names, name), "type",
+                            key_type_names[key->type], "value", json_of_value(simulation, key, value), "text",
+                            json_of_formatted(simulation, actor, name, value), "queued",
+                            json_of_queued(reading->world, actor, name));
     sim_actor held;
-    if (key->type == KEY_ACTOR && sim_get_actor(world, value->actor, &held, NULL))
+    if (key->type == KEY_ACTOR && sim_get_actor(simulation, value->actor, &held, NULL))
         row = json_joined(row, json_pack("{so}", "actor_id", json_of_id(held.id)));
     list_add(&reading->keys, row);
 }
 
 json_t *json_of_keys(const live_world *world, actor_ref actor)
 {
-    board_reading reading = {.world = world, .keys = json_array()};
-    sim_read_board(world->sim, actor, &(board_listener){&reading, take_layout, add_key});
+    blackboard_reading reading = {.world = world, .keys = json_array()};
+    sim_read_blackboard(world->sim, actor, &(blackboard_listener){&reading, take_layout, add_key});
     return reading.keys;
 }
 
@@ -167,7 +168,7 @@ static bool read_enum(const char *name, const catalog_key *key, const char *text
         if (strcmp(key->values.items[value->integer], text) == 0)
             return true;
     buffer choices = {0};
-    spell_texts(&choices, key->values, NOTATION_YAML);
+    format_texts(&choices, key->values, NOTATION_YAML);
     error_set(err, ERROR_INVALID, "key \"%s\" takes one of %s", name, buffer_text(&choices));
     buffer_free(&choices);
     return false;
@@ -205,11 +206,11 @@ static bool read_value(const live_world *world, const char *name, const catalog_
                 value->text.size, most);
 }
 
-static const catalog_key *find_key(const live_world *world, const subject *found, const char *name, error *err)
+static const catalog_key *find_key(const live_world *world, const found_agent *found, const char *name, error *err)
 {
     const name_table *names = &sim_catalog(world->sim)->names;
-    board_reading reading = {.world = world};
-    sim_read_board(world->sim, found->actor, &(board_listener){&reading, take_layout, add_key});
+    blackboard_reading reading = {.world = world};
+    sim_read_blackboard(world->sim, found->actor, &(blackboard_listener){&reading, take_layout, add_key});
     const catalog_key *key = key_in(reading.layout, names_find(names, span_of(name)));
     if (key == reading.layout->keys) {
         error_set(err, ERROR_INVALID, "SelfActor cannot be set");
@@ -223,13 +224,13 @@ static const catalog_key *find_key(const live_world *world, const subject *found
     return key;
 }
 
-bool agent_set(live_world *world, session *own, request *asked, error *err)
+bool agent_set(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
-    subject found;
+    (void)session;
+    found_agent found;
     const char *name = "";
-    const json_t *given = json_object_get(asked->arguments, "value");
-    if (!subject_find(world, asked, &found, err) || !request_name(asked, "key", NEEDED, &name, err))
+    const json_t *given = json_object_get(request->arguments, "value");
+    if (!find_agent(world, request, &found, err) || !request_name(request, "key", NEEDED, &name, err))
         return false;
     if (!given)
         return FAIL(err, ERROR_INVALID, "agent.set needs \"value\"; null clears the key");
@@ -242,8 +243,8 @@ bool agent_set(live_world *world, session *own, request *asked, error *err)
     buffer records = {0};
     input_put(&records, input_of_key(found.actor, key->name, &value), value.text);
     json_t *reply = json_pack("{so ss so}", "actor_id", json_of_id(found.body.id), "key", name, "queued",
-                              records.failed ? NULL : json_of_spelling(world->sim, found.actor, key->name, &value));
-    change_by_inputs(world, asked, buffer_span(&records), reply);
+                              records.failed ? NULL : json_of_formatted(world->sim, found.actor, key->name, &value));
+    change_by_inputs(world, request, buffer_span(&records), reply);
     buffer_free(&records);
     return true;
 }

@@ -5,7 +5,7 @@
 
 enum { MOST_TEXT_BYTES = 1024 };
 
-span journal_bytes(const journal *kept)
+span ring_bytes(const decision_ring *kept)
 {
     span all = buffer_span(&kept->bytes);
     return (span){all.bytes + kept->start, all.size - kept->start};
@@ -30,9 +30,9 @@ bool decision_read(reader *in, decision *found)
     return !in->failed;
 }
 
-void journal_trim(journal *kept, uint32_t most)
+void ring_trim(decision_ring *kept, uint32_t most)
 {
-    reader in = reader_of(journal_bytes(kept));
+    reader in = reader_of(ring_bytes(kept));
     for (decision oldest; kept->count > most; kept->count--, kept->dropped++)
         take_apart(&in, &oldest);
     kept->start = kept->bytes.size - in.rest.size;
@@ -43,7 +43,7 @@ void journal_trim(journal *kept, uint32_t most)
     }
 }
 
-void journal_add(journal *kept, const decision *made, uint32_t most)
+void ring_add(decision_ring *kept, const decision *made, uint32_t most)
 {
     span text = made->text;
     if (text.size > MOST_TEXT_BYTES)
@@ -57,16 +57,16 @@ void journal_add(journal *kept, const decision *made, uint32_t most)
     kept->count++;
     if (out->failed) {
         buffer_free(out);
-        *kept = (journal){.dropped = kept->dropped + kept->count};
+        *kept = (decision_ring){.dropped = kept->dropped + kept->count};
     } else if (kept->count > most) {
-        journal_trim(kept, most);
+        ring_trim(kept, most);
     }
 }
 
-void journal_free(journal *kept)
+void ring_free(decision_ring *kept)
 {
     buffer_free(&kept->bytes);
-    *kept = (journal){0};
+    *kept = (decision_ring){0};
 }
 
 json_t *json_of_decision(const decision *made)

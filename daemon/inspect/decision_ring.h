@@ -1,4 +1,4 @@
-/* The last few decisions of one agent, packed. A zeroed journal is empty. */
+/* The last few decisions of one agent, packed. A zeroed ring is empty. */
 #ifndef DAEMON_INSPECT_DECISION_RING_H
 #define DAEMON_INSPECT_DECISION_RING_H
 
@@ -13,20 +13,20 @@ typedef struct decision {
     span text;
 } decision;
 
-typedef struct journal {
+typedef struct decision_ring {
     buffer bytes;
     size_t start; /* What lies before it has been dropped. */
     uint32_t count;
     uint64_t dropped; /* So decisions have numbers: this is that of the oldest. */
-} journal;
+} decision_ring;
 
 /* Drops the oldest beyond `most`. A long text is cut. When memory runs out, all count as dropped, this one too. */
-void journal_add(journal *kept, const decision *made, uint32_t most);
+void ring_add(decision_ring *kept, const decision *made, uint32_t most);
 /* Keeps the newest `most`. */
-void journal_trim(journal *kept, uint32_t most);
+void ring_trim(decision_ring *kept, uint32_t most);
 /* The decisions, oldest first, for decision_read. Stored, so the form must not change. */
-span journal_bytes(const journal *kept);
-void journal_free(journal *kept);
+span ring_bytes(const decision_ring *kept);
+void ring_free(decision_ring *kept);
 
 /* False at the end, and at bytes that are no decision: `in` has then failed. */
 bool decision_read(reader *in, decision *found);

@@ -4,26 +4,27 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-actor_ref actor_by_text(const sim *world, const char *text)
+actor_ref actor_by_text(const sim *simulation, const char *text)
 {
     uint64_t id;
-    actor_ref named = sim_find_named_actor(world, span_of(text));
-    return !named.generation && id_from_text(text, &id) ? sim_find_actor(world, id) : named;
+    actor_ref named = sim_find_named_actor(simulation, span_of(text));
+    return !named.generation && id_from_text(text, &id) ? sim_find_actor(simulation, id) : named;
 }
 
-bool actor_argument(const request *asked, char text[LIMIT_NAME_BYTES + 1], error *err)
+bool actor_argument(const struct request *request, char text[LIMIT_NAME_BYTES + 1], error *err)
 {
     const char *name = "";
     uint64_t id = 0;
-    if (json_is_integer(json_object_get(asked->arguments, "actor")))
-        return request_id(asked, "actor", NEEDED, &id, err) && snprintf(text, LIMIT_NAME_BYTES + 1, "%" PRIu64, id) > 0;
-    return request_name(asked, "actor", NEEDED, &name, err) && snprintf(text, LIMIT_NAME_BYTES + 1, "%s", name) > 0;
+    if (json_is_integer(json_object_get(request->arguments, "actor")))
+        return request_id(request, "actor", NEEDED, &id, err) &&
+               snprintf(text, LIMIT_NAME_BYTES + 1, "%" PRIu64, id) > 0;
+    return request_name(request, "actor", NEEDED, &name, err) && snprintf(text, LIMIT_NAME_BYTES + 1, "%s", name) > 0;
 }
 
-bool subject_find(live_world *world, const request *asked, subject *found, error *err)
+bool find_agent(live_world *world, const struct request *request, found_agent *found, error *err)
 {
     char text[LIMIT_NAME_BYTES + 1];
-    if (!actor_argument(asked, text, err))
+    if (!actor_argument(request, text, err))
         return false;
     inspection_stay(world);
     found->actor = actor_by_text(world->sim, text);
@@ -40,7 +41,7 @@ bool fail_unknown(const char *owner_kind, const char *owner, const char *kind, c
     return spelling_suggest(near, err);
 }
 
-json_t *json_of_subject(const subject *found)
+json_t *json_of_agent(const found_agent *found)
 {
     const agent_summary *summary = &found->summary;
     return json_pack("{so ss% ss ss ss so}", "actor_id", json_of_id(found->body.id), "actor", found->body.name.bytes,

@@ -31,13 +31,13 @@ static void take_note(void *context, const agent_note *note)
     taker->made.kind = note->kind;
     taker->made.text = note->text;
     watches_take(taker->world, &taker->made, note->actor_id);
-    if (taker->world->looking.history && note->kind != NOTE_KEY)
+    if (taker->world->inspection.history && note->kind != NOTE_KEY)
         history_take(taker->world, &taker->made, note->actor_id);
 }
 
 static void inspection_after_tick(live_world *world)
 {
-    if (!world->looking.watches && !world->looking.history)
+    if (!world->inspection.watches && !world->inspection.history)
         return;
     sim_info info = sim_get_info(world->sim);
     if (info.broken)
@@ -45,31 +45,31 @@ static void inspection_after_tick(live_world *world)
     note_taker taker = {world, {.tick = info.tick, .now = info.now, .at = clock_micros(CLOCK_REALTIME)}};
     sim_each_note(world->sim, take_note, &taker);
     watches_after_tick(world);
-    if (world->looking.history)
+    if (world->inspection.history)
         history_after_tick(world);
 }
 
 static void inspection_attend(live_world *world, int64_t now)
 {
-    if (now >= world->looking.stays_until)
-        world->looking.stays_until = 0;
+    if (now >= world->inspection.stays_until)
+        world->inspection.stays_until = 0;
     watches_attend(world, now);
 }
 
 static int64_t inspection_deadline(const live_world *world, int64_t deadline)
 {
-    return watches_deadline(world, earlier_deadline(deadline, world->looking.stays_until));
+    return watches_deadline(world, earlier_deadline(deadline, world->inspection.stays_until));
 }
 
 void inspection_stay(live_world *world)
 {
-    world->looking.stays_until = clock_micros(CLOCK_MONOTONIC) + STAY_MICROS;
+    world->inspection.stays_until = clock_micros(CLOCK_MONOTONIC) + STAY_MICROS;
 }
 
 /* A world that does not store its agents loses them with its last session, whether or not anyone looks. */
 static bool inspection_holds_world(const live_world *world)
 {
-    return world->looking.stays_until && world->sim && world->record.persist == PERSIST_ALL && !world->set->stopping;
+    return world->inspection.stays_until && world->sim && world->header.persist == PERSIST_ALL && !world->set->stopping;
 }
 
 static void inspection_close(live_world *world)

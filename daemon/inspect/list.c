@@ -35,32 +35,32 @@ static bool check_filter(const live_world *world, const filter *wanted, error *e
     return fail_unknown("world", world->name, "node", &near, err);
 }
 
-static bool matches(const sim *world, const subject *found, const filter *wanted)
+static bool matches(const sim *simulation, const found_agent *found, const filter *wanted)
 {
     return (!wanted->tree || strcmp(found->summary.tree, wanted->tree) == 0) &&
            (double)found->summary.time_in_task / MICROS_PER_SECOND > wanted->longer_than &&
-           (!wanted->node || sim_agent_is_in(world, found->actor, span_of(wanted->node)));
+           (!wanted->node || sim_agent_is_in(simulation, found->actor, span_of(wanted->node)));
 }
 
-bool agent_list(live_world *world, session *own, request *asked, error *err)
+bool agent_list(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     filter wanted = {.longer_than = -1};
     int64_t limit = DEFAULT_LIST_LIMIT, matched = 0;
-    if (!request_name(asked, "tree", OPTIONAL, &wanted.tree, err) ||
-        !request_name(asked, "node", OPTIONAL, &wanted.node, err) ||
-        !request_number(asked, "longer_than", OPTIONAL, &wanted.longer_than, err) ||
-        !request_integer(asked, "limit", OPTIONAL, 0, MOST_LISTED, &limit, err) || !check_filter(world, &wanted, err))
+    if (!request_name(request, "tree", OPTIONAL, &wanted.tree, err) ||
+        !request_name(request, "node", OPTIONAL, &wanted.node, err) ||
+        !request_number(request, "longer_than", OPTIONAL, &wanted.longer_than, err) ||
+        !request_integer(request, "limit", OPTIONAL, 0, MOST_LISTED, &limit, err) || !check_filter(world, &wanted, err))
         return false;
     inspection_stay(world);
     json_t *rows = json_array();
     for (uint32_t slot = 0, slots = sim_get_info(world->sim).slots; slot < slots; slot++) {
-        subject found = {.actor = sim_actor_in_slot(world->sim, slot)};
+        found_agent found = {.actor = sim_actor_in_slot(world->sim, slot)};
         if (sim_summarize(world->sim, found.actor, &found.summary, NULL) && matches(world->sim, &found, &wanted) &&
             matched++ < limit && sim_get_actor(world->sim, found.actor, &found.body, NULL))
-            list_add(&rows, json_of_subject(&found));
+            list_add(&rows, json_of_agent(&found));
     }
-    request_reply(asked, json_stamped(world, json_pack("{sI so}", "matched", (json_int_t)matched, "agents", rows)));
+    request_reply(request, json_stamped(world, json_pack("{sI so}", "matched", (json_int_t)matched, "agents", rows)));
     return true;
 }
 
@@ -122,11 +122,11 @@ static int busiest_first(const void *first, const void *second)
 }
 
 /* It does not make the world stay: a screen that asks every loaded world would keep them all loaded. */
-bool agent_census(live_world *world, session *own, request *asked, error *err)
+bool agent_census(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     int64_t limit = DEFAULT_LIST_LIMIT;
-    if (!request_integer(asked, "limit", OPTIONAL, 0, MOST_LISTED, &limit, err))
+    if (!request_integer(request, "limit", OPTIONAL, 0, MOST_LISTED, &limit, err))
         return false;
     sim_info info = sim_get_info(world->sim);
     tally counts = {0};
@@ -136,8 +136,8 @@ bool agent_census(live_world *world, session *own, request *asked, error *err)
             tally_count(&counts, &summary);
     if (counts.tasks.count)
         qsort(counts.tasks.items, counts.tasks.count, sizeof *counts.tasks.items, busiest_first);
-    request_reply(asked, json_stamped(world, json_pack("{sI so}", "agents", (json_int_t)info.agents, "nodes",
-                                                       tally_finish(&counts, limit))));
+    request_reply(request, json_stamped(world, json_pack("{sI so}", "agents", (json_int_t)info.agents, "nodes",
+                                                         tally_finish(&counts, limit))));
     return true;
 }
 
@@ -152,11 +152,11 @@ typedef struct map_record {
 
 _Static_assert(sizeof(map_record) == 40, "clients read these bytes");
 
-bool agent_map(live_world *world, session *own, request *asked, error *err)
+bool agent_map(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     int64_t limit = DEFAULT_MAP_LIMIT, count = 0;
-    if (!request_integer(asked, "limit", OPTIONAL, 0, UINT32_MAX, &limit, err))
+    if (!request_integer(request, "limit", OPTIONAL, 0, UINT32_MAX, &limit, err))
         return false;
     inspection_stay(world);
     sim_info info = sim_get_info(world->sim);
@@ -164,7 +164,7 @@ bool agent_map(live_world *world, session *own, request *asked, error *err)
     buffer records = {0};
     buffer_reserve(&records, (size_t)(limit < info.actors ? limit : info.actors) * sizeof(map_record));
     for (uint32_t slot = 0; slot < info.slots && count < limit; slot++) {
-        subject found = {.actor = sim_actor_in_slot(world->sim, slot)};
+        found_agent found = {.actor = sim_actor_in_slot(world->sim, slot)};
         if (!sim_get_actor(world->sim, found.actor, &found.body, NULL))
             continue;
         map_record record = {found.body.id, found.body.position, found.body.forward, UINT32_MAX, 0};
@@ -175,13 +175,13 @@ bool agent_map(live_world *world, session *own, request *asked, error *err)
         buffer_put(&records, &record, sizeof record);
         count++;
     }
-    const terrain *land = &world->land;
+    const world_nav *nav = &world->nav;
     json_t *fields = json_pack(
-        "{ss ss so so sI sI so}", "up", up_axis_names[world->record.up], "unit", length_unit_names[world->record.unit],
-        "navs", json_of_texts(land->meshes.texts.items, land->meshes.texts.count), "closed_areas",
-        json_of_texts((const char *const *)land->closed_areas.items, land->closed_areas.count), "actors",
+        "{ss ss so so sI sI so}", "up", up_axis_names[world->header.up], "unit", length_unit_names[world->header.unit],
+        "navs", json_of_texts(nav->meshes.texts.items, nav->meshes.texts.count), "closed_areas",
+        json_of_texts((const char *const *)nav->closed_areas.items, nav->closed_areas.count), "actors",
         (json_int_t)info.actors, "count", (json_int_t)count, "tasks", tally_finish(&counts, INT64_MAX));
-    request_reply_bytes(asked, json_stamped(world, fields), &records);
+    request_reply_bytes(request, json_stamped(world, fields), &records);
     buffer_free(&records);
     return true;
 }

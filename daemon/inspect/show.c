@@ -36,28 +36,28 @@ static json_t *json_of_cooldowns(const live_world *world, uint64_t actor_id)
     return rows.list;
 }
 
-bool agent_why(live_world *world, session *own, request *asked, error *err)
+bool agent_why(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
-    subject found;
+    (void)session;
+    found_agent found;
     const char *node = "";
-    if (!subject_find(world, asked, &found, err) || !request_text(asked, "node", OPTIONAL, &node, err))
+    if (!find_agent(world, request, &found, err) || !request_text(request, "node", OPTIONAL, &node, err))
         return false;
     json_t *reasons = json_array();
     if (!sim_why(world->sim, found.actor, span_of(node), add_reason, &reasons, err)) {
         json_decref(reasons);
         return false;
     }
-    request_reply(asked,
-                  json_stamped(world, json_joined(json_of_subject(&found), json_pack("{so}", "reasons", reasons))));
+    request_reply(request,
+                  json_stamped(world, json_joined(json_of_agent(&found), json_pack("{so}", "reasons", reasons))));
     return true;
 }
 
-bool agent_show(live_world *world, session *own, request *asked, error *err)
+bool agent_show(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
-    subject found;
-    if (!subject_find(world, asked, &found, err))
+    (void)session;
+    found_agent found;
+    if (!find_agent(world, request, &found, err))
         return false;
     json_t *outline = json_array(), *reasons = json_array();
     if (!sim_outline(world->sim, found.actor, add_line, &outline, err) ||
@@ -70,6 +70,6 @@ bool agent_show(live_world *world, session *own, request *asked, error *err)
         json_pack("{so so so so so so}", "position", json_of_vector(found.body.position), "forward",
                   json_of_vector(found.body.forward), "outline", outline, "keys", json_of_keys(world, found.actor),
                   "cooldowns", json_of_cooldowns(world, found.body.id), "reasons", reasons);
-    request_reply(asked, json_stamped(world, json_joined(json_of_subject(&found), details)));
+    request_reply(request, json_stamped(world, json_joined(json_of_agent(&found), details)));
     return true;
 }

@@ -1,4 +1,5 @@
-/* agent.watch: a long poll over a bounded journal. A tick only appends to that, so no watcher can slow it down. */
+/* agent.watch: a long poll over a bounded ring of decisions. A tick only appends to that, so no watcher can slow it
+ * down. */
 #include "daemon/inspect/internal.h"
 
 enum { MOST_WATCHES = 64, WATCH_DECISIONS = 1024, MOST_IN_A_REPLY = 256 };
@@ -11,11 +12,11 @@ typedef struct watch {
     struct watch *next;
     uint64_t token, actor_id;
     actor_ref actor;
-    journal recent;
-    const char *ending; /* Why nothing more will come; NULL until then. */
-    request *held;      /* The poll that waits for something to happen. */
-    uint64_t wanted;    /* The number of the first decision that the watcher has not seen. */
-    int64_t deadline;   /* For the answer to `held`, or else for the next poll. */
+    decision_ring recent;
+    const char *ending;   /* Why nothing more will come; NULL until then. */
+    struct request *held; /* The poll that waits for something to happen. */
+    uint64_t wanted;      /* The number of the first decision that the watcher has not seen. */
+    int64_t deadline;     /* For the answer to `held`, or else for the next poll. */
 } watch;
 
 /* ---- Answers ---- */
@@ -46,7 +47,7 @@ static void answer(watch *each, json_t *items, uint32_t most, int64_t now)
     uint64_t number = each->recent.dropped;
     if (each->wanted < number)
         list_add(&items, gap_item((json_int_t)(number - each->wanted)));
-    reader in = reader_of(journal_bytes(&each->recent));
+    reader in = reader_of(ring_bytes(&each->recent));
     for (decision made; most && decision_read(&in, &made); most--, number++)
         list_add(&items, json_of_decision(&made));
     bool ended = each->ending && !in.rest.size;
@@ -62,9 +63,9 @@ static void answer(watch *each, json_t *items, uint32_t most, int64_t now)
 
 void watches_take(live_world *world, const decision *made, uint64_t actor_id)
 {
-    for (watch *each = world->looking.watches; each; each = each->next)
+    for (watch *each = world->inspection.watches; each; each = each->next)
         if (each->actor_id == actor_id && !each->ending)
-            journal_add(&each->recent, made, WATCH_DECISIONS);
+            ring_add(&each->recent, made, WATCH_DECISIONS);
 }
 
 static void stop_tracing(live_world *world, watch *ending, const char *why)
@@ -72,7 +73,7 @@ static void stop_tracing(live_world *world, watch *ending, const char *why)
     if (ending->ending)
         return;
     ending->ending = why;
-    for (const watch *other = world->looking.watches; other; other = other->next)
+    for (const watch *other = world->inspection.watches; other; other = other->next)
         if (!other->ending && other->actor_id == ending->actor_id)
             return;
     sim_trace(world->sim, ending->actor, false, NULL);
@@ -81,7 +82,7 @@ static void stop_tracing(live_world *world, watch *ending, const char *why)
 void watches_after_tick(live_world *world)
 {
     agent_summary summary;
-    for (watch *each = world->looking.watches; each; each = each->next)
+    for (watch *each = world->inspection.watches; each; each = each->next)
         if (!each->ending && !sim_summarize(world->sim, each->actor, &summary, NULL))
             stop_tracing(world, each, "the agent was removed");
 }
@@ -93,13 +94,13 @@ static void drop(live_world *world, watch **place)
     if (each->held)
         answer(each, json_array(), WATCH_DECISIONS, 0);
     *place = each->next;
-    journal_free(&each->recent);
+    ring_free(&each->recent);
     free(each);
 }
 
 void watches_attend(live_world *world, int64_t now)
 {
-    for (watch **place = &world->looking.watches; *place;) {
+    for (watch **place = &world->inspection.watches; *place;) {
         watch *each = *place;
         if (each->held && (has_news(each) || now >= each->deadline))
             answer(each, json_array(), MOST_IN_A_REPLY, now);
@@ -113,7 +114,7 @@ void watches_attend(live_world *world, int64_t now)
 
 int64_t watches_deadline(const live_world *world, int64_t deadline)
 {
-    for (const watch *each = world->looking.watches; each; each = each->next)
+    for (const watch *each = world->inspection.watches; each; each = each->next)
         if (each->held || !world->tick.under_way)
             deadline = earlier_deadline(deadline, each->deadline);
     return deadline;
@@ -121,20 +122,20 @@ int64_t watches_deadline(const live_world *world, int64_t deadline)
 
 void watches_close(live_world *world)
 {
-    while (world->looking.watches)
-        drop(world, &world->looking.watches);
+    while (world->inspection.watches)
+        drop(world, &world->inspection.watches);
 }
 
 /* ---- The watcher's side ---- */
 
 /* The first answer comes at once, and says what the agent is doing. */
-static bool begin_watch(live_world *world, request *asked, bool resumes, error *err)
+static bool begin_watch(live_world *world, struct request *request, bool resumes, error *err)
 {
-    subject found;
-    if (!world_load(world, err) || !subject_find(world, asked, &found, err))
+    found_agent found;
+    if (!world_load(world, err) || !find_agent(world, request, &found, err))
         return false;
     uint32_t count = 0;
-    for (const watch *each = world->looking.watches; each; each = each->next)
+    for (const watch *each = world->inspection.watches; each; each = each->next)
         count++;
     if (count >= MOST_WATCHES)
         return FAIL(err, ERROR_LIMIT, "world \"%s\" is at its limit of %d watchers", world->name, MOST_WATCHES);
@@ -143,49 +144,49 @@ static bool begin_watch(live_world *world, request *asked, bool resumes, error *
         free(made);
         return FAIL_MEMORY(err);
     }
-    *made = (watch){.next = world->looking.watches,
+    *made = (watch){.next = world->inspection.watches,
                     .token = random_token(),
                     .actor_id = found.body.id,
                     .actor = found.actor,
-                    .held = asked};
-    world->looking.watches = made;
+                    .held = request};
+    world->inspection.watches = made;
     json_t *items = json_array();
     if (resumes)
         list_add(&items, gap_item(-1));
     list_add(&items,
              json_joined(json_stamped(world, json_pack("{so ss}", "at", json_of_seconds(clock_micros(CLOCK_REALTIME)),
                                                        "kind", "state")),
-                         json_of_subject(&found)));
+                         json_of_agent(&found)));
     answer(made, items, 0, clock_micros(CLOCK_MONOTONIC));
     return true;
 }
 
 /* The watch has lapsed, or has gone with its world. */
-static bool resume_watch(live_world *world, request *asked, error *err)
+static bool resume_watch(live_world *world, struct request *request, error *err)
 {
-    if (begin_watch(world, asked, true, err))
+    if (begin_watch(world, request, true, err))
         return true;
     if (err->code != ERROR_NOT_FOUND)
         return false;
     json_t *end = end_item(world->sim ? "the agent was removed" : "the world is gone");
-    request_reply(asked, json_pack("{s[oo] sb}", "items", gap_item(-1), end, "ended", true));
+    request_reply(request, json_pack("{s[oo] sb}", "items", gap_item(-1), end, "ended", true));
     return true;
 }
 
-bool agent_watch(live_world *world, session *own, request *asked, error *err)
+bool agent_watch(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
-    json_t *cursor = json_object_get(asked->arguments, "cursor");
+    (void)session;
+    json_t *cursor = json_object_get(request->arguments, "cursor");
     json_int_t token, wanted;
     if (!cursor || json_is_null(cursor))
-        return begin_watch(world, asked, false, err);
+        return begin_watch(world, request, false, err);
     if (json_unpack(cursor, "[II!]", &token, &wanted) != 0 || wanted < 0)
         return FAIL(err, ERROR_INVALID, "\"cursor\" must be that of the last answer");
-    watch *each = world->looking.watches;
+    watch *each = world->inspection.watches;
     while (each && each->token != (uint64_t)token)
         each = each->next;
     if (!each)
-        return resume_watch(world, asked, err);
+        return resume_watch(world, request, err);
     uint64_t end = each->recent.dropped + each->recent.count;
     if ((uint64_t)wanted > end)
         return FAIL(err, ERROR_INVALID, "\"cursor\" must be that of the last answer");
@@ -194,8 +195,8 @@ bool agent_watch(live_world *world, session *own, request *asked, error *err)
     inspection_stay(world);
     each->wanted = (uint64_t)wanted;
     if (end - each->wanted < each->recent.count)
-        journal_trim(&each->recent, (uint32_t)(end - each->wanted));
-    each->held = asked;
+        ring_trim(&each->recent, (uint32_t)(end - each->wanted));
+    each->held = request;
     each->deadline = clock_micros(CLOCK_MONOTONIC) + POLL_MICROS;
     return true;
 }

@@ -7,7 +7,7 @@
 enum { PATHS_PER_JOB = 4, LOOKUPS_PER_JOB = 128 };
 
 typedef struct query_batch {
-    const terrain *land;
+    const world_nav *nav;
     const name_table *names;
     length_unit unit;
     nav_call call;
@@ -24,24 +24,25 @@ static nav_call_query query_at(const query_batch *batch, size_t index)
     return query;
 }
 
-static bool prepare(const query_batch *batch, const nav_call_query *asked, nav_query *query, error *err)
+static bool prepare(const query_batch *batch, const nav_call_query *call_query, nav_query *query, error *err)
 {
-    if (!(asked->radius >= 0 && asked->half_height >= 0 && asked->range >= 0) ||
-        isinf(asked->radius + asked->half_height))
+    if (!(call_query->radius >= 0 && call_query->half_height >= 0 && call_query->range >= 0) ||
+        isinf(call_query->radius + call_query->half_height))
         return FAIL(err, ERROR_INVALID, "radius, half_height and range must be numbers that are not negative");
-    query->view = terrain_view_for(batch->land, actor_radius_or_default(asked->radius, batch->unit),
-                                   actor_half_height_or_default(asked->half_height, batch->unit));
-    const char *name = names_text(batch->names, asked->filter);
-    int filter = asked->filter ? nav_mesh_find_filter(nav_view_mesh(query->view), span_of(name)) : NAV_DEFAULT_FILTER;
+    query->view = world_nav_view_for(batch->nav, actor_radius_or_default(call_query->radius, batch->unit),
+                                     actor_half_height_or_default(call_query->half_height, batch->unit));
+    const char *name = names_text(batch->names, call_query->filter);
+    int filter =
+        call_query->filter ? nav_mesh_find_filter(nav_view_mesh(query->view), span_of(name)) : NAV_DEFAULT_FILTER;
     query->filter = (uint32_t)filter;
-    return (filter >= 0 && (*name || !asked->filter)) ||
+    return (filter >= 0 && (*name || !call_query->filter)) ||
            FAIL(err, ERROR_NOT_FOUND, "the mesh for that size has no filter \"%s\"", name);
 }
 
-static nav_answer find_path(nav_query query, const nav_call_query *asked, nav_call_reply *reply, buffer *waypoints)
+static nav_answer find_path(nav_query query, const nav_call_query *call_query, nav_call_reply *reply, buffer *waypoints)
 {
     nav_path path;
-    nav_answer answer = nav_find_path(query, asked->from, asked->to, true, &path);
+    nav_answer answer = nav_find_path(query, call_query->from, call_query->to, true, &path);
     if (path.count) {
         reply->waypoints = path.count;
         reply->point = path.points[path.count - 1];
@@ -50,24 +51,26 @@ static nav_answer find_path(nav_query query, const nav_call_query *asked, nav_ca
     return answer;
 }
 
-static nav_answer ask(nav_call call, nav_query query, nav_call_query asked, nav_call_reply *reply, buffer *waypoints)
+static nav_answer ask(nav_call call, nav_query query, nav_call_query call_query, nav_call_reply *reply,
+                      buffer *waypoints)
 {
     nav_hit hit = {0};
     nav_answer answer;
     switch (call) {
     case CALL_PATH:
-        return query.scratch ? find_path(query, &asked, reply, waypoints) : NAV_NO_MEMORY;
+        return query.scratch ? find_path(query, &call_query, reply, waypoints) : NAV_NO_MEMORY;
     case CALL_PATH_EXISTS:
-        return nav_path_exists(query, PATH_REGULAR, asked.from, asked.to);
+        return nav_path_exists(query, PATH_REGULAR, call_query.from, call_query.to);
     case CALL_RAYCAST:
-        answer = nav_raycast(query, asked.from, asked.to, &hit);
+        answer = nav_raycast(query, call_query.from, call_query.to, &hit);
         reply->point = hit.point;
         return answer;
     case CALL_NEAREST_POINT:
-        return nav_nearest_point(query, asked.from, asked.range, &reply->point);
+        return nav_nearest_point(query, call_query.from, call_query.range, &reply->point);
     default:
-        return query.scratch ? nav_random_point(query, asked.from, asked.range, &asked.seed, &reply->point)
-                             : NAV_NO_MEMORY;
+        return query.scratch
+                   ? nav_random_point(query, call_query.from, call_query.range, &call_query.seed, &reply->point)
+                   : NAV_NO_MEMORY;
     }
 }
 
@@ -79,12 +82,12 @@ static void answer_job(void *data, uint32_t job, uint32_t worker)
                                            [NAV_PARTIAL] = VERDICT_PARTIAL,
                                            [NAV_NO_MEMORY] = VERDICT_NO};
     const query_batch *batch = data;
-    nav_query query = {.scratch = terrain_scratch(batch->land, worker)};
+    nav_query query = {.scratch = world_nav_scratch(batch->nav, worker)};
     for (size_t i = job * batch->per_job; i < batch->count && i < (job + 1) * batch->per_job; i++) {
-        nav_call_query asked = query_at(batch, i);
+        nav_call_query call_query = query_at(batch, i);
         nav_call_reply reply = {0};
-        nav_answer answer = prepare(batch, &asked, &query, NULL)
-                                ? ask(batch->call, query, asked, &reply, &batch->waypoints[job])
+        nav_answer answer = prepare(batch, &call_query, &query, NULL)
+                                ? ask(batch->call, query, call_query, &reply, &batch->waypoints[job])
                                 : NAV_NO;
         batch->waypoints[job].failed |= answer == NAV_NO_MEMORY;
         reply.verdict = verdicts[answer];
@@ -95,18 +98,18 @@ static void answer_job(void *data, uint32_t job, uint32_t worker)
 static bool check_queries(const query_batch *batch, error *err)
 {
     for (size_t i = 0; i < batch->count; i++) {
-        nav_call_query asked = query_at(batch, i);
+        nav_call_query call_query = query_at(batch, i);
         nav_query query;
-        if (!prepare(batch, &asked, &query, err))
+        if (!prepare(batch, &call_query, &query, err))
             return FAIL(err, err->code, "query %zu: %s", i, err->text);
     }
     return true;
 }
 
-bool terrain_answer(const terrain *land, sim_executor workers, const name_table *names, length_unit unit, nav_call call,
-                    span queries, buffer *out, error *err)
+bool world_nav_answer(const world_nav *nav, sim_executor workers, const name_table *names, length_unit unit,
+                      nav_call call, span queries, buffer *out, error *err)
 {
-    query_batch batch = {.land = land,
+    query_batch batch = {.nav = nav,
                          .names = names,
                          .unit = unit,
                          .call = call,
@@ -115,7 +118,7 @@ bool terrain_answer(const terrain *land, sim_executor workers, const name_table 
                          .per_job = call == CALL_PATH || call == CALL_RANDOM_POINT ? PATHS_PER_JOB : LOOKUPS_PER_JOB};
     if (!batch.count || queries.size % sizeof(nav_call_query))
         return FAIL(err, ERROR_PROTOCOL, "%zu bytes are not a list of navigation queries", queries.size);
-    if (!land->views.count)
+    if (!nav->views.count)
         return FAIL(err, ERROR_NOT_FOUND, "the world has no navigation data: push a mesh, and name it in `navs`");
     if (!check_queries(&batch, err))
         return false;

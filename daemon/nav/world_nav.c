@@ -2,25 +2,25 @@
 
 #include "core/base/text.h"
 
-const nav_view *terrain_view_for(const terrain *land, float radius, float half_height)
+const nav_view *world_nav_view_for(const world_nav *nav, float radius, float half_height)
 {
-    const nav_view *const *views = (const nav_view *const *)land->views.items;
-    return views[land->views.count == 1 ? 0 : nav_view_choose(views, land->views.count, radius, 2 * half_height)];
+    const nav_view *const *views = (const nav_view *const *)nav->views.items;
+    return views[nav->views.count == 1 ? 0 : nav_view_choose(views, nav->views.count, radius, 2 * half_height)];
 }
 
-nav_scratch *terrain_scratch(const terrain *land, uint32_t worker)
+nav_scratch *world_nav_scratch(const world_nav *nav, uint32_t worker)
 {
-    nav_scratch **own = &land->scratches.items[worker];
-    if (!*own)
-        *own = nav_scratch_new();
-    return *own;
+    nav_scratch **scratch = &nav->scratches.items[worker];
+    if (!*scratch)
+        *scratch = nav_scratch_new();
+    return *scratch;
 }
 
 /* ---- For the simulation. A filter that the agent's mesh lacks allows nothing. ---- */
 
-static bool prepare_query(const terrain *land, const path_request *request, nav_query *query)
+static bool prepare_query(const world_nav *nav, const path_request *request, nav_query *query)
 {
-    const nav_view *view = terrain_view_for(land, request->radius, request->half_height);
+    const nav_view *view = world_nav_view_for(nav, request->radius, request->half_height);
     int filter =
         request->filter ? nav_mesh_find_filter(nav_view_mesh(view), span_of(request->filter)) : NAV_DEFAULT_FILTER;
     *query = (nav_query){.view = view, .filter = (uint32_t)filter};
@@ -55,7 +55,7 @@ static path_outcome find_path(void *context, uint32_t worker, const path_request
     *work = 1;
     if (!prepare_query(context, request, &query))
         return PATH_NONE;
-    query.scratch = terrain_scratch(context, worker);
+    query.scratch = world_nav_scratch(context, worker);
     if (!query.scratch)
         return PATH_NO_MEMORY;
     nav_path path;
@@ -72,72 +72,72 @@ static path_outcome find_path(void *context, uint32_t worker, const path_request
 
 /* ---- Meshes and areas ---- */
 
-void terrain_choose_meshes(terrain *land, name_table *meshes)
+void world_nav_choose_meshes(world_nav *nav, name_table *meshes)
 {
-    name_table former = land->meshes;
-    land->meshes = *meshes;
-    land->meshes_changed = true;
+    name_table former = nav->meshes;
+    nav->meshes = *meshes;
+    nav->meshes_changed = true;
     *meshes = former;
 }
 
-bool terrain_has_area(const terrain *land, span area)
+bool world_nav_has_area(const world_nav *nav, span area)
 {
-    ARRAY_EACH (view, land->views)
+    ARRAY_EACH (view, nav->views)
         if (nav_mesh_find_area(nav_view_mesh(*view), area) >= 0)
             return true;
     return false;
 }
 
-bool terrain_set_area(terrain *land, span area, bool open)
+bool world_nav_set_area(world_nav *nav, span area, bool open)
 {
-    ARRAY_EACH (closed, land->closed_areas) {
+    ARRAY_EACH (closed, nav->closed_areas) {
         if (!text_equal_folded(span_of(*closed), area))
             continue;
         if (open) {
             free(*closed);
-            *closed = land->closed_areas.items[--land->closed_areas.count];
-            land->areas_changed = true;
+            *closed = nav->closed_areas.items[--nav->closed_areas.count];
+            nav->areas_changed = true;
         }
         return true;
     }
     if (open)
         return true;
     char *name = strndup(area.bytes, area.size);
-    if (!name || !ARRAY_PUSH(land->closed_areas, name)) {
+    if (!name || !ARRAY_PUSH(nav->closed_areas, name)) {
         free(name);
         return false;
     }
-    land->areas_changed = true;
+    nav->areas_changed = true;
     return true;
 }
 
-static void free_views(terrain *land)
+static void free_views(world_nav *nav)
 {
-    ARRAY_EACH (view, land->views)
+    ARRAY_EACH (view, nav->views)
         nav_view_free(*view);
-    ARRAY_FREE(land->views);
+    ARRAY_FREE(nav->views);
 }
 
-static bool has_same_meshes(const terrain *land, const revision *source)
+static bool has_same_meshes(const world_nav *nav, const revision *source)
 {
     uint32_t count = 0;
-    ARRAY_EACH (name, land->meshes.texts) {
+    ARRAY_EACH (name, nav->meshes.texts) {
         const nav_mesh *mesh = revision_find_nav(source, *name);
-        if (mesh && (count == land->views.count || nav_view_mesh(land->views.items[count++]) != mesh))
+        if (mesh && (count == nav->views.count || nav_view_mesh(nav->views.items[count++]) != mesh))
             return false;
     }
-    return count == land->views.count;
+    return count == nav->views.count;
 }
 
 /* A failure leaves the old ones. */
-static bool replace_views(terrain *land, terrain_setting setting, error *err)
+static bool replace_views(world_nav *nav, world_nav_source setting, error *err)
 {
-    terrain fresh = {0};
-    if (!ARRAY_RESERVE(land->scratches, setting.workers))
+    world_nav fresh = {0};
+    if (!ARRAY_RESERVE(nav->scratches, setting.workers))
         return FAIL_MEMORY(err);
-    while (land->scratches.count < setting.workers)
-        land->scratches.items[land->scratches.count++] = NULL;
-    ARRAY_EACH (name, land->meshes.texts) {
+    while (nav->scratches.count < setting.workers)
+        nav->scratches.items[nav->scratches.count++] = NULL;
+    ARRAY_EACH (name, nav->meshes.texts) {
         const nav_mesh *mesh = revision_find_nav(setting.source, *name);
         if (!mesh)
             continue;
@@ -148,16 +148,16 @@ static bool replace_views(terrain *land, terrain_setting setting, error *err)
             return false;
         }
     }
-    free_views(land);
-    land->views = fresh.views;
-    land->areas_changed = true;
+    free_views(nav);
+    nav->views = fresh.views;
+    nav->areas_changed = true;
     return true;
 }
 
-static bool close_areas(const terrain *land, nav_view *view, error *err)
+static bool close_areas(const world_nav *nav, nav_view *view, error *err)
 {
     uint64_t closed = 0;
-    ARRAY_EACH (name, land->closed_areas) {
+    ARRAY_EACH (name, nav->closed_areas) {
         int area = nav_mesh_find_area(nav_view_mesh(view), span_of(*name));
         if (area >= 0)
             closed |= UINT64_C(1) << area;
@@ -165,37 +165,37 @@ static bool close_areas(const terrain *land, nav_view *view, error *err)
     return closed == nav_view_closed(view) || nav_view_set_closed(view, closed, err);
 }
 
-bool terrain_follow(terrain *land, sim *world, terrain_setting setting, error *err)
+bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting, error *err)
 {
-    if (land->source != setting.source || land->meshes_changed) {
-        if (!has_same_meshes(land, setting.source) && !replace_views(land, setting, err))
+    if (nav->source != setting.source || nav->meshes_changed) {
+        if (!has_same_meshes(nav, setting.source) && !replace_views(nav, setting, err))
             return false;
-        revision *former = land->source;
-        land->source = revision_retain(setting.source);
+        revision *former = nav->source;
+        nav->source = revision_retain(setting.source);
         revision_release(former);
-        land->meshes_changed = false;
+        nav->meshes_changed = false;
     }
-    if (!land->areas_changed)
+    if (!nav->areas_changed)
         return true;
-    land->hooks = (sim_navigation){land, path_exists, foresee_path, find_path};
-    sim_set_navigation(world, land->views.count ? &land->hooks : NULL, setting.replan);
-    ARRAY_EACH (view, land->views)
-        if (!close_areas(land, *view, err))
+    nav->hooks = (sim_navigation){nav, path_exists, foresee_path, find_path};
+    sim_set_navigation(simulation, nav->views.count ? &nav->hooks : NULL, setting.replan);
+    ARRAY_EACH (view, nav->views)
+        if (!close_areas(nav, *view, err))
             return false;
-    land->areas_changed = false;
+    nav->areas_changed = false;
     return true;
 }
 
-void terrain_free(terrain *land)
+void world_nav_free(world_nav *nav)
 {
-    free_views(land);
-    revision_release(land->source);
-    ARRAY_EACH (scratch, land->scratches)
+    free_views(nav);
+    revision_release(nav->source);
+    ARRAY_EACH (scratch, nav->scratches)
         nav_scratch_free(*scratch);
-    ARRAY_EACH (name, land->closed_areas)
+    ARRAY_EACH (name, nav->closed_areas)
         free(*name);
-    ARRAY_FREE(land->scratches);
-    ARRAY_FREE(land->closed_areas);
-    names_free(&land->meshes);
-    *land = (terrain){0};
+    ARRAY_FREE(nav->scratches);
+    ARRAY_FREE(nav->closed_areas);
+    names_free(&nav->meshes);
+    *nav = (world_nav){0};
 }

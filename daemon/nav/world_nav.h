@@ -8,7 +8,7 @@
 #include "nav/nav.h"
 #include "schema/wire/tick.h"
 
-typedef struct terrain {
+typedef struct world_nav {
     name_table meshes;
     ARRAY(char *) closed_areas;
     bool meshes_changed, areas_changed; /* The views do not show it yet. */
@@ -17,34 +17,34 @@ typedef struct terrain {
     ARRAY(nav_view *) views; /* Of those meshes that the revision has. */
     ARRAY(nav_scratch *) scratches;
     sim_navigation hooks;
-} terrain;
+} world_nav;
 
-void terrain_free(terrain *land);
+void world_nav_free(world_nav *nav);
 /* Takes over the names, and leaves `meshes` to be freed. */
-void terrain_choose_meshes(terrain *land, name_table *meshes);
+void world_nav_choose_meshes(world_nav *nav, name_table *meshes);
 /* Whether one of its views has the area. */
-bool terrain_has_area(const terrain *land, span area);
+bool world_nav_has_area(const world_nav *nav, span area);
 /* False when memory runs out. */
-bool terrain_set_area(terrain *land, span area, bool open);
+bool world_nav_set_area(world_nav *nav, span area, bool open);
 
-typedef struct terrain_setting {
+typedef struct world_nav_source {
     revision *source;
     up_axis up;
     length_unit unit;
     uint32_t workers;
     bool replan; /* If anything changes, agents on their way get new paths. */
-} terrain_setting;
+} world_nav_source;
 
 /* Brings the views and the simulation up to date. It costs next to nothing when they are. */
-bool terrain_follow(terrain *land, sim *world, terrain_setting setting, error *err);
+bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting, error *err);
 
 /* For the queries in terrain_queries.c. There is at least one view. */
-const nav_view *terrain_view_for(const terrain *land, float radius, float half_height);
+const nav_view *world_nav_view_for(const world_nav *nav, float radius, float half_height);
 /* NULL when memory runs out. */
-nav_scratch *terrain_scratch(const terrain *land, uint32_t worker);
+nav_scratch *world_nav_scratch(const world_nav *nav, uint32_t worker);
 
 /* Answers a game's batch of nav_call_query records. `names` gives their filters. */
-bool terrain_answer(const terrain *land, sim_executor workers, const name_table *names, length_unit unit, nav_call call,
-                    span queries, buffer *out, error *err);
+bool world_nav_answer(const world_nav *nav, sim_executor workers, const name_table *names, length_unit unit,
+                      nav_call call, span queries, buffer *out, error *err);
 
 #endif

@@ -19,18 +19,18 @@ void backup_abandon(admin *desk, uint64_t connection)
 }
 
 /* Returns a descriptor of the caller's own, or -1. A new backup replaces one that is still being fetched. */
-static int open_copy(admin *desk, const request *asked, bool fresh, error *err)
+static int open_copy(admin *desk, const struct request *request, bool fresh, error *err)
 {
-    int made = fresh ? store_backup(desk->disk, err) : -1;
+    int made = fresh ? store_backup(desk->store, err) : -1;
     if (fresh && made < 0)
         return -1;
     pthread_mutex_lock(&desk->backup_lock);
     int replaced = fresh && desk->backup_connection ? desk->backup_file : -1;
     if (fresh) {
-        desk->backup_connection = asked->connection;
+        desk->backup_connection = request->connection;
         desk->backup_file = made;
     }
-    int file = desk->backup_connection == asked->connection ? dup(desk->backup_file) : -1;
+    int file = desk->backup_connection == request->connection ? dup(desk->backup_file) : -1;
     pthread_mutex_unlock(&desk->backup_lock);
     if (replaced >= 0)
         close(replaced);
@@ -52,24 +52,24 @@ static bool read_piece(int file, int64_t offset, buffer *piece, int64_t *size, e
     return true;
 }
 
-static void run_backup(void *context, request *asked)
+static void run_backup(void *context, struct request *request)
 {
     admin *desk = context;
     error err;
     int64_t offset = 0, size = 0;
     buffer piece = {0};
-    int file = request_integer(asked, "offset", OPTIONAL, 0, INT64_MAX / 2, &offset, &err)
-                   ? open_copy(desk, asked, offset == 0, &err)
+    int file = request_integer(request, "offset", OPTIONAL, 0, INT64_MAX / 2, &offset, &err)
+                   ? open_copy(desk, request, offset == 0, &err)
                    : -1;
     bool read = file >= 0 && read_piece(file, offset, &piece, &size, &err);
     if (!read || offset + (int64_t)piece.size >= size)
-        backup_abandon(desk, asked->connection);
+        backup_abandon(desk, request->connection);
     if (read && offset == 0)
-        store_log(desk->disk, asked->client, NULL, "backup", "%lld bytes", (long long)size);
+        store_log(desk->store, request->client, NULL, "backup", "%lld bytes", (long long)size);
     if (read)
-        request_reply_bytes(asked, json_pack("{sI}", "size", (json_int_t)size), &piece);
+        request_reply_bytes(request, json_pack("{sI}", "size", (json_int_t)size), &piece);
     else
-        request_fail(asked, &err);
+        request_fail(request, &err);
     if (file >= 0)
         close(file);
     buffer_free(&piece);

@@ -51,10 +51,10 @@ static void take_name(void *context, const sim_cooldown *cooldown)
     snprintf(wanted->name, sizeof wanted->name, "%s", cooldown->actor_name);
 }
 
-static bool take_actor(const sim *world, actor_ref actor, owner *wanted)
+static bool take_actor(const sim *simulation, actor_ref actor, owner *wanted)
 {
     sim_actor body;
-    if (!actor.generation || !sim_get_actor(world, actor, &body, NULL))
+    if (!actor.generation || !sim_get_actor(simulation, actor, &body, NULL))
         return false;
     wanted->id = body.id;
     snprintf(wanted->name, sizeof wanted->name, "%.*s", (int)body.name.size, body.name.size ? body.name.bytes : "");
@@ -62,12 +62,12 @@ static bool take_actor(const sim *world, actor_ref actor, owner *wanted)
 }
 
 /* A name goes before an id. An id needs no actor, since the game may add that later. */
-static bool find_owner(const live_world *world, const request *asked, owner *wanted, error *err)
+static bool find_owner(const live_world *world, const struct request *request, owner *wanted, error *err)
 {
     const char *text = "";
     *wanted = (owner){0};
-    if (!json_is_integer(json_object_get(asked->arguments, "actor"))) {
-        if (!request_name(asked, "actor", NEEDED, &text, err))
+    if (!json_is_integer(json_object_get(request->arguments, "actor"))) {
+        if (!request_name(request, "actor", NEEDED, &text, err))
             return false;
         if (take_actor(world->sim, sim_find_named_actor(world->sim, span_of(text)), wanted))
             return true;
@@ -76,7 +76,7 @@ static bool find_owner(const live_world *world, const request *asked, owner *wan
         if (wanted->found)
             return true;
     }
-    if (!request_id(asked, "actor", NEEDED, &wanted->id, err))
+    if (!request_id(request, "actor", NEEDED, &wanted->id, err))
         return *text && FAIL(err, ERROR_NOT_FOUND, "world \"%s\" has no actor \"%s\"", world->name, text);
     *wanted->name = '\0';
     if (!take_actor(world->sim, sim_find_actor(world->sim, wanted->id), wanted))
@@ -92,13 +92,13 @@ static int compare_cooldowns(const void *first, const void *second)
     return a->actor_id == b->actor_id ? strcmp(a->tag, b->tag) : a->actor_id < b->actor_id ? -1 : 1;
 }
 
-static bool list_cooldowns(live_world *world, session *own, request *asked, error *err)
+static bool list_cooldowns(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
-    const json_t *actor = json_object_get(asked->arguments, "actor");
+    (void)session;
+    const json_t *actor = json_object_get(request->arguments, "actor");
     bool of_one = actor && !json_is_null(actor);
     owner wanted;
-    if (of_one && !find_owner(world, asked, &wanted, err))
+    if (of_one && !find_owner(world, request, &wanted, err))
         return false;
     cooldown_list list = running_cooldowns(world, of_one ? &wanted.id : NULL, NULL);
     if (list.found.count)
@@ -108,18 +108,18 @@ static bool list_cooldowns(live_world *world, session *own, request *asked, erro
         list_add(&rows, json_pack("{so ss ss so}", "actor_id", json_of_id(each->actor_id), "actor", each->actor_name,
                                   "tag", each->tag, "seconds", json_of_seconds(each->end - list.now)));
     ARRAY_FREE(list.found);
-    request_reply(asked, json_pack("{so}", "cooldowns", rows));
+    request_reply(request, json_pack("{so}", "cooldowns", rows));
     return true;
 }
 
-static bool set_cooldown(live_world *world, session *own, request *asked, error *err)
+static bool set_cooldown(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     owner wanted;
     double seconds = 0;
     sim_cooldown cooldown = {.actor_name = wanted.name};
-    if (!find_owner(world, asked, &wanted, err) || !request_name(asked, "tag", NEEDED, &cooldown.tag, err) ||
-        !request_number(asked, "seconds", NEEDED, &seconds, err))
+    if (!find_owner(world, request, &wanted, err) || !request_name(request, "tag", NEEDED, &cooldown.tag, err) ||
+        !request_number(request, "seconds", NEEDED, &seconds, err))
         return false;
     if (seconds < 0 || !micros_from_seconds(seconds, &cooldown.end))
         return FAIL(err, ERROR_INVALID, "a cooldown lasts from 0 to 1000000000 seconds");
@@ -127,35 +127,35 @@ static bool set_cooldown(live_world *world, session *own, request *asked, error 
     if (!sim_name(world->sim, span_of(cooldown.tag), err))
         return false;
     cooldown.actor_id = wanted.id;
-    change_set_cooldown(world, asked, &cooldown, json_object());
+    change_set_cooldown(world, request, &cooldown, json_object());
     return true;
 }
 
-static bool clear_cooldowns(live_world *world, session *own, request *asked, error *err)
+static bool clear_cooldowns(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     owner wanted;
     const char *tag = NULL;
-    if (!find_owner(world, asked, &wanted, err) || !request_name(asked, "tag", OPTIONAL, &tag, err))
+    if (!find_owner(world, request, &wanted, err) || !request_name(request, "tag", OPTIONAL, &tag, err))
         return false;
     cooldown_list list = running_cooldowns(world, &wanted.id, tag);
     json_t *reply = list.failed ? NULL : json_pack("{sI}", "cleared", (json_int_t)list.found.count);
     ARRAY_FREE(list.found);
-    change_clear_cooldowns(world, asked, wanted.id, tag, reply);
+    change_clear_cooldowns(world, request, wanted.id, tag, reply);
     return true;
 }
 
-static bool give_cooldown(live_world *world, session *own, request *asked, error *err)
+static bool give_cooldown(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     uint64_t id = 0;
     const char *tag = NULL;
-    if (!request_id(asked, "id", NEEDED, &id, err) || !request_name(asked, "tag", NEEDED, &tag, err))
+    if (!request_id(request, "id", NEEDED, &id, err) || !request_name(request, "tag", NEEDED, &tag, err))
         return false;
     cooldown_list list = running_cooldowns(world, &id, tag);
     json_int_t left = list.found.count ? list.found.items[0].end - list.now : 0;
     ARRAY_FREE(list.found);
-    request_reply(asked, list.failed ? NULL : json_pack("{sI}", "micros", left));
+    request_reply(request, list.failed ? NULL : json_pack("{sI}", "micros", left));
     return true;
 }
 

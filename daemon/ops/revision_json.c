@@ -5,12 +5,12 @@
 
 #include <inttypes.h>
 
-revision *revision_from_argument(store *disk, const request *asked, const char *key, error *err)
+revision *revision_from_argument(struct store *store, const struct request *request, const char *key, error *err)
 {
     int64_t number = -1;
-    if (!request_integer(asked, key, OPTIONAL, 0, INT64_MAX, &number, err))
+    if (!request_integer(request, key, OPTIONAL, 0, INT64_MAX, &number, err))
         return NULL;
-    return number < 0 ? store_latest_revision(disk) : store_load_revision(disk, (uint64_t)number, err);
+    return number < 0 ? store_latest_revision(store) : store_load_revision(store, (uint64_t)number, err);
 }
 
 const asset *asset_named(const revision *held, asset_kind kind, const char *name, error *err)
@@ -43,9 +43,9 @@ static json_t *describe_details(const asset *before, const asset *after)
     return details;
 }
 
-static void add_change(json_t **list, const asset *subject, change_kind kind, json_t *details)
+static void add_change(json_t **list, const asset *changed, change_kind kind, json_t *details)
 {
-    list_add(list, json_pack("{ss ss ss so}", "kind", asset_kind_names[subject->kind], "name", subject->name, "change",
+    list_add(list, json_pack("{ss ss ss so}", "kind", asset_kind_names[changed->kind], "name", changed->name, "change",
                              change_kind_names[kind], "details", details));
 }
 

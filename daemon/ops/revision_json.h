@@ -7,7 +7,7 @@
 #include "daemon/store/draft.h"
 
 /* The revision that the argument names, or without it the latest. */
-revision *revision_from_argument(store *disk, const request *asked, const char *key, error *err);
+revision *revision_from_argument(struct store *store, const struct request *request, const char *key, error *err);
 /* Fails with the nearest spelling if there is none. */
 const asset *asset_named(const revision *held, asset_kind kind, const char *name, error *err);
 

@@ -17,57 +17,57 @@ static json_t *describe_asset(const asset *held)
     return json_joined(fields, more);
 }
 
-static void list_assets(const admin *desk, request *asked, asset_kind kind, const char *key)
+static void list_assets(const admin *desk, struct request *request, asset_kind kind, const char *key)
 {
     error err;
-    revision *shown = revision_from_argument(desk->disk, asked, "revision", &err);
+    revision *shown = revision_from_argument(desk->store, request, "revision", &err);
     if (!shown) {
-        request_fail(asked, &err);
+        request_fail(request, &err);
         return;
     }
     json_t *list = json_array();
     ARRAY_EACH (item, shown->items)
         if (item->held->kind == kind)
             list_add(&list, describe_asset(item->held));
-    request_reply(asked, json_pack("{sI so}", "revision", (json_int_t)shown->number, key, list));
+    request_reply(request, json_pack("{sI so}", "revision", (json_int_t)shown->number, key, list));
     revision_release(shown);
 }
 
-static void show_asset(const admin *desk, request *asked, asset_kind kind)
+static void show_asset(const admin *desk, struct request *request, asset_kind kind)
 {
     error err;
     const char *name = NULL;
     buffer source = {0};
-    revision *shown = request_name(asked, "name", NEEDED, &name, &err)
-                          ? revision_from_argument(desk->disk, asked, "revision", &err)
+    revision *shown = request_name(request, "name", NEEDED, &name, &err)
+                          ? revision_from_argument(desk->store, request, "revision", &err)
                           : NULL;
     const asset *found = shown ? asset_named(shown, kind, name, &err) : NULL;
     if (found && asset_read_source(found, &source, &err))
-        request_reply_bytes(asked, describe_asset(found), &source);
+        request_reply_bytes(request, describe_asset(found), &source);
     else
-        request_fail(asked, &err);
+        request_fail(request, &err);
     buffer_free(&source);
     revision_release(shown);
 }
 
-static void run_tree_list(void *desk, request *asked)
+static void run_tree_list(void *desk, struct request *request)
 {
-    list_assets(desk, asked, ASSET_TREE, "trees");
+    list_assets(desk, request, ASSET_TREE, "trees");
 }
 
-static void run_nav_list(void *desk, request *asked)
+static void run_nav_list(void *desk, struct request *request)
 {
-    list_assets(desk, asked, ASSET_NAV, "navs");
+    list_assets(desk, request, ASSET_NAV, "navs");
 }
 
-static void run_tree_show(void *desk, request *asked)
+static void run_tree_show(void *desk, struct request *request)
 {
-    show_asset(desk, asked, ASSET_TREE);
+    show_asset(desk, request, ASSET_TREE);
 }
 
-static void run_nav_get(void *desk, request *asked)
+static void run_nav_get(void *desk, struct request *request)
 {
-    show_asset(desk, asked, ASSET_NAV);
+    show_asset(desk, request, ASSET_NAV);
 }
 
 typedef struct search_back {
@@ -82,45 +82,45 @@ static void consider(void *context, const revision_note *note)
 }
 
 /* The last revision before this one that was once the latest; 0 if there is none. */
-static bool revision_before(store *disk, uint64_t number, uint64_t *before, error *err)
+static bool revision_before(struct store *store, uint64_t number, uint64_t *before, error *err)
 {
     search_back search = {.below = number};
-    bool read = store_each_revision(disk, consider, &search, err);
+    bool read = store_each_revision(store, consider, &search, err);
     *before = search.found;
     return read;
 }
 
-static revision *diff_base(store *disk, const request *asked, const revision *after, error *err)
+static revision *diff_base(struct store *store, const struct request *request, const revision *after, error *err)
 {
     int64_t given = -1;
-    if (!request_integer(asked, "from", OPTIONAL, 0, INT64_MAX, &given, err))
+    if (!request_integer(request, "from", OPTIONAL, 0, INT64_MAX, &given, err))
         return NULL;
     uint64_t number = (uint64_t)given;
-    return given >= 0 || revision_before(disk, after->number, &number, err) ? store_load_revision(disk, number, err)
-                                                                            : NULL;
+    return given >= 0 || revision_before(store, after->number, &number, err) ? store_load_revision(store, number, err)
+                                                                             : NULL;
 }
 
-static void run_tree_diff(void *context, request *asked)
+static void run_tree_diff(void *context, struct request *request)
 {
     const admin *desk = context;
     error err;
-    revision *after = revision_from_argument(desk->disk, asked, "to", &err);
-    revision *before = after ? diff_base(desk->disk, asked, after, &err) : NULL;
+    revision *after = revision_from_argument(desk->store, request, "to", &err);
+    revision *before = after ? diff_base(desk->store, request, after, &err) : NULL;
     if (before)
-        request_reply(asked, json_pack("{sI sI so}", "from", (json_int_t)before->number, "to",
-                                       (json_int_t)after->number, "changes", describe_changes(before, after)));
+        request_reply(request, json_pack("{sI sI so}", "from", (json_int_t)before->number, "to",
+                                         (json_int_t)after->number, "changes", describe_changes(before, after)));
     else
-        request_fail(asked, &err);
+        request_fail(request, &err);
     revision_release(before);
     revision_release(after);
 }
 
-static void reply_with_list(request *asked, const char *key, json_t *list, const error *failure)
+static void reply_with_list(struct request *request, const char *key, json_t *list, const error *failure)
 {
     if (failure)
-        request_fail(asked, failure);
+        request_fail(request, failure);
     else
-        request_reply(asked, json_pack("{sO}", key, list));
+        request_reply(request, json_pack("{sO}", key, list));
     json_decref(list);
 }
 
@@ -131,13 +131,13 @@ static void add_revision(void *list, const revision_note *note)
                              "imported", note->imported));
 }
 
-static void run_revision_list(void *context, request *asked)
+static void run_revision_list(void *context, struct request *request)
 {
     const admin *desk = context;
     error err;
     json_t *list = json_array();
-    bool read = store_each_revision(desk->disk, add_revision, &list, &err);
-    reply_with_list(asked, "revisions", list, read ? NULL : &err);
+    bool read = store_each_revision(desk->store, add_revision, &list, &err);
+    reply_with_list(request, "revisions", list, read ? NULL : &err);
 }
 
 static void add_entry(void *list, const log_entry *entry)
@@ -147,18 +147,18 @@ static void add_entry(void *list, const log_entry *entry)
                              "action", entry->action, "detail", entry->detail));
 }
 
-static void run_log(void *context, request *asked)
+static void run_log(void *context, struct request *request)
 {
     const admin *desk = context;
     error err;
     const char *world = NULL;
     int64_t after = 0, most = USUAL_LOG_ENTRIES;
     json_t *list = json_array();
-    bool read = request_name(asked, "world", OPTIONAL, &world, &err) &&
-                request_integer(asked, "after", OPTIONAL, 0, INT64_MAX, &after, &err) &&
-                request_integer(asked, "limit", OPTIONAL, 1, MOST_LOG_ENTRIES, &most, &err) &&
-                store_each_log_entry(desk->disk, world, after, most, add_entry, &list, &err);
-    reply_with_list(asked, "entries", list, read ? NULL : &err);
+    bool read = request_name(request, "world", OPTIONAL, &world, &err) &&
+                request_integer(request, "after", OPTIONAL, 0, INT64_MAX, &after, &err) &&
+                request_integer(request, "limit", OPTIONAL, 1, MOST_LOG_ENTRIES, &most, &err) &&
+                store_each_log_entry(desk->store, world, after, most, add_entry, &list, &err);
+    reply_with_list(request, "entries", list, read ? NULL : &err);
 }
 
 const operation lookup_operations[] = {{"tree.list", true, run_tree_list},

@@ -13,7 +13,7 @@ enum { MOST_SUMMARY_BYTES = 400 };
 
 typedef struct change {
     const admin *desk;
-    request *asked;
+    struct request *request;
     revision *base, *draft;
     revision *restored; /* Held, so that its sources stay stored until the draft is. */
     bool dry_run;
@@ -57,7 +57,7 @@ static bool add_asset(change *job, asset_kind kind, const char *name, const char
 {
     if (strlen(file) >= PATH_MAX)
         return FAIL(&job->err, ERROR_LIMIT, "a file's name is over the limit of %d bytes", PATH_MAX - 1);
-    asset *parsed = asset_parse(job->desk->disk, kind, name, file, source, &job->found);
+    asset *parsed = asset_parse(job->desk->store, kind, name, file, source, &job->found);
     if (!parsed && kind == ASSET_TREE)
         note_refused_tree(job, file, source);
     if (!parsed)
@@ -84,12 +84,12 @@ static bool leave_trees_out(change *job)
 
 static bool push_trees(change *job)
 {
-    if (!request_flag(job->asked, "apart", &job->apart, &job->err) || (job->apart && !leave_trees_out(job)))
+    if (!request_flag(job->request, "apart", &job->apart, &job->err) || (job->apart && !leave_trees_out(job)))
         return false;
-    json_t *files = json_object_get(job->asked->arguments, "files"), *each;
+    json_t *files = json_object_get(job->request->arguments, "files"), *each;
     if (!json_array_size(files))
         return FAIL(&job->err, ERROR_INVALID, "a push needs at least one document in \"files\"");
-    reader bytes = reader_of(job->asked->bytes);
+    reader bytes = reader_of(job->request->bytes);
     size_t index;
     json_array_foreach (files, index, each) {
         const char *file = json_string_value(json_object_get(each, "file"));
@@ -106,18 +106,18 @@ static bool push_trees(change *job)
 static bool push_nav(change *job)
 {
     const char *name = "", *file = NULL;
-    return request_name(job->asked, "name", NEEDED, &name, &job->err) &&
-           request_text(job->asked, "file", OPTIONAL, &file, &job->err) &&
-           add_asset(job, ASSET_NAV, name, file ? file : name, job->asked->bytes);
+    return request_name(job->request, "name", NEEDED, &name, &job->err) &&
+           request_text(job->request, "file", OPTIONAL, &file, &job->err) &&
+           add_asset(job, ASSET_NAV, name, file ? file : name, job->request->bytes);
 }
 
 static bool remove_assets(change *job, asset_kind kind)
 {
     bool ignores_pinned = false;
-    if (!request_flag(job->asked, "ignore_pinned", &ignores_pinned, &job->err))
+    if (!request_flag(job->request, "ignore_pinned", &ignores_pinned, &job->err))
         return false;
     job->counts_pinned = !ignores_pinned;
-    json_t *names = json_object_get(job->asked->arguments, "names");
+    json_t *names = json_object_get(job->request->arguments, "names");
     for (size_t i = 0; i == 0 || i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
         if (!name)
@@ -159,12 +159,12 @@ static bool remove_navs(change *job)
 static bool roll_back(change *job)
 {
     int64_t given = 0;
-    if (!request_integer(job->asked, "revision", OPTIONAL, 1, INT64_MAX, &given, &job->err))
+    if (!request_integer(job->request, "revision", OPTIONAL, 1, INT64_MAX, &given, &job->err))
         return false;
     uint64_t number = given ? (uint64_t)given : job->base->undo_to;
     if (!number)
         return FAIL(&job->err, ERROR_NOT_FOUND, "there is no earlier revision to go back to");
-    job->restored = store_load_revision(job->desk->disk, number, &job->err);
+    job->restored = store_load_revision(job->desk->store, number, &job->err);
     if (!job->restored)
         return false;
     revision_release(job->draft);
@@ -194,7 +194,7 @@ static json_t *describe_warnings(const change *job)
 {
     json_t *list = json_array();
     report found = {0};
-    if (strcmp(job->asked->operation, "tree.push") == 0)
+    if (strcmp(job->request->operation, "tree.push") == 0)
         tree_set_lint(revision_trees(job->draft), &found);
     ARRAY_EACH (each, found.findings) {
         bool pushed = false;
@@ -223,8 +223,9 @@ static json_t *publish(change *job)
     if (!json_array_size(changes) && !job->restored)
         job->draft->undo_to = job->base->undo_to;
     summarise(&job->summary, changes);
-    revision_note note = {.client = job->asked->client, .summary = buffer_text(&job->summary), .imported = job->apart};
-    if (!store_publish(job->desk->disk, job->draft, job->asked->operation, note, &job->err)) {
+    revision_note note = {
+        .client = job->request->client, .summary = buffer_text(&job->summary), .imported = job->apart};
+    if (!store_publish(job->desk->store, job->draft, job->request->operation, note, &job->err)) {
         json_decref(reply);
         return NULL;
     }
@@ -244,24 +245,24 @@ static void refuse(change *job)
         error_set(&job->err, ERROR_CONFLICT, "cannot go back to revision %" PRIu64 ": %s", job->restored->number,
                   job->err.text);
     if (job->err.code) {
-        request_fail(job->asked, &job->err);
+        request_fail(job->request, &job->err);
     } else {
         text.size -= text.size > 0; /* The last line break. */
-        job->asked->answer(job->asked, ERROR_DOCUMENT, buffer_text(&text), NULL, NULL);
+        job->request->answer(job->request, ERROR_DOCUMENT, buffer_text(&text), NULL, NULL);
     }
     buffer_free(&text);
 }
 
-static void run_change(const admin *desk, request *asked, bool (*edit)(change *job))
+static void run_change(const admin *desk, struct request *request, bool (*edit)(change *job))
 {
-    change job = {.desk = desk, .asked = asked, .base = store_latest_revision(desk->disk)};
+    change job = {.desk = desk, .request = request, .base = store_latest_revision(desk->store)};
     job.draft = draft_create(job.base);
-    bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(asked, "dry_run", &job.dry_run, &job.err) &&
-                 (job.dry_run || request_may_change(asked, &job.err)) && edit(&job) && check_trees(&job) &&
-                 (job.apart || worlds_vet(desk->worlds, job.base, job.draft, job.counts_pinned, &job.err));
+    bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(request, "dry_run", &job.dry_run, &job.err) &&
+                 (job.dry_run || request_may_change(request, &job.err)) && edit(&job) && check_trees(&job) &&
+                 (job.apart || worlds_check_revision(desk->worlds, job.base, job.draft, job.counts_pinned, &job.err));
     json_t *reply = sound ? publish(&job) : NULL;
     if (reply)
-        request_reply(asked, reply);
+        request_reply(request, reply);
     else
         refuse(&job);
     revision_release(job.draft);
@@ -272,29 +273,29 @@ static void run_change(const admin *desk, request *asked, bool (*edit)(change *j
     names_free(&job.refused);
 }
 
-static void run_tree_push(void *desk, request *asked)
+static void run_tree_push(void *desk, struct request *request)
 {
-    run_change(desk, asked, push_trees);
+    run_change(desk, request, push_trees);
 }
 
-static void run_tree_remove(void *desk, request *asked)
+static void run_tree_remove(void *desk, struct request *request)
 {
-    run_change(desk, asked, remove_trees);
+    run_change(desk, request, remove_trees);
 }
 
-static void run_tree_rollback(void *desk, request *asked)
+static void run_tree_rollback(void *desk, struct request *request)
 {
-    run_change(desk, asked, roll_back);
+    run_change(desk, request, roll_back);
 }
 
-static void run_nav_push(void *desk, request *asked)
+static void run_nav_push(void *desk, struct request *request)
 {
-    run_change(desk, asked, push_nav);
+    run_change(desk, request, push_nav);
 }
 
-static void run_nav_remove(void *desk, request *asked)
+static void run_nav_remove(void *desk, struct request *request)
 {
-    run_change(desk, asked, remove_navs);
+    run_change(desk, request, remove_navs);
 }
 
 /* A read-only client may try a push of trees; run_change refuses it the real thing. */

@@ -49,11 +49,11 @@ static json_t *describe_process(const admin *desk)
     return fields;
 }
 
-static json_t *describe_store(store *disk, const json_t *statistics)
+static json_t *describe_store(struct store *store, const json_t *statistics)
 {
-    store_health health = store_get_health(disk);
+    store_health health = store_get_health(store);
     const char *trouble = storage_error(&health, statistics);
-    revision *latest = store_latest_revision(disk);
+    revision *latest = store_latest_revision(store);
     json_t *fields = json_pack("{sb ss? sI sI sI sI sI sI sI sI}", "healthy", !trouble, "storage_error", trouble,
                                "revision", (json_int_t)latest->number, "trees", (json_int_t)latest->trees.count, "navs",
                                (json_int_t)(latest->items.count - latest->trees.count), "store_bytes",
@@ -66,21 +66,21 @@ static json_t *describe_store(store *disk, const json_t *statistics)
 
 static json_t *describe(const admin *desk)
 {
-    json_t *statistics = worlds_statistics(desk->worlds), *stored = describe_store(desk->disk, statistics);
+    json_t *statistics = worlds_statistics(desk->worlds), *stored = describe_store(desk->store, statistics);
     return json_joined(json_joined(describe_process(desk), stored), statistics);
 }
 
-static void run_status(void *desk, request *asked)
+static void run_status(void *desk, struct request *request)
 {
-    request_reply(asked, describe(desk));
+    request_reply(request, describe(desk));
 }
 
-static void run_metrics(void *desk, request *asked)
+static void run_metrics(void *desk, struct request *request)
 {
     buffer text = {0};
     json_t *status = describe(desk);
     metrics_print(status, &text);
-    request_reply_bytes(asked, status ? json_object() : NULL, &text);
+    request_reply_bytes(request, status ? json_object() : NULL, &text);
     json_decref(status);
 }
 

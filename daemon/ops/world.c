@@ -12,86 +12,86 @@ static void count_cooldown(void *context, const sim_cooldown *cooldown)
     tally->running += cooldown->end > tally->now;
 }
 
-static bool show_world(live_world *world, session *own, request *asked, error *err)
+static bool show_world(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own, (void)err;
-    const terrain *land = &world->land;
-    cooldown_tally tally = {.now = world->figures.record.now + world_offline_micros(world)};
+    (void)session, (void)err;
+    const world_nav *nav = &world->nav;
+    cooldown_tally tally = {.now = world->stats.header.now + world_offline_micros(world)};
     sim_each_cooldown(world->sim, NULL, count_cooldown, &tally);
     /* It may have been loaded only for this. */
-    json_t *shown = figures_describe(world->name, &world->figures.record, world->sessions ? world : NULL);
-    json_t *details = json_pack("{ss ss so so so sI so}", "up", up_axis_names[world->record.up], "unit",
-                                length_unit_names[world->record.unit], "navs",
-                                json_of_texts(land->meshes.texts.items, land->meshes.texts.count), "closed_areas",
-                                json_of_texts((const char *const *)land->closed_areas.items, land->closed_areas.count),
+    json_t *shown = json_of_world(world->name, &world->stats.header, world->sessions ? world : NULL);
+    json_t *details = json_pack("{ss ss so so so sI so}", "up", up_axis_names[world->header.up], "unit",
+                                length_unit_names[world->header.unit], "navs",
+                                json_of_texts(nav->meshes.texts.items, nav->meshes.texts.count), "closed_areas",
+                                json_of_texts((const char *const *)nav->closed_areas.items, nav->closed_areas.count),
                                 "trees", json_of_texts(world->used.trees.texts.items, world->used.trees.texts.count),
-                                "cooldowns", tally.running, "sessions", figures_of_sessions(world));
-    request_reply(asked, json_joined(shown, details));
+                                "cooldowns", tally.running, "sessions", json_of_sessions(world));
+    request_reply(request, json_joined(shown, details));
     return true;
 }
 
 /* ---- Pinning ---- */
 
-static bool read_pin(const live_world *world, const request *asked, int64_t *pin, error *err)
+static bool read_pin(const live_world *world, const struct request *request, int64_t *pin, error *err)
 {
-    const char *word = json_string_value(json_object_get(asked->arguments, "revision"));
+    const char *word = json_string_value(json_object_get(request->arguments, "revision"));
     if (!word || strcmp(word, "current") != 0)
-        return request_integer(asked, "revision", OPTIONAL, 1, INT64_MAX, pin, err);
-    *pin = (int64_t)(world->record.pin ? world->record.pin : revision_number(world->running));
+        return request_integer(request, "revision", OPTIONAL, 1, INT64_MAX, pin, err);
+    *pin = (int64_t)(world->header.pin ? world->header.pin : revision_number(world->running));
     return *pin || FAIL(err, ERROR_NOT_FOUND, "world \"%s\" is on no revision yet", world->name);
 }
 
-static bool pin_world(live_world *world, session *own, request *asked, error *err)
+static bool pin_world(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     int64_t pin = 0;
-    if (!read_pin(world, asked, &pin, err))
+    if (!read_pin(world, request, &pin, err))
         return false;
-    store *disk = world->set->disk;
-    revision *target = pin ? store_load_revision(disk, (uint64_t)pin, err) : store_latest_revision(disk);
+    struct store *store = world->set->store;
+    revision *target = pin ? store_load_revision(store, (uint64_t)pin, err) : store_latest_revision(store);
     if (!target)
         return false;
     json_int_t number = (json_int_t)revision_number(target);
-    bool able = world_vet(world, target, err);
+    bool able = world_check_revision(world, target, err);
     revision_release(target);
     if (!able)
         return FAIL(err, err->code, "revision %lld will not do: %s", number, err->text);
-    change_pin(world, asked, (uint64_t)pin, json_pack("{sI sb}", "revision", number, "pinned", pin != 0));
+    change_pin(world, request, (uint64_t)pin, json_pack("{sI sb}", "revision", number, "pinned", pin != 0));
     return true;
 }
 
 /* ---- Exporting ---- */
 
-static void export_stored_world(world_set *set, request *asked)
+static void export_stored_world(world_set *set, struct request *request)
 {
-    const char *name = json_string_value(json_object_get(asked->arguments, "world"));
-    buffer stored_extra = {0}, exported = {0};
+    const char *name = json_string_value(json_object_get(request->arguments, "world"));
+    buffer stored_meta = {0}, exported = {0};
     name_table meshes = {0};
-    world_record record;
-    world_extra extra;
+    world_header header;
+    world_meta meta;
     error err;
-    if (store_find_world(set->disk, name, &record, &stored_extra, &err) && extra_read(record.extra, &extra, &err) &&
-        extra_read_names(extra.meshes, &meshes, &err) &&
-        store_export_world(set->disk, name, meshes.texts.items, meshes.texts.count, &exported, &err))
-        request_reply_bytes(asked, json_pack("{sI}", "tick", (json_int_t)record.tick), &exported);
+    if (store_find_world(set->store, name, &header, &stored_meta, &err) && meta_read(header.meta, &meta, &err) &&
+        meta_read_names(meta.meshes, &meshes, &err) &&
+        store_export_world(set->store, name, meshes.texts.items, meshes.texts.count, &exported, &err))
+        request_reply_bytes(request, json_pack("{sI}", "tick", (json_int_t)header.tick), &exported);
     else
-        request_fail(asked, &err);
+        request_fail(request, &err);
     names_free(&meshes);
-    buffer_free(&stored_extra);
+    buffer_free(&stored_meta);
     buffer_free(&exported);
 }
 
-static void export_saved_world(live_world *world, request *asked)
+static void export_saved_world(live_world *world, struct request *request)
 {
-    worlds_run_aside(world->set, export_stored_world, asked);
+    worlds_run_aside(world->set, export_stored_world, request);
 }
 
-static bool export_world(live_world *world, session *own, request *asked, error *err)
+static bool export_world(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
-    if (world->record.persist == PERSIST_NONE)
+    (void)session;
+    if (world->header.persist == PERSIST_NONE)
         return FAIL(err, ERROR_INVALID, "world \"%s\" has persist: none, so there is nothing to export", world->name);
-    checkpoint_then(world, asked, export_saved_world);
+    checkpoint_then(world, request, export_saved_world);
     return true;
 }
 
@@ -106,53 +106,54 @@ static bool check_unattached(live_world *world, error *err)
 
 typedef struct import_trial {
     const world_set *set;
-    sim *world;
+    sim *simulation;
     revision *trees;
-    world_record record;
+    world_header header;
     json_t *reply;
 } import_trial;
 
-static bool try_import(void *context, const world_record *record, revision *trees, world_loader *loader, error *err)
+static bool try_import(void *context, const world_header *header, revision *trees, world_loader *loader, error *err)
 {
     import_trial *trial = context;
-    world_extra extra;
-    if (!extra_read(record->extra, &extra, err))
+    world_meta meta;
+    if (!meta_read(header->meta, &meta, err))
         return FAIL(err, err->code, "the exported world cannot be read: %s", err->text);
     /* A pin that is only promised would name a revision of the other daemon. */
-    if (extra.changes.size)
+    if (meta.changes.size)
         return FAIL(err, ERROR_CONFLICT,
                     "the world was exported halfway through an administrative change: export it again");
     /* After the commit nothing may fail. */
-    trial->reply = json_pack("{sI sI sI}", "tick", (json_int_t)record->tick, "actors", (json_int_t)record->actors,
-                             "agents", (json_int_t)record->agents);
+    trial->reply = json_pack("{sI sI sI}", "tick", (json_int_t)header->tick, "actors", (json_int_t)header->actors,
+                             "agents", (json_int_t)header->agents);
     if (!trial->reply)
         return FAIL_MEMORY(err);
-    trial->record = *record;
+    trial->header = *header;
     trial->trees = revision_retain(trees);
-    trial->world = world_make_sim(trial->set, record, trees, err);
-    if (trial->world)
-        *loader = loader_of_sim(trial->world);
-    return trial->world;
+    trial->simulation = world_make_sim(trial->set, header, trees, err);
+    if (trial->simulation)
+        *loader = loader_of_sim(trial->simulation);
+    return trial->simulation;
 }
 
-static bool import_world(live_world *world, session *own, request *asked, error *err)
+static bool import_world(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     bool replace = false;
-    if (!request_flag(asked, "replace", &replace, err))
+    if (!request_flag(request, "replace", &replace, err))
         return false;
     if (world->sim && !replace)
         return FAIL(err, ERROR_CONFLICT, "there is a world \"%s\" already", world->name);
     if (!check_unattached(world, err))
         return false;
     if (!checkpoint_is_quiet(world)) {
-        world_put_off(world, asked);
+        world_put_off(world, request);
         return true;
     }
     import_trial trial = {.set = world->set};
-    bool imported = store_import_world(world->set->disk, world->name, asked->bytes, replace, try_import, &trial, err);
-    if (trial.world)
-        sim_destroy(trial.world);
+    bool imported =
+        store_import_world(world->set->store, world->name, request->bytes, replace, try_import, &trial, err);
+    if (trial.simulation)
+        sim_destroy(trial.simulation);
     revision_release(trial.trees);
     if (!imported) {
         json_decref(trial.reply);
@@ -160,32 +161,32 @@ static bool import_world(live_world *world, session *own, request *asked, error 
     }
     world->set->inspector->choose_history(world, 0);
     world_unload(world);
-    store_log(world->set->disk, asked->client, world->name, asked->operation, "%u agents at tick %llu",
-              trial.record.agents, (unsigned long long)trial.record.tick);
-    request_reply(asked, trial.reply);
+    store_log(world->set->store, request->client, world->name, request->operation, "%u agents at tick %llu",
+              trial.header.agents, (unsigned long long)trial.header.tick);
+    request_reply(request, trial.reply);
     return true;
 }
 
-static bool remove_world(live_world *world, session *own, request *asked, error *err)
+static bool remove_world(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)own;
+    (void)session;
     if (!check_unattached(world, err))
         return false;
     if (!checkpoint_is_quiet(world)) {
-        world_put_off(world, asked);
+        world_put_off(world, request);
         return true;
     }
     /* One that is loaded may never have been saved. */
-    if (!store_remove_world(world->set->disk, world->name, err) && !(world->sim && err->code == ERROR_NOT_FOUND))
+    if (!store_remove_world(world->set->store, world->name, err) && !(world->sim && err->code == ERROR_NOT_FOUND))
         return false;
     world->set->inspector->choose_history(world, 0);
     world_unload(world);
-    store_log(world->set->disk, asked->client, world->name, asked->operation, "removed");
-    request_reply(asked, json_object());
+    store_log(world->set->store, request->client, world->name, request->operation, "removed");
+    request_reply(request, json_object());
     return true;
 }
 
-const world_operation admin_operations[] = {
+const world_operation world_operations[] = {
     {"world.show", 0, show_world},
     {"world.pin", CHANGES, pin_world},
     {"world.export", 0, export_world},

@@ -7,10 +7,10 @@
 #include <zmq.h>
 
 /* Makes a socket that is not yet bound encrypted. Returns the handler's socket, which the caller polls and closes. */
-void *gate_open(void *context, void *guarded, const settings *chosen, error *err);
+void *curve_auth_open(void *context, void *guarded, const struct settings *settings, error *err);
 /* Answers the handshakes that are waiting. */
-void gate_serve(void *gate, const settings *chosen);
+void curve_auth_serve(void *curve_auth, const struct settings *settings);
 /* Of a frame that came through the guarded socket. */
-bool gate_gave_full_access(const zmq_msg_t *frame);
+bool curve_auth_gave_full_access(const zmq_msg_t *frame);
 
 #endif

@@ -15,24 +15,24 @@ static bool take_read_only(quota *unanswered, uint64_t connection, error *err)
     return true;
 }
 
-bool quota_take(quota *unanswered, const request *asked, error *err)
+bool quota_take(quota *unanswered, const struct request *request, error *err)
 {
-    if (asked->read_only)
-        return take_read_only(unanswered, asked->connection, err);
+    if (request->read_only)
+        return take_read_only(unanswered, request->connection, err);
     if (unanswered->full == unanswered->most_full)
         return FAIL(err, ERROR_LIMIT, "the daemon is at its limit of %u unanswered requests", unanswered->most_full);
     unanswered->full++;
     return true;
 }
 
-void quota_give_back(quota *unanswered, const request *asked)
+void quota_give_back(quota *unanswered, const struct request *request)
 {
-    if (!asked->read_only) {
+    if (!request->read_only) {
         unanswered->full--;
         return;
     }
     uint64_t *own = unanswered->connections;
-    while (*own != asked->connection)
+    while (*own != request->connection)
         own++;
     *own = unanswered->connections[--unanswered->read_only];
 }

@@ -12,7 +12,7 @@ typedef struct quota {
     uint64_t connections[QUOTA_READ_ONLY]; /* That of each read-only request. */
 } quota;
 
-bool quota_take(quota *unanswered, const request *asked, error *err);
-void quota_give_back(quota *unanswered, const request *asked);
+bool quota_take(quota *unanswered, const struct request *request, error *err);
+void quota_give_back(quota *unanswered, const struct request *request);
 
 #endif

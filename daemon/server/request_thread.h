@@ -6,20 +6,20 @@
 
 #include <pthread.h>
 
-typedef struct lane {
+typedef struct request_thread {
     const operation *operations;
     void *context;
     pthread_t thread;
     bool running, stopping;
     pthread_mutex_t lock;
     pthread_cond_t queued;
-    request *first, *last;
-} lane;
+    struct request *first, *last;
+} request_thread;
 
-bool lane_start(lane *queue, const operation *operations, void *context, error *err);
+bool request_thread_start(request_thread *queue, const operation *operations, void *context, error *err);
 /* Takes a request for one of its operations. */
-void lane_add(lane *queue, request *asked);
-/* Finishes what is queued. Accepts a zeroed lane. */
-void lane_stop(lane *queue);
+void request_thread_add(request_thread *queue, struct request *request);
+/* Finishes what is queued. Accepts a zeroed one. */
+void request_thread_stop(request_thread *queue);
 
 #endif

@@ -5,22 +5,22 @@
 #include "daemon/base/request.h"
 #include "daemon/base/settings.h"
 
-typedef struct server server;
+struct server;
 
 /* Neither may wait. */
 typedef struct server_handler {
     void *context;
-    void (*route)(void *context, request *asked);
+    void (*route)(void *context, struct request *request);
     void (*connection_closed)(void *context, uint64_t connection);
 } server_handler;
 
 /* Binds the sockets. Call it with the folder's lock held. */
-server *server_open(const settings *chosen, error *err);
+struct server *server_open(const struct settings *settings, error *err);
 /* With the port that was really bound; NULL without `listen`. */
-const char *server_tcp_address(const server *front);
+const char *server_tcp_address(const struct server *server);
 /* Serves until the descriptor is readable. */
-void server_run(server *front, server_handler handler, int stop_descriptor);
+void server_run(struct server *server, server_handler handler, int stop_descriptor);
 /* Every request must have been answered. It sends what is left. Accepts NULL. */
-void server_close(server *front);
+void server_close(struct server *server);
 
 #endif

@@ -33,31 +33,31 @@ static bool take_lock(int lock, const char *folder, error *err)
 }
 
 /* The group needs to pass through to the sockets. The other files stay the user's alone. */
-static bool open_to_group(const settings *chosen, error *err)
+static bool open_to_group(const struct settings *settings, error *err)
 {
     struct stat folder;
-    if (stat(chosen->state, &folder) == 0 && chown(chosen->state, (uid_t)-1, chosen->group) == 0 &&
-        chmod(chosen->state, (folder.st_mode & ALLPERMS) | S_IXGRP) == 0)
+    if (stat(settings->state, &folder) == 0 && chown(settings->state, (uid_t)-1, settings->group) == 0 &&
+        chmod(settings->state, (folder.st_mode & ALLPERMS) | S_IXGRP) == 0)
         return true;
-    return FAIL(err, ERROR_SYSTEM, "%s: cannot open it to group %u: %m; is the daemon's user a member?", chosen->state,
-                chosen->group);
+    return FAIL(err, ERROR_SYSTEM, "%s: cannot open it to group %u: %m; is the daemon's user a member?",
+                settings->state, settings->group);
 }
 
-int folder_claim(const settings *chosen, error *err)
+int folder_claim(const struct settings *settings, error *err)
 {
     mode_t mask = umask(066); /* Parents that it makes must let the group through too. */
-    bool made = file_make_folder(chosen->state, 0700, err);
+    bool made = file_make_folder(settings->state, 0700, err);
     umask(mask);
     if (!made)
         return -1;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" ENDPOINT_LOCK, chosen->state);
+    snprintf(path, sizeof path, "%s/" ENDPOINT_LOCK, settings->state);
     int lock = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (lock < 0) {
         error_set(err, ERROR_SYSTEM, "%s: %m", path);
         return -1;
     }
-    if (take_lock(lock, chosen->state, err) && (!chosen->has_group || open_to_group(chosen, err)))
+    if (take_lock(lock, settings->state, err) && (!settings->has_group || open_to_group(settings, err)))
         return lock;
     close(lock);
     return -1;

@@ -4,17 +4,17 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
-static request **end_of(request **list)
+static struct request **end_of(struct request **list)
 {
     while (*list)
         list = &(*list)->next;
     return list;
 }
 
-void world_put_off(live_world *world, request *asked)
+void world_put_off(live_world *world, struct request *request)
 {
-    asked->next = NULL;
-    *end_of(&world->waiting) = asked;
+    request->next = NULL;
+    *end_of(&world->waiting) = request;
 }
 
 /* ---- Mail ---- */
@@ -23,20 +23,20 @@ static void end_connection(live_world *world, uint64_t connection)
 {
     error why;
     error_set(&why, ERROR_SESSION_ENDED, "its connection closed");
-    for (session *each = world->sessions, *next; each; each = next) {
+    for (struct session *each = world->sessions, *next; each; each = next) {
         next = each->next;
         if (!each->linked && each->connection == connection)
             session_end(world, each, &why);
     }
     /* Nobody would ever end a session that began now. */
-    for (request **place = &world->waiting; *place;) {
-        request *asked = *place;
-        if (asked->connection == connection &&
-            world_operation_find(world->set, asked->operation)->run == session_attach) {
-            *place = asked->next;
-            request_fail(asked, &why);
+    for (struct request **place = &world->waiting; *place;) {
+        struct request *request = *place;
+        if (request->connection == connection &&
+            world_operation_find(world->set, request->operation)->run == session_attach) {
+            *place = request->next;
+            request_fail(request, &why);
         } else {
-            place = &asked->next;
+            place = &request->next;
         }
     }
 }
@@ -47,8 +47,8 @@ static uint64_t take_some_mail(live_world *world)
     uint64_t closed = 0;
     pthread_mutex_lock(&world->lock);
     world->has_mail = false;
-    for (request **end = end_of(&world->waiting); world->mail;) {
-        request *newest = world->mail;
+    for (struct request **end = end_of(&world->waiting); world->mail;) {
+        struct request *newest = world->mail;
         world->mail = newest->next;
         newest->next = *end;
         *end = newest;
@@ -71,39 +71,39 @@ static void take_mail(live_world *world)
 
 /* ---- Requests ---- */
 
-static bool serve_request(live_world *world, request *asked, error *err)
+static bool serve_request(live_world *world, struct request *request, error *err)
 {
-    const world_operation *row = world_operation_find(world->set, asked->operation);
-    session *own = NULL;
+    const world_operation *row = world_operation_find(world->set, request->operation);
+    struct session *session = NULL;
     uint64_t token = 0;
     if (world->set->stopping)
         return FAIL(err, ERROR_NO_DAEMON, "the daemon is stopping");
     if (row->traits & IN_SESSION) {
-        if (!request_id(asked, "session", NEEDED, &token, err))
+        if (!request_id(request, "session", NEEDED, &token, err))
             return false;
-        own = session_find(world, token);
-        if (!own) {
-            session_explain_absence(world->set, asked, err);
+        session = session_find(world, token);
+        if (!session) {
+            session_explain_absence(world->set, request, err);
             return false;
         }
     }
     if (world->broken || (world->tick.under_way && !(row->traits & DURING_TICK))) {
-        world_put_off(world, asked);
+        world_put_off(world, request);
         return true;
     }
-    return (row->traits & MAY_BE_ABSENT || world_load(world, err)) && row->run(world, own, asked, err);
+    return (row->traits & MAY_BE_ABSENT || world_load(world, err)) && row->run(world, session, request, err);
 }
 
 static void serve_waiting(live_world *world)
 {
-    request *list = world->waiting;
+    struct request *list = world->waiting;
     world->waiting = NULL;
     while (list) {
-        request *asked = list;
-        list = asked->next;
+        struct request *request = list;
+        list = request->next;
         error err;
-        if (!serve_request(world, asked, &err))
-            request_fail(asked, &err);
+        if (!serve_request(world, request, &err))
+            request_fail(request, &err);
     }
 }
 
@@ -122,7 +122,7 @@ static void drop_broken_state(live_world *world)
     error why;
     error_set(&why, ERROR_SESSION_ENDED, "memory ran out in a tick, and the world is back at its last checkpoint");
     sessions_end_others(world, NULL, &why);
-    if (world->saving.in_flight)
+    if (world->checkpointer.in_flight)
         return;
     log_error("world \"%s\": %s", world->name, why.text);
     why.code = ERROR_MEMORY;
@@ -160,7 +160,7 @@ static void attend(live_world *world, int64_t now)
 
 static bool may_leave(const live_world *world)
 {
-    return !world->sessions && !world->waiting && checkpoint_is_quiet(world) && !world->saving.dirty &&
+    return !world->sessions && !world->waiting && checkpoint_is_quiet(world) && !world->checkpointer.dirty &&
            !world->set->inspector->holds_world(world);
 }
 
@@ -169,9 +169,9 @@ static bool may_leave(const live_world *world)
 /* Each awake world has a game that wants a core too, and during a checkpoint so does the store. */
 static bool spin_for_order(live_world *world)
 {
-    session *driver = world->driver;
+    struct session *driver = world->driver;
     bool in_tick = world->tick.under_way;
-    int64_t worked = world->saving.in_flight ? 0 : in_tick ? driver->order_nanos : world->tick.busy_nanos;
+    int64_t worked = world->checkpointer.in_flight ? 0 : in_tick ? driver->order_nanos : world->tick.busy_nanos;
     return 2 * atomic_load_explicit(&world->set->awake_worlds, memory_order_relaxed) <= world->set->cores &&
            link_spin(&driver->link, in_tick ? &driver->spins_in_ticks : &driver->spins_between_ticks, worked / 1000,
                      &world->has_mail);
@@ -181,7 +181,7 @@ static int64_t next_deadline(const live_world *world)
 {
     if (world->tick.under_way)
         return world->tick.deadline;
-    return world->saving.in_flight ? 0 : world->saving.due_at;
+    return world->checkpointer.in_flight ? 0 : world->checkpointer.due_at;
 }
 
 /* Returns whether the driver's socket has something. */

@@ -12,11 +12,11 @@ static span frame_span(zmq_msg_t *frame)
     return (span){zmq_msg_data(frame), zmq_msg_size(frame)};
 }
 
-static void answer(request *asked, error_code code, const char *text, json_t *fields, buffer *bytes)
+static void answer(struct request *request, error_code code, const char *text, json_t *fields, buffer *bytes)
 {
-    exchange *call = (exchange *)asked;
+    zmq_request *call = (zmq_request *)request;
     if (code)
-        log_debug("%s by %s failed: %s", asked->operation, asked->client, text);
+        log_debug("%s by %s failed: %s", request->operation, request->client, text);
     if (bytes) {
         call->reply_bytes = *bytes;
         *bytes = (buffer){0};
@@ -30,17 +30,17 @@ static void answer(request *asked, error_code code, const char *text, json_t *fi
 
     reply_queue *replies = call->replies;
     int bell = replies->bell;
-    asked->next = NULL;
+    request->next = NULL;
     pthread_mutex_lock(&replies->lock);
     bool was_empty = !replies->first;
-    *(was_empty ? &replies->first : &replies->last->next) = asked;
-    replies->last = asked;
+    *(was_empty ? &replies->first : &replies->last->next) = request;
+    replies->last = request;
     pthread_mutex_unlock(&replies->lock);
     if (was_empty)
         eventfd_write(bell, 1);
 }
 
-static void exchange_free(exchange *call)
+static void zmq_request_free(zmq_request *call)
 {
     zmq_msg_close(&call->route);
     zmq_msg_close(&call->header);
@@ -51,19 +51,19 @@ static void exchange_free(exchange *call)
     free(call);
 }
 
-exchange *exchange_receive(void *socket, reply_queue *replies)
+zmq_request *zmq_request_receive(void *socket, reply_queue *replies)
 {
-    exchange *call = malloc(sizeof *call);
+    zmq_request *call = malloc(sizeof *call);
     if (!call)
         return NULL;
-    *call = (exchange){.asked = {.operation = "a request", .client = "a client", .answer = answer},
-                       .replies = replies,
-                       .socket = socket};
+    *call = (zmq_request){.request = {.operation = "a request", .client = "a client", .answer = answer},
+                          .replies = replies,
+                          .socket = socket};
     zmq_msg_init(&call->route);
     zmq_msg_init(&call->header);
     zmq_msg_init(&call->bulk);
     if (zmq_msg_recv(&call->route, socket, ZMQ_DONTWAIT) < 0 || zmq_msg_recv(&call->header, socket, ZMQ_DONTWAIT) < 0) {
-        exchange_free(call);
+        zmq_request_free(call);
         return NULL;
     }
     for (bool more = zmq_msg_more(&call->header); more; call->extra_frames |= more)
@@ -71,27 +71,27 @@ exchange *exchange_receive(void *socket, reply_queue *replies)
     return call;
 }
 
-bool exchange_parse(exchange *call, uint64_t most_bytes)
+bool zmq_request_parse(zmq_request *call, uint64_t most_bytes)
 {
     error err;
     request_envelope envelope;
-    request *asked = &call->asked;
+    struct request *request = &call->request;
     call->parsed = envelope_read_request(frame_span(&call->header), &envelope, &err);
     call->id = envelope.id;
-    asked->bytes = frame_span(&call->bulk);
+    request->bytes = frame_span(&call->bulk);
     if (call->extra_frames)
         error_set(&err, ERROR_PROTOCOL, "a request has a header and at most one more frame");
-    else if (asked->bytes.size > most_bytes)
+    else if (request->bytes.size > most_bytes)
         error_set(&err, ERROR_LIMIT, "the request is over the limit of %" PRIu64 " bytes (limits.request_mib)",
                   most_bytes);
     else if (call->parsed)
-        asked->arguments = envelope.arguments;
-    if (!asked->arguments) {
-        request_fail(asked, &err);
+        request->arguments = envelope.arguments;
+    if (!request->arguments) {
+        request_fail(request, &err);
         return false;
     }
-    asked->operation = envelope.operation;
-    asked->client = envelope.client;
+    request->operation = envelope.operation;
+    request->client = envelope.client;
     return true;
 }
 
@@ -111,7 +111,7 @@ static bool refill_frame(zmq_msg_t *frame, buffer *from)
     return zmq_msg_move(frame, &made) == 0;
 }
 
-static void send_reply(exchange *call)
+static void send_reply(zmq_request *call)
 {
     bool has_bulk = call->reply_bytes.size;
     bool sent = refill_frame(&call->header, &call->reply_header) &&
@@ -120,22 +120,22 @@ static void send_reply(exchange *call)
                 zmq_msg_send(&call->header, call->socket, ZMQ_DONTWAIT | (has_bulk ? ZMQ_SNDMORE : 0)) >= 0 &&
                 (!has_bulk || zmq_msg_send(&call->bulk, call->socket, ZMQ_DONTWAIT) >= 0);
     if (!sent)
-        log_debug("%s did not take the reply to %s", call->asked.client, call->asked.operation);
+        log_debug("%s did not take the reply to %s", call->request.client, call->request.operation);
 }
 
 void replies_send(reply_queue *replies, quota *unanswered)
 {
     eventfd_read(replies->bell, &(eventfd_t){0});
     pthread_mutex_lock(&replies->lock);
-    request *next = replies->first;
+    struct request *next = replies->first;
     replies->first = replies->last = NULL;
     pthread_mutex_unlock(&replies->lock);
     while (next) {
-        exchange *call = (exchange *)next;
+        zmq_request *call = (zmq_request *)next;
         next = next->next;
         if (call->counted)
-            quota_give_back(unanswered, &call->asked);
+            quota_give_back(unanswered, &call->request);
         send_reply(call);
-        exchange_free(call);
+        zmq_request_free(call);
     }
 }

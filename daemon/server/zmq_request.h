@@ -7,17 +7,17 @@
 #include <pthread.h>
 #include <zmq.h>
 
-typedef struct exchange exchange;
+typedef struct zmq_request zmq_request;
 
 /* Where other threads leave answered requests for the one that owns the sockets. */
 typedef struct reply_queue {
     pthread_mutex_t lock;
-    request *first, *last;
+    struct request *first, *last;
     int bell; /* An eventfd. */
 } reply_queue;
 
-struct exchange {
-    request asked; /* First, so that either pointer serves for both. */
+struct zmq_request {
+    struct request request; /* First, so that either pointer serves for both. */
     reply_queue *replies;
     void *socket;
     zmq_msg_t route, header, bulk;
@@ -29,9 +29,9 @@ struct exchange {
 };
 
 /* The next message, or NULL if there is none or memory ran out. */
-exchange *exchange_receive(void *socket, reply_queue *replies);
+zmq_request *zmq_request_receive(void *socket, reply_queue *replies);
 /* Fills in the request from the frames. If they are no request, it is refused and this is false. */
-bool exchange_parse(exchange *call, uint64_t most_bytes);
+bool zmq_request_parse(zmq_request *call, uint64_t most_bytes);
 
 /* Sends and frees all that was answered. A client that is gone or not reading loses its own. */
 void replies_send(reply_queue *replies, quota *unanswered);

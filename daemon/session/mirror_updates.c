@@ -29,7 +29,7 @@ static void put_layout(buffer *out, const catalog_layout *layout)
 
 void updates_of_catalog(update_writer *out)
 {
-    const catalog *all = sim_catalog(out->world);
+    const catalog *all = sim_catalog(out->simulation);
     while (out->known.names < all->names.texts.count) {
         put_entry_head(&out->bytes, UPDATE_NAME, ++out->known.names);
         put_text(&out->bytes, names_text(&all->names, out->known.names));
@@ -48,7 +48,7 @@ void updates_of_catalog(update_writer *out)
     }
 }
 
-static void put_board(void *context, actor_ref actor, uint32_t layout)
+static void put_blackboard(void *context, actor_ref actor, uint32_t layout)
 {
     update_writer *out = context;
     if (layout > out->known.layouts)
@@ -67,39 +67,39 @@ static void put_key(void *context, actor_ref actor, name_id key, const key_value
 
 void updates_of_keys(update_writer *out)
 {
-    sim_take_key_updates(out->world, &(board_listener){out, put_board, put_key});
+    sim_take_key_updates(out->simulation, &(blackboard_listener){out, put_blackboard, put_key});
 }
 
-void updates_discard(sim *world)
+void updates_discard(sim *simulation)
 {
-    update_writer nobody = {.world = world, .known = {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+    update_writer nobody = {.simulation = simulation, .known = {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
     updates_of_keys(&nobody);
     buffer_free(&nobody.bytes);
 }
 
 void updates_of_paths(update_writer *out)
 {
-    for (uint32_t i = 0, count = sim_path_count(out->world); i < count; i++) {
-        const point_array *points = sim_path(out->world, i);
+    for (uint32_t i = 0, count = sim_path_count(out->simulation); i < count; i++) {
+        const point_array *points = sim_path(out->simulation, i);
         put_entry_head(&out->bytes, UPDATE_PATH, points->count);
         buffer_put(&out->bytes, points->items, points->count * sizeof *points->items);
     }
 }
 
-static void put_whole_board(update_writer *out, actor_ref actor, bool has_agent)
+static void put_whole_blackboard(update_writer *out, actor_ref actor, bool has_agent)
 {
     if (has_agent)
-        sim_read_board(out->world, actor, &(board_listener){out, put_board, put_key});
+        sim_read_blackboard(out->simulation, actor, &(blackboard_listener){out, put_blackboard, put_key});
     else
-        put_board(out, actor, 0);
+        put_blackboard(out, actor, 0);
 }
 
 void updates_of_correction(update_writer *out, actor_ref actor)
 {
     sim_actor body;
     sim_agent agent;
-    if (sim_get_actor(out->world, actor, &body, NULL))
-        put_whole_board(out, actor, sim_get_agent(out->world, actor, &agent, NULL));
+    if (sim_get_actor(out->simulation, actor, &body, NULL))
+        put_whole_blackboard(out, actor, sim_get_agent(out->simulation, actor, &agent, NULL));
     else
         update_put_head(&out->bytes, UPDATE_VACANT, actor);
 }
@@ -113,10 +113,10 @@ static void put_place(buffer *out, actor_ref actor, const sim_actor *body)
 
 void updates_of_places(update_writer *out)
 {
-    for (uint32_t slot = 0, slots = sim_get_info(out->world).slots; slot < slots; slot++) {
-        actor_ref actor = sim_actor_in_slot(out->world, slot);
+    for (uint32_t slot = 0, slots = sim_get_info(out->simulation).slots; slot < slots; slot++) {
+        actor_ref actor = sim_actor_in_slot(out->simulation, slot);
         sim_actor body;
-        if (actor.generation && sim_get_actor(out->world, actor, &body, NULL))
+        if (actor.generation && sim_get_actor(out->simulation, actor, &body, NULL))
             put_place(&out->bytes, actor, &body);
     }
 }
@@ -124,21 +124,21 @@ void updates_of_places(update_writer *out)
 void updates_of_everything(update_writer *out)
 {
     updates_of_catalog(out);
-    for (uint32_t slot = 0, slots = sim_get_info(out->world).slots; slot < slots; slot++) {
-        actor_ref actor = sim_actor_in_slot(out->world, slot);
+    for (uint32_t slot = 0, slots = sim_get_info(out->simulation).slots; slot < slots; slot++) {
+        actor_ref actor = sim_actor_in_slot(out->simulation, slot);
         sim_actor body;
         sim_agent agent;
-        if (!actor.generation || !sim_get_actor(out->world, actor, &body, NULL)) {
-            update_put_head(&out->bytes, UPDATE_VACANT, (actor_ref){slot, sim_slot_generation(out->world, slot)});
+        if (!actor.generation || !sim_get_actor(out->simulation, actor, &body, NULL)) {
+            update_put_head(&out->bytes, UPDATE_VACANT, (actor_ref){slot, sim_slot_generation(out->simulation, slot)});
             continue;
         }
-        bool has_agent = sim_get_agent(out->world, actor, &agent, NULL);
+        bool has_agent = sim_get_agent(out->simulation, actor, &agent, NULL);
         update_put_head(&out->bytes, UPDATE_ACTOR, actor);
         buffer_put_varint(&out->bytes, body.id);
         buffer_put_varint(&out->bytes, has_agent ? agent.user : 0);
         buffer_put_span(&out->bytes, body.name);
         put_place(&out->bytes, actor, &body);
-        put_whole_board(out, actor, has_agent);
+        put_whole_blackboard(out, actor, has_agent);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Writes the updates that keep a client's copy of a world right. */
+/* Writes the updates that keep a client's mirror of a world right. */
 #ifndef DAEMON_SESSION_MIRROR_UPDATES_H
 #define DAEMON_SESSION_MIRROR_UPDATES_H
 
@@ -7,13 +7,13 @@
 
 /* For a client that has the catalog up to `known`. */
 typedef struct update_writer {
-    sim *world;
+    sim *simulation;
     catalog_cursor known;
     buffer bytes;
 } update_writer;
 
 void updates_of_catalog(update_writer *out);
-/* Takes the changes for the driver's copy of the blackboards. */
+/* Takes the changes for the driver's mirror of the blackboards. */
 void updates_of_keys(update_writer *out);
 void updates_of_paths(update_writer *out);
 /* Tells the truth about an actor and its blackboard. */
@@ -24,6 +24,6 @@ void updates_of_places(update_writer *out);
 /* Takes them, if there are any. */
 void updates_of_refusals(update_writer *out, refusals *refused);
 /* Takes the changes to the blackboards, for nobody. */
-void updates_discard(sim *world);
+void updates_discard(sim *simulation);
 
 #endif

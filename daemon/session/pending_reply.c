@@ -1,48 +1,48 @@
 #include "daemon/session/pending_reply.h"
 
-void outbox_begin(outbox *out, page_kind kind, size_t items)
+void reply_begin(pending_reply *reply, reply_kind kind, size_t items)
 {
-    buffer_clear(&out->updates.bytes);
-    out->kind = kind;
-    out->open = true;
-    out->items_left = items;
-    out->update_bytes_sent = 0;
+    buffer_clear(&reply->updates.bytes);
+    reply->kind = kind;
+    reply->open = true;
+    reply->items_left = items;
+    reply->update_bytes_sent = 0;
 }
 
-size_t outbox_rest(const outbox *out)
+size_t reply_rest(const pending_reply *reply)
 {
-    return sizeof(page_head) + out->items_left * page_item_size(out->kind) + out->updates.bytes.size -
-           out->update_bytes_sent;
+    return sizeof(reply_head) + reply->items_left * reply_item_size(reply->kind) + reply->updates.bytes.size -
+           reply->update_bytes_sent;
 }
 
-static size_t read_items(outbox *out, char *to, size_t room)
+static size_t read_items(pending_reply *reply, char *to, size_t room)
 {
-    size_t most = room / page_item_size(out->kind);
-    most = most < out->items_left ? most : out->items_left;
+    size_t most = room / reply_item_size(reply->kind);
+    most = most < reply->items_left ? most : reply->items_left;
     if (!most)
         return 0;
-    size_t count = out->kind == PAGE_ROUND ? sim_read_questions(out->updates.world, (tick_question *)to, most)
-                                           : sim_read_events(out->updates.world, (tick_event *)to, most);
-    out->items_left = count ? out->items_left - count : 0;
+    size_t count = reply->kind == REPLY_ROUND ? sim_read_questions(reply->updates.simulation, (tick_question *)to, most)
+                                              : sim_read_events(reply->updates.simulation, (tick_event *)to, most);
+    reply->items_left = count ? reply->items_left - count : 0;
     /* What they refer to travels in the same reply, and the client reads updates first. */
-    updates_of_catalog(&out->updates);
+    updates_of_catalog(&reply->updates);
     return count;
 }
 
-size_t outbox_write_page(outbox *out, page_head head, char *page, size_t capacity)
+size_t reply_write_part(pending_reply *reply, reply_head head, char *part, size_t capacity)
 {
-    head.kind = out->kind;
-    head.items = (uint32_t)read_items(out, page + sizeof head, capacity - sizeof head);
-    size_t size = sizeof head + head.items * page_item_size(out->kind);
-    buffer *updates = &out->updates.bytes;
-    size_t unsent = updates->size - out->update_bytes_sent;
+    head.kind = reply->kind;
+    head.items = (uint32_t)read_items(reply, part + sizeof head, capacity - sizeof head);
+    size_t size = sizeof head + head.items * reply_item_size(reply->kind);
+    buffer *updates = &reply->updates.bytes;
+    size_t unsent = updates->size - reply->update_bytes_sent;
     head.update_bytes = (uint32_t)(unsent < capacity - size ? unsent : capacity - size);
     if (head.update_bytes)
-        memcpy(page + size, updates->bytes + out->update_bytes_sent, head.update_bytes);
-    out->update_bytes_sent += head.update_bytes;
-    head.more = out->open = out->items_left || head.update_bytes < unsent;
-    memcpy(page, &head, sizeof head);
-    if (!out->open && !updates->failed)
+        memcpy(part + size, updates->bytes + reply->update_bytes_sent, head.update_bytes);
+    reply->update_bytes_sent += head.update_bytes;
+    head.more = reply->open = reply->items_left || head.update_bytes < unsent;
+    memcpy(part, &head, sizeof head);
+    if (!reply->open && !updates->failed)
         buffer_recycle(updates, 0);
     return size + head.update_bytes;
 }

@@ -5,13 +5,13 @@
 
 #include "daemon/base/settings.h"
 
-typedef struct lobby lobby;
+typedef struct session_socket session_socket;
 
-lobby *lobby_open(const settings *chosen, error *err);
+session_socket *session_socket_open(const struct settings *settings, error *err);
 /* Accepts NULL. */
-void lobby_close(lobby *hall);
+void session_socket_close(session_socket *listening);
 /* Any thread. The caller then owns the socket. -1 if there is no such ticket, or its holder has gone. */
-int lobby_claim(lobby *hall, uint64_t ticket);
+int session_socket_claim(session_socket *listening, uint64_t ticket);
 
 /* Not 0, hard to guess, and fit for a JSON integer. */
 uint64_t random_token(void);

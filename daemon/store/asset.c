@@ -35,17 +35,17 @@ static int by_identity(const void *left, const void *right)
     return order || a->kind == ASSET_TREE ? order : strcmp(a->name, b->name);
 }
 
-static asset *find_in_memory(store *disk, asset_kind kind, const char *name, const char *file, span hash)
+static asset *find_in_memory(struct store *store, asset_kind kind, const char *name, const char *file, span hash)
 {
     asset wanted = {.kind = kind, .name = (char *)name, .file = (char *)file};
     if (hash.size != sizeof wanted.hash)
         return NULL;
     memcpy(&wanted.hash, hash.bytes, hash.size);
-    pthread_mutex_lock(&disk->lock);
-    asset **node = tfind(&wanted, &disk->assets, by_identity), *found = node ? *node : NULL;
+    pthread_mutex_lock(&store->lock);
+    asset **node = tfind(&wanted, &store->assets, by_identity), *found = node ? *node : NULL;
     if (found)
         found->references++;
-    pthread_mutex_unlock(&disk->lock);
+    pthread_mutex_unlock(&store->lock);
     return found;
 }
 
@@ -95,11 +95,11 @@ static bool fill(asset *made, const char *name, const char *file, span source, b
     return made->name && made->file;
 }
 
-static asset *parse(store *disk, asset_kind kind, const char *name, const char *file, span source, bool is_stored,
-                    report *found)
+static asset *parse(struct store *store, asset_kind kind, const char *name, const char *file, span source,
+                    bool is_stored, report *found)
 {
-    asset wanted = {.kind = kind, .hash = hash_of(source), .size = source.size, .disk = disk};
-    asset *made = find_in_memory(disk, kind, name, file, asset_hash(&wanted));
+    asset wanted = {.kind = kind, .hash = hash_of(source), .size = source.size, .store = store};
+    asset *made = find_in_memory(store, kind, name, file, asset_hash(&wanted));
     if (made)
         return made;
     if (!(made = malloc(sizeof *made))) {
@@ -112,11 +112,11 @@ static asset *parse(store *disk, asset_kind kind, const char *name, const char *
         return NULL;
     }
     /* Another thread may have made the same meanwhile. */
-    pthread_mutex_lock(&disk->lock);
-    asset **node = tsearch(made, &disk->assets, by_identity), *shared = node ? *node : NULL;
+    pthread_mutex_lock(&store->lock);
+    asset **node = tsearch(made, &store->assets, by_identity), *shared = node ? *node : NULL;
     if (shared)
         shared->references++;
-    pthread_mutex_unlock(&disk->lock);
+    pthread_mutex_unlock(&store->lock);
     if (shared != made)
         destroy(made);
     if (!shared)
@@ -124,14 +124,15 @@ static asset *parse(store *disk, asset_kind kind, const char *name, const char *
     return shared;
 }
 
-asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found)
+asset *asset_parse(struct store *store, asset_kind kind, const char *name, const char *file, span source, report *found)
 {
-    return parse(disk, kind, name, file, source, false, found);
+    return parse(store, kind, name, file, source, false, found);
 }
 
-asset *asset_parse_stored(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found)
+asset *asset_parse_stored(struct store *store, asset_kind kind, const char *name, const char *file, span source,
+                          report *found)
 {
-    return parse(disk, kind, name, file, source, true, found);
+    return parse(store, kind, name, file, source, true, found);
 }
 
 /* The bytes last until the connection next reads a source. */
@@ -144,16 +145,16 @@ static bool read_source(sql *db, const char *name, span hash, span *source)
            SQL_FAIL(db, ERROR_DAMAGED, "the stored source of \"%s\" is missing or fails its checksum", name);
 }
 
-asset *asset_load(store *disk, sql *db, sqlite3_stmt *row)
+asset *asset_load(struct store *store, sql *db, sqlite3_stmt *row)
 {
     asset_kind kind = strcmp(column_text(row, 0), asset_kind_names[ASSET_NAV]) == 0 ? ASSET_NAV : ASSET_TREE;
     const char *name = column_text(row, 1), *file = column_text(row, 2);
     span hash = column_blob(row, 3), source;
-    asset *loaded = find_in_memory(disk, kind, name, file, hash);
+    asset *loaded = find_in_memory(store, kind, name, file, hash);
     if (loaded || !read_source(db, name, hash, &source))
         return loaded;
     report found = {0};
-    loaded = asset_parse_stored(disk, kind, name, file, source, &found);
+    loaded = asset_parse_stored(store, kind, name, file, source, &found);
     if (!loaded && found.lacked_memory)
         (void)SQL_FAIL(db, ERROR_MEMORY, "out of memory");
     else if (!loaded)
@@ -167,7 +168,7 @@ bool asset_read_source(const asset *held, buffer *out, error *err)
 {
     sql db;
     span source;
-    store_read(held->disk, &db);
+    store_read(held->store, &db);
     if (read_source(&db, held->name, asset_hash(held), &source))
         buffer_put(out, source.bytes, source.size);
     return sql_close(&db, err) && (!out->failed || FAIL_MEMORY(err));
@@ -175,20 +176,20 @@ bool asset_read_source(const asset *held, buffer *out, error *err)
 
 asset *asset_retain(asset *held)
 {
-    pthread_mutex_lock(&held->disk->lock);
+    pthread_mutex_lock(&held->store->lock);
     held->references++;
-    pthread_mutex_unlock(&held->disk->lock);
+    pthread_mutex_unlock(&held->store->lock);
     return held;
 }
 
 void asset_release(asset *held)
 {
-    store *disk = held->disk;
-    pthread_mutex_lock(&disk->lock);
+    struct store *store = held->store;
+    pthread_mutex_lock(&store->lock);
     bool last = --held->references == 0;
     if (last)
-        tdelete(held, &disk->assets, by_identity);
-    pthread_mutex_unlock(&disk->lock);
+        tdelete(held, &store->assets, by_identity);
+    pthread_mutex_unlock(&store->lock);
     if (last)
         destroy(held);
 }

@@ -20,16 +20,18 @@ typedef struct asset {
     tree_def *tree;
     nav_mesh *mesh;
 
-    store *disk;
+    struct store *store;
     uint32_t references; /* Under the store's lock. */
 } asset;
 
 /* These give a reference, to one that is in memory already where they can. A tree takes its name from its source. */
-asset *asset_parse(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found);
+asset *asset_parse(struct store *store, asset_kind kind, const char *name, const char *file, span source,
+                   report *found);
 /* For a source from a database or an export, which an earlier release may have accepted. */
-asset *asset_parse_stored(store *disk, asset_kind kind, const char *name, const char *file, span source, report *found);
+asset *asset_parse_stored(struct store *store, asset_kind kind, const char *name, const char *file, span source,
+                          report *found);
 /* Of a row of `assets`: its kind, name, file and hash. A failure goes to `db`. */
-asset *asset_load(store *disk, sql *db, sqlite3_stmt *row);
+asset *asset_load(struct store *store, sql *db, sqlite3_stmt *row);
 asset *asset_retain(asset *held);
 void asset_release(asset *held);
 

@@ -7,25 +7,25 @@
 
 typedef struct queued_entry {
     write_job job;
-    const store *disk;
+    const struct store *store;
     int64_t time;
     char client[LIMIT_NAME_BYTES + 1], world[LIMIT_NAME_BYTES + 1], action[64];
     error detail; /* For its text, which is cut and mended to UTF-8. */
 } queued_entry;
 
-void log_insert(const store *disk, sql *db, const log_entry *entry)
+void log_insert(const struct store *store, sql *db, const log_entry *entry)
 {
     sql_run(
         db, "INSERT INTO log (made_at, client, world, action, detail) VALUES (?, ?, ?, ?, ?)",
         WITH(WHOLE(entry->time), TEXT(entry->client), TEXT(entry->world), TEXT(entry->action), TEXT(entry->detail)));
     sql_run(db, "DELETE FROM log WHERE number <= ?",
-            WITH(WHOLE(sqlite3_last_insert_rowid(db->handle) - disk->settings->most_log_entries)));
+            WITH(WHOLE(sqlite3_last_insert_rowid(db->handle) - store->settings->most_log_entries)));
 }
 
 static void write_entry(sql *db, void *context)
 {
     const queued_entry *queued = context;
-    log_insert(queued->disk, db,
+    log_insert(queued->store, db,
                &(log_entry){0, queued->time, queued->client, queued->world, queued->action, queued->detail.text});
 }
 
@@ -35,13 +35,13 @@ static void free_entry(void *context, const error *failure)
     free(context);
 }
 
-void store_log(store *disk, const char *client, const char *world, const char *action, const char *format, ...)
+void store_log(struct store *store, const char *client, const char *world, const char *action, const char *format, ...)
 {
     queued_entry *queued = malloc(sizeof *queued);
     if (!queued)
         return;
     *queued = (queued_entry){.job = {.write = write_entry, .done = free_entry, .context = queued, .casual = true},
-                             .disk = disk,
+                             .store = store,
                              .time = clock_micros(CLOCK_REALTIME)};
     snprintf(queued->client, sizeof queued->client, "%s", client ? client : "");
     snprintf(queued->world, sizeof queued->world, "%s", world ? world : "");
@@ -52,14 +52,14 @@ void store_log(store *disk, const char *client, const char *world, const char *a
     va_end(arguments);
     error_set(&queued->detail, ERROR_NONE, "%s", queued->detail.text);
     log_info("%s by %s%s%s: %s", action, queued->client, world ? " in " : "", queued->world, queued->detail.text);
-    store_enqueue(disk, &queued->job);
+    store_enqueue(store, &queued->job);
 }
 
-bool store_each_log_entry(store *disk, const char *world, int64_t after, int64_t most, log_visitor *visit,
+bool store_each_log_entry(struct store *store, const char *world, int64_t after, int64_t most, log_visitor *visit,
                           void *context, error *err)
 {
     sql db;
-    store_read(disk, &db);
+    store_read(store, &db);
     sqlite3_stmt *rows = sql_query(&db,
                                    "SELECT * FROM (SELECT number, made_at, client, world, action, detail FROM log "
                                    "WHERE number > ?1 AND ?2 IN ('', world) ORDER BY number DESC LIMIT ?3) ORDER BY 1",

@@ -23,7 +23,7 @@ typedef struct page_memo {
 typedef ARRAY(page_memo) page_memos;
 
 struct stored_world {
-    store *disk;
+    struct store *store;
     char name[LIMIT_NAME_BYTES + 1];
     page_memos pages; /* As on disk, by key. */
     bool knows_pages, knows_cooldowns;
@@ -41,11 +41,11 @@ struct stored_world {
     void *context;
 };
 
-stored_world *stored_world_create(store *disk, const char *name)
+stored_world *stored_world_create(struct store *store, const char *name)
 {
     stored_world *world = calloc(1, sizeof *world);
     if (world) {
-        world->disk = disk;
+        world->store = store;
         snprintf(world->name, sizeof world->name, "%s", name);
     }
     return world;
@@ -99,7 +99,7 @@ bool stored_world_load(stored_world *world, world_loader loader, error *err)
     sql db;
     world_row row;
     forget(world);
-    store_read(world->disk, &db);
+    store_read(world->store, &db);
     if (world_read_row(&db, world->name, &row))
         world_read_state(&db, world->name, &row,
                          (world_loader){&(noting_loader){world, loader}, note_page, pass_cooldown});
@@ -138,7 +138,7 @@ static void delete_page(sql *db, const stored_world *world, const page_memo *old
 static void write_page(sql *db, stored_world *world, uint32_t index, const page_memo *old, buffer *scratch)
 {
     page_memo *memo = &world->next.items[index];
-    memo->stored = world->row.record.persist == PERSIST_ALL || memo->key == SNAPSHOT_CLOCK_PAGE;
+    memo->stored = world->row.header.persist == PERSIST_ALL || memo->key == SNAPSHOT_CLOCK_PAGE;
     if (!memo->stored) {
         delete_page(db, world, old);
         return;
@@ -206,9 +206,9 @@ static void write_checkpoint(sql *db, void *context)
 {
     stored_world *world = context;
     world_row *row = &world->row;
-    if (!world->knows_pages || row->record.persist == PERSIST_NONE)
+    if (!world->knows_pages || row->header.persist == PERSIST_NONE)
         world_delete(db, world_id(db, world->name));
-    if (row->record.persist == PERSIST_NONE)
+    if (row->header.persist == PERSIST_NONE)
         return;
     row->id = world_claim(db, world->name);
     world->began = clock_micros(CLOCK_MONOTONIC);
@@ -225,7 +225,7 @@ static void write_checkpoint(sql *db, void *context)
 
     ARRAY_EACH (memo, world->next) {
         row->page_sum += memo->checksum;
-        row->record.page_bytes += memo->size;
+        row->header.page_bytes += memo->size;
     }
     world_put_row(db, row);
 }
@@ -238,29 +238,29 @@ static void finish_checkpoint(void *context, const error *failure)
         world->pages = world->next;
         world->next = (page_memos){0};
         world->knows_pages = world->knows_cooldowns = true;
-        pthread_mutex_lock(&world->disk->lock);
-        world->disk->health.checkpoints++;
-        world->disk->health.checkpoint_bytes += world->bytes_written;
-        pthread_mutex_unlock(&world->disk->lock);
+        pthread_mutex_lock(&world->store->lock);
+        world->store->health.checkpoints++;
+        world->store->health.checkpoint_bytes += world->bytes_written;
+        pthread_mutex_unlock(&world->store->lock);
     }
     ARRAY_EACH (memo, world->pages)
         memo->shared = false;
     world->done(world->context, failure, failure ? 0 : world->bytes_written);
 }
 
-void stored_world_checkpoint(stored_world *world, const world_record *record, page_source pages, bool gives_way,
+void stored_world_checkpoint(stored_world *world, const world_header *header, page_source pages, bool gives_way,
                              checkpoint_done_fn *done, void *context)
 {
     int64_t patience = 0;
     for (uint32_t i = 0; i < pages.count && patience < MOST_PATIENCE_MICROS; i++)
         patience += pages.at(pages.context, i).changed ? PATIENCE_MICROS_PER_PAGE : 0;
-    world->row = (world_row){.record = *record};
-    world->row.record.page_bytes = world->bytes_written = 0;
+    world->row = (world_row){.header = *header};
+    world->row.header.page_bytes = world->bytes_written = 0;
     world->source = pages;
     world->gives_way = gives_way;
     world->done = done;
     world->context = context;
     world->job =
         (write_job){.write = write_checkpoint, .done = finish_checkpoint, .context = world, .patience = patience};
-    store_enqueue(world->disk, &world->job);
+    store_enqueue(world->store, &world->job);
 }

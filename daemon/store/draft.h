@@ -19,7 +19,7 @@ struct revision {
     ARRAY(revision_item) items;    /* By kind, then name. */
     ARRAY(const tree_def *) trees; /* Those of the first items. */
 
-    store *disk;           /* Set while its rows are held. */
+    struct store *store;   /* Set while its rows are held. */
     struct revision *next; /* Under the store's lock. */
 };
 
@@ -42,13 +42,13 @@ typedef struct revision_note {
 } revision_note;
 
 /* Stores the draft as a revision, with a line in `copse log`. One thread at a time, and it waits. */
-bool store_publish(store *disk, revision *draft, const char *action, revision_note note, error *err);
+bool store_publish(struct store *store, revision *draft, const char *action, revision_note note, error *err);
 /* Only the rows, as part of a transaction. It numbers the draft. */
-void draft_insert(store *disk, sql *db, revision *draft, revision_note note);
+void draft_insert(struct store *store, sql *db, revision *draft, revision_note note);
 
 typedef void revision_visitor(void *context, const revision_note *note);
 
 /* Oldest first. */
-bool store_each_revision(store *disk, revision_visitor *visit, void *context, error *err);
+bool store_each_revision(struct store *store, revision_visitor *visit, void *context, error *err);
 
 #endif

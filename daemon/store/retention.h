@@ -6,12 +6,12 @@
 #include "daemon/store/draft.h"
 
 /* Keeps a numbered revision's rows until it is let go. False if they are being deleted; let it go all the same. */
-bool retention_hold(store *disk, revision *held);
+bool retention_hold(struct store *store, revision *held);
 void retention_let_go(revision *held);
 
 /* Deletes the other revisions, and the sources that only they had, as part of a transaction. */
-void retention_prune(store *disk, sql *db);
+void retention_prune(struct store *store, sql *db);
 /* After each transaction, whatever became of it. */
-void retention_settle(store *disk);
+void retention_settle(struct store *store);
 
 #endif

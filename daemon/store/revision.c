@@ -121,45 +121,45 @@ bool draft_remove(revision *draft, asset_kind kind, const char *name)
     return true;
 }
 
-revision *store_latest_revision(store *disk)
+revision *store_latest_revision(struct store *store)
 {
-    pthread_mutex_lock(&disk->lock);
-    revision *latest = disk->latest ? revision_retain(disk->latest) : NULL;
-    pthread_mutex_unlock(&disk->lock);
+    pthread_mutex_lock(&store->lock);
+    revision *latest = store->latest ? revision_retain(store->latest) : NULL;
+    pthread_mutex_unlock(&store->lock);
     return latest;
 }
 
-static void explain_absence(const store *disk, sql *db, uint64_t number)
+static void explain_absence(const struct store *store, sql *db, uint64_t number)
 {
     if (sql_integer(db, "SELECT max(number) >= ? FROM revisions", WITH(WHOLE(number))))
         (void)SQL_FAIL(db, ERROR_NOT_FOUND, "revision %" PRIu64 " is no longer stored: keep_revisions is %u", number,
-                       disk->settings->kept_revisions);
+                       store->settings->kept_revisions);
     else
         (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no revision %" PRIu64, number);
 }
 
-static bool read_revision(store *disk, revision *loaded, error *err)
+static bool read_revision(struct store *store, revision *loaded, error *err)
 {
-    bool stays = retention_hold(disk, loaded);
+    bool stays = retention_hold(store, loaded);
     sql db;
-    store_read(disk, &db);
+    store_read(store, &db);
     if (!stays || !sql_integer(&db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number))))
-        explain_absence(disk, &db, loaded->number);
+        explain_absence(store, &db, loaded->number);
     loaded->undo_to =
         (uint64_t)sql_integer(&db, "SELECT undo_to FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number)));
     sqlite3_stmt *rows =
         sql_query(&db, "SELECT kind, name, file, hash FROM assets WHERE revision = ?", WITH(WHOLE(loaded->number)));
     while (sql_row(&db, rows)) {
-        asset *next = asset_load(disk, &db, rows);
+        asset *next = asset_load(store, &db, rows);
         if (!next || !draft_put(loaded, next, (span){0}))
             (void)SQL_FAIL(&db, ERROR_MEMORY, "out of memory");
     }
     return sql_close(&db, err);
 }
 
-revision *store_load_revision(store *disk, uint64_t number, error *err)
+revision *store_load_revision(struct store *store, uint64_t number, error *err)
 {
-    revision *loaded = store_latest_revision(disk);
+    revision *loaded = store_latest_revision(store);
     if (loaded && loaded->number == number)
         return loaded;
     revision_release(loaded);
@@ -168,13 +168,13 @@ revision *store_load_revision(store *disk, uint64_t number, error *err)
         return NULL;
     }
     loaded->number = number;
-    if (number == 0 || read_revision(disk, loaded, err))
+    if (number == 0 || read_revision(store, loaded, err))
         return loaded;
     revision_release(loaded);
     return NULL;
 }
 
-void draft_insert(store *disk, sql *db, revision *draft, revision_note note)
+void draft_insert(struct store *store, sql *db, revision *draft, revision_note note)
 {
     if (note.imported)
         draft->undo_to = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
@@ -182,7 +182,7 @@ void draft_insert(store *disk, sql *db, revision *draft, revision_note note)
             WITH(WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client), TEXT(note.summary),
                  WHOLE(draft->undo_to)));
     draft->number = (uint64_t)sqlite3_last_insert_rowid(db->handle);
-    retention_hold(disk, draft);
+    retention_hold(store, draft);
     ARRAY_EACH (item, draft->items) {
         const asset *held = item->held;
         /* Pushing a source again mends a damaged copy. */
@@ -197,7 +197,7 @@ void draft_insert(store *disk, sql *db, revision *draft, revision_note note)
 }
 
 typedef struct publication {
-    store *disk;
+    struct store *store;
     revision *draft;
     const char *action;
     revision_note note;
@@ -207,33 +207,33 @@ typedef struct publication {
 static void write_publication(sql *db, void *context)
 {
     publication *job = context;
-    draft_insert(job->disk, db, job->draft, job->note);
-    retention_prune(job->disk, db);
+    draft_insert(job->store, db, job->draft, job->note);
+    retention_prune(job->store, db);
     error_set(&job->detail, ERROR_NONE, "revision %" PRIu64 ": %s", job->draft->number, job->note.summary);
-    log_insert(job->disk, db,
+    log_insert(job->store, db,
                &(log_entry){0, clock_micros(CLOCK_REALTIME), job->note.client, "", job->action, job->detail.text});
 }
 
-bool store_publish(store *disk, revision *draft, const char *action, revision_note note, error *err)
+bool store_publish(struct store *store, revision *draft, const char *action, revision_note note, error *err)
 {
-    publication job = {.disk = disk, .draft = draft, .action = action, .note = note};
-    if (!store_write(disk, write_publication, &job, err))
+    publication job = {.store = store, .draft = draft, .action = action, .note = note};
+    if (!store_write(store, write_publication, &job, err))
         return false;
     log_info("%s by %s: %s", action, note.client, job.detail.text);
     if (note.imported)
         return true;
-    pthread_mutex_lock(&disk->lock);
-    revision *before = disk->latest;
-    disk->latest = revision_retain(draft);
-    pthread_mutex_unlock(&disk->lock);
+    pthread_mutex_lock(&store->lock);
+    revision *before = store->latest;
+    store->latest = revision_retain(draft);
+    pthread_mutex_unlock(&store->lock);
     revision_release(before);
     return true;
 }
 
-bool store_each_revision(store *disk, revision_visitor *visit, void *context, error *err)
+bool store_each_revision(struct store *store, revision_visitor *visit, void *context, error *err)
 {
     sql db;
-    store_read(disk, &db);
+    store_read(store, &db);
     sqlite3_stmt *rows =
         sql_query(&db, "SELECT number, made_at, client, summary, imported FROM revisions ORDER BY number", NULL);
     while (sql_row(&db, rows))

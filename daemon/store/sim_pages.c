@@ -11,9 +11,9 @@ static bool restore_cooldown(void *world, const sim_cooldown *cooldown, error *e
     return sim_put_cooldown(world, cooldown, err);
 }
 
-world_loader loader_of_sim(sim *world)
+world_loader loader_of_sim(sim *simulation)
 {
-    return (world_loader){world, restore_page, restore_cooldown};
+    return (world_loader){simulation, restore_page, restore_cooldown};
 }
 
 static snapshot_page page_at(const void *snapshot, uint32_t index)

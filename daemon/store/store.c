@@ -14,53 +14,53 @@
 
 enum { THREAD_NICENESS = 10, EPOCHS_AT_A_TIME = 64, LAST_EPOCH = (1 << 23) - 1 };
 
-static void choose_durability(store *disk, bool casual)
+static void choose_durability(struct store *store, bool casual)
 {
-    sql_script(&disk->writer, disk->settings->temporary ? "PRAGMA synchronous = OFF"
-                              : casual                  ? "PRAGMA synchronous = NORMAL"
-                                                        : "PRAGMA synchronous = FULL");
+    sql_script(&store->writer, store->settings->temporary ? "PRAGMA synchronous = OFF"
+                               : casual                   ? "PRAGMA synchronous = NORMAL"
+                                                          : "PRAGMA synchronous = FULL");
 }
 
-static void note_outcome(store *disk, const error *outcome)
+static void note_outcome(struct store *store, const error *outcome)
 {
     /* A refusal, such as of a name that is taken, says nothing about the disk. */
     if (outcome->code && outcome->code != ERROR_STORAGE && outcome->code != ERROR_DAMAGED)
         return;
-    pthread_mutex_lock(&disk->lock);
-    bool was_failing = disk->health.failure.code;
-    disk->health.failure = *outcome;
-    disk->health.commits += !outcome->code;
-    disk->health.failures += outcome->code != ERROR_NONE;
-    pthread_mutex_unlock(&disk->lock);
+    pthread_mutex_lock(&store->lock);
+    bool was_failing = store->health.failure.code;
+    store->health.failure = *outcome;
+    store->health.commits += !outcome->code;
+    store->health.failures += outcome->code != ERROR_NONE;
+    pthread_mutex_unlock(&store->lock);
     if (outcome->code && !was_failing)
         log_error("%s", outcome->text);
     else if (!outcome->code && was_failing)
         log_info("the store works again");
 }
 
-static void run_job(store *disk, const write_job *job)
+static void run_job(struct store *store, const write_job *job)
 {
-    sql *db = &disk->writer;
+    sql *db = &store->writer;
     db->failure = (error){0};
-    choose_durability(disk, job->casual);
+    choose_durability(store, job->casual);
     if (sql_script(db, "BEGIN IMMEDIATE"))
         job->write(db, job->context);
     bool committed = sql_end_transaction(db);
-    retention_settle(disk);
-    note_outcome(disk, &db->failure);
+    retention_settle(store);
+    note_outcome(store, &db->failure);
     job->done(job->context, committed ? NULL : &db->failure);
 }
 
 /* NULL once the store is closing and the queue is empty. */
-static write_job *next_job(store *disk)
+static write_job *next_job(struct store *store)
 {
-    pthread_mutex_lock(&disk->lock);
-    while (!disk->queue && !disk->stopping)
-        pthread_cond_wait(&disk->queued, &disk->lock);
-    write_job *job = disk->queue;
+    pthread_mutex_lock(&store->lock);
+    while (!store->queue && !store->stopping)
+        pthread_cond_wait(&store->queued, &store->lock);
+    write_job *job = store->queue;
     if (job)
-        disk->queue = job->next;
-    pthread_mutex_unlock(&disk->lock);
+        store->queue = job->next;
+    pthread_mutex_unlock(&store->lock);
     return job;
 }
 
@@ -75,21 +75,21 @@ static void *run_thread(void *context)
     return NULL;
 }
 
-void store_enqueue(store *disk, write_job *job)
+void store_enqueue(struct store *store, write_job *job)
 {
     job->due = clock_micros(CLOCK_MONOTONIC) + job->patience;
-    pthread_mutex_lock(&disk->lock);
-    write_job **link = &disk->queue;
+    pthread_mutex_lock(&store->lock);
+    write_job **link = &store->queue;
     while (*link && (*link)->due <= job->due)
         link = &(*link)->next;
     job->next = *link;
     *link = job;
-    pthread_cond_signal(&disk->queued);
-    pthread_mutex_unlock(&disk->lock);
+    pthread_cond_signal(&store->queued);
+    pthread_mutex_unlock(&store->lock);
 }
 
 typedef struct awaited_write {
-    store *disk;
+    struct store *store;
     write_fn *write;
     void *context;
     error outcome;
@@ -105,90 +105,90 @@ static void write_awaited(sql *db, void *context)
 static void wake_caller(void *context, const error *failure)
 {
     awaited_write *awaited = context;
-    store *disk = awaited->disk;
-    pthread_mutex_lock(&disk->lock);
+    struct store *store = awaited->store;
+    pthread_mutex_lock(&store->lock);
     if (failure)
         awaited->outcome = *failure;
     awaited->over = true;
-    pthread_cond_broadcast(&disk->finished);
-    pthread_mutex_unlock(&disk->lock);
+    pthread_cond_broadcast(&store->finished);
+    pthread_mutex_unlock(&store->lock);
 }
 
-bool store_write(store *disk, write_fn *write, void *context, error *err)
+bool store_write(struct store *store, write_fn *write, void *context, error *err)
 {
-    awaited_write awaited = {.disk = disk, .write = write, .context = context};
+    awaited_write awaited = {.store = store, .write = write, .context = context};
     write_job job = {.write = write_awaited, .done = wake_caller, .context = &awaited};
-    store_enqueue(disk, &job);
-    pthread_mutex_lock(&disk->lock);
+    store_enqueue(store, &job);
+    pthread_mutex_lock(&store->lock);
     while (!awaited.over)
-        pthread_cond_wait(&disk->finished, &disk->lock);
-    pthread_mutex_unlock(&disk->lock);
+        pthread_cond_wait(&store->finished, &store->lock);
+    pthread_mutex_unlock(&store->lock);
     return !awaited.outcome.code || FAIL(err, awaited.outcome.code, "%s", awaited.outcome.text);
 }
 
-void store_read(const store *disk, sql *db)
+void store_read(const struct store *store, sql *db)
 {
-    sql_open(db, disk->path, SQLITE_OPEN_READONLY);
+    sql_open(db, store->path, SQLITE_OPEN_READONLY);
     sql_script(db, "BEGIN");
 }
 
-static bool open_database(store *disk, error *err)
+static bool open_database(struct store *store, error *err)
 {
-    sql *db = &disk->writer;
-    sql_open(db, disk->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-    choose_durability(disk, false);
+    sql *db = &store->writer;
+    sql_open(db, store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    choose_durability(store, false);
     /* A checkpoint streams through its pages once, so a larger cache would only cost memory. */
     sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -1000");
-    migrate(db, disk->path, migrations);
+    migrate(db, store->path, migrations);
     uint64_t latest = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
     if (sql_ok(db))
-        disk->latest = store_load_revision(disk, latest, &db->failure);
-    return sql_ok(db) || FAIL(err, db->failure.code, "%s: %s", disk->path, db->failure.text);
+        store->latest = store_load_revision(store, latest, &db->failure);
+    return sql_ok(db) || FAIL(err, db->failure.code, "%s: %s", store->path, db->failure.text);
 }
 
-store *store_open(const settings *chosen, error *err)
+struct store *store_open(const struct settings *settings, error *err)
 {
-    store *disk = malloc(sizeof *disk);
-    if (!disk) {
+    struct store *store = malloc(sizeof *store);
+    if (!store) {
         error_set(err, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    *disk = (store){.settings = chosen,
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .queued = PTHREAD_COND_INITIALIZER,
-                    .finished = PTHREAD_COND_INITIALIZER,
-                    .epoch_lock = PTHREAD_MUTEX_INITIALIZER};
+    *store = (struct store){.settings = settings,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .queued = PTHREAD_COND_INITIALIZER,
+                            .finished = PTHREAD_COND_INITIALIZER,
+                            .epoch_lock = PTHREAD_MUTEX_INITIALIZER};
     /* SQLite would read a path that starts with "file:" as a URI. */
-    snprintf(disk->path, sizeof disk->path, "%s%s/" ENDPOINT_DATABASE, chosen->state[0] == '/' ? "" : "./",
-             chosen->state);
-    disk->has_thread = open_database(disk, err) && (pthread_create(&disk->thread, NULL, run_thread, disk) == 0 ||
-                                                    FAIL(err, ERROR_SYSTEM, "cannot start the store's thread"));
-    if (disk->has_thread)
-        return disk;
-    store_close(disk);
+    snprintf(store->path, sizeof store->path, "%s%s/" ENDPOINT_DATABASE, settings->state[0] == '/' ? "" : "./",
+             settings->state);
+    store->has_thread = open_database(store, err) && (pthread_create(&store->thread, NULL, run_thread, store) == 0 ||
+                                                      FAIL(err, ERROR_SYSTEM, "cannot start the store's thread"));
+    if (store->has_thread)
+        return store;
+    store_close(store);
     return NULL;
 }
 
-void store_close(store *disk)
+void store_close(struct store *store)
 {
-    if (!disk)
+    if (!store)
         return;
-    pthread_mutex_lock(&disk->lock);
-    disk->stopping = true;
-    pthread_cond_signal(&disk->queued);
-    pthread_mutex_unlock(&disk->lock);
-    if (disk->has_thread)
-        pthread_join(disk->thread, NULL);
-    revision_release(disk->latest);
-    sql_close(&disk->writer, NULL);
-    free(disk);
+    pthread_mutex_lock(&store->lock);
+    store->stopping = true;
+    pthread_cond_signal(&store->queued);
+    pthread_mutex_unlock(&store->lock);
+    if (store->has_thread)
+        pthread_join(store->thread, NULL);
+    revision_release(store->latest);
+    sql_close(&store->writer, NULL);
+    free(store);
 }
 
-static uint64_t size_of_file(const store *disk, const char *suffix)
+static uint64_t size_of_file(const struct store *store, const char *suffix)
 {
-    char path[sizeof disk->path + 8];
+    char path[sizeof store->path + 8];
     struct stat status;
-    snprintf(path, sizeof path, "%s%s", disk->path, suffix);
+    snprintf(path, sizeof path, "%s%s", store->path, suffix);
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
@@ -201,25 +201,25 @@ static void write_probe(sql *db, void *context)
 static void end_probe(void *context, const error *failure)
 {
     (void)failure;
-    store *disk = context;
-    pthread_mutex_lock(&disk->lock);
-    disk->probing = false;
-    pthread_mutex_unlock(&disk->lock);
+    struct store *store = context;
+    pthread_mutex_lock(&store->lock);
+    store->probing = false;
+    pthread_mutex_unlock(&store->lock);
 }
 
-store_health store_get_health(store *disk)
+store_health store_get_health(struct store *store)
 {
-    pthread_mutex_lock(&disk->lock);
-    store_health health = disk->health;
+    pthread_mutex_lock(&store->lock);
+    store_health health = store->health;
     /* Otherwise an idle daemon would never learn that its disk has recovered. */
-    bool probe = health.failure.code && !disk->probing;
-    disk->probing |= probe;
-    pthread_mutex_unlock(&disk->lock);
+    bool probe = health.failure.code && !store->probing;
+    store->probing |= probe;
+    pthread_mutex_unlock(&store->lock);
     if (probe) {
-        disk->probe = (write_job){.write = write_probe, .done = end_probe, .context = disk};
-        store_enqueue(disk, &disk->probe);
+        store->probe = (write_job){.write = write_probe, .done = end_probe, .context = store};
+        store_enqueue(store, &store->probe);
     }
-    health.file_bytes = size_of_file(disk, "") + size_of_file(disk, "-wal");
+    health.file_bytes = size_of_file(store, "") + size_of_file(store, "-wal");
     return health;
 }
 
@@ -229,30 +229,30 @@ static void reserve_epochs(sql *db, void *end)
     *(int64_t *)end = sql_integer(db, "SELECT value FROM counters WHERE name = 'epoch'", NULL);
 }
 
-bool store_next_epoch(store *disk, uint32_t *epoch, error *err)
+bool store_next_epoch(struct store *store, uint32_t *epoch, error *err)
 {
-    pthread_mutex_lock(&disk->epoch_lock);
+    pthread_mutex_lock(&store->epoch_lock);
     int64_t end = 0;
-    if (!disk->reserved_epochs && store_write(disk, reserve_epochs, &end, err)) {
-        disk->next_epoch = end - EPOCHS_AT_A_TIME;
-        disk->reserved_epochs = EPOCHS_AT_A_TIME;
+    if (!store->reserved_epochs && store_write(store, reserve_epochs, &end, err)) {
+        store->next_epoch = end - EPOCHS_AT_A_TIME;
+        store->reserved_epochs = EPOCHS_AT_A_TIME;
     }
-    bool given = disk->reserved_epochs > 0;
+    bool given = store->reserved_epochs > 0;
     if (given) {
-        disk->reserved_epochs--;
-        *epoch = 1 + (uint32_t)((uint64_t)disk->next_epoch++ % LAST_EPOCH);
+        store->reserved_epochs--;
+        *epoch = 1 + (uint32_t)((uint64_t)store->next_epoch++ % LAST_EPOCH);
     }
-    pthread_mutex_unlock(&disk->epoch_lock);
+    pthread_mutex_unlock(&store->epoch_lock);
     return given;
 }
 
-int store_backup(store *disk, error *err)
+int store_backup(struct store *store, error *err)
 {
-    char path[sizeof disk->path + 8];
-    snprintf(path, sizeof path, "%s.copy", disk->path);
+    char path[sizeof store->path + 8];
+    snprintf(path, sizeof path, "%s.copy", store->path);
     unlink(path);
     sql db;
-    store_read(disk, &db);
+    store_read(store, &db);
     sql_copy_to(&db, path);
     int copy = -1;
     if (sql_close(&db, err) && (copy = open(path, O_RDONLY | O_CLOEXEC)) < 0)

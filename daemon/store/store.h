@@ -5,12 +5,12 @@
 
 #include "daemon/base/settings.h"
 
-typedef struct store store;
+struct store;
 
-/* Opens or creates the file in the state folder, whose lock the caller holds. `chosen` is borrowed. */
-store *store_open(const settings *chosen, error *err);
+/* Opens or creates the file in the state folder, whose lock the caller holds. `settings` is borrowed. */
+struct store *store_open(const struct settings *settings, error *err);
 /* Finishes the writes that are queued. Accepts NULL. */
-void store_close(store *disk);
+void store_close(struct store *store);
 
 typedef struct store_health {
     error failure; /* Of the last write; ERROR_NONE if that succeeded. */
@@ -18,14 +18,14 @@ typedef struct store_health {
 } store_health;
 
 /* Never waits for the disk. After a failure it queues a trial write, whose outcome a later call shows. */
-store_health store_get_health(store *disk);
+store_health store_get_health(struct store *store);
 
 /* A number from 1 to 2^23 - 1 that no recent call has given, also before a crash. It seldom waits for the disk. */
-bool store_next_epoch(store *disk, uint32_t *epoch, error *err);
+bool store_next_epoch(struct store *store, uint32_t *epoch, error *err);
 
 /* Adds a line to `copse log` and to the daemon's log, without waiting. `world` may be NULL. `action` is a word such as
  * "attach" or "cooldown.set". */
-void store_log(store *disk, const char *client, const char *world, const char *action, const char *format, ...)
+void store_log(struct store *store, const char *client, const char *world, const char *action, const char *format, ...)
     PRINTF_LIKE(5, 6);
 
 typedef struct log_entry {
@@ -36,11 +36,11 @@ typedef struct log_entry {
 typedef void log_visitor(void *context, const log_entry *entry);
 
 /* The last `most` entries with a number above `after`, oldest first; with `world`, only its own. */
-bool store_each_log_entry(store *disk, const char *world, int64_t after, int64_t most, log_visitor *visit,
+bool store_each_log_entry(struct store *store, const char *world, int64_t after, int64_t most, log_visitor *visit,
                           void *context, error *err);
 
 /* A consistent copy of the database in a file without a name, which the caller closes; or -1. Writes go on.
  * One call at a time. */
-int store_backup(store *disk, error *err);
+int store_backup(struct store *store, error *err);
 
 #endif

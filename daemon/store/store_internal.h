@@ -24,7 +24,7 @@ typedef struct write_job {
 } write_job;
 
 struct store {
-    const settings *settings;
+    const struct settings *settings;
     char path[PATH_MAX];
     sql writer; /* The thread's alone. */
     pthread_t thread;
@@ -46,13 +46,13 @@ struct store {
     int64_t next_epoch, reserved_epochs;
 };
 
-void store_enqueue(store *disk, write_job *job);
+void store_enqueue(struct store *store, write_job *job);
 /* Waits until it is durable. */
-bool store_write(store *disk, write_fn *write, void *context, error *err);
+bool store_write(struct store *store, write_fn *write, void *context, error *err);
 /* Opens a connection that sees one state of the database. End with sql_close, which reports any failure. */
-void store_read(const store *disk, sql *db);
+void store_read(const struct store *store, sql *db);
 
 /* A line of `copse log`, as part of a transaction. */
-void log_insert(const store *disk, sql *db, const log_entry *entry);
+void log_insert(const struct store *store, sql *db, const log_entry *entry);
 
 #endif

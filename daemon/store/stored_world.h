@@ -1,4 +1,4 @@
-/* Worlds on disk: a record, checksummed pages, and tag cooldowns as rows. The caller sees to it that one thread at a
+/* Worlds on disk: a header, checksummed pages, and tag cooldowns as rows. The caller sees to it that one thread at a
  * time changes the world of a name. */
 #ifndef DAEMON_STORE_STORED_WORLD_H
 #define DAEMON_STORE_STORED_WORLD_H
@@ -12,7 +12,7 @@ typedef enum offline_mode { OFFLINE_FREEZE, OFFLINE_ELAPSE } offline_mode;
 
 extern const char *const persist_mode_names[], *const offline_mode_names[];
 
-typedef struct world_record {
+typedef struct world_header {
     up_axis up;
     length_unit unit;
     persist_mode persist;
@@ -23,29 +23,29 @@ typedef struct world_record {
     int64_t now;
     int64_t driver_left_at; /* Real time, in microseconds. */
     uint32_t actors, agents;
-    span extra; /* What the world keeps beside its simulation, in a versioned format of its own. */
+    span meta; /* What the world keeps beside its simulation, in a versioned format of its own. */
 
     /* The store fills these in. */
     int64_t saved_at; /* Real time. */
     uint64_t page_bytes;
-} world_record;
+} world_header;
 
-/* Fails with ERROR_NOT_FOUND if there is none. `record->extra` then points into `extra`, which the caller frees. */
-bool store_find_world(store *disk, const char *name, world_record *record, buffer *extra, error *err);
+/* Fails with ERROR_NOT_FOUND if there is none. `header->meta` then points into `meta`, which the caller frees. */
+bool store_find_world(struct store *store, const char *name, world_header *header, buffer *meta, error *err);
 
-typedef void world_visitor(void *context, const char *name, const world_record *record);
+typedef void world_visitor(void *context, const char *name, const world_header *header);
 
 /* In order of name, damaged ones too. */
-bool store_each_world(store *disk, world_visitor *visit, void *context, error *err);
+bool store_each_world(struct store *store, world_visitor *visit, void *context, error *err);
 /* Waits for the disk. It is for a world that has no stored_world, or whose stored_world is freed next. */
-bool store_remove_world(store *disk, const char *name, error *err);
+bool store_remove_world(struct store *store, const char *name, error *err);
 
 /* ---- A loaded world's side of the store. It remembers what is on disk, so that only changes are written. ---- */
 
 typedef struct stored_world stored_world;
 
 /* Touches no disk; NULL when memory runs out. Without a load, the first checkpoint replaces whatever has that name. */
-stored_world *stored_world_create(store *disk, const char *name);
+stored_world *stored_world_create(struct store *store, const char *name);
 /* No checkpoint may be in flight. Accepts NULL. */
 void stored_world_free(stored_world *world);
 
@@ -56,7 +56,7 @@ typedef struct world_loader {
 } world_loader;
 
 /* Restores into a new simulation. */
-world_loader loader_of_sim(sim *world);
+world_loader loader_of_sim(sim *simulation);
 /* Gives the pages in order of key, then the cooldowns, on the caller's thread. After a failure, which names the world
  * and is ERROR_DAMAGED for bad bytes, discard what was given. */
 bool stored_world_load(stored_world *world, world_loader loader, error *err);
@@ -76,27 +76,27 @@ page_source pages_of_snapshot(const sim_snapshot *snapshot);
 /* On the store's thread; it must not wait. `failure` is NULL once the checkpoint is durable. */
 typedef void checkpoint_done_fn(void *context, const error *failure, uint64_t bytes_written);
 
-/* Queues one transaction and returns at once; one per world may be in flight. `record` is copied; its `extra` and the
+/* Queues one transaction and returns at once; one per world may be in flight. `header` is copied; its `meta` and the
  * pages are borrowed until `done`. Every page must count as changed the first time, after a failure, and after a change
  * of `persist`. PERSIST_COOLDOWNS keeps only the clock page and the cooldowns; PERSIST_NONE removes what is stored.
  * With `gives_way`, ticks matter more than how soon it is done. */
-void stored_world_checkpoint(stored_world *world, const world_record *record, page_source pages, bool gives_way,
+void stored_world_checkpoint(stored_world *world, const world_header *header, page_source pages, bool gives_way,
                              checkpoint_done_fn *done, void *context);
 
 /* ---- Moving worlds. Both wait for the disk. ---- */
 
 /* Appends the last checkpoint with its revision's trees and, of its meshes, those named. */
-bool store_export_world(store *disk, const char *name, const char *const *navs, uint32_t nav_count, buffer *out,
+bool store_export_world(struct store *store, const char *name, const char *const *navs, uint32_t nav_count, buffer *out,
                         error *err);
 
 /* Makes an empty simulation on `trees` for the import to be tried in. The caller destroys it afterwards; it then has to
  * keep a reference to `trees` until it has. */
-typedef bool import_trial_fn(void *context, const world_record *record, revision *trees, world_loader *loader,
+typedef bool import_trial_fn(void *context, const world_header *header, revision *trees, world_loader *loader,
                              error *err);
 
 /* Stores an export under `name`, which must be free unless `replace`, if it loads in the trial. If its trees and meshes
  * are not the latest they become a revision of their own, and the world is pinned to that if the latest lacks any. */
-bool store_import_world(store *disk, const char *name, span exported, bool replace, import_trial_fn *trial,
+bool store_import_world(struct store *store, const char *name, span exported, bool replace, import_trial_fn *trial,
                         void *context, error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* A world as one file: a magic, a version, the record, tagged parts (assets, pages, cooldowns), and a checksum. */
+/* A world as one file: a magic, a version, the header, tagged parts (assets, pages, cooldowns), and a checksum. */
 #include "core/base/text.h"
 #include "core/tree/tree_set_check.h"
 #include "daemon/store/retention.h"
@@ -40,10 +40,10 @@ static bool export_asset(const asset *held, buffer *out, error *err)
     return asset_read_source(held, out, err);
 }
 
-static bool export_assets(store *disk, uint64_t number, const char *const *navs, uint32_t nav_count, buffer *out,
-                          error *err)
+static bool export_assets(struct store *store, uint64_t number, const char *const *navs, uint32_t nav_count,
+                          buffer *out, error *err)
 {
-    revision *loaded = store_load_revision(disk, number, err);
+    revision *loaded = store_load_revision(store, number, err);
     bool exported = loaded;
     for (uint32_t i = 0; exported && i < loaded->items.count; i++) {
         const asset *held = loaded->items.items[i].held;
@@ -56,18 +56,18 @@ static bool export_assets(store *disk, uint64_t number, const char *const *navs,
     return exported;
 }
 
-bool store_export_world(store *disk, const char *name, const char *const *navs, uint32_t nav_count, buffer *out,
+bool store_export_world(struct store *store, const char *name, const char *const *navs, uint32_t nav_count, buffer *out,
                         error *err)
 {
     size_t start = out->size;
     sql db;
     world_row row;
-    store_read(disk, &db);
+    store_read(store, &db);
     if (world_read_row(&db, name, &row)) {
         buffer_put(out, magic.bytes, magic.size);
         buffer_put_u32(out, EXPORT_VERSION);
-        record_encode(&row.record, out);
-        if (export_assets(disk, row.record.revision, navs, nav_count, out, &db.failure))
+        header_encode(&row.header, out);
+        if (export_assets(store, row.header.revision, navs, nav_count, out, &db.failure))
             world_read_state(&db, name, &row, (world_loader){out, export_page, export_cooldown});
     }
     if (!sql_close(&db, err))
@@ -77,7 +77,7 @@ bool store_export_world(store *disk, const char *name, const char *const *navs, 
 }
 
 typedef struct world_import {
-    store *disk;
+    struct store *store;
     const char *name;
     bool replace;
     world_row row;
@@ -122,7 +122,7 @@ static void take_text(reader *in, char *text, size_t size)
     snprintf(text, size, "%.*s", in->failed ? 0 : (int)taken.size, taken.size ? taken.bytes : "");
 }
 
-static bool import_assets(store *disk, reader *in, revision *draft, error *err)
+static bool import_assets(struct store *store, reader *in, revision *draft, error *err)
 {
     report found = {0};
     bool whole = true;
@@ -133,7 +133,7 @@ static bool import_assets(store *disk, reader *in, revision *draft, error *err)
         take_text(in, file, sizeof file);
         span source = reader_span(in);
         whole = !in->failed && kind <= ASSET_NAV && text_check_name(span_of(name), "", NULL);
-        asset *parsed = whole ? asset_parse_stored(disk, kind, name, file, source, &found) : NULL;
+        asset *parsed = whole ? asset_parse_stored(store, kind, name, file, source, &found) : NULL;
         whole = parsed && draft_put(draft, parsed, source);
         found.lacked_memory |= parsed && !whole;
     }
@@ -178,7 +178,7 @@ static void choose_revision(const revision *latest, world_import *job)
         job->new_revision |= !asset_equal(ours, item->held);
         job->pinned |= !ours;
     }
-    job->row.record.revision = latest->number;
+    job->row.header.revision = latest->number;
 }
 
 static bool insert_page(void *context, int64_t key, span bytes, error *err)
@@ -187,7 +187,7 @@ static bool insert_page(void *context, int64_t key, span bytes, error *err)
     world_import *job = context;
     uint64_t checksum = page_checksum(key, bytes);
     job->row.page_sum += checksum;
-    job->row.record.page_bytes += bytes.size;
+    job->row.header.page_bytes += bytes.size;
     world_put_page(job->db, job->row.id, key, checksum, bytes);
     return sql_ok(job->db);
 }
@@ -210,32 +210,32 @@ static void write_import(sql *db, void *context)
     if (job->new_revision) {
         char summary[LIMIT_NAME_BYTES + 32];
         snprintf(summary, sizeof summary, "came with world %s", job->name);
-        draft_insert(job->disk, db, job->trees, (revision_note){.client = "", .summary = summary, .imported = true});
-        job->row.record.revision = job->trees->number;
-        job->row.record.pin = job->pinned ? job->trees->number : 0;
+        draft_insert(job->store, db, job->trees, (revision_note){.client = "", .summary = summary, .imported = true});
+        job->row.header.revision = job->trees->number;
+        job->row.header.pin = job->pinned ? job->trees->number : 0;
     }
     job->db = db;
     job->row.id = world_claim(db, job->name);
     replay_state(job->state, (world_loader){job, insert_page, insert_cooldown}, &db->failure);
     world_put_row(db, &job->row);
-    retention_prune(job->disk, db);
+    retention_prune(job->store, db);
 }
 
-bool store_import_world(store *disk, const char *name, span exported, bool replace, import_trial_fn *trial,
+bool store_import_world(struct store *store, const char *name, span exported, bool replace, import_trial_fn *trial,
                         void *context, error *err)
 {
-    world_import job = {.disk = disk, .name = name, .replace = replace, .trees = draft_create(NULL)};
+    world_import job = {.store = store, .name = name, .replace = replace, .trees = draft_create(NULL)};
     if (!job.trees)
         return FAIL_MEMORY(err);
     world_loader loader;
     bool imported = open_export(exported, &job.state, err) &&
-                    (record_decode(&job.state, &job.row.record) || fail_malformed(err)) &&
-                    import_assets(disk, &job.state, job.trees, err) &&
-                    trial(context, &job.row.record, job.trees, &loader, err) && replay_state(job.state, loader, err);
+                    (header_decode(&job.state, &job.row.header) || fail_malformed(err)) &&
+                    import_assets(store, &job.state, job.trees, err) &&
+                    trial(context, &job.row.header, job.trees, &loader, err) && replay_state(job.state, loader, err);
     if (imported) {
-        revision *latest = store_latest_revision(disk);
+        revision *latest = store_latest_revision(store);
         choose_revision(latest, &job);
-        imported = store_write(disk, write_import, &job, err);
+        imported = store_write(store, write_import, &job, err);
         revision_release(latest);
     }
     revision_release(job.trees);

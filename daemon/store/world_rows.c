@@ -9,7 +9,7 @@
 #define SELECT_WORLDS                                                                                                  \
     "SELECT id, page_sum, up, unit, persist, offline, revision, pin, tick, clock, driver_left_at, actors, agents, "    \
     "extra, saved_at, page_bytes, checksum, name FROM worlds "
-enum { COLUMN_EXTRA = 13, COLUMN_SAVED_AT, COLUMN_PAGE_BYTES, COLUMN_CHECKSUM, COLUMN_NAME };
+enum { COLUMN_META = 13, COLUMN_SAVED_AT, COLUMN_PAGE_BYTES, COLUMN_CHECKSUM, COLUMN_NAME };
 
 const char *const persist_mode_names[] = {"all", "cooldowns", "none", NULL};
 const char *const offline_mode_names[] = {"freeze", "elapse", NULL};
@@ -19,44 +19,44 @@ uint64_t page_checksum(int64_t key, span bytes)
     return XXH3_64bits_withSeed(bytes.bytes, bytes.size, (uint64_t)key);
 }
 
-void record_encode(const world_record *record, buffer *out)
+void header_encode(const world_header *header, buffer *out)
 {
-    buffer_put_u8(out, (uint8_t)record->up);
-    buffer_put_u8(out, (uint8_t)record->unit);
-    buffer_put_u8(out, (uint8_t)record->persist);
-    buffer_put_u8(out, (uint8_t)record->offline);
-    buffer_put_varint(out, record->revision);
-    buffer_put_varint(out, record->tick);
-    buffer_put_signed(out, record->now);
-    buffer_put_signed(out, record->driver_left_at);
-    buffer_put_u32(out, record->actors);
-    buffer_put_u32(out, record->agents);
-    buffer_put_span(out, record->extra);
+    buffer_put_u8(out, (uint8_t)header->up);
+    buffer_put_u8(out, (uint8_t)header->unit);
+    buffer_put_u8(out, (uint8_t)header->persist);
+    buffer_put_u8(out, (uint8_t)header->offline);
+    buffer_put_varint(out, header->revision);
+    buffer_put_varint(out, header->tick);
+    buffer_put_signed(out, header->now);
+    buffer_put_signed(out, header->driver_left_at);
+    buffer_put_u32(out, header->actors);
+    buffer_put_u32(out, header->agents);
+    buffer_put_span(out, header->meta);
 }
 
-bool record_decode(reader *in, world_record *record)
+bool header_decode(reader *in, world_header *header)
 {
-    *record = (world_record){0};
-    record->up = reader_u8(in);
-    record->unit = reader_u8(in);
-    record->persist = reader_u8(in);
-    record->offline = reader_u8(in);
-    record->revision = reader_varint(in);
-    record->tick = reader_varint(in);
-    record->now = reader_signed(in);
-    record->driver_left_at = reader_signed(in);
-    record->actors = reader_u32(in);
-    record->agents = reader_u32(in);
-    record->extra = reader_span(in);
-    return !in->failed && record->up <= UP_Y && record->unit <= UNIT_M && record->persist < PERSIST_NONE &&
-           record->offline <= OFFLINE_ELAPSE && record->now >= 0 && record->now <= LIMIT_CLOCK_MICROS &&
-           record->driver_left_at >= 0;
+    *header = (world_header){0};
+    header->up = reader_u8(in);
+    header->unit = reader_u8(in);
+    header->persist = reader_u8(in);
+    header->offline = reader_u8(in);
+    header->revision = reader_varint(in);
+    header->tick = reader_varint(in);
+    header->now = reader_signed(in);
+    header->driver_left_at = reader_signed(in);
+    header->actors = reader_u32(in);
+    header->agents = reader_u32(in);
+    header->meta = reader_span(in);
+    return !in->failed && header->up <= UP_Y && header->unit <= UNIT_M && header->persist < PERSIST_NONE &&
+           header->offline <= OFFLINE_ELAPSE && header->now >= 0 && header->now <= LIMIT_CLOCK_MICROS &&
+           header->driver_left_at >= 0;
 }
 
 static uint64_t row_checksum(sql *db, const world_row *row)
 {
     buffer bytes = {0};
-    record_encode(&row->record, &bytes);
+    header_encode(&row->header, &bytes);
     if (bytes.failed)
         (void)SQL_FAIL(db, ERROR_MEMORY, "out of memory");
     uint64_t checksum = XXH3_64bits_withSeed(bytes.bytes, bytes.size, row->page_sum);
@@ -77,15 +77,15 @@ int64_t world_claim(sql *db, const char *name)
 
 void world_put_row(sql *db, const world_row *row)
 {
-    const world_record *record = &row->record;
+    const world_header *header = &row->header;
     sql_run(db,
             "UPDATE worlds SET (page_sum, up, unit, persist, offline, revision, pin, tick, clock, driver_left_at, "
             "actors, agents, extra, saved_at, page_bytes, checksum) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
             "WHERE id = ?",
-            WITH(WHOLE(row->page_sum), WHOLE(record->up), WHOLE(record->unit), WHOLE(record->persist),
-                 WHOLE(record->offline), WHOLE(record->revision), WHOLE(record->pin), WHOLE(record->tick),
-                 WHOLE(record->now), WHOLE(record->driver_left_at), WHOLE(record->actors), WHOLE(record->agents),
-                 BLOB(record->extra), WHOLE(clock_micros(CLOCK_REALTIME)), WHOLE(record->page_bytes),
+            WITH(WHOLE(row->page_sum), WHOLE(header->up), WHOLE(header->unit), WHOLE(header->persist),
+                 WHOLE(header->offline), WHOLE(header->revision), WHOLE(header->pin), WHOLE(header->tick),
+                 WHOLE(header->now), WHOLE(header->driver_left_at), WHOLE(header->actors), WHOLE(header->agents),
+                 BLOB(header->meta), WHOLE(clock_micros(CLOCK_REALTIME)), WHOLE(header->page_bytes),
                  WHOLE(row_checksum(db, row)), WHOLE(row->id)));
 }
 
@@ -112,8 +112,8 @@ void world_delete(sql *db, int64_t id)
 /* Its choices are in range even if it is damaged. */
 static world_row row_of(sqlite3_stmt *query)
 {
-    int64_t columns[COLUMN_EXTRA];
-    for (int i = 0; i < COLUMN_EXTRA; i++)
+    int64_t columns[COLUMN_META];
+    for (int i = 0; i < COLUMN_META; i++)
         columns[i] = sqlite3_column_int64(query, i);
     return (world_row){columns[0],
                        (uint64_t)columns[1],
@@ -128,7 +128,7 @@ static world_row row_of(sqlite3_stmt *query)
                         .driver_left_at = columns[10],
                         .actors = (uint32_t)columns[11],
                         .agents = (uint32_t)columns[12],
-                        .extra = column_blob(query, COLUMN_EXTRA),
+                        .meta = column_blob(query, COLUMN_META),
                         .saved_at = sqlite3_column_int64(query, COLUMN_SAVED_AT),
                         .page_bytes = (uint64_t)sqlite3_column_int64(query, COLUMN_PAGE_BYTES)}};
 }
@@ -195,27 +195,27 @@ bool world_read_state(sql *db, const char *name, const world_row *row, world_loa
     return blame_world(db, name);
 }
 
-bool store_find_world(store *disk, const char *name, world_record *record, buffer *extra, error *err)
+bool store_find_world(struct store *store, const char *name, world_header *header, buffer *meta, error *err)
 {
     sql db;
     world_row row;
-    store_read(disk, &db);
+    store_read(store, &db);
     world_read_row(&db, name, &row);
-    buffer_clear(extra);
-    buffer_put(extra, row.record.extra.bytes, row.record.extra.size);
-    *record = row.record;
-    record->extra = buffer_span(extra);
-    return sql_close(&db, err) && (!extra->failed || FAIL_MEMORY(err));
+    buffer_clear(meta);
+    buffer_put(meta, row.header.meta.bytes, row.header.meta.size);
+    *header = row.header;
+    header->meta = buffer_span(meta);
+    return sql_close(&db, err) && (!meta->failed || FAIL_MEMORY(err));
 }
 
-bool store_each_world(store *disk, world_visitor *visit, void *context, error *err)
+bool store_each_world(struct store *store, world_visitor *visit, void *context, error *err)
 {
     sql db;
-    store_read(disk, &db);
+    store_read(store, &db);
     sqlite3_stmt *rows = sql_query(&db, SELECT_WORLDS "ORDER BY name", NULL);
     while (sql_row(&db, rows)) {
         world_row row = row_of(rows);
-        visit(context, column_text(rows, COLUMN_NAME), &row.record);
+        visit(context, column_text(rows, COLUMN_NAME), &row.header);
     }
     return sql_close(&db, err);
 }
@@ -230,7 +230,7 @@ static void write_removal(sql *db, void *context)
         (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", name);
 }
 
-bool store_remove_world(store *disk, const char *name, error *err)
+bool store_remove_world(struct store *store, const char *name, error *err)
 {
-    return store_write(disk, write_removal, &name, err);
+    return store_write(store, write_removal, &name, err);
 }

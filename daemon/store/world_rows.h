@@ -8,13 +8,13 @@
 typedef struct world_row {
     int64_t id;
     uint64_t page_sum;
-    world_record record; /* Its `extra` lasts until the connection next reads a world. */
+    world_header header; /* Its `meta` lasts until the connection next reads a world. */
 } world_row;
 
 uint64_t page_checksum(int64_t key, span bytes);
 /* All that a checksum covers and an export carries: neither the pin nor what the store fills in. */
-void record_encode(const world_record *record, buffer *out);
-bool record_decode(reader *in, world_record *record);
+void header_encode(const world_header *header, buffer *out);
+bool header_decode(reader *in, world_header *header);
 
 /* 0 if there is none. */
 int64_t world_id(sql *db, const char *name);

@@ -13,31 +13,31 @@ typedef enum change_kind {
     CHANGE_HISTORY
 } change_kind;
 
-void change_by_inputs(live_world *world, request *asked, span records, json_t *reply)
+void change_by_inputs(live_world *world, struct request *request, span records, json_t *reply)
 {
     buffer change = {0};
     buffer_put_u8(&change, CHANGE_INPUTS);
     buffer_put(&change, records.bytes, records.size);
-    checkpoint_change(world, asked, &change, reply);
+    checkpoint_change(world, request, &change, reply);
 }
 
-void change_pin(live_world *world, request *asked, uint64_t pin, json_t *reply)
+void change_pin(live_world *world, struct request *request, uint64_t pin, json_t *reply)
 {
     buffer change = {0};
     buffer_put_u8(&change, CHANGE_PIN);
     buffer_put_varint(&change, pin);
-    checkpoint_change(world, asked, &change, reply);
+    checkpoint_change(world, request, &change, reply);
 }
 
-void change_history(live_world *world, request *asked, uint32_t length, json_t *reply)
+void change_history(live_world *world, struct request *request, uint32_t length, json_t *reply)
 {
     buffer change = {0};
     buffer_put_u8(&change, CHANGE_HISTORY);
     buffer_put_varint(&change, length);
-    checkpoint_change(world, asked, &change, reply);
+    checkpoint_change(world, request, &change, reply);
 }
 
-void change_set_cooldown(live_world *world, request *asked, const sim_cooldown *cooldown, json_t *reply)
+void change_set_cooldown(live_world *world, struct request *request, const sim_cooldown *cooldown, json_t *reply)
 {
     buffer change = {0};
     buffer_put_u8(&change, CHANGE_SET_COOLDOWN);
@@ -45,16 +45,17 @@ void change_set_cooldown(live_world *world, request *asked, const sim_cooldown *
     buffer_put_span(&change, span_of(cooldown->actor_name));
     buffer_put_span(&change, span_of(cooldown->tag));
     buffer_put_varint(&change, (uint64_t)cooldown->end);
-    checkpoint_change(world, asked, &change, reply);
+    checkpoint_change(world, request, &change, reply);
 }
 
-void change_clear_cooldowns(live_world *world, request *asked, uint64_t actor_id, const char *tag, json_t *reply)
+void change_clear_cooldowns(live_world *world, struct request *request, uint64_t actor_id, const char *tag,
+                            json_t *reply)
 {
     buffer change = {0};
     buffer_put_u8(&change, CHANGE_CLEAR_COOLDOWNS);
     buffer_put_varint(&change, actor_id);
     buffer_put_span(&change, span_of(tag ? tag : ""));
-    checkpoint_change(world, asked, &change, reply);
+    checkpoint_change(world, request, &change, reply);
 }
 
 static bool fail_damaged(error *err)

@@ -3,17 +3,17 @@
 #include "core/base/text.h"
 #include "core/tree/compile.h"
 
-bool usage_add_recipe(asset_usage *used, span recipe)
+bool usage_add_spec(asset_usage *used, span spec)
 {
-    bool added = names_intern(&used->recipes, recipe);
-    for (; added && recipe.size; text_take_until(&recipe, ' '))
-        added = names_intern(&used->trees, text_take_until(&recipe, ' '));
+    bool added = names_intern(&used->specs, spec);
+    for (; added && spec.size; text_take_until(&spec, ' '))
+        added = names_intern(&used->trees, text_take_until(&spec, ' '));
     return added;
 }
 
 typedef struct collector {
     asset_usage *used;
-    buffer recipe;
+    buffer spec;
     bool failed;
 } collector;
 
@@ -26,37 +26,36 @@ static void put_word(buffer *out, const char *word)
 static void collect(void *context, const char *tree, const subtree_binding *bindings, uint32_t count)
 {
     collector *job = context;
-    buffer_clear(&job->recipe);
-    buffer_put(&job->recipe, tree, strlen(tree));
+    buffer_clear(&job->spec);
+    buffer_put(&job->spec, tree, strlen(tree));
     for (uint32_t i = 0; i < count; i++) {
-        put_word(&job->recipe, bindings[i].given ? bindings[i].tag_text : "");
-        put_word(&job->recipe, bindings[i].tree_text);
+        put_word(&job->spec, bindings[i].given ? bindings[i].tag_text : "");
+        put_word(&job->spec, bindings[i].tree_text);
     }
-    job->failed |= job->recipe.failed || !usage_add_recipe(job->used, buffer_span(&job->recipe));
+    job->failed |= job->spec.failed || !usage_add_spec(job->used, buffer_span(&job->spec));
 }
 
-bool usage_add_agents(asset_usage *used, const sim *world)
+bool usage_add_agents(asset_usage *used, const sim *simulation)
 {
     collector job = {.used = used};
-    sim_each_program_in_use(world, collect, &job);
-    buffer_free(&job.recipe);
+    sim_each_program_in_use(simulation, collect, &job);
+    buffer_free(&job.spec);
     return !job.failed;
 }
 
 void usage_free(asset_usage *used)
 {
-    names_free(&used->recipes);
+    names_free(&used->specs);
     names_free(&used->trees);
     names_free(&used->meshes);
 }
 
-bool recipe_is_valid(span recipe)
+bool program_spec_is_valid(span spec)
 {
-    bool valid = text_check_name(text_take_until(&recipe, ' '), "", NULL);
-    while (valid && recipe.size) {
-        span tag = text_take_until(&recipe, ' ');
-        valid =
-            (!tag.size || text_check_name(tag, "", NULL)) && text_check_name(text_take_until(&recipe, ' '), "", NULL);
+    bool valid = text_check_name(text_take_until(&spec, ' '), "", NULL);
+    while (valid && spec.size) {
+        span tag = text_take_until(&spec, ' ');
+        valid = (!tag.size || text_check_name(tag, "", NULL)) && text_check_name(text_take_until(&spec, ' '), "", NULL);
     }
     return valid;
 }
@@ -91,7 +90,7 @@ static bool bind_subtree(trial *job, span tag_text, span name, error *err)
            FAIL_MEMORY(err);
 }
 
-static bool try_recipe(trial *job, span rest, error *err)
+static bool try_spec(trial *job, span rest, error *err)
 {
     job->top = find_tree(job, text_take_until(&rest, ' '), err);
     if (!job->top)
@@ -109,10 +108,10 @@ static bool try_recipe(trial *job, span rest, error *err)
     return compiles;
 }
 
-bool recipe_compiles(const char *recipe, tree_set trees, error *err)
+bool program_spec_compiles(const char *spec, tree_set trees, error *err)
 {
     trial job = {.trees = trees};
-    bool compiles = try_recipe(&job, span_of(recipe), err);
+    bool compiles = try_spec(&job, span_of(spec), err);
     ARRAY_FREE(job.bindings);
     catalog_free(&job.known);
     return compiles;

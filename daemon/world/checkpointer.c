@@ -9,7 +9,7 @@
 
 bool checkpoint_is_quiet(const live_world *world)
 {
-    return !world->saving.in_flight && !world->saving.waiters;
+    return !world->checkpointer.in_flight && !world->checkpointer.waiters;
 }
 
 /* ---- Waiters ---- */
@@ -18,50 +18,50 @@ static void release(live_world *world, waiter *done, const error *failure)
 {
     if (failure) {
         json_decref(done->reply);
-        request_fail(done->asked, failure);
+        request_fail(done->request, failure);
     } else if (done->saved) {
-        done->saved(world, done->asked);
+        done->saved(world, done->request);
     } else {
-        request_reply(done->asked, done->reply);
+        request_reply(done->request, done->reply);
     }
     buffer_free(&done->change);
 }
 
-static void add_waiter(live_world *world, waiter wish)
+static void add_waiter(live_world *world, waiter wanted)
 {
-    waiter *added = !wish.change.failed && (wish.saved || wish.reply) ? malloc(sizeof *added) : NULL;
+    waiter *added = !wanted.change.failed && (wanted.saved || wanted.reply) ? malloc(sizeof *added) : NULL;
     if (!added) {
-        release(world, &wish, &(error){ERROR_MEMORY, "out of memory"});
+        release(world, &wanted, &(error){ERROR_MEMORY, "out of memory"});
         return;
     }
-    *added = wish;
-    waiter **end = &world->saving.waiters;
+    *added = wanted;
+    waiter **end = &world->checkpointer.waiters;
     while (*end)
         end = &(*end)->next;
     *end = added;
-    if (!wish.in_flight)
-        world->saving.dirty = world->saving.wanted = true;
+    if (!wanted.in_flight)
+        world->checkpointer.dirty = world->checkpointer.wanted = true;
 }
 
-void checkpoint_then(live_world *world, request *asked, saved_fn *saved)
+void checkpoint_then(live_world *world, struct request *request, saved_fn *saved)
 {
-    if (world->saving.dirty || world->saving.in_flight)
-        add_waiter(world, (waiter){.asked = asked, .saved = saved, .in_flight = !world->saving.dirty});
+    if (world->checkpointer.dirty || world->checkpointer.in_flight)
+        add_waiter(world, (waiter){.request = request, .saved = saved, .in_flight = !world->checkpointer.dirty});
     else
-        saved(world, asked);
+        saved(world, request);
 }
 
-void checkpoint_change(live_world *world, request *asked, buffer *change, json_t *reply)
+void checkpoint_change(live_world *world, struct request *request, buffer *change, json_t *reply)
 {
-    add_waiter(world, (waiter){.asked = asked, .reply = reply, .change = *change});
+    add_waiter(world, (waiter){.request = request, .reply = reply, .change = *change});
     *change = (buffer){0};
 }
 
 void checkpoint_refuse_waiters(live_world *world, const error *why)
 {
-    while (world->saving.waiters) {
-        waiter *first = world->saving.waiters;
-        world->saving.waiters = first->next;
+    while (world->checkpointer.waiters) {
+        waiter *first = world->checkpointer.waiters;
+        world->checkpointer.waiters = first->next;
         release(world, first, first->durable ? NULL : why);
         free(first);
     }
@@ -69,25 +69,25 @@ void checkpoint_refuse_waiters(live_world *world, const error *why)
 
 static bool make_change(live_world *world, waiter *promised, error *err)
 {
-    const request *asked = promised->asked;
+    const struct request *request = promised->request;
     bool made = change_make(world, buffer_span(&promised->change), err);
-    world->saving.dirty = world->saving.wanted = true;
+    world->checkpointer.dirty = world->checkpointer.wanted = true;
     buffer_free(&promised->change);
     promised->in_flight = false;
     promised->durable = made;
     if (!made)
         return false;
-    json_object_del(asked->arguments, "world");
-    char *detail = json_dumps(asked->arguments, JSON_COMPACT);
-    store_log(world->set->disk, asked->client, world->name, asked->operation, "%s", detail ? detail : "");
+    json_object_del(request->arguments, "world");
+    char *detail = json_dumps(request->arguments, JSON_COMPACT);
+    store_log(world->set->store, request->client, world->name, request->operation, "%s", detail ? detail : "");
     free(detail);
-    figures_publish(world);
+    stats_publish(world);
     return true;
 }
 
 static void release_waiters(live_world *world, const error *failure)
 {
-    for (waiter **place = &world->saving.waiters; *place;) {
+    for (waiter **place = &world->checkpointer.waiters; *place;) {
         waiter *each = *place;
         const error *verdict = each->durable ? NULL : failure;
         error err;
@@ -113,39 +113,39 @@ static void give_up(live_world *world, const error *failure)
     pthread_mutex_lock(&world->set->lock);
     world->set->unsaved = *failure;
     pthread_mutex_unlock(&world->set->lock);
-    world->saving.dirty = false;
+    world->checkpointer.dirty = false;
 }
 
 static void conclude(live_world *world, const error *cause, uint64_t bytes)
 {
-    checkpointer *saving = &world->saving;
-    world_figures *figures = &world->figures;
+    struct checkpointer *checkpointer = &world->checkpointer;
+    world_stats *stats = &world->stats;
     error failure = {0};
     if (cause)
         error_set(&failure, cause->code, "world \"%s\" could not be saved: %s", world->name, cause->text);
-    if (cause && !figures->storage_failure.code)
+    if (cause && !stats->storage_failure.code)
         log_error("%s", failure.text);
-    if (!cause && figures->storage_failure.code)
+    if (!cause && stats->storage_failure.code)
         log_warning("world \"%s\" is being saved again", world->name);
     pthread_mutex_lock(&world->lock);
-    figures->storage_failure = failure;
-    if (!cause && !saving->leaves_none) {
-        figures->checkpoints++;
-        figures->checkpoint_bytes += bytes;
-        figures->saved_tick = saving->tick_in_flight;
-        figures->saved_at = clock_micros(CLOCK_REALTIME);
+    stats->storage_failure = failure;
+    if (!cause && !checkpointer->leaves_none) {
+        stats->checkpoints++;
+        stats->checkpoint_bytes += bytes;
+        stats->saved_tick = checkpointer->tick_in_flight;
+        stats->saved_at = clock_micros(CLOCK_REALTIME);
     }
     pthread_mutex_unlock(&world->lock);
-    saving->in_flight = false;
-    revision_release(saving->revision_in_flight);
-    saving->revision_in_flight = NULL;
+    checkpointer->in_flight = false;
+    revision_release(checkpointer->revision_in_flight);
+    checkpointer->revision_in_flight = NULL;
     if (cause) {
-        saving->has_base = saving->leaves_none = false;
-        saving->dirty = true;
+        checkpointer->has_base = checkpointer->leaves_none = false;
+        checkpointer->dirty = true;
     }
-    buffer_recycle(&saving->extra, 0);
+    buffer_recycle(&checkpointer->meta, 0);
     release_waiters(world, cause ? &failure : NULL);
-    if (cause && saving->final)
+    if (cause && checkpointer->final)
         give_up(world, &failure);
 }
 
@@ -162,7 +162,7 @@ static void report_verdict(void *context, const error *failure, uint64_t bytes_w
 
 void checkpoint_settle(live_world *world)
 {
-    if (!world->saving.in_flight)
+    if (!world->checkpointer.in_flight)
         return;
     pthread_mutex_lock(&world->lock);
     bool has_verdict = world->has_verdict;
@@ -174,50 +174,51 @@ void checkpoint_settle(live_world *world)
 
 static void begin(live_world *world)
 {
-    checkpointer *saving = &world->saving;
-    bool keeps_none = world->record.persist == PERSIST_NONE, left_none = saving->leaves_none;
-    for (waiter *each = saving->waiters; each; each = each->next)
+    struct checkpointer *checkpointer = &world->checkpointer;
+    bool keeps_none = world->header.persist == PERSIST_NONE, left_none = checkpointer->leaves_none;
+    for (waiter *each = checkpointer->waiters; each; each = each->next)
         each->in_flight = true;
-    saving->dirty = saving->wanted = false;
-    saving->due_at = 0;
-    saving->final = world->set->stopping;
-    saving->leaves_none = keeps_none;
+    checkpointer->dirty = checkpointer->wanted = false;
+    checkpointer->due_at = 0;
+    checkpointer->final = world->set->stopping;
+    checkpointer->leaves_none = keeps_none;
     if (keeps_none && left_none) {
         conclude(world, NULL, 0);
         return;
     }
     if (world->driver)
-        world->record.driver_left_at = clock_micros(CLOCK_REALTIME);
-    figures_publish(world);
-    extra_write(world, &saving->extra);
-    if (saving->extra.failed || !snapshot_take(saving->snapshot, world->sim, !saving->has_base)) {
+        world->header.driver_left_at = clock_micros(CLOCK_REALTIME);
+    stats_publish(world);
+    meta_write(world, &checkpointer->meta);
+    if (checkpointer->meta.failed || !snapshot_take(checkpointer->snapshot, world->sim, !checkpointer->has_base)) {
         conclude(world, &(error){ERROR_MEMORY, "out of memory"}, 0);
         return;
     }
-    world_record record = world->figures.record;
-    record.extra = buffer_span(&saving->extra);
-    if (record.persist != PERSIST_ALL)
-        record.actors = record.agents = 0;
-    saving->tick_in_flight = record.tick;
-    saving->revision_in_flight = revision_retain(world->running);
-    saving->in_flight = saving->has_base = true;
-    stored_world_checkpoint(saving->stored, &record, pages_of_snapshot(saving->snapshot),
-                            world->driver && !saving->waiters, report_verdict, world);
+    world_header header = world->stats.header;
+    header.meta = buffer_span(&checkpointer->meta);
+    if (header.persist != PERSIST_ALL)
+        header.actors = header.agents = 0;
+    checkpointer->tick_in_flight = header.tick;
+    checkpointer->revision_in_flight = revision_retain(world->running);
+    checkpointer->in_flight = checkpointer->has_base = true;
+    stored_world_checkpoint(checkpointer->stored, &header, pages_of_snapshot(checkpointer->snapshot),
+                            world->driver && !checkpointer->waiters, report_verdict, world);
 }
 
 void checkpoint_consider(live_world *world, int64_t now)
 {
-    checkpointer *saving = &world->saving;
-    while (saving->dirty && !world->broken) {
-        bool failing = world->figures.storage_failure.code;
-        int64_t interval = world->set->chosen->checkpoint_micros;
-        if (!saving->due_at)
-            saving->due_at = now + (failing && !world->driver && interval > RETRY_MICROS ? RETRY_MICROS : interval + 1);
-        bool urgent = saving->wanted || world->set->stopping || (!world->sessions && !failing);
-        if (saving->in_flight || (!urgent && now < saving->due_at))
+    struct checkpointer *checkpointer = &world->checkpointer;
+    while (checkpointer->dirty && !world->broken) {
+        bool failing = world->stats.storage_failure.code;
+        int64_t interval = world->set->settings->checkpoint_micros;
+        if (!checkpointer->due_at)
+            checkpointer->due_at =
+                now + (failing && !world->driver && interval > RETRY_MICROS ? RETRY_MICROS : interval + 1);
+        bool urgent = checkpointer->wanted || world->set->stopping || (!world->sessions && !failing);
+        if (checkpointer->in_flight || (!urgent && now < checkpointer->due_at))
             return;
         begin(world);
     }
-    saving->wanted = false;
-    saving->due_at = 0;
+    checkpointer->wanted = false;
+    checkpointer->due_at = 0;
 }

@@ -11,12 +11,12 @@ struct live_world;
 enum { HISTORY_MOST_LENGTH = 10000 };
 
 /* Zeroed: nobody looks. */
-typedef struct inspection {
+struct inspection {
     struct watch *watches;
     struct history *history; /* NULL until it is needed. */
     uint32_t history_length; /* The world's choice. Like its other settings, it outlasts a fresh start. */
     int64_t stays_until;     /* A world without sessions stays loaded for whoever has just looked. 0: nobody has. */
-} inspection;
+};
 
 typedef struct world_inspector {
     const struct world_operation *operations;

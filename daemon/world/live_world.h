@@ -29,11 +29,11 @@ typedef struct session_ending {
 } session_ending;
 
 struct world_set {
-    const settings *chosen;
-    store *disk;
+    const struct settings *settings;
+    struct store *store;
     const world_inspector *inspector;
     worker_pool *pool;
-    lobby *hall;
+    session_socket *session_socket;
     uint64_t instance; /* The high bits of this run's session tokens. */
     uint32_t cores;
     _Atomic uint64_t revision_notices;
@@ -51,7 +51,7 @@ struct world_set {
     uint32_t ending_count;
 };
 
-typedef struct session {
+struct session {
     struct session *next;
     uint64_t token;
     session_role role;
@@ -64,10 +64,10 @@ typedef struct session {
     int64_t order_nanos;                            /* What the last order took. */
     uint64_t connection;
     int64_t answer_micros;
-    outbox out;
-    bool out_by_order; /* The outbox holds the reply to a tick's order, not to a request. */
+    pending_reply reply;
+    bool reply_is_to_order; /* `reply` answers a tick's order, not a request. */
     refusals refused;
-} session;
+};
 
 /* A writer's or an operator's inputs for the next tick. */
 typedef struct queued_batch {
@@ -76,22 +76,22 @@ typedef struct queued_batch {
     buffer records;
 } queued_batch;
 
-typedef void saved_fn(live_world *world, request *asked);
+typedef void saved_fn(live_world *world, struct request *request);
 
 /* A request that is answered once a checkpoint is on disk. */
 typedef struct waiter {
     struct waiter *next;
-    request *asked;
+    struct request *request;
     saved_fn *saved; /* Without it, the answer is `reply`. */
     json_t *reply;
     buffer change; /* Stored with the checkpoint, and made only when that is safe. */
     bool in_flight, durable;
 } waiter;
 
-typedef struct checkpointer {
+struct checkpointer {
     stored_world *stored;
     sim_snapshot *snapshot;
-    buffer extra;
+    buffer meta;
     waiter *waiters;
     bool dirty, wanted, in_flight;
     bool has_base;    /* What is on disk is the last snapshot, so changed pages suffice. */
@@ -100,23 +100,23 @@ typedef struct checkpointer {
     int64_t due_at;   /* 0: not yet set. */
     uint64_t tick_in_flight;
     revision *revision_in_flight; /* Held, so that it is still stored when the checkpoint is. */
-} checkpointer;
+};
 
 typedef struct tick_timing {
     int64_t ended_at, busy_nanos;
 } tick_timing;
 
 /* What other threads may know. */
-typedef struct world_figures {
+typedef struct world_stats {
     bool loaded;
-    world_record record;
+    world_header header;
     sim_info info;
     uint64_t ticks, events, questions, refused_inputs, checkpoints, checkpoint_bytes, saved_tick;
     int64_t busy_nanos;
     int64_t saved_at; /* Real time; 0 for never. */
     error storage_failure;
     tick_timing recent[RECENT_TICKS];
-} world_figures;
+} world_stats;
 
 typedef struct open_tick {
     bool under_way;
@@ -138,33 +138,33 @@ struct live_world {
     atomic_bool has_mail;
 
     pthread_mutex_t lock;
-    request *mail; /* Newest first. */
+    struct request *mail; /* Newest first. */
     ARRAY(known_connection) connections;
     bool has_verdict; /* Of the checkpoint in flight. */
     error verdict;
     uint64_t verdict_bytes;
     /* The world's thread writes these under the lock, and reads them without. */
-    world_figures figures;
-    session *sessions;
+    world_stats stats;
+    struct session *sessions;
     asset_usage used;
-    handlers declared;
+    declared_handlers declared;
 
-    request *waiting; /* Oldest first. */
-    session *driver;
-    bool expects_order; /* A page has just gone to the driver. */
+    struct request *waiting; /* Oldest first. */
+    struct session *driver;
+    bool expects_order; /* A part has just gone to the driver. */
     open_tick tick;
 
     sim *sim;    /* NULL while nothing is loaded. */
     bool broken; /* It is to be unloaded without being saved. */
-    world_record record;
+    world_header header;
     revision *running, *coming; /* That of the simulation, and that of its next tick. */
     uint64_t revision_notices;
-    terrain land;
-    input_desk desk;
+    world_nav nav;
+    input_context inputs;
     ARRAY(queued_batch) queue;
     size_t queued_bytes;
-    checkpointer saving;
-    inspection looking;
+    struct checkpointer checkpointer;
+    struct inspection inspection;
 };
 
 /* ---- Operations. To add some, write a table that ends with {0}, and list it in worlds.c. ---- */
@@ -176,9 +176,9 @@ enum operation_trait {
     MAY_BE_ABSENT = 1 << 3 /* The world is not loaded for it. */
 };
 
-/* It runs on the thread of the world that its "world" argument names. `own` is NULL unless it is IN_SESSION.
+/* It runs on the thread of the world that its "world" argument names. `session` is NULL unless it is IN_SESSION.
  * It takes the request, unless it fails: then the request is answered with the error. */
-typedef bool world_operation_fn(live_world *world, session *own, request *asked, error *err);
+typedef bool world_operation_fn(live_world *world, struct session *session, struct request *request, error *err);
 
 typedef struct world_operation {
     const char *name;
@@ -186,19 +186,19 @@ typedef struct world_operation {
     world_operation_fn *run;
 } world_operation;
 
-extern const world_operation session_operations[], admin_operations[], cooldown_operations[];
+extern const world_operation session_operations[], world_operations[], cooldown_operations[];
 
 /* Takes the request to try it again when something has changed. */
-void world_put_off(live_world *world, request *asked);
+void world_put_off(live_world *world, struct request *request);
 
 /* ---- worlds.c ---- */
 
 const world_operation *world_operation_find(const world_set *set, const char *name);
 /* With the set's lock held. NULL if it has no thread. */
 live_world *worlds_find(const world_set *set, const char *name);
-typedef void aside_fn(world_set *set, request *asked);
+typedef void aside_fn(world_set *set, struct request *request);
 /* Runs it on a thread of its own, for work that reads the disk. */
-void worlds_run_aside(world_set *set, aside_fn *run, request *asked);
+void worlds_run_aside(world_set *set, aside_fn *run, struct request *request);
 /* Takes the world out of the set and frees it, unless it has mail. Its thread must then end. */
 bool worlds_let_go(live_world *world);
 /* Any thread, with the world's lock held. */
@@ -207,7 +207,7 @@ void world_ring(live_world *world);
 /* ---- vet.c ---- */
 
 /* Whether the world can move from its coming revision to that one. */
-bool world_vet(live_world *world, const revision *to, error *err);
+bool world_check_revision(live_world *world, const revision *to, error *err);
 /* The tree in the coming revision, if the driver has declared all that it needs. */
 const tree_def *world_find_tree(live_world *world, const char *name, error *err);
 
@@ -220,17 +220,17 @@ void *world_run(void *argument);
 
 /* Loads it unless it is loaded. ERROR_NOT_FOUND if there is no such world. */
 bool world_load(live_world *world, error *err);
-/* An empty world with the settings of `record`. Nothing may be loaded. */
-bool world_create(live_world *world, world_record record, error *err);
+/* An empty world with the settings of `header`. Nothing may be loaded. */
+bool world_create(live_world *world, world_header header, error *err);
 /* There may be no session and no checkpoint in flight. */
 void world_unload(live_world *world);
-sim *world_make_sim(const world_set *set, const world_record *record, const revision *trees, error *err);
+sim *world_make_sim(const world_set *set, const world_header *header, const revision *trees, error *err);
 /* The revision of the next tick. Borrowed until the next call. */
 revision *world_coming_revision(live_world *world);
 /* Pin 0: follow the latest. */
 bool world_pin(live_world *world, uint64_t pin, error *err);
 /* Moves the navigation to the coming revision, and opens and closes what was asked for. */
-bool world_update_terrain(live_world *world, error *err);
+bool world_update_nav(live_world *world, error *err);
 void world_note_assets_in_use(live_world *world);
 /* Real time that is yet to be taken off the tag cooldowns. */
 int64_t world_offline_micros(const live_world *world);
@@ -241,37 +241,38 @@ void world_clear_queue(live_world *world);
 /* ---- extra.c: what is stored beside the simulation ---- */
 
 /* Each is a run of spans. A batch takes two: its writer and its records. */
-typedef struct world_extra {
-    span recipes, meshes, closed_areas, batches, changes;
+typedef struct world_meta {
+    span specs, meshes, closed_areas, batches, changes;
     uint32_t history_length;
-} world_extra;
+} world_meta;
 
-void extra_write(const live_world *world, buffer *out);
-bool extra_read(span bytes, world_extra *extra, error *err);
-bool extra_read_names(span list, name_table *names, error *err);
+void meta_write(const live_world *world, buffer *out);
+bool meta_read(span bytes, world_meta *meta, error *err);
+bool meta_read_names(span list, name_table *names, error *err);
 /* After the simulation has been restored. */
-bool extra_restore(live_world *world, const world_extra *extra, error *err);
+bool meta_restore(live_world *world, const world_meta *meta, error *err);
 
 /* ---- changes.c: administrative changes. Each is stored first, and made only then, so a failing disk leaves none.
  * These take the request and `reply`. ---- */
 
 /* `records` are input records, which join the first tick after they have been stored. */
-void change_by_inputs(live_world *world, request *asked, span records, json_t *reply);
-void change_pin(live_world *world, request *asked, uint64_t pin, json_t *reply);
-void change_history(live_world *world, request *asked, uint32_t length, json_t *reply);
+void change_by_inputs(live_world *world, struct request *request, span records, json_t *reply);
+void change_pin(live_world *world, struct request *request, uint64_t pin, json_t *reply);
+void change_history(live_world *world, struct request *request, uint32_t length, json_t *reply);
 /* Its `end` is the time that it is to have left. */
-void change_set_cooldown(live_world *world, request *asked, const sim_cooldown *cooldown, json_t *reply);
+void change_set_cooldown(live_world *world, struct request *request, const sim_cooldown *cooldown, json_t *reply);
 /* Tag NULL: all. */
-void change_clear_cooldowns(live_world *world, request *asked, uint64_t actor_id, const char *tag, json_t *reply);
+void change_clear_cooldowns(live_world *world, struct request *request, uint64_t actor_id, const char *tag,
+                            json_t *reply);
 /* Between ticks. The bytes are not trusted. */
 bool change_make(live_world *world, span change, error *err);
 
 /* ---- checkpoint.c ---- */
 
 /* Takes the request, and gives it to `saved` once the world as it is now is on disk. If that fails, it is refused. */
-void checkpoint_then(live_world *world, request *asked, saved_fn *saved);
+void checkpoint_then(live_world *world, struct request *request, saved_fn *saved);
 /* Takes the request, the change's memory and the reply. */
-void checkpoint_change(live_world *world, request *asked, buffer *change, json_t *reply);
+void checkpoint_change(live_world *world, struct request *request, buffer *change, json_t *reply);
 /* Between ticks: takes the store's verdict, if there is one. */
 void checkpoint_settle(live_world *world);
 /* Between ticks: begins one if it is wanted or due. */
@@ -283,21 +284,22 @@ void checkpoint_refuse_waiters(live_world *world, const error *why);
 /* ---- sessions.c ---- */
 
 /* Takes over the socket of a link; -1 for a session that lasts as long as the request's connection. */
-session *session_open(live_world *world, const request *asked, session_role role, int socket, error *err);
+struct session *session_open(live_world *world, const struct request *request, session_role role, int socket,
+                             error *err);
 /* Completes a driver's open tick. `why` is NULL if the client asked for it. */
-void session_end(live_world *world, session *ending, const error *why);
+void session_end(live_world *world, struct session *ending, const error *why);
 /* `spared` may be NULL. */
-void sessions_end_others(live_world *world, const session *spared, const error *why);
-session *session_find(const live_world *world, uint64_t token);
+void sessions_end_others(live_world *world, const struct session *spared, const error *why);
+struct session *session_find(const live_world *world, uint64_t token);
 /* Any thread. Says what became of the session that the request names. */
-void session_explain_absence(world_set *set, const request *asked, error *err);
+void session_explain_absence(world_set *set, const struct request *request, error *err);
 /* The largest order. */
-size_t session_most_input(const settings *chosen, bool linked);
-/* Answers the request with `answer`, which it takes over, and the outbox's next page. False when memory ran out: the
- * request is then refused, and the session is ended. */
-bool session_reply_with_page(live_world *world, session *own, request *asked, json_t *answer);
-/* Sends the outbox's next page through the link. */
-bool session_send_page(live_world *world, session *own, error *err);
+size_t session_most_input(const struct settings *settings, bool linked);
+/* Answers the request with `answer`, which it takes over, and the next part of the pending reply. False when memory ran
+ * out: the request is then refused, and the session is ended. */
+bool session_reply_with_part(live_world *world, struct session *session, struct request *request, json_t *answer);
+/* Sends the next part of the pending reply through the link. */
+bool session_send_part(live_world *world, struct session *session, error *err);
 
 /* ---- attach.c ---- */
 
@@ -315,13 +317,13 @@ void tick_abandon(live_world *world);
 /* ---- figures.c ---- */
 
 /* Lets other threads see the world as it is now. */
-void figures_publish(live_world *world);
+void stats_publish(live_world *world);
 /* Likewise, and counts the tick that has just ended. */
-void figures_count_tick(live_world *world, size_t events);
+void stats_count_tick(live_world *world, size_t events);
 /* What world.list and world.show have in common. `world` is NULL if it is not loaded. Its lock is held, or this is its
  * thread. */
-json_t *figures_describe(const char *name, const world_record *record, const live_world *world);
-json_t *figures_of_sessions(const live_world *world);
-void worlds_list(world_set *set, request *asked);
+json_t *json_of_world(const char *name, const world_header *header, const live_world *world);
+json_t *json_of_sessions(const live_world *world);
+void worlds_list(world_set *set, struct request *request);
 
 #endif

@@ -6,37 +6,37 @@
 #define NANOS_PER_SECOND 1e9
 
 /* The world's lock is held. */
-static void take_figures(live_world *world)
+static void update_stats(live_world *world)
 {
-    world_figures *figures = &world->figures;
-    figures->loaded = true;
-    figures->info = sim_get_info(world->sim);
-    figures->record = world->record;
-    figures->record.revision = revision_number(world->running);
-    figures->record.tick = figures->info.tick;
-    figures->record.now = figures->info.now;
-    figures->record.actors = figures->info.actors;
-    figures->record.agents = figures->info.agents;
+    world_stats *stats = &world->stats;
+    stats->loaded = true;
+    stats->info = sim_get_info(world->sim);
+    stats->header = world->header;
+    stats->header.revision = revision_number(world->running);
+    stats->header.tick = stats->info.tick;
+    stats->header.now = stats->info.now;
+    stats->header.actors = stats->info.actors;
+    stats->header.agents = stats->info.agents;
 }
 
-void figures_publish(live_world *world)
+void stats_publish(live_world *world)
 {
     pthread_mutex_lock(&world->lock);
-    take_figures(world);
+    update_stats(world);
     pthread_mutex_unlock(&world->lock);
 }
 
-void figures_count_tick(live_world *world, size_t events)
+void stats_count_tick(live_world *world, size_t events)
 {
-    world_figures *figures = &world->figures;
+    world_stats *stats = &world->stats;
     tick_timing timing = {clock_micros(CLOCK_MONOTONIC), world->tick.busy_nanos};
     pthread_mutex_lock(&world->lock);
-    take_figures(world);
-    figures->recent[figures->ticks++ % RECENT_TICKS] = timing;
-    figures->busy_nanos += timing.busy_nanos;
-    figures->events += events;
-    figures->questions += world->tick.all_questions;
-    figures->refused_inputs += world->tick.refused_inputs;
+    update_stats(world);
+    stats->recent[stats->ticks++ % RECENT_TICKS] = timing;
+    stats->busy_nanos += timing.busy_nanos;
+    stats->events += events;
+    stats->questions += world->tick.all_questions;
+    stats->refused_inputs += world->tick.refused_inputs;
     pthread_mutex_unlock(&world->lock);
 }
 
@@ -47,30 +47,30 @@ static double seconds_of(int64_t micros)
     return (double)micros / MICROS_PER_SECOND;
 }
 
-json_t *figures_of_sessions(const live_world *world)
+json_t *json_of_sessions(const live_world *world)
 {
     json_t *list = json_array();
     int64_t now = clock_micros(CLOCK_MONOTONIC);
-    for (const session *each = world->sessions; each; each = each->next)
+    for (const struct session *each = world->sessions; each; each = each->next)
         list_add(&list,
                  json_pack("{ss ss ss sf}", "client", each->client, "role", session_role_names[each->role], "transport",
                            each->linked ? "shm" : "socket", "seconds", seconds_of(now - each->since)));
     return list;
 }
 
-json_t *figures_describe(const char *name, const world_record *record, const live_world *world)
+json_t *json_of_world(const char *name, const world_header *header, const live_world *world)
 {
-    const session *driver = world ? world->sessions : NULL;
+    const struct session *driver = world ? world->sessions : NULL;
     while (driver && driver->role != SESSION_DRIVER)
         driver = driver->next;
     /* A damaged record may hold anything. */
-    const char *persist = record->persist <= PERSIST_NONE ? persist_mode_names[record->persist] : "?";
-    const char *offline = record->offline <= OFFLINE_ELAPSE ? offline_mode_names[record->offline] : "?";
+    const char *persist = header->persist <= PERSIST_NONE ? persist_mode_names[header->persist] : "?";
+    const char *offline = header->offline <= OFFLINE_ELAPSE ? offline_mode_names[header->offline] : "?";
     return json_pack("{ss sb sI sf sI sb ss ss sI sI ss?}", "name", name, "loaded", world != NULL, "tick",
-                     (json_int_t)record->tick, "time", seconds_of(record->now), "revision",
-                     (json_int_t)(record->pin ? record->pin : record->revision), "pinned", record->pin != 0, "persist",
-                     persist, "offline", offline, "actors", (json_int_t)record->actors, "agents",
-                     (json_int_t)record->agents, "driver", driver ? driver->client : NULL);
+                     (json_int_t)header->tick, "time", seconds_of(header->now), "revision",
+                     (json_int_t)(header->pin ? header->pin : header->revision), "pinned", header->pin != 0, "persist",
+                     persist, "offline", offline, "actors", (json_int_t)header->actors, "agents",
+                     (json_int_t)header->agents, "driver", driver ? driver->client : NULL);
 }
 
 static int compare_busy_times(const void *first, const void *second)
@@ -103,25 +103,25 @@ static json_t *percentile(const tick_timing *sorted, size_t count, size_t percen
     return count ? json_real((double)sorted[rank - 1].busy_nanos / NANOS_PER_SECOND) : json_null();
 }
 
-/* It sorts the figures' recent ticks. */
-static json_t *statistics_of(world_figures *figures)
+/* It sorts the recent ticks. */
+static json_t *statistics_of(world_stats *stats)
 {
-    size_t count = figures->ticks < RECENT_TICKS ? figures->ticks : RECENT_TICKS;
-    qsort(figures->recent, count, sizeof *figures->recent, compare_busy_times);
-    bool saved = figures->saved_at && figures->record.persist != PERSIST_NONE;
+    size_t count = stats->ticks < RECENT_TICKS ? stats->ticks : RECENT_TICKS;
+    qsort(stats->recent, count, sizeof *stats->recent, compare_busy_times);
+    bool saved = stats->saved_at && stats->header.persist != PERSIST_NONE;
     json_t *work =
-        json_pack("{sI sI sI sI sI sI sf}", "visited", (json_int_t)figures->info.visited, "waiting_paths",
-                  (json_int_t)figures->info.waiting_paths, "ticks", (json_int_t)figures->ticks, "events",
-                  (json_int_t)figures->events, "questions", (json_int_t)figures->questions, "refused_inputs",
-                  (json_int_t)figures->refused_inputs, "busy_seconds", (double)figures->busy_nanos / NANOS_PER_SECOND);
-    json_t *timing = json_pack("{so so so sf}", "tick_p50", percentile(figures->recent, count, 50), "tick_p99",
-                               percentile(figures->recent, count, 99), "tick_max",
-                               percentile(figures->recent, count, 100), "load", load_of(figures->recent, count));
+        json_pack("{sI sI sI sI sI sI sf}", "visited", (json_int_t)stats->info.visited, "waiting_paths",
+                  (json_int_t)stats->info.waiting_paths, "ticks", (json_int_t)stats->ticks, "events",
+                  (json_int_t)stats->events, "questions", (json_int_t)stats->questions, "refused_inputs",
+                  (json_int_t)stats->refused_inputs, "busy_seconds", (double)stats->busy_nanos / NANOS_PER_SECOND);
+    json_t *timing = json_pack("{so so so sf}", "tick_p50", percentile(stats->recent, count, 50), "tick_p99",
+                               percentile(stats->recent, count, 99), "tick_max", percentile(stats->recent, count, 100),
+                               "load", load_of(stats->recent, count));
     json_t *saving = json_pack(
-        "{so so sI sI ss?}", "saved_tick", saved ? json_integer((json_int_t)figures->saved_tick) : json_null(),
-        "checkpoint_age", saved ? json_real(seconds_of(clock_micros(CLOCK_REALTIME) - figures->saved_at)) : json_null(),
-        "checkpoints", (json_int_t)figures->checkpoints, "checkpoint_bytes", (json_int_t)figures->checkpoint_bytes,
-        "storage_error", figures->storage_failure.code ? figures->storage_failure.text : NULL);
+        "{so so sI sI ss?}", "saved_tick", saved ? json_integer((json_int_t)stats->saved_tick) : json_null(),
+        "checkpoint_age", saved ? json_real(seconds_of(clock_micros(CLOCK_REALTIME) - stats->saved_at)) : json_null(),
+        "checkpoints", (json_int_t)stats->checkpoints, "checkpoint_bytes", (json_int_t)stats->checkpoint_bytes,
+        "storage_error", stats->storage_failure.code ? stats->storage_failure.text : NULL);
     return json_joined(json_joined(work, timing), saving);
 }
 
@@ -134,18 +134,18 @@ json_t *worlds_statistics(world_set *worlds)
     ARRAY_EACH (each, worlds->worlds) {
         live_world *world = *each;
         pthread_mutex_lock(&world->lock);
-        world_figures figures = world->figures;
-        json_t *row = figures.loaded ? json_joined(figures_describe(world->name, &figures.record, world),
-                                                   json_pack("{so}", "sessions", figures_of_sessions(world)))
-                                     : NULL;
+        world_stats stats = world->stats;
+        json_t *row = stats.loaded ? json_joined(json_of_world(world->name, &stats.header, world),
+                                                 json_pack("{so}", "sessions", json_of_sessions(world)))
+                                   : NULL;
         pthread_mutex_unlock(&world->lock);
-        busy_nanos += figures.busy_nanos;
-        vectorised |= figures.info.vectorised;
-        if (figures.loaded)
-            list_add(&list, json_joined(row, statistics_of(&figures)));
+        busy_nanos += stats.busy_nanos;
+        vectorised |= stats.info.vectorised;
+        if (stats.loaded)
+            list_add(&list, json_joined(row, statistics_of(&stats)));
     }
     pthread_mutex_unlock(&worlds->lock);
-    return json_pack("{sI sf sI sb so}", "workers", (json_int_t)worlds->chosen->workers, "worker_busy_seconds",
+    return json_pack("{sI sf sI sb so}", "workers", (json_int_t)worlds->settings->workers, "worker_busy_seconds",
                      (double)busy_nanos / NANOS_PER_SECOND, "sessions", (json_int_t)worlds->sessions, "vectorised",
                      vectorised, "worlds", list);
 }
@@ -157,10 +157,10 @@ static const char *name_at(const json_t *list, size_t index)
     return json_string_value(json_object_get(json_array_get(list, index), "name"));
 }
 
-static void list_stored_world(void *context, const char *name, const world_record *record)
+static void list_stored_world(void *context, const char *name, const world_header *header)
 {
     json_t **list = context;
-    list_add(list, figures_describe(name, record, NULL));
+    list_add(list, json_of_world(name, header, NULL));
 }
 
 /* A loaded world takes the place of its stored self. Both lists are in order of name. */
@@ -175,8 +175,8 @@ static bool list_loaded_worlds(world_set *set, json_t *list)
             at++;
         bool stored = at < json_array_size(list) && strcmp(name_at(list, at), world->name) == 0;
         pthread_mutex_lock(&world->lock);
-        if (world->figures.loaded) {
-            json_t *row = figures_describe(world->name, &world->figures.record, world);
+        if (world->stats.loaded) {
+            json_t *row = json_of_world(world->name, &world->stats.header, world);
             listed &= (stored ? json_array_set_new(list, at, row) : json_array_insert_new(list, at, row)) == 0;
         }
         pthread_mutex_unlock(&world->lock);
@@ -185,13 +185,13 @@ static bool list_loaded_worlds(world_set *set, json_t *list)
     return listed;
 }
 
-void worlds_list(world_set *set, request *asked)
+void worlds_list(world_set *set, struct request *request)
 {
     json_t *list = json_array();
     error err;
-    if (store_each_world(set->disk, list_stored_world, &list, &err))
-        request_reply(asked, list && list_loaded_worlds(set, list) ? json_pack("{sO}", "worlds", list) : NULL);
+    if (store_each_world(set->store, list_stored_world, &list, &err))
+        request_reply(request, list && list_loaded_worlds(set, list) ? json_pack("{sO}", "worlds", list) : NULL);
     else
-        request_fail(asked, &err);
+        request_fail(request, &err);
     json_decref(list);
 }

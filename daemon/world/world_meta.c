@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "schema/wire/inputs.h"
 
-enum { EXTRA_VERSION = 1 };
+enum { META_VERSION = 1 };
 
 static void end_section(buffer *out, buffer *section)
 {
@@ -13,32 +13,32 @@ static void end_section(buffer *out, buffer *section)
     buffer_clear(section);
 }
 
-void extra_write(const live_world *world, buffer *out)
+void meta_write(const live_world *world, buffer *out)
 {
     /* Without the agents, nothing runs a tree or can take an input. */
-    bool has_agents = world->record.persist == PERSIST_ALL;
+    bool has_agents = world->header.persist == PERSIST_ALL;
     buffer section = {0};
-    buffer_put_varint(out, EXTRA_VERSION);
-    for (uint32_t i = 0; has_agents && i < world->used.recipes.texts.count; i++)
-        buffer_put_span(&section, span_of(world->used.recipes.texts.items[i]));
+    buffer_put_varint(out, META_VERSION);
+    for (uint32_t i = 0; has_agents && i < world->used.specs.texts.count; i++)
+        buffer_put_span(&section, span_of(world->used.specs.texts.items[i]));
     end_section(out, &section);
-    ARRAY_EACH (mesh, world->land.meshes.texts)
+    ARRAY_EACH (mesh, world->nav.meshes.texts)
         buffer_put_span(&section, span_of(*mesh));
     end_section(out, &section);
-    for (uint32_t i = 0; has_agents && i < world->land.closed_areas.count; i++)
-        buffer_put_span(&section, span_of(world->land.closed_areas.items[i]));
+    for (uint32_t i = 0; has_agents && i < world->nav.closed_areas.count; i++)
+        buffer_put_span(&section, span_of(world->nav.closed_areas.items[i]));
     end_section(out, &section);
     for (uint32_t i = 0; has_agents && i < world->queue.count; i++) {
         buffer_put_span(&section, span_of(world->queue.items[i].writer));
         buffer_put_span(&section, buffer_span(&world->queue.items[i].records));
     }
     end_section(out, &section);
-    for (const waiter *each = world->saving.waiters; each; each = each->next)
+    for (const waiter *each = world->checkpointer.waiters; each; each = each->next)
         if (each->change.size)
             buffer_put_span(&section, buffer_span(&each->change));
     end_section(out, &section);
-    if (world->looking.history_length)
-        buffer_put_varint(out, world->looking.history_length);
+    if (world->inspection.history_length)
+        buffer_put_varint(out, world->inspection.history_length);
     buffer_free(&section);
 }
 
@@ -68,24 +68,24 @@ static span read_section(reader *in, bool (*is_valid)(span))
     return section;
 }
 
-bool extra_read(span bytes, world_extra *extra, error *err)
+bool meta_read(span bytes, world_meta *meta, error *err)
 {
     reader in = reader_of(bytes);
     uint64_t version = reader_varint(&in);
-    if (version > EXTRA_VERSION)
+    if (version > META_VERSION)
         return FAIL(err, ERROR_DAMAGED, "it was stored by a newer release of Copse");
-    extra->recipes = read_section(&in, recipe_is_valid);
-    extra->meshes = read_section(&in, is_name);
-    extra->closed_areas = read_section(&in, is_name);
-    extra->batches = read_section(&in, is_anything);
-    extra->changes = read_section(&in, is_anything);
+    meta->specs = read_section(&in, program_spec_is_valid);
+    meta->meshes = read_section(&in, is_name);
+    meta->closed_areas = read_section(&in, is_name);
+    meta->batches = read_section(&in, is_anything);
+    meta->changes = read_section(&in, is_anything);
     uint64_t history_length = in.rest.size ? reader_varint(&in) : 0;
-    extra->history_length = (uint32_t)history_length;
+    meta->history_length = (uint32_t)history_length;
     in.failed |= history_length > HISTORY_MOST_LENGTH;
     return (version && !in.failed && !in.rest.size) || fail_damaged(err);
 }
 
-bool extra_read_names(span list, name_table *names, error *err)
+bool meta_read_names(span list, name_table *names, error *err)
 {
     for (reader in = reader_of(list); in.rest.size;)
         if (!names_intern(names, reader_span(&in)))
@@ -104,18 +104,18 @@ static bool restore_batch(live_world *world, reader *in, error *err)
     return world_queue_batch(world, writer, 0, records, err);
 }
 
-bool extra_restore(live_world *world, const world_extra *extra, error *err)
+bool meta_restore(live_world *world, const world_meta *meta, error *err)
 {
-    world->looking.history_length = extra->history_length;
-    if (!extra_read_names(extra->meshes, &world->land.meshes, err))
+    world->inspection.history_length = meta->history_length;
+    if (!meta_read_names(meta->meshes, &world->nav.meshes, err))
         return false;
-    for (reader in = reader_of(extra->closed_areas); in.rest.size;)
-        if (!terrain_set_area(&world->land, reader_span(&in), false))
+    for (reader in = reader_of(meta->closed_areas); in.rest.size;)
+        if (!world_nav_set_area(&world->nav, reader_span(&in), false))
             return FAIL_MEMORY(err);
-    for (reader in = reader_of(extra->batches); in.rest.size;)
+    for (reader in = reader_of(meta->batches); in.rest.size;)
         if (!restore_batch(world, &in, err))
             return false;
-    for (reader in = reader_of(extra->changes); in.rest.size;) {
+    for (reader in = reader_of(meta->changes); in.rest.size;) {
         if (change_make(world, reader_span(&in), err))
             continue;
         /* A pin that a crash cut short may be to a revision that has been pruned since. */
@@ -123,7 +123,7 @@ bool extra_restore(live_world *world, const world_extra *extra, error *err)
             return false;
         log_warning("world \"%s\" drops a change that was under way: %s", world->name, err->text);
     }
-    if (world->record.persist != PERSIST_ALL)
+    if (world->header.persist != PERSIST_ALL)
         world_clear_queue(world);
     return true;
 }

@@ -12,7 +12,7 @@ static const char LIST_OPERATION[] = "world.list";
 
 const world_operation *world_operation_find(const world_set *set, const char *name)
 {
-    const world_operation *tables[] = {session_operations, admin_operations, cooldown_operations,
+    const world_operation *tables[] = {session_operations, world_operations, cooldown_operations,
                                        set->inspector->operations};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const world_operation *row = tables[i]; row->name; row++)
@@ -55,30 +55,30 @@ static void end_thread(world_set *set)
 typedef struct aside {
     world_set *set;
     aside_fn *run;
-    request *asked;
+    struct request *request;
 } aside;
 
 static void *run_aside(void *argument)
 {
     aside work = *(aside *)argument;
     free(argument);
-    work.run(work.set, work.asked);
+    work.run(work.set, work.request);
     end_thread(work.set);
     return NULL;
 }
 
-void worlds_run_aside(world_set *set, aside_fn *run, request *asked)
+void worlds_run_aside(world_set *set, aside_fn *run, struct request *request)
 {
     aside *work = malloc(sizeof *work);
     error err;
     if (work)
-        *work = (aside){set, run, asked};
+        *work = (aside){set, run, request};
     pthread_mutex_lock(&set->lock);
     bool started = work ? start_thread(set, run_aside, work, &err) : FAIL_MEMORY(&err);
     pthread_mutex_unlock(&set->lock);
     if (!started) {
         free(work);
-        request_fail(asked, &err);
+        request_fail(request, &err);
     }
 }
 
@@ -115,8 +115,8 @@ static void free_world(live_world *world)
 
 static bool add_world(world_set *set, const char *name, live_world **added, error *err)
 {
-    if (set->worlds.count >= set->chosen->most_worlds)
-        return FAIL(err, ERROR_LIMIT, "the daemon is at its limit of %u loaded worlds", set->chosen->most_worlds);
+    if (set->worlds.count >= set->settings->most_worlds)
+        return FAIL(err, ERROR_LIMIT, "the daemon is at its limit of %u loaded worlds", set->settings->most_worlds);
     live_world *world = ARRAY_RESERVE(set->worlds, set->worlds.count + 1) ? calloc(1, sizeof *world) : NULL;
     if (!world)
         return FAIL_MEMORY(err);
@@ -146,7 +146,7 @@ bool worlds_let_go(live_world *world)
     if (goes) {
         uint32_t at = position_of(set, world->name);
         memmove(set->worlds.items + at, set->worlds.items + at + 1, (--set->worlds.count - at) * sizeof(live_world *));
-        set->past_busy_nanos += world->figures.busy_nanos;
+        set->past_busy_nanos += world->stats.busy_nanos;
     }
     pthread_mutex_unlock(&set->lock);
     if (goes) {
@@ -173,44 +173,45 @@ static bool remember_connection(live_world *world, uint64_t id)
     return ARRAY_PUSH(world->connections, (known_connection){.id = id});
 }
 
-static bool post(live_world *world, const world_operation *row, request *asked, error *err)
+static bool post(live_world *world, const world_operation *row, struct request *request, error *err)
 {
     pthread_mutex_lock(&world->lock);
-    bool posted = row->run != session_attach || remember_connection(world, asked->connection);
+    bool posted = row->run != session_attach || remember_connection(world, request->connection);
     if (posted) {
-        asked->next = world->mail;
-        world->mail = asked;
+        request->next = world->mail;
+        world->mail = request;
     }
     world_ring(world);
     pthread_mutex_unlock(&world->lock);
     return posted || FAIL_MEMORY(err);
 }
 
-static bool route(world_set *set, request *asked, error *err)
+static bool route(world_set *set, struct request *request, error *err)
 {
-    const world_operation *row = world_operation_find(set, asked->operation);
+    const world_operation *row = world_operation_find(set, request->operation);
     const char *name = NULL;
     if (!row)
-        return FAIL(err, ERROR_NOT_FOUND, "there is no operation \"%s\"", asked->operation);
-    if (!request_name(asked, "world", NEEDED, &name, err) || (row->traits & CHANGES && !request_may_change(asked, err)))
+        return FAIL(err, ERROR_NOT_FOUND, "there is no operation \"%s\"", request->operation);
+    if (!request_name(request, "world", NEEDED, &name, err) ||
+        (row->traits & CHANGES && !request_may_change(request, err)))
         return false;
     pthread_mutex_lock(&set->lock);
     live_world *world = worlds_find(set, name);
     bool orphaned = !world && row->traits & IN_SESSION;
-    bool posted = !orphaned && (world || add_world(set, name, &world, err)) && post(world, row, asked, err);
+    bool posted = !orphaned && (world || add_world(set, name, &world, err)) && post(world, row, request, err);
     pthread_mutex_unlock(&set->lock);
     if (orphaned)
-        session_explain_absence(set, asked, err);
+        session_explain_absence(set, request, err);
     return posted;
 }
 
-void worlds_handle(world_set *worlds, request *asked)
+void worlds_handle(world_set *worlds, struct request *request)
 {
     error err;
-    if (strcmp(asked->operation, LIST_OPERATION) == 0)
-        worlds_run_aside(worlds, worlds_list, asked);
-    else if (!route(worlds, asked, &err))
-        request_fail(asked, &err);
+    if (strcmp(request->operation, LIST_OPERATION) == 0)
+        worlds_run_aside(worlds, worlds_list, request);
+    else if (!route(worlds, request, &err))
+        request_fail(request, &err);
 }
 
 void worlds_connection_closed(world_set *worlds, uint64_t connection)
@@ -237,7 +238,8 @@ void worlds_notice_revision(world_set *worlds)
 
 /* ---- Starting and stopping ---- */
 
-world_set *worlds_start(const settings *chosen, store *disk, const world_inspector *inspector, error *err)
+world_set *worlds_start(const struct settings *settings, struct store *store, const world_inspector *inspector,
+                        error *err)
 {
     world_set *set = calloc(1, sizeof *set);
     if (!set) {
@@ -245,15 +247,15 @@ world_set *worlds_start(const settings *chosen, store *disk, const world_inspect
         return NULL;
     }
     set->cores = usable_cores();
-    set->chosen = chosen;
-    set->disk = disk;
+    set->settings = settings;
+    set->store = store;
     set->inspector = inspector;
     set->instance = random_token();
     pthread_mutex_init(&set->lock, NULL);
     pthread_cond_init(&set->thread_ended, NULL);
-    set->pool = pool_start(chosen->workers, err);
-    set->hall = set->pool ? lobby_open(chosen, err) : NULL;
-    if (set->hall)
+    set->pool = pool_start(settings->workers, err);
+    set->session_socket = set->pool ? session_socket_open(settings, err) : NULL;
+    if (set->session_socket)
         return set;
     worlds_stop(set, NULL);
     return NULL;
@@ -274,7 +276,7 @@ bool worlds_stop(world_set *worlds, error *err)
         pthread_cond_wait(&worlds->thread_ended, &worlds->lock);
     pthread_mutex_unlock(&worlds->lock);
     bool saved = !worlds->unsaved.code || FAIL(err, worlds->unsaved.code, "%s", worlds->unsaved.text);
-    lobby_close(worlds->hall);
+    session_socket_close(worlds->session_socket);
     pool_stop(worlds->pool);
     ARRAY_FREE(worlds->worlds);
     pthread_cond_destroy(&worlds->thread_ended);

@@ -17,7 +17,7 @@ typedef struct world_set world_set;
 
 /* Listens on the state folder's session socket, and starts the workers. Call it with the folder's lock held.
  * What it is given must outlast the set. */
-world_set *worlds_start(const struct settings *chosen, struct store *disk, const struct world_inspector *inspector,
+world_set *worlds_start(const struct settings *settings, struct store *store, const struct world_inspector *inspector,
                         error *err);
 /* Ends every session, checkpoints every world, answers what was waiting, and frees the set. It waits for the store.
  * False if a world could not be saved. Accepts NULL. */
@@ -29,15 +29,15 @@ typedef enum operation_access { OPERATION_UNKNOWN, OPERATION_READS, OPERATION_WR
  * that read; what it may do in a session is checked by the world. */
 operation_access worlds_operation(const world_set *worlds, const char *name);
 /* Takes such a request, and answers it exactly once, now or later, from any thread. */
-void worlds_handle(world_set *worlds, struct request *asked);
+void worlds_handle(world_set *worlds, struct request *request);
 /* Ends the sessions that were attached through that connection. */
 void worlds_connection_closed(world_set *worlds, uint64_t connection);
 
 /* Any thread; it reads the disk. Whether the worlds that follow the latest revision can move from `latest` to `draft`:
  * it keeps the trees and meshes in use, agents' subtrees still fit, and all need only the handlers that the world's
  * driver has declared. With `counts_pinned`, it must also keep what pinned worlds use. */
-bool worlds_vet(world_set *worlds, const struct revision *latest, const struct revision *draft, bool counts_pinned,
-                error *err);
+bool worlds_check_revision(world_set *worlds, const struct revision *latest, const struct revision *draft,
+                           bool counts_pinned, error *err);
 /* Any thread. The store has a new latest revision: worlds that are not pinned move to it in their next tick. */
 void worlds_notice_revision(world_set *worlds);
 

@@ -26,11 +26,11 @@ static bool check_actor_def(const copse_world *world, const copse_actor_def *def
         return FAIL(err, ERROR_INVALID, "an actor's radius and half height must be finite and not negative");
     if (name.size && !text_check_name(name, "an actor's name", err))
         return false;
-    if (mirror_slot_with_id(&world->copy, def->id) != MAP_MISSING)
+    if (mirror_slot_with_id(&world->mirror, def->id) != MAP_MISSING)
         return FAIL(err, ERROR_CONFLICT, "there is an actor with id %" PRIu64 " already", def->id);
-    if (name.size && mirror_has_actor_named(&world->copy, name))
+    if (name.size && mirror_has_actor_named(&world->mirror, name))
         return FAIL(err, ERROR_CONFLICT, "there is an actor named \"%s\" already", name.bytes);
-    if (world->copy.actors >= world->most_actors)
+    if (world->mirror.actors >= world->most_actors)
         return FAIL(err, ERROR_LIMIT, "world \"%s\" is at the limit of %u actors", world->name, world->most_actors);
     return true;
 }
@@ -63,9 +63,9 @@ copse_status copse_add_actor(copse_world *world, const copse_actor_def *def, cop
     status = inputs_reserve(world, sizeof body + name.size);
     if (status != COPSE_OK)
         return status;
-    input_record record = {.kind = INPUT_ADD_ACTOR, .actor = mirror_next_actor(&world->copy), .number = chosen.id};
+    input_record record = {.kind = INPUT_ADD_ACTOR, .actor = mirror_next_actor(&world->mirror), .number = chosen.id};
     record.name = chosen.class_name;
-    if (!mirror_add_actor(&world->copy, record.actor, (mirror_actor){.id = chosen.id}, name))
+    if (!mirror_add_actor(&world->mirror, record.actor, (mirror_actor){.id = chosen.id}, name))
         return world_fail_memory(world);
     char *tail = inputs_append(world, record, sizeof body + name.size);
     memcpy(tail, &body, sizeof body);
@@ -78,13 +78,13 @@ copse_status copse_add_actor(copse_world *world, const copse_actor_def *def, cop
 copse_status copse_remove_actor(copse_world *world, copse_actor actor, bool clear_keys)
 {
     copse_status status = world_check_driver(world, "remove actors");
-    if (status == COPSE_OK && !mirror_has_actor(&world->copy, ref_of(actor)))
+    if (status == COPSE_OK && !mirror_has_actor(&world->mirror, ref_of(actor)))
         status = world_fail_actor(world, actor);
     if (status == COPSE_OK)
         status = inputs_reserve(world, 0);
     if (status != COPSE_OK)
         return status;
-    if (!mirror_vacate(&world->copy, ref_of(actor)))
+    if (!mirror_vacate(&world->mirror, ref_of(actor)))
         return world_fail_memory(world);
     inputs_append(world, (input_record){.kind = INPUT_REMOVE_ACTOR, .option = clear_keys, .actor = ref_of(actor)}, 0);
     return COPSE_OK;
@@ -95,7 +95,7 @@ copse_status copse_reconcile(copse_world *world, const uint64_t *ids, size_t cou
     copse_status status = world_check_driver(world, "reconcile actors");
     if (status != COPSE_OK)
         return status;
-    uint32_t slots = world->copy.slots.count;
+    uint32_t slots = world->mirror.slots.count;
     bool *kept = calloc((size_t)slots + 1, sizeof *kept);
     if (!kept)
         return world_fail_memory(world);
@@ -106,7 +106,7 @@ copse_status copse_reconcile(copse_world *world, const uint64_t *ids, size_t cou
             actors[i] = found;
     }
     for (uint32_t slot = 0; slot < slots && status == COPSE_OK; slot++)
-        if (!kept[slot] && world->copy.slots.items[slot].generation)
+        if (!kept[slot] && world->mirror.slots.items[slot].generation)
             status = copse_remove_actor(world, copse_actor_in_slot(world, slot), true);
     free(kept);
     return status;
@@ -117,7 +117,7 @@ static copse_status set_vector(copse_world *world, copse_actor actor, uint8_t co
     if (!vec3_is_finite(value))
         return client_fail(world->client, COPSE_ERR_INVALID, "a %s must be finite",
                            column == POSITION ? "position" : "forward vector");
-    if (!mirror_has_actor(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->mirror, ref_of(actor)))
         return world_fail_actor(world, actor);
     copse_status status = inputs_reserve(world, 0);
     if (status != COPSE_OK)
@@ -157,9 +157,9 @@ static copse_status set_vectors(copse_world *world, uint8_t column, uint32_t fir
     if (!xyz || stride < sizeof(vec3))
         return client_fail(world->client, COPSE_ERR_INVALID, "%s",
                            xyz ? "stride: it is in bytes, and at least 12" : "xyz is NULL");
-    if ((uint64_t)first_slot + count > world->copy.slots.count)
+    if ((uint64_t)first_slot + count > world->mirror.slots.count)
         return client_fail(world->client, COPSE_ERR_INVALID, "%u slots from slot %u reach beyond the world's %u", count,
-                           first_slot, world->copy.slots.count);
+                           first_slot, world->mirror.slots.count);
     status = inputs_reserve(world, count * sizeof(vec3));
     if (status != COPSE_OK)
         return status;
@@ -190,7 +190,7 @@ copse_status copse_set_size(copse_world *world, copse_actor actor, float radius,
 
 copse_status copse_set_tags(copse_world *world, copse_actor actor, const copse_name *tags, size_t count)
 {
-    if (!mirror_has_actor(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->mirror, ref_of(actor)))
         return world_fail_actor(world, actor);
     if (count > LIMIT_ACTOR_TAGS)
         return client_fail(world->client, COPSE_ERR_LIMIT, "%zu tags are over the limit of %d for an actor", count,

@@ -5,7 +5,7 @@
 
 static copse_status find_agent(const copse_world *world, copse_actor actor, mirror_slot **slot)
 {
-    *slot = mirror_slot_of(&world->copy, ref_of(actor));
+    *slot = mirror_slot_of(&world->mirror, ref_of(actor));
     if (!*slot)
         return world_fail_actor(world, actor);
     return (*slot)->has_agent ? COPSE_OK : world_fail_no_agent(world, actor);
@@ -20,12 +20,12 @@ static copse_status put_for_agent(copse_world *world, copse_actor actor, input_r
 
 static copse_status check_no_agent(const copse_world *world, copse_actor actor)
 {
-    const mirror_slot *slot = mirror_slot_of(&world->copy, ref_of(actor));
+    const mirror_slot *slot = mirror_slot_of(&world->mirror, ref_of(actor));
     if (!slot)
         return world_fail_actor(world, actor);
     if (slot->has_agent)
         return client_fail(world->client, COPSE_ERR_CONFLICT, "actor %" PRIu64 " has an agent already",
-                           world->copy.identities.items[actor.slot].id);
+                           world->mirror.identities.items[actor.slot].id);
     return COPSE_OK;
 }
 
@@ -35,13 +35,13 @@ static copse_status put_with_layout(copse_world *world, input_record record, spa
     copse_status status = inputs_reserve(world, tail.size);
     if (status != COPSE_OK)
         return status;
-    mirror_slot *slot = &world->copy.slots.items[record.actor.slot];
+    mirror_slot *slot = &world->mirror.slots.items[record.actor.slot];
     bool replaces = !slot->has_agent || slot->layout != layout;
-    if (!mirror_set_agent(&world->copy, slot, layout))
+    if (!mirror_set_agent(&world->mirror, slot, layout))
         return world_fail_memory(world);
     slot->ahead |= replaces && world->phase != PHASE_IDLE;
     if (record.kind != INPUT_RESTART_AGENT)
-        world->copy.identities.items[record.actor.slot].user = record.number;
+        world->mirror.identities.items[record.actor.slot].user = record.number;
     return inputs_put(world, record, tail);
 }
 
@@ -87,8 +87,8 @@ copse_status copse_remove_agent(copse_world *world, copse_actor actor)
         status = put_for_agent(world, actor, (input_record){.kind = INPUT_REMOVE_AGENT});
     if (status != COPSE_OK)
         return status;
-    mirror_slot *slot = &world->copy.slots.items[actor.slot];
-    mirror_remove_agent(&world->copy, slot);
+    mirror_slot *slot = &world->mirror.slots.items[actor.slot];
+    mirror_remove_agent(&world->mirror, slot);
     slot->ahead = world->phase != PHASE_IDLE;
     return COPSE_OK;
 }
@@ -121,17 +121,18 @@ copse_status copse_set_user(copse_world *world, copse_actor actor, uint64_t user
     if (status == COPSE_OK)
         status = put_for_agent(world, actor, (input_record){.kind = INPUT_USER, .number = user});
     if (status == COPSE_OK)
-        world->copy.identities.items[actor.slot].user = user;
+        world->mirror.identities.items[actor.slot].user = user;
     return status;
 }
 
 copse_status copse_finish(copse_world *world, copse_actor actor, uint64_t run, copse_result outcome)
 {
-    if (!mirror_has_actor(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->mirror, ref_of(actor)))
         return world_fail_actor(world, actor);
     if (outcome != COPSE_SUCCESS && outcome != COPSE_FAILURE && outcome != COPSE_ABORTED)
         return client_fail(world->client, COPSE_ERR_INVALID, "outcome: %d is not success, failure or aborted", outcome);
-    if (!briefs_layout(&world->copy.briefs, ref_of(actor)) && !world->copy.slots.items[actor.slot].has_agent)
+    if (!layout_cache_find(&world->mirror.layout_cache, ref_of(actor)) &&
+        !world->mirror.slots.items[actor.slot].has_agent)
         return COPSE_OK;
     copse_status status = inputs_reserve(world, 0);
     if (status != COPSE_OK)

@@ -127,10 +127,10 @@ static copse_status ask_to_attach(copse_world *world, const copse_world_def *def
             return client_fail_with(client, &err);
         return client_call(client, "session.attach", attach_arguments(def, ticket), (span){0}, reply);
     }
-    copse_status status = channel_open(client, &world->line);
+    copse_status status = channel_open(client, &world->channel);
     if (status == COPSE_OK)
-        status = channel_send(world->line, "session.attach", attach_arguments(def, 0), (span){0});
-    return status == COPSE_OK ? channel_wait(world->line, client_deadline(client), reply) : status;
+        status = channel_send(world->channel, "session.attach", attach_arguments(def, 0), (span){0});
+    return status == COPSE_OK ? channel_wait(world->channel, client_deadline(client), reply) : status;
 }
 
 static copse_status take_terms(copse_world *world, json_t *terms)
@@ -155,8 +155,8 @@ static void free_world(copse_world *world)
     client_disown(world->client, &world->part);
     if (world->linked)
         link_close(&world->link, NULL);
-    channel_close(world->line);
-    mirror_free(&world->copy);
+    channel_close(world->channel);
+    mirror_free(&world->mirror);
     map_free(&world->layout_by_tree);
     map_free(&world->early.offset_by_key);
     arena_free(&world->early.texts);
@@ -180,8 +180,8 @@ static copse_status begin_session(copse_world *world, const copse_world_def *def
     if (status == COPSE_OK)
         status = take_terms(world, reply.result);
     if (status == COPSE_OK)
-        status = world_take_pages(world, reply.bytes);
-    mirror_ripen_vacancies(&world->copy);
+        status = world_take_parts(world, reply.bytes);
+    mirror_ripen_vacancies(&world->mirror);
     return status;
 }
 
@@ -208,7 +208,7 @@ copse_status copse_attach(copse_client *client, const copse_world_def *def, cops
     made->part.close = close_part;
     made->client = client;
     made->role = (session_role)chosen.role;
-    made->copy.chooses_slots = chosen.role == COPSE_DRIVER;
+    made->mirror.chooses_slots = chosen.role == COPSE_DRIVER;
     made->check = chosen.check;
     made->check_context = chosen.check_context;
     memcpy(made->name, chosen.name, strlen(chosen.name) + 1);

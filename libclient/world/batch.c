@@ -60,8 +60,8 @@ copse_status inputs_put(copse_world *world, input_record record, span tail)
 copse_status inputs_put_for(copse_world *world, copse_actor actor, input_record record)
 {
     record.actor = ref_of(actor);
-    return mirror_has_actor(&world->copy, record.actor) ? inputs_put(world, record, (span){0})
-                                                        : world_fail_actor(world, actor);
+    return mirror_has_actor(&world->mirror, record.actor) ? inputs_put(world, record, (span){0})
+                                                          : world_fail_actor(world, actor);
 }
 
 span inputs_written(const copse_world *world)
@@ -84,11 +84,11 @@ static bool replay(copse_world *world, span batch)
     span tail;
     while (input_next(&batch, &record, &tail)) {
         if (input_is_drivers(record.kind))
-            world->copy.slots.items[record.actor.slot].ahead = false;
+            world->mirror.slots.items[record.actor.slot].ahead = false;
         if (record.kind != INPUT_KEY)
             continue;
         key_value value = input_key_value(&record, tail);
-        if (!mirror_follow_write(&world->copy, record.actor, record.name, &value))
+        if (!mirror_follow_write(&world->mirror, record.actor, record.name, &value))
             return false;
     }
     return true;

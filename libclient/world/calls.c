@@ -8,7 +8,7 @@
 
 json_t *world_address(const copse_world *world, json_t *arguments)
 {
-    catalog_cursor known = mirror_cursor(&world->copy);
+    catalog_cursor known = mirror_cursor(&world->mirror);
     json_t *address = json_pack("{ss sI si si si}", "world", world->name, "session", world->token, "names",
                                 (int)known.names, "nodes", (int)known.nodes, "layouts", (int)known.layouts);
     if (json_object_update_new(arguments, address) == 0)
@@ -33,7 +33,7 @@ static copse_status take_updates(copse_world *world, client_reply *reply)
         return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply lacks its updates");
     reply->bytes.size -= size;
     span updates = {reply->bytes.bytes + reply->bytes.size, size};
-    return mirror_update(&world->copy, updates, &err) ? COPSE_OK : client_fail_with(world->client, &err);
+    return mirror_update(&world->mirror, updates, &err) ? COPSE_OK : client_fail_with(world->client, &err);
 }
 
 copse_status world_call(copse_world *world, const char *operation, json_t *arguments, span bytes, client_reply *reply)
@@ -50,15 +50,15 @@ copse_status world_call(copse_world *world, const char *operation, json_t *argum
     return status == COPSE_OK ? take_updates(world, reply) : status;
 }
 
-copse_status world_take_pages(copse_world *world, span first)
+copse_status world_take_parts(copse_world *world, span first)
 {
     world->gathering = false;
-    copse_status status = world_take_page(world, first, false);
+    copse_status status = world_take_part(world, first, false);
     while (status == COPSE_OK && world->gathering) {
         client_reply reply = {0};
         status = world_call(world, "session.more", json_object(), (span){0}, &reply);
         if (status == COPSE_OK)
-            status = world_take_page(world, reply.bytes, false);
+            status = world_take_part(world, reply.bytes, false);
     }
     world->gathering = false;
     return status;
@@ -76,7 +76,7 @@ copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *la
     if (status != COPSE_OK)
         return status;
     *layout = (uint32_t)integer_in(&reply, "layout");
-    if (!*layout || *layout > world->copy.layouts.count)
+    if (!*layout || *layout > world->mirror.layouts.count)
         return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply lacks the layout");
     return map_put(&world->layout_by_tree, tree, *layout) ? COPSE_OK : world_fail_memory(world);
 }
@@ -84,7 +84,7 @@ copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *la
 copse_name copse_name_of(copse_world *world, const char *text)
 {
     span wanted = span_of(text ? text : "");
-    name_id name = names_find(&world->copy.names, wanted);
+    name_id name = names_find(&world->mirror.names, wanted);
     error err;
     if (name)
         return name;
@@ -94,12 +94,12 @@ copse_name copse_name_of(copse_world *world, const char *text)
     }
     if (world_call(world, "session.name", json_pack("{ss}", "text", text), (span){0}, NULL) != COPSE_OK)
         return 0;
-    return names_find(&world->copy.names, wanted);
+    return names_find(&world->mirror.names, wanted);
 }
 
 const char *copse_name_text(const copse_world *world, copse_name name)
 {
-    return names_text(&world->copy.names, name);
+    return names_text(&world->mirror.names, name);
 }
 
 copse_status copse_submit(copse_world *world)
@@ -107,7 +107,7 @@ copse_status copse_submit(copse_world *world)
     if (world->role != SESSION_WRITER)
         return client_fail(world->client, COPSE_ERR_DENIED, "only a writer submits, and this session is a %s",
                            session_role_names[world->role]);
-    world->copy.refusals = 0;
+    world->mirror.refusals = 0;
     copse_status status = world_call(world, "session.submit", json_object(), inputs_written(world), NULL);
     /* After a timeout they may have arrived, and must not arrive twice. */
     if (status == COPSE_OK || status == COPSE_ERR_TIMEOUT)
@@ -120,10 +120,10 @@ copse_status copse_refresh(copse_world *world)
     client_reply reply = {0};
     copse_status status = world_check_idle(world, "refresh");
     if (world->role == SESSION_WRITER)
-        world->copy.refusals = 0;
+        world->mirror.refusals = 0;
     if (status == COPSE_OK)
         status = world_call(world, "session.refresh", json_object(), (span){0}, &reply);
-    return status == COPSE_OK ? world_take_pages(world, reply.bytes) : status;
+    return status == COPSE_OK ? world_take_parts(world, reply.bytes) : status;
 }
 
 copse_status copse_sync(copse_world *world, bool wait)
@@ -133,17 +133,17 @@ copse_status copse_sync(copse_world *world, bool wait)
     if (status == COPSE_OK)
         status = world_call(world, "session.sync", json_pack("{sb}", "wait", wait), (span){0}, &reply);
     if (status == COPSE_OK)
-        world->standing.saved_tick = (uint64_t)integer_in(&reply, "saved_tick");
+        world->last_tick.saved_tick = (uint64_t)integer_in(&reply, "saved_tick");
     return status;
 }
 
 copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_name tag, double *seconds)
 {
     *seconds = 0;
-    if (!mirror_has_actor(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->mirror, ref_of(actor)))
         return world_fail_actor(world, actor);
     char id[24];
-    snprintf(id, sizeof id, "%" PRIu64, world->copy.identities.items[actor.slot].id);
+    snprintf(id, sizeof id, "%" PRIu64, world->mirror.identities.items[actor.slot].id);
     client_reply reply = {0};
     copse_status status = world_check_name(world, tag, "tag");
     if (status == COPSE_OK)
@@ -159,7 +159,7 @@ copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_nam
 copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_bytes *state)
 {
     *state = (copse_bytes){0};
-    if (!mirror_has_actor(&world->copy, ref_of(actor)))
+    if (!mirror_has_actor(&world->mirror, ref_of(actor)))
         return world_fail_actor(world, actor);
     client_reply reply = {0};
     copse_status status = world_check_idle(world, "export an agent");

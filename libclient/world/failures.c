@@ -31,7 +31,7 @@ copse_status world_fail_actor(const copse_world *world, copse_actor actor)
 {
     if (!actor.generation)
         return client_fail(world->client, COPSE_ERR_INVALID, "the actor's handle is zero");
-    if (actor.slot >= world->copy.slots.count)
+    if (actor.slot >= world->mirror.slots.count)
         return client_fail(world->client, COPSE_ERR_NOT_FOUND, "world \"%s\" has no actor in slot %u%s", world->name,
                            actor.slot, world->role == SESSION_DRIVER ? "" : ", as of the last refresh");
     return client_fail(world->client, COPSE_ERR_STALE, "the actor of slot %u, generation %u, was removed", actor.slot,
@@ -41,12 +41,12 @@ copse_status world_fail_actor(const copse_world *world, copse_actor actor)
 copse_status world_fail_no_agent(const copse_world *world, copse_actor actor)
 {
     return client_fail(world->client, COPSE_ERR_NOT_FOUND, "actor %" PRIu64 " has no agent",
-                       world->copy.identities.items[actor.slot].id);
+                       world->mirror.identities.items[actor.slot].id);
 }
 
 copse_status world_check_name(const copse_world *world, copse_name name, const char *what)
 {
-    if (name && name <= world->copy.names.texts.count)
+    if (name && name <= world->mirror.names.texts.count)
         return COPSE_OK;
     return client_fail(world->client, COPSE_ERR_INVALID, "%s: %u is not a name that copse_name_of gave in this world",
                        what, name);

@@ -20,38 +20,38 @@ copse_status copse_get_world_info(copse_world *world, copse_world_info *info)
     copse_world_info known = {.created = world->created,
                               .up = world->up == UP_Y ? COPSE_UP_Y : COPSE_UP_Z,
                               .unit = world->unit == UNIT_M ? COPSE_UNIT_M : COPSE_UNIT_CM,
-                              .tick = world->standing.tick,
-                              .revision = world->standing.revision,
-                              .saved_tick = world->standing.saved_tick,
-                              .time = (double)world->standing.now / MICROS_PER_SECOND,
-                              .actors = world->copy.actors,
-                              .agents = world->copy.agents,
-                              .slot_count = world->copy.slots.count};
+                              .tick = world->last_tick.tick,
+                              .revision = world->last_tick.revision,
+                              .saved_tick = world->last_tick.saved_tick,
+                              .time = (double)world->last_tick.now / MICROS_PER_SECOND,
+                              .actors = world->mirror.actors,
+                              .agents = world->mirror.agents,
+                              .slot_count = world->mirror.slots.count};
     return give_info(world, "copse_world_info", info, &known, sizeof known);
 }
 
 copse_actor copse_actor_in_slot(const copse_world *world, uint32_t slot)
 {
-    uint32_t generation = slot < world->copy.slots.count ? world->copy.slots.items[slot].generation : 0;
+    uint32_t generation = slot < world->mirror.slots.count ? world->mirror.slots.items[slot].generation : 0;
     return generation ? (copse_actor){slot, generation} : (copse_actor){0};
 }
 
 copse_actor copse_find_actor(const copse_world *world, uint64_t id)
 {
-    return copse_actor_in_slot(world, mirror_slot_with_id(&world->copy, id));
+    return copse_actor_in_slot(world, mirror_slot_with_id(&world->mirror, id));
 }
 
 copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_actor_info *info)
 {
-    const mirror *copy = &world->copy;
-    const mirror_slot *slot = mirror_slot_of(copy, ref_of(actor));
+    const struct mirror *mirror = &world->mirror;
+    const mirror_slot *slot = mirror_slot_of(mirror, ref_of(actor));
     if (!slot)
         return world_fail_actor(world, actor);
-    mirror_place place = actor.slot < copy->places.count ? copy->places.items[actor.slot] : (mirror_place){0};
-    copse_actor_info known = {.tree = slot->layout ? mirror_layout_of(copy, slot)->tree : 0,
-                              .id = copy->identities.items[actor.slot].id,
-                              .user = slot->has_agent ? copy->identities.items[actor.slot].user : 0,
-                              .name = mirror_actor_name(copy, actor.slot),
+    mirror_place place = actor.slot < mirror->places.count ? mirror->places.items[actor.slot] : (mirror_place){0};
+    copse_actor_info known = {.tree = slot->layout ? mirror_layout_of(mirror, slot)->tree : 0,
+                              .id = mirror->identities.items[actor.slot].id,
+                              .user = slot->has_agent ? mirror->identities.items[actor.slot].user : 0,
+                              .name = mirror_actor_name(mirror, actor.slot),
                               .position = public_vec3(place.position),
                               .forward = public_vec3(place.forward)};
     return give_info(world, "copse_actor_info", info, &known, sizeof known);
@@ -75,16 +75,16 @@ const char *copse_result_name(uint32_t outcome)
 uint32_t copse_refused_inputs(const copse_world *world, const char **first_cause)
 {
     if (first_cause)
-        *first_cause = world->copy.refusals ? world->copy.first_refusal.text : "";
-    return world->copy.refusals;
+        *first_cause = world->mirror.refusals ? world->mirror.first_refusal.text : "";
+    return world->mirror.refusals;
 }
 
 copse_point_list copse_waypoints(const copse_world *world, const copse_event *event)
 {
-    const mirror *copy = &world->copy;
-    if (!event || event->kind != COPSE_EVENT_PATH || event->path >= copy->path_ends.count)
+    const struct mirror *mirror = &world->mirror;
+    if (!event || event->kind != COPSE_EVENT_PATH || event->path >= mirror->path_ends.count)
         return (copse_point_list){0};
-    uint32_t first = event->path ? copy->path_ends.items[event->path - 1] : 0;
-    return (copse_point_list){(const copse_vec3 *)(copy->points.items + first),
-                              copy->path_ends.items[event->path] - first};
+    uint32_t first = event->path ? mirror->path_ends.items[event->path - 1] : 0;
+    return (copse_point_list){(const copse_vec3 *)(mirror->points.items + first),
+                              mirror->path_ends.items[event->path] - first};
 }

@@ -13,21 +13,21 @@ typedef struct key_place {
     const mirror_key *key;
 } key_place;
 
-static ALWAYS_INLINE bool locate(const mirror *copy, copse_actor actor, copse_name name, key_place *place)
+static ALWAYS_INLINE bool locate(const struct mirror *mirror, copse_actor actor, copse_name name, key_place *place)
 {
-    uint32_t layout = briefs_layout(&copy->briefs, ref_of(actor));
-    if (!layout && mirror_slot_of(copy, ref_of(actor)))
-        layout = copy->slots.items[actor.slot].layout;
+    uint32_t layout = layout_cache_find(&mirror->layout_cache, ref_of(actor));
+    if (!layout && mirror_slot_of(mirror, ref_of(actor)))
+        layout = mirror->slots.items[actor.slot].layout;
     if (!layout)
         return false;
-    place->layout = &copy->layouts.items[layout - 1];
+    place->layout = &mirror->layouts.items[layout - 1];
     place->key = mirror_find_key(place->layout, name);
     return place->key;
 }
 
 static inline char *row_of(copse_world *world, copse_actor actor)
 {
-    return mirror_board(&world->copy, &world->copy.slots.items[actor.slot]);
+    return mirror_blackboard(&world->mirror, &world->mirror.slots.items[actor.slot]);
 }
 
 static copse_status fail_no_key(const copse_world *world, const mirror_layout *layout, copse_name name)
@@ -45,23 +45,23 @@ static copse_status fail_no_key(const copse_world *world, const mirror_layout *l
 /* The key may be new in a revision that the next tick will load. This asks at most once a tick for each layout. */
 static copse_status follow_coming_layout(copse_world *world, mirror_slot *slot, copse_name name)
 {
-    mirror_layout *present = mirror_layout_of(&world->copy, slot);
+    mirror_layout *present = mirror_layout_of(&world->mirror, slot);
     copse_name tree = present->tree;
-    if (present->confirmed != world->standing.tick + 1) {
-        present->confirmed = world->standing.tick + 1;
+    if (present->confirmed != world->last_tick.tick + 1) {
+        present->confirmed = world->last_tick.tick + 1;
         map_remove(&world->layout_by_tree, tree);
     }
     uint32_t coming;
     copse_status status = world_tree_layout(world, tree, &coming);
-    if (status != COPSE_OK || !mirror_find_key(&world->copy.layouts.items[coming - 1], name))
+    if (status != COPSE_OK || !mirror_find_key(&world->mirror.layouts.items[coming - 1], name))
         return status;
-    return mirror_set_agent(&world->copy, slot, coming) ? COPSE_OK : world_fail_memory(world);
+    return mirror_set_agent(&world->mirror, slot, coming) ? COPSE_OK : world_fail_memory(world);
 }
 
 /* After `locate` has failed: says why, unless the key turns up after all. */
 static COLD copse_status search_key(copse_world *world, copse_actor actor, copse_name name, bool to_write)
 {
-    mirror_slot *slot = mirror_slot_of(&world->copy, ref_of(actor));
+    mirror_slot *slot = mirror_slot_of(&world->mirror, ref_of(actor));
     if (!slot)
         return world_fail_actor(world, actor);
     if (!slot->has_agent)
@@ -71,7 +71,7 @@ static COLD copse_status search_key(copse_world *world, copse_actor actor, copse
     copse_status status = world_check_name(world, name, "key");
     if (status == COPSE_OK && to_write && world->phase == PHASE_IDLE)
         status = follow_coming_layout(world, slot, name);
-    const mirror_layout *layout = mirror_layout_of(&world->copy, slot);
+    const mirror_layout *layout = mirror_layout_of(&world->mirror, slot);
     return status != COPSE_OK || mirror_find_key(layout, name) ? status : fail_no_key(world, layout, name);
 }
 
@@ -79,8 +79,8 @@ static COLD copse_status search_key(copse_world *world, copse_actor actor, copse
 static ALWAYS_INLINE bool find_key(copse_world *world, copse_actor actor, copse_name name, bool to_write,
                                    key_place *place)
 {
-    return locate(&world->copy, actor, name, place) ||
-           (search_key(world, actor, name, to_write) == COPSE_OK && locate(&world->copy, actor, name, place));
+    return locate(&world->mirror, actor, name, place) ||
+           (search_key(world, actor, name, to_write) == COPSE_OK && locate(&world->mirror, actor, name, place));
 }
 
 static COLD copse_status fail_type(const copse_world *world, const mirror_key *key, const char *given)
@@ -120,7 +120,7 @@ static ALWAYS_INLINE copse_status write_bits(copse_world *world, copse_actor act
     record->name = place.key->name;
     memcpy(&record->target, &bits, size);
     if (world->phase == PHASE_IDLE)
-        mirror_store_late(&world->copy, actor.slot, place.key, bits, size);
+        mirror_store_late(&world->mirror, actor.slot, place.key, bits, size);
     return COPSE_OK;
 }
 
@@ -154,7 +154,7 @@ copse_status copse_set_float(copse_world *world, copse_actor actor, copse_name k
 copse_status copse_set_actor(copse_world *world, copse_actor actor, copse_name key, copse_actor value)
 {
     uint64_t bits = value.generation ? (uint64_t)value.generation << 32 | value.slot : 0;
-    if (bits && value.slot >= world->copy.slots.count)
+    if (bits && value.slot >= world->mirror.slots.count)
         return world_fail_actor(world, value);
     return write_plain(world, actor, key, KEY_ACTOR, bits, "an actor");
 }
@@ -239,7 +239,8 @@ copse_status copse_clear_key(copse_world *world, copse_actor actor, copse_name k
 }
 
 /* Reads the cell itself, for the reason given at inputs_open. */
-static ALWAYS_INLINE void show_cell(const mirror *copy, const mirror_key *key, const void *cell, copse_value *value)
+static ALWAYS_INLINE void show_cell(const struct mirror *mirror, const mirror_key *key, const void *cell,
+                                    copse_value *value)
 {
     const char *text;
     int32_t integer;
@@ -269,7 +270,7 @@ static ALWAYS_INLINE void show_cell(const mirror *copy, const mirror_key *key, c
         break;
     case KEY_ACTOR:
         memcpy(&target, cell, sizeof target);
-        value->is_set = mirror_has_actor(copy, target);
+        value->is_set = mirror_has_actor(mirror, target);
         value->actor = value->is_set ? (copse_actor){target.slot, target.generation} : (copse_actor){0};
         break;
     default:
@@ -286,7 +287,7 @@ static COLD copse_status show_during_tick(copse_world *world, copse_actor actor,
         return world_fail_memory(world);
     if (held.cleared && (held.type == KEY_VECTOR || held.type == KEY_ROTATOR))
         held.vector.x = MIRROR_UNSET;
-    show_cell(&world->copy, place.key, key_type_is_text(held.type) ? (const void *)&held.text.bytes : &held.vector,
+    show_cell(&world->mirror, place.key, key_type_is_text(held.type) ? (const void *)&held.text.bytes : &held.vector,
               value);
     return COPSE_OK;
 }
@@ -303,6 +304,6 @@ copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key
     if (is_self)
         *value = (copse_value){.type = COPSE_KEY_ACTOR, .is_set = true, .actor = actor, .text = ""};
     else
-        show_cell(&world->copy, place.key, row_of(world, actor) + place.key->offset, value);
+        show_cell(&world->mirror, place.key, row_of(world, actor) + place.key->offset, value);
     return COPSE_OK;
 }

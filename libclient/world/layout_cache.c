@@ -1,7 +1,7 @@
 #include "libclient/world/layout_cache.h"
 
 /* The pair's code, or else one that is free; 0 if there is none. */
-static uint32_t code_for(brief_table *table, brief pair)
+static uint32_t code_for(layout_cache *table, layout_cache_entry pair)
 {
     uint32_t unused = 0;
     for (uint32_t code = table->last_code; code; code--) {
@@ -9,10 +9,10 @@ static uint32_t code_for(brief_table *table, brief pair)
             return code;
         unused = table->users[code] ? unused : code;
     }
-    return unused || table->last_code == BRIEF_CODES - 1 ? unused : ++table->last_code;
+    return unused || table->last_code == LAYOUT_CODES - 1 ? unused : ++table->last_code;
 }
 
-void briefs_set(brief_table *table, uint32_t slot, brief pair)
+void layout_cache_set(layout_cache *table, uint32_t slot, layout_cache_entry pair)
 {
     uint32_t code = code_for(table, pair);
     if (!code)
@@ -22,7 +22,7 @@ void briefs_set(brief_table *table, uint32_t slot, brief pair)
     table->codes.items[slot] = (uint8_t)code;
 }
 
-void briefs_clear(brief_table *table, uint32_t slot)
+void layout_cache_clear(layout_cache *table, uint32_t slot)
 {
     uint8_t *code = &table->codes.items[slot];
     table->users[*code] -= *code != 0;

@@ -7,28 +7,29 @@
 #include "core/base/array.h"
 #include "core/base/terms.h"
 
-enum { BRIEF_CODES = UINT8_MAX + 1 };
+enum { LAYOUT_CODES = UINT8_MAX + 1 };
 
-typedef struct brief {
+typedef struct layout_cache_entry {
     uint32_t generation, layout;
-} brief;
+} layout_cache_entry;
 
-typedef struct brief_table {
+typedef struct layout_cache {
     ARRAY(uint8_t) codes; /* By slot. 0 says nothing: the slot has no agent, or all codes were taken. */
-    brief pairs[BRIEF_CODES];
-    uint32_t users[BRIEF_CODES];
+    layout_cache_entry pairs[LAYOUT_CODES];
+    uint32_t users[LAYOUT_CODES];
     uint32_t last_code; /* The highest that has been used. */
-} brief_table;
+} layout_cache;
 
 /* The layout of the actor's agent, or 0 if the table cannot tell. */
-static inline uint32_t briefs_layout(const brief_table *table, actor_ref actor)
+static inline uint32_t layout_cache_find(const layout_cache *table, actor_ref actor)
 {
-    const brief *pair = &table->pairs[actor.slot < table->codes.count ? table->codes.items[actor.slot] : 0];
+    const layout_cache_entry *pair =
+        &table->pairs[actor.slot < table->codes.count ? table->codes.items[actor.slot] : 0];
     return pair->generation == actor.generation ? pair->layout : 0;
 }
 
 /* The slot's code is 0. */
-void briefs_set(brief_table *table, uint32_t slot, brief pair);
-void briefs_clear(brief_table *table, uint32_t slot);
+void layout_cache_set(layout_cache *table, uint32_t slot, layout_cache_entry pair);
+void layout_cache_clear(layout_cache *table, uint32_t slot);
 
 #endif

@@ -17,10 +17,10 @@ static bool is_next(reader *in, uint32_t known)
     return !in->failed && number > known;
 }
 
-static name_id read_name_id(const mirror *copy, reader *in)
+static name_id read_name_id(const struct mirror *mirror, reader *in)
 {
     name_id name = update_read_number(in);
-    in->failed |= name > copy->names.texts.count;
+    in->failed |= name > mirror->names.texts.count;
     return in->failed ? 0 : name;
 }
 
@@ -30,28 +30,29 @@ static const char *read_text(reader *in, arena *storage)
     return arena_text(storage, text.bytes, text.size);
 }
 
-static bool read_name(mirror *copy, reader *in)
+static bool read_name(struct mirror *mirror, reader *in)
 {
-    bool next = is_next(in, copy->names.texts.count);
+    bool next = is_next(in, mirror->names.texts.count);
     span text = reader_span(in);
-    return !next || in->failed || names_intern(&copy->names, text);
+    return !next || in->failed || names_intern(&mirror->names, text);
 }
 
-static bool read_node(mirror *copy, reader *in, arena *scrap)
+static bool read_node(struct mirror *mirror, reader *in, arena *scrap)
 {
-    bool next = is_next(in, copy->nodes.count);
-    arena *storage = next ? &copy->storage : scrap;
+    bool next = is_next(in, mirror->nodes.count);
+    arena *storage = next ? &mirror->storage : scrap;
     mirror_node node = {0};
     node.name = read_text(in, storage);
     node.type = read_text(in, storage);
     node.parent = update_read_number(in);
     node.params = read_text(in, storage);
-    return node.name && node.type && node.params && (!next || in->failed || ARRAY_PUSH(copy->nodes, node));
+    return node.name && node.type && node.params && (!next || in->failed || ARRAY_PUSH(mirror->nodes, node));
 }
 
-static bool read_layout_key(const mirror *copy, reader *in, arena *storage, mirror_key *key, key_value *initial)
+static bool read_layout_key(const struct mirror *mirror, reader *in, arena *storage, mirror_key *key,
+                            key_value *initial)
 {
-    key->name = read_name_id(copy, in);
+    key->name = read_name_id(mirror, in);
     *initial = update_read_value(in);
     key->type = initial->type;
     key->value_count = update_read_number(in);
@@ -66,12 +67,12 @@ static bool read_layout_key(const mirror *copy, reader *in, arena *storage, mirr
     return key->values;
 }
 
-static bool read_layout(mirror *copy, reader *in, arena *scrap)
+static bool read_layout(struct mirror *mirror, reader *in, arena *scrap)
 {
-    bool next = is_next(in, copy->layouts.count);
-    arena *storage = next ? &copy->storage : scrap;
+    bool next = is_next(in, mirror->layouts.count);
+    arena *storage = next ? &mirror->storage : scrap;
     mirror_layout layout = {0};
-    layout.tree = read_name_id(copy, in);
+    layout.tree = read_name_id(mirror, in);
     layout.key_count = update_read_number(in);
     if (!layout.key_count || layout.key_count > LIMIT_TREE_KEYS + 1)
         return malformed(in);
@@ -80,147 +81,148 @@ static bool read_layout(mirror *copy, reader *in, arena *scrap)
     if (!layout.keys || !initial)
         return false;
     for (uint32_t i = 0; i < layout.key_count && !in->failed; i++)
-        if (!read_layout_key(copy, in, storage, &layout.keys[i], &initial[i]))
+        if (!read_layout_key(mirror, in, storage, &layout.keys[i], &initial[i]))
             return false;
-    return !next || in->failed || (mirror_finish_layout(copy, &layout, initial) && ARRAY_PUSH(copy->layouts, layout));
+    return !next || in->failed ||
+           (mirror_finish_layout(mirror, &layout, initial) && ARRAY_PUSH(mirror->layouts, layout));
 }
 
-static bool read_board(mirror *copy, reader *in)
+static bool read_blackboard(struct mirror *mirror, reader *in)
 {
-    mirror_slot *slot = mirror_slot_of(copy, update_read_actor(in));
+    mirror_slot *slot = mirror_slot_of(mirror, update_read_actor(in));
     uint32_t layout = update_read_number(in);
-    if (in->failed || layout > copy->layouts.count)
+    if (in->failed || layout > mirror->layouts.count)
         return malformed(in);
     if (!slot || slot->ahead)
         return true;
     if (!layout)
-        mirror_remove_agent(copy, slot);
-    return !layout || mirror_set_agent(copy, slot, layout);
+        mirror_remove_agent(mirror, slot);
+    return !layout || mirror_set_agent(mirror, slot, layout);
 }
 
-static bool read_key(mirror *copy, reader *in)
+static bool read_key(struct mirror *mirror, reader *in)
 {
     actor_ref actor = update_read_actor(in);
     name_id name = update_read_number(in);
     key_value value = update_read_value(in);
-    const mirror_slot *slot = mirror_slot_of(copy, actor);
-    return in->failed || !slot || slot->ahead || mirror_follow_write(copy, actor, name, &value);
+    const mirror_slot *slot = mirror_slot_of(mirror, actor);
+    return in->failed || !slot || slot->ahead || mirror_follow_write(mirror, actor, name, &value);
 }
 
-static bool read_actor(mirror *copy, reader *in)
+static bool read_actor(struct mirror *mirror, reader *in)
 {
     actor_ref actor = update_read_actor(in);
     mirror_actor identity;
     identity.id = reader_varint(in);
     identity.user = reader_varint(in);
     span name = reader_span(in);
-    if (in->failed || actor.slot > copy->slots.count || !actor.generation)
+    if (in->failed || actor.slot > mirror->slots.count || !actor.generation)
         return malformed(in);
-    if (mirror_slot_of(copy, actor)) {
-        copy->identities.items[actor.slot].user = identity.user;
+    if (mirror_slot_of(mirror, actor)) {
+        mirror->identities.items[actor.slot].user = identity.user;
         return true;
     }
-    return (actor.slot == copy->slots.count || mirror_vacate(copy, actor)) &&
-           mirror_add_actor(copy, actor, identity, name);
+    return (actor.slot == mirror->slots.count || mirror_vacate(mirror, actor)) &&
+           mirror_add_actor(mirror, actor, identity, name);
 }
 
-static bool read_vacancy(mirror *copy, reader *in)
+static bool read_vacancy(struct mirror *mirror, reader *in)
 {
     actor_ref actor = update_read_actor(in);
-    if (in->failed || actor.slot > copy->slots.count)
+    if (in->failed || actor.slot > mirror->slots.count)
         return malformed(in);
-    bool reused = actor.slot < copy->slots.count && copy->slots.items[actor.slot].generation > actor.generation;
-    return reused || mirror_vacate(copy, actor);
+    bool reused = actor.slot < mirror->slots.count && mirror->slots.items[actor.slot].generation > actor.generation;
+    return reused || mirror_vacate(mirror, actor);
 }
 
-static bool read_place(mirror *copy, reader *in)
+static bool read_place(struct mirror *mirror, reader *in)
 {
     actor_ref actor = update_read_actor(in);
     mirror_place place;
     reader_copy(in, &place, sizeof place);
-    if (!mirror_slot_of(copy, actor))
+    if (!mirror_slot_of(mirror, actor))
         return true;
-    if (!ARRAY_RESERVE(copy->places, (size_t)actor.slot + 1))
+    if (!ARRAY_RESERVE(mirror->places, (size_t)actor.slot + 1))
         return false;
-    while (copy->places.count <= actor.slot)
-        copy->places.items[copy->places.count++] = (mirror_place){0};
-    copy->places.items[actor.slot] = place;
+    while (mirror->places.count <= actor.slot)
+        mirror->places.items[mirror->places.count++] = (mirror_place){0};
+    mirror->places.items[actor.slot] = place;
     return true;
 }
 
-static bool read_path(mirror *copy, reader *in)
+static bool read_path(struct mirror *mirror, reader *in)
 {
     uint32_t count = update_read_number(in);
     span points = reader_take(in, count * sizeof(vec3));
     if (in->failed)
         return true;
-    if (!ARRAY_RESERVE(copy->points, (size_t)copy->points.count + count + 1))
+    if (!ARRAY_RESERVE(mirror->points, (size_t)mirror->points.count + count + 1))
         return false;
-    memcpy(copy->points.items + copy->points.count, points.bytes, points.size);
-    copy->points.count += count;
-    return ARRAY_PUSH(copy->path_ends, copy->points.count);
+    memcpy(mirror->points.items + mirror->points.count, points.bytes, points.size);
+    mirror->points.count += count;
+    return ARRAY_PUSH(mirror->path_ends, mirror->points.count);
 }
 
-static bool read_refusals(mirror *copy, reader *in)
+static bool read_refusals(struct mirror *mirror, reader *in)
 {
-    copy->refusals = update_read_number(in);
+    mirror->refusals = update_read_number(in);
     span cause = reader_span(in);
-    error_set(&copy->first_refusal, ERROR_INVALID, "%.*s", (int)cause.size, cause.bytes);
+    error_set(&mirror->first_refusal, ERROR_INVALID, "%.*s", (int)cause.size, cause.bytes);
     return true;
 }
 
-static bool read_update(mirror *copy, reader *in, arena *scrap)
+static bool read_update(struct mirror *mirror, reader *in, arena *scrap)
 {
     switch (reader_u8(in)) {
     case UPDATE_NAME:
-        return read_name(copy, in);
+        return read_name(mirror, in);
     case UPDATE_NODE:
-        return read_node(copy, in, scrap);
+        return read_node(mirror, in, scrap);
     case UPDATE_LAYOUT:
-        return read_layout(copy, in, scrap);
+        return read_layout(mirror, in, scrap);
     case UPDATE_BOARD:
-        return read_board(copy, in);
+        return read_blackboard(mirror, in);
     case UPDATE_KEY:
-        return read_key(copy, in);
+        return read_key(mirror, in);
     case UPDATE_ACTOR:
-        return read_actor(copy, in);
+        return read_actor(mirror, in);
     case UPDATE_VACANT:
-        return read_vacancy(copy, in);
+        return read_vacancy(mirror, in);
     case UPDATE_PLACE:
-        return read_place(copy, in);
+        return read_place(mirror, in);
     case UPDATE_PATH:
-        return read_path(copy, in);
+        return read_path(mirror, in);
     case UPDATE_REFUSALS:
-        return read_refusals(copy, in);
+        return read_refusals(mirror, in);
     default:
         return malformed(in);
     }
 }
 
-bool mirror_update(mirror *copy, span updates, error *err)
+bool mirror_update(struct mirror *mirror, span updates, error *err)
 {
     reader in = reader_of(updates);
     arena scrap = {0};
     bool had_memory = true;
     while (in.rest.size && !in.failed && had_memory)
-        had_memory = read_update(copy, &in, &scrap);
+        had_memory = read_update(mirror, &in, &scrap);
     arena_free(&scrap);
     if (!had_memory)
         return FAIL_MEMORY(err);
     return !in.failed || FAIL(err, ERROR_PROTOCOL, "the daemon sent a malformed update");
 }
 
-void mirror_free(mirror *copy)
+void mirror_free(struct mirror *mirror)
 {
-    mirror_free_actors(copy);
-    ARRAY_EACH (node, copy->nodes)
+    mirror_free_actors(mirror);
+    ARRAY_EACH (node, mirror->nodes)
         json_decref(node->parsed);
-    ARRAY_EACH (layout, copy->layouts)
+    ARRAY_EACH (layout, mirror->layouts)
         buffer_free(&layout->rows);
-    ARRAY_FREE(copy->nodes);
-    ARRAY_FREE(copy->layouts);
-    ARRAY_FREE(copy->points);
-    ARRAY_FREE(copy->path_ends);
-    names_free(&copy->names);
-    arena_free(&copy->storage);
+    ARRAY_FREE(mirror->nodes);
+    ARRAY_FREE(mirror->layouts);
+    ARRAY_FREE(mirror->points);
+    ARRAY_FREE(mirror->path_ends);
+    names_free(&mirror->names);
+    arena_free(&mirror->storage);
 }

@@ -1,4 +1,4 @@
-/* A session's copy of its world: names, nodes, layouts, actors and blackboards. It follows the daemon's updates and
+/* A session's mirror of its world: names, nodes, layouts, actors and blackboards. It follows the daemon's updates and
  * the session's own inputs. A zeroed mirror is empty. */
 #ifndef LIBCLIENT_WORLD_MIRROR_H
 #define LIBCLIENT_WORLD_MIRROR_H
@@ -62,14 +62,14 @@ typedef struct mirror_place {
     vec3 position, forward;
 } mirror_place;
 
-typedef struct mirror {
+struct mirror {
     name_table names;
     ARRAY(mirror_node) nodes;
     ARRAY(mirror_layout) layouts;
     arena storage;
 
     ARRAY(mirror_slot) slots;
-    brief_table briefs;
+    layout_cache layout_cache;
     ARRAY(late_store) late; /* It has room for some once there is a row. */
     ARRAY(mirror_actor) identities;
     ARRAY(char *) actor_names; /* These two reach only as far as they are needed. */
@@ -86,61 +86,61 @@ typedef struct mirror {
     ARRAY(uint32_t) path_ends;
     uint32_t refusals;
     error first_refusal;
-} mirror;
+};
 
-/* After a failure the copy is incomplete, but safe to read. */
-bool mirror_update(mirror *copy, span updates, error *err);
-void mirror_free(mirror *copy);
+/* After a failure the mirror is incomplete, but safe to read. */
+bool mirror_update(struct mirror *mirror, span updates, error *err);
+void mirror_free(struct mirror *mirror);
 
-static inline catalog_cursor mirror_cursor(const mirror *copy)
+static inline catalog_cursor mirror_cursor(const struct mirror *mirror)
 {
-    return (catalog_cursor){copy->names.texts.count, copy->nodes.count, copy->layouts.count};
+    return (catalog_cursor){mirror->names.texts.count, mirror->nodes.count, mirror->layouts.count};
 }
 
 /* ---- Actors. What returns false has run out of memory, and changed nothing. ---- */
 
 /* NULL if the actor is not there. */
-static inline mirror_slot *mirror_slot_of(const mirror *copy, actor_ref actor)
+static inline mirror_slot *mirror_slot_of(const struct mirror *mirror, actor_ref actor)
 {
-    bool there = actor.slot < copy->slots.count && actor.generation &&
-                 copy->slots.items[actor.slot].generation == actor.generation;
-    return there ? &copy->slots.items[actor.slot] : NULL;
+    bool there = actor.slot < mirror->slots.count && actor.generation &&
+                 mirror->slots.items[actor.slot].generation == actor.generation;
+    return there ? &mirror->slots.items[actor.slot] : NULL;
 }
 
-static inline bool mirror_has_actor(const mirror *copy, actor_ref actor)
+static inline bool mirror_has_actor(const struct mirror *mirror, actor_ref actor)
 {
-    return briefs_layout(&copy->briefs, actor) || mirror_slot_of(copy, actor);
+    return layout_cache_find(&mirror->layout_cache, actor) || mirror_slot_of(mirror, actor);
 }
 
 /* MAP_MISSING if there is none. */
-static inline uint32_t mirror_slot_with_id(const mirror *copy, uint64_t id)
+static inline uint32_t mirror_slot_with_id(const struct mirror *mirror, uint64_t id)
 {
-    return id_index_find(&copy->slot_by_id, ID_COLUMN(copy->identities.items), id);
+    return id_index_find(&mirror->slot_by_id, ID_COLUMN(mirror->identities.items), id);
 }
 
 /* The handle for the next new actor. */
-actor_ref mirror_next_actor(const mirror *copy);
+actor_ref mirror_next_actor(const struct mirror *mirror);
 /* Slots that are vacant now may be used from now on. */
-void mirror_ripen_vacancies(mirror *copy);
+void mirror_ripen_vacancies(struct mirror *mirror);
 /* Into a vacant slot, or the one after the last. */
-bool mirror_add_actor(mirror *copy, actor_ref actor, mirror_actor identity, span name);
+bool mirror_add_actor(struct mirror *mirror, actor_ref actor, mirror_actor identity, span name);
 /* Empties the slot, which may be the one after the last, and remembers the generation. */
-bool mirror_vacate(mirror *copy, actor_ref actor);
-bool mirror_has_actor_named(const mirror *copy, span name);
-const char *mirror_actor_name(const mirror *copy, uint32_t slot);
-void mirror_free_actors(mirror *copy);
+bool mirror_vacate(struct mirror *mirror, actor_ref actor);
+bool mirror_has_actor_named(const struct mirror *mirror, span name);
+const char *mirror_actor_name(const struct mirror *mirror, uint32_t slot);
+void mirror_free_actors(struct mirror *mirror);
 
 /* ---- Blackboards ---- */
 
 /* Gives the actor an agent with this layout, which may be 0. Keys carry over by name and type. */
-bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout);
-void mirror_remove_agent(mirror *copy, mirror_slot *slot);
+bool mirror_set_agent(struct mirror *mirror, mirror_slot *slot, uint32_t layout);
+void mirror_remove_agent(struct mirror *mirror, mirror_slot *slot);
 /* Works out the rest of a layout from its keys, and gives them these initial values. */
-bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *initial);
+bool mirror_finish_layout(struct mirror *mirror, mirror_layout *layout, const key_value *initial);
 
-static inline mirror_layout *mirror_layout_of(const mirror *copy, const mirror_slot *slot)
+static inline mirror_layout *mirror_layout_of(const struct mirror *mirror, const mirror_slot *slot)
 {
-    return &copy->layouts.items[slot->layout - 1];
+    return &mirror->layouts.items[slot->layout - 1];
 }
 
 static inline const mirror_key *mirror_find_key(const mirror_layout *layout, name_id name)
@@ -155,22 +155,23 @@ static inline char *mirror_row(const mirror_layout *layout, uint32_t row)
 }
 
 /* Carries out the late stores. A driver does that while it waits for the tick. */
-void mirror_settle(mirror *copy);
+void mirror_settle(struct mirror *mirror);
 
 /* The row of a slot that has one, with all its writes. */
-static inline char *mirror_board(mirror *copy, const mirror_slot *slot)
+static inline char *mirror_blackboard(struct mirror *mirror, const mirror_slot *slot)
 {
-    if (copy->late.count)
-        mirror_settle(copy);
-    return mirror_row(mirror_layout_of(copy, slot), slot->row);
+    if (mirror->late.count)
+        mirror_settle(mirror);
+    return mirror_row(mirror_layout_of(mirror, slot), slot->row);
 }
 
 /* Stores the first `size` bytes of `bits`, without waiting for the row to reach the cache. */
-static inline void mirror_store_late(mirror *copy, uint32_t slot, const mirror_key *key, uint64_t bits, uint16_t size)
+static inline void mirror_store_late(struct mirror *mirror, uint32_t slot, const mirror_key *key, uint64_t bits,
+                                     uint16_t size)
 {
-    if (copy->late.count == copy->late.capacity)
-        mirror_settle(copy);
-    copy->late.items[copy->late.count++] = (late_store){slot, (uint16_t)key->offset, size, bits};
+    if (mirror->late.count == mirror->late.capacity)
+        mirror_settle(mirror);
+    mirror->late.items[mirror->late.count++] = (late_store){slot, (uint16_t)key->offset, size, bits};
 }
 
 bool mirror_store_text(const mirror_layout *layout, char *row, const mirror_key *key, span text);
@@ -195,6 +196,6 @@ static inline bool mirror_store(const mirror_layout *layout, char *row, const mi
 /* Its text has a NUL after it. */
 key_value mirror_load(const char *row, const mirror_key *key);
 /* Stores the value if the actor's agent has such a key. */
-bool mirror_follow_write(mirror *copy, actor_ref actor, name_id name, const key_value *value);
+bool mirror_follow_write(struct mirror *mirror, actor_ref actor, name_id name, const key_value *value);
 
 #endif

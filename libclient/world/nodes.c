@@ -3,7 +3,7 @@
 
 static mirror_node *node_of(const copse_world *world, copse_node node)
 {
-    return node && node <= world->copy.nodes.count ? &world->copy.nodes.items[node - 1] : NULL;
+    return node && node <= world->mirror.nodes.count ? &world->mirror.nodes.items[node - 1] : NULL;
 }
 
 const char *copse_node_name(const copse_world *world, copse_node node)
@@ -94,5 +94,5 @@ copse_name copse_param_key(const copse_world *world, copse_node node, const char
 {
     json_t *param = find_param(world, node, name);
     const char *key = json_object_size(param) == 1 ? json_string_value(json_object_get(param, "key")) : NULL;
-    return key ? names_find(&world->copy.names, span_of(key)) : 0;
+    return key ? names_find(&world->mirror.names, span_of(key)) : 0;
 }

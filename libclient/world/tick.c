@@ -15,59 +15,59 @@ _Static_assert((int)COPSE_EVENT_KEY_CHANGED == (int)EVENT_KEY_CHANGED && (int)CO
 
 enum { NO_WAIT = -1 };
 
-/* ---- Pages ---- */
+/* ---- Replies ---- */
 
-static bool finish_reply(copse_world *world, const page_head *head, span items, span updates, error *err)
+static bool finish_reply(copse_world *world, const reply_head *head, span items, span updates, error *err)
 {
-    if (!mirror_update(&world->copy, updates, err))
+    if (!mirror_update(&world->mirror, updates, err))
         return false;
-    if (head->kind == PAGE_ROUND) {
+    if (head->kind == REPLY_ROUND) {
         world->questions =
             (copse_question_list){(const copse_question *)items.bytes, items.size / sizeof(tick_question)};
         world->phase = PHASE_ASKING;
         return true;
     }
-    if (head->revision != world->standing.revision)
+    if (head->revision != world->last_tick.revision)
         map_clear(&world->layout_by_tree);
-    world->standing = *head;
+    world->last_tick = *head;
     world->phase = PHASE_IDLE;
-    if (head->kind == PAGE_DONE && items.size)
+    if (head->kind == REPLY_DONE && items.size)
         world->events = (copse_event_list){(const copse_event *)items.bytes, items.size / sizeof(tick_event)};
     /* A driver's refresh brings only places. */
-    return (head->kind == PAGE_REFRESH && world->role == SESSION_DRIVER) || inputs_catch_up(world, err);
+    return (head->kind == REPLY_REFRESH && world->role == SESSION_DRIVER) || inputs_catch_up(world, err);
 }
 
-static bool take_page(copse_world *world, span bytes, bool in_place, error *err)
+static bool take_part(copse_world *world, span bytes, bool in_place, error *err)
 {
-    tick_page page;
-    if (!page_read(bytes, &page, err))
+    reply_part part;
+    if (!reply_part_read(bytes, &part, err))
         return false;
     bool first = !world->gathering;
-    world->gathering = page.head.more;
+    world->gathering = part.head.more;
     if (first) {
         buffer_clear(&world->gathered_updates);
-        if (page.head.kind != PAGE_REFRESH)
-            buffer_recycle(&world->gathered_items, page.items.size);
+        if (part.head.kind != REPLY_REFRESH)
+            buffer_recycle(&world->gathered_items, part.items.size);
     }
-    if (first && !page.head.more && in_place)
-        return finish_reply(world, &page.head, page.items, page.updates, err);
-    if (page.head.kind != PAGE_REFRESH)
-        buffer_put(&world->gathered_items, page.items.bytes, page.items.size);
-    buffer_put(&world->gathered_updates, page.updates.bytes, page.updates.size);
+    if (first && !part.head.more && in_place)
+        return finish_reply(world, &part.head, part.items, part.updates, err);
+    if (part.head.kind != REPLY_REFRESH)
+        buffer_put(&world->gathered_items, part.items.bytes, part.items.size);
+    buffer_put(&world->gathered_updates, part.updates.bytes, part.updates.size);
     if (world->gathered_items.failed || world->gathered_updates.failed)
         return FAIL_MEMORY(err);
-    if (page.head.more)
+    if (part.head.more)
         return true;
-    bool taken = finish_reply(world, &page.head, buffer_span(&world->gathered_items),
+    bool taken = finish_reply(world, &part.head, buffer_span(&world->gathered_items),
                               buffer_span(&world->gathered_updates), err);
     buffer_recycle(&world->gathered_updates, 0);
     return taken;
 }
 
-copse_status world_take_page(copse_world *world, span bytes, bool in_place)
+copse_status world_take_part(copse_world *world, span bytes, bool in_place)
 {
     error err;
-    return take_page(world, bytes, in_place, &err) ? COPSE_OK : world_end(world, &err);
+    return take_part(world, bytes, in_place, &err) ? COPSE_OK : world_end(world, &err);
 }
 
 /* ---- The two transports ---- */
@@ -90,24 +90,24 @@ static copse_status send_order(copse_world *world, order_kind kind, span body)
     buffer_put(&order, &head, sizeof head);
     buffer_put(&order, body.bytes, body.size);
     copse_status status = order.failed ? world_fail_memory(world)
-                                       : channel_send(world->line, "session.tick", world_address(world, json_object()),
-                                                      buffer_span(&order));
+                                       : channel_send(world->channel, "session.tick",
+                                                      world_address(world, json_object()), buffer_span(&order));
     buffer_free(&order);
     return status == COPSE_OK ? status : world_end_as_failed(world);
 }
 
-static copse_status receive_from_link(copse_world *world, int64_t deadline, span *page)
+static copse_status receive_from_link(copse_world *world, int64_t deadline, span *part)
 {
     shm_link *link = &world->link;
     error err;
     if (deadline != NO_WAIT)
         link_spin(link, &world->spins, 0, NULL);
-    for (bool drained = false; link_receive(link, page, &err);) {
-        if (page->bytes) {
+    for (bool drained = false; link_receive(link, part, &err);) {
+        if (part->bytes) {
             link_wake(link);
             return COPSE_OK;
         }
-        /* A page that was written before the end still counts. */
+        /* A part that was written before the end still counts. */
         if (link->end.code)
             return world_end(world, &link->end);
         if (!link_doze(link))
@@ -122,30 +122,31 @@ static copse_status receive_from_link(copse_world *world, int64_t deadline, span
     return world_end(world, &err);
 }
 
-static copse_status receive_from_line(copse_world *world, int64_t deadline, span *page)
+static copse_status receive_from_channel(copse_world *world, int64_t deadline, span *part)
 {
     client_reply reply = {0};
     copse_status status =
-        deadline == NO_WAIT ? channel_poll(world->line, &reply) : channel_wait(world->line, deadline, &reply);
+        deadline == NO_WAIT ? channel_poll(world->channel, &reply) : channel_wait(world->channel, deadline, &reply);
     if (status != COPSE_OK)
         return status == COPSE_ERR_TIMEOUT ? status : world_end_as_failed(world);
-    *page = reply.result ? (span){reply.bytes.bytes ? reply.bytes.bytes : "", reply.bytes.size} : (span){0};
+    *part = reply.result ? (span){reply.bytes.bytes ? reply.bytes.bytes : "", reply.bytes.size} : (span){0};
     return COPSE_OK;
 }
 
-/* Takes pages until a round or the end of the tick is complete, or with NO_WAIT until there is none. */
+/* Takes parts until a round or the end of the tick is complete, or with NO_WAIT until there is none. */
 static copse_status receive_reply(copse_world *world, int64_t deadline)
 {
     copse_status status = COPSE_OK;
     while (status == COPSE_OK && world->phase == PHASE_WAITING) {
-        span page = {0};
-        status = world->linked ? receive_from_link(world, deadline, &page) : receive_from_line(world, deadline, &page);
+        span part = {0};
+        status =
+            world->linked ? receive_from_link(world, deadline, &part) : receive_from_channel(world, deadline, &part);
         if (status == COPSE_ERR_TIMEOUT)
             return client_fail(world->client, status, "the tick of world \"%s\" is taking too long: %s", world->name,
                                "copse_tick_end can still collect it");
-        if (status != COPSE_OK || !page.bytes)
+        if (status != COPSE_OK || !part.bytes)
             break;
-        status = world_take_page(world, page, (uintptr_t)page.bytes % _Alignof(tick_event) == 0);
+        status = world_take_part(world, part, (uintptr_t)part.bytes % _Alignof(tick_event) == 0);
         if (status == COPSE_OK && world->gathering)
             status = send_order(world, ORDER_MORE, span_of(""));
     }
@@ -172,7 +173,7 @@ static copse_status send_inputs(copse_world *world, int64_t dt)
     error err;
     if (world->linked)
         return link_send(&world->link, order.size, &err) ? COPSE_OK : world_end(world, &err);
-    status = channel_send(world->line, "session.tick", world_address(world, json_object()), order);
+    status = channel_send(world->channel, "session.tick", world_address(world, json_object()), order);
     return status == COPSE_ERR_NO_DAEMON ? world_end_as_failed(world) : status;
 }
 
@@ -186,16 +187,16 @@ copse_status copse_tick_begin(copse_world *world, double dt)
         return status;
     if (dt < 0 || !micros_from_seconds(dt, &micros))
         return client_fail(world->client, COPSE_ERR_INVALID, "dt: a tick lasts from 0 to 1000000000 seconds");
-    if (micros > LIMIT_CLOCK_MICROS - world->standing.now)
+    if (micros > LIMIT_CLOCK_MICROS - world->last_tick.now)
         return client_fail(world->client, COPSE_ERR_LIMIT, "dt: the world's clock would pass its limit");
     world->events = (copse_event_list){0};
     status = send_inputs(world, micros);
     if (status != COPSE_OK)
         return status;
     inputs_forget(world);
-    mirror_ripen_vacancies(&world->copy);
-    mirror_settle(&world->copy);
-    world->copy.points.count = world->copy.path_ends.count = world->copy.refusals = 0;
+    mirror_ripen_vacancies(&world->mirror);
+    mirror_settle(&world->mirror);
+    world->mirror.points.count = world->mirror.path_ends.count = world->mirror.refusals = 0;
     world->phase = PHASE_WAITING;
     return COPSE_OK;
 }
@@ -277,5 +278,5 @@ copse_status copse_tick(copse_world *world, double dt)
 
 int copse_tick_descriptor(copse_world *world)
 {
-    return world->linked ? world->link.socket : channel_descriptor(world->line);
+    return world->linked ? world->link.socket : channel_descriptor(world->channel);
 }

@@ -11,7 +11,7 @@
 
 typedef enum tick_phase {
     PHASE_IDLE,
-    PHASE_WAITING, /* For a page. */
+    PHASE_WAITING, /* For a part. */
     PHASE_ASKING   /* The game owes answers. */
 } tick_phase;
 
@@ -34,28 +34,28 @@ struct copse_world {
     input_area inputs;
     tick_phase phase;
     session_role role;
-    mirror copy;
+    struct mirror mirror;
 
     char name[LIMIT_NAME_BYTES + 1];
     json_int_t token;
     bool linked; /* Ticks go through `link`. */
     shm_link link;
     spin_habit spins;
-    channel *line; /* Otherwise the session lasts as long as this. */
-    error ended;   /* Why the session is over; ERROR_NONE until then. */
+    channel *channel; /* Otherwise the session lasts as long as this. */
+    error ended;      /* Why the session is over; ERROR_NONE until then. */
 
     bool created;
     up_axis up;
     length_unit unit;
     uint32_t most_actors;
     size_t most_input_bytes;
-    page_head standing; /* The last finished tick. */
-    map layout_by_tree; /* Forgotten when the revision changes. */
+    reply_head last_tick; /* The last finished tick. */
+    map layout_by_tree;   /* Forgotten when the revision changes. */
 
     buffer staging;
     early_writes early;
 
-    bool gathering; /* More pages of the reply are to come. */
+    bool gathering; /* More parts of the reply are to come. */
     buffer gathered_items, gathered_updates;
     copse_event_list events;
     copse_question_list questions;
@@ -112,12 +112,12 @@ copse_status world_call(copse_world *world, const char *operation, json_t *argum
 /* The layout that the tree will have in the next tick. */
 copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *layout);
 
-/* ---- Pages ---- */
+/* ---- Replies ---- */
 
-/* Takes one page of a reply. With `in_place`, its bytes stay until the next order. Any failure ends the session. */
-copse_status world_take_page(copse_world *world, span bytes, bool in_place);
-/* Takes this first page of a request's reply, and asks for the others. */
-copse_status world_take_pages(copse_world *world, span first);
+/* Takes one part of a reply. With `in_place`, its bytes stay until the next order. Any failure ends the session. */
+copse_status world_take_part(copse_world *world, span bytes, bool in_place);
+/* Takes this first part of a request's reply, and asks for the others. */
+copse_status world_take_parts(copse_world *world, span first);
 /* Gives the questions to the check callback, and leaves a byte for each in `world->answers`. */
 copse_status world_ask_game(copse_world *world, copse_question_list questions);
 

@@ -310,7 +310,7 @@ bool doc_choice_among(const doc_value *value, const char *const *choices, uint32
     if (search.best && position < 0 && value->kind == DOC_SCALAR)
         return doc_fail(value, found, "unknown value '%s'; did you mean '%s'?", value->text, search.best);
     buffer list = {0};
-    spell_choices(&list, choices, permitted);
+    format_choices(&list, choices, permitted);
     doc_value plain = *value;
     plain.quoted = false;
     doc_expected(&plain, buffer_text(&list), found);

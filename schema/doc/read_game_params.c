@@ -34,11 +34,11 @@ static void put_scalar(params_reader *params_in, const doc_value *value)
         break;
     case GUESS_REAL:
         if (doc_number(value, -DBL_MAX, DBL_MAX, &real, found))
-            spell_real(&params_in->json, real);
+            format_real(&params_in->json, real);
         break;
     case GUESS_TEXT:
         if (doc_text(value, &text, found))
-            spell_text(&params_in->json, span_of(text), NOTATION_JSON);
+            format_text(&params_in->json, span_of(text), NOTATION_JSON);
         break;
     }
 }
@@ -47,7 +47,7 @@ static void put_reference(params_reader *params_in, const doc_value *name)
 {
     key_index key = read_key(params_in->in, name, UINT32_MAX);
     buffer_printf(&params_in->json, "{\"key\":");
-    spell_text(&params_in->json, span_of(name->text), NOTATION_JSON);
+    format_text(&params_in->json, span_of(name->text), NOTATION_JSON);
     buffer_put_u8(&params_in->json, '}');
     ARRAY_EACH (each, params_in->referred)
         if (*each == key)
@@ -66,7 +66,7 @@ static void put_label(params_reader *params_in, const doc_value *member)
     bool stray = size && (!member->key[strspn(member->key, "0123456789")] || strchr(member->key, ':'));
     if (member->kind == DOC_NULL && stray)
         doc_unknown_field(member, NULL, found);
-    spell_label(&params_in->json, member->key, NOTATION_JSON);
+    format_label(&params_in->json, member->key, NOTATION_JSON);
 }
 
 static int compare_labels(const void *a, const void *b)

@@ -110,7 +110,7 @@ key_index read_key(tree_reader *in, const doc_value *value, uint32_t types)
     if (has_bit(types, type))
         return (key_index)(id - 1);
     buffer wanted = {0};
-    spell_choices(&wanted, key_type_names, types);
+    format_choices(&wanted, key_type_names, types);
     doc_fail(value, in->found, "'%s' is of type %s, but must be %s", value->text, key_type_names[type],
              buffer_text(&wanted));
     buffer_free(&wanted);

@@ -94,7 +94,7 @@ static void read_choice(tree_reader *in, const doc_value *value, const param_inf
     int chosen = term_find(info->choices, span_of(value->text));
     if (chosen >= 0 && !has_bit(permitted, (unsigned)chosen)) {
         buffer list = {0};
-        spell_choices(&list, info->choices, permitted);
+        format_choices(&list, info->choices, permitted);
         const char *owner = tested ? key_type_names[tested->type] : node->type->name;
         doc_fail(value, in->found, "%s%s does not permit '%s', only %s", owner, tested ? " key" : "",
                  info->choices[chosen], buffer_text(&list));

@@ -111,7 +111,7 @@ static void check_parent_permits(tree_reader *in, const doc_value *fields, tree_
     if (!position.parent || has_bit(position.parent->abort_modes, mode) || reported_above)
         return;
     buffer modes = {0};
-    spell_choices(&modes, abort_mode_names, position.parent->abort_modes);
+    format_choices(&modes, abort_mode_names, position.parent->abort_modes);
     if (aborts)
         doc_fail(aborts, in->found, "a child of a %s cannot have '%s', only %s", position.parent->name,
                  abort_mode_names[mode], buffer_text(&modes));

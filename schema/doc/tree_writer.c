@@ -41,17 +41,17 @@ static open_map begin_map(tree_writer *writer, int indent)
 static void label(tree_writer *writer, open_map *fields, const char *name)
 {
     if (fields->has_members && fields->indent == ONE_LINE)
-        spell_comma(writer->out, writer->style);
+        format_comma(writer->out, writer->style);
     else if (fields->has_members)
         new_line(writer, fields->indent);
     fields->has_members = true;
-    spell_label(writer->out, name, writer->style);
+    format_label(writer->out, name, writer->style);
 }
 
 static void text_member(tree_writer *writer, open_map *fields, const char *name, const char *text)
 {
     label(writer, fields, name);
-    spell_text(writer->out, span_of(text), writer->style);
+    format_text(writer->out, span_of(text), writer->style);
 }
 
 /* Writes a label whose value is a map or a list, and returns that value's indent. */
@@ -85,16 +85,16 @@ static void write_json_value(tree_writer *writer, json_t *value, int indent)
         buffer_put_u8(writer->out, '[');
         for (size_t i = 0; i < json_array_size(value); i++) {
             if (i)
-                spell_comma(writer->out, writer->style);
+                format_comma(writer->out, writer->style);
             write_json_value(writer, json_array_get(value, i), ONE_LINE);
         }
         buffer_put_u8(writer->out, ']');
     } else if (json_is_string(value)) {
-        spell_text(writer->out, span_of(json_string_value(value)), writer->style);
+        format_text(writer->out, span_of(json_string_value(value)), writer->style);
     } else if (json_is_integer(value)) {
         buffer_printf(writer->out, "%lld", (long long)json_integer_value(value));
     } else if (json_is_real(value)) {
-        spell_real(writer->out, json_real_value(value));
+        format_real(writer->out, json_real_value(value));
     } else {
         buffer_printf(writer->out, json_is_true(value) ? "true" : json_is_false(value) ? "false" : "null");
     }
@@ -169,7 +169,7 @@ static void write_params(tree_writer *writer, open_map *fields, const node_def *
             write_game_params(writer, fields, info, node_game_params(node));
         } else {
             label(writer, fields, info->name);
-            spell_param(writer->out, writer->tree, node, info, writer->style);
+            format_param(writer->out, writer->tree, node, info, writer->style);
         }
     }
 }
@@ -191,18 +191,18 @@ static void write_node(tree_writer *writer, const node_def *node, abort_mode inh
 static void write_key(tree_writer *writer, const key_def *key)
 {
     if (key->type != KEY_ENUM && key->initial.cleared) {
-        spell_text(writer->out, span_of(key_type_names[key->type]), writer->style);
+        format_text(writer->out, span_of(key_type_names[key->type]), writer->style);
         return;
     }
     open_map fields = begin_map(writer, ONE_LINE);
     text_member(writer, &fields, "type", key_type_names[key->type]);
     if (key->type == KEY_ENUM) {
         label(writer, &fields, "values");
-        spell_texts(writer->out, key->values, writer->style);
+        format_texts(writer->out, key->values, writer->style);
     }
     if (!key->initial.cleared) {
         label(writer, &fields, "default");
-        spell_key_value(writer->out, key, &key->initial, writer->style);
+        format_key_value(writer->out, key, &key->initial, writer->style);
     }
     end_map(writer, &fields);
 }

@@ -1,4 +1,4 @@
-/* The bytes of a tick, as in docs/ticks.md. The driver sends orders, and gets one page for each.
+/* The bytes of a tick, as in docs/ticks.md. The driver sends orders, and gets one part for each.
  * Shared memory and ZeroMQ frames carry the same bytes. These structs have no padding, and their layout is fixed. */
 #ifndef SCHEMA_WIRE_TICK_H
 #define SCHEMA_WIRE_TICK_H
@@ -22,33 +22,33 @@ typedef struct order_head {
     int64_t dt;
 } order_head;
 
-typedef enum page_kind {
-    PAGE_ROUND = 1, /* The items are questions. */
-    PAGE_DONE,      /* The items are events. */
-    PAGE_REFRESH    /* There are no items. */
-} page_kind;
+typedef enum reply_kind {
+    REPLY_ROUND = 1, /* The items are questions. */
+    REPLY_DONE,      /* The items are events. */
+    REPLY_REFRESH    /* There are no items. */
+} reply_kind;
 
 /* The items follow, then the updates. A long reply is cut between two items, or anywhere in its updates. */
-typedef struct page_head {
+typedef struct reply_head {
     uint32_t kind;
-    uint32_t more; /* 1: the reply goes on in another page. */
+    uint32_t more; /* 1: the reply goes on in another part. */
     uint32_t items, update_bytes;
     uint64_t tick;
     int64_t now;
     uint64_t revision, saved_tick;
-} page_head;
+} reply_head;
 
-static inline size_t page_item_size(uint32_t kind)
+static inline size_t reply_item_size(uint32_t kind)
 {
-    return kind == PAGE_ROUND ? sizeof(tick_question) : sizeof(tick_event);
+    return kind == REPLY_ROUND ? sizeof(tick_question) : sizeof(tick_event);
 }
 
-typedef struct tick_page {
-    page_head head;
+typedef struct reply_part {
+    reply_head head;
     span items, updates;
-} tick_page;
+} reply_part;
 
-bool page_read(span bytes, tick_page *page, error *err);
+bool reply_part_read(span bytes, reply_part *part, error *err);
 
 /* Empties a buffer that is reused from tick to tick, and frees it if it is far larger than the `usual` size, so that a
  * flood does not keep its memory. */

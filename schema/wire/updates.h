@@ -1,4 +1,4 @@
-/* Updates: what keeps a client's copy of a world right. Each is a byte for its kind, then its fields. Numbers are
+/* Updates: what keeps a client's mirror of a world right. Each is a byte for its kind, then its fields. Numbers are
  * varints, texts are spans, and an actor is its slot and its generation. */
 #ifndef SCHEMA_WIRE_UPDATES_H
 #define SCHEMA_WIRE_UPDATES_H

@@ -13,10 +13,10 @@ enum { MOST_TICKS = 8, DT = 400000 };
 static const tree_def *trees[SAMPLE_TREES];
 
 typedef struct stage {
-    terrain land;
-    handlers declared;
-    input_desk desk;
-    outbox out;
+    world_nav nav;
+    declared_handlers declared;
+    input_context desk;
+    pending_reply out;
     mirror copy;
     buffer updates; /* Of the last tick. */
 } stage;
@@ -26,9 +26,10 @@ static void deliver(stage *play)
 {
     buffer_clear(&play->updates);
     while (play->out.open) {
-        _Alignas(tick_event) char bytes[sizeof(page_head) + 2 * sizeof(tick_event)];
-        tick_page page;
-        if (!page_read((span){bytes, outbox_write_page(&play->out, (page_head){0}, bytes, sizeof bytes)}, &page, NULL))
+        _Alignas(tick_event) char bytes[sizeof(reply_head) + 2 * sizeof(tick_event)];
+        reply_part page;
+        if (!reply_part_read((span){bytes, reply_write_part(&play->out, (reply_head){0}, bytes, sizeof bytes)}, &page,
+                             NULL))
             abort();
         buffer_put(&play->updates, page.updates.bytes, page.updates.size);
     }
@@ -45,7 +46,7 @@ static void run_tick(stage *play, span batch)
     apply_batch(&play->desk, batch, true, &refused);
     for (size_t questions = sim_run(world); questions;)
         questions = sim_answer(world, NULL);
-    outbox_begin(&play->out, PAGE_DONE, sim_unread_events(world));
+    reply_begin(&play->out, REPLY_DONE, sim_unread_events(world));
     updates_of_keys(&play->out.updates);
     updates_of_everything(&play->out.updates);
     updates_of_refusals(&play->out.updates, &refused);
@@ -59,7 +60,7 @@ static void open_stage(stage *play)
 {
     tree_set all = {trees, SAMPLE_TREES};
     sim *world = sim_create(&(sim_def){.most_actors = 4 * SAMPLE_ACTORS, .epoch = 1, .trees = all});
-    *play = (stage){.desk = {.world = world, .land = &play->land, .declared = &play->declared, .trees = all},
+    *play = (stage){.desk = {.world = world, .nav = &play->nav, .declared = &play->declared, .trees = all},
                     .out.updates.world = world};
     sim_subscribe(world, UINT32_MAX);
     for (const char *const *name = sample_names; *name; name++)
@@ -76,8 +77,8 @@ static void close_stage(stage *play)
     buffer_free(&play->updates);
     buffer_free(&play->out.updates.bytes);
     sim_destroy(play->desk.world);
-    input_desk_free(&play->desk);
-    terrain_free(&play->land);
+    input_context_free(&play->desk);
+    world_nav_free(&play->nav);
 }
 
 static void seed_with_moved_agent(const stage *play, actor_ref actor)
@@ -147,9 +148,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         buffer_free(&batch);
         reader_take(&in, mark ? 4 : 0);
     }
-    tick_page page;
+    reply_part page;
     mirror fresh = {0};
-    (void)page_read(input, &page, NULL);
+    (void)reply_part_read(input, &page, NULL);
     (void)mirror_update(&play.copy, input, NULL);
     (void)mirror_update(&fresh, input, NULL);
     mirror_free(&fresh);

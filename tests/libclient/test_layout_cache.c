@@ -6,8 +6,8 @@
 /* Spares the test all the removals that would bring the vacant slot so far. */
 static void age_slot(copse_world *world, uint32_t slot, uint32_t generation)
 {
-    REQUIRE(!world->copy.slots.items[slot].generation);
-    world->copy.slots.items[slot].last_generation = generation;
+    REQUIRE(!world->mirror.slots.items[slot].generation);
+    world->mirror.slots.items[slot].last_generation = generation;
 }
 
 /* Spawns a guard, uses it and removes it. `stale` must not pass for it. */
@@ -34,9 +34,9 @@ static void a_slot_works_up_to_its_last_generation_and_then_retires(void)
     copse_actor first = spawn(playing.world, 1, "guard", NULL);
     MUST(playing.world, copse_remove_actor(playing.world, first, false));
     tick(playing.world);
-    for (uint32_t generation = 2; generation < BRIEF_CODES + 3; generation++)
+    for (uint32_t generation = 2; generation < LAYOUT_CODES + 3; generation++)
         CHECK_INT(live_once(&playing, first).generation, generation);
-    CHECK_INT(playing.world->copy.briefs.last_code, 1);
+    CHECK_INT(playing.world->mirror.layout_cache.last_code, 1);
 
     uint32_t large = 1U << 20;
     age_slot(playing.world, first.slot, large - 2);
@@ -67,7 +67,7 @@ static void agents_of_thousands_of_layouts_keep_their_own_keys(void)
         MUST(world, copse_set_int(world, actors[i], own, key(world, actors[i], "Own").integer + 10));
     }
     tick(world);
-    REQUIRE(world->copy.layouts.count >= TREES);
+    REQUIRE(world->mirror.layouts.count >= TREES);
     for (int i = 0; i < TREES; i++)
         CHECK_INT(key(world, actors[i], "Own").integer, i + 10);
 
@@ -75,7 +75,7 @@ static void agents_of_thousands_of_layouts_keep_their_own_keys(void)
     MUST(world, copse_remove_actor(world, actors[0], false));
     tick(world);
     copse_actor heir = spawn(world, 1, "t1", NULL);
-    REQUIRE(heir.slot == actors[0].slot && world->copy.briefs.codes.items[heir.slot]);
+    REQUIRE(heir.slot == actors[0].slot && world->mirror.layout_cache.codes.items[heir.slot]);
     CHECK_INT(copse_set_int(world, actors[0], own, 0), COPSE_ERR_STALE);
     CHECK_INT(key(world, heir, "Own").integer, 1);
 }

@@ -71,7 +71,7 @@ static void any_text_comes_back_the_same(void)
                                  repeated("long ", 40)};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         buffer spelled = {0};
-        spell_text(&spelled, span_of(texts[i]), NOTATION_JSON);
+        format_text(&spelled, span_of(texts[i]), NOTATION_JSON);
         const char *quoted = take_text(&spelled);
         const tree_def *tree = must_load(tree_with(
             formatted("{type: set_key, key: Note, value: %s}, {type: action, action: Go, params: {%s: [%s], more: {}}}",

@@ -17,14 +17,14 @@ static _Noreturn void give_up(const char *what, const char *why)
 void inner_start(inner_daemon *daemon, const char *folder)
 {
     error err;
-    *daemon = (inner_daemon){.chosen = settings_default()};
-    daemon->chosen.state = folder;
-    daemon->chosen.workers = 1;
-    daemon->chosen.temporary = true;
-    log_configure(LEVEL_ERROR, daemon->chosen.log_format);
-    if (!(daemon->disk = store_open(&daemon->chosen, &err)) ||
-        !(daemon->worlds = worlds_start(&daemon->chosen, daemon->disk, &agent_inspector, &err)) ||
-        !(daemon->desk = admin_start(&daemon->chosen, daemon->disk, daemon->worlds, NULL, &err)))
+    *daemon = (inner_daemon){.settings = settings_default()};
+    daemon->settings.state = folder;
+    daemon->settings.workers = 1;
+    daemon->settings.temporary = true;
+    log_configure(LEVEL_ERROR, daemon->settings.log_format);
+    if (!(daemon->store = store_open(&daemon->settings, &err)) ||
+        !(daemon->worlds = worlds_start(&daemon->settings, daemon->store, &agent_inspector, &err)) ||
+        !(daemon->desk = admin_start(&daemon->settings, daemon->store, daemon->worlds, NULL, &err)))
         give_up("the daemon did not start", err.text);
 }
 
@@ -32,16 +32,16 @@ bool inner_stop(inner_daemon *daemon)
 {
     admin_stop(daemon->desk);
     bool saved = worlds_stop(daemon->worlds, NULL);
-    store_close(daemon->disk);
+    store_close(daemon->store);
     *daemon = (inner_daemon){0};
     return saved;
 }
 
-static void take_answer(request *asked, error_code code, const char *text, json_t *fields, buffer *bytes)
+static void take_answer(struct request *request, error_code code, const char *text, json_t *fields, buffer *bytes)
 {
-    inner_call *call = (inner_call *)asked;
+    inner_call *call = (inner_call *)request;
     if (call->answers++)
-        give_up(asked->operation, "it was answered twice");
+        give_up(request->operation, "it was answered twice");
     if (code)
         error_set(&call->outcome, code, "%s", text);
     call->fields = fields;
@@ -54,15 +54,15 @@ static void take_answer(request *asked, error_code code, const char *text, json_
 
 void inner_send(inner_daemon *daemon, inner_call *call, const char *operation_name, json_t *arguments, span bytes)
 {
-    *call = (inner_call){.asked = {.operation = operation_name,
-                                   .arguments = arguments,
-                                   .bytes = bytes,
-                                   .client = "test",
-                                   .connection = INNER_CONNECTION,
-                                   .local = true,
-                                   .answer = take_answer}};
+    *call = (inner_call){.request = {.operation = operation_name,
+                                     .arguments = arguments,
+                                     .bytes = bytes,
+                                     .client = "test",
+                                     .connection = INNER_CONNECTION,
+                                     .local = true,
+                                     .answer = take_answer}};
     sem_init(&call->answered, 0, 0);
-    admin_route(daemon->desk, &call->asked);
+    admin_route(daemon->desk, &call->request);
 }
 
 bool inner_wait(inner_call *call, int64_t micros)
@@ -78,8 +78,8 @@ bool inner_wait(inner_call *call, int64_t micros)
 void inner_call_free(inner_call *call)
 {
     if (!call->answers)
-        give_up(call->asked.operation, "it was never answered");
-    json_decref(call->asked.arguments);
+        give_up(call->request.operation, "it was never answered");
+    json_decref(call->request.arguments);
     json_decref(call->fields);
     buffer_free(&call->bytes);
     sem_destroy(&call->answered);

@@ -8,8 +8,8 @@
 #include <semaphore.h>
 
 typedef struct inner_daemon {
-    settings chosen;
-    store *disk;
+    struct settings settings;
+    struct store *store;
     world_set *worlds;
     admin *desk;
 } inner_daemon;
@@ -24,7 +24,7 @@ void inner_start(inner_daemon *daemon, const char *folder);
 bool inner_stop(inner_daemon *daemon);
 
 typedef struct inner_call {
-    request asked; /* First, so that either pointer serves for both. */
+    struct request request; /* First, so that either pointer serves for both. */
     sem_t answered;
     _Atomic uint32_t answers;
     error outcome;

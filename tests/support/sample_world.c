@@ -166,14 +166,14 @@ uint64_t sample_attach(inner_daemon *daemon, const char *role)
 bool sample_tick(inner_daemon *daemon, uint64_t driver, span order)
 {
     buffer next = {0};
-    tick_page page = {0};
+    reply_part page = {0};
     bool sound = true;
     for (bool over = false; sound && !over; order = buffer_span(&next)) {
         inner_call call;
         sound = inner_ask(daemon, &call, "session.tick", order, "{" IN_SESSION "}", driver);
-        if (sound && !page_read(buffer_span(&call.bytes), &page, NULL))
+        if (sound && !reply_part_read(buffer_span(&call.bytes), &page, NULL))
             abort();
-        over = page.head.kind == PAGE_DONE;
+        over = page.head.kind == REPLY_DONE;
         buffer_clear(&next);
         buffer_put(&next, &(order_head){.kind = ORDER_ANSWERS}, sizeof(order_head));
         for (uint32_t i = 0; i < page.head.items; i++)
@@ -211,7 +211,7 @@ static void play_ticks(inner_daemon *daemon)
 
 static void stop_if_running(inner_daemon *daemon)
 {
-    if (daemon->disk && !inner_stop(daemon))
+    if (daemon->store && !inner_stop(daemon))
         abort();
 }
 

@@ -113,7 +113,7 @@ static bool put_text(params_writer *out, const char *text)
 {
     if (strlen(text) > LIMIT_STRING_BYTES)
         return false;
-    spell_text(&out->json, span_of(text), NOTATION_JSON);
+    format_text(&out->json, span_of(text), NOTATION_JSON);
     return true;
 }
 
@@ -161,7 +161,7 @@ static void put_members(params_writer *out, const ue_value *parent, const source
         size_t before = out->json.size;
         bool is_first = before && out->json.bytes[before - 1] == '{';
         buffer_printf(&out->json, "%s", is_first ? "" : ",");
-        spell_label(&out->json, name, NOTATION_JSON);
+        format_label(&out->json, name, NOTATION_JSON);
         size_t start = out->json.size;
         bool is_put = !names_find(&names, span_of(name)) && put_value(out, each, depth + 1);
         const char *put = out->json.failed ? "" : buffer_text(&out->json) + start;
@@ -242,7 +242,7 @@ static bool put_value(params_writer *out, const ue_value *value, int depth)
         return true;
     case UE_REAL:
         if (isfinite(value->real))
-            spell_real(&out->json, value->real);
+            format_real(&out->json, value->real);
         return isfinite(value->real);
     case UE_TEXT:
         return put_text(out, value->text);

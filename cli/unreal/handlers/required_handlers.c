@@ -186,7 +186,7 @@ void handlers_put_overrides(const handler_list *handlers, buffer *out)
         if (each->kind == HANDLER_FILTER)
             continue;
         buffer_printf(out, "  # ");
-        spell_text(out, span_of(each->name), NOTATION_YAML);
+        format_text(out, span_of(each->name), NOTATION_YAML);
         buffer_printf(out, ": {%s, defaults: {}}\n", entries[each->kind]);
     }
     buffer_printf(out, "\n# The types of keys that no blackboard gives. A list is an enum's values, from number 0.\n"

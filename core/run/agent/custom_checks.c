@@ -7,7 +7,7 @@
 static bool has_writes_to_come(const agent_context *agent)
 {
     for (const agent_input *input = input_at(agent, agent->next_input); input; input = input_at(agent, input->link))
-        if (input->kind == INPUT_KEY)
+        if (input->kind == AGENT_INPUT_KEY)
             return true;
     return false;
 }
@@ -23,7 +23,7 @@ void agent_report_keys(agent_context *agent)
     bits_put(chunk->checks.rewound, agent->row, rewound && agent->parked);
     if (rewound)
         INPUTS_EACH (input, agent)
-            if (input->kind == INPUT_KEY && key_of(agent, input) != KEY_NONE)
+            if (input->kind == AGENT_INPUT_KEY && key_of(agent, input) != KEY_NONE)
                 blackboard_touch(agent, key_of(agent, input));
     ARRAY_EACH (key, agent->workspace->touched)
         chunk->failed |=

@@ -4,8 +4,8 @@
 #include "core/run/lifecycle/reload.h"
 #include "core/run/state/agent_table.h"
 
-static bool enqueue_number(sim *world, agent_address at, input_kind kind, name_id name, uint8_t detail, uint64_t number,
-                           error *err)
+static bool enqueue_number(sim *world, agent_address at, agent_input_kind kind, name_id name, uint8_t detail,
+                           uint64_t number, error *err)
 {
     if (!queue_reserve(world))
         return FAIL_MEMORY(err);
@@ -79,7 +79,7 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     raw_from_value(&input->value, type, value, &world->input_texts);
     if (!key_holds_text(type) || check_stored_text(world, input, err))
         return true;
-    input->kind = INPUT_CANCELLED;
+    input->kind = AGENT_INPUT_CANCELLED;
     return refuse_write(at, by_driver);
 }
 
@@ -98,7 +98,7 @@ bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error
 bool sim_stop(sim *world, actor_ref actor, error *err)
 {
     agent_address at;
-    return sim_find_address(world, actor, &at, err) && enqueue_number(world, at, INPUT_STOP, 0, 0, 0, err);
+    return sim_find_address(world, actor, &at, err) && enqueue_number(world, at, AGENT_INPUT_STOP, 0, 0, 0, err);
 }
 
 bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration, bool add_to_existing, error *err)
@@ -110,7 +110,7 @@ bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration
     tag = catalog_tag(&world->known, tag);
     agent_address at;
     if (sim_address_of(world, actor.slot, &at) && program_use(program_at(world, at), tag)->tag_offset)
-        return enqueue_number(world, at, INPUT_COOLDOWN, tag, add_to_existing, (uint64_t)duration, err);
+        return enqueue_number(world, at, AGENT_INPUT_COOLDOWN, tag, add_to_existing, (uint64_t)duration, err);
     /* Nothing tests it, so its place among the inputs cannot matter. */
     cooldown_end *end =
         cooldowns_loose(world, world->actors.bodies[actor.slot].id, actors_name(&world->actors, actor.slot), tag);
@@ -129,7 +129,7 @@ bool sim_set_subtree(sim *world, actor_ref actor, name_id tag, name_id tree, err
         return FAIL_MEMORY(err);
     tag = catalog_tag(&world->known, tag);
     return agents_give_subtree(world, at, tag, tree, err) &&
-           enqueue_number(world, at, INPUT_SUBTREE, tag, 0, tree, err);
+           enqueue_number(world, at, AGENT_INPUT_SUBTREE, tag, 0, tree, err);
 }
 
 bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, error *err)
@@ -139,5 +139,5 @@ bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, 
         return false;
     if ((unsigned)answer > RESULT_FAILURE)
         return FAIL(err, ERROR_INVALID, "the answer for %s is neither true nor false", sim_text(world, condition));
-    return enqueue_number(world, at, INPUT_PUBLISH, condition, (uint8_t)answer, 0, err);
+    return enqueue_number(world, at, AGENT_INPUT_PUBLISH, condition, (uint8_t)answer, 0, err);
 }

@@ -18,7 +18,7 @@ static inline uint32_t queue_last_run(uint32_t count)
 }
 
 /* After queue_reserve. The caller fills in the value, and wakes the agent. */
-static ALWAYS_INLINE agent_input *queue_append(sim *world, agent_address at, input_kind kind, name_id name,
+static ALWAYS_INLINE agent_input *queue_append(sim *world, agent_address at, agent_input_kind kind, name_id name,
                                                uint8_t detail)
 {
     struct chunk *chunk = at.chunk;
@@ -43,7 +43,7 @@ static ALWAYS_INLINE agent_input *queue_write(sim *world, agent_address at, name
         chunk_wake(at.chunk, at.row);
     else
         chunk_wake_and_drop_polls(at.chunk, at.row);
-    agent_input *input = queue_append(world, at, INPUT_KEY, key, (uint8_t)type);
+    agent_input *input = queue_append(world, at, AGENT_INPUT_KEY, key, (uint8_t)type);
     input->from_other = !by_driver;
     return input;
 }
@@ -52,7 +52,7 @@ static ALWAYS_INLINE void queue_finish(sim *world, agent_address at, uint64_t ru
 {
     chunk_wake(at.chunk, at.row);
     uint8_t detail = outcome == RESULT_SUCCESS ? RESULT_SUCCESS : RESULT_FAILURE;
-    memcpy(&queue_append(world, at, INPUT_FINISH, 0, detail)->value, &run, sizeof run);
+    memcpy(&queue_append(world, at, AGENT_INPUT_FINISH, 0, detail)->value, &run, sizeof run);
 }
 
 #endif

@@ -39,7 +39,8 @@ void agents_stop(sim *world, agent_address at)
 
 static bool must_settle(const agent_input *input, agent_address at, const struct program *to)
 {
-    return input->row == at.row && input->kind == INPUT_COOLDOWN && !(to && program_use(to, input->name)->tag_offset);
+    return input->row == at.row && input->kind == AGENT_INPUT_COOLDOWN &&
+           !(to && program_use(to, input->name)->tag_offset);
 }
 
 void agents_settle_inputs(sim *world, agent_address at, const struct program *to, bool restarts)
@@ -52,8 +53,8 @@ void agents_settle_inputs(sim *world, agent_address at, const struct program *to
             agent_input *input = &world->inputs.items[index];
             if (must_settle(input, at, to))
                 oldest = input;
-            else if (restarts && input->row == at.row && input->kind == INPUT_STOP)
-                input->kind = INPUT_CANCELLED;
+            else if (restarts && input->row == at.row && input->kind == AGENT_INPUT_STOP)
+                input->kind = AGENT_INPUT_CANCELLED;
         }
         if (!oldest)
             return;
@@ -61,7 +62,7 @@ void agents_settle_inputs(sim *world, agent_address at, const struct program *to
         memcpy(&duration, &oldest->value, sizeof duration);
         cooldown_start(state_at(state_of(at), program_use(from, oldest->name)->tag_offset), world->now, duration,
                        oldest->detail);
-        oldest->kind = INPUT_CANCELLED;
+        oldest->kind = AGENT_INPUT_CANCELLED;
     }
 }
 

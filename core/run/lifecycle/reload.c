@@ -111,13 +111,13 @@ static void carry_enum_writes(sim *world, agent_address at, const struct program
     for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
          index = world->inputs.items[index].link) {
         agent_input *input = &world->inputs.items[index];
-        if (input->row != at.row || input->kind != INPUT_KEY || input->detail != KEY_ENUM)
+        if (input->row != at.row || input->kind != AGENT_INPUT_KEY || input->detail != KEY_ENUM)
             continue;
         uint32_t *position = &input->value.words[0];
         span word = span_of(from->tree.layout.keys[program_use(from, input->name)->key].values.items[*position]);
         key_index key = program_use(to, input->name)->key;
         if (key == KEY_NONE || !key_schema_find_enum(to, key, word, position))
-            input->kind = INPUT_CANCELLED;
+            input->kind = AGENT_INPUT_CANCELLED;
     }
 }
 

@@ -7,15 +7,15 @@
 
 #define NO_INPUT 0 /* In a workspace, whose first input is a blank. */
 
-typedef enum input_kind {
-    INPUT_CANCELLED,
-    INPUT_KEY,
-    INPUT_FINISH,
-    INPUT_STOP,
-    INPUT_COOLDOWN,
-    INPUT_SUBTREE,
-    INPUT_PUBLISH,
-} input_kind;
+typedef enum agent_input_kind {
+    AGENT_INPUT_CANCELLED,
+    AGENT_INPUT_KEY,
+    AGENT_INPUT_FINISH,
+    AGENT_INPUT_STOP,
+    AGENT_INPUT_COOLDOWN,
+    AGENT_INPUT_SUBTREE,
+    AGENT_INPUT_PUBLISH,
+} agent_input_kind;
 
 typedef struct agent_input {
     uint8_t kind, row;

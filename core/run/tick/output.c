@@ -94,14 +94,15 @@ size_t sim_unread_events(const sim *world)
     return world->unread_events;
 }
 
-static void send_key(const sim *world, agent_address at, key_index key, raw_value raw, const board_listener *listener)
+static void send_key(const sim *world, agent_address at, key_index key, raw_value raw,
+                     const blackboard_listener *listener)
 {
     const catalog_key *info = &program_at(world, at)->tree.layout.keys[key];
     key_value value = raw_to_value(info->type, raw, &at.chunk->text_pool);
     listener->key(listener->context, state_of(at)->actor, info->name, &value);
 }
 
-static void send_blackboard(const sim *world, agent_address at, const board_listener *listener)
+static void send_blackboard(const sim *world, agent_address at, const blackboard_listener *listener)
 {
     const struct program *program = program_at(world, at);
     listener->layout(listener->context, state_of(at)->actor, program->tree.layout_number);
@@ -109,14 +110,14 @@ static void send_blackboard(const sim *world, agent_address at, const board_list
         send_key(world, at, key, raw_of_key(state_of(at), &program->keys[key]), listener);
 }
 
-void sim_read_board(const sim *world, actor_ref actor, const board_listener *listener)
+void sim_read_blackboard(const sim *world, actor_ref actor, const blackboard_listener *listener)
 {
     agent_address at;
     if (sim_find_address(world, actor, &at, NULL))
         send_blackboard(world, at, listener);
 }
 
-void sim_take_key_updates(sim *world, const board_listener *listener)
+void sim_take_key_updates(sim *world, const blackboard_listener *listener)
 {
     ARRAY_EACH (actor, world->lost_agents)
         if (actor_is_live(&world->actors, *actor) && world->actors.rows[actor->slot].address == NO_AGENT)

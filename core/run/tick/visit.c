@@ -79,18 +79,19 @@ static ALWAYS_INLINE void apply_input(agent_context *agent, loop_bounds size, co
 {
     int64_t number;
     memcpy(&number, &input->value, sizeof number);
-    if (input->kind == INPUT_KEY)
+    if (input->kind == AGENT_INPUT_KEY)
         write_key(agent, input);
-    else if (input->kind == INPUT_FINISH)
+    else if (input->kind == AGENT_INPUT_FINISH)
         finish_run(agent, size, number, input->detail);
-    else if (input->kind == INPUT_COOLDOWN) /* It belongs to the actor, so it counts even when the agent is over. */
+    else if (input->kind ==
+             AGENT_INPUT_COOLDOWN) /* It belongs to the actor, so it counts even when the agent is over. */
         cooldown_start(state_at(agent->state, program_use(agent->program, input->name)->tag_offset), agent->world->now,
                        number, input->detail);
-    else if (input->kind == INPUT_PUBLISH)
+    else if (input->kind == AGENT_INPUT_PUBLISH)
         publish(agent, input->name, input->detail);
-    else if (input->kind == INPUT_SUBTREE)
+    else if (input->kind == AGENT_INPUT_SUBTREE)
         restart_subtrees(agent, input->name, (name_id)number);
-    else if (input->kind == INPUT_STOP && !(agent->state->flags & AGENT_OVER))
+    else if (input->kind == AGENT_INPUT_STOP && !(agent->state->flags & AGENT_OVER))
         agent_stop(agent);
 }
 
@@ -110,7 +111,8 @@ static NOINLINE void clear_removed_actors(agent_context *agent)
 static NOINLINE uint32_t start(agent_context *agent)
 {
     uint32_t next = agent->first_input;
-    for (const agent_input *input; (input = input_at(agent, next)) && input->kind == INPUT_KEY; next = input->link)
+    for (const agent_input *input; (input = input_at(agent, next)) && input->kind == AGENT_INPUT_KEY;
+         next = input->link)
         write_key(agent, input);
     agent->state->flags &= (uint8_t)~AGENT_UNSTARTED;
     agent->state->last_upkeep = agent->clock - agent->world->dt;

@@ -105,7 +105,7 @@ static void keep_key(void *context, actor_ref actor, name_id key, const key_valu
 key_value stage_get(stage *play, actor_ref actor, const char *key)
 {
     key_search search = {.wanted = name(play, key)};
-    sim_read_board(play->world, actor, &(board_listener){&search, ignore_layout, keep_key});
+    sim_read_blackboard(play->world, actor, &(blackboard_listener){&search, ignore_layout, keep_key});
     REQUIRE(search.found);
     return search.value;
 }

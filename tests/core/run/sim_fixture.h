@@ -19,7 +19,7 @@ typedef struct stage {
     bool (*answer)(const struct stage *play, const tick_question *question); /* NULL: false. */
     uint32_t rounds, questions;                                              /* In the last tick. */
     ARRAY(tick_event) last;                                                  /* Its events. */
-    board_listener listener;                                                 /* If set, it takes the key updates. */
+    blackboard_listener listener;                                            /* If set, it takes the key updates. */
     ARRAY(uint8_t) answers;
     buffer trace;
 } stage;

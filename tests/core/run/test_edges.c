@@ -186,7 +186,7 @@ static void only_anothers_plain_write_comes_back_to_the_driver(void)
     stage *play = stage_with_test("Key: int", "key: Key, op: greater, value: 0");
     actor_ref npc = stage_spawn(play, "t");
     int32_t told = 0;
-    play->listener = (board_listener){&told, ignore_layout, note_count};
+    play->listener = (blackboard_listener){&told, ignore_layout, note_count};
     stage_tick(play);
     plain_input write = {.kind = PLAIN_KEY, .type = KEY_INT, .actor = npc, .name = name(play, "Key"), .words = {5}};
     CHECK_INT(sim_take_plain(play->world, &write, 1, true, NO_COLUMN), 1);

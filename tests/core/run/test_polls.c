@@ -151,7 +151,7 @@ static void inspect_agents(driver *self)
 {
     for (uint32_t slot = 0; slot < AGENTS; slot++) {
         board_copy kept = self->copies[slot];
-        sim_read_board(self->play->world, (actor_ref){slot, 1}, &self->play->listener);
+        sim_read_blackboard(self->play->world, (actor_ref){slot, 1}, &self->play->listener);
         self->found.wrong_copies += memcmp(&kept, &self->copies[slot], sizeof kept) != 0;
         REQUIRE(sim_outline(self->play->world, (actor_ref){slot, 1}, hash_verdict, &self->found.last_answers, NULL));
     }
@@ -165,7 +165,7 @@ static outcome drive(uint64_t seed, uint32_t events, bool plain)
     self->plain = plain;
     self->play = stage_create_with((sim_def){.trees = stage_trees(documents)}, events);
     self->play->answer = answer;
-    self->play->listener = (board_listener){self, wipe_copy, copy_key};
+    self->play->listener = (blackboard_listener){self, wipe_copy, copy_key};
     for (int i = 0; i < AGENTS; i++)
         stage_spawn(self->play, tree_names[i % 2]);
     for (int tick = 0; tick < TICKS; tick++) {

@@ -258,20 +258,21 @@ static bool is_below(void *context, uint64_t actor_id)
 static void check_budget(uint64_t staying, uint32_t least_length)
 {
     enum { BUDGET = 64 << 10, TICKS = 2000 };
-    annals kept = {.length = 64, .budget = BUDGET};
+    history_table kept = {.length = 64, .budget = BUDGET};
     size_t most = 0;
     for (uint64_t number = 1; number <= TICKS; number++) {
         decision made = {number, 0, (int64_t)number, NOTE_START, span_of(number % 2 ? "Patrol" : "Rest")};
-        annals_add(&kept, staying + number, span_of(""), &made, 1);
+        history_table_add(&kept, staying + number, span_of(""), &made, 1);
         for (uint64_t id = 0; id < staying; id++)
-            annals_add(&kept, id, span_of("guard"), &made, 1);
-        annals_fit(&kept, is_below, &staying);
+            history_table_add(&kept, id, span_of("guard"), &made, 1);
+        history_table_fit(&kept, is_below, &staying);
         most = kept.bytes > most ? kept.bytes : most;
     }
     CHECK(most <= BUDGET && kept.length >= least_length);
     if (least_length > 1)
-        CHECK(annals_by_id(&kept, 0) && annals_by_id(&kept, staying + TICKS) && !annals_by_id(&kept, staying + 1));
-    annals_free(&kept);
+        CHECK(history_table_by_id(&kept, 0) && history_table_by_id(&kept, staying + TICKS) &&
+              !history_table_by_id(&kept, staying + 1));
+    history_table_free(&kept);
 }
 
 static void a_history_stays_within_its_budget(void)

@@ -83,7 +83,7 @@ static void beyond_loopback_needs_keys(void)
                                 "tcp://127.0.0.1.example:7000"};
     for (size_t i = 0; i < COUNT_OF(open); i++) {
         error err = {0};
-        settings chosen = {.state = "state", .listen = open[i]};
+        struct settings chosen = {.state = "state", .listen = open[i]};
         CHECK(!settings_settle(&chosen, &err));
         CHECK_CONTAINS(err.text, "beyond loopback");
         chosen.key_file = "copsed.key";
@@ -95,7 +95,7 @@ static void beyond_loopback_needs_keys(void)
 static void the_shipped_file_shows_the_defaults(void)
 {
     const char *uncommented = shell("sed -n 's/^#\\([a-z]\\|  \\)/\\1/p' config/copsed.yaml").out;
-    settings usual = settings_default(), read = {0};
+    struct settings usual = settings_default(), read = {0};
     report found = {0};
     CHECK(settings_read(&read, "copsed.yaml", file_contents("config/copsed.yaml"), &found));
     CHECK(settings_read(&read, "/etc/copse/copsed.yaml", span_of(uncommented), &found));

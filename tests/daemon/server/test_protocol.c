@@ -244,13 +244,13 @@ static void a_read_only_key_cannot_queue_up_work_before_a_tick(void)
 static void read_only_keys_leave_the_others_their_room(void)
 {
     quota unanswered = {.most_full = 1};
-    request look = {.read_only = true}, change = {.connection = UINT64_MAX};
+    struct request look = {.read_only = true}, change = {.connection = UINT64_MAX};
     for (look.connection = 1; look.connection <= QUOTA_READ_ONLY; look.connection++)
         REQUIRE(quota_take(&unanswered, &look, NULL));
     CHECK(!quota_take(&unanswered, &look, NULL));
     CHECK(quota_take(&unanswered, &change, NULL));
     CHECK(!quota_take(&unanswered, &change, NULL));
-    quota_give_back(&unanswered, &(request){.read_only = true, .connection = 7});
+    quota_give_back(&unanswered, &(struct request){.read_only = true, .connection = 7});
     quota_give_back(&unanswered, &change);
     CHECK(quota_take(&unanswered, &look, NULL) && quota_take(&unanswered, &change, NULL));
 }

@@ -65,13 +65,13 @@ static void checkpoint_done(void *context, const error *failure, uint64_t writte
     sem_post(&state->over);
 }
 
-static error_code save(stored_world *world, model *state, world_record record)
+static error_code save(stored_world *world, model *state, world_header header)
 {
     page_source pages = {state, 0, page_at, encode, each_cooldown};
     while (key_at(state, pages.count) < PAGES)
         pages.count++;
     sem_init(&state->over, 0, 0);
-    stored_world_checkpoint(world, &record, pages, true, checkpoint_done, state);
+    stored_world_checkpoint(world, &header, pages, true, checkpoint_done, state);
     sem_wait(&state->over);
     memset(state->changed, state->failure.code != ERROR_NONE, sizeof state->changed);
     return state->failure.code;
@@ -93,19 +93,19 @@ static bool load_cooldown(void *context, const sim_cooldown *cooldown, error *er
     return true;
 }
 
-static bool load(store *disk, const char *name, model *state, error *err)
+static bool load(struct store *store, const char *name, model *state, error *err)
 {
     *state = (model){0};
-    stored_world *world = stored_world_create(disk, name);
+    stored_world *world = stored_world_create(store, name);
     bool loaded = stored_world_load(world, (world_loader){state, load_page, load_cooldown}, err);
     stored_world_free(world);
     return loaded;
 }
 
-static bool is_stored(store *disk, const char *name, const model *state)
+static bool is_stored(struct store *store, const char *name, const model *state)
 {
     model found;
-    bool same = load(disk, name, &found, NULL);
+    bool same = load(store, name, &found, NULL);
     for (int key = 0; key < PAGES; key++)
         same &= found.present[key] == state->present[key] &&
                 (!found.present[key] || found.contents[key] == state->contents[key]);
@@ -122,9 +122,9 @@ static model small_model(void)
                    .cooldowns = {{{5, 1}}, {{6, 2}}}};
 }
 
-static void close_store(void *disk)
+static void close_store(void *store)
 {
-    store_close(disk);
+    store_close(store);
 }
 
 static void free_world(void *world)
@@ -132,24 +132,25 @@ static void free_world(void *world)
     stored_world_free(world);
 }
 
-static const settings *scratch_settings(void)
+static const struct settings *scratch_settings(void)
 {
-    static settings chosen;
-    chosen = (settings){.state = scratch_folder(), .temporary = true, .most_log_entries = 10, .kept_revisions = 10};
-    return &chosen;
+    static struct settings settings;
+    settings =
+        (struct settings){.state = scratch_folder(), .temporary = true, .most_log_entries = 10, .kept_revisions = 10};
+    return &settings;
 }
 
-static store *open_store(void)
+static struct store *open_store(void)
 {
-    store *disk = store_open(scratch_settings(), NULL);
-    REQUIRE(disk);
-    suite_defer(close_store, disk);
-    return disk;
+    struct store *store = store_open(scratch_settings(), NULL);
+    REQUIRE(store);
+    suite_defer(close_store, store);
+    return store;
 }
 
-static stored_world *new_world(store *disk)
+static stored_world *new_world(struct store *store)
 {
-    stored_world *world = stored_world_create(disk, "w");
+    stored_world *world = stored_world_create(store, "w");
     suite_defer(free_world, world);
     return world;
 }
@@ -159,9 +160,9 @@ static void run_script(sql *db, void *script)
     sql_script(db, script);
 }
 
-static void change(store *disk, const char *script)
+static void change(struct store *store, const char *script)
 {
-    REQUIRE(store_write(disk, run_script, (void *)script, NULL));
+    REQUIRE(store_write(store, run_script, (void *)script, NULL));
 }
 
 static void mutate(model *state, uint64_t *seed)
@@ -185,14 +186,14 @@ static void mutate(model *state, uint64_t *seed)
 
 static void random_checkpoints_load_as_they_were_taken(void)
 {
-    store *disk = open_store();
-    stored_world *world = new_world(disk);
+    struct store *store = open_store();
+    stored_world *world = new_world(store);
     model state = small_model(), ignored;
     uint64_t seed = 1;
     for (int round = 0; round < 300; round++) {
         for (int i = 0; i < 5; i++)
             mutate(&state, &seed);
-        REQUIRE(!save(world, &state, (world_record){0}) && is_stored(disk, "w", &state));
+        REQUIRE(!save(world, &state, (world_header){0}) && is_stored(store, "w", &state));
         if (round % 20 == 0) {
             REQUIRE(stored_world_load(world, (world_loader){&ignored, load_page, load_cooldown}, NULL));
             memset(state.changed, true, sizeof state.changed);
@@ -202,54 +203,54 @@ static void random_checkpoints_load_as_they_were_taken(void)
 
 static void only_what_differs_is_written(void)
 {
-    store *disk = open_store();
-    stored_world *world = new_world(disk);
+    struct store *store = open_store();
+    stored_world *world = new_world(store);
     model state = small_model();
-    save(world, &state, (world_record){0});
+    save(world, &state, (world_header){0});
     memset(state.changed, true, sizeof state.changed);
-    save(world, &state, (world_record){0});
+    save(world, &state, (world_header){0});
     CHECK_INT(state.written, 0);
     state.changed[1] = state.changed[2] = true;
     state.contents[2]++;
     state.cooldowns[0][0].end++;
-    save(world, &state, (world_record){0});
+    save(world, &state, (world_header){0});
     CHECK_INT(state.written, 8 + 16 + strlen("Attack") + strlen("name"));
 }
 
 static void persist_chooses_what_is_kept(void)
 {
-    store *disk = open_store();
-    stored_world *world = new_world(disk);
+    struct store *store = open_store();
+    stored_world *world = new_world(store);
     model state = small_model(), expected = small_model();
-    save(world, &state, (world_record){0});
+    save(world, &state, (world_header){0});
     state = small_model();
-    save(world, &state, (world_record){.persist = PERSIST_COOLDOWNS});
+    save(world, &state, (world_header){.persist = PERSIST_COOLDOWNS});
     expected.present[1] = expected.present[2] = false;
-    CHECK(is_stored(disk, "w", &expected));
+    CHECK(is_stored(store, "w", &expected));
     error err;
-    save(world, &state, (world_record){.persist = PERSIST_NONE});
-    CHECK(!load(disk, "w", &expected, &err) && err.code == ERROR_NOT_FOUND);
+    save(world, &state, (world_header){.persist = PERSIST_NONE});
+    CHECK(!load(store, "w", &expected, &err) && err.code == ERROR_NOT_FOUND);
     state = small_model();
-    CHECK(!save(world, &state, (world_record){0}) && is_stored(disk, "w", &state));
+    CHECK(!save(world, &state, (world_header){0}) && is_stored(store, "w", &state));
 }
 
 static void a_full_disk_leaves_the_last_checkpoint(void)
 {
-    store *disk = open_store();
-    stored_world *world = new_world(disk);
+    struct store *store = open_store();
+    stored_world *world = new_world(store);
     model state = small_model(), before = small_model();
-    save(world, &state, (world_record){0});
-    change(disk, "PRAGMA max_page_count = 50");
+    save(world, &state, (world_header){0});
+    change(store, "PRAGMA max_page_count = 50");
     state = small_model();
     state.padding = 60000;
     state.contents[0] = 9;
     state.cooldowns[0][0].end = 0;
-    CHECK_INT(save(world, &state, (world_record){0}), ERROR_STORAGE);
-    CHECK_CONTAINS(store_get_health(disk).failure.text, "full");
-    CHECK(is_stored(disk, "w", &before));
-    change(disk, "PRAGMA max_page_count = 1000");
-    CHECK(!save(world, &state, (world_record){0}) && is_stored(disk, "w", &state));
-    CHECK_INT(store_get_health(disk).failure.code, ERROR_NONE);
+    CHECK_INT(save(world, &state, (world_header){0}), ERROR_STORAGE);
+    CHECK_CONTAINS(store_get_health(store).failure.text, "full");
+    CHECK(is_stored(store, "w", &before));
+    change(store, "PRAGMA max_page_count = 1000");
+    CHECK(!save(world, &state, (world_header){0}) && is_stored(store, "w", &state));
+    CHECK_INT(store_get_health(store).failure.code, ERROR_NONE);
 }
 
 static void fail_allocation(sql *db, void *nth)
@@ -266,20 +267,20 @@ static void check_allocation(sql *db, void *failed)
 
 static void a_checkpoint_without_memory_has_no_effect(void)
 {
-    store *disk = open_store();
-    stored_world *world = new_world(disk);
+    struct store *store = open_store();
+    stored_world *world = new_world(store);
     model before = small_model(), state = small_model();
-    save(world, &before, (world_record){0});
+    save(world, &before, (world_header){0});
     state.contents[1] = 9;
     state.cooldowns[1][0].end = 0;
     state.cooldowns[2][1].end = 4;
     bool failed = true;
     for (uint64_t nth = 1; failed; nth++) {
-        store_write(disk, fail_allocation, &nth, NULL);
-        error_code outcome = save(world, &state, (world_record){0});
-        store_write(disk, check_allocation, &failed, NULL);
+        store_write(store, fail_allocation, &nth, NULL);
+        error_code outcome = save(world, &state, (world_header){0});
+        store_write(store, check_allocation, &failed, NULL);
         CHECK_INT(outcome, failed ? ERROR_MEMORY : ERROR_NONE);
-        CHECK(is_stored(disk, "w", failed ? &before : &state));
+        CHECK(is_stored(store, "w", failed ? &before : &state));
     }
 }
 
@@ -288,76 +289,76 @@ static void damage_is_reported_by_name(void)
     static const char *const damages[] = {"UPDATE pages SET bytes = x'0100000000000001' WHERE key = 1",
                                           "DELETE FROM pages WHERE key = 2", "UPDATE pages SET key = 4 WHERE key = 2",
                                           "UPDATE worlds SET revision = 3"};
-    store *disk = open_store();
+    struct store *store = open_store();
     for (size_t i = 0; i < COUNT_OF(damages); i++) {
         error err;
         model state = small_model();
-        CHECK(!save(new_world(disk), &state, (world_record){0}) && is_stored(disk, "w", &state));
-        change(disk, damages[i]);
-        CHECK(!load(disk, "w", &state, &err) && err.code == ERROR_DAMAGED);
+        CHECK(!save(new_world(store), &state, (world_header){0}) && is_stored(store, "w", &state));
+        change(store, damages[i]);
+        CHECK(!load(store, "w", &state, &err) && err.code == ERROR_DAMAGED);
         CHECK_CONTAINS(err.text, "world \"w\" has a damaged checkpoint");
     }
-    CHECK(store_remove_world(disk, "w", NULL));
+    CHECK(store_remove_world(store, "w", NULL));
 }
 
 /* A revision with this tree alone, or with none. */
-static uint64_t publish(store *disk, const char *source)
+static uint64_t publish(struct store *store, const char *source)
 {
     report found = {0};
     revision *draft = draft_create(NULL);
-    asset *tree = source ? asset_parse(disk, ASSET_TREE, NULL, "a.yaml", span_of(source), &found) : NULL;
+    asset *tree = source ? asset_parse(store, ASSET_TREE, NULL, "a.yaml", span_of(source), &found) : NULL;
     REQUIRE(!source || (tree && draft_put(draft, tree, span_of(source))));
-    CHECK(store_publish(disk, draft, "tree.push", (revision_note){.client = "test", .summary = ""}, NULL));
+    CHECK(store_publish(store, draft, "tree.push", (revision_note){.client = "test", .summary = ""}, NULL));
     uint64_t number = draft->number;
     revision_release(draft);
     return number;
 }
 
-static bool try_import(void *state, const world_record *record, revision *trees, world_loader *loader, error *err)
+static bool try_import(void *state, const world_header *header, revision *trees, world_loader *loader, error *err)
 {
     *loader = (world_loader){state, load_page, load_cooldown};
-    return (record->tick == 7 && revision_trees(trees).count == 1) || FAIL(err, ERROR_INVALID, "another world");
+    return (header->tick == 7 && revision_trees(trees).count == 1) || FAIL(err, ERROR_INVALID, "another world");
 }
 
-static world_record import(store *disk, const char *name, const buffer *exported)
+static world_header import(struct store *store, const char *name, const buffer *exported)
 {
     model trial;
-    world_record record = {0};
-    buffer extra = {0};
-    CHECK(store_import_world(disk, name, buffer_span(exported), true, try_import, &trial, NULL));
-    CHECK(store_find_world(disk, name, &record, &extra, NULL) && text_equal(record.extra, span_of("extra")));
-    buffer_free(&extra);
-    return record;
+    world_header header = {0};
+    buffer meta = {0};
+    CHECK(store_import_world(store, name, buffer_span(exported), true, try_import, &trial, NULL));
+    CHECK(store_find_world(store, name, &header, &meta, NULL) && text_equal(header.meta, span_of("extra")));
+    buffer_free(&meta);
+    return header;
 }
 
 static void an_export_brings_its_trees_along(void)
 {
-    store *disk = open_store();
+    struct store *store = open_store();
     model state = small_model(), trial;
-    publish(disk, "tree: a\nroot: {type: sequence, children: [{type: action, action: One}]}");
-    save(new_world(disk), &state, (world_record){.revision = 1, .tick = 7, .extra = span_of("extra")});
+    publish(store, "tree: a\nroot: {type: sequence, children: [{type: action, action: One}]}");
+    save(new_world(store), &state, (world_header){.revision = 1, .tick = 7, .meta = span_of("extra")});
     buffer exported = {0};
-    REQUIRE(store_export_world(disk, "w", NULL, 0, &exported, NULL));
-    CHECK_INT(import(disk, "same", &exported).revision, 1);
-    CHECK(is_stored(disk, "same", &state));
-    publish(disk, "tree: a\nroot: {type: sequence, children: [{type: action, action: Two}]}");
-    world_record follows = import(disk, "follows", &exported);
+    REQUIRE(store_export_world(store, "w", NULL, 0, &exported, NULL));
+    CHECK_INT(import(store, "same", &exported).revision, 1);
+    CHECK(is_stored(store, "same", &state));
+    publish(store, "tree: a\nroot: {type: sequence, children: [{type: action, action: Two}]}");
+    world_header follows = import(store, "follows", &exported);
     CHECK(follows.revision == 3 && !follows.pin);
-    CHECK_INT(publish(disk, NULL), 4);
-    CHECK_INT(import(disk, "pinned", &exported).pin, 5);
-    revision *latest = store_latest_revision(disk), *own = store_load_revision(disk, 5, NULL);
+    CHECK_INT(publish(store, NULL), 4);
+    CHECK_INT(import(store, "pinned", &exported).pin, 5);
+    revision *latest = store_latest_revision(store), *own = store_load_revision(store, 5, NULL);
     CHECK(latest->number == 4 && own && tree_set_find(revision_trees(own), "a"));
     revision_release(latest);
     revision_release(own);
 
     error err;
-    CHECK(!store_import_world(disk, "w", buffer_span(&exported), false, try_import, &trial, &err) &&
+    CHECK(!store_import_world(store, "w", buffer_span(&exported), false, try_import, &trial, &err) &&
           err.code == ERROR_CONFLICT);
     for (size_t at = 0; at < exported.size; at++) {
-        CHECK(!store_import_world(disk, "w", (span){exported.bytes, at}, true, try_import, &trial, &err) &&
+        CHECK(!store_import_world(store, "w", (span){exported.bytes, at}, true, try_import, &trial, &err) &&
               err.code == ERROR_DAMAGED);
         exported.bytes[at] ^= 1;
-        CHECK(!store_import_world(disk, "w", buffer_span(&exported), true, try_import, &trial, &err) &&
+        CHECK(!store_import_world(store, "w", buffer_span(&exported), true, try_import, &trial, &err) &&
               err.code == ERROR_DAMAGED);
         exported.bytes[at] ^= 1;
     }
@@ -368,10 +369,10 @@ static void epochs_do_not_repeat_across_runs(void)
 {
     uint32_t last = 0, epoch = 0;
     for (int run = 0; run < 3; run++) {
-        store *disk = store_open(scratch_settings(), NULL);
+        struct store *store = store_open(scratch_settings(), NULL);
         for (int i = 0; i < 70; i++, last = epoch)
-            CHECK(disk && store_next_epoch(disk, &epoch, NULL) && epoch > last);
-        store_close(disk);
+            CHECK(store && store_next_epoch(store, &epoch, NULL) && epoch > last);
+        store_close(store);
     }
 }
 

@@ -22,7 +22,7 @@ static void stop_daemon(void *unused)
 static void start_afresh(bool with_driver)
 {
     const char *folder = formatted("%s/state", scratch_folder());
-    if (!copsed.disk) {
+    if (!copsed.store) {
         json_set_alloc_funcs(malloc, free);
         suite_defer(stop_daemon, NULL);
     }
@@ -227,8 +227,8 @@ static outcome send_a_walker_home(uint64_t nth)
 
 static bool tells_a_path(span reply)
 {
-    tick_page page;
-    REQUIRE(page_read(reply, &page, NULL));
+    reply_part page;
+    REQUIRE(reply_part_read(reply, &page, NULL));
     const tick_event *events = (const tick_event *)page.items.bytes;
     for (uint32_t i = 0; i < page.head.items; i++)
         if (events[i].kind == EVENT_PATH)

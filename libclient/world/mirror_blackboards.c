@@ -58,7 +58,7 @@ key_value mirror_load(const char *row, const mirror_key *key)
     return value;
 }
 
-bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *initial)
+bool mirror_finish_layout(struct mirror *mirror, mirror_layout *layout, const key_value *initial)
 {
     for (uint32_t i = 0; i < layout->key_count; i++) {
         mirror_key *key = &layout->keys[i];
@@ -69,8 +69,8 @@ bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *
     }
     if (layout->row_size < sizeof layout->free_row)
         layout->row_size = sizeof layout->free_row;
-    layout->key_by_name = arena_alloc(&copy->storage, layout->name_limit, sizeof *layout->key_by_name);
-    layout->initial = arena_alloc(&copy->storage, layout->row_size, 1);
+    layout->key_by_name = arena_alloc(&mirror->storage, layout->name_limit, sizeof *layout->key_by_name);
+    layout->initial = arena_alloc(&mirror->storage, layout->row_size, 1);
     if (!layout->key_by_name || !layout->initial)
         return false;
     for (uint32_t i = 0; i < layout->key_count; i++) {
@@ -79,7 +79,7 @@ bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *
         if (i && !key_type_is_text(key->type)) {
             mirror_store(layout, layout->initial, key, &initial[i]);
         } else if (i && initial[i].text.size) {
-            char *text = arena_text(&copy->storage, initial[i].text.bytes, initial[i].text.size);
+            char *text = arena_text(&mirror->storage, initial[i].text.bytes, initial[i].text.size);
             if (!text)
                 return false;
             memcpy(layout->initial + key->offset, &text, sizeof text);
@@ -88,24 +88,24 @@ bool mirror_finish_layout(mirror *copy, mirror_layout *layout, const key_value *
     return true;
 }
 
-static char *cell_of(const mirror *copy, const late_store *store)
+static char *cell_of(const struct mirror *mirror, const late_store *store)
 {
-    const mirror_slot *slot = &copy->slots.items[store->slot];
-    return mirror_row(mirror_layout_of(copy, slot), slot->row) + store->offset;
+    const mirror_slot *slot = &mirror->slots.items[store->slot];
+    return mirror_row(mirror_layout_of(mirror, slot), slot->row) + store->offset;
 }
 
-void mirror_settle(mirror *copy)
+void mirror_settle(struct mirror *mirror)
 {
-    const late_store *stores = copy->late.items;
-    for (uint32_t i = 0, count = copy->late.count; i < count; i++) {
+    const late_store *stores = mirror->late.items;
+    for (uint32_t i = 0, count = mirror->late.count; i < count; i++) {
         if (i + LOOK_AHEAD < count)
-            prefetch(&copy->slots.items[stores[i + LOOK_AHEAD].slot]);
+            prefetch(&mirror->slots.items[stores[i + LOOK_AHEAD].slot]);
         if (stores[i].size == sizeof(uint64_t))
-            memcpy(cell_of(copy, &stores[i]), &stores[i].bits, sizeof(uint64_t));
+            memcpy(cell_of(mirror, &stores[i]), &stores[i].bits, sizeof(uint64_t));
         else
-            memcpy(cell_of(copy, &stores[i]), &stores[i].bits, sizeof(uint32_t));
+            memcpy(cell_of(mirror, &stores[i]), &stores[i].bits, sizeof(uint32_t));
     }
-    copy->late.count = 0;
+    mirror->late.count = 0;
 }
 
 static bool take_row(mirror_layout *layout, uint32_t *row)
@@ -159,54 +159,55 @@ static bool carry_keys(const mirror_layout *from, const char *old_row, const mir
     return true;
 }
 
-bool mirror_set_agent(mirror *copy, mirror_slot *slot, uint32_t layout)
+bool mirror_set_agent(struct mirror *mirror, mirror_slot *slot, uint32_t layout)
 {
     if (slot->has_agent && slot->layout == layout)
         return true;
-    mirror_settle(copy);
+    mirror_settle(mirror);
     uint32_t row = 0;
     if (layout) {
-        mirror_layout *to = &copy->layouts.items[layout - 1];
-        uint32_t room = copy->agents < MOST_LATE_STORES ? copy->agents + 1 : MOST_LATE_STORES;
-        if (!ARRAY_RESERVE(copy->late, room) || !take_row(to, &row))
+        mirror_layout *to = &mirror->layouts.items[layout - 1];
+        uint32_t room = mirror->agents < MOST_LATE_STORES ? mirror->agents + 1 : MOST_LATE_STORES;
+        if (!ARRAY_RESERVE(mirror->late, room) || !take_row(to, &row))
             return false;
-        const mirror_layout *from = slot->layout ? mirror_layout_of(copy, slot) : NULL;
+        const mirror_layout *from = slot->layout ? mirror_layout_of(mirror, slot) : NULL;
         if (from && !carry_keys(from, mirror_row(from, slot->row), to, mirror_row(to, row))) {
             release_row(to, row);
             return false;
         }
     }
-    mirror_remove_agent(copy, slot);
+    mirror_remove_agent(mirror, slot);
     slot->has_agent = true;
     slot->layout = layout & 0x3FFFFFFF;
     slot->row = row;
-    copy->agents++;
-    briefs_set(&copy->briefs, (uint32_t)(slot - copy->slots.items), (brief){slot->generation, layout});
+    mirror->agents++;
+    layout_cache_set(&mirror->layout_cache, (uint32_t)(slot - mirror->slots.items),
+                     (layout_cache_entry){slot->generation, layout});
     return true;
 }
 
-void mirror_remove_agent(mirror *copy, mirror_slot *slot)
+void mirror_remove_agent(struct mirror *mirror, mirror_slot *slot)
 {
-    mirror_settle(copy);
-    briefs_clear(&copy->briefs, (uint32_t)(slot - copy->slots.items));
+    mirror_settle(mirror);
+    layout_cache_clear(&mirror->layout_cache, (uint32_t)(slot - mirror->slots.items));
     if (slot->layout)
-        release_row(mirror_layout_of(copy, slot), slot->row);
-    copy->agents -= slot->has_agent;
+        release_row(mirror_layout_of(mirror, slot), slot->row);
+    mirror->agents -= slot->has_agent;
     slot->has_agent = false;
     slot->layout = 0;
 }
 
-bool mirror_follow_write(mirror *copy, actor_ref actor, name_id name, const key_value *value)
+bool mirror_follow_write(struct mirror *mirror, actor_ref actor, name_id name, const key_value *value)
 {
-    const mirror_slot *slot = mirror_slot_of(copy, actor);
+    const mirror_slot *slot = mirror_slot_of(mirror, actor);
     if (!slot || !slot->layout)
         return true;
-    const mirror_layout *layout = mirror_layout_of(copy, slot);
+    const mirror_layout *layout = mirror_layout_of(mirror, slot);
     const mirror_key *key = mirror_find_key(layout, name);
     if (!key || key == layout->keys || key->type != value->type)
         return true;
     key_value stored = *value;
     if (key->type == KEY_ENUM && value->text.size && !find_enum(key, value->text, &stored.integer))
         return true;
-    return mirror_store(layout, mirror_board(copy, slot), key, &stored);
+    return mirror_store(layout, mirror_blackboard(mirror, slot), key, &stored);
 }
