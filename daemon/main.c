@@ -7,6 +7,7 @@
 #include "daemon/server/router.h"
 #include "daemon/server/server.h"
 #include "daemon/server/state_folder.h"
+#include "daemon/server/world_router.h"
 #include "schema/wire/endpoint.h"
 
 #include <getopt.h>
@@ -108,17 +109,17 @@ static bool serve(const struct settings *settings, const process *self, int lock
     struct store *store = store_open(settings, err);
     world_set *worlds = store ? worlds_start(settings, store, &agent_inspector, err) : NULL;
     struct server *server = worlds ? server_open(settings, err) : NULL;
-    admin *desk = server ? admin_start(settings, store, worlds, server_tcp_address(server), err) : NULL;
-    bool served = desk;
-    if (desk) {
+    struct router *router = server ? router_start(settings, store, worlds, server_tcp_address(server), err) : NULL;
+    bool served = router;
+    if (router) {
         log_info("copsed %s is ready at %s with %u workers", COPSE_RELEASE, settings->state, settings->workers);
         process_announce_ready(self);
-        server_run(server, (server_handler){desk, admin_route, admin_connection_closed}, self->stop_descriptor);
+        server_run(server, (server_handler){router, router_route, router_connection_closed}, self->stop_descriptor);
         log_info("stopping");
         process_announce_stopping(self);
     }
     folder_announce_stopping(lock);
-    admin_stop(desk);
+    router_stop(router);
     served &= worlds_stop(worlds, served ? err : NULL);
     server_close(server);
     store_close(store);

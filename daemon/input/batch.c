@@ -1,5 +1,6 @@
 #include "daemon/input/batch.h"
 
+#include "core/run/bulk_input.h"
 #include "daemon/input/kinds.h"
 
 #define SAME_PLACE(field) (offsetof(plain_input, field) == offsetof(input_record, field))
@@ -37,48 +38,36 @@ static span apply_frequent(input_context *context, span batch, bool by_driver, i
         if (!input_next(&rest, &record, &tail) || tail.size || record.kind > INPUT_VECTOR ||
             (record.kind == INPUT_VECTOR && record.option == copying))
             return batch;
-        if (!record_apply(context, &record, tail, by_driver, &err))
+        if (!record_apply(context, (input_to_apply){.record = &record, .tail = tail, .by_driver = by_driver}, &err))
             count_refusals(refused, 1, &err);
         batch = rest;
     }
 }
 
 /* The records that follow bulk vectors, as far as it cannot matter which of the two is applied first. */
-typedef struct sequel {
+typedef struct following_records {
     input_context *context;
     span rest;
     bool by_driver;
     actor_column column;
     refusals refused;
-} sequel;
+} following_records;
 
-static void apply_sequel(void *data, uint32_t job, uint32_t worker)
+static void apply_following(void *data, uint32_t job, uint32_t worker)
 {
     (void)job, (void)worker;
-    sequel *after = data;
+    following_records *after = data;
     after->rest = apply_frequent(after->context, after->rest, after->by_driver, (int)after->column, &after->refused);
-}
-
-static bool set_vectors(const input_record *record, span tail, input_context *context, sequel *after, error *err)
-{
-    if (record->option > COLUMN_FORWARD || tail.size % sizeof(vec3))
-        return record_fail_malformed("vectors", err);
-    if ((uintptr_t)tail.bytes % _Alignof(vec3) && !record_copy_tail(context, &tail, err))
-        return false;
-    after->column = (actor_column)record->option;
-    sim_vectors given = {
-        after->column, record->actor.slot, (uint32_t)(tail.size / sizeof(vec3)), (const vec3 *)tail.bytes, apply_sequel,
-        after};
-    return sim_set_vectors(context->simulation, &given, err);
 }
 
 /* Returns what is left of the batch. */
 static span apply_vectors(input_context *context, const input_record *record, span tail, span rest, bool by_driver,
                           refusals *refused)
 {
-    sequel after = {.context = context, .rest = rest, .by_driver = by_driver};
+    following_records after = {
+        .context = context, .rest = rest, .by_driver = by_driver, .column = (actor_column)record->option};
     error err;
-    if (!set_vectors(record, tail, context, &after, &err))
+    if (!record_apply(context, (input_to_apply){record, tail, by_driver, apply_following, &after}, &err))
         count_refusals(refused, 1, &err);
     if (after.refused.count)
         count_refusals(refused, after.refused.count, &after.refused.first);
@@ -97,10 +86,11 @@ uint32_t apply_batch(input_context *context, span batch, bool by_driver, refusal
             break;
         if (record.kind == INPUT_VECTORS) {
             batch = apply_vectors(context, &record, tail, batch, by_driver, refused);
-        } else if (!record_apply(context, &record, tail, by_driver, &err)) {
+        } else if (!record_apply(context, (input_to_apply){.record = &record, .tail = tail, .by_driver = by_driver},
+                                 &err)) {
             count_refusals(refused, 1, &err);
             /* The simulation itself corrects a key that it refuses. */
-            if (by_driver && input_is_drivers(record.kind))
+            if (by_driver && input_is_structural(record.kind))
                 (void)ARRAY_PUSH(context->needs_resync, record.actor);
         }
     }

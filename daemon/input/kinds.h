@@ -5,14 +5,14 @@
 #include "daemon/input/batch.h"
 #include "schema/wire/inputs.h"
 
-/* Any kind but bulk vectors. */
-bool record_apply(input_context *context, const input_record *record, span tail, bool by_driver, error *err);
-/* Points `tail` at an aligned copy that nobody else can change. */
-bool record_copy_tail(input_context *context, span *tail, error *err);
+typedef struct input_to_apply {
+    const input_record *record; /* The copy that input_next has made. */
+    span tail;
+    bool by_driver;
+    sim_job *meanwhile; /* For bulk vectors: see sim_vectors. */
+    void *meanwhile_data;
+} input_to_apply;
 
-static inline bool record_fail_malformed(const char *what, error *err)
-{
-    return FAIL(err, ERROR_PROTOCOL, "the input for %s is malformed", what);
-}
+bool record_apply(input_context *context, input_to_apply input, error *err);
 
 #endif

@@ -1,5 +1,4 @@
-/* An agent's blackboard as JSON, and agent.set. */
-#include "daemon/inspect/internal.h"
+#include "daemon/inspect/blackboard.h"
 
 #include "core/tree/format_value.h"
 #include "schema/wire/inputs.h"
@@ -57,8 +56,7 @@ static json_t *json_of_value(const sim *simulation, const catalog_key *key, cons
     }
 }
 
-/* JSON's null if the value does not fit the key. */
-static json_t *json_of_formatted(const sim *simulation, actor_ref actor, name_id key, const key_value *value)
+json_t *json_of_formatted(const sim *simulation, actor_ref actor, name_id key, const key_value *value)
 {
     buffer text = {0};
     json_t *formatted =
@@ -76,7 +74,7 @@ static json_t *json_of_queued(const live_world *world, actor_ref actor, name_id 
 {
     key_value last;
     bool found = false;
-    ARRAY_EACH (batch, world->queue) {
+    ARRAY_EACH (batch, world->queue.batches) {
         input_record record;
         for (span rest = buffer_span(&batch->records), tail; !*batch->writer && input_next(&rest, &record, &tail);) {
             if (record.kind == INPUT_KEY && record.name == key && memcmp(&record.actor, &actor, sizeof actor) == 0) {
@@ -182,8 +180,8 @@ static bool read_actor(const live_world *world, const char *text, key_value *val
            FAIL(err, ERROR_NOT_FOUND, "world \"%s\" has no actor \"%s\"", world->name, text);
 }
 
-static bool read_value(const live_world *world, const char *name, const catalog_key *key, const json_t *given,
-                       key_value *value, error *err)
+bool key_value_from_json(const live_world *world, const char *name, const catalog_key *key, const json_t *given,
+                         key_value *value, error *err)
 {
     key_type type = key->type;
     *value = (key_value){.type = type, .cleared = json_is_null(given), .text = {"", 0}};
@@ -206,7 +204,7 @@ static bool read_value(const live_world *world, const char *name, const catalog_
                 value->text.size, most);
 }
 
-static const catalog_key *find_key(const live_world *world, const found_agent *found, const char *name, error *err)
+const catalog_key *find_settable_key(const live_world *world, const found_agent *found, const char *name, error *err)
 {
     const name_table *names = &sim_catalog(world->sim)->names;
     blackboard_reading reading = {.world = world};
@@ -222,29 +220,4 @@ static const catalog_key *find_key(const live_world *world, const found_agent *f
     if (!key)
         fail_unknown("tree", found->summary.tree, "key", &near, err);
     return key;
-}
-
-bool agent_set(live_world *world, struct session *session, struct request *request, error *err)
-{
-    (void)session;
-    found_agent found;
-    const char *name = "";
-    const json_t *given = json_object_get(request->arguments, "value");
-    if (!find_agent(world, request, &found, err) || !request_name(request, "key", NEEDED, &name, err))
-        return false;
-    if (!given)
-        return FAIL(err, ERROR_INVALID, "agent.set needs \"value\"; null clears the key");
-    if (found.summary.status == AGENT_IS_OVER)
-        return FAIL(err, ERROR_CONFLICT, "the agent is over, and ignores all inputs");
-    const catalog_key *key = find_key(world, &found, name, err);
-    key_value value;
-    if (!key || !read_value(world, name, key, given, &value, err))
-        return false;
-    buffer records = {0};
-    input_put(&records, input_of_key(found.actor, key->name, &value), value.text);
-    json_t *reply = json_pack("{so ss so}", "actor_id", json_of_id(found.body.id), "key", name, "queued",
-                              records.failed ? NULL : json_of_formatted(world->sim, found.actor, key->name, &value));
-    change_by_inputs(world, request, buffer_span(&records), reply);
-    buffer_free(&records);
-    return true;
 }

@@ -1,8 +1,15 @@
-/* Finding the agent that a request is about, and naming it in the reply. */
-#include "daemon/inspect/internal.h"
+#include "daemon/inspect/find_agent.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+/* Longer than a page or a screen takes between two looks. */
+#define STAY_MICROS (3 * MICROS_PER_SECOND)
+
+void inspection_stay(live_world *world)
+{
+    world->inspection.stays_until = clock_micros(CLOCK_MONOTONIC) + STAY_MICROS;
+}
 
 actor_ref actor_by_text(const sim *simulation, const char *text)
 {

@@ -1,10 +1,11 @@
-/* A world's history: agent.history, world.history, and the file that holds it while the world is not loaded.
- * It is an aid and not state, so it is kept out of checkpoints, and a failure to save it is only logged. */
+#include "daemon/inspect/history.h"
+
 #include "daemon/inspect/history_table.h"
-#include "daemon/inspect/internal.h"
 
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "daemon/inspect/find_agent.h"
+#include "daemon/world/admin_changes.h"
 #include "schema/wire/endpoint.h"
 
 #include <inttypes.h>

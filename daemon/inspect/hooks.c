@@ -1,10 +1,11 @@
-/* The inspector: its operations, and the world's calls. */
-#include "daemon/inspect/internal.h"
+#include "daemon/inspect/hooks.h"
 
-/* Longer than a page or a screen takes between two looks. */
-#define STAY_MICROS (3 * MICROS_PER_SECOND)
+#include "daemon/inspect/history.h"
+#include "daemon/inspect/list.h"
+#include "daemon/inspect/show.h"
+#include "daemon/inspect/watch.h"
 
-static const world_operation operations[] = {
+const world_operation inspect_operations[] = {
     {"agent.list", 0, agent_list},
     {"agent.show", 0, agent_show},
     {"agent.why", 0, agent_why},
@@ -12,10 +13,6 @@ static const world_operation operations[] = {
     {"agent.census", 0, agent_census},
     {"agent.watch", MAY_BE_ABSENT, agent_watch},
     {"agent.history", 0, agent_history},
-    {"agent.set", CHANGES, agent_set},
-    {"agent.pause", CHANGES, agent_pause},
-    {"agent.resume", CHANGES, agent_resume},
-    {"agent.restart", CHANGES, agent_restart},
     {"world.history", CHANGES, world_history},
     {0},
 };
@@ -61,11 +58,6 @@ static int64_t inspection_deadline(const live_world *world, int64_t deadline)
     return watches_deadline(world, earlier_deadline(deadline, world->inspection.stays_until));
 }
 
-void inspection_stay(live_world *world)
-{
-    world->inspection.stays_until = clock_micros(CLOCK_MONOTONIC) + STAY_MICROS;
-}
-
 /* A world that does not store its agents loses them with its last session, whether or not anyone looks. */
 static bool inspection_holds_world(const live_world *world)
 {
@@ -79,7 +71,7 @@ static void inspection_close(live_world *world)
 }
 
 const world_inspector agent_inspector = {
-    .operations = operations,
+
     .after_tick = inspection_after_tick,
     .attend = inspection_attend,
     .deadline = inspection_deadline,

@@ -1,9 +1,10 @@
-/* The agent.* operations, with the watches and histories behind them. */
+/* The inspector: the operations that look at agents, and the hooks by which a world feeds their watches and history. */
 #ifndef DAEMON_INSPECT_HOOKS_H
 #define DAEMON_INSPECT_HOOKS_H
 
-#include "daemon/world/inspect_hooks.h"
+#include "daemon/world/operation.h"
 
+extern const world_operation inspect_operations[];
 extern const world_inspector agent_inspector;
 
 #endif

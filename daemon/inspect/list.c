@@ -1,7 +1,7 @@
-/* agent.list, agent.map and agent.census: one pass over all agents, in order of slot. */
-#include "daemon/inspect/internal.h"
+#include "daemon/inspect/list.h"
 
 #include "core/base/hash.h"
+#include "daemon/inspect/find_agent.h"
 
 enum { DEFAULT_LIST_LIMIT = 100, MOST_LISTED = 100000, DEFAULT_MAP_LIMIT = 100000 };
 

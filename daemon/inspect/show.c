@@ -1,5 +1,8 @@
-/* agent.show and agent.why: one agent as it is now. */
-#include "daemon/inspect/internal.h"
+#include "daemon/inspect/show.h"
+
+#include "daemon/inspect/blackboard.h"
+#include "daemon/inspect/find_agent.h"
+#include "daemon/world/offline_time.h"
 
 static void add_reason(void *context, const reason *found)
 {

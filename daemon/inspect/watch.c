@@ -1,6 +1,8 @@
-/* agent.watch: a long poll over a bounded ring of decisions. A tick only appends to that, so no watcher can slow it
- * down. */
-#include "daemon/inspect/internal.h"
+#include "daemon/inspect/watch.h"
+
+#include "daemon/base/token.h"
+#include "daemon/inspect/find_agent.h"
+#include "daemon/world/load.h"
 
 enum { MOST_WATCHES = 64, WATCH_DECISIONS = 1024, MOST_IN_A_REPLY = 256 };
 

@@ -1,5 +1,4 @@
-/* A game's own navigation queries, in batches that the workers share. */
-#include "daemon/nav/world_nav.h"
+#include "daemon/nav/queries.h"
 
 #include <math.h>
 

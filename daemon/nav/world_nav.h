@@ -38,13 +38,9 @@ typedef struct world_nav_source {
 /* Brings the views and the simulation up to date. It costs next to nothing when they are. */
 bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting, error *err);
 
-/* For the queries in terrain_queries.c. There is at least one view. */
+/*  There is at least one view. */
 const nav_view *world_nav_view_for(const world_nav *nav, float radius, float half_height);
 /* NULL when memory runs out. */
 nav_scratch *world_nav_scratch(const world_nav *nav, uint32_t worker);
-
-/* Answers a game's batch of nav_call_query records. `names` gives their filters. */
-bool world_nav_answer(const world_nav *nav, sim_executor workers, const name_table *names, length_unit unit,
-                      nav_call call, span queries, buffer *out, error *err);
 
 #endif

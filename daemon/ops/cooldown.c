@@ -1,7 +1,9 @@
 /* The operations on tag cooldowns. */
-#include "daemon/world/live_world.h"
+#include "daemon/ops/operations.h"
 
 #include "core/base/text.h"
+#include "daemon/world/admin_changes.h"
+#include "daemon/world/offline_time.h"
 
 #include <stdio.h>
 

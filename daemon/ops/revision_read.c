@@ -1,7 +1,7 @@
 /* Operations that read revisions and the log. */
 #include "core/base/limits.h"
+#include "daemon/ops/operations.h"
 #include "daemon/ops/revision_json.h"
-#include "daemon/server/router.h"
 
 enum { USUAL_LOG_ENTRIES = 50, MOST_LOG_ENTRIES = 100000 };
 
@@ -17,10 +17,10 @@ static json_t *describe_asset(const asset *held)
     return json_joined(fields, more);
 }
 
-static void list_assets(const admin *desk, struct request *request, asset_kind kind, const char *key)
+static void list_assets(const daemon_context *daemon, struct request *request, asset_kind kind, const char *key)
 {
     error err;
-    revision *shown = revision_from_argument(desk->store, request, "revision", &err);
+    revision *shown = revision_from_argument(daemon->store, request, "revision", &err);
     if (!shown) {
         request_fail(request, &err);
         return;
@@ -33,13 +33,13 @@ static void list_assets(const admin *desk, struct request *request, asset_kind k
     revision_release(shown);
 }
 
-static void show_asset(const admin *desk, struct request *request, asset_kind kind)
+static void show_asset(const daemon_context *daemon, struct request *request, asset_kind kind)
 {
     error err;
     const char *name = NULL;
     buffer source = {0};
     revision *shown = request_name(request, "name", NEEDED, &name, &err)
-                          ? revision_from_argument(desk->store, request, "revision", &err)
+                          ? revision_from_argument(daemon->store, request, "revision", &err)
                           : NULL;
     const asset *found = shown ? asset_named(shown, kind, name, &err) : NULL;
     if (found && asset_read_source(found, &source, &err))
@@ -50,24 +50,24 @@ static void show_asset(const admin *desk, struct request *request, asset_kind ki
     revision_release(shown);
 }
 
-static void run_tree_list(void *desk, struct request *request)
+static void run_tree_list(void *daemon, struct request *request)
 {
-    list_assets(desk, request, ASSET_TREE, "trees");
+    list_assets(daemon, request, ASSET_TREE, "trees");
 }
 
-static void run_nav_list(void *desk, struct request *request)
+static void run_nav_list(void *daemon, struct request *request)
 {
-    list_assets(desk, request, ASSET_NAV, "navs");
+    list_assets(daemon, request, ASSET_NAV, "navs");
 }
 
-static void run_tree_show(void *desk, struct request *request)
+static void run_tree_show(void *daemon, struct request *request)
 {
-    show_asset(desk, request, ASSET_TREE);
+    show_asset(daemon, request, ASSET_TREE);
 }
 
-static void run_nav_get(void *desk, struct request *request)
+static void run_nav_get(void *daemon, struct request *request)
 {
-    show_asset(desk, request, ASSET_NAV);
+    show_asset(daemon, request, ASSET_NAV);
 }
 
 typedef struct search_back {
@@ -102,10 +102,10 @@ static revision *diff_base(struct store *store, const struct request *request, c
 
 static void run_tree_diff(void *context, struct request *request)
 {
-    const admin *desk = context;
+    const daemon_context *daemon = context;
     error err;
-    revision *after = revision_from_argument(desk->store, request, "to", &err);
-    revision *before = after ? diff_base(desk->store, request, after, &err) : NULL;
+    revision *after = revision_from_argument(daemon->store, request, "to", &err);
+    revision *before = after ? diff_base(daemon->store, request, after, &err) : NULL;
     if (before)
         request_reply(request, json_pack("{sI sI so}", "from", (json_int_t)before->number, "to",
                                          (json_int_t)after->number, "changes", describe_changes(before, after)));
@@ -133,10 +133,10 @@ static void add_revision(void *list, const revision_note *note)
 
 static void run_revision_list(void *context, struct request *request)
 {
-    const admin *desk = context;
+    const daemon_context *daemon = context;
     error err;
     json_t *list = json_array();
-    bool read = store_each_revision(desk->store, add_revision, &list, &err);
+    bool read = store_each_revision(daemon->store, add_revision, &list, &err);
     reply_with_list(request, "revisions", list, read ? NULL : &err);
 }
 
@@ -149,7 +149,7 @@ static void add_entry(void *list, const log_entry *entry)
 
 static void run_log(void *context, struct request *request)
 {
-    const admin *desk = context;
+    const daemon_context *daemon = context;
     error err;
     const char *world = NULL;
     int64_t after = 0, most = USUAL_LOG_ENTRIES;
@@ -157,7 +157,7 @@ static void run_log(void *context, struct request *request)
     bool read = request_name(request, "world", OPTIONAL, &world, &err) &&
                 request_integer(request, "after", OPTIONAL, 0, INT64_MAX, &after, &err) &&
                 request_integer(request, "limit", OPTIONAL, 1, MOST_LOG_ENTRIES, &most, &err) &&
-                store_each_log_entry(desk->store, world, after, most, add_entry, &list, &err);
+                store_each_log_entry(daemon->store, world, after, most, add_entry, &list, &err);
     reply_with_list(request, "entries", list, read ? NULL : &err);
 }
 

@@ -1,8 +1,9 @@
 /* Operations that make a revision. Each edits a draft of the latest; the rest is the same for all. */
 #include "core/tree/lint.h"
 #include "core/tree/tree_set_check.h"
+#include "daemon/ops/operations.h"
 #include "daemon/ops/revision_json.h"
-#include "daemon/server/router.h"
+#include "daemon/world/revision_check.h"
 #include "schema/doc/document.h"
 #include "schema/doc/tree_files.h"
 
@@ -12,7 +13,7 @@
 enum { MOST_SUMMARY_BYTES = 400 };
 
 typedef struct change {
-    const admin *desk;
+    const daemon_context *daemon;
     struct request *request;
     revision *base, *draft;
     revision *restored; /* Held, so that its sources stay stored until the draft is. */
@@ -57,7 +58,7 @@ static bool add_asset(change *job, asset_kind kind, const char *name, const char
 {
     if (strlen(file) >= PATH_MAX)
         return FAIL(&job->err, ERROR_LIMIT, "a file's name is over the limit of %d bytes", PATH_MAX - 1);
-    asset *parsed = asset_parse(job->desk->store, kind, name, file, source, &job->found);
+    asset *parsed = asset_parse(job->daemon->store, kind, name, file, source, &job->found);
     if (!parsed && kind == ASSET_TREE)
         note_refused_tree(job, file, source);
     if (!parsed)
@@ -164,7 +165,7 @@ static bool roll_back(change *job)
     uint64_t number = given ? (uint64_t)given : job->base->undo_to;
     if (!number)
         return FAIL(&job->err, ERROR_NOT_FOUND, "there is no earlier revision to go back to");
-    job->restored = store_load_revision(job->desk->store, number, &job->err);
+    job->restored = store_load_revision(job->daemon->store, number, &job->err);
     if (!job->restored)
         return false;
     revision_release(job->draft);
@@ -225,11 +226,11 @@ static json_t *publish(change *job)
     summarise(&job->summary, changes);
     revision_note note = {
         .client = job->request->client, .summary = buffer_text(&job->summary), .imported = job->apart};
-    if (!store_publish(job->desk->store, job->draft, job->request->operation, note, &job->err)) {
+    if (!store_publish(job->daemon->store, job->draft, job->request->operation, note, &job->err)) {
         json_decref(reply);
         return NULL;
     }
-    worlds_notice_revision(job->desk->worlds);
+    worlds_notice_revision(job->daemon->worlds);
     json_integer_set(json_object_get(reply, "revision"), (json_int_t)job->draft->number);
     return reply;
 }
@@ -253,13 +254,13 @@ static void refuse(change *job)
     buffer_free(&text);
 }
 
-static void run_change(const admin *desk, struct request *request, bool (*edit)(change *job))
+static void run_change(const daemon_context *daemon, struct request *request, bool (*edit)(change *job))
 {
-    change job = {.desk = desk, .request = request, .base = store_latest_revision(desk->store)};
+    change job = {.daemon = daemon, .request = request, .base = store_latest_revision(daemon->store)};
     job.draft = draft_create(job.base);
     bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(request, "dry_run", &job.dry_run, &job.err) &&
                  (job.dry_run || request_may_change(request, &job.err)) && edit(&job) && check_trees(&job) &&
-                 (job.apart || worlds_check_revision(desk->worlds, job.base, job.draft, job.counts_pinned, &job.err));
+                 (job.apart || worlds_check_revision(daemon->worlds, job.base, job.draft, job.counts_pinned, &job.err));
     json_t *reply = sound ? publish(&job) : NULL;
     if (reply)
         request_reply(request, reply);
@@ -273,29 +274,29 @@ static void run_change(const admin *desk, struct request *request, bool (*edit)(
     names_free(&job.refused);
 }
 
-static void run_tree_push(void *desk, struct request *request)
+static void run_tree_push(void *daemon, struct request *request)
 {
-    run_change(desk, request, push_trees);
+    run_change(daemon, request, push_trees);
 }
 
-static void run_tree_remove(void *desk, struct request *request)
+static void run_tree_remove(void *daemon, struct request *request)
 {
-    run_change(desk, request, remove_trees);
+    run_change(daemon, request, remove_trees);
 }
 
-static void run_tree_rollback(void *desk, struct request *request)
+static void run_tree_rollback(void *daemon, struct request *request)
 {
-    run_change(desk, request, roll_back);
+    run_change(daemon, request, roll_back);
 }
 
-static void run_nav_push(void *desk, struct request *request)
+static void run_nav_push(void *daemon, struct request *request)
 {
-    run_change(desk, request, push_nav);
+    run_change(daemon, request, push_nav);
 }
 
-static void run_nav_remove(void *desk, struct request *request)
+static void run_nav_remove(void *daemon, struct request *request)
 {
-    run_change(desk, request, remove_navs);
+    run_change(daemon, request, remove_navs);
 }
 
 /* A read-only client may try a push of trees; run_change refuses it the real thing. */

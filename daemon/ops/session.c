@@ -1,6 +1,13 @@
 /* A session's requests beside its ticks. */
-#include "daemon/world/live_world.h"
+#include "daemon/ops/operations.h"
 
+#include "daemon/nav/queries.h"
+#include "daemon/session/attach.h"
+#include "daemon/session/orders.h"
+#include "daemon/session/session.h"
+#include "daemon/world/mailbox.h"
+#include "daemon/world/revision_check.h"
+#include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
 
 /* The client says what it has, since a reply to a request may be lost, or overtake one to a tick. */
@@ -69,12 +76,13 @@ static bool submit(live_world *world, struct session *session, struct request *r
         return FAIL(err, ERROR_DENIED, "only a writer submits inputs");
     if (!inputs_check(request->bytes, SENDER_WRITER, err))
         return false;
-    if (world->queued_bytes + request->bytes.size > most)
+    if (world->queue.bytes + request->bytes.size > most)
         return FAIL(err, ERROR_LIMIT,
                     "the inputs that wait for the next tick of world \"%s\" are at the limit of %llu bytes",
                     world->name, (unsigned long long)most);
-    if (request->bytes.size && !world_queue_batch(world, session->client, session->token, request->bytes, err))
+    if (request->bytes.size && !input_queue_add(&world->queue, session->client, session->token, request->bytes, err))
         return false;
+    world->checkpointer.dirty |= request->bytes.size > 0;
     return reply_with_updates(world, request, json_object(), (buffer){0}, &session->refused);
 }
 

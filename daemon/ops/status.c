@@ -5,7 +5,8 @@
 #include "core/base/version.h"
 #include "daemon/base/json.h"
 #include "daemon/ops/metrics.h"
-#include "daemon/server/router.h"
+#include "daemon/ops/operations.h"
+#include "daemon/ops/world_json.h"
 #include "daemon/store/draft.h"
 
 #include <limits.h>
@@ -31,20 +32,20 @@ static const char *storage_error(const store_health *health, const json_t *stati
     return text;
 }
 
-static json_t *describe_process(const admin *desk)
+static json_t *describe_process(const daemon_context *daemon)
 {
     buffer folder = {0};
     char here[PATH_MAX];
-    if (desk->settings->state[0] != '/' && getcwd(here, sizeof here)) {
+    if (daemon->settings->state[0] != '/' && getcwd(here, sizeof here)) {
         text_put_printable(&folder, span_of(here));
         buffer_printf(&folder, "%s", here[1] ? "/" : "");
     }
-    text_put_printable(&folder, span_of(desk->settings->state));
+    text_put_printable(&folder, span_of(daemon->settings->state));
     json_t *fields = json_pack("{ss si ss ss? sf sf sI sI}", "release", COPSE_RELEASE, "pid", getpid(), "state",
-                               buffer_text(&folder), "listen", desk->tcp_address, "uptime",
-                               (double)(clock_micros(CLOCK_MONOTONIC) - desk->started) / MICROS_PER_SECOND,
+                               buffer_text(&folder), "listen", daemon->tcp_address, "uptime",
+                               (double)(clock_micros(CLOCK_MONOTONIC) - daemon->started) / MICROS_PER_SECOND,
                                "cpu_seconds", (double)clock_micros(CLOCK_PROCESS_CPUTIME_ID) / MICROS_PER_SECOND,
-                               "resident_bytes", resident_bytes(), "requests", (json_int_t)desk->requests);
+                               "resident_bytes", resident_bytes(), "requests", (json_int_t)daemon->requests);
     buffer_free(&folder);
     return fields;
 }
@@ -64,21 +65,21 @@ static json_t *describe_store(struct store *store, const json_t *statistics)
     return fields;
 }
 
-static json_t *describe(const admin *desk)
+static json_t *describe(const daemon_context *daemon)
 {
-    json_t *statistics = worlds_statistics(desk->worlds), *stored = describe_store(desk->store, statistics);
-    return json_joined(json_joined(describe_process(desk), stored), statistics);
+    json_t *statistics = worlds_statistics(daemon->worlds), *stored = describe_store(daemon->store, statistics);
+    return json_joined(json_joined(describe_process(daemon), stored), statistics);
 }
 
-static void run_status(void *desk, struct request *request)
+static void run_status(void *daemon, struct request *request)
 {
-    request_reply(request, describe(desk));
+    request_reply(request, describe(daemon));
 }
 
-static void run_metrics(void *desk, struct request *request)
+static void run_metrics(void *daemon, struct request *request)
 {
     buffer text = {0};
-    json_t *status = describe(desk);
+    json_t *status = describe(daemon);
     metrics_print(status, &text);
     request_reply_bytes(request, status ? json_object() : NULL, &text);
     json_decref(status);

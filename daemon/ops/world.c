@@ -1,5 +1,14 @@
 /* The operations on a whole world. */
-#include "daemon/world/live_world.h"
+#include "daemon/ops/operations.h"
+#include "daemon/ops/world_json.h"
+#include "daemon/session/orders.h"
+#include "daemon/session/session.h"
+#include "daemon/world/admin_changes.h"
+#include "daemon/world/load.h"
+#include "daemon/world/mailbox.h"
+#include "daemon/world/offline_time.h"
+#include "daemon/world/revision_check.h"
+#include "daemon/world/world_meta.h"
 
 typedef struct cooldown_tally {
     int64_t now;

@@ -2,41 +2,49 @@
 
 #include "core/base/clock.h"
 #include "core/base/version.h"
+#include "daemon/ops/operations.h"
+#include "daemon/server/request_thread.h"
+#include "daemon/server/world_router.h"
 
-static const operation *const tables[GROUP_COUNT] = {status_operations, lookup_operations, change_operations,
-                                                     backup_operations};
+/* Each table has a thread, so that no kind of request waits for another. */
+static const operation *const tables[] = {status_operations, lookup_operations, change_operations, backup_operations};
 
-admin *admin_start(const struct settings *settings, struct store *store, world_set *worlds, const char *tcp_address,
-                   error *err)
+struct router {
+    daemon_context daemon;
+    request_thread threads[COUNT_OF(tables)];
+};
+
+struct router *router_start(const struct settings *settings, struct store *store, world_set *worlds,
+                            const char *tcp_address, error *err)
 {
-    admin *desk = malloc(sizeof *desk);
-    if (!desk) {
+    struct router *router = malloc(sizeof *router);
+    if (!router) {
         error_set(err, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    *desk = (admin){.settings = settings,
-                    .store = store,
-                    .worlds = worlds,
-                    .tcp_address = tcp_address,
-                    .started = clock_micros(CLOCK_MONOTONIC),
-                    .backup_lock = PTHREAD_MUTEX_INITIALIZER};
-    for (int i = 0; i < GROUP_COUNT; i++) {
-        if (!request_thread_start(&desk->threads[i], tables[i], desk, err)) {
-            admin_stop(desk);
+    *router = (struct router){.daemon = {.settings = settings,
+                                         .store = store,
+                                         .worlds = worlds,
+                                         .tcp_address = tcp_address,
+                                         .started = clock_micros(CLOCK_MONOTONIC),
+                                         .backup_lock = PTHREAD_MUTEX_INITIALIZER}};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (!request_thread_start(&router->threads[i], tables[i], &router->daemon, err)) {
+            router_stop(router);
             return NULL;
         }
     }
-    return desk;
+    return router;
 }
 
-void admin_stop(admin *desk)
+void router_stop(struct router *router)
 {
-    if (!desk)
+    if (!router)
         return;
-    for (int i = 0; i < GROUP_COUNT; i++)
-        request_thread_stop(&desk->threads[i]);
-    backup_abandon(desk, desk->backup_connection);
-    free(desk);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        request_thread_stop(&router->threads[i]);
+    backup_abandon(&router->daemon, router->daemon.backup_connection);
+    free(router);
 }
 
 static bool permit(struct request *request, bool only_reads)
@@ -48,34 +56,35 @@ static bool permit(struct request *request, bool only_reads)
     return false;
 }
 
-void admin_route(void *context, struct request *request)
+void router_route(void *context, struct request *request)
 {
-    admin *desk = context;
-    desk->requests++;
-    operation_access access = worlds_operation(desk->worlds, request->operation);
+    struct router *router = context;
+    router->daemon.requests++;
+    operation_access access = worlds_operation(request->operation);
     if (access != OPERATION_UNKNOWN) {
         if (permit(request, access == OPERATION_READS))
-            worlds_handle(desk->worlds, request);
+            worlds_handle(router->daemon.worlds, request);
         return;
     }
-    for (int i = 0; i < GROUP_COUNT; i++) {
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const operation *found = operation_find(tables[i], request->operation);
         if (found && permit(request, found->read_only))
-            request_thread_add(&desk->threads[i], request);
+            request_thread_add(&router->threads[i], request);
         if (found)
             return;
     }
     if (strcmp(request->operation, "hello") == 0)
-        request_reply(request, json_pack("{ss sb sI}", "release", COPSE_RELEASE, "read_only", request->read_only,
-                                         "most_request_bytes", (json_int_t)desk->settings->most_request_bytes));
+        request_reply(request,
+                      json_pack("{ss sb sI}", "release", COPSE_RELEASE, "read_only", request->read_only,
+                                "most_request_bytes", (json_int_t)router->daemon.settings->most_request_bytes));
     else
         request_refuse(request, ERROR_NOT_FOUND, "copsed %s has no operation \"%s\"", COPSE_RELEASE,
                        request->operation);
 }
 
-void admin_connection_closed(void *context, uint64_t connection)
+void router_connection_closed(void *context, uint64_t connection)
 {
-    admin *desk = context;
-    worlds_connection_closed(desk->worlds, connection);
-    backup_abandon(desk, connection);
+    struct router *router = context;
+    worlds_connection_closed(router->daemon.worlds, connection);
+    backup_abandon(&router->daemon, connection);
 }

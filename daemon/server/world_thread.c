@@ -1,20 +1,25 @@
-/* A world's thread: its mail, its deadlines and its waiting. */
-#include "daemon/world/live_world.h"
+#include "daemon/server/world_thread.h"
+
+#include "daemon/inspect/hooks.h"
+#include "daemon/ops/operations.h"
+#include "daemon/session/attach.h"
+#include "daemon/session/orders.h"
+#include "daemon/session/session.h"
+#include "daemon/world/load.h"
+#include "daemon/world/mailbox.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
 
-static struct request **end_of(struct request **list)
+const world_operation *world_operation_find(const char *name)
 {
-    while (*list)
-        list = &(*list)->next;
-    return list;
-}
-
-void world_put_off(live_world *world, struct request *request)
-{
-    request->next = NULL;
-    *end_of(&world->waiting) = request;
+    static const world_operation *const tables[] = {session_operations, world_operations, cooldown_operations,
+                                                    agent_control_operations, inspect_operations};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const world_operation *row = tables[i]; row->name; row++)
+            if (strcmp(row->name, name) == 0)
+                return row;
+    return NULL;
 }
 
 /* ---- Mail ---- */
@@ -31,8 +36,7 @@ static void end_connection(live_world *world, uint64_t connection)
     /* Nobody would ever end a session that began now. */
     for (struct request **place = &world->waiting; *place;) {
         struct request *request = *place;
-        if (request->connection == connection &&
-            world_operation_find(world->set, request->operation)->run == session_attach) {
+        if (request->connection == connection && world_operation_find(request->operation)->run == session_attach) {
             *place = request->next;
             request_fail(request, &why);
         } else {
@@ -41,31 +45,9 @@ static void end_connection(live_world *world, uint64_t connection)
     }
 }
 
-/* Moves the requests to the waiting list. Returns a connection that has closed, or 0 if there are no more. */
-static uint64_t take_some_mail(live_world *world)
-{
-    uint64_t closed = 0;
-    pthread_mutex_lock(&world->lock);
-    world->has_mail = false;
-    for (struct request **end = end_of(&world->waiting); world->mail;) {
-        struct request *newest = world->mail;
-        world->mail = newest->next;
-        newest->next = *end;
-        *end = newest;
-    }
-    for (uint32_t i = 0; !closed && i < world->connections.count; i++) {
-        if (world->connections.items[i].closed) {
-            closed = world->connections.items[i].id;
-            world->connections.items[i] = world->connections.items[--world->connections.count];
-        }
-    }
-    pthread_mutex_unlock(&world->lock);
-    return closed;
-}
-
 static void take_mail(live_world *world)
 {
-    for (uint64_t closed; (closed = take_some_mail(world));)
+    for (uint64_t closed; (closed = mailbox_take(world));)
         end_connection(world, closed);
 }
 
@@ -73,7 +55,7 @@ static void take_mail(live_world *world)
 
 static bool serve_request(live_world *world, struct request *request, error *err)
 {
-    const world_operation *row = world_operation_find(world->set, request->operation);
+    const world_operation *row = world_operation_find(request->operation);
     struct session *session = NULL;
     uint64_t token = 0;
     if (world->set->stopping)
@@ -230,8 +212,11 @@ void *world_run(void *argument)
         }
         world->set->inspector->save_history(world);
         set->awake_worlds--;
-        if (worlds_let_go(world))
+        if (worlds_let_go(world)) {
+            world_unload(world);
+            worlds_free_world(world);
             return NULL;
+        }
         set->awake_worlds++;
     }
 }

@@ -1,5 +1,12 @@
-/* session.attach */
-#include "daemon/world/live_world.h"
+#include "daemon/session/attach.h"
+
+#include "daemon/session/orders.h"
+#include "daemon/session/session.h"
+#include "daemon/session/session_socket.h"
+#include "daemon/world/load.h"
+#include "daemon/world/mailbox.h"
+#include "daemon/world/offline_time.h"
+#include "daemon/world/revisions.h"
 
 enum { KEEP = -1, DEFAULT_ANSWER_MILLIS = 10000 };
 

@@ -1,6 +1,7 @@
-/* The world's side of a tick: it carries out the driver's orders. */
-#include "daemon/world/live_world.h"
+#include "daemon/session/orders.h"
 
+#include "daemon/session/session.h"
+#include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
 
 static int64_t clock_nanos(void)
@@ -31,7 +32,7 @@ static void update_nav(live_world *world)
 
 static void apply_queue(live_world *world)
 {
-    ARRAY_EACH (batch, world->queue) {
+    ARRAY_EACH (batch, world->queue.batches) {
         struct session *writer = session_find(world, batch->token);
         refusals unheard = {0};
         world->tick.refused_inputs +=
@@ -40,7 +41,7 @@ static void apply_queue(live_world *world)
             log_warning("world \"%s\" refused %u queued inputs; the first: %s", world->name, unheard.count,
                         unheard.first.text);
     }
-    world_clear_queue(world);
+    input_queue_clear(&world->queue);
 }
 
 static bool begin_tick(live_world *world, int64_t dt, span batch, error *err)

@@ -1,5 +1,7 @@
-/* A world's sessions: beginning, ending, and sending them replies. */
-#include "daemon/world/live_world.h"
+#include "daemon/session/session.h"
+
+#include "daemon/base/token.h"
+#include "daemon/session/orders.h"
 
 #include <stdio.h>
 #include <unistd.h>

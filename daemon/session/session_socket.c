@@ -1,15 +1,13 @@
 #include "daemon/session/session_socket.h"
 
-#include "core/base/clock.h"
-#include "core/base/hash.h"
 #include "daemon/base/access.h"
+#include "daemon/base/token.h"
 #include "schema/wire/endpoint.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
-#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -36,14 +34,6 @@ struct session_socket {
     pending_peer peers[MOST_PEERS]; /* A ring: the one that has waited longest makes way. */
     uint32_t next_peer;
 };
-
-uint64_t random_token(void)
-{
-    uint64_t bits = 0;
-    if (getrandom(&bits, sizeof bits, 0) != sizeof bits)
-        bits = hash_mix((uint64_t)clock_micros(CLOCK_REALTIME));
-    return bits >> 1 | 1;
-}
 
 static bool watch(const session_socket *listening, int descriptor, uint32_t events, uint64_t data)
 {

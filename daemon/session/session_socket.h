@@ -13,7 +13,4 @@ void session_socket_close(session_socket *listening);
 /* Any thread. The caller then owns the socket. -1 if there is no such ticket, or its holder has gone. */
 int session_socket_claim(session_socket *listening, uint64_t ticket);
 
-/* Not 0, hard to guess, and fit for a JSON integer. */
-uint64_t random_token(void);
-
 #endif

@@ -1,7 +1,8 @@
-/* Administrative changes, as bytes that a checkpoint can hold. */
-#include "daemon/world/live_world.h"
+#include "daemon/world/admin_changes.h"
 
 #include "core/base/text.h"
+#include "daemon/world/offline_time.h"
+#include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
 
 /* Stored: only append. */
@@ -112,7 +113,7 @@ bool change_make(live_world *world, span change, error *err)
     reader in = reader_of(change);
     switch (reader_u8(&in)) {
     case CHANGE_INPUTS:
-        return inputs_check(in.rest, SENDER_OPERATOR, NULL) ? world_queue_batch(world, "", 0, in.rest, err)
+        return inputs_check(in.rest, SENDER_OPERATOR, NULL) ? input_queue_add(&world->queue, "", 0, in.rest, err)
                                                             : fail_damaged(err);
     case CHANGE_PIN:
         return world_pin(world, reader_varint(&in), err);

@@ -1,8 +1,9 @@
-/* When a world is saved, and who waits for that. One checkpoint is in flight at a time; wishes for more coalesce.
- *
- * An administrative change takes two. The first holds it as a promise, which a load would keep, while the world ticks
- * on without it. Once that is on disk the change is made, and the second puts its effect into the rows. */
+#include "daemon/world/checkpointer.h"
+
+#include "daemon/world/admin_changes.h"
 #include "daemon/world/live_world.h"
+#include "daemon/world/mailbox.h"
+#include "daemon/world/world_meta.h"
 
 /* A world that nobody ticks tries a failing disk this often. */
 #define RETRY_MICROS MICROS_PER_SECOND

@@ -19,7 +19,6 @@ struct inspection {
 };
 
 typedef struct world_inspector {
-    const struct world_operation *operations;
 
     /* Takes the tick's notes. */
     void (*after_tick)(struct live_world *world);

@@ -1,5 +1,7 @@
-/* Loading, creating and unloading a world, and what it holds beside its simulation. */
-#include "daemon/world/live_world.h"
+#include "daemon/world/load.h"
+
+#include "daemon/world/revisions.h"
+#include "daemon/world/world_meta.h"
 
 #include <malloc.h>
 
@@ -21,114 +23,6 @@ sim *world_make_sim(const world_set *set, const world_header *header, const revi
         error_set(err, ERROR_MEMORY, "out of memory");
     return made;
 }
-
-revision *world_coming_revision(live_world *world)
-{
-    uint64_t notices = world->set->revision_notices;
-    if (!world->coming || (!world->header.pin && notices != world->revision_notices)) {
-        revision_release(world->coming);
-        world->coming = store_latest_revision(world->set->store);
-        world->revision_notices = notices;
-    }
-    return world->coming;
-}
-
-bool world_pin(live_world *world, uint64_t pin, error *err)
-{
-    revision *pinned = NULL;
-    if (pin) {
-        bool is_running = world->running && revision_number(world->running) == pin;
-        pinned = is_running ? revision_retain(world->running) : store_load_revision(world->set->store, pin, err);
-        if (!pinned)
-            return false;
-    }
-    revision_release(world->coming);
-    world->coming = pinned;
-    world->header.pin = pin;
-    return true;
-}
-
-static bool follow(live_world *world, revision *source, bool replan, error *err)
-{
-    world_nav_source setting = {source, world->header.up, world->header.unit, world->set->settings->workers, replan};
-    return world_nav_follow(&world->nav, world->sim, setting, err);
-}
-
-bool world_update_nav(live_world *world, error *err)
-{
-    /* A tick keeps the meshes that it began with. */
-    bool keeps = world->tick.under_way && world->nav.source;
-    return follow(world, keeps ? world->nav.source : world_coming_revision(world), true, err);
-}
-
-void world_note_assets_in_use(live_world *world)
-{
-    asset_usage used = {0}, former = world->used;
-    bool whole = !world->sim || usage_add_agents(&used, world->sim);
-    ARRAY_EACH (mesh, world->nav.meshes.texts)
-        whole = whole && names_intern(&used.meshes, span_of(*mesh));
-    pthread_mutex_lock(&world->lock);
-    world->used = used;
-    pthread_mutex_unlock(&world->lock);
-    usage_free(&former);
-    world->inputs.trees_may_differ = !whole; /* The next tick then tries again. */
-}
-
-int64_t world_offline_micros(const live_world *world)
-{
-    if (world->driver || world->header.offline != OFFLINE_ELAPSE || world->header.driver_left_at <= 0)
-        return 0;
-    int64_t away = clock_micros(CLOCK_REALTIME) - world->header.driver_left_at;
-    return away < 0 ? 0 : away < LIMIT_DURATION_MICROS ? away : LIMIT_DURATION_MICROS;
-}
-
-/* ---- The queue ---- */
-
-static bool goes_before(const char *writer, const char *other)
-{
-    return *writer && (!*other || strcmp(writer, other) < 0);
-}
-
-static bool insert_batch(live_world *world, uint32_t at, const char *writer, uint64_t token)
-{
-    char *name = ARRAY_RESERVE(world->queue, (size_t)world->queue.count + 1) ? strdup(writer) : NULL;
-    if (!name)
-        return false;
-    queued_batch *place = world->queue.items + at;
-    memmove(place + 1, place, (world->queue.count++ - at) * sizeof *place);
-    *place = (queued_batch){.writer = name, .token = token};
-    return true;
-}
-
-bool world_queue_batch(live_world *world, const char *writer, uint64_t token, span records, error *err)
-{
-    uint32_t at = world->queue.count;
-    while (at && goes_before(writer, world->queue.items[at - 1].writer))
-        at--;
-    /* A session's batches are joined, so that the queue stays short while nobody ticks. */
-    if (at && token && world->queue.items[at - 1].token == token)
-        at--;
-    else if (!insert_batch(world, at, writer, token))
-        return FAIL_MEMORY(err);
-    if (!buffer_reserve(&world->queue.items[at].records, records.size))
-        return FAIL_MEMORY(err);
-    buffer_put(&world->queue.items[at].records, records.bytes, records.size);
-    world->queued_bytes += records.size;
-    world->checkpointer.dirty = true;
-    return true;
-}
-
-void world_clear_queue(live_world *world)
-{
-    ARRAY_EACH (batch, world->queue) {
-        free(batch->writer);
-        buffer_free(&batch->records);
-    }
-    world->queue.count = 0;
-    world->queued_bytes = 0;
-}
-
-/* ---- Loading ---- */
 
 /* `running` is set. */
 static bool make_empty(live_world *world, error *err)
@@ -169,7 +63,7 @@ static bool restore(live_world *world, error *err)
                     err->text);
     if (!make_empty(world, err) || !stored_world_load(world->checkpointer.stored, loader_of_sim(world->sim), err))
         return false;
-    if (!meta_restore(world, &meta, err) || !follow(world, world->running, false, err))
+    if (!meta_restore(world, &meta, err) || !world_follow_meshes(world, world->running, false, err))
         return FAIL(err, err->code, "world \"%s\": %s", world->name, err->text);
     world->checkpointer.dirty = meta.changes.size;
     return true;
@@ -219,8 +113,7 @@ void world_unload(live_world *world)
         sim_destroy(world->sim);
     world_nav_free(&world->nav);
     input_context_free(&world->inputs);
-    world_clear_queue(world);
-    ARRAY_FREE(world->queue);
+    input_queue_free(&world->queue);
     revision_release(world->running);
     revision_release(world->coming);
     world->checkpointer = (struct checkpointer){0};

@@ -1,7 +1,8 @@
-/* Whether worlds can move to another revision. */
-#include "daemon/world/live_world.h"
+#include "daemon/world/revision_check.h"
 
 #include "core/base/text.h"
+#include "daemon/world/revisions.h"
+#include "daemon/world/world_meta.h"
 
 const tree_def *world_find_tree(live_world *world, const char *name, error *err)
 {

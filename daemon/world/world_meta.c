@@ -1,7 +1,7 @@
-/* The stored form of what a world holds beside its simulation: a version, then the sections of a world_extra. */
-#include "daemon/world/live_world.h"
+#include "daemon/world/world_meta.h"
 
 #include "core/base/text.h"
+#include "daemon/world/admin_changes.h"
 #include "schema/wire/inputs.h"
 
 enum { META_VERSION = 1 };
@@ -28,9 +28,9 @@ void meta_write(const live_world *world, buffer *out)
     for (uint32_t i = 0; has_agents && i < world->nav.closed_areas.count; i++)
         buffer_put_span(&section, span_of(world->nav.closed_areas.items[i]));
     end_section(out, &section);
-    for (uint32_t i = 0; has_agents && i < world->queue.count; i++) {
-        buffer_put_span(&section, span_of(world->queue.items[i].writer));
-        buffer_put_span(&section, buffer_span(&world->queue.items[i].records));
+    for (uint32_t i = 0; has_agents && i < world->queue.batches.count; i++) {
+        buffer_put_span(&section, span_of(world->queue.batches.items[i].writer));
+        buffer_put_span(&section, buffer_span(&world->queue.batches.items[i].records));
     }
     end_section(out, &section);
     for (const waiter *each = world->checkpointer.waiters; each; each = each->next)
@@ -101,7 +101,7 @@ static bool restore_batch(live_world *world, reader *in, error *err)
         !inputs_check(records, name.size ? SENDER_WRITER : SENDER_OPERATOR, NULL))
         return fail_damaged(err);
     memcpy(writer, name.bytes, name.size);
-    return world_queue_batch(world, writer, 0, records, err);
+    return input_queue_add(&world->queue, writer, 0, records, err);
 }
 
 bool meta_restore(live_world *world, const world_meta *meta, error *err)
@@ -124,6 +124,6 @@ bool meta_restore(live_world *world, const world_meta *meta, error *err)
         log_warning("world \"%s\" drops a change that was under way: %s", world->name, err->text);
     }
     if (world->header.persist != PERSIST_ALL)
-        world_clear_queue(world);
+        input_queue_clear(&world->queue);
     return true;
 }

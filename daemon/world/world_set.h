@@ -1,56 +1,64 @@
-/* All of a daemon's worlds. Each loaded one has a thread that owns its simulation and its sessions.
- * These calls are for the server's thread, unless they say otherwise. None waits for a tick. */
+/* The world set holds a daemon's live worlds, their threads, and what they share. */
 #ifndef DAEMON_WORLD_WORLD_SET_H
 #define DAEMON_WORLD_WORLD_SET_H
 
-#include "core/tree/def.h"
+#include "core/base/array.h"
+#include "daemon/base/log.h"
+#include "daemon/base/request.h"
+#include "daemon/base/worker_pool.h"
+#include "daemon/store/store.h"
 
-#include <jansson.h>
-
-struct request;
-struct revision;
-struct settings;
-struct store;
-struct world_inspector;
+#include <pthread.h>
+#include <stdatomic.h>
 
 typedef struct world_set world_set;
+typedef struct live_world live_world;
 
-/* Listens on the state folder's session socket, and starts the workers. Call it with the folder's lock held.
- * What it is given must outlast the set. */
-world_set *worlds_start(const struct settings *settings, struct store *store, const struct world_inspector *inspector,
-                        error *err);
-/* Ends every session, checkpoints every world, answers what was waiting, and frees the set. It waits for the store.
- * False if a world could not be saved. Accepts NULL. */
-bool worlds_stop(world_set *worlds, error *err);
+enum { RECENT_ENDINGS = 32 };
 
-typedef enum operation_access { OPERATION_UNKNOWN, OPERATION_READS, OPERATION_WRITES } operation_access;
+/* Why a session ended, for when its client next calls. */
+typedef struct session_ending {
+    uint64_t token;
+    error why;
+} session_ending;
 
-/* Whether the operation (session.*, world.*, cooldown.*, agent.*) is one of theirs. A read-only client may send those
- * that read; what it may do in a session is checked by the world. */
-operation_access worlds_operation(const world_set *worlds, const char *name);
-/* Takes such a request, and answers it exactly once, now or later, from any thread. */
-void worlds_handle(world_set *worlds, struct request *request);
-/* Ends the sessions that were attached through that connection. */
-void worlds_connection_closed(world_set *worlds, uint64_t connection);
+struct world_set {
+    const struct settings *settings;
+    struct store *store;
+    const struct world_inspector *inspector;
+    worker_pool *pool;
+    struct session_socket *session_socket;
+    uint64_t instance; /* The high bits of this run's session tokens. */
+    uint32_t cores;
+    _Atomic uint64_t revision_notices;
+    _Atomic uint32_t sessions, read_only_sessions, awake_worlds;
+    _Atomic int64_t trimmed_at;
+    atomic_bool stopping;
 
-/* Any thread; it reads the disk. Whether the worlds that follow the latest revision can move from `latest` to `draft`:
- * it keeps the trees and meshes in use, agents' subtrees still fit, and all need only the handlers that the world's
- * driver has declared. With `counts_pinned`, it must also keep what pinned worlds use. */
-bool worlds_check_revision(world_set *worlds, const struct revision *latest, const struct revision *draft,
-                           bool counts_pinned, error *err);
+    pthread_mutex_t lock;
+    pthread_cond_t thread_ended;
+    ARRAY(live_world *) worlds; /* By name. */
+    uint32_t threads;
+    int64_t past_busy_nanos; /* Of worlds that have been unloaded. */
+    error unsaved;           /* Why a world was lost at the stop. */
+    session_ending endings[RECENT_ENDINGS];
+    uint32_t ending_count;
+};
+
+/* With the set's lock held. NULL if it has no thread. */
+live_world *worlds_find(const world_set *set, const char *name);
+/* With the set's lock held. Adds a world with nothing loaded, and starts `run` on a new thread, for that world. */
+bool worlds_add(world_set *set, const char *name, void *(*run)(void *world), live_world **added, error *err);
+/* Takes the world out of the set, unless it has mail. Its thread must then unload it and call worlds_free_world. */
+bool worlds_let_go(live_world *world);
+/* The last thing that a world's thread does. */
+void worlds_free_world(live_world *world);
+
+typedef void aside_fn(world_set *set, struct request *request);
+/* Runs it on a thread of its own, for work that reads the disk. */
+void worlds_run_aside(world_set *set, aside_fn *run, struct request *request);
+
 /* Any thread. The store has a new latest revision: worlds that are not pinned move to it in their next tick. */
 void worlds_notice_revision(world_set *worlds);
-
-/* Any thread. NULL when memory runs out. Times are seconds; a figure that there is none of yet is null.
- *   {"workers", "worker_busy_seconds", "sessions", "vectorised", "worlds": [{
- *     "name", "tick", "time", "revision", "pinned", "persist", "actors", "agents", "visited", "waiting_paths",
- *     "ticks", "events", "questions", "refused_inputs", "busy_seconds",    totals since it was loaded
- *     "tick_p50", "tick_p99", "tick_max",                                  over its last 256 ticks
- *     "load",                                                              share of recent real time spent ticking
- *     "saved_tick", "checkpoint_age", "checkpoints", "checkpoint_bytes",   bytes: a total
- *     "storage_error",                                                     null while its checkpoints succeed
- *     "sessions": [{"client", "role", "transport", "seconds"}]}]}
- * Only loaded worlds are listed, by name. */
-json_t *worlds_statistics(world_set *worlds);
 
 #endif

@@ -1,7 +1,9 @@
 /* Inputs about actors and the world. */
-#include "libclient/world/world.h"
+#include "libclient/world/session.h"
 
 #include "core/base/text.h"
+#include "libclient/world/batch.h"
+#include "libclient/world/failures.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,5 +1,8 @@
 /* Inputs about agents, but for their keys. */
-#include "libclient/world/world.h"
+#include "libclient/world/batch.h"
+#include "libclient/world/calls.h"
+#include "libclient/world/failures.h"
+#include "libclient/world/session.h"
 
 #include <inttypes.h>
 

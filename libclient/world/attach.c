@@ -1,8 +1,9 @@
 /* Beginning and ending a session. */
-#include "libclient/world/world.h"
+#include "libclient/world/session.h"
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
+#include "libclient/world/calls.h"
 #include "schema/wire/endpoint.h"
 
 #include <errno.h>

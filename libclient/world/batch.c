@@ -1,5 +1,6 @@
-/* The batch of inputs that a session is writing. */
-#include "libclient/world/world.h"
+#include "libclient/world/batch.h"
+
+#include "libclient/world/failures.h"
 
 static bool grow_in_link(copse_world *world, size_t used, size_t more, error *err)
 {
@@ -83,7 +84,7 @@ static bool replay(copse_world *world, span batch)
     input_record record;
     span tail;
     while (input_next(&batch, &record, &tail)) {
-        if (input_is_drivers(record.kind))
+        if (input_is_structural(record.kind))
             world->mirror.slots.items[record.actor.slot].ahead = false;
         if (record.kind != INPUT_KEY)
             continue;

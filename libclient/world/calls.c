@@ -1,7 +1,9 @@
-/* A session's requests beside its ticks. */
-#include "libclient/world/world.h"
+#include "libclient/world/calls.h"
 
 #include "core/base/text.h"
+#include "libclient/world/batch.h"
+#include "libclient/world/failures.h"
+#include "libclient/world/reply.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,10 @@
 /* Testing one decorator for a batch of agents. Each request takes every agent as far as its next question. */
-#include "libclient/world/world.h"
+#include "libclient/world/session.h"
 
 #include "core/base/text.h"
+#include "libclient/world/calls.h"
+#include "libclient/world/failures.h"
+#include "libclient/world/tick.h"
 
 /* The agents that have no verdict yet. */
 typedef struct evaluation {

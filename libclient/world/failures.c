@@ -1,4 +1,4 @@
-#include "libclient/world/world.h"
+#include "libclient/world/failures.h"
 
 #include <inttypes.h>
 #include <sys/socket.h>

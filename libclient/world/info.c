@@ -1,5 +1,6 @@
 /* What a session knows of its world and its actors without asking. */
-#include "libclient/world/world.h"
+#include "libclient/world/failures.h"
+#include "libclient/world/session.h"
 
 /* Fills as much of the caller's struct as it has room for. Both start with their size, which stays. */
 static copse_status give_info(const copse_world *world, const char *type_name, void *to, const void *from, size_t size)

@@ -1,8 +1,11 @@
 /* Writing and reading blackboards. */
-#include "libclient/world/world.h"
+#include "libclient/world/session.h"
 
 #include "core/base/hints.h"
 #include "core/base/text.h"
+#include "libclient/world/batch.h"
+#include "libclient/world/calls.h"
+#include "libclient/world/failures.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,5 +1,7 @@
 /* Batched navigation queries. */
-#include "libclient/world/world.h"
+#include "libclient/world/calls.h"
+#include "libclient/world/failures.h"
+#include "libclient/world/session.h"
 
 _Static_assert(sizeof(copse_nav_query) == sizeof(nav_call_query) &&
                    offsetof(copse_nav_query, range) == offsetof(nav_call_query, range) &&

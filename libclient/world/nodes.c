@@ -1,5 +1,5 @@
 /* Nodes and their params. */
-#include "libclient/world/world.h"
+#include "libclient/world/session.h"
 
 static mirror_node *node_of(const copse_world *world, copse_node node)
 {

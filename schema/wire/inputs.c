@@ -6,12 +6,6 @@ enum { FETCH_LEAD_BYTES = 1024 };
 
 _Static_assert(sizeof(input_record) == 32 && sizeof(input_body) == 32, "the wire's layout is fixed");
 
-static bool may_send(input_sender sender, uint8_t kind)
-{
-    return sender == SENDER_DRIVER || !input_is_drivers(kind) ||
-           (sender == SENDER_OPERATOR && (kind == INPUT_RESTART_AGENT || kind == INPUT_PAUSE_AGENT));
-}
-
 /* Skips records that anyone may send and that have no tail. Their places do not depend on what is read, so the CPU can
  * fetch many at once. */
 static span skip_plain_records(span batch)
@@ -22,7 +16,7 @@ static span skip_plain_records(span batch)
         uint32_t tail;
         memcpy(&tail, next + offsetof(input_record, tail), sizeof tail);
         uint8_t kind = (uint8_t)next[offsetof(input_record, kind)];
-        if (tail || kind < INPUT_KEY || kind >= INPUT_ADD_ACTOR)
+        if (tail || !input_may_be_sent(kind, SENDER_WRITER))
             break;
     }
     return (span){next, batch.size - (size_t)(next - batch.bytes)};
@@ -33,7 +27,7 @@ bool inputs_check(span batch, input_sender sender, error *err)
     span rest = skip_plain_records(batch), tail;
     input_record record;
     for (; input_next(&rest, &record, &tail); rest = skip_plain_records(rest))
-        if (!may_send(sender, record.kind))
+        if (!input_may_be_sent(record.kind, sender))
             return FAIL(err, ERROR_DENIED, "only the driver may add, remove, restart or pause");
     if (rest.size)
         return FAIL(err, ERROR_PROTOCOL, "the input record at byte %zu is malformed", batch.size - rest.size);

@@ -1,35 +1,63 @@
-/* Input records: the one way to change a world. A batch is a run of records, each followed by its tail, which is
- * padded to a multiple of 8 bytes. Queued batches are stored, so only append kinds. */
+/* Input records: what a game sends to change its world. A batch is a run of records, each followed by its tail, which
+ * is padded to a multiple of 8 bytes. Queued batches are stored, so only append kinds. */
 #ifndef SCHEMA_WIRE_INPUTS_H
 #define SCHEMA_WIRE_INPUTS_H
 
 #include "core/base/terms.h"
 
-/* With the fields that each uses beside `actor`. */
-typedef enum input_kind {
-    INPUT_KEY = 1,      /* name, type, option: cleared; the value, or a tail of text. An enum may have both. */
-    INPUT_FINISH,       /* number: the run; option: the result. */
-    INPUT_VECTOR,       /* vector; option: 0 for the position, 1 for the forward vector. */
-    INPUT_VECTORS,      /* actor.slot: the first; option likewise; a tail of vectors. */
-    INPUT_SIZE,         /* vector.x: the radius; vector.y: the half height. */
-    INPUT_TAGS,         /* A tail of names. */
-    INPUT_CLASS,        /* name */
-    INPUT_DEFINE_CLASS, /* name; other: the parent. No actor. */
-    INPUT_STOP,
-    INPUT_COOLDOWN,     /* name: the tag; number: microseconds; option: add to the existing one. */
-    INPUT_SUBTREE,      /* name: the tag; other: the tree. */
-    INPUT_PUBLISH,      /* name: the condition; option: the result. */
-    INPUT_AREA,         /* name; option: open. No actor. */
-    INPUT_USER,         /* number */
-    INPUT_ADD_ACTOR,    /* name: the class; number: the id; a tail of an input_body and the actor's name. */
-    INPUT_REMOVE_ACTOR, /* option: clear keys. */
-    INPUT_ADD_AGENT,    /* name: the tree; number: the user's word; option: agent_option; a tail of a seed, or none. */
-    INPUT_REMOVE_AGENT,
-    INPUT_RESTART_AGENT, /* name: the tree, or 0. */
-    INPUT_PAUSE_AGENT,   /* option: paused. */
-    INPUT_IMPORT_AGENT,  /* number: the user's word; a tail of the exported state. */
-    INPUT_KIND_END
-} input_kind;
+typedef enum input_sender {
+    SENDER_WRITER = 1,
+    SENDER_DRIVER = 2,
+    SENDER_OPERATOR = 4,
+    SENDER_ANY = SENDER_WRITER | SENDER_DRIVER | SENDER_OPERATOR
+} input_sender;
+
+/* A row for each kind: its name, who may send it, and the function of daemon/input/kinds.c that applies it. The comment
+ * above a row lists the fields that the kind uses beside `actor`. */
+#define INPUT_KINDS(ROW)                                                                                               \
+    /* name, type, option: cleared; the value, or a tail of text. An enum may have both. */                            \
+    ROW(INPUT_KEY, SENDER_ANY, apply_key)                                                                              \
+    /* number: the run; option: the result. */                                                                         \
+    ROW(INPUT_FINISH, SENDER_ANY, apply_finish)                                                                        \
+    /* vector; option: 0 for the position, 1 for the forward vector. */                                                \
+    ROW(INPUT_VECTOR, SENDER_ANY, apply_vector)                                                                        \
+    /* actor.slot: the first; option likewise; a tail of vectors. */                                                   \
+    ROW(INPUT_VECTORS, SENDER_ANY, apply_vectors)                                                                      \
+    /* vector.x: the radius; vector.y: the half height. */                                                             \
+    ROW(INPUT_SIZE, SENDER_ANY, apply_size)                                                                            \
+    /* A tail of names. */                                                                                             \
+    ROW(INPUT_TAGS, SENDER_ANY, apply_tags)                                                                            \
+    /* name */                                                                                                         \
+    ROW(INPUT_CLASS, SENDER_ANY, apply_class)                                                                          \
+    /* name; other: the parent. No actor. */                                                                           \
+    ROW(INPUT_DEFINE_CLASS, SENDER_ANY, apply_define_class)                                                            \
+    ROW(INPUT_STOP, SENDER_ANY, apply_stop)                                                                            \
+    /* name: the tag; number: microseconds; option: add to the existing one. */                                        \
+    ROW(INPUT_COOLDOWN, SENDER_ANY, apply_cooldown)                                                                    \
+    /* name: the tag; other: the tree. */                                                                              \
+    ROW(INPUT_SUBTREE, SENDER_ANY, apply_subtree)                                                                      \
+    /* name: the condition; option: the result. */                                                                     \
+    ROW(INPUT_PUBLISH, SENDER_ANY, apply_publish)                                                                      \
+    /* name; option: open. No actor. */                                                                                \
+    ROW(INPUT_AREA, SENDER_ANY, apply_area)                                                                            \
+    /* number */                                                                                                       \
+    ROW(INPUT_USER, SENDER_ANY, apply_user)                                                                            \
+    /* name: the class; number: the id; a tail of an input_body and the actor's name. */                               \
+    ROW(INPUT_ADD_ACTOR, SENDER_DRIVER, apply_add_actor)                                                               \
+    /* option: clear keys. */                                                                                          \
+    ROW(INPUT_REMOVE_ACTOR, SENDER_DRIVER, apply_remove_actor)                                                         \
+    /* name: the tree; number: the user's word; option: agent_option; a tail of a seed, or none. */                    \
+    ROW(INPUT_ADD_AGENT, SENDER_DRIVER, apply_add_agent)                                                               \
+    ROW(INPUT_REMOVE_AGENT, SENDER_DRIVER, apply_remove_agent)                                                         \
+    /* name: the tree, or 0. */                                                                                        \
+    ROW(INPUT_RESTART_AGENT, SENDER_DRIVER | SENDER_OPERATOR, apply_restart_agent)                                     \
+    /* option: paused. */                                                                                              \
+    ROW(INPUT_PAUSE_AGENT, SENDER_DRIVER | SENDER_OPERATOR, apply_pause_agent)                                         \
+    /* number: the user's word; a tail of the exported state. */                                                       \
+    ROW(INPUT_IMPORT_AGENT, SENDER_DRIVER, apply_import_agent)
+
+#define INPUT_KIND_NAME(kind, senders, apply) kind,
+typedef enum input_kind { INPUT_NO_KIND, INPUT_KINDS(INPUT_KIND_NAME) INPUT_KIND_END } input_kind;
 
 enum agent_option { AGENT_OPTION_NO_CONTROLLER = 1, AGENT_OPTION_ONCE = 2 };
 
@@ -65,9 +93,18 @@ static inline size_t input_padded(size_t tail)
     return (tail + 7) & ~(size_t)7;
 }
 
-static inline bool input_is_drivers(uint8_t kind)
+/* False for a number that is no kind. */
+static inline bool input_may_be_sent(uint8_t kind, input_sender sender)
 {
-    return kind >= INPUT_ADD_ACTOR && kind <= INPUT_IMPORT_AGENT;
+#define INPUT_KIND_SENDERS(kind, senders, apply) [kind] = (senders),
+    static const uint8_t senders[UINT8_MAX + 1] = {INPUT_KINDS(INPUT_KIND_SENDERS)};
+    return senders[kind] & sender;
+}
+
+/* Whether it adds, removes or controls an actor or an agent. The driver's mirror shows such an input at once. */
+static inline bool input_is_structural(uint8_t kind)
+{
+    return !input_may_be_sent(kind, SENDER_WRITER);
 }
 
 /* Another process may be changing the original, so only the copy may be read. */
@@ -85,15 +122,12 @@ static inline bool input_next(span *batch, input_record *record, span *tail)
         return false;
     input_copy(record, batch->bytes);
     size_t size = sizeof *record + input_padded(record->tail);
-    if (size > batch->size || record->kind < INPUT_KEY || record->kind >= INPUT_KIND_END)
+    if (size > batch->size || record->kind == INPUT_NO_KIND || record->kind >= INPUT_KIND_END)
         return false;
     *tail = (span){batch->bytes + sizeof *record, record->tail};
     *batch = (span){batch->bytes + size, batch->size - size};
     return true;
 }
-
-/* An operator may send what a writer may, and also restart and pause. */
-typedef enum input_sender { SENDER_WRITER, SENDER_DRIVER, SENDER_OPERATOR } input_sender;
 
 /* Whether the batch is made of whole records that its sender may send. */
 bool inputs_check(span batch, input_sender sender, error *err);

@@ -15,7 +15,7 @@ static const tree_def *trees[SAMPLE_TREES];
 typedef struct stage {
     world_nav nav;
     declared_handlers declared;
-    input_context desk;
+    input_context router;
     pending_reply out;
     mirror copy;
     buffer updates; /* Of the last tick. */
@@ -39,11 +39,11 @@ static void deliver(stage *play)
 
 static void run_tick(stage *play, span batch)
 {
-    sim *world = play->desk.world;
+    sim *world = play->router.world;
     refusals refused = {0};
     (void)inputs_check(batch, SENDER_WRITER, NULL);
     sim_begin_tick(world, DT, NULL);
-    apply_batch(&play->desk, batch, true, &refused);
+    apply_batch(&play->router, batch, true, &refused);
     for (size_t questions = sim_run(world); questions;)
         questions = sim_answer(world, NULL);
     reply_begin(&play->out, REPLY_DONE, sim_unread_events(world));
@@ -60,7 +60,7 @@ static void open_stage(stage *play)
 {
     tree_set all = {trees, SAMPLE_TREES};
     sim *world = sim_create(&(sim_def){.most_actors = 4 * SAMPLE_ACTORS, .epoch = 1, .trees = all});
-    *play = (stage){.desk = {.world = world, .nav = &play->nav, .declared = &play->declared, .trees = all},
+    *play = (stage){.router = {.world = world, .nav = &play->nav, .declared = &play->declared, .trees = all},
                     .out.updates.world = world};
     sim_subscribe(world, UINT32_MAX);
     for (const char *const *name = sample_names; *name; name++)
@@ -76,15 +76,15 @@ static void close_stage(stage *play)
     mirror_free(&play->copy);
     buffer_free(&play->updates);
     buffer_free(&play->out.updates.bytes);
-    sim_destroy(play->desk.world);
-    input_context_free(&play->desk);
+    sim_destroy(play->router.world);
+    input_context_free(&play->router);
     world_nav_free(&play->nav);
 }
 
 static void seed_with_moved_agent(const stage *play, actor_ref actor)
 {
     buffer seed = {0}, state = {0};
-    if (!sim_export_agent(play->desk.world, actor, &state, NULL))
+    if (!sim_export_agent(play->router.world, actor, &state, NULL))
         abort();
     input_put(&seed, (input_record){.kind = INPUT_REMOVE_AGENT, .actor = actor}, (span){0});
     input_put(&seed, (input_record){.kind = INPUT_IMPORT_AGENT, .actor = actor}, buffer_span(&state));

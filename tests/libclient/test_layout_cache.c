@@ -1,5 +1,5 @@
 /* More generations and layouts than the library's quick table (briefs.h) has codes for. */
-#include "libclient/world/world.h"
+#include "libclient/world/session.h"
 #include "tests/support/game.h"
 #include "tests/support/shell.h"
 

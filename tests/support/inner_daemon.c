@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "core/base/limits.h"
 #include "daemon/inspect/hooks.h"
+#include "daemon/server/world_router.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -24,13 +25,13 @@ void inner_start(inner_daemon *daemon, const char *folder)
     log_configure(LEVEL_ERROR, daemon->settings.log_format);
     if (!(daemon->store = store_open(&daemon->settings, &err)) ||
         !(daemon->worlds = worlds_start(&daemon->settings, daemon->store, &agent_inspector, &err)) ||
-        !(daemon->desk = admin_start(&daemon->settings, daemon->store, daemon->worlds, NULL, &err)))
+        !(daemon->router = router_start(&daemon->settings, daemon->store, daemon->worlds, NULL, &err)))
         give_up("the daemon did not start", err.text);
 }
 
 bool inner_stop(inner_daemon *daemon)
 {
-    admin_stop(daemon->desk);
+    router_stop(daemon->router);
     bool saved = worlds_stop(daemon->worlds, NULL);
     store_close(daemon->store);
     *daemon = (inner_daemon){0};
@@ -62,7 +63,7 @@ void inner_send(inner_daemon *daemon, inner_call *call, const char *operation_na
                                      .local = true,
                                      .answer = take_answer}};
     sem_init(&call->answered, 0, 0);
-    admin_route(daemon->desk, &call->request);
+    router_route(daemon->router, &call->request);
 }
 
 bool inner_wait(inner_call *call, int64_t micros)

@@ -11,7 +11,7 @@ typedef struct inner_daemon {
     struct settings settings;
     struct store *store;
     world_set *worlds;
-    admin *desk;
+    struct router *router;
 } inner_daemon;
 
 /* The one connection that all requests come through. */

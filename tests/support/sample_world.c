@@ -1,6 +1,7 @@
 #include "tests/support/sample_world.h"
 
 #include "core/base/file.h"
+#include "daemon/ops/world_json.h"
 #include "nav/bake/bake.h"
 #include "schema/wire/endpoint.h"
 #include "schema/wire/inputs.h"

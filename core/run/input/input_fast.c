@@ -1,4 +1,5 @@
 /* The usual inputs, taken in one loop. Whatever is rare or wrong is left to the call for its kind. */
+#include "core/run/bulk_input.h"
 #include "core/run/input/queue.h"
 
 enum { LOOK_AHEAD = 24, FETCH_LEAD = 64 }; /* Inputs. */
@@ -40,13 +41,13 @@ static ALWAYS_INLINE bool find_address(sim *world, actor_ref actor, agent_addres
 /* Puts `*bits` as an agent's state holds them. False for a value that takes more work, or is not valid. */
 static ALWAYS_INLINE bool is_plain(key_type type, uint64_t *bits)
 {
-    const uint32_t exponent = 0x7F800000;
     if (type == KEY_ACTOR) {
         *bits &= -(uint64_t)(*bits > UINT32_MAX);
         return true;
     }
     *bits &= UINT32_MAX;
-    return type == KEY_INT || (type == KEY_FLOAT && (*bits & exponent) != exponent) || (type == KEY_BOOL && *bits < 2);
+    key_value value = {.type = type, .integer = (int32_t)(uint32_t)*bits};
+    return (type == KEY_INT || type == KEY_FLOAT || (type == KEY_BOOL && *bits < 2)) && key_value_is_finite(&value);
 }
 
 static ALWAYS_INLINE bool take_key(sim *world, shared_input input, bool by_driver)

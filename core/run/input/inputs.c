@@ -25,8 +25,7 @@ static bool check_value(const struct program *program, key_index key, const key_
     if (value->type != type)
         return FAIL(err, ERROR_INVALID, "key %s is of type %s, not %s", info->name, key_type_names[type],
                     value->type < KEY_TYPE_COUNT ? key_type_names[value->type] : "that of the value");
-    if ((type == KEY_FLOAT && !isfinite(value->real)) ||
-        ((type == KEY_VECTOR || type == KEY_ROTATOR) && !vec3_is_finite(value->vector)))
+    if (!key_value_is_finite(value))
         return FAIL(err, ERROR_INVALID, "the value for key %s is not finite", info->name);
     if (type == KEY_ENUM && (uint32_t)value->integer >= program->tree.layout.keys[key].values.count)
         return FAIL(err, ERROR_INVALID, "key %s has no value at position %d", info->name, value->integer);

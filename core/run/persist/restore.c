@@ -1,4 +1,5 @@
 /* Reads back the pages that snapshot.c wrote. */
+#include "core/run/bulk_input.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"

@@ -1,4 +1,5 @@
 /* Setting actors' positions and forward vectors, one by one and in bulk. */
+#include "core/run/bulk_input.h"
 #include "core/run/state/sim_state.h"
 
 #include <inttypes.h>

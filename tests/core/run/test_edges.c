@@ -1,4 +1,5 @@
 /* The quick forms of tests and writes, at the edges of what they cover. */
+#include "core/run/bulk_input.h"
 #include "core/run/state/actors.h"
 #include "tests/core/run/sim_fixture.h"
 

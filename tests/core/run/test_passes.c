@@ -1,5 +1,6 @@
 /* However a tick is cut into jobs, and in whatever order they run, its work is done once. */
 #include "core/base/hash.h"
+#include "core/run/bulk_input.h"
 #include "core/run/tick/pass.h"
 #include "tests/core/run/sim_fixture.h"
 

@@ -2,7 +2,9 @@
 #include "tests/support/game.h"
 
 #include "core/base/hash.h"
-#include "libclient/world/world.h"
+#include "libclient/world/batch.h"
+#include "libclient/world/calls.h"
+#include "libclient/world/session.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,0 +1,9 @@
+/* agent.list, agent.map and agent.census each make one pass over all agents, in order of slot. */
+#ifndef DAEMON_INSPECT_LIST_H
+#define DAEMON_INSPECT_LIST_H
+
+#include "daemon/world/operation.h"
+
+world_operation_fn agent_list, agent_map, agent_census;
+
+#endif

@@ -1,0 +1,28 @@
+/* The tables of operations, each defined in a file of this folder, and the context of those that concern the daemon as
+ * a whole. */
+#ifndef DAEMON_OPS_OPERATIONS_H
+#define DAEMON_OPS_OPERATIONS_H
+
+#include "daemon/world/operation.h"
+
+extern const world_operation session_operations[], world_operations[], cooldown_operations[],
+    agent_control_operations[];
+extern const operation status_operations[], lookup_operations[], change_operations[], backup_operations[];
+
+typedef struct daemon_context {
+    const struct settings *settings;
+    struct store *store;
+    world_set *worlds;
+    const char *tcp_address;
+    int64_t started;
+    _Atomic uint64_t requests;
+
+    pthread_mutex_t backup_lock;
+    uint64_t backup_connection; /* That which is fetching a backup, or 0. */
+    int backup_file;
+} daemon_context;
+
+/* Drops the backup that this connection was fetching, if any. */
+void backup_abandon(daemon_context *daemon, uint64_t connection);
+
+#endif

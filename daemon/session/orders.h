@@ -1,0 +1,15 @@
+/* An order is a driver's message in a tick: its inputs, its answers to a round, or a request for the next part of the
+ * reply. This is the world's side of them. */
+#ifndef DAEMON_SESSION_ORDERS_H
+#define DAEMON_SESSION_ORDERS_H
+
+#include "daemon/world/operation.h"
+
+/* session.tick */
+world_operation_fn tick_take_request;
+/* Carries out the order that waits in the driver's link, if any. With `drain`, it also reads the socket. */
+void tick_serve_link(live_world *world, bool drain);
+/* Completes the open tick, if any, with every check false and its output dropped. */
+void tick_abandon(live_world *world);
+
+#endif

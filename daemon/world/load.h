@@ -1,0 +1,15 @@
+/* Loading, creating and unloading the simulation of a live world. */
+#ifndef DAEMON_WORLD_LOAD_H
+#define DAEMON_WORLD_LOAD_H
+
+#include "daemon/world/live_world.h"
+
+/* Loads it unless it is loaded. ERROR_NOT_FOUND if there is no such world. */
+bool world_load(live_world *world, error *err);
+/* An empty world with the settings of `header`. Nothing may be loaded. */
+bool world_create(live_world *world, world_header header, error *err);
+/* There may be no session and no checkpoint in flight. */
+void world_unload(live_world *world);
+sim *world_make_sim(const world_set *set, const world_header *header, const revision *trees, error *err);
+
+#endif

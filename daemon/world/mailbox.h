@@ -1,0 +1,18 @@
+/* A world's mailbox is how other threads reach its thread: with requests, and with word that a connection has closed.
+ */
+#ifndef DAEMON_WORLD_MAILBOX_H
+#define DAEMON_WORLD_MAILBOX_H
+
+#include "daemon/world/live_world.h"
+
+/* Any thread, with the world's lock held. Wakes the world's thread. */
+void world_ring(live_world *world);
+/* Any thread. With `watches_connection`, the world is told when the request's connection closes. The caller keeps a
+ * request that could not be posted. */
+bool mailbox_post(live_world *world, struct request *request, bool watches_connection, error *err);
+/* Moves the requests to the waiting list. Returns a connection that has closed, or 0 if there are no more. */
+uint64_t mailbox_take(live_world *world);
+/* Takes the request, to try it again when something has changed. */
+void world_put_off(live_world *world, struct request *request);
+
+#endif

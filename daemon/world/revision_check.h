@@ -1,0 +1,17 @@
+/* A revision check tells whether worlds can move to another revision without breaking their agents. */
+#ifndef DAEMON_WORLD_REVISION_CHECK_H
+#define DAEMON_WORLD_REVISION_CHECK_H
+
+#include "daemon/world/live_world.h"
+
+/* Whether the world can move from its coming revision to that one. */
+bool world_check_revision(live_world *world, const revision *to, error *err);
+/* The tree in the coming revision, if the driver has declared all that it needs. */
+const tree_def *world_find_tree(live_world *world, const char *name, error *err);
+/* Any thread; it reads the disk. Whether the worlds that follow the latest revision can move from `latest` to `draft`:
+ * it keeps the trees and meshes in use, agents' subtrees still fit, and all need only the handlers that the world's
+ * driver has declared. With `counts_pinned`, it must also keep what pinned worlds use. */
+bool worlds_check_revision(world_set *worlds, const struct revision *latest, const struct revision *draft,
+                           bool counts_pinned, error *err);
+
+#endif

@@ -1,0 +1,30 @@
+/* A world's statistics are what other threads may know of it. Its thread publishes them under the world's lock. */
+#ifndef DAEMON_WORLD_STATS_H
+#define DAEMON_WORLD_STATS_H
+
+#include "daemon/store/stored_world.h"
+#include "daemon/world/world_set.h"
+
+enum { RECENT_TICKS = 256 };
+
+typedef struct tick_timing {
+    int64_t ended_at, busy_nanos;
+} tick_timing;
+
+typedef struct world_stats {
+    bool loaded;
+    world_header header;
+    sim_info info;
+    uint64_t ticks, events, questions, refused_inputs, checkpoints, checkpoint_bytes, saved_tick;
+    int64_t busy_nanos;
+    int64_t saved_at; /* Real time; 0 for never. */
+    error storage_failure;
+    tick_timing recent[RECENT_TICKS];
+} world_stats;
+
+/* Lets other threads see the world as it is now. */
+void stats_publish(live_world *world);
+/* Likewise, and counts the tick that has just ended. */
+void stats_count_tick(live_world *world, size_t events);
+
+#endif

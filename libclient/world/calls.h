@@ -1,0 +1,17 @@
+/* A call is a request of a session beside its ticks. */
+#ifndef LIBCLIENT_WORLD_CALLS_H
+#define LIBCLIENT_WORLD_CALLS_H
+
+#include "libclient/world/session.h"
+
+/* Adds the world's name and the session's token to `arguments`, which it takes over. NULL stands for no memory. */
+json_t *world_address(const copse_world *world, json_t *arguments);
+/* A request of this session beside its ticks. Updates in the reply go to the mirror. `reply` may be NULL. */
+copse_status world_call(copse_world *world, const char *operation, json_t *arguments, span bytes, client_reply *reply);
+/* The layout that the tree will have in the next tick. */
+copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *layout);
+
+/* Takes this first part of a request's reply, and asks for the others. */
+copse_status world_take_parts(copse_world *world, span first);
+
+#endif

@@ -1,0 +1,90 @@
+/* A copse_world is one session: this process's attachment to a world. */
+#ifndef LIBCLIENT_WORLD_SESSION_H
+#define LIBCLIENT_WORLD_SESSION_H
+
+#include "core/base/limits.h"
+#include "libclient/client.h"
+#include "libclient/world/mirror.h"
+#include "schema/wire/inputs.h"
+#include "schema/wire/link.h"
+#include "schema/wire/tick.h"
+
+typedef enum tick_phase {
+    PHASE_IDLE,
+    PHASE_WAITING, /* For a part. */
+    PHASE_ASKING   /* The game owes answers. */
+} tick_phase;
+
+/* The next batch, after room for an order's head. It lies in the link's segment while that is free, and otherwise in
+ * the staging buffer. All NULL before its first record, and for a session that may not write. */
+typedef struct input_area {
+    char *start, *cursor, *limit;
+} input_area;
+
+/* Key writes made during a tick. They reach the mirror when it ends, and reads find them here until then. */
+typedef struct early_writes {
+    map offset_by_key;
+    size_t indexed; /* Bytes of the batch. */
+    arena texts;
+} early_writes;
+
+struct copse_world {
+    client_part part;
+    copse_client *client;
+    input_area inputs;
+    tick_phase phase;
+    session_role role;
+    struct mirror mirror;
+
+    char name[LIMIT_NAME_BYTES + 1];
+    json_int_t token;
+    bool linked; /* Ticks go through `link`. */
+    shm_link link;
+    spin_habit spins;
+    channel *channel; /* Otherwise the session lasts as long as this. */
+    error ended;      /* Why the session is over; ERROR_NONE until then. */
+
+    bool created;
+    up_axis up;
+    length_unit unit;
+    uint32_t most_actors;
+    size_t most_input_bytes;
+    reply_head last_tick; /* The last finished tick. */
+    map layout_by_tree;   /* Forgotten when the revision changes. */
+
+    buffer staging;
+    early_writes early;
+
+    bool gathering; /* More parts of the reply are to come. */
+    buffer gathered_items, gathered_updates;
+    copse_event_list events;
+    copse_question_list questions;
+    buffer answers;
+    copse_check_fn *check;
+    void *check_context;
+    bool in_check;
+
+    ARRAY(copse_vec3) waypoints; /* Of the last navigation call. */
+};
+
+static inline actor_ref ref_of(copse_actor actor)
+{
+    return (actor_ref){actor.slot, actor.generation};
+}
+
+static inline vec3 vec3_of(copse_vec3 vector)
+{
+    return (vec3){vector.x, vector.y, vector.z};
+}
+
+static inline copse_vec3 public_vec3(vec3 vector)
+{
+    return (copse_vec3){vector.x, vector.y, vector.z};
+}
+
+static inline bool vec3_is_finite(copse_vec3 vector)
+{
+    return __builtin_isfinite(vector.x) && __builtin_isfinite(vector.y) && __builtin_isfinite(vector.z);
+}
+
+#endif
