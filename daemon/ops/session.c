@@ -2,6 +2,7 @@
 #include "daemon/ops/operations.h"
 
 #include "daemon/nav/queries.h"
+#include "daemon/ops/agent_export.h"
 #include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
@@ -149,22 +150,6 @@ static bool detach(live_world *world, struct session *session, struct request *r
     return true;
 }
 
-static bool export_agent(live_world *world, struct session *session, struct request *request, error *err)
-{
-    (void)session;
-    actor_ref actor;
-    if (request->bytes.size != sizeof actor)
-        return FAIL(err, ERROR_PROTOCOL, "%zu bytes are not an actor's handle", request->bytes.size);
-    memcpy(&actor, request->bytes.bytes, sizeof actor);
-    buffer state = {0};
-    if (!sim_export_agent(world->sim, actor, &state, err)) {
-        buffer_free(&state);
-        return false;
-    }
-    request_reply_bytes(request, json_object(), &state);
-    return true;
-}
-
 static bool read_evaluations(span queries, sim_evaluation *evaluations, error *err)
 {
     for (reader in = reader_of(queries); in.rest.size; evaluations++) {
@@ -224,7 +209,7 @@ const world_operation session_operations[] = {
     {"session.refresh", IN_SESSION, refresh},
     {"session.more", IN_SESSION | DURING_TICK, give_next_part},
     {"session.sync", IN_SESSION | DURING_TICK | CHANGES, sync_world},
-    {"session.export", IN_SESSION, export_agent},
+    {"session.export", IN_SESSION, session_export_agent},
     {"session.evaluate", IN_SESSION, evaluate},
     {"session.navigate", IN_SESSION | DURING_TICK, navigate},
     {0},
