@@ -69,6 +69,18 @@ static void print_status(const json_t *status)
         print_worlds(json_object_get(status, "worlds"));
 }
 
+static int complain_of_health(const json_t *status)
+{
+    const char *first = member_text(status, "storage_error");
+    complain(EXIT_NO, "%s", first);
+    const json_t *each;
+    size_t index;
+    json_array_foreach (json_object_get(status, "troubles"), index, each)
+        if (strcmp(member_text(each, "message"), first) != 0)
+            complain(EXIT_NO, "%s", member_text(each, "message"));
+    return EXIT_NO;
+}
+
 static int run_status(const invocation *call)
 {
     double seconds = 0;
@@ -82,7 +94,7 @@ static int run_status(const invocation *call)
     if (!status)
         status = remote_request(client, "status", json_object(), &reply);
     if (!status && !member_true(reply, "healthy"))
-        status = complain(EXIT_NO, "%s", member_text(reply, "storage_error"));
+        status = complain_of_health(reply);
     remote_print(call, reply, print_status);
     copse_disconnect(client);
     return status;
@@ -118,7 +130,7 @@ static int run_metrics(const invocation *call)
 
 const command status_commands[] = {
     {.name = "status",
-     .about = "show the daemon and its loaded worlds; status 1 if it cannot save",
+     .about = "show the daemon and its loaded worlds; status 1 if it cannot save or a world is damaged",
      .example = "copse status --wait 5",
      .options = {{"--wait", "SECONDS", "wait this long for the daemon to start"}, JSON_OPTION},
      .run = run_status},

@@ -7,7 +7,8 @@ typedef struct metric {
 } metric;
 
 static const metric of_daemon[] = {
-    {"healthy", "copse_healthy", "1 unless the store or a checkpoint is failing."},
+    {"healthy", "copse_healthy", "1 unless the store or a checkpoint is failing, or a world has a trouble."},
+    {"troubles", "copse_troubles", "Standing faults of worlds, such as a damaged checkpoint."},
     {"uptime", "copse_uptime_seconds", "Time since the daemon started."},
     {"cpu_seconds", "process_cpu_seconds_total", "User and system CPU time."},
     {"resident_bytes", "process_resident_memory_bytes", "Resident memory."},

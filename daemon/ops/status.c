@@ -22,14 +22,19 @@ static json_int_t resident_bytes(void)
     return pages * sysconf(_SC_PAGESIZE);
 }
 
-/* The store's last failure, or else a world's; NULL if all is well. */
-static const char *storage_error(const store_health *health, const json_t *statistics)
+static void list_trouble(void *list, const char *world, const char *part, const error *trouble)
+{
+    list_add(list, json_pack("{ss ss ss}", "world", world, "part", part, "message", trouble->text));
+}
+
+/* The store's last failure, or else a world's, or else the oldest trouble; NULL if all is well. */
+static const char *storage_error(const store_health *health, const json_t *statistics, const json_t *troubles)
 {
     const char *text = health->failure.code ? health->failure.text : NULL;
     const json_t *worlds = json_object_get(statistics, "worlds");
     for (size_t i = 0; !text && i < json_array_size(worlds); i++)
         text = json_string_value(json_object_get(json_array_get(worlds, i), "storage_error"));
-    return text;
+    return text ? text : json_string_value(json_object_get(json_array_get(troubles, 0), "message"));
 }
 
 static json_t *describe_process(const daemon_context *daemon)
@@ -53,7 +58,9 @@ static json_t *describe_process(const daemon_context *daemon)
 static json_t *describe_store(struct store *store, const json_t *statistics)
 {
     store_health health = store_get_health(store);
-    const char *trouble = storage_error(&health, statistics);
+    json_t *troubles = json_array();
+    store_each_trouble(store, list_trouble, &troubles);
+    const char *trouble = storage_error(&health, statistics, troubles);
     revision *latest = store_latest_revision(store);
     json_t *fields = json_pack("{sb ss? sI sI sI sI sI sI sI sI}", "healthy", !trouble, "storage_error", trouble,
                                "revision", (json_int_t)latest->number, "trees", (json_int_t)latest->trees.count, "navs",
@@ -62,7 +69,7 @@ static json_t *describe_store(struct store *store, const json_t *statistics)
                                "store_failures", (json_int_t)health.failures, "checkpoints",
                                (json_int_t)health.checkpoints, "checkpoint_bytes", (json_int_t)health.checkpoint_bytes);
     revision_release(latest);
-    return fields;
+    return json_joined(fields, json_pack("{so}", "troubles", troubles));
 }
 
 static json_t *describe(const daemon_context *daemon)

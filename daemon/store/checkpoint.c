@@ -242,6 +242,7 @@ static void finish_checkpoint(void *context, const error *failure)
         world->store->health.checkpoints++;
         world->store->health.checkpoint_bytes += world->bytes_written;
         pthread_mutex_unlock(&world->store->lock);
+        store_withdraw_trouble(world->store, world->name, TROUBLE_CHECKPOINT);
     }
     ARRAY_EACH (memo, world->pages)
         memo->shared = false;

@@ -179,6 +179,7 @@ void store_close(struct store *store)
     pthread_mutex_unlock(&store->lock);
     if (store->has_thread)
         pthread_join(store->thread, NULL);
+    troubles_free(store);
     revision_release(store->latest);
     sql_close(&store->writer, NULL);
     free(store);

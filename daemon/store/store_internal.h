@@ -35,6 +35,7 @@ struct store {
     write_job *queue; /* By `due`. */
     bool stopping;
     store_health health;
+    struct trouble *troubles; /* Oldest first. */
     write_job probe;
     bool probing;
     struct revision *latest;
@@ -51,6 +52,8 @@ void store_enqueue(struct store *store, write_job *job);
 bool store_write(struct store *store, write_fn *write, void *context, error *err);
 /* Opens a connection that sees one state of the database. End with sql_close, which reports any failure. */
 void store_read(const struct store *store, sql *db);
+
+void troubles_free(struct store *store);
 
 /* A line of `copse log`, as part of a transaction. */
 void log_insert(const struct store *store, sql *db, const log_entry *entry);

@@ -238,6 +238,8 @@ bool store_import_world(struct store *store, const char *name, span exported, bo
         imported = store_write(store, write_import, &job, err);
         revision_release(latest);
     }
+    if (imported)
+        store_withdraw_trouble(store, name, NULL);
     revision_release(job.trees);
     return imported;
 }

@@ -232,5 +232,8 @@ static void write_removal(sql *db, void *context)
 
 bool store_remove_world(struct store *store, const char *name, error *err)
 {
-    return store_write(store, write_removal, &name, err);
+    if (!store_write(store, write_removal, &name, err))
+        return false;
+    store_withdraw_trouble(store, name, NULL);
+    return true;
 }

@@ -79,9 +79,12 @@ bool world_load(live_world *world, error *err)
     if (!loaded) {
         if (err->code != ERROR_NOT_FOUND)
             log_error("%s", err->text);
+        if (err->code == ERROR_DAMAGED)
+            store_report_trouble(world->set->store, world->name, TROUBLE_CHECKPOINT, err);
         world_unload(world);
         return false;
     }
+    store_withdraw_trouble(world->set->store, world->name, TROUBLE_CHECKPOINT);
     pthread_mutex_lock(&world->lock);
     world->stats.saved_tick = world->header.tick;
     world->stats.saved_at = world->header.saved_at;
