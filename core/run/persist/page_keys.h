@@ -5,18 +5,18 @@
 #include <stdint.h>
 
 /* Stored. Restoring goes in this order. */
-typedef enum reply_kind {
+typedef enum page_kind {
     PAGE_CLOCK,
     PAGE_BODIES,
     PAGE_POSITIONS,
     PAGE_FORWARDS,
     PAGE_AGENTS,
     PAGE_LOOSE_COOLDOWNS
-} reply_kind;
+} page_kind;
 
 enum { PAGE_KIND_SHIFT = 40 };
 
-static inline int64_t page_key(reply_kind kind, uint64_t number)
+static inline int64_t page_key(page_kind kind, uint64_t number)
 {
     return (int64_t)((uint64_t)kind << PAGE_KIND_SHIFT | number);
 }

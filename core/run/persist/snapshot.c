@@ -239,7 +239,7 @@ static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
 {
     sim *world = snapshot->world;
     add_page(snapshot, page_key(PAGE_CLOCK, 0), true, NULL);
-    for (reply_kind kind = PAGE_BODIES; kind <= PAGE_FORWARDS; kind++)
+    for (page_kind kind = PAGE_BODIES; kind <= PAGE_FORWARDS; kind++)
         for (uint32_t number = 0; number < actor_pages; number++)
             add_page(snapshot, page_key(kind, number), world->actors.page_changes[number] >> (kind - PAGE_BODIES) & 1,
                      NULL);
