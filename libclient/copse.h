@@ -530,7 +530,22 @@ typedef struct copse_point_list {
 
 /* Of a path event, from the agent to the end. Valid as long as the event. */
 copse_point_list copse_waypoints(const copse_world *world, const copse_event *event);
-/* An input: opens or closes a named area, such as a door, in this world alone. Agents on their way get new paths. */
+
+/* A leg of a path that is a jump, a ladder or another off-mesh link. */
+typedef struct copse_link {
+    size_t waypoint;  /* It leads from the waypoint of this index to the next. */
+    const char *area; /* As the mesh spells it. The world owns the text until it is detached. */
+} copse_link;
+
+typedef struct copse_link_list {
+    const copse_link *items;
+    size_t count;
+} copse_link_list;
+
+/* Of a path event, in order. Valid as long as the event. */
+copse_link_list copse_path_links(const copse_world *world, const copse_event *event);
+/* An input: opens or closes a named area, such as a door, in this world alone. The agents that it concerns get new
+ * paths. */
 copse_status copse_set_area_open(copse_world *world, copse_name area, bool open);
 
 typedef struct copse_nav_query {
@@ -550,7 +565,7 @@ typedef enum copse_nav_verdict COPSE_OPEN_ENDED {
 
 typedef struct copse_nav_answer {
     copse_nav_verdict verdict;
-    copse_vec3 point;           /* Where a path or ray ends, or the point that was found. */
+    copse_vec3 point;           /* Where a path, ray or move ends, or the point that was found. */
     copse_point_list waypoints; /* Of a path. The world owns them until its next navigation call. */
 } copse_nav_answer;
 
@@ -561,10 +576,19 @@ copse_status copse_paths_exist(copse_world *world, const copse_nav_query *querie
                                copse_nav_answer *answers);
 copse_status copse_raycasts(copse_world *world, const copse_nav_query *queries, size_t count,
                             copse_nav_answer *answers);
+/* Steps from `from` towards `to`, and slides along the walls in the way. */
+copse_status copse_move_along_surface(copse_world *world, const copse_nav_query *queries, size_t count,
+                                      copse_nav_answer *answers);
 copse_status copse_nearest_points(copse_world *world, const copse_nav_query *queries, size_t count,
                                   copse_nav_answer *answers);
 copse_status copse_random_points(copse_world *world, const copse_nav_query *queries, size_t count,
                                  copse_nav_answer *answers);
+
+/* More about one answer of the world's last navigation call, by its index. The links are those of a path, and last as
+ * long as its waypoints. The normal is that of the edge that stopped a ray: level, of length 1, and facing the floor.
+ * For any other answer they are empty and zero. */
+copse_link_list copse_answer_links(const copse_world *world, size_t index);
+copse_vec3 copse_answer_normal(const copse_world *world, size_t index);
 
 #undef COPSE_OPEN_ENDED
 #undef COPSE_RETURN_DEFAULT
@@ -583,6 +607,8 @@ inline const copse_question *begin(copse_question_list list) { return list.items
 inline const copse_question *end(copse_question_list list) { return list.items + list.count; }
 inline const copse_vec3 *begin(copse_point_list list) { return list.items; }
 inline const copse_vec3 *end(copse_point_list list) { return list.items + list.count; }
+inline const copse_link *begin(copse_link_list list) { return list.items; }
+inline const copse_link *end(copse_link_list list) { return list.items + list.count; }
 /* clang-format on */
 #endif
 

@@ -116,7 +116,7 @@ typedef struct nav_path {
     uint32_t count, link_count;
     float length;
     /* The path costs at most this much more than the length of the straight line between its ends, and so does the rest
-     * of it from any point on the way. Infinite for a partial path. */
+     * of it from any point on the way. */
     float detour;
     uint64_t areas; /* A bit for each area that it enters, and perhaps for one that it just misses. */
     uint32_t

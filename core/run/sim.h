@@ -23,26 +23,48 @@ typedef struct sim_executor {
     void (*for_each)(void *context, uint32_t count, sim_job *job, void *data);
 } sim_executor;
 
-typedef ARRAY(vec3) point_array;
-
 typedef struct path_request {
     vec3 from, to;
     float radius, half_height; /* The agent's. */
     const char *filter;        /* NULL for none. */
 } path_request;
 
-/* Only `find` may lack memory, and that breaks the world. */
-typedef enum path_outcome { PATH_NONE, PATH_PARTIAL, PATH_COMPLETE, PATH_NO_MEMORY } path_outcome;
+/* Only `find` gives the last two. A lack of memory breaks the world. */
+typedef enum path_outcome { PATH_NONE, PATH_PARTIAL, PATH_COMPLETE, PATH_UNFINISHED, PATH_NO_MEMORY } path_outcome;
 
-/* Called on workers. The answers depend on nothing but the request and the navigation data. */
+typedef struct path_limits {
+    uint32_t most_work; /* A search that needs more may give PATH_UNFINISHED, with its work over this. */
+    /* The same request will come again with a higher limit, so an unfinished search is worth keeping. No other search
+     * runs meanwhile. */
+    bool resumable;
+    uint64_t avoided_areas;
+} path_limits;
+
+/* An off-mesh link, which leads from this point to the next. The name lasts as long as the navigation data. */
+typedef struct found_link {
+    uint32_t point;
+    const char *area;
+} found_link;
+
+typedef struct found_path {
+    ARRAY(vec3) points;
+    ARRAY(found_link) links;
+    uint64_t areas; /* A bit for each that it enters. */
+    float detour;   /* What it costs over the straight line, at most. */
+    uint32_t work;  /* Since the search began. */
+} found_path;
+
+/* Called on workers. The answers depend on nothing but the arguments and the navigation data. */
 typedef struct sim_navigation {
     void *context;
     bool (*exists)(void *context, uint32_t worker, const path_request *request, path_query query);
     /* What `find` would return, at the cost of a lookup. */
     path_outcome (*foresee)(void *context, uint32_t worker, const path_request *request);
-    /* Fills the empty `points`, and sets `*work` to the polygons that it expanded. */
-    path_outcome (*find)(void *context, uint32_t worker, const path_request *request, point_array *points,
-                         uint32_t *work);
+    /* Fills the empty `path`: its work always, and at least one point for a partial or complete one. */
+    path_outcome (*find)(void *context, uint32_t worker, const path_request *request, path_limits limits,
+                         found_path *path);
+    /* Whether a way through one of the areas might beat a path with that detour. */
+    bool (*may_shorten)(void *context, const path_request *request, uint64_t areas, float detour);
 } sim_navigation;
 
 typedef struct sim_def {
@@ -50,7 +72,7 @@ typedef struct sim_def {
     length_unit unit;
     uint32_t most_actors;
     uint32_t epoch;       /* Goes into run tokens (23 bits). It must differ each time that the world is loaded. */
-    uint32_t path_budget; /* Polygons to expand in one tick. 0: the default. */
+    uint32_t path_budget; /* The work of one tick's searches. 0: it follows the number of agents. */
     bool scalar;          /* Use no vector kernel. */
     tree_set trees;       /* Borrowed until the next sim_reload. */
     sim_executor executor;
@@ -75,8 +97,15 @@ sim_info sim_get_info(const sim *world);
 /* `events` has a bit for each event_kind, and EVENTS_OF_BUILT_IN_TASKS. It starts empty. */
 void sim_subscribe(sim *world, uint32_t events);
 void sim_set_move_to_as_action(sim *world, bool as_action);
-/* NULL for none. With `replan`, agents on their way ask for new paths: the data or a door has changed. */
+/* NULL for none. With `replan`, all agents on their way ask for new paths: the data has changed. */
 void sim_set_navigation(sim *world, const sim_navigation *navigation, bool replan);
+
+typedef struct area_change {
+    uint64_t closed, opened; /* A bit for each area. */
+} area_change;
+
+/* Once the navigation data shows the change. The agents that it concerns ask for new paths. */
+void sim_change_areas(sim *world, area_change change);
 
 /* ---- Names, nodes and layouts ---- */
 
@@ -156,7 +185,7 @@ size_t sim_unread_events(const sim *world);
 
 /* Path events are numbered from 0 in each tick. */
 uint32_t sim_path_count(const sim *world);
-const point_array *sim_path(const sim *world, uint32_t path);
+const found_path *sim_path(const sim *world, uint32_t path);
 
 /* Keeps a copy of the blackboards right. Texts last until the callback returns. */
 typedef struct blackboard_listener {

@@ -5,6 +5,11 @@
 /* A search may take a thousand times as long as a lookup. */
 enum { PATHS_PER_JOB = 4, LOOKUPS_PER_JOB = 128 };
 
+/* What follows the replies. A buffer that has failed stands for any lack of memory. */
+typedef struct job_output {
+    buffer waypoints, details;
+} job_output;
+
 typedef struct query_batch {
     const world_nav *nav;
     const name_table *names;
@@ -13,7 +18,7 @@ typedef struct query_batch {
     const char *queries;
     size_t count, per_job;
     char *replies;
-    buffer *waypoints; /* For each job. One that has failed stands for any lack of memory. */
+    job_output *outputs; /* For each job. */
 } query_batch;
 
 static nav_call_query query_at(const query_batch *batch, size_t index)
@@ -38,34 +43,44 @@ static bool prepare(const query_batch *batch, const nav_call_query *call_query, 
            FAIL(err, ERROR_NOT_FOUND, "the mesh for that size has no filter \"%s\"", name);
 }
 
-static nav_answer find_path(nav_query query, const nav_call_query *call_query, nav_call_reply *reply, buffer *waypoints)
+static nav_answer find_path(nav_query query, const nav_call_query *call_query, nav_call_reply *reply,
+                            job_output *output)
 {
     nav_path path;
     nav_answer answer = nav_find_path(query, call_query->from, call_query->to, true, &path);
     if (path.count) {
         reply->waypoints = path.count;
         reply->point = path.points[path.count - 1];
-        buffer_put(waypoints, path.points, path.count * sizeof *path.points);
+        buffer_put(&output->waypoints, path.points, path.count * sizeof *path.points);
+    }
+    buffer_put_varint(&output->details, path.link_count);
+    for (uint32_t i = 0; i < path.link_count; i++) {
+        buffer_put_varint(&output->details, path.links[i].point);
+        buffer_put_span(&output->details, span_of(nav_mesh_area_name(nav_view_mesh(query.view), path.links[i].area)));
     }
     return answer;
 }
 
 static nav_answer ask(nav_call call, nav_query query, nav_call_query call_query, nav_call_reply *reply,
-                      buffer *waypoints)
+                      job_output *output)
 {
     nav_hit hit = {0};
     nav_answer answer;
     switch (call) {
     case CALL_PATH:
-        return query.scratch ? find_path(query, &call_query, reply, waypoints) : NAV_NO_MEMORY;
+        return query.scratch ? find_path(query, &call_query, reply, output) : NAV_NO_MEMORY;
     case CALL_PATH_EXISTS:
         return nav_path_exists(query, PATH_REGULAR, call_query.from, call_query.to);
     case CALL_RAYCAST:
         answer = nav_raycast(query, call_query.from, call_query.to, &hit);
         reply->point = hit.point;
+        buffer_put(&output->details, &hit.normal, sizeof hit.normal);
         return answer;
     case CALL_NEAREST_POINT:
         return nav_nearest_point(query, call_query.from, call_query.range, &reply->point);
+    case CALL_SURFACE_MOVE:
+        return query.scratch ? nav_move_along_surface(query, call_query.from, call_query.to, &reply->point)
+                             : NAV_NO_MEMORY;
     default:
         return query.scratch
                    ? nav_random_point(query, call_query.from, call_query.range, &call_query.seed, &reply->point)
@@ -86,9 +101,9 @@ static void answer_job(void *data, uint32_t job, uint32_t worker)
         nav_call_query call_query = query_at(batch, i);
         nav_call_reply reply = {0};
         nav_answer answer = prepare(batch, &call_query, &query, NULL)
-                                ? ask(batch->call, query, call_query, &reply, &batch->waypoints[job])
+                                ? ask(batch->call, query, call_query, &reply, &batch->outputs[job])
                                 : NAV_NO;
-        batch->waypoints[job].failed |= answer == NAV_NO_MEMORY;
+        batch->outputs[job].waypoints.failed |= answer == NAV_NO_MEMORY;
         reply.verdict = verdicts[answer];
         memcpy(batch->replies + i * sizeof reply, &reply, sizeof reply);
     }
@@ -105,8 +120,15 @@ static bool check_queries(const query_batch *batch, error *err)
     return true;
 }
 
+static void drain(buffer *from, buffer *to)
+{
+    buffer_put(to, from->bytes, from->size);
+    to->failed |= from->failed;
+    buffer_free(from);
+}
+
 bool world_nav_answer(const world_nav *nav, sim_executor workers, const name_table *names, length_unit unit,
-                      nav_call call, span queries, buffer *out, error *err)
+                      nav_call call, span queries, buffer *out, buffer *details, error *err)
 {
     query_batch batch = {.nav = nav,
                          .names = names,
@@ -124,17 +146,16 @@ bool world_nav_answer(const world_nav *nav, sim_executor workers, const name_tab
     uint32_t jobs = (uint32_t)((batch.count - 1) / batch.per_job + 1);
     if (!buffer_reserve(out, batch.count * sizeof(nav_call_reply)))
         return FAIL_MEMORY(err);
-    batch.waypoints = calloc(jobs, sizeof *batch.waypoints);
-    if (!batch.waypoints)
+    batch.outputs = calloc(jobs, sizeof *batch.outputs);
+    if (!batch.outputs)
         return FAIL_MEMORY(err);
     batch.replies = out->bytes + out->size;
     out->size += batch.count * sizeof(nav_call_reply);
     workers.for_each(workers.context, jobs, answer_job, &batch);
     for (uint32_t job = 0; job < jobs; job++) {
-        buffer_put(out, batch.waypoints[job].bytes, batch.waypoints[job].size);
-        out->failed |= batch.waypoints[job].failed;
-        buffer_free(&batch.waypoints[job]);
+        drain(&batch.outputs[job].waypoints, out);
+        drain(&batch.outputs[job].details, details);
     }
-    free(batch.waypoints);
-    return !out->failed || FAIL_MEMORY(err);
+    free(batch.outputs);
+    return (!out->failed && !details->failed) || FAIL_MEMORY(err);
 }

@@ -1,6 +1,7 @@
 #include "daemon/nav/world_nav.h"
 
 #include "core/base/text.h"
+#include "daemon/nav/agent_queries.h"
 
 const nav_view *world_nav_view_for(const world_nav *nav, float radius, float half_height)
 {
@@ -15,62 +16,6 @@ nav_scratch *world_nav_scratch(const world_nav *nav, uint32_t worker)
         *scratch = nav_scratch_new();
     return *scratch;
 }
-
-/* ---- For the simulation. A filter that the agent's mesh lacks allows nothing. ---- */
-
-static bool prepare_query(const world_nav *nav, const path_request *request, nav_query *query)
-{
-    const nav_view *view = world_nav_view_for(nav, request->radius, request->half_height);
-    int filter =
-        request->filter ? nav_mesh_find_filter(nav_view_mesh(view), span_of(request->filter)) : NAV_DEFAULT_FILTER;
-    *query = (nav_query){.view = view, .filter = (uint32_t)filter};
-    return filter >= 0;
-}
-
-static bool path_exists(void *context, uint32_t worker, const path_request *request, path_query mode)
-{
-    (void)worker;
-    nav_query query;
-    return prepare_query(context, request, &query) &&
-           nav_path_exists(query, mode, request->from, request->to) == NAV_YES;
-}
-
-static path_outcome foresee_path(void *context, uint32_t worker, const path_request *request)
-{
-    (void)worker;
-    nav_query query;
-    if (!prepare_query(context, request, &query))
-        return PATH_NONE;
-    nav_answer answer = nav_path_exists(query, PATH_REGULAR, request->from, request->to);
-    vec3 start;
-    if (answer == NAV_NO && nav_nearest_point(query, request->from, 0, &start) == NAV_YES)
-        return PATH_PARTIAL;
-    return answer == NAV_YES ? PATH_COMPLETE : PATH_NONE;
-}
-
-static path_outcome find_path(void *context, uint32_t worker, const path_request *request, point_array *points,
-                              uint32_t *work)
-{
-    nav_query query;
-    *work = 1;
-    if (!prepare_query(context, request, &query))
-        return PATH_NONE;
-    query.scratch = world_nav_scratch(context, worker);
-    if (!query.scratch)
-        return PATH_NO_MEMORY;
-    nav_path path;
-    nav_answer answer = nav_find_path(query, request->from, request->to, true, &path);
-    *work = path.work;
-    if (answer == NAV_NO_MEMORY || !ARRAY_RESERVE(*points, path.count))
-        return PATH_NO_MEMORY;
-    if (!path.count)
-        return PATH_NONE;
-    memcpy(points->items, path.points, path.count * sizeof *path.points);
-    points->count = path.count;
-    return answer == NAV_YES ? PATH_COMPLETE : PATH_PARTIAL;
-}
-
-/* ---- Meshes and areas ---- */
 
 void world_nav_choose_meshes(world_nav *nav, name_table *meshes)
 {
@@ -150,11 +95,13 @@ static bool replace_views(world_nav *nav, world_nav_source setting, error *err)
     }
     free_views(nav);
     nav->views = fresh.views;
-    nav->areas_changed = true;
+    nav->areas_changed = nav->views_replaced = true;
     return true;
 }
 
-static bool close_areas(const world_nav *nav, nav_view *view, error *err)
+/* All views add to one change, by their own numbers for the areas. Where those differ, more agents than need be ask for
+ * new paths; but none is missed, not even one that has changed its size, and so its mesh, on the way. */
+static bool close_areas(const world_nav *nav, nav_view *view, area_change *change, error *err)
 {
     uint64_t closed = 0;
     ARRAY_EACH (name, nav->closed_areas) {
@@ -162,7 +109,9 @@ static bool close_areas(const world_nav *nav, nav_view *view, error *err)
         if (area >= 0)
             closed |= UINT64_C(1) << area;
     }
-    return closed == nav_view_closed(view) || nav_view_set_closed(view, closed, err);
+    change->closed |= closed & ~nav_view_closed(view);
+    change->opened |= ~closed & nav_view_closed(view);
+    return nav_view_set_closed(view, closed, err);
 }
 
 bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting, error *err)
@@ -177,11 +126,17 @@ bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting,
     }
     if (!nav->areas_changed)
         return true;
-    nav->hooks = (sim_navigation){nav, path_exists, foresee_path, find_path};
-    sim_set_navigation(simulation, nav->views.count ? &nav->hooks : NULL, setting.replan);
+    nav->split.view = NULL;
+    sim_navigation hooks = agent_queries_of(nav);
+    if (nav->views_replaced)
+        sim_set_navigation(simulation, nav->views.count ? &hooks : NULL, setting.replan);
+    area_change change = {0};
     ARRAY_EACH (view, nav->views)
-        if (!close_areas(nav, *view, err))
+        if (!close_areas(nav, *view, &change, err))
             return false;
+    if (setting.replan && !nav->views_replaced)
+        sim_change_areas(simulation, change);
+    nav->views_replaced = false;
     nav->areas_changed = false;
     return true;
 }
@@ -194,6 +149,7 @@ void world_nav_free(world_nav *nav)
         nav_scratch_free(*scratch);
     ARRAY_EACH (name, nav->closed_areas)
         free(*name);
+    nav_scratch_free(nav->split.scratch);
     ARRAY_FREE(nav->scratches);
     ARRAY_FREE(nav->closed_areas);
     names_free(&nav->meshes);

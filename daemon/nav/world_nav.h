@@ -8,15 +8,24 @@
 #include "nav/nav.h"
 #include "schema/wire/tick.h"
 
+/* The search that the budget has cut short. It only saves work: without it the search is redone, to the same end. */
+typedef struct split_search {
+    nav_scratch *scratch;
+    const nav_view *view; /* NULL: there is none. */
+    uint32_t filter;
+    nav_path_request request;
+} split_search;
+
 typedef struct world_nav {
     name_table meshes;
     ARRAY(char *) closed_areas;
     bool meshes_changed, areas_changed; /* The views do not show it yet. */
+    bool views_replaced;                /* The simulation has not been told yet. */
 
     revision *source;
     ARRAY(nav_view *) views; /* Of those meshes that the revision has. */
     ARRAY(nav_scratch *) scratches;
-    sim_navigation hooks;
+    split_search split;
 } world_nav;
 
 void world_nav_free(world_nav *nav);
@@ -32,7 +41,7 @@ typedef struct world_nav_source {
     up_axis up;
     length_unit unit;
     uint32_t workers;
-    bool replan; /* If anything changes, agents on their way get new paths. */
+    bool replan; /* If anything changes, the agents that it concerns get new paths. */
 } world_nav_source;
 
 /* Brings the views and the simulation up to date. It costs next to nothing when they are. */

@@ -188,10 +188,16 @@ static bool navigate(live_world *world, struct session *session, struct request 
 {
     (void)session;
     int call = CALL_PATH;
-    buffer answers = {0};
-    if (request_choice(request, "call", nav_call_names, &call, err) && world_update_nav(world, err) &&
-        world_nav_answer(&world->nav, pool_executor(world->set->pool), &sim_catalog(world->sim)->names,
-                         world->header.unit, (nav_call)call, request->bytes, &answers, err)) {
+    bool with_details = false;
+    buffer answers = {0}, details = {0};
+    bool answered = request_choice(request, "call", nav_call_names, &call, err) &&
+                    request_flag(request, "details", &with_details, err) && world_update_nav(world, err) &&
+                    world_nav_answer(&world->nav, pool_executor(world->set->pool), &sim_catalog(world->sim)->names,
+                                     world->header.unit, (nav_call)call, request->bytes, &answers, &details, err);
+    if (answered && with_details)
+        buffer_put(&answers, details.bytes, details.size);
+    buffer_free(&details);
+    if (answered && (!answers.failed || FAIL_MEMORY(err))) {
         request_reply_bytes(request, json_object(), &answers);
         return true;
     }

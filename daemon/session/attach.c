@@ -13,7 +13,7 @@ enum { KEEP = -1, DEFAULT_ANSWER_MILLIS = 10000 };
 /* What a driver asks for. */
 typedef struct attach_options {
     int start, up, unit, persist, offline; /* The last four may be KEEP. */
-    bool take_over, move_to_as_action;
+    bool take_over, move_to_as_action, links;
     int64_t events, answer_millis;
     uint64_t ticket;
     bool chooses_meshes;
@@ -32,6 +32,7 @@ static bool read_options(const struct request *request, attach_options *options,
            request_choice(request, "offline", offline_mode_names, &options->offline, err) &&
            request_flag(request, "take_over", &options->take_over, err) &&
            request_flag(request, "move_to_as_action", &options->move_to_as_action, err) &&
+           request_flag(request, "links", &options->links, err) &&
            request_integer(request, "events", OPTIONAL, 0, UINT32_MAX, &options->events, err) &&
            request_integer(request, "answer_timeout_ms", OPTIONAL, 0, UINT32_MAX, &options->answer_millis, err) &&
            request_id(request, "ticket", OPTIONAL, &options->ticket, err) &&
@@ -199,6 +200,7 @@ static bool attach_driver(live_world *world, struct request *request, attach_opt
         return false;
     }
     driver->reply.updates.simulation = world->sim;
+    driver->reply.updates.with_links = options->links;
     install_driver(world, driver, options);
     send_world(world, driver, request, is_new ? "new" : session_start_names[options->start], fresh);
     return true;

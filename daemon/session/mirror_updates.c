@@ -80,9 +80,13 @@ void updates_discard(sim *simulation)
 void updates_of_paths(update_writer *out)
 {
     for (uint32_t i = 0, count = sim_path_count(out->simulation); i < count; i++) {
-        const point_array *points = sim_path(out->simulation, i);
-        put_entry_head(&out->bytes, UPDATE_PATH, points->count);
-        buffer_put(&out->bytes, points->items, points->count * sizeof *points->items);
+        const found_path *path = sim_path(out->simulation, i);
+        put_entry_head(&out->bytes, UPDATE_PATH, path->points.count);
+        buffer_put(&out->bytes, path->points.items, path->points.count * sizeof(vec3));
+        for (uint32_t link = 0; out->with_links && link < path->links.count; link++) {
+            put_entry_head(&out->bytes, UPDATE_LINK, path->links.items[link].point);
+            buffer_put_span(&out->bytes, span_of(path->links.items[link].area));
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 typedef struct update_writer {
     sim *simulation;
     catalog_cursor known;
+    bool with_links; /* A library of release 0.1.0 would take them for damage. */
     buffer bytes;
 } update_writer;
 

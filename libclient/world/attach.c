@@ -73,13 +73,14 @@ static json_t *attach_arguments(const copse_world_def *def, json_int_t ticket)
                            ? json_pack("{so so so}", "actions", json_of_names(def->actions), "conditions",
                                        json_of_names(def->conditions), "services", json_of_names(def->services))
                            : json_null();
-    return json_pack("{ss ss ss ss* ss* ss* ss* so sb sb sI sI sI so}", "world", def->name, "role",
+    return json_pack("{ss ss ss ss* ss* ss* ss* so sb sb sb sI sI sI so}", "world", def->name, "role",
                      session_role_names[def->role], "start", session_start_names[def->start], "up",
                      choice(up_axis_names, def->up), "unit", choice(length_unit_names, def->unit), "persist",
                      choice(persist_names, def->persist), "offline", choice(offline_names, def->offline), "navs",
                      def->navs.items ? json_of_names(def->navs) : json_null(), "take_over", def->take_over,
-                     "move_to_as_action", def->move_to_as_action, "events", (json_int_t)subscription_of(def),
-                     "answer_timeout_ms", (json_int_t)def->answer_timeout_ms, "ticket", ticket, "declares", declares);
+                     "move_to_as_action", def->move_to_as_action, "links", true, "events",
+                     (json_int_t)subscription_of(def), "answer_timeout_ms", (json_int_t)def->answer_timeout_ms,
+                     "ticket", ticket, "declares", declares);
 }
 
 /* Connects to the session socket, and reads the ticket that ties it to the request. */
@@ -165,7 +166,8 @@ static void free_world(copse_world *world)
     buffer_free(&world->gathered_items);
     buffer_free(&world->gathered_updates);
     buffer_free(&world->answers);
-    ARRAY_FREE(world->waypoints);
+    path_list_free(&world->answered_paths);
+    ARRAY_FREE(world->answered_normals);
     free(world);
 }
 

@@ -79,13 +79,3 @@ uint32_t copse_refused_inputs(const copse_world *world, const char **first_cause
         *first_cause = world->mirror.refusals ? world->mirror.first_refusal.text : "";
     return world->mirror.refusals;
 }
-
-copse_point_list copse_waypoints(const copse_world *world, const copse_event *event)
-{
-    const struct mirror *mirror = &world->mirror;
-    if (!event || event->kind != COPSE_EVENT_PATH || event->path >= mirror->path_ends.count)
-        return (copse_point_list){0};
-    uint32_t first = event->path ? mirror->path_ends.items[event->path - 1] : 0;
-    return (copse_point_list){(const copse_vec3 *)(mirror->points.items + first),
-                              mirror->path_ends.items[event->path] - first};
-}

@@ -150,19 +150,6 @@ static bool read_place(struct mirror *mirror, reader *in)
     return true;
 }
 
-static bool read_path(struct mirror *mirror, reader *in)
-{
-    uint32_t count = update_read_number(in);
-    span points = reader_take(in, count * sizeof(vec3));
-    if (in->failed)
-        return true;
-    if (!ARRAY_RESERVE(mirror->points, (size_t)mirror->points.count + count + 1))
-        return false;
-    memcpy(mirror->points.items + mirror->points.count, points.bytes, points.size);
-    mirror->points.count += count;
-    return ARRAY_PUSH(mirror->path_ends, mirror->points.count);
-}
-
 static bool read_refusals(struct mirror *mirror, reader *in)
 {
     mirror->refusals = update_read_number(in);
@@ -191,7 +178,9 @@ static bool read_update(struct mirror *mirror, reader *in, arena *scrap)
     case UPDATE_PLACE:
         return read_place(mirror, in);
     case UPDATE_PATH:
-        return read_path(mirror, in);
+        return path_list_read_points(&mirror->paths, in, update_read_number(in));
+    case UPDATE_LINK:
+        return path_list_read_link(&mirror->paths, in);
     case UPDATE_REFUSALS:
         return read_refusals(mirror, in);
     default:
@@ -221,8 +210,7 @@ void mirror_free(struct mirror *mirror)
         buffer_free(&layout->rows);
     ARRAY_FREE(mirror->nodes);
     ARRAY_FREE(mirror->layouts);
-    ARRAY_FREE(mirror->points);
-    ARRAY_FREE(mirror->path_ends);
+    path_list_free(&mirror->paths);
     names_free(&mirror->names);
     arena_free(&mirror->storage);
 }

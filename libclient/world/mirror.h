@@ -6,6 +6,7 @@
 #include "core/base/id_index.h"
 #include "core/base/names.h"
 #include "libclient/world/layout_cache.h"
+#include "libclient/world/path_list.h"
 #include "schema/wire/updates.h"
 
 #include <jansson.h>
@@ -82,8 +83,7 @@ struct mirror {
     ARRAY(uint32_t) vacancies; /* Oldest first. Those from `first_vacancy` up to `ripe_vacancies` may be used. */
     uint32_t first_vacancy, ripe_vacancies;
 
-    ARRAY(vec3) points;
-    ARRAY(uint32_t) path_ends;
+    path_list paths;
     uint32_t refusals;
     error first_refusal;
 };

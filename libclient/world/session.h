@@ -64,7 +64,9 @@ struct copse_world {
     void *check_context;
     bool in_check;
 
-    ARRAY(copse_vec3) waypoints; /* Of the last navigation call. */
+    /* Of the last navigation call. */
+    path_list answered_paths;
+    ARRAY(copse_vec3) answered_normals;
 };
 
 static inline actor_ref ref_of(copse_actor actor)

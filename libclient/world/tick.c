@@ -144,7 +144,8 @@ copse_status copse_tick_begin(copse_world *world, double dt)
     inputs_forget(world);
     mirror_ripen_vacancies(&world->mirror);
     mirror_settle(&world->mirror);
-    world->mirror.points.count = world->mirror.path_ends.count = world->mirror.refusals = 0;
+    path_list_clear(&world->mirror.paths);
+    world->mirror.refusals = 0;
     world->phase = PHASE_WAITING;
     return COPSE_OK;
 }

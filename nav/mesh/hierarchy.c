@@ -110,12 +110,12 @@ static bool try_contracting(contraction *work, uint32_t node, uint32_t round)
         return false;
     uint8_t pairs[MOST_DEGREE * MOST_DEGREE / 2][2];
     uint32_t needed = 0;
-    for (uint8_t a = 0; a < around.count; a++) {
-        for (uint8_t b = 0; b < a; b++) {
+    for (uint32_t a = 0; a < around.count; a++) {
+        for (uint32_t b = 0; b < a; b++) {
             if (has_witness(&around, a, b))
                 continue;
-            pairs[needed][0] = a;
-            pairs[needed++][1] = b;
+            pairs[needed][0] = (uint8_t)a;
+            pairs[needed++][1] = (uint8_t)b;
         }
     }
     if (needed > around.count + around.count / 2)

@@ -147,7 +147,7 @@ static nav_path hand_over(nav_query query)
                       .count = count,
                       .link_count = scratch->links.count,
                       .length = (float)length,
-                      .detour = search->answer == NAV_PARTIAL ? INFINITY : greater(detour, 0),
+                      .detour = greater(detour, 0),
                       .areas = search->areas,
                       .work = search->work};
 }

@@ -75,7 +75,14 @@ typedef struct evaluation_reply {
 
 enum { EVALUATION_MOST_ANSWERS = 64 };
 
-typedef enum nav_call { CALL_PATH, CALL_PATH_EXISTS, CALL_RAYCAST, CALL_NEAREST_POINT, CALL_RANDOM_POINT } nav_call;
+typedef enum nav_call {
+    CALL_PATH,
+    CALL_PATH_EXISTS,
+    CALL_RAYCAST,
+    CALL_NEAREST_POINT,
+    CALL_RANDOM_POINT,
+    CALL_SURFACE_MOVE
+} nav_call;
 typedef enum nav_verdict { VERDICT_NO, VERDICT_YES, VERDICT_PARTIAL, VERDICT_OFF_MESH } nav_verdict;
 
 typedef struct nav_call_query {
@@ -86,7 +93,8 @@ typedef struct nav_call_query {
     uint64_t seed;
 } nav_call_query;
 
-/* The waypoints of all follow the last of these. */
+/* The waypoints of all follow the last of these. If the request asks for `details`, those of all come next: for a ray
+ * its normal, and for a path a varint count of links, each a varint waypoint and the span of its area's name. */
 typedef struct nav_call_reply {
     uint32_t verdict;
     vec3 point;

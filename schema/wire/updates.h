@@ -11,13 +11,14 @@ typedef enum update_kind {
     UPDATE_NODE,     /* number, name, type, parent, params */
     UPDATE_LAYOUT,   /* number, tree, key count; for each key: name, initial value, value count, values */
 
-    UPDATE_BOARD,   /* actor, layout or 0; the keys follow */
-    UPDATE_KEY,     /* actor, name, value */
-    UPDATE_ACTOR,   /* actor, id, the user's word, name */
-    UPDATE_VACANT,  /* actor: the last that the slot held */
-    UPDATE_PLACE,   /* actor, position, forward */
-    UPDATE_PATH,    /* count, points; paths are numbered as they come */
-    UPDATE_REFUSALS /* count, the first one's cause */
+    UPDATE_BOARD,    /* actor, layout or 0; the keys follow */
+    UPDATE_KEY,      /* actor, name, value */
+    UPDATE_ACTOR,    /* actor, id, the user's word, name */
+    UPDATE_VACANT,   /* actor: the last that the slot held */
+    UPDATE_PLACE,    /* actor, position, forward */
+    UPDATE_PATH,     /* count, points; paths are numbered as they come */
+    UPDATE_REFUSALS, /* count, the first one's cause */
+    UPDATE_LINK      /* waypoint, area; of the path before it. Only for a driver that attached with `links` */
 } update_kind;
 
 /* How many entries of each catalog table a client has. */

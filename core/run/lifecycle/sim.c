@@ -1,5 +1,6 @@
 /* Creating and destroying a simulation, and its settings. */
 #include "core/run/paths/path_queue.h"
+#include "core/run/paths/replan.h"
 #include "core/run/persist/key_schema.h"
 #include "core/run/state/sim_state.h"
 
@@ -17,9 +18,10 @@ sim *sim_create(const sim_def *def)
     world->workspaces = aligned_alloc(alignof(struct workspace), bytes);
     if (world->workspaces)
         memset(world->workspaces, 0, bytes);
+    world->work = calloc(1, sizeof *world->work);
     world->paths = calloc(1, sizeof *world->paths);
     world->schema_cache = calloc(1, sizeof *world->schema_cache);
-    if (world->workspaces && world->paths && world->schema_cache)
+    if (world->workspaces && world->work && world->paths && world->schema_cache)
         return world;
     sim_destroy(world);
     return NULL;
@@ -45,6 +47,7 @@ void sim_destroy(sim *world)
     buffer_free(&world->input_texts);
     buffer_free(&world->recoded);
     key_schema_cache_destroy(world->schema_cache);
+    work_queue_destroy(world->work);
     paths_destroy(world->paths);
     cooldowns_free(&world->loose);
     actors_free(&world->actors);
@@ -61,7 +64,7 @@ sim_info sim_get_info(const sim *world)
         .actors = world->actors.count,
         .agents = world->agent_count,
         .slots = world->actors.slots,
-        .waiting_paths = world->paths->tickets.count - world->paths->served,
+        .waiting_paths = work_waiting(world, LINE_NEAR_PATHS) + work_waiting(world, LINE_FAR_PATHS),
         .visited = world->visited,
         .vectorised = world->kernels != &scalar_kernels,
         .broken = world->broken,
@@ -88,7 +91,7 @@ void sim_set_navigation(sim *world, const sim_navigation *navigation, bool repla
     world->has_navigation = navigation;
     world->navigation = navigation ? *navigation : (sim_navigation){0};
     if (replan)
-        paths_replan(world);
+        paths_replan_all(world);
 }
 
 name_id sim_name(sim *world, span text, error *err)

@@ -1,38 +1,37 @@
-/* The queue of path searches for move_to (B65), served after the agents have run, under a budget of work. */
+/* Path searches for move_to (B65), as jobs of the work queue. They wait in three lines:
+ *
+ *   near      searches for a goal close by. One that does not end soon moves to the back of the next line.
+ *   far       all others. Only these are split across ticks.
+ *   resumed   paths that agents are already on, and that a new driver must be told.
+ *
+ * A move's state says which line it is in and how far its search has come, so a restored world goes on as it would
+ * have. */
 #ifndef CORE_RUN_PATHS_PATH_QUEUE_H
 #define CORE_RUN_PATHS_PATH_QUEUE_H
 
-#include "core/run/state/sim_state.h"
+#include "core/run/work/work_queue.h"
 
-typedef struct path_search {
-    path_ticket ticket;
-    uint32_t turn;    /* The ticket's place in its line. */
-    bool skipped;     /* Its wave ran out of budget before it began. */
-    move_state *move; /* Valid during its wave. */
+typedef struct path_job {
+    agent_address at;
+    move_state *move;
     path_request request;
-    point_array points;
     path_outcome outcome;
-    uint32_t work;
-} path_search;
+    found_path path;
+} path_job;
 
-typedef ARRAY(path_ticket) ticket_queue;
-
+/* Both arrays only grow, so that their items keep their memory. */
 typedef struct path_queue {
-    ticket_queue tickets;      /* Of moves that wait for a path. */
-    ticket_queue unreported;   /* Of moves on a path that the present driver has not been told. */
-    uint32_t served, reported; /* The tickets before these places in the two lines are dead. */
-    bool disordered;
-    ARRAY(path_search) searches; /* The first `found` are this tick's paths; the rest only keep their memory. */
+    ARRAY(path_job) jobs;    /* Of the wave under way. */
+    ARRAY(found_path) paths; /* The first `found` are this tick's. */
     uint32_t found;
 } path_queue;
 
-/* Queues the agent's moves that are waiting. */
+extern const work_kind near_path_work, far_path_work, resumed_path_work;
+
+/* Gives tickets to those of the agent's moves that wait in a line. */
 void paths_enqueue(sim *world, struct chunk *chunk, uint32_t row);
-void paths_serve(sim *world);
-/* Has every agent that is on its way ask again. */
-void paths_replan(sim *world);
-/* Sends the paths that agents are on again, from where they are, and changes nothing. If they are too many for
- * one report, the rest follow in the next ticks. */
+/* Sends the paths that agents are on again, from where they are. If they are too many for one report, the rest follow
+ * in the next ticks. */
 void paths_report(sim *world);
 /* Accepts NULL. */
 void paths_destroy(path_queue *queue);

@@ -3,6 +3,7 @@
 #include "core/run/agent_export.h"
 #include "core/base/hash.h"
 #include "core/run/agent/events.h"
+#include "core/run/nodes/tasks/move_to.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
 #include "core/run/state/agent_table.h"
@@ -104,7 +105,7 @@ static void announce(sim *world, agent_address at)
         move_state *move = state_guided_move(agent.state, agent.program, i);
         if (move) {
             move->flags = 0;
-            move_ask_again(move, world->tick);
+            move_ask(world, agent.state->actor.slot, move, move->goal, world->tick);
         }
     }
     paths_enqueue(world, at.chunk, at.row);

@@ -6,7 +6,7 @@
 
 #include "core/run/persist/key_schema.h"
 
-enum { CODEC_VERSION = 1 };
+enum { CODEC_VERSION = 2 };
 
 /* With `by_id`, actors are written as ids and not as handles. Tag cooldowns are left out. */
 void agent_encode(const agent_state *state, const struct program *program, const buffer *pool, const actor_table *by_id,

@@ -121,6 +121,22 @@ static void take_request(const decoder *run)
     run->state->limit = limit == NO_NODE && request.kind == REQUEST_TAKEOVER ? request.node : limit;
 }
 
+static move_state take_move(const decoder *run)
+{
+    move_state move = {.flags = (uint32_t)reader_varint(run->in)};
+    move.asked_tick = reader_varint(run->in);
+    move.goal_actor = take_actor(run);
+    move.goal = take_vector(run);
+    *(move.flags & MOVE_SPLIT ? &move.search_start : &move.end) = take_vector(run);
+    if (move.flags & MOVE_SPLIT)
+        move.paid_work = (uint32_t)reader_varint(run->in);
+    if (move.flags & MOVE_KNOWS_AREAS) {
+        move.areas = reader_varint(run->in);
+        reader_copy(run->in, &move.detour, sizeof move.detour);
+    }
+    return move;
+}
+
 static void take_lane(decoder *run, uint32_t number)
 {
     uint8_t bits = reader_u8(run->in);
@@ -129,14 +145,7 @@ static void take_lane(decoder *run, uint32_t number)
                   .main_repeats = bits & LANE_REPEATS,
                   .background_tried = bits & LANE_TRIED};
     taken.value = taken.state == LANE_IDLE ? 0 : reader_signed(run->in);
-    move_state move = {0};
-    if (bits & LANE_HAS_MOVE) {
-        move.flags = (uint32_t)reader_varint(run->in);
-        move.asked_tick = reader_varint(run->in);
-        move.goal_actor = take_actor(run);
-        move.goal = take_vector(run);
-        move.end = take_vector(run);
-    }
+    move_state move = bits & LANE_HAS_MOVE ? take_move(run) : (move_state){0};
     run->fits &= number < run->program->lane_count;
     if (!run->fits)
         return;

@@ -71,7 +71,13 @@ static void put_lane(const encoder *run, uint32_t number, bool has_parallel)
     buffer_put_varint(run->out, move->asked_tick);
     put_actor(run, move->goal_actor);
     buffer_put(run->out, &move->goal, sizeof(vec3));
-    buffer_put(run->out, &move->end, sizeof(vec3));
+    buffer_put(run->out, move->flags & MOVE_SPLIT ? &move->search_start : &move->end, sizeof(vec3));
+    if (move->flags & MOVE_SPLIT)
+        buffer_put_varint(run->out, move->paid_work);
+    if (move->flags & MOVE_KNOWS_AREAS) {
+        buffer_put_varint(run->out, move->areas);
+        buffer_put(run->out, &move->detour, sizeof move->detour);
+    }
 }
 
 static void put_branch(const encoder *run)

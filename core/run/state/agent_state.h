@@ -75,15 +75,30 @@ enum move_flag {
     MOVE_WAITING = 1 << 1,
     MOVE_HAS_PATH = 1 << 2,
     MOVE_FAILED = 1 << 3,
-    MOVE_PARTIAL = 1 << 4, /* The end of the path is as near as the agent can get. */
+    MOVE_PARTIAL = 1 << 4,     /* The end of the path is as near as the agent can get. */
+    MOVE_FAR = 1 << 5,         /* It waits in the line of far paths. */
+    MOVE_SPLIT = 1 << 6,       /* Its search has begun, in an earlier tick. */
+    MOVE_KNOWS_AREAS = 1 << 7, /* It has `areas` and `detour`. A path that release 0.1.0 stored has not. */
+    MOVE_UNREPORTED = 1 << 8,  /* The present driver has not been told its path. */
 };
 
 /* What a lane adds for a move_to. */
 typedef struct move_state {
     uint64_t asked_tick; /* Its place in the queue while it waits. */
     actor_ref goal_actor;
-    vec3 goal, end; /* What the last path was asked for, and where it ends. */
+    vec3 goal; /* What the last path was asked for. */
     uint32_t flags;
+    union {
+        struct { /* With MOVE_HAS_PATH. */
+            vec3 end;
+            float detour;
+        };
+        struct { /* With MOVE_SPLIT. The search itself is a function of these, and is redone after a restart. */
+            vec3 search_start;
+            uint32_t paid_work;
+        };
+    };
+    uint64_t areas; /* A bit for each that its path enters. */
 } move_state;
 
 /* The first float of a vector key that is unset. Written values are finite. */
@@ -127,14 +142,6 @@ static inline bool state_has_entered(const agent_state *state, const struct prog
 static inline move_state *state_move(const agent_state *state, const struct program *program, uint32_t lane_number)
 {
     return (move_state *)state_at(state, program->moves_offset) + lane_number;
-}
-
-/* Asks for a new path to the same goal. */
-static inline void move_ask_again(move_state *move, uint64_t tick)
-{
-    if (!(move->flags & MOVE_WAITING))
-        move->asked_tick = tick;
-    move->flags = MOVE_GUIDED | MOVE_WAITING;
 }
 
 /* The move_to in that lane, if it runs and the engine finds its paths. */

@@ -1,9 +1,10 @@
 /* What a chunk's agents produce in one tick, until the world's thread reads it: events, changes of keys that the
- * driver must be sent, requests for paths, and the trace. */
+ * driver must be sent, tickets for budgeted work, and the trace. */
 #ifndef CORE_RUN_STATE_CHUNK_OUTPUT_H
 #define CORE_RUN_STATE_CHUNK_OUTPUT_H
 
 #include "core/run/state/key_storage.h"
+#include "core/run/state/work_ticket.h"
 
 typedef ARRAY(tick_event) event_array;
 
@@ -23,12 +24,6 @@ typedef struct key_update {
     raw_value value;
 } key_update;
 
-typedef struct path_ticket {
-    uint64_t tick, order; /* The queue is sorted by these. */
-    actor_ref actor;
-    uint32_t lane;
-} path_ticket;
-
 typedef struct chunk_output {
     /* The usual chunk has all its events from one pass, and leaves them with the worker, whose memory is in the cache.
      * Otherwise they are in `events`. */
@@ -38,7 +33,7 @@ typedef struct chunk_output {
     event_array events;
     ARRAY(event_segment) segments;
     ARRAY(key_update) updates;
-    ARRAY(path_ticket) tickets;
+    ARRAY(work_ticket) tickets;
     buffer trace;                      /* The decisions of traced agents. */
     uint32_t most_events;              /* In one tick, since the last trim. */
     uint64_t resend_keys[CHUNK_WORDS]; /* Agents of which the driver must be sent every key. */

@@ -29,6 +29,7 @@ struct sim {
     program_cache programs;
     actor_table actors;
     loose_cooldowns loose;
+    struct work_queue *work;
     struct path_queue *paths;
 
     ARRAY(struct chunk *) chunks;  /* By number; NULL for a free number. */
@@ -129,9 +130,10 @@ static inline agent_state *state_of(agent_address at)
     return chunk_state(at.chunk, at.row);
 }
 
-static inline path_ticket path_ticket_for(agent_address at, const move_state *move, uint32_t lane_number)
+/* Rises with the order of the agents. Like the address, it holds until the next tick begins. */
+static inline uint64_t agent_order(agent_address at)
 {
-    return (path_ticket){move->asked_tick, at.chunk->serial * CHUNK_AGENTS + at.row, state_of(at)->actor, lane_number};
+    return at.chunk->serial * CHUNK_AGENTS + at.row;
 }
 
 static inline path_request path_request_for(const sim *world, uint32_t slot, vec3 from, vec3 to, const char *filter)

@@ -8,7 +8,7 @@
  * Whichever of the last two leaves no question open also runs the phases after the agents. */
 #include "core/base/invariant.h"
 #include "core/run/lifecycle/compact.h"
-#include "core/run/paths/path_queue.h"
+#include "core/run/tick/budgeted_work.h"
 #include "core/run/tick/output.h"
 #include "core/run/tick/pass.h"
 
@@ -91,7 +91,7 @@ static void before_agents(sim *world)
 /* A phase that sends events must come before output_publish_events. */
 static void after_agents(sim *world)
 {
-    paths_serve(world);
+    serve_budgeted_work(world);
     count_visits(world);
     output_publish_events(world);
     release_inputs(world);

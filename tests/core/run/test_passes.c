@@ -77,47 +77,6 @@ static void a_job_may_have_more_chunks_than_a_worker_holds(void)
     check_world((PASS_MOST_CHUNKS + 2) * CHUNK_AGENTS, &one);
 }
 
-static bool has_path(void *context, uint32_t worker, const path_request *request, path_query query)
-{
-    (void)context, (void)worker, (void)request, (void)query;
-    return true;
-}
-
-static path_outcome foresee_path(void *context, uint32_t worker, const path_request *request)
-{
-    (void)context, (void)worker, (void)request;
-    return PATH_COMPLETE;
-}
-
-/* Cheap searches make the waves large, and then costly ones use up the budget in the middle of a wave. */
-static path_outcome find_path(void *searches, uint32_t worker, const path_request *request, point_array *points,
-                              uint32_t *work)
-{
-    (void)worker;
-    ++*(uint32_t *)searches;
-    *work = (uint32_t)request->to.x % 100 < 80 ? 10 : 2000;
-    return ARRAY_PUSH(*points, request->to) ? PATH_COMPLETE : PATH_NO_MEMORY;
-}
-
-static void no_path_is_searched_out_of_turn(void)
-{
-    static const uint32_t workers = 3;
-    static uint32_t searches;
-    tree_set trees = stage_trees(
-        TREES("{tree: t, blackboard: {Goal: vector}, root: {type: sequence, children: [{type: move_to, key: Goal}]}}"));
-    stage *play = stage_create_with((sim_def){.trees = trees, .executor = {(void *)&workers, workers, in_turn}},
-                                    1U << EVENT_PATH);
-    sim_set_navigation(play->world, &(sim_navigation){&searches, has_path, foresee_path, find_path}, false);
-    for (int i = 0; i < 500; i++)
-        stage_set(play, stage_spawn(play, "t"), "Goal", (key_value){.type = KEY_VECTOR, .vector = {1000 + (float)i}});
-    for (int tick = 0; tick < 8; tick++) {
-        searches = 0;
-        stage_tick(play);
-        CHECK(searches);
-        CHECK_INT(searches, play->last.count);
-    }
-}
-
 static vec3 place_of(uint32_t slot)
 {
     return (vec3){(float)slot, (float)slot + 0.25F, -(float)slot};
@@ -186,5 +145,4 @@ static void a_round_of_many_polls_has_each_agents_question(void)
 }
 
 TEST_MAIN(TEST(a_shared_copy_sets_every_finite_vector), TEST(a_round_of_many_polls_has_each_agents_question),
-          TEST(no_path_is_searched_out_of_turn), TEST(any_number_of_workers_shares_any_number_of_chunks),
-          TEST(a_job_may_have_more_chunks_than_a_worker_holds))
+          TEST(any_number_of_workers_shares_any_number_of_chunks), TEST(a_job_may_have_more_chunks_than_a_worker_holds))

@@ -20,22 +20,27 @@ static void put_floor(buffer *level, int left, int near, int right, int far)
                   far, left, far);
 }
 
+/* Frees the level. */
+static void push_level(const game *playing, const char *mesh, buffer *level, const char *settings_text)
+{
+    const char *obj = scratch_bytes("level.obj", buffer_span(level)),
+               *settings = scratch_file("bake.yaml", settings_text);
+    buffer_free(level);
+    CHECK_TEXT(
+        shell("copse nav bake %s -o %s.nav --settings %s >/dev/null 2>&1 || echo failed", obj, obj, settings).out, "");
+    REQUIRE(copse_push_nav_file(playing->client, mesh, formatted("%s.nav", obj)) == COPSE_OK);
+}
+
 static void push_mesh(const game *playing, const char *mesh, int radius, int door_at)
 {
     buffer level = {0};
     put_floor(&level, 0, 0, 900, 1000);
     put_floor(&level, 900, door_at, 1100, door_at + 150);
     put_floor(&level, 1100, 0, 2000, 1000);
-    const char *obj = scratch_bytes("level.obj", buffer_span(&level));
-    buffer_free(&level);
-    const char *settings = scratch_file(
-        "bake.yaml",
-        formatted("{up: z, unit: cm, agent: {radius: %d, height: 180}, filters: {shy: {exclude: [door]}},\n"
-                  " areas: {door: {volumes: [{min: [950, 0, -100], max: [1050, 1000, 100]}]}}}",
-                  radius));
-    CHECK_TEXT(
-        shell("copse nav bake %s -o %s.nav --settings %s >/dev/null 2>&1 || echo failed", obj, obj, settings).out, "");
-    REQUIRE(copse_push_nav_file(playing->client, mesh, formatted("%s.nav", obj)) == COPSE_OK);
+    push_level(playing, mesh, &level,
+               formatted("{up: z, unit: cm, agent: {radius: %d, height: 180}, filters: {shy: {exclude: [door]}},\n"
+                         " areas: {door: {volumes: [{min: [950, 0, -100], max: [1050, 1000, 100]}]}}}",
+                         radius));
 }
 
 static game start_on_level(void)
@@ -180,5 +185,114 @@ static void a_game_asks_in_batches_and_inside_checks(void)
     CHECK_TEXT(tick(world), "1 start Shoot");
 }
 
-TEST_MAIN(TEST(each_agent_walks_on_the_mesh_for_its_size), TEST(a_door_closes_in_one_world_and_stays_closed),
-          TEST(a_replaced_mesh_gives_walkers_new_paths), TEST(a_game_asks_in_batches_and_inside_checks))
+static void a_game_learns_a_rays_normal_and_slides_along_a_wall(void)
+{
+    copse_world *world = start_on_level().world;
+    copse_nav_query queries[] = {{WEST, .to = {300, 300, 0}}, {WEST, .to = {300, -200, 0}}, {WEST, .to = {NAN, 0, 0}}};
+    copse_nav_answer answers[3];
+    MUST(world, copse_raycasts(world, queries, 3, answers));
+    copse_vec3 none = copse_answer_normal(world, 0), normal = copse_answer_normal(world, 1);
+    CHECK(none.x == 0 && none.y == 0 && copse_answer_normal(world, 3).y == 0);
+    CHECK(fabsf(normal.x) < 0.05F && normal.y > 0.99F && normal.z == 0 && answers[1].point.x < 260);
+    MUST(world, copse_move_along_surface(world, queries, 3, answers));
+    CHECK(answers[0].verdict == COPSE_NAV_YES && answers[0].point.x == 300 && answers[0].point.y == 300);
+    CHECK(answers[1].verdict == COPSE_NAV_NO && fabsf(answers[1].point.x - 300) < 10 && answers[1].point.y > 0 &&
+          answers[1].point.y < 60);
+    CHECK(answers[2].verdict == COPSE_NAV_OFF_MESH && copse_answer_normal(world, 1).y == 0);
+}
+
+static void check_links(copse_point_list path, copse_link_list links, size_t count)
+{
+    static const char *const areas[] = {"Ladder", "zip"};
+    REQUIRE(links.count == count && count <= 2);
+    for (size_t i = 0; i < count; i++) {
+        const copse_vec3 *leg = &path.items[links.items[i].waypoint];
+        CHECK_TEXT(links.items[i].area, areas[i]);
+        CHECK(leg[0].x == 800 + 1500 * (float)i && leg[1].x == 1700 + 1500 * (float)i);
+    }
+}
+
+static void check_links_of_events(copse_world *world)
+{
+    copse_event_list list = copse_events(world);
+    size_t paths = 0;
+    for (const copse_event *event = list.items; event < list.items + list.count; event++) {
+        paths += event->kind == COPSE_EVENT_PATH;
+        check_links(copse_waypoints(world, event), copse_path_links(world, event),
+                    event->kind == COPSE_EVENT_PATH ? 3 - event->user : 0);
+    }
+    CHECK_INT(paths, 3);
+}
+
+static void links_are_marked_with_their_areas(void)
+{
+    game playing = game_start("workers: 2", (copse_world_def){.name = "bare"});
+    buffer level = {0};
+    for (int roof = 0; roof < 3; roof++)
+        put_floor(&level, roof * 1500, 0, roof * 1500 + 1000, 1000);
+    push_level(&playing, "roofs", &level,
+               "{up: z, unit: cm, areas: {zip: {}, Ladder: {}}, links: ["
+               "{from: [2300, 500, 0], to: [3200, 500, 0], area: zip, one_way: true},"
+               "{from: [800, 500, 0], to: [1700, 500, 0], area: Ladder}]}");
+    must_push(playing.client, WALKER);
+    copse_world *world = playing.world =
+        attach(playing.client, (copse_world_def){.navs = {(const char *[]){"roofs"}, 1}});
+    copse_nav_query queries[3];
+    copse_nav_answer answers[3];
+    for (size_t i = 0; i < 3; i++) {
+        queries[i] = (copse_nav_query){WEST, .to = {3600 - 1500 * (float)i, 200, 0}};
+        MUST(world, copse_set_vector(world, add_walker(world, i + 1, 34), name(world, "Goal"), queries[i].to));
+    }
+    tick(world);
+    MUST(world, copse_find_paths(world, queries, 3, answers));
+    for (size_t i = 0; i < 3; i++)
+        check_links(answers[i].waypoints, copse_answer_links(world, i), 2 - i);
+    CHECK_INT(copse_answer_links(world, 3).count, 0);
+    check_links_of_events(world);
+    game_restart(&playing, SIGTERM, (copse_world_def){0});
+    check_links_of_events(playing.world);
+}
+
+static const char *tick_with_door(copse_world *world, const char *door, bool open)
+{
+    MUST(world, copse_set_area_open(world, name(world, door), open));
+    return tick(world);
+}
+
+/* Two rooms with a door in the south and a gate in the north. */
+static void a_door_replans_only_the_walkers_that_it_concerns(void)
+{
+    game playing = game_start("workers: 2", (copse_world_def){.name = "bare"});
+    buffer level = {0};
+    put_floor(&level, 0, 0, 900, 3000);
+    put_floor(&level, 900, 100, 1100, 300);
+    put_floor(&level, 900, 2700, 1100, 2900);
+    put_floor(&level, 1100, 0, 2000, 3000);
+    push_level(&playing, "rooms", &level,
+               "{up: z, unit: cm, areas: {door: {volumes: [{min: [990, 0, -100], max: [1010, 400, 100]}]},"
+               " gate: {volumes: [{min: [990, 2600, -100], max: [1010, 3000, 100]}]}}}");
+    must_push(playing.client, WALKER);
+    copse_world *world = playing.world =
+        attach(playing.client, (copse_world_def){.navs = {(const char *[]){"rooms"}, 1}});
+    copse_vec3 trips[][2] = {{WEST, {1800, 600, 0}}, {{200, 2400, 0}, {1800, 2400, 0}}, {WEST, {200, 2800, 0}}};
+    for (size_t i = 0; i < 3; i++) {
+        copse_actor walker = add_walker(world, i + 1, 34);
+        MUST(world, copse_set_position(world, walker, trips[i][0]));
+        MUST(world, copse_set_vector(world, walker, name(world, "Goal"), trips[i][1]));
+    }
+    tick(world);
+    CHECK_TEXT(tick_with_door(world, "door", false), "1 path move_to");
+    CHECK(farthest_north(world) > 2700);
+    game_restart(&playing, SIGTERM, (copse_world_def){0});
+    world = playing.world;
+    CHECK_TEXT(tick_with_door(world, "door", true), "1 path move_to");
+    CHECK_TEXT(tick_with_door(world, "gate", false), "2 path move_to");
+    CHECK_TEXT(tick_with_door(world, "door", false), "1 path move_to; 2 path move_to");
+    CHECK(copse_events(world).items->flags & COPSE_FLAG_PARTIAL);
+    CHECK_TEXT(tick_with_door(world, "gate", true), "1 path move_to; 2 path move_to");
+}
+
+TEST_MAIN(TEST(a_game_learns_a_rays_normal_and_slides_along_a_wall), TEST(links_are_marked_with_their_areas),
+          TEST(a_door_replans_only_the_walkers_that_it_concerns), TEST(each_agent_walks_on_the_mesh_for_its_size),
+          TEST(a_door_closes_in_one_world_and_stays_closed), TEST(a_replaced_mesh_gives_walkers_new_paths),
+          TEST(a_game_asks_in_batches_and_inside_checks))

@@ -18,11 +18,11 @@ static void agree(void *context, copse_world *world, const copse_question *quest
     memset(answers, true, count);
 }
 
-static game start_in_maze(const char *settings, uint32_t subscription)
+static game start_in_maze_of(uint32_t rooms, const char *settings, uint32_t subscription)
 {
     game playing = game_start(settings, (copse_world_def){.name = "bare"});
     buffer letters = {0}, baked = {0};
-    bool made = grid_bake(grid_maze(ROOMS, 0, 1, &letters), 0.25F, &baked);
+    bool made = grid_bake(grid_maze(rooms, 0, 1, &letters), 0.25F, &baked);
     const char *file = scratch_bytes("maze.nav", buffer_span(&baked));
     buffer_free(&letters);
     buffer_free(&baked);
@@ -35,6 +35,11 @@ static game start_in_maze(const char *settings, uint32_t subscription)
                                                              .events = subscription,
                                                              .check = agree});
     return playing;
+}
+
+static game start_in_maze(const char *settings, uint32_t subscription)
+{
+    return start_in_maze_of(ROOMS, settings, subscription);
 }
 
 static copse_vec3 room(uint64_t number)
@@ -183,7 +188,39 @@ static void checks_and_paths_in_one_tick_keep_the_order_of_events(void)
     CHECK_TEXT(formatted("%s; ", tick(playing.world)), text);
 }
 
-TEST_MAIN(TEST(a_crowd_is_served_in_turn_whatever_the_workers_and_across_a_crash),
+enum { WIDE_ROOMS = 64, HIKERS = 4 };
+
+/* Each search takes several ticks' budgets, and the hikers shuffle about meanwhile. */
+static flood run_hikes(const char *workers, bool crashes)
+{
+    game playing = start_in_maze_of(WIDE_ROOMS, formatted("{path_budget: 1, workers: %s}", workers), 0);
+    float edge = WIDE_ROOMS * 2 - 0.5F;
+    for (uint64_t id = 1; id <= HIKERS; id++)
+        send(playing.world, id, "walker", (copse_vec3){(float)id * 2 - 0.5F, 0, edge}, (copse_vec3){edge, 0, edge});
+    flood seen = {0};
+    while (seen.served < HIKERS) {
+        tick_and_note(playing.world, &seen);
+        if (crashes) {
+            MUST(playing.world, copse_sync(playing.world, true));
+            game_restart(&playing, SIGKILL, (copse_world_def){0});
+        }
+        for (uint64_t id = 1; id <= HIKERS; id++)
+            MUST(playing.world,
+                 copse_set_position(playing.world, copse_find_actor(playing.world, id),
+                                    (copse_vec3){(float)id * 2 - 0.5F + (float)seen.ticks / 200, 0, edge}));
+    }
+    return seen;
+}
+
+static void a_split_search_ends_alike_with_a_crash_after_every_tick(void)
+{
+    flood plain = run_hikes("1", false), crashed = run_hikes("4", true);
+    CHECK(plain.ticks >= UINT64_C(2) * HIKERS && !plain.out_of_turn);
+    CHECK(crashed.ticks == plain.ticks && crashed.digest == plain.digest);
+}
+
+TEST_MAIN(TEST(a_split_search_ends_alike_with_a_crash_after_every_tick),
+          TEST(a_crowd_is_served_in_turn_whatever_the_workers_and_across_a_crash),
           TEST(an_earlier_request_goes_before_an_older_agent), TEST(dear_searches_after_cheap_ones_keep_to_the_budget),
           TEST(a_new_driver_gets_the_paths_of_a_large_crowd_over_several_ticks),
           TEST(checks_and_paths_in_one_tick_keep_the_order_of_events))

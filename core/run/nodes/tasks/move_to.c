@@ -2,7 +2,10 @@
 
 #include "core/run/nodes/reach.h"
 
-enum { GOAL_DRIFT_CM = 100 };
+enum {
+    GOAL_DRIFT_CM = 100,
+    NEAR_GOAL_CM = 5000, /* In a straight line. */
+};
 
 typedef struct goal {
     vec3 location;
@@ -42,6 +45,48 @@ bool move_arrives(const agent_context *agent, const move_to_params *params, cons
     return is_reached(allowed);
 }
 
+static double length_from_cm(const sim *world, double cm)
+{
+    return world->def.unit == UNIT_M ? cm / 100 : cm;
+}
+
+static bool is_far(const sim *world, uint32_t slot, vec3 place)
+{
+    return distance_between(column_get(&world->actors.positions, slot), place) > length_from_cm(world, NEAR_GOAL_CM);
+}
+
+/* A goal that keeps changing must not keep sending its move to the back, or it would never get a path. So a move keeps
+ * its place and the work that was paid for it, unless a near goal takes the place of a far one. */
+void move_ask(const sim *world, uint32_t slot, move_state *move, vec3 place, uint64_t tick)
+{
+    bool far = is_far(world, slot, place);
+    if (!(move->flags & MOVE_WAITING) || (move->flags & MOVE_FAR && !far && is_far(world, slot, move->goal))) {
+        move->asked_tick = tick;
+        move->flags = MOVE_GUIDED | MOVE_WAITING | (far ? MOVE_FAR : 0);
+    }
+    move->goal = place;
+}
+
+work_ticket move_ticket(agent_address at, const move_state *move, uint32_t lane_number)
+{
+    work_ticket ticket = {move->asked_tick, agent_order(at), state_of(at)->actor, lane_number,
+                          move->flags & MOVE_FAR ? LINE_FAR_PATHS : LINE_NEAR_PATHS};
+    if (!(move->flags & MOVE_WAITING)) {
+        ticket.tick = 0;
+        ticket.line = LINE_RESUMED_PATHS;
+    }
+    return ticket;
+}
+
+path_request move_request(const sim *world, agent_address at, uint32_t lane_number)
+{
+    const agent_state *state = state_of(at);
+    const struct program *program = program_at(world, at);
+    const move_to_params *params = program->nodes[state_lanes(state, program)[lane_number].task].params;
+    return path_request_for(world, state->actor.slot, column_get(&world->actors.positions, state->actor.slot),
+                            state_move(state, program, lane_number)->goal, params->filter);
+}
+
 /* A look-up tells whether a search is worth its place in the queue. */
 static result head_for(agent_context *agent, const program_node *task, move_state *move, const goal *target)
 {
@@ -55,9 +100,8 @@ static result head_for(agent_context *agent, const program_node *task, move_stat
                                : PATH_NONE;
     if (!path_will_do(outcome, params))
         return RESULT_FAILURE;
-    move->goal = target->location;
     move->goal_actor = target->actor;
-    move_ask_again(move, world->tick);
+    move_ask(world, slot, move, target->location, world->tick);
     return RESULT_NONE;
 }
 
@@ -116,7 +160,7 @@ static result progress(agent_context *agent, const program_node *task, lane *run
     double drift = distance_between(target.location, move->goal);
     bool at_end = move->flags & MOVE_HAS_PATH && has_reached(agent, task->params, move->end, NO_SLOT);
     /* At the end of its path, the agent would wait for ever for a goal that has moved only a little. */
-    if (replaced || drift > (agent->world->def.unit == UNIT_M ? GOAL_DRIFT_CM / 100.0 : GOAL_DRIFT_CM) ||
+    if (replaced || drift > length_from_cm(agent->world, GOAL_DRIFT_CM) ||
         (at_end && drift > 0 && !(move->flags & MOVE_PARTIAL)))
         return head_for(agent, task, move, &target);
     return at_end && move->flags & MOVE_PARTIAL ? RESULT_SUCCESS : RESULT_NONE;
@@ -130,8 +174,8 @@ static void schedule(agent_context *agent, const program_node *task, const lane 
         return;
     wake_next_tick(agent);
     if (move->flags & MOVE_WAITING && move->asked_tick == agent->world->tick)
-        agent->chunk->failed |= !ARRAY_PUSH(
-            agent->chunk->output.tickets, path_ticket_for((agent_address){agent->chunk, agent->row}, move, task->lane));
+        agent->chunk->failed |= !ARRAY_PUSH(agent->chunk->output.tickets,
+                                            move_ticket((agent_address){agent->chunk, agent->row}, move, task->lane));
 }
 
 static void describe(const agent_context *agent, const program_node *task, buffer *out)

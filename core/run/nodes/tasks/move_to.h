@@ -17,6 +17,14 @@ static inline bool path_will_do(path_outcome outcome, const move_to_params *para
     return outcome == PATH_COMPLETE || (outcome == PATH_PARTIAL && params->allow_partial_path);
 }
 
+/* Has the move of the agent in that slot wait for a path to `place`. The caller gives it a ticket if its `asked_tick`
+ * is then `tick`: one that already waits keeps its place, as a rule. */
+void move_ask(const sim *world, uint32_t slot, move_state *move, vec3 place, uint64_t tick);
+/* For a move that waits for its path, or whose path is unreported. */
+work_ticket move_ticket(agent_address at, const move_state *move, uint32_t lane_number);
+/* From where the agent is to the goal of the move in that lane. */
+path_request move_request(const sim *world, agent_address at, uint32_t lane_number);
+
 /* Whether the end of the path counts as at the goal. It may not, if the goal lies beside the mesh. */
 bool move_arrives(const agent_context *agent, const move_to_params *params, const move_state *move);
 

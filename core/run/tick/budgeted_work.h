@@ -1,0 +1,9 @@
+/* The phase of a tick in which the lines of the work queue are served, and how they share the budget. */
+#ifndef CORE_RUN_TICK_BUDGETED_WORK_H
+#define CORE_RUN_TICK_BUDGETED_WORK_H
+
+#include "core/run/sim.h"
+
+void serve_budgeted_work(sim *world);
+
+#endif
