@@ -39,6 +39,10 @@ static json_t *parse_arguments(copse_client *client, const char *operation, cons
     json_t *arguments = json_text_read(span_of(text ? text : "{}"), &problem);
     if (json_is_object(arguments))
         return arguments;
+    if (!arguments && json_text_lacked_memory(&problem)) {
+        client_fail(client, COPSE_ERR_MEMORY, "out of memory");
+        return NULL;
+    }
     client_fail(client, COPSE_ERR_INVALID, "the arguments of %s must be a JSON object%s%s", operation,
                 arguments ? "" : ": ", arguments ? "" : problem.text);
     json_decref(arguments);
@@ -57,7 +61,7 @@ copse_status copse_request(copse_client *client, const char *operation, const ch
         return client_fail(client, COPSE_ERR_INVALID, "the bytes have a size but no data");
     json_t *parsed = parse_arguments(client, operation, arguments);
     if (!parsed)
-        return COPSE_ERR_INVALID;
+        return copse_error_status(client);
     client_reply answer;
     copse_status status = client_call(client, operation, parsed, sent, &answer);
     if (status || !reply)
@@ -103,7 +107,7 @@ copse_status copse_stream(copse_client *client, const char *operation, const cha
     if (!receive)
         return client_fail(client, COPSE_ERR_INVALID, "a stream needs a function to receive it");
     json_t *parsed = parse_arguments(client, operation, arguments);
-    copse_status status = parsed ? COPSE_OK : COPSE_ERR_INVALID;
+    copse_status status = parsed ? COPSE_OK : copse_error_status(client);
     for (bool going = true; going && !status;) {
         client_reply reply;
         status = client_call(client, operation, json_incref(parsed), (span){0}, &reply);

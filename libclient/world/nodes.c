@@ -1,6 +1,8 @@
 /* Nodes and their params. */
 #include "libclient/world/session.h"
 
+#include "schema/wire/json_text.h"
+
 static mirror_node *node_of(const copse_world *world, copse_node node)
 {
     return node && node <= world->mirror.nodes.count ? &world->mirror.nodes.items[node - 1] : NULL;
@@ -40,7 +42,7 @@ static json_t *find_param(const copse_world *world, copse_node node, const char 
     if (!known || !name)
         return NULL;
     if (!known->parsed)
-        known->parsed = json_loads(copse_params_json(world, node), 0, NULL);
+        known->parsed = json_text_read(span_of(copse_params_json(world, node)), &(json_error_t){0});
     for (json_t *holder = known->parsed; holder;) {
         /* A name with a dot in it goes before a path. */
         json_t *whole = member_of(holder, name, strlen(name));

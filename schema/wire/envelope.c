@@ -32,7 +32,9 @@ static json_t *read_header(span bytes, int64_t *id, error *err)
 {
     json_error_t problem;
     json_t *header = json_text_read(bytes, &problem);
-    if (!header)
+    if (!header && json_text_lacked_memory(&problem))
+        error_set(err, ERROR_MEMORY, "out of memory");
+    else if (!header)
         error_set(err, ERROR_PROTOCOL, "the header is not JSON: %s", problem.text);
     *id = json_integer_value(json_object_get(header, "id"));
     return header;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define DIGITS "0123456789"
+#define NO_MEMORY "out of memory"
 
 /* A real number that was taken out of the text. `position` counts all the numbers before it, integers included. */
 typedef struct hidden_real {
@@ -78,7 +79,7 @@ static bool hide_reals(char *text, hidden_reals *reals, json_error_t *problem)
             if (!isfinite(real.value))
                 return refuse(problem, text, at, "a number is too large");
             if (!ARRAY_PUSH(reals->list, real))
-                return refuse(problem, text, at, "out of memory");
+                return refuse(problem, text, at, NO_MEMORY);
             memset(at, ' ', length);
             *at = '0';
         }
@@ -126,19 +127,24 @@ json_t *json_text_read(span text, json_error_t *problem)
     buffer_put(&copy, text.bytes, text.size);
     buffer_put_u8(&copy, '\0');
     if (copy.failed)
-        refuse(problem, "", "", "out of memory");
+        refuse(problem, "", "", NO_MEMORY);
     else if (strlen(copy.bytes) < text.size)
         refuse(problem, copy.bytes, copy.bytes + strlen(copy.bytes), "there is a NUL byte");
     else if (hide_reals(copy.bytes, &reals, problem))
         value = json_loadb(copy.bytes, text.size, JSON_REJECT_DUPLICATES, problem);
     if (value && reals.list.count && !restore_reals(value, &reals)) {
-        refuse(problem, copy.bytes, copy.bytes, "out of memory");
+        refuse(problem, copy.bytes, copy.bytes, NO_MEMORY);
         json_decref(value);
         value = NULL;
     }
     ARRAY_FREE(reals.list);
     buffer_free(&copy);
     return value;
+}
+
+bool json_text_lacked_memory(const json_error_t *problem)
+{
+    return strcmp(problem->text, NO_MEMORY) == 0;
 }
 
 static void write_real(buffer *out, double value)

@@ -13,6 +13,8 @@
 
 /* Parses an object or an array, and refuses duplicate keys. After a failure it returns NULL and fills in `problem`. */
 json_t *json_text_read(span text, json_error_t *problem);
+/* Whether a read failed through no fault of the text. */
+bool json_text_lacked_memory(const json_error_t *problem);
 /* Appends any value, in the same form as Jansson's JSON_COMPACT. */
 void json_text_write(buffer *out, json_t *value);
 

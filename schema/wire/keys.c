@@ -30,6 +30,8 @@ static bool parse(const char *path, const char *text, key_file *keys, error *err
         text += strlen(byte_order_mark);
     json_error_t problem;
     json_t *file = json_text_read(span_of(text), &problem);
+    if (!file && json_text_lacked_memory(&problem))
+        return FAIL_MEMORY(err);
     /* Jansson's own text would quote the file, and so perhaps the secret. */
     if (!file)
         return FAIL(err, ERROR_DOCUMENT, "%s:%d:%d: a key file is JSON in UTF-8, as `copse keygen` writes", path,
