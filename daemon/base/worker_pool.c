@@ -1,6 +1,7 @@
 #include "daemon/base/worker_pool.h"
 
 #include "core/base/clock.h"
+#include "core/base/cores.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -43,6 +44,7 @@ struct worker_pool {
     task *tasks; /* Oldest first. */
     _Atomic uint32_t posts;
     atomic_bool resting; /* Until the next post. */
+    bool may_spin;       /* With more workers than the CPU quota pays for, spinning would use up their time. */
     bool stopping;
     pthread_t poster; /* Of the last task. */
     uint32_t posts_in_a_row;
@@ -112,7 +114,7 @@ static void *run_helper(void *argument)
         task *shared = neediest_task(pool);
         if (shared) {
             help_with(pool, shared, self->worker);
-        } else if (has_worked && !pool->resting) {
+        } else if (has_worked && !pool->resting && pool->may_spin) {
             uint32_t posts = pool->posts;
             pthread_mutex_unlock(&pool->lock);
             spin_while_equal(&pool->posts, posts);
@@ -179,7 +181,7 @@ static void share(worker_pool *pool, task *own)
 
     /* Only a helper that has started is waited for. */
     uint32_t helpers = own->helpers;
-    if (helpers)
+    if (helpers && pool->may_spin)
         spin_while_equal(&own->helpers, helpers);
     pthread_mutex_lock(&pool->lock);
     *place_of(pool, own) = own->next;
@@ -232,6 +234,7 @@ worker_pool *pool_start(uint32_t workers, error *err)
         return NULL;
     }
     pool->shunned_core = NO_CORE;
+    pool->may_spin = workers <= quota_cores();
     pool->resting = true;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->posted, NULL);

@@ -1,6 +1,7 @@
 #include "schema/wire/link.h"
 
 #include "core/base/clock.h"
+#include "core/base/cores.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -33,7 +34,7 @@ static link_head *head_of(segment mapped)
 shm_link link_open(int socket, size_t most_in, size_t most_out)
 {
     return (shm_link){
-        .socket = socket, .most_in = most_in, .most_out = most_out, .handover = -1, .patience = FIRST_PATIENCE};
+        .socket = socket, .most_in = most_in, .most_out = most_out, .handover = -1, .patience = FIRST_PATIENCE, .may_spin = quota_cores() >= 2};
 }
 
 static bool send_packet(const shm_link *link, const char *bytes, size_t size, int descriptor)
@@ -189,6 +190,8 @@ static bool back_off(spin_habit *habit)
 
 bool link_spin(shm_link *link, spin_habit *habit, int64_t worked_micros, const atomic_bool *interrupt)
 {
+    if (!link->may_spin)
+        return false;
     if (habit->to_skip) {
         habit->to_skip--;
         return false;

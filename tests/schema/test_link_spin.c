@@ -1,4 +1,5 @@
 /* When a side of a link spins. No test here depends on how long anything takes. */
+#include "core/base/cores.h"
 #include "schema/wire/link.h"
 #include "tests/support/suite.h"
 
@@ -35,6 +36,7 @@ static void a_wait_that_is_always_in_vain_seldom_spins_while_a_quick_one_still_d
     int sockets[2];
     REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, sockets) == 0);
     link_pair links = {link_open(sockets[0], MOST_BYTES, MOST_BYTES), link_open(sockets[1], MOST_BYTES, MOST_BYTES)};
+    links.daemon.may_spin = true; /* Whatever CPU quota the test runs under. */
     spin_habit frames = {0}, rounds = {0};
     int vain = 0;
     for (int i = 0; i < WAITS; i++) {
@@ -55,4 +57,19 @@ static void a_wait_that_is_always_in_vain_seldom_spins_while_a_quick_one_still_d
     link_close(&links.daemon, NULL);
 }
 
-TEST_MAIN(TEST(a_wait_that_is_always_in_vain_seldom_spins_while_a_quick_one_still_does))
+static void under_a_small_cpu_quota_nobody_spins(void)
+{
+    int sockets[2];
+    REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, sockets) == 0);
+    link_pair links = {link_open(sockets[0], MOST_BYTES, MOST_BYTES), link_open(sockets[1], MOST_BYTES, MOST_BYTES)};
+    CHECK_INT(links.daemon.may_spin, quota_cores() >= 2);
+    links.daemon.may_spin = false;
+    send_message(&links);
+    CHECK(!link_spin(&links.daemon, &(spin_habit){0}, INT64_MAX, NULL));
+    take_message(&links);
+    link_close(&links.game, NULL);
+    link_close(&links.daemon, NULL);
+}
+
+TEST_MAIN(TEST(under_a_small_cpu_quota_nobody_spins),
+          TEST(a_wait_that_is_always_in_vain_seldom_spins_while_a_quick_one_still_does))
