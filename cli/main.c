@@ -5,6 +5,7 @@
 #include "core/base/version.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 #define GROUP(name) extern const command name[];
@@ -227,6 +228,8 @@ static int run(char **words)
 
 int main(int argc, char **argv)
 {
+    /* Under `ulimit -f`, a write then fails with a message and its draft is removed. */
+    signal(SIGXFSZ, SIG_IGN);
     int status = run(argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
         return complain(EXIT_NO, "cannot write the output: %s", strerror(errno));

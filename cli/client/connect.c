@@ -6,8 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Long enough for a large world to be exported, or a large mesh to be stored. */
-enum { REQUEST_TIMEOUT_MS = 120000 };
+enum { REQUEST_TIMEOUT_MS = 120000, LEAST_TRANSFER_BYTES = 1 << 20 };
 
 int remote_connect(const invocation *call, copse_client **client)
 {
@@ -56,6 +55,8 @@ int remote_exchange(copse_client *client, const char *operation, json_t *argumen
     json_decref(arguments);
     if (!text)
         return complain(EXIT_USAGE, "an argument is not UTF-8");
+    if (sent.size >= LEAST_TRANSFER_BYTES)
+        copse_set_timeout(client, TRANSFER_TIMEOUT_MS);
     copse_reply reply;
     copse_status status = copse_request(client, operation, text, &(copse_bytes){sent.bytes, sent.size}, &reply);
     free(text);

@@ -6,6 +6,10 @@
 #include "cli/output/json.h"
 #include "libclient/copse.h"
 
+/* For a request that carries many bytes, perhaps over a slow link. A daemon that dies, or falls silent over TCP, is
+ * noticed long before. */
+enum { TRANSFER_TIMEOUT_MS = 3600 * 1000 };
+
 /* `*client` is NULL after a failure. */
 int remote_connect(const invocation *call, copse_client **client);
 /* Prints the client's last failure. */

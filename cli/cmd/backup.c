@@ -1,16 +1,16 @@
 /* `copse backup`. The copy arrives in pieces, and replaces FILE only once it is whole and on the disk. */
 #include "cli/client/connect.h"
+#include "core/base/file.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { COPY_TIMEOUT_MS = 3600 * 1000 };
-
-static int fetch(copse_client *client, FILE *file, const char *path)
+static int fetch(copse_client *client, const file_draft *draft)
 {
-    copse_set_timeout(client, COPY_TIMEOUT_MS);
+    error err;
+    copse_set_timeout(client, TRANSFER_TIMEOUT_MS);
     for (json_int_t offset = 0, size = 1; offset < size;) {
         json_t *reply;
         span piece;
@@ -21,11 +21,11 @@ static int fetch(copse_client *client, FILE *file, const char *path)
         json_decref(reply);
         if (!piece.size)
             return complain(EXIT_NO, "the daemon's copy ended early");
-        if (fwrite(piece.bytes, piece.size, 1, file) != 1)
-            return complain(EXIT_USAGE, "%s: %m", path);
+        if (!file_draft_put(draft, piece, &err))
+            return complain(EXIT_USAGE, "%s", err.text);
         offset += (json_int_t)piece.size;
     }
-    return fflush(file) == 0 && fsync(fileno(file)) == 0 ? EXIT_DONE : complain(EXIT_USAGE, "%s: %m", path);
+    return EXIT_DONE;
 }
 
 /* A write-ahead log beside the target means that the database is open, or that SQLite would later apply stale pages to
@@ -44,17 +44,15 @@ static int check_target(const char *path)
 
 static int save(copse_client *client, const char *path)
 {
-    char draft[PATH_MAX + 16];
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    int descriptor = mkstemp(draft);
-    if (descriptor < 0)
-        return complain(EXIT_USAGE, "%s: %m", path);
-    FILE *file = fdopen(descriptor, "w");
-    int status = file ? fetch(client, file, path) : complain(EXIT_NO, "out of memory");
-    if ((file ? fclose(file) : close(descriptor)) != 0 || (!status && rename(draft, path) != 0))
-        status = status ? status : complain(EXIT_USAGE, "%s: %m", path);
+    file_draft draft;
+    error err;
+    if (!file_draft_open(&draft, path, true, &err))
+        return complain(EXIT_USAGE, "%s", err.text);
+    int status = fetch(client, &draft);
     if (status)
-        unlink(draft);
+        file_draft_discard(&draft);
+    else if (!file_draft_commit(&draft, &err))
+        status = complain(EXIT_USAGE, "%s", err.text);
     return status;
 }
 

@@ -1,9 +1,8 @@
 /* `copse keygen`: a CURVE key pair, for a daemon or for one of its clients. */
 #include "cli/command.h"
+#include "core/base/file.h"
 
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 #include <zmq.h>
 
 enum { KEY_BYTES = 32, KEY_DIGITS = 2 * KEY_BYTES, Z85_BYTES = 41 };
@@ -14,20 +13,6 @@ static void format_key(const char *z85, char digits[KEY_DIGITS + 1])
     zmq_z85_decode(key, z85);
     for (size_t i = 0; i < KEY_BYTES; i++)
         snprintf(digits + 2 * i, 3, "%02x", key[i]);
-}
-
-/* Refuses to replace a file, because a key that is lost cannot be made again. */
-static int write_secret(const char *path, span text)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (file < 0)
-        return complain(EXIT_USAGE, "%s: %m", path);
-    bool written = write(file, text.bytes, text.size) == (ssize_t)text.size;
-    if (close(file) == 0 && written)
-        return EXIT_DONE;
-    int status = complain(EXIT_USAGE, "%s: %m", path);
-    unlink(path);
-    return status;
 }
 
 static int run_keygen(const invocation *call)
@@ -44,10 +29,12 @@ static int run_keygen(const invocation *call)
     format_key(secret_z85, secret_key);
     snprintf(text, sizeof text, "{\n  \"public_key\": \"%s\",\n  \"secret_key\": \"%s%s%s\"\n}\n", public_key,
              secret_key, daemon_key ? "\",\n  \"daemon_key\": \"" : "", daemon_key ? daemon_key : "");
-    int status = path ? write_secret(path, span_of(text)) : EXIT_DONE;
-    if (!status)
-        printf("%s%s", path ? public_key : text, path ? "\n" : "");
-    return status;
+    /* An old file is not replaced, because a key that is lost cannot be made again. */
+    error err;
+    if (path && !file_create_private(path, span_of(text), &err))
+        return complain(EXIT_USAGE, "%s", err.text);
+    printf("%s%s", path ? public_key : text, path ? "\n" : "");
+    return EXIT_DONE;
 }
 
 const command keygen_commands[] = {

@@ -4,9 +4,10 @@
 #include "core/base/file.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
-/* The daemon's own limit on a request is a setting; this only keeps a wrong file from filling memory. */
-#define MOST_WORLD_BYTES ((size_t)1 << 32)
+/* The least that a daemon can be set to take in one request. */
+enum { PIECE_BYTES = 1 << 20 };
 
 static const char *pin_note(const json_t *world)
 {
@@ -123,14 +124,28 @@ static int export_world(const invocation *call)
     span state;
     error err;
     int status = remote_connect(call, &client);
+    copse_set_timeout(client, TRANSFER_TIMEOUT_MS);
     if (status == EXIT_DONE)
         status = remote_exchange(client, "world.export", naming_world(call), (span){0}, &reply, &state);
-    if (status == EXIT_DONE && !file_write(call->operands[1], state, &err))
+    if (status == EXIT_DONE && !file_write_private(call->operands[1], state, &err))
         status = complain(EXIT_USAGE, "%s", err.text);
     if (status == EXIT_DONE)
         remote_print(call, json_incref(reply), NULL);
     json_decref(reply);
     copse_disconnect(client);
+    return status;
+}
+
+/* An export may be larger than a request can be, so it goes in pieces that any daemon takes. */
+static int upload_export(copse_client *client, span state)
+{
+    int status = EXIT_DONE;
+    for (reader in = reader_of(state); status == EXIT_DONE && in.rest.size;) {
+        json_t *arguments =
+            json_pack("{sI sI}", "offset", (json_int_t)(state.size - in.rest.size), "size", (json_int_t)state.size);
+        span piece = reader_take(&in, in.rest.size < PIECE_BYTES ? in.rest.size : PIECE_BYTES);
+        status = remote_exchange(client, "upload", arguments, piece, NULL, NULL);
+    }
     return status;
 }
 
@@ -140,10 +155,16 @@ static int send_world(const invocation *call, span state)
     int status = remote_connect(call, &client);
     if (status != EXIT_DONE)
         return status;
-    json_t *reply;
-    json_t *arguments =
-        json_pack("{ss sb}", "world", call->operands[0], "replace", option_text(call, "--replace") != NULL);
-    status = remote_exchange(client, "world.import", arguments, state, &reply, NULL);
+    copse_set_timeout(client, TRANSFER_TIMEOUT_MS);
+    json_t *reply = NULL;
+    bool uploads = state.size > PIECE_BYTES;
+    if (uploads)
+        status = upload_export(client, state);
+    if (status == EXIT_DONE)
+        status = remote_exchange(client, "world.import",
+                                 json_pack("{ss sb sb}", "world", call->operands[0], "replace",
+                                           option_text(call, "--replace") != NULL, "uploaded", uploads),
+                                 uploads ? (span){0} : state, &reply, NULL);
     if (status == EXIT_DONE && option_text(call, "--json"))
         print_json(reply);
     else if (status == EXIT_DONE)
@@ -156,12 +177,14 @@ static int send_world(const invocation *call, span state)
     return status;
 }
 
+/* Whatever could be exported can be imported, so the only limit is half of the machine's memory, as in the daemon. */
 static int import_world(const invocation *call)
 {
     buffer state = {0};
     error err;
-    int status = file_read(call->operands[1], MOST_WORLD_BYTES, &state, &err) ? send_world(call, buffer_span(&state))
-                                                                              : complain(EXIT_USAGE, "%s", err.text);
+    size_t most_bytes = (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
+    int status = file_read(call->operands[1], most_bytes, &state, &err) ? send_world(call, buffer_span(&state))
+                                                                        : complain(EXIT_USAGE, "%s", err.text);
     buffer_free(&state);
     return status;
 }

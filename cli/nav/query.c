@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define BLANKS " \t\r\n"
+#define BLANKS " \t"
 
 enum { NUMBERS_A_LINE = 6 };
 
@@ -77,22 +77,42 @@ static void print_answer(nav_query query, path_query mode, vec3 from, vec3 to)
     fflush(stdout); /* A program at the other end of a pipe waits for each answer. */
 }
 
+/* Reads a line that ends in LF, CR LF or CR. It never looks past the line's end, since the program at the other end of
+ * a pipe may be waiting for the answer. `*last` is the previous character, and 0 at first. */
+static bool read_line(buffer *line, int *last)
+{
+    buffer_clear(line);
+    for (int letter; (letter = getchar()) != EOF;) {
+        bool ends_last_line = letter == '\n' && *last == '\r';
+        *last = letter;
+        if (ends_last_line)
+            continue;
+        if (letter == '\n' || letter == '\r')
+            return true;
+        /* A NUL must fail the line, not cut it short. */
+        buffer_put_u8(line, letter ? (uint8_t)letter : '?');
+    }
+    return line->size;
+}
+
 static int answer_lines(nav_query query, path_query mode)
 {
-    char *line = NULL;
-    size_t room = 0;
-    int status = EXIT_DONE;
-    for (size_t number = 1; status == EXIT_DONE && getline(&line, &room, stdin) >= 0; number++) {
+    buffer read = {0};
+    int status = EXIT_DONE, last = 0;
+    for (size_t number = 1; status == EXIT_DONE && read_line(&read, &last); number++) {
+        const char *line = buffer_text(&read);
         const char *text = line + (strncmp(line, "\xEF\xBB\xBF", 3) ? 0 : 3);
         vec3 from, to;
         text += strspn(text, BLANKS);
-        if (parse_line(text, &from, &to))
+        if (read.failed)
+            status = complain(EXIT_NO, "out of memory");
+        else if (parse_line(text, &from, &to))
             print_answer(query, mode, from, to);
         else if (*text && *text != '#')
             status =
                 complain(EXIT_USAGE, "stdin:%zu:1: expected six numbers: the start's x y z, then the goal's", number);
     }
-    free(line);
+    buffer_free(&read);
     return status;
 }
 

@@ -4,8 +4,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <libgen.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,7 +36,7 @@ static bool read_all(int descriptor, const char *path, size_t most_bytes, buffer
 
 bool file_read(const char *path, size_t most_bytes, buffer *out, error *err)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC));
     if (descriptor < 0)
         return fail_on(path, err);
     bool done = read_all(descriptor, path, most_bytes, out, err);
@@ -42,31 +44,122 @@ bool file_read(const char *path, size_t most_bytes, buffer *out, error *err)
     return done;
 }
 
-/* The file gets the permissions of `model`, which may be NULL, before it gets its contents. */
-static bool write_and_close(const char *path, const struct stat *model, span contents)
+/* Pipes, terminals and some file systems have nothing to sync. */
+static bool sync_descriptor(int descriptor)
 {
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return false;
-    if (model)
-        (void)fchmod(fileno(file), model->st_mode & ACCESSPERMS); /* Some file systems have none. */
-    bool written = !contents.size || fwrite(contents.bytes, contents.size, 1, file) == 1;
-    return fclose(file) == 0 && written;
+    return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS;
+}
+
+/* A new name is on the disk only once its folder is. A folder that may be written but not read cannot be synced. */
+static bool sync_folder_of(const char *path)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return errno == EACCES;
+    bool synced = sync_descriptor(folder);
+    close(folder);
+    return synced;
+}
+
+/* These name a descriptor that is open already. Whoever holds it would not see a file that took its place. */
+static bool names_descriptor(const char *path)
+{
+    static const char *const starts[] = {"/dev/std", "/dev/fd/", "/proc/", NULL};
+    for (const char *const *start = starts; *start; start++)
+        if (strncmp(path, *start, strlen(*start)) == 0)
+            return true;
+    return false;
+}
+
+bool file_draft_open(file_draft *draft, const char *path, bool is_private, error *err)
+{
+    *draft = (file_draft){.path = path};
+    if (names_descriptor(path) || !realpath(path, draft->target))
+        snprintf(draft->target, sizeof draft->target, "%s", path);
+    struct stat old;
+    bool exists = lstat(draft->target, &old) == 0;
+    mode_t mode = is_private ? 0600 : 0666;
+    if (exists && !S_ISREG(old.st_mode)) {
+        draft->descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+        return draft->descriptor >= 0 || fail_on(path, err);
+    }
+    uint32_t suffix = (uint32_t)getpid();
+    (void)!getrandom(&suffix, sizeof suffix, GRND_NONBLOCK);
+    snprintf(draft->name, sizeof draft->name, "%s.%08x~", draft->target, suffix);
+    draft->descriptor = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : mode);
+    if (draft->descriptor < 0)
+        return fail_on(path, err);
+    if (exists && !is_private)
+        (void)fchmod(draft->descriptor, old.st_mode & ACCESSPERMS); /* Some file systems have no permissions. */
+    return true;
+}
+
+bool file_draft_put(const file_draft *draft, span bytes, error *err)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = write(draft->descriptor, bytes.bytes + done, bytes.size - done);
+        if (written < 0 && errno != EINTR)
+            return fail_on(draft->path, err);
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+void file_draft_discard(file_draft *draft)
+{
+    if (draft->descriptor >= 0)
+        close(draft->descriptor);
+    if (*draft->name)
+        unlink(draft->name);
+}
+
+bool file_draft_commit(file_draft *draft, error *err)
+{
+    bool done = sync_descriptor(draft->descriptor);
+    if (done) {
+        done = close(draft->descriptor) == 0;
+        draft->descriptor = -1;
+    }
+    if (done && *draft->name && strcmp(draft->name, draft->target) != 0)
+        done = rename(draft->name, draft->target) == 0;
+    if (done && (!*draft->name || sync_folder_of(draft->target)))
+        return true;
+    fail_on(draft->path, err);
+    file_draft_discard(draft);
+    return false;
+}
+
+static bool put_and_commit(file_draft *draft, span contents, error *err)
+{
+    if (file_draft_put(draft, contents, err))
+        return file_draft_commit(draft, err);
+    file_draft_discard(draft);
+    return false;
 }
 
 bool file_write(const char *path, span contents, error *err)
 {
-    struct stat old;
-    bool exists = lstat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return write_and_close(path, NULL, contents) || fail_on(path, err);
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%s.%d~", path, getpid());
-    if (write_and_close(draft, exists ? &old : NULL, contents) && rename(draft, path) == 0)
-        return true;
-    fail_on(path, err);
-    unlink(draft);
-    return false;
+    file_draft draft;
+    return file_draft_open(&draft, path, false, err) && put_and_commit(&draft, contents, err);
+}
+
+bool file_write_private(const char *path, span contents, error *err)
+{
+    file_draft draft;
+    return file_draft_open(&draft, path, true, err) && put_and_commit(&draft, contents, err);
+}
+
+bool file_create_private(const char *path, span contents, error *err)
+{
+    /* There is no old file to protect, so the file is its own draft. */
+    file_draft draft = {.path = path, .descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
+    if (draft.descriptor < 0)
+        return fail_on(path, err);
+    snprintf(draft.target, sizeof draft.target, "%s", path);
+    snprintf(draft.name, sizeof draft.name, "%s", path);
+    return put_and_commit(&draft, contents, err);
 }
 
 bool file_make_folder(const char *path, unsigned mode, error *err)
@@ -82,7 +175,8 @@ bool file_make_folder(const char *path, unsigned mode, error *err)
             continue;
         memcpy(part, path, end);
         part[end] = '\0';
-        if (mkdir(part, end == length ? mode : 0777) != 0 && errno != EEXIST)
+        bool created = mkdir(part, end == length ? mode : 0777) == 0;
+        if (created ? !sync_folder_of(part) : errno != EEXIST)
             return fail_on(part, err);
     }
     struct stat made;

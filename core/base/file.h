@@ -4,11 +4,33 @@
 
 #include "core/base/buffer.h"
 
+#include <limits.h>
+
 /* Appends the file to `out`. Messages start with the path. */
 bool file_read(const char *path, size_t most_bytes, buffer *out, error *err);
-/* Replaces the file in one step, so that a failure leaves the old one, and keeps its permissions. Devices, pipes and
- * symbolic links are written in place. */
+/* Replaces the file in one step, so that neither a failure nor a power cut leaves half of it, and returns once it is on
+ * the disk. It keeps the old file's permissions. A symbolic link's target is replaced. Devices and pipes are written in
+ * place. */
 bool file_write(const char *path, span contents, error *err);
+/* The same, for a file that only its owner may read. */
+bool file_write_private(const char *path, span contents, error *err);
+/* Writes a new file that only its owner may read, and refuses to replace one. */
+bool file_create_private(const char *path, span contents, error *err);
+
+/* A file that is written piece by piece, under another name until it is whole. */
+typedef struct file_draft {
+    const char *path;          /* As the caller gave it. */
+    char target[PATH_MAX];     /* With a symbolic link followed. */
+    char name[PATH_MAX + 32];  /* Of the draft. Empty if the target is written in place. */
+    int descriptor;
+} file_draft;
+
+/* After a successful open, end with file_draft_commit or file_draft_discard. A commit that fails discards. */
+bool file_draft_open(file_draft *draft, const char *path, bool is_private, error *err);
+bool file_draft_put(const file_draft *draft, span bytes, error *err);
+bool file_draft_commit(file_draft *draft, error *err);
+void file_draft_discard(file_draft *draft);
+
 /* Creates a folder and its missing parents; only the last gets `mode`. */
 bool file_make_folder(const char *path, unsigned mode, error *err);
 /* `ending` is like ".svg". Case is ignored. */

@@ -16,6 +16,7 @@ struct request {
     const char *operation;
     json_t *arguments; /* Always an object. */
     span bytes;
+    buffer upload;       /* Holds `bytes` if they came in pieces, and is freed with the request. */
     const char *client;  /* The name that it gave itself. */
     uint64_t connection; /* Never 0 and never reused. The server reports when it has closed. */
     bool local;          /* It came through the state folder, not over TCP. */

@@ -4,6 +4,7 @@
 #include "core/base/version.h"
 #include "daemon/ops/operations.h"
 #include "daemon/server/request_thread.h"
+#include "daemon/server/upload.h"
 #include "daemon/server/world_router.h"
 
 /* Each table has a thread, so that no kind of request waits for another. */
@@ -12,6 +13,7 @@ static const operation *const tables[] = {status_operations, lookup_operations, 
 struct router {
     daemon_context daemon;
     request_thread threads[COUNT_OF(tables)];
+    upload_table uploads;
 };
 
 struct router *router_start(const struct settings *settings, struct store *store, world_set *worlds,
@@ -44,6 +46,7 @@ void router_stop(struct router *router)
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         request_thread_stop(&router->threads[i]);
     backup_abandon(&router->daemon, router->daemon.backup_connection);
+    upload_table_free(&router->uploads);
     free(router);
 }
 
@@ -60,6 +63,11 @@ void router_route(void *context, struct request *request)
 {
     struct router *router = context;
     router->daemon.requests++;
+    error err;
+    if (strcmp(request->operation, "world.import") == 0 && !upload_claim(&router->uploads, request, &err)) {
+        request_fail(request, &err);
+        return;
+    }
     operation_access access = worlds_operation(request->operation);
     if (access != OPERATION_UNKNOWN) {
         if (permit(request, access == OPERATION_READS))
@@ -73,7 +81,9 @@ void router_route(void *context, struct request *request)
         if (found)
             return;
     }
-    if (strcmp(request->operation, "hello") == 0)
+    if (strcmp(request->operation, "upload") == 0)
+        upload_add_piece(&router->uploads, request);
+    else if (strcmp(request->operation, "hello") == 0)
         request_reply(request,
                       json_pack("{ss sb sI}", "release", COPSE_RELEASE, "read_only", request->read_only,
                                 "most_request_bytes", (json_int_t)router->daemon.settings->most_request_bytes));
@@ -87,4 +97,5 @@ void router_connection_closed(void *context, uint64_t connection)
     struct router *router = context;
     worlds_connection_closed(router->daemon.worlds, connection);
     backup_abandon(&router->daemon, connection);
+    upload_abandon(&router->uploads, connection);
 }

@@ -46,6 +46,7 @@ static void zmq_request_free(zmq_request *call)
     zmq_msg_close(&call->header);
     zmq_msg_close(&call->bulk);
     json_decref(call->parsed);
+    buffer_free(&call->request.upload);
     buffer_free(&call->reply_header);
     buffer_free(&call->reply_bytes);
     free(call);

@@ -82,6 +82,7 @@ void inner_call_free(inner_call *call)
         give_up(call->request.operation, "it was never answered");
     json_decref(call->request.arguments);
     json_decref(call->fields);
+    buffer_free(&call->request.upload);
     buffer_free(&call->bytes);
     sem_destroy(&call->answered);
 }
