@@ -1,6 +1,7 @@
 /* copse run: plays scenarios against a daemon and compares their traces. */
 #include "cli/client/connect.h"
 #include "cli/output/table.h"
+#include "cli/scenario/read/files.h"
 #include "cli/scenario/read/mesh.h"
 #include "cli/scenario/run/runner.h"
 #include "cli/scenario/run/trace.h"
@@ -47,7 +48,8 @@ static int read_options(const invocation *call, run_plan *plan)
     const char *world = option_text(call, "--world");
     if (world && !text_check_name(span_of(world), "--world", &err))
         return complain(EXIT_USAGE, "%s", err.text);
-    /* COPSE_ENDPOINT is ignored: in a shell that is set up for a live daemon, trying a draft would deploy it. */
+    /* COPSE_ENDPOINT is ignored: in a shell that is set up for a live daemon, trying a draft would leave a world there.
+     */
     bool shared = call->has_endpoint_option;
     plan->private_daemon = !shared;
     if (shared && plan->restart_every)
@@ -61,6 +63,7 @@ static int read_options(const invocation *call, run_plan *plan)
                                                         : COPSE_TRANSPORT_SHM,
                              .persist = shared || plan->restart_every ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
                              .copies = (uint32_t)copies,
+                             .shares_daemon = shared,
                              .restarts = plan->restart_every > 0};
     return EXIT_DONE;
 }
@@ -209,14 +212,28 @@ static int run_scenarios(const struct scenario *scenarios, int count, const run_
     return worst;
 }
 
-static int read_scenarios(const invocation *call, struct scenario *scenarios)
+static int run_files(const invocation *call, run_plan *plan, const scenario_files *files)
 {
+    int count = (int)files->paths.count;
+    struct scenario *scenarios = calloc((size_t)count, sizeof *scenarios);
+    if (!scenarios)
+        return complain(EXIT_NO, "out of memory");
     report found = {0};
-    for (int i = 0; i < call->operand_count; i++) {
-        scenario_read(&scenarios[i], call->operands[i], &found);
+    for (int i = 0; i < count; i++) {
+        scenario_read(&scenarios[i], files->paths.items[i], &found);
         scenario_load_mesh(&scenarios[i], &found);
     }
-    return complain_of_findings(&found);
+    int status = complain_of_findings(&found);
+    catch_interruptions();
+    if (status == EXIT_DONE)
+        status = connect_daemon(call, plan);
+    if (status == EXIT_DONE)
+        status = run_scenarios(scenarios, count, plan);
+    copse_disconnect(plan->def.client);
+    for (int i = 0; i < count; i++)
+        scenario_free(&scenarios[i]);
+    free(scenarios);
+    return status;
 }
 
 static int run(const invocation *call)
@@ -225,19 +242,14 @@ static int run(const invocation *call)
     int status = read_options(call, &plan);
     if (status != EXIT_DONE)
         return status;
-    struct scenario *scenarios = calloc((size_t)call->operand_count, sizeof *scenarios);
-    if (!scenarios)
-        return complain(EXIT_NO, "out of memory");
-    status = read_scenarios(call, scenarios);
-    catch_interruptions();
-    if (status == EXIT_DONE)
-        status = connect_daemon(call, &plan);
-    if (status == EXIT_DONE)
-        status = run_scenarios(scenarios, call->operand_count, &plan);
-    copse_disconnect(plan.def.client);
+    scenario_files files = {0};
+    report found = {0};
     for (int i = 0; i < call->operand_count; i++)
-        scenario_free(&scenarios[i]);
-    free(scenarios);
+        scenario_files_add(&files, call->operands[i], &found);
+    status = complain_of_findings(&found);
+    if (status == EXIT_DONE && files.paths.count)
+        status = run_files(call, &plan, &files);
+    scenario_files_free(&files);
     if (interruption)
         raise(interruption);
     return status;
@@ -248,11 +260,11 @@ const command run_commands[] = {
      .operands = "SCENARIO...",
      .least_operands = 1,
      .most_operands = OPERANDS_ANY,
-     .about = "play scenarios against a stand-in game, and print and check their traces",
+     .about = "play scenarios, or folders of them, against a stand-in game, and print and check their traces",
      .example = "copse run --copies 1000 chase.yaml",
      .options = {{"--workers", "N", "worker threads of the private daemon; one for each core by default"},
                  {"--transport", "shm|socket", "how ticks travel; by default shared memory, where possible"},
-                 {"--world", "NAME", "the world to empty and use; the scenario's name by default"},
+                 {"--world", "NAME", "the name of the world to make; the scenario's by default"},
                  {"--copies", "N", "play N copies of the actors in one world; all must give the same trace"},
                  {"--restart-every", "N", "sync, kill the daemon, start it and resume, every N ticks"}},
      .run = run},

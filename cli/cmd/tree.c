@@ -2,9 +2,8 @@
 #include "cli/client/revisions.h"
 #include "cli/output/table.h"
 #include "schema/doc/document.h"
+#include "schema/doc/document_folder.h"
 #include "schema/doc/tree_files.h"
-
-#include <sys/stat.h>
 
 typedef struct tree_upload {
     json_t *files;
@@ -34,8 +33,7 @@ static int push_operands(const invocation *call, bool dry_run)
 {
     tree_upload upload = {.files = json_array()};
     for (int i = 0; i < call->operand_count; i++) {
-        struct stat status;
-        if (stat(call->operands[i], &status) == 0 && S_ISDIR(status.st_mode))
+        if (is_folder(call->operands[i]))
             pack_folder(&upload, call->operands[i]);
         else
             pack_file(&upload, call->operands[i]);

@@ -73,14 +73,26 @@ static bool add_asset(change *job, asset_kind kind, const char *name, const char
 /* Starts again from the latest revision's meshes alone. */
 static bool leave_trees_out(change *job)
 {
+    const char *world = NULL;
+    if (!request_name(job->request, "world", OPTIONAL, &world, &job->err))
+        return false;
     while (job->draft->trees.count)
         draft_remove(job->draft, ASSET_TREE, job->draft->trees.items[job->draft->trees.count - 1]->name);
     job->draft->number = job->base->number;
     revision_release(job->base);
     job->base = job->draft;
     job->draft = draft_create(job->base);
-    buffer_printf(&job->summary, "apart: ");
+    buffer_printf(&job->summary, "apart%s%s: ", world ? ", for world " : "", world ? world : "");
     return job->draft || FAIL_MEMORY(&job->err);
+}
+
+/* A revision apart cannot be added to, so its own mesh has to come with its trees. */
+static bool add_mesh_after_trees(change *job, reader *bytes)
+{
+    const char *name = NULL;
+    if (!request_name(job->request, "nav", OPTIONAL, &name, &job->err))
+        return false;
+    return !name || add_asset(job, ASSET_NAV, name, name, reader_take(bytes, bytes->rest.size));
 }
 
 static bool push_trees(change *job)
@@ -101,6 +113,8 @@ static bool push_trees(change *job)
         if (!add_asset(job, ASSET_TREE, NULL, file, reader_take(&bytes, (size_t)size)))
             return false;
     }
+    if (!add_mesh_after_trees(job, &bytes))
+        return false;
     return !bytes.rest.size || FAIL(&job->err, ERROR_INVALID, "the sizes in \"files\" do not add up to the bytes");
 }
 

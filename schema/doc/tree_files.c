@@ -3,15 +3,11 @@
 #include "core/tree/node_params.h"
 #include "core/tree/tree_set_check.h"
 #include "core/tree/types/node_table.h"
+#include "schema/doc/document_folder.h"
 #include "schema/doc/tree_reader.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
-
-static const char *const extensions[] = {".yaml", ".yml", ".json", NULL};
 
 typedef struct file_scan {
     tree_files *files;
@@ -19,8 +15,6 @@ typedef struct file_scan {
     const char *folder; /* Of the tree whose subtrees are looked for: "", or ending in a slash. */
     uint32_t met;       /* Files that are, or may be, trees. */
 } file_scan;
-
-typedef void entry_visitor(file_scan *scan, const char *path);
 
 static void out_of_memory(file_scan *scan, const char *path)
 {
@@ -39,13 +33,6 @@ static const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
-}
-
-static bool is_document_file(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    struct stat status;
-    return dot && term_find(extensions, span_of(dot)) >= 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 /* A pipe has no real path, and is new each time. */
@@ -87,52 +74,19 @@ static void add_file(file_scan *scan, const char *path, bool must_be_tree)
     }
 }
 
-static int is_visible(const struct dirent *entry)
+static void add_if_tree(void *scan, const char *path)
 {
-    return entry->d_name[0] != '.';
-}
-
-/* In the order of their names. `folder` may be "". */
-static void visit_entries(file_scan *scan, const char *folder, entry_visitor *visit)
-{
-    struct dirent **entries = NULL;
-    int count = scandir(*folder ? folder : ".", &entries, is_visible, alphasort);
-    if (count < 0)
-        report_error(scan->found, (source_place){.file = folder}, "%s", strerror(errno));
-    buffer path = {0};
-    for (int i = 0; i < count; i++) {
-        buffer_clear(&path);
-        buffer_printf(&path, "%s%s%s", folder, *file_name(folder) ? "/" : "", entries[i]->d_name);
-        const char *text = buffer_text(&path);
-        if (path.failed)
-            out_of_memory(scan, folder);
-        else
-            visit(scan, text);
-        free(entries[i]);
-    }
-    buffer_free(&path);
-    free(entries);
-}
-
-/* Links to folders are not followed, because they could form a cycle. */
-static void add_entry(file_scan *scan, const char *path)
-{
-    struct stat status;
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        visit_entries(scan, path, add_entry);
-    else if (is_document_file(path))
-        add_file(scan, path, false);
+    add_file(scan, path, false);
 }
 
 void tree_files_add(tree_files *files, const char *path, report *found)
 {
     file_scan scan = {.files = files, .found = found};
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    if (!is_folder(path)) {
         add_file(&scan, path, true);
         return;
     }
-    visit_entries(&scan, path, add_entry);
+    folder_each_document(path, &(folder_walk){add_if_tree, &scan, true, found});
     if (!scan.met)
         report_error(found, (source_place){.file = path}, "this folder holds no tree in a .yaml, .yml or .json file");
 }
@@ -144,13 +98,14 @@ static span neighbour_label(char label[PATH_MAX], const char *folder, const char
 }
 
 /* Errors in a neighbouring file are ignored here. They are reported if its tree turns out to be needed. */
-static void index_neighbour(file_scan *scan, const char *path)
+static void index_neighbour(void *context, const char *path)
 {
+    file_scan *scan = context;
     tree_files *files = scan->files;
     report ignored = {0};
     document doc = {0};
     const doc_value *name =
-        is_document_file(path) && document_read(&doc, path, &ignored) ? doc_get(&doc.root, "tree") : NULL;
+        document_read(&doc, path, &ignored) ? doc_get(&doc.root, "tree") : NULL;
     if (name) {
         char label[PATH_MAX];
         const char *copy = arena_text(&files->storage, path, strlen(path));
@@ -178,8 +133,8 @@ static void add_callee(const node_def *node, const node_def *parent, void *conte
     char path[PATH_MAX];
     if (!wanted)
         return;
-    for (size_t i = 0; extensions[i] && !strchr(wanted, '/') && is_missing(files, wanted); i++) {
-        snprintf(path, sizeof path, "%s%s%s", scan->folder, wanted, extensions[i]);
+    for (size_t i = 0; document_extensions[i] && !strchr(wanted, '/') && is_missing(files, wanted); i++) {
+        snprintf(path, sizeof path, "%s%s%s", scan->folder, wanted, document_extensions[i]);
         if (is_document_file(path))
             add_file(scan, path, false);
     }
@@ -187,7 +142,7 @@ static void add_callee(const node_def *node, const node_def *parent, void *conte
         return;
     uint32_t indexed = files->folders_indexed.texts.count;
     if (remember(scan, &files->folders_indexed, span_of(scan->folder), node->place.file) > indexed)
-        visit_entries(scan, scan->folder, index_neighbour);
+        folder_each_document(scan->folder, &(folder_walk){index_neighbour, scan, false, scan->found});
     name_id neighbour = names_find(&files->neighbours, neighbour_label(path, scan->folder, wanted));
     if (neighbour)
         add_file(scan, files->neighbour_paths.items[neighbour - 1], false);

@@ -12,10 +12,20 @@
 #define SOME_AGENT (EVERY_AGENT - 1)
 #define INPUT_FIELDS "conditions", "set", "tag_cooldown", "subtrees", "stop"
 
+typedef enum tree_name_kind {
+    TREE_NAME_CONDITION,
+    TREE_NAME_ACTION,
+    TREE_NAME_NODE,
+    TREE_NAME_SUBTREE_TAG,
+    TREE_NAME_COOLDOWN_TAG,
+    TREE_NAME_KINDS
+} tree_name_kind;
+
 typedef struct scenario_reader {
     struct scenario *scenario;
     report *found;
     bool lacks_trees; /* One did not load, so an unknown tree's name may be right. */
+    name_table tree_names[TREE_NAME_KINDS]; /* Those that the trees use: see spelling.h. */
 } scenario_reader;
 
 /* Room for an item for each of `parent`'s, and `more`. NULL, after reporting it, when memory runs out. */

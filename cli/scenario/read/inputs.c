@@ -1,5 +1,6 @@
 #include "cli/scenario/read/inputs.h"
 
+#include "cli/scenario/read/spelling.h"
 #include "core/base/text.h"
 
 static bool is_recipient(const struct scenario *scenario, const scenario_agent *agent, uint32_t recipient)
@@ -84,6 +85,7 @@ condition_list read_conditions(scenario_reader *in, const doc_value *value)
     DOC_EACH (each, members) {
         doc_value name = doc_key(each);
         condition_answer answer = {.condition = scenario_intern_name(in, &in->scenario->conditions, &name)};
+        check_spelling(in, TREE_NAME_CONDITION, name.text, name.place);
         if (doc_bool(each, &answer.holds, in->found) && answers.items)
             answers.items[answers.count++] = answer;
     }
@@ -97,6 +99,8 @@ static void read_cooldown(scenario_reader *in, const doc_value *value, agent_inp
         return;
     inputs->cooldown_micros = 5 * MICROS_PER_SECOND;
     doc_name(doc_require(value, "tag", in->found), &inputs->cooldown_tag, in->found);
+    if (inputs->cooldown_tag)
+        check_spelling(in, TREE_NAME_COOLDOWN_TAG, inputs->cooldown_tag, doc_get(value, "tag")->place);
     doc_seconds(doc_get(value, "duration"), &inputs->cooldown_micros, in->found);
     doc_bool(doc_get(value, "add_to_existing"), &inputs->cooldown_adds, in->found);
 }
@@ -125,6 +129,7 @@ static pair_list read_subtrees(scenario_reader *in, const doc_value *value, uint
             check_subtree(in, each, in->scenario->trees.items[tree], recipient);
             pair.value = each->text;
         }
+        check_spelling(in, TREE_NAME_SUBTREE_TAG, tag.text, tag.place);
         if (doc_name(&tag, &pair.name, in->found) && subtrees.items)
             subtrees.items[subtrees.count++] = pair;
     }
@@ -183,6 +188,7 @@ void read_actions(scenario_reader *in, const doc_value *value)
     DOC_EACH (each, members) {
         doc_value name = doc_key(each);
         name_id action = scenario_intern_name(in, &scenario->actions, &name);
+        check_spelling(in, TREE_NAME_ACTION, name.text, name.place);
         answer_list answers = read_answers(in, each);
         if (action && scenario->answers)
             scenario->answers[action - 1] = answers;

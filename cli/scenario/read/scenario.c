@@ -2,6 +2,7 @@
 #include "cli/scenario/read/actors.h"
 #include "cli/scenario/read/common.h"
 #include "cli/scenario/read/inputs.h"
+#include "cli/scenario/read/spelling.h"
 
 #include "core/base/text.h"
 #include "core/tree/tree_set_check.h"
@@ -117,6 +118,8 @@ static void read_when(scenario_reader *in, const doc_value *value, reaction *rul
         doc_fail(value, in->found, "expected an event and a name, such as 'tick Scan'");
     else
         read_event(in, value, event, &rule->event);
+    if (*rule->name)
+        check_spelling(in, TREE_NAME_NODE, rule->name, value->place);
 }
 
 /* Checks a list's item that has required fields, and so cannot be null. */
@@ -246,6 +249,7 @@ static bool read_root(struct scenario *scenario, report *found)
     doc_check_fields(root, fields, found);
     read_settings(&in, root);
     read_trees(&in, doc_require(root, "trees", found));
+    collect_tree_names(&in);
     read_classes(&in, doc_get(root, "classes"));
     read_actors_and_agents(&in, root);
     read_script(&in, doc_get(root, "script"));
@@ -255,6 +259,7 @@ static bool read_root(struct scenario *scenario, report *found)
     read_reactions(&in, doc_get(root, "reactions"));
     read_ignored(&in, doc_get(root, "ignore"));
     read_expectation(&in, doc_get(root, "expect"));
+    free_tree_names(&in);
     return found->errors == errors;
 }
 

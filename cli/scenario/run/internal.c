@@ -33,3 +33,26 @@ cached_node runner_node(struct runner *runner, copse_node node, copse_name name)
     }
     return facts;
 }
+
+json_t *runner_request(struct runner *runner, const char *operation, json_t *arguments, span bytes,
+                       copse_status *status)
+{
+    char *text = json_dumps(arguments, JSON_COMPACT);
+    json_decref(arguments);
+    copse_reply reply;
+    *status = text ? copse_request(runner->def.client, operation, text, &(copse_bytes){bytes.bytes, bytes.size}, &reply)
+                   : COPSE_OK;
+    json_t *answer = text && !*status ? json_loads(reply.json, 0, NULL) : NULL;
+    free(text);
+    if (!answer && !*status)
+        RUNNER_FAIL_MEMORY(runner);
+    return answer;
+}
+
+json_t *runner_must_request(struct runner *runner, const char *operation, json_t *arguments, span bytes)
+{
+    copse_status status;
+    json_t *answer = runner_request(runner, operation, arguments, bytes, &status);
+    runner_must(runner, status);
+    return answer;
+}

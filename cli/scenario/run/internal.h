@@ -5,6 +5,8 @@
 
 #include "cli/scenario/run/runner.h"
 
+#include <jansson.h>
+
 /* An actor of one copy. */
 typedef struct game_actor {
     copse_actor handle; /* Zero until it is created; kept after its removal (B9). */
@@ -80,6 +82,12 @@ struct runner {
 #define RUNNER_FAIL(runner, ...) FAIL((runner)->failure.code ? NULL : &(runner)->failure, __VA_ARGS__)
 #define RUNNER_FAIL_MEMORY(runner) RUNNER_FAIL(runner, ERROR_MEMORY, "out of memory")
 bool runner_must(struct runner *runner, copse_status status);
+
+/* These take over `arguments`. The caller releases the result, which is NULL after a failure. Only the second records
+ * the daemon's refusal as the runner's failure. */
+json_t *runner_request(struct runner *runner, const char *operation, json_t *arguments, span bytes,
+                       copse_status *status);
+json_t *runner_must_request(struct runner *runner, const char *operation, json_t *arguments, span bytes);
 
 /* 0 for NULL. */
 copse_name runner_name(struct runner *runner, const char *text);

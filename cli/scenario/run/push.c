@@ -46,30 +46,6 @@ static bool write_tree(struct runner *runner, const tree_def *source, buffer *ou
     return written;
 }
 
-/* Takes over `arguments`. The caller releases the result, which is NULL after a failure. */
-static json_t *request(struct runner *runner, const char *operation, json_t *arguments, span bytes,
-                       copse_status *status)
-{
-    char *text = json_dumps(arguments, JSON_COMPACT);
-    json_decref(arguments);
-    copse_reply reply;
-    *status = text ? copse_request(runner->def.client, operation, text, &(copse_bytes){bytes.bytes, bytes.size}, &reply)
-                   : COPSE_OK;
-    json_t *answer = text && !*status ? json_loads(reply.json, 0, NULL) : NULL;
-    free(text);
-    if (!answer && !*status)
-        RUNNER_FAIL_MEMORY(runner);
-    return answer;
-}
-
-static json_t *must_request(struct runner *runner, const char *operation, json_t *arguments, span bytes)
-{
-    copse_status status;
-    json_t *answer = request(runner, operation, arguments, bytes, &status);
-    runner_must(runner, status);
-    return answer;
-}
-
 static json_t *pack_trees(struct runner *runner, buffer *documents)
 {
     json_t *files = json_array();
@@ -86,48 +62,21 @@ static json_t *pack_trees(struct runner *runner, buffer *documents)
     return NULL;
 }
 
-/* Trees that would break a stored tree or another world get a revision of their own. Returns its number, or 0 if they
- * became the latest revision. */
-static json_int_t push_trees(struct runner *runner)
-{
-    buffer documents = {0};
-    json_t *files = pack_trees(runner, &documents), *apart = NULL;
-    copse_status status;
-    json_decref(request(runner, "tree.push", json_pack("{sO}", "files", files), buffer_span(&documents), &status));
-    if (status == COPSE_ERR_DOCUMENT || status == COPSE_ERR_CONFLICT)
-        apart = must_request(runner, "tree.push", json_pack("{sO sb}", "files", files, "apart", true),
-                             buffer_span(&documents));
-    else
-        runner_must(runner, status);
-    json_int_t revision = member_integer(apart, "revision");
-    json_decref(apart);
-    json_decref(files);
-    buffer_free(&documents);
-    return revision;
-}
-
-/* Revision 0 follows the latest. A pin survives emptying the world, so an earlier run may have left one. */
-static void pin_world(struct runner *runner, json_int_t revision)
-{
-    json_t *shown = must_request(runner, "world.show", json_pack("{ss}", "world", runner->def.world), (span){0});
-    if (shown && (revision || member_true(shown, "pinned")))
-        json_decref(must_request(runner, "world.pin",
-                                 json_pack("{ss so}", "world", runner->def.world, "revision",
-                                           revision ? json_integer(revision) : json_null()),
-                                 (span){0}));
-    json_decref(shown);
-}
-
-bool runner_push(struct runner *runner)
+json_int_t runner_push(struct runner *runner)
 {
     const struct scenario *scenario = runner->scenario;
+    const char *world = runner->def.world;
     runner->has_serial_key = needs_serial_key(scenario);
-    if (scenario->nav)
-        json_decref(must_request(runner, "nav.push",
-                                 json_pack("{ss ss}", "name", runner->def.world, "file", scenario->nav->text),
-                                 buffer_span(&scenario->mesh)));
-    json_int_t revision = runner->failure.code ? 0 : push_trees(runner);
-    if (!runner->failure.code)
-        pin_world(runner, revision);
-    return !runner->failure.code;
+    buffer bytes = {0};
+    json_t *files = pack_trees(runner, &bytes);
+    buffer_put(&bytes, scenario->mesh.bytes, scenario->mesh.size);
+    json_t *pushed =
+        runner_must_request(runner, "tree.push",
+                            json_pack("{so ss* sb ss}", "files", files, "nav", scenario->nav ? world : NULL, "apart",
+                                      runner->def.shares_daemon, "world", world),
+                            buffer_span(&bytes));
+    json_int_t revision = member_integer(pushed, "revision");
+    json_decref(pushed);
+    buffer_free(&bytes);
+    return revision;
 }

@@ -3,6 +3,7 @@
 #include "cli/scenario/run/agent.h"
 #include "cli/scenario/run/events.h"
 #include "cli/scenario/run/internal.h"
+#include "cli/scenario/run/ownership.h"
 #include "cli/scenario/run/push.h"
 
 #include <inttypes.h>
@@ -39,18 +40,32 @@ static bool attach(struct runner *runner, copse_start start, bool with_mesh)
     return runner_must(runner, copse_attach(runner->def.client, &def, &runner->world));
 }
 
-/* The world is emptied before the push, so that the agents of an earlier run cannot make the daemon refuse it. The mesh
- * can be chosen only after the push. */
+/* Leaves the world empty, and pinned to a revision of the scenario's own. Only a world that exists can be pinned, and
+ * its mesh can be chosen only after that. */
+static bool pin_shared_world(struct runner *runner)
+{
+    bool exists;
+    json_int_t revision = runner_check_ownership(runner, &exists) ? runner_push(runner) : 0;
+    /* A fresh start would empty a world that someone has made since the check. */
+    copse_world_info info = {.size = sizeof info};
+    if (!revision || !attach(runner, exists ? COPSE_START_FRESH : COPSE_RESUME, false) ||
+        !runner_must(runner, copse_get_world_info(runner->world, &info)) ||
+        (!info.created && !runner_refuse_world(runner)))
+        return false;
+    json_decref(runner_must_request(runner, "world.pin",
+                                    json_pack("{ss sI}", "world", runner->def.world, "revision", revision), (span){0}));
+    if (runner->failure.code || !runner->scenario->nav)
+        return !runner->failure.code;
+    copse_status left = copse_detach(runner->world);
+    runner->world = NULL;
+    return runner_must(runner, left) && attach(runner, COPSE_START_FRESH, true);
+}
+
 static bool prepare_world(struct runner *runner)
 {
-    if (!attach(runner, COPSE_START_FRESH, false) || !runner_push(runner))
+    if (runner->def.shares_daemon ? !pin_shared_world(runner)
+                                  : !runner_push(runner) || !attach(runner, COPSE_START_FRESH, runner->scenario->nav))
         return false;
-    if (runner->scenario->nav) {
-        copse_status left = copse_detach(runner->world);
-        runner->world = NULL;
-        if (!runner_must(runner, left) || !attach(runner, COPSE_START_FRESH, true))
-            return false;
-    }
     runner->serial_key = runner_name(runner, runner->has_serial_key ? SERIAL_KEY : NULL);
     return !runner->failure.code;
 }

@@ -14,10 +14,11 @@ typedef struct runner_def {
     copse_transport transport;
     copse_persist persist;
     uint32_t copies;
-    bool restarts; /* runner_restart will be called. */
+    bool shares_daemon; /* Others use it too, so nothing may change but a world that a run has made. */
+    bool restarts;      /* runner_restart will be called. */
 } runner_def;
 
-/* Empties the world, pushes the trees and the mesh, and adds the actors. `scenario` must outlive the runner. */
+/* Pushes the trees and the mesh, empties the world, and adds the actors. `scenario` must outlive the runner. */
 struct runner *runner_open(const struct scenario *scenario, const runner_def *def, error *err);
 /* Plays the next tick and appends its trace. Fails if a copy gives another. */
 bool runner_tick(struct runner *runner, buffer *trace, error *err);

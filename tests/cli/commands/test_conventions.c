@@ -121,9 +121,9 @@ static void a_run_leaves_the_environments_daemon_alone(void)
         scratch_file("s.yaml", "{scenario: s, ticks: 1, agents: {a: {tree: draft}}, trees: [{tree: draft,"
                                " root: {type: selector, children: [{type: action, action: Go}]}}]}");
     CHECK_TEXT(shell("COPSE_ENDPOINT=%s copse run %s", live->folder, draft).out, "1 a start Go\n");
-    CHECK_INT(daemon_cli(live, "tree show draft").status, 1);
+    CHECK_INT(daemon_cli(live, "world show s").status, 1);
     CHECK_INT(shell("copse run --endpoint %s %s", live->folder, draft).status, 0);
-    CHECK_INT(daemon_cli(live, "tree show draft").status, 0);
+    CHECK_INT(daemon_cli(live, "world show s").status, 0);
 }
 
 TEST_MAIN(TEST(each_prints_json_and_gives_3_without_a_daemon), TEST(a_file_that_cannot_be_read_or_written_gives_2),

@@ -1,7 +1,6 @@
 /* copse run, end to end. The conformance suites cover the traces themselves. */
 #include "core/base/array.h"
-#include "tests/support/daemon.h"
-#include "tests/support/suite.h"
+#include "tests/support/game.h"
 
 #define TREE                                                                                                           \
     "{tree: guard, blackboard: {Enemy: actor, Ammo: int},"                                                             \
@@ -168,23 +167,100 @@ static void with_an_endpoint_the_world_stays_and_a_second_run_starts_afresh(void
     CHECK_INT(daemon_cli(daemon, "run --restart-every 1 %s", path).status, 2);
 }
 
-static void trees_that_would_break_stored_ones_leave_them_alone(void)
+static void stored_trees_and_meshes_stay_as_they_are(void)
 {
-    test_daemon *daemon = daemon_start(NULL);
-    const char *guard = "{tree: guard, root: {type: selector, children: [{type: action, action: Stand}]}}";
-    copse_client *client = daemon_connect(daemon, NULL);
-    must_push(client, guard);
-    must_push(client, "{tree: captain, root: {type: selector, children: [{type: run_behavior, tree: guard}]}}");
-    const char *path = scratch_file("chase.yaml", OPENING);
-    CHECK_TEXT(daemon_cli(daemon, "run %s", path).out, IDLE_TRACE);
-    CHECK_TEXT(daemon_cli(daemon, "tree show guard").out, guard);
+    game playing = game_start(NULL, (copse_world_def){0});
+    const test_daemon *daemon = playing.daemon;
+    spawn(playing.world, 1, "guard", NULL);
+    tick(playing.world);
+    scratch_file("floor.obj", "v -900 -900 0\nv 900 -900 0\nv 900 900 0\nv -900 900 0\nf 1 2 3 4\n");
+    const char *look =
+        "tree list; copse --endpoint %s nav list; copse --endpoint %s world show w --json | grep revision";
+    const char *before = daemon_cli(daemon, look, daemon->folder, daemon->folder).out;
+    const char *path = scratch_file("chase.yaml", OPENING "nav: floor.obj\n");
+    for (int i = 0; i < 2; i++)
+        CHECK_TEXT(daemon_cli(daemon, "run %s", path).out, IDLE_TRACE);
+    CHECK_TEXT(tick(playing.world), "");
+    CHECK_TEXT(daemon_cli(daemon, look, daemon->folder, daemon->folder).out, before);
+    CHECK_TEXT(daemon_cli(daemon, "tree show guard").out, GUARD);
     CHECK_CONTAINS(daemon_cli(daemon, "world show chase").out, "3 (pinned)");
     CHECK_CONTAINS(daemon_cli(daemon, "agent show chase bob").out, "Chase (action)");
-    CHECK_CONTAINS(daemon_cli(daemon, "tree history").out, "apart: added tree guard\n");
+    CHECK_CONTAINS(daemon_cli(daemon, "tree history").out, "apart, for world chase: added ");
+}
 
-    CHECK_INT(daemon_cli(daemon, "tree remove captain").status, 0);
-    CHECK_TEXT(daemon_cli(daemon, "run %s", path).out, IDLE_TRACE);
-    CHECK_CONTAINS(daemon_cli(daemon, "world show chase").out, "revision      5\n");
+static void check_world_is_spared(const test_daemon *daemon, const char *world)
+{
+    const char *before =
+        daemon_cli(daemon, "world show %s; copse --endpoint %s tree history", world, daemon->folder).out;
+    shell_result ran = daemon_cli(daemon, "run --world %s %s", world, scratch_file("s.yaml", OPENING));
+    CHECK_CONTAINS(ran.err, "is not a run's own, and a run would empty it; give another name with --world");
+    CHECK_INT(ran.status, 1);
+    CHECK_TEXT(daemon_cli(daemon, "world show %s; copse --endpoint %s tree history", world, daemon->folder).out,
+               before);
+}
+
+static void only_a_world_that_a_run_made_is_emptied(void)
+{
+    game playing = game_start(NULL, (copse_world_def){0});
+    const test_daemon *daemon = playing.daemon;
+    spawn(playing.world, 1, "guard", NULL);
+    tick(playing.world);
+    CHECK_INT(copse_detach(playing.world), COPSE_OK);
+    check_world_is_spared(daemon, "w");
+
+    /* Neither the run's revision nor a copy of its world makes another world the run's. */
+    REQUIRE(daemon_cli(daemon, "run %s", scratch_file("s.yaml", OPENING)).status == 0);
+    REQUIRE(daemon_cli(daemon, "world export chase %s/file", scratch_folder()).status == 0);
+    REQUIRE(daemon_cli(daemon, "world import copy %s/file", scratch_folder()).status == 0);
+    check_world_is_spared(daemon, "copy");
+    REQUIRE(daemon_cli(daemon, "world pin copy 2").status == 0);
+    check_world_is_spared(daemon, "copy");
+
+    copse_world *adopted = attach(playing.client, (copse_world_def){.name = "chase"});
+    tick(adopted);
+    CHECK_INT(copse_detach(adopted), COPSE_OK);
+    check_world_is_spared(daemon, "chase");
+}
+
+static void a_name_that_is_nearly_a_trees_own_is_pointed_out(void)
+{
+    shell_result ran = run_text(
+        "", "scenario: typos\nticks: 1\nagents: {bob: {tree: t}}\n"
+            "conditions: {Armd: false, Hungry: true}\n"
+            "actions: {shoot: {}, Dance: {}}\n"
+            "reactions: [{when: start Shot, conditions: {Arned: true}}]\n"
+            "script: [{tick: 1, subtrees: {Ordres: null}, tag_cooldown: {tag: Relaod}, conditions: {Armed: true}},"
+            " {tick: 1, subtrees: {ORDERS: null}, tag_cooldown: {tag: reload}}]\n"
+            "trees: [{tree: t, root: {type: selector, children: [{type: action, action: Shoot, decorators: [\n"
+            "  {type: custom, condition: Armed}, {type: tag_cooldown, tag: Reload}]},\n"
+            "  {type: run_behavior_dynamic, tag: Orders}]}}]\n");
+    CHECK_TEXT(
+        ran.err,
+        "s.yaml:4:14: warning: no tree has the condition 'Armd', so this has no effect; did you mean 'Armed'?\n"
+        "s.yaml:5:11: warning: no tree has the action 'shoot', so this has no effect; did you mean 'Shoot'?\n"
+        "s.yaml:6:20: warning: no tree has the node 'Shot', so this has no effect; did you mean 'Shoot'?\n"
+        "s.yaml:6:45: warning: no tree has the condition 'Arned', so this has no effect; did you mean 'Armed'?\n"
+        "s.yaml:7:31: warning: no tree has the subtree tag 'Ordres', so this has no effect; did you mean 'Orders'?\n"
+        "s.yaml:7:66: warning: no tree has the cooldown tag 'Relaod', so this has no effect; did you mean 'Reload'?\n");
+    CHECK_INT(ran.status, 0);
+}
+
+static void a_folder_stands_for_its_scenarios(void)
+{
+    REQUIRE(shell("cd %s && mkdir -p all/more none", scratch_folder()).status == 0);
+    scratch_file("all/b.yml", OPENING);
+    scratch_file("all/guard.yaml", TREE);
+    scratch_file("all/notes.txt", "[");
+    scratch_file("all/more/a.json", "{\"scenario\": \"deep\", \"trees\": [\"../guard.yaml\"], \"ticks\": 2,"
+                                    " \"agents\": {\"bob\": {\"tree\": \"guard\"}}}");
+    shell_result ran = shell("cd %s && copse run all/", scratch_folder());
+    CHECK_TEXT(ran.out, "# chase\n" IDLE_TRACE "# deep\n" IDLE_TRACE);
+    CHECK_INT(ran.status, 0);
+    scratch_file("all/broken.yaml", "scenario: [\n");
+    ran = shell("cd %s && copse run all", scratch_folder());
+    CHECK_CONTAINS(ran.err, "all/broken.yaml:");
+    CHECK_INT(ran.status, 2);
+    CHECK_CONTAINS(shell("copse run %s/none", scratch_folder()).err, "this folder holds no scenario");
 }
 
 static void a_copy_that_differs_is_a_failure(void)
@@ -220,5 +296,7 @@ TEST_MAIN(TEST(without_expect_it_prints_the_trace), TEST(a_mismatch_gives_a_diff
           TEST(a_failure_does_not_stop_the_other_files), TEST(metres_scale_the_defaults),
           TEST(a_baked_mesh_serves_and_names_its_filters),
           TEST(with_an_endpoint_the_world_stays_and_a_second_run_starts_afresh),
-          TEST(trees_that_would_break_stored_ones_leave_them_alone), TEST(a_copy_that_differs_is_a_failure),
-          TEST(bad_usage_and_a_missing_daemon_have_their_statuses), TEST(a_closed_pipe_leaves_no_folder_behind))
+          TEST(stored_trees_and_meshes_stay_as_they_are), TEST(only_a_world_that_a_run_made_is_emptied),
+          TEST(a_name_that_is_nearly_a_trees_own_is_pointed_out), TEST(a_folder_stands_for_its_scenarios),
+          TEST(a_copy_that_differs_is_a_failure), TEST(bad_usage_and_a_missing_daemon_have_their_statuses),
+          TEST(a_closed_pipe_leaves_no_folder_behind))

@@ -14,9 +14,14 @@
 static test_daemon *start_with_lair(void)
 {
     test_daemon *daemon = daemon_start(NULL);
-    const char *path = scratch_file(
-        "s.yaml", "{scenario: s, trees: [" TREE_WITH("Claw") "], ticks: 1, dt: 1, agents: {smaug: {tree: dragon}}}");
-    CHECK_TEXT(daemon_cli(daemon, "run --world lair %s", path).out, "1 smaug start Breathe\n");
+    copse_client *client = daemon_connect(daemon, NULL);
+    must_push(client, TREE_WITH("Claw"));
+    copse_world *world;
+    copse_actor smaug;
+    REQUIRE(!copse_attach(client, &(copse_world_def){sizeof(copse_world_def), .name = "lair"}, &world));
+    copse_agent_def mind = {sizeof mind, .tree = copse_name_of(world, "dragon")};
+    REQUIRE(!copse_add_actor(world, &(copse_actor_def){sizeof(copse_actor_def), .id = 1, .name = "smaug"}, &smaug) &&
+            !copse_add_agent(world, smaug, &mind) && !copse_tick(world, 1) && !copse_detach(world));
     return daemon;
 }
 

@@ -46,9 +46,8 @@ static void traced_cases_pass_and_can_be_explained(void)
     copse_client *client;
     REQUIRE(!try_connect((copse_client_def){.private_daemon = true}, &client));
     const char *folder = text_in(must_request(client, "status", NULL), "state");
-    copse_world *world = attach(client, (copse_world_def){0});
+    REQUIRE(shell("copse --endpoint %s run --world w %s", folder, files.gl_pathv[0]).status == 0);
     ask(client, "world.history", "{\"world\":\"w\",\"length\":8}");
-    REQUIRE(copse_detach(world) == COPSE_OK);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         shell_result ran = shell("copse --endpoint %s run --world w %s", folder, files.gl_pathv[i]);
         CHECK_TEXT(ran.status ? ran.err : "", "");
