@@ -128,8 +128,9 @@ static bool serve(const struct settings *settings, const process *self, int lock
 
 static int run(struct settings *settings, const options *given, const process *self, error *err)
 {
+    /* A host name that could not be looked up just now is no fault of the settings, so a service manager may retry. */
     if (!choose_settings(settings, given, err))
-        return EXIT_BAD_USAGE;
+        return err->code == ERROR_TIMEOUT ? EXIT_FAILURE : EXIT_BAD_USAGE;
     int lock = folder_claim(settings, err);
     if (lock < 0)
         return EXIT_FAILURE;

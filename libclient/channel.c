@@ -238,8 +238,8 @@ static const char *find_refusal(const channel *line, int64_t deadline)
     const char *cause = NULL;
     if (encrypted != has_key)
         cause = encrypted ? "it is encrypted, so it needs a key file" : "it is not encrypted, so it takes no key file";
-    else if (encrypted && refuses_again(line, probe, deadline))
-        cause = "daemon_key in the key file is not its public key";
+    else if (refuses_again(line, probe, deadline))
+        cause = encrypted ? "daemon_key in the key file is not its public key" : "it does not admit this user";
     close(probe);
     return cause;
 }
@@ -253,7 +253,9 @@ static copse_status fail_for_ending(const channel *line)
 {
     copse_client *client = line->client;
     const char *where = client->endpoint;
-    if (line->ending == ZMQ_EVENT_CONNECT_RETRIED && socket_is_forbidden(client))
+    if (line->ending == ZMQ_EVENT_CONNECT_RETRIED
+            ? socket_is_forbidden(client)
+            : line->ending == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH && !client->keys.has_daemon_key)
         return client_fail(client, COPSE_ERR_DENIED, "%s admits only the daemon's user and its configured group",
                            where);
     if (line->ending == ZMQ_EVENT_CONNECT_RETRIED)

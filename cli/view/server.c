@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { MOST_CONNECTIONS = 64, IDLE_SECONDS = 30 };
+enum { IDLE_SECONDS = 30 };
 
 static const char *const fixed_headers[][2] = {
     {"Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -49,9 +49,41 @@ static view_answer refusal(unsigned status, const char *cause)
     return answer;
 }
 
-static view_answer answer_request(copse_client *client, struct MHD_Connection *connection, const char *path,
+static int socket_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+static void follow_connection(void *context, struct MHD_Connection *connection, void **entry,
+                              enum MHD_ConnectionNotificationCode event)
+{
+    view_server *server = context;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        int socket = socket_of(connection);
+        *entry = view_connection_add(&server->connections, socket, view_admit(&server->admission, socket, NULL));
+    } else if (*entry) {
+        ((view_connection *)*entry)->state = CONNECTION_FREE;
+    }
+}
+
+static bool admit_request(view_server *server, struct MHD_Connection *connection, const char *path, error *err)
+{
+    view_connection *entry = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (entry)
+        view_connection_note_use(&server->connections, entry);
+    bool is_metrics = strcmp(path, "/metrics") == 0;
+    if ((entry && entry->admitted) || (is_metrics && server->admission.public_metrics) ||
+        view_admit(&server->admission, socket_of(connection), err))
+        return true;
+    return FAIL(err, ERROR_DENIED, "%s%s", err->text, is_metrics ? "; --public-metrics lets a scraper in" : "");
+}
+
+static view_answer answer_request(view_server *server, struct MHD_Connection *connection, const char *path,
                                   const char *method)
 {
+    error err;
+    if (!admit_request(server, connection, path, &err))
+        return refusal(MHD_HTTP_FORBIDDEN, err.text);
     if (!is_own_host(MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_HOST)))
         return refusal(MHD_HTTP_FORBIDDEN, "the Host header must be localhost or 127.0.0.1");
     if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0)
@@ -61,12 +93,12 @@ static view_answer answer_request(copse_client *client, struct MHD_Connection *c
         return answer;
     if (is_from_another_site(connection))
         return refusal(MHD_HTTP_FORBIDDEN, "requests from other sites are refused");
-    if (view_answer_query(path, connection, client, &answer))
+    if (view_answer_query(path, connection, server->client, &answer))
         return answer;
     return refusal(MHD_HTTP_NOT_FOUND, "no such page");
 }
 
-static enum MHD_Result serve(void *client, struct MHD_Connection *connection, const char *path, const char *method,
+static enum MHD_Result serve(void *server, struct MHD_Connection *connection, const char *path, const char *method,
                              const char *version, const char *upload, size_t *upload_size, void **state)
 {
     (void)version, (void)upload;
@@ -77,7 +109,7 @@ static enum MHD_Result serve(void *client, struct MHD_Connection *connection, co
     }
     if (*upload_size)
         return MHD_NO;
-    view_answer answer = answer_request(client, connection, path, method);
+    view_answer answer = answer_request(server, connection, path, method);
     struct MHD_Response *response =
         answer.body.failed
             ? NULL
@@ -102,7 +134,7 @@ static int listen_on_loopback(uint16_t *port, error *err)
     socklen_t size = sizeof address;
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (listener >= 0 && setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, MOST_CONNECTIONS) == 0 &&
+        bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, SOMAXCONN) == 0 &&
         getsockname(listener, (struct sockaddr *)&address, &size) == 0) {
         *port = ntohs(address.sin_port);
         return listener;
@@ -114,16 +146,16 @@ static int listen_on_loopback(uint16_t *port, error *err)
     return -1;
 }
 
-struct MHD_Daemon *view_start(copse_client *client, uint16_t *port, error *err)
+struct MHD_Daemon *view_start(view_server *server, uint16_t *port, error *err)
 {
     int listener = listen_on_loopback(port, err);
     if (listener < 0)
         return NULL;
-    struct MHD_Daemon *server =
-        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, serve, client, MHD_OPTION_LISTEN_SOCKET, listener,
-                         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
-                         (unsigned)IDLE_SECONDS, MHD_OPTION_END);
-    if (!server)
+    struct MHD_Daemon *started = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, serve, server, MHD_OPTION_LISTEN_SOCKET, listener,
+        MHD_OPTION_NOTIFY_CONNECTION, follow_connection, server, MHD_OPTION_CONNECTION_LIMIT,
+        (unsigned)VIEW_MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    if (!started)
         error_set(err, ERROR_SYSTEM, "cannot start the web server");
-    return server;
+    return started;
 }

@@ -2,13 +2,20 @@
 #ifndef CLI_VIEW_SERVER_H
 #define CLI_VIEW_SERVER_H
 
-#include "core/base/error.h"
+#include "cli/view/admission.h"
+#include "cli/view/connections.h"
 #include "libclient/copse.h"
 
 #include <microhttpd.h>
 
-/* Listens on 127.0.0.1, at any free port if `*port` is 0, and sets `*port`. Until MHD_stop_daemon, the client belongs
- * to the server's thread. */
-struct MHD_Daemon *view_start(copse_client *client, uint16_t *port, error *err);
+typedef struct view_server {
+    copse_client *client;
+    view_admission admission;
+    view_connections connections;
+} view_server;
+
+/* Listens on 127.0.0.1, at any free port if `*port` is 0, and sets `*port`. Until MHD_stop_daemon, `server` and its
+ * client belong to the server's thread. */
+struct MHD_Daemon *view_start(view_server *server, uint16_t *port, error *err);
 
 #endif

@@ -19,9 +19,9 @@ bool file_create_private(const char *path, span contents, error *err);
 
 /* A file that is written piece by piece, under another name until it is whole. */
 typedef struct file_draft {
-    const char *path;          /* As the caller gave it. */
-    char target[PATH_MAX];     /* With a symbolic link followed. */
-    char name[PATH_MAX + 32];  /* Of the draft. Empty if the target is written in place. */
+    const char *path;         /* As the caller gave it. */
+    char target[PATH_MAX];    /* With a symbolic link followed. */
+    char name[PATH_MAX + 32]; /* Of the draft. Empty if the target is written in place. */
     int descriptor;
 } file_draft;
 

@@ -1,5 +1,7 @@
 #include "daemon/base/access.h"
 
+#include "core/base/local_user.h"
+
 #include <errno.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -35,4 +37,13 @@ bool access_admit_peer(const struct settings *settings, int socket)
         return false;
     return peer.uid == geteuid() || peer.uid == 0 ||
            (settings->has_group && (peer.gid == settings->group || peer_has_group(socket, settings->group)));
+}
+
+bool access_admit_tcp_peer(const struct settings *settings, int socket, error *err)
+{
+    uid_t user;
+    if (!local_user_of_connection(socket, &user, err))
+        return false;
+    return user == geteuid() || user == 0 || (settings->has_group && local_user_is_in_group(user, settings->group)) ||
+           FAIL(err, ERROR_DENIED, "user %u is neither the daemon's user nor in its group", user);
 }

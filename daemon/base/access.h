@@ -8,5 +8,7 @@
 bool access_guard_socket(const struct settings *settings, const char *path, error *err);
 /* Whether the process at the other end of a Unix socket is the daemon's user, root or in the group. */
 bool access_admit_peer(const struct settings *settings, int socket);
+/* The same for a TCP connection on loopback, by the user who made it and the groups that the system lists for them. */
+bool access_admit_tcp_peer(const struct settings *settings, int socket, error *err);
 
 #endif

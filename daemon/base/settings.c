@@ -2,10 +2,9 @@
 
 #include "core/base/cores.h"
 #include "core/base/limits.h"
+#include "daemon/base/listen_address.h"
 #include "schema/doc/document.h"
-#include "schema/wire/endpoint.h"
 
-#include <arpa/inet.h>
 #include <grp.h>
 #include <stdio.h>
 
@@ -172,33 +171,20 @@ bool settings_read(struct settings *settings, const char *file, span text, repor
     return !found->errors;
 }
 
-static bool is_loopback(const char *host)
-{
-    struct in_addr address;
-    return strcmp(host, "[::1]") == 0 ||
-           (inet_pton(AF_INET, host, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
-}
-
 static bool settle_listen(struct settings *settings, error *err)
 {
-    const char *given = settings->listen, *host = endpoint_is_tcp(given) ? given + strlen("tcp://") : "";
-    const char *colon = strrchr(host, ':'), *port = colon ? colon + 1 : "";
-    bool is_number = *port && !port[strspn(port, "0123456789")] && strtoul(port, NULL, 10) <= UINT16_MAX;
-    if (colon == host || !(is_number || strcmp(port, "*") == 0))
-        return FAIL(err, ERROR_INVALID, "listen: \"%s\" is not tcp://HOST:PORT", given);
-    char name[256], address[sizeof name + 32];
-    snprintf(name, sizeof name, "%.*s", (int)(colon - host), host);
-    if (strcasecmp(name, "localhost") == 0)
-        snprintf(name, sizeof name, "127.0.0.1");
-    if (!is_loopback(name) && !settings->key_file)
+    const char *given = settings->listen;
+    listen_address address;
+    if (!listen_address_find(given, &address, err))
+        return false;
+    if (!address.is_loopback && !settings->key_file)
         return FAIL(err, ERROR_INVALID,
                     "listen: %s reaches beyond loopback, so the settings need key_file and clients; see `copse keygen "
                     "--help`",
                     given);
     if (!settings->key_file != !settings->client_count)
         return FAIL(err, ERROR_INVALID, "listen: encryption needs both key_file and at least one entry in clients");
-    snprintf(address, sizeof address, "tcp://%s:%s", name, port);
-    settings->listen = arena_text(&settings->storage, address, strlen(address));
+    settings->listen = arena_text(&settings->storage, address.endpoint, strlen(address.endpoint));
     return settings->listen || FAIL_MEMORY(err);
 }
 

@@ -1,7 +1,9 @@
 #include "daemon/server/server.h"
 
 #include "daemon/base/access.h"
-#include "daemon/server/curve_auth.h"
+#include "daemon/base/process_watch.h"
+#include "daemon/server/tcp_peers.h"
+#include "daemon/server/zap.h"
 #include "daemon/server/zmq_request.h"
 #include "schema/wire/endpoint.h"
 #include "schema/wire/envelope.h"
@@ -28,8 +30,10 @@ struct listener {
 
 struct server {
     const struct settings *settings;
-    void *context, *curve_auth;
+    void *context, *zap;
     struct listener local, tcp;
+    process_watch *local_peers;
+    tcp_peers tcp_peers;
     struct sockaddr_un local_address;
     bool bound;
     char tcp_address[320];
@@ -83,6 +87,8 @@ static bool listen_locally(struct server *server, error *err)
 {
     if (!endpoint_address(server->settings->state, ENDPOINT_REQUESTS, &server->local_address, err))
         return false;
+    if (!(server->local_peers = process_watch_open()))
+        return FAIL(err, ERROR_SYSTEM, "cannot watch the clients' processes: %m");
     const char *path = server->local_address.sun_path;
     struct stat old;
     if (lstat(path, &old) == 0 && !S_ISSOCK(old.st_mode))
@@ -100,19 +106,17 @@ static bool listen_on_tcp(struct server *server, error *err)
     if (!open_listener(server, &server->tcp, "inproc://tcp", err))
         return false;
     void *socket = server->tcp.socket;
-    int silence_ms = (int)(settings->heartbeat_micros / 1000);
-    set_number(socket, ZMQ_HEARTBEAT_IVL, silence_ms / 4);
-    set_number(socket, ZMQ_HEARTBEAT_TIMEOUT, silence_ms - silence_ms / 4);
+    /* ZeroMQ only sends the heartbeats: see tcp_traffic.h. */
+    set_number(socket, ZMQ_HEARTBEAT_IVL, (int)(settings->heartbeat_micros / 1000 / TCP_CHECKS_PER_SILENCE));
+    set_number(socket, ZMQ_HEARTBEAT_TIMEOUT, 0);
     set_number(socket, ZMQ_IPV6, strchr(settings->listen, '[') != NULL);
-    if (settings->key_file && !(server->curve_auth = curve_auth_open(server->context, socket, settings, err)))
+    if (!tcp_peers_open(&server->tcp_peers, settings, err) ||
+        !(server->zap = zap_open(server->context, socket, settings, err)))
         return false;
     if (!bind_listener(&server->tcp, settings->listen, err))
         return false;
     zmq_getsockopt(socket, ZMQ_LAST_ENDPOINT, server->tcp_address, &(size_t){sizeof server->tcp_address});
-    if (server->curve_auth)
-        log_info("listening on %s, encrypted", server->tcp_address);
-    else
-        log_warning("listening on %s without keys: every user of this machine has full access", server->tcp_address);
+    log_info("listening on %s, %s", server->tcp_address, settings->key_file ? "encrypted" : "without keys");
     return true;
 }
 
@@ -150,6 +154,10 @@ static void note_event(struct server *server, struct listener *listener, uint16_
     if (*connection)
         server->handler.connection_closed(server->handler.context, *connection);
     *connection = event == ZMQ_EVENT_ACCEPTED ? ++server->last_connection : 0;
+    if (listener == &server->local && *connection)
+        process_watch_add(server->local_peers, (int)descriptor);
+    if (listener == &server->tcp)
+        (*connection ? tcp_peers_add : tcp_peers_remove)(&server->tcp_peers, descriptor);
 }
 
 static void follow_connections(struct server *server, struct listener *listener)
@@ -165,6 +173,18 @@ static void follow_connections(struct server *server, struct listener *listener)
     }
 }
 
+static void answer_handshakes(struct server *server)
+{
+    for (zap_request asked; zap_receive(server->zap, &asked);) {
+        /* A connection's event is sent before its handshake. */
+        follow_connections(server, &server->tcp);
+        if (server->settings->key_file)
+            zap_answer_by_key(server->zap, &asked, server->settings);
+        else
+            zap_answer_with_stamp(server->zap, &asked, tcp_peers_stamp(&server->tcp_peers));
+    }
+}
+
 static void admit(struct server *server, struct listener *listener, zmq_request *call)
 {
     /* A connection's event is sent before its first message. */
@@ -173,10 +193,15 @@ static void admit(struct server *server, struct listener *listener, zmq_request 
     struct request *request = &call->request;
     request->connection = descriptor < listener->connections.count ? listener->connections.items[descriptor] : 0;
     request->local = listener == &server->local;
-    request->read_only = !request->local && server->curve_auth && !curve_auth_gave_full_access(&call->header);
+    request->read_only = !request->local && server->settings->key_file && !zap_gave_full_access(&call->header);
     if (!zmq_request_parse(call, server->settings->most_request_bytes))
         return;
     error err;
+    if (!request->local && !server->settings->key_file &&
+        !tcp_peers_admit_message(&server->tcp_peers, descriptor, zap_stamp_of(&call->header), &err)) {
+        request_fail(request, &err);
+        return;
+    }
     call->counted = request->connection ? quota_take(&server->unanswered, request, &err)
                                         : FAIL(&err, ERROR_SESSION_ENDED, "the connection has closed");
     if (call->counted)
@@ -197,15 +222,17 @@ static void serve_listener(struct server *server, struct listener *listener, con
 
 void server_run(struct server *server, server_handler handler, int stop_descriptor)
 {
-    enum { STOP, BELL, LOCAL, LOCAL_MONITOR, TCP, TCP_MONITOR, CURVE_AUTH, ITEMS };
+    enum { STOP, BELL, LOCAL, LOCAL_MONITOR, LOCAL_DEATHS, TCP, TCP_MONITOR, TCP_TIMER, ZAP, ITEMS };
     zmq_pollitem_t items[ITEMS] = {[STOP] = {.fd = stop_descriptor},
                                    [BELL] = {.fd = server->replies.bell},
                                    [LOCAL] = {.socket = server->local.socket},
                                    [LOCAL_MONITOR] = {.socket = server->local.monitor},
+                                   [LOCAL_DEATHS] = {.fd = process_watch_descriptor(server->local_peers)},
                                    [TCP] = {.socket = server->tcp.socket},
                                    [TCP_MONITOR] = {.socket = server->tcp.monitor},
-                                   [CURVE_AUTH] = {.socket = server->curve_auth}};
-    int count = server->curve_auth ? ITEMS : server->tcp.socket ? CURVE_AUTH : TCP;
+                                   [TCP_TIMER] = {.fd = server->tcp_peers.timer},
+                                   [ZAP] = {.socket = server->zap}};
+    int count = server->tcp.socket ? ITEMS : TCP;
     for (int i = 0; i < count; i++)
         items[i].events = ZMQ_POLLIN;
     server->handler = handler;
@@ -214,8 +241,12 @@ void server_run(struct server *server, server_handler handler, int stop_descript
             continue;
         if (items[BELL].revents)
             replies_send(&server->replies, &server->unanswered);
-        if (items[CURVE_AUTH].revents)
-            curve_auth_serve(server->curve_auth, server->settings);
+        if (items[LOCAL_DEATHS].revents)
+            process_watch_serve(server->local_peers);
+        if (items[TCP_TIMER].revents)
+            tcp_peers_check(&server->tcp_peers);
+        if (items[ZAP].revents)
+            answer_handshakes(server);
         serve_listener(server, &server->local, &items[LOCAL]);
         serve_listener(server, &server->tcp, &items[TCP]);
     }
@@ -228,8 +259,10 @@ void server_close(struct server *server)
     replies_send(&server->replies, &server->unanswered);
     close_listener(&server->local);
     close_listener(&server->tcp);
-    if (server->curve_auth)
-        zmq_close(server->curve_auth);
+    process_watch_close(server->local_peers);
+    tcp_peers_close(&server->tcp_peers);
+    if (server->zap)
+        zmq_close(server->zap);
     if (server->context)
         zmq_ctx_term(server->context);
     if (server->bound)

@@ -1,6 +1,7 @@
 #include "daemon/session/session_socket.h"
 
 #include "daemon/base/access.h"
+#include "daemon/base/process_watch.h"
 #include "daemon/base/token.h"
 #include "schema/wire/endpoint.h"
 
@@ -16,6 +17,7 @@ enum { MOST_PEERS = 256, REST_MICROS = 50000 };
 
 /* In epoll's data, where a peer has its ticket. */
 #define LISTENER UINT64_MAX
+#define DEATHS (UINT64_MAX - 1)
 #define STOP 0
 
 typedef struct pending_peer {
@@ -27,6 +29,7 @@ struct session_socket {
     const struct settings *settings;
     struct sockaddr_un address;
     int listener, stop, events;
+    process_watch *games; /* It follows each socket also after a world has claimed it. */
     bool bound, running;
     pthread_t thread;
 
@@ -71,6 +74,7 @@ static void admit(session_socket *listening)
             usleep(REST_MICROS);
         return;
     }
+    process_watch_add(listening->games, socket);
     uint64_t ticket = random_token();
     pthread_mutex_lock(&listening->lock);
     if (access_admit_peer(listening->settings, socket) && watch(listening, socket, EPOLLRDHUP, ticket) &&
@@ -97,6 +101,8 @@ static void *run_listener(void *argument)
             return NULL;
         if (event.data.u64 == LISTENER)
             admit(listening);
+        else if (event.data.u64 == DEATHS)
+            process_watch_serve(listening->games);
         else
             dismiss(listening, event.data.u64);
     }
@@ -124,8 +130,10 @@ static bool start_thread(session_socket *listening, error *err)
 {
     listening->stop = eventfd(0, EFD_CLOEXEC);
     listening->events = epoll_create1(EPOLL_CLOEXEC);
-    bool watching =
-        watch(listening, listening->listener, EPOLLIN, LISTENER) && watch(listening, listening->stop, EPOLLIN, STOP);
+    listening->games = process_watch_open();
+    bool watching = listening->games && watch(listening, process_watch_descriptor(listening->games), EPOLLIN, DEATHS) &&
+                    watch(listening, listening->listener, EPOLLIN, LISTENER) &&
+                    watch(listening, listening->stop, EPOLLIN, STOP);
     int failure = watching ? pthread_create(&listening->thread, NULL, run_listener, listening) : errno;
     listening->running = watching && !failure;
     return listening->running || FAIL(err, ERROR_SYSTEM, "cannot watch the session socket: %s", strerror(failure));
@@ -158,6 +166,7 @@ void session_socket_close(session_socket *listening)
     for (uint32_t i = 0; i < MOST_PEERS; i++)
         if (listening->peers[i].ticket)
             close(listening->peers[i].socket);
+    process_watch_close(listening->games);
     if (listening->bound)
         unlink(listening->address.sun_path);
     const int descriptors[] = {listening->listener, listening->stop, listening->events};

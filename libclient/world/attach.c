@@ -117,12 +117,20 @@ static bool open_link(copse_world *world, json_int_t *ticket, error *err)
                 address.sun_path, errno ? strerror(errno) : "it closed the connection");
 }
 
+/* Shared memory is a file, so `ulimit -f` bounds it. Under a low limit the socket carries more. */
+static bool prefers_shared_memory(copse_transport transport)
+{
+    enum { LEAST_FILE_LIMIT = 256 << 20 };
+    return transport == COPSE_TRANSPORT_SHM ||
+           (transport == COPSE_TRANSPORT_BEST && segment_most_bytes() >= LEAST_FILE_LIMIT);
+}
+
 static copse_status ask_to_attach(copse_world *world, const copse_world_def *def, client_reply *reply)
 {
     copse_client *client = world->client;
     if (def->transport == COPSE_TRANSPORT_SHM && !client_folder(client))
         return client_fail(client, COPSE_ERR_INVALID, "transport: shared memory needs a state folder as the endpoint");
-    if (def->role == COPSE_DRIVER && def->transport != COPSE_TRANSPORT_SOCKET && client_folder(client)) {
+    if (def->role == COPSE_DRIVER && prefers_shared_memory(def->transport) && client_folder(client)) {
         json_int_t ticket = 0;
         error err;
         if (!open_link(world, &ticket, &err))

@@ -104,8 +104,7 @@ static void index_neighbour(void *context, const char *path)
     tree_files *files = scan->files;
     report ignored = {0};
     document doc = {0};
-    const doc_value *name =
-        document_read(&doc, path, &ignored) ? doc_get(&doc.root, "tree") : NULL;
+    const doc_value *name = document_read(&doc, path, &ignored) ? doc_get(&doc.root, "tree") : NULL;
     if (name) {
         char label[PATH_MAX];
         const char *copy = arena_text(&files->storage, path, strlen(path));

@@ -33,8 +33,12 @@ static link_head *head_of(segment mapped)
 
 shm_link link_open(int socket, size_t most_in, size_t most_out)
 {
-    return (shm_link){
-        .socket = socket, .most_in = most_in, .most_out = most_out, .handover = -1, .patience = FIRST_PATIENCE, .may_spin = quota_cores() >= 2};
+    return (shm_link){.socket = socket,
+                      .most_in = most_in,
+                      .most_out = most_out,
+                      .handover = -1,
+                      .patience = FIRST_PATIENCE,
+                      .may_spin = quota_cores() >= 2};
 }
 
 static bool send_packet(const shm_link *link, const char *bytes, size_t size, int descriptor)

@@ -38,7 +38,7 @@ typedef struct shm_link {
     size_t most_in, most_out; /* Bytes of a message. */
     uint32_t sent, seen;
     bool may_spin; /* Under a CPU quota of less than two cores, spinning uses up the time that the work needs. */
-    error end; /* The first failure of link_drain, which it repeats. */
+    error end;     /* The first failure of link_drain, which it repeats. */
 
     int handover;    /* The descriptor of `out` until the next message announces it; otherwise -1. */
     segment retired; /* Meanwhile, the segment that the other side still watches. */

@@ -75,6 +75,52 @@ static void a_limit_on_files_does_not_kill_the_game(void)
     CHECK_INT(in_child(play_under_a_file_limit, folder), COPSE_ERR_LIMIT);
     file_limit = 64 << 10;
     CHECK_INT(in_child(play_under_a_file_limit, folder), COPSE_OK);
+    transport = COPSE_TRANSPORT_BEST;
+    file_limit = 0;
+    CHECK_INT(in_child(play_under_a_file_limit, folder), COPSE_OK);
+}
+
+static int lifeline[2];
+
+/* The child that it leaves behind holds copies of its sockets until the test closes the lifeline. */
+static int fork_and_die(const char *endpoint)
+{
+    copse_client *client;
+    copse_world *world;
+    copse_world_def def = {sizeof def, .name = "w", .transport = transport};
+    if (copse_connect(&(copse_client_def){sizeof(copse_client_def), .endpoint = endpoint}, &client) ||
+        copse_attach(client, &def, &world))
+        return 1;
+    def.role = COPSE_WRITER;
+    if (copse_attach(client, &def, &world))
+        return 2;
+    close(lifeline[1]);
+    if (fork() == 0)
+        _exit((int)read(lifeline[0], &(char){0}, 1));
+    return raise(SIGKILL);
+}
+
+static void close_lifeline(void *unused)
+{
+    (void)unused;
+    close(lifeline[0]);
+    close(lifeline[1]);
+}
+
+static void a_game_that_forked_and_died_loses_its_world(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    REQUIRE(pipe2(lifeline, O_CLOEXEC) == 0);
+    suite_defer(close_lifeline, NULL);
+    for (transport = COPSE_TRANSPORT_SHM; transport <= COPSE_TRANSPORT_SOCKET; transport++) {
+        CHECK_INT(in_child(fork_and_die, daemon->folder), 128 + SIGKILL);
+        CHECK_INT(
+            shell("for try in $(seq 500); do copse --endpoint %s status --json | grep -q '\"sessions\": *0' && exit; "
+                  "sleep 0.01; done; exit 1",
+                  daemon->folder)
+                .status,
+            0);
+    }
 }
 
 /* Its blocks start after a header, so free() cannot take them, nor it those of malloc(). */
@@ -228,6 +274,6 @@ static void a_private_daemon_is_not_pinned_with_the_game(void)
 }
 
 TEST_MAIN(TEST(few_free_descriptors_give_an_error), TEST(no_room_for_threads_gives_an_error),
-          TEST(a_limit_on_files_does_not_kill_the_game), TEST(a_game_may_give_jansson_its_allocator),
-          TEST(threads_may_have_different_locales), TEST(signals_fail_no_call),
-          TEST(a_private_daemon_is_not_pinned_with_the_game))
+          TEST(a_limit_on_files_does_not_kill_the_game), TEST(a_game_that_forked_and_died_loses_its_world),
+          TEST(a_game_may_give_jansson_its_allocator), TEST(threads_may_have_different_locales),
+          TEST(signals_fail_no_call), TEST(a_private_daemon_is_not_pinned_with_the_game))

@@ -48,6 +48,17 @@ static void a_key_for_a_daemon_without_keys_is_denied(void)
     CHECK_FAILS(client, try_connect(def, &client), COPSE_ERR_DENIED, "not encrypted");
 }
 
+static void a_large_request_on_a_slow_link_is_not_silence(void)
+{
+    /* It takes four times as long as the daemon lets a connection be silent. */
+    enum { BYTES = 4 << 20 };
+    test_daemon *daemon = daemon_start("listen: tcp://127.0.0.1:0\nheartbeat_seconds: 0.5");
+    tunnel_def slow = {.far_end = daemon_tcp_endpoint(daemon), .bytes_per_second = BYTES / 2};
+    copse_client *client;
+    REQUIRE(!try_connect((copse_client_def){.endpoint = tunnel_open(slow), .timeout_ms = 60000}, &client));
+    CHECK_INT(copse_request(client, "hello", NULL, &(copse_bytes){formatted("%*s", BYTES, ""), BYTES}, NULL), COPSE_OK);
+}
+
 /* From now on this process looks names up in the scratch file "hosts" alone. */
 static bool use_own_hosts(void)
 {
@@ -119,4 +130,5 @@ static void a_lookup_that_never_ends_holds_up_no_call(void)
 }
 
 TEST_MAIN(TEST(a_daemon_that_is_down_behind_a_tunnel_has_not_denied), TEST(a_key_for_a_daemon_without_keys_is_denied),
-          TEST(each_address_of_a_name_is_tried), TEST(a_lookup_that_never_ends_holds_up_no_call))
+          TEST(a_large_request_on_a_slow_link_is_not_silence), TEST(each_address_of_a_name_is_tried),
+          TEST(a_lookup_that_never_ends_holds_up_no_call))

@@ -3,6 +3,7 @@
 #include "schema/wire/endpoint.h"
 #include "tests/support/suite.h"
 
+#include <arpa/inet.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -124,6 +125,15 @@ shell_result daemon_cli(const test_daemon *daemon, const char *format, ...)
 const char *daemon_tcp_endpoint(const test_daemon *daemon)
 {
     return json_string_value(json_object_get(must_parse(daemon_cli(daemon, "status --json").out), "listen"));
+}
+
+int loopback_connect(const char *endpoint)
+{
+    uint16_t port = (uint16_t)strtoul(strrchr(endpoint, ':') + 1, NULL, 10);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    REQUIRE(connection >= 0 && connect(connection, (struct sockaddr *)&address, sizeof address) == 0);
+    return connection;
 }
 
 const char *key_path(const char *name)

@@ -31,6 +31,8 @@ shell_result daemon_cli(const test_daemon *daemon, const char *format, ...) PRIN
 
 /* Where it listens on TCP, with the port that it got. */
 const char *daemon_tcp_endpoint(const test_daemon *daemon);
+/* A plain TCP connection to the port at the end of `endpoint`, on 127.0.0.1. The caller closes it. */
+int loopback_connect(const char *endpoint);
 /* Makes NAME.key in the scratch folder and returns its public key. A client's file needs `daemon_key`. */
 const char *key_make(const char *name, const char *daemon_key);
 const char *key_path(const char *name);

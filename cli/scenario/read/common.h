@@ -24,7 +24,7 @@ typedef enum tree_name_kind {
 typedef struct scenario_reader {
     struct scenario *scenario;
     report *found;
-    bool lacks_trees; /* One did not load, so an unknown tree's name may be right. */
+    bool lacks_trees;                       /* One did not load, so an unknown tree's name may be right. */
     name_table tree_names[TREE_NAME_KINDS]; /* Those that the trees use: see spelling.h. */
 } scenario_reader;
 

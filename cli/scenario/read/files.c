@@ -38,7 +38,8 @@ void scenario_files_add(scenario_files *files, const char *path, report *found)
     }
     folder_each_document(path, &(folder_walk){add_if_scenario, &search, true, found});
     if (files->paths.count == before)
-        report_error(found, (source_place){.file = path}, "this folder holds no scenario in a .yaml, .yml or .json file");
+        report_error(found, (source_place){.file = path},
+                     "this folder holds no scenario in a .yaml, .yml or .json file");
 }
 
 void scenario_files_free(scenario_files *files)

@@ -104,6 +104,11 @@ static void discard_viewer(void *resource)
 
 struct viewer *viewer_start(const test_daemon *daemon)
 {
+    return viewer_start_with(daemon, NULL);
+}
+
+struct viewer *viewer_start_with(const test_daemon *daemon, const char *option)
+{
     int ends[2];
     struct viewer *viewer = calloc(1, sizeof *viewer);
     suite_defer(viewer ? discard_viewer : free, viewer);
@@ -112,7 +117,7 @@ struct viewer *viewer_start(const test_daemon *daemon)
     if (viewer->pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(ends[1], STDOUT_FILENO);
-        execlp("copse", "copse", "--endpoint", daemon->folder, "view", "--port", "0", NULL);
+        execlp("copse", "copse", "--endpoint", daemon->folder, "view", "--port", "0", option, NULL);
         _exit(127);
     }
     close(ends[1]);

@@ -39,6 +39,8 @@ struct viewer {
 
 /* Runs `copse view --port 0` and returns once it listens. */
 struct viewer *viewer_start(const test_daemon *daemon);
+/* With one more option. */
+struct viewer *viewer_start_with(const test_daemon *daemon, const char *option);
 /* Sends SIGTERM and returns the exit status, or -1. */
 int viewer_stop(struct viewer *viewer);
 

@@ -2,7 +2,10 @@
 #include "tests/cli/view/fixture.h"
 
 #include <math.h>
+#include <pwd.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 /* The headers and the body. */
 static const char *fetch(const struct viewer *viewer, const char *options, const char *path)
@@ -126,6 +129,58 @@ static void it_does_not_start_without_a_port_or_a_daemon(void)
     CHECK_INT(daemon_cli(daemon, "view --port 0").status, 3);
 }
 
-TEST_MAIN(TEST(every_asset_is_served_under_a_strict_policy), TEST(it_answers_only_this_machine_and_only_reads),
+static const char *fetch_as(const struct passwd *user, const struct viewer *viewer, const char *path)
+{
+    return shell("setpriv --reuid %u --regid %u --clear-groups curl -qsi --noproxy '*' --max-time 30 "
+                 "'http://127.0.0.1:%u%s'",
+                 user->pw_uid, user->pw_gid, viewer->port, path)
+        .out;
+}
+
+static void it_admits_only_those_whom_the_daemon_admits(void)
+{
+    const struct passwd *nobody = geteuid() == 0 ? getpwnam("nobody") : NULL;
+    if (!nobody)
+        suite_skip("it takes root to connect as the user nobody");
+    if (!nobody || !have_program("curl") || !have_program("setpriv"))
+        return;
+    const char *agent = "/api/agent?world=keep&actor=2";
+    test_daemon *daemon = fixture_open("keep").daemon;
+    struct viewer *viewer = viewer_start(daemon);
+    CHECK_CONTAINS(fetch_as(nobody, viewer, agent), formatted("user %u is not admitted", nobody->pw_uid));
+    CHECK_CONTAINS(fetch_as(nobody, viewer, "/"), "403 Forbidden");
+    CHECK_CONTAINS(fetch_as(nobody, viewer, "/metrics"), "--public-metrics lets a scraper in");
+
+    viewer = viewer_start_with(daemon, "--public-metrics");
+    CHECK_CONTAINS(fetch_as(nobody, viewer, "/metrics"), "agents{world=\"keep\"} 3\n");
+    CHECK_CONTAINS(fetch_as(nobody, viewer, agent), "403 Forbidden");
+
+    setenv("SUDO_UID", formatted("%u", nobody->pw_uid), 1);
+    viewer = viewer_start(daemon);
+    unsetenv("SUDO_UID");
+    CHECK_CONTAINS(fetch_as(nobody, viewer, agent), "200 OK");
+
+    viewer = viewer_start(daemon_start(formatted("group: %u", nobody->pw_gid)));
+    CHECK_CONTAINS(fetch_as(nobody, viewer, "/api/worlds"), "200 OK");
+}
+
+static void idle_connections_keep_nobody_out(void)
+{
+    if (!have_program("curl"))
+        return;
+    struct viewer *viewer = viewer_start(daemon_start(NULL));
+    int idle[600];
+    for (int opened = 0; opened < 600;) {
+        for (int i = 0; i < 100; i++)
+            idle[opened++] = loopback_connect(formatted(":%u", viewer->port));
+        /* Less than the time after which an idle connection is closed anyway. */
+        REQUIRE(strstr(fetch(viewer, "--max-time 15", "/metrics"), "200 OK"));
+    }
+    for (int i = 0; i < 600; i++)
+        close(idle[i]);
+}
+
+TEST_MAIN(TEST(it_admits_only_those_whom_the_daemon_admits), TEST(idle_connections_keep_nobody_out),
+          TEST(every_asset_is_served_under_a_strict_policy), TEST(it_answers_only_this_machine_and_only_reads),
           TEST(bad_queries_are_told_why), TEST(the_mesh_comes_in_the_axes_and_unit_of_its_world),
           TEST(metrics_are_served_while_the_daemon_is_there), TEST(it_does_not_start_without_a_port_or_a_daemon))
