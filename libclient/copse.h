@@ -168,7 +168,7 @@ typedef enum copse_event_kind {
     COPSE_EVENT_DEACTIVATED,
     COPSE_EVENT_SEARCH_START,
     COPSE_EVENT_PATH,       /* New waypoints for a move_to: see copse_waypoints. */
-    COPSE_EVENT_KEY_CHANGED /* By a set_key task; `name` is the key. */
+    COPSE_EVENT_KEY_CHANGED /* By a task or a service; `name` is the key. */
 } copse_event_kind;
 
 /* Such as "start" and "success", for logs. They take an event's `kind` and `result` as they are. */
@@ -457,6 +457,11 @@ copse_status copse_set_subtree(copse_world *world, copse_actor actor, copse_name
 copse_status copse_publish(copse_world *world, copse_actor actor, copse_name condition, bool answer);
 copse_status copse_unpublish(copse_world *world, copse_actor actor, copse_name condition);
 
+/* ---- Groups, whose members share keys, cooldowns and claims (docs/groups.md). Writers may call these too. ---- */
+
+/* An input. NULL or "": no group. A group needs no creating and no handle: it exists while it has a member. */
+copse_status copse_set_group(copse_world *world, copse_actor actor, const char *group);
+
 /* ---- Blackboards ---- */
 
 typedef enum copse_key_type COPSE_OPEN_ENDED {
@@ -512,6 +517,8 @@ int64_t copse_param_int(const copse_world *world, copse_node node, const char *n
 double copse_param_number(const copse_world *world, copse_node node, const char *name, double fallback);
 const char *copse_param_text(const copse_world *world, copse_node node, const char *name, const char *fallback);
 copse_vec3 copse_param_vector(const copse_world *world, copse_node node, const char *name, copse_vec3 fallback);
+/* How many items a list has; 0 if the param is missing or no list. */
+size_t copse_param_count(const copse_world *world, copse_node node, const char *name);
 /* The key of a `{key: Name}` param, or 0. */
 copse_name copse_param_key(const copse_world *world, copse_node node, const char *name);
 const char *copse_params_json(const copse_world *world, copse_node node);

@@ -3,6 +3,7 @@
 #include "cli/output/table.h"
 #include "cli/scenario/read/files.h"
 #include "cli/scenario/read/mesh.h"
+#include "cli/scenario/run/requirements.h"
 #include "cli/scenario/run/runner.h"
 #include "cli/scenario/run/trace.h"
 #include "core/base/text.h"
@@ -128,16 +129,28 @@ static int compare(const doc_value *expect, span trace)
     return status;
 }
 
+static int judge(const struct scenario *scenario, span trace, const int64_t *first_ticks)
+{
+    report unmet = {0};
+    requirements_report(scenario, first_ticks, &unmet);
+    int status = unmet.errors ? EXIT_NO : EXIT_DONE;
+    fflush(stdout);
+    complain_of_findings(&unmet);
+    return scenario->expect && compare(scenario->expect, trace) != EXIT_DONE ? EXIT_NO : status;
+}
+
 /* Prints the trace as it comes, and keeps it only if there is something to compare it with. */
 static bool run_ticks(struct runner *runner, const struct scenario *scenario, const run_plan *plan, buffer *trace,
-                      error *err)
+                      int64_t *first_ticks, error *err)
 {
     for (int64_t tick = 1; tick <= scenario->ticks && !interruption; tick++) {
         if (!scenario->expect)
             buffer_clear(trace);
         size_t printed = trace->size;
         bool played = runner_tick(runner, trace, err);
-        fwrite(buffer_span(trace).bytes + printed, 1, trace->size - printed, stdout);
+        span lines = {buffer_span(trace).bytes + printed, trace->size - printed};
+        fwrite(lines.bytes, 1, lines.size, stdout);
+        requirements_observe(scenario, tick, lines, first_ticks);
         bool restarts = plan->restart_every && tick % plan->restart_every == 0 && tick < scenario->ticks;
         if (!played || (restarts && !runner_restart(runner, err)))
             return false;
@@ -184,11 +197,13 @@ static int run_scenario(const struct scenario *scenario, const run_plan *plan, b
     if (!runner)
         return complain_of_failure(scenario, &err);
     buffer trace = {0};
-    bool played = run_ticks(runner, scenario, plan, &trace, &err);
+    int64_t *first_ticks = calloc(scenario->requirements.count + 1, sizeof *first_ticks);
+    bool played = first_ticks ? run_ticks(runner, scenario, plan, &trace, first_ticks, &err) : FAIL_MEMORY(&err);
     played &= runner_close(runner, played ? &err : NULL);
-    int status = !played                             ? complain_of_failure(scenario, &err)
-                 : scenario->expect && !interruption ? compare(scenario->expect, buffer_span(&trace))
-                                                     : EXIT_DONE;
+    int status = !played        ? complain_of_failure(scenario, &err)
+                 : interruption ? EXIT_DONE
+                                : judge(scenario, buffer_span(&trace), first_ticks);
+    free(first_ticks);
     buffer_free(&trace);
     bool clears = plan->private_daemon && !is_last && !interruption && status != EXIT_NO_DAEMON;
     int cleared = clears ? clear_daemon(def.client, scenario, def.world) : EXIT_DONE;

@@ -14,6 +14,8 @@ enum {
     LIMIT_STRING_BYTES = 4096,
     LIMIT_ACTOR_TAGS = 256,
     LIMIT_WORLD_NAMES = 1 << 20,
+    LIMIT_WORLD_GROUPS = 1 << 21,
+    LIMIT_SHARED_KEY_CHANGES = 8, /* By the game, in one tick, that other members see one by one. */
 };
 
 #define MICROS_PER_SECOND INT64_C(1000000)

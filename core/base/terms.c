@@ -8,6 +8,7 @@
 const char *const up_axis_names[] = {"z", "y", NULL};
 const char *const length_unit_names[] = {"cm", "m", NULL};
 const char *const path_query_names[] = {"raycast_2d", "hierarchical", "regular", NULL};
+const char *const share_scope_names[] = {"actor", "group", "world", NULL};
 const char *const result_names[] = {"none", "success", "failure", "aborted", NULL};
 const char *const key_type_names[] = {"bool",   "int",     "float", "enum",  "name", "string",
                                       "vector", "rotator", "actor", "class", NULL};

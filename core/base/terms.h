@@ -82,6 +82,9 @@ typedef struct tick_question {
     uint32_t node, condition, flags, reserved;
 } tick_question;
 
+/* Who shares a key, a cooldown or a claim (B82). Stored. */
+typedef enum share_scope { SCOPE_ACTOR, SCOPE_GROUP, SCOPE_WORLD, SCOPE_COUNT } share_scope;
+
 /* A key's value on its way into or out of a blackboard. */
 typedef struct key_value {
     key_type type;
@@ -97,6 +100,7 @@ typedef struct key_value {
 
 /* The names of these constants in documents and traces. Each list ends with NULL. */
 extern const char *const up_axis_names[], *const length_unit_names[], *const path_query_names[];
+extern const char *const share_scope_names[];
 extern const char *const result_names[], *const key_type_names[], *const event_kind_names[];
 
 /* The position of `word` in such a list, ignoring ASCII case, or -1. */

@@ -147,6 +147,9 @@ bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t cou
 bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err);
 bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err);
 
+/* B82. An empty name: no group. */
+bool sim_set_group(sim *world, actor_ref actor, span group, error *err);
+
 typedef struct sim_agent {
     name_id tree;
     uint64_t user, seed;
@@ -212,6 +215,11 @@ uint32_t sim_slot_generation(const sim *world, uint32_t slot);
 actor_ref sim_find_actor(const sim *world, uint64_t id);
 actor_ref sim_find_named_actor(const sim *world, span name);
 bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *err);
+/* "" for none. It lasts until the simulation changes. */
+const char *sim_group_of(const sim *world, actor_ref actor);
+/* Its members. */
+uint32_t sim_group_size(const sim *world, span group);
+share_scope sim_key_scope(const sim *world, actor_ref actor, name_id key);
 /* The seed is the generator's present state. */
 bool sim_get_agent(const sim *world, actor_ref actor, sim_agent *found, error *err);
 /* The layout and all keys; nothing for an actor without an agent. */

@@ -234,6 +234,17 @@ static bool add_node(struct compiler *compiler, const node_def *def, site at)
     return true;
 }
 
+static bool add_key_scopes(const tree_def *top, flat_tree *flat)
+{
+    share_scope *scopes = arena_alloc(&flat->storage, top->key_count, sizeof *scopes);
+    for (uint32_t i = 0; scopes && i < top->key_count; i++) {
+        scopes[i] = top->keys[i].shared;
+        flat->digest = hash_add(flat->digest, scopes[i]);
+    }
+    flat->key_scopes = scopes;
+    return scopes;
+}
+
 bool tree_compile(const compile_source *source, catalog *known, flat_tree *flat, error *err)
 {
     flat->layout_number = catalog_add_layout(known, source->top, err);
@@ -247,6 +258,8 @@ bool tree_compile(const compile_source *source, catalog *known, flat_tree *flat,
     if (!flat->bindings)
         return FAIL_MEMORY(err);
     flat->digest = flat->layout_number;
+    if (!add_key_scopes(source->top, flat))
+        return FAIL_MEMORY(err);
     for (const subtree_binding *each = flat->bindings; each < flat->bindings + flat->binding_count; each++)
         flat->digest = hash_add(hash_add(hash_add(flat->digest, each->tag), each->tree), each->given);
 

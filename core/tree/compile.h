@@ -56,6 +56,7 @@ typedef struct flat_tree {
     map node_by_id, attachment_by_id;
     uint32_t layout_number; /* In the catalog. */
     catalog_layout layout;
+    const share_scope *key_scopes; /* For each key of the layout. */
     const subtree_binding *bindings;
     uint32_t binding_count;
     uint64_t digest; /* Equal for flat trees that behave alike. */

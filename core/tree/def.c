@@ -97,6 +97,9 @@ bool tree_keys_fit(const tree_def *top, const tree_def *subtree, error *err)
         if (!key_types_match(own, wanted))
             return FAIL(err, ERROR_DOCUMENT, "enum '%s' has other values in tree '%s' than in its subtree '%s'",
                         own->name, top->name, subtree->name);
+        if (wanted->shared != SCOPE_ACTOR && own->shared != wanted->shared)
+            return FAIL(err, ERROR_DOCUMENT, "key '%s' of tree '%s' needs 'shared: %s', as in its subtree '%s'",
+                        own->name, top->name, share_scope_names[wanted->shared], subtree->name);
     }
     return true;
 }

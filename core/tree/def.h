@@ -13,6 +13,7 @@ typedef struct key_def {
     key_type type;
     text_list values;  /* Of an enum. */
     key_value initial; /* `cleared` without a default. */
+    share_scope shared;
     source_place place;
 } key_def;
 

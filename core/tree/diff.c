@@ -257,6 +257,7 @@ static void compare_key(differ *diff, const key_def *before, const key_def *afte
     format_key_value(&diff->old_text, before, &before->initial, NOTATION_YAML);
     format_key_value(&diff->new_text, after, &after->initial, NOTATION_YAML);
     record(diff, CHANGE_CHANGED, "default");
+    compare_texts(diff, "shared", share_scope_names[before->shared], share_scope_names[after->shared]);
 }
 
 static void compare_blackboards(differ *diff)

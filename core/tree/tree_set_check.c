@@ -222,6 +222,47 @@ static void fit_keys(checker *check, uint32_t top)
             fit_keys_below(check, top, &check->calls.items[i]);
 }
 
+/* ---- Shared keys ---- */
+
+typedef struct first_declaration {
+    const tree_def *tree;
+    const key_def *key;
+} first_declaration;
+
+static void compare_shared_key(checker *check, const key_def *key, first_declaration first)
+{
+    const char *scope = share_scope_names[key->shared];
+    if (key->type != first.key->type)
+        report_error(check->found, key->place, "key '%s' is shared by the %s as %s here, but as %s in tree '%s'",
+                     key->name, scope, key_type_names[key->type], key_type_names[first.key->type], first.tree->name);
+    else if (!key_types_match(key, first.key))
+        report_error(check->found, key->place, "enum '%s' is shared by the %s, but has other values in tree '%s'",
+                     key->name, scope, first.tree->name);
+}
+
+/* Agents of any two trees may come to be in one group, so all trees must agree on a shared key's type (B83). */
+static bool check_shared_keys(checker *check, share_scope scope)
+{
+    name_table names = {0};
+    ARRAY(first_declaration) firsts = {0}; /* Name n is at n - 1. */
+    bool whole = true;
+    for (uint32_t i = 0; i < check->set.count; i++) {
+        const tree_def *tree = check->set.trees[i];
+        for (const key_def *key = tree->keys; whole && key < tree->keys + tree->key_count; key++) {
+            if (key->shared != scope)
+                continue;
+            name_id name = names_intern(&names, span_of(key->name));
+            if (name && name <= firsts.count)
+                compare_shared_key(check, key, firsts.items[name - 1]);
+            else
+                whole = name && ARRAY_PUSH(firsts, (first_declaration){tree, key});
+        }
+    }
+    names_free(&names);
+    ARRAY_FREE(firsts);
+    return whole;
+}
+
 static bool check_all(checker *check)
 {
     uint32_t count = check->set.count;
@@ -247,7 +288,7 @@ static bool check_all(checker *check)
     for (uint32_t i = 0; i < count; i++)
         if (!check->facts[i].reached_by)
             fit_keys(check, i);
-    return true;
+    return check_shared_keys(check, SCOPE_GROUP) && check_shared_keys(check, SCOPE_WORLD);
 }
 
 bool tree_set_check(tree_set set, report *found)

@@ -248,6 +248,11 @@ static bool apply_import_agent(input_context *context, const input_to_apply *inp
     return able && sim_import_agent(context->simulation, input->record->actor, input->tail, input->record->number, err);
 }
 
+static bool apply_group(input_context *context, const input_to_apply *input, error *err)
+{
+    return sim_set_group(context->simulation, input->record->actor, input->tail, err);
+}
+
 bool record_apply(input_context *context, input_to_apply input, error *err)
 {
 #define INPUT_KIND_FUNCTION(kind, senders, apply) [kind] = (apply),

@@ -92,6 +92,11 @@ copse_vec3 copse_param_vector(const copse_world *world, copse_node node, const c
     return (copse_vec3){(float)x, (float)y, (float)z};
 }
 
+size_t copse_param_count(const copse_world *world, copse_node node, const char *name)
+{
+    return json_array_size(find_param(world, node, name));
+}
+
 copse_name copse_param_key(const copse_world *world, copse_node node, const char *name)
 {
     json_t *param = find_param(world, node, name);

@@ -162,6 +162,7 @@ static json_t *definitions(void)
 {
     json_t *declaration = json_pack("{s:o, s:{}, s:o}", "type", refer("key_type"), "default", "values",
                                     with(list_of(refer("name")), "minItems", json_integer(1)));
+    declaration = with(declaration, "shared", one_of_names(share_scope_names, ~(1U << SCOPE_ACTOR), false));
     json_t *all = json_pack("{s:{s:[s, s, s], s:s, s:i}}", "name", "type", "string", "number", "boolean", "pattern",
                             "^[^ ]+$", "maxLength", LIMIT_NAME_BYTES);
     all = with(all, "key_type", one_of_names(key_type_names, UINT32_MAX, false));

@@ -32,7 +32,7 @@ static bool read_enum_values(tree_reader *in, const doc_value *declaration, key_
 
 static void read_declaration(tree_reader *in, const doc_value *declaration, key_def *key)
 {
-    static const char *const fields[] = {"type", "default", "values", NULL};
+    static const char *const fields[] = {"type", "default", "values", "shared", NULL};
     doc_check_fields(declaration, fields, in->found);
     const doc_value *type = declaration->kind == DOC_MAP ? doc_require(declaration, "type", in->found) : declaration;
     int chosen = KEY_BROKEN;
@@ -46,6 +46,10 @@ static void read_declaration(tree_reader *in, const doc_value *declaration, key_
     if (values && key->type != KEY_ENUM)
         doc_fail(values, in->found, "only an enum has values");
     read_value(in, doc_get(declaration, "default"), key, &key->initial);
+    int shared = SCOPE_ACTOR;
+    doc_choice_among(doc_get(declaration, "shared"), share_scope_names, 1U << SCOPE_GROUP | 1U << SCOPE_WORLD, &shared,
+                     in->found);
+    key->shared = (share_scope)shared;
 }
 
 static void add_key(tree_reader *in, key_def key)
@@ -81,6 +85,8 @@ void read_blackboard(tree_reader *in, const doc_value *blackboard)
             add_key(in, key);
         else if (key.type != KEY_BROKEN && (key.type != KEY_ACTOR || !key.initial.cleared))
             doc_fail(member, in->found, "this key is built in: it is an actor and has no default");
+        else if (key.shared != SCOPE_ACTOR)
+            doc_fail(member, in->found, "this key is each agent's own actor, and cannot be shared");
     }
 }
 

@@ -190,7 +190,7 @@ static void write_node(tree_writer *writer, const node_def *node, abort_mode inh
 
 static void write_key(tree_writer *writer, const key_def *key)
 {
-    if (key->type != KEY_ENUM && key->initial.cleared) {
+    if (key->type != KEY_ENUM && key->initial.cleared && key->shared == SCOPE_ACTOR) {
         format_text(writer->out, span_of(key_type_names[key->type]), writer->style);
         return;
     }
@@ -204,6 +204,8 @@ static void write_key(tree_writer *writer, const key_def *key)
         label(writer, &fields, "default");
         format_key_value(writer->out, key, &key->initial, writer->style);
     }
+    if (key->shared != SCOPE_ACTOR)
+        text_member(writer, &fields, "shared", share_scope_names[key->shared]);
     end_map(writer, &fields);
 }
 

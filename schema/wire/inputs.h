@@ -54,7 +54,9 @@ typedef enum input_sender {
     /* option: paused. */                                                                                              \
     ROW(INPUT_PAUSE_AGENT, SENDER_DRIVER | SENDER_OPERATOR, apply_pause_agent)                                         \
     /* number: the user's word; a tail of the exported state. */                                                       \
-    ROW(INPUT_IMPORT_AGENT, SENDER_DRIVER, apply_import_agent)
+    ROW(INPUT_IMPORT_AGENT, SENDER_DRIVER, apply_import_agent)                                                         \
+    /* A tail of the group's name, or none. */                                                                         \
+    ROW(INPUT_GROUP, SENDER_ANY, apply_group)
 
 #define INPUT_KIND_NAME(kind, senders, apply) kind,
 typedef enum input_kind { INPUT_NO_KIND, INPUT_KINDS(INPUT_KIND_NAME) INPUT_KIND_END } input_kind;

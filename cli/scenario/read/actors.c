@@ -3,8 +3,8 @@
 #include <float.h>
 
 /* By actor_field. */
-static const char *const actor_fields[] = {"position", "forward",     "tags",  "class",
-                                           "radius",   "half_height", "speed", NULL};
+static const char *const actor_fields[] = {"position",    "forward", "tags",  "class", "radius",
+                                           "half_height", "speed",   "group", NULL};
 
 static float read_amount(scenario_reader *in, const doc_value *value)
 {
@@ -36,6 +36,7 @@ static actor_change read_change(scenario_reader *in, const doc_value *fields, na
     doc_vec3(doc_get(fields, "forward"), &change.forward, in->found);
     change.tags = read_tags(in, doc_get(fields, "tags"));
     doc_name(optional_member(fields, "class"), &change.class_name, in->found);
+    doc_name(optional_member(fields, "group"), &change.group, in->found);
     change.radius = read_amount(in, doc_get(fields, "radius"));
     change.half_height = read_amount(in, doc_get(fields, "half_height"));
     change.speed = read_amount(in, doc_get(fields, "speed"));

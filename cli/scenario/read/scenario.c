@@ -1,5 +1,6 @@
 /* Reads a scenario's top level: its settings, trees, classes, script and reactions. */
 #include "cli/scenario/read/actors.h"
+#include "cli/scenario/read/checks.h"
 #include "cli/scenario/read/common.h"
 #include "cli/scenario/read/inputs.h"
 #include "cli/scenario/read/spelling.h"
@@ -218,15 +219,6 @@ static void read_settings(scenario_reader *in, const doc_value *root)
         doc_fail(scenario->nav_settings, in->found, "there is no 'nav' to bake");
 }
 
-static void read_expectation(scenario_reader *in, const doc_value *value)
-{
-    const doc_value *list = doc_list(value, in->found);
-    const char *line;
-    DOC_EACH (each, list)
-        doc_text(each, &line, in->found);
-    in->scenario->expect = value;
-}
-
 static void read_blackboards(scenario_reader *in, const doc_value *agents)
 {
     for (uint32_t i = 0; i < in->scenario->agents.count; i++)
@@ -238,7 +230,7 @@ static bool read_root(struct scenario *scenario, report *found)
     static const char *const fields[] = {"scenario", "about",        "source",  "rules",      "trees",     "classes",
                                          "nav",      "nav_settings", "up",      "unit",       "dt",        "ticks",
                                          "actors",   "agents",       "actions", "conditions", "reactions", "script",
-                                         "ignore",   "expect",       NULL};
+                                         "ignore",   "show_keys",    "require", "expect",     NULL};
     const doc_value *root = &scenario->source.root;
     if (root->kind != DOC_MAP)
         return doc_fail(root, found, "a scenario is a map with 'scenario', 'trees', 'ticks' and 'agents'");
@@ -258,7 +250,7 @@ static bool read_root(struct scenario *scenario, report *found)
     scenario->first_conditions = read_conditions(&in, doc_get(root, "conditions"));
     read_reactions(&in, doc_get(root, "reactions"));
     read_ignored(&in, doc_get(root, "ignore"));
-    read_expectation(&in, doc_get(root, "expect"));
+    read_checks(&in, root);
     free_tree_names(&in);
     return found->errors == errors;
 }

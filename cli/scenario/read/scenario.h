@@ -65,6 +65,7 @@ typedef enum actor_field {
     ACTOR_RADIUS,
     ACTOR_HALF_HEIGHT,
     ACTOR_SPEED,
+    ACTOR_GROUP,
     ACTOR_FIELD_COUNT
 } actor_field;
 
@@ -75,7 +76,7 @@ typedef struct actor_change {
     bool given[ACTOR_FIELD_COUNT];
     vec3 position, forward;
     text_list tags;
-    const char *class_name; /* NULL for none. */
+    const char *class_name, *group; /* NULL for none. */
     float radius, half_height, speed;
 } actor_change;
 
@@ -113,6 +114,14 @@ typedef struct reaction {
     agent_inputs inputs;
 } reaction;
 
+/* An entry of `require`: a line of the trace that must come within some ticks, or must never come. */
+typedef struct requirement {
+    const char *words; /* Those that the line begins with, after its tick. */
+    bool forbids;
+    int64_t after, by; /* The line counts in the ticks above the first and up to the second. */
+    source_place place;
+} requirement;
+
 /* What a name_table numbers n is at n - 1 in the list that goes with it. A zeroed scenario is empty. */
 struct scenario {
     const char *path, *name;
@@ -132,6 +141,8 @@ struct scenario {
     FIXED_LIST(reaction) reactions;
     FIXED_LIST(script_entry) script; /* By tick, then as listed. */
     event_mask ignored;
+    text_list shown_keys;
+    FIXED_LIST(requirement) requirements;
     const doc_value *expect; /* A list of texts, or NULL. */
 
     const doc_value *nav, *nav_settings; /* Paths as written, or NULL. */

@@ -5,22 +5,30 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { WALKERS_AT_ONCE = 1024 };
+enum { WALKERS_AT_ONCE = 1024, COPY_NAME_BYTES = LIMIT_NAME_BYTES + 16 };
 
 static copse_vec3 public_vec3(vec3 value)
 {
     return (copse_vec3){value.x, value.y, value.z};
 }
 
+/* Each copy but the first has its names in a folder of its own. */
+static const char *name_in_copy(uint32_t copy, const char *name, char prefixed[COPY_NAME_BYTES])
+{
+    if (!copy || !name)
+        return name;
+    snprintf(prefixed, COPY_NAME_BYTES, "%u/%s", copy, name);
+    return prefixed;
+}
+
 static void create_actor(struct runner *runner, uint32_t copy, uint32_t actor, game_actor *created)
 {
     const char *name = runner->scenario->actors.texts.items[actor];
-    char prefixed[LIMIT_NAME_BYTES + 16];
-    snprintf(prefixed, sizeof prefixed, "%u/%s", copy, name);
+    char prefixed[COPY_NAME_BYTES];
     float centimetres = runner->scenario->unit == UNIT_M ? 100 : 1;
     *created = (game_actor){.radius = 34 / centimetres, .half_height = 88 / centimetres, .speed = 600 / centimetres};
     copse_actor_def def = {
-        .size = sizeof def, .id = (uint64_t)(created - runner->actors) + 1, .name = copy ? prefixed : name};
+        .size = sizeof def, .id = (uint64_t)(created - runner->actors) + 1, .name = name_in_copy(copy, name, prefixed)};
     runner_must(runner, copse_add_actor(runner->world, &def, &created->handle));
 }
 
@@ -32,7 +40,7 @@ static void set_tags(struct runner *runner, const game_actor *changed, text_list
     runner_must(runner, copse_set_tags(runner->world, changed->handle, names, tags.count));
 }
 
-static void change_actor(struct runner *runner, game_actor *changed, const actor_change *change)
+static void change_actor(struct runner *runner, uint32_t copy, game_actor *changed, const actor_change *change)
 {
     copse_world *world = runner->world;
     const bool *given = change->given;
@@ -54,6 +62,9 @@ static void change_actor(struct runner *runner, game_actor *changed, const actor
         runner_must(runner, copse_set_size(world, changed->handle, changed->radius, changed->half_height));
     if (given[ACTOR_SPEED])
         changed->speed = change->speed;
+    char prefixed[COPY_NAME_BYTES];
+    if (given[ACTOR_GROUP])
+        runner_must(runner, copse_set_group(world, changed->handle, name_in_copy(copy, change->group, prefixed)));
     if (change->removes)
         runner_must(runner, copse_remove_actor(world, changed->handle, false));
 }
@@ -70,7 +81,7 @@ void game_actors_change(struct runner *runner, change_list changes)
             game_actor *changed = actors_of_copy(runner, copy) + change->actor;
             if (!changed->handle.generation)
                 create_actor(runner, copy, change->actor, changed);
-            change_actor(runner, changed, change);
+            change_actor(runner, copy, changed, change);
         }
 }
 
@@ -184,5 +195,6 @@ void game_actors_free(struct runner *runner)
         free(each->runs.items);
         free(each->reactions.items);
         free(each->path.items);
+        buffer_free(&each->shown_values);
     }
 }

@@ -1,7 +1,10 @@
 #include "cli/scenario/run/events.h"
 
 #include "cli/scenario/run/agent.h"
+#include "cli/scenario/run/shown_keys.h"
 #include "cli/scenario/run/trace.h"
+#include "core/base/text.h"
+#include "core/tree/node_params.h"
 
 #include <inttypes.h>
 
@@ -23,29 +26,52 @@ uint32_t events_wanted(const struct runner *runner)
     return wanted | 1U << EVENT_START | 1U << EVENT_ABORT;
 }
 
+static void put_word(buffer *out, const char *word)
+{
+    buffer_put_u8(out, ' ');
+    buffer_put(out, word, strlen(word));
+}
+
+/* Without its tick, which would only slow the comparison of copies. */
+static void put_event(const game_agent *agent, const copse_event *event, const char *name, buffer *out)
+{
+    put_word(out, agent->def->name);
+    put_word(out, event_kind_names[event->kind]);
+    if (event->flags & COPSE_FLAG_AI)
+        buffer_put(out, "_ai", strlen("_ai"));
+    put_word(out, name);
+    if (event->kind == EVENT_CHECK)
+        put_word(out, event->result == RESULT_SUCCESS ? "true" : "false");
+    else if (event->result)
+        put_word(out, result_names[event->result]);
+    buffer_put_u8(out, '\n');
+}
+
 static void print_lines(const struct runner *runner, int side, buffer *out)
 {
-    ARRAY_EACH (line, runner->lines[side]) {
-        const char *detail = line->kind == EVENT_CHECK ? (line->result == RESULT_SUCCESS ? "true" : "false")
-                             : line->result            ? result_names[line->result]
-                                                       : "";
-        buffer_printf(out, "%" PRId64 " %s %s%s %s%s%s\n", runner->tick,
-                      runner->scenario->agents.items[line->agent].name, event_kind_names[line->kind],
-                      line->ai ? "_ai" : "", line->name, *detail ? " " : "", detail);
+    for (span rest = buffer_span(&runner->lines[side]); rest.size;) {
+        span line = text_take_until(&rest, '\n');
+        buffer_printf(out, "%" PRId64 "%.*s\n", runner->tick, (int)line.size, line.bytes);
     }
 }
 
-static bool copies_agree(const struct runner *runner)
+static void note_world_scope(const node_def *node, const node_def *parent, void *found)
 {
-    if (runner->lines[0].count != runner->lines[1].count)
-        return false;
-    for (uint32_t i = 0; i < runner->lines[0].count; i++) {
-        const trace_line *a = &runner->lines[0].items[i], *b = &runner->lines[1].items[i];
-        if (a->agent != b->agent || a->kind != b->kind || a->result != b->result || a->ai != b->ai ||
-            (a->name != b->name && strcmp(a->name, b->name) != 0))
-            return false;
-    }
-    return true;
+    (void)parent;
+    *(bool *)found |= node_find_param(node, "scope") && node_chose(node, "scope", "world");
+}
+
+/* Why copies of this scenario may rightly differ, or "". */
+static const char *hint_for_copies(const struct scenario *scenario)
+{
+    bool shares_world = false;
+    scenario_each_node(scenario, note_world_scope, &shares_world);
+    ARRAY_EACH (tree, scenario->trees)
+        for (uint32_t i = 0; i < (*tree)->key_count; i++)
+            shares_world |= (*tree)->keys[i].shared == SCOPE_WORLD;
+    return shares_world    ? "; what the whole world shares, its copies share too"
+           : scenario->nav ? "; with many copies, paths may come later for some (B65)"
+                           : "";
 }
 
 static void fail_for_copy(struct runner *runner, uint32_t copy)
@@ -54,30 +80,38 @@ static void fail_for_copy(struct runner *runner, uint32_t copy)
     print_lines(runner, 0, &first);
     print_lines(runner, 1, &other);
     trace_diff(buffer_span(&first), buffer_span(&other), &diff);
-    const char *hint = runner->scenario->nav ? "; with many copies, paths may come later for some (B65)" : "";
-    RUNNER_FAIL(runner, ERROR_CONFLICT, "copy %u (+) differs from the first (-)%s:\n%s", copy, hint,
-                buffer_text(&diff));
+    RUNNER_FAIL(runner, ERROR_CONFLICT, "copy %u (+) differs from the first (-)%s:\n%s", copy,
+                hint_for_copies(runner->scenario), buffer_text(&diff));
     buffer_free(&first);
     buffer_free(&other);
     buffer_free(&diff);
 }
 
-/* Reads the events of one copy from `*next` on. */
-static void read_copy(struct runner *runner, uint32_t copy, copse_event_list events, size_t *next)
+/* Reads the events of one agent from `*next` on. */
+static void read_agent(struct runner *runner, uint32_t index, copse_event_list events, size_t *next, buffer *lines)
 {
-    uint32_t agents = runner->scenario->agents.count, first = copy * agents;
-    int side = copy > 0;
-    runner->lines[side].count = 0;
-    for (; *next < events.count && events.items[*next].user - first < agents; ++*next) {
+    game_agent *agent = &runner->agents.items[index];
+    for (; *next < events.count && events.items[*next].user == index; ++*next) {
         const copse_event *event = &events.items[*next];
         cached_node node = runner_node(runner, event->node, event->name);
-        game_agent_handle_event(runner, &runner->agents.items[event->user], event, &node);
-        trace_line line = {(uint32_t)event->user - first, event->kind, event->result, event->flags & COPSE_FLAG_AI,
-                           node.name};
-        bool shown = event->kind < EVENT_PATH && !(runner->scenario->ignored.forms[line.ai] >> event->kind & 1);
-        if (shown && !ARRAY_PUSH(runner->lines[side], line))
-            RUNNER_FAIL_MEMORY(runner);
+        game_agent_handle_event(runner, agent, event, &node);
+        bool ai = event->flags & COPSE_FLAG_AI;
+        if (event->kind < EVENT_PATH && !(runner->scenario->ignored.forms[ai] >> event->kind & 1))
+            put_event(agent, event, node.name, lines);
     }
+    if (runner->scenario->shown_keys.count)
+        shown_keys_put_changes(runner, agent, lines);
+}
+
+static void read_copy(struct runner *runner, uint32_t copy, copse_event_list events, size_t *next)
+{
+    uint32_t agents = runner->scenario->agents.count;
+    buffer *lines = &runner->lines[copy > 0];
+    buffer_clear(lines);
+    for (uint32_t i = 0; i < agents; i++)
+        read_agent(runner, copy * agents + i, events, next, lines);
+    if (lines->failed)
+        RUNNER_FAIL_MEMORY(runner);
 }
 
 void events_read(struct runner *runner, buffer *trace)
@@ -88,7 +122,7 @@ void events_read(struct runner *runner, buffer *trace)
     print_lines(runner, 0, trace);
     for (uint32_t copy = 1; copy < runner->def.copies && !runner->failure.code; copy++) {
         read_copy(runner, copy, events, &next);
-        if (!copies_agree(runner))
+        if (!text_equal(buffer_span(&runner->lines[0]), buffer_span(&runner->lines[1])))
             fail_for_copy(runner, copy);
     }
     if (next < events.count)

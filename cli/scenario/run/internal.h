@@ -41,6 +41,7 @@ typedef struct game_agent {
     ARRAY(copse_vec3) path;
     uint32_t next_waypoint;
     uint64_t path_run;
+    buffer shown_values; /* Those of `show_keys` after the last tick, a line for each. Empty before the first. */
 } game_agent;
 
 /* What the stand-in needs of a node, looked up once in a session. */
@@ -49,13 +50,6 @@ typedef struct cached_node {
     bool is_action, is_move;
     name_id action, condition; /* In the scenario; 0 if it is not listed. */
 } cached_node;
-
-typedef struct trace_line {
-    uint32_t agent;
-    uint8_t kind, result;
-    bool ai;
-    const char *name;
-} trace_line;
 
 struct runner {
     const struct scenario *scenario;
@@ -68,8 +62,9 @@ struct runner {
     copse_name serial_key;
     game_actor *actors;
     FIXED_LIST(game_agent) agents;
-    ARRAY(cached_node) nodes;   /* By copse_node. */
-    ARRAY(trace_line) lines[2]; /* This tick's, of the first copy and of the one being compared with it. */
+    ARRAY(cached_node) nodes; /* By copse_node. */
+    buffer lines[2];          /* This tick's, of the first copy and of the one being compared with it. */
+    buffer values;            /* Scratch for `show_keys`. */
     arena storage;
 };
 

@@ -154,8 +154,9 @@ bool runner_close(struct runner *runner, error *err)
     bool closed = outcome(runner, err);
     game_actors_free(runner);
     free(runner->nodes.items);
-    free(runner->lines[0].items);
-    free(runner->lines[1].items);
+    buffer_free(&runner->lines[0]);
+    buffer_free(&runner->lines[1]);
+    buffer_free(&runner->values);
     arena_free(&runner->storage);
     free(runner);
     return closed;

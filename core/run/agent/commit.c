@@ -1,6 +1,7 @@
 #include "core/run/agent/commit.h"
 
 #include "core/run/agent/attachments.h"
+#include "core/run/agent/node_writes.h"
 #include "core/run/agent/search_cache.h"
 
 static const search_request no_request = {REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
@@ -78,7 +79,9 @@ static NOINLINE void settle_attachments(agent_context *agent, const search_outco
     for (uint32_t left = outcome->begun; left; left--)
         attachment_notify_activated(agent, &agent->attachments[*attachment++]);
     for (uint32_t left = outcome->polled; left; left--, attachment++)
-        agent->attachments[*attachment].behaviour->update(agent, &agent->attachments[*attachment], agent->world->dt);
+        if (bits_has(agent->active, *attachment)) /* What a service writes may end an observer (B25). */
+            agent->attachments[*attachment].behaviour->update(agent, &agent->attachments[*attachment],
+                                                              agent->world->dt);
 }
 
 static inline void drop_request(agent_state *state)
@@ -149,6 +152,8 @@ static ALWAYS_INLINE void serve(agent_context *agent, loop_bounds size)
         commit(agent, size, outcome);
     else
         reject_outcome(agent, outcome);
+    if (agent->workspace->search_writes.count)
+        agent_announce_search_writes(agent);
 }
 
 void agent_serve_request(agent_context *agent)

@@ -49,6 +49,11 @@ static NOINLINE void add_poll(agent_context *agent, const struct attachment *che
 
 void agent_poll(agent_context *agent, const struct attachment *check, uint8_t quiet_answer)
 {
+    /* A poll is asked before the visit, so the game would not see what a service writes in it. */
+    if (agent->program->services_write) {
+        wake_next_tick(agent);
+        return;
+    }
     struct chunk *chunk = agent->chunk;
     poll_watch watch = {check->index, (uint8_t)agent->row, quiet_answer};
     const given_answer *answered = polled_answer(agent, watch.attachment);

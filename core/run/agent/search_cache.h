@@ -103,6 +103,7 @@ bool search_replay_change(agent_context *agent, const search_step *step, bool *s
 static inline void search_undo(agent_context *agent)
 {
     memcpy(agent->state, agent->workspace->before_search, agent->program->search_bytes);
+    agent->workspace->search_writes.count = 0;
 }
 
 /* ---- Following ---- */

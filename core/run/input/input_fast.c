@@ -1,6 +1,6 @@
 /* The usual inputs, taken in one loop. Whatever is rare or wrong is left to the call for its kind. */
 #include "core/run/bulk_input.h"
-#include "core/run/input/queue.h"
+#include "core/run/state/input_queue.h"
 
 enum { LOOK_AHEAD = 24, FETCH_LEAD = 64 }; /* Inputs. */
 
@@ -59,7 +59,7 @@ static ALWAYS_INLINE bool take_key(sim *world, shared_input input, bool by_drive
     name_id key = input->name;
     key_type type = input->type;
     uint64_t bits = pair_at(&input->words[0]) & -(uint64_t)!input->option;
-    if (program_use(program, key)->written_type != type || !is_plain(type, &bits))
+    if (program_use(program, key)->private_type != type || !is_plain(type, &bits))
         return false;
     memcpy(&queue_write(world, at, key, type, by_driver, program)->value, &bits, sizeof bits);
     return true;

@@ -1,8 +1,9 @@
 /* Checks an agent's inputs and queues them in its chunk. */
 #include "core/base/text.h"
-#include "core/run/input/queue.h"
+#include "core/groups/shared_keys.h"
 #include "core/run/lifecycle/reload.h"
 #include "core/run/state/agent_table.h"
+#include "core/run/state/input_queue.h"
 
 static bool enqueue_number(sim *world, agent_address at, agent_input_kind kind, name_id name, uint8_t detail,
                            uint64_t number, error *err)
@@ -76,10 +77,13 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     }
     agent_input *input = queue_write(world, at, key, type, by_driver, program);
     raw_from_value(&input->value, type, value, &world->input_texts);
-    if (!key_holds_text(type) || check_stored_text(world, input, err))
-        return true;
-    input->kind = AGENT_INPUT_CANCELLED;
-    return refuse_write(at, by_driver);
+    if (key_holds_text(type) && !check_stored_text(world, input, err)) {
+        input->kind = AGENT_INPUT_CANCELLED;
+        return refuse_write(at, by_driver);
+    }
+    if (program->shares_keys)
+        shared_keys_pass_on(world, at, index, input->value);
+    return true;
 }
 
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err)

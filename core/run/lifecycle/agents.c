@@ -1,6 +1,7 @@
 #include "core/run/lifecycle/agents.h"
 
 #include "core/base/hash.h"
+#include "core/groups/membership.h"
 #include "core/run/agent/commit.h"
 #include "core/run/state/agent_table.h"
 
@@ -22,6 +23,7 @@ bool sim_add_agent(sim *world, actor_ref actor, const sim_agent *def, error *err
     if (!agents_place(world, chunk, number, state, &at))
         return FAIL_MEMORY(err);
     cooldowns_take_up(world, state_of(at), program);
+    sharing_agent_changed(world, at);
     agents_resend_keys(at);
     return true;
 }
@@ -120,6 +122,7 @@ bool sim_remove_actor(sim *world, actor_ref actor, bool clear_keys, error *err)
     agent_address at;
     if (sim_address_of(world, actor.slot, &at))
         agents_remove(world, at);
+    sharing_remove_actor(world, actor.slot);
     map_remove(&world->traced, actor_ref_bits(actor));
     actors_remove(&world->actors, actor.slot);
     world->loose.changed |= map_get(&world->loose.by_id, world->actors.bodies[actor.slot].id) != MAP_MISSING;

@@ -1,5 +1,7 @@
 #include "core/run/lifecycle/reload.h"
 
+#include "core/groups/membership.h"
+#include "core/groups/shared_keys.h"
 #include "core/run/agent/attachments.h"
 #include "core/run/lifecycle/agents.h"
 #include "core/run/persist/codec.h"
@@ -161,6 +163,8 @@ static void agents_migrate(sim *world, agent_address at, uint32_t number, migrat
         carry_enum_writes(world, at, from, to);
         agents_resend_keys(at);
     }
+    if (!world->broken)
+        sharing_agent_changed(world, at);
 }
 
 /* The bindings of the agent's program that it still needs: those given, but for `replaced`, and those that it runs. */
@@ -240,6 +244,7 @@ void sim_reload(sim *world, tree_set trees)
     world->broken |= !successors;
     if (!successors)
         return;
+    shared_keys_drop_undeclared(world);
     map_clear(&cache->by_key);
     bool any_changed = false;
     /* A new program may take a free number below `count`, but it has no agents yet. */

@@ -1,4 +1,5 @@
 /* Creating and destroying a simulation, and its settings. */
+#include "core/groups/sharing.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/paths/replan.h"
 #include "core/run/persist/key_schema.h"
@@ -19,9 +20,10 @@ sim *sim_create(const sim_def *def)
     if (world->workspaces)
         memset(world->workspaces, 0, bytes);
     world->work = calloc(1, sizeof *world->work);
+    world->shared = sharing_create(world->def.executor.workers);
     world->paths = calloc(1, sizeof *world->paths);
     world->schema_cache = calloc(1, sizeof *world->schema_cache);
-    if (world->workspaces && world->work && world->paths && world->schema_cache)
+    if (world->workspaces && world->shared && world->work && world->paths && world->schema_cache)
         return world;
     sim_destroy(world);
     return NULL;
@@ -49,6 +51,7 @@ void sim_destroy(sim *world)
     key_schema_cache_destroy(world->schema_cache);
     work_queue_destroy(world->work);
     paths_destroy(world->paths);
+    sharing_destroy(world->shared, world->def.executor.workers);
     cooldowns_free(&world->loose);
     actors_free(&world->actors);
     programs_free(&world->programs);

@@ -5,6 +5,7 @@
 #include "core/run/agent/attachments.h"
 #include "core/run/agent/blackboard.h"
 #include "core/run/agent/describe.h"
+#include "core/run/agent/node_writes.h"
 #include "core/run/agent/observers.h"
 #include "core/run/program/node_setup.h"
 

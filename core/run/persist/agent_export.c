@@ -2,6 +2,7 @@
  * tag cooldowns, and a checksum of all that. */
 #include "core/run/agent_export.h"
 #include "core/base/hash.h"
+#include "core/groups/membership.h"
 #include "core/run/agent/events.h"
 #include "core/run/nodes/tasks/move_to.h"
 #include "core/run/paths/path_queue.h"
@@ -141,6 +142,7 @@ static bool import(sim *world, decoding *how, key_schema *keys, span bytes, uint
         world, in, how->clock_shift,
         &(sim_cooldown){.actor_id = world->actors.bodies[slot].id, .actor_name = actors_name(&world->actors, slot)},
         err);
+    sharing_agent_changed(world, at);
     announce(world, at);
     return true;
 }

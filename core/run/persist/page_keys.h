@@ -11,7 +11,8 @@ typedef enum page_kind {
     PAGE_POSITIONS,
     PAGE_FORWARDS,
     PAGE_AGENTS,
-    PAGE_LOOSE_COOLDOWNS
+    PAGE_LOOSE_COOLDOWNS,
+    PAGE_GROUPS,
 } page_kind;
 
 enum { PAGE_KIND_SHIFT = 40 };

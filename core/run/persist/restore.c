@@ -1,4 +1,5 @@
 /* Reads back the pages that snapshot.c wrote. */
+#include "core/groups/group_pages.h"
 #include "core/run/bulk_input.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
@@ -138,8 +139,9 @@ bool sim_restore_page(sim *world, int64_t key, span bytes, error *err)
         return FAIL(err, ERROR_DAMAGED, "it is in format %" PRIu64 ", and this release reads up to %d", version,
                     CODEC_VERSION);
     error cause = {.code = ERROR_DAMAGED, .text = "its bytes are not as they were written"};
-    in.failed |= !version || kind > PAGE_AGENTS;
+    in.failed |= !version || kind > PAGE_GROUPS;
     bool read = !in.failed && (kind == PAGE_CLOCK    ? restore_clock(world, &in, &cause)
+                               : kind == PAGE_GROUPS ? group_page_restore(world, page_number_of(key), &in, &cause)
                                : kind == PAGE_AGENTS ? restore_agents(world, page_number_of(key), &in, &cause)
                                                      : restore_actors(world, kind, &in, &cause));
     if (world->broken)

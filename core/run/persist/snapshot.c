@@ -1,4 +1,5 @@
 #include "core/run/snapshot.h"
+#include "core/groups/group_pages.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
 #include "core/run/state/sim_state.h"
@@ -217,6 +218,9 @@ static void copy_page(const sim *world, page_copy *page)
     } else if (kind == PAGE_LOOSE_COOLDOWNS) {
         buffer_clear(&page->owners);
         cooldowns_each_loose(world, copy_loose, &page->owners);
+    } else if (kind == PAGE_GROUPS) {
+        buffer_put_varint(&page->bytes, CODEC_VERSION);
+        group_page_encode(&world->shared->table, (uint32_t)page_number_of(page->key), &page->bytes);
     } else if (kind == PAGE_CLOCK) {
         copy_clock(world, &page->bytes);
     } else if (kind == PAGE_BODIES) {
@@ -246,6 +250,10 @@ static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
     ARRAY_EACH (each, world->ordered)
         add_page(snapshot, page_key(PAGE_AGENTS, (*each)->serial), (*each)->changed, *each);
     add_page(snapshot, page_key(PAGE_LOOSE_COOLDOWNS, 0), world->loose.changed, NULL);
+    group_table *groups = &world->shared->table;
+    for (uint32_t number = 0; number < groups->changed_pages.count; groups->changed_pages.items[number++] = false)
+        if (group_page_is_used(groups, number))
+            add_page(snapshot, page_key(PAGE_GROUPS, number), groups->changed_pages.items[number], NULL);
     drop_previous_before(snapshot, INT64_MAX);
 }
 
@@ -257,8 +265,10 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     snapshot->up = world->def.up;
     snapshot->everything = everything || snapshot->failed;
     uint32_t actor_pages = (world->actors.slots + ACTORS_PER_PAGE - 1) / ACTORS_PER_PAGE;
-    snapshot->failed = world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
-                       !ARRAY_RESERVE(snapshot->previous, (size_t)3 * actor_pages + world->ordered.count + 2);
+    snapshot->failed =
+        world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
+        !ARRAY_RESERVE(snapshot->previous,
+                       (size_t)3 * actor_pages + world->shared->table.changed_pages.count + world->ordered.count + 2);
     if (snapshot->failed)
         return false;
     ARRAY_EACH (entry, world->programs.entries) {

@@ -27,6 +27,11 @@ uint32_t setup_ask_game(node_setup *setup)
     return use->published_offset;
 }
 
+void setup_write_in_search(node_setup *setup)
+{
+    setup->program->search_bytes = setup->program->keys_end;
+}
+
 uint32_t setup_cooldown_offset(const node_setup *setup)
 {
     name_id tag = catalog_find_tag(setup->known, span_of(node_name_of(setup->def, NAMES_COOLDOWN_TAG)));

@@ -34,6 +34,8 @@ void setup_keep_params(node_setup *setup, const void *params, size_t size);
 void setup_observe_key(node_setup *setup, key_index key);
 /* Lets the decorator ask the game. Returns the offset of the `result` byte that holds a published answer. */
 uint32_t setup_ask_game(node_setup *setup);
+/* Lets the node's hooks call agent_write_key_in_search. */
+void setup_write_in_search(node_setup *setup);
 /* The offset of the cooldown for the node's tag. */
 uint32_t setup_cooldown_offset(const node_setup *setup);
 

@@ -64,7 +64,8 @@ static bool allocate_arrays(struct builder *builder)
     program->services = builder->services = allocate(builder, program->attachment_words, sizeof(uint64_t));
     program->noticed = builder->noticed = allocate(builder, program->attachment_words, sizeof(uint64_t));
     for (uint32_t i = 0; builder->setup.uses && i < use_count; i++)
-        builder->setup.uses[i] = (name_use){.key = KEY_NONE, .written_type = KEY_TYPE_COUNT};
+        builder->setup.uses[i] =
+            (name_use){.key = KEY_NONE, .written_type = KEY_TYPE_COUNT, .private_type = KEY_TYPE_COUNT};
     return !builder->setup.failed;
 }
 
@@ -203,9 +204,13 @@ static void place_keys(struct builder *builder)
         name_use *use = setup_use_of(&builder->setup, key->name);
         use->key = (key_index)i;
         use->written_type = (uint8_t)(i == KEY_SELF ? KEY_TYPE_COUNT : key->type);
+        bool is_shared = builder->tree->key_scopes[i] != SCOPE_ACTOR;
+        use->private_type = is_shared ? KEY_TYPE_COUNT : use->written_type;
+        program->shares_keys |= is_shared;
         if (i != KEY_SELF && key->type == KEY_ACTOR && program->target_count < COUNT_OF(program->target_offsets))
             program->target_offsets[program->target_count++] = offset;
     }
+    program->keys_end = program->state_bytes;
 }
 
 /* ---- What each type adds ---- */

@@ -85,6 +85,7 @@ typedef struct name_use {
     name_id name;
     key_index key;
     uint8_t written_type; /* Of the key, if it can be written; otherwise KEY_TYPE_COUNT. */
+    uint8_t private_type; /* The same, but KEY_TYPE_COUNT for a shared key too. */
     uint32_t tag_offset, published_offset;
 } name_use;
 
@@ -106,12 +107,15 @@ struct program {
     uint32_t node_count, attachment_count, key_count, lane_count;
     uint32_t attachment_words; /* In such a set. */
     bool has_checks;           /* An attachment may ask the game. */
+    bool shares_keys;          /* B83 */
+    bool services_write;       /* A service may write keys in upkeep (B80). */
     bool keys_end_polls;       /* A change of a key can deactivate an observer that asks the game (B25). */
 
     /* An agent's state holds, in this order: the header; the set of active attachments; a mark for each attachment; the
      * lanes; words of state and tag cooldowns. From `search_bytes` on follows what no search changes: moves (if
      * `moves_offset` is not 0), keys and answers. */
     uint32_t marks_offset, lanes_offset, search_bytes, moves_offset, state_bytes;
+    uint32_t keys_end; /* If a search can write keys (B81), `search_bytes` reaches up to here. */
 
     /* What a visit will probably read of other actors, for prefetching. */
     uint32_t target_offsets[3], target_count; /* The first few actor keys. */

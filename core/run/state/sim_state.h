@@ -31,6 +31,7 @@ struct sim {
     loose_cooldowns loose;
     struct work_queue *work;
     struct path_queue *paths;
+    struct sharing *shared;
 
     ARRAY(struct chunk *) chunks;  /* By number; NULL for a free number. */
     ARRAY(struct chunk *) ordered; /* In order of creation. */

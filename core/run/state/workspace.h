@@ -31,6 +31,12 @@ typedef struct search_outcome {
     uint64_t left_lanes; /* Of the running tasks that it left. */
 } search_outcome;
 
+/* A key that the search under way has changed (B81). */
+typedef struct search_write {
+    key_index key;
+    uint32_t node; /* The writer's handle. */
+} search_write;
+
 struct workspace {
     /* The savepoints: copies of the agent's state from before its visit, and from before its search. */
     alignas(64) agent_state *before_visit;
@@ -40,8 +46,9 @@ struct workspace {
     node_index chosen_child;  /* By the composite that the search has asked last. */
     search_outcome outcome;
     search_cache searches;
-    event_array search_events; /* Held back until the search is committed (B16). */
-    ARRAY(key_index) touched;  /* Keys that changed without the driver's knowledge. */
+    event_array search_events;         /* Held back until the search is committed (B16). */
+    ARRAY(search_write) search_writes; /* Empty outside a search and its commit. */
+    ARRAY(key_index) touched;          /* Keys that changed without the driver's knowledge. */
     buffer bytes;
     event_array events; /* Of this tick's visits. */
     uint32_t visits, most_events;

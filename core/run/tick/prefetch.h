@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_TICK_PREFETCH_H
 #define CORE_RUN_TICK_PREFETCH_H
 
-#include "core/run/input/queue.h"
+#include "core/run/state/input_queue.h"
 #include "core/run/tick/pass.h"
 
 enum {

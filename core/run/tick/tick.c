@@ -7,6 +7,7 @@
  *
  * Whichever of the last two leaves no question open also runs the phases after the agents. */
 #include "core/base/invariant.h"
+#include "core/groups/shared_keys.h"
 #include "core/run/lifecycle/compact.h"
 #include "core/run/tick/budgeted_work.h"
 #include "core/run/tick/output.h"
@@ -80,11 +81,15 @@ static void before_inputs(sim *world, int64_t dt)
     output_clear(world);
     compact_step(world);
     advance_clock(world, dt);
+    groups_expire(&world->shared->table, world->now);
+    shared_keys_deliver(world);
 }
 
 /* A phase that wakes agents must come before find_busy_chunks. */
 static void before_agents(sim *world)
 {
+    shared_keys_deliver(world);
+    shared_keys_clear_removed(world);
     find_busy_chunks(world);
 }
 
@@ -92,6 +97,7 @@ static void before_agents(sim *world)
 static void after_agents(sim *world)
 {
     serve_budgeted_work(world);
+    shared_keys_take_writes(world);
     count_visits(world);
     output_publish_events(world);
     release_inputs(world);

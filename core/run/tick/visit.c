@@ -1,5 +1,6 @@
 #include "core/run/tick/visit.h"
 
+#include "core/groups/shared_keys.h"
 #include "core/run/agent/attachments.h"
 #include "core/run/agent/blackboard.h"
 #include "core/run/agent/commit.h"
@@ -165,7 +166,8 @@ static ALWAYS_INLINE void advance(agent_context *agent, visit_kind kind, agent_s
     ASSERT(elapsed >= 0);
     state->last_upkeep = agent->clock;
     BITS_EACH (attachment, word, kind.size.attachment_words, state_active(state)[word] & agent->program->polled[word])
-        agent->attachments[attachment].behaviour->update(agent, &agent->attachments[attachment], elapsed);
+        if (bits_has(state_active(state), attachment)) /* What a service writes may end an observer (B25). */
+            agent->attachments[attachment].behaviour->update(agent, &agent->attachments[attachment], elapsed);
     if (state->pending.kind != REQUEST_NONE && !is_parked(agent, kind) && !awaits_abort(agent, kind.size))
         (kind.narrow ? agent_serve_narrow_request : agent_serve_request)(agent);
     for (uint32_t i = 0; i < kind.size.lanes && !is_parked(agent, kind); i++) {
@@ -237,6 +239,8 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     }
     if (workspace->touched.count || (kind.has_checks && bits_has(agent->chunk->checks.rewound, agent->row))) {
         agent_report_keys(agent);
+        if (agent->program->shares_keys)
+            shared_keys_note_writes(agent);
         workspace->touched.count = 0;
     }
     if (agent->out != &workspace->events)

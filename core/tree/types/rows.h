@@ -56,6 +56,10 @@ enum {
 #define GAME_PARAMS OPTIONAL(PARAM_GAME_MAP, "params", "{}", NULL, "Passed to the game. {key: Name} refers to a key.")
 #define DEVIATION(fallback) TIME("deviation", fallback, "RandomDeviation", "Random seconds more or less.")
 #define FILTER OPTIONAL_NAME("filter", NAMES_FILTER, "FilterClass", "A filter of the navigation data.")
+#define PLACE_PAIR \
+    OPTIONAL_KEY("from", PLACE, "SelfActor", NULL, "One place."), \
+    KEY("to", PLACE, NULL, "The other place."), \
+    CHOICE("distance", WORDS("3d", "2d"), "3d", NULL, "Whether heights count.")
 #define TAG_TIMER \
     NAME("tag", NAMES_COOLDOWN_TAG, "CooldownTag", "The cooldown's tag."), \
     TIME("duration", "5", "CooldownDuration", "Seconds until the cooldown ends.", .essential = true), \

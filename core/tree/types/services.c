@@ -17,6 +17,12 @@ const node_type service_types[] = {
             FLAG("restart_timer", "false", "bRestartTimerOnEachActivation", "Reload the countdown at each entry."),
             EVENTS(SERVICE_EVENTS, "[activated, tick, deactivated]"))},
 
+    {SERVICE("measure", NULL, "Keeps the distance between two places in a key."),
+     PARAMS(KEY("key", BIT(KEY_FLOAT), NULL, "The key that gets the distance, in the world's unit."),
+            PLACE_PAIR,
+            TIME("interval", "0.5", NULL, "Seconds between its ticks.", .essential = true),
+            TIME("deviation", "0.1", NULL, "Random seconds more or less."),
+            FLAG("restart_timer", "false", NULL, "Reload the countdown at each entry."))},
     {0},
 };
 /* clang-format on */

@@ -22,13 +22,8 @@ static result start(agent_context *agent, const program_node *task, lane *runnin
 {
     const set_key_params *params = task->params;
     (void)running;
-    key_index key = params->key;
     key_value value = value_to_write(agent, params);
-    if (blackboard_store(agent, key, &value)) {
-        blackboard_touch(agent, key);
-        agent_emit(agent, agent->out, EVENT_KEY_CHANGED, task->handle, agent->program->tree.layout.keys[key].name);
-        agent_key_changed(agent, key);
-    }
+    agent_write_key(agent, params->key, &value, task->handle);
     return RESULT_SUCCESS;
 }
 

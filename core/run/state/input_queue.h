@@ -1,6 +1,6 @@
 /* The world's queue of inputs. A chunk's inputs lie in runs of its own, and each is linked to the one before it. */
-#ifndef CORE_RUN_INPUT_QUEUE_H
-#define CORE_RUN_INPUT_QUEUE_H
+#ifndef CORE_RUN_STATE_INPUT_QUEUE_H
+#define CORE_RUN_STATE_INPUT_QUEUE_H
 
 #include "core/run/state/sim_state.h"
 

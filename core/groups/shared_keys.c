@@ -1,0 +1,298 @@
+#include "core/groups/shared_keys.h"
+
+#include "core/base/text.h"
+#include "core/run/state/input_queue.h"
+
+/* ---- A group's values ---- */
+
+group_value *group_find_value(const group *own, name_id key, key_type type)
+{
+    ARRAY_EACH (value, own->values)
+        if (value->key == key && value->type == type)
+            return value;
+    return NULL;
+}
+
+group_value *group_store_value(group_table *table, group_number number, name_id key, const key_value *value, span word)
+{
+    group *own = &table->groups.items[number];
+    group_value *stored = group_find_value(own, key, value->type);
+    if (!stored) {
+        if (!ARRAY_PUSH(own->values, (group_value){.key = key, .type = (uint8_t)value->type}))
+            return NULL;
+        stored = &own->values.items[own->values.count - 1];
+    }
+    buffer_clear(&stored->text_pool);
+    raw_from_value(&stored->raw, value->type, value, &stored->text_pool);
+    if (value->type == KEY_ENUM)
+        stored->raw.words[ENUM_WORD] = text_pool_store(&stored->text_pool, word);
+    group_note_change(table, number);
+    return stored->text_pool.failed ? NULL : stored;
+}
+
+/* One shared key as one agent has it. */
+typedef struct member_key {
+    const catalog_key *declared;
+    group_number group;
+    group_value *value; /* NULL if the group has none, or if there is no group. */
+} member_key;
+
+static member_key member_key_of(const sim *world, uint32_t slot, const struct program *program, key_index key)
+{
+    const group_table *table = &world->shared->table;
+    member_key found = {&program->tree.layout.keys[key], group_in_scope(table, slot, program->tree.key_scopes[key]),
+                        NULL};
+    if (found.group != NO_GROUP)
+        found.value = group_find_value(&table->groups.items[found.group], found.declared->name, found.declared->type);
+    return found;
+}
+
+static span enum_word(const group_value *value)
+{
+    return text_pool_read(&value->text_pool, value->raw.words[ENUM_WORD]);
+}
+
+/* As B8 compares. */
+static bool is_group_value(member_key key, raw_value raw, const buffer *pool)
+{
+    key_type type = key.declared->type;
+    key_value own = raw_to_value(type, raw, pool), shared = raw_to_value(type, key.value->raw, &key.value->text_pool);
+    if (own.cleared || shared.cleared)
+        return own.cleared == shared.cleared;
+    if (key_holds_text(type))
+        return text_equal(own.text, shared.text);
+    if (type == KEY_VECTOR || type == KEY_ROTATOR)
+        return own.vector.x == shared.vector.x && own.vector.y == shared.vector.y && own.vector.z == shared.vector.z;
+    return type == KEY_FLOAT ? own.real == shared.real : memcmp(&raw, &key.value->raw, key_bytes(type)) == 0;
+}
+
+/* Makes a member's value the group's. NULL if memory runs out. */
+static group_value *take_value(sim *world, member_key key, raw_value raw, const buffer *pool)
+{
+    key_value value = raw_to_value(key.declared->type, raw, pool);
+    span word = span_of(value.type == KEY_ENUM ? key.declared->values.items[value.integer] : "");
+    group_value *stored = group_store_value(&world->shared->table, key.group, key.declared->name, &value, word);
+    world->broken |= !stored;
+    return stored;
+}
+
+/* ---- Bringing a value to members ---- */
+
+/* The value as an input carries it. */
+static raw_value as_input(sim *world, const group_value *value)
+{
+    raw_value raw = value->raw;
+    if (value->type == KEY_ENUM)
+        raw.words[ENUM_WORD] = 0;
+    else if (key_holds_text(value->type))
+        raw.words[0] = text_pool_store(&world->input_texts, text_pool_read(&value->text_pool, raw.words[0]));
+    world->broken |= world->input_texts.failed;
+    return raw;
+}
+
+static void queue_value(sim *world, agent_address at, const group_value *value, raw_value input)
+{
+    if (queue_reserve(world))
+        queue_write(world, at, value->key, value->type, false, program_at(world, at))->value = input;
+    else
+        world->broken = true;
+}
+
+/* To each member that shares the key, but for `writer`, which may be no agent. */
+static void queue_for_members(sim *world, group_number number, const group_value *value, agent_address writer)
+{
+    raw_value input = as_input(world, value);
+    for (agent_walk walk = {0}; group_next_agent(world, number, &walk);) {
+        const struct program *program = program_at(world, walk.at);
+        const name_use *use = program_use(program, value->key);
+        if (use->written_type == value->type && program->tree.key_scopes[use->key] == scope_of_group(number) &&
+            (walk.at.chunk != writer.chunk || walk.at.row != writer.row))
+            queue_value(world, walk.at, value, input);
+    }
+}
+
+static void deliver_later(sim *world, group_number number, group_value *value)
+{
+    if (!value->undelivered)
+        world->broken |= !ARRAY_PUSH(world->shared->undelivered, number);
+    value->undelivered = true;
+}
+
+void shared_keys_deliver(sim *world)
+{
+    struct sharing *shared = world->shared;
+    ARRAY_EACH (number, shared->undelivered)
+        ARRAY_EACH (value, shared->table.groups.items[*number].values) {
+            if (!value->undelivered)
+                continue;
+            value->undelivered = false;
+            group_note_change(&shared->table, *number);
+            queue_for_members(world, *number, value, (agent_address){0});
+        }
+    shared->undelivered.count = 0;
+}
+
+/* A game that gave each of n members another value would cause n * n inputs. So only the first few changes in a tick
+ * go to the other members at once. Of the rest, they get the last when all inputs are in. */
+void shared_keys_pass_on(sim *world, agent_address at, key_index index, raw_value written)
+{
+    member_key key = member_key_of(world, state_of(at)->actor.slot, program_at(world, at), index);
+    if (key.group == NO_GROUP || (key.value && is_group_value(key, written, &world->input_texts)))
+        return;
+    group_value *value = take_value(world, key, written, &world->input_texts);
+    if (!value)
+        return;
+    if (value->written_tick != (uint32_t)world->tick)
+        value->writes_passed_on = 0;
+    value->written_tick = (uint32_t)world->tick;
+    if (value->writes_passed_on == LIMIT_SHARED_KEY_CHANGES) {
+        deliver_later(world, key.group, value);
+        return;
+    }
+    value->writes_passed_on++;
+    queue_for_members(world, key.group, value, at);
+}
+
+/* ---- Joining ---- */
+
+/* The agent's last queued write of the key, or NULL. */
+static const agent_input *last_write(const sim *world, agent_address at, const catalog_key *key)
+{
+    for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
+         index = world->inputs.items[index].link) {
+        const agent_input *input = &world->inputs.items[index];
+        if (input->row == at.row && input->kind == AGENT_INPUT_KEY && input->name == key->name &&
+            input->detail == key->type)
+            return input;
+    }
+    return NULL;
+}
+
+/* A change of trees may have moved an enum's word. False if that is gone. */
+static bool find_position(member_key key)
+{
+    for (uint32_t position = 0; position < key.declared->values.count; position++) {
+        if (text_equal(span_of(key.declared->values.items[position]), enum_word(key.value))) {
+            key.value->raw.words[0] = position;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void join_key(sim *world, agent_address at, key_index index)
+{
+    const struct program *program = program_at(world, at);
+    member_key key = member_key_of(world, state_of(at)->actor.slot, program, index);
+    if (key.group == NO_GROUP)
+        return;
+    const agent_input *written = last_write(world, at, key.declared);
+    raw_value own = written ? written->value : raw_of_key(state_of(at), &program->keys[index]);
+    const buffer *pool = written ? &world->input_texts : &at.chunk->text_pool;
+    if (!key.value || (key.declared->type == KEY_ENUM && !find_position(key)))
+        take_value(world, key, own, pool);
+    else if (is_group_value(key, own, pool))
+        return;
+    else if (world->in_tick)
+        queue_value(world, at, key.value, as_input(world, key.value));
+    else /* Queued inputs are in no checkpoint. */
+        deliver_later(world, key.group, key.value);
+    group_note_change(&world->shared->table, key.group);
+}
+
+void shared_keys_join(sim *world, agent_address at)
+{
+    const struct program *program = program_at(world, at);
+    for (key_index key = 0; program->shares_keys && key < program->key_count; key++)
+        join_key(world, at, key);
+}
+
+static uint64_t declaration_id(name_id key, key_type type, share_scope scope)
+{
+    return (uint64_t)key << 32 | (uint64_t)type << 8 | scope;
+}
+
+static bool list_declarations(const sim *world, map *declared)
+{
+    for (uint32_t i = 0; i < world->def.trees.count; i++) {
+        const tree_def *tree = world->def.trees.trees[i];
+        for (const key_def *key = tree->keys; key < tree->keys + tree->key_count; key++) {
+            name_id name = key->shared == SCOPE_ACTOR ? 0 : names_find(&world->known.names, span_of(key->name));
+            if (name && !map_put(declared, declaration_id(name, key->type, key->shared), 0))
+                return false;
+        }
+    }
+    return true;
+}
+
+void shared_keys_drop_undeclared(sim *world)
+{
+    group_table *table = &world->shared->table;
+    map declared = {0};
+    world->broken |= !list_declarations(world, &declared);
+    for (group_number number = 0; number < table->groups.count && !world->broken; number++) {
+        group *own = &table->groups.items[number];
+        uint32_t kept = 0;
+        ARRAY_EACH (value, own->values)
+            if (map_get(&declared, declaration_id(value->key, value->type, scope_of_group(number))) != MAP_MISSING)
+                own->values.items[kept++] = *value;
+            else
+                buffer_free(&value->text_pool);
+        if (kept != own->values.count)
+            group_note_change(table, number);
+        own->values.count = kept;
+    }
+    map_free(&declared);
+}
+
+void shared_keys_clear_removed(sim *world)
+{
+    group_table *table = &world->shared->table;
+    for (group_number number = 0; world->cleared_actors.count && number < table->groups.count; number++)
+        ARRAY_EACH (value, table->groups.items[number].values) {
+            actor_ref held = {value->raw.words[0], value->raw.words[1]};
+            if (value->type != KEY_ACTOR || map_get(&world->cleared_actors, actor_ref_bits(held)) == MAP_MISSING)
+                continue;
+            value->raw = (raw_value){0};
+            group_note_change(table, number);
+        }
+}
+
+/* ---- What nodes write ---- */
+
+/* A member's copy equals the group's value once it has taken its inputs, so any difference is a node's doing. */
+void shared_keys_note_writes(agent_context *agent)
+{
+    if (agent->state->flags & AGENT_OVER) /* It has ignored its inputs. */
+        return;
+    ARRAY_EACH (index, agent->workspace->touched) {
+        member_key key = member_key_of(agent->world, agent->state->actor.slot, agent->program, *index);
+        raw_value raw = raw_of_key(agent->state, &agent->program->keys[*index]);
+        if (key.group == NO_GROUP || (key.value && is_group_value(key, raw, &agent->chunk->text_pool)))
+            continue;
+        node_write write = {creation_order(agent->chunk, agent->row), {agent->chunk, agent->row}, *index};
+        agent->chunk->failed |= !ARRAY_PUSH(agent->world->shared->outputs[agent->worker].writes, write);
+    }
+}
+
+static int by_creation(const void *left, const void *right)
+{
+    const node_write *a = left, *b = right;
+    return a->order != b->order ? (a->order < b->order ? -1 : 1) : a->key - b->key;
+}
+
+void shared_keys_take_writes(sim *world)
+{
+    sharing_output *all = world->shared->outputs;
+    SHARING_GATHER(world, writes, by_creation);
+    ARRAY_EACH (write, all->writes) {
+        const struct program *program = program_at(world, write->writer);
+        const agent_state *state = state_of(write->writer);
+        member_key key = member_key_of(world, state->actor.slot, program, write->key);
+        group_value *value =
+            take_value(world, key, raw_of_key(state, &program->keys[write->key]), &write->writer.chunk->text_pool);
+        if (value)
+            deliver_later(world, key.group, value);
+    }
+    all->writes.count = 0;
+}

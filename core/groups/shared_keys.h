@@ -1,0 +1,34 @@
+/* A shared key (B83) has one value in a group, and a copy in the blackboard of each member. So trees read it as any
+ * other key. A new value reaches the copies as inputs, to which observers react as to the game's own writes. */
+#ifndef CORE_GROUPS_SHARED_KEYS_H
+#define CORE_GROUPS_SHARED_KEYS_H
+
+#include "core/groups/sharing.h"
+#include "core/run/agent/agent_context.h"
+
+/* The group's value for a key; NULL if it has none. */
+group_value *group_find_value(const group *own, name_id key, key_type type);
+/* Sets it, and tells no member. `word` is an enum's. NULL if memory runs out. */
+group_value *group_store_value(group_table *table, group_number number, name_id key, const key_value *value, span word);
+
+/* An agent is new, or has another tree or another group: it takes the values that its groups have, and gives them
+ * those that they lack. */
+void shared_keys_join(sim *world, agent_address at);
+/* Passes on a write from outside, which has been queued for that agent. */
+void shared_keys_pass_on(sim *world, agent_address at, key_index key, raw_value written);
+/* After a change of trees, and before the agents move: drops the values of keys that no tree shares any more. */
+void shared_keys_drop_undeclared(sim *world);
+
+/* At the end of a visit: notes which of the touched keys differ from the group's values. */
+void shared_keys_note_writes(agent_context *agent);
+
+/* ---- Phases of the tick ---- */
+
+/* Queues the values that the members have yet to get. */
+void shared_keys_deliver(sim *world);
+/* Clears the values that hold an actor which was removed with its keys. The members clear their own copies. */
+void shared_keys_clear_removed(sim *world);
+/* Makes what nodes have written the groups' values. */
+void shared_keys_take_writes(sim *world);
+
+#endif

@@ -1,0 +1,53 @@
+/* All that the agents of a world share, and what their workers have for it in the tick under way. */
+#ifndef CORE_GROUPS_SHARING_H
+#define CORE_GROUPS_SHARING_H
+
+#include "core/groups/group_table.h"
+
+/* Where an agent stands in the order of creation. It holds for one tick. */
+static inline uint64_t creation_order(const struct chunk *chunk, uint32_t row)
+{
+    return chunk->serial * CHUNK_AGENTS + row;
+}
+
+/* A shared key that an agent's nodes have changed in this tick. */
+typedef struct node_write {
+    uint64_t order;
+    agent_address writer;
+    key_index key;
+} node_write;
+
+/* One worker's lists. */
+typedef struct sharing_output {
+    alignas(64) ARRAY(node_write) writes;
+} sharing_output;
+
+struct sharing {
+    group_table table;
+    ARRAY(group_number) undelivered; /* The groups that have such a value. One may be listed twice. */
+    sharing_output outputs[];        /* By worker. */
+};
+
+/* Moves the items of one list of every worker to that of the first, and sorts them. The order must be total, so that
+ * nothing depends on which worker ran which agent. */
+#define SHARING_GATHER(world, list, compare)                                                                           \
+    do {                                                                                                               \
+        sharing_output *into = (world)->shared->outputs;                                                               \
+        for (sharing_output *from = into + 1; from < into + (world)->def.executor.workers; from++) {                   \
+            ARRAY_EACH (item, from->list)                                                                              \
+                (world)->broken |= !ARRAY_PUSH(into->list, *item);                                                     \
+            from->list.count = 0;                                                                                      \
+        }                                                                                                              \
+        if (into->list.count > 1)                                                                                      \
+            qsort(into->list.items, into->list.count, sizeof *into->list.items, compare);                              \
+    } while (0)
+
+/* NULL if memory runs out. */
+struct sharing *sharing_create(uint32_t workers);
+/* Accepts NULL. */
+void sharing_destroy(struct sharing *shared, uint32_t workers);
+
+/* Steps through the agents of a group's members. Start with a zeroed walk; `walk->at` is the agent. */
+bool group_next_agent(const sim *world, group_number number, agent_walk *walk);
+
+#endif
