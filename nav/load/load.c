@@ -154,7 +154,7 @@ static bool load_mesh(loader *load, span bytes, error *err)
         return false;
     mesh_label_bvh(mesh);
     bound_areas(mesh);
-    if (!mesh_build_hierarchy(mesh))
+    if (!mesh_build_zone_map(mesh) || !mesh_build_hierarchy(mesh))
         return FAIL_MEMORY(err);
     for (uint32_t i = 0; i < mesh->metadata.filter_count; i++)
         if (!connectivity_build(&mesh->open[i], mesh, ~mesh->metadata.filters[i].excluded))

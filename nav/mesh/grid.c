@@ -4,15 +4,11 @@
 
 enum { SQUARES_PER_POLYGON = 2, MOST_ENTRIES_PER_POLYGON = 16 };
 
-typedef struct square_range {
-    uint32_t first_column, last_column, first_row, last_row;
-} square_range;
-
-static square_range squares_under(const nav_mesh *mesh, const bvh_node *box)
+square_range grid_squares_under(const nav_mesh *mesh, box3 box)
 {
     const mesh_grid *grid = &mesh->grid;
-    vec3 least = point_minus(box->bounds.least, mesh->bvh->bounds.least);
-    vec3 most = point_minus(box->bounds.most, mesh->bvh->bounds.least);
+    vec3 least = point_minus(box.least, mesh->bvh->bounds.least);
+    vec3 most = point_minus(box.most, mesh->bvh->bounds.least);
     return (square_range){grid_line(grid, least.x, grid->columns), grid_line(grid, most.x, grid->columns),
                           grid_line(grid, least.z, grid->rows), grid_line(grid, most.z, grid->rows)};
 }
@@ -26,7 +22,7 @@ static size_t count_entries(const nav_mesh *mesh)
 {
     size_t count = 0;
     for (const bvh_node *box = mesh->bvh; box < nodes_end(mesh); box++) {
-        square_range range = squares_under(mesh, box);
+        square_range range = grid_squares_under(mesh, box->bounds);
         if (box->index & BVH_LEAF)
             count += (size_t)(range.last_column - range.first_column + 1) * (range.last_row - range.first_row + 1);
     }
@@ -52,7 +48,7 @@ static void enter_leaves(nav_mesh *mesh, bool place)
 {
     mesh_grid *grid = &mesh->grid;
     for (const bvh_node *box = mesh->bvh; box < nodes_end(mesh); box++) {
-        square_range range = squares_under(mesh, box);
+        square_range range = grid_squares_under(mesh, box->bounds);
         for (uint32_t row = range.first_row; box->index & BVH_LEAF && row <= range.last_row; row++) {
             for (uint32_t column = range.first_column; column <= range.last_column; column++) {
                 uint32_t *first = &grid->first[row * grid->columns + column];

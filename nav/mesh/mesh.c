@@ -16,6 +16,7 @@ void nav_mesh_free(nav_mesh *mesh)
     free(mesh->bvh);
     free(mesh->grid.first);
     free(mesh->grid.leaves);
+    free(mesh->zone_map);
     hierarchy_free(&mesh->hierarchy);
     free(mesh);
 }

@@ -11,6 +11,7 @@
 #include "nav/mesh/connectivity.h"
 #include "nav/mesh/grid.h"
 #include "nav/mesh/hierarchy.h"
+#include "nav/mesh/zone_map.h"
 #include "nav/mesh/zones.h"
 
 typedef struct mesh_polygon {
@@ -44,6 +45,7 @@ struct nav_mesh {
     bvh_node *bvh;
     box3 area_bounds[NAV_MOST_AREAS]; /* Of each area's polygons and links. */
     mesh_grid grid;
+    zone_square *zone_map; /* Per square of the grid. */
     mesh_hierarchy hierarchy;
     ARRAY(mesh_zone) zones;
     ARRAY(zone_step) zone_steps; /* In order of `from`. */

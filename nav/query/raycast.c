@@ -70,23 +70,6 @@ bool ray_reached(const nav_mesh *mesh, const ray_end *end, mesh_spot goal)
            (end->arrived && fabsf(mesh_height(mesh, end->polygon, goal.point) - goal.point.y) < mesh_floor_slack(mesh));
 }
 
-nav_answer nav_path_exists(nav_query query, path_query mode, vec3 from, vec3 to)
-{
-    const nav_mesh *mesh = query.view->mesh;
-    const mesh_connectivity *connectivity = query_connectivity(query);
-    mesh_spot start, goal;
-    nav_answer located = query_nearest_both(query, from, to, &start, &goal);
-    if (located != NAV_YES)
-        return located;
-    if (!connectivity_joins(connectivity, spot_zone(mesh, start), spot_zone(mesh, goal)))
-        return NAV_NO;
-    if (mode != PATH_RAYCAST_2D)
-        return NAV_YES;
-    ray_end end =
-        mesh_walk(mesh, connectivity->allowed, start.polygon, mesh_inside(mesh, start), mesh_inside(mesh, goal));
-    return ray_reached(mesh, &end, goal) ? NAV_YES : NAV_NO;
-}
-
 static vec3 inward_normal(const mesh_polygon *polygon, uint32_t corner)
 {
     vec3 left = polygon->corners[corner], right = polygon->corners[(corner + 1) % polygon->corner_count];

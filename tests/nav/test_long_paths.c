@@ -1,5 +1,6 @@
-/* Paths over the hierarchy, searches in slices and moves along the surface: seeded, and held against Detour. */
+/* The hierarchy, searches in slices, the zone map and moves along the surface: seeded, and held against Detour. */
 #include "core/base/hash.h"
+#include "nav/query/nearest.h"
 #include "tests/nav/fixtures.h"
 
 enum { SIDE = 240, DOORS = 8, LINKS = 40, PAIRS = 60, STATES = 12, BARRED = 2 };
@@ -332,8 +333,37 @@ static void a_move_along_the_surface_heeds_doors_and_takes_no_link(void)
     CHECK_INT(nav_move_along_surface(query, (vec3){60, 0, 5}, (vec3){8, 0, 5}, &end), NAV_OFF_MESH);
 }
 
-TEST_MAIN(TEST(doors_filters_and_one_way_links_are_exact), TEST(long_paths_are_as_short_as_detours),
-          TEST(a_long_path_costs_little_more_than_its_corridor), TEST(slices_change_nothing),
-          TEST(a_door_that_cannot_shorten_a_path_is_known_as_such), TEST(a_sheaf_of_links_leads_to_each_of_its_ends),
-          TEST(a_move_along_the_surface_ends_where_detours_does),
+/* Returns how many of the points the map has answered for. */
+static uint32_t check_zone_map(const mesh_pair *pair)
+{
+    uint64_t random = 6;
+    uint32_t answered = 0, wrong = 0;
+    for (int i = 0; i < 40000; i++) {
+        vec3 point =
+            point_in_polygon(pair->view, (uint32_t)(random_next(&random) % pair->mesh->info.polygons), &random);
+        point.x += (float)(random_next(&random) % 2001) / 1000 - 1;
+        point.z += (float)(random_next(&random) % 2001) / 1000 - 1;
+        point.y += (float)(random_next(&random) % 2001) / 1000 - 0.7f;
+        uint32_t zone = zone_map_find(pair->mesh, point);
+        mesh_spot nearest = mesh_nearest(pair->mesh, point);
+        answered += zone != NAV_NONE;
+        wrong += zone != NAV_NONE && (nearest.polygon == NAV_NONE || spot_zone(pair->mesh, nearest) != zone);
+    }
+    CHECK_INT(wrong, 0);
+    return answered;
+}
+
+static void the_zone_map_agrees_with_the_nearest_point(void)
+{
+    span maze = braided_maze(12, 6);
+    CHECK(check_zone_map(open_pair(maze)) > 5000);
+    CHECK(check_zone_map(open_pair(as_tile_set(maze, false, 1))) > 1000);
+    CHECK(check_zone_map(bake_walled_town(4, 0).pair) > 5000);
+    check_zone_map(open_pair(baked_bytes(yard_obj, yard_settings)));
+}
+
+TEST_MAIN(TEST(the_zone_map_agrees_with_the_nearest_point), TEST(doors_filters_and_one_way_links_are_exact),
+          TEST(long_paths_are_as_short_as_detours), TEST(a_long_path_costs_little_more_than_its_corridor),
+          TEST(slices_change_nothing), TEST(a_door_that_cannot_shorten_a_path_is_known_as_such),
+          TEST(a_sheaf_of_links_leads_to_each_of_its_ends), TEST(a_move_along_the_surface_ends_where_detours_does),
           TEST(a_move_along_the_surface_heeds_doors_and_takes_no_link))
