@@ -5,7 +5,7 @@
 
 enum {
     LEAST_DEFAULT_BUDGET = 15000,
-    BUDGET_PER_ROOT_OF_AGENTS = 500,
+    BUDGET_PER_ROOT_OF_AGENTS = 1000,
     WORK_OF_ANY_JOB = 4, /* Taking its ticket, and telling the agent. */
     LEAST_JOBS = 2,      /* That a line which splits none serves in a tick. */
     LEAST_SLICE = 256,   /* Of a job that is split. */

@@ -136,9 +136,9 @@ static uint32_t paths_in_first_tick(uint32_t budget, uint32_t agents)
 
 static void the_default_budget_grows_with_the_agents(void)
 {
-    CHECK_INT(paths_in_first_tick(0, 400), 150);
-    CHECK_INT(paths_in_first_tick(0, 2500), 250);
-    CHECK_INT(paths_in_first_tick(0, 10000), 500);
+    CHECK_INT(paths_in_first_tick(0, 200), 150);
+    CHECK_INT(paths_in_first_tick(0, 2500), 500);
+    CHECK_INT(paths_in_first_tick(0, 10000), 1000);
     CHECK_INT(paths_in_first_tick(7000, 10000), 70);
 }
 

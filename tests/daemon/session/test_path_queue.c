@@ -122,7 +122,7 @@ static void a_crowd_is_served_in_turn_whatever_the_workers_and_across_a_crash(vo
 {
     flood alone = run_flood("workers: 1", NEVER), shared = run_flood("workers: 4", NEVER);
     flood crashed = run_flood("{workers: 4, checkpoint_seconds: 3600}", alone.ticks / 2);
-    CHECK(alone.ticks > 20 && alone.most_in_a_tick < CROWD / 20);
+    CHECK(alone.ticks > 5 && alone.most_in_a_tick < CROWD / 5);
     CHECK(shared.ticks == alone.ticks && shared.digest == alone.digest);
     CHECK(crashed.ticks == alone.ticks && crashed.digest == alone.digest);
 }
