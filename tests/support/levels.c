@@ -4,6 +4,8 @@
 #include "nav/bake/bake.h"
 #include "nav/query/nearest.h"
 
+#include <stdio.h>
+
 /* Keeps a wall out of the cells beside it. */
 #define INSET 0.01
 
@@ -126,6 +128,15 @@ bool town_bake(uint32_t side, uint64_t seed, buffer *baked)
     bake_settings_init(&settings);
     town_obj(side, seed, &obj);
     return bake_obj(&obj, &settings, baked);
+}
+
+bool connect_with_level(copse_client **client, const char *name, span mesh, const char *tree)
+{
+    char arguments[LIMIT_NAME_BYTES];
+    snprintf(arguments, sizeof arguments, "{\"name\": \"%s\"}", name);
+    return !copse_connect(&(copse_client_def){.size = sizeof(copse_client_def), .private_daemon = true}, client) &&
+           !copse_request(*client, "nav.push", arguments, &(copse_bytes){mesh.bytes, mesh.size}, NULL) &&
+           !copse_push_tree_texts(*client, &tree, 1);
 }
 
 vec3 point_in_polygon(const nav_view *view, uint32_t polygon, uint64_t *random)

@@ -5,6 +5,8 @@
 #include "nav/file/nav_file.h"
 #include "tests/support/detour_reference.h"
 
+#include <copse.h>
+
 /* Rows of `width` letters, each ended by a newline: '.' is floor, and anything else is wall. */
 typedef struct grid_map {
     const char *letters;
@@ -22,6 +24,9 @@ bool grid_bake(grid_map grid, float cell_size, buffer *baked);
 void town_obj(uint32_t side, uint64_t seed, buffer *obj);
 /* Bakes it with default settings. */
 bool town_bake(uint32_t side, uint64_t seed, buffer *baked);
+
+/* Starts a private daemon with default settings, and pushes the mesh and the tree. Disconnect after a failure too. */
+bool connect_with_level(copse_client **client, const char *name, span mesh, const char *tree);
 
 /* Well inside a polygon of a mesh pair's view, on its surface. */
 vec3 point_in_polygon(const nav_view *view, uint32_t polygon, uint64_t *random);

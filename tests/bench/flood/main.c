@@ -1,14 +1,15 @@
 /* 10,000 agents ask for a path in one tick, in a maze of over 50,000 polygons: the ticks that follow, as a game times
- * them. */
+ * them. A worst tick shows any pause of the machine, so each figure is the median of several floods. */
 #include "core/base/clock.h"
 #include "core/base/hash.h"
 #include "tests/support/levels.h"
+#include "tests/support/samples.h"
 
 #include <copse.h>
 #include <math.h>
 #include <stdio.h>
 
-enum { ROOMS = 256, AGENTS = 10000, TICKS = 300, NEARBY_ROOMS = 4 };
+enum { ROOMS = 256, AGENTS = 10000, TICKS = 300, NEARBY_ROOMS = 4, FLOODS = 7 };
 #define CELL_SIZE 0.25f
 
 static const char *const TREE = "{tree: walker, blackboard: {Goal: vector}, root: {type: sequence, children: ["
@@ -48,10 +49,15 @@ static bool send_agents(copse_world *world, uint64_t reach)
     return good;
 }
 
-static bool flood(copse_client *client, const char *name, uint64_t reach)
+typedef struct flood_figures {
+    samples worst, mean, tail_ratio, paths_per_tick;
+} flood_figures;
+
+static bool flood(copse_client *client, const char *name, uint64_t reach, flood_figures *figures)
 {
     copse_world_def def = {.size = sizeof def,
                            .name = name,
+                           .start = COPSE_START_FRESH,
                            .up = COPSE_UP_Y,
                            .unit = COPSE_UNIT_M,
                            .navs = {(const char *[]){"maze"}, 1},
@@ -70,21 +76,40 @@ static bool flood(copse_client *client, const char *name, uint64_t reach)
         total += taken;
         paths += copse_events(world).count;
     }
-    printf("%s_worst_tick_us %.0f\n%s_mean_tick_us %.0f\n", name, worst, name, total / (double)ticks);
-    printf("%s_paths_per_tick %.1f\n", name, (double)paths / (double)ticks);
+    sample(&figures->worst, worst);
+    sample(&figures->mean, total / (double)ticks);
+    sample(&figures->tail_ratio, worst * (double)ticks / total);
+    sample(&figures->paths_per_tick, (double)paths / (double)ticks);
     return paths && !copse_detach(world);
+}
+
+static void report_median(const char *name, const char *suffix, int decimals, samples *taken)
+{
+    if (taken->count == FLOODS)
+        printf("%s_%s %.*f\n", name, suffix, decimals, percentile(taken, 0.5));
+    ARRAY_FREE(*taken);
+}
+
+static bool flood_often(copse_client *client, const char *name, uint64_t reach)
+{
+    flood_figures figures = {0};
+    bool good = true;
+    for (int i = 0; good && i < FLOODS; i++)
+        good = flood(client, name, reach, &figures);
+    report_median(name, "worst_tick_us", 0, &figures.worst);
+    report_median(name, "mean_tick_us", 0, &figures.mean);
+    report_median(name, "tail_ratio", 2, &figures.tail_ratio);
+    report_median(name, "paths_per_tick", 1, &figures.paths_per_tick);
+    return good;
 }
 
 static bool measure_floods(void)
 {
     buffer letters = {0}, baked = {0};
     copse_client *client = NULL;
-    bool good =
-        grid_bake(grid_maze(ROOMS, 0, 1, &letters), CELL_SIZE, &baked) &&
-        !copse_connect(&(copse_client_def){.size = sizeof(copse_client_def), .private_daemon = true}, &client) &&
-        !copse_request(client, "nav.push", "{\"name\": \"maze\"}", &(copse_bytes){baked.bytes, baked.size}, NULL) &&
-        !copse_push_tree_texts(client, &TREE, 1) && flood(client, "path_flood", ROOMS) &&
-        flood(client, "path_nearby_flood", NEARBY_ROOMS);
+    bool good = grid_bake(grid_maze(ROOMS, 0, 1, &letters), CELL_SIZE, &baked) &&
+                connect_with_level(&client, "maze", buffer_span(&baked), TREE) && flood_often(client, "flood", ROOMS) &&
+                flood_often(client, "nearby_flood", NEARBY_ROOMS);
     if (!good)
         fprintf(stderr, "flood: %s\n", client ? copse_error_text(client) : "the maze could not be baked");
     copse_disconnect(client);

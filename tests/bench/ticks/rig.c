@@ -119,23 +119,6 @@ double bytes_written(pid_t process)
     return process_figure(process, "io", "wchar:");
 }
 
-void sample(samples *taken, double value)
-{
-    rig_require(ARRAY_PUSH(*taken, value), "out of memory");
-}
-
-static int by_value(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-double percentile(samples *taken, double share)
-{
-    qsort(taken->items, taken->count, sizeof(double), by_value);
-    return taken->items[(size_t)(share * (taken->count - 1) + 0.5)];
-}
-
 void measure(const char *name, double value)
 {
     printf(value < 1000 ? "%s %.3g\n" : "%s %.0f\n", name, value);

@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCH_TICKS_RIG_H
 #define TESTS_BENCH_TICKS_RIG_H
 
-#include "core/base/array.h"
+#include "tests/support/samples.h"
 
 #include <copse.h>
 #include <sys/types.h>
@@ -33,12 +33,6 @@ double bytes_written(pid_t process);
 
 /* What two threads get done at this moment, over what one does. */
 double cores_of_two_threads(void);
-
-typedef ARRAY(double) samples;
-
-void sample(samples *taken, double value);
-/* Sorts them. */
-double percentile(samples *taken, double share);
 
 /* Prints a `name value` line. */
 void measure(const char *name, double value);
