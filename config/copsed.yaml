@@ -15,7 +15,8 @@
 # How many revisions of trees and meshes stay stored, beside those that worlds are on. At least 2.
 #keep_revisions: 100
 
-# Polygons that the path searches of one world may expand in a tick; the rest wait. 0: 15,000.
+# The work that one world's path searches may do in a tick, in polygons and nodes visited; the rest wait.
+# 0: 1,000 times the square root of the world's agents, and at least 15,000.
 #path_budget: 0
 
 #limits:
