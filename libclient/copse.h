@@ -176,11 +176,14 @@ const char *copse_event_kind_name(uint32_t kind);
 const char *copse_result_name(uint32_t outcome);
 
 enum copse_event_flag {
-    COPSE_FLAG_AI = 1 << 0,      /* The AI form (B57). */
-    COPSE_FLAG_RESUMED = 1 << 1, /* It began before this driver attached, or in another world. */
-    COPSE_FLAG_LATENT = 1 << 2,  /* Of an abort (B33). */
-    COPSE_FLAG_PARTIAL = 1 << 3, /* The path stops short of the goal. */
-    COPSE_FLAG_BUILT_IN = 1 << 4 /* The daemon performs this task itself, as with `wait`. */
+    COPSE_FLAG_AI = 1 << 0,       /* The AI form (B57). */
+    COPSE_FLAG_RESUMED = 1 << 1,  /* It began before this driver attached, or in another world. */
+    COPSE_FLAG_LATENT = 1 << 2,   /* Of an abort (B33). */
+    COPSE_FLAG_PARTIAL = 1 << 3,  /* The path stops short of the goal. */
+    COPSE_FLAG_BUILT_IN = 1 << 4, /* The daemon performs this task itself, as with `wait`. */
+    /* The start of a `durable` action, whose tick is on the disk. It is missing if the disk has failed, and in a world
+     * with COPSE_PERSIST_NONE. */
+    COPSE_FLAG_DURABLE = 1 << 5
 };
 
 typedef struct copse_event {

@@ -53,11 +53,12 @@ typedef enum event_kind {
 } event_kind;
 
 enum event_flag {
-    EVENT_FLAG_AI = 1 << 0,      /* The AI form (B57). */
-    EVENT_FLAG_RESUMED = 1 << 1, /* It began before this driver attached, or in another world. */
-    EVENT_FLAG_LATENT = 1 << 2,  /* An abort that awaits an acknowledgement (B33). */
-    EVENT_FLAG_PARTIAL = 1 << 3, /* A path that stops short of its goal. */
-    EVENT_FLAG_BUILT_IN = 1 << 4 /* Of a task that the daemon performs itself, such as `wait`. */
+    EVENT_FLAG_AI = 1 << 0,       /* The AI form (B57). */
+    EVENT_FLAG_RESUMED = 1 << 1,  /* It began before this driver attached, or in another world. */
+    EVENT_FLAG_LATENT = 1 << 2,   /* An abort that awaits an acknowledgement (B33). */
+    EVENT_FLAG_PARTIAL = 1 << 3,  /* A path that stops short of its goal. */
+    EVENT_FLAG_BUILT_IN = 1 << 4, /* Of a task that the daemon performs itself, such as `wait`. */
+    EVENT_FLAG_DURABLE = 1 << 5,  /* The start of a `durable` action. */
 };
 
 /* In a subscription, beside the bits of event kinds: also send the events of built-in tasks. */

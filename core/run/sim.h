@@ -71,7 +71,7 @@ typedef struct sim_def {
     up_axis up;
     length_unit unit;
     uint32_t most_actors;
-    uint32_t epoch;       /* Goes into run tokens (23 bits). It must differ each time that the world is loaded. */
+    uint32_t epoch;       /* Goes into run tokens (23 bits). Each driver gets another. */
     uint32_t path_budget; /* The work of one tick's searches. 0: it follows the number of agents. */
     bool scalar;          /* Use no vector kernel. */
     tree_set trees;       /* Borrowed until the next sim_reload. */
@@ -178,6 +178,12 @@ bool sim_publish(sim *world, actor_ref actor, name_id condition, result answer, 
 size_t sim_run(sim *world);
 /* A byte for each question, each read once. NULL: all false. */
 size_t sim_answer(sim *world, const uint8_t *answers);
+
+/* A flush takes inputs without a tick, for a driver that leaves: sim_begin_flush; changes and inputs; sim_end_flush.
+ * Agents take their inputs as paused ones do, and decide what follows from them in the next tick. No time passes, no
+ * task starts, and a custom check keeps its last answer. */
+void sim_begin_flush(sim *world);
+void sim_end_flush(sim *world);
 
 /* ---- Output. The two readers copy the next `most` or fewer, so that a flood can go in pages. ---- */
 

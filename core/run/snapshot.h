@@ -15,8 +15,14 @@ void snapshot_destroy(sim_snapshot *snapshot);
  * restore and after a failed write. False when memory runs out. */
 bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything);
 
-/* Holds the clock and the names. Restoring it alone, with the cooldowns, gives a world without actors. */
+/* Between ticks, and while nobody reads the snapshot. Does a small part of the next take's copying, so that the take
+ * holds up its tick less. False once there is nothing more to gain. */
+bool snapshot_copy_ahead(sim_snapshot *snapshot, sim *world);
+
+/* The first holds the clock and the names, and the second the catalog's nodes and layouts. Restoring these alone, with
+ * the cooldowns, gives a world without actors. */
 #define SNAPSHOT_CLOCK_PAGE 0
+#define SNAPSHOT_CATALOG_PAGE 1
 
 typedef struct snapshot_page {
     int64_t key;

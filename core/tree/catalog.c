@@ -66,7 +66,7 @@ uint32_t catalog_add_node(catalog *known, uint64_t identity, const catalog_node 
     uint32_t number = map_get(&known->node_by_hash, identity);
     if (number != MAP_MISSING)
         return number;
-    catalog_node kept = {keep(known, node->name), node->type, node->parent, keep(known, node->params)};
+    catalog_node kept = {keep(known, node->name), node->type, node->parent, keep(known, node->params), identity};
     if (!kept.name || !kept.params || !map_reserve(&known->node_by_hash, (size_t)known->nodes.count + 1) ||
         !ARRAY_PUSH(known->nodes, kept))
         return 0;
@@ -117,17 +117,22 @@ uint32_t catalog_add_layout(catalog *known, const tree_def *tree, error *err)
     if (number != MAP_MISSING)
         return number;
     catalog_key *keys = arena_alloc(&known->storage, tree->key_count, sizeof *keys);
-    if (!keys || !map_reserve(&known->layout_by_hash, (size_t)known->layouts.count + 1))
+    if (!keys)
         return FAIL_MEMORY(err);
-    catalog_layout layout = {catalog_name(known, span_of(tree->name), err), keys, tree->key_count};
+    catalog_layout layout = {catalog_name(known, span_of(tree->name), err), keys, tree->key_count, hash};
     if (!layout.tree)
         return 0;
     for (uint32_t i = 0; i < tree->key_count; i++)
         if (!keep_key(known, &tree->keys[i], &keys[i], err))
             return 0;
-    if (!ARRAY_PUSH(known->layouts, layout))
+    return catalog_put_layout(known, layout, err);
+}
+
+uint32_t catalog_put_layout(catalog *known, catalog_layout layout, error *err)
+{
+    if (!map_reserve(&known->layout_by_hash, (size_t)known->layouts.count + 1) || !ARRAY_PUSH(known->layouts, layout))
         return FAIL_MEMORY(err);
-    map_put(&known->layout_by_hash, hash, known->layouts.count);
+    map_put(&known->layout_by_hash, layout.identity, known->layouts.count);
     return known->layouts.count;
 }
 

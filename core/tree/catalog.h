@@ -12,6 +12,7 @@ typedef struct catalog_node {
     const node_type *type;
     uint32_t parent;    /* A lower number; 0 for a top root. */
     const char *params; /* A JSON object. The keys that it refers to are in `names`. */
+    uint64_t identity;  /* The hash by which the catalog finds it again. */
 } catalog_node;
 
 typedef struct catalog_key {
@@ -25,6 +26,7 @@ typedef struct catalog_layout {
     name_id tree;
     const catalog_key *keys; /* SelfActor comes first. */
     uint32_t key_count;
+    uint64_t identity;
 } catalog_layout;
 
 typedef struct catalog {
@@ -41,6 +43,9 @@ typedef struct catalog {
 name_id catalog_name(catalog *known, span text, error *err);
 uint32_t catalog_add_node(catalog *known, uint64_t identity, const catalog_node *node);
 uint32_t catalog_add_layout(catalog *known, const tree_def *tree, error *err);
+
+/* The same for a layout that is made already. Its keys and their texts lie in the catalog's storage. */
+uint32_t catalog_put_layout(catalog *known, catalog_layout layout, error *err);
 
 /* Tags ignore case (B53): the one name that stands for all of its spellings. 0 if there is none. */
 name_id catalog_tag(const catalog *known, name_id name);

@@ -54,7 +54,7 @@ static bool add_to_catalog(struct compiler *compiler, const node_def *def, uint3
 {
     buffer json = {0};
     compile_game_params(compiler->source->top, def, label->def, &json);
-    catalog_node entry = {def->name, def->type, parent_handle, buffer_text(&json)};
+    catalog_node entry = {.name = def->name, .type = def->type, .parent = parent_handle, .params = buffer_text(&json)};
     uint64_t identity = hash_add_span(hash_add(label->id, label->signature), span_of(def->name));
     label->handle = *entry.params ? catalog_add_node(compiler->known, identity, &entry) : 0;
     buffer_free(&json);

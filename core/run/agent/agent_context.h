@@ -24,7 +24,7 @@ typedef struct agent_context {
     /* A check without an answer parks the agent: what it has done is undone, and once the game has answered it runs
      * again from the start of its tick. Until it is unwound, all checks are false. */
     bool parked;
-    tick_question question;
+    parked_agent parking;
     uint32_t first_input, next_input, first_answer, answer_cursor;
     sim_evaluation *evaluation; /* Where the answers come from outside a tick. */
     uint8_t answers_used;

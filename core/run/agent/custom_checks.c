@@ -77,7 +77,7 @@ static NOINLINE bool park(agent_context *agent, const struct attachment *check)
 {
     ASSERT(agent->program->has_checks); /* Otherwise the visit has kept no savepoint. */
     agent->parked = true;
-    agent->question = agent_question(agent, check);
+    agent->parking = (parked_agent){agent_question(agent, check), agent->row, check->index, false};
     if (!agent->evaluation)
         agent_report_keys(agent);
     return false;
@@ -105,5 +105,9 @@ bool agent_ask(agent_context *agent, const struct attachment *check)
 bool agent_ask_in_update(agent_context *agent, const struct attachment *check)
 {
     const given_answer *polled = agent->parked ? NULL : polled_answer(agent, check->index);
-    return polled ? take_answer(agent, check, polled->answer) : agent_ask(agent, check);
+    if (polled)
+        return take_answer(agent, check, polled->answer);
+    bool was_parked = agent->parked, answer = agent_ask(agent, check);
+    agent->parking.in_update |= agent->parked && !was_parked;
+    return answer;
 }

@@ -77,6 +77,8 @@ static ALWAYS_INLINE tick_event *agent_send_task_event(agent_context *agent, eve
                             : NULL;
     if (event) {
         event->result = (uint8_t)outcome;
+        if (kind == EVENT_START && node->is_durable)
+            event->flags = EVENT_FLAG_DURABLE;
         if (by_game)
             event->run = (uint64_t)agent->lanes[node->lane].value;
         else

@@ -24,7 +24,7 @@ static void evaluate_job(void *data, uint32_t job, uint32_t worker)
         bool verdict =
             attachment_holds(&agent, &agent.attachments[run->attachments[at.chunk->members[at.row].program_number]]);
         each->verdict = agent.parked ? RESULT_NONE : verdict ? RESULT_SUCCESS : RESULT_FAILURE;
-        each->question = agent.parked ? agent.question : (tick_question){0};
+        each->question = agent.parked ? agent.parking.question : (tick_question){0};
     }
 }
 

@@ -21,6 +21,7 @@ void compact_text_pool(const sim *world, struct chunk *chunk, buffer *scratch)
     chunk->text_pool.size = 0;
     buffer_put(&chunk->text_pool, scratch->bytes, scratch->size);
     chunk->failed |= scratch->failed;
+    chunk->changed = true;
     chunk->text_pool_limit = 2 * chunk->text_pool.size + TEXT_POOL_SLACK_BYTES;
 }
 

@@ -3,7 +3,9 @@
 #include "core/run/paths/path_queue.h"
 #include "core/run/paths/replan.h"
 #include "core/run/persist/key_schema.h"
+#include "core/run/replay.h"
 #include "core/run/state/sim_state.h"
+#include "core/tree/catalog_codec.h"
 
 sim *sim_create(const sim_def *def)
 {
@@ -84,6 +86,17 @@ void sim_subscribe(sim *world, uint32_t events)
             chunk_wake_and_drop_polls(walk.at.chunk, walk.at.row);
 }
 
+void sim_set_limits(sim *world, uint32_t most_actors, uint32_t path_budget)
+{
+    world->def.most_actors = most_actors;
+    world->def.path_budget = path_budget;
+}
+
+void sim_set_epoch(sim *world, uint32_t epoch)
+{
+    world->def.epoch = epoch;
+}
+
 void sim_set_move_to_as_action(sim *world, bool as_action)
 {
     world->move_to_as_action = as_action;
@@ -105,4 +118,10 @@ name_id sim_name(sim *world, span text, error *err)
 const catalog *sim_catalog(const sim *world)
 {
     return &world->known;
+}
+
+bool sim_extend_catalog(sim *world, span bytes, error *err)
+{
+    reader in = reader_of(bytes);
+    return catalog_decode(&world->known, &in, err);
 }

@@ -6,6 +6,7 @@
 #include "core/run/persist/page_keys.h"
 #include "core/run/snapshot.h"
 #include "core/run/state/agent_table.h"
+#include "core/tree/catalog_codec.h"
 
 #include <inttypes.h>
 
@@ -140,7 +141,8 @@ bool sim_restore_page(sim *world, int64_t key, span bytes, error *err)
                     CODEC_VERSION);
     error cause = {.code = ERROR_DAMAGED, .text = "its bytes are not as they were written"};
     in.failed |= !version || kind > PAGE_GROUPS;
-    bool read = !in.failed && (kind == PAGE_CLOCK    ? restore_clock(world, &in, &cause)
+    bool read = !in.failed && (key == SNAPSHOT_CATALOG_PAGE ? catalog_decode(&world->known, &in, &cause)
+                               : kind == PAGE_CLOCK         ? restore_clock(world, &in, &cause)
                                : kind == PAGE_GROUPS ? group_page_restore(world, page_number_of(key), &in, &cause)
                                : kind == PAGE_AGENTS ? restore_agents(world, page_number_of(key), &in, &cause)
                                                      : restore_actors(world, kind, &in, &cause));

@@ -3,14 +3,21 @@
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
 #include "core/run/state/sim_state.h"
+#include "core/tree/catalog_codec.h"
 
-enum { PAGES_PER_JOB = 16 };
+enum {
+    PAGES_PER_JOB = 16,
+    CHUNKS_AHEAD_AT_ONCE = 8,
+    SWEEPS_AHEAD = 2, /* The second has only the agents to copy that were visited since the first. */
+    MOST_ROWS_ONE_BY_ONE = CHUNK_AGENTS / 2
+};
 
 /* For agents, `bytes` holds the members and states as they lie in memory, and for vectors the two parts of their
  * column. For the rest it is the stored form. */
 typedef struct page_copy {
     int64_t key;
     bool changed;
+    bool is_ahead;                                  /* Its chunk has been copied since the last take. */
     struct chunk *source;                           /* Only during a take. */
     uint32_t count, uniform_program, uniform_bytes; /* As in the chunk. With a sole program, no members are copied. */
     uint64_t present[CHUNK_WORDS];
@@ -25,6 +32,8 @@ struct sim_snapshot {
     page_array pages, previous;
     ARRAY(const struct program *) programs; /* By number. Each counts this snapshot as a user. */
     uint32_t previous_cursor;
+    uint32_t copied_ahead; /* Chunks since the last take. */
+    catalog_size catalog;  /* At the last take. */
     up_axis up;
     bool everything, failed;
 };
@@ -78,12 +87,14 @@ static void add_page(sim_snapshot *snapshot, int64_t key, bool changed, struct c
                  snapshot->previous.items[snapshot->previous_cursor].key == key;
     if (known)
         page = snapshot->previous.items[snapshot->previous_cursor++];
-    page.changed = changed || snapshot->everything || !known;
+    page.changed = changed || page.is_ahead || snapshot->everything || !known;
+    page.is_ahead = false;
+    if (source && (snapshot->everything || !known))
+        source->changed = source->members_changed = true;
     page.source = source;
     if (!page.changed && page_kind_of(key) == PAGE_BODIES)
         free_page(&page);
-    if (source && (source->members_changed || snapshot->everything))
-        buffer_clear(&page.owners);
+
     snapshot->pages.items[snapshot->pages.count++] = page;
 }
 
@@ -179,9 +190,35 @@ static sim_cooldown take_owner(reader *in)
     return owner;
 }
 
-static void copy_agents(const sim *world, page_copy *page)
+static uint32_t visited_rows(const struct chunk *chunk)
 {
-    struct chunk *chunk = page->source;
+    uint32_t rows = 0;
+    for (uint32_t word = 0; word < CHUNK_WORDS; word++)
+        rows += (uint32_t)__builtin_popcountll(chunk->visited[word]);
+    return rows;
+}
+
+static bool differs_from_copy(const struct chunk *chunk)
+{
+    return chunk->changed || visited_rows(chunk);
+}
+
+static void copy_visited_states(const sim *world, struct chunk *chunk, page_copy *page)
+{
+    char *states = page->bytes.bytes + page->bytes.size - chunk->states_size;
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->visited[word])
+        prefetch_at(chunk_state(chunk, row), 0);
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->visited[word]) {
+        const char *state = (const char *)chunk_state(chunk, row);
+        memcpy(states + (state - chunk->states), state, program_at(world, (agent_address){chunk, row})->state_bytes);
+    }
+    /* Whatever changes an agent outside its visit must set the chunk's `changed`. */
+    ASSERT(!chunk->states_size || memcmp(states, chunk->states, chunk->states_size) == 0);
+}
+
+static void copy_all_states(const sim *world, const struct chunk *chunk, page_copy *page)
+{
+    buffer_clear(&page->bytes);
     page->count = chunk->count;
     page->uniform_program = chunk->uniform_program;
     page->uniform_bytes = chunk->uniform_bytes;
@@ -191,6 +228,17 @@ static void copy_agents(const sim *world, page_copy *page)
         buffer_put(&page->bytes, chunk->members, members_size);
         put_uncached(world, &page->bytes, chunk->states, chunk->states_size);
     }
+}
+
+static void copy_agents(const sim *world, struct chunk *chunk, page_copy *page)
+{
+    if (chunk->changed || page->bytes.failed || visited_rows(chunk) > MOST_ROWS_ONE_BY_ONE)
+        copy_all_states(world, chunk, page);
+    else
+        copy_visited_states(world, chunk, page);
+    memset(chunk->visited, 0, sizeof chunk->visited);
+    if (chunk->members_changed)
+        buffer_clear(&page->owners);
     buffer_clear(&page->text_pool);
     buffer_put(&page->text_pool, chunk->text_pool.bytes, chunk->text_pool.size);
     for (uint32_t row = page->owners.size ? chunk->count : 0; row < chunk->count; row++) {
@@ -212,15 +260,19 @@ static void copy_loose(void *out, const sim_cooldown *cooldown)
 static void copy_page(const sim *world, page_copy *page)
 {
     uint64_t kind = page_kind_of(page->key);
-    buffer_clear(&page->bytes);
+    if (kind != PAGE_AGENTS)
+        buffer_clear(&page->bytes);
     if (kind == PAGE_AGENTS) {
-        copy_agents(world, page);
+        copy_agents(world, page->source, page);
     } else if (kind == PAGE_LOOSE_COOLDOWNS) {
         buffer_clear(&page->owners);
         cooldowns_each_loose(world, copy_loose, &page->owners);
     } else if (kind == PAGE_GROUPS) {
         buffer_put_varint(&page->bytes, CODEC_VERSION);
         group_page_encode(&world->shared->table, (uint32_t)page_number_of(page->key), &page->bytes);
+    } else if (page->key == SNAPSHOT_CATALOG_PAGE) {
+        buffer_put_varint(&page->bytes, CODEC_VERSION);
+        catalog_encode(&world->known, (catalog_size){.names = world->known.names.texts.count}, &page->bytes);
     } else if (kind == PAGE_CLOCK) {
         copy_clock(world, &page->bytes);
     } else if (kind == PAGE_BODIES) {
@@ -242,13 +294,15 @@ static void copy_job(void *data, uint32_t job, uint32_t worker)
 static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
 {
     sim *world = snapshot->world;
-    add_page(snapshot, page_key(PAGE_CLOCK, 0), true, NULL);
+    add_page(snapshot, SNAPSHOT_CLOCK_PAGE, true, NULL);
+    add_page(snapshot, SNAPSHOT_CATALOG_PAGE, catalog_has_grown(&world->known, snapshot->catalog), NULL);
+    snapshot->catalog = catalog_size_of(&world->known);
     for (page_kind kind = PAGE_BODIES; kind <= PAGE_FORWARDS; kind++)
         for (uint32_t number = 0; number < actor_pages; number++)
             add_page(snapshot, page_key(kind, number), world->actors.page_changes[number] >> (kind - PAGE_BODIES) & 1,
                      NULL);
     ARRAY_EACH (each, world->ordered)
-        add_page(snapshot, page_key(PAGE_AGENTS, (*each)->serial), (*each)->changed, *each);
+        add_page(snapshot, page_key(PAGE_AGENTS, (*each)->serial), differs_from_copy(*each), *each);
     add_page(snapshot, page_key(PAGE_LOOSE_COOLDOWNS, 0), world->loose.changed, NULL);
     group_table *groups = &world->shared->table;
     for (uint32_t number = 0; number < groups->changed_pages.count; groups->changed_pages.items[number++] = false)
@@ -278,7 +332,7 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     page_array empty = {snapshot->previous.items, 0, snapshot->previous.capacity};
     snapshot->previous = snapshot->pages;
     snapshot->pages = empty;
-    snapshot->previous_cursor = 0;
+    snapshot->previous_cursor = snapshot->copied_ahead = 0;
     list_pages(snapshot, actor_pages);
     sim_for_each(world, (snapshot->pages.count + PAGES_PER_JOB - 1) / PAGES_PER_JOB, copy_job, snapshot);
 
@@ -288,6 +342,30 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     ARRAY_EACH (page, snapshot->pages)
         snapshot->failed |= page->bytes.failed || page->text_pool.failed || page->owners.failed;
     return !snapshot->failed;
+}
+
+static int by_key(const void *left, const void *right)
+{
+    const page_copy *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+bool snapshot_copy_ahead(sim_snapshot *snapshot, sim *world)
+{
+    ASSERT(!world->in_tick);
+    uint32_t chunks = snapshot->pages.count && world->ordered.count > CHUNKS_AHEAD_AT_ONCE ? world->ordered.count : 0;
+    for (uint32_t i = 0; i < CHUNKS_AHEAD_AT_ONCE; i++) {
+        if (snapshot->copied_ahead >= SWEEPS_AHEAD * chunks)
+            return false;
+        struct chunk *chunk = world->ordered.items[snapshot->copied_ahead++ % chunks];
+        page_copy *page = bsearch(&(page_copy){.key = page_key(PAGE_AGENTS, chunk->serial)}, snapshot->pages.items,
+                                  snapshot->pages.count, sizeof *page, by_key);
+        if (!page || !differs_from_copy(chunk))
+            continue;
+        copy_agents(world, chunk, page);
+        page->is_ahead = true;
+    }
+    return true;
 }
 
 uint32_t snapshot_page_count(const sim_snapshot *snapshot)

@@ -32,6 +32,7 @@ typedef struct program_node {
     bool by_game;         /* A task in which the game takes part, and for which it gets a run's token. */
     bool moves;           /* A task that has a move_state. */
     bool latent_abort;    /* B33 */
+    bool is_durable;      /* Its start is flagged so. */
     bool ignores_restart; /* B35 */
     bool ends_with_main;  /* A parallel that does not let its background end its pass (B70). */
     bool choice_varies;   /* A composite whose hooks read the agent, so that the search cache must call them again. */

@@ -23,6 +23,7 @@ void chunk_destroy(struct chunk *chunk)
     ARRAY_FREE(chunk->output.segments);
     ARRAY_FREE(chunk->checks.parked);
     ARRAY_FREE(chunk->output.updates);
+    ARRAY_FREE(chunk->output.answers);
     ARRAY_FREE(chunk->output.tickets);
     cones_free(&chunk->cones);
     buffer_free(&chunk->text_pool);
@@ -128,7 +129,7 @@ void chunk_clear_output(struct chunk *chunk)
     raise_peak(&chunk->output.most_events, chunk->output.events.count);
     chunk->output.worker_events.count = 0;
     chunk->output.events.count = chunk->output.segments.count = chunk->output.updates.count = 0;
-    chunk->output.trace.size = 0;
+    chunk->output.trace.size = chunk->output.answers.count = 0;
     chunk->output.disordered = false;
 }
 
@@ -137,6 +138,7 @@ bool chunk_trim(struct chunk *chunk)
     bool answers = is_oversized(chunk->checks.answers.capacity, chunk->checks.most_answers),
          events = is_oversized(chunk->output.events.capacity, chunk->output.most_events);
     if (answers) {
+        ARRAY_FREE(chunk->output.answers);
         ARRAY_FREE(chunk->checks.answers);
         ARRAY_FREE(chunk->checks.parked);
     }

@@ -37,7 +37,7 @@ struct chunk {
     uint32_t uniform_program, uniform_bytes;
     bool watches_cones;
     bool busy;                     /* It is in the simulation's list of that name. */
-    bool changed, members_changed; /* Since the last snapshot. */
+    bool changed, members_changed; /* Since it was last copied for a snapshot. A visit sets `visited` instead. */
     bool failed;                   /* Memory ran out. */
 
     chunk_checks checks;
@@ -47,6 +47,7 @@ struct chunk {
     char *states;
     uint32_t first_slot, last_slot; /* Its agents' actors lie within these. */
     uint64_t present[CHUNK_WORDS];  /* The rows that have an agent. */
+    uint64_t visited[CHUNK_WORDS];  /* Since it was last copied for a snapshot. */
     cone_watches cones;
     buffer text_pool;
     size_t text_pool_limit;       /* The size at which its dead pieces are collected. */

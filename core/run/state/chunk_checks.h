@@ -21,6 +21,8 @@ typedef struct given_answer {
 typedef struct parked_agent {
     tick_question question;
     uint32_t row;
+    attachment_index check;
+    bool in_update; /* It is the question that a poll would have asked. */
 } parked_agent;
 
 typedef struct chunk_checks {

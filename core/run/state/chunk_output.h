@@ -24,6 +24,21 @@ typedef struct key_update {
     raw_value value;
 } key_update;
 
+/* See core/run/replay.h. It is stored. */
+typedef struct logged_answer {
+    uint32_t slot;
+    uint32_t word; /* The check's node, shifted left past the answer_bits. */
+} logged_answer;
+
+enum answer_bits { ANSWER_IS_TRUE = 1, ANSWER_IN_UPDATE = 2, ANSWER_NODE_SHIFT = 2 };
+
+static inline logged_answer logged_answer_to(const tick_question *question, bool in_update, bool answer)
+{
+    return (logged_answer){question->actor.slot, question->node << ANSWER_NODE_SHIFT |
+                                                     (in_update ? ANSWER_IN_UPDATE : 0U) |
+                                                     (answer ? ANSWER_IS_TRUE : 0U)};
+}
+
 typedef struct chunk_output {
     /* The usual chunk has all its events from one pass, and leaves them with the worker, whose memory is in the cache.
      * Otherwise they are in `events`. */
@@ -33,6 +48,7 @@ typedef struct chunk_output {
     event_array events;
     ARRAY(event_segment) segments;
     ARRAY(key_update) updates;
+    ARRAY(logged_answer) answers;
     ARRAY(work_ticket) tickets;
     buffer trace;                      /* The decisions of traced agents. */
     uint32_t most_events;              /* In one tick, since the last trim. */

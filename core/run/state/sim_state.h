@@ -21,7 +21,8 @@ struct sim {
     int64_t run_token; /* Of any task that starts in this tick. */
     uint32_t subscription;
     bool move_to_as_action, has_navigation, broken;
-    bool in_tick; /* From sim_begin_tick until the last round is answered. */
+    bool in_tick;  /* From sim_begin_tick until the last round is answered. */
+    bool in_flush; /* The open tick is a flush. */
     sim_navigation navigation;
     const kernel_set *kernels;
 

@@ -58,9 +58,16 @@ static bool read_answer(const uint8_t *answers, size_t index)
     return answers && ((const volatile uint8_t *)answers)[index];
 }
 
+static void log_answer(struct chunk *chunk, const tick_question *question, bool in_update, bool answer)
+{
+    chunk->failed |= !ARRAY_PUSH(chunk->output.answers, logged_answer_to(question, in_update, answer));
+}
+
 static void take_poll(struct chunk *chunk, poll_watch *poll, bool answer)
 {
-    add_answer(chunk, poll->row, poll->attachment, (uint32_t)(poll - chunk->checks.polls.items), answer);
+    uint32_t index = (uint32_t)(poll - chunk->checks.polls.items);
+    add_answer(chunk, poll->row, poll->attachment, index, answer);
+    log_answer(chunk, &chunk->checks.poll_questions.items[index], true, answer);
     poll->attachment = POLL_SPENT;
 }
 
@@ -87,8 +94,11 @@ void rounds_take_answers(struct chunk *chunk, const kernel_set *kernels, const u
     for (uint32_t i = 0; chunk->checks.shares_polls && i < chunk->checks.asked_polls; i++)
         if (polls[i].attachment != POLL_SPENT && bits_has(chunk->woken, polls[i].row))
             take_poll(chunk, &polls[i], polls[i].quiet_answer);
-    for (uint32_t i = 0; i < chunk->checks.parked.count; i++)
-        add_answer(chunk, chunk->checks.parked.items[i].row, NO_ATTACHMENT, 0,
-                   read_answer(own, (size_t)chunk->checks.asked_polls + i));
+    for (uint32_t i = 0; i < chunk->checks.parked.count; i++) {
+        const parked_agent *parked = &chunk->checks.parked.items[i];
+        bool answer = read_answer(own, (size_t)chunk->checks.asked_polls + i);
+        add_answer(chunk, parked->row, NO_ATTACHMENT, 0, answer);
+        log_answer(chunk, &parked->question, parked->in_update, answer);
+    }
     chunk->checks.asked_polls = chunk->checks.parked.count = 0;
 }

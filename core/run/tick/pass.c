@@ -29,7 +29,7 @@ static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, u
         agent.out = &workspace->events;
     uint32_t first_event = workspace->events.count;
     agents_visit(&agent, first, end, ahead);
-    chunk->changed = true;
+
     chunk->output.worker_events = (event_range){worker, first_event, workspace->events.count - first_event};
     if (in_worker && is_asking(chunk)) {
         output_adopt_events(world, chunk);

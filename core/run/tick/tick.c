@@ -9,6 +9,7 @@
 #include "core/base/invariant.h"
 #include "core/groups/shared_keys.h"
 #include "core/run/lifecycle/compact.h"
+#include "core/run/replay.h"
 #include "core/run/tick/budgeted_work.h"
 #include "core/run/tick/output.h"
 #include "core/run/tick/pass.h"
@@ -27,7 +28,7 @@ static void advance_clock(sim *world, int64_t dt)
     world->now += dt;
     world->dt = dt;
     world->in_tick = true;
-    /* An actor starts at most one task in a tick (B4), and a tick that is repeated after a crash has a new epoch. */
+    /* An actor starts at most one task in a tick (B4), and a tick that is lost and run anew has a new epoch. */
     world->run_token = (int64_t)((uint64_t)(world->def.epoch & TOKEN_EPOCH_MASK) << TOKEN_TICK_BITS | world->tick);
 }
 
@@ -96,7 +97,8 @@ static void before_agents(sim *world)
 /* A phase that sends events must come before output_publish_events. */
 static void after_agents(sim *world)
 {
-    serve_budgeted_work(world);
+    if (!world->in_flush)
+        serve_budgeted_work(world);
     shared_keys_take_writes(world);
     count_visits(world);
     output_publish_events(world);
@@ -141,4 +143,28 @@ size_t sim_run(sim *world)
 size_t sim_answer(sim *world, const uint8_t *answers)
 {
     return world->open_questions ? run_agents(world, answers, false) : 0;
+}
+
+static void wake_all(sim *world)
+{
+    for (agent_walk walk = {0}; sim_next_agent(world, &walk);)
+        chunk_wake_and_drop_polls(walk.at.chunk, walk.at.row);
+}
+
+void sim_begin_flush(sim *world)
+{
+    ASSERT(!world->in_tick);
+    output_clear(world);
+    world->dt = 0;
+    world->in_tick = world->in_flush = true;
+}
+
+void sim_end_flush(sim *world)
+{
+    wake_all(world); /* That drops the polls. */
+    find_busy_chunks(world);
+    run_agents(world, NULL, true);
+    sim_answer_from_log(world, (span){0});
+    world->in_flush = false;
+    wake_all(world); /* They have yet to decide. */
 }

@@ -136,7 +136,8 @@ enum { UNUSUAL_FLAGS = AGENT_UNSTARTED | AGENT_PAUSED | AGENT_NO_CONTROLLER };
 typedef struct visit_kind {
     loop_bounds size;
     bool narrow, has_checks;
-    bool ordinary; /* The agent has none of the UNUSUAL_FLAGS, none is traced singly, and no keys are being cleared. */
+    bool ordinary; /* The agent has none of the UNUSUAL_FLAGS, none is traced singly, and this tick clears no keys and
+                      is no flush. */
 } visit_kind;
 
 static inline bool is_parked(const agent_context *agent, visit_kind kind)
@@ -146,7 +147,8 @@ static inline bool is_parked(const agent_context *agent, visit_kind kind)
 
 static ALWAYS_INLINE void apply_inputs(agent_context *agent, visit_kind kind, uint32_t next)
 {
-    if (!kind.ordinary && (agent->state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED)
+    if (!kind.ordinary && (agent->state->flags & (AGENT_UNSTARTED | AGENT_PAUSED)) == AGENT_UNSTARTED &&
+        !agent->world->in_flush)
         next = start(agent);
     while (next != NO_INPUT && !is_parked(agent, kind)) {
         const agent_input *input = &agent->workspace->inputs.items[next];
@@ -223,14 +225,15 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     }
 
     apply_inputs(agent, kind, plan->first_input);
-    if (!(state->flags & (AGENT_OVER | AGENT_PAUSED)) && !is_parked(agent, kind))
+    bool is_flush = !kind.ordinary && agent->world->in_flush;
+    if (!(state->flags & (AGENT_OVER | AGENT_PAUSED)) && !is_parked(agent, kind) && !is_flush)
         advance(agent, kind, state);
 
     if (is_parked(agent, kind)) {
         memcpy(state, workspace->before_visit, agent->program->state_bytes);
         agent->out->count = first_event;
         agent->chunk->output.trace.size = trace_size;
-        agent->chunk->failed |= !ARRAY_PUSH(agent->chunk->checks.parked, (parked_agent){agent->question, agent->row});
+        agent->chunk->failed |= !ARRAY_PUSH(agent->chunk->checks.parked, agent->parking);
         agent->parked = false;
         agent->next_input = NO_INPUT;
         workspace->touched.count = 0;
@@ -246,7 +249,8 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     if (agent->out != &workspace->events)
         chunk_claim_events(agent->chunk, agent->row, first_event);
     ASSERT(state_is_consistent(state, agent->program, workspace->before_search));
-    schedule(agent, kind.size, state);
+    if (!is_flush)
+        schedule(agent, kind.size, state);
 }
 
 static NOINLINE void visit_any(agent_context *agent, const planned_visit *plan)
@@ -302,7 +306,7 @@ void agents_visit(agent_context *agent, uint32_t first, uint32_t end, prefetch_l
     const sim *world = agent->world;
     struct workspace *workspace = agent->workspace;
     const planned_visit *plan = workspace->planned.items + first, *last = workspace->planned.items + end;
-    bool calm = !world->traced.count && !world->cleared_actors.count;
+    bool calm = !world->in_flush && !world->traced.count && !world->cleared_actors.count;
     workspace->touched.count = 0;
     workspace->visits += end - first;
     while (plan < last) {

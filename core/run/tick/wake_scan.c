@@ -83,8 +83,10 @@ static void list_visits(const sim *world, struct chunk *chunk, struct workspace 
         return;
     }
     uint64_t woken[CHUNK_WORDS];
-    for (uint32_t word = 0; word < CHUNK_WORDS; word++)
+    for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
         woken[word] = chunk->woken[word] & chunk->present[word];
+        chunk->visited[word] |= woken[word];
+    }
     memset(chunk->woken, 0, sizeof chunk->woken);
     chain_inputs(world, chunk, woken, workspace);
     planned_visit *first = workspace->planned.items, *next = first + workspace->planned.count;

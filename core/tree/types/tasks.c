@@ -38,6 +38,7 @@ const node_type task_types[] = {
      PARAMS(NAME("action", NAMES_HANDLER, NULL, "What the game is to do."),
             GAME_PARAMS,
             FLAG("latent_abort", "false", NULL, "After an abort, wait until the game acknowledges it."),
+            FLAG("durable", "false", NULL, "Put the tick in which it starts on the disk before the game hears of it."),
             EVERY_TASK)},
 
     {TASK("wait", "BTTask_Wait", "Succeeds after a time."),
