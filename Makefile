@@ -37,7 +37,7 @@ LINK = $(CC) $(CFLAGS) $(EXTRA) -pthread -Wl,--as-needed $(LDFLAGS)
 
 CLIENT_LIBS = -lzmq -ljansson -lm
 SHARED_LIBS = $(CLIENT_LIBS) -lyaml -lxxhash -lRecast -lDetour -lstdc++
-DAEMON_LIBS = $(SHARED_LIBS) -lsqlite3 -lsystemd
+DAEMON_LIBS = $(SHARED_LIBS) -lsqlite3 -lsystemd -lzstd
 CLI_LIBS = $(SHARED_LIBS) -lncursesw -lmicrohttpd
 TEST_LIBS = $(DAEMON_LIBS) $(CLI_LIBS) -lcunit
 

@@ -61,8 +61,13 @@ bool endpoint_address(const char *folder, const char *socket_name, struct sockad
 /* By its start, which also covers SQLite's side files and drafts that a crash has left. */
 static bool is_daemons_file(const char *name)
 {
-    static const char *const starts[] = {ENDPOINT_REQUESTS, ENDPOINT_SESSIONS,       ENDPOINT_DATABASE,
-                                         ENDPOINT_LOCK,     ENDPOINT_HISTORY_PREFIX, NULL};
+    static const char *const starts[] = {ENDPOINT_REQUESTS,
+                                         ENDPOINT_SESSIONS,
+                                         ENDPOINT_DATABASE,
+                                         ENDPOINT_LOCK,
+                                         ENDPOINT_HISTORY_PREFIX,
+                                         ENDPOINT_JOURNAL_PREFIX,
+                                         NULL};
     for (const char *const *start = starts; *start; start++)
         if (strncmp(name, *start, strlen(*start)) == 0)
             return true;

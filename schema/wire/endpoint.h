@@ -12,6 +12,7 @@
 #define ENDPOINT_DATABASE "copse.db"
 #define ENDPOINT_LOCK "copsed.lock"
 #define ENDPOINT_HISTORY_PREFIX "history-"
+#define ENDPOINT_JOURNAL_PREFIX "journal-"
 /* That of the system's service. */
 #define ENDPOINT_SYSTEM_FOLDER "/var/lib/copse"
 

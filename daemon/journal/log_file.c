@@ -1,0 +1,121 @@
+#include "daemon/journal/log_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+enum {
+    COMPRESSION_LEVEL = 1,
+    MOST_EXPANSION = 1 << 16 /* No zstd frame holds more bytes than this for each of its own. */
+};
+
+_Static_assert(sizeof(block_head) == 48, "heads are stored");
+
+static uint64_t head_checksum(const block_head *head)
+{
+    return XXH3_64bits(&head->last_sequence, sizeof *head - offsetof(block_head, last_sequence));
+}
+
+bool log_writer_open(log_writer *writer, const char *folder, journal_file file, error *err)
+{
+    char path[PATH_MAX];
+    writer->descriptor =
+        open(journal_path(folder, file, path), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+    writer->is_open = writer->descriptor >= 0;
+    return writer->is_open || FAIL(err, ERROR_STORAGE, "cannot make a file for the journal: %m");
+}
+
+/* Leaves the block in `packed`. False when memory runs out. */
+static bool pack(log_writer *writer, span entries, block_head head)
+{
+    buffer *filtered = &writer->filtered, *packed = &writer->packed;
+    buffer_clear(filtered);
+    buffer_clear(packed);
+    buffer_put(filtered, entries.bytes, entries.size);
+    writer->compressor = writer->compressor ? writer->compressor : ZSTD_createCCtx();
+    size_t room = ZSTD_compressBound(entries.size);
+    if (filtered->failed || !writer->compressor || !buffer_reserve(packed, sizeof head + room) ||
+        !vector_filter_apply(&writer->filter, filtered->bytes, filtered->size))
+        return false;
+    head.packed_size = ZSTD_compressCCtx(writer->compressor, packed->bytes + sizeof head, room, filtered->bytes,
+                                         filtered->size, COMPRESSION_LEVEL);
+    if (ZSTD_isError(head.packed_size))
+        return false;
+    memcpy(head.magic, BLOCK_MAGIC, sizeof head.magic);
+    head.checksum = head_checksum(&head);
+    buffer_put(packed, &head, sizeof head);
+    packed->size += head.packed_size;
+    return true;
+}
+
+size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequence, uint64_t synced_through, error *err)
+{
+    if (!pack(writer, entries,
+              (block_head){.last_sequence = last_sequence, .synced_through = synced_through, .size = entries.size}))
+        return FAIL_MEMORY(err);
+    for (span left = buffer_span(&writer->packed); left.size;) {
+        ssize_t written = write(writer->descriptor, left.bytes, left.size);
+        if (written < 0 && errno != EINTR)
+            return FAIL(err, ERROR_STORAGE, "cannot write the journal: %m");
+        if (written > 0)
+            left = (span){left.bytes + written, left.size - (size_t)written};
+    }
+    return writer->packed.size;
+}
+
+bool log_writer_sync(log_writer *writer, const char *folder, error *err)
+{
+    if (fdatasync(writer->descriptor) != 0)
+        return FAIL(err, ERROR_STORAGE, "cannot sync the journal: %m");
+    if (writer->is_listed)
+        return true;
+    int listing = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    writer->is_listed = (listing >= 0 && fsync(listing) == 0) || FAIL(err, ERROR_STORAGE, "cannot sync %s: %m", folder);
+    if (listing >= 0)
+        close(listing);
+    return writer->is_listed;
+}
+
+void log_writer_close(log_writer *writer)
+{
+    if (writer->is_open)
+        close(writer->descriptor);
+    vector_filter_free(&writer->filter);
+    buffer_free(&writer->filtered);
+    buffer_free(&writer->packed);
+    ZSTD_freeCCtx(writer->compressor);
+    *writer = (log_writer){0};
+}
+
+bool log_next_block(span *bytes, block_head *head, span *packed, bool *skipped)
+{
+    for (const char *end = bytes->bytes + bytes->size, *at = bytes->bytes; at < end; at++) {
+        at = memmem(at, (size_t)(end - at), BLOCK_MAGIC, sizeof head->magic);
+        if (!at)
+            break;
+        reader in = reader_of((span){at, (size_t)(end - at)});
+        reader_copy(&in, head, sizeof *head);
+        *packed = reader_take(&in, head->packed_size);
+        if (in.failed || head->checksum != head_checksum(head))
+            continue;
+        *skipped |= at != bytes->bytes;
+        *bytes = in.rest;
+        return true;
+    }
+    return false;
+}
+
+bool log_unpack_block(vector_filter *filter, const block_head *head, span packed, buffer *entries, error *err)
+{
+    buffer_clear(entries);
+    bool is_plausible =
+        head->size / MOST_EXPANSION <= packed.size && ZSTD_getFrameContentSize(packed.bytes, packed.size) == head->size;
+    if (is_plausible && !buffer_reserve(entries, head->size + 1))
+        return FAIL_MEMORY(err);
+    if (!is_plausible || ZSTD_decompress(entries->bytes, head->size, packed.bytes, packed.size) != head->size)
+        return FAIL(err, ERROR_DAMAGED, "a block of the journal cannot be unpacked");
+    entries->size = head->size;
+    return vector_filter_undo(filter, entries->bytes, entries->size) || FAIL_MEMORY(err);
+}

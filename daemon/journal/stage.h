@@ -1,0 +1,33 @@
+/* A stage is a mapped file that entries are first written to. That costs a copy and no system call, and the kernel
+ * keeps the bytes if the daemon dies. A stage is never synced: it is used again once its entries are in a log file. */
+#ifndef DAEMON_JOURNAL_STAGE_H
+#define DAEMON_JOURNAL_STAGE_H
+
+#include "daemon/journal/files.h"
+
+#include <signal.h>
+
+/* The first bytes of the file. Entries follow, up to one that does not continue the chain. */
+#define STAGE_MAGIC "COPSEST1"
+enum { STAGE_START = sizeof STAGE_MAGIC - 1 };
+
+typedef struct stage {
+    journal_file file;
+    char *bytes;
+    size_t size;
+    _Atomic bool is_lost; /* What is written here no longer reaches a file. */
+
+    /* These are the journal's, under its lock. */
+    size_t used, drained;   /* Offsets: the end of the entries, and of those that a log file has. */
+    uint64_t last_sequence; /* Of its entries. */
+    int64_t filled_at;      /* When its oldest entry that is not drained was written. */
+} stage;
+
+stage *stage_create(const char *folder, journal_file file, size_t size, error *err);
+/* Leaves the file. */
+void stage_free(stage *unused);
+/* Call it before touching a stage's bytes, and with NULL before freeing the stage. If the kernel cannot provide a page,
+ * as on a full copy-on-write file system, the stage is then marked as lost instead of the daemon being killed. */
+void stage_guard(stage *touched);
+
+#endif

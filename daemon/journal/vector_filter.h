@@ -1,0 +1,26 @@
+/* Positions are most of a large tick's bytes, and as floats they hardly compress. The vector filter replaces each run
+ * of bulk vectors by its difference from the same run a tick earlier, with the bytes sorted by significance. Most of
+ * those are then zero. It loses nothing. A zeroed filter remembers no runs. */
+#ifndef DAEMON_JOURNAL_VECTOR_FILTER_H
+#define DAEMON_JOURNAL_VECTOR_FILTER_H
+
+#include "core/base/array.h"
+#include "core/base/buffer.h"
+
+typedef struct remembered_run {
+    uint64_t key; /* Its column and first slot. */
+    ARRAY(uint32_t) words;
+} remembered_run;
+
+typedef struct vector_filter {
+    ARRAY(remembered_run) runs;
+    buffer planes;
+} vector_filter;
+
+/* These change a run of stored entries in place. Undoing needs a filter that has undone all that the first one did
+ * before. The bytes are not trusted. False when memory runs out. */
+bool vector_filter_apply(vector_filter *filter, char *entries, size_t size);
+bool vector_filter_undo(vector_filter *filter, char *entries, size_t size);
+void vector_filter_free(vector_filter *filter);
+
+#endif
