@@ -6,7 +6,7 @@
 # By default $XDG_STATE_HOME/copse or ~/.local/state/copse. Example:
 #state: /var/lib/copse
 
-# Threads that run agents, shared by all worlds. 0: one for each core.
+# Threads that run agents, shared by all worlds. 0: one for each core, within a container's CPU quota.
 #workers: 0
 
 # How often a world that changes is saved. A crash loses at most about this much.
@@ -35,7 +35,8 @@
 # By default there is none. Example:
 #group: users
 
-# Also serve over TCP. Beyond loopback this needs key_file and clients. By default it does not. Example:
+# Also serve over TCP, at an address, an interface or a host name. Beyond loopback this needs key_file and clients.
+# Without them it admits the same users as the state folder. By default it does not listen. Example:
 #listen: tcp://127.0.0.1:7421
 
 # The daemon's key pair, from `copse keygen`. With it, TCP is encrypted and admits only the clients below. Example:

@@ -49,7 +49,7 @@ typedef enum copse_status COPSE_OPEN_ENDED {
     COPSE_ERR_MEMORY,
     COPSE_ERR_DOCUMENT,      /* The text has a "file:line:column: cause" line for each error. */
     COPSE_ERR_CONFLICT,      /* It exists already, or someone else holds or needs it. */
-    COPSE_ERR_DENIED,        /* The client's key or the session's role does not permit it. */
+    COPSE_ERR_DENIED,        /* The client's user or key, or the session's role, does not permit it. */
     COPSE_ERR_TIMEOUT,       /* The request may still be carried out. */
     COPSE_ERR_NO_DAEMON,     /* There is none, or it died. Detach, and attach again when it is back. */
     COPSE_ERR_SESSION_ENDED, /* Taken over, or too slow with its answers. Detach and attach again. */

@@ -12,6 +12,7 @@ script:
   - {tick: 13, set: {Health: 12}}
 END
 sed 's/^tree: guard/tree: sentry/' guard.yaml | copse tree push /dev/stdin
+copse tree push guard.yaml
 # The first run makes the world, so that the second can have a history.
 copse run --endpoint "$COPSE_ENDPOINT" castle.yaml && copse world history castle 64 &&
-    copse run --endpoint "$COPSE_ENDPOINT" castle.yaml
+    copse run --endpoint "$COPSE_ENDPOINT" castle.yaml && copse world pin castle latest
