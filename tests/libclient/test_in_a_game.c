@@ -123,6 +123,17 @@ static void a_game_that_forked_and_died_loses_its_world(void)
     }
 }
 
+/* Returns the folder of a daemon with the world "w" and its actor 1. This process makes no client for that, because
+ * ThreadSanitizer allows no threads in the child of a process that has some. */
+static const char *start_with_world(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    const char *scenario = "{scenario: w, ticks: 1, agents: {a: {tree: t}},"
+                           " trees: [{tree: t, root: {type: selector, children: [{type: wait}]}}]}";
+    REQUIRE(daemon_cli(daemon, "run %s", scratch_file("w.yaml", scenario)).status == 0);
+    return daemon->folder;
+}
+
 /* Its blocks start after a header, so free() cannot take them, nor it those of malloc(). */
 enum { HEADER_BYTES = 32 };
 static long blocks_out;
@@ -152,11 +163,11 @@ static int request_with_an_allocator(const char *endpoint)
     copse_client *client;
     copse_reply reply;
     bool taken = false;
-    /* A watch whose cursor the daemon does not know has one last item. */
+    /* A watch of an agent that is gone has a last item. */
     bool done = !copse_connect(&(copse_client_def){sizeof(copse_client_def), .endpoint = endpoint}, &client) &&
                 !copse_request(client, "status", NULL, NULL, &reply) &&
                 !copse_request(client, "status", NULL, NULL, &reply) &&
-                !copse_stream(client, "agent.watch", "{\"world\":\"w\",\"actor\":\"1\",\"cursor\":[5,0]}",
+                !copse_stream(client, "agent.watch", "{\"world\":\"w\",\"actor\":\"9\",\"cursor\":[5,0]}",
                               take_one_item, &taken);
     copse_disconnect(client);
     return !done || !taken ? 1 : blocks_out ? 2 : 0;
@@ -164,7 +175,7 @@ static int request_with_an_allocator(const char *endpoint)
 
 static void a_game_may_give_jansson_its_allocator(void)
 {
-    CHECK_INT(in_child(request_with_an_allocator, game_start(NULL, (copse_world_def){0}).daemon->folder), 0);
+    CHECK_INT(in_child(request_with_an_allocator, start_with_world()), 0);
 }
 
 static locale_t comma_locale;
@@ -218,10 +229,7 @@ static void threads_may_have_different_locales(void)
         suite_skip_without("locales");
         return;
     }
-    game playing = game_start(NULL, (copse_world_def){0});
-    spawn(playing.world, 1, NULL, NULL);
-    tick(playing.world);
-    CHECK_INT(in_child(request_beside_another_locale, playing.daemon->folder), 0);
+    CHECK_INT(in_child(request_beside_another_locale, start_with_world()), 0);
 }
 
 static void ignore_signal(int number)
