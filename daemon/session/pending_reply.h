@@ -3,7 +3,7 @@
 #ifndef DAEMON_SESSION_PENDING_REPLY_H
 #define DAEMON_SESSION_PENDING_REPLY_H
 
-#include "daemon/session/mirror_updates.h"
+#include "daemon/world/mirror_updates.h"
 
 typedef struct pending_reply {
     update_writer updates;

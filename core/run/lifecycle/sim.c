@@ -1,11 +1,11 @@
 /* Creating and destroying a simulation, and its settings. */
 #include "core/groups/sharing.h"
+#include "core/run/catalog_codec.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/paths/replan.h"
 #include "core/run/persist/key_schema.h"
 #include "core/run/replay.h"
 #include "core/run/state/sim_state.h"
-#include "core/tree/catalog_codec.h"
 
 sim *sim_create(const sim_def *def)
 {

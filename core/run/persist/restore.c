@@ -1,12 +1,12 @@
 /* Reads back the pages that snapshot.c wrote. */
 #include "core/groups/group_pages.h"
 #include "core/run/bulk_input.h"
+#include "core/run/catalog_codec.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
 #include "core/run/snapshot.h"
 #include "core/run/state/agent_table.h"
-#include "core/tree/catalog_codec.h"
 
 #include <inttypes.h>
 

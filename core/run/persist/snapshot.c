@@ -1,9 +1,9 @@
 #include "core/run/snapshot.h"
 #include "core/groups/group_pages.h"
+#include "core/run/catalog_codec.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
 #include "core/run/state/sim_state.h"
-#include "core/tree/catalog_codec.h"
 
 enum {
     PAGES_PER_JOB = 16,

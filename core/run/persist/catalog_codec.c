@@ -1,4 +1,4 @@
-#include "core/tree/catalog_codec.h"
+#include "core/run/catalog_codec.h"
 
 #include "core/base/limits.h"
 #include "core/base/text.h"

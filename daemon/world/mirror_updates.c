@@ -1,4 +1,4 @@
-#include "daemon/session/mirror_updates.h"
+#include "daemon/world/mirror_updates.h"
 
 static void put_text(buffer *out, const char *text)
 {

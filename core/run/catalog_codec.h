@@ -1,7 +1,7 @@
 /* The stored form of a catalog, by which the numbers that clients hold keep their meaning across a restart. Since a
  * catalog only grows, it can be written in instalments. */
-#ifndef CORE_TREE_CATALOG_CODEC_H
-#define CORE_TREE_CATALOG_CODEC_H
+#ifndef CORE_RUN_CATALOG_CODEC_H
+#define CORE_RUN_CATALOG_CODEC_H
 
 #include "core/tree/catalog.h"
 

@@ -1,6 +1,6 @@
 /* Writes the updates that keep a client's mirror of a world right. */
-#ifndef DAEMON_SESSION_MIRROR_UPDATES_H
-#define DAEMON_SESSION_MIRROR_UPDATES_H
+#ifndef DAEMON_WORLD_MIRROR_UPDATES_H
+#define DAEMON_WORLD_MIRROR_UPDATES_H
 
 #include "daemon/input/batch.h"
 #include "schema/wire/updates.h"
