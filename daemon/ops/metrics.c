@@ -13,6 +13,7 @@ static const metric of_daemon[] = {
     {"cpu_seconds", "process_cpu_seconds_total", "User and system CPU time."},
     {"resident_bytes", "process_resident_memory_bytes", "Resident memory."},
     {"requests", "copse_requests_total", "Requests received over ZeroMQ."},
+    {"dropped_messages", "copse_dropped_messages_total", "Messages dropped because standard error was not being read."},
     {"revision", "copse_revision", "The latest revision."},
     {"workers", "copse_workers", "Threads that run agents."},
     {"worker_busy_seconds", "copse_worker_busy_seconds_total", "Time that workers spent working."},

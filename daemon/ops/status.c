@@ -46,11 +46,12 @@ static json_t *describe_process(const daemon_context *daemon)
         buffer_printf(&folder, "%s", here[1] ? "/" : "");
     }
     text_put_printable(&folder, span_of(daemon->settings->state));
-    json_t *fields = json_pack("{ss si ss ss? sf sf sI sI}", "release", COPSE_RELEASE, "pid", getpid(), "state",
+    json_t *fields = json_pack("{ss si ss ss? sf sf sI sI sI}", "release", COPSE_RELEASE, "pid", getpid(), "state",
                                buffer_text(&folder), "listen", daemon->tcp_address, "uptime",
                                (double)(clock_micros(CLOCK_MONOTONIC) - daemon->started) / MICROS_PER_SECOND,
                                "cpu_seconds", (double)clock_micros(CLOCK_PROCESS_CPUTIME_ID) / MICROS_PER_SECOND,
-                               "resident_bytes", resident_bytes(), "requests", (json_int_t)daemon->requests);
+                               "resident_bytes", resident_bytes(), "requests", (json_int_t)daemon->requests,
+                               "dropped_messages", (json_int_t)log_dropped());
     buffer_free(&folder);
     return fields;
 }

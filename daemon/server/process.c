@@ -1,5 +1,6 @@
 #include "daemon/server/process.h"
 
+#include "core/base/array.h"
 #include "daemon/base/log.h"
 #include "schema/wire/endpoint.h"
 
@@ -31,6 +32,23 @@ static bool follow_parent(process *self)
     return stop_on(self, ENDPOINT_PARENT_DESCRIPTOR) && (self->parent < 0 || stop_on(self, self->parent));
 }
 
+/* The signals that would otherwise kill the daemon without a checkpoint. One that it was started to
+ * ignore, as by nohup, stays ignored; but a shell ignores SIGINT for every command in the background. */
+static sigset_t stopping_signals(void)
+{
+    static const int others[] = {SIGHUP, SIGUSR1, SIGUSR2, SIGALRM, SIGPWR, SIGXCPU};
+    sigset_t stopping;
+    sigemptyset(&stopping);
+    sigaddset(&stopping, SIGTERM);
+    sigaddset(&stopping, SIGINT);
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        struct sigaction inherited;
+        if (sigaction(others[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaddset(&stopping, others[i]);
+    }
+    return stopping;
+}
+
 bool process_prepare(process *self, bool is_private, error *err)
 {
     /* A game's listening sockets must not live on in its daemon. */
@@ -43,10 +61,7 @@ bool process_prepare(process *self, bool is_private, error *err)
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 
-    sigset_t stopping;
-    sigemptyset(&stopping);
-    sigaddset(&stopping, SIGTERM);
-    sigaddset(&stopping, SIGINT);
+    sigset_t stopping = stopping_signals();
     sigprocmask(SIG_SETMASK, &stopping, NULL);
     *self = (process){is_private, epoll_create1(EPOLL_CLOEXEC), -1};
     if (!stop_on(self, signalfd(-1, &stopping, SFD_CLOEXEC)))

@@ -6,9 +6,11 @@
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -118,6 +120,38 @@ static void logs_have_levels_and_can_be_json(void)
     CHECK_TEXT(file_contents(quiet->log_file).bytes, "");
 }
 
+static void an_unread_standard_error_holds_nothing_up(void)
+{
+    test_daemon *daemon = daemon_start("log: {level: debug}");
+    REQUIRE(daemon_stop(daemon, SIGTERM) == 0 && unlink(daemon->log_file) == 0 && mkfifo(daemon->log_file, 0600) == 0);
+    int unread = open(daemon->log_file, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    daemon_start_again(daemon);
+    copse_client *client = daemon_connect(daemon, NULL);
+    copse_set_timeout(client, 5000);
+    const char *unknown = formatted("%0900d", 0);
+    for (int i = 0; i < 700; i++)
+        REQUIRE(copse_request(client, unknown, NULL, NULL, NULL) == COPSE_ERR_NOT_FOUND);
+    copse_world *world;
+    CHECK(!copse_attach(client, &(copse_world_def){sizeof(copse_world_def), .name = "w"}, &world) &&
+          !copse_tick(world, 0.1));
+    CHECK(member_integer(must_request(client, "status", NULL), "dropped_messages") > 0);
+
+    /* Once there is room again, the log says what it has lost. */
+    buffer seen = {0};
+    for (int i = 0; i < 5000 && !strstr(buffer_text(&seen), "messages were dropped here"); i++) {
+        char text[1 << 16];
+        ssize_t got = read(unread, text, sizeof text);
+        buffer_put(&seen, text, got > 0 ? (size_t)got : 0);
+        copse_request(client, unknown, NULL, NULL, NULL);
+    }
+    CHECK(strstr(buffer_text(&seen), "messages were dropped here"));
+    buffer_free(&seen);
+    for (int i = 0; i < 100; i++)
+        copse_request(client, unknown, NULL, NULL, NULL);
+    CHECK_INT(daemon_stop(daemon, SIGTERM), 0);
+    close(unread);
+}
+
 static void systemd_hears_that_it_is_ready(void)
 {
     struct sockaddr_un address;
@@ -217,7 +251,7 @@ TEST_MAIN(TEST(a_second_daemon_is_refused_and_harms_nothing), TEST(the_default_f
           TEST(status_names_a_relative_folder_in_full), TEST(only_the_user_or_the_group_gets_in),
           TEST(bad_settings_are_refused_together), TEST(beyond_loopback_needs_keys),
           TEST(the_shipped_file_shows_the_defaults), TEST(logs_have_levels_and_can_be_json),
-          TEST(systemd_hears_that_it_is_ready), TEST(an_idle_daemon_never_wakes),
-          TEST(a_private_daemon_outlives_its_thread_but_not_its_client),
+          TEST(an_unread_standard_error_holds_nothing_up), TEST(systemd_hears_that_it_is_ready),
+          TEST(an_idle_daemon_never_wakes), TEST(a_private_daemon_outlives_its_thread_but_not_its_client),
           TEST(a_private_daemon_leaves_no_history_behind), TEST(a_private_daemon_cleans_up_after_a_killed_game),
           TEST(a_missing_program_is_named))
