@@ -2,6 +2,7 @@
 #include "cli/client/connect.h"
 #include "core/base/file.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -28,17 +29,37 @@ static int fetch(copse_client *client, const file_draft *draft)
     return EXIT_DONE;
 }
 
-/* A write-ahead log beside the target means that the database is open, or that SQLite would later apply stale pages to
- * the copy. */
+/* SQLite holds a lock on a database in WAL mode for as long as it has it open. */
+static bool is_locked(const char *path)
+{
+    int database = open(path, O_RDONLY | O_CLOEXEC);
+    if (database < 0)
+        return false;
+    struct flock whole = {.l_type = F_WRLCK};
+    bool locked = fcntl(database, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
+    close(database);
+    return locked;
+}
+
+static const char *side_file(const char *path, const char *suffix, char side[PATH_MAX + 16])
+{
+    snprintf(side, PATH_MAX + 16, "%s%s", path, suffix);
+    return side;
+}
+
+/* SQLite would apply the pages of a log or journal beside the target to the copy. An empty log is only what a read-only
+ * look at a database in WAL mode has left. */
 static int check_target(const char *path)
 {
-    char log[PATH_MAX + 8];
+    char side[PATH_MAX + 16];
     struct stat old;
-    snprintf(log, sizeof log, "%s-wal", path);
-    if (access(log, F_OK) == 0)
-        return complain(EXIT_USAGE, "%s is a database in use, as %s shows; choose another file", path, log);
     if (stat(path, &old) == 0 && !S_ISREG(old.st_mode))
         return complain(EXIT_USAGE, "%s is not a plain file", path);
+    if ((stat(side_file(path, "-journal", side), &old) == 0 && old.st_size) ||
+        (stat(side_file(path, "-wal", side), &old) == 0 && (old.st_size || is_locked(path))))
+        return complain(EXIT_USAGE, "%s is a database in use, as %s shows; choose another file", path, side);
+    if (unlink(side_file(path, "-wal", side)) == 0)
+        unlink(side_file(path, "-shm", side));
     return EXIT_DONE;
 }
 

@@ -4,39 +4,80 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIECE_BYTES = 4 << 20 };
+/* Each copy takes as much of the disk as the database. */
+enum { PIECE_BYTES = 4 << 20, MOST_COPIES = 8 };
+
+/* The lock is held. */
+static backup_copy *find_copy(const daemon_context *daemon, uint64_t connection)
+{
+    ARRAY_EACH (each, daemon->backups)
+        if (each->connection == connection)
+            return each;
+    return NULL;
+}
+
+bool backup_expect(daemon_context *daemon, uint64_t connection, error *err)
+{
+    pthread_mutex_lock(&daemon->backup_lock);
+    bool listed = find_copy(daemon, connection) || ARRAY_PUSH(daemon->backups, (backup_copy){connection, -1});
+    pthread_mutex_unlock(&daemon->backup_lock);
+    return listed || FAIL_MEMORY(err);
+}
 
 void backup_abandon(daemon_context *daemon, uint64_t connection)
 {
     pthread_mutex_lock(&daemon->backup_lock);
-    bool theirs = connection && daemon->backup_connection == connection;
-    int file = daemon->backup_file;
-    if (theirs)
-        daemon->backup_connection = 0;
+    backup_copy *own = find_copy(daemon, connection);
+    int file = own ? own->file : -1;
+    if (own)
+        *own = daemon->backups.items[--daemon->backups.count];
     pthread_mutex_unlock(&daemon->backup_lock);
-    if (theirs)
+    if (file >= 0)
         close(file);
 }
 
-/* Returns a descriptor of the caller's own, or -1. A new backup replaces one that is still being fetched. */
-static int open_copy(daemon_context *daemon, const struct request *request, bool fresh, error *err)
+/* Returns the connection's copy, which is then the caller's, or -1. `*others` is the number of other copies. */
+static int take_copy(daemon_context *daemon, uint64_t connection, uint32_t *others)
 {
-    int made = fresh ? store_backup(daemon->store, err) : -1;
-    if (fresh && made < 0)
-        return -1;
+    int file = -1;
     pthread_mutex_lock(&daemon->backup_lock);
-    int replaced = fresh && daemon->backup_connection ? daemon->backup_file : -1;
-    if (fresh) {
-        daemon->backup_connection = request->connection;
-        daemon->backup_file = made;
+    backup_copy *own = find_copy(daemon, connection);
+    if (own) {
+        file = own->file;
+        own->file = -1;
     }
-    int file = daemon->backup_connection == request->connection ? dup(daemon->backup_file) : -1;
+    ARRAY_EACH (each, daemon->backups)
+        *others += each->file >= 0;
     pthread_mutex_unlock(&daemon->backup_lock);
-    if (replaced >= 0)
-        close(replaced);
-    if (file < 0)
-        error_set(err, ERROR_CONFLICT, "this client has no backup under way; has another begun one since?");
     return file;
+}
+
+/* False if the connection has closed. */
+static bool keep_copy(daemon_context *daemon, uint64_t connection, int file)
+{
+    pthread_mutex_lock(&daemon->backup_lock);
+    backup_copy *own = find_copy(daemon, connection);
+    if (own)
+        own->file = file;
+    pthread_mutex_unlock(&daemon->backup_lock);
+    return own;
+}
+
+static int open_copy(daemon_context *daemon, uint64_t connection, bool fresh, error *err)
+{
+    uint32_t others = 0;
+    int file = take_copy(daemon, connection, &others);
+    if (!fresh) {
+        if (file < 0)
+            error_set(err, ERROR_CONFLICT, "this client has no backup under way");
+        return file;
+    }
+    if (file >= 0)
+        close(file);
+    if (others < MOST_COPIES)
+        return store_backup(daemon->store, err);
+    error_set(err, ERROR_LIMIT, "the daemon is at its limit of %d backups at once", MOST_COPIES);
+    return -1;
 }
 
 static bool read_piece(int file, int64_t offset, buffer *piece, int64_t *size, error *err)
@@ -59,19 +100,18 @@ static void run_backup(void *context, struct request *request)
     int64_t offset = 0, size = 0;
     buffer piece = {0};
     int file = request_integer(request, "offset", OPTIONAL, 0, INT64_MAX / 2, &offset, &err)
-                   ? open_copy(daemon, request, offset == 0, &err)
+                   ? open_copy(daemon, request->connection, offset == 0, &err)
                    : -1;
     bool read = file >= 0 && read_piece(file, offset, &piece, &size, &err);
-    if (!read || offset + (int64_t)piece.size >= size)
-        backup_abandon(daemon, request->connection);
+    bool kept = read && offset + (int64_t)piece.size < size && keep_copy(daemon, request->connection, file);
+    if (file >= 0 && !kept)
+        close(file);
     if (read && offset == 0)
         store_log(daemon->store, request->client, NULL, "backup", "%lld bytes", (long long)size);
     if (read)
         request_reply_bytes(request, json_pack("{sI}", "size", (json_int_t)size), &piece);
     else
         request_fail(request, &err);
-    if (file >= 0)
-        close(file);
     buffer_free(&piece);
 }
 

@@ -9,6 +9,12 @@ extern const world_operation session_operations[], world_operations[], cooldown_
     agent_control_operations[];
 extern const operation status_operations[], lookup_operations[], change_operations[], backup_operations[];
 
+/* An open connection that has asked for a backup. */
+typedef struct backup_copy {
+    uint64_t connection;
+    int file; /* The copy that it is fetching, or -1. */
+} backup_copy;
+
 typedef struct daemon_context {
     const struct settings *settings;
     struct store *store;
@@ -18,10 +24,11 @@ typedef struct daemon_context {
     _Atomic uint64_t requests;
 
     pthread_mutex_t backup_lock;
-    uint64_t backup_connection; /* That which is fetching a backup, or 0. */
-    int backup_file;
+    ARRAY(backup_copy) backups;
 } daemon_context;
 
+/* Call it for each request for a backup before that is queued, on the thread that hears of closed connections. */
+bool backup_expect(daemon_context *daemon, uint64_t connection, error *err);
 /* Drops the backup that this connection was fetching, if any. */
 void backup_abandon(daemon_context *daemon, uint64_t connection);
 

@@ -45,7 +45,9 @@ void router_stop(struct router *router)
         return;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         request_thread_stop(&router->threads[i]);
-    backup_abandon(&router->daemon, router->daemon.backup_connection);
+    while (router->daemon.backups.count)
+        backup_abandon(&router->daemon, router->daemon.backups.items[0].connection);
+    ARRAY_FREE(router->daemon.backups);
     upload_table_free(&router->uploads);
     free(router);
 }
@@ -57,6 +59,15 @@ static bool permit(struct request *request, bool only_reads)
         return true;
     request_fail(request, &err);
     return false;
+}
+
+static void hand_to_thread(struct router *router, size_t table, struct request *request)
+{
+    error err;
+    if (tables[table] != backup_operations || backup_expect(&router->daemon, request->connection, &err))
+        request_thread_add(&router->threads[table], request);
+    else
+        request_fail(request, &err);
 }
 
 void router_route(void *context, struct request *request)
@@ -77,7 +88,7 @@ void router_route(void *context, struct request *request)
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const operation *found = operation_find(tables[i], request->operation);
         if (found && permit(request, found->read_only))
-            request_thread_add(&router->threads[i], request);
+            hand_to_thread(router, i, request);
         if (found)
             return;
     }

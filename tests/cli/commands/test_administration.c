@@ -250,6 +250,26 @@ static void a_backup_of_several_pieces_starts_another_daemon(void)
     CHECK_TEXT(shell("sqlite3 %s/copse.db 'PRAGMA integrity_check'", other->folder).out, "ok\n");
 }
 
+static void backups_overlap_and_survive_a_look(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    for (int i = 0; i < 2; i++)
+        push(daemon, "", "a.yaml", formatted(WAITER("a", "%d") "#%*s\n", i + 1, 3 << 20, ""));
+    copse_client *slow = daemon_connect(daemon, NULL);
+    must_request(slow, "backup", NULL);
+    const char *path = formatted("%s/monday.db", scratch_folder());
+    for (int i = 0; i < 2; i++) {
+        CHECK_TEXT(daemon_cli(daemon, "backup %s", path).err, "");
+        CHECK_TEXT(shell("sqlite3 -readonly %s 'SELECT count(*) FROM revisions'; ls %s*", path, path).out,
+                   formatted("2\n%s\n", path));
+    }
+    CHECK_INT(copse_request(slow, "backup", formatted("{\"offset\": %d}", 4 << 20), NULL, NULL), COPSE_OK);
+    /* A backup of release 0.1.0 is in WAL mode. */
+    shell("sqlite3 %s 'PRAGMA journal_mode = WAL' && sqlite3 -readonly %s 'SELECT 1 FROM revisions'", path, path);
+    CHECK_TEXT(daemon_cli(daemon, "backup %s", path).err, "");
+    CHECK_TEXT(shell("ls %s*", path).out, formatted("%s\n", path));
+}
+
 static void the_log_is_bounded_and_filters_by_world(void)
 {
     test_daemon *daemon = daemon_start("log: {entries: 3}");
@@ -284,4 +304,5 @@ TEST_MAIN(TEST(a_pushed_tree_comes_back_as_it_was_after_a_crash),
           TEST(each_rollback_goes_one_change_further_back), TEST(pushes_that_change_nothing_do_not_prune_the_way_back),
           TEST(a_tree_that_is_called_or_run_stays), TEST(meshes_are_part_of_revisions), TEST(status_is_a_health_check),
           TEST(a_failing_disk_refuses_changes_and_recovers), TEST(a_backup_of_several_pieces_starts_another_daemon),
-          TEST(the_log_is_bounded_and_filters_by_world), TEST(metrics_are_prometheus_text))
+          TEST(backups_overlap_and_survive_a_look), TEST(the_log_is_bounded_and_filters_by_world),
+          TEST(metrics_are_prometheus_text))
