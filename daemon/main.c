@@ -2,6 +2,7 @@
 #include "core/base/file.h"
 #include "core/base/limits.h"
 #include "core/base/version.h"
+#include "daemon/base/log_output.h"
 #include "daemon/inspect/hooks.h"
 #include "daemon/server/process.h"
 #include "daemon/server/router.h"
@@ -19,7 +20,7 @@ enum { EXIT_BAD_USAGE = 2 };
 
 static const char help[] =
     "usage: copsed [--state DIR] [--config FILE] [--workers N] [--listen ENDPOINT]\n\n"
-    "  Runs behaviour trees for games, until SIGTERM or SIGINT.\n\n"
+    "  Runs behaviour trees for games, until SIGTERM, SIGINT or SIGHUP.\n\n"
     "options, which override the settings file:\n"
     "  --state DIR        its database and sockets; by default $XDG_STATE_HOME/copse or ~/.local/state/copse\n"
     "  --config FILE      a settings file; copsed.yaml describes them all\n"
@@ -68,7 +69,7 @@ static bool read_settings_file(struct settings *settings, const char *path, erro
                  FAIL(err, ERROR_DOCUMENT, "the settings are refused"));
     buffer_clear(&text);
     report_print(&found, &text);
-    fputs(buffer_text(&text), stderr);
+    log_output_put(buffer_span(&text));
     report_free(&found);
     buffer_free(&text);
     return read;
@@ -121,6 +122,7 @@ static bool serve(const struct settings *settings, const process *self, int lock
     folder_announce_stopping(lock);
     router_stop(router);
     served &= worlds_stop(worlds, served ? err : NULL);
+    served &= !router || store_check(store, served ? err : NULL);
     server_close(server);
     store_close(store);
     return served;
@@ -165,5 +167,6 @@ int main(int argc, char **argv)
     if (status != EXIT_SUCCESS)
         process_announce_failure(&self, &err);
     settings_free(&settings);
+    log_output_flush();
     return status;
 }

@@ -16,10 +16,11 @@ typedef struct allowed_client {
 } allowed_client;
 
 struct settings {
-    const char *state; /* The folder. */
-    uint32_t workers;  /* At least 1. */
-    bool scalar;       /* COPSE_SIMD=scalar */
-    bool temporary;    /* The folder goes with the daemon, so nothing need survive a power cut. */
+    const char *state;   /* The folder. */
+    uint32_t workers;    /* At least 1. */
+    bool scalar;         /* COPSE_SIMD=scalar */
+    bool temporary;      /* The folder goes with the daemon, so nothing need survive a power cut. */
+    bool state_was_used; /* An earlier daemon has had the folder. */
     int64_t checkpoint_micros;
     uint32_t path_budget; /* 0: the engine's default. */
 

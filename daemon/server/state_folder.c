@@ -43,7 +43,7 @@ static bool open_to_group(const struct settings *settings, error *err)
                 settings->state, settings->group);
 }
 
-int folder_claim(const struct settings *settings, error *err)
+int folder_claim(struct settings *settings, error *err)
 {
     mode_t mask = umask(066); /* Parents that it makes must let the group through too. */
     bool made = file_make_folder(settings->state, 0700, err);
@@ -52,6 +52,7 @@ int folder_claim(const struct settings *settings, error *err)
         return -1;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" ENDPOINT_LOCK, settings->state);
+    settings->state_was_used = access(path, F_OK) == 0;
     int lock = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (lock < 0) {
         error_set(err, ERROR_SYSTEM, "%s: %m", path);

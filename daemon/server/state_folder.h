@@ -4,8 +4,8 @@
 
 #include "daemon/base/settings.h"
 
-/* Creates the folder and locks it. Returns the lock's descriptor, to be left open, or -1. */
-int folder_claim(const struct settings *settings, error *err);
+/* Creates the folder, locks it, and sets `state_was_used`. Returns the lock's descriptor, to be left open, or -1. */
+int folder_claim(struct settings *settings, error *err);
 /* From now on a new daemon waits for the folder instead of being refused. */
 void folder_announce_stopping(int lock);
 

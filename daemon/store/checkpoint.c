@@ -225,6 +225,7 @@ static void write_checkpoint(sql *db, void *context)
 
     ARRAY_EACH (memo, world->next) {
         row->page_sum += memo->checksum;
+        row->cooldown_sum += memo->cooldowns.sum;
         row->header.page_bytes += memo->size;
     }
     world_put_row(db, row);

@@ -1,7 +1,5 @@
 #include "daemon/store/cooldown_diff.h"
 
-#include "core/base/hash.h"
-
 static void require_memory(cooldown_writer *writer, bool had_enough)
 {
     if (!had_enough)
@@ -25,7 +23,7 @@ static memo_row row_of(cooldown_writer *writer, const sim_cooldown *cooldown)
 {
     name_id tag = names_intern(writer->tags, span_of(cooldown->tag));
     require_memory(writer, tag);
-    return (memo_row){cooldown->actor_id, tag, hash_add_span((uint64_t)cooldown->end, span_of(cooldown->actor_name))};
+    return (memo_row){cooldown->actor_id, tag, cooldown_checksum(cooldown)};
 }
 
 static void unpack(cooldown_writer *writer, cooldown_memo memo)
@@ -35,7 +33,7 @@ static void unpack(cooldown_writer *writer, cooldown_memo memo)
     for (reader in = reader_of((span){memo.bytes, memo.size}); in.rest.size;) {
         row.actor_id += reader_varint(&in);
         row.tag = (name_id)reader_varint(&in);
-        row.digest = reader_u64(&in);
+        row.checksum = reader_u64(&in);
         require_memory(writer, ARRAY_PUSH(writer->before, row));
     }
 }
@@ -44,16 +42,17 @@ static cooldown_memo pack(cooldown_writer *writer)
 {
     buffer *packed = &writer->packed;
     buffer_clear(packed);
-    uint64_t last_id = 0;
+    uint64_t last_id = 0, sum = 0;
     ARRAY_EACH (row, writer->after) {
         buffer_put_varint(packed, row->actor_id - last_id);
         buffer_put_varint(packed, row->tag);
-        buffer_put_u64(packed, row->digest);
+        buffer_put_u64(packed, row->checksum);
         last_id = row->actor_id;
+        sum += row->checksum;
     }
     char *bytes = packed->size ? malloc(packed->size) : NULL;
     require_memory(writer, !packed->failed && (bytes || !packed->size));
-    return bytes ? (cooldown_memo){memcpy(bytes, packed->bytes, packed->size), packed->size} : (cooldown_memo){0};
+    return bytes ? (cooldown_memo){memcpy(bytes, packed->bytes, packed->size), packed->size, sum} : (cooldown_memo){0};
 }
 
 static void gather(void *context, const sim_cooldown *cooldown)
@@ -84,7 +83,7 @@ static void put_if_changed(void *context, const sim_cooldown *cooldown)
     cooldown_writer *writer = context;
     memo_row row = row_of(writer, cooldown);
     const memo_row *stored = find(&writer->before, &row);
-    if (stored && stored->digest == row.digest)
+    if (stored && stored->checksum == row.checksum)
         return;
     world_put_cooldown(writer->db, writer->world, cooldown);
     writer->bytes_written +=

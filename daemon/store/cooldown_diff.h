@@ -9,12 +9,13 @@
 typedef struct cooldown_memo {
     char *bytes;
     size_t size;
+    uint64_t sum; /* Of the rows' checksums. */
 } cooldown_memo;
 
 typedef struct memo_row {
     uint64_t actor_id;
     name_id tag;
-    uint64_t digest; /* Of the end and the actor's name. */
+    uint64_t checksum;
 } memo_row;
 
 typedef ARRAY(memo_row) memo_rows;

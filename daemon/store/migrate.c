@@ -1,6 +1,7 @@
 #include "daemon/store/migrate.h"
 
 #include "daemon/base/log.h"
+#include "daemon/store/row_checksum.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -58,6 +59,7 @@ bool migrate(sql *db, const char *path, const char *const *scripts)
         return false;
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, newest);
+    row_checksum_register(db);
     sql_script(db, "BEGIN IMMEDIATE");
     while (version < newest)
         sql_script(db, scripts[version++]);

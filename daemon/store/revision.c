@@ -138,6 +138,8 @@ static void explain_absence(const struct store *store, sql *db, uint64_t number)
         (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no revision %" PRIu64, number);
 }
 
+#define SUM_OF_ASSETS "(SELECT sum_of_checksums(kind, name, file, hash) FROM assets WHERE revision = number)"
+
 static bool read_revision(struct store *store, revision *loaded, error *err)
 {
     bool stays = retention_hold(store, loaded);
@@ -145,6 +147,10 @@ static bool read_revision(struct store *store, revision *loaded, error *err)
     store_read(store, &db);
     if (!stays || !sql_integer(&db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number))))
         explain_absence(store, &db, loaded->number);
+    if (sql_integer(&db, "SELECT asset_sum != " SUM_OF_ASSETS " FROM revisions WHERE number = ?",
+                    WITH(WHOLE(loaded->number))))
+        (void)SQL_FAIL(&db, ERROR_DAMAGED, "the list of revision %" PRIu64 "'s trees and meshes fails its checksum",
+                       loaded->number);
     loaded->undo_to =
         (uint64_t)sql_integer(&db, "SELECT undo_to FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number)));
     sqlite3_stmt *rows =
@@ -194,6 +200,7 @@ void draft_insert(struct store *store, sql *db, revision *draft, revision_note n
                 WITH(WHOLE(draft->number), TEXT(asset_kind_names[held->kind]), TEXT(held->name), TEXT(held->file),
                      BLOB(asset_hash(held))));
     }
+    sql_run(db, "UPDATE revisions SET asset_sum = " SUM_OF_ASSETS " WHERE number = ?", WITH(WHOLE(draft->number)));
 }
 
 typedef struct publication {

@@ -2,7 +2,7 @@
 
 enum { BUSY_TIMEOUT_MS = 5000 };
 
-static bool check(sql *db, int status)
+bool sql_check(sql *db, int status)
 {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
         return sql_ok(db);
@@ -17,8 +17,8 @@ static bool check(sql *db, int status)
 bool sql_open(sql *db, const char *path, int flags)
 {
     *db = (sql){0};
-    return check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)) &&
-           check(db, sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS));
+    return sql_check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)) &&
+           sql_check(db, sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS));
 }
 
 bool sql_close(sql *db, error *err)
@@ -40,12 +40,12 @@ static sqlite3_stmt *prepare(sql *db, const char *text)
         }
     }
     sqlite3_stmt *prepared = NULL;
-    if (!check(db, sqlite3_prepare_v2(db->handle, text, -1, &prepared, NULL)))
+    if (!sql_check(db, sqlite3_prepare_v2(db->handle, text, -1, &prepared, NULL)))
         return NULL;
     if (ARRAY_PUSH(db->statements, (sql_statement){text, prepared}))
         return prepared;
     sqlite3_finalize(prepared);
-    check(db, SQLITE_NOMEM);
+    sql_check(db, SQLITE_NOMEM);
     return NULL;
 }
 
@@ -63,7 +63,7 @@ sqlite3_stmt *sql_query(sql *db, const char *text, const sql_value *values)
 {
     sqlite3_stmt *query = sql_ok(db) ? prepare(db, text) : NULL;
     for (int i = 0; query && values && values[i].type; i++)
-        check(db, bind_value(query, i + 1, &values[i]));
+        sql_check(db, bind_value(query, i + 1, &values[i]));
     return query;
 }
 
@@ -72,14 +72,14 @@ bool sql_row(sql *db, sqlite3_stmt *query)
     if (!sql_ok(db))
         return false;
     int status = sqlite3_step(query);
-    return check(db, status) && status == SQLITE_ROW;
+    return sql_check(db, status) && status == SQLITE_ROW;
 }
 
 int64_t sql_integer(sql *db, const char *text, const sql_value *values)
 {
     sqlite3_stmt *query = sql_query(db, text, values);
     int64_t value = sql_row(db, query) ? sqlite3_column_int64(query, 0) : 0;
-    check(db, sqlite3_reset(query));
+    sql_check(db, sqlite3_reset(query));
     return value;
 }
 
@@ -91,7 +91,7 @@ bool sql_run(sql *db, const char *text, const sql_value *values)
 
 bool sql_script(sql *db, const char *script)
 {
-    return sql_ok(db) && check(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL));
+    return sql_ok(db) && sql_check(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL));
 }
 
 bool sql_end_transaction(sql *db)
@@ -111,8 +111,10 @@ bool sql_copy_to(sql *db, const char *path)
     if (sql_ok(db) && sql_open(&copy, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) {
         /* One step is one read transaction, which other connections' writes cannot restart. */
         sqlite3_backup *backup = sqlite3_backup_init(copy.handle, "main", db->handle, "main");
-        check(&copy, backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy.handle));
-        check(&copy, sqlite3_backup_finish(backup));
+        sql_check(&copy, backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy.handle));
+        sql_check(&copy, sqlite3_backup_finish(backup));
+        /* The copy has inherited WAL mode, in which even a read-only look leaves side files behind. */
+        sql_script(&copy, "PRAGMA journal_mode = DELETE");
     }
     return sql_close(&copy, &db->failure) && sql_ok(db);
 }

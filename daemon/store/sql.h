@@ -39,6 +39,9 @@ static inline bool sql_ok(const sql *db)
 /* Records a failure of the caller's own, unless there is one already. It is false. */
 #define SQL_FAIL(db, ...) FAIL(sql_ok(db) ? &(db)->failure : NULL, __VA_ARGS__)
 
+/* Records the failure that a result code of SQLite stands for, if any. Returns sql_ok. */
+bool sql_check(sql *db, int status);
+
 /* Close it even after a failure. */
 bool sql_open(sql *db, const char *path, int flags);
 /* Returns whether all went well, and otherwise the first failure. */
@@ -55,7 +58,7 @@ bool sql_script(sql *db, const char *script);
 
 /* Commits, or after a failure rolls back. The failure stays until the caller clears it. */
 bool sql_end_transaction(sql *db);
-/* Copies the whole database over the file at `path`. */
+/* Copies the whole database over the file at `path`, as one file without a write-ahead log. */
 bool sql_copy_to(sql *db, const char *path);
 
 /* Never NULL. They last until the next row. */

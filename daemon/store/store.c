@@ -1,24 +1,25 @@
 #include "core/base/clock.h"
 #include "daemon/store/draft.h"
-#include "daemon/store/migrate.h"
 #include "daemon/store/retention.h"
 #include "daemon/store/store_internal.h"
-#include "schema/sql/migrations.h"
-#include "schema/wire/endpoint.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { THREAD_NICENESS = 10, EPOCHS_AT_A_TIME = 64, LAST_EPOCH = (1 << 23) - 1 };
+/* Lets a command that removes or moves several files finish before the store writes them again. */
+enum { SETTLING_MS = 100 };
 
 static void choose_durability(struct store *store, bool casual)
 {
-    sql_script(&store->writer, store->settings->temporary ? "PRAGMA synchronous = OFF"
-                               : casual                   ? "PRAGMA synchronous = NORMAL"
-                                                          : "PRAGMA synchronous = FULL");
+    sql_script(&store->files.writer, store->settings->temporary ? "PRAGMA synchronous = OFF"
+                                     : casual                   ? "PRAGMA synchronous = NORMAL"
+                                                                : "PRAGMA synchronous = FULL");
 }
 
 static void note_outcome(struct store *store, const error *outcome)
@@ -38,30 +39,77 @@ static void note_outcome(struct store *store, const error *outcome)
         log_info("the store works again");
 }
 
-static void run_job(struct store *store, const write_job *job)
+static bool maintain(struct store *store, error *err)
 {
-    sql *db = &store->writer;
+    error notice = {0};
+    bool fit = database_maintain(&store->files, &notice, err);
+    if (notice.code) {
+        log_warning("%s", notice.text);
+        store_log(store, "copsed", NULL, "store.renew", "%s", notice.text);
+    }
+    if (!fit)
+        note_outcome(store, err);
+    return fit;
+}
+
+static bool run_transaction(struct store *store, const write_job *job, error *err)
+{
+    sql *db = &store->files.writer;
     db->failure = (error){0};
     choose_durability(store, job->casual);
     if (sql_script(db, "BEGIN IMMEDIATE"))
         job->write(db, job->context);
-    bool committed = sql_end_transaction(db);
+    bool committed = database_commit(&store->files);
     retention_settle(store);
-    note_outcome(store, &db->failure);
-    job->done(job->context, committed ? NULL : &db->failure);
+    *err = db->failure;
+    note_outcome(store, err);
+    /* The files may have gone meanwhile. The commit then stands, since the next successful attempt saves it too. */
+    maintain(store, &(error){0});
+    return committed;
+}
+
+static void run_job(struct store *store, const write_job *job)
+{
+    error failure;
+    bool done = maintain(store, &failure) && (!job->write || run_transaction(store, job, &failure));
+    job->done(job->context, done ? NULL : &failure);
+}
+
+static void drain(int folder_watch)
+{
+    char events[4096];
+    while (read(folder_watch, events, sizeof events) > 0)
+        continue;
+}
+
+static void wait_for_job(struct store *store)
+{
+    struct pollfd watched[] = {{store->bell, POLLIN, 0}, {store->files.folder_watch, POLLIN, 0}};
+    poll(watched, COUNT_OF(watched), -1);
+    if (watched[1].revents) {
+        drain(watched[1].fd);
+        if (!database_is_in_place(&store->files))
+            poll(watched, 1, SETTLING_MS);
+        /* A failed attempt changes the folder too, which must not start the next. */
+        if (!maintain(store, &(error){0}))
+            drain(watched[1].fd);
+    }
+    eventfd_read(store->bell, &(eventfd_t){0});
 }
 
 /* NULL once the store is closing and the queue is empty. */
 static write_job *next_job(struct store *store)
 {
-    pthread_mutex_lock(&store->lock);
-    while (!store->queue && !store->stopping)
-        pthread_cond_wait(&store->queued, &store->lock);
-    write_job *job = store->queue;
-    if (job)
-        store->queue = job->next;
-    pthread_mutex_unlock(&store->lock);
-    return job;
+    for (;; wait_for_job(store)) {
+        pthread_mutex_lock(&store->lock);
+        write_job *job = store->queue;
+        bool stopping = store->stopping;
+        if (job)
+            store->queue = job->next;
+        pthread_mutex_unlock(&store->lock);
+        if (job || stopping)
+            return job;
+    }
 }
 
 static void *run_thread(void *context)
@@ -84,8 +132,8 @@ void store_enqueue(struct store *store, write_job *job)
         link = &(*link)->next;
     job->next = *link;
     *link = job;
-    pthread_cond_signal(&store->queued);
     pthread_mutex_unlock(&store->lock);
+    eventfd_write(store->bell, 1);
 }
 
 typedef struct awaited_write {
@@ -117,7 +165,7 @@ static void wake_caller(void *context, const error *failure)
 bool store_write(struct store *store, write_fn *write, void *context, error *err)
 {
     awaited_write awaited = {.store = store, .write = write, .context = context};
-    write_job job = {.write = write_awaited, .done = wake_caller, .context = &awaited};
+    write_job job = {.write = write ? write_awaited : NULL, .done = wake_caller, .context = &awaited};
     store_enqueue(store, &job);
     pthread_mutex_lock(&store->lock);
     while (!awaited.over)
@@ -126,24 +174,27 @@ bool store_write(struct store *store, write_fn *write, void *context, error *err
     return !awaited.outcome.code || FAIL(err, awaited.outcome.code, "%s", awaited.outcome.text);
 }
 
-void store_read(const struct store *store, sql *db)
+bool store_check(struct store *store, error *err)
 {
-    sql_open(db, store->path, SQLITE_OPEN_READONLY);
-    sql_script(db, "BEGIN");
+    return store_write(store, NULL, NULL, err);
+}
+
+void store_read(struct store *store, sql *db)
+{
+    if (!database_read(&store->files, db) && store->has_thread && store_check(store, &db->failure))
+        database_read(&store->files, db);
 }
 
 static bool open_database(struct store *store, error *err)
 {
-    sql *db = &store->writer;
-    sql_open(db, store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-    choose_durability(store, false);
-    /* A checkpoint streams through its pages once, so a larger cache would only cost memory. */
-    sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -1000");
-    migrate(db, store->path, migrations);
-    uint64_t latest = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
-    if (sql_ok(db))
-        store->latest = store_load_revision(store, latest, &db->failure);
-    return sql_ok(db) || FAIL(err, db->failure.code, "%s: %s", store->path, db->failure.text);
+    error cause = {0};
+    sql *db = &store->files.writer;
+    if (database_open(&store->files, store->settings, &cause)) {
+        uint64_t latest = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
+        cause = db->failure;
+        store->latest = cause.code ? NULL : store_load_revision(store, latest, &cause);
+    }
+    return store->latest || FAIL(err, cause.code, "%s: %s", store->files.path, cause.text);
 }
 
 struct store *store_open(const struct settings *settings, error *err)
@@ -155,14 +206,12 @@ struct store *store_open(const struct settings *settings, error *err)
     }
     *store = (struct store){.settings = settings,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .queued = PTHREAD_COND_INITIALIZER,
+                            .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                             .finished = PTHREAD_COND_INITIALIZER,
                             .epoch_lock = PTHREAD_MUTEX_INITIALIZER};
-    /* SQLite would read a path that starts with "file:" as a URI. */
-    snprintf(store->path, sizeof store->path, "%s%s/" ENDPOINT_DATABASE, settings->state[0] == '/' ? "" : "./",
-             settings->state);
-    store->has_thread = open_database(store, err) && (pthread_create(&store->thread, NULL, run_thread, store) == 0 ||
-                                                      FAIL(err, ERROR_SYSTEM, "cannot start the store's thread"));
+    store->has_thread = open_database(store, err) &&
+                        ((store->bell >= 0 && pthread_create(&store->thread, NULL, run_thread, store) == 0) ||
+                         FAIL(err, ERROR_SYSTEM, "cannot start the store's thread"));
     if (store->has_thread)
         return store;
     store_close(store);
@@ -175,21 +224,23 @@ void store_close(struct store *store)
         return;
     pthread_mutex_lock(&store->lock);
     store->stopping = true;
-    pthread_cond_signal(&store->queued);
     pthread_mutex_unlock(&store->lock);
+    eventfd_write(store->bell, 1);
     if (store->has_thread)
         pthread_join(store->thread, NULL);
     troubles_free(store);
     revision_release(store->latest);
-    sql_close(&store->writer, NULL);
+    database_close(&store->files);
+    if (store->bell >= 0)
+        close(store->bell);
     free(store);
 }
 
 static uint64_t size_of_file(const struct store *store, const char *suffix)
 {
-    char path[sizeof store->path + 8];
+    char path[sizeof store->files.path + 8];
     struct stat status;
-    snprintf(path, sizeof path, "%s%s", store->path, suffix);
+    snprintf(path, sizeof path, "%s%s", store->files.path, suffix);
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
@@ -210,16 +261,20 @@ static void end_probe(void *context, const error *failure)
 
 store_health store_get_health(struct store *store)
 {
+    bool in_place = database_is_in_place(&store->files);
     pthread_mutex_lock(&store->lock);
     store_health health = store->health;
     /* Otherwise an idle daemon would never learn that its disk has recovered. */
-    bool probe = health.failure.code && !store->probing;
+    bool probe = (health.failure.code || !in_place) && !store->probing;
     store->probing |= probe;
     pthread_mutex_unlock(&store->lock);
     if (probe) {
         store->probe = (write_job){.write = write_probe, .done = end_probe, .context = store};
         store_enqueue(store, &store->probe);
     }
+    if (!in_place && !health.failure.code)
+        error_set(&health.failure, ERROR_STORAGE, "%s is not in its place, and is being saved again",
+                  store->files.path);
     health.file_bytes = size_of_file(store, "") + size_of_file(store, "-wal");
     return health;
 }
@@ -249,8 +304,8 @@ bool store_next_epoch(struct store *store, uint32_t *epoch, error *err)
 
 int store_backup(struct store *store, error *err)
 {
-    char path[sizeof store->path + 8];
-    snprintf(path, sizeof path, "%s.copy", store->path);
+    char path[sizeof store->files.path + 8];
+    snprintf(path, sizeof path, "%s.copy", store->files.path);
     unlink(path);
     sql db;
     store_read(store, &db);

@@ -9,6 +9,8 @@ struct store;
 
 /* Opens or creates the file in the state folder, whose lock the caller holds. `settings` is borrowed. */
 struct store *store_open(const struct settings *settings, error *err);
+/* Waits for the writes that are queued, and fails if the state folder does not hold what was stored. */
+bool store_check(struct store *store, error *err);
 /* Finishes the writes that are queued. Accepts NULL. */
 void store_close(struct store *store);
 

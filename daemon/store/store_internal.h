@@ -3,17 +3,16 @@
 #define DAEMON_STORE_STORE_INTERNAL_H
 
 #include "core/base/limits.h"
-#include "daemon/store/sql.h"
+#include "daemon/store/database.h"
 #include "daemon/store/store.h"
 
-#include <limits.h>
 #include <pthread.h>
 
 /* Runs inside a transaction, which is committed unless `db` has a failure. */
 typedef void write_fn(sql *db, void *context);
 
 typedef struct write_job {
-    write_fn *write;
+    write_fn *write;                                   /* NULL: it only checks that the database is in place. */
     void (*done)(void *context, const error *failure); /* The job is not touched after this. */
     void *context;
     int64_t patience; /* For how many microseconds later jobs may overtake it. */
@@ -25,13 +24,13 @@ typedef struct write_job {
 
 struct store {
     const struct settings *settings;
-    char path[PATH_MAX];
-    sql writer; /* The thread's alone. */
+    database files;
+    int bell; /* An eventfd, which wakes the thread. */
     pthread_t thread;
     bool has_thread;
 
     pthread_mutex_t lock; /* Of this group. It is never held while the disk works. */
-    pthread_cond_t queued, finished;
+    pthread_cond_t finished;
     write_job *queue; /* By `due`. */
     bool stopping;
     store_health health;
@@ -51,7 +50,7 @@ void store_enqueue(struct store *store, write_job *job);
 /* Waits until it is durable. */
 bool store_write(struct store *store, write_fn *write, void *context, error *err);
 /* Opens a connection that sees one state of the database. End with sql_close, which reports any failure. */
-void store_read(const struct store *store, sql *db);
+void store_read(struct store *store, sql *db);
 
 void troubles_free(struct store *store);
 

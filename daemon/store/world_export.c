@@ -217,6 +217,7 @@ static void write_import(sql *db, void *context)
     job->db = db;
     job->row.id = world_claim(db, job->name);
     replay_state(job->state, (world_loader){job, insert_page, insert_cooldown}, &db->failure);
+    job->row.cooldown_sum = world_sum_cooldowns(db, job->row.id);
     world_put_row(db, &job->row);
     retention_prune(job->store, db);
 }

@@ -1,6 +1,7 @@
 #include "daemon/store/world_rows.h"
 
 #include "core/base/clock.h"
+#include "daemon/store/row_checksum.h"
 #include "daemon/store/store_internal.h"
 
 #include <inttypes.h>
@@ -8,8 +9,16 @@
 
 #define SELECT_WORLDS                                                                                                  \
     "SELECT id, page_sum, up, unit, persist, offline, revision, pin, tick, clock, driver_left_at, actors, agents, "    \
-    "extra, saved_at, page_bytes, checksum, name FROM worlds "
-enum { COLUMN_META = 13, COLUMN_SAVED_AT, COLUMN_PAGE_BYTES, COLUMN_CHECKSUM, COLUMN_NAME };
+    "extra, saved_at, page_bytes, checksum, name, cooldown_sum, pin_complement FROM worlds "
+enum {
+    COLUMN_META = 13,
+    COLUMN_SAVED_AT,
+    COLUMN_PAGE_BYTES,
+    COLUMN_CHECKSUM,
+    COLUMN_NAME,
+    COLUMN_COOLDOWN_SUM,
+    COLUMN_PIN_COMPLEMENT
+};
 
 const char *const persist_mode_names[] = {"all", "cooldowns", "none", NULL};
 const char *const offline_mode_names[] = {"freeze", "elapse", NULL};
@@ -53,7 +62,7 @@ bool header_decode(reader *in, world_header *header)
            header->driver_left_at >= 0;
 }
 
-static uint64_t row_checksum(sql *db, const world_row *row)
+static uint64_t header_checksum(sql *db, const world_row *row)
 {
     buffer bytes = {0};
     header_encode(&row->header, &bytes);
@@ -80,13 +89,13 @@ void world_put_row(sql *db, const world_row *row)
     const world_header *header = &row->header;
     sql_run(db,
             "UPDATE worlds SET (page_sum, up, unit, persist, offline, revision, pin, tick, clock, driver_left_at, "
-            "actors, agents, extra, saved_at, page_bytes, checksum) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
-            "WHERE id = ?",
+            "actors, agents, extra, saved_at, page_bytes, checksum, cooldown_sum, pin_complement) = "
+            "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
             WITH(WHOLE(row->page_sum), WHOLE(header->up), WHOLE(header->unit), WHOLE(header->persist),
                  WHOLE(header->offline), WHOLE(header->revision), WHOLE(header->pin), WHOLE(header->tick),
                  WHOLE(header->now), WHOLE(header->driver_left_at), WHOLE(header->actors), WHOLE(header->agents),
                  BLOB(header->meta), WHOLE(clock_micros(CLOCK_REALTIME)), WHOLE(header->page_bytes),
-                 WHOLE(row_checksum(db, row)), WHOLE(row->id)));
+                 WHOLE(header_checksum(db, row)), WHOLE(row->cooldown_sum), WHOLE(~header->pin), WHOLE(row->id)));
 }
 
 void world_put_page(sql *db, int64_t id, int64_t key, uint64_t checksum, span bytes)
@@ -100,6 +109,18 @@ void world_put_cooldown(sql *db, int64_t id, const sim_cooldown *cooldown)
     sql_run(db, "INSERT OR REPLACE INTO cooldowns VALUES (?, ?, ?, ?, ?)",
             WITH(WHOLE(id), WHOLE(cooldown->actor_id), TEXT(cooldown->tag), TEXT(cooldown->actor_name),
                  WHOLE(cooldown->end)));
+}
+
+uint64_t cooldown_checksum(const sim_cooldown *cooldown)
+{
+    return row_checksum(
+        WITH(WHOLE(cooldown->actor_id), TEXT(cooldown->tag), TEXT(cooldown->actor_name), WHOLE(cooldown->end)));
+}
+
+uint64_t world_sum_cooldowns(sql *db, int64_t id)
+{
+    return (uint64_t)sql_integer(
+        db, "SELECT sum_of_checksums(actor_id, tag, actor_name, ends) FROM cooldowns WHERE world = ?", WITH(WHOLE(id)));
 }
 
 void world_delete(sql *db, int64_t id)
@@ -117,6 +138,7 @@ static world_row row_of(sqlite3_stmt *query)
         columns[i] = sqlite3_column_int64(query, i);
     return (world_row){columns[0],
                        (uint64_t)columns[1],
+                       (uint64_t)sqlite3_column_int64(query, COLUMN_COOLDOWN_SUM),
                        {.up = columns[2] == UP_Y ? UP_Y : UP_Z,
                         .unit = columns[3] == UNIT_M ? UNIT_M : UNIT_CM,
                         .persist = columns[4] == PERSIST_COOLDOWNS ? PERSIST_COOLDOWNS : PERSIST_ALL,
@@ -145,10 +167,15 @@ bool world_read_row(sql *db, const char *name, world_row *row)
 {
     *row = (world_row){0};
     sqlite3_stmt *query = sql_query(db, SELECT_WORLDS "WHERE name = ?", WITH(TEXT(name)));
-    if (!sql_row(db, query))
+    if (!sql_row(db, query)) {
+        /* The game would otherwise be given a new, empty world. */
+        if (sql_integer(db, "SELECT 1 FROM worlds NOT INDEXED WHERE name = ?", WITH(TEXT(name))))
+            (void)SQL_FAIL(db, ERROR_DAMAGED, "the index of worlds has lost its name");
         return blame_world(db, name) && SQL_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", name);
+    }
     *row = row_of(query);
-    if (row_checksum(db, row) != (uint64_t)sqlite3_column_int64(query, COLUMN_CHECKSUM))
+    if (header_checksum(db, row) != (uint64_t)sqlite3_column_int64(query, COLUMN_CHECKSUM) ||
+        ~row->header.pin != (uint64_t)sqlite3_column_int64(query, COLUMN_PIN_COMPLEMENT))
         (void)SQL_FAIL(db, ERROR_DAMAGED, "its row fails its checksum");
     return blame_world(db, name);
 }
@@ -183,6 +210,8 @@ static void read_pages(sql *db, const world_row *row, world_loader loader)
 bool world_read_state(sql *db, const char *name, const world_row *row, world_loader loader)
 {
     read_pages(db, row, loader);
+    if (world_sum_cooldowns(db, row->id) != row->cooldown_sum)
+        (void)SQL_FAIL(db, ERROR_DAMAGED, "its cooldowns fail their checksum");
     sqlite3_stmt *rows =
         sql_query(db, "SELECT actor_id, actor_name, tag, ends FROM cooldowns WHERE world = ?", WITH(WHOLE(row->id)));
     while (sql_row(db, rows)) {

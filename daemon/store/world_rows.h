@@ -7,11 +7,12 @@
 
 typedef struct world_row {
     int64_t id;
-    uint64_t page_sum;
-    world_header header; /* Its `meta` lasts until the connection next reads a world. */
+    uint64_t page_sum, cooldown_sum; /* Of their checksums. */
+    world_header header;             /* Its `meta` lasts until the connection next reads a world. */
 } world_row;
 
 uint64_t page_checksum(int64_t key, span bytes);
+uint64_t cooldown_checksum(const sim_cooldown *cooldown);
 /* All that a checksum covers and an export carries: neither the pin nor what the store fills in. */
 void header_encode(const world_header *header, buffer *out);
 bool header_decode(reader *in, world_header *header);
@@ -23,6 +24,8 @@ int64_t world_claim(sql *db, const char *name);
 void world_put_row(sql *db, const world_row *row);
 void world_put_page(sql *db, int64_t id, int64_t key, uint64_t checksum, span bytes);
 void world_put_cooldown(sql *db, int64_t id, const sim_cooldown *cooldown);
+/* From the rows that are stored. */
+uint64_t world_sum_cooldowns(sql *db, int64_t id);
 void world_delete(sql *db, int64_t id);
 
 /* These check what they read, and name the world in a failure. */

@@ -7,5 +7,6 @@
     extern const char symbol[] __attribute__((visibility("hidden")))
 
 EMBED(migration_1, "001_first.sql");
+EMBED(migration_2, "002_checksums.sql");
 
-const char *const migrations[] = {migration_1, NULL};
+const char *const migrations[] = {migration_1, migration_2, NULL};

@@ -21,8 +21,9 @@ static void stop_daemon(void *unused)
 
 static void start_afresh(bool with_driver)
 {
-    const char *folder = formatted("%s/state", scratch_folder());
+    static const char *folder; /* It must last until the daemon has stopped. */
     if (!copsed.store) {
+        folder = formatted("%s/state", scratch_folder());
         json_set_alloc_funcs(malloc, free);
         suite_defer(stop_daemon, NULL);
     }
