@@ -4,6 +4,8 @@
 #include "core/base/version.h"
 #include "daemon/base/log_output.h"
 #include "daemon/inspect/hooks.h"
+#include "daemon/server/descriptors.h"
+#include "daemon/server/flow_control.h"
 #include "daemon/server/process.h"
 #include "daemon/server/router.h"
 #include "daemon/server/server.h"
@@ -28,6 +30,22 @@ static const char help[] =
     "  --listen ENDPOINT  also serve tcp://HOST:PORT; beyond loopback that needs keys\n\n"
     "Exit status: 0 all was saved, 1 it could not start or could not save, 2 bad usage or settings.\n\n"
     "example:\n  copsed --state /srv/copse --workers 4\n";
+
+/* The linker gives libzmq these in place of the C library's: see flow_control.h. They are in this file so that no other
+ * program gets them with the daemon's archive. */
+#define IN_PLACE_OF(symbol) __asm__(symbol) __attribute__((visibility("default")))
+int accept4_of_daemon(int listener, struct sockaddr *address, socklen_t *size, int flags) IN_PLACE_OF("accept4");
+ssize_t recv_of_daemon(int descriptor, void *bytes, size_t size, int flags) IN_PLACE_OF("recv");
+
+int accept4_of_daemon(int listener, struct sockaddr *address, socklen_t *size, int flags)
+{
+    return flow_accept4(listener, address, size, flags);
+}
+
+ssize_t recv_of_daemon(int descriptor, void *bytes, size_t size, int flags)
+{
+    return flow_recv(descriptor, bytes, size, flags);
+}
 
 typedef struct options {
     const char *state, *config, *workers, *listen;
@@ -133,7 +151,7 @@ static int run(struct settings *settings, const options *given, const process *s
     /* A host name that could not be looked up just now is no fault of the settings, so a service manager may retry. */
     if (!choose_settings(settings, given, err))
         return err->code == ERROR_TIMEOUT ? EXIT_FAILURE : EXIT_BAD_USAGE;
-    int lock = folder_claim(settings, err);
+    int lock = descriptors_open(err) ? folder_claim(settings, err) : -1;
     if (lock < 0)
         return EXIT_FAILURE;
     bool served = serve(settings, self, lock, err);

@@ -2,6 +2,7 @@
 
 #include "daemon/base/access.h"
 #include "daemon/base/process_watch.h"
+#include "daemon/server/descriptors.h"
 #include "daemon/server/tcp_peers.h"
 #include "daemon/server/zap.h"
 #include "daemon/server/zmq_request.h"
@@ -17,7 +18,7 @@
 enum {
     LAST_REPLIES_MS = 200,
     BACKLOG = 1024,
-    QUEUED_PER_CLIENT = 64,
+    NO_HIGH_WATER_MARK = 0, /* See flow_control.h. */
     REQUESTS_PER_TURN = 64,
     SPARE_REQUESTS = 4096 /* Unanswered ones, beyond two for each session. */
 };
@@ -58,8 +59,8 @@ static bool open_listener(struct server *server, struct listener *listener, cons
         listener->socket && listener->monitor && set_number(listener->socket, ZMQ_ROUTER_MANDATORY, 1) &&
         set_number(listener->socket, ZMQ_LINGER, LAST_REPLIES_MS) &&
         set_number(listener->socket, ZMQ_BACKLOG, BACKLOG) &&
-        set_number(listener->socket, ZMQ_RCVHWM, QUEUED_PER_CLIENT) &&
-        set_number(listener->socket, ZMQ_SNDHWM, QUEUED_PER_CLIENT) && set_number(listener->monitor, ZMQ_RCVHWM, 0) &&
+        set_number(listener->socket, ZMQ_RCVHWM, NO_HIGH_WATER_MARK) &&
+        set_number(listener->socket, ZMQ_SNDHWM, NO_HIGH_WATER_MARK) && set_number(listener->monitor, ZMQ_RCVHWM, 0) &&
         zmq_setsockopt(listener->socket, ZMQ_MAXMSGSIZE, &most_bytes, sizeof most_bytes) == 0 &&
         zmq_socket_monitor(listener->socket, monitor_address, ZMQ_EVENT_ACCEPTED | ZMQ_EVENT_DISCONNECTED) == 0 &&
         zmq_connect(listener->monitor, monitor_address) == 0;
@@ -132,6 +133,7 @@ struct server *server_open(const struct settings *settings, error *err)
                         .context = zmq_ctx_new(),
                         .unanswered.most_full = 2 * settings->most_sessions + SPARE_REQUESTS,
                         .replies = {.lock = PTHREAD_MUTEX_INITIALIZER, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)}};
+    flow_open(settings, server->replies.bell);
     if (!server->context || server->replies.bell < 0 || zmq_ctx_set(server->context, ZMQ_BLOCKY, false) != 0)
         error_set(err, ERROR_SYSTEM, "cannot start ZeroMQ: %s", zmq_strerror(errno));
     else if (listen_locally(server, err) && (!settings->listen || listen_on_tcp(server, err)))
@@ -202,6 +204,11 @@ static void admit(struct server *server, struct listener *listener, zmq_request 
         request_fail(request, &err);
         return;
     }
+    bool needs_room = flow_was_turned_away(call->flow) || strcmp(request->operation, "session.attach") == 0;
+    if (needs_room && !descriptors_check_room(&err)) {
+        request_fail(request, &err);
+        return;
+    }
     call->counted = request->connection ? quota_take(&server->unanswered, request, &err)
                                         : FAIL(&err, ERROR_SESSION_ENDED, "the connection has closed");
     if (call->counted)
@@ -210,14 +217,35 @@ static void admit(struct server *server, struct listener *listener, zmq_request 
         request_fail(request, &err);
 }
 
+/* Returns whether the socket has no more. */
+static bool take_requests(struct server *server, struct listener *listener)
+{
+    for (int i = 0; listener->socket && i < REQUESTS_PER_TURN; i++) {
+        zmq_request *call = zmq_request_receive(listener->socket, &server->replies);
+        if (!call)
+            return errno == EAGAIN;
+        admit(server, listener, call);
+    }
+    return !listener->socket;
+}
+
 static void serve_listener(struct server *server, struct listener *listener, const zmq_pollitem_t *socket_and_monitor)
 {
-    zmq_request *call;
     if (socket_and_monitor[0].revents)
-        for (int i = 0; i < REQUESTS_PER_TURN && (call = zmq_request_receive(listener->socket, &server->replies)); i++)
-            admit(server, listener, call);
+        take_requests(server, listener);
     if (socket_and_monitor[1].revents)
         follow_connections(server, listener);
+}
+
+static void review_held_connections(struct server *server)
+{
+    if (!flow_begin_review())
+        return;
+    bool local_is_empty = take_requests(server, &server->local);
+    if (take_requests(server, &server->tcp) && local_is_empty)
+        flow_end_review();
+    else
+        eventfd_write(server->replies.bell, 1);
 }
 
 void server_run(struct server *server, server_handler handler, int stop_descriptor)
@@ -249,6 +277,7 @@ void server_run(struct server *server, server_handler handler, int stop_descript
             answer_handshakes(server);
         serve_listener(server, &server->local, &items[LOCAL]);
         serve_listener(server, &server->tcp, &items[TCP]);
+        review_held_connections(server);
     }
 }
 
@@ -265,6 +294,7 @@ void server_close(struct server *server)
         zmq_close(server->zap);
     if (server->context)
         zmq_ctx_term(server->context);
+    flow_close();
     if (server->bound)
         unlink(server->local_address.sun_path);
     if (server->replies.bell >= 0)

@@ -3,6 +3,7 @@
 #include "daemon/base/log.h"
 #include "schema/wire/envelope.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -10,6 +11,13 @@
 static span frame_span(zmq_msg_t *frame)
 {
     return (span){zmq_msg_data(frame), zmq_msg_size(frame)};
+}
+
+static void replace_reply(zmq_request *call, const error *failure)
+{
+    buffer_free(&call->reply_bytes);
+    buffer_free(&call->reply_header);
+    envelope_write_reply(&(reply_envelope){call->id, failure->code, failure->text, NULL}, &call->reply_header);
 }
 
 static void answer(struct request *request, error_code code, const char *text, json_t *fields, buffer *bytes)
@@ -21,11 +29,8 @@ static void answer(struct request *request, error_code code, const char *text, j
         call->reply_bytes = *bytes;
         *bytes = (buffer){0};
     }
-    if (!envelope_write_reply(&(reply_envelope){call->id, code, text, fields}, &call->reply_header)) {
-        buffer_free(&call->reply_bytes);
-        buffer_clear(&call->reply_header);
-        envelope_write_reply(&(reply_envelope){call->id, ERROR_MEMORY, "out of memory", NULL}, &call->reply_header);
-    }
+    if (!envelope_write_reply(&(reply_envelope){call->id, code, text, fields}, &call->reply_header))
+        replace_reply(call, &(error){ERROR_MEMORY, "out of memory"});
     json_decref(fields);
 
     reply_queue *replies = call->replies;
@@ -55,8 +60,10 @@ static void zmq_request_free(zmq_request *call)
 zmq_request *zmq_request_receive(void *socket, reply_queue *replies)
 {
     zmq_request *call = malloc(sizeof *call);
-    if (!call)
+    if (!call) {
+        errno = ENOMEM;
         return NULL;
+    }
     *call = (zmq_request){.request = {.operation = "a request", .client = "a client", .answer = answer},
                           .replies = replies,
                           .socket = socket};
@@ -64,11 +71,18 @@ zmq_request *zmq_request_receive(void *socket, reply_queue *replies)
     zmq_msg_init(&call->header);
     zmq_msg_init(&call->bulk);
     if (zmq_msg_recv(&call->route, socket, ZMQ_DONTWAIT) < 0 || zmq_msg_recv(&call->header, socket, ZMQ_DONTWAIT) < 0) {
+        int cause = errno;
         zmq_request_free(call);
+        errno = cause;
         return NULL;
     }
-    for (bool more = zmq_msg_more(&call->header); more; call->extra_frames |= more)
+    frame_count taken = {0};
+    frame_count_add(&taken, zmq_msg_size(&call->header));
+    for (bool more = zmq_msg_more(&call->header); more; call->extra_frames |= more) {
         more = zmq_msg_recv(&call->bulk, socket, ZMQ_DONTWAIT) >= 0 && zmq_msg_more(&call->bulk);
+        frame_count_add(&taken, zmq_msg_size(&call->bulk));
+    }
+    call->flow = flow_take(zmq_msg_get(&call->header, ZMQ_SRCFD), taken);
     return call;
 }
 
@@ -96,27 +110,25 @@ bool zmq_request_parse(zmq_request *call, uint64_t most_bytes)
     return true;
 }
 
-static void free_bytes(void *bytes, void *unused)
-{
-    (void)unused;
-    free(bytes);
-}
-
 /* Without a copy: the frame takes the buffer's memory. */
-static bool refill_frame(zmq_msg_t *frame, buffer *from)
+static bool refill_frame(zmq_msg_t *frame, buffer *from, flow *connection)
 {
     zmq_msg_t made;
-    if (from->failed || zmq_msg_init_data(&made, from->bytes, from->size, free_bytes, NULL) != 0)
+    if (from->failed || zmq_msg_init_data(&made, from->bytes, from->size, flow_free_frame, connection) != 0)
         return false;
+    flow_add_frame(connection, from->bytes);
     *from = (buffer){0};
     return zmq_msg_move(frame, &made) == 0;
 }
 
 static void send_reply(zmq_request *call)
 {
+    error err;
+    if (!flow_check_reply(call->flow, call->reply_header.size + call->reply_bytes.size, &err))
+        replace_reply(call, &err);
     bool has_bulk = call->reply_bytes.size;
-    bool sent = refill_frame(&call->header, &call->reply_header) &&
-                (!has_bulk || refill_frame(&call->bulk, &call->reply_bytes)) &&
+    bool sent = refill_frame(&call->header, &call->reply_header, call->flow) &&
+                (!has_bulk || refill_frame(&call->bulk, &call->reply_bytes, call->flow)) &&
                 zmq_msg_send(&call->route, call->socket, ZMQ_DONTWAIT | ZMQ_SNDMORE) >= 0 &&
                 zmq_msg_send(&call->header, call->socket, ZMQ_DONTWAIT | (has_bulk ? ZMQ_SNDMORE : 0)) >= 0 &&
                 (!has_bulk || zmq_msg_send(&call->bulk, call->socket, ZMQ_DONTWAIT) >= 0);

@@ -2,6 +2,7 @@
 #ifndef DAEMON_SERVER_ZMQ_REQUEST_H
 #define DAEMON_SERVER_ZMQ_REQUEST_H
 
+#include "daemon/server/flow_control.h"
 #include "daemon/server/quota.h"
 
 #include <pthread.h>
@@ -20,6 +21,7 @@ struct zmq_request {
     struct request request; /* First, so that either pointer serves for both. */
     reply_queue *replies;
     void *socket;
+    flow *flow;
     zmq_msg_t route, header, bulk;
     bool extra_frames;
     bool counted; /* It has a place in the quota. */
@@ -28,12 +30,12 @@ struct zmq_request {
     buffer reply_header, reply_bytes;
 };
 
-/* The next message, or NULL if there is none or memory ran out. */
+/* The next message, or NULL; `errno` is then EAGAIN if there is none. */
 zmq_request *zmq_request_receive(void *socket, reply_queue *replies);
 /* Fills in the request from the frames. If they are no request, it is refused and this is false. */
 bool zmq_request_parse(zmq_request *call, uint64_t most_bytes);
 
-/* Sends and frees all that was answered. A client that is gone or not reading loses its own. */
+/* Sends and frees all that was answered. A client that is gone loses its own. */
 void replies_send(reply_queue *replies, quota *unanswered);
 
 #endif

@@ -2,6 +2,7 @@
 #include "cli/client/connect.h"
 #include "core/base/array.h"
 #include "daemon/server/quota.h"
+#include "tests/daemon/server/raw_socket.h"
 #include "tests/daemon/server/trees.h"
 #include "tests/support/game.h"
 
@@ -11,29 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <zmq.h>
-
-#define HEADER(rest) "{\"protocol\": 1, \"id\": 7, \"client\": \"raw\", " rest "}"
-
-static void end_context(void *context)
-{
-    zmq_ctx_term(context);
-}
-
-static void close_socket(void *socket)
-{
-    zmq_close(socket);
-}
-
-static void *raw_socket(int type)
-{
-    void *context = zmq_ctx_new();
-    zmq_ctx_set(context, ZMQ_BLOCKY, false);
-    suite_defer(end_context, context);
-    void *socket = zmq_socket(context, type);
-    suite_defer(close_socket, socket);
-    zmq_setsockopt(socket, ZMQ_RCVTIMEO, &(int){10000}, sizeof(int));
-    return socket;
-}
 
 static json_t *ask_raw(void *socket, const char *header, int more_frames)
 {
