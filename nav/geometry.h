@@ -64,6 +64,11 @@ static inline vec3 triangle_normal(vec3 a, vec3 b, vec3 c)
     return (vec3){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 
+static inline vec3 triangle_centre(vec3 a, vec3 b, vec3 c)
+{
+    return point_between(point_between(a, b, 0.5f), c, 1.0f / 3);
+}
+
 static inline float flat_distance_squared(vec3 a, vec3 b)
 {
     return (a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z);
@@ -79,6 +84,13 @@ static inline vec3 flat_nearest_on_segment(vec3 p, vec3 a, vec3 b)
 {
     float along = (p.x - a.x) * (b.x - a.x) + (p.z - a.z) * (b.z - a.z), whole = flat_distance_squared(a, b);
     return along <= 0 ? a : along >= whole ? b : point_between(a, b, along / whole);
+}
+
+/* Level, of length 1, at right angles to the line through `a` and `b`, and on the side of it where `p` is. */
+static inline vec3 flat_normal_towards(vec3 a, vec3 b, vec3 p)
+{
+    float scale = (flat_turn(a, b, p) > 0 ? 1.0f : -1.0f) / sqrtf(flat_distance_squared(a, b));
+    return (vec3){(b.z - a.z) * scale, 0, (a.x - b.x) * scale};
 }
 
 static inline void box_include(box3 *box, vec3 p)

@@ -56,8 +56,7 @@ static bool apply_selector(const bake_config *config, const bake_selector *selec
         const level_part *part = &level->parts.items[i];
         if (!selects(selector, &level->names, part))
             continue;
-        uint32_t end = i + 1 < level->parts.count ? part[1].first_triangle : level_triangles(level);
-        memset(areas + part->first_triangle, selector->area, end - part->first_triangle);
+        memset(areas + part->first_triangle, selector->area, level_part_end(level, part) - part->first_triangle);
         any = true;
     }
     if (!any)
@@ -67,7 +66,7 @@ static bool apply_selector(const bake_config *config, const bake_selector *selec
 
 /* A volume grows by the agent's radius, as walls do, so that no part of an agent enters it and a thin door cannot
  * fall between two cells. It reaches down by a step, so that one that rests on the floor takes it in. */
-static detour_volume convert_volume(const bake_config *config, const bake_volume *volume, vec3 *outline)
+static tile_volume convert_volume(const bake_config *config, const bake_volume *volume, vec3 *outline)
 {
     uint32_t count = volume->count;
     box3 bounds = BOX_EMPTY;
@@ -79,18 +78,18 @@ static detour_volume convert_volume(const bake_config *config, const bake_volume
         outline[3] = (vec3){outline[2].x, 0, outline[0].z};
         count = 4;
     }
-    return (detour_volume){.outline = (const float *)outline,
-                           .count = count,
-                           .margin = volume->radius + greater(config->common.agent_radius, config->common.cell_size),
-                           .bottom = bounds.least.y - config->common.agent_climb,
-                           .top = bounds.most.y + volume->height + 2 * config->common.cell_height,
-                           .area = volume->area};
+    return (tile_volume){.outline = outline,
+                         .count = count,
+                         .margin = volume->radius + greater(config->common.agent_radius, config->common.cell_size),
+                         .bottom = bounds.least.y - config->common.agent_climb,
+                         .top = bounds.most.y + volume->height + 2 * config->common.cell_height,
+                         .area = volume->area};
 }
 
 static bool convert_volumes(bake_config *config)
 {
     const bake_settings *settings = config->settings;
-    detour_volume *volumes = arena_alloc(&config->storage, settings->volumes.count, sizeof *volumes);
+    tile_volume *volumes = arena_alloc(&config->storage, settings->volumes.count, sizeof *volumes);
     for (uint32_t i = 0; volumes && i < settings->volumes.count; i++) {
         vec3 *outline = arena_alloc(&config->storage, settings->volumes.items[i].count + 2, sizeof *outline);
         if (!outline)
@@ -104,22 +103,25 @@ static bool convert_volumes(bake_config *config)
 
 bool config_mark_areas(bake_config *config)
 {
-    _Static_assert(BAKE_BLOCKED == DETOUR_NOT_WALKABLE, "areas are passed on as they are");
+    _Static_assert((int)BAKE_BLOCKED == AREA_BLOCKED, "areas are passed on as they are");
     const nav_level *level = config->level;
     const bake_settings *settings = config->settings;
+    uint8_t *chosen = arena_alloc(&config->storage, level_triangles(level), sizeof *chosen);
     uint8_t *areas = arena_alloc(&config->storage, level_triangles(level), sizeof *areas);
     config->vertices = arena_alloc(&config->storage, level->vertices.count, sizeof *config->vertices);
-    if (!areas || !config->vertices || !convert_volumes(config))
+    if (!chosen || !areas || !config->vertices || !convert_volumes(config))
         return BAKE_FAIL(config, "out of memory");
     for (uint32_t i = 0; i < level->vertices.count; i++)
         config->vertices[i] = to_recast_axes(level->vertices.items[i], config->up);
     bool matched = true;
     for (uint32_t i = 0; i < settings->selectors.count; i++)
-        matched &= apply_selector(config, &settings->selectors.items[i], areas);
+        matched &= apply_selector(config, &settings->selectors.items[i], chosen);
     for (uint32_t i = 0; i < level_triangles(level); i++)
-        if (!face_walkable(level_normal(level, i), config->up, settings->winding, settings->slope))
-            areas[i] = DETOUR_NOT_WALKABLE;
-    config->common.vertices = (const float *)config->vertices;
+        areas[i] = face_walkable(level_normal(level, i), config->up, settings->winding, settings->slope)
+                       ? chosen[i]
+                       : AREA_NO_FLOOR;
+    config->chosen_areas = chosen;
+    config->common.vertices = config->vertices;
     config->common.corners = level->corners.items;
     config->common.areas = areas;
     return matched;

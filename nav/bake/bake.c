@@ -2,7 +2,9 @@
 
 #include "nav/bake/areas.h"
 #include "nav/bake/defaults.h"
+#include "nav/bake/mirrored.h"
 #include "nav/bake/obj.h"
+#include "nav/bake/solids.h"
 #include "nav/bake/tiles.h"
 #include "nav/query/nearest.h"
 
@@ -49,11 +51,13 @@ static bool check_link_end(const bake_config *config, const nav_mesh *mesh, cons
     return false;
 }
 
-static void warn_of_empty_areas(const bake_config *config, const nav_file *file)
+static void warn_of_empty_areas(const bake_config *config, const nav_mesh *draft, const nav_file *file)
 {
-    uint64_t used = file->tile_areas | 1;
-    for (uint32_t i = 0; i < file->links.count; i++)
-        used |= UINT64_C(1) << file->links.items[i].area;
+    uint64_t used = 1;
+    ARRAY_EACH (polygon, draft->polygons)
+        used |= UINT64_C(1) << polygon->area;
+    ARRAY_EACH (link, file->links)
+        used |= UINT64_C(1) << link->area;
     for (uint32_t area = 0; area < file->metadata.area_count; area++)
         if (!(used >> area & 1))
             report_warning(config->found, (source_place){.file = config->level->file},
@@ -61,22 +65,49 @@ static void warn_of_empty_areas(const bake_config *config, const nav_file *file)
                            file->metadata.area_names[area]);
 }
 
-/* Loading the result proves that it can be loaded, and gives a mesh to try the links on. */
+/* The file so far, as a mesh. This also proves that it can be loaded. Reports why it gives NULL. */
+static nav_mesh *load_draft(const bake_config *config, const nav_file *file)
+{
+    buffer bytes = {0};
+    error err;
+    nav_file_write(file, &bytes);
+    nav_mesh *draft = !bytes.failed || FAIL_MEMORY(&err) ? nav_mesh_load(buffer_span(&bytes), &err) : NULL;
+    if (!draft)
+        (void)BAKE_FAIL(config, "%s", err.text);
+    buffer_free(&bytes);
+    return draft;
+}
+
+/* With either winding a face has no front, so nothing is known to be solid or mirrored. */
+static bool check_facing(const bake_config *config, nav_file *file)
+{
+    if (config->settings->winding == WINDING_EITHER)
+        return true;
+    ray_caster caster = {0};
+    nav_mesh *draft = load_draft(config, file);
+    bool done = draft && (ray_caster_build(&caster, config) || BAKE_FAIL(config, "out of memory")) &&
+                leave_out_solids(&caster, draft, file);
+    if (done)
+        warn_of_mirrored_floors(&caster);
+    done = done && (!caster.failed || BAKE_FAIL(config, "out of memory"));
+    ray_caster_free(&caster);
+    nav_mesh_free(draft);
+    return done;
+}
+
 static bool add_links(const bake_config *config, nav_file *file)
 {
-    buffer draft = {0};
-    error err;
-    nav_file_write(file, &draft);
-    nav_mesh *mesh = !draft.failed || FAIL_MEMORY(&err) ? nav_mesh_load(buffer_span(&draft), &err) : NULL;
-    bool sound = mesh || BAKE_FAIL(config, "%s", err.text);
-    for (uint32_t i = 0; mesh && i < config->settings->links.count; i++) {
+    nav_mesh *draft = load_draft(config, file);
+    bool sound = draft;
+    for (uint32_t i = 0; draft && i < config->settings->links.count; i++) {
         const bake_link *link = &config->settings->links.items[i];
-        sound &= check_link_end(config, mesh, link, true);
-        sound &= check_link_end(config, mesh, link, false);
+        sound &= check_link_end(config, draft, link, true);
+        sound &= check_link_end(config, draft, link, false);
         sound &= ARRAY_PUSH(file->links, link->link) || BAKE_FAIL(config, "out of memory");
     }
-    nav_mesh_free(mesh);
-    buffer_free(&draft);
+    if (sound)
+        warn_of_empty_areas(config, draft, file);
+    nav_mesh_free(draft);
     return sound;
 }
 
@@ -95,9 +126,8 @@ static bool bake(bake_config *config, nav_file *file, buffer *out)
     file->metadata.unit_is_guess = config->settings->unit == BAKE_NOT_STATED;
     file->metadata.agent_radius = config->common.agent_radius;
     file->metadata.agent_height = config->common.agent_height;
-    if (!add_links(config, file))
+    if (!check_facing(config, file) || !add_links(config, file))
         return false;
-    warn_of_empty_areas(config, file);
     nav_file_write(file, out);
     return !out->failed || BAKE_FAIL(config, "out of memory");
 }

@@ -5,7 +5,7 @@
 
 #include "nav/bake/bake.h"
 #include "nav/file/nav_file.h"
-#include "nav/geometry.h"
+#include "nav/voxel/job.h"
 
 /* A zeroed config is empty. */
 typedef struct bake_config {
@@ -14,11 +14,12 @@ typedef struct bake_config {
     report *found;
     up_axis up;
     length_unit unit;
-    box3 bounds;            /* Of the faces, in Recast's axes. */
-    detour_tile_job common; /* What all tiles share. */
+    box3 bounds;     /* Of the faces, in Recast's axes. */
+    tile_job common; /* What all tiles share. */
     detour_grid grid;
     uint32_t columns, rows;
-    vec3 *vertices; /* In Recast's axes. */
+    vec3 *vertices;              /* In Recast's axes. */
+    const uint8_t *chosen_areas; /* For each triangle, by the settings alone, whether it is a floor or not. */
     arena storage;
 } bake_config;
 
@@ -35,6 +36,18 @@ static inline vec3 level_normal(const nav_level *level, size_t triangle)
 {
     return triangle_normal(level_corner(level, triangle, 0), level_corner(level, triangle, 1),
                            level_corner(level, triangle, 2));
+}
+
+/* In Recast's axes. */
+static inline vec3 config_corner(const bake_config *config, size_t triangle, size_t corner)
+{
+    return config->vertices[config->level->corners.items[triangle * 3 + corner]];
+}
+
+static inline vec3 config_centre(const bake_config *config, size_t triangle)
+{
+    return triangle_centre(config_corner(config, triangle, 0), config_corner(config, triangle, 1),
+                           config_corner(config, triangle, 2));
 }
 
 /* `return BAKE_FAIL(config, ...)` reports a fault of the level as a whole. */

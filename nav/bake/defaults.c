@@ -10,7 +10,13 @@
 #define LEAST_HEIGHT_IN_CM 20.0f
 #define LEAST_RADIUS_IN_CM 5.0f
 
-enum { USUAL_TILE_CELLS = 64, USUAL_MOST_TILES = 4096, MOST_SIDE_CELLS = 1 << 16, MOST_AGENT_CELLS = 120 };
+enum {
+    USUAL_TILE_CELLS = 96,
+    USUAL_MOST_TILES = 4096,
+    MOST_SIDE_CELLS = 1 << 16,
+    MOST_AGENT_CELLS = 120,
+    MORE_BORDER_CELLS = 5, /* Beyond the radius: erosion and smoothing look this far from a tile. */
+};
 
 static box3 bounds_of_faces(const nav_level *level, up_axis up)
 {
@@ -49,15 +55,23 @@ static float stated_or(float stated, float usual)
     return stated >= 0 ? stated : usual;
 }
 
+/* A third of the radius finds every door that is 2.65 radii wide. A wide agent gets finer cells, so that a cell does
+ * not span more stairs than it can climb at once. A thin agent gets coarser ones, so that its bake ends. */
+static float usual_cell_size(const tile_job *job)
+{
+    float for_stairs = greater(job->agent_height / 8, job->agent_radius / 8);
+    return greater(lesser(job->agent_radius / 3, for_stairs), job->agent_height / 48);
+}
+
 static bool choose_agent_and_cells(bake_config *config)
 {
     const bake_settings *settings = config->settings;
-    detour_tile_job *job = &config->common;
+    tile_job *job = &config->common;
     float cm_per_unit = config->unit == UNIT_M ? 100 : 1;
     job->agent_radius = stated_or(settings->radius, DEFAULT_RADIUS / cm_per_unit);
     job->agent_height = stated_or(settings->height, DEFAULT_HEIGHT / cm_per_unit);
     job->agent_climb = stated_or(settings->climb, job->agent_height / DEFAULT_HEIGHT * DEFAULT_CLIMB);
-    job->cell_size = stated_or(settings->cell_size, greater(job->agent_radius / 2, job->agent_height / HEIGHT_CELLS));
+    job->cell_size = stated_or(settings->cell_size, usual_cell_size(job));
     job->cell_height = stated_or(settings->cell_height, job->agent_height / HEIGHT_CELLS);
     if (job->agent_climb >= job->agent_height)
         return BAKE_FAIL(config, "the agent's climb, %g, must be less than its height, %g", job->agent_climb,
@@ -68,7 +82,7 @@ static bool choose_agent_and_cells(bake_config *config)
     if (job->agent_radius > MOST_AGENT_CELLS * job->cell_size)
         return BAKE_FAIL(config, "cell_size is %g, but must be at least 1/%d of the agent's radius, %g", job->cell_size,
                          MOST_AGENT_CELLS, job->agent_radius);
-    job->border_cells = (int)ceilf(job->agent_radius / job->cell_size) + 3;
+    job->border_cells = (int)lroundf(job->agent_radius / job->cell_size) + MORE_BORDER_CELLS;
     return true;
 }
 
@@ -84,12 +98,15 @@ static void lay_tiles(bake_config *config, vec3 size, int cells)
 
 static bool choose_tiles(bake_config *config, vec3 size)
 {
-    float cell = config->common.cell_size;
+    const tile_job *job = &config->common;
+    /* By default the limits go by the agent's size alone. */
+    float cell =
+        stated_or(config->settings->cell_size, greater(job->agent_radius / 2, job->agent_height / HEIGHT_CELLS));
     if (greater(size.x, size.z) > cell * MOST_SIDE_CELLS)
-        return BAKE_FAIL(config,
-                         "the level is %g by %g %s, over the limit of %d cells of %g a side; check the unit "
-                         "(--unit), or raise cell_size",
-                         size.x, size.z, length_unit_names[config->unit], MOST_SIDE_CELLS, cell);
+        return BAKE_FAIL(
+            config,
+            "the level is %g by %g %s, over the limit of %g a side; check the unit (--unit), or raise cell_size",
+            size.x, size.z, length_unit_names[config->unit], cell * MOST_SIDE_CELLS);
     vec3 far = {greater(-config->bounds.least.x, config->bounds.most.x),
                 greater(-config->bounds.least.y, config->bounds.most.y),
                 greater(-config->bounds.least.z, config->bounds.most.z)};
@@ -98,7 +115,7 @@ static bool choose_tiles(bake_config *config, vec3 size)
     bool stated = config->settings->tile_cells > 0;
     lay_tiles(config, size, stated ? config->settings->tile_cells : USUAL_TILE_CELLS);
     while (!stated && config->columns * config->rows > USUAL_MOST_TILES && config->common.cells < BAKE_MOST_TILE_CELLS)
-        lay_tiles(config, size, config->common.cells * 2);
+        lay_tiles(config, size, (int)lesser((float)config->common.cells * 2, BAKE_MOST_TILE_CELLS));
     return config->columns * config->rows <= UINT16_MAX ||
            BAKE_FAIL(config, "%u tiles are over the limit of %d; raise tile_cells", config->columns * config->rows,
                      UINT16_MAX);
@@ -129,7 +146,7 @@ static double floor_area(const bake_config *config, up_axis up, bake_winding win
 static bool any_face_open(const bake_config *config)
 {
     for (uint32_t i = 0; i < level_triangles(config->level); i++)
-        if (config->common.areas[i] != DETOUR_NOT_WALKABLE)
+        if (config->common.areas[i] < AREA_NO_FLOOR)
             return true;
     return false;
 }

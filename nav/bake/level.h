@@ -33,6 +33,11 @@ static inline uint32_t level_triangles(const nav_level *level)
     return level->corners.count / 3;
 }
 
+static inline uint32_t level_part_end(const nav_level *level, const level_part *part)
+{
+    return part + 1 < level->parts.items + level->parts.count ? part[1].first_triangle : level_triangles(level);
+}
+
 static inline vec3 level_corner(const nav_level *level, size_t triangle, size_t corner)
 {
     return level->vertices.items[level->corners.items[triangle * 3 + corner]];

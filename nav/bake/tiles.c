@@ -2,6 +2,7 @@
 
 #include "core/base/cores.h"
 #include "nav/file/detour_tile.h"
+#include "nav/voxel/tile.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -10,7 +11,7 @@ enum { MOST_THREADS = 256 };
 
 typedef struct tile_work {
     ARRAY(uint32_t) triangles;
-    float bottom, top;
+    float bottom; /* Of the triangles, for messages. */
     char *bytes;
     size_t size;
     bool failed;
@@ -34,7 +35,7 @@ static bool share_triangle(tile_queue *queue, uint32_t triangle)
     const bake_config *config = queue->config;
     box3 box = BOX_EMPTY;
     for (size_t corner = 0; corner < 3; corner++)
-        box_include(&box, config->vertices[config->common.corners[(size_t)triangle * 3 + corner]]);
+        box_include(&box, config_corner(config, triangle, corner));
     float side = config->grid.tile_size[0],
           border = (float)(config->common.border_cells + 1) * config->common.cell_size;
     vec3 least = point_minus(box.least, config->bounds.least), most = point_minus(box.most, config->bounds.least);
@@ -45,7 +46,6 @@ static bool share_triangle(tile_queue *queue, uint32_t triangle)
         for (uint32_t x = first_x; x <= last_x; x++) {
             tile_work *tile = &queue->tiles[y * config->columns + x];
             tile->bottom = tile->triangles.count ? lesser(tile->bottom, box.least.y) : box.least.y;
-            tile->top = tile->triangles.count ? greater(tile->top, box.most.y) : box.most.y;
             if (!ARRAY_PUSH(tile->triangles, triangle))
                 return false;
         }
@@ -56,14 +56,12 @@ static bool share_triangle(tile_queue *queue, uint32_t triangle)
 static bool bake_one(const tile_queue *queue, uint32_t index, error *err)
 {
     tile_work *tile = &queue->tiles[index];
-    detour_tile_job job = queue->config->common;
+    tile_job job = queue->config->common;
     job.x = (int)(index % queue->config->columns);
     job.y = (int)(index / queue->config->columns);
-    job.bottom = tile->bottom;
-    job.top = tile->top;
     job.triangles = tile->triangles.items;
     job.triangle_count = tile->triangles.count;
-    return !job.triangle_count || detour_bake_tile(&job, &tile->bytes, &tile->size, err);
+    return !job.triangle_count || tile_bake(&job, &tile->bytes, &tile->size, err);
 }
 
 static bool bake_next(tile_queue *queue)

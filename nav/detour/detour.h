@@ -1,4 +1,5 @@
-/* Recast and Detour, behind C. Points are in Recast's axes. */
+/* Joining tiles with Detour, behind C: it finds which polygons of neighbouring tiles touch, and a walk hands the result
+ * to the loader. Points are in Recast's axes. */
 #ifndef NAV_DETOUR_DETOUR_H
 #define NAV_DETOUR_DETOUR_H
 
@@ -10,8 +11,6 @@ extern "C" {
 #endif
 
 #include "core/base/error.h"
-
-/* ---- Joining tiles ---- */
 
 typedef struct detour_mesh detour_mesh;
 
@@ -35,37 +34,6 @@ typedef struct detour_visitor {
 } detour_visitor;
 
 bool detour_walk(const detour_mesh *mesh, const detour_visitor *visitor);
-
-/* ---- Baking one tile ---- */
-
-#define DETOUR_NOT_WALKABLE UINT8_MAX
-
-/* Whatever lies within `margin` of the outline or inside it, from `bottom` to `top`. */
-typedef struct detour_volume {
-    const float *outline; /* Points of three numbers, whose heights do not count. */
-    uint32_t count;
-    float margin, bottom, top;
-    uint8_t area;
-} detour_volume;
-
-typedef struct detour_tile_job {
-    const detour_grid *grid;
-    int x, y;
-    int cells, border_cells;
-    float cell_size, cell_height;
-    float agent_radius, agent_height, agent_climb;
-    float bottom, top; /* Of the triangles. */
-    const float *vertices;
-    const uint32_t *corners; /* Three for each triangle of the level. */
-    const uint8_t *areas;    /* One for each, below 63, or DETOUR_NOT_WALKABLE. */
-    const uint32_t *triangles;
-    size_t triangle_count; /* Those that touch this tile or its border. */
-    const detour_volume *volumes;
-    uint32_t volume_count;
-} detour_tile_job;
-
-/* The caller frees `*bytes`, which is NULL if nothing in the tile is walkable. */
-bool detour_bake_tile(const detour_tile_job *job, char **bytes, size_t *size, error *err);
 
 #ifdef __cplusplus
 }

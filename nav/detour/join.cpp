@@ -119,6 +119,83 @@ unsigned end_at(const dtMeshTile &tile, const dtPoly &link, dtPolyRef ground)
     return 0;
 }
 
+void copy_edge(const dtMeshTile &tile, const dtPoly &polygon, int corner, float *left, float *right)
+{
+    dtVcopy(left, vertex(tile.verts, polygon.verts[corner]));
+    dtVcopy(right, vertex(tile.verts, polygon.verts[(corner + 1) % polygon.vertCount]));
+}
+
+// An edge on a tile's side, from its lesser end to its greater.
+struct side_edge {
+    float along[2], height[2];
+    float across; // Where the side is.
+
+    side_edge(const dtMeshTile &tile, const dtPoly &polygon, int corner, int side)
+    {
+        float a[3], b[3];
+        copy_edge(tile, polygon, corner, a, b);
+        int axis = side % 4 == 0 ? 2 : 0;
+        if (a[axis] > b[axis])
+            std::swap(a, b);
+        along[0] = a[axis];
+        along[1] = b[axis];
+        height[0] = a[1];
+        height[1] = b[1];
+        across = a[2 - axis];
+    }
+
+    float height_at(float place) const
+    {
+        return height[0] + (height[1] - height[0]) * (place - along[0]) / (along[1] - along[0]);
+    }
+
+    bool meets(const side_edge &other, float climb) const
+    {
+        float first = std::max(along[0], other.along[0]), last = std::min(along[1], other.along[1]);
+        float middle = (first + last) / 2;
+        return across == other.across && first < last &&
+               dtAbs(height_at(middle) - other.height_at(middle)) <= 2 * climb;
+    }
+};
+
+bool is_linked(const dtMeshTile &tile, const dtPoly &polygon, int corner, dtPolyRef to)
+{
+    for (unsigned i = polygon.firstLink; i != DT_NULL_LINK; i = tile.links[i].next)
+        if (tile.links[i].ref == to && tile.links[i].edge == corner)
+            return true;
+    return false;
+}
+
+// Detour silently stops at four links for an edge on a tile's side, or when the tile's store of links is used up, and
+// it overlooks edges under 0.02 long. Each link that it left out would be an unseen wall.
+bool walk_missed_steps(const detour_mesh &mesh, const dtMeshTile &tile, const dtPoly &polygon, int corner,
+                       const detour_visitor &visitor)
+{
+    int side = polygon.neis[corner] & ~DT_EXT_LINK;
+    side_edge own(tile, polygon, corner, side);
+    const dtMeshTile *next = mesh.tiles().getTileAt(tile.header->x + (side == 0) - (side == 4),
+                                                    tile.header->y + (side == 2) - (side == 6), tile.header->layer);
+    for (int p = 0; side % 2 == 0 && next && p < next->header->offMeshBase; p++) {
+        const dtPoly &other = next->polys[p];
+        bool meets = false;
+        for (int i = 0; i < other.vertCount; i++)
+            meets |= other.neis[i] == (DT_EXT_LINK | dtOppositeTile(side)) &&
+                     own.meets(side_edge(*next, other, i, side),
+                               std::min(tile.header->walkableClimb, next->header->walkableClimb));
+        if (!meets || !other.flags)
+            continue;
+        dtPolyRef to = mesh.tiles().getPolyRefBase(next) | dtPolyRef(p);
+        if (is_linked(tile, polygon, corner, to))
+            continue;
+        float left[3], right[3];
+        copy_edge(tile, polygon, corner, left, right);
+        narrow_to_overlap(*next, other, side, left, right);
+        if (!visitor.step(visitor.context, mesh.number_of(to), uint32_t(corner), left, right))
+            return false;
+    }
+    return true;
+}
+
 bool walk_steps(const detour_mesh &mesh, const dtMeshTile &tile, uint32_t index, const detour_visitor &visitor)
 {
     const dtPoly &polygon = tile.polys[index];
@@ -138,14 +215,16 @@ bool walk_steps(const detour_mesh &mesh, const dtMeshTile &tile, uint32_t index,
             dtVcopy(left, vertex(other_tile->verts, other->verts[end]));
             dtVcopy(right, left);
         } else {
-            dtVcopy(left, vertex(tile.verts, polygon.verts[link.edge]));
-            dtVcopy(right, vertex(tile.verts, polygon.verts[link.edge + 1 < polygon.vertCount ? link.edge + 1 : 0]));
+            copy_edge(tile, polygon, link.edge, left, right);
             if (link.side != UINT8_MAX)
                 narrow_to_overlap(*other_tile, *other, link.side, left, right);
         }
         if (!visitor.step(visitor.context, mesh.number_of(link.ref), link.edge, left, right))
             return false;
     }
+    for (int corner = 0; corner < polygon.vertCount; corner++)
+        if (polygon.neis[corner] & DT_EXT_LINK && !walk_missed_steps(mesh, tile, polygon, corner, visitor))
+            return false;
     return true;
 }
 

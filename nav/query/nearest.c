@@ -6,11 +6,13 @@
 #define UPRIGHT_REACH_HEIGHTS 1.5f
 /* A point up to this high over a floor stands on it. */
 #define CENTRE_HEIGHTS 0.6f
+/* An actor's centre stays at least this far under its ceiling. */
+#define HEAD_HEIGHTS 0.45f
 
 typedef struct search {
     const nav_mesh *mesh;
     vec3 point;
-    float side_squared, upright;           /* How far to look. */
+    float side_squared, up, down;          /* How far to look. */
     float within;                          /* If not 0, also at most this far in a straight line. */
     const mesh_connectivity *connectivity; /* If set, only allowed areas count, */
     uint32_t from_zone;                    /* and, unless this is NAV_NONE, only what it leads to. */
@@ -33,7 +35,7 @@ static inline float distance_to(const search *find, const box3 *box)
     float x = greater(greater(box->least.x - p.x, p.x - box->most.x), 0);
     float z = greater(greater(box->least.z - p.z, p.z - box->most.z), 0);
     float under = box->least.y - p.y, over = p.y - box->most.y, flat = x * x + z * z;
-    if (flat > find->side_squared || greater(under, over) > find->upright)
+    if (flat > find->side_squared || under > find->up || over > find->down)
         return INFINITY;
     float y = greater(
         greater(under - mesh_floor_slack(find->mesh), over - find->mesh->metadata.agent_height * CENTRE_HEIGHTS), 0);
@@ -116,15 +118,32 @@ static search usual_search(const nav_mesh *mesh, vec3 point)
     return (search){.mesh = mesh,
                     .point = point,
                     .side_squared = side * side,
-                    .upright = height * UPRIGHT_REACH_HEIGHTS,
+                    .up = height * UPRIGHT_REACH_HEIGHTS,
+                    .down = height * UPRIGHT_REACH_HEIGHTS,
                     .from_zone = NAV_NONE};
+}
+
+/* An actor that jumps can come nearer to the floor over its ceiling than to its own. So a floor that is well above the
+ * point counts only if there is none below. A point with room for a head over it may have jumped twice the usual reach.
+ */
+static mesh_spot find_standing_place(search *find)
+{
+    mesh_spot nearest = find_nearest(find);
+    float under = nearest.point.y - find->point.y;
+    if (nearest.polygon == NAV_NONE || under <= mesh_floor_slack(find->mesh))
+        return nearest;
+    find->up = mesh_floor_slack(find->mesh);
+    if (under >= find->mesh->metadata.agent_height * HEAD_HEIGHTS)
+        find->down *= 2;
+    mesh_spot below = find_nearest(find);
+    return below.polygon == NAV_NONE ? nearest : below;
 }
 
 mesh_spot mesh_nearest(const nav_mesh *mesh, vec3 point)
 {
     mesh_spot spot = {.polygon = NAV_NONE};
     search find = usual_search(mesh, point);
-    return !point_usable(point) || find_underfoot(&find, &spot) ? spot : find_nearest(&find);
+    return !point_usable(point) || find_underfoot(&find, &spot) ? spot : find_standing_place(&find);
 }
 
 nav_answer query_nearest(nav_query query, vec3 point, mesh_spot *spot)
@@ -137,7 +156,7 @@ nav_answer query_nearest(nav_query query, vec3 point, mesh_spot *spot)
         return NAV_YES;
     /* Only on the same floor: a swimmer is not on the bridge above. */
     search find = usual_search(mesh, spot->point);
-    find.upright = 2 * mesh_floor_slack(mesh);
+    find.up = find.down = 2 * mesh_floor_slack(mesh);
     find.connectivity = query_connectivity(query);
     mesh_spot allowed = find_nearest(&find);
     if (allowed.polygon == NAV_NONE)
@@ -157,7 +176,8 @@ mesh_spot query_nearest_reachable(nav_query query, mesh_spot from, vec3 point, u
     search find = {.mesh = query.view->mesh,
                    .point = point,
                    .side_squared = INFINITY,
-                   .upright = INFINITY,
+                   .up = INFINITY,
+                   .down = INFINITY,
                    .connectivity = query_connectivity(query),
                    .from_zone = spot_zone(query.view->mesh, from)};
     mesh_spot nearest = find_nearest(&find);
@@ -172,10 +192,10 @@ nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *ne
         return NAV_OFF_MESH;
     find.connectivity = query_connectivity(query);
     if (radius > 0) {
-        find.upright = find.within = view_length_in(query.view, radius);
+        find.up = find.down = find.within = view_length_in(query.view, radius);
         find.side_squared = find.within * find.within;
     }
-    mesh_spot spot = find_nearest(&find);
+    mesh_spot spot = radius > 0 ? find_nearest(&find) : find_standing_place(&find);
     if (spot.polygon == NAV_NONE)
         return NAV_OFF_MESH;
     *nearest = view_point_out(query.view, spot.point);

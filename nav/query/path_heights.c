@@ -4,8 +4,8 @@
 
 #include "nav/query/raycast.h"
 
-/* In agent heights. */
-#define MOST_STRAY 0.125f
+/* In agent heights. A path stays within an eighth of the level's floor, and the bake may use up the other half. */
+#define MOST_STRAY 0.0625f
 #define LEAST_SPACING 0.02f
 
 /* A point of the floor under a leg. */

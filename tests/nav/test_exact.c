@@ -1,6 +1,6 @@
 /* Copse's answers against Detour's links, and its paths against known lengths. */
 #include "core/base/hash.h"
-#include "tests/nav/fixtures.h"
+#include "tests/nav/scene.h"
 
 #include <stdio.h>
 
@@ -72,17 +72,20 @@ static void check_rays(const mesh_pair *pair)
 {
     nav_query query = query_of(pair, "");
     uint64_t random = 3;
-    uint32_t differing = 0, clear = 0;
+    uint32_t only_ours = 0, only_theirs = 0, clear = 0;
     for (int i = 0; i < 2000; i++) {
         place from = pick_place(pair, -1, &random), to = pick_place(pair, -1, &random);
         bool theirs = detour_reference_ray(pair->detour, from.polygon, to.polygon, (const float *)&from.point,
                                            (const float *)&to.point);
-        differing += theirs != (nav_path_exists(query, PATH_RAYCAST_2D, from.point, to.point) == NAV_YES);
+        bool ours = nav_path_exists(query, PATH_RAYCAST_2D, from.point, to.point) == NAV_YES;
+        only_ours += ours && !theirs;
+        only_theirs += theirs && !ours;
         clear += theirs;
     }
-    /* A ray that grazes a corner may go either way. */
+    /* A ray that grazes a corner may go either way. Detour's also stop at the cracks that it leaves between tiles. */
     CHECK(clear > 0);
-    CHECK_INT(differing > 4 ? differing : 0, 0);
+    CHECK_INT(only_theirs > 4 ? only_theirs : 0, 0);
+    CHECK_INT(only_ours > 20 ? only_ours : 0, 0);
 }
 
 /* A game that moves in straight lines between the waypoints stays over the mesh, and close to it. */
@@ -99,8 +102,10 @@ static void check_legs(const mesh_pair *pair)
         for (uint32_t leg = 1; leg < path.count; leg++) {
             for (int tenth = 1; tenth < 10 && !path.takes_link[leg - 1]; tenth++, probes++) {
                 vec3 probe = point_between(path.points[leg - 1], path.points[leg], (float)tenth / 10), floor;
+                /* Far from the origin a path may cut a corner by as much as queries allow for rounding. */
+                float slack = greater(0.01f, (fabsf(probe.x) + fabsf(probe.z)) / (1 << 19));
                 if (nav_nearest_point(query, probe, 0, &floor) != NAV_YES ||
-                    flat_distance_squared(probe, floor) > 1e-4f) {
+                    flat_distance_squared(probe, floor) > slack * slack) {
                     beside++;
                     continue;
                 }
@@ -150,7 +155,10 @@ static void sample_levels_agree_with_detour(void)
         const char *path = sample_path(names[i]), *out = formatted("%s/out.nav", scratch_folder());
         if (!path)
             continue;
-        CHECK_CONTAINS(shell("copse nav bake %s -o %s", path, out).err, "y is up");
+        const char *said = shell("copse nav bake %s -o %s", path, out).err;
+        CHECK_CONTAINS(said, "y is up");
+        CHECK(!strstr(said, "warning"));
+        CHECK_INT(count_cracks(open_pair(file_contents(out))->mesh), 0);
         check_mesh(file_contents(out));
     }
 }
@@ -297,10 +305,10 @@ static grid_map read_moving_ai_map(const char *path)
  * rounds many corners. COPSE_ALL_QUERIES=1 runs every query and not a sample. */
 static void check_moving_ai(const char *map_name, const char *queries_name, float cell_size, double least_share)
 {
-    const char *map = sample_path(map_name), *queries = sample_path(queries_name);
-    if (!map || !queries)
+    const char *grid = sample_path(map_name), *queries = sample_path(queries_name);
+    if (!grid || !queries)
         return;
-    mesh_pair *pair = open_pair(baked_grid(read_moving_ai_map(map), cell_size));
+    mesh_pair *pair = open_pair(baked_grid(read_moving_ai_map(grid), cell_size));
     span text = file_contents(queries);
     uint32_t lines = 0, run = 0, wrong = 0;
     uint64_t random = 1;
