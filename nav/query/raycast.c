@@ -70,6 +70,13 @@ bool ray_reached(const nav_mesh *mesh, const ray_end *end, mesh_spot goal)
            (end->arrived && fabsf(mesh_height(mesh, end->polygon, goal.point) - goal.point.y) < mesh_floor_slack(mesh));
 }
 
+nav_answer ray_find_start(nav_query query, vec3 from, vec3 target, mesh_spot *start, vec3 *stands_at)
+{
+    nav_answer located = point_usable(target) ? query_nearest(query, from, start) : NAV_OFF_MESH;
+    *stands_at = located == NAV_OFF_MESH ? from : view_point_out(query.view, start->point);
+    return located;
+}
+
 static vec3 inward_normal(const mesh_polygon *polygon, uint32_t corner)
 {
     vec3 left = polygon->corners[corner], right = polygon->corners[(corner + 1) % polygon->corner_count];
@@ -82,8 +89,8 @@ nav_answer nav_raycast(nav_query query, vec3 from, vec3 to, nav_hit *hit)
     const nav_mesh *mesh = query.view->mesh;
     vec3 target = view_point_in(query.view, to);
     mesh_spot start;
-    nav_answer located = point_usable(target) ? query_nearest(query, from, &start) : NAV_OFF_MESH;
-    *hit = (nav_hit){.point = located == NAV_OFF_MESH ? from : view_point_out(query.view, start.point)};
+    *hit = (nav_hit){0};
+    nav_answer located = ray_find_start(query, from, target, &start, &hit->point);
     if (located != NAV_YES)
         return located;
     mesh_spot goal = mesh_nearest(mesh, target);

@@ -27,6 +27,10 @@ static inline ray_end mesh_walk(const nav_mesh *mesh, uint64_t allowed, uint32_t
     return mesh_trace(mesh, allowed, polygon, from, to, (ray_watcher){0});
 }
 
+/* Where a game's walk from `from` starts, as query_nearest has it. `target` is in the mesh's axes, and one that is not
+ * a usable number gives NAV_OFF_MESH. `*stands_at` is the world's point for a walk that gets nowhere. */
+nav_answer ray_find_start(nav_query query, vec3 from, vec3 target, mesh_spot *start, vec3 *stands_at);
+
 /* Whether a walk towards `goal` ended there, and not on a floor above or below. */
 bool ray_reached(const nav_mesh *mesh, const ray_end *end, mesh_spot goal);
 

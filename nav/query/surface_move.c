@@ -24,8 +24,7 @@ nav_answer nav_move_along_surface(nav_query query, vec3 from, vec3 to, vec3 *end
     const nav_mesh *mesh = query.view->mesh;
     vec3 target = view_point_in(query.view, to);
     mesh_spot start;
-    nav_answer located = point_usable(target) ? query_nearest(query, from, &start) : NAV_OFF_MESH;
-    *end = located == NAV_OFF_MESH ? from : view_point_out(query.view, start.point);
+    nav_answer located = ray_find_start(query, from, target, &start, end);
     if (located != NAV_YES)
         return located;
     ray_end ray = mesh_walk(mesh, query_connectivity(query)->allowed, start.polygon, mesh_inside(mesh, start), target);
