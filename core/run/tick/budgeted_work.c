@@ -16,8 +16,8 @@ _Static_assert(COUNT_OF(sharing) == LINE_COUNT - 1, "every line but that of resu
 /* A line may spend what those before it have left, less a reserve for each one after it. So none can starve another. */
 void serve_budgeted_work(sim *world)
 {
-    uint64_t budget = work_budget(world), reserve = budget / (2 * COUNT_OF(sharing)), spent = 0;
-    work_collect(world);
+    uint64_t budget = work_budget(world), reserve = budget / (2 * COUNT_OF(sharing));
+    uint64_t spent = work_collect(world);
     for (size_t i = 0; i < COUNT_OF(sharing); i++) {
         uint64_t taken = spent + (COUNT_OF(sharing) - 1 - i) * reserve;
         spent += work_serve_line(world, sharing[i].line, sharing[i].kind,

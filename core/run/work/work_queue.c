@@ -6,6 +6,7 @@
 enum {
     LEAST_DEFAULT_BUDGET = 15000,
     BUDGET_PER_ROOT_OF_AGENTS = 1000,
+    WORK_OF_ASKING = 6,  /* Starting the task, and the look-up that tells it whether to ask. */
     WORK_OF_ANY_JOB = 4, /* Taking its ticket, and telling the agent. */
     LEAST_JOBS = 2,      /* That a line which splits none serves in a tick. */
     LEAST_SLICE = 256,   /* Of a job that is split. */
@@ -47,13 +48,16 @@ void work_enqueue(sim *world, work_ticket ticket)
     push_ticket(world, ticket, false);
 }
 
-void work_collect(sim *world)
+uint64_t work_collect(sim *world)
 {
+    uint64_t asked = 0;
     ARRAY_EACH (chunk, world->busy) {
         ARRAY_EACH (ticket, (*chunk)->output.tickets)
             push_ticket(world, *ticket, true);
+        asked += (*chunk)->output.tickets.count;
         (*chunk)->output.tickets.count = 0;
     }
+    return asked * WORK_OF_ASKING;
 }
 
 /* Chunks may have been merged since a ticket was made, so its order is looked up anew. */

@@ -46,8 +46,8 @@ typedef struct work_queue {
 
 /* For a ticket that is not made by an agent's visit: those go in its chunk's output. */
 void work_enqueue(sim *world, work_ticket ticket);
-/* Takes the tickets of this tick's visits. */
-void work_collect(sim *world);
+/* Takes the tickets of this tick's visits. Returns the work of asking for them, which in a rush is much of a budget. */
+uint64_t work_collect(sim *world);
 void work_clear_line(sim *world, work_line line);
 /* Returns the work spent. The last job may pass the budget, and even a tiny budget makes headway. */
 uint64_t work_serve_line(sim *world, work_line number, const work_kind *kind, uint64_t budget);

@@ -99,8 +99,10 @@ static void a_flood_of_short_searches_starves_no_long_one(void)
         send(play, goal(NEAR, 96, 0));
     send(play, goal(FAR, 1900, 0));
     stage_tick(play);
-    CHECK_INT(play->last.count, 30);
+    /* Asking has taken three quarters of the first tick's budget, which leaves each line its reserve. */
+    CHECK_INT(play->last.count, 10);
     CHECK_CONTAINS(stage_tick(play), "501:path");
+    CHECK_INT(play->last.count, 31);
 }
 
 static void a_goal_that_keeps_moving_gets_its_path(void)
@@ -123,23 +125,24 @@ static void a_near_goal_in_place_of_a_far_one_leaves_the_long_line(void)
     CHECK_TEXT(stage_tick(play), "2:path move_to");
 }
 
-static uint32_t paths_in_first_tick(uint32_t budget, uint32_t agents)
+static uint32_t paths_in_second_tick(uint32_t budget, uint32_t agents)
 {
     stage *play = create_with_budget(budget, false);
     for (uint32_t i = 0; i < agents; i++)
-        send(play, goal(FAR, 96, 0));
+        send(play, goal(FAR, 496, 0));
+    stage_tick(play);
     searched_work = 0;
     stage_run(play);
-    CHECK(searched_work <= (play->last.count + 1) * UINT64_C(96));
+    CHECK(searched_work <= (play->last.count + 1) * UINT64_C(496));
     return play->last.count;
 }
 
 static void the_default_budget_grows_with_the_agents(void)
 {
-    CHECK_INT(paths_in_first_tick(0, 200), 150);
-    CHECK_INT(paths_in_first_tick(0, 2500), 500);
-    CHECK_INT(paths_in_first_tick(0, 10000), 1000);
-    CHECK_INT(paths_in_first_tick(7000, 10000), 70);
+    CHECK_INT(paths_in_second_tick(0, 200), 30);
+    CHECK_INT(paths_in_second_tick(0, 2500), 100);
+    CHECK_INT(paths_in_second_tick(0, 10000), 200);
+    CHECK_INT(paths_in_second_tick(7000, 10000), 14);
 }
 
 static const char *tick_after(stage *play, area_change change)
