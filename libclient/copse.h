@@ -439,10 +439,13 @@ copse_status copse_restart_agent(copse_world *world, copse_actor actor, copse_na
 /* A paused agent takes inputs but decides nothing. Its timers stand still; tag cooldowns do not. */
 copse_status copse_pause_agent(copse_world *world, copse_actor actor, bool paused);
 copse_status copse_set_user(copse_world *world, copse_actor actor, uint64_t user);
-/* The agent as of the last tick, with its tag cooldowns. The client owns the bytes until its next request. */
+/* The actor's tag cooldowns and its agent, if it has one, with all that this session has written for it and all that
+ * others have submitted. It changes nothing. The bytes last until this world's next export, or its detach. */
 copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_bytes *state);
-/* Gives an actor without an agent the exported one. Actor keys are matched by id. What it has under way is in the next
- * tick's events, flagged COPSE_FLAG_RESUMED, and its keys can be read after that tick. */
+/* Gives an actor without an agent what was exported. The tag cooldowns replace its own. Actor keys are matched by id,
+ * and cleared in the next tick if there is no such actor by then. What the agent has under way is in that tick's
+ * events, flagged COPSE_FLAG_RESUMED. Its keys can be used at once; the first use before that tick costs a round trip.
+ */
 copse_status copse_import_agent(copse_world *world, copse_actor actor, copse_bytes state, uint64_t user);
 
 /* ---- An agent's inputs, applied in the order written (B3) ---- */

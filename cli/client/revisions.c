@@ -49,6 +49,11 @@ static void print_outcome(const json_t *reply)
     if (member_integer(reply, "restored"))
         print_line("back to revision %lld", member_integer(reply, "restored"));
     print_changes(reply);
+    long long afresh = member_integer(reply, "agents_afresh"), losing = member_integer(reply, "agents_losing_values");
+    if (json_object_get(reply, "agents_afresh"))
+        print_line("%lld %s would start afresh", afresh, afresh == 1 ? "agent" : "agents");
+    if (losing)
+        print_line("%lld %s would lose a value", losing, losing == 1 ? "agent" : "agents");
     if (member_true(reply, "dry_run"))
         print_line("dry run: nothing was stored");
     else
@@ -59,6 +64,8 @@ int revise(const invocation *call, const char *operation, json_t *arguments, spa
 {
     if (option_text(call, "--dry-run"))
         json_object_set_new(arguments, "dry_run", json_true());
+    if (option_text(call, "--force"))
+        json_object_set_new(arguments, "force", json_true());
     copse_client *client;
     json_t *reply = NULL;
     int status = remote_connect(call, &client);

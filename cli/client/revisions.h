@@ -9,6 +9,10 @@
     {                                                                                                                  \
         "--dry-run", NULL, "check it and show what would change, but store nothing"                                    \
     }
+#define FORCE_OPTION                                                                                                   \
+    {                                                                                                                  \
+        "--force", NULL, "also if agents hold values that cannot convert, which are then lost"                         \
+    }
 #define IGNORE_PINNED_OPTION                                                                                           \
     {                                                                                                                  \
         "--ignore-pinned", NULL, "also if a pinned world uses it, which then cannot be unpinned"                       \

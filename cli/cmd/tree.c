@@ -29,7 +29,8 @@ static void pack_folder(tree_upload *upload, const char *path)
     tree_files_free(&inside);
 }
 
-static int push_operands(const invocation *call, bool dry_run)
+/* A comparison is a dry run that shows lost values instead of refusing them. */
+static int push_operands(const invocation *call, bool compares)
 {
     tree_upload upload = {.files = json_array()};
     for (int i = 0; i < call->operand_count; i++) {
@@ -40,7 +41,8 @@ static int push_operands(const invocation *call, bool dry_run)
     }
     int status = complain_of_findings(&upload.found);
     if (!status)
-        status = revise(call, "tree.push", json_pack("{sO sb}", "files", upload.files, "dry_run", dry_run),
+        status = revise(call, "tree.push",
+                        json_pack("{sO sb sb}", "files", upload.files, "dry_run", compares, "force", compares),
                         buffer_span(&upload.bytes));
     json_decref(upload.files);
     buffer_free(&upload.bytes);
@@ -137,7 +139,7 @@ const command tree_commands[] = {
      .most_operands = OPERANDS_ANY,
      .about = "store trees, or folders of them, as one new revision",
      .example = "copse tree push --dry-run guard.yaml combat.yaml",
-     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .options = {DRY_RUN_OPTION, FORCE_OPTION, JSON_OPTION},
      .run = run_push},
     {.name = "tree list",
      .about = "list the stored trees",
@@ -169,7 +171,7 @@ const command tree_commands[] = {
      .most_operands = 1,
      .about = "undo the last change, and one more each time; or go back to REVISION",
      .example = "copse tree rollback 3",
-     .options = {DRY_RUN_OPTION, JSON_OPTION},
+     .options = {DRY_RUN_OPTION, FORCE_OPTION, JSON_OPTION},
      .run = run_rollback},
     {.name = "tree remove",
      .operands = "TREE...",

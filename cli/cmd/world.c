@@ -114,6 +114,8 @@ static int pin_world(const invocation *call)
     if (!revision)
         return complain(EXIT_USAGE, "REVISION is a number, \"current\" or \"latest\", not \"%s\"", word);
     json_t *arguments = json_pack("{ss so}", "world", call->operands[0], "revision", revision);
+    if (option_text(call, "--force"))
+        json_object_set_new(arguments, "force", json_true());
     return remote_show(call, "world.pin", arguments, print_pin);
 }
 
@@ -214,7 +216,7 @@ const command world_commands[] = {
      .most_operands = 2,
      .about = "hold a world at a revision, by default its current one, or let it follow the latest again",
      .example = "copse world pin arena 12",
-     .options = {JSON_OPTION},
+     .options = {FORCE_OPTION, JSON_OPTION},
      .run = pin_world},
     {.name = "world export",
      .operands = "WORLD FILE",

@@ -99,6 +99,9 @@ typedef struct key_value {
     span text; /* Name, string and class; in a document, also an actor's name. Borrowed. */
 } key_value;
 
+/* The first four bytes of what copse_export_agent gives for an actor without an agent: "CPSC". */
+#define EXPORT_MARK_COOLDOWNS UINT32_C(0x43535043)
+
 /* The names of these constants in documents and traces. Each list ends with NULL. */
 extern const char *const up_axis_names[], *const length_unit_names[], *const path_query_names[];
 extern const char *const share_scope_names[];

@@ -1,9 +1,11 @@
-/* A look into an exported agent before it is imported. */
+/* Exported agents, beside sim_export_agent and sim_import_agent. */
 #ifndef CORE_RUN_AGENT_EXPORT_H
 #define CORE_RUN_AGENT_EXPORT_H
 
 #include "core/run/sim.h"
 
+/* As sim_export_agent. There need be no actor with that id: its cooldowns may be waiting for one. */
+bool sim_export_id(const sim *world, uint64_t actor_id, buffer *state, error *err);
 /* Adds the names of its tree and of the subtrees that it was given. The bytes are not trusted. */
 bool sim_exported_trees(const sim *world, span state, name_table *trees, error *err);
 

@@ -121,7 +121,8 @@ uint32_t sim_tree_layout(sim *world, name_id tree, error *err);
 
 bool sim_begin_tick(sim *world, int64_t dt, error *err);
 
-/* Moves every agent to the new trees. One whose tree is gone is stopped and removed. */
+/* Moves every agent to the new trees, before the tick's inputs. One whose tree is gone is stopped and removed. The old
+ * trees must last until it returns. */
 void sim_reload(sim *world, tree_set trees);
 
 typedef struct sim_actor {
@@ -163,6 +164,7 @@ bool sim_remove_agent(sim *world, actor_ref actor, error *err);
 bool sim_restart_agent(sim *world, actor_ref actor, name_id tree, error *err);
 bool sim_pause_agent(sim *world, actor_ref actor, bool paused, error *err);
 bool sim_set_user(sim *world, actor_ref actor, uint64_t user, error *err);
+/* `state` is read more than once, so it must not lie in shared memory. */
 bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, error *err);
 
 /* An agent's inputs (B3), kept in order until it runs. A write that is not `by_driver` comes back as a key update. */
@@ -233,6 +235,7 @@ void sim_read_blackboard(const sim *world, actor_ref actor, const blackboard_lis
 /* Each combination of a top tree and dynamic subtrees that agents have. */
 typedef void program_visitor(void *context, const char *tree, const struct subtree_binding *bindings, uint32_t count);
 void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context);
+/* Of an actor without an agent, only the tag cooldowns. */
 bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err);
 
 typedef struct sim_cooldown {

@@ -65,6 +65,21 @@ static bool add_to_catalog(struct compiler *compiler, const node_def *def, uint3
     return true;
 }
 
+/* The label's signature is still that of its own parameters. */
+static bool add_to_outline(flat_tree *flat, const node_def *def, site at, const node_label *label)
+{
+    bool is_attachment = def->type->role == ROLE_DECORATOR || def->type->role == ROLE_SERVICE;
+    uint64_t kind = hash_add(hash_add_span(0, span_of(at.is_root ? "" : def->type->name)), def->type->role);
+    outline_entry entry = {
+        .id = label->id,
+        .kind = hash_add_span(kind, span_of(at.is_root ? at.tree->name : def->name)),
+        .params = hash_add(label->signature, is_attachment ? def->children.count : 0),
+        .depth = at.parent == NO_NODE ? 0 : flat->nodes.items[at.parent].depth + 1U,
+        .flags = (is_attachment ? OUTLINE_ATTACHMENT : 0U) | (at.is_root ? OUTLINE_ROOT : 0U),
+    };
+    return ARRAY_PUSH(flat->outline, entry);
+}
+
 static bool make_label(struct compiler *compiler, const node_def *def, site at, node_label *label)
 {
     node_label parent = at.parent == NO_NODE ? (node_label){0} : compiler->flat->node_labels.items[at.parent];
@@ -80,7 +95,7 @@ static bool make_label(struct compiler *compiler, const node_def *def, site at, 
     const char *class_name = node_name_of(def, NAMES_CLASS);
     if (!label->event_name || (class_name && !name_of(compiler, class_name)))
         return false;
-    if (!label->def || !map_put(&compiler->namesakes, id, namesakes))
+    if (!label->def || !map_put(&compiler->namesakes, id, namesakes) || !add_to_outline(compiler->flat, def, at, label))
         return FAIL_MEMORY(compiler->err);
     return add_to_catalog(compiler, def, parent.handle, label);
 }
@@ -211,6 +226,7 @@ static bool add_node(struct compiler *compiler, const node_def *def, site at)
         bool in_parallel = flat->node_labels.items[at.parent].def->type->is_parallel;
         node.is_main = in_parallel && index == at.parent + 1;
         node.is_background = in_parallel && !node.is_main;
+        flat->outline.items[flat->outline.count - 1].flags |= node.is_background ? OUTLINE_BACKGROUND : 0U;
         node.depth = (uint8_t)(parent->depth + 1);
         node.lane = (uint8_t)(parent->lane + node.is_background);
         /* A background runs beside its main task, so it depends on that too. */
@@ -278,6 +294,7 @@ void flat_tree_free(flat_tree *flat)
     ARRAY_FREE(flat->attachments);
     ARRAY_FREE(flat->node_labels);
     ARRAY_FREE(flat->attachment_labels);
+    ARRAY_FREE(flat->outline);
     map_free(&flat->node_by_id);
     map_free(&flat->attachment_by_id);
     arena_free(&flat->storage);

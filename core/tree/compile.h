@@ -7,6 +7,7 @@
 #define CORE_TREE_COMPILE_H
 
 #include "core/tree/catalog.h"
+#include "core/tree/outline.h"
 
 typedef uint16_t node_index, attachment_index;
 enum { NO_NODE = UINT16_MAX, NO_ATTACHMENT = UINT16_MAX, ROOT_NODE = 0 };
@@ -15,7 +16,7 @@ enum { NO_NODE = UINT16_MAX, NO_ATTACHMENT = UINT16_MAX, ROOT_NODE = 0 };
 typedef struct node_label {
     /* Its type and parameters alone, with the keys of the top tree and lengths in the world's unit. */
     const node_def *def;
-    uint64_t id;        /* Stored. It comes from the names on the way down, so edits elsewhere leave it alone. */
+    uint64_t id;        /* Stored. It comes from the names on the way down, and from the order of namesakes. */
     uint64_t signature; /* Stored. An attachment's parameters; for a node, all that the way down to it depends on. */
     const char *name;
     uint32_t handle;    /* In the catalog. */
@@ -54,6 +55,7 @@ typedef struct flat_tree {
     ARRAY(flat_attachment) attachments;
     ARRAY(node_label) node_labels, attachment_labels;
     map node_by_id, attachment_by_id;
+    tree_outline outline;
     uint32_t layout_number; /* In the catalog. */
     catalog_layout layout;
     const share_scope *key_scopes; /* For each key of the layout. */

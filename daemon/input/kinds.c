@@ -37,7 +37,7 @@ static const text_list *enum_values(sim *simulation, actor_ref actor, name_id na
 static bool write_enum(sim *simulation, const input_record *record, span word, bool by_driver, error *err)
 {
     const text_list *values = enum_values(simulation, record->actor, record->name);
-    key_value value = {.type = KEY_ENUM, .integer = -1};
+    key_value value = {.type = KEY_ENUM, .integer = values ? -1 : record->integer, .text = word};
     for (uint32_t i = 0; values && i < values->count && value.integer < 0; i++)
         value.integer = text_equal(span_of(values->items[i]), word) ? (int32_t)i : -1;
     /* Also if the word is gone: a refusal by the simulation corrects the driver's mirror. */

@@ -19,11 +19,17 @@ static bool insert_batch(input_queue *queue, uint32_t at, const char *writer, ui
     return true;
 }
 
-bool input_queue_add(input_queue *queue, const char *writer, uint64_t token, span records, error *err)
+uint32_t input_queue_place(const input_queue *queue, const char *writer)
 {
     uint32_t at = queue->batches.count;
     while (at && goes_before(writer, queue->batches.items[at - 1].writer))
         at--;
+    return at;
+}
+
+bool input_queue_add(input_queue *queue, const char *writer, uint64_t token, span records, error *err)
+{
+    uint32_t at = input_queue_place(queue, writer);
     /* A session's batches are joined, so that the queue stays short while nobody ticks. */
     if (at && token && queue->batches.items[at - 1].token == token)
         at--;

@@ -17,6 +17,8 @@ typedef struct input_queue {
     size_t bytes;
 } input_queue;
 
+/* How many batches go before the next one of that writer. */
+uint32_t input_queue_place(const input_queue *queue, const char *writer);
 /* Copies the records. */
 bool input_queue_add(input_queue *queue, const char *writer, uint64_t token, span records, error *err);
 void input_queue_clear(input_queue *queue);

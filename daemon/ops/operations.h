@@ -7,6 +7,7 @@
 
 extern const world_operation session_operations[], world_operations[], cooldown_operations[],
     agent_control_operations[];
+extern const world_operation census_operations[];
 extern const operation status_operations[], lookup_operations[], change_operations[], backup_operations[];
 
 /* An open connection that has asked for a backup. */
@@ -19,6 +20,7 @@ typedef struct daemon_context {
     const struct settings *settings;
     struct store *store;
     world_set *worlds;
+    void (*ask_world)(world_set *worlds, struct request *request); /* Takes it to the world that it names. */
     const char *tcp_address;
     int64_t started;
     _Atomic uint64_t requests;

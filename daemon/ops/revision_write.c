@@ -2,6 +2,7 @@
 #include "core/tree/lint.h"
 #include "core/tree/tree_set_check.h"
 #include "daemon/ops/operations.h"
+#include "daemon/ops/reload_census.h"
 #include "daemon/ops/revision_json.h"
 #include "daemon/world/revision_check.h"
 #include "schema/doc/document.h"
@@ -22,9 +23,10 @@ typedef struct change {
     report found; /* If it has errors, they are the failure. */
     error err;
     buffer summary;
-    name_table refused; /* Trees that were pushed and have errors. */
-    bool nameless;      /* So has one whose name cannot be told. */
-    bool counts_pinned; /* A removal heeds pinned worlds. A pin is there to let other changes pass by. */
+    name_table refused;    /* Trees that were pushed and have errors. */
+    bool nameless;         /* So has one whose name cannot be told. */
+    bool counts_pinned;    /* A removal heeds pinned worlds. A pin is there to let other changes pass by. */
+    reload_preview reload; /* What it would do to agents. */
 } change;
 
 static void note_refused_tree(change *job, const char *file, span source)
@@ -222,6 +224,28 @@ static json_t *describe_warnings(const change *job)
     return list ? list : json_array();
 }
 
+static bool changes_a_tree(const change *job)
+{
+    ARRAY_EACH (item, job->base->items)
+        if (item->held->tree && !asset_equal(item->held, revision_asset(job->draft, ASSET_TREE, item->held->name)))
+            return true;
+    return false;
+}
+
+static bool check_worlds(change *job)
+{
+    bool forced = false;
+    revision_scope scope = {.counts_pinned = job->counts_pinned, .counts_afresh = job->dry_run && changes_a_tree(job)};
+    bool passed = request_flag(job->request, "force", &forced, &job->err) &&
+                  worlds_check_revision(job->daemon->worlds, job->base, job->draft, &scope, &job->err);
+    if (passed && (job->dry_run || !forced))
+        passed = census_take(job->daemon, &scope.affected, job->base, job->draft, scope.counts_afresh, &job->reload,
+                             &job->err) &&
+                 (forced || census_check_losses(&job->reload, &job->err));
+    names_free(&scope.affected);
+    return passed;
+}
+
 /* The reply is made first: after the commit nothing may fail. */
 static json_t *publish(change *job)
 {
@@ -229,6 +253,9 @@ static json_t *publish(change *job)
                               "changes", describe_changes(job->base, job->draft), "warnings", describe_warnings(job));
     if (job->restored)
         reply = json_joined(reply, json_pack("{sI}", "restored", (json_int_t)job->restored->number));
+    if (job->dry_run)
+        reply = json_joined(reply, json_pack("{sI sI}", "agents_afresh", (json_int_t)job->reload.afresh,
+                                             "agents_losing_values", (json_int_t)job->reload.losing));
     if (!reply)
         error_set(&job->err, ERROR_MEMORY, "out of memory");
     if (!reply || job->dry_run)
@@ -274,7 +301,7 @@ static void run_change(const daemon_context *daemon, struct request *request, bo
     job.draft = draft_create(job.base);
     bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(request, "dry_run", &job.dry_run, &job.err) &&
                  (job.dry_run || request_may_change(request, &job.err)) && edit(&job) && check_trees(&job) &&
-                 (job.apart || worlds_check_revision(daemon->worlds, job.base, job.draft, job.counts_pinned, &job.err));
+                 (job.apart || check_worlds(&job));
     json_t *reply = sound ? publish(&job) : NULL;
     if (reply)
         request_reply(request, reply);

@@ -216,6 +216,7 @@ const world_operation session_operations[] = {
     {"session.more", IN_SESSION | DURING_TICK, give_next_part},
     {"session.sync", IN_SESSION | DURING_TICK | CHANGES, sync_world},
     {"session.export", IN_SESSION, session_export_agent},
+    {"session.read_export", IN_SESSION | DURING_TICK, session_read_export},
     {"session.evaluate", IN_SESSION, evaluate},
     {"session.navigate", IN_SESSION | DURING_TICK, navigate},
     {0},

@@ -1,5 +1,6 @@
 /* The operations on a whole world. */
 #include "daemon/ops/operations.h"
+#include "daemon/ops/reload_census.h"
 #include "daemon/ops/world_json.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
@@ -8,6 +9,7 @@
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/revision_check.h"
+#include "daemon/world/revisions.h"
 #include "daemon/world/world_meta.h"
 
 typedef struct cooldown_tally {
@@ -61,7 +63,12 @@ static bool pin_world(live_world *world, struct session *session, struct request
     if (!target)
         return false;
     json_int_t number = (json_int_t)revision_number(target);
-    bool able = world_check_revision(world, target, err);
+    bool forced = false;
+    reload_preview reload;
+    bool able = request_flag(request, "force", &forced, err) && world_check_revision(world, target, err) &&
+                (forced || (sim_preview_reload(world->sim, revision_trees(world_coming_revision(world)),
+                                               revision_trees(target), false, &reload, err) &&
+                            census_check_losses(&reload, err)));
     revision_release(target);
     if (!able)
         return FAIL(err, err->code, "revision %lld will not do: %s", number, err->text);

@@ -27,6 +27,7 @@ struct router *router_start(const struct settings *settings, struct store *store
     *router = (struct router){.daemon = {.settings = settings,
                                          .store = store,
                                          .worlds = worlds,
+                                         .ask_world = worlds_handle,
                                          .tcp_address = tcp_address,
                                          .started = clock_micros(CLOCK_MONOTONIC),
                                          .backup_lock = PTHREAD_MUTEX_INITIALIZER}};

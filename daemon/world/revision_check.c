@@ -1,6 +1,7 @@
 #include "daemon/world/revision_check.h"
 
 #include "core/base/text.h"
+#include "core/run/reload_preview.h"
 #include "daemon/world/revisions.h"
 #include "daemon/world/world_meta.h"
 
@@ -22,7 +23,7 @@ const tree_def *world_find_tree(live_world *world, const char *name, error *err)
 typedef struct revision_check {
     world_set *set;
     const revision *from, *to;
-    bool counts_pinned;
+    revision_scope *scope; /* NULL for a check of one world. */
     /* Specs are compiled last: once for all worlds, and with no lock held. */
     name_table specs, worlds;
     ARRAY(const char *) first_users; /* For each spec, a text in `worlds`. */
@@ -53,13 +54,34 @@ static bool gather_specs(revision_check *check, const char *world, const asset_u
     return true;
 }
 
+static bool is_affected(const revision_check *check, const asset_usage *used)
+{
+    tree_set from = revision_trees(check->from), to = revision_trees(check->to);
+    /* Any tree may be called by one in use. */
+    if (check->scope->counts_afresh)
+        return used->trees.texts.count;
+    ARRAY_EACH (name, used->trees.texts) {
+        const tree_def *old = tree_set_find(from, *name), *edited = tree_set_find(to, *name);
+        if (old && edited && tree_may_lose_values(old, edited))
+            return true;
+    }
+    return false;
+}
+
+static bool note_if_affected(const revision_check *check, const char *world, const asset_usage *used)
+{
+    return !check->scope || !is_affected(check, used) || names_intern(&check->scope->affected, span_of(world)) ||
+           FAIL_MEMORY(check->err);
+}
+
 static void check_world(revision_check *check, const char *world, const asset_usage *used,
                         const declared_handlers *declared, bool pinned)
 {
-    if (!check->passed || (pinned && !check->counts_pinned))
+    if (!check->passed || (pinned && !check->scope->counts_pinned))
         return;
     if (!pinned)
-        check->passed = keeps_assets(check, world, used, declared) && gather_specs(check, world, used);
+        check->passed = keeps_assets(check, world, used, declared) && gather_specs(check, world, used) &&
+                        note_if_affected(check, world, used);
     else if (!keeps_assets(check, world, used, &(declared_handlers){0}))
         check->passed = FAIL(check->err, check->err->code,
                              "%s, which is pinned and could not follow the latest revision again; --ignore-pinned "
@@ -124,11 +146,10 @@ static void check_stored_world(void *context, const char *name, const world_head
     usage_free(&used);
 }
 
-bool worlds_check_revision(world_set *worlds, const revision *latest, const revision *draft, bool counts_pinned,
+bool worlds_check_revision(world_set *worlds, const revision *latest, const revision *draft, revision_scope *scope,
                            error *err)
 {
-    revision_check check = {
-        .set = worlds, .from = latest, .to = draft, .counts_pinned = counts_pinned, .passed = true, .err = err};
+    revision_check check = {.set = worlds, .from = latest, .to = draft, .scope = scope, .passed = true, .err = err};
     pthread_mutex_lock(&worlds->lock);
     ARRAY_EACH (each, worlds->worlds) {
         live_world *world = *each;

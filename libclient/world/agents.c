@@ -1,4 +1,5 @@
 /* Inputs about agents, but for their keys. */
+#include "libclient/world/agent_export.h"
 #include "libclient/world/batch.h"
 #include "libclient/world/calls.h"
 #include "libclient/world/failures.h"
@@ -80,7 +81,13 @@ copse_status copse_import_agent(copse_world *world, copse_actor actor, copse_byt
         return client_fail(world->client, COPSE_ERR_INVALID, "state: %zu bytes cannot be an exported agent",
                            state.data ? state.size : 0);
     input_record record = {.kind = INPUT_IMPORT_AGENT, .actor = ref_of(actor), .number = user};
-    return put_with_layout(world, record, (span){state.data, state.size}, 0);
+    span bytes = {state.data, state.size};
+    reader head = reader_of(bytes);
+    if (reader_u32(&head) == EXPORT_MARK_COOLDOWNS)
+        return inputs_put(world, record, bytes);
+    if (!mirror_keep_import(&world->mirror, actor.slot, bytes))
+        return world_fail_memory(world);
+    return put_with_layout(world, record, bytes, 0);
 }
 
 copse_status copse_remove_agent(copse_world *world, copse_actor actor)
@@ -105,7 +112,10 @@ copse_status copse_restart_agent(copse_world *world, copse_actor actor, copse_na
     if (status != COPSE_OK || !slot)
         return status;
     uint32_t layout = slot->layout;
-    if (tree)
+    /* Its keys carry over, so the mirror needs them first. */
+    if (tree && !layout)
+        status = world_fetch_imported_keys(world, actor);
+    if (tree && status == COPSE_OK)
         status = world_tree_layout(world, tree, &layout);
     input_record record = {.kind = INPUT_RESTART_AGENT, .actor = ref_of(actor), .name = tree};
     return status == COPSE_OK ? put_with_layout(world, record, (span){0}, layout) : status;

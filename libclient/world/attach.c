@@ -170,6 +170,7 @@ static void free_world(copse_world *world)
     map_free(&world->layout_by_tree);
     map_free(&world->early.offset_by_key);
     arena_free(&world->early.texts);
+    buffer_free(&world->last_export);
     buffer_free(&world->staging);
     buffer_free(&world->gathered_items);
     buffer_free(&world->gathered_updates);

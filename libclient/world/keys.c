@@ -3,6 +3,7 @@
 
 #include "core/base/hints.h"
 #include "core/base/text.h"
+#include "libclient/world/agent_export.h"
 #include "libclient/world/batch.h"
 #include "libclient/world/calls.h"
 #include "libclient/world/failures.h"
@@ -69,10 +70,12 @@ static COLD copse_status search_key(copse_world *world, copse_actor actor, copse
         return world_fail_actor(world, actor);
     if (!slot->has_agent)
         return world_fail_no_agent(world, actor);
-    if (!slot->layout)
-        return client_fail(world->client, COPSE_ERR_INVALID, "an imported agent has its keys after the next tick");
     copse_status status = world_check_name(world, name, "key");
-    if (status == COPSE_OK && to_write && world->phase == PHASE_IDLE)
+    if (status == COPSE_OK && !slot->layout)
+        status = world_fetch_imported_keys(world, actor);
+    if (status != COPSE_OK || mirror_find_key(mirror_layout_of(&world->mirror, slot), name))
+        return status;
+    if (to_write && world->phase == PHASE_IDLE)
         status = follow_coming_layout(world, slot, name);
     const mirror_layout *layout = mirror_layout_of(&world->mirror, slot);
     return status != COPSE_OK || mirror_find_key(layout, name) ? status : fail_no_key(world, layout, name);

@@ -59,6 +59,12 @@ typedef struct mirror_actor {
     uint64_t id, user;
 } mirror_actor;
 
+/* The bytes of an imported agent. */
+typedef struct mirror_import {
+    size_t size;
+    char bytes[];
+} mirror_import;
+
 typedef struct mirror_place {
     vec3 position, forward;
 } mirror_place;
@@ -73,7 +79,8 @@ struct mirror {
     layout_cache layout_cache;
     ARRAY(late_store) late; /* It has room for some once there is a row. */
     ARRAY(mirror_actor) identities;
-    ARRAY(char *) actor_names; /* These two reach only as far as they are needed. */
+    ARRAY(char *) actor_names;      /* These three reach only as far as they are needed. */
+    ARRAY(mirror_import *) imports; /* Until the agent has its layout. */
     ARRAY(mirror_place) places;
     id_index slot_by_id;
     map slot_by_name_hash;
@@ -132,9 +139,13 @@ void mirror_free_actors(struct mirror *mirror);
 
 /* ---- Blackboards ---- */
 
-/* Gives the actor an agent with this layout, which may be 0. Keys carry over by name and type. */
+/* Gives the actor an agent with this layout, which may be 0. Keys carry over as they do in the engine. */
 bool mirror_set_agent(struct mirror *mirror, mirror_slot *slot, uint32_t layout);
 void mirror_remove_agent(struct mirror *mirror, mirror_slot *slot);
+/* Copies what the slot's agent is imported from. The copy goes when the agent gets a layout, or is removed. */
+bool mirror_keep_import(struct mirror *mirror, uint32_t slot, span state);
+/* Empty if there is none. */
+span mirror_imported_state(const struct mirror *mirror, uint32_t slot);
 /* Works out the rest of a layout from its keys, and gives them these initial values. */
 bool mirror_finish_layout(struct mirror *mirror, mirror_layout *layout, const key_value *initial);
 

@@ -119,6 +119,9 @@ void mirror_free_actors(struct mirror *mirror)
         mirror_remove_agent(mirror, slot);
     ARRAY_EACH (name, mirror->actor_names)
         free(*name);
+    ARRAY_EACH (kept, mirror->imports)
+        free(*kept);
+    ARRAY_FREE(mirror->imports);
     ARRAY_FREE(mirror->slots);
     ARRAY_FREE(mirror->layout_cache.codes);
     ARRAY_FREE(mirror->late);

@@ -1,8 +1,8 @@
 #include "libclient/world/mirror.h"
 
 #include "core/base/hints.h"
+#include "core/base/key_conversion.h"
 #include "core/base/limits.h"
-#include "core/base/text.h"
 
 #include <math.h>
 
@@ -132,31 +132,48 @@ static void release_row(mirror_layout *layout, uint32_t row)
     layout->free_row = row + 1;
 }
 
-static bool find_enum(const mirror_key *key, span word, int32_t *position)
-{
-    for (*position = 0; (uint32_t)*position < key->value_count; ++*position)
-        if (text_equal(span_of(key->values[*position]), word))
-            return true;
-    return false;
-}
-
-/* An enum carries over by the name of its value. */
-static bool convert_enum(const mirror_key *from, const mirror_key *to, int32_t *position)
-{
-    return (uint32_t)*position < from->value_count && find_enum(to, span_of(from->values[*position]), position);
-}
-
+/* As in the engine, a value converts to another type only between two versions of one tree. */
 static bool carry_keys(const mirror_layout *from, const char *old_row, const mirror_layout *to, char *row)
 {
     for (uint32_t i = 1; i < to->key_count; i++) {
         const mirror_key *key = &to->keys[i], *old = mirror_find_key(from, key->name);
-        if (!old || old == from->keys || old->type != key->type)
+        if (!old || old == from->keys || (old->type != key->type && from->tree != to->tree))
             continue;
         key_value value = mirror_load(old_row, old);
-        if ((key->type != KEY_ENUM || convert_enum(old, key, &value.integer)) && !mirror_store(to, row, key, &value))
+        if (old->type == KEY_ENUM && (uint32_t)value.integer < old->value_count)
+            value.text = span_of(old->values[value.integer]);
+        if (key_value_convert(&value, key->type, key->values, key->value_count) && !mirror_store(to, row, key, &value))
             return false;
     }
     return true;
+}
+
+static void drop_import(struct mirror *mirror, size_t slot)
+{
+    if (slot >= mirror->imports.count)
+        return;
+    free(mirror->imports.items[slot]);
+    mirror->imports.items[slot] = NULL;
+}
+
+bool mirror_keep_import(struct mirror *mirror, uint32_t slot, span state)
+{
+    mirror_import *copy = ARRAY_RESERVE(mirror->imports, (size_t)slot + 1) ? malloc(sizeof *copy + state.size) : NULL;
+    if (!copy)
+        return false;
+    copy->size = state.size;
+    memcpy(copy->bytes, state.bytes, state.size);
+    while (mirror->imports.count <= slot)
+        mirror->imports.items[mirror->imports.count++] = NULL;
+    drop_import(mirror, slot);
+    mirror->imports.items[slot] = copy;
+    return true;
+}
+
+span mirror_imported_state(const struct mirror *mirror, uint32_t slot)
+{
+    const mirror_import *kept = slot < mirror->imports.count ? mirror->imports.items[slot] : NULL;
+    return kept ? (span){kept->bytes, kept->size} : span_of("");
 }
 
 bool mirror_set_agent(struct mirror *mirror, mirror_slot *slot, uint32_t layout)
@@ -192,6 +209,8 @@ void mirror_remove_agent(struct mirror *mirror, mirror_slot *slot)
     layout_cache_clear(&mirror->layout_cache, (uint32_t)(slot - mirror->slots.items));
     if (slot->layout)
         release_row(mirror_layout_of(mirror, slot), slot->row);
+    if (slot->has_agent)
+        drop_import(mirror, (size_t)(slot - mirror->slots.items));
     mirror->agents -= slot->has_agent;
     slot->has_agent = false;
     slot->layout = 0;
@@ -204,10 +223,8 @@ bool mirror_follow_write(struct mirror *mirror, actor_ref actor, name_id name, c
         return true;
     const mirror_layout *layout = mirror_layout_of(mirror, slot);
     const mirror_key *key = mirror_find_key(layout, name);
-    if (!key || key == layout->keys || key->type != value->type)
-        return true;
     key_value stored = *value;
-    if (key->type == KEY_ENUM && value->text.size && !find_enum(key, value->text, &stored.integer))
+    if (!key || key == layout->keys || !key_value_convert(&stored, key->type, key->values, key->value_count))
         return true;
     return mirror_store(layout, mirror_blackboard(mirror, slot), key, &stored);
 }

@@ -52,6 +52,7 @@ struct copse_world {
     reply_head last_tick; /* The last finished tick. */
     map layout_by_tree;   /* Forgotten when the revision changes. */
 
+    buffer last_export;
     buffer staging;
     early_writes early;
 

@@ -109,6 +109,15 @@ static inline bool input_is_structural(uint8_t kind)
     return !input_may_be_sent(kind, SENDER_WRITER);
 }
 
+/* Whether an export of its actor covers it. What concerns the actor's body or its place in the world is the game's to
+ * give it in the new world. */
+static inline bool input_travels_with_agent(uint8_t kind)
+{
+    return kind == INPUT_KEY || kind == INPUT_FINISH || kind == INPUT_STOP || kind == INPUT_COOLDOWN ||
+           kind == INPUT_SUBTREE || kind == INPUT_PUBLISH || kind == INPUT_ADD_AGENT || kind == INPUT_REMOVE_AGENT ||
+           kind == INPUT_RESTART_AGENT || kind == INPUT_PAUSE_AGENT || kind == INPUT_IMPORT_AGENT;
+}
+
 /* Another process may be changing the original, so only the copy may be read. */
 static inline void input_copy(input_record *record, const char *original)
 {

@@ -1,18 +1,14 @@
 /* Checks an agent's inputs and queues them in its chunk. */
 #include "core/base/text.h"
 #include "core/groups/shared_keys.h"
-#include "core/run/lifecycle/reload.h"
+#include "core/run/lifecycle/change_tree.h"
 #include "core/run/state/agent_table.h"
 #include "core/run/state/input_queue.h"
 
 static bool enqueue_number(sim *world, agent_address at, agent_input_kind kind, name_id name, uint8_t detail,
                            uint64_t number, error *err)
 {
-    if (!queue_reserve(world))
-        return FAIL_MEMORY(err);
-    chunk_wake_and_drop_polls(at.chunk, at.row);
-    memcpy(&queue_append(world, at, kind, name, detail)->value, &number, sizeof number);
-    return true;
+    return queue_number(world, at, kind, name, detail, number) || FAIL_MEMORY(err);
 }
 
 static bool check_value(const struct program *program, key_index key, const key_value *value, error *err)
@@ -68,6 +64,11 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     key_index index = program_use(program, key)->key;
     if (index == KEY_NONE)
         FAIL(err, ERROR_NOT_FOUND, "tree %s has no key %s", program->tree.name, sim_text(world, key));
+    /* The sender may know the key from before a push that changed its type. */
+    key_value converted = *value;
+    if (index != KEY_NONE && value->type != program->keys[index].type &&
+        program_convert_value(program, index, &converted))
+        value = &converted;
     if (index == KEY_NONE || !check_value(program, index, value, err))
         return refuse_write(at, by_driver);
     key_type type = program->keys[index].type;

@@ -28,7 +28,8 @@ bool sim_add_agent(sim *world, actor_ref actor, const sim_agent *def, error *err
     return true;
 }
 
-void agents_stop(sim *world, agent_address at)
+/* B78 */
+static void agents_stop(sim *world, agent_address at)
 {
     if (state_of(at)->flags & (AGENT_OVER | AGENT_UNSTARTED))
         return;
@@ -55,7 +56,8 @@ void agents_settle_inputs(sim *world, agent_address at, const struct program *to
             agent_input *input = &world->inputs.items[index];
             if (must_settle(input, at, to))
                 oldest = input;
-            else if (restarts && input->row == at.row && input->kind == AGENT_INPUT_STOP)
+            else if (restarts && input->row == at.row &&
+                     (input->kind == AGENT_INPUT_STOP || input->kind == AGENT_INPUT_REACT))
                 input->kind = AGENT_INPUT_CANCELLED;
         }
         if (!oldest)

@@ -1,264 +1,295 @@
-#include "core/run/lifecycle/reload.h"
-
+/* A reload moves every agent to the program that follows its own in the new trees. All that agents of one program have
+ * in common is worked out once, and workers then move whole chunks. */
 #include "core/groups/membership.h"
 #include "core/groups/shared_keys.h"
-#include "core/run/agent/attachments.h"
 #include "core/run/lifecycle/agents.h"
-#include "core/run/persist/codec.h"
-#include "core/run/persist/validate.h"
+#include "core/run/lifecycle/reload_observers.h"
+#include "core/run/sandbox.h"
 #include "core/run/state/agent_table.h"
+#include "core/run/state/input_queue.h"
 
-static bool compact_states(const sim *world, struct chunk *chunk)
+/* So few that the memory of one batch's old states is still in the cache when the next batch takes it. */
+enum { CHUNKS_PER_BATCH = 32 };
+
+/* What happens to the agents of one program. */
+typedef struct program_plan {
+    uint32_t successor;     /* 0 if its tree is gone; its own number if nothing changes. */
+    bool has_dormant_state; /* Some agent has. */
+    migration change;       /* Zeroed unless its agents move. */
+    key_schema_cache keys;
+    tree_match match;
+    observer_plan observers;
+} program_plan;
+
+typedef struct chunk_move {
+    struct chunk *chunk;
+    char *states; /* The new ones. */
+    size_t size;
+    uint64_t moving[CHUNK_WORDS]; /* The rows whose program changes. */
+    reaction_array reactions;
+} chunk_move;
+
+typedef struct reload {
+    sim *world;
+    program_plan *plans; /* By number. */
+    uint32_t plan_count;
+    sim *old_sandbox, *new_sandbox; /* With the trees before and after. Made when they are needed. */
+    tree_set old_trees;
+    bool tags_differ; /* Cooldowns then move between agents and the world, which workers may not change. */
+    chunk_move batch[CHUNKS_PER_BATCH];
+    uint32_t batch_count;
+} reload;
+
+/* ---- Planning ---- */
+
+static bool has_dynamic_task(const struct program *program)
 {
-    size_t size = chunk->states_size - chunk->states_unused;
-    char *packed = dense_take(chunk->pool, size);
-    if (!packed)
-        return false;
-    uint32_t offset = 0;
-    BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word]) {
-        member *each = &chunk->members[row];
-        uint32_t bytes = sim_program(world, each->program_number)->state_bytes;
-        memcpy(packed + offset, chunk->states + each->offset, bytes);
-        each->offset = offset;
-        offset += bytes;
-    }
-    dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);
-    chunk->states = packed;
-    chunk->states_size = chunk->states_capacity = size;
-    chunk->states_unused = chunk->uniform_program = 0;
-    return true;
+    ARRAY_EACH (label, program->tree.node_labels)
+        if (label->tag)
+            return true;
+    return false;
 }
 
-static bool install(sim *world, agent_address at, uint32_t number, const agent_state *state)
+/* The program's top tree with `subtree` below each of its dynamic tasks. NULL if that cannot be compiled. */
+static const struct program *with_subtree(sim *world, sim *sandbox, const struct program *program, const char *subtree)
 {
-    struct chunk *chunk = at.chunk;
-    member *own = &chunk->members[at.row];
-    uint32_t old_bytes = program_at(world, at)->state_bytes, bytes = sim_program(world, number)->state_bytes;
-    if (bytes > old_bytes && !chunk_allocate(chunk, bytes, &own->offset))
-        return false;
-    chunk->states_unused += bytes > old_bytes ? old_bytes : old_bytes - bytes;
-    world->programs.entries.items[own->program_number].agents--;
-    world->programs.entries.items[number].agents++;
-    if (own->program_number != number)
-        chunk->uniform_program = 0;
-    own->program_number = number;
-    memcpy(state_of(at), state, bytes);
-    chunk->changed = true;
-    chunk_wake_and_drop_polls(chunk, at.row);
-    return chunk->states_unused < chunk->states_size / 3 || compact_states(world, chunk);
-}
-
-static decoded_as recode(sim *world, agent_address at, const struct program *to, bool afresh, agent_state *state)
-{
-    const struct program *from = program_at(world, at);
-    buffer *bytes = &world->recoded;
-    buffer_clear(bytes);
-    agent_encode(state_of(at), from, &at.chunk->text_pool, NULL, bytes);
-    decoding how = {
-        .world = world,
-        .keys = key_schema_between(world->schema_cache, from, to),
-        .program = to,
-        .pool = &at.chunk->text_pool,
-        .scratch = &world->workspaces[0].bytes,
-        .actor = state_of(at)->actor,
-        .afresh = afresh,
-    };
-    reader in = reader_of(buffer_span(bytes));
-    return how.keys && !bytes->failed ? agent_decode(&how, &in, state) : DECODED_DAMAGED;
-}
-
-/* The attachment's place in the other program, if it is the same there. */
-static attachment_index counterpart(const struct program *program, uint32_t index, const struct program *other)
-{
-    uint32_t found = map_get(&other->tree.attachment_by_id, program->tree.attachment_labels.items[index].id);
-    return found != MAP_MISSING && other->tree.attachment_labels.items[found].signature ==
-                                       program->tree.attachment_labels.items[index].signature
-               ? (attachment_index)found
-               : NO_ATTACHMENT;
-}
-
-static void deactivate_lost(agent_context *agent, const struct program *to, const agent_state *next)
-{
-    BITS_EACH (index, word, agent->program->attachment_words, agent->active[word]) {
-        attachment_index kept = counterpart(agent->program, index, to);
-        if (kept == NO_ATTACHMENT || !bits_has(state_active(next), kept))
-            attachment_deactivate(agent, (attachment_index)index);
-    }
-}
-
-static bool was_passed(const struct program *program, uint32_t index, const struct program *from,
-                       node_index former_task)
-{
-    attachment_index former = counterpart(program, index, from);
-    return former != NO_ATTACHMENT && from->attachments[former].node < former_task;
-}
-
-/* An observer of a higher-priority branch that is new, edited or moved up watches at once, as if the search had passed
- * it. Otherwise an agent in a long task would never notice the edit. */
-static void activate_new(agent_context *agent, const struct program *from, node_index former_task)
-{
-    for (uint32_t index = 0; index < agent->program->attachment_count; index++) {
-        const struct attachment *attachment = &agent->attachments[index];
-        if (attachment->aborts & ABORTS_LOWER_PRIORITY && !agent_is_in(agent, attachment->node) &&
-            agent_is_in(agent, agent->nodes[attachment->node].parent) &&
-            state_allows_takeover(agent->state, agent->program, attachment->node) && !bits_has(agent->active, index) &&
-            !was_passed(agent->program, index, from, former_task))
-            attachment_activate(agent, (attachment_index)index);
-    }
-}
-
-/* A queued write holds a position among the old values. */
-static void carry_enum_writes(sim *world, agent_address at, const struct program *from, const struct program *to)
-{
-    for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
-         index = world->inputs.items[index].link) {
-        agent_input *input = &world->inputs.items[index];
-        if (input->row != at.row || input->kind != AGENT_INPUT_KEY || input->detail != KEY_ENUM)
+    error err = {.code = ERROR_MEMORY};
+    binding_array bindings = {0};
+    name_id top = sim_name(sandbox, span_of(program->tree.name), &err),
+            below = sim_name(sandbox, span_of(subtree), &err);
+    bool listed = top && below && programs_check_subtree(sandbox, top, below, &err);
+    ARRAY_EACH (label, program->tree.node_labels) {
+        if (!listed || !label->tag)
             continue;
-        uint32_t *position = &input->value.words[0];
-        span word = span_of(from->tree.layout.keys[program_use(from, input->name)->key].values.items[*position]);
-        key_index key = program_use(to, input->name)->key;
-        if (key == KEY_NONE || !key_schema_find_enum(to, key, word, position))
-            input->kind = AGENT_INPUT_CANCELLED;
+        name_id tag = catalog_tag(&sandbox->known, sim_name(sandbox, span_of(sim_text(world, label->tag)), &err));
+        listed = tag && bindings_add(sandbox, &bindings, tag, below, false);
     }
+    uint32_t number = listed ? programs_get(sandbox, top, &bindings, &err) : 0;
+    ARRAY_FREE(bindings);
+    world->broken |= !number && err.code == ERROR_MEMORY;
+    return number ? sim_program(sandbox, number) : NULL;
 }
 
-typedef enum migration {
-    MIGRATE_QUIETLY, /* To other bindings of the same trees. */
-    MIGRATE_RELOAD,
-    MIGRATE_RESTART,
-} migration;
-
-static void agents_migrate(sim *world, agent_address at, uint32_t number, migration why)
+/* An agent keeps the cooldowns of dynamic subtrees that it has had, under ids that do not say which tree they are from.
+ * So every tree that could have been there is matched. */
+static bool match_absent_subtrees(reload *run, const struct program *program, tree_match *match)
 {
-    const struct program *from = program_at(world, at), *to = sim_program(world, number);
-    agent_state *next = world->workspaces[0].before_visit;
-    node_index former_task = state_of(at)->current;
-    bool was_over = state_of(at)->flags & AGENT_OVER;
-    agents_settle_inputs(world, at, to, why == MIGRATE_RESTART);
-    decoded_as outcome = why == MIGRATE_RESTART ? DECODED_AFRESH : recode(world, at, to, false, next);
-    if (outcome == DECODED_AFRESH) {
-        agents_stop(world, at);
-        outcome = recode(world, at, to, true, next);
-        if (why == MIGRATE_RESTART || !was_over)
-            next->flags = (uint8_t)((next->flags & ~AGENT_OVER) | AGENT_UNSTARTED);
+    if (!run->old_sandbox)
+        run->old_sandbox = sandbox_create(run->world, run->old_trees);
+    if (!run->new_sandbox)
+        run->new_sandbox = sandbox_create(run->world, run->world->def.trees);
+    bool matched = run->old_sandbox && run->new_sandbox;
+    for (uint32_t i = 0; matched && i < run->old_trees.count; i++) {
+        const char *subtree = run->old_trees.trees[i]->name;
+        const struct program *from = with_subtree(run->world, run->old_sandbox, program, subtree);
+        const struct program *to = from ? with_subtree(run->world, run->new_sandbox, program, subtree) : NULL;
+        matched = !to || tree_match_add(match, &from->tree.outline, &to->tree.outline);
     }
-    if (outcome == DECODED_DAMAGED) {
-        world->broken = true;
-        return;
-    }
+    return matched;
+}
 
-    agent_context agent;
+static bool have_same_tags(const struct program *from, const struct program *to)
+{
+    bool same = from->tag_count == to->tag_count;
+    for (uint32_t i = 0; same && i < from->tag_count; i++)
+        same = program_use(to, from->tags[i].name)->tag_offset;
+    return same;
+}
+
+static bool plan_migration(reload *run, uint32_t number)
+{
+    program_plan *plan = &run->plans[number];
+    const struct program *from = sim_program(run->world, number), *to = sim_program(run->world, plan->successor);
+    if (plan->has_dormant_state && !(tree_match_add(&plan->match, &from->tree.outline, &to->tree.outline) &&
+                                     match_absent_subtrees(run, from, &plan->match)))
+        return false;
+    if (plan->successor == number && !plan->match.moves_an_id)
+        return true;
+    plan->change = (migration){from, to, key_schema_between(&plan->keys, from, to), &plan->match};
+    run->tags_differ |= !have_same_tags(from, to);
+    return plan->change.keys && tree_match_add(&plan->match, &from->tree.outline, &to->tree.outline) &&
+           observer_plan_make(&plan->observers, &plan->change);
+}
+
+static program_plan *plan_at(const reload *run, const struct chunk *chunk, uint32_t row)
+{
+    return &run->plans[chunk->members[row].program_number];
+}
+
+/* Returns whether any agent has to move. */
+static bool make_plans(reload *run)
+{
+    sim *world = run->world;
+    const program_cache *cache = &world->programs;
+    bool any_dynamic = false, any_gone = false, any_moves = false;
+    /* A new program may take a free number below `plan_count`, but it has no agents yet. */
+    for (uint32_t number = 1; number < run->plan_count; number++) {
+        if (!cache->entries.items[number].agents)
+            continue;
+        run->plans[number].successor = programs_successor(world, number);
+        any_gone |= !run->plans[number].successor;
+        any_dynamic |= has_dynamic_task(sim_program(world, number));
+    }
+    for (agent_walk walk = {0}; (any_dynamic || any_gone) && !world->broken && sim_next_agent(world, &walk);) {
+        program_plan *plan = plan_at(run, walk.at.chunk, walk.at.row);
+        plan->has_dormant_state |= state_of(walk.at)->dormant != 0;
+        if (!plan->successor)
+            agents_remove(world, walk.at);
+    }
+    for (uint32_t number = 1; number < run->plan_count && !world->broken; number++) {
+        program_plan *plan = &run->plans[number];
+        if (!plan->successor)
+            continue;
+        plan->has_dormant_state &= has_dynamic_task(sim_program(world, number));
+        if (!plan_migration(run, number))
+            world->broken = true;
+        any_moves |= plan->change.to != NULL;
+    }
+    return any_moves;
+}
+
+/* ---- Moving chunks ---- */
+
+static void move_agent(const reload *run, chunk_move *move, uint32_t row, uint32_t worker, agent_state *next)
+{
+    const program_plan *plan = plan_at(run, move->chunk, row);
+    const migration *change = &plan->change;
+    agent_address at = {move->chunk, row};
     uint32_t first = at.chunk->output.events.count;
-    agent_open(&agent, world, at, 0);
-    deactivate_lost(&agent, to, next);
-    cooldowns_hand_over(world, agent.state, from, next, to);
-    cooldowns_take_up(world, next, to);
-    world->broken |= !install(world, at, number, next);
-    agent_open(&agent, world, at, 0);
-    if (why == MIGRATE_RELOAD && !world->broken)
-        activate_new(&agent, from, former_task);
-    chunk_claim_events(at.chunk, at.row, first);
-    if (from->tree.layout_number != to->tree.layout_number) {
-        carry_enum_writes(world, at, from, to);
-        agents_resend_keys(at);
+    agent_context before;
+    agent_open(&before, run->world, at, worker);
+    /* Only an agent that is stopped searches, and then this copy is not needed. */
+    agent_state *former = memcpy(before.workspace->before_search, before.state, change->from->state_bytes);
+    decoded_as outcome = migration_leave(change, run->world, &before, false, next);
+    at.chunk->failed |= outcome == DECODED_DAMAGED;
+    if (outcome == DECODED_RUNNING) {
+        agent_context after;
+        agent_open(&after, run->world, at, worker);
+        agent_use_program(&after, change->to);
+        agent_use_state(&after, next);
+        agent_use_state(&before, former);
+        observers_follow_reload(&plan->observers, change, &before, &after, &move->reactions);
     }
-    if (!world->broken)
-        sharing_agent_changed(world, at);
-}
-
-/* The bindings of the agent's program that it still needs: those given, but for `replaced`, and those that it runs. */
-static bool needed_bindings(const sim *world, agent_address at, name_id replaced, bool keeps_running,
-                            binding_array *bindings)
-{
-    const struct program *program = program_at(world, at);
-    const agent_state *state = state_of(at);
-    for (const subtree_binding *each = program->tree.bindings;
-         each < program->tree.bindings + program->tree.binding_count; each++)
-        if (each->given && each->tag != replaced && !bindings_add(world, bindings, each->tag, each->tree, true))
-            return false;
-    node_index root = state->subtree_root != NO_NODE ? state->subtree_root : state->current;
-    for (; keeps_running && root != NO_NODE && root != ROOT_NODE; root = program->nodes[root].parent) {
-        name_id tag = program->tree.node_labels.items[program->nodes[root].parent].tag;
-        if (tag && !bindings_add(world, bindings, tag, program->tree.node_labels.items[root].tree, false))
-            return false;
-    }
-    return true;
-}
-
-bool agents_give_subtree(sim *world, agent_address at, name_id tag, name_id tree, error *err)
-{
-    name_id top = program_at(world, at)->tree.layout.tree;
-    if (tree && !programs_check_subtree(world, top, tree, err))
-        return false;
-    binding_array bindings = {0};
-    bool listed =
-        needed_bindings(world, at, tag, true, &bindings) && (!tree || bindings_add(world, &bindings, tag, tree, true));
-    uint32_t number = listed ? programs_get(world, top, &bindings, err) : FAIL_MEMORY(err);
-    ARRAY_FREE(bindings);
-    if (number && number != at.chunk->members[at.row].program_number)
-        agents_migrate(world, at, number, MIGRATE_QUIETLY);
-    return number;
-}
-
-static bool restart(sim *world, agent_address at, name_id tree, error *err)
-{
-    binding_array bindings = {0};
-    error own;
-    err = err ? err : &own;
-    uint32_t number =
-        needed_bindings(world, at, 0, false, &bindings)
-            ? programs_get_nearest(world, tree ? tree : program_at(world, at)->tree.layout.tree, &bindings, err)
-            : FAIL_MEMORY(err);
-    ARRAY_FREE(bindings);
-    if (number)
-        agents_migrate(world, at, number, MIGRATE_RESTART);
-    return number;
-}
-
-bool sim_restart_agent(sim *world, actor_ref actor, name_id tree, error *err)
-{
-    agent_address at;
-    if (!sim_find_address(world, actor, &at, err) || !restart(world, at, tree, err))
-        return false;
-    /* A driver that asked for a tree during the last tick may have set that tick's key updates aside. */
-    if (tree)
+    chunk_claim_events(at.chunk, row, first);
+    chunk_wake_and_drop_polls(at.chunk, row);
+    if (change->from->tree.layout_number != change->to->tree.layout_number)
         agents_resend_keys(at);
-    return true;
 }
 
-void sim_restart_all(sim *world)
+static uint32_t new_bytes(const reload *run, uint32_t old_number)
 {
-    uint32_t subscription = world->subscription;
-    world->subscription = 0;
-    for (agent_walk walk = {0}; !world->broken && sim_next_agent(world, &walk);)
-        world->broken |= !restart(world, walk.at, 0, NULL);
-    world->subscription = subscription;
+    return sim_program(run->world, run->plans[old_number].successor)->state_bytes;
+}
+
+static void move_chunk(void *data, uint32_t index, uint32_t worker)
+{
+    reload *run = data;
+    chunk_move *move = &run->batch[index];
+    struct chunk *chunk = move->chunk;
+    uint32_t used = 0;
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word]) {
+        member *own = &chunk->members[row];
+        uint32_t bytes = new_bytes(run, own->program_number), offset = chunk->uniform_program ? row * bytes : used;
+        agent_state *next = (agent_state *)(move->states + offset);
+        if (bits_has(move->moving, row))
+            move_agent(run, move, row, worker, next);
+        else
+            memcpy(next, chunk_state(chunk, row), bytes);
+        *own = (member){offset, run->plans[own->program_number].successor};
+        used += bytes;
+    }
+    chunk->states_unused = move->size - used;
+}
+
+static void finish_batch(reload *run)
+{
+    sim *world = run->world;
+    if (run->tags_differ)
+        for (uint32_t index = 0; index < run->batch_count; index++)
+            move_chunk(run, index, 0);
+    else
+        sim_for_each(world, run->batch_count, move_chunk, run);
+    for (chunk_move *move = run->batch; move < run->batch + run->batch_count; move++) {
+        struct chunk *chunk = move->chunk;
+        dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);
+        chunk->states = move->states;
+        chunk->states_size = chunk->states_capacity = move->size;
+        if (chunk->uniform_program) {
+            chunk->uniform_bytes = new_bytes(run, chunk->uniform_program);
+            chunk->uniform_program = run->plans[chunk->uniform_program].successor;
+        }
+        chunk->changed = true;
+        ARRAY_EACH (due, move->reactions)
+            chunk->failed |=
+                !queue_number(world, (agent_address){chunk, due->row}, AGENT_INPUT_REACT, 0, 0, due->observer_id);
+        ARRAY_FREE(move->reactions);
+        world->broken |= chunk->failed;
+        BITS_EACH (row, word, CHUNK_WORDS, world->broken ? 0 : move->moving[word])
+            sharing_agent_changed(world, (agent_address){chunk, row});
+    }
+    run->batch_count = 0;
+}
+
+static void add_to_batch(reload *run, struct chunk *chunk)
+{
+    chunk_move move = {.chunk = chunk};
+    bool any = false;
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word]) {
+        bool moves = plan_at(run, chunk, row)->change.to;
+        bits_put(move.moving, row, moves);
+        any |= moves;
+        move.size += new_bytes(run, chunk->members[row].program_number);
+    }
+    if (!any)
+        return;
+    if (chunk->uniform_program)
+        move.size = (size_t)chunk->count * new_bytes(run, chunk->uniform_program);
+    move.states = dense_take(chunk->pool, move.size);
+    if (move.states)
+        run->batch[run->batch_count++] = move;
+    run->world->broken |= !move.states;
+}
+
+static void move_agents(reload *run)
+{
+    sim *world = run->world;
+    for (uint32_t i = 0; i < world->ordered.count && !world->broken; i++) {
+        add_to_batch(run, world->ordered.items[i]);
+        if (run->batch_count == CHUNKS_PER_BATCH)
+            finish_batch(run);
+    }
+    finish_batch(run);
+    program_entry *entries = world->programs.entries.items;
+    for (uint32_t number = 1; number < run->plan_count && !world->broken; number++) {
+        uint32_t successor = run->plans[number].successor;
+        if (successor && successor != number) {
+            entries[successor].agents += entries[number].agents;
+            entries[number].agents = 0;
+        }
+    }
 }
 
 void sim_reload(sim *world, tree_set trees)
 {
-    program_cache *cache = &world->programs;
-    uint32_t count = cache->entries.count, *successors = calloc(count + 1, sizeof *successors);
+    ASSERT(!world->inputs.count);
+    reload run = {.world = world, .plan_count = world->programs.entries.count, .old_trees = world->def.trees};
+    run.plans = calloc((size_t)run.plan_count + 1, sizeof *run.plans);
     world->def.trees = trees;
-    world->broken |= !successors;
-    if (!successors)
+    world->broken |= !run.plans;
+    if (!run.plans)
         return;
     shared_keys_drop_undeclared(world);
-    map_clear(&cache->by_key);
-    bool any_changed = false;
-    /* A new program may take a free number below `count`, but it has no agents yet. */
-    for (uint32_t number = 1; number < count; number++) {
-        successors[number] = cache->entries.items[number].agents ? programs_successor(world, number) : number;
-        any_changed |= successors[number] != number;
+    map_clear(&world->programs.by_key);
+    if (make_plans(&run))
+        move_agents(&run);
+    for (program_plan *plan = run.plans; plan < run.plans + run.plan_count; plan++) {
+        key_schema_cache_free(&plan->keys);
+        tree_match_free(&plan->match);
+        observer_plan_free(&plan->observers);
     }
-    for (agent_walk walk = {0}; any_changed && !world->broken && sim_next_agent(world, &walk);) {
-        uint32_t number = walk.at.chunk->members[walk.at.row].program_number;
-        if (!successors[number])
-            agents_remove(world, walk.at);
-        else if (successors[number] != number)
-            agents_migrate(world, walk.at, successors[number], MIGRATE_RELOAD);
-    }
-    free(successors);
-    programs_sweep(cache);
+    free(run.plans);
+    sim_destroy(run.old_sandbox);
+    sim_destroy(run.new_sandbox);
+    if (!world->broken)
+        programs_sweep(&world->programs);
 }

@@ -2,11 +2,11 @@
 #ifndef CORE_RUN_PERSIST_CODEC_FORMAT_H
 #define CORE_RUN_PERSIST_CODEC_FORMAT_H
 
-/* The node whose signature vouches for the running branch. */
+/* See state_anchor. */
 enum anchor_kind { ANCHOR_TOP_ROOT, ANCHOR_TASK, ANCHOR_SUBTREE_ROOT };
 
 /* Before an actor that is written by id. */
-enum actor_form { ACTOR_UNSET, ACTOR_OWN, ACTOR_BY_ID };
+enum actor_form { ACTOR_UNSET, ACTOR_OWN, ACTOR_BY_ID, ACTOR_REMOVED };
 
 enum lane_bits {
     LANE_STATE_MASK = 3,

@@ -37,25 +37,26 @@ static actor_ref take_actor(const decoder *run)
 {
     uint64_t first = reader_varint(run->in);
     if (run->how->by_id)
-        return first == ACTOR_BY_ID ? sim_find_actor(run->how->world, reader_varint(run->in))
-               : first == ACTOR_OWN ? run->how->actor
-                                    : (actor_ref){0};
+        return first == ACTOR_BY_ID     ? actors_find_or_await(run->how->by_id, reader_varint(run->in))
+               : first == ACTOR_OWN     ? run->how->actor
+               : first == ACTOR_REMOVED ? ACTOR_LOST
+                                        : (actor_ref){0};
     uint64_t slot = first ? reader_varint(run->in) : 0;
     require(run, first <= UINT32_MAX && slot <= UINT32_MAX);
     return (actor_ref){(uint32_t)slot, (uint32_t)first};
 }
 
-/* Turns a position among the old values into one among the new. False if the value is gone. */
-static bool map_enum(const decoder *run, const schema_key *key, int32_t *position)
+/* Empty if the enum has no such position. */
+static span enum_word(const schema_key *key, int32_t position)
 {
-    reader old = reader_of(key->values);
-    span name = {"", 0};
-    for (int64_t i = 0; i <= *position && !old.failed; i++)
-        name = reader_span(&old);
-    return key_schema_find_enum(run->program, key->target, name, (uint32_t *)position);
+    reader words = reader_of(key->values);
+    span word = {"", 0};
+    for (int64_t i = 0; i <= position && !words.failed; i++)
+        word = reader_span(&words);
+    return word;
 }
 
-static void take_key(const decoder *run, const schema_key *key)
+static key_value take_value(const decoder *run, const schema_key *key)
 {
     key_value value = {.type = key->type};
     if (key_holds_text(key->type)) {
@@ -73,31 +74,50 @@ static void take_key(const decoder *run, const schema_key *key)
     } else {
         value.integer = (int32_t)reader_signed(run->in);
     }
-    if (run->in->failed || key->target == KEY_NONE || key->target == KEY_SELF ||
-        (key->type == KEY_ENUM && !map_enum(run, key, &value.integer)))
-        return;
-    raw_value raw;
-    raw_from_value(&raw, key->type, &value, run->how->pool);
-    memcpy(state_at(run->state, run->program->keys[key->target].offset), &raw, key_bytes(key->type));
+    if (key->type == KEY_ENUM)
+        value.text = enum_word(key, value.integer);
+    return value;
 }
 
-static uint16_t find_id(const map *by_id, uint64_t id)
+bool key_decode(const decoding *how, const schema_key *key, reader *in, key_value *value)
 {
-    return (uint16_t)map_get(by_id, id); /* MAP_MISSING becomes NO_NODE. */
+    *value = take_value(&(decoder){.how = how, .in = in}, key);
+    return !in->failed && key->target != KEY_NONE && key->target != KEY_SELF &&
+           program_convert_value(how->program, key->target, value);
+}
+
+static void take_key(const decoder *run, const schema_key *key)
+{
+    key_value value;
+    if (!key_decode(run->how, key, run->in, &value))
+        return;
+    raw_value raw;
+    raw_from_value(&raw, value.type, &value, run->how->pool);
+    memcpy(state_at(run->state, run->program->keys[key->target].offset), &raw, key_bytes(value.type));
+}
+
+/* `id` is the encoding's. */
+static uint16_t find_id(const decoder *run, const map *by_id, uint64_t id)
+{
+    const node_match *now = tree_match_find(run->how->match, id);
+    return now && now->is_gone ? NO_NODE
+                               : (uint16_t)map_get(by_id, now ? now->id : id); /* MAP_MISSING becomes NO_NODE. */
 }
 
 static uint16_t take_id(const decoder *run, const map *by_id)
 {
-    return reader_u8(run->in) ? find_id(by_id, reader_u64(run->in)) : NO_NODE;
+    return reader_u8(run->in) ? find_id(run, by_id, reader_u64(run->in)) : NO_NODE;
 }
 
 static void take_anchor(decoder *run)
 {
     const struct program *program = run->program;
     uint8_t kind = reader_u8(run->in);
-    node_index anchor = find_id(&program->tree.node_by_id, reader_u64(run->in));
-    uint64_t signature = reader_u64(run->in);
-    run->fits &= anchor != NO_NODE && program->tree.node_labels.items[anchor].signature == signature;
+    uint64_t id = reader_u64(run->in), signature = reader_u64(run->in);
+    node_index anchor = find_id(run, &program->tree.node_by_id, id);
+    const node_match *now = tree_match_find(run->how->match, id);
+    run->fits &=
+        anchor != NO_NODE && (now ? now->same_branch : program->tree.node_labels.items[anchor].signature == signature);
     require(run, kind <= ANCHOR_SUBTREE_ROOT);
     if (!run->fits)
         return;
@@ -197,6 +217,17 @@ static void place_elsewhere(const decoder *run, dormant_entry entry)
     buffer_put(run->how->scratch, &entry, sizeof entry);
 }
 
+/* State without a place waits for its subtree to come back, unless another node now has its id. */
+static void place_dormant(const decoder *run, dormant_entry entry)
+{
+    const node_match *now = tree_match_find(run->how->match, entry.id);
+    const flat_tree *tree = &run->program->tree;
+    entry.id = now && !now->is_gone ? now->id : entry.id;
+    if (map_get(&tree->attachment_by_id, entry.id) == MAP_MISSING &&
+        map_get(&tree->node_by_id, entry.id) == MAP_MISSING)
+        place_elsewhere(run, entry);
+}
+
 static void take_entries(const decoder *run)
 {
     buffer *dormant = run->how->scratch;
@@ -207,14 +238,14 @@ static void take_entries(const decoder *run)
         for (unsigned i = 0; i < (bits & ENTRY_WORDS_MASK); i++)
             words[i] = take_time(run);
         uint32_t signature = bits & ENTRY_ACTIVE ? reader_u32(run->in) : 0;
-        attachment_index index = find_id(&run->program->tree.attachment_by_id, id);
-        node_index node = index == NO_ATTACHMENT ? find_id(&run->program->tree.node_by_id, id) : NO_NODE;
+        attachment_index index = find_id(run, &run->program->tree.attachment_by_id, id);
+        node_index node = index == NO_ATTACHMENT ? find_id(run, &run->program->tree.node_by_id, id) : NO_NODE;
         if (index != NO_ATTACHMENT)
             place_attachment(run, index, bits, words, signature);
         else if (node != NO_NODE)
             place_composite(run, node, words);
         else if (bits & ENTRY_DORMANT)
-            place_elsewhere(run, (dormant_entry){id, words[0], (bits & ENTRY_MARKED) != 0});
+            place_dormant(run, (dormant_entry){id, words[0], (bits & ENTRY_MARKED) != 0});
     }
     run->how->pool->failed |= dormant->failed;
     run->state->dormant = text_pool_store(run->how->pool, buffer_span(dormant));

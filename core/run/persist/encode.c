@@ -11,40 +11,45 @@ typedef struct encoder {
     buffer *out;
 } encoder;
 
-static void put_actor(const encoder *run, actor_ref actor)
+static void put_actor(const actor_table *by_id, actor_ref owner, actor_ref actor, buffer *out)
 {
-    if (!run->by_id) {
-        buffer_put_varint(run->out, actor.generation);
+    uint64_t id;
+    if (!by_id) {
+        buffer_put_varint(out, actor.generation);
         if (actor.generation)
-            buffer_put_varint(run->out, actor.slot);
-    } else if (!actor_is_live(run->by_id, actor)) {
-        buffer_put_u8(run->out, ACTOR_UNSET);
-    } else if (actor.slot == run->state->actor.slot) {
-        buffer_put_u8(run->out, ACTOR_OWN);
+            buffer_put_varint(out, actor.slot);
+    } else if (!actors_id_of(by_id, actor, &id)) {
+        buffer_put_u8(out, actor.generation ? ACTOR_REMOVED : ACTOR_UNSET);
+    } else if (actor_ref_bits(actor) == actor_ref_bits(owner)) {
+        buffer_put_u8(out, ACTOR_OWN);
     } else {
-        buffer_put_u8(run->out, ACTOR_BY_ID);
-        buffer_put_varint(run->out, run->by_id->bodies[actor.slot].id);
+        buffer_put_u8(out, ACTOR_BY_ID);
+        buffer_put_varint(out, id);
+    }
+}
+
+void key_encode(key_type type, const void *field, const buffer *pool, const actor_table *by_id, actor_ref owner,
+                buffer *out)
+{
+    if (key_holds_text(type)) {
+        buffer_put_span(out, text_pool_read(pool, *(const uint32_t *)field));
+    } else if (type == KEY_ACTOR) {
+        put_actor(by_id, owner, *(const actor_ref *)field, out);
+    } else if (type == KEY_VECTOR || type == KEY_ROTATOR) {
+        bool is_set = !isnan(*(const float *)field);
+        buffer_put_u8(out, is_set);
+        buffer_put(out, field, is_set ? sizeof(vec3) : 0);
+    } else if (type == KEY_FLOAT) {
+        buffer_put(out, field, sizeof(float));
+    } else {
+        buffer_put_signed(out, *(const int32_t *)field);
     }
 }
 
 static void put_keys(const encoder *run)
 {
-    for (const program_key *key = run->program->keys; key < run->program->keys + run->program->key_count; key++) {
-        const void *field = state_at(run->state, key->offset);
-        if (key_holds_text(key->type)) {
-            buffer_put_span(run->out, text_pool_read(run->pool, *(const uint32_t *)field));
-        } else if (key->type == KEY_ACTOR) {
-            put_actor(run, *(const actor_ref *)field);
-        } else if (key->type == KEY_VECTOR || key->type == KEY_ROTATOR) {
-            bool is_set = !isnan(*(const float *)field);
-            buffer_put_u8(run->out, is_set);
-            buffer_put(run->out, field, is_set ? sizeof(vec3) : 0);
-        } else if (key->type == KEY_FLOAT) {
-            buffer_put(run->out, field, sizeof(float));
-        } else {
-            buffer_put_signed(run->out, *(const int32_t *)field);
-        }
-    }
+    for (const program_key *key = run->program->keys; key < run->program->keys + run->program->key_count; key++)
+        key_encode(key->type, state_at(run->state, key->offset), run->pool, run->by_id, run->state->actor, run->out);
 }
 
 static void put_id(const encoder *run, const node_label *labels, uint16_t index)
@@ -69,7 +74,7 @@ static void put_lane(const encoder *run, uint32_t number, bool has_parallel)
         return;
     buffer_put_varint(run->out, move->flags);
     buffer_put_varint(run->out, move->asked_tick);
-    put_actor(run, move->goal_actor);
+    put_actor(run->by_id, run->state->actor, move->goal_actor, run->out);
     buffer_put(run->out, &move->goal, sizeof(vec3));
     buffer_put(run->out, move->flags & MOVE_SPLIT ? &move->search_start : &move->end, sizeof(vec3));
     if (move->flags & MOVE_SPLIT)
@@ -87,9 +92,7 @@ static void put_branch(const encoder *run)
     enum anchor_kind kind = state->subtree_root != NO_NODE ? ANCHOR_SUBTREE_ROOT
                             : state->current != NO_NODE    ? ANCHOR_TASK
                                                            : ANCHOR_TOP_ROOT;
-    const node_label *anchor = &program->tree.node_labels.items[kind == ANCHOR_SUBTREE_ROOT ? state->subtree_root
-                                                                : kind == ANCHOR_TASK       ? state->current
-                                                                                            : ROOT_NODE];
+    const node_label *anchor = &program->tree.node_labels.items[state_anchor(state)];
     buffer_put_u8(run->out, (uint8_t)kind);
     buffer_put_u64(run->out, anchor->id);
     buffer_put_u64(run->out, anchor->signature);

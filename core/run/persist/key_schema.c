@@ -56,12 +56,15 @@ bool key_schema_decode(reader *in, key_schema *decoded, error *err)
 static void key_schema_bind(key_schema *decoded, const struct program *program)
 {
     uint32_t next = 0;
+    /* In another tree, a key of the same name and another type is not the same key. */
+    bool converts = text_equal(decoded->tree, span_of(program->tree.name));
     ARRAY_EACH (key, decoded->keys) {
         key->target = KEY_NONE;
         /* Keys mostly keep their order, so the search starts after the last match. */
         for (uint32_t i = 0; i < program->key_count && key->target == KEY_NONE;
              i++, next = (next + 1) % program->key_count)
-            if (program->keys[next].type == key->type && text_equal(span_of(program->keys[next].name), key->name))
+            if ((converts || program->keys[next].type == key->type) &&
+                text_equal(span_of(program->keys[next].name), key->name))
                 key->target = (key_index)next;
     }
 }
@@ -113,11 +116,15 @@ const key_schema *key_schema_between(key_schema_cache *cache, const struct progr
     return &cache->bound;
 }
 
-void key_schema_cache_destroy(key_schema_cache *cache)
+void key_schema_cache_free(key_schema_cache *cache)
 {
-    if (!cache)
-        return;
     buffer_free(&cache->bytes);
     key_schema_free(&cache->bound);
+}
+
+void key_schema_cache_destroy(key_schema_cache *cache)
+{
+    if (cache)
+        key_schema_cache_free(cache);
     free(cache);
 }

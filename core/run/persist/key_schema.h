@@ -35,7 +35,8 @@ typedef struct key_schema_cache {
 
 /* The key schema of one program bound to another; NULL if memory runs out. */
 const key_schema *key_schema_between(key_schema_cache *cache, const struct program *from, const struct program *to);
-/* Accepts NULL. */
+void key_schema_cache_free(key_schema_cache *cache);
+/* Also frees the struct. Accepts NULL. */
 void key_schema_cache_destroy(key_schema_cache *cache);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef CORE_RUN_PROGRAM_PROGRAM_H
 #define CORE_RUN_PROGRAM_PROGRAM_H
 
+#include "core/base/key_conversion.h"
 #include "core/tree/compile.h"
 
 enum { MOST_STATE_WORDS = 3 }; /* Of one attachment or composite. */
@@ -160,6 +161,13 @@ static inline const name_use *program_use(const struct program *program, name_id
 static inline bool program_contains(const struct program *program, node_index outer, node_index inner)
 {
     return inner >= outer && inner < program->nodes[outer].end;
+}
+
+/* To the type of that key: see key_value_convert. */
+static inline bool program_convert_value(const struct program *program, key_index key, key_value *value)
+{
+    const catalog_key *wanted = &program->tree.layout.keys[key];
+    return key_value_convert(value, wanted->type, wanted->values.items, wanted->values.count);
 }
 
 static inline bool key_holds_text(key_type type)

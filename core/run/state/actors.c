@@ -248,6 +248,7 @@ void actors_free(actor_table *actors)
     id_index_free(&actors->by_id);
     map_free(&actors->by_name);
     map_free(&actors->class_parents);
+    ARRAY_FREE(actors->awaited_ids);
 }
 
 bool sim_set_size(sim *world, actor_ref actor, float radius, float half_height, error *err)
@@ -319,9 +320,35 @@ uint32_t sim_slot_generation(const sim *world, uint32_t slot)
     return last_in_slot(&world->actors, slot).generation;
 }
 
+static actor_ref find_by_id(const actor_table *actors, uint64_t id)
+{
+    uint32_t slot = id_index_find(&actors->by_id, ID_COLUMN(actors->bodies), id);
+    return slot == MAP_MISSING ? (actor_ref){0} : (actor_ref){slot, actors->rows[slot].generation};
+}
+
 actor_ref sim_find_actor(const sim *world, uint64_t id)
 {
-    return sim_actor_in_slot(world, id_index_find(&world->actors.by_id, ID_COLUMN(world->actors.bodies), id));
+    return find_by_id(&world->actors, id);
+}
+
+actor_ref actors_find_or_await(actor_table *actors, uint64_t id)
+{
+    actor_ref found = find_by_id(actors, id);
+    if (found.generation)
+        return found;
+    return ARRAY_PUSH(actors->awaited_ids, id) ? (actor_ref){actors->awaited_ids.count, GENERATION_AWAITED}
+                                               : ACTOR_LOST;
+}
+
+bool actors_id_of(const actor_table *actors, actor_ref actor, uint64_t *id)
+{
+    if (actor_is_live(actors, actor))
+        *id = actors->bodies[actor.slot].id;
+    else if (actor.generation == GENERATION_AWAITED && actor.slot - 1 < actors->awaited_ids.count)
+        *id = actors->awaited_ids.items[actor.slot - 1];
+    else
+        return false;
+    return true;
 }
 
 actor_ref sim_find_named_actor(const sim *world, span name)

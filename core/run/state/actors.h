@@ -10,6 +10,12 @@
 /* Set in an empty slot's generation, so that no handle matches it. */
 #define GENERATION_EMPTY (UINT32_C(1) << 31)
 
+/* A handle with this generation stands in for an actor that an imported agent refers to by id, and that the world does
+ * not have. Its slot is 1 plus a position in `awaited_ids`. Like the handle of a removed actor, it is never live. */
+#define GENERATION_AWAITED UINT32_MAX
+/* The same for one that was removed before the export. */
+#define ACTOR_LOST ((actor_ref){0, GENERATION_AWAITED})
+
 enum { ACTORS_PER_PAGE = 4096, GENERATION_NOT_SHORT = UINT8_MAX };
 enum actor_change { CHANGED_BODIES = 1 << 0, CHANGED_POSITIONS = 1 << 1, CHANGED_FORWARDS = 1 << 2 };
 
@@ -43,7 +49,8 @@ typedef struct actor_table {
     uint32_t slots, capacity, count;
     id_index by_id;
     map by_name, class_parents;
-    bool moved; /* Since the last tick. */
+    ARRAY(uint64_t) awaited_ids; /* From the imports of a tick until its agents run. */
+    bool moved;                  /* Since the last tick. */
 } actor_table;
 
 /* The same as actor_is_live, for a caller that reads the row anyway. */
@@ -94,6 +101,11 @@ static inline bool actors_check(const actor_table *actors, actor_ref actor, erro
 {
     return actor_is_live(actors, actor) || actors_fail_stale(actor, err);
 }
+
+/* The actor with that id, or a handle that stands in for it. ACTOR_LOST when memory runs out. */
+actor_ref actors_find_or_await(actor_table *actors, uint64_t id);
+/* False unless the actor is live or awaited. */
+bool actors_id_of(const actor_table *actors, actor_ref actor, uint64_t *id);
 
 const char *actors_name(const actor_table *actors, uint32_t slot);
 /* The actor, even a removed one, that `name` means to the actor in `slot`: first within that one's "group/". */

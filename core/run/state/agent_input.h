@@ -7,6 +7,7 @@
 
 #define NO_INPUT 0 /* In a workspace, whose first input is a blank. */
 
+/* Stored, in exported agents. */
 typedef enum agent_input_kind {
     AGENT_INPUT_CANCELLED,
     AGENT_INPUT_KEY,
@@ -15,6 +16,7 @@ typedef enum agent_input_kind {
     AGENT_INPUT_COOLDOWN,
     AGENT_INPUT_SUBTREE,
     AGENT_INPUT_PUBLISH,
+    AGENT_INPUT_REACT, /* The observer with this id tests its condition, which has changed without a write to a key. */
 } agent_input_kind;
 
 typedef struct agent_input {

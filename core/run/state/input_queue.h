@@ -56,6 +56,23 @@ static ALWAYS_INLINE agent_input *queue_write(sim *world, agent_address at, name
     return input;
 }
 
+/* Any input whose value is one number. False when memory runs out. */
+static inline bool queue_number(sim *world, agent_address at, agent_input_kind kind, name_id name, uint8_t detail,
+                                uint64_t number)
+{
+    if (!queue_reserve(world))
+        return false;
+    chunk_wake_and_drop_polls(at.chunk, at.row);
+    memcpy(&queue_append(world, at, kind, name, detail)->value, &number, sizeof number);
+    return true;
+}
+
+typedef ARRAY(agent_input) input_list;
+
+/* Copies the agent's inputs to an empty list, oldest first. It leaves out those that a change of its tree has made
+ * void. False when memory runs out. */
+bool queue_list(const sim *world, agent_address at, input_list *list);
+
 static ALWAYS_INLINE void queue_finish(sim *world, agent_address at, uint64_t run, result outcome)
 {
     chunk_wake(at.chunk, at.row);

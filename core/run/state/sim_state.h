@@ -21,8 +21,9 @@ struct sim {
     int64_t run_token; /* Of any task that starts in this tick. */
     uint32_t subscription;
     bool move_to_as_action, has_navigation, broken;
-    bool in_tick;  /* From sim_begin_tick until the last round is answered. */
-    bool in_flush; /* The open tick is a flush. */
+    bool in_tick;    /* From sim_begin_tick until the last round is answered. */
+    bool in_flush;   /* The open tick is a flush. */
+    bool is_sandbox; /* See sandbox.h. */
     sim_navigation navigation;
     const kernel_set *kernels;
 
@@ -47,15 +48,15 @@ struct sim {
     buffer input_texts;
     map cleared_actors;           /* Removed in this tick, with the keys that hold them. */
     ARRAY(actor_ref) lost_agents; /* For the driver's copy of the blackboards. */
+    ARRAY(actor_ref) arrivals;    /* Agents imported in this tick. */
     map freed_slots;              /* In this tick. Cone watches must see them empty once. */
     size_t open_questions, unread_events;
     output_cursor question_cursor, event_cursor;
 
     struct workspace *workspaces;
     uint32_t workspace_state_bytes, workspace_attachments;
-    struct key_schema_cache *schema_cache; /* These two serve the move of an agent to another program. */
-    buffer recoded;
-    map traced; /* The actors whose decisions are noted with their values. */
+    struct key_schema_cache *schema_cache; /* For the move of one agent to another program. */
+    map traced;                            /* The actors whose decisions are noted with their values. */
     bool traces_all;
 };
 

@@ -68,7 +68,8 @@ void cooldowns_hand_over(sim *world, const agent_state *from, const struct progr
                                                         actors_name(&world->actors, slot), tag->name);
         if (target)
             *target = end;
-        world->broken |= !target;
+        else
+            world->broken = true;
     }
 }
 

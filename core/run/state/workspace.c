@@ -31,5 +31,6 @@ void workspace_free(struct workspace *workspace)
     ARRAY_FREE(workspace->touched);
     ARRAY_FREE(workspace->search_writes);
     buffer_free(&workspace->bytes);
+    buffer_free(&workspace->encoded);
     search_cache_free(&workspace->searches);
 }

@@ -50,6 +50,7 @@ struct workspace {
     ARRAY(search_write) search_writes; /* Empty outside a search and its commit. */
     ARRAY(key_index) touched;          /* Keys that changed without the driver's knowledge. */
     buffer bytes;
+    buffer encoded;     /* An agent on its way to another program. */
     event_array events; /* Of this tick's visits. */
     uint32_t visits, most_events;
 

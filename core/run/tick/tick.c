@@ -8,6 +8,7 @@
  * Whichever of the last two leaves no question open also runs the phases after the agents. */
 #include "core/base/invariant.h"
 #include "core/groups/shared_keys.h"
+#include "core/run/lifecycle/arrivals.h"
 #include "core/run/lifecycle/compact.h"
 #include "core/run/replay.h"
 #include "core/run/tick/budgeted_work.h"
@@ -89,6 +90,7 @@ static void before_inputs(sim *world, int64_t dt)
 /* A phase that wakes agents must come before find_busy_chunks. */
 static void before_agents(sim *world)
 {
+    arrivals_settle(world);
     shared_keys_deliver(world);
     shared_keys_clear_removed(world);
     find_busy_chunks(world);

@@ -76,6 +76,17 @@ static NOINLINE void publish(agent_context *agent, name_id condition, result ans
     agent->state->dormant = text_pool_store(&agent->chunk->text_pool, buffer_span(list));
 }
 
+static NOINLINE void let_observer_react(agent_context *agent, uint64_t id)
+{
+    uint32_t index = map_get(&agent->program->tree.attachment_by_id, id);
+    if (index == MAP_MISSING || !bits_has(agent->active, index))
+        return;
+    const struct attachment *observer = &agent->attachments[index];
+    /* One that is due reacts in this visit's update anyway, and must not ask the game twice. */
+    if (!observer->behaviour->is_due || !observer->behaviour->is_due(agent, observer))
+        observer_react(agent, observer);
+}
+
 static ALWAYS_INLINE void apply_input(agent_context *agent, loop_bounds size, const agent_input *input)
 {
     int64_t number;
@@ -94,6 +105,8 @@ static ALWAYS_INLINE void apply_input(agent_context *agent, loop_bounds size, co
         restart_subtrees(agent, input->name, (name_id)number);
     else if (input->kind == AGENT_INPUT_STOP && !(agent->state->flags & AGENT_OVER))
         agent_stop(agent);
+    else if (input->kind == AGENT_INPUT_REACT)
+        let_observer_react(agent, (uint64_t)number);
 }
 
 /* After the inputs, so that no key is left holding such an actor. */

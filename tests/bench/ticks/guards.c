@@ -3,12 +3,11 @@
 
 #include "tests/bench/ticks/rig.h"
 
-#define GUARD_TREE(name, flee_decorator, distance)                                                                     \
+#define GUARD_TREE(name, more_keys, flee_decorator, distance)                                                          \
     "tree: " name "\n"                                                                                                 \
     "blackboard:\n"                                                                                                    \
     "  Health: {type: int, default: 100}\n"                                                                            \
-    "  Enemy: actor\n"                                                                                                 \
-    "root:\n"                                                                                                          \
+    "  Enemy: actor\n" more_keys "root:\n"                                                                             \
     "  type: selector\n"                                                                                               \
     "  children:\n"                                                                                                    \
     "    - {type: action, action: Flee, decorators: [" flee_decorator "]}\n"                                           \
@@ -27,15 +26,30 @@
     "      name: Patrol\n"                                                                                             \
     "      children: [{type: action, action: Walk}, {type: wait, duration: 2}]\n"
 
+#define HURT "{type: blackboard, key: Health, op: less, value: 25, aborts: both}"
+
 void guards_push(copse_client *client)
 {
     static const char *const trees[] = {
-        GUARD_TREE("guard", "{type: blackboard, key: Health, op: less, value: 25, aborts: both}", "2d"),
-        GUARD_TREE("guard_wide", "{type: blackboard, key: Health, op: less, value: 25, aborts: both}",
+        GUARD_TREE("guard", "", HURT, "2d"),
+        GUARD_TREE("guard_wide", "", HURT,
                    "3d") "    - {type: simple_parallel, children: [{type: wait}, {type: wait}]}\n",
-        GUARD_TREE("guard_asking", "{type: custom, condition: Hurt, aborts: both}", "2d"),
+        GUARD_TREE("guard_asking", "", "{type: custom, condition: Hurt, aborts: both}", "2d"),
     };
     rig_check(client, copse_push_tree_texts(client, trees, COUNT_OF(trees)));
+}
+
+const char *guards_edited(guard_edit edit)
+{
+    static const char *const trees[] = {
+        [EDIT_NONE] = GUARD_TREE("guard", "", HURT, "2d"),
+        [EDIT_BRANCH] =
+            GUARD_TREE("guard", "", HURT, "2d") "    - {type: action, action: Walk, decorators: [{type: cooldown}]}\n",
+        [EDIT_KEY] = GUARD_TREE("guard", "  Fear: int\n", HURT, "2d"),
+        [EDIT_ROOT] =
+            GUARD_TREE("guard", "", HURT, "2d") "  services: [{type: custom, service: Look, interval: 100}]\n",
+    };
+    return trees[edit];
 }
 
 static void answer_hurt(void *context, copse_world *world, const copse_question *questions, size_t count, bool *answers)

@@ -67,6 +67,11 @@ typedef struct guard_world {
  * but measures in 3D and has a parallel, so that it misses the engine's shortest paths. */
 void guards_push(copse_client *client);
 
+/* `guard` as it is; with a new last branch; with a new key; and with a service on its root, which restarts every agent.
+ */
+typedef enum guard_edit { EDIT_NONE, EDIT_BRANCH, EDIT_KEY, EDIT_ROOT } guard_edit;
+const char *guards_edited(guard_edit edit);
+
 void guards_attach(guard_world *guards, copse_client *client, guard_game *game, const char *name,
                    copse_transport transport);
 void guards_spawn(guard_world *guards, const guard_game *game, const char *tree);

@@ -48,5 +48,6 @@ void bench_latency(void);
 void bench_frames(void);
 void bench_worlds(void);
 void bench_checks(void);
+void bench_reloads(void);
 
 #endif

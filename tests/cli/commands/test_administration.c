@@ -101,7 +101,7 @@ static void dry_runs_diffs_and_rollbacks(void)
     push(daemon, "", "a.yaml", WAITER("a", "1"));
     CHECK_CONTAINS(daemon_cli(daemon, "tree rollback").err, "no earlier revision");
     const char *tried = push(daemon, "--dry-run", "a.yaml", WAITER("a", "2")).out;
-    CHECK_CONTAINS(tried, "1 -> 2\ndry run");
+    CHECK_CONTAINS(tried, "1 -> 2\n0 agents would start afresh\ndry run");
     CHECK_TEXT(daemon_cli(daemon, "tree diff %s/a.yaml", scratch_folder()).out, tried);
     CHECK_INT(latest_revision(daemon), 1);
     push(daemon, "", "a.yaml", WAITER("a", "2"));

@@ -49,7 +49,7 @@ static void an_edited_observer_watches_at_once(void)
     CHECK_TEXT(stage_tick(play), "abort Rest, finish Rest aborted, start Flee");
 }
 
-static void keys_carry_over_by_name_and_type(void)
+static void keys_carry_over_by_name(void)
 {
     stage *play = stage_create(
         TREES(TREE("Note: string, Count: int, Mood: {type: enum, values: [calm, wary, angry]}", REST("9"))));
@@ -62,7 +62,7 @@ static void keys_carry_over_by_name_and_type(void)
                             REST("9"))));
     CHECK_TEXT(stage_tick(play), "");
     CHECK_TEXT(stage_get(play, npc, "Note").text.bytes, "hello");
-    CHECK_INT(stage_get(play, npc, "Count").real, 7);
+    CHECK_INT(stage_get(play, npc, "Count").real, 3);
     CHECK_INT(stage_get(play, npc, "Mood").integer, 1);
 }
 
@@ -236,7 +236,7 @@ static void a_latent_abort_is_awaited_until_its_branch_changes(void)
                                  "observer_activated Hurt, start Flee");
 }
 
-static void namesakes_are_told_apart_by_their_order(void)
+static void namesakes_are_told_apart_by_their_content(void)
 {
 #define STEPS(naming, children) "{type: sequence, " naming " children: [" children "]}"
 #define FIRST STEPS("", "{type: action, action: New, decorators: [{type: blackboard, key: Health, value: 1}]}") ","
@@ -248,16 +248,16 @@ static void namesakes_are_told_apart_by_their_order(void)
     stage_tick(named);
     reload(unnamed, TREES(TREE(HEALTH, FIRST STEPS("", REST("9")))));
     reload(named, TREES(TREE(HEALTH, FIRST STEPS("name: Idle,", REST("9")))));
-    CHECK_TEXT(stage_tick(unnamed), "abort Rest, finish Rest aborted, done Root aborted, start Rest");
+    CHECK_TEXT(stage_tick(unnamed), "");
     CHECK_TEXT(stage_tick(named), "");
 }
 
 TEST_MAIN(TEST(an_unchanged_branch_goes_on_undisturbed), TEST(a_changed_branch_aborts_and_starts_afresh),
-          TEST(an_edited_observer_watches_at_once), TEST(keys_carry_over_by_name_and_type),
+          TEST(an_edited_observer_watches_at_once), TEST(keys_carry_over_by_name),
           TEST(cooldowns_stay_through_a_reload_and_a_restart), TEST(an_agent_whose_tree_is_gone_is_removed),
           TEST(a_subtree_keeps_its_state_while_others_run), TEST(an_exported_agent_goes_on_in_another_world),
           TEST(an_observer_that_is_moved_up_watches_at_once), TEST(a_queued_enum_keeps_its_word_in_another_tree),
           TEST(an_import_that_starts_afresh_counts_the_ticks_without_a_visit),
           TEST(a_program_may_take_the_number_of_one_whose_agents_have_just_gone),
           TEST(a_reload_leaves_agents_paused_or_over), TEST(a_latent_abort_is_awaited_until_its_branch_changes),
-          TEST(namesakes_are_told_apart_by_their_order))
+          TEST(namesakes_are_told_apart_by_their_content))
