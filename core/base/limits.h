@@ -15,6 +15,8 @@ enum {
     LIMIT_ACTOR_TAGS = 256,
     LIMIT_WORLD_NAMES = 1 << 20,
     LIMIT_WORLD_GROUPS = 1 << 21,
+    LIMIT_CLAIM_HOLDERS = 1000000,
+    LIMIT_WEIGHED_CHILDREN = 120,
     LIMIT_SHARED_KEY_CHANGES = 8, /* By the game, in one tick, that other members see one by one. */
 };
 

@@ -1,6 +1,7 @@
 #include "core/groups/group_pages.h"
 
 #include "core/base/text.h"
+#include "core/groups/contention.h"
 #include "core/groups/shared_keys.h"
 #include "core/run/state/input_queue.h"
 
@@ -51,6 +52,11 @@ void group_page_encode(const group_table *table, uint32_t page, buffer *out)
         buffer_put_varint(out, each->values.count);
         ARRAY_EACH (value, each->values)
             encode_value(value, out);
+        buffer_put_varint(out, each->cooldowns.count);
+        ARRAY_EACH (cooldown, each->cooldowns) {
+            buffer_put_varint(out, cooldown->tag);
+            buffer_put_signed(out, cooldown->end);
+        }
     }
     buffer_put_u8(out, 0);
 }
@@ -83,8 +89,10 @@ static void restore_member(sim *world, group_number number, reader *in)
     uint64_t slot = reader_varint(in);
     in->failed |= number == WORLD_GROUP || slot >= world->actors.slots ||
                   bits_has(world->actors.empty, (uint32_t)slot) || group_of_slot(table, (uint32_t)slot) != NO_GROUP;
-    if (!in->failed)
-        world->broken |= !group_add_member(table, number, (uint32_t)slot);
+    if (in->failed)
+        return;
+    world->broken |= !group_add_member(table, number, (uint32_t)slot);
+    contention_follow(world, (uint32_t)slot);
 }
 
 bool group_page_restore(sim *world, uint64_t page, reader *in, error *err)
@@ -103,6 +111,11 @@ bool group_page_restore(sim *world, uint64_t page, reader *in, error *err)
             restore_member(world, number, in);
         for (uint64_t left = reader_varint(in); left && !in->failed; left--)
             restore_value(world, number, in);
+        for (uint64_t left = reader_varint(in); left && !in->failed; left--) {
+            loose_tag cooldown = {(name_id)reader_varint(in), 0};
+            cooldown.end = cooldown_ending(cooldown_time(reader_signed(in)));
+            world->broken |= !ARRAY_PUSH(table->groups.items[number].cooldowns, cooldown);
+        }
     }
     table->next_expiry = 0; /* The groups without members have yet to get their cooldowns. */
     return true;

@@ -3,6 +3,8 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 
+enum { MOST_NAMES_COMPARED = 256 }; /* For a suggestion, which must not hold up a tick. */
+
 /* Makes room for the groups below `count`. */
 static bool extend(group_table *table, size_t count)
 {
@@ -55,6 +57,22 @@ group_number group_find(const group_table *table, span name)
 {
     group_number number = map_get(&table->by_id, hash_add_span(0, name));
     return number != MAP_MISSING && text_equal(span_of(table->groups.items[number].name), name) ? number : NO_GROUP;
+}
+
+group_number group_find_or_fail(const group_table *table, span name, error *err)
+{
+    group_number number = group_find(table, name);
+    if (number != NO_GROUP || !text_check_name(name, "the group", err))
+        return number;
+    char wrong[LIMIT_NAME_BYTES + 1] = "";
+    memcpy(wrong, name.bytes, name.size);
+    spelling near = {.wrong = wrong};
+    for (group_number other = 0; other < table->groups.count && other < MOST_NAMES_COMPARED; other++)
+        if (table->groups.items[other].name)
+            spelling_offer(&near, table->groups.items[other].name);
+    error_set(err, ERROR_NOT_FOUND, "no actor is in a group \"%s\"", wrong);
+    spelling_suggest(&near, err);
+    return NO_GROUP;
 }
 
 static group_number lowest_free_number(group_table *table)

@@ -74,6 +74,8 @@ void group_table_free(group_table *table);
 
 /* NO_GROUP if there is none. */
 group_number group_find(const group_table *table, span name);
+/* The same, with an error that offers the nearest name. */
+group_number group_find_or_fail(const group_table *table, span name, error *err);
 /* Makes a group without members, with that number or with NO_GROUP the lowest free one. NO_GROUP on failure. */
 group_number group_create(group_table *table, span name, group_number number, error *err);
 /* The actor is in no group. False if memory runs out. */

@@ -1,10 +1,14 @@
 #include "core/groups/membership.h"
 
+#include "core/groups/contention.h"
 #include "core/groups/shared_keys.h"
 
 void sharing_agent_changed(sim *world, agent_address at)
 {
+    contention_start_cooldowns(world); /* Those of the nodes that it has left. */
     shared_keys_join(world, at);
+    if (program_at(world, at)->holder_count)
+        contention_follow(world, state_of(at)->actor.slot);
 }
 
 void sharing_remove_actor(sim *world, uint32_t slot)
@@ -41,10 +45,14 @@ const char *sim_group_of(const sim *world, actor_ref actor)
     return number == NO_GROUP ? "" : table->groups.items[number].name;
 }
 
-uint32_t sim_group_size(const sim *world, span name)
+bool sim_each_member(const sim *world, span name, actor_visitor *visit, void *context, error *err)
 {
-    group_number number = group_find(&world->shared->table, name);
-    return number == NO_GROUP ? 0 : world->shared->table.groups.items[number].members.count;
+    group_number number = group_find_or_fail(&world->shared->table, name, err);
+    if (number == NO_GROUP)
+        return false;
+    ARRAY_EACH (slot, world->shared->table.groups.items[number].members)
+        visit(context, sim_actor_in_slot(world, *slot));
+    return true;
 }
 
 share_scope sim_key_scope(const sim *world, actor_ref actor, name_id key)

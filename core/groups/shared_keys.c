@@ -207,6 +207,16 @@ void shared_keys_join(sim *world, agent_address at)
         join_key(world, at, key);
 }
 
+bool shared_keys_recall(sim *world)
+{
+    if (!world->inputs.count)
+        return false;
+    ARRAY_EACH (each, world->ordered)
+        (*each)->input_count = 0;
+    world->inputs.count = 0;
+    return true;
+}
+
 static uint64_t declaration_id(name_id key, key_type type, share_scope scope)
 {
     return (uint64_t)key << 32 | (uint64_t)type << 8 | scope;

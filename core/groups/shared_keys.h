@@ -16,6 +16,9 @@ group_value *group_store_value(group_table *table, group_number number, name_id 
 void shared_keys_join(sim *world, agent_address at);
 /* Passes on a write from outside, which has been queued for that agent. */
 void shared_keys_pass_on(sim *world, agent_address at, key_index key, raw_value written);
+/* Before a change of trees, when no input has come yet: takes back what shared_keys_deliver has queued. If there was
+ * any, it returns true, and every agent must join again. */
+bool shared_keys_recall(sim *world);
 /* After a change of trees, and before the agents move: drops the values of keys that no tree shares any more. */
 void shared_keys_drop_undeclared(sim *world);
 

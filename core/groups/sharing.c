@@ -17,8 +17,13 @@ void sharing_destroy(struct sharing *shared, uint32_t workers)
 {
     if (!shared)
         return;
-    for (sharing_output *output = shared->outputs; output < shared->outputs + workers; output++)
+    for (sharing_output *output = shared->outputs; output < shared->outputs + workers; output++) {
         ARRAY_FREE(output->writes);
+        ARRAY_FREE(output->takes);
+        ARRAY_FREE(output->cooldowns);
+        ARRAY_FREE(output->changed_holders);
+    }
+    holdings_free(&shared->holdings);
     group_table_free(&shared->table);
     ARRAY_FREE(shared->undelivered);
     free(shared);

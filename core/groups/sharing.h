@@ -3,6 +3,7 @@
 #define CORE_GROUPS_SHARING_H
 
 #include "core/groups/group_table.h"
+#include "core/groups/holdings.h"
 
 /* Where an agent stands in the order of creation. It holds for one tick. */
 static inline uint64_t creation_order(const struct chunk *chunk, uint32_t row)
@@ -17,13 +18,27 @@ typedef struct node_write {
     key_index key;
 } node_write;
 
+/* An effect of a visit, with its place among all those of the tick. */
+typedef struct ordered_effect {
+    int64_t rank;      /* Of a take: how long its agent has gone without the first resource that it asks for. */
+    uint64_t order;    /* Its agent's. */
+    uint32_t sequence; /* Among those of its agent. */
+    agent_address agent;
+    shared_effect effect;
+} ordered_effect;
+
+typedef ARRAY(ordered_effect) effect_array;
+
 /* One worker's lists. */
 typedef struct sharing_output {
     alignas(64) ARRAY(node_write) writes;
+    effect_array takes, cooldowns;
+    ARRAY(uint32_t) changed_holders; /* Slots. */
 } sharing_output;
 
 struct sharing {
     group_table table;
+    holding_index holdings;
     ARRAY(group_number) undelivered; /* The groups that have such a value. One may be listed twice. */
     sharing_output outputs[];        /* By worker. */
 };

@@ -150,6 +150,8 @@ bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err
 
 /* B82. An empty name: no group. */
 bool sim_set_group(sim *world, actor_ref actor, span group, error *err);
+/* B84. An empty name: the world's. */
+bool sim_set_shared_cooldown(sim *world, span group, name_id tag, int64_t duration, bool add_to_existing, error *err);
 
 typedef struct sim_agent {
     name_id tree;
@@ -225,8 +227,11 @@ actor_ref sim_find_named_actor(const sim *world, span name);
 bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *err);
 /* "" for none. It lasts until the simulation changes. */
 const char *sim_group_of(const sim *world, actor_ref actor);
-/* Its members. */
-uint32_t sim_group_size(const sim *world, span group);
+typedef void actor_visitor(void *context, actor_ref actor);
+/* These two go in no fixed order. An empty name stands for the world's claims, and a zero `target` for none. */
+bool sim_each_member(const sim *world, span group, actor_visitor *visit, void *context, error *err);
+bool sim_each_claim_holder(const sim *world, name_id token, span group, actor_ref target, actor_visitor *visit,
+                           void *context, error *err);
 share_scope sim_key_scope(const sim *world, actor_ref actor, name_id key);
 /* The seed is the generator's present state. */
 bool sim_get_agent(const sim *world, actor_ref actor, sim_agent *found, error *err);
@@ -242,7 +247,8 @@ typedef struct sim_cooldown {
     uint64_t actor_id;
     const char *actor_name; /* "" for none. */
     const char *tag;
-    int64_t end; /* World time. */
+    int64_t end;       /* World time. */
+    share_scope scope; /* Of a shared one, the id and the name are its group's, or 0 and "" for the world. */
 } sim_cooldown;
 
 typedef void cooldown_visitor(void *context, const sim_cooldown *cooldown);
@@ -253,6 +259,10 @@ void sim_each_cooldown(const sim *world, const uint64_t *actor_id, cooldown_visi
 bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err);
 /* Forgets one tag, or with NULL all of the id's. Returns how many there were. */
 uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag);
+/* The same for the cooldowns of a group, or with the name "" of the world (B84). NULL: all of both. */
+bool sim_each_shared_cooldown(const sim *world, const char *group, cooldown_visitor *visit, void *context, error *err);
+bool sim_put_shared_cooldown(sim *world, const sim_cooldown *cooldown, error *err);
+void sim_clear_shared_cooldowns(sim *world, const char *group, const char *tag);
 /* Takes time spent offline off every tag cooldown. */
 void sim_elapse_cooldowns(sim *world, int64_t micros);
 

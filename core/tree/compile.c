@@ -247,6 +247,7 @@ static bool add_node(struct compiler *compiler, const node_def *def, site at)
     flat->nodes.items[index].end = (node_index)flat->nodes.count;
     flat->nodes.items[index].branch_end = (attachment_index)flat->attachments.count;
     flat->digest = hash_add(flat->digest, flat->node_labels.items[index].signature);
+    flat->digest = hash_add(flat->digest, node_def_parent_signature(at.tree, def));
     return true;
 }
 

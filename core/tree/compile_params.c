@@ -36,6 +36,7 @@ static void copy_param(copier *copying, const param_info *info, param_value *val
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
+    case PARAM_NUMBER:
         map_key(copying, &value->number.key);
         if (info->kind == PARAM_LENGTH && unit == UNIT_M)
             value->number.value /= CENTIMETRES_PER_METRE;
@@ -108,6 +109,8 @@ void compile_game_params(const tree_def *top, const node_def *node, const node_d
         return;
     }
     PARAMS_EACH (info, node->type) {
+        if (info->for_parent)
+            continue;
         const param_value *value = node_param_at(compiled, info);
         buffer_printf(json, "%c\"%s\":", info == node->type->params ? '{' : ',', info->name);
         if (info->kind == PARAM_BOOL)

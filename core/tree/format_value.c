@@ -226,7 +226,10 @@ void format_param(buffer *out, const tree_def *tree, const node_def *node, const
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
-        if (!spell_reference(out, tree, value->number.key, style))
+    case PARAM_NUMBER:
+        if (value->number.key == KEY_NONE && isinf(value->number.value))
+            spell_name(out, NULL, style);
+        else if (!spell_reference(out, tree, value->number.key, style))
             spell_float(out, value->number.value, scale);
         break;
     case PARAM_KEY:

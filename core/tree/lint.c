@@ -84,7 +84,8 @@ static void note_uses(const node_def *node, const node_def *parent, void *contex
             note_keys(lint, &value->key, 1);
         else if (info->kind == PARAM_TIME)
             note_keys(lint, &value->time.key, 1);
-        else if (info->kind == PARAM_LENGTH || info->kind == PARAM_ANGLE || info->kind == PARAM_COUNT)
+        else if (info->kind == PARAM_LENGTH || info->kind == PARAM_ANGLE || info->kind == PARAM_COUNT ||
+                 info->kind == PARAM_NUMBER)
             note_keys(lint, &value->number.key, 1);
         else if (info->kind == PARAM_KEYS)
             note_keys(lint, value->keys.items, value->keys.count);

@@ -118,6 +118,7 @@ bool node_param_is_implied(const tree_def *tree, const node_def *node, const par
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
+    case PARAM_NUMBER:
         return value->number.key == KEY_NONE && value->number.value == implied.number.value;
     case PARAM_KEY:
         return value->key == implied.key;

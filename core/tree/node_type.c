@@ -1,5 +1,6 @@
 #include "core/tree/node_type.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 const char *const node_role_names[] = {"composite", "task", "decorator", "service", NULL};
@@ -72,7 +73,8 @@ param_value param_default(const param_info *info)
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
-        value.number = (number_param){strtof(text, NULL), KEY_NONE};
+    case PARAM_NUMBER:
+        value.number = (number_param){text ? strtof(text, NULL) : INFINITY, KEY_NONE};
         break;
     case PARAM_KEY:
         value.key = text ? KEY_SELF : KEY_NONE;

@@ -21,6 +21,7 @@ typedef enum param_kind {
     PARAM_LENGTH,   /* number */
     PARAM_ANGLE,    /* number */
     PARAM_COUNT,    /* number */
+    PARAM_NUMBER,   /* number */
     PARAM_KEY,      /* key */
     PARAM_KEYS,     /* keys */
     PARAM_VALUE,    /* value */
@@ -39,6 +40,7 @@ typedef enum name_target {
     NAMES_COOLDOWN_TAG,
     NAMES_FILTER,
     NAMES_CLASS,
+    NAMES_TOKEN, /* What agents claim (B85). */
 } name_target;
 
 typedef struct param_info {
@@ -48,10 +50,13 @@ typedef struct param_info {
     const char *unreal;         /* The property's name in an Unreal asset; NULL if the parameter is Copse's own. */
     const char *about;
     const char *replaced_by; /* Another parameter that is used in its place, if a document gives that. */
+    double least, most;      /* PARAM_NUMBER */
     param_kind kind;
     name_target names;
     uint32_t permitted; /* A bit for each permitted choice, key_type or event_kind. */
     bool required;
+    bool is_whole;        /* PARAM_NUMBER */
+    bool for_parent;      /* Only the node's parent reads it, so a change of it restarts nothing. */
     bool may_be_negative; /* PARAM_TIME: any negative time means "none", and is held as the default. */
     bool essential;       /* The node makes no sense without it, so a drawing shows it even at its default. */
 } param_info;
@@ -75,6 +80,7 @@ typedef struct node_type {
     /* Of a composite. */
     result goes_on_after; /* The result of a child after which it tries another; RESULT_NONE if it never does. */
     bool order_varies;    /* The order of its children is not that of the document, and may differ between agents. */
+    bool weighs_children; /* They may have a `weight`. */
     bool is_parallel;     /* It has a main task and a background (B68). */
 
     /* Of a task. */
@@ -110,8 +116,8 @@ static inline bool param_is_key_test(const param_info *info)
     return info->choices == key_op_names && !info->fallback;
 }
 
-/* A required key is KEY_NONE, and a PARAM_VALUE is cleared. What depends on the type of the node's `key` is the
- * caller's to fill in. */
+/* An amount without a default is infinite. A required key is KEY_NONE, and a PARAM_VALUE is cleared. What depends on
+ * the type of the node's `key` is the caller's to fill in. */
 param_value param_default(const param_info *info);
 
 /* The mode of a decorator whose document gives none. `inherited` is that of the composite that holds it, or

@@ -68,6 +68,7 @@ static uint64_t hash_param(const tree_def *tree, const node_def *node, const par
     case PARAM_LENGTH:
     case PARAM_ANGLE:
     case PARAM_COUNT:
+    case PARAM_NUMBER:
         return value->number.key == KEY_NONE ? hash_float(hash, value->number.value)
                                              : hash_key(hash, &tree->keys[value->number.key]);
     case PARAM_KEY:
@@ -96,7 +97,16 @@ uint64_t node_def_signature(const tree_def *tree, const node_def *node)
 {
     uint64_t sum = 0; /* A sum, so that the order of a row's parameters does not count. */
     PARAMS_EACH (info, node->type)
-        if (info->kind == PARAM_VALUE || !node_param_is_implied(tree, node, info, ABORTS_NONE))
+        if (!info->for_parent && (info->kind == PARAM_VALUE || !node_param_is_implied(tree, node, info, ABORTS_NONE)))
             sum += hash_param(tree, node, info);
     return hash_add(hash_add(hash_text(0, node->type->name), node->type->role), sum);
+}
+
+uint64_t node_def_parent_signature(const tree_def *tree, const node_def *node)
+{
+    uint64_t sum = 0;
+    PARAMS_EACH (info, node->type)
+        if (info->for_parent)
+            sum += hash_param(tree, node, info);
+    return sum;
 }

@@ -9,5 +9,7 @@
  * anything below. It is stored with running agents, so parameters at their defaults must not count: a later release may
  * add some. */
 uint64_t node_def_signature(const tree_def *tree, const node_def *node);
+/* The same for the parameters that are only for its parent, which the first leaves out. */
+uint64_t node_def_parent_signature(const tree_def *tree, const node_def *node);
 
 #endif

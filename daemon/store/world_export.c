@@ -164,7 +164,7 @@ static bool replay_state(reader in, world_loader loader, error *err)
         uint64_t id = reader_varint(&in);
         take_text(&in, name, sizeof name);
         take_text(&in, tag, sizeof tag);
-        sim_cooldown cooldown = {id, name, tag, reader_signed(&in)};
+        sim_cooldown cooldown = {id, name, tag, reader_signed(&in), SCOPE_ACTOR};
         if (!in.failed && !loader.cooldown(loader.context, &cooldown, err))
             return false;
     }

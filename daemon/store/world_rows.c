@@ -217,7 +217,7 @@ bool world_read_state(sql *db, const char *name, const world_row *row, world_loa
     while (sql_row(db, rows)) {
         error cause;
         sim_cooldown cooldown = {(uint64_t)sqlite3_column_int64(rows, 0), column_text(rows, 1), column_text(rows, 2),
-                                 sqlite3_column_int64(rows, 3)};
+                                 sqlite3_column_int64(rows, 3), SCOPE_ACTOR};
         if (!loader.cooldown(loader.context, &cooldown, &cause))
             refuse(db, &cause);
     }

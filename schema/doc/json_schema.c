@@ -81,6 +81,10 @@ static json_t *param_schema(const param_info *info)
         return amount("number", 0, ANGLE_MOST_DEGREES);
     case PARAM_COUNT:
         return amount("integer", 1, COUNT_MOST);
+    case PARAM_NUMBER:
+        return either(json_pack("{s:s, s:f, s:f}", "type", info->is_whole ? "integer" : "number", "minimum",
+                                info->least, "maximum", info->most),
+                      refer("key_reference"));
     case PARAM_KEY:
     case PARAM_NAME:
         return name_schema(!info->required && !info->fallback);

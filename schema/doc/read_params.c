@@ -48,6 +48,18 @@ static void read_amount(tree_reader *in, const doc_value *value, param_kind kind
     }
 }
 
+static void read_number(tree_reader *in, const doc_value *value, const param_info *info, number_param *amount)
+{
+    double number;
+    int64_t whole;
+    if (read_reference(in, value, &amount->key))
+        return;
+    if (info->is_whole && doc_integer(value, (int64_t)info->least, (int64_t)info->most, &whole, in->found))
+        amount->value = (float)whole;
+    else if (!info->is_whole && doc_number(value, info->least, info->most, &number, in->found))
+        amount->value = (float)number;
+}
+
 static void read_key_list(tree_reader *in, const doc_value *value, const param_info *info, key_list *keys)
 {
     const doc_value *list = doc_list(value, in->found);
@@ -122,6 +134,9 @@ static void read_param(tree_reader *in, const doc_value *value, const param_info
     case PARAM_ANGLE:
     case PARAM_COUNT:
         read_amount(in, value, info->kind, &param->number);
+        break;
+    case PARAM_NUMBER:
+        read_number(in, value, info, &param->number);
         break;
     case PARAM_KEY:
         if (!left_out)

@@ -142,6 +142,9 @@ static void check_children(tree_reader *in, const doc_value *fields, const node_
 {
     if (lacks_items(doc_get(fields, "children")))
         report_error(in->found, fields->place, "%s needs at least one node under 'children'", node->type->name);
+    if (node->type->weighs_children && node->children.count > LIMIT_WEIGHED_CHILDREN)
+        report_error(in->found, fields->place, "%s has %u children, over the limit of %d", node->type->name,
+                     node->children.count, LIMIT_WEIGHED_CHILDREN);
     if (!node->type->is_parallel || !node->children.count || in->stopped)
         return;
     if (node->children.count != 2)
@@ -155,6 +158,9 @@ static void check_children(tree_reader *in, const doc_value *fields, const node_
 /* What hangs on a node of an unknown type is read too, for its own errors. */
 static void read_node(tree_reader *in, const doc_value *fields, tree_position position, node_def *node)
 {
+    const doc_value *weight = doc_get(fields, "weight");
+    if (weight && (position.parent ? !position.parent->weighs_children : position.depth == 1))
+        doc_fail(weight, in->found, "only a child of a random_selector or a utility_selector has one");
     tree_position attached = {.role = ROLE_DECORATOR, .parent = position.parent, .depth = 1};
     read_list(in, doc_get(fields, "decorators"), attached, &node->decorators);
     attached.role = ROLE_SERVICE;
@@ -205,7 +211,7 @@ static void read_top_level(tree_reader *in, const doc_value *fields)
     in->nodes = 1;
     read_item(in, root, (tree_position){.role = ROLE_TASK, .depth = 1}, &tree->root);
     if (tree->root.type && tree->root.type->role != ROLE_COMPOSITE)
-        doc_fail(root, in->found, "%s is a task, but a root must be a selector, sequence or simple_parallel",
+        doc_fail(root, in->found, "%s is a task, but a root must be a selector, a sequence or another composite",
                  tree->root.type->name);
 }
 

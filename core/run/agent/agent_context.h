@@ -5,6 +5,9 @@
 
 #include "core/run/state/sim_state.h"
 
+/* A trial is a search's test of a node's decorators (B11), as opposed to an admission, an observer's test or a look. */
+typedef enum trial_kind { TRIAL_NONE, TRIAL_FIRST, TRIAL_NEXT_PASS } trial_kind;
+
 typedef struct agent_context {
     agent_state *state;
     const struct program *program;
@@ -20,6 +23,7 @@ typedef struct agent_context {
     uint32_t row, worker;
     uint32_t events; /* The subscription; 0 while it is only looked at. */
     bool has_controller, traced;
+    uint8_t trial; /* trial_kind. It is set only for the decorators that notice it. */
 
     /* A check without an answer parks the agent: what it has done is undone, and once the game has answered it runs
      * again from the start of its tick. Until it is unwound, all checks are false. */
@@ -81,6 +85,7 @@ static inline void agent_open_chunk(agent_context *agent, const sim *world, stru
     agent->first_input = agent->next_input = NO_INPUT;
     agent->first_answer = agent->answer_cursor = NO_ANSWER;
     agent->evaluation = NULL;
+    agent->trial = TRIAL_NONE;
 }
 
 static inline void agent_use_program(agent_context *agent, const struct program *program)

@@ -2,6 +2,7 @@
 #ifndef CORE_RUN_AGENT_BLACKBOARD_H
 #define CORE_RUN_AGENT_BLACKBOARD_H
 
+#include "core/base/hash.h"
 #include "core/run/agent/agent_context.h"
 
 static inline key_type blackboard_type(const agent_context *agent, key_index key)
@@ -77,6 +78,17 @@ static inline float angle_of(const agent_context *agent, number_param angle)
 static inline int64_t count_of(const agent_context *agent, number_param count)
 {
     return (int64_t)(count.key == KEY_NONE ? count.value : blackboard_clamped(agent, count.key, 1, COUNT_MOST));
+}
+
+static inline float number_within(const agent_context *agent, number_param number, float least, float most)
+{
+    return number.key == KEY_NONE ? number.value : blackboard_clamped(agent, number.key, least, most);
+}
+
+/* From 0 up to but not including 1, from the agent's generator (B5). */
+static inline double agent_draw_fraction(agent_context *agent)
+{
+    return (double)(random_next(&agent->state->random) >> 11) * 0x1p-53;
 }
 
 /* B5 */

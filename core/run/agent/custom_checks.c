@@ -96,7 +96,8 @@ bool agent_ask(agent_context *agent, const struct attachment *check)
         return take_answer(agent, check, evaluation->answers >> agent->answers_used++ & 1);
     for (const given_answer *given; (given = answer_at(agent, agent->answer_cursor));) {
         agent->answer_cursor = given->link;
-        if (given->attachment == NO_ATTACHMENT)
+        /* An agent that has lost a claim takes another way, and leaves the answers for the first way unused. */
+        if (given->attachment == NO_ATTACHMENT && given->poll == check->handle)
             return take_answer(agent, check, given->answer);
     }
     return park(agent, check);

@@ -17,9 +17,17 @@ result attachment_verdict(agent_context *agent, const struct attachment *attachm
     return agent->lacked_answer ? RESULT_NONE : value ? RESULT_SUCCESS : RESULT_FAILURE;
 }
 
-static const char *cooldown_tag_of(const agent_context *agent, const struct attachment *attachment)
+abort_mode attachment_declared_aborts(const agent_context *agent, const struct attachment *attachment)
 {
-    return node_name_of(agent->program->tree.attachment_labels.items[attachment->index].def, NAMES_COOLDOWN_TAG);
+    return node_aborts(agent->program->tree.attachment_labels.items[attachment->index].def);
+}
+
+/* The tag or the token that it is about, or NULL. */
+static const char *subject_of(const agent_context *agent, const struct attachment *attachment)
+{
+    const node_def *def = agent->program->tree.attachment_labels.items[attachment->index].def;
+    const char *tag = node_name_of(def, NAMES_COOLDOWN_TAG);
+    return tag ? tag : node_name_of(def, NAMES_TOKEN);
 }
 
 void attachment_introduce(const agent_context *agent, const struct attachment *attachment, buffer *out)
@@ -28,14 +36,14 @@ void attachment_introduce(const agent_context *agent, const struct attachment *a
     buffer_printf(out, "%s", label->def->type->name);
     if (strcmp(label->name, label->def->type->name) != 0)
         buffer_printf(out, " %s", label->name);
-    if (cooldown_tag_of(agent, attachment))
-        buffer_printf(out, " %s", cooldown_tag_of(agent, attachment));
+    if (subject_of(agent, attachment))
+        buffer_printf(out, " %s", subject_of(agent, attachment));
 }
 
 void attachment_describe(agent_context *agent, const struct attachment *attachment, buffer *out)
 {
     attachment_introduce(agent, attachment, out);
-    buffer_printf(out, cooldown_tag_of(agent, attachment) ? ", " : ": ");
+    buffer_printf(out, subject_of(agent, attachment) ? ", " : ": ");
     attachment->behaviour->describe(agent, attachment, out);
 }
 

@@ -6,6 +6,8 @@
 
 /* The condition with `invert`. A custom check repeats its last answer. RESULT_NONE if one that matters has none. */
 result attachment_verdict(agent_context *agent, const struct attachment *attachment);
+/* As the document has it. A type may observe more than that. */
+abort_mode attachment_declared_aborts(const agent_context *agent, const struct attachment *attachment);
 /* Such as "tag_cooldown Ability.Attack". */
 void attachment_introduce(const agent_context *agent, const struct attachment *attachment, buffer *out);
 /* Such as "tag_cooldown Ability.Attack, 0.8 s left". What it says must be so has `invert` worked in. */

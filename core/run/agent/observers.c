@@ -36,11 +36,47 @@ void observer_key_changed(agent_context *agent, const struct attachment *observe
     observer_react_to_key(agent, observer, false);
 }
 
+/* Steps through the entered composites that observe, outermost first. */
+static const program_node *next_observing_node(const agent_context *agent, uint32_t *cursor)
+{
+    while (*cursor < agent->program->observing_count) {
+        node_index node = agent->program->observing_nodes[(*cursor)++];
+        if (agent_is_in(agent, node))
+            return &agent->nodes[node];
+    }
+    return NULL;
+}
+
+static NOINLINE void tell_composites(agent_context *agent, key_index key)
+{
+    uint32_t cursor = 0;
+    for (const program_node *node; (node = next_observing_node(agent, &cursor));)
+        node->composite->key_changed(agent, node, key);
+}
+
+void agent_update_composites(agent_context *agent)
+{
+    uint32_t cursor = 0;
+    for (const program_node *node; (node = next_observing_node(agent, &cursor));)
+        if (node->composite->is_due(agent, node))
+            node->composite->update(agent, node);
+}
+
+void agent_schedule_composites(agent_context *agent)
+{
+    uint32_t cursor = 0;
+    for (const program_node *node; (node = next_observing_node(agent, &cursor));)
+        if (node->composite->is_due(agent, node))
+            wake_next_tick(agent);
+}
+
 void agent_key_changed(agent_context *agent, key_index key)
 {
     const program_key *changed = &agent->program->keys[key];
     if (agent->traced)
         trace_key(agent, key);
+    if (agent->program->observing_count)
+        tell_composites(agent, key);
     for (uint32_t i = changed->first_observer; i < changed->end_observer; i++) {
         attachment_index index = agent->program->key_observers[i];
         const struct attachment *observer = &agent->attachments[index];

@@ -19,6 +19,15 @@ static inline void observer_take_value(agent_context *agent, const struct attach
         request_self_abort(agent, observer);
 }
 
+/* B50: reacts if the decorator's own value is not the one that it saw last, which is its mark. */
+static inline void observer_note_value(agent_context *agent, const struct attachment *observer, bool value)
+{
+    if (value == is_marked(agent, observer))
+        return;
+    set_mark(agent, observer, value);
+    observer_react(agent, observer);
+}
+
 /* B25. If it `restarts`, a change that leaves the condition true restarts the branch. */
 void observer_react_to_key(agent_context *agent, const struct attachment *observer, bool restarts);
 /* The same without restarts, which is the usual `key_changed` hook. */
@@ -26,5 +35,8 @@ void observer_key_changed(agent_context *agent, const struct attachment *observe
 
 /* B8: lets each active observer of the key react. */
 void agent_key_changed(agent_context *agent, key_index key);
+/* For the composites that observe (B88): after the upkeep, and while the agent is scheduled. */
+void agent_update_composites(agent_context *agent);
+void agent_schedule_composites(agent_context *agent);
 
 #endif

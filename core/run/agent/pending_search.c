@@ -53,7 +53,22 @@ void request_takeover(agent_context *agent, const struct attachment *observer)
     if (request_beats_pending(agent->state, request))
         for (node_index node = request.node; node != NO_NODE && !agent_is_in(agent, node);
              node = agent->nodes[node].parent)
-            if (!step_test_decorators(agent, node, NULL))
+            if (!step_test_decorators(agent, node, TRIAL_NONE, NULL))
                 return;
     make_takeover(agent, request);
+}
+
+bool request_switch(agent_context *agent, node_index child)
+{
+    if (!step_test_decorators(agent, child, TRIAL_NONE, NULL))
+        return false;
+    if (agent->traced)
+        trace_request(agent, "asks to take over", child, NO_ATTACHMENT);
+    /* It beats any request from the running child, even if that comes first in the document. */
+    search_request *pending = &agent->state->pending;
+    node_index parent = agent->nodes[child].parent;
+    if (pending->node != parent && program_contains(agent->program, parent, pending->node))
+        pending->kind = REQUEST_NONE;
+    make_takeover(agent, (search_request){REQUEST_TAKEOVER, RESULT_NONE, child, NO_ATTACHMENT});
+    return true;
 }

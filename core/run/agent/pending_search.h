@@ -27,6 +27,8 @@ static inline void request_make(agent_context *agent, search_request request)
 void request_self_abort(agent_context *agent, const struct attachment *observer);
 /* With the admission test of B29. */
 void request_takeover(agent_context *agent, const struct attachment *observer);
+/* B88: the child of an entered composite is to take the running one's place. False if its decorators do not pass. */
+bool request_switch(agent_context *agent, node_index child);
 void request_restart(agent_context *agent, node_index node, attachment_index cause);
 
 #endif

@@ -249,7 +249,7 @@ static walk_step try_node(struct search *search, node_index index, bool repeat)
     const program_node *node = &search->agent->nodes[index];
     if (index == search->target)
         search->target = NO_NODE;
-    if (!step_test_decorators(search->agent, index, search->recorder))
+    if (!step_test_decorators(search->agent, index, repeat ? TRIAL_NEXT_PASS : TRIAL_FIRST, search->recorder))
         return refuse(search, index);
     enter(search, node, repeat);
     if (node->is_task)

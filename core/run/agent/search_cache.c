@@ -3,6 +3,7 @@
 static void save_state(agent_context *agent)
 {
     memcpy(agent->workspace->before_search, agent->state, agent->program->search_bytes);
+    agent->workspace->effects_before_search = agent->workspace->effects.count;
 }
 
 bool search_replay_change(agent_context *agent, const search_step *step, bool *saved)

@@ -104,6 +104,7 @@ static inline void search_undo(agent_context *agent)
 {
     memcpy(agent->state, agent->workspace->before_search, agent->program->search_bytes);
     agent->workspace->search_writes.count = 0;
+    agent->workspace->effects.count = agent->workspace->effects_before_search;
 }
 
 /* ---- Following ---- */

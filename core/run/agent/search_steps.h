@@ -8,9 +8,10 @@
 #include "core/run/program/behaviour.h"
 
 typedef enum step_action {
-    STEP_TEST,           /* Tests an attachment's condition. */
-    STEP_LEAVE,          /* Calls an attachment's hook. The verdict says whether it wants another pass. */
-    STEP_ENTER,          /* Calls an attachment's hook. The detail says whether the entry is a repeat. */
+    STEP_TEST,  /* Tests an attachment's condition. */
+    STEP_TRY,   /* The same for one that notices a trial, and so may change the state. The detail is the trial_kind. */
+    STEP_LEAVE, /* Calls an attachment's hook. The verdict says whether it wants another pass. */
+    STEP_ENTER, /* Calls an attachment's hook. The detail says whether the entry is a repeat. */
     STEP_SEND_START,     /* Sends an attachment's execution_start. */
     STEP_SEND_FINISH,    /* Sends an attachment's execution_finish. The detail is the result. */
     STEP_FINISH_SUBTREE, /* Sends a subtree task's finish. The detail is the result. */
@@ -37,6 +38,14 @@ static inline void step_choose_child(agent_context *agent, step_action action, n
     agent->workspace->chosen_child = chosen;
 }
 
+static inline bool step_try(agent_context *agent, const struct attachment *decorator, trial_kind trial)
+{
+    agent->trial = (uint8_t)trial;
+    bool verdict = decorator->behaviour->holds(agent, decorator);
+    agent->trial = TRIAL_NONE;
+    return verdict;
+}
+
 /* Returns the verdict, which is false for a step that has none. */
 static ALWAYS_INLINE bool step_perform(agent_context *agent, event_array *events, step_action action, uint16_t subject,
                                        uint8_t detail)
@@ -45,6 +54,8 @@ static ALWAYS_INLINE bool step_perform(agent_context *agent, event_array *events
     switch (action) {
     case STEP_TEST:
         return attachments[subject].behaviour->holds(agent, &attachments[subject]);
+    case STEP_TRY:
+        return step_try(agent, &attachments[subject], detail);
     case STEP_LEAVE:
         return attachments[subject].behaviour->leave(agent, &attachments[subject]);
     case STEP_ENTER:
@@ -84,17 +95,19 @@ static inline void step_record(step_recorder *recorder, search_step step)
         memcpy(recorder->next++, &step, sizeof step);
 }
 
-/* B11. Outside a search, `recorder` is NULL. */
-static ALWAYS_INLINE bool step_test_decorators(agent_context *agent, node_index index, step_recorder *recorder)
+/* B11. Outside a search there is no trial, and `recorder` is NULL. */
+static ALWAYS_INLINE bool step_test_decorators(agent_context *agent, node_index index, trial_kind trial,
+                                               step_recorder *recorder)
 {
     const program_node *node = &agent->nodes[index];
     for (attachment_index at = node->first_attachment; at < node->first_service; at = agent->attachments[at].end) {
         const struct attachment *attachment = &agent->attachments[at];
         if (!attachment->behaviour->holds)
             continue;
-        bool verdict = step_perform(agent, NULL, STEP_TEST, at, 0);
+        step_action action = trial && attachment->notices_trial ? STEP_TRY : STEP_TEST;
+        bool verdict = step_perform(agent, NULL, action, at, (uint8_t)trial);
         if (recorder)
-            step_record(recorder, (search_step){.action = STEP_TEST, .verdict = verdict, .subject = at});
+            step_record(recorder, (search_step){(uint8_t)action, (uint8_t)trial, verdict, at, 0});
         if (verdict != attachment->inverts)
             continue;
         if (agent->traced)

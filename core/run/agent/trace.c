@@ -4,6 +4,7 @@
 #include "core/run/agent/blackboard.h"
 #include "core/run/agent/describe.h"
 #include "core/run/explain.h"
+#include "core/run/program/behaviour.h"
 
 const char *const note_kind_names[] = {"key",   "request", "refuse", "drop", "start", "finish",
                                        "abort", "done",    "repeat", "path", NULL};
@@ -54,7 +55,10 @@ void trace_request(agent_context *agent, const char *what, node_index node, atta
 {
     note_writer note = open_note(agent, NOTE_REQUEST);
     buffer_printf(note.out, "%s %s: ", name_of(agent, node), what);
-    if (cause == NO_ATTACHMENT)
+    if (cause == NO_ATTACHMENT && !agent_is_in(agent, node)) /* B88 */
+        agent->nodes[agent->nodes[node].parent].composite->describe(agent, &agent->nodes[agent->nodes[node].parent],
+                                                                    note.out);
+    else if (cause == NO_ATTACHMENT)
         buffer_printf(note.out, "it was given another tree");
     else
         attachment_describe(agent, &agent->attachments[cause], note.out);

@@ -90,7 +90,7 @@ static outline_line attachment_line(agent_context *agent, attachment_index index
                          .name = agent->program->tree.attachment_labels.items[index].name,
                          .depth = agent->nodes[attachment->node].depth,
                          .active = bits_has(agent->active, index),
-                         .aborts = attachment->aborts};
+                         .aborts = (uint8_t)attachment_declared_aborts(agent, attachment)};
     for (attachment_index outer = attachment->outermost; outer < index; outer++)
         line.depth += agent->attachments[outer].end > index;
     if (attachment->behaviour->holds)

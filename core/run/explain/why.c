@@ -64,6 +64,14 @@ static const struct attachment *blocker_of(why_query *run, node_index node)
     return NULL;
 }
 
+/* Whether its parent would not try it as things are. Then this says why, unless `out` is NULL. */
+static bool is_excluded(const why_query *run, node_index node, buffer *out)
+{
+    const program_node *parent = node == ROOT_NODE ? NULL : &run->agent.nodes[run->agent.nodes[node].parent];
+    return parent && !parent->is_task && parent->composite->excludes &&
+           parent->composite->excludes(&run->agent, parent, node, out);
+}
+
 /* Whether the parent tries another child after this one has found no task (B15, B45). */
 static bool is_passed_over(const why_query *run, node_index child)
 {
@@ -81,7 +89,7 @@ static bool ranks_children(const why_query *run, node_index node)
 static node_index task_within(why_query *run, node_index index)
 {
     const program_node *nodes = run->agent.nodes, *node = &nodes[index];
-    if (blocker_of(run, index))
+    if (is_excluded(run, index, NULL) || blocker_of(run, index))
         return NO_NODE;
     if (node->is_task)
         return node->subtree == NO_NODE ? index : task_within(run, node->subtree);
@@ -98,7 +106,11 @@ static void give_blockers(why_query *run, node_index index, const char *lead)
 {
     const program_node *nodes = run->agent.nodes;
     const struct attachment *blocker = blocker_of(run, index);
-    if (blocker) {
+    if (is_excluded(run, index, NULL)) {
+        buffer_printf(&run->text, "%s", lead);
+        is_excluded(run, index, &run->text);
+        give(run, REASON_BLOCKED, index, NULL);
+    } else if (blocker) {
         buffer_printf(&run->text, "%s", lead);
         attachment_describe(&run->agent, blocker, &run->text);
         give(run, REASON_BLOCKED, index, blocker);
@@ -197,9 +209,9 @@ static observer_status best_status_on_way(const agent_context *agent, node_index
 static void put_never(why_query *run, node_index branch, const struct attachment *attachment)
 {
     const agent_context *agent = &run->agent;
-    abort_mode better = attachment->aborts | ABORTS_LOWER_PRIORITY;
-    buffer_printf(&run->text, "`aborts: %s` keeps it waiting until %s is tried again",
-                  abort_mode_names[attachment->aborts], name_of(run, agent->nodes[branch].parent));
+    abort_mode mode = attachment_declared_aborts(agent, attachment), better = mode | ABORTS_LOWER_PRIORITY;
+    buffer_printf(&run->text, "`aborts: %s` keeps it waiting until %s is tried again", abort_mode_names[mode],
+                  name_of(run, agent->nodes[branch].parent));
     if (attachment->node == branch &&
         has_bit(program_attachment_type(agent->program, attachment->index)->abort_modes, better))
         buffer_printf(&run->text, " (`%s` would interrupt %s)", abort_mode_names[better],
@@ -328,6 +340,16 @@ static void give_failed_start(why_query *run, node_index index)
         give_obstacle(run, index);
 }
 
+static void put_choice(why_query *run, node_index index, const char *lead)
+{
+    const program_node *composite = &run->agent.nodes[index];
+    buffer_printf(&run->text, "%s%s has chosen %s", lead, name_of(run, index), name_of(run, run->agent.state->current));
+    if (!composite->composite->describe)
+        return;
+    buffer_printf(&run->text, ": ");
+    composite->composite->describe(&run->agent, composite, &run->text);
+}
+
 static void give_higher_branches(why_query *run, node_index on_path)
 {
     const program_node *nodes = run->agent.nodes;
@@ -337,6 +359,10 @@ static void give_higher_branches(why_query *run, node_index on_path)
     give_higher_branches(run, parent);
     for (node_index child = parent + 1; ranks_children(run, parent) && child < on_path; child = nodes[child].end)
         give_branch(run, child);
+    if (type_of(run, parent)->order_varies) {
+        put_choice(run, parent, "");
+        give(run, REASON_ORDER, parent, NULL);
+    }
     give_stale_condition(run, on_path);
 }
 
@@ -356,17 +382,6 @@ static void give_entered(why_query *run, node_index index)
     give_failed_start(run, index);
 }
 
-static void put_choice(why_query *run, node_index index)
-{
-    const program_node *composite = &run->agent.nodes[index];
-    buffer_printf(&run->text, "nothing blocks it, but %s has chosen %s", name_of(run, index),
-                  name_of(run, run->agent.state->current));
-    if (!composite->composite->describe)
-        return;
-    buffer_printf(&run->text, ": ");
-    composite->composite->describe(&run->agent, composite, &run->text);
-}
-
 /* Nothing blocks the node, but it is `branch`, or in it, and the agent is in a sibling of that. */
 static void give_order(why_query *run, node_index index, node_index branch)
 {
@@ -381,7 +396,7 @@ static void give_order(why_query *run, node_index index, node_index branch)
                                        : "it is in the background of %s, which is tried in the next tick",
                       name_of(run, parent));
     else if (type_of(run, parent)->order_varies)
-        put_choice(run, parent);
+        put_choice(run, parent, "nothing blocks it, but ");
     else if (ranks_children(run, parent))
         buffer_printf(&run->text, "nothing blocks it, but %s has a higher priority", name_of(run, current));
     else if (branch < current)
@@ -404,7 +419,7 @@ static void give_node(why_query *run, node_index index)
     for (node_index node = index; node != NO_NODE && (node == index || !agent_is_in(agent, node));
          node = agent->nodes[node].parent) {
         branch = node;
-        blocked = blocker_of(run, node) ? node : blocked;
+        blocked = is_excluded(run, node, NULL) || blocker_of(run, node) ? node : blocked;
     }
     node_index parent = agent->nodes[branch].parent;
     if (blocked != NO_NODE || task == NO_NODE) {

@@ -1,6 +1,7 @@
 #include "core/run/lifecycle/agents.h"
 
 #include "core/base/hash.h"
+#include "core/groups/contention.h"
 #include "core/groups/membership.h"
 #include "core/run/agent/commit.h"
 #include "core/run/state/agent_table.h"
@@ -37,6 +38,10 @@ static void agents_stop(sim *world, agent_address at)
     agent_open(&agent, world, at, 0);
     uint32_t first = at.chunk->output.events.count;
     agent_stop(&agent);
+    if (agent.workspace->effects.count) {
+        contention_end_visit(&agent);
+        contention_start_cooldowns(world);
+    }
     chunk_claim_events(at.chunk, at.row, first);
 }
 
@@ -86,6 +91,8 @@ void agents_remove(sim *world, agent_address at)
 
     cones_forget_first(&chunk->cones, at.row);
     cones_forget_others(&chunk->cones, at.row);
+    if (chunk->watches)
+        watches_forget(chunk->watches, at.row);
     chunk_wake_and_drop_polls(chunk, at.row); /* That drops its polls, and has its last events read. */
     chunk_clear_wake(chunk, at.row);
     bits_remove(chunk->output.resend_keys, at.row);

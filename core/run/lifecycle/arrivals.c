@@ -1,6 +1,6 @@
 #include "core/run/lifecycle/arrivals.h"
 
-#include "core/groups/sharing.h"
+#include "core/groups/contention.h"
 
 /* Returns whether the handle still stands in for a missing actor. `field` need not be aligned. */
 static bool settle_handle(sim *world, void *field, actor_ref *handle)
@@ -34,6 +34,9 @@ static void settle_agent(sim *world, agent_address at)
         if (move)
             settle_handle(world, &move->goal_actor, &(actor_ref){0});
     }
+    /* The target of a claim may have come after the agent. */
+    contention_import(world, at);
+    contention_follow(world, state_of(at)->actor.slot);
 }
 
 /* A shared key takes such a handle to the agent's group, and as a write to the other members. */

@@ -1,5 +1,6 @@
 #include "core/run/lifecycle/migration.h"
 
+#include "core/groups/contention.h"
 #include "core/run/agent/attachments.h"
 #include "core/run/agent/commit.h"
 
@@ -65,6 +66,8 @@ decoded_as migration_leave(const migration *change, sim *world, agent_context *a
     if (outcome == DECODED_AFRESH) {
         if (!(flags & (AGENT_OVER | AGENT_UNSTARTED)))
             agent_stop(agent);
+        if (agent->workspace->effects.count)
+            contention_end_visit(agent);
         outcome = recode(change, agent, true, next);
         if (restarts || !(flags & AGENT_OVER))
             next->flags = (uint8_t)((next->flags & ~AGENT_OVER) | AGENT_UNSTARTED);

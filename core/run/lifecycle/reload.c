@@ -271,7 +271,7 @@ static void move_agents(reload *run)
 
 void sim_reload(sim *world, tree_set trees)
 {
-    ASSERT(!world->inputs.count);
+    bool recalled = shared_keys_recall(world);
     reload run = {.world = world, .plan_count = world->programs.entries.count, .old_trees = world->def.trees};
     run.plans = calloc((size_t)run.plan_count + 1, sizeof *run.plans);
     world->def.trees = trees;
@@ -287,6 +287,8 @@ void sim_reload(sim *world, tree_set trees)
         tree_match_free(&plan->match);
         observer_plan_free(&plan->observers);
     }
+    for (agent_walk walk = {0}; recalled && !world->broken && sim_next_agent(world, &walk);)
+        shared_keys_join(world, walk.at);
     free(run.plans);
     sim_destroy(run.old_sandbox);
     sim_destroy(run.new_sandbox);

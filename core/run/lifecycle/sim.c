@@ -1,4 +1,5 @@
 /* Creating and destroying a simulation, and its settings. */
+#include "core/groups/shared_cooldowns.h"
 #include "core/groups/sharing.h"
 #include "core/run/catalog_codec.h"
 #include "core/run/paths/path_queue.h"
@@ -108,6 +109,14 @@ void sim_set_navigation(sim *world, const sim_navigation *navigation, bool repla
     world->navigation = navigation ? *navigation : (sim_navigation){0};
     if (replan)
         paths_replan_all(world);
+}
+
+void sim_elapse_cooldowns(sim *world, int64_t micros)
+{
+    if (micros <= 0)
+        return;
+    cooldowns_elapse(world, micros);
+    shared_cooldowns_elapse(world, micros);
 }
 
 name_id sim_name(sim *world, span text, error *err)

@@ -3,7 +3,7 @@
 #define CORE_RUN_NODES_PLACE_PAIR_H
 
 #include "core/run/nodes/node.h"
-#include "core/run/state/distance_watch.h"
+#include "core/run/state/watches.h"
 
 typedef struct place_pair {
     key_index from, to;
@@ -30,7 +30,7 @@ static inline bool place_pair_distance(const agent_context *agent, place_pair pa
     watched_place places[2];
     if (!place_pair_locate(agent, pair, places))
         return false;
-    *distance = distance_between(places[0].point, places[1].point, agent->world->def.up, pair.is_flat);
+    *distance = place_distance(places[0].point, places[1].point, agent->world->def.up, pair.is_flat);
     return true;
 }
 

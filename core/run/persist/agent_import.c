@@ -1,5 +1,6 @@
 /* Reads the bytes that export_format.h describes, which are not trusted, and gives an actor what they hold. */
 #include "core/base/hash.h"
+#include "core/groups/contention.h"
 #include "core/groups/membership.h"
 #include "core/run/agent/events.h"
 #include "core/run/agent_export.h"
@@ -239,6 +240,7 @@ static bool import_agent(importer *run, uint64_t user, error *err)
         return FAIL_MEMORY(err);
     world->arrivals.items[world->arrivals.count++] = run->how.actor;
     take_cooldowns(run, true, err);
+    contention_import(world, at);
     sharing_agent_changed(world, at);
     announce(world, at);
     take_inputs(run, inputs, true, err);

@@ -1,4 +1,5 @@
 /* Reads back the pages that snapshot.c wrote. */
+#include "core/groups/contention.h"
 #include "core/groups/group_pages.h"
 #include "core/run/bulk_input.h"
 #include "core/run/catalog_codec.h"
@@ -112,6 +113,8 @@ static bool restore_agent(sim *world, struct chunk *chunk, actor_ref actor, page
     if (!agents_place(world, chunk, known->programs[index], state, &at))
         return FAIL_MEMORY(err);
     paths_enqueue(world, chunk, at.row);
+    if (how.program->holder_count)
+        contention_follow(world, actor.slot);
     return true;
 }
 

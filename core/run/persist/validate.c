@@ -55,6 +55,13 @@ static bool lanes_fit(agent_state *state, const struct program *program)
     return true;
 }
 
+/* B88 */
+static bool is_switch(const agent_state *state, const struct program *program, node_index child)
+{
+    node_index parent = program->nodes[child].parent;
+    return program_node_type(program, parent)->order_varies && program_contains(program, parent, state->current);
+}
+
 static bool request_fits(const agent_state *state, const struct program *program)
 {
     node_index index = state->pending.node;
@@ -74,10 +81,10 @@ static bool request_fits(const agent_state *state, const struct program *program
     case REQUEST_MAIN_ENDED:
         return is_entered_main(state, program, index) && own->main_result != RESULT_NONE &&
                state->pending.result != RESULT_NONE;
-    case REQUEST_SELF_ABORT:
-        return is_in;
+    case REQUEST_SELF_ABORT: /* A claim on a main task aborts the parallel, which may be a root. */
+        return !node->is_main && program_contains(program, index, state->current);
     default:
-        return is_in || state_allows_takeover(state, program, index);
+        return is_in || (is_inner && is_switch(state, program, index)) || state_allows_takeover(state, program, index);
     }
 }
 
@@ -86,7 +93,7 @@ static bool may_be_active(const agent_state *state, const struct program *progra
     bool is_in = program_contains(program, attachment->node, state->current);
     if (attachment->is_service)
         return is_in || attachment->node == ROOT_NODE || attachment->node == state->subtree_root;
-    return is_in
+    return state_has_entered(state, program, attachment->node)
                ? attachment->aborts & ABORTS_SELF
                : attachment->aborts & ABORTS_LOWER_PRIORITY && state_allows_takeover(state, program, attachment->node);
 }

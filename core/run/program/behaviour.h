@@ -25,6 +25,13 @@ typedef struct composite_behaviour {
      * of state or its row says `order_varies`. */
     node_index (*next_child)(struct agent_context *agent, const program_node *composite, node_index child,
                              result outcome);
+    /* With these three it observes while it is entered. `update` follows the upkeep of a visit if `is_due` says so,
+     * and may request a search. */
+    void (*key_changed)(struct agent_context *agent, const program_node *composite, key_index key);
+    bool (*is_due)(const struct agent_context *agent, const program_node *composite);
+    void (*update)(struct agent_context *agent, const program_node *composite);
+    /* Whether it would not try that child as things are. Then it says why, unless `out` is NULL. */
+    bool (*excludes)(const struct agent_context *agent, const program_node *composite, node_index child, buffer *out);
     /* Why it chooses as it does, in a few words. */
     void (*describe)(struct agent_context *agent, const program_node *composite, buffer *out);
     uint8_t state_words;
@@ -46,9 +53,12 @@ typedef struct task_behaviour {
 } task_behaviour;
 
 typedef struct attachment_behaviour {
+    /* The behaviour that takes this one's place for these parameters, or NULL. Unlike `prepare`, it can choose other
+     * state. */
+    const struct attachment_behaviour *(*variant)(const node_def *def);
     void (*prepare)(struct node_setup *setup);
     /* The condition, before `invert`. It must change nothing in the state's `search_bytes`, since a cached search that
-     * only tests keeps no savepoint. */
+     * only tests keeps no savepoint. The exception is a test during a trial, with `notices_trial`. */
     bool (*holds)(struct agent_context *agent, const struct attachment *attachment);
     /* Its node is entered (B13), or left (B14). `leave` returns whether it wants another pass. */
     void (*enter)(struct agent_context *agent, const struct attachment *attachment, bool repeat);
@@ -62,6 +72,11 @@ typedef struct attachment_behaviour {
      * `elapsed` spans the ticks that were skipped until then. */
     void (*update)(struct agent_context *agent, const struct attachment *attachment, int64_t elapsed);
     void (*schedule)(struct agent_context *agent, const struct attachment *attachment);
+    /* The resource that the agent holds through it (core/groups/holdings.h), or 0. */
+    uint64_t (*held)(const struct agent_context *agent, const struct attachment *attachment);
+    /* The agent has come from another world, where what it held meant something else. */
+    void (*imported)(struct agent_context *agent, const struct attachment *attachment);
+    bool notices_trial;      /* `holds` reads the agent's `trial`. */
     bool activation_updates; /* An update right after `activate` would change nothing. */
     bool forces_success;     /* B45 */
     uint8_t state_words;     /* Beside its mark, which every attachment has. */

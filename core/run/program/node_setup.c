@@ -38,6 +38,14 @@ uint32_t setup_cooldown_offset(const node_setup *setup)
     return program_use(setup->program, tag)->tag_offset;
 }
 
+name_id setup_folded_name(node_setup *setup, name_target target)
+{
+    span text = span_of(node_name_of(setup->def, target));
+    name_id name = catalog_tag(setup->known, catalog_name(setup->known, text, NULL));
+    setup->failed |= !name;
+    return name;
+}
+
 uint32_t setup_take_bytes(node_setup *setup, size_t bytes)
 {
     uint32_t offset = setup->program->state_bytes;

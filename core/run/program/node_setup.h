@@ -39,6 +39,8 @@ void setup_write_in_search(node_setup *setup);
 /* The offset of the cooldown for the node's tag. */
 uint32_t setup_cooldown_offset(const node_setup *setup);
 
+/* The one name that stands for all spellings of the node's name of that kind, as for a tag (B53). */
+name_id setup_folded_name(node_setup *setup, name_target target);
 /* Adds bytes to the end of an agent's state, and returns their offset. */
 uint32_t setup_take_bytes(node_setup *setup, size_t bytes);
 /* The program's entry for a name, which is added if it is new. */

@@ -119,6 +119,8 @@ static void fill_attachment(struct builder *builder, attachment_index index)
     const node_label *label = &builder->tree->attachment_labels.items[index];
     const attachment_behaviour *behaviour = behaviour_of(label->def->type);
     ASSERT(behaviour);
+    const attachment_behaviour *variant = behaviour->variant ? behaviour->variant(label->def) : NULL;
+    behaviour = variant ? variant : behaviour;
     event_set events = node_events(label->def);
     builder->attachments[index] = (struct attachment){
         .aborts = (uint8_t)node_aborts(label->def),
@@ -239,11 +241,32 @@ static void prepare_attachments(struct builder *builder)
             attachment->behaviour->prepare(setup);
         const attachment_behaviour *behaviour = attachment->behaviour;
         ASSERT(behaviour->describe && !behaviour->update == !behaviour->schedule);
+        builder->attachments[attachment->outermost].notices_trial |= behaviour->notices_trial;
         bits_put(builder->polled, i, behaviour->update);
         bits_put(builder->services, i, attachment->is_service);
         bits_put(builder->noticed, i,
                  attachment->sent[true] || attachment->is_service || behaviour->activate || behaviour->deactivate);
     }
+}
+
+static void list_observing_nodes(struct builder *builder)
+{
+    struct program *program = builder->program;
+    node_index *list = allocate(builder, program->node_count, sizeof *list);
+    for (node_index i = 0; list && i < program->node_count; i++)
+        if (!builder->nodes[i].is_task && builder->nodes[i].composite->update)
+            list[program->observing_count++] = i;
+    program->observing_nodes = list;
+}
+
+static void list_holders(struct builder *builder)
+{
+    struct program *program = builder->program;
+    attachment_index *list = allocate(builder, program->attachment_count, sizeof *list);
+    for (attachment_index i = 0; list && i < program->attachment_count; i++)
+        if (builder->attachments[i].behaviour->held)
+            list[program->holder_count++] = i;
+    program->holders = list;
 }
 
 /* Sorts the observations by key. Those of one key stay in priority order. */
@@ -300,6 +323,9 @@ static bool build(struct builder *builder, state_sizes sizes)
     prepare_nodes(builder);
     prepare_attachments(builder);
     list_key_observers(builder);
+    list_observing_nodes(builder);
+    list_holders(builder);
+    program->is_elaborate |= program->has_checks || program->observing_count || program->holder_count;
     program->keys_end_polls = keys_end_polls(builder);
     program->reads_more = program->reads_heights || program->has_checks || program->target_count > 1;
     program->state_bytes = (program->state_bytes + 7) & ~7U;

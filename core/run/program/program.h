@@ -54,6 +54,7 @@ struct attachment {
     uint8_t aborts; /* abort_mode */
     bool inverts;   /* Its condition (B36). */
     bool is_service;
+    bool notices_trial; /* It does, or one of its operands. */
     node_index node;
     attachment_index index, outermost, end;
     uint16_t sent[2];     /* A bit for each event_kind that it sends, without and with a controller (B57). */
@@ -109,9 +110,12 @@ struct program {
     uint32_t node_count, attachment_count, key_count, lane_count;
     uint32_t attachment_words; /* In such a set. */
     bool has_checks;           /* An attachment may ask the game. */
-    bool shares_keys;          /* B83 */
-    bool services_write;       /* A service may write keys in upkeep (B80). */
-    bool keys_end_polls;       /* A change of a key can deactivate an observer that asks the game (B25). */
+    /* A visit needs a savepoint, and may have to do more than run the tree: the program has checks, observing
+     * composites, or nodes that change what agents share. */
+    bool is_elaborate;
+    bool shares_keys;    /* B83 */
+    bool services_write; /* A service may write keys in upkeep (B80). */
+    bool keys_end_polls; /* A change of a key can deactivate an observer that asks the game (B25). */
 
     /* An agent's state holds, in this order: the header; the set of active attachments; a mark for each attachment; the
      * lanes; words of state and tag cooldowns. From `search_bytes` on follows what no search changes: moves (if
@@ -130,6 +134,9 @@ struct program {
     uint32_t tag_count, condition_count;
     const node_index *stateful_nodes; /* The composites that have state. */
     uint32_t stateful_count;
+    const node_index *observing_nodes; /* The composites that observe. */
+    const attachment_index *holders;   /* The decorators through which an agent can hold a resource. */
+    uint32_t observing_count, holder_count;
 
     flat_tree tree; /* Its storage holds the program's arrays too. */
 };

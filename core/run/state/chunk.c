@@ -26,6 +26,7 @@ void chunk_destroy(struct chunk *chunk)
     ARRAY_FREE(chunk->output.answers);
     ARRAY_FREE(chunk->output.tickets);
     cones_free(&chunk->cones);
+    watches_destroy(chunk->watches);
     buffer_free(&chunk->text_pool);
     buffer_free(&chunk->output.trace);
     dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);

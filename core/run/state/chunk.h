@@ -10,6 +10,7 @@
 #include "core/run/state/chunk_checks.h"
 #include "core/run/state/chunk_output.h"
 #include "core/run/state/cone_watch.h"
+#include "core/run/state/watches.h"
 
 /* Wake times are kept in units of 64 microseconds, rounded down: an early visit changes nothing. */
 enum { WAKE_SHIFT = 6 };
@@ -35,7 +36,7 @@ struct chunk {
     uint64_t woken[CHUNK_WORDS];      /* The agents that the next pass visits. */
     /* If not 0, all agents have this program and lie in order, so that `members` need not be read. */
     uint32_t uniform_program, uniform_bytes;
-    bool watches_cones;
+    bool watches_places;           /* Cones or distances. */
     bool busy;                     /* It is in the simulation's list of that name. */
     bool changed, members_changed; /* Since it was last copied for a snapshot. A visit sets `visited` instead. */
     bool failed;                   /* Memory ran out. */
@@ -48,6 +49,7 @@ struct chunk {
     uint32_t first_slot, last_slot; /* Its agents' actors lie within these. */
     uint64_t present[CHUNK_WORDS];  /* The rows that have an agent. */
     uint64_t visited[CHUNK_WORDS];  /* Since it was last copied for a snapshot. */
+    chunk_watches *watches;         /* May be NULL. */
     cone_watches cones;
     buffer text_pool;
     size_t text_pool_limit;       /* The size at which its dead pieces are collected. */

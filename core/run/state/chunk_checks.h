@@ -14,7 +14,7 @@ typedef struct given_answer {
     uint8_t row;
     bool answer;
     attachment_index attachment; /* The observer that was polled; NO_ATTACHMENT for the question of a parked agent. */
-    uint32_t poll;               /* With an attachment: the index of its poll. */
+    uint32_t poll;               /* With an attachment: the index of its poll. Otherwise the handle of what asked. */
     uint32_t link;               /* The agent's next answer, as of the last plan. */
 } given_answer;
 
@@ -31,7 +31,9 @@ typedef struct chunk_checks {
     uint32_t asked_polls;  /* So many polls, from the first, are in the open round. */
     uint32_t most_answers; /* In one tick, since the last trim. */
     size_t first_answer;   /* Where the chunk's answers begin among those of the round. */
-    bool shares_polls;     /* Some agent has had more than one poll. */
+    /* An agent is parked until it is known who gets a resource (core/groups/contention.h). */
+    bool has_contenders;
+    bool shares_polls; /* Some agent has had more than one poll. */
     ARRAY(given_answer) answers;
     ARRAY(tick_question) poll_questions; /* One for each poll. */
     /* Agents that were woken by something that may change what their observers ask. */

@@ -119,8 +119,8 @@ static void visit_owner(const sim *world, const loose_owner *owner, cooldown_vis
     const char *name = actor.generation ? actors_name(&world->actors, actor.slot) : owner->name ? owner->name : "";
     ARRAY_EACH (each, owner->tags)
         if (each->end && (actor.generation || !has_ended(world, each->end)))
-            visit(context,
-                  &(sim_cooldown){owner->actor_id, name, sim_text(world, each->tag), cooldown_time(each->end)});
+            visit(context, &(sim_cooldown){owner->actor_id, name, sim_text(world, each->tag), cooldown_time(each->end),
+                                           SCOPE_ACTOR});
 }
 
 void cooldowns_each_loose(const sim *world, cooldown_visitor *visit, void *context)
@@ -135,7 +135,8 @@ void cooldowns_each_in_state(const agent_state *state, const struct program *pro
     for (const named_field *tag = program->tags; tag < program->tags + program->tag_count; tag++) {
         cooldown_end end = *(const cooldown_end *)state_at(state, tag->offset);
         if (end)
-            visit(context, &(sim_cooldown){owner.actor_id, owner.actor_name, tag->text, cooldown_time(end)});
+            visit(context,
+                  &(sim_cooldown){owner.actor_id, owner.actor_name, tag->text, cooldown_time(end), SCOPE_ACTOR});
     }
 }
 
@@ -224,10 +225,8 @@ static void shorten(cooldown_end *end, int64_t micros)
         *end = cooldown_ending(cooldown_time(*end) - micros);
 }
 
-void sim_elapse_cooldowns(sim *world, int64_t micros)
+void cooldowns_elapse(sim *world, int64_t micros)
 {
-    if (micros <= 0)
-        return;
     for (agent_walk walk = {0}; sim_next_agent(world, &walk);) {
         const struct program *program = program_at(world, walk.at);
         for (uint32_t i = 0; i < program->tag_count; i++)

@@ -55,6 +55,8 @@ void cooldowns_take_up(sim *world, agent_state *to, const struct program *progra
 void cooldowns_drop_ended(sim *world, uint64_t actor_id);
 /* Does that for a few ids. */
 void cooldowns_sweep(sim *world);
+/* Takes time spent offline off those of all actors. */
+void cooldowns_elapse(sim *world, int64_t micros);
 void cooldowns_each_loose(const sim *world, cooldown_visitor *visit, void *context);
 void cooldowns_each_in_state(const agent_state *state, const struct program *program, sim_cooldown owner,
                              cooldown_visitor *visit, void *context);

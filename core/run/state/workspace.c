@@ -29,6 +29,7 @@ void workspace_free(struct workspace *workspace)
     ARRAY_FREE(workspace->planned);
     ARRAY_FREE(workspace->inputs);
     ARRAY_FREE(workspace->touched);
+    ARRAY_FREE(workspace->effects);
     ARRAY_FREE(workspace->search_writes);
     buffer_free(&workspace->bytes);
     buffer_free(&workspace->encoded);

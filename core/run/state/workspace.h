@@ -37,6 +37,23 @@ typedef struct search_write {
     uint32_t node; /* The writer's handle. */
 } search_write;
 
+typedef enum effect_kind {
+    EFFECT_TAKE,     /* It has entered a node for which it needs a resource that it did not hold. */
+    EFFECT_HOLDINGS, /* What it holds may have changed in another way. */
+    EFFECT_COOLDOWN, /* It has started a shared cooldown. */
+} effect_kind;
+
+/* Something that the visit under way has done to what agents share. It is tentative until the visit ends. */
+typedef struct shared_effect {
+    effect_kind kind;
+    uint32_t limit;    /* Of a take: how many may hold the resource. */
+    uint64_t resource; /* Of a take. */
+    int64_t time;      /* Of a take: how long the agent has gone without. Of a cooldown: its duration. */
+    uint32_t group;    /* These three are of a cooldown. */
+    name_id tag;
+    bool add_to_existing;
+} shared_effect;
+
 struct workspace {
     /* The savepoints: copies of the agent's state from before its visit, and from before its search. */
     alignas(64) agent_state *before_visit;
@@ -48,7 +65,9 @@ struct workspace {
     search_cache searches;
     event_array search_events;         /* Held back until the search is committed (B16). */
     ARRAY(search_write) search_writes; /* Empty outside a search and its commit. */
-    ARRAY(key_index) touched;          /* Keys that changed without the driver's knowledge. */
+    ARRAY(shared_effect) effects;      /* Empty outside a visit. */
+    uint32_t effects_before_search;
+    ARRAY(key_index) touched; /* Keys that changed without the driver's knowledge. */
     buffer bytes;
     buffer encoded;     /* An agent on its way to another program. */
     event_array events; /* Of this tick's visits. */

@@ -13,7 +13,7 @@ enum {
 
 static bool is_asking(const struct chunk *chunk)
 {
-    return chunk->checks.asked_polls || chunk->checks.parked.count;
+    return chunk->checks.asked_polls || chunk->checks.parked.count || chunk->checks.has_contenders;
 }
 
 static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, uint32_t first, uint32_t end,
@@ -39,7 +39,7 @@ static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, u
 
 static void close_chunk(struct chunk *chunk)
 {
-    chunk->watches_cones = cones_any(&chunk->cones);
+    chunk->watches_places = cones_any(&chunk->cones) || (chunk->watches && chunk->watches->distances.count);
     chunk->failed |= chunk->text_pool.failed;
     if (is_asking(chunk))
         return;
@@ -67,6 +67,7 @@ static void plan_next_chunk(job_state *job)
         prefetch_bytes(job->taken[index + 3], offsetof(struct chunk, wakes));
     if (index + 1 < job->count)
         prefetch_for_plan(job->taken[index + 1], run);
+    chunk->checks.has_contenders &= !run->reruns_contenders;
     plan_chunk(run, chunk, job->workspace);
     job->plan_ends[index] = job->workspace->planned.count;
     if (job->planned == job->count)
@@ -144,14 +145,25 @@ static void run_job(void *data, uint32_t number, uint32_t worker)
     }
 }
 
-void pass_run(sim *world, const uint8_t *answers, bool first)
+static void run_pass(sim *world, pass run)
 {
     uint32_t chunks = world->busy.count, workers = world->def.executor.workers;
     if (!chunks)
         return;
-    pass run = {world, answers, first, workers < chunks ? workers : chunks, 1};
+    run.stretches = workers < chunks ? workers : chunks;
+    run.jobs_per_stretch = 1;
     while (workers > 1 && run.jobs_per_stretch < MOST_JOBS_PER_STRETCH &&
            chunks / run.stretches >> run.jobs_per_stretch)
         run.jobs_per_stretch++;
     sim_for_each(world, run.stretches * run.jobs_per_stretch, run_job, &run);
+}
+
+void pass_run(sim *world, const uint8_t *answers, bool first)
+{
+    run_pass(world, (pass){.world = world, .answers = answers, .first = first});
+}
+
+void pass_rerun_contenders(sim *world)
+{
+    run_pass(world, (pass){.world = world, .reruns_contenders = true});
 }

@@ -14,9 +14,12 @@ typedef struct pass {
     const uint8_t *answers;
     bool first; /* In its tick. */
     uint32_t stretches, jobs_per_stretch;
+    bool reruns_contenders;
 } pass;
 
 /* Visits the agents of the busy chunks. `answers` are those of the last round; NULL counts as all false. */
 void pass_run(sim *world, const uint8_t *answers, bool first);
+/* Runs the agents that contention_decide has woken. */
+void pass_rerun_contenders(sim *world);
 
 #endif

@@ -2,11 +2,12 @@
  *
  *   sim_begin_tick   frees the last tick's output, compacts, and advances the clock
  *   (inputs)         change actors at once, and queue whatever is for an agent
- *   sim_run          runs the phases before the agents, and then the agents
+ *   sim_run          runs the phases before the agents, and then the agents, twice if they contend for a claim
  *   sim_answer       runs the agents that waited for custom checks, once for each round
  *
  * Whichever of the last two leaves no question open also runs the phases after the agents. */
 #include "core/base/invariant.h"
+#include "core/groups/contention.h"
 #include "core/groups/shared_keys.h"
 #include "core/run/lifecycle/arrivals.h"
 #include "core/run/lifecycle/compact.h"
@@ -39,7 +40,7 @@ static void find_busy_chunks(sim *world)
     world->busy.count = 0;
     ARRAY_EACH (each, world->ordered) {
         struct chunk *chunk = *each;
-        if (chunk->next_wake <= world->now || chunk->checks.polls.count || (moved && chunk->watches_cones) ||
+        if (chunk->next_wake <= world->now || chunk->checks.polls.count || (moved && chunk->watches_places) ||
             clears_keys) {
             chunk->busy = true;
             world->busy.items[world->busy.count++] = chunk;
@@ -93,6 +94,7 @@ static void before_agents(sim *world)
     arrivals_settle(world);
     shared_keys_deliver(world);
     shared_keys_clear_removed(world);
+    contention_wake_waiters(world);
     find_busy_chunks(world);
 }
 
@@ -102,6 +104,7 @@ static void after_agents(sim *world)
     if (!world->in_flush)
         serve_budgeted_work(world);
     shared_keys_take_writes(world);
+    contention_settle(world);
     count_visits(world);
     output_publish_events(world);
     release_inputs(world);
@@ -114,6 +117,11 @@ static size_t run_agents(sim *world, const uint8_t *answers, bool first)
     if (!world->broken)
         pass_run(world, answers, first);
     collect_questions(world);
+    /* Only when the game has no more to answer is it known who asks for a resource together (B86). */
+    while (!world->open_questions && !world->broken && contention_decide(world)) {
+        pass_rerun_contenders(world);
+        collect_questions(world);
+    }
     if (!world->open_questions)
         after_agents(world);
     return world->open_questions;
@@ -159,12 +167,13 @@ void sim_begin_flush(sim *world)
     output_clear(world);
     world->dt = 0;
     world->in_tick = world->in_flush = true;
+    shared_keys_deliver(world);
 }
 
 void sim_end_flush(sim *world)
 {
     wake_all(world); /* That drops the polls. */
-    find_busy_chunks(world);
+    before_agents(world);
     run_agents(world, NULL, true);
     sim_answer_from_log(world, (span){0});
     world->in_flush = false;

@@ -1,5 +1,6 @@
 #include "core/run/tick/visit.h"
 
+#include "core/groups/contention.h"
 #include "core/groups/shared_keys.h"
 #include "core/run/agent/attachments.h"
 #include "core/run/agent/blackboard.h"
@@ -148,14 +149,14 @@ enum { UNUSUAL_FLAGS = AGENT_UNSTARTED | AGENT_PAUSED | AGENT_NO_CONTROLLER };
 /* A visit is compiled several times, with some of these as constants. */
 typedef struct visit_kind {
     loop_bounds size;
-    bool narrow, has_checks;
+    bool narrow, elaborate;
     bool ordinary; /* The agent has none of the UNUSUAL_FLAGS, none is traced singly, and this tick clears no keys and
                       is no flush. */
 } visit_kind;
 
 static inline bool is_parked(const agent_context *agent, visit_kind kind)
 {
-    return kind.has_checks && agent->parked;
+    return kind.elaborate && agent->parked;
 }
 
 static ALWAYS_INLINE void apply_inputs(agent_context *agent, visit_kind kind, uint32_t next)
@@ -166,7 +167,7 @@ static ALWAYS_INLINE void apply_inputs(agent_context *agent, visit_kind kind, ui
     while (next != NO_INPUT && !is_parked(agent, kind)) {
         const agent_input *input = &agent->workspace->inputs.items[next];
         next = input->link;
-        if (kind.has_checks)
+        if (kind.elaborate)
             agent->next_input = next;
         apply_input(agent, kind.size, input);
     }
@@ -183,6 +184,8 @@ static ALWAYS_INLINE void advance(agent_context *agent, visit_kind kind, agent_s
     BITS_EACH (attachment, word, kind.size.attachment_words, state_active(state)[word] & agent->program->polled[word])
         if (bits_has(state_active(state), attachment)) /* What a service writes may end an observer (B25). */
             agent->attachments[attachment].behaviour->update(agent, &agent->attachments[attachment], elapsed);
+    if (kind.elaborate && agent->program->observing_count && !awaits_abort(agent, kind.size))
+        agent_update_composites(agent);
     if (state->pending.kind != REQUEST_NONE && !is_parked(agent, kind) && !awaits_abort(agent, kind.size))
         (kind.narrow ? agent_serve_narrow_request : agent_serve_request)(agent);
     for (uint32_t i = 0; i < kind.size.lanes && !is_parked(agent, kind); i++) {
@@ -197,12 +200,15 @@ static ALWAYS_INLINE void advance(agent_context *agent, visit_kind kind, agent_s
 }
 
 /* Says when the agent must next be visited, if no input comes first. */
-static ALWAYS_INLINE void schedule(agent_context *agent, loop_bounds size, const agent_state *state)
+static ALWAYS_INLINE void schedule(agent_context *agent, visit_kind kind, const agent_state *state)
 {
+    loop_bounds size = kind.size;
     struct chunk *chunk = agent->chunk;
     agent->wake = WAKE_NEVER;
     agent->polls = agent->has_facing_cone = false;
     cones_forget_others(&chunk->cones, agent->row);
+    if (chunk->watches)
+        watches_forget(chunk->watches, agent->row);
     if (!(state->flags & (AGENT_OVER | AGENT_PAUSED))) {
         BITS_EACH (attachment, word, size.attachment_words, state_active(state)[word] & agent->program->polled[word])
             agent->attachments[attachment].behaviour->schedule(agent, &agent->attachments[attachment]);
@@ -211,6 +217,8 @@ static ALWAYS_INLINE void schedule(agent_context *agent, loop_bounds size, const
             if (each->state == LANE_RUNNING && agent->nodes[each->task].behaviour->schedule)
                 agent->nodes[each->task].behaviour->schedule(agent, &agent->nodes[each->task], each);
         }
+        if (kind.elaborate && agent->program->observing_count)
+            agent_schedule_composites(agent);
         if (state->pending.kind != REQUEST_NONE && !awaits_abort(agent, size))
             wake_next_tick(agent);
     }
@@ -230,9 +238,9 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     ASSERT(actor_is_live(&agent->world->actors, state->actor) && !agent->parked);
     uint32_t first_event = agent->out->count;
     size_t trace_size = agent->chunk->output.trace.size;
-    if (kind.has_checks || !kind.ordinary)
+    if (kind.elaborate || !kind.ordinary)
         agent->first_input = plan->first_input;
-    if (kind.has_checks) {
+    if (kind.elaborate) {
         agent->first_answer = agent->answer_cursor = plan->first_answer;
         memcpy(workspace->before_visit, state, agent->program->state_bytes);
     }
@@ -242,18 +250,19 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     if (!(state->flags & (AGENT_OVER | AGENT_PAUSED)) && !is_parked(agent, kind) && !is_flush)
         advance(agent, kind, state);
 
-    if (is_parked(agent, kind)) {
+    bool contends = kind.elaborate && workspace->effects.count && contention_end_visit(agent);
+    if (is_parked(agent, kind) || contends) {
         memcpy(state, workspace->before_visit, agent->program->state_bytes);
         agent->out->count = first_event;
         agent->chunk->output.trace.size = trace_size;
-        agent->chunk->failed |= !ARRAY_PUSH(agent->chunk->checks.parked, agent->parking);
+        agent->chunk->failed |= !contends && !ARRAY_PUSH(agent->chunk->checks.parked, agent->parking);
         agent->parked = false;
         agent->next_input = NO_INPUT;
         workspace->touched.count = 0;
         workspace->visits--;
         return;
     }
-    if (workspace->touched.count || (kind.has_checks && bits_has(agent->chunk->checks.rewound, agent->row))) {
+    if (workspace->touched.count || (kind.elaborate && bits_has(agent->chunk->checks.rewound, agent->row))) {
         agent_report_keys(agent);
         if (agent->program->shares_keys)
             shared_keys_note_writes(agent);
@@ -263,14 +272,14 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
         chunk_claim_events(agent->chunk, agent->row, first_event);
     ASSERT(state_is_consistent(state, agent->program, workspace->before_search));
     if (!is_flush)
-        schedule(agent, kind.size, state);
+        schedule(agent, kind, state);
 }
 
 static NOINLINE void visit_any(agent_context *agent, const planned_visit *plan)
 {
     agent_take_row(agent, plan->row, plan->state);
     agent_find_trace(agent);
-    visit(agent, (visit_kind){.size = bounds_of(plan->program), .has_checks = plan->program->has_checks}, plan);
+    visit(agent, (visit_kind){.size = bounds_of(plan->program), .elaborate = plan->program->is_elaborate}, plan);
 }
 
 /* Goes on while the agents are ordinary and have the same tree. Returns the next visit. */
@@ -299,10 +308,10 @@ static NOINLINE const planned_visit *visit_narrow(agent_context *agent, const pl
     return visit_ordinary(agent, (visit_kind){NARROW, .narrow = true, .ordinary = true}, plan, end, ahead);
 }
 
-static NOINLINE const planned_visit *visit_narrow_asking(agent_context *agent, const planned_visit *plan,
-                                                         const planned_visit *end, prefetch_list *ahead)
+static NOINLINE const planned_visit *visit_narrow_elaborate(agent_context *agent, const planned_visit *plan,
+                                                            const planned_visit *end, prefetch_list *ahead)
 {
-    return visit_ordinary(agent, (visit_kind){NARROW, .narrow = true, .has_checks = true, .ordinary = true}, plan, end,
+    return visit_ordinary(agent, (visit_kind){NARROW, .narrow = true, .elaborate = true, .ordinary = true}, plan, end,
                           ahead);
 }
 
@@ -310,7 +319,7 @@ static NOINLINE const planned_visit *visit_wide(agent_context *agent, const plan
                                                 const planned_visit *end, prefetch_list *ahead)
 {
     return visit_ordinary(
-        agent, (visit_kind){bounds_of(agent->program), .has_checks = agent->program->has_checks, .ordinary = true},
+        agent, (visit_kind){bounds_of(agent->program), .elaborate = agent->program->is_elaborate, .ordinary = true},
         plan, end, ahead);
 }
 
@@ -330,7 +339,7 @@ void agents_visit(agent_context *agent, uint32_t first, uint32_t end, prefetch_l
         } else if (!is_narrow(plan->program)) {
             plan = visit_wide(agent, plan, last, ahead);
         } else {
-            plan = (plan->program->has_checks ? visit_narrow_asking : visit_narrow)(agent, plan, last, ahead);
+            plan = (plan->program->is_elaborate ? visit_narrow_elaborate : visit_narrow)(agent, plan, last, ahead);
         }
     }
 }

@@ -27,6 +27,8 @@ static void find_woken(const sim *world, struct chunk *chunk, struct workspace *
     chunk_take_due(chunk, world->kernels, world->now);
     pose_columns poses = sim_poses(world);
     cones_scan(&chunk->cones, world->kernels, &poses, chunk->woken);
+    if (chunk->watches)
+        watches_scan_distances(chunk->watches, &world->actors.positions, chunk->woken);
     if (world->cleared_actors.count)
         wake_holders_of_removed(world, chunk);
     if (chunk->checks.polls.count)

@@ -1,4 +1,5 @@
 /* The rows of decorators, after the rules that they name. rows.h says how to read one. */
+#include "core/base/limits.h"
 #include "core/tree/types/rows.h"
 
 /* ---- Errors ---- */
@@ -33,7 +34,21 @@ static void check_keep_in_cone(const node_check *check)
         check_origin_has_front(check, "with 'axis: forward'");
 }
 
+static void check_distance(const node_check *check)
+{
+    number_param least = node_param(check->node, "min")->number, most = node_param(check->node, "max")->number;
+    if (least.key == KEY_NONE && most.key == KEY_NONE && least.value > most.value)
+        check_fail(check, "min", "it is above 'max', so no distance is within both");
+}
+
 /* ---- Facts for lint ---- */
+
+static void chance_facts(const node_def *node, node_facts *facts)
+{
+    number_param probability = node_param(node, "probability")->number;
+    if (probability.key == KEY_NONE && probability.value == 0)
+        facts->always_false = "its probability is 0";
+}
 
 static void blackboard_facts(const node_def *node, node_facts *facts)
 {
@@ -147,6 +162,7 @@ enum {
 };
 
 /* clang-format off */
+#define ROLE_PARAMS
 #define MODIFIER(name, unreal, about) ROW(ROLE_DECORATOR, name, unreal, about)
 #define CONDITION(name, unreal, about) MODIFIER(name, unreal, about), .is_condition = true
 
@@ -178,6 +194,11 @@ const node_type decorator_types[] = {
          INVERT),
      .tell_facts = blackboard_facts, .lint = lint_blackboard},
 
+    {CONDITION("chance", NULL, "Lets its node run only in some of the tries."),
+     MODES_AND_PARAMS(NEVER_ABORTS,
+         NUMBER("probability", NULL, 0, 1, "From 0 for never to 1 for always.", .required = true)),
+     .tell_facts = chance_facts},
+
     {CONDITION("check_tags", "BTDecorator_CheckGameplayTagsOnActor", "Tests the tags of an actor."),
      MODES_AND_PARAMS(NEVER_ABORTS,
          OPTIONAL_KEY("key", BIT(KEY_ACTOR), "SelfActor", "ActorToCheck", "The actor whose tags count."),
@@ -185,6 +206,15 @@ const node_type decorator_types[] = {
          CHOICE("match", WORDS("any", "all"), "any", "TagsToMatch", "Whether one of the tags is enough."),
          INVERT),
      .tell_facts = check_tags_facts},
+
+    {CONDITION("claim", NULL, "Lets only so many agents at a time into the nodes that claim the same token."),
+     MODES_AND_PARAMS(NONE_OR_LOWER,
+         NAME("token", NAMES_TOKEN, NULL, "What is claimed."),
+         OPTIONAL_KEY("target", BIT(KEY_ACTOR), NULL, NULL, "The actor on which it is claimed."),
+         NUMBER("limit", "1", 1, LIMIT_CLAIM_HOLDERS, "How many agents may hold it.", .is_whole = true,
+                .essential = true),
+         SOME_OF("scope", share_scope_names, BIT(SCOPE_GROUP) | BIT(SCOPE_WORLD), "world", NULL,
+                 "Among whom the holders are counted."))},
 
     {CONDITION("compare_keys", "BTDecorator_CompareBBEntries", "Compares two keys."),
      MODES_AND_PARAMS(ANY_MODE,
@@ -218,6 +248,14 @@ const node_type decorator_types[] = {
      MODES_AND_PARAMS(NONE_OR_LOWER,
          TIME("duration", "5", "CoolDownTime", "Seconds until the node may run again.", .essential = true),
          STARTS)},
+
+    {CONDITION("distance", NULL, "Tests the distance between two places."),
+     MODES_AND_PARAMS(ANY_MODE,
+         PLACE_PAIR,
+         LENGTH("min", "0", NULL, "The least distance that passes."),
+         LENGTH("max", NULL, NULL, "The greatest distance that passes; by default any."),
+         INVERT),
+     .check = check_distance},
 
     {CONDITION("does_path_exist", "BTDecorator_DoesPathExist", "Tests whether one can walk from one place to another."),
      MODES_AND_PARAMS(NEVER_ABORTS,

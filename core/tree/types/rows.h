@@ -26,8 +26,9 @@ enum {
 
 /* clang-format off */
 #define ROW(role_, name_, unreal_, about_) .role = (role_), .name = (name_), .unreal = (unreal_), .about = (about_)
-#define PARAMS(...) .params = (const param_info[]){__VA_ARGS__}, \
-                    .param_count = sizeof((const param_info[]){__VA_ARGS__}) / sizeof(param_info)
+/* The file of each role defines ROLE_PARAMS: the parameters that all its types have after their own, if any. */
+#define PARAMS(...) .params = (const param_info[]){__VA_ARGS__, ROLE_PARAMS}, \
+                    .param_count = sizeof((const param_info[]){__VA_ARGS__, ROLE_PARAMS}) / sizeof(param_info)
 
 /* The last argument of each of these is the sentence, with any further members after it. */
 #define OPTIONAL(kind_, name_, fallback_, unreal_, ...) \
@@ -37,6 +38,8 @@ enum {
 #define FLAG(name, fallback, unreal, ...) OPTIONAL(PARAM_BOOL, name, fallback, unreal, __VA_ARGS__)
 #define TIME(name, fallback, unreal, ...) OPTIONAL(PARAM_TIME, name, fallback, unreal, __VA_ARGS__)
 #define LENGTH(name, fallback, unreal, ...) OPTIONAL(PARAM_LENGTH, name, fallback, unreal, __VA_ARGS__)
+#define NUMBER(name, fallback, least_, most_, ...) \
+    OPTIONAL(PARAM_NUMBER, name, fallback, NULL, __VA_ARGS__, .least = (least_), .most = (most_))
 #define KEY(name, types, unreal, ...) REQUIRED(PARAM_KEY, name, unreal, __VA_ARGS__, .permitted = (types))
 #define OPTIONAL_KEY(name, types, fallback, unreal, ...) \
     OPTIONAL(PARAM_KEY, name, fallback, unreal, __VA_ARGS__, .permitted = (types))
@@ -56,6 +59,10 @@ enum {
 #define GAME_PARAMS OPTIONAL(PARAM_GAME_MAP, "params", "{}", NULL, "Passed to the game. {key: Name} refers to a key.")
 #define DEVIATION(fallback) TIME("deviation", fallback, "RandomDeviation", "Random seconds more or less.")
 #define FILTER OPTIONAL_NAME("filter", NAMES_FILTER, "FilterClass", "A filter of the navigation data.")
+#define MOST_WEIGHT 1e30
+#define WEIGHT \
+    NUMBER("weight", "1", -MOST_WEIGHT, MOST_WEIGHT, "Its chance or its worth, under a parent that weighs its children.", \
+           .for_parent = true)
 #define PLACE_PAIR \
     OPTIONAL_KEY("from", PLACE, "SelfActor", NULL, "One place."), \
     KEY("to", PLACE, NULL, "The other place."), \
@@ -63,7 +70,8 @@ enum {
 #define TAG_TIMER \
     NAME("tag", NAMES_COOLDOWN_TAG, "CooldownTag", "The cooldown's tag."), \
     TIME("duration", "5", "CooldownDuration", "Seconds until the cooldown ends.", .essential = true), \
-    FLAG("add_to_existing", "false", "bAddToExistingDuration", "Add to the stored end instead of replacing it.")
+    FLAG("add_to_existing", "false", "bAddToExistingDuration", "Add to the stored end instead of replacing it."), \
+    CHOICE("scope", share_scope_names, "actor", NULL, "Whose cooldown it is.")
 /* clang-format on */
 
 #endif

@@ -4,6 +4,7 @@
 enum { SERVICE_EVENTS = BIT(EVENT_ACTIVATED) | BIT(EVENT_TICK) | BIT(EVENT_DEACTIVATED) | BIT(EVENT_SEARCH_START) };
 
 /* clang-format off */
+#define ROLE_PARAMS
 #define SERVICE(name, unreal, about) ROW(ROLE_SERVICE, name, unreal, about)
 
 const node_type service_types[] = {

@@ -29,6 +29,7 @@ static void set_tag_cooldown_facts(const node_def *node, node_facts *facts)
 }
 
 /* clang-format off */
+#define ROLE_PARAMS WEIGHT
 #define TASK(name, unreal, about) ROW(ROLE_TASK, name, unreal, about)
 #define EVERY_TASK \
     FLAG("ignore_restart_self", "false", "bIgnoreRestartSelf", "Keep running when a search chooses this task again.")

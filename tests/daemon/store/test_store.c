@@ -54,7 +54,8 @@ static void each_cooldown(const void *context, uint32_t index, cooldown_visitor 
     for (uint64_t actor = 0; actor < ACTORS; actor++)
         for (int tag = 0; tag < TAGS; tag++)
             if (state->cooldowns[actor][tag].end && state->cooldowns[actor][tag].page == key_at(state, index))
-                visit(visit_context, &(sim_cooldown){~actor, "name", tags[tag], state->cooldowns[actor][tag].end});
+                visit(visit_context,
+                      &(sim_cooldown){~actor, "name", tags[tag], state->cooldowns[actor][tag].end, SCOPE_ACTOR});
 }
 
 static void checkpoint_done(void *context, const error *failure, uint64_t written)

@@ -24,18 +24,10 @@ static void activate(agent_context *agent, const struct attachment *decorator)
     set_mark(agent, decorator, holds(agent, decorator));
 }
 
-static inline void take_value(agent_context *agent, const struct attachment *decorator, bool value)
-{
-    if (value == is_marked(agent, decorator))
-        return;
-    set_mark(agent, decorator, value);
-    observer_react(agent, decorator);
-}
-
 static void update(agent_context *agent, const struct attachment *decorator, int64_t elapsed)
 {
     (void)elapsed;
-    take_value(agent, decorator, holds(agent, decorator));
+    observer_note_value(agent, decorator, holds(agent, decorator));
 }
 
 static void schedule(agent_context *agent, const struct attachment *decorator)
@@ -78,7 +70,7 @@ static void facing_activate(agent_context *agent, const struct attachment *decor
 static void facing_update(agent_context *agent, const struct attachment *decorator, int64_t elapsed)
 {
     (void)elapsed;
-    take_value(agent, decorator, facing_test(agent, decorator));
+    observer_note_value(agent, decorator, facing_test(agent, decorator));
 }
 
 static void facing_schedule(agent_context *agent, const struct attachment *decorator)

@@ -13,6 +13,8 @@ static void enter(agent_context *agent, const struct attachment *decorator, bool
     const set_tag_cooldown_params *params = decorator->params;
     if (params->starts_on_enter)
         tag_timer_start(agent, &params->timer);
+    else if (params->timer.scope != SCOPE_ACTOR)
+        agent_add_effect(agent, (shared_effect){.kind = EFFECT_HOLDINGS});
 }
 
 static bool leave(agent_context *agent, const struct attachment *decorator)
@@ -26,12 +28,23 @@ static bool leave(agent_context *agent, const struct attachment *decorator)
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
 {
     const set_tag_cooldown_params *params = decorator->params;
-    cooldown_describe(tag_timer_left(agent, &params->timer), out);
+    tag_timer_describe(agent, &params->timer, out);
+}
+
+static uint64_t held(const agent_context *agent, const struct attachment *decorator)
+{
+    const set_tag_cooldown_params *params = decorator->params;
+    return tag_timer_held(agent, decorator, &params->timer);
 }
 
 static void prepare(node_setup *setup)
 {
-    SETUP_PARAMS(setup, (set_tag_cooldown_params){tag_timer_of(setup), node_chose(setup->def, "starts", "on_enter")});
+    static const decorator_behaviour holding_shared = {
+        .enter = enter, .leave = leave, .held = held, .describe = describe};
+    set_tag_cooldown_params params = {tag_timer_of(setup), node_chose(setup->def, "starts", "on_enter")};
+    SETUP_PARAMS(setup, params);
+    if (params.timer.scope != SCOPE_ACTOR && !params.starts_on_enter)
+        setup->attachment->behaviour = &holding_shared;
 }
 
 const decorator_behaviour set_tag_cooldown_decorator = {
