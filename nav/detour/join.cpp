@@ -167,15 +167,16 @@ bool is_linked(const dtMeshTile &tile, const dtPoly &polygon, int corner, dtPoly
 }
 
 // Detour silently stops at four links for an edge on a tile's side, or when the tile's store of links is used up, and
-// it overlooks edges under 0.02 long. Each link that it left out would be an unseen wall.
+// it overlooks edges under 0.02 long. Each link that it left out would be an unseen wall. Edges in a sound
+// mesh have under two neighbours each on average, so `steps_left` runs out only where a damaged one piles them up.
 bool walk_missed_steps(const detour_mesh &mesh, const dtMeshTile &tile, const dtPoly &polygon, int corner,
-                       const detour_visitor &visitor)
+                       size_t &steps_left, const detour_visitor &visitor)
 {
     int side = polygon.neis[corner] & ~DT_EXT_LINK;
     side_edge own(tile, polygon, corner, side);
     const dtMeshTile *next = mesh.tiles().getTileAt(tile.header->x + (side == 0) - (side == 4),
                                                     tile.header->y + (side == 2) - (side == 6), tile.header->layer);
-    for (int p = 0; side % 2 == 0 && next && p < next->header->offMeshBase; p++) {
+    for (int p = 0; steps_left && side % 2 == 0 && next && p < next->header->offMeshBase; p++) {
         const dtPoly &other = next->polys[p];
         bool meets = false;
         for (int i = 0; i < other.vertCount; i++)
@@ -188,6 +189,7 @@ bool walk_missed_steps(const detour_mesh &mesh, const dtMeshTile &tile, const dt
         if (is_linked(tile, polygon, corner, to))
             continue;
         float left[3], right[3];
+        steps_left--;
         copy_edge(tile, polygon, corner, left, right);
         narrow_to_overlap(*next, other, side, left, right);
         if (!visitor.step(visitor.context, mesh.number_of(to), uint32_t(corner), left, right))
@@ -196,7 +198,8 @@ bool walk_missed_steps(const detour_mesh &mesh, const dtMeshTile &tile, const dt
     return true;
 }
 
-bool walk_steps(const detour_mesh &mesh, const dtMeshTile &tile, uint32_t index, const detour_visitor &visitor)
+bool walk_steps(const detour_mesh &mesh, const dtMeshTile &tile, uint32_t index, size_t &missed_left,
+                const detour_visitor &visitor)
 {
     const dtPoly &polygon = tile.polys[index];
     for (unsigned i = polygon.firstLink; i != DT_NULL_LINK; i = tile.links[i].next) {
@@ -223,7 +226,7 @@ bool walk_steps(const detour_mesh &mesh, const dtMeshTile &tile, uint32_t index,
             return false;
     }
     for (int corner = 0; corner < polygon.vertCount; corner++)
-        if (polygon.neis[corner] & DT_EXT_LINK && !walk_missed_steps(mesh, tile, polygon, corner, visitor))
+        if (polygon.neis[corner] & DT_EXT_LINK && !walk_missed_steps(mesh, tile, polygon, corner, missed_left, visitor))
             return false;
     return true;
 }
@@ -269,6 +272,7 @@ void detour_free(detour_mesh *mesh)
 
 bool detour_walk(const detour_mesh *mesh, const detour_visitor *visitor)
 {
+    size_t missed_left = size_t(mesh->first_of_tile[mesh->tiles().getMaxTiles()]) * 2 * DT_VERTS_PER_POLYGON;
     return each_polygon(mesh->tiles(), [&](const dtMeshTile &tile, uint32_t, uint32_t index) {
         const dtPoly &polygon = tile.polys[index];
         if (!polygon.flags)
@@ -279,6 +283,7 @@ bool detour_walk(const detour_mesh *mesh, const detour_visitor *visitor)
         int link = int(index) - tile.header->offMeshBase;
         bool one_way = link >= 0 && !(tile.offMeshCons[link].flags & DT_OFFMESH_CON_BIDIR);
         return visitor->polygon(visitor->context, &corners[0][0], polygon.vertCount, polygon.getArea(), one_way) &&
-               (link >= 0 || walk_triangles(tile, index, *visitor)) && walk_steps(*mesh, tile, index, *visitor);
+               (link >= 0 || walk_triangles(tile, index, *visitor)) &&
+               walk_steps(*mesh, tile, index, missed_left, *visitor);
     });
 }

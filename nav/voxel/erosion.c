@@ -10,7 +10,7 @@
 #define SPREAD_CELLS 1.5f
 
 enum {
-    LEDGE_SAMPLES = 4,    /* Along the part of an edge that crosses a cell. */
+    LEDGE_SAMPLES = 8,    /* For each cell's length of an edge. */
     LEDGE_ROUNDS = 3,     /* The tip of a pit's corner can lie this many cells from the first cell that has no floor. */
     UNSEARCHED_LINES = 2, /* At the field's sides, where cells lack neighbours only because the field ends. */
 };
@@ -141,8 +141,9 @@ static bool try_ledge(erosion *work, floor_cell *cell, const clip_polygon *face,
             last = corner_of(&edge, i);
     vec3 inward = flat_normal_towards(from, to, corner_of(face, index + 2));
     bool any = false;
-    for (int i = 0; i < LEDGE_SAMPLES; i++) {
-        vec3 point = point_between(first, last, ((float)i + 0.5f) / LEDGE_SAMPLES);
+    int samples = (int)(sqrtf(flat_distance_squared(first, last)) * LEDGE_SAMPLES) + 1;
+    for (int i = 0; i < samples; i++) {
+        vec3 point = point_between(first, last, ((float)i + 0.5f) / (float)samples);
         if (!has_floor(work, cell, point_minus(point, point_scaled(inward, SEAM_CELLS))) &&
             !has_floor(work, cell, point_minus(point, point_scaled(inward, CRACK_CELLS)))) {
             offer_ledge(work, cell, point);

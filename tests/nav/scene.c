@@ -15,7 +15,7 @@ float scene_random(scene *drawn, float least, float most)
 /* Every third scene lies along the axes, where walls and the grid's lines coincide. */
 static void place_at_random(scene *drawn)
 {
-    static const double scales[] = {1, 100, 1, 0.3, 1, 7, 100};
+    static const double scales[] = {1, 100, 1, 0.3, 0.02, 7, 100};
     static const float distances[] = {0, 30, 3000, 8000, 1};
     drawn->angle = drawn->seed % 3 ? scene_random(drawn, 0, 7) : (double)(drawn->seed / 3 % 4) * M_PI / 2;
     drawn->scale = scales[drawn->seed % COUNT_OF(scales)];
@@ -116,6 +116,20 @@ void scene_box(scene *drawn, vec3 least, vec3 most)
     scene_sides(drawn, least, most);
     scene_floor(drawn, least.x, least.y, most.x, most.y, most.z);
     scene_floor(drawn, least.x, most.y, most.x, least.y, least.z);
+}
+
+uint32_t scene_area(scene *drawn, vec3 base, float radius)
+{
+    nav_metadata *metadata = &drawn->settings.metadata;
+    uint32_t area = nav_metadata_add_area(metadata, span_of(formatted("%c", 'a' + metadata->area_count)));
+    bake_volume volume = {.kind = VOLUME_CYLINDER,
+                          .points = {to_level(drawn, base)},
+                          .count = 1,
+                          .radius = radius * (float)drawn->scale,
+                          .height = (float)drawn->scale,
+                          .area = (uint8_t)area};
+    REQUIRE(ARRAY_PUSH(drawn->settings.volumes, volume));
+    return area;
 }
 
 void scene_bake(scene *drawn)

@@ -34,6 +34,9 @@ void scene_floor(scene *drawn, float x0, float y0, float x1, float y1, float z);
 void scene_sides(scene *drawn, vec3 least, vec3 most);
 void scene_box(scene *drawn, vec3 least, vec3 most);
 
+/* Adds an area, named by a letter, to the floor within an upright cylinder. Returns its number. */
+uint32_t scene_area(scene *drawn, vec3 base, float radius);
+
 /* Ends the test if the bake fails. */
 void scene_bake(scene *drawn);
 /* Gives partial paths too. */

@@ -372,7 +372,30 @@ static void a_mirrored_piece_gets_a_warning(void)
     check_scenes(12, mirrored);
 }
 
-/* Tilted planks and crates make regions of every shape, and many polygons along the sides of tiles. */
+static float distance_to_centre(const void *shape, vec3 point)
+{
+    (void)shape;
+    return hypotf(point.x, point.y);
+}
+
+static bool pond(scene *drawn)
+{
+    float radius = scene_random(drawn, 0, 3), least = INFINITY, most = 0, turns = scene_random(drawn, 0, 1);
+    uint32_t area = scene_area(drawn, (vec3){0, 0, 0}, radius);
+    scene_floor(drawn, -5, -5, 5, 5, 0);
+    scene_bake(drawn);
+    REQUIRE(nav_view_set_closed((nav_view *)drawn->query.view, UINT64_C(1) << area, NULL));
+    bool around = leads(drawn, on_spiral(4.2f, turns, 0), on_spiral(4.2f, turns + 0.5f, 0));
+    scene_measure_path(drawn, distance_to_centre, NULL, &least, &most);
+    return around && fabsf(least - radius - AGENT_RADIUS) < 0.2f;
+}
+
+static void a_round_area_keeps_its_shape(void)
+{
+    check_scenes(12, pond);
+}
+
+/* Tilted planks, crates and areas make regions of every shape, and many polygons along the sides of tiles. */
 static bool clutter(scene *drawn)
 {
     drawn->settings.radius = drawn->seed % 3 ? scene_random(drawn, 0.05f, 0.4f) : AGENT_RADIUS;
@@ -383,6 +406,8 @@ static bool clutter(scene *drawn)
         at.y = scene_random(drawn, 0, 9);
         at.z = scene_random(drawn, 0, i % 4 ? 0.8f : 5);
         float size = scene_random(drawn, 0.02f, i % 2 ? 0.5f : 4), z = at.z + size * scene_random(drawn, -0.9f, 0.9f);
+        if (i % 4 == 2)
+            scene_area(drawn, at, size / 2);
         if (i % 2)
             scene_box(drawn, (vec3){at.x, at.y, 0}, (vec3){at.x + size, at.y + size, at.z});
         else
@@ -404,4 +429,4 @@ TEST_MAIN(TEST(stairs_lead_to_their_landing), TEST(a_step_may_be_as_high_as_the_
           TEST(a_solid_has_no_floor_inside), TEST(a_closed_room_keeps_its_floor),
           TEST(a_level_inside_a_solid_gets_a_warning), TEST(a_path_passes_a_corner_at_about_the_radius),
           TEST(a_target_that_jumps_belongs_to_the_floor_below), TEST(a_door_of_90_cm_is_open_and_a_gap_is_shut),
-          TEST(a_mirrored_piece_gets_a_warning), TEST(clutter_bakes_without_cracks))
+          TEST(a_mirrored_piece_gets_a_warning), TEST(a_round_area_keeps_its_shape), TEST(clutter_bakes_without_cracks))
