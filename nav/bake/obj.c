@@ -48,15 +48,11 @@ static span next_word(obj_reader *in)
     return (span){start, (size_t)(in->at - start)};
 }
 
-static span rest_of_line(obj_reader *in)
+/* A comment ends with its line, even after a backslash, since exporters put Windows paths there. */
+static void skip_line(obj_reader *in)
 {
-    while (in->at < in->end && is_blank(*in->at))
+    while (in->at < in->end && !ends_line(*in->at))
         in->at++;
-    span rest = {in->at, 0};
-    for (; in->at < in->end && !ends_line(*in->at); in->at++)
-        if (!is_blank(*in->at))
-            rest.size = (size_t)(in->at + 1 - rest.bytes);
-    return rest;
 }
 
 static void fail_at(obj_reader *in, span word, const char *what)
@@ -146,12 +142,27 @@ static void read_face(obj_reader *in)
         fail_memory(in);
 }
 
+/* The words of the statement, with one space between them. A # starts a comment, unless a digit follows it: exporters
+ * write names like "Material #25" and "Group#2". */
 static void read_name(obj_reader *in, name_id *name)
 {
-    span text = rest_of_line(in);
-    *name = text.size ? names_intern(&in->level->names, text) : 0;
-    if (text.size && !*name)
+    buffer text = {0};
+    const char *word_end = NULL;
+    for (;;) {
+        span word = next_word(in);
+        if (!word.size && in->end - in->at >= 2 && in->at[0] == '#' && in->at[1] >= '0' && in->at[1] <= '9')
+            word = (span){in->at++, 1};
+        if (!word.size)
+            break;
+        if (text.size && word.bytes != word_end)
+            buffer_put_u8(&text, ' ');
+        buffer_put(&text, word.bytes, word.size);
+        word_end = in->at;
+    }
+    *name = text.size ? names_intern(&in->level->names, buffer_span(&text)) : 0;
+    if (text.failed || (text.size && !*name))
         fail_memory(in);
+    buffer_free(&text);
 }
 
 static bool is_word(span word, const char *keyword)
@@ -159,10 +170,23 @@ static bool is_word(span word, const char *keyword)
     return text_equal_folded(word, span_of(keyword));
 }
 
+/* Both passes read names, so that neither takes the continued line of one for a statement. */
+static void take_name(obj_reader *in, span keyword)
+{
+    if (is_word(keyword, "o"))
+        read_name(in, &in->part.object);
+    else if (is_word(keyword, "g"))
+        read_name(in, &in->part.groups);
+    else if (is_word(keyword, "usemtl"))
+        read_name(in, &in->part.material);
+}
+
 static void take_vertices(obj_reader *in, span keyword)
 {
     if (is_word(keyword, "v"))
         read_vertex(in);
+    else
+        take_name(in, keyword);
 }
 
 static void take_faces(obj_reader *in, span keyword)
@@ -171,12 +195,8 @@ static void take_faces(obj_reader *in, span keyword)
         in->vertices_so_far++;
     else if (is_word(keyword, "f"))
         read_face(in);
-    else if (is_word(keyword, "o"))
-        read_name(in, &in->part.object);
-    else if (is_word(keyword, "g"))
-        read_name(in, &in->part.groups);
-    else if (is_word(keyword, "usemtl"))
-        read_name(in, &in->part.material);
+    else
+        take_name(in, keyword);
 }
 
 static bool read_pass(nav_level *level, span text, report *found, void (*take)(obj_reader *, span))
@@ -187,7 +207,7 @@ static bool read_pass(nav_level *level, span text, report *found, void (*take)(o
         if (in.end - in.at >= 3 && !memcmp(in.at, "\xEF\xBB\xBF", 3))
             in.line_start = in.at += 3;
         take(&in, next_word(&in));
-        rest_of_line(&in);
+        skip_line(&in);
         if (in.at < in.end)
             pass_line_end(&in);
     }
@@ -199,9 +219,9 @@ static bool read_text(nav_level *level, span text, report *found)
 {
     source_place whole = {.file = level->file};
     if (text.size && memchr(text.bytes, 0, text.size))
-        report_error(
-            found, whole,
-            "this is a binary file, or UTF-16 without a byte order mark; export the level as Wavefront OBJ in UTF-8");
+        report_error(found, whole,
+                     "this is a binary file, or UTF-16 without a byte order mark; export the level as glTF, GLB, or "
+                     "Wavefront OBJ in UTF-8");
     else if (!read_pass(level, text, found, take_vertices) || !read_pass(level, text, found, take_faces))
         return false;
     else if (!level->corners.count)
