@@ -37,13 +37,15 @@ static bool read_settings(const invocation *call, bake_run *run)
     if (path && !(document_read(&run->settings_file, path, &run->found) &&
                   bake_settings_read(settings, &run->settings_file.root, &run->found)))
         return false;
-    int winding = (int)settings->winding;
+    int winding = (int)settings->winding, editor = (int)settings->editor;
     int64_t threads = 0;
     bool good = option_choice(call, "--up", up_axis_names, &settings->up) &&
                 option_choice(call, "--unit", length_unit_names, &settings->unit) &&
                 option_choice(call, "--winding", bake_winding_names, &winding) &&
+                option_choice(call, "--editor", level_editor_names, &editor) &&
                 option_integer(call, "--workers", 1, MOST_THREADS, &threads);
     settings->winding = (bake_winding)winding;
+    run->level.editor = (level_editor)editor;
     settings->threads = (uint32_t)threads;
     settings->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     settings->context = run;
@@ -72,7 +74,7 @@ static int save(const bake_run *run, const char *path)
     }
     const nav_info *info = nav_mesh_info(mesh);
     const char *unit = length_unit_names[info->unit];
-    if (run->settings.up == BAKE_NOT_STATED)
+    if (run->settings.up == BAKE_NOT_STATED && !run->level.states_axes)
         complain(EXIT_DONE, "assuming that %s is up; state it with --up", up_axis_names[info->up]);
     if (info->unit_is_guess)
         complain(EXIT_DONE, "assuming that the level is in %s; state it with --unit", unit);
@@ -89,6 +91,17 @@ static bool same_file(const char *a, const char *b)
     return b && !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+static bool spares_level_files(const nav_level *level, const char *out)
+{
+    ARRAY_EACH (name, level->other_files) {
+        if (same_file(out, names_text(&level->names, *name))) {
+            complain(EXIT_USAGE, "-o %s would overwrite a buffer of the level", out);
+            return false;
+        }
+    }
+    return true;
+}
+
 int nav_bake_command(const invocation *call)
 {
     const char *out = option_text(call, "-o");
@@ -99,7 +112,7 @@ int nav_bake_command(const invocation *call)
     bake_run run = {.percent_shown = -1};
     bake_settings_init(&run.settings);
     bool baked = read_settings(call, &run) && read_level(call->operands[0], &run) &&
-                 nav_bake(&run.level, &run.settings, &run.baked, &run.found);
+                 spares_level_files(&run.level, out) && nav_bake(&run.level, &run.settings, &run.baked, &run.found);
     if (run.percent_shown >= 0)
         fputs("\r\033[K", stderr);
     complain_of_findings(&run.found);

@@ -10,6 +10,8 @@
 
 const char *const bake_winding_names[] = {"counter_clockwise", "clockwise", "either", NULL};
 
+const char *const level_editor_names[] = {"none", "unreal", "unity", "godot", "blender", NULL};
+
 static const doc_value *map_of(const doc_value *value, const char *const *fields, report *found)
 {
     const doc_value *members = doc_map(value, found);
@@ -33,13 +35,15 @@ static void read_point(const doc_value *value, vec3 *point, report *found)
 
 static void read_sizes(bake_settings *settings, const doc_value *root, report *found)
 {
-    int winding = (int)settings->winding;
+    int winding = (int)settings->winding, editor = (int)settings->editor;
     int64_t tile_cells = settings->tile_cells;
     doc_choice(doc_get(root, "up"), up_axis_names, &settings->up, found);
     doc_choice(doc_get(root, "unit"), length_unit_names, &settings->unit, found);
     doc_choice(doc_get(root, "winding"), bake_winding_names, &winding, found);
+    doc_choice(doc_get(root, "editor"), level_editor_names, &editor, found);
     doc_integer(doc_get(root, "tile_cells"), BAKE_LEAST_TILE_CELLS, BAKE_MOST_TILE_CELLS, &tile_cells, found);
     settings->winding = (bake_winding)winding;
+    settings->editor = (level_editor)editor;
     settings->tile_cells = (int)tile_cells;
     read_number(doc_get(root, "cell_size"), LEAST_SIZE, MOST_SIZE, &settings->cell_size, found);
     read_number(doc_get(root, "cell_height"), LEAST_SIZE, MOST_SIZE, &settings->cell_height, found);
@@ -195,8 +199,8 @@ bool bake_settings_read(bake_settings *settings, const doc_value *root, report *
     if (root->kind == DOC_NULL)
         report_warning(found, root->place, "the settings are empty, so the defaults apply");
     root = map_of(root,
-                  FIELDS("up", "unit", "winding", "agent", "cell_size", "cell_height", "tile_cells", "areas", "blocked",
-                         "filters", "links"),
+                  FIELDS("up", "unit", "editor", "winding", "agent", "cell_size", "cell_height", "tile_cells", "areas",
+                         "blocked", "filters", "links"),
                   found);
     const doc_value *areas = doc_map(doc_get(root, "areas"), found), *links = doc_list(doc_get(root, "links"), found);
     const doc_value *filters = doc_map(doc_get(root, "filters"), found);

@@ -23,18 +23,23 @@ static bool matches_a_group(const char *pattern, const char *groups)
     return matches(pattern, groups);
 }
 
-static bool selects(const bake_selector *selector, const name_table *names, const level_part *part)
+/* `nodes` tells for each node's number whether it or one above it has the name. */
+static bool selects(const bake_selector *selector, const name_table *names, const bool *nodes, const level_part *part)
 {
     if (selector->of_material)
         return matches(selector->pattern, names_text(names, part->material));
-    return matches(selector->pattern, names_text(names, part->object)) ||
+    return nodes[part->node] || matches(selector->pattern, names_text(names, part->object)) ||
            matches_a_group(selector->pattern, names_text(names, part->groups));
 }
 
 static void report_unmatched(const bake_config *config, const bake_selector *selector)
 {
     const nav_level *level = config->level;
+    const char *group = level->nodes.count ? "geometry under a node or mesh" : "group or object";
     spelling nearest = {.wrong = selector->pattern};
+    ARRAY_EACH (node, level->nodes)
+        if (node->name && !selector->of_material && !matches(selector->pattern, names_text(&level->names, node->name)))
+            spelling_offer(&nearest, names_text(&level->names, node->name));
     for (uint32_t i = 0; i < level->parts.count; i++) {
         const level_part *part = &level->parts.items[i];
         name_id offers[] = {selector->of_material ? part->material : part->object,
@@ -44,17 +49,21 @@ static void report_unmatched(const bake_config *config, const bake_selector *sel
                 spelling_offer(&nearest, names_text(&level->names, offers[j]));
     }
     report_error(config->found, selector->place, "%s has no %s '%s'%s%s%s", level->file,
-                 selector->of_material ? "material" : "group or object", selector->pattern,
-                 nearest.best ? "; did you mean '" : "", nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
+                 selector->of_material ? "material" : group, selector->pattern, nearest.best ? "; did you mean '" : "",
+                 nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
 }
 
-static bool apply_selector(const bake_config *config, const bake_selector *selector, uint8_t *areas)
+static bool apply_selector(const bake_config *config, const bake_selector *selector, bool *nodes, uint8_t *areas)
 {
     const nav_level *level = config->level;
     bool any = false;
+    for (uint32_t i = 0; i < level->nodes.count; i++) {
+        const level_node *node = &level->nodes.items[i];
+        nodes[i + 1] = nodes[node->parent] || matches(selector->pattern, names_text(&level->names, node->name));
+    }
     for (uint32_t i = 0; i < level->parts.count; i++) {
         const level_part *part = &level->parts.items[i];
-        if (!selects(selector, &level->names, part))
+        if (!selects(selector, &level->names, nodes, part))
             continue;
         memset(areas + part->first_triangle, selector->area, level_part_end(level, part) - part->first_triangle);
         any = true;
@@ -106,16 +115,17 @@ bool config_mark_areas(bake_config *config)
     _Static_assert((int)BAKE_BLOCKED == AREA_BLOCKED, "areas are passed on as they are");
     const nav_level *level = config->level;
     const bake_settings *settings = config->settings;
+    bool *nodes = arena_alloc(&config->storage, (size_t)level->nodes.count + 1, sizeof *nodes);
     uint8_t *chosen = arena_alloc(&config->storage, level_triangles(level), sizeof *chosen);
     uint8_t *areas = arena_alloc(&config->storage, level_triangles(level), sizeof *areas);
     config->vertices = arena_alloc(&config->storage, level->vertices.count, sizeof *config->vertices);
-    if (!chosen || !areas || !config->vertices || !convert_volumes(config))
+    if (!nodes || !chosen || !areas || !config->vertices || !convert_volumes(config))
         return BAKE_FAIL(config, "out of memory");
     for (uint32_t i = 0; i < level->vertices.count; i++)
         config->vertices[i] = to_recast_axes(level->vertices.items[i], config->up);
     bool matched = true;
     for (uint32_t i = 0; i < settings->selectors.count; i++)
-        matched &= apply_selector(config, &settings->selectors.items[i], chosen);
+        matched &= apply_selector(config, &settings->selectors.items[i], nodes, chosen);
     for (uint32_t i = 0; i < level_triangles(level); i++)
         areas[i] = face_walkable(level_normal(level, i), config->up, settings->winding, settings->slope)
                        ? chosen[i]

@@ -2,6 +2,8 @@
 
 #include "nav/bake/areas.h"
 #include "nav/bake/defaults.h"
+#include "nav/bake/gltf.h"
+#include "nav/bake/gltf_file.h"
 #include "nav/bake/mirrored.h"
 #include "nav/bake/obj.h"
 #include "nav/bake/solids.h"
@@ -13,7 +15,13 @@
 bool nav_level_read(nav_level *level, span bytes, const char *file, report *found)
 {
     level->file = file;
-    return obj_read(level, bytes, found);
+    if (gltf_recognise(bytes, file))
+        return gltf_read(level, bytes, found);
+    if (level->editor == EDITOR_NONE)
+        return obj_read(level, bytes, found);
+    report_error(found, (source_place){.file = file},
+                 "an editor can be named only for glTF; for OBJ, state the up axis and the unit");
+    return false;
 }
 
 void bake_settings_init(bake_settings *settings)
@@ -123,7 +131,7 @@ static bool bake(bake_config *config, nav_file *file, buffer *out)
     file->metadata = config->settings->metadata;
     file->metadata.up = config->up;
     file->metadata.unit = config->unit;
-    file->metadata.unit_is_guess = config->settings->unit == BAKE_NOT_STATED;
+    file->metadata.unit_is_guess = config->settings->unit == BAKE_NOT_STATED && !config->level->states_axes;
     file->metadata.agent_radius = config->common.agent_radius;
     file->metadata.agent_height = config->common.agent_height;
     if (!check_facing(config, file) || !add_links(config, file))

@@ -46,6 +46,7 @@ typedef struct bake_settings {
     int tile_cells;
     float slope; /* Degrees. */
     bake_winding winding;
+    level_editor editor;   /* For whoever reads the level. */
     nav_metadata metadata; /* Only its areas and filters are read. */
     ARRAY(bake_selector) selectors;
     ARRAY(bake_volume) volumes;
@@ -57,7 +58,7 @@ typedef struct bake_settings {
     void *context;
 } bake_settings;
 
-/* Reads a level's file, whose path is `file`. Free the level after a failure too. */
+/* Reads a level's OBJ, glTF or GLB file, whose path is `file`. Free the level after a failure too. */
 bool nav_level_read(nav_level *level, span bytes, const char *file, report *found);
 
 /* States nothing, and has the ground and the default filter. */

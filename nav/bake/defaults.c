@@ -121,13 +121,30 @@ static bool choose_tiles(bake_config *config, vec3 size)
                      UINT16_MAX);
 }
 
+static bool check_stated_axes(const bake_config *config)
+{
+    const nav_level *level = config->level;
+    int up = config->settings->up, unit = config->settings->unit;
+    if ((up == BAKE_NOT_STATED || up == (int)level->up) && (unit == BAKE_NOT_STATED || unit == (int)level->unit))
+        return true;
+    return BAKE_FAIL(
+        config, "this glTF level has %s up and is in %s, so leave out the up axis and the unit%s",
+        up_axis_names[level->up], length_unit_names[level->unit],
+        level->editor == EDITOR_NONE ? "; --editor bakes it in the coordinates of the program that exported it" : "");
+}
+
 bool config_choose_sizes(bake_config *config)
 {
     const bake_settings *settings = config->settings;
-    config->up = settings->up == BAKE_NOT_STATED ? guess_up(config->level) : (up_axis)settings->up;
-    config->bounds = bounds_of_faces(config->level, config->up);
+    const nav_level *level = config->level;
+    if (level->states_axes && !check_stated_axes(config))
+        return false;
+    int up = level->states_axes ? (int)level->up : settings->up;
+    int unit = level->states_axes ? (int)level->unit : settings->unit;
+    config->up = up == BAKE_NOT_STATED ? guess_up(level) : (up_axis)up;
+    config->bounds = bounds_of_faces(level, config->up);
     vec3 size = point_minus(config->bounds.most, config->bounds.least);
-    config->unit = settings->unit == BAKE_NOT_STATED ? guess_unit(settings, size) : (length_unit)settings->unit;
+    config->unit = unit == BAKE_NOT_STATED ? guess_unit(settings, size) : (length_unit)unit;
     config->common.grid = &config->grid;
     return choose_agent_and_cells(config) && choose_tiles(config, size);
 }
@@ -165,6 +182,9 @@ void explain_nothing_walkable(const bake_config *config)
                         "nothing is walkable: the floors face down, so their winding is reversed; flip their normals, "
                         "or use --winding %s",
                         winding == WINDING_CLOCKWISE ? "counter_clockwise" : "clockwise");
+    else if (sideways > 2 * floors && config->level->states_axes)
+        (void)BAKE_FAIL(config,
+                        "nothing is walkable: the floors stand on edge; export the level with Y up, as glTF requires");
     else if (sideways > 2 * floors)
         (void)BAKE_FAIL(config, "nothing is walkable with %s as the up axis; the floors face along %s, so try --up %s",
                         up_axis_names[config->up], up_axis_names[other_up], up_axis_names[other_up]);

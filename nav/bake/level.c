@@ -62,5 +62,7 @@ void nav_level_free(nav_level *level)
     ARRAY_FREE(level->vertices);
     ARRAY_FREE(level->corners);
     ARRAY_FREE(level->parts);
+    ARRAY_FREE(level->nodes);
+    ARRAY_FREE(level->other_files);
     names_free(&level->names);
 }

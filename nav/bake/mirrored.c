@@ -75,7 +75,8 @@ static bool is_lost_floor(ray_caster *caster, uint32_t triangle)
 
 static void warn_of_part(const bake_config *config, const level_part *part, vec3 point)
 {
-    const char *name = names_text(&config->level->names, part->object ? part->object : part->groups);
+    name_id node = part->node ? config->level->nodes.items[part->node - 1].name : 0;
+    const char *name = names_text(&config->level->names, node ? node : part->object ? part->object : part->groups);
     vec3 at = from_recast_axes(point, config->up);
     report_warning(config->found, (source_place){.file = config->level->file},
                    "the floor at [%g, %g, %g]%s%s%s faces down and is left out; if the piece is mirrored, flip its "

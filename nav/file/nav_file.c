@@ -181,6 +181,7 @@ static const char *describe_foreign_file(span bytes)
         {"TSET", "this is a big-endian tile cache (TSET), which holds no polygons" BAKE_INSTEAD},
         {"MSET",
          "this is a big-endian tile set, as recast4j writes by default; save it little-endian and C-compatible"},
+        {"glTF", "this is level geometry (GLB), not navigation data; use `copse nav bake` on it first"},
         {"VAND", "this is a single Detour tile, not a tile set (MSET)" BAKE_INSTEAD},
         {"\xC1\x83\x2A\x9E", "this is an Unreal package, whose tiles have a modified layout" BAKE_INSTEAD},
     };

@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "nav/bake/bake.h"
+#include "nav/detour/build.h"
 #include "tests/support/allocation.h"
 
 #define SQUARE "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\n"
@@ -52,6 +53,50 @@ static void obj_as_tools_write_it_bakes_the_same(void)
         CHECK(text_equal(baked_bytes(forms[i], NULL), clean));
     shell("cd %s && iconv -t UTF-16 level.obj >wide.obj && copse nav bake wide.obj -o wide.nav", scratch_folder());
     CHECK(text_equal(file_contents(formatted("%s/wide.nav", scratch_folder())), clean));
+}
+
+static void names_in_obj_heed_continuations_and_comments(void)
+{
+    static const char *const cases[][2] = {
+        {"g far \\\n  pond", "groups: pond"},
+        {"g \\\r\nfar\\\r\npond # deep", "groups: far pond"},
+        {"usemtl \\\n Water # blue", "materials: Water"},
+        {"usemtl Water\t#blue", "materials: Water"},
+        {"o Pond # saved in C:\\levels\\", "groups: Pond"},
+        {"usemtl Material #25 # by an exporter", "materials: 'Material #25'"},
+        {"g Pond#2#deep", "groups: 'Pond#2'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        baked_bytes(formatted("%s%s\n%s", floor_obj(0, 0, 4, 4, 0), cases[i][0], floor_obj(4, 0, 9, 4, 0)),
+                    formatted("{up: y, blocked: {%s}}", cases[i][1]));
+        CHECK_TEXT(ask("", "1 0 1 3 0 3\n1 0 1 7 0 2\n"), "yes\noff-mesh\n");
+    }
+    check_refused("g yard # old pond\n" SQUARE "f 1 2 3 4\n", "blocked: {groups: pond}", "",
+                  "no group or object 'pond'");
+    /* A continued line is no statement, whatever its first word. */
+    CHECK(
+        text_equal(baked_bytes("g a \\\nv\n" SQUARE "f -4 -3 -2 -1\n", NULL), baked_bytes(SQUARE "f 1 2 3 4\n", NULL)));
+}
+
+static void a_blocked_floor_counts_where_it_lies_on_top(void)
+{
+    static const float heights[] = {0.2f, 0, -0.03f};
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+        baked_bytes(formatted("%sg lava\n%s", floor_obj(0, 0, 9, 4, 0), floor_obj(4, 0, 5, 4, heights[i])),
+                    "{up: y, blocked: {groups: lava}}");
+        CHECK_TEXT(ask("", "1 0 2 8 0 2\n"), heights[i] < 0 ? "yes\n" : "no\n");
+    }
+}
+
+/* Recast logs this, drops the contour, and returns success. */
+static void what_recast_logs_is_a_failure(void)
+{
+    detour_corner backwards[] = {{0, 0, 0, 0}, {9, 0, 0, 0}, {9, 0, 9, 0}, {0, 0, 9, 0}};
+    detour_polygons polygons = {0};
+    error err = {0};
+    CHECK(!detour_make_polygons(&(detour_contour){backwards, COUNT_OF(backwards), 0}, 1, 16, &polygons, &err));
+    CHECK_CONTAINS(err.text, "Bad triangulation");
+    detour_polygons_free(&polygons);
 }
 
 static void a_concave_face_keeps_its_notch(void)
@@ -168,6 +213,20 @@ static void a_file_of_format_1_still_loads(void)
     CHECK_INT(nav_path_exists(query_of(pair, "shy"), PATH_REGULAR, low, beyond_door), NAV_NO);
 }
 
+/* Release 0.1.0 baked this, Z up in centimetres: a court of three tiles with a gate at x = 600, a ramp to a gallery at
+ * a height of 280, and a one-way rope from there to an islet. */
+static void a_mesh_of_the_first_release_still_answers(void)
+{
+    shell("cp tests/nav/keep-0.1.0.nav %s/out.nav", scratch_folder());
+    const char *lines = "100 100 0 2100 300 280\n100 100 0 3300 200 0\n3300 200 0 100 100 0\n";
+    CHECK_TEXT(ask("", lines), "yes\nyes\nno\n");
+    CHECK_TEXT(ask("--filter heavy", lines), "yes\nno\nno\n");
+    CHECK_TEXT(ask("--closed gate", lines), "no\nno\nno\n");
+    CHECK_CONTAINS(ask("--path", lines), "2300 300 28");
+    /* A target that jumps under the gallery. */
+    CHECK_TEXT(ask("--query raycast_2d", "100 400 0 2100 400 185\n"), "yes\n");
+}
+
 static void foreign_files_are_named(void)
 {
     span own = baked_bytes(yard_obj, NULL), set = as_tile_set(own, false, 0);
@@ -214,7 +273,7 @@ static void a_damaged_tile_set_is_refused_or_harmless(void)
 
 static void running_out_of_memory_is_an_ordinary_error(void)
 {
-    const char *obj = formatted("g a\n%s", floor_obj(0, 0, 3, 3, 0));
+    const char *obj = formatted("g a\n%sv 5 1 0\nv 5 1 3\nf 4 3 6 5\n", floor_obj(0, 0, 3, 3, 0));
     for (uint64_t nth = 1, failed = true; failed; nth++) {
         bake_settings settings;
         nav_level level = {0};
@@ -238,10 +297,12 @@ static void running_out_of_memory_is_an_ordinary_error(void)
     }
 }
 
-TEST_MAIN(TEST(obj_as_tools_write_it_bakes_the_same), TEST(a_concave_face_keeps_its_notch),
-          TEST(a_narrow_catwalk_crosses_tiles), TEST(a_bad_obj_is_refused_with_its_place),
-          TEST(nothing_walkable_says_why), TEST(an_unreal_level_is_recognised_and_keeps_its_axes),
-          TEST(bad_settings_are_all_reported), TEST(a_bake_is_the_same_on_any_number_of_threads),
-          TEST(info_draw_and_query_describe_the_mesh), TEST(a_file_of_format_1_still_loads),
+TEST_MAIN(TEST(obj_as_tools_write_it_bakes_the_same), TEST(names_in_obj_heed_continuations_and_comments),
+          TEST(a_blocked_floor_counts_where_it_lies_on_top), TEST(what_recast_logs_is_a_failure),
+          TEST(a_concave_face_keeps_its_notch), TEST(a_narrow_catwalk_crosses_tiles),
+          TEST(a_bad_obj_is_refused_with_its_place), TEST(nothing_walkable_says_why),
+          TEST(an_unreal_level_is_recognised_and_keeps_its_axes), TEST(bad_settings_are_all_reported),
+          TEST(a_bake_is_the_same_on_any_number_of_threads), TEST(info_draw_and_query_describe_the_mesh),
+          TEST(a_file_of_format_1_still_loads), TEST(a_mesh_of_the_first_release_still_answers),
           TEST(foreign_files_are_named), TEST(a_damaged_tile_set_is_refused_or_harmless),
           TEST(running_out_of_memory_is_an_ordinary_error))

@@ -28,10 +28,11 @@ static bool bake(struct scenario *scenario, span bytes, const char *path, report
     document source = {0};
     nav_level level = {0};
     bool read = read_settings(scenario, &settings, &source, found);
+    level.editor = settings.editor;
     read &= nav_level_read(&level, bytes, path, found);
-    if (settings.up == BAKE_NOT_STATED)
+    if (settings.up == BAKE_NOT_STATED && !level.states_axes)
         settings.up = (int)scenario->up;
-    if (settings.unit == BAKE_NOT_STATED)
+    if (settings.unit == BAKE_NOT_STATED && !level.states_axes)
         settings.unit = (int)scenario->unit;
     bool baked = read && nav_bake(&level, &settings, &scenario->mesh, found);
     nav_level_free(&level);
@@ -43,9 +44,9 @@ static bool bake(struct scenario *scenario, span bytes, const char *path, report
 static bool read_mesh(struct scenario *scenario, const char *path, report *found)
 {
     error err;
-    bool is_level = file_has_ending(path, ".obj");
+    bool is_level = file_has_ending(path, ".obj") || file_has_ending(path, ".gltf") || file_has_ending(path, ".glb");
     if (!is_level && scenario->nav_settings)
-        return doc_fail(scenario->nav_settings, found, "only an .obj level is baked, and 'nav' is none");
+        return doc_fail(scenario->nav_settings, found, "only an .obj, .gltf or .glb level is baked, and 'nav' is none");
     if (!is_level)
         return file_read(path, NAV_MOST_BYTES, &scenario->mesh, &err) || doc_fail(scenario->nav, found, "%s", err.text);
     buffer bytes = {0};

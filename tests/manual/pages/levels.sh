@@ -1,0 +1,1 @@
+cp "$MANUAL/castle.obj" .
