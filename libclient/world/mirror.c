@@ -95,7 +95,8 @@ static bool read_blackboard(struct mirror *mirror, reader *in)
         return malformed(in);
     if (!slot || slot->ahead)
         return true;
-    if (!layout)
+    /* All keys follow, so none need be carried over. */
+    if (!layout || layout != slot->layout)
         mirror_remove_agent(mirror, slot);
     return !layout || mirror_set_agent(mirror, slot, layout);
 }

@@ -1,11 +1,14 @@
 #include "core/run/lifecycle/migration.h"
 
+#include "core/base/text.h"
 #include "core/groups/contention.h"
 #include "core/run/agent/attachments.h"
 #include "core/run/agent/commit.h"
 
 attachment_index migration_find_attachment(const migration *change, uint32_t index)
 {
+    if (change->copy)
+        return change->copy->attachments.items[index].index;
     uint64_t id = change->from->tree.attachment_labels.items[index].id;
     const node_match *now = tree_match_find(change->match, id);
     if (now && now->is_gone)
@@ -35,11 +38,40 @@ decoded_as migration_recode(const migration *change, const agent_state *state, c
     return encoded->failed ? DECODED_DAMAGED : agent_decode(&how, &in, next);
 }
 
+/* Whether the codec makes the same of the agent. A lack of memory proves nothing, so it counts as agreement. */
+static bool codec_agrees(const migration *change, const agent_state *state, decoding how, decoded_as outcome,
+                         const agent_state *copied)
+{
+    const buffer *own_pool = how.pool;
+    buffer pool = {0}, expected = {0}, found = {0};
+    agent_state *decoded = malloc(change->to->state_bytes);
+    how.pool = &pool;
+    decoded_as by_codec =
+        decoded ? migration_recode(change, state, own_pool, how, &expected, decoded) : DECODED_DAMAGED;
+    bool agrees = by_codec == outcome || by_codec == DECODED_DAMAGED;
+    if (by_codec == outcome && (outcome == DECODED_RUNNING || how.afresh)) {
+        buffer_clear(&expected);
+        agent_encode(decoded, change->to, &pool, NULL, &expected);
+        agent_encode(copied, change->to, own_pool, NULL, &found);
+        agrees = text_equal(buffer_span(&expected), buffer_span(&found)) || expected.failed || found.failed ||
+                 pool.failed || own_pool->failed;
+    }
+    free(decoded);
+    buffer_free(&pool);
+    buffer_free(&expected);
+    buffer_free(&found);
+    return agrees;
+}
+
 static decoded_as recode(const migration *change, const agent_context *agent, bool afresh, agent_state *next)
 {
     buffer *pool = &agent->chunk->text_pool;
     decoding how = {.world = agent->world, .pool = pool, .scratch = &agent->workspace->bytes, .afresh = afresh};
-    return migration_recode(change, agent->state, pool, how, &agent->workspace->encoded, next);
+    decoded_as outcome;
+    if (!change->copy || !state_copy_apply(change->copy, &how, agent->state, next, &outcome))
+        return migration_recode(change, agent->state, pool, how, &agent->workspace->encoded, next);
+    ASSERT(codec_agrees(change, agent->state, how, outcome, next));
+    return outcome;
 }
 
 static void deactivate_lost(const migration *change, agent_context *agent, const agent_state *next)

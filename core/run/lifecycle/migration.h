@@ -5,12 +5,13 @@
 #define CORE_RUN_LIFECYCLE_MIGRATION_H
 
 #include "core/run/agent/agent_context.h"
-#include "core/run/persist/codec.h"
+#include "core/run/lifecycle/state_copy.h"
 
 typedef struct migration {
     const struct program *from, *to;
     const key_schema *keys;  /* Those of `from`, bound to `to`. */
     const tree_match *match; /* NULL if both were compiled from the same trees. */
+    const state_copy *copy;  /* May be NULL. */
 } migration;
 
 /* The place in `to` of an attachment of `from`, also if it was edited; or NO_ATTACHMENT. */

@@ -18,12 +18,13 @@ typedef struct program_plan {
     migration change;       /* Zeroed unless its agents move. */
     key_schema_cache keys;
     tree_match match;
+    state_copy copy;
     observer_plan observers;
 } program_plan;
 
 typedef struct chunk_move {
     struct chunk *chunk;
-    char *states; /* The new ones. */
+    char *states; /* A new block; NULL if the new states fit the old one. */
     size_t size;
     uint64_t moving[CHUNK_WORDS]; /* The rows whose program changes. */
     reaction_array reactions;
@@ -36,6 +37,7 @@ typedef struct reload {
     sim *old_sandbox, *new_sandbox; /* With the trees before and after. Made when they are needed. */
     tree_set old_trees;
     bool tags_differ; /* Cooldowns then move between agents and the world, which workers may not change. */
+    buffer *scratch;  /* For each worker: the new states of a chunk that keeps its block. */
     chunk_move batch[CHUNKS_PER_BATCH];
     uint32_t batch_count;
 } reload;
@@ -105,9 +107,10 @@ static bool plan_migration(reload *run, uint32_t number)
         return false;
     if (plan->successor == number && !plan->match.moves_an_id)
         return true;
-    plan->change = (migration){from, to, key_schema_between(&plan->keys, from, to), &plan->match};
+    plan->change = (migration){from, to, key_schema_between(&plan->keys, from, to), &plan->match, &plan->copy};
     run->tags_differ |= !have_same_tags(from, to);
     return plan->change.keys && tree_match_add(&plan->match, &from->tree.outline, &to->tree.outline) &&
+           state_copy_plan(&plan->copy, from, to, plan->change.keys, &plan->match) &&
            observer_plan_make(&plan->observers, &plan->change);
 }
 
@@ -186,11 +189,16 @@ static void move_chunk(void *data, uint32_t index, uint32_t worker)
     reload *run = data;
     chunk_move *move = &run->batch[index];
     struct chunk *chunk = move->chunk;
+    buffer *scratch = &run->scratch[worker];
+    char *states = move->states ? move->states : buffer_reserve(scratch, move->size) ? scratch->bytes : NULL;
+    chunk->failed |= !states;
+    if (!states)
+        return;
     uint32_t used = 0;
     BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word]) {
         member *own = &chunk->members[row];
         uint32_t bytes = new_bytes(run, own->program_number), offset = chunk->uniform_program ? row * bytes : used;
-        agent_state *next = (agent_state *)(move->states + offset);
+        agent_state *next = (agent_state *)(states + offset);
         if (bits_has(move->moving, row))
             move_agent(run, move, row, worker, next);
         else
@@ -198,6 +206,8 @@ static void move_chunk(void *data, uint32_t index, uint32_t worker)
         *own = (member){offset, run->plans[own->program_number].successor};
         used += bytes;
     }
+    if (!move->states)
+        memcpy(chunk->states, states, move->size);
     chunk->states_unused = move->size - used;
 }
 
@@ -211,9 +221,12 @@ static void finish_batch(reload *run)
         sim_for_each(world, run->batch_count, move_chunk, run);
     for (chunk_move *move = run->batch; move < run->batch + run->batch_count; move++) {
         struct chunk *chunk = move->chunk;
-        dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);
-        chunk->states = move->states;
-        chunk->states_size = chunk->states_capacity = move->size;
+        if (move->states) {
+            dense_give_back(chunk->pool, chunk->states, chunk->states_capacity);
+            chunk->states = move->states;
+            chunk->states_capacity = move->size;
+        }
+        chunk->states_size = move->size;
         if (chunk->uniform_program) {
             chunk->uniform_bytes = new_bytes(run, chunk->uniform_program);
             chunk->uniform_program = run->plans[chunk->uniform_program].successor;
@@ -244,21 +257,29 @@ static void add_to_batch(reload *run, struct chunk *chunk)
         return;
     if (chunk->uniform_program)
         move.size = (size_t)chunk->count * new_bytes(run, chunk->uniform_program);
-    move.states = dense_take(chunk->pool, move.size);
-    if (move.states)
+    /* Fresh memory costs more than all the copying. */
+    bool fits = move.size <= chunk->states_capacity && move.size > chunk->states_capacity / 2;
+    move.states = fits ? NULL : dense_take(chunk->pool, move.size);
+    if (fits || move.states)
         run->batch[run->batch_count++] = move;
-    run->world->broken |= !move.states;
+    else
+        run->world->broken = true;
 }
 
 static void move_agents(reload *run)
 {
     sim *world = run->world;
+    run->scratch = calloc(world->def.executor.workers, sizeof *run->scratch);
+    world->broken |= !run->scratch;
     for (uint32_t i = 0; i < world->ordered.count && !world->broken; i++) {
         add_to_batch(run, world->ordered.items[i]);
         if (run->batch_count == CHUNKS_PER_BATCH)
             finish_batch(run);
     }
     finish_batch(run);
+    for (uint32_t i = 0; run->scratch && i < world->def.executor.workers; i++)
+        buffer_free(&run->scratch[i]);
+    free(run->scratch);
     program_entry *entries = world->programs.entries.items;
     for (uint32_t number = 1; number < run->plan_count && !world->broken; number++) {
         uint32_t successor = run->plans[number].successor;
@@ -285,6 +306,7 @@ void sim_reload(sim *world, tree_set trees)
     for (program_plan *plan = run.plans; plan < run.plans + run.plan_count; plan++) {
         key_schema_cache_free(&plan->keys);
         tree_match_free(&plan->match);
+        state_copy_free(&plan->copy);
         observer_plan_free(&plan->observers);
     }
     for (agent_walk walk = {0}; recalled && !world->broken && sim_next_agent(world, &walk);)

@@ -66,7 +66,7 @@ static bool prepare(const census *run, const struct program *from, program_previ
     uint32_t number = key_schema_find_program(run->sandbox, &plan->keys, err);
     if (!number)
         return err->code != ERROR_MEMORY; /* A tree that does not compile is for other checks to refuse. */
-    plan->change = (migration){from, sim_program(run->sandbox, number), &plan->keys, &plan->match};
+    plan->change = (migration){from, sim_program(run->sandbox, number), &plan->keys, &plan->match, NULL};
     return tree_match_add(&plan->match, &from->tree.outline, &plan->change.to->tree.outline) || FAIL_MEMORY(err);
 }
 

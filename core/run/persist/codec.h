@@ -16,6 +16,30 @@ static inline node_index state_anchor(const agent_state *state)
                                           : ROOT_NODE;
 }
 
+/* Whether state that belongs to the node counts although nothing is active. A main task counts as entered between its
+ * passes too (B71). */
+static inline bool state_outlasts_activity(const agent_state *state, const struct program *program, state_field field,
+                                           node_index index)
+{
+    const program_node *node = &program->nodes[index];
+    return field.lifetime == STATE_SURVIVES ||
+           (field.lifetime == STATE_WHILE_ENTERED &&
+            program_contains(program, node->is_main ? node->parent : index, state->current));
+}
+
+/* Whether such state is taken into a program, in which the agent goes on in its branch or does not. */
+static inline bool state_field_is_kept(state_field field, bool keeps_branch)
+{
+    return field.lifetime == STATE_SURVIVES || (field.lifetime == STATE_WHILE_ENTERED && keeps_branch);
+}
+
+/* What is left of an agent's flags when it does not go on in its branch. */
+static inline uint8_t flags_afresh(uint8_t flags)
+{
+    return (uint8_t)((flags & (AGENT_NO_CONTROLLER | AGENT_ONCE | AGENT_PAUSED | AGENT_OVER)) |
+                     (flags & AGENT_OVER ? 0 : AGENT_UNSTARTED));
+}
+
 /* With `by_id`, actors are written as ids and not as handles. Tag cooldowns are left out. */
 void agent_encode(const agent_state *state, const struct program *program, const buffer *pool, const actor_table *by_id,
                   buffer *out);

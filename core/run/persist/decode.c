@@ -174,18 +174,13 @@ static void take_lane(decoder *run, uint32_t number)
         *state_move(run->state, run->program, number) = move;
 }
 
-static bool keeps_inactive_state(const decoder *run, state_field field)
-{
-    return field.lifetime == STATE_SURVIVES || (field.lifetime == STATE_WHILE_ENTERED && run->fits);
-}
-
 static void place_attachment(const decoder *run, attachment_index index, unsigned bits, const int64_t *words,
                              uint32_t signature)
 {
     const struct attachment *attachment = &run->program->attachments[index];
     bool active = run->fits && bits & ENTRY_ACTIVE &&
                   signature == (uint32_t)run->program->tree.attachment_labels.items[index].signature;
-    if (!active && !keeps_inactive_state(run, attachment->state))
+    if (!active && !state_field_is_kept(attachment->state, run->fits))
         return;
     int64_t *own =
         memcpy(state_at(run->state, attachment->state.offset), words, attachment->state.words * sizeof *words);
@@ -200,7 +195,7 @@ static void place_attachment(const decoder *run, attachment_index index, unsigne
 static void place_composite(const decoder *run, node_index index, const int64_t *words)
 {
     state_field field = run->program->nodes[index].state;
-    if (keeps_inactive_state(run, field))
+    if (state_field_is_kept(field, run->fits))
         memcpy(state_at(run->state, field.offset), words, field.words * sizeof *words);
 }
 
@@ -284,8 +279,7 @@ static bool decode_once(const decoding *how, reader *in, agent_state *state, boo
         return run.fits && !in->failed && state_make_consistent(state, how->program);
     state->pending = no_request;
     state->limit = NO_NODE;
-    state->flags &= AGENT_NO_CONTROLLER | AGENT_ONCE | AGENT_PAUSED | AGENT_OVER;
-    state->flags |= state->flags & AGENT_OVER ? 0 : AGENT_UNSTARTED;
+    state->flags = flags_afresh(state->flags);
     return false;
 }
 

@@ -128,16 +128,6 @@ static bool any_word_set(const encoder *run, state_field field)
     return all;
 }
 
-/* Whether state that belongs to the node counts although nothing is active. A main task counts as entered between its
- * passes too (B71). */
-static bool outlasts_activity(const encoder *run, state_field field, node_index index)
-{
-    const program_node *node = &run->program->nodes[index];
-    return field.lifetime == STATE_SURVIVES ||
-           (field.lifetime == STATE_WHILE_ENTERED &&
-            program_contains(run->program, node->is_main ? node->parent : index, run->state->current));
-}
-
 static void put_state(const encoder *run, unsigned bits, state_field field, const node_label *label)
 {
     bits |= field.words | (field.lifetime == STATE_SURVIVES && label->in_dynamic ? ENTRY_DORMANT : 0U);
@@ -151,7 +141,7 @@ static void put_attachment(const encoder *run, uint32_t index)
     const node_label *label = &program->tree.attachment_labels.items[index];
     bool active = bits_has(state_active(run->state), index),
          marked = bits_has(state_at(run->state, program->marks_offset), index);
-    if (!active && !(outlasts_activity(run, attachment->state, attachment->node) &&
+    if (!active && !(state_outlasts_activity(run->state, run->program, attachment->state, attachment->node) &&
                      (marked || any_word_set(run, attachment->state))))
         return;
     put_state(run, (active ? ENTRY_ACTIVE : 0U) | (marked ? ENTRY_MARKED : 0U), attachment->state, label);
@@ -162,7 +152,7 @@ static void put_attachment(const encoder *run, uint32_t index)
 static void put_composite(const encoder *run, node_index index)
 {
     state_field field = run->program->nodes[index].state;
-    if (outlasts_activity(run, field, index) && any_word_set(run, field))
+    if (state_outlasts_activity(run->state, run->program, field, index) && any_word_set(run, field))
         put_state(run, 0, field, &run->program->tree.node_labels.items[index]);
 }
 

@@ -28,6 +28,15 @@ key_value value_with_actor(const actor_table *actors, actor_ref owner, const key
     return resolved;
 }
 
+void state_init_key(agent_state *state, const struct program *program, key_index key, const actor_table *actors,
+                    buffer *pool)
+{
+    key_value value = value_with_actor(actors, state->actor, &program->tree.layout.keys[key].initial);
+    raw_value raw;
+    raw_from_value(&raw, program->keys[key].type, &value, pool);
+    memcpy(state_at(state, program->keys[key].offset), &raw, key_bytes(program->keys[key].type));
+}
+
 void state_init(agent_state *state, const struct program *program, const actor_table *actors, actor_ref actor,
                 buffer *pool)
 {
@@ -36,10 +45,6 @@ void state_init(agent_state *state, const struct program *program, const actor_t
     state->current = state->subtree_root = state->limit = NO_NODE;
     state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
     state->flags = AGENT_UNSTARTED;
-    for (uint32_t i = KEY_SELF + 1; i < program->key_count; i++) {
-        key_value value = value_with_actor(actors, actor, &program->tree.layout.keys[i].initial);
-        raw_value raw;
-        raw_from_value(&raw, program->keys[i].type, &value, pool);
-        memcpy(state_at(state, program->keys[i].offset), &raw, key_bytes(program->keys[i].type));
-    }
+    for (key_index key = KEY_SELF + 1; key < program->key_count; key++)
+        state_init_key(state, program, key, actors, pool);
 }

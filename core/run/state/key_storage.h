@@ -34,6 +34,9 @@ static inline void raw_from_value(raw_value *raw, key_type type, const key_value
 key_value raw_to_value(key_type type, raw_value raw, const buffer *pool);
 /* A value from a document names an actor. This looks it up as `owner` would mean it. */
 key_value value_with_actor(const actor_table *actors, actor_ref owner, const key_value *value);
+/* Gives the key its default. The state has its actor. */
+void state_init_key(agent_state *state, const struct program *program, key_index key, const actor_table *actors,
+                    buffer *pool);
 /* The state of a new agent, with its keys at their defaults. */
 void state_init(agent_state *state, const struct program *program, const actor_table *actors, actor_ref actor,
                 buffer *pool);

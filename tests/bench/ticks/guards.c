@@ -1,13 +1,15 @@
 /* The guard workload as a client of libcopse. */
 #include "tests/bench/ticks/guards.h"
 
+#include "core/base/buffer.h"
 #include "tests/bench/ticks/rig.h"
 
-#define GUARD_TREE(name, more_keys, flee_decorator, distance)                                                          \
+#define GUARD_TREE(name, flee_decorator, distance)                                                                     \
     "tree: " name "\n"                                                                                                 \
     "blackboard:\n"                                                                                                    \
     "  Health: {type: int, default: 100}\n"                                                                            \
-    "  Enemy: actor\n" more_keys "root:\n"                                                                             \
+    "  Enemy: actor\n"                                                                                                 \
+    "root:\n"                                                                                                          \
     "  type: selector\n"                                                                                               \
     "  children:\n"                                                                                                    \
     "    - {type: action, action: Flee, decorators: [" flee_decorator "]}\n"                                           \
@@ -31,25 +33,29 @@
 void guards_push(copse_client *client)
 {
     static const char *const trees[] = {
-        GUARD_TREE("guard", "", HURT, "2d"),
-        GUARD_TREE("guard_wide", "", HURT,
-                   "3d") "    - {type: simple_parallel, children: [{type: wait}, {type: wait}]}\n",
-        GUARD_TREE("guard_asking", "", "{type: custom, condition: Hurt, aborts: both}", "2d"),
+        GUARD_TREE("guard", HURT, "2d"),
+        GUARD_TREE("guard_wide", HURT, "3d") "    - {type: simple_parallel, children: [{type: wait}, {type: wait}]}\n",
+        GUARD_TREE("guard_asking", "{type: custom, condition: Hurt, aborts: both}", "2d"),
     };
     rig_check(client, copse_push_tree_texts(client, trees, COUNT_OF(trees)));
 }
 
-const char *guards_edited(guard_edit edit)
+void guards_push_edited(copse_client *client, guard_edits edits)
 {
-    static const char *const trees[] = {
-        [EDIT_NONE] = GUARD_TREE("guard", "", HURT, "2d"),
-        [EDIT_BRANCH] =
-            GUARD_TREE("guard", "", HURT, "2d") "    - {type: action, action: Walk, decorators: [{type: cooldown}]}\n",
-        [EDIT_KEY] = GUARD_TREE("guard", "  Fear: int\n", HURT, "2d"),
-        [EDIT_ROOT] =
-            GUARD_TREE("guard", "", HURT, "2d") "  services: [{type: custom, service: Look, interval: 100}]\n",
-    };
-    return trees[edit];
+    static const char plain[] = GUARD_TREE("guard", HURT, "2d");
+    const char *root = strstr(plain, "root:");
+    buffer text = {0};
+    buffer_put(&text, plain, (size_t)(root - plain));
+    for (int i = 0; i < edits.keys; i++)
+        buffer_printf(&text, "  Place%d: vector\n", i);
+    buffer_printf(&text, "%s", root);
+    for (int i = 0; i <= edits.branches; i++)
+        buffer_printf(&text, "    - {type: action, action: Walk, decorators: [{type: cooldown, duration: %d}]}\n",
+                      edits.numbers + 1);
+    if (edits.roots)
+        buffer_printf(&text, "  services: [{type: custom, service: Look, interval: %d}]\n", 100 + edits.roots);
+    rig_check(client, copse_push_tree_texts(client, (const char *[]){buffer_text(&text)}, 1));
+    buffer_free(&text);
 }
 
 static void answer_hurt(void *context, copse_world *world, const copse_question *questions, size_t count, bool *answers)

@@ -67,10 +67,15 @@ typedef struct guard_world {
  * but measures in 3D and has a parallel, so that it misses the engine's shortest paths. */
 void guards_push(copse_client *client);
 
-/* `guard` as it is; with a new last branch; with a new key; and with a service on its root, which restarts every agent.
- */
-typedef enum guard_edit { EDIT_NONE, EDIT_BRANCH, EDIT_KEY, EDIT_ROOT } guard_edit;
-const char *guards_edited(guard_edit edit);
+/* How often each kind of edit has been made to `guard`. */
+typedef struct guard_edits {
+    int numbers;  /* The duration of a cooldown is changed. */
+    int branches; /* A last branch with a cooldown is added, so an agent's state grows. */
+    int keys;     /* A key is added, so the game gets every blackboard again. */
+    int roots;    /* A service on the root is changed, so every agent starts afresh. */
+} guard_edits;
+
+void guards_push_edited(copse_client *client, guard_edits edits);
 
 void guards_attach(guard_world *guards, copse_client *client, guard_game *game, const char *name,
                    copse_transport transport);

@@ -165,6 +165,22 @@ static void routes_do_not_outlive_their_programs(void)
     }
 }
 
+/* With one node more, a tree keeps its first half and gets another second one. The reload's own assertion checks each
+ * copied state against the codec. */
+static void agents_survive_edits_of_half_their_tree(void)
+{
+    for (uint64_t seed = 300; seed < 312; seed++) {
+        twins both = twins_create(seed, random_trees(seed, 40, seed % 2), 100);
+        for (uint32_t edit = 1; edit <= 6; edit++) {
+            twins_run(&both, 6);
+            tree_set trees = random_trees(seed, 40 + edit % 2, seed % 2);
+            sim_reload(both.plain->world, trees);
+            sim_reload(both.quick->world, trees);
+        }
+        twins_run(&both, 6);
+    }
+}
+
 static void cones_stay_with_their_agents_as_chunks_merge(void)
 {
     tree_set trees = stage_trees(TREES(
@@ -202,5 +218,5 @@ static void a_reload_leaves_no_great_room_beside_the_records(void)
 }
 
 TEST_MAIN(TEST(trees_of_every_shape_run_alike), TEST(a_full_cache_of_routes_changes_nothing),
-          TEST(routes_do_not_outlive_their_programs), TEST(cones_stay_with_their_agents_as_chunks_merge),
-          TEST(a_reload_leaves_no_great_room_beside_the_records))
+          TEST(routes_do_not_outlive_their_programs), TEST(agents_survive_edits_of_half_their_tree),
+          TEST(cones_stay_with_their_agents_as_chunks_merge), TEST(a_reload_leaves_no_great_room_beside_the_records))
