@@ -467,6 +467,25 @@ copse_status copse_unpublish(copse_world *world, copse_actor actor, copse_name c
 
 /* An input. NULL or "": no group. A group needs no creating and no handle: it exists while it has a member. */
 copse_status copse_set_group(copse_world *world, copse_actor actor, const char *group);
+/* Inputs, as copse_set_cooldown. That for a group in which no actor is, is refused: see copse_refused_inputs. */
+copse_status copse_set_group_cooldown(copse_world *world, const char *group, copse_name tag, double seconds,
+                                      bool add_to_existing);
+copse_status copse_set_world_cooldown(copse_world *world, copse_name tag, double seconds, bool add_to_existing);
+
+/* The rest take one round trip, between ticks, and answer as of the last tick. An unknown group is COPSE_ERR_NOT_FOUND.
+ */
+
+/* "" for none. The text is valid until this is called again. */
+copse_status copse_get_group(copse_world *world, copse_actor actor, const char **group);
+/* These two set `*count` to the number of all, and fill in at most `capacity`, in order of slot. */
+copse_status copse_get_members(copse_world *world, const char *group, copse_actor *members, size_t capacity,
+                               size_t *count);
+/* Who holds a claim (B85). `target` is zero for a claim without one, and `group` NULL for the scope `world`. */
+copse_status copse_get_holders(copse_world *world, copse_name token, copse_actor target, const char *group,
+                               copse_actor *holders, size_t capacity, size_t *count);
+/* Seconds left, or 0. */
+copse_status copse_get_group_cooldown(copse_world *world, const char *group, copse_name tag, double *seconds);
+copse_status copse_get_world_cooldown(copse_world *world, copse_name tag, double *seconds);
 
 /* ---- Blackboards ---- */
 

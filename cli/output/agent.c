@@ -123,22 +123,31 @@ static void print_keys(const json_t *keys)
         const json_t *key = json_array_get(keys, i);
         const char *queued = member_text(key, "queued");
         table_cell(&rows, "%s", member_text(key, "name"));
-        table_cell(&rows, "%s", member_text(key, "type"));
+        const char *scope = member_text(key, "shared");
+        table_cell(&rows, "%s%s%s", member_text(key, "type"), *scope ? ", shared by the " : "", scope);
         table_cell(&rows, *queued ? "%s (%s from the next tick)" : "%s%s", member_text(key, "text"), queued);
     }
     putchar('\n');
     table_print(&rows);
 }
 
-static void print_cooldowns(const json_t *cooldowns)
+static void add_cooldowns(table *rows, const json_t *cooldowns)
 {
-    if (!json_array_size(cooldowns))
+    for (size_t i = 0; i < json_array_size(cooldowns); i++) {
+        const json_t *each = json_array_get(cooldowns, i);
+        const char *scope = member_text(each, "scope");
+        table_cell(rows, "%s%s%s", member_text(each, "tag"), *scope ? ", shared by the " : "", scope);
+        table_duration(rows, member_number(each, "seconds"));
+    }
+}
+
+static void print_cooldowns(const json_t *own, const json_t *shared)
+{
+    if (!json_array_size(own) && !json_array_size(shared))
         return;
     table rows = table_of((const char *const[]){"COOLDOWN", ">LEFT", NULL});
-    for (size_t i = 0; i < json_array_size(cooldowns); i++) {
-        table_cell(&rows, "%s", member_text(json_array_get(cooldowns, i), "tag"));
-        table_duration(&rows, member_number(json_array_get(cooldowns, i), "seconds"));
-    }
+    add_cooldowns(&rows, own);
+    add_cooldowns(&rows, shared);
     putchar('\n');
     table_print(&rows);
 }
@@ -158,11 +167,13 @@ void print_agent(const json_t *result)
     buffer place = {0};
     put_vector(&place, "at", json_object_get(result, "position"));
     put_vector(&place, ", facing", json_object_get(result, "forward"));
+    if (*member_text(result, "group"))
+        buffer_printf(&place, ", in group %s", member_text(result, "group"));
     print_and_free(&place);
     putchar('\n');
     print_outline(json_object_get(result, "outline"));
     print_keys(json_object_get(result, "keys"));
-    print_cooldowns(json_object_get(result, "cooldowns"));
+    print_cooldowns(json_object_get(result, "cooldowns"), json_object_get(result, "shared_cooldowns"));
 }
 
 /* ---- watch and history ---- */

@@ -227,15 +227,16 @@ void contention_describe_holders(const sim *world, resource_id resource, buffer 
         buffer_printf(out, " and %u more", count - MOST_HOLDERS_NAMED);
 }
 
-bool sim_each_claim_holder(const sim *world, name_id token, span group_name, actor_ref target, actor_visitor *visit,
+bool sim_each_claim_holder(const sim *world, span token, span group_name, actor_ref target, actor_visitor *visit,
                            void *context, error *err)
 {
     const group_table *table = &world->shared->table;
     group_number number = group_name.size ? group_find_or_fail(table, group_name, err) : WORLD_GROUP;
-    if (number == NO_GROUP || !sim_check_name(world, token, err))
+    if (number == NO_GROUP)
         return false;
     const holding_index *index = &world->shared->holdings;
-    resource_id resource = resource_of_claim(catalog_tag(&world->known, token), table->groups.items[number].id, target);
+    resource_id resource =
+        resource_of_claim(catalog_find_tag(&world->known, token), table->groups.items[number].id, target);
     for (const holding *each = holdings_first(index, resource); each; each = holding_at(index, each->next))
         visit(context, sim_actor_in_slot(world, each->slot));
     return true;

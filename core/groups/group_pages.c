@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/groups/contention.h"
+#include "core/groups/shared_cooldowns.h"
 #include "core/groups/shared_keys.h"
 #include "core/run/state/input_queue.h"
 
@@ -52,13 +53,14 @@ void group_page_encode(const group_table *table, uint32_t page, buffer *out)
         buffer_put_varint(out, each->values.count);
         ARRAY_EACH (value, each->values)
             encode_value(value, out);
-        buffer_put_varint(out, each->cooldowns.count);
-        ARRAY_EACH (cooldown, each->cooldowns) {
-            buffer_put_varint(out, cooldown->tag);
-            buffer_put_signed(out, cooldown->end);
-        }
     }
     buffer_put_u8(out, 0);
+}
+
+void group_page_each_cooldown(const sim *world, uint32_t page, cooldown_visitor *visit, void *context)
+{
+    for (group_number number = page * GROUPS_PER_PAGE; number < end_of_page(&world->shared->table, page); number++)
+        shared_cooldowns_each(world, number, visit, context);
 }
 
 static void restore_value(sim *world, group_number number, reader *in)
@@ -111,11 +113,6 @@ bool group_page_restore(sim *world, uint64_t page, reader *in, error *err)
             restore_member(world, number, in);
         for (uint64_t left = reader_varint(in); left && !in->failed; left--)
             restore_value(world, number, in);
-        for (uint64_t left = reader_varint(in); left && !in->failed; left--) {
-            loose_tag cooldown = {(name_id)reader_varint(in), 0};
-            cooldown.end = cooldown_ending(cooldown_time(reader_signed(in)));
-            world->broken |= !ARRAY_PUSH(table->groups.items[number].cooldowns, cooldown);
-        }
     }
     table->next_expiry = 0; /* The groups without members have yet to get their cooldowns. */
     return true;

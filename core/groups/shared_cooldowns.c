@@ -53,6 +53,11 @@ static group_number find_owner(const sim *world, span name, error *err)
     return name.size ? group_find_or_fail(&world->shared->table, name, err) : WORLD_GROUP;
 }
 
+bool sim_check_group(const sim *world, span name, error *err)
+{
+    return find_owner(world, name, err) != NO_GROUP;
+}
+
 bool sim_set_shared_cooldown(sim *world, span group_name, name_id tag, int64_t duration, bool add_to_existing,
                              error *err)
 {

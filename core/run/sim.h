@@ -227,10 +227,12 @@ actor_ref sim_find_named_actor(const sim *world, span name);
 bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *err);
 /* "" for none. It lasts until the simulation changes. */
 const char *sim_group_of(const sim *world, actor_ref actor);
+/* Whether there is such a group. The name "" is the world. */
+bool sim_check_group(const sim *world, span group, error *err);
 typedef void actor_visitor(void *context, actor_ref actor);
 /* These two go in no fixed order. An empty name stands for the world's claims, and a zero `target` for none. */
 bool sim_each_member(const sim *world, span group, actor_visitor *visit, void *context, error *err);
-bool sim_each_claim_holder(const sim *world, name_id token, span group, actor_ref target, actor_visitor *visit,
+bool sim_each_claim_holder(const sim *world, span token, span group, actor_ref target, actor_visitor *visit,
                            void *context, error *err);
 share_scope sim_key_scope(const sim *world, actor_ref actor, name_id key);
 /* The seed is the generator's present state. */
@@ -250,6 +252,11 @@ typedef struct sim_cooldown {
     int64_t end;       /* World time. */
     share_scope scope; /* Of a shared one, the id and the name are its group's, or 0 and "" for the world. */
 } sim_cooldown;
+
+static inline share_scope scope_of_group_name(const char *group)
+{
+    return *group ? SCOPE_GROUP : SCOPE_WORLD;
+}
 
 typedef void cooldown_visitor(void *context, const sim_cooldown *cooldown);
 

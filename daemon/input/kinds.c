@@ -253,6 +253,13 @@ static bool apply_group(input_context *context, const input_to_apply *input, err
     return sim_set_group(context->simulation, input->record->actor, input->tail, err);
 }
 
+static bool apply_shared_cooldown(input_context *context, const input_to_apply *input, error *err)
+{
+    const input_record *record = input->record;
+    return sim_set_shared_cooldown(context->simulation, input->tail, record->name, (int64_t)record->number,
+                                   record->option, err);
+}
+
 bool record_apply(input_context *context, input_to_apply input, error *err)
 {
 #define INPUT_KIND_FUNCTION(kind, senders, apply) [kind] = (apply),

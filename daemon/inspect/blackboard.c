@@ -97,6 +97,9 @@ static void add_key(void *context, actor_ref actor, name_id name, const key_valu
                             key_type_names[key->type], "value", json_of_value(simulation, key, value), "text",
                             json_of_formatted(simulation, actor, name, value), "queued",
                             json_of_queued(reading->world, actor, name));
+    share_scope scope = sim_key_scope(simulation, actor, name);
+    if (scope != SCOPE_ACTOR)
+        row = json_joined(row, json_pack("{ss}", "shared", share_scope_names[scope]));
     sim_actor held;
     if (key->type == KEY_ACTOR && sim_get_actor(simulation, value->actor, &held, NULL))
         row = json_joined(row, json_pack("{so}", "actor_id", json_of_id(held.id)));

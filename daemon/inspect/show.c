@@ -2,6 +2,7 @@
 
 #include "daemon/inspect/blackboard.h"
 #include "daemon/inspect/find_agent.h"
+#include "daemon/inspect/shared_cooldowns.h"
 #include "daemon/world/offline_time.h"
 
 static void add_reason(void *context, const reason *found)
@@ -73,6 +74,8 @@ bool agent_show(live_world *world, struct session *session, struct request *requ
         json_pack("{so so so so so so}", "position", json_of_vector(found.body.position), "forward",
                   json_of_vector(found.body.forward), "outline", outline, "keys", json_of_keys(world, found.actor),
                   "cooldowns", json_of_cooldowns(world, found.body.id), "reasons", reasons);
+    details = json_joined(details, json_pack("{ss so}", "group", sim_group_of(world->sim, found.actor),
+                                             "shared_cooldowns", json_of_cooldowns_shared_with(world, found.actor)));
     request_reply(request, json_stamped(world, json_joined(json_of_agent(&found), details)));
     return true;
 }

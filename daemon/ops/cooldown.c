@@ -2,6 +2,7 @@
 #include "daemon/ops/operations.h"
 
 #include "core/base/text.h"
+#include "daemon/inspect/shared_cooldowns.h"
 #include "daemon/world/admin_changes.h"
 #include "daemon/world/offline_time.h"
 
@@ -86,6 +87,21 @@ static bool find_owner(const live_world *world, const struct request *request, o
     return true;
 }
 
+/* Sets `*group` to the group that the request names in the place of an actor, to "" for the world, or else to NULL. */
+static bool find_group(const live_world *world, const struct request *request, const char **group, error *err)
+{
+    bool whole_world = false;
+    *group = NULL;
+    if (!request_name(request, "group", OPTIONAL, group, err) ||
+        !request_flag(request, "whole_world", &whole_world, err))
+        return false;
+    const json_t *actor = json_object_get(request->arguments, "actor");
+    if ((actor && !json_is_null(actor)) + (*group != NULL) + whole_world > 1)
+        return FAIL(err, ERROR_INVALID, "a cooldown is an actor's, a group's or the whole world's: name only one");
+    *group = whole_world ? "" : *group;
+    return !*group || sim_check_group(world->sim, span_of(*group), err);
+}
+
 /* ---- Operations ---- */
 
 static int compare_cooldowns(const void *first, const void *second)
@@ -94,14 +110,24 @@ static int compare_cooldowns(const void *first, const void *second)
     return a->actor_id == b->actor_id ? strcmp(a->tag, b->tag) : a->actor_id < b->actor_id ? -1 : 1;
 }
 
+static bool list_shared(live_world *world, struct request *request, const char *group)
+{
+    request_reply(request,
+                  json_pack("{s[] so}", "cooldowns", "shared", json_of_shared_cooldowns(world, group, NULL, NULL)));
+    return true;
+}
+
 static bool list_cooldowns(live_world *world, struct session *session, struct request *request, error *err)
 {
     (void)session;
     const json_t *actor = json_object_get(request->arguments, "actor");
     bool of_one = actor && !json_is_null(actor);
     owner wanted;
-    if (of_one && !find_owner(world, request, &wanted, err))
+    const char *group;
+    if (!find_group(world, request, &group, err) || (of_one && !find_owner(world, request, &wanted, err)))
         return false;
+    if (group)
+        return list_shared(world, request, group);
     cooldown_list list = running_cooldowns(world, of_one ? &wanted.id : NULL, NULL);
     if (list.found.count)
         qsort(list.found.items, list.found.count, sizeof *list.found.items, compare_cooldowns);
@@ -110,17 +136,21 @@ static bool list_cooldowns(live_world *world, struct session *session, struct re
         list_add(&rows, json_pack("{so ss ss so}", "actor_id", json_of_id(each->actor_id), "actor", each->actor_name,
                                   "tag", each->tag, "seconds", json_of_seconds(each->end - list.now)));
     ARRAY_FREE(list.found);
-    request_reply(request, json_pack("{so}", "cooldowns", rows));
+    json_t *shared = of_one ? json_of_cooldowns_shared_with(world, sim_find_actor(world->sim, wanted.id))
+                            : json_of_shared_cooldowns(world, NULL, NULL, NULL);
+    request_reply(request, json_pack("{so so}", "cooldowns", rows, "shared", shared));
     return true;
 }
 
 static bool set_cooldown(live_world *world, struct session *session, struct request *request, error *err)
 {
     (void)session;
-    owner wanted;
+    owner wanted = {0};
+    const char *group;
     double seconds = 0;
     sim_cooldown cooldown = {.actor_name = wanted.name};
-    if (!find_owner(world, request, &wanted, err) || !request_name(request, "tag", NEEDED, &cooldown.tag, err) ||
+    if (!find_group(world, request, &group, err) || (!group && !find_owner(world, request, &wanted, err)) ||
+        !request_name(request, "tag", NEEDED, &cooldown.tag, err) ||
         !request_number(request, "seconds", NEEDED, &seconds, err))
         return false;
     if (seconds < 0 || !micros_from_seconds(seconds, &cooldown.end))
@@ -129,7 +159,20 @@ static bool set_cooldown(live_world *world, struct session *session, struct requ
     if (!sim_name(world->sim, span_of(cooldown.tag), err))
         return false;
     cooldown.actor_id = wanted.id;
+    if (group) {
+        cooldown.actor_name = group;
+        cooldown.scope = scope_of_group_name(group);
+    }
     change_set_cooldown(world, request, &cooldown, json_object());
+    return true;
+}
+
+static bool clear_shared(live_world *world, struct request *request, const char *group, const char *tag)
+{
+    json_t *running = json_of_shared_cooldowns(world, group, tag, NULL);
+    json_t *reply = running ? json_pack("{sI}", "cleared", (json_int_t)json_array_size(running)) : NULL;
+    json_decref(running);
+    change_clear_shared_cooldowns(world, request, group, tag, reply);
     return true;
 }
 
@@ -137,8 +180,12 @@ static bool clear_cooldowns(live_world *world, struct session *session, struct r
 {
     (void)session;
     owner wanted;
-    const char *tag = NULL;
-    if (!find_owner(world, request, &wanted, err) || !request_name(request, "tag", OPTIONAL, &tag, err))
+    const char *tag = NULL, *group;
+    if (!find_group(world, request, &group, err) || !request_name(request, "tag", OPTIONAL, &tag, err))
+        return false;
+    if (group)
+        return clear_shared(world, request, group, tag);
+    if (!find_owner(world, request, &wanted, err))
         return false;
     cooldown_list list = running_cooldowns(world, &wanted.id, tag);
     json_t *reply = list.failed ? NULL : json_pack("{sI}", "cleared", (json_int_t)list.found.count);

@@ -14,7 +14,8 @@
 const world_operation *world_operation_find(const char *name)
 {
     static const world_operation *const tables[] = {session_operations,       world_operations,   cooldown_operations,
-                                                    agent_control_operations, inspect_operations, census_operations};
+                                                    agent_control_operations, inspect_operations, census_operations,
+                                                    group_operations};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const world_operation *row = tables[i]; row->name; row++)
             if (strcmp(row->name, name) == 0)

@@ -214,7 +214,7 @@ static void write_checkpoint(sql *db, void *context)
     world->began = clock_micros(CLOCK_MONOTONIC);
     /* A load does not show which page each cooldown is on. */
     if (!world->knows_cooldowns)
-        sql_run(db, "DELETE FROM cooldowns WHERE world = ?", WITH(WHOLE(row->id)));
+        world_delete_cooldowns(db, row->id);
 
     cooldown_writer cooldowns = {.db = db, .world = row->id, .tags = &world->tags};
     write_pages(db, world, &cooldowns);

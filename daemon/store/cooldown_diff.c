@@ -23,7 +23,7 @@ static memo_row row_of(cooldown_writer *writer, const sim_cooldown *cooldown)
 {
     name_id tag = names_intern(writer->tags, span_of(cooldown->tag));
     require_memory(writer, tag);
-    return (memo_row){cooldown->actor_id, tag, cooldown_checksum(cooldown)};
+    return (memo_row){cooldown->actor_id, tag, cooldown->scope != SCOPE_ACTOR, cooldown_checksum(cooldown)};
 }
 
 static void unpack(cooldown_writer *writer, cooldown_memo memo)
@@ -32,7 +32,9 @@ static void unpack(cooldown_writer *writer, cooldown_memo memo)
     memo_row row = {0};
     for (reader in = reader_of((span){memo.bytes, memo.size}); in.rest.size;) {
         row.actor_id += reader_varint(&in);
-        row.tag = (name_id)reader_varint(&in);
+        uint64_t tag_and_sharing = reader_varint(&in);
+        row.tag = (name_id)(tag_and_sharing >> 1);
+        row.is_shared = tag_and_sharing & 1;
         row.checksum = reader_u64(&in);
         require_memory(writer, ARRAY_PUSH(writer->before, row));
     }
@@ -45,7 +47,7 @@ static cooldown_memo pack(cooldown_writer *writer)
     uint64_t last_id = 0, sum = 0;
     ARRAY_EACH (row, writer->after) {
         buffer_put_varint(packed, row->actor_id - last_id);
-        buffer_put_varint(packed, row->tag);
+        buffer_put_varint(packed, (uint64_t)row->tag << 1 | row->is_shared);
         buffer_put_u64(packed, row->checksum);
         last_id = row->actor_id;
         sum += row->checksum;
@@ -73,7 +75,9 @@ cooldown_memo cooldowns_delete_lost(cooldown_writer *writer, cooldown_memo befor
     unpack(writer, before);
     ARRAY_EACH (row, writer->before)
         if (!find(&writer->after, row))
-            sql_run(writer->db, "DELETE FROM cooldowns WHERE world = ? AND actor_id = ? AND tag = ?",
+            sql_run(writer->db,
+                    row->is_shared ? "DELETE FROM shared_cooldowns WHERE world = ? AND group_id = ? AND tag = ?"
+                                   : "DELETE FROM cooldowns WHERE world = ? AND actor_id = ? AND tag = ?",
                     WITH(WHOLE(writer->world), WHOLE(row->actor_id), TEXT(names_text(writer->tags, row->tag))));
     return pack(writer);
 }

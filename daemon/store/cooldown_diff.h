@@ -15,6 +15,7 @@ typedef struct cooldown_memo {
 typedef struct memo_row {
     uint64_t actor_id;
     name_id tag;
+    bool is_shared; /* Then the id is a group's. All the rows of one page agree in this. */
     uint64_t checksum;
 } memo_row;
 

@@ -8,7 +8,7 @@ static bool restore_page(void *world, int64_t key, span bytes, error *err)
 
 static bool restore_cooldown(void *world, const sim_cooldown *cooldown, error *err)
 {
-    return sim_put_cooldown(world, cooldown, err);
+    return (cooldown->scope == SCOPE_ACTOR ? sim_put_cooldown : sim_put_shared_cooldown)(world, cooldown, err);
 }
 
 world_loader loader_of_sim(sim *simulation)

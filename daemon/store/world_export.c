@@ -10,7 +10,7 @@
 
 static const span magic = {"COPSEWLD", 8};
 enum { EXPORT_VERSION = 1 };
-enum { PART_ASSET = 'A', PART_PAGE = 'P', PART_COOLDOWN = 'C' };
+enum { PART_ASSET = 'A', PART_PAGE = 'P', PART_COOLDOWN = 'C', PART_SHARED_COOLDOWN = 'S' };
 
 static bool export_page(void *out, int64_t key, span bytes, error *err)
 {
@@ -22,7 +22,7 @@ static bool export_page(void *out, int64_t key, span bytes, error *err)
 
 static bool export_cooldown(void *out, const sim_cooldown *cooldown, error *err)
 {
-    buffer_put_u8(out, PART_COOLDOWN);
+    buffer_put_u8(out, cooldown->scope == SCOPE_ACTOR ? PART_COOLDOWN : PART_SHARED_COOLDOWN);
     buffer_put_varint(out, cooldown->actor_id);
     buffer_put_span(out, span_of(cooldown->actor_name));
     buffer_put_span(out, span_of(cooldown->tag));
@@ -159,12 +159,13 @@ static bool replay_state(reader in, world_loader loader, error *err)
         if (!in.failed && !loader.page(loader.context, key, bytes, err))
             return false;
     }
-    while (take_part(&in, PART_COOLDOWN)) {
+    for (bool is_shared; (is_shared = take_part(&in, PART_SHARED_COOLDOWN)) || take_part(&in, PART_COOLDOWN);) {
         char name[LIMIT_NAME_BYTES + 1], tag[LIMIT_NAME_BYTES + 1];
         uint64_t id = reader_varint(&in);
         take_text(&in, name, sizeof name);
         take_text(&in, tag, sizeof tag);
-        sim_cooldown cooldown = {id, name, tag, reader_signed(&in), SCOPE_ACTOR};
+        sim_cooldown cooldown = {id, name, tag, reader_signed(&in),
+                                 is_shared ? scope_of_group_name(name) : SCOPE_ACTOR};
         if (!in.failed && !loader.cooldown(loader.context, &cooldown, err))
             return false;
     }

@@ -106,7 +106,9 @@ void world_put_page(sql *db, int64_t id, int64_t key, uint64_t checksum, span by
 
 void world_put_cooldown(sql *db, int64_t id, const sim_cooldown *cooldown)
 {
-    sql_run(db, "INSERT OR REPLACE INTO cooldowns VALUES (?, ?, ?, ?, ?)",
+    sql_run(db,
+            cooldown->scope == SCOPE_ACTOR ? "INSERT OR REPLACE INTO cooldowns VALUES (?, ?, ?, ?, ?)"
+                                           : "INSERT OR REPLACE INTO shared_cooldowns VALUES (?, ?, ?, ?, ?)",
             WITH(WHOLE(id), WHOLE(cooldown->actor_id), TEXT(cooldown->tag), TEXT(cooldown->actor_name),
                  WHOLE(cooldown->end)));
 }
@@ -119,14 +121,23 @@ uint64_t cooldown_checksum(const sim_cooldown *cooldown)
 
 uint64_t world_sum_cooldowns(sql *db, int64_t id)
 {
-    return (uint64_t)sql_integer(
-        db, "SELECT sum_of_checksums(actor_id, tag, actor_name, ends) FROM cooldowns WHERE world = ?", WITH(WHOLE(id)));
+    return (uint64_t)sql_integer(db,
+                                 "SELECT sum_of_checksums(actor_id, tag, actor_name, ends) FROM ("
+                                 "SELECT * FROM cooldowns WHERE world = ?1 UNION ALL "
+                                 "SELECT * FROM shared_cooldowns WHERE world = ?1)",
+                                 WITH(WHOLE(id)));
+}
+
+void world_delete_cooldowns(sql *db, int64_t id)
+{
+    sql_run(db, "DELETE FROM cooldowns WHERE world = ?", WITH(WHOLE(id)));
+    sql_run(db, "DELETE FROM shared_cooldowns WHERE world = ?", WITH(WHOLE(id)));
 }
 
 void world_delete(sql *db, int64_t id)
 {
     sql_run(db, "DELETE FROM pages WHERE world = ?", WITH(WHOLE(id)));
-    sql_run(db, "DELETE FROM cooldowns WHERE world = ?", WITH(WHOLE(id)));
+    world_delete_cooldowns(db, id);
     sql_run(db, "DELETE FROM worlds WHERE id = ?", WITH(WHOLE(id)));
 }
 
@@ -213,11 +224,16 @@ bool world_read_state(sql *db, const char *name, const world_row *row, world_loa
     if (world_sum_cooldowns(db, row->id) != row->cooldown_sum)
         (void)SQL_FAIL(db, ERROR_DAMAGED, "its cooldowns fail their checksum");
     sqlite3_stmt *rows =
-        sql_query(db, "SELECT actor_id, actor_name, tag, ends FROM cooldowns WHERE world = ?", WITH(WHOLE(row->id)));
+        sql_query(db,
+                  "SELECT actor_id, actor_name, tag, ends, 0 FROM cooldowns WHERE world = ?1 UNION ALL "
+                  "SELECT group_id, group_name, tag, ends, 1 FROM shared_cooldowns WHERE world = ?1",
+                  WITH(WHOLE(row->id)));
     while (sql_row(db, rows)) {
         error cause;
         sim_cooldown cooldown = {(uint64_t)sqlite3_column_int64(rows, 0), column_text(rows, 1), column_text(rows, 2),
                                  sqlite3_column_int64(rows, 3), SCOPE_ACTOR};
+        if (sqlite3_column_int(rows, 4))
+            cooldown.scope = scope_of_group_name(cooldown.actor_name);
         if (!loader.cooldown(loader.context, &cooldown, &cause))
             refuse(db, &cause);
     }

@@ -26,6 +26,7 @@ void world_put_page(sql *db, int64_t id, int64_t key, uint64_t checksum, span by
 void world_put_cooldown(sql *db, int64_t id, const sim_cooldown *cooldown);
 /* From the rows that are stored. */
 uint64_t world_sum_cooldowns(sql *db, int64_t id);
+void world_delete_cooldowns(sql *db, int64_t id);
 void world_delete(sql *db, int64_t id);
 
 /* These check what they read, and name the world in a failure. */

@@ -11,7 +11,9 @@ typedef enum change_kind {
     CHANGE_PIN,
     CHANGE_SET_COOLDOWN,
     CHANGE_CLEAR_COOLDOWNS,
-    CHANGE_HISTORY
+    CHANGE_HISTORY,
+    CHANGE_SET_SHARED_COOLDOWN,
+    CHANGE_CLEAR_SHARED_COOLDOWNS,
 } change_kind;
 
 void change_by_inputs(live_world *world, struct request *request, span records, json_t *reply)
@@ -41,7 +43,7 @@ void change_history(live_world *world, struct request *request, uint32_t length,
 void change_set_cooldown(live_world *world, struct request *request, const sim_cooldown *cooldown, json_t *reply)
 {
     buffer change = {0};
-    buffer_put_u8(&change, CHANGE_SET_COOLDOWN);
+    buffer_put_u8(&change, cooldown->scope == SCOPE_ACTOR ? CHANGE_SET_COOLDOWN : CHANGE_SET_SHARED_COOLDOWN);
     buffer_put_varint(&change, cooldown->actor_id);
     buffer_put_span(&change, span_of(cooldown->actor_name));
     buffer_put_span(&change, span_of(cooldown->tag));
@@ -55,6 +57,16 @@ void change_clear_cooldowns(live_world *world, struct request *request, uint64_t
     buffer change = {0};
     buffer_put_u8(&change, CHANGE_CLEAR_COOLDOWNS);
     buffer_put_varint(&change, actor_id);
+    buffer_put_span(&change, span_of(tag ? tag : ""));
+    checkpoint_change(world, request, &change, reply);
+}
+
+void change_clear_shared_cooldowns(live_world *world, struct request *request, const char *group, const char *tag,
+                                   json_t *reply)
+{
+    buffer change = {0};
+    buffer_put_u8(&change, CHANGE_CLEAR_SHARED_COOLDOWNS);
+    buffer_put_span(&change, span_of(group));
     buffer_put_span(&change, span_of(tag ? tag : ""));
     checkpoint_change(world, request, &change, reply);
 }
@@ -74,7 +86,7 @@ static void read_name(reader *in, char name[LIMIT_NAME_BYTES + 1])
     name[size] = '\0';
 }
 
-static bool set_cooldown(live_world *world, reader *in, error *err)
+static bool set_cooldown(live_world *world, reader *in, bool is_shared, error *err)
 {
     char actor_name[LIMIT_NAME_BYTES + 1], tag[LIMIT_NAME_BYTES + 1];
     sim_cooldown cooldown = {.actor_id = reader_varint(in), .actor_name = actor_name, .tag = tag};
@@ -85,7 +97,7 @@ static bool set_cooldown(live_world *world, reader *in, error *err)
         return fail_damaged(err);
     /* The next attach takes off all the time offline, also what passed before this cooldown began. */
     cooldown.end = sim_get_info(world->sim).now + (int64_t)left + world_offline_micros(world);
-    return sim_put_cooldown(world->sim, &cooldown, err);
+    return (is_shared ? sim_put_shared_cooldown : sim_put_cooldown)(world->sim, &cooldown, err);
 }
 
 static bool clear_cooldowns(live_world *world, reader *in, error *err)
@@ -96,6 +108,17 @@ static bool clear_cooldowns(live_world *world, reader *in, error *err)
     if (in->failed)
         return fail_damaged(err);
     sim_clear_cooldowns(world->sim, actor_id, *tag ? tag : NULL);
+    return true;
+}
+
+static bool clear_shared_cooldowns(live_world *world, reader *in, error *err)
+{
+    char group[LIMIT_NAME_BYTES + 1], tag[LIMIT_NAME_BYTES + 1];
+    read_name(in, group);
+    read_name(in, tag);
+    if (in->failed)
+        return fail_damaged(err);
+    sim_clear_shared_cooldowns(world->sim, group, *tag ? tag : NULL);
     return true;
 }
 
@@ -118,7 +141,11 @@ bool change_make(live_world *world, span change, error *err)
     case CHANGE_PIN:
         return world_pin(world, reader_varint(&in), err);
     case CHANGE_SET_COOLDOWN:
-        return set_cooldown(world, &in, err);
+        return set_cooldown(world, &in, false, err);
+    case CHANGE_SET_SHARED_COOLDOWN:
+        return set_cooldown(world, &in, true, err);
+    case CHANGE_CLEAR_SHARED_COOLDOWNS:
+        return clear_shared_cooldowns(world, &in, err);
     case CHANGE_CLEAR_COOLDOWNS:
         return clear_cooldowns(world, &in, err);
     case CHANGE_HISTORY:

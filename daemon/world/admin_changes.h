@@ -14,6 +14,9 @@ void change_set_cooldown(live_world *world, struct request *request, const sim_c
 /* Tag NULL: all. */
 void change_clear_cooldowns(live_world *world, struct request *request, uint64_t actor_id, const char *tag,
                             json_t *reply);
+/* The group "" is the world. */
+void change_clear_shared_cooldowns(live_world *world, struct request *request, const char *group, const char *tag,
+                                   json_t *reply);
 /* Between ticks. The bytes are not trusted. */
 bool change_make(live_world *world, span change, error *err);
 

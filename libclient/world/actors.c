@@ -220,18 +220,6 @@ copse_status copse_define_class(copse_world *world, copse_name class_name, copse
     return status == COPSE_OK ? inputs_put(world, record, (span){0}) : status;
 }
 
-copse_status copse_set_cooldown(copse_world *world, copse_actor actor, copse_name tag, double seconds,
-                                bool add_to_existing)
-{
-    int64_t micros;
-    if (seconds < 0 || !micros_from_seconds(seconds, &micros))
-        return client_fail(world->client, COPSE_ERR_INVALID, "a cooldown lasts from 0 to 1000000000 seconds");
-    input_record record = {.kind = INPUT_COOLDOWN, .option = add_to_existing, .number = (uint64_t)micros};
-    record.name = tag;
-    copse_status status = world_check_name(world, tag, "tag");
-    return status == COPSE_OK ? inputs_put_for(world, actor, record) : status;
-}
-
 copse_status copse_set_area_open(copse_world *world, copse_name area, bool open)
 {
     copse_status status = world_check_name(world, area, "area");

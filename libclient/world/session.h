@@ -64,6 +64,7 @@ struct copse_world {
     copse_check_fn *check;
     void *check_context;
     bool in_check;
+    char asked_group[LIMIT_NAME_BYTES + 1]; /* What copse_get_group gave last. */
 
     /* Of the last navigation call. */
     path_list answered_paths;

@@ -8,5 +8,6 @@
 
 EMBED(migration_1, "001_first.sql");
 EMBED(migration_2, "002_checksums.sql");
+EMBED(migration_3, "003_shared_cooldowns.sql");
 
-const char *const migrations[] = {migration_1, migration_2, NULL};
+const char *const migrations[] = {migration_1, migration_2, migration_3, NULL};

@@ -56,7 +56,9 @@ typedef enum input_sender {
     /* number: the user's word; a tail of the exported state. */                                                       \
     ROW(INPUT_IMPORT_AGENT, SENDER_DRIVER, apply_import_agent)                                                         \
     /* A tail of the group's name, or none. */                                                                         \
-    ROW(INPUT_GROUP, SENDER_ANY, apply_group)
+    ROW(INPUT_GROUP, SENDER_ANY, apply_group)                                                                          \
+    /* As INPUT_COOLDOWN; a tail of the group's name, or none for the world. No actor. */                              \
+    ROW(INPUT_SHARED_COOLDOWN, SENDER_ANY, apply_shared_cooldown)
 
 #define INPUT_KIND_NAME(kind, senders, apply) kind,
 typedef enum input_kind { INPUT_NO_KIND, INPUT_KINDS(INPUT_KIND_NAME) INPUT_KIND_END } input_kind;

@@ -19,13 +19,16 @@ function fillPair(pair, name, value) {
   return setText(pair.lastChild, value);
 }
 
+const withScope = (name, scope) => (scope ? `${name} (${scope})` : name);
+
 function briefly({ value, text }) {
   return Array.isArray(value) ? `[${value.map((part) => part.toFixed(2)).join(', ')}]` : text;
 }
 
-function describe({ actor, actor_id: id, tree, task, status, seconds }) {
+function describe({ actor, actor_id: id, tree, group, task, status, seconds }) {
   const doing = task ? `${task} for ${formatSeconds(seconds)}` : '';
-  return [actor && `id ${id}`, `tree ${tree}`, doing, status !== 'running' && status.replace('_', ' ')]
+  const state = status !== 'running' && status.replace('_', ' ');
+  return [actor && `id ${id}`, `tree ${tree}`, group && `group ${group}`, doing, state]
     .filter(Boolean)
     .join(' · ');
 }
@@ -53,11 +56,12 @@ export class Inspector {
     syncList(byId('keys'), agent.keys.filter(({ name }) => name !== 'SelfActor'), createPair, (pair, key) => {
       pair.title = `${key.name} (${key.type}): ${key.text}`;
       pair.classList.toggle('unset', key.value === null);
-      if (fillPair(pair, key.name, briefly(key)) && isSame)
+      if (fillPair(pair, withScope(key.name, key.shared), briefly(key)) && isSame)
         pair.animate({ background: ['#7fb8ff38', 'transparent'] }, 700);
     });
-    syncList(byId('cooldowns'), agent.cooldowns, createPair, (pair, { tag, seconds }) =>
-      fillPair(pair, tag, `${formatSeconds(seconds)} left`));
+    const cooldowns = [...agent.cooldowns, ...agent.shared_cooldowns];
+    syncList(byId('cooldowns'), cooldowns, createPair, (pair, { tag, scope, seconds }) =>
+      fillPair(pair, withScope(tag, scope), `${formatSeconds(seconds)} left`));
   }
 
   // `node` is the path that was asked about, or ''.

@@ -270,6 +270,8 @@ static void copy_page(const sim *world, page_copy *page)
     } else if (kind == PAGE_GROUPS) {
         buffer_put_varint(&page->bytes, CODEC_VERSION);
         group_page_encode(&world->shared->table, (uint32_t)page_number_of(page->key), &page->bytes);
+        buffer_clear(&page->owners);
+        group_page_each_cooldown(world, (uint32_t)page_number_of(page->key), copy_loose, &page->owners);
     } else if (page->key == SNAPSHOT_CATALOG_PAGE) {
         buffer_put_varint(&page->bytes, CODEC_VERSION);
         catalog_encode(&world->known, (catalog_size){.names = world->known.names.texts.count}, &page->bytes);
@@ -445,10 +447,12 @@ void snapshot_each_cooldown(const sim_snapshot *snapshot, uint32_t index, cooldo
 {
     const page_copy *page = &snapshot->pages.items[index];
     reader owners = reader_of(buffer_span(&page->owners));
-    while (page_kind_of(page->key) == PAGE_LOOSE_COOLDOWNS && owners.rest.size) {
+    uint64_t kind = page_kind_of(page->key);
+    while ((kind == PAGE_LOOSE_COOLDOWNS || kind == PAGE_GROUPS) && owners.rest.size) {
         sim_cooldown cooldown = take_owner(&owners);
         reader_copy(&owners, &cooldown.tag, sizeof cooldown.tag);
         cooldown.end = reader_signed(&owners);
+        cooldown.scope = kind == PAGE_GROUPS ? scope_of_group_name(cooldown.actor_name) : SCOPE_ACTOR;
         visit(context, &cooldown);
     }
     for (uint32_t row = 0; row < page->count; row++) {

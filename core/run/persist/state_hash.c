@@ -59,6 +59,8 @@ static uint64_t add_slot(const sim *world, uint64_t hash, uint32_t slot)
     cooldown_sum cooldowns = {.now = world->now};
     sim_each_cooldown(world, &body.id, add_cooldown, &cooldowns);
     hash = hash_add(hash, cooldowns.sum);
+    const char *group = sim_group_of(world, sim_actor_in_slot(world, slot));
+    hash = *group ? hash_add_span(hash, span_of(group)) : hash;
     agent_address at;
     return sim_address_of(world, slot, &at) ? add_agent(world, hash, at) : hash;
 }
@@ -76,5 +78,6 @@ uint64_t sim_state_hash(const sim *world)
 {
     cooldown_sum cooldowns = {.now = world->now};
     sim_each_cooldown(world, NULL, add_cooldown, &cooldowns);
+    sim_each_shared_cooldown(world, NULL, add_cooldown, &cooldowns, NULL);
     return hash_add(sim_hash_slots(world, 0, world->actors.slots), cooldowns.sum);
 }

@@ -1,0 +1,55 @@
+#include "daemon/inspect/shared_cooldowns.h"
+
+#include "core/base/text.h"
+#include "daemon/world/offline_time.h"
+
+typedef struct running_list {
+    ARRAY(sim_cooldown) found;
+    int64_t now;
+    const char *tag;
+    bool failed;
+} running_list;
+
+static void keep_if_running(void *context, const sim_cooldown *cooldown)
+{
+    running_list *list = context;
+    bool is_wanted = !list->tag || text_equal_folded(span_of(list->tag), span_of(cooldown->tag));
+    list->failed |= is_wanted && cooldown->end > list->now && !ARRAY_PUSH(list->found, *cooldown);
+}
+
+static int by_group_and_tag(const void *first, const void *second)
+{
+    const sim_cooldown *a = first, *b = second;
+    int order = strcmp(a->actor_name, b->actor_name);
+    return order ? order : strcmp(a->tag, b->tag);
+}
+
+json_t *json_of_shared_cooldowns(const live_world *world, const char *group, const char *tag, error *err)
+{
+    running_list list = {.now = sim_get_info(world->sim).now + world_offline_micros(world), .tag = tag};
+    if (!sim_each_shared_cooldown(world->sim, group, keep_if_running, &list, err))
+        return NULL;
+    if (list.found.count)
+        qsort(list.found.items, list.found.count, sizeof *list.found.items, by_group_and_tag);
+    json_t *rows = list.failed ? NULL : json_array();
+    ARRAY_EACH (each, list.found)
+        list_add(&rows, json_pack("{ss ss ss so}", "scope", share_scope_names[each->scope], "group", each->actor_name,
+                                  "tag", each->tag, "seconds", json_of_seconds(each->end - list.now)));
+    ARRAY_FREE(list.found);
+    if (!rows)
+        FAIL_MEMORY(err);
+    return rows;
+}
+
+json_t *json_of_cooldowns_shared_with(const live_world *world, actor_ref actor)
+{
+    const char *group = sim_group_of(world->sim, actor);
+    json_t *of_group = *group ? json_of_shared_cooldowns(world, group, NULL, NULL) : json_array();
+    json_t *of_world = json_of_shared_cooldowns(world, "", NULL, NULL);
+    if (json_array_extend(of_group, of_world) != 0) {
+        json_decref(of_group);
+        of_group = NULL;
+    }
+    json_decref(of_world);
+    return of_group;
+}

@@ -1,0 +1,14 @@
+/* The cooldowns of groups and of the world, as operators and sessions see them. */
+#ifndef DAEMON_INSPECT_SHARED_COOLDOWNS_H
+#define DAEMON_INSPECT_SHARED_COOLDOWNS_H
+
+#include "daemon/base/json.h"
+#include "daemon/world/live_world.h"
+
+/* Those that run, each with `scope`, `group`, `tag` and `seconds`, in order of group and tag. The group "" is the
+ * world, and NULL all. A NULL tag is any. NULL on failure. */
+json_t *json_of_shared_cooldowns(const live_world *world, const char *group, const char *tag, error *err);
+/* Those of the world and of the actor's group. NULL if memory runs out. */
+json_t *json_of_cooldowns_shared_with(const live_world *world, actor_ref actor);
+
+#endif
