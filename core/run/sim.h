@@ -262,6 +262,12 @@ typedef void cooldown_visitor(void *context, const sim_cooldown *cooldown);
 
 /* All of them, ended ones too, or those of one actor id. */
 void sim_each_cooldown(const sim *world, const uint64_t *actor_id, cooldown_visitor *visit, void *context);
+/* For a walk that lasts several ticks: the running cooldowns of ids without an actor, by a number below
+ * sim_cooldown_owners. An id's number can only fall, so counting down misses none, but may meet one twice. */
+uint32_t sim_cooldown_owners(const sim *world);
+void sim_each_absent_cooldown(const sim *world, uint32_t owner, cooldown_visitor *visit, void *context);
+/* The lowest of those ids whose actor had this name. */
+bool sim_find_absent_owner(const sim *world, const char *name, uint64_t *actor_id);
 /* Sets the end at once; there need be no such actor. Also for restoring, after the pages. */
 bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err);
 /* Forgets one tag, or with NULL all of the id's. Returns how many there were. */

@@ -1,8 +1,15 @@
 #include "core/run/state/tag_cooldowns.h"
 
+#include "core/base/hash.h"
 #include "core/run/state/sim_state.h"
 
-enum { OWNERS_PER_SWEEP = 16 };
+/* The sweep visits several owners for each new one, so ended ones are a bounded share however fast actors leave. */
+enum { LEAST_VISITS_PER_SWEEP = 16, VISITS_PER_NEW_OWNER = 4 };
+
+static uint32_t hash_of_name(const char *name)
+{
+    return (uint32_t)hash_add_span(0, span_of(name));
+}
 
 static loose_owner *find_owner(const loose_cooldowns *loose, uint64_t actor_id)
 {
@@ -39,6 +46,7 @@ cooldown_end *cooldowns_loose(sim *world, uint64_t actor_id, const char *actor_n
             return NULL;
         owner = &loose->owners.items[loose->owners.count++];
         *owner = (loose_owner){.actor_id = actor_id};
+        loose->new_owners++;
     }
     if (*actor_name && (!owner->name || strcmp(owner->name, actor_name) != 0)) {
         char *name = strdup(actor_name);
@@ -46,6 +54,7 @@ cooldown_end *cooldowns_loose(sim *world, uint64_t actor_id, const char *actor_n
             return NULL;
         free(owner->name);
         owner->name = name;
+        owner->name_hash = hash_of_name(name);
     }
     loose->changed = true;
     ARRAY_EACH (each, owner->tags)
@@ -107,9 +116,13 @@ void cooldowns_drop_ended(sim *world, uint64_t actor_id)
 void cooldowns_sweep(sim *world)
 {
     loose_cooldowns *loose = &world->loose;
-    for (uint32_t i = 0; i < OWNERS_PER_SWEEP && i < loose->owners.count; i++) {
-        loose->sweep_cursor = (loose->sweep_cursor + 1) % loose->owners.count;
-        cooldowns_drop_ended(world, loose->owners.items[loose->sweep_cursor].actor_id);
+    uint64_t visits = LEAST_VISITS_PER_SWEEP + VISITS_PER_NEW_OWNER * loose->new_owners;
+    loose->new_owners = 0;
+    /* Downwards, because the last owner takes the place of one that is dropped. */
+    for (visits = visits < loose->owners.count ? visits : loose->owners.count; visits; visits--) {
+        if (!loose->sweep_cursor || loose->sweep_cursor > loose->owners.count)
+            loose->sweep_cursor = loose->owners.count;
+        cooldowns_drop_ended(world, loose->owners.items[--loose->sweep_cursor].actor_id);
     }
 }
 
@@ -169,6 +182,41 @@ void sim_each_cooldown(const sim *world, const uint64_t *actor_id, cooldown_visi
         visit_owner(world, owner, visit, context);
 }
 
+uint32_t sim_cooldown_owners(const sim *world)
+{
+    return world->loose.owners.count;
+}
+
+void sim_each_absent_cooldown(const sim *world, uint32_t owner, cooldown_visitor *visit, void *context)
+{
+    const loose_owner *found = owner < world->loose.owners.count ? &world->loose.owners.items[owner] : NULL;
+    if (found && !sim_find_actor(world, found->actor_id).generation)
+        visit_owner(world, found, visit, context);
+}
+
+static void note_any(void *any, const sim_cooldown *cooldown)
+{
+    (void)cooldown;
+    *(bool *)any = true;
+}
+
+bool sim_find_absent_owner(const sim *world, const char *name, uint64_t *actor_id)
+{
+    uint32_t hash = hash_of_name(name);
+    bool found = false;
+    for (uint32_t i = 0; i < world->loose.owners.count; i++) {
+        const loose_owner *owner = &world->loose.owners.items[i];
+        if (owner->name_hash != hash || !owner->name || strcmp(owner->name, name) != 0 ||
+            (found && owner->actor_id > *actor_id))
+            continue;
+        bool running = false;
+        sim_each_absent_cooldown(world, i, note_any, &running);
+        *actor_id = running ? owner->actor_id : *actor_id;
+        found |= running;
+    }
+    return found;
+}
+
 static cooldown_end *change_in_state(agent_address at, uint32_t offset)
 {
     at.chunk->changed = true;
@@ -181,6 +229,7 @@ bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err)
     name_id tag = catalog_tag(&world->known, catalog_name(&world->known, span_of(cooldown->tag), err));
     if (!tag)
         return false;
+    cooldowns_drop_ended(world, cooldown->actor_id);
     agent_address at;
     uint32_t offset =
         address_of_id(world, cooldown->actor_id, &at) ? program_use(program_at(world, at), tag)->tag_offset : 0;
@@ -197,6 +246,7 @@ uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag)
 {
     name_id only = tag ? catalog_find_tag(&world->known, span_of(tag)) : 0;
     uint32_t cleared = 0;
+    cooldowns_drop_ended(world, actor_id);
     agent_address at;
     const struct program *program = address_of_id(world, actor_id, &at) ? program_at(world, at) : NULL;
     for (uint32_t i = 0; program && i < program->tag_count; i++) {

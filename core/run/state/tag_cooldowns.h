@@ -18,6 +18,7 @@ typedef struct loose_tag {
 typedef struct loose_owner {
     uint64_t actor_id;
     char *name; /* The last that the actor had, or NULL. */
+    uint32_t name_hash;
     ARRAY(loose_tag) tags;
 } loose_owner;
 
@@ -25,7 +26,8 @@ typedef struct loose_cooldowns {
     ARRAY(loose_owner) owners;
     map by_id;
     uint32_t sweep_cursor;
-    bool changed; /* Since the last snapshot. */
+    uint64_t new_owners; /* Since the last sweep. */
+    bool changed;        /* Since the last snapshot. */
 } loose_cooldowns;
 
 static inline int64_t cooldown_time(cooldown_end end)
@@ -53,7 +55,8 @@ void cooldowns_hand_over(sim *world, const agent_state *from, const struct progr
 void cooldowns_take_up(sim *world, agent_state *to, const struct program *program);
 /* Of an id without an actor. */
 void cooldowns_drop_ended(sim *world, uint64_t actor_id);
-/* Does that for a few ids. */
+/* Does that for some ids, only to free their memory. How far it has come is not stored, and must never show: whatever
+ * reads or changes the cooldowns of an id without an actor skips the ended ones, or drops them first. */
 void cooldowns_sweep(sim *world);
 /* Takes time spent offline off those of all actors. */
 void cooldowns_elapse(sim *world, int64_t micros);

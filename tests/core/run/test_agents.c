@@ -54,6 +54,40 @@ static void a_tag_cooldown_outlasts_a_respawn(void)
     CHECK_INT(err.code, ERROR_STALE);
 }
 
+static void ended_cooldowns_go_however_fast_actors_leave(void)
+{
+    enum { PER_TICK = 100, TICKS_OF_COOLDOWN = 5 };
+    stage *play = stage_create(TREES(hunter));
+    uint64_t id = 0;
+    for (int tick = 0; tick < 300; tick++) {
+        int64_t end = sim_get_info(play->world).now + (int64_t)TICKS_OF_COOLDOWN * STAGE_DT;
+        for (int i = 0; i < PER_TICK; i++)
+            REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){++id, "gone", "Hunt", end}, NULL));
+        stage_tick(play);
+        REQUIRE(sim_cooldown_owners(play->world) <= 2 * PER_TICK * TICKS_OF_COOLDOWN);
+    }
+}
+
+/* A restored simulation has no ended cooldown of an absent actor, so one that the sweep has not reached must not show.
+ */
+static void the_progress_of_the_sweep_never_shows(void)
+{
+    enum { OWNERS = 500 };
+    stage *play = stage_create(TREES(hunter));
+    for (uint64_t id = 1; id <= OWNERS; id++)
+        REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){id, "gone", "Hunt", (int64_t)4 * STAGE_DT}, NULL));
+    uint64_t found = 0;
+    CHECK(sim_find_absent_owner(play->world, "gone", &found) && found == 1);
+    for (int tick = 0; tick < 4; tick++)
+        stage_tick(play);
+    REQUIRE(sim_cooldown_owners(play->world) > OWNERS / 2);
+    for (uint64_t id = 1; id <= OWNERS; id += 2) {
+        CHECK_INT(sim_clear_cooldowns(play->world, id, NULL), 0);
+        REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){id + 1, "", "Hunt", (int64_t)99 * STAGE_DT}, NULL));
+    }
+    CHECK(!sim_find_absent_owner(play->world, "gone", &found));
+}
+
 static void a_late_or_repeated_result_is_ignored(void)
 {
     stage *play = stage_create(
@@ -182,7 +216,8 @@ static void evaluating_changes_nothing(void)
 }
 
 TEST_MAIN(TEST(pausing_stops_timers_but_not_tag_cooldowns), TEST(removing_an_actor_can_clear_the_keys_that_hold_it),
-          TEST(a_tag_cooldown_outlasts_a_respawn), TEST(a_late_or_repeated_result_is_ignored),
+          TEST(a_tag_cooldown_outlasts_a_respawn), TEST(ended_cooldowns_go_however_fast_actors_leave),
+          TEST(the_progress_of_the_sweep_never_shows), TEST(a_late_or_repeated_result_is_ignored),
           TEST(a_published_answer_costs_no_round), TEST(rounds_do_not_grow_with_agents),
           TEST(amounts_are_read_from_keys_when_used), TEST(lengths_follow_the_unit_of_the_world),
           TEST(a_service_tick_carries_the_time_elapsed), TEST(a_tick_of_no_time_still_serves_requests),
