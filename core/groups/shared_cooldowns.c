@@ -82,6 +82,14 @@ bool sim_each_shared_cooldown(const sim *world, const char *group_name, cooldown
     return true;
 }
 
+bool sim_each_cooldown_of_group(const sim *world, uint32_t number, cooldown_visitor *visit, void *context)
+{
+    if (number >= world->shared->table.groups.count)
+        return false;
+    shared_cooldowns_each(world, number, visit, context);
+    return true;
+}
+
 bool sim_put_shared_cooldown(sim *world, const sim_cooldown *cooldown, error *err)
 {
     group_table *table = &world->shared->table;

@@ -274,6 +274,8 @@ bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err);
 uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag);
 /* The same for the cooldowns of a group, or with the name "" of the world (B84). NULL: all of both. */
 bool sim_each_shared_cooldown(const sim *world, const char *group, cooldown_visitor *visit, void *context, error *err);
+/* For a walk that lasts several ticks, by a number from 0. False past the last. */
+bool sim_each_cooldown_of_group(const sim *world, uint32_t number, cooldown_visitor *visit, void *context);
 bool sim_put_shared_cooldown(sim *world, const sim_cooldown *cooldown, error *err);
 void sim_clear_shared_cooldowns(sim *world, const char *group, const char *tag);
 /* Takes time spent offline off every tag cooldown. */

@@ -3,6 +3,7 @@
 #include "daemon/inspect/history.h"
 #include "daemon/inspect/list.h"
 #include "daemon/inspect/show.h"
+#include "daemon/inspect/survey.h"
 #include "daemon/inspect/watch.h"
 
 const world_operation inspect_operations[] = {
@@ -51,10 +52,13 @@ static void inspection_attend(live_world *world, int64_t now)
     if (now >= world->inspection.stays_until)
         world->inspection.stays_until = 0;
     watches_attend(world, now);
+    surveys_attend(world);
 }
 
 static int64_t inspection_deadline(const live_world *world, int64_t deadline)
 {
+    if (world->inspection.surveys && !world->tick.under_way && !world->broken)
+        return clock_micros(CLOCK_MONOTONIC);
     return watches_deadline(world, earlier_deadline(deadline, world->inspection.stays_until));
 }
 
@@ -66,6 +70,7 @@ static bool inspection_holds_world(const live_world *world)
 
 static void inspection_close(live_world *world)
 {
+    surveys_close(world);
     watches_close(world);
     history_close(world);
 }

@@ -1,4 +1,4 @@
-/* agent.list, agent.map and agent.census each make one pass over all agents, in order of slot. */
+/* agent.list, agent.map and agent.census are surveys of all actors, in order of slot. */
 #ifndef DAEMON_INSPECT_LIST_H
 #define DAEMON_INSPECT_LIST_H
 

@@ -24,17 +24,24 @@ static int by_group_and_tag(const void *first, const void *second)
     return order ? order : strcmp(a->tag, b->tag);
 }
 
+json_t *json_of_shared_rows(sim_cooldown *found, size_t count, int64_t now)
+{
+    if (count)
+        qsort(found, count, sizeof *found, by_group_and_tag);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < count; i++)
+        list_add(&rows,
+                 json_pack("{ss ss ss so}", "scope", share_scope_names[found[i].scope], "group", found[i].actor_name,
+                           "tag", found[i].tag, "seconds", json_of_seconds(found[i].end - now)));
+    return rows;
+}
+
 json_t *json_of_shared_cooldowns(const live_world *world, const char *group, const char *tag, error *err)
 {
     running_list list = {.now = sim_get_info(world->sim).now + world_offline_micros(world), .tag = tag};
     if (!sim_each_shared_cooldown(world->sim, group, keep_if_running, &list, err))
         return NULL;
-    if (list.found.count)
-        qsort(list.found.items, list.found.count, sizeof *list.found.items, by_group_and_tag);
-    json_t *rows = list.failed ? NULL : json_array();
-    ARRAY_EACH (each, list.found)
-        list_add(&rows, json_pack("{ss ss ss so}", "scope", share_scope_names[each->scope], "group", each->actor_name,
-                                  "tag", each->tag, "seconds", json_of_seconds(each->end - list.now)));
+    json_t *rows = list.failed ? NULL : json_of_shared_rows(list.found.items, list.found.count, list.now);
     ARRAY_FREE(list.found);
     if (!rows)
         FAIL_MEMORY(err);

@@ -8,6 +8,8 @@
 /* Those that run, each with `scope`, `group`, `tag` and `seconds`, in order of group and tag. The group "" is the
  * world, and NULL all. A NULL tag is any. NULL on failure. */
 json_t *json_of_shared_cooldowns(const live_world *world, const char *group, const char *tag, error *err);
+/* The same rows from copies, on any thread. It sorts them, and takes `now` off each end. */
+json_t *json_of_shared_rows(sim_cooldown *found, size_t count, int64_t now);
 /* Those of the world and of the actor's group. NULL if memory runs out. */
 json_t *json_of_cooldowns_shared_with(const live_world *world, actor_ref actor);
 

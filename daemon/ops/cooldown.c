@@ -3,12 +3,13 @@
 
 #include "core/base/text.h"
 #include "daemon/inspect/shared_cooldowns.h"
+#include "daemon/inspect/survey.h"
 #include "daemon/world/admin_changes.h"
 #include "daemon/world/offline_time.h"
 
 #include <stdio.h>
 
-/* The cooldowns that are still running. Their texts last until the simulation changes. */
+/* The cooldowns of one id that are still running. Their texts last until the simulation changes. */
 typedef struct cooldown_list {
     ARRAY(sim_cooldown) found;
     int64_t now;
@@ -23,10 +24,10 @@ static void collect(void *context, const sim_cooldown *cooldown)
         list->failed |= !ARRAY_PUSH(list->found, *cooldown);
 }
 
-static cooldown_list running_cooldowns(const live_world *world, const uint64_t *actor_id, const char *tag)
+static cooldown_list running_cooldowns(const live_world *world, uint64_t actor_id, const char *tag)
 {
     cooldown_list list = {.now = sim_get_info(world->sim).now + world_offline_micros(world), .tag = tag};
-    sim_each_cooldown(world->sim, actor_id, collect, &list);
+    sim_each_cooldown(world->sim, &actor_id, collect, &list);
     return list;
 }
 
@@ -34,19 +35,9 @@ static cooldown_list running_cooldowns(const live_world *world, const uint64_t *
 
 /* An actor, or one of which only cooldowns are left. */
 typedef struct owner {
-    bool found;
     uint64_t id;
     char name[LIMIT_NAME_BYTES + 1];
 } owner;
-
-static void match_name(void *context, const sim_cooldown *cooldown)
-{
-    owner *wanted = context;
-    if (!wanted->found && strcmp(cooldown->actor_name, wanted->name) == 0) {
-        wanted->found = true;
-        wanted->id = cooldown->actor_id;
-    }
-}
 
 static void take_name(void *context, const sim_cooldown *cooldown)
 {
@@ -75,8 +66,7 @@ static bool find_owner(const live_world *world, const struct request *request, o
         if (take_actor(world->sim, sim_find_named_actor(world->sim, span_of(text)), wanted))
             return true;
         snprintf(wanted->name, sizeof wanted->name, "%s", text);
-        sim_each_cooldown(world->sim, NULL, match_name, wanted);
-        if (wanted->found)
+        if (sim_find_absent_owner(world->sim, text, &wanted->id))
             return true;
     }
     if (!request_id(request, "actor", NEEDED, &wanted->id, err))
@@ -117,28 +107,89 @@ static bool list_shared(live_world *world, struct request *request, const char *
     return true;
 }
 
+/* It sorts them, and leaves out repeats. `now` is taken off each end. */
+static json_t *json_of_cooldowns(sim_cooldown *found, size_t count, int64_t now)
+{
+    if (count)
+        qsort(found, count, sizeof *found, compare_cooldowns);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < count; i++)
+        if (!i || compare_cooldowns(&found[i - 1], &found[i]) != 0)
+            list_add(&rows,
+                     json_pack("{so ss ss so}", "actor_id", json_of_id(found[i].actor_id), "actor", found[i].actor_name,
+                               "tag", found[i].tag, "seconds", json_of_seconds(found[i].end - now)));
+    return rows;
+}
+
+/* A list, since a growing array would now and then be copied whole within one slice. */
+typedef struct cooldown_row {
+    sim_cooldown found;
+    struct cooldown_row *next;
+} cooldown_row;
+
+typedef struct cooldown_survey {
+    survey base;
+    cooldown_row *rows;
+} cooldown_survey;
+
+static void keep_cooldown(void *context, const sim_cooldown *cooldown)
+{
+    cooldown_survey *all = context;
+    cooldown_row *row = survey_allocate(&all->base, sizeof *row);
+    if (!row)
+        return;
+    *row = (cooldown_row){*cooldown, all->rows};
+    row->found.actor_name = survey_keep_text(&all->base, span_of(cooldown->actor_name));
+    row->found.tag = survey_keep_text(&all->base, span_of(cooldown->tag));
+    all->rows = row;
+    all->base.rows++;
+}
+
+static json_t *describe_cooldowns(survey *self)
+{
+    sim_cooldown *found = survey_allocate(self, self->rows * sizeof *found);
+    if (!found)
+        return NULL;
+    /* Those of actors fill it from the front, and shared ones from the back. */
+    size_t own = 0, shared = 0;
+    for (const cooldown_row *row = ((cooldown_survey *)self)->rows; row; row = row->next)
+        found[row->found.scope == SCOPE_ACTOR ? own++ : self->rows - ++shared] = row->found;
+    return json_pack("{so so}", "cooldowns", json_of_cooldowns(found, own, 0), "shared",
+                     json_of_shared_rows(found + own, shared, 0));
+}
+
+static bool list_all_cooldowns(live_world *world, struct request *request, error *err)
+{
+    static const survey_kind kind = {.size = sizeof(cooldown_survey),
+                                     .take_cooldown = keep_cooldown,
+                                     .takes_shared = true,
+                                     .describe = describe_cooldowns};
+    survey *all = survey_create(&kind, json_object());
+    if (!all)
+        return FAIL_MEMORY(err);
+    survey_start(world, all, request);
+    return true;
+}
+
 static bool list_cooldowns(live_world *world, struct session *session, struct request *request, error *err)
 {
     (void)session;
     const json_t *actor = json_object_get(request->arguments, "actor");
-    bool of_one = actor && !json_is_null(actor);
-    owner wanted;
     const char *group;
-    if (!find_group(world, request, &group, err) || (of_one && !find_owner(world, request, &wanted, err)))
+    if (!find_group(world, request, &group, err))
         return false;
     if (group)
         return list_shared(world, request, group);
-    cooldown_list list = running_cooldowns(world, of_one ? &wanted.id : NULL, NULL);
-    if (list.found.count)
-        qsort(list.found.items, list.found.count, sizeof *list.found.items, compare_cooldowns);
-    json_t *rows = list.failed ? NULL : json_array();
-    ARRAY_EACH (each, list.found)
-        list_add(&rows, json_pack("{so ss ss so}", "actor_id", json_of_id(each->actor_id), "actor", each->actor_name,
-                                  "tag", each->tag, "seconds", json_of_seconds(each->end - list.now)));
+    if (!actor || json_is_null(actor))
+        return list_all_cooldowns(world, request, err);
+    owner wanted;
+    if (!find_owner(world, request, &wanted, err))
+        return false;
+    cooldown_list list = running_cooldowns(world, wanted.id, NULL);
+    json_t *rows = list.failed ? NULL : json_of_cooldowns(list.found.items, list.found.count, list.now);
     ARRAY_FREE(list.found);
-    json_t *shared = of_one ? json_of_cooldowns_shared_with(world, sim_find_actor(world->sim, wanted.id))
-                            : json_of_shared_cooldowns(world, NULL, NULL, NULL);
-    request_reply(request, json_pack("{so so}", "cooldowns", rows, "shared", shared));
+    request_reply(request, json_pack("{so so}", "cooldowns", rows, "shared",
+                                     json_of_cooldowns_shared_with(world, sim_find_actor(world->sim, wanted.id))));
     return true;
 }
 
@@ -187,7 +238,7 @@ static bool clear_cooldowns(live_world *world, struct session *session, struct r
         return clear_shared(world, request, group, tag);
     if (!find_owner(world, request, &wanted, err))
         return false;
-    cooldown_list list = running_cooldowns(world, &wanted.id, tag);
+    cooldown_list list = running_cooldowns(world, wanted.id, tag);
     json_t *reply = list.failed ? NULL : json_pack("{sI}", "cleared", (json_int_t)list.found.count);
     ARRAY_FREE(list.found);
     change_clear_cooldowns(world, request, wanted.id, tag, reply);
@@ -201,7 +252,7 @@ static bool give_cooldown(live_world *world, struct session *session, struct req
     const char *tag = NULL;
     if (!request_id(request, "id", NEEDED, &id, err) || !request_name(request, "tag", NEEDED, &tag, err))
         return false;
-    cooldown_list list = running_cooldowns(world, &id, tag);
+    cooldown_list list = running_cooldowns(world, id, tag);
     json_int_t left = list.found.count ? list.found.items[0].end - list.now : 0;
     ARRAY_FREE(list.found);
     request_reply(request, list.failed ? NULL : json_pack("{sI}", "micros", left));

@@ -1,4 +1,5 @@
 /* The operations on a whole world. */
+#include "daemon/inspect/survey.h"
 #include "daemon/ops/operations.h"
 #include "daemon/ops/reload_census.h"
 #include "daemon/ops/world_json.h"
@@ -7,37 +8,44 @@
 #include "daemon/world/admin_changes.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
-#include "daemon/world/offline_time.h"
 #include "daemon/world/revision_check.h"
 #include "daemon/world/revisions.h"
 #include "daemon/world/world_meta.h"
 
 typedef struct cooldown_tally {
-    int64_t now;
+    survey base;
     json_int_t running;
 } cooldown_tally;
 
-static void count_cooldown(void *context, const sim_cooldown *cooldown)
+static void count_cooldown(void *tally, const sim_cooldown *cooldown)
 {
-    cooldown_tally *tally = context;
-    tally->running += cooldown->end > tally->now;
+    (void)cooldown;
+    ((cooldown_tally *)tally)->running++;
+}
+
+static json_t *describe_tally(survey *tally)
+{
+    return json_pack("{sI}", "cooldowns", ((cooldown_tally *)tally)->running);
 }
 
 static bool show_world(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)session, (void)err;
+    (void)session;
+    static const survey_kind kind = {
+        .size = sizeof(cooldown_tally), .take_cooldown = count_cooldown, .describe = describe_tally};
     const world_nav *nav = &world->nav;
-    cooldown_tally tally = {.now = world->stats.header.now + world_offline_micros(world)};
-    sim_each_cooldown(world->sim, NULL, count_cooldown, &tally);
     /* It may have been loaded only for this. */
     json_t *shown = json_of_world(world->name, &world->stats.header, world->sessions ? world : NULL);
-    json_t *details = json_pack("{ss ss so so so sI so}", "up", up_axis_names[world->header.up], "unit",
+    json_t *details = json_pack("{ss ss so so so so}", "up", up_axis_names[world->header.up], "unit",
                                 length_unit_names[world->header.unit], "navs",
                                 json_of_texts(nav->meshes.texts.items, nav->meshes.texts.count), "closed_areas",
                                 json_of_texts((const char *const *)nav->closed_areas.items, nav->closed_areas.count),
                                 "trees", json_of_texts(world->used.trees.texts.items, world->used.trees.texts.count),
-                                "cooldowns", tally.running, "sessions", json_of_sessions(world));
-    request_reply(request, json_joined(shown, details));
+                                "sessions", json_of_sessions(world));
+    survey *tally = survey_create(&kind, json_joined(shown, details));
+    if (!tally)
+        return FAIL_MEMORY(err);
+    survey_start(world, tally, request);
     return true;
 }
 

@@ -1,4 +1,5 @@
 #include "core/base/clock.h"
+#include "daemon/base/background.h"
 #include "daemon/store/draft.h"
 #include "daemon/store/retention.h"
 #include "daemon/store/store_internal.h"
@@ -7,11 +8,10 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { THREAD_NICENESS = 10, EPOCHS_AT_A_TIME = 64, LAST_EPOCH = (1 << 23) - 1 };
+enum { EPOCHS_AT_A_TIME = 64, LAST_EPOCH = (1 << 23) - 1 };
 /* Lets a command that removes or moves several files finish before the store writes them again. */
 enum { SETTLING_MS = 100 };
 
@@ -115,9 +115,7 @@ static write_job *next_job(struct store *store)
 static void *run_thread(void *context)
 {
     pthread_setname_np(pthread_self(), "store");
-    /* On Linux these concern the calling thread alone. Ticks come first. */
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + THREAD_NICENESS);
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+    thread_move_to_background();
     for (const write_job *job; (job = next_job(context));)
         run_job(context, job);
     return NULL;

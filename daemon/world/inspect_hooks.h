@@ -13,6 +13,7 @@ enum { HISTORY_MOST_LENGTH = 10000 };
 /* Zeroed: nobody looks. */
 struct inspection {
     struct watch *watches;
+    struct survey *surveys;  /* Those under way, oldest first. */
     struct history *history; /* NULL until it is needed. */
     uint32_t history_length; /* The world's choice. Like its other settings, it outlasts a fresh start. */
     int64_t stays_until;     /* A world without sessions stays loaded for whoever has just looked. 0: nobody has. */

@@ -11,7 +11,8 @@ int main(int argc, char **argv)
         void (*run)(void);
     } parts[] = {{"checkpoints", bench_checkpoints}, {"latency", bench_latency}, {"guards", bench_guards},
                  {"frames", bench_frames},           {"growth", bench_growth},   {"variants", bench_variants},
-                 {"worlds", bench_worlds},           {"checks", bench_checks},   {"reloads", bench_reloads}};
+                 {"worlds", bench_worlds},           {"checks", bench_checks},   {"looks", bench_looks},
+                 {"reloads", bench_reloads}};
     int ran = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         bool wanted = argc < 2;
@@ -21,7 +22,8 @@ int main(int argc, char **argv)
             parts[i].run();
         ran += wanted;
     }
-    rig_require(ran >= argc - 1,
-                "the parts are checkpoints, latency, guards, frames, growth, variants, worlds, checks and reloads");
+    rig_require(
+        ran >= argc - 1,
+        "the parts are checkpoints, latency, guards, frames, growth, variants, worlds, checks, looks and reloads");
     return 0;
 }

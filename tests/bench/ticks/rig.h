@@ -48,6 +48,7 @@ void bench_latency(void);
 void bench_frames(void);
 void bench_worlds(void);
 void bench_checks(void);
+void bench_looks(void);
 void bench_reloads(void);
 
 #endif

@@ -62,7 +62,7 @@ static void ended_cooldowns_go_however_fast_actors_leave(void)
     for (int tick = 0; tick < 300; tick++) {
         int64_t end = sim_get_info(play->world).now + (int64_t)TICKS_OF_COOLDOWN * STAGE_DT;
         for (int i = 0; i < PER_TICK; i++)
-            REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){++id, "gone", "Hunt", end}, NULL));
+            REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){++id, "gone", "Hunt", end, SCOPE_ACTOR}, NULL));
         stage_tick(play);
         REQUIRE(sim_cooldown_owners(play->world) <= 2 * PER_TICK * TICKS_OF_COOLDOWN);
     }
@@ -75,7 +75,8 @@ static void the_progress_of_the_sweep_never_shows(void)
     enum { OWNERS = 500 };
     stage *play = stage_create(TREES(hunter));
     for (uint64_t id = 1; id <= OWNERS; id++)
-        REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){id, "gone", "Hunt", (int64_t)4 * STAGE_DT}, NULL));
+        REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){id, "gone", "Hunt", (int64_t)4 * STAGE_DT, SCOPE_ACTOR},
+                                 NULL));
     uint64_t found = 0;
     CHECK(sim_find_absent_owner(play->world, "gone", &found) && found == 1);
     for (int tick = 0; tick < 4; tick++)
@@ -83,7 +84,8 @@ static void the_progress_of_the_sweep_never_shows(void)
     REQUIRE(sim_cooldown_owners(play->world) > OWNERS / 2);
     for (uint64_t id = 1; id <= OWNERS; id += 2) {
         CHECK_INT(sim_clear_cooldowns(play->world, id, NULL), 0);
-        REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){id + 1, "", "Hunt", (int64_t)99 * STAGE_DT}, NULL));
+        REQUIRE(sim_put_cooldown(play->world, &(sim_cooldown){id + 1, "", "Hunt", (int64_t)99 * STAGE_DT, SCOPE_ACTOR},
+                                 NULL));
     }
     CHECK(!sim_find_absent_owner(play->world, "gone", &found));
 }
