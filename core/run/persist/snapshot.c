@@ -324,7 +324,7 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     snapshot->failed =
         world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
         !ARRAY_RESERVE(snapshot->previous,
-                       (size_t)3 * actor_pages + world->shared->table.changed_pages.count + world->ordered.count + 2);
+                       (size_t)3 * actor_pages + world->shared->table.changed_pages.count + world->ordered.count + 3);
     if (snapshot->failed)
         return false;
     ARRAY_EACH (entry, world->programs.entries) {
