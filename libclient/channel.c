@@ -122,9 +122,8 @@ static channel *connect_channel(copse_client *client, const numeric_address *pee
 }
 
 /* Each channel looks the name up again, because a daemon may come back at another address. */
-static bool find_peer(copse_client *client, numeric_address *peer, error *err)
+static bool find_peer(copse_client *client, numeric_address *peer, int64_t deadline, error *err)
 {
-    int64_t deadline = client_deadline(client);
     struct addrinfo *addresses = host_lookup_wait(&client->lookup, &client->tcp, deadline, err);
     if (!addresses)
         return false;
@@ -133,7 +132,7 @@ static bool find_peer(copse_client *client, numeric_address *peer, error *err)
     return true;
 }
 
-copse_status channel_open(copse_client *client, channel **opened)
+copse_status channel_open(copse_client *client, int64_t deadline, channel **opened)
 {
     *opened = NULL;
     if (!client->aimed)
@@ -142,7 +141,7 @@ copse_status channel_open(copse_client *client, channel **opened)
         return COPSE_ERR_INVALID;
     error err;
     numeric_address peer = {0};
-    if (headroom_for_channel(&err) && (client_folder(client) || find_peer(client, &peer, &err)))
+    if (headroom_for_channel(&err) && (client_folder(client) || find_peer(client, &peer, deadline, &err)))
         *opened = connect_channel(client, &peer, &err);
     return *opened ? COPSE_OK : client_fail_with(client, &err);
 }

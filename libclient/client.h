@@ -41,6 +41,12 @@ typedef struct client_reply {
 copse_status client_call(copse_client *client, const char *operation, json_t *arguments, span bytes,
                          client_reply *reply);
 
+/* The same, but a private daemon that has ended is not started for it. */
+copse_status client_call_in_session(copse_client *client, const char *operation, json_t *arguments, span bytes,
+                                    client_reply *reply);
+/* Starts a private daemon again if it has ended. COPSE_ERR_NO_DAEMON if it is not ready by the deadline. */
+copse_status client_revive_daemon(copse_client *client, int64_t deadline);
+
 /* ---- A channel is one connection to one run of the daemon, with one request under way at a time. Once that daemon is
  * gone, every call gives COPSE_ERR_NO_DAEMON at once. The daemon likewise learns at once when a channel closes.
  * Failures are recorded in the client. ---- */
@@ -48,7 +54,7 @@ copse_status client_call(copse_client *client, const char *operation, json_t *ar
 typedef struct channel channel;
 
 /* Waits only to turn a host name into an address: a missing daemon shows in the first reply. */
-copse_status channel_open(copse_client *client, channel **opened);
+copse_status channel_open(copse_client *client, int64_t deadline, channel **opened);
 /* Accepts NULL. */
 void channel_close(channel *line);
 /* Never waits. It takes `arguments` as client_call does, and copies `bytes`. An earlier request's reply is dropped. */

@@ -22,6 +22,9 @@ struct private_daemon {
     uint32_t workers;
     pid_t pid;
     int lifeline; /* -1 while it is stopped. */
+    bool is_starting;
+    int64_t may_start_at; /* After a start has failed. */
+    error start_failure;
 };
 
 static const char installed_daemon[] =
@@ -174,10 +177,11 @@ static bool await_end(private_daemon *daemon, int64_t deadline, error *err)
         continue;
     close(daemon->lifeline);
     daemon->lifeline = -1;
+    daemon->is_starting = false;
     return clean;
 }
 
-bool private_daemon_start(private_daemon *daemon, int64_t deadline, error *err)
+static bool launch(private_daemon *daemon, error *err)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -192,15 +196,46 @@ bool private_daemon_start(private_daemon *daemon, int64_t deadline, error *err)
                     daemon->program, strerror(failure));
     }
     daemon->lifeline = ends[0];
+    daemon->is_starting = true;
+    return true;
+}
+
+/* Without `gives_up`, a daemon that is not ready by the deadline is left to go on starting. */
+static bool await_ready(private_daemon *daemon, int64_t deadline, bool gives_up, error *err)
+{
     daemon_news news = hear(daemon, deadline, err);
+    daemon->is_starting = news == NEWS_NONE;
     if (news == NEWS_READY)
         return true;
+    if (news == NEWS_NONE && !gives_up)
+        return FAIL(err, ERROR_NO_DAEMON, "the private daemon is starting again");
     if (news == NEWS_NONE)
         error_set(err, ERROR_TIMEOUT, "%s did not get ready in time", daemon->program);
     if (news == NEWS_ENDED)
         error_set(err, ERROR_NO_DAEMON, "%s ended before it was ready", daemon->program);
     await_end(daemon, deadline, NULL);
     return false;
+}
+
+bool private_daemon_start(private_daemon *daemon, int64_t deadline, error *err)
+{
+    return launch(daemon, err) && await_ready(daemon, deadline, true, err);
+}
+
+bool private_daemon_revive(private_daemon *daemon, int64_t deadline, error *err)
+{
+    if (daemon->lifeline >= 0 && !daemon->is_starting) {
+        if (!wait_for(daemon->lifeline, POLLHUP, 0))
+            return true;
+        await_end(daemon, deadline, NULL);
+    }
+    error *why = &daemon->start_failure;
+    bool may_start = daemon->is_starting || clock_micros(CLOCK_MONOTONIC) >= daemon->may_start_at;
+    if (may_start && (daemon->is_starting || launch(daemon, why)) && await_ready(daemon, deadline, false, why))
+        return true;
+    if (may_start && !daemon->is_starting)
+        daemon->may_start_at = clock_micros(CLOCK_MONOTONIC) + MICROS_PER_SECOND;
+    return FAIL(err, ERROR_NO_DAEMON, "%s", why->text);
 }
 
 bool private_daemon_stop(private_daemon *daemon, bool crash, int64_t deadline, error *err)

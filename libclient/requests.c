@@ -7,8 +7,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+copse_status client_revive_daemon(copse_client *client, int64_t deadline)
+{
+    error err;
+    if (!client->daemon || !client->aimed)
+        return COPSE_OK;
+    if (client_check_process(client))
+        return COPSE_ERR_INVALID;
+    return private_daemon_revive(client->daemon, deadline, &err) ? COPSE_OK : client_fail_with(client, &err);
+}
+
 copse_status client_call(copse_client *client, const char *operation, json_t *arguments, span bytes,
                          client_reply *reply)
+{
+    copse_status status = client_revive_daemon(client, client_deadline(client));
+    if (status == COPSE_OK)
+        return client_call_in_session(client, operation, arguments, bytes, reply);
+    json_decref(arguments);
+    if (reply)
+        *reply = (client_reply){0};
+    return status;
+}
+
+copse_status client_call_in_session(copse_client *client, const char *operation, json_t *arguments, span bytes,
+                                    client_reply *reply)
 {
     client_reply unwanted;
     reply = reply ? reply : &unwanted;
@@ -19,7 +41,7 @@ copse_status client_call(copse_client *client, const char *operation, json_t *ar
     copse_status status = client_check_process(client);
     if (!status && (!client->line || channel_is_dead(client->line))) {
         dead = client->line;
-        status = channel_open(client, &client->line);
+        status = channel_open(client, deadline, &client->line);
     }
     if (status)
         json_decref(arguments);

@@ -291,7 +291,9 @@ typedef struct sim_evaluation {
     tick_question question;
 } sim_evaluation;
 
-/* Tests the first decorator of that name in each agent's tree. It changes nothing. */
-bool sim_evaluate(sim *world, span decorator, sim_evaluation *evaluations, uint32_t count, error *err);
+/* Tests the first decorator of that name in each agent's tree. Paths are tested with `navigation`, which may be NULL.
+ * It changes nothing. */
+bool sim_evaluate(sim *world, span decorator, const sim_navigation *navigation, sim_evaluation *evaluations,
+                  uint32_t count, error *err);
 
 #endif

@@ -28,6 +28,39 @@ bool handlers_read(declared_handlers *known, const json_t *declaration, error *e
            names_from_json(&known->services, json_object_get(declaration, "services"), "services", err);
 }
 
+void names_encode(const name_table *names, buffer *out)
+{
+    buffer_put_varint(out, names->texts.count);
+    ARRAY_EACH (name, names->texts)
+        buffer_put_span(out, span_of(*name));
+}
+
+bool names_decode(name_table *names, reader *in)
+{
+    for (uint64_t left = reader_varint(in); left && !in->failed; left--) {
+        span name = reader_span(in);
+        in->failed |= !text_check_name(name, "", NULL);
+        if (!in->failed && !names_intern(names, name))
+            return false;
+    }
+    return true;
+}
+
+void handlers_encode(const declared_handlers *known, buffer *out)
+{
+    buffer_put_u8(out, known->declared);
+    names_encode(&known->actions, out);
+    names_encode(&known->conditions, out);
+    names_encode(&known->services, out);
+}
+
+bool handlers_decode(declared_handlers *known, reader *in)
+{
+    known->declared = reader_u8(in);
+    return names_decode(&known->actions, in) && names_decode(&known->conditions, in) &&
+           names_decode(&known->services, in);
+}
+
 void handlers_free(declared_handlers *known)
 {
     names_free(&known->actions);

@@ -18,6 +18,11 @@ bool names_from_json(name_table *names, const json_t *list, const char *what, er
 
 /* `declaration` is {"actions", "conditions", "services"}, or NULL or null. */
 bool handlers_read(declared_handlers *known, const json_t *declaration, error *err);
+/* The stored forms. Reading marks the reader as failed for bad bytes, and is false when memory runs out. */
+void names_encode(const name_table *names, buffer *out);
+bool names_decode(name_table *names, reader *in);
+void handlers_encode(const declared_handlers *known, buffer *out);
+bool handlers_decode(declared_handlers *known, reader *in);
 void handlers_free(declared_handlers *known);
 
 /* Whether the tree is in the set, and it and all that it calls need only what is declared. `world` is for the message.

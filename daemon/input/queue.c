@@ -1,21 +1,22 @@
 #include "daemon/input/queue.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+enum { MOST_KNOWN_WRITERS = 4096 };
 
 static bool goes_before(const char *writer, const char *other)
 {
     return *writer && (!*other || strcmp(writer, other) < 0);
 }
 
-static bool insert_batch(input_queue *queue, uint32_t at, const char *writer, uint64_t token)
+static bool insert_batch(input_queue *queue, uint32_t at, batch_origin origin)
 {
-    char *name = ARRAY_RESERVE(queue->batches, (size_t)queue->batches.count + 1) ? strdup(writer) : NULL;
+    char *name = ARRAY_RESERVE(queue->batches, (size_t)queue->batches.count + 1) ? strdup(origin.writer) : NULL;
     if (!name)
         return false;
     queued_batch *place = queue->batches.items + at;
     memmove(place + 1, place, (queue->batches.count++ - at) * sizeof *place);
-    *place = (queued_batch){.writer = name, .token = token};
+    *place = (queued_batch){.writer = name, .identity = origin.identity, .tick = origin.tick};
     return true;
 }
 
@@ -27,13 +28,14 @@ uint32_t input_queue_place(const input_queue *queue, const char *writer)
     return at;
 }
 
-bool input_queue_add(input_queue *queue, const char *writer, uint64_t token, span records, error *err)
+bool input_queue_add(input_queue *queue, batch_origin origin, span records, error *err)
 {
-    uint32_t at = input_queue_place(queue, writer);
-    /* A session's batches are joined, so that the queue stays short while nobody ticks. */
-    if (at && token && queue->batches.items[at - 1].token == token)
+    uint32_t at = input_queue_place(queue, origin.writer);
+    /* A writer's batches are joined, so that the queue stays short while nobody ticks. */
+    if (at && origin.identity && queue->batches.items[at - 1].identity == origin.identity &&
+        queue->batches.items[at - 1].tick == origin.tick)
         at--;
-    else if (!insert_batch(queue, at, writer, token))
+    else if (!insert_batch(queue, at, origin))
         return FAIL_MEMORY(err);
     if (!buffer_reserve(&queue->batches.items[at].records, records.size))
         return FAIL_MEMORY(err);
@@ -42,18 +44,55 @@ bool input_queue_add(input_queue *queue, const char *writer, uint64_t token, spa
     return true;
 }
 
-void input_queue_clear(input_queue *queue)
+void input_queue_drop(input_queue *queue, uint64_t tick)
 {
+    uint32_t kept = 0;
     ARRAY_EACH (batch, queue->batches) {
+        if (batch->tick > tick) {
+            queue->batches.items[kept++] = *batch;
+            continue;
+        }
+        queue->bytes -= batch->records.size;
         free(batch->writer);
         buffer_free(&batch->records);
     }
-    queue->batches.count = 0;
-    queue->bytes = 0;
+    queue->batches.count = kept;
 }
 
 void input_queue_free(input_queue *queue)
 {
-    input_queue_clear(queue);
+    input_queue_drop(queue, UINT64_MAX);
     ARRAY_FREE(queue->batches);
+    ARRAY_FREE(queue->writers);
+}
+
+known_writer *input_queue_find_writer(const input_queue *queue, uint64_t identity)
+{
+    ARRAY_EACH (writer, queue->writers)
+        if (writer->identity == identity)
+            return writer;
+    return NULL;
+}
+
+known_writer *input_queue_add_writer(input_queue *queue, uint64_t identity)
+{
+    known_writer *found = input_queue_find_writer(queue, identity);
+    if (found)
+        return found;
+    if (queue->writers.count < MOST_KNOWN_WRITERS)
+        return ARRAY_PUSH(queue->writers, (known_writer){.identity = identity})
+                   ? &queue->writers.items[queue->writers.count - 1]
+                   : NULL;
+    found = queue->writers.items;
+    ARRAY_EACH (writer, queue->writers)
+        found = writer->last_tick < found->last_tick ? writer : found;
+    *found = (known_writer){.identity = identity};
+    return found;
+}
+
+void input_queue_forget_writer(input_queue *queue, uint64_t identity)
+{
+    known_writer *found = input_queue_find_writer(queue, identity);
+    if (found)
+        *found = queue->writers.items[--queue->writers.count];
 }

@@ -194,8 +194,7 @@ static void clean_up(struct journal *journal, int64_t now)
     if (journal->written > journal->synced && journal->written > checkpointed)
         sync_log(journal, now);
     journal->synced = journal->written;
-    if (journal->appended == checkpointed)
-        journal->log_failure = (error){0};
+
     journal->may_write_at = 0;
     stage_to_drain(journal);
     review_spares(journal, keeps_up);

@@ -258,12 +258,20 @@ void journal_hurry(struct journal *journal)
     pthread_mutex_unlock(&journal->lock);
 }
 
+void journal_require_checkpoint(struct journal *journal)
+{
+    pthread_mutex_lock(&journal->lock);
+    journal->unsure = journal->appended;
+    journal->gap_since = clock_micros(CLOCK_MONOTONIC);
+    pthread_mutex_unlock(&journal->lock);
+}
+
 void journal_checkpointed(struct journal *journal, uint64_t sequence)
 {
     pthread_mutex_lock(&journal->lock);
     ASSERT(sequence >= journal->checkpointed && sequence <= journal->appended);
     journal->checkpointed = sequence;
-    journal->stage_failure = (error){0};
+    journal->stage_failure = journal->log_failure = (error){0}; /* The disk may work again. */
     pthread_cond_signal(&journal->has_work);
     pthread_mutex_unlock(&journal->lock);
     journal->may_create_at = 0;

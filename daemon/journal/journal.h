@@ -35,6 +35,8 @@ journal_mark journal_end(const struct journal *journal);
 void journal_release(struct journal *journal);
 /* Has it sync all entries so far without delay. */
 void journal_hurry(struct journal *journal);
+/* The stored checkpoint lacks something that later entries need, so they count as durable only after the next. */
+void journal_require_checkpoint(struct journal *journal);
 /* A checkpoint with the entries up to that one is on the disk. */
 void journal_checkpointed(struct journal *journal, uint64_t sequence);
 

@@ -63,7 +63,17 @@ static void free_views(world_nav *nav)
     ARRAY_FREE(nav->views);
 }
 
-static bool has_same_meshes(const world_nav *nav, const revision *source)
+bool world_nav_copy_choices(world_nav *to, const world_nav *from)
+{
+    bool copied = true;
+    ARRAY_EACH (name, from->meshes.texts)
+        copied = copied && names_intern(&to->meshes, span_of(*name));
+    ARRAY_EACH (name, from->closed_areas)
+        copied = copied && world_nav_set_area(to, span_of(*name), false);
+    return copied;
+}
+
+bool world_nav_has_meshes_of(const world_nav *nav, const revision *source)
 {
     uint32_t count = 0;
     ARRAY_EACH (name, nav->meshes.texts) {
@@ -117,7 +127,7 @@ static bool close_areas(const world_nav *nav, nav_view *view, area_change *chang
 bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting, error *err)
 {
     if (nav->source != setting.source || nav->meshes_changed) {
-        if (!has_same_meshes(nav, setting.source) && !replace_views(nav, setting, err))
+        if (!world_nav_has_meshes_of(nav, setting.source) && !replace_views(nav, setting, err))
             return false;
         revision *former = nav->source;
         nav->source = revision_retain(setting.source);
@@ -128,7 +138,7 @@ bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting,
         return true;
     nav->split.view = NULL;
     sim_navigation hooks = agent_queries_of(nav);
-    if (nav->views_replaced)
+    if (simulation && nav->views_replaced)
         sim_set_navigation(simulation, nav->views.count ? &hooks : NULL, setting.replan);
     area_change change = {0};
     ARRAY_EACH (view, nav->views)

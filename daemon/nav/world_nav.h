@@ -36,6 +36,11 @@ bool world_nav_has_area(const world_nav *nav, span area);
 /* False when memory runs out. */
 bool world_nav_set_area(world_nav *nav, span area, bool open);
 
+/* Gives a zeroed `to` the same meshes by name, and the same closed areas. False when memory runs out. */
+bool world_nav_copy_choices(world_nav *to, const world_nav *from);
+/* Whether its views are of the very meshes that the revision has under its names. */
+bool world_nav_has_meshes_of(const world_nav *nav, const revision *source);
+
 typedef struct world_nav_source {
     revision *source;
     up_axis up;
@@ -44,10 +49,11 @@ typedef struct world_nav_source {
     bool replan; /* If anything changes, the agents that it concerns get new paths. */
 } world_nav_source;
 
-/* Brings the views and the simulation up to date. It costs next to nothing when they are. */
+/* Brings the views and the simulation up to date. It costs next to nothing when they are. `simulation` may be NULL if
+ * there is no `replan`. */
 bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting, error *err);
 
-/*  There is at least one view. */
+/* There is at least one view. */
 const nav_view *world_nav_view_for(const world_nav *nav, float radius, float half_height);
 /* NULL when memory runs out. */
 nav_scratch *world_nav_scratch(const world_nav *nav, uint32_t worker);

@@ -43,6 +43,11 @@ static const metric of_worlds[] = {
     {"checkpoint_age", "copse_world_checkpoint_age_seconds", "Time since the last checkpoint."},
     {"checkpoints", "copse_world_checkpoints_total", "Checkpoints since the world was loaded."},
     {"checkpoint_bytes", "copse_world_checkpoint_bytes_total", "Bytes that those wrote."},
+    {"journal_lag", "copse_world_journal_lag_seconds", "Age of the oldest change that a power cut would lose."},
+    {"journal_has_gap", "copse_world_journal_has_gap", "1 while a crash of the daemon would lose ticks."},
+    {"journal_gaps", "copse_world_journal_gaps_total", "Times that the journal gave up entries."},
+    {"journal_entry_bytes", "copse_world_journal_entry_bytes_total", "Bytes of the journal's entries."},
+    {"journal_written_bytes", "copse_world_journal_written_bytes_total", "Bytes that those took in its log files."},
     {0}};
 
 static void put_heading(const metric *shown, buffer *out)

@@ -1,33 +1,26 @@
 /* A session's requests beside its ticks. */
 #include "daemon/ops/operations.h"
 
+#include "daemon/nav/agent_queries.h"
 #include "daemon/nav/queries.h"
 #include "daemon/ops/agent_export.h"
 #include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
+#include "daemon/world/entries.h"
+#include "daemon/world/journaling.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/revision_check.h"
 #include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
-
-/* The client says what it has, since a reply to a request may be lost, or overtake one to a tick. */
-static bool read_cursor(const struct request *request, catalog_cursor *known, error *err)
-{
-    int64_t names = 0, nodes = 0, layouts = 0;
-    bool read = request_integer(request, "names", OPTIONAL, 0, UINT32_MAX, &names, err) &&
-                request_integer(request, "nodes", OPTIONAL, 0, UINT32_MAX, &nodes, err) &&
-                request_integer(request, "layouts", OPTIONAL, 0, UINT32_MAX, &layouts, err);
-    *known = (catalog_cursor){(uint32_t)names, (uint32_t)nodes, (uint32_t)layouts};
-    return read;
-}
 
 /* Answers with `bytes`, which it takes over like `answer`, and then what the client lacks of the catalog. */
 static bool reply_with_updates(live_world *world, struct request *request, json_t *answer, buffer bytes,
                                refusals *refused)
 {
     update_writer out = {.simulation = world->sim, .bytes = bytes};
-    (void)read_cursor(request, &out.known, NULL);
+    (void)request_cursor(request, &out.known, NULL);
+    world_journal_catalog(world);
     updates_of_catalog(&out);
     if (refused)
         updates_of_refusals(&out, refused);
@@ -48,7 +41,6 @@ static bool give_name(live_world *world, struct session *session, struct request
             return FAIL(err, ERROR_NOT_FOUND, "the world has no name \"%s\", and a read-only client adds none", text);
         if (!sim_name(world->sim, span_of(text), err))
             return false;
-        world->checkpointer.dirty = true;
     }
     return reply_with_updates(world, request, json_object(), (buffer){0}, NULL);
 }
@@ -65,33 +57,72 @@ static bool give_layout(live_world *world, struct session *session, struct reque
         return false;
     /* The simulation gets the tree only in its next tick, but the game needs its keys now. */
     uint32_t layout = sim_coming_layout(world->sim, def, err);
-    world->checkpointer.dirty = true;
     return layout &&
            reply_with_updates(world, request, json_pack("{sI}", "layout", (json_int_t)layout), (buffer){0}, NULL);
 }
 
-static bool submit(live_world *world, struct session *session, struct request *request, error *err)
+/* NULL if there can be none. */
+static refusals *refusals_of(const live_world *world, const struct session *session)
+{
+    known_writer *writer = input_queue_find_writer(&world->queue, session->identity);
+    return writer ? &writer->refused : NULL;
+}
+
+static bool queue_inputs(live_world *world, const struct session *session, span records, uint64_t received_bytes,
+                         error *err)
 {
     uint64_t most = world->set->settings->most_request_bytes;
-    if (session->role != SESSION_WRITER)
-        return FAIL(err, ERROR_DENIED, "only a writer submits inputs");
-    if (!inputs_check(request->bytes, SENDER_WRITER, err))
+    if (!inputs_check(records, SENDER_WRITER, err))
         return false;
-    if (world->queue.bytes + request->bytes.size > most)
+    if (world->queue.bytes + records.size > most)
         return FAIL(err, ERROR_LIMIT,
                     "the inputs that wait for the next tick of world \"%s\" are at the limit of %llu bytes",
                     world->name, (unsigned long long)most);
-    if (request->bytes.size && !input_queue_add(&world->queue, session->client, session->token, request->bytes, err))
+    struct {
+        submit_head numbers;
+        char name[sizeof session->client];
+    } head = {.numbers = {session->identity, received_bytes, sim_get_info(world->sim).tick + 1}};
+    memcpy(head.name, session->client, sizeof head.name);
+    return world_apply(
+        world, (journal_entry){ENTRY_SUBMIT, {(const char *)&head, sizeof head.numbers + strlen(head.name)}, records},
+        err);
+}
+
+static bool submit(live_world *world, struct session *session, struct request *request, error *err)
+{
+    if (session->role != SESSION_WRITER)
+        return FAIL(err, ERROR_DENIED, "only a writer submits inputs");
+    const known_writer *writer = input_queue_find_writer(&world->queue, session->identity);
+    uint64_t received = writer ? writer->received_bytes : 0, offset = received;
+    if (!request_id(request, "offset", OPTIONAL, &offset, err))
         return false;
-    world->checkpointer.dirty |= request->bytes.size > 0;
-    return reply_with_updates(world, request, json_object(), (buffer){0}, &session->refused);
+    /* The writer sends again what it has had no reply to. */
+    reader in = reader_of(request->bytes);
+    reader_take(&in, received > offset ? received - offset : 0);
+    if (!in.failed && in.rest.size && !queue_inputs(world, session, in.rest, offset + request->bytes.size, err))
+        return false;
+    return reply_with_updates(world, request, json_object(), (buffer){0}, refusals_of(world, session));
+}
+
+/* A driver's sync or detach brings the inputs that it has written for `tick`. */
+static bool take_unsent_inputs(live_world *world, const struct session *session, const struct request *request,
+                               error *err)
+{
+    uint64_t tick = 0;
+    if (session != world->driver || !request->bytes.size)
+        return true;
+    if (!request_id(request, "tick", NEEDED, &tick, err) || !inputs_check(request->bytes, SENDER_DRIVER, err))
+        return false;
+    /* A request that timed out can arrive after its tick. */
+    return tick <= sim_get_info(world->sim).tick ||
+           world_apply(world, (journal_entry){ENTRY_UNSENT, ENTRY_HEAD(tick), request->bytes}, err);
 }
 
 static bool refresh(live_world *world, struct session *session, struct request *request, error *err)
 {
-    if (session->reply.open && session->reply_is_to_order)
+    if (session->held.is_held || (session->reply.open && session->reply_is_to_order))
         return FAIL(err, ERROR_INVALID, "the last tick's events have not all been read");
-    if (session != world->driver && !read_cursor(request, &session->reply.updates.known, err))
+    if (session != world->driver && !request_cursor(request, &session->reply.updates.known, err))
         return false;
     session->reply_is_to_order = false;
     reply_begin(&session->reply, REPLY_REFRESH, 0);
@@ -99,7 +130,8 @@ static bool refresh(live_world *world, struct session *session, struct request *
         updates_of_places(&session->reply.updates);
     } else {
         updates_of_everything(&session->reply.updates);
-        updates_of_refusals(&session->reply.updates, &session->refused);
+        if (refusals_of(world, session))
+            updates_of_refusals(&session->reply.updates, refusals_of(world, session));
     }
     session_reply_with_part(world, session, request, json_object());
     return true;
@@ -107,7 +139,7 @@ static bool refresh(live_world *world, struct session *session, struct request *
 
 static bool give_next_part(live_world *world, struct session *session, struct request *request, error *err)
 {
-    if (!session->reply.open || session->reply_is_to_order)
+    if (!session->reply.open || session->reply_is_to_order || session->held.is_held)
         return FAIL(err, ERROR_INVALID, "there is no further page");
     session_reply_with_part(world, session, request, json_object());
     return true;
@@ -120,9 +152,8 @@ static void reply_saved(live_world *world, struct request *request)
 
 static bool sync_world(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)session;
     bool wait = false;
-    if (!request_flag(request, "wait", &wait, err))
+    if (!request_flag(request, "wait", &wait, err) || !take_unsent_inputs(world, session, request, err))
         return false;
     if (wait && world->tick.under_way) {
         world_put_off(world, request);
@@ -140,7 +171,10 @@ static bool sync_world(live_world *world, struct session *session, struct reques
 
 static bool detach(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)err;
+    if (!take_unsent_inputs(world, session, request, err))
+        return false;
+    if (refusals_of(world, session))
+        world_apply(world, (journal_entry){.kind = ENTRY_WRITER_LEFT, .head = ENTRY_HEAD(session->identity)}, NULL);
     bool drove = session == world->driver;
     session_end(world, session, NULL);
     if (drove)
@@ -167,14 +201,18 @@ static bool evaluate(live_world *world, struct session *session, struct request 
 {
     (void)session;
     const char *decorator = NULL;
-    if (!request_name(request, "decorator", NEEDED, &decorator, err) || !world_update_nav(world, err))
+    world_nav *nav =
+        request_name(request, "decorator", NEEDED, &decorator, err) ? world_nav_for_queries(world, err) : NULL;
+    if (!nav)
         return false;
     uint32_t count = (uint32_t)(request->bytes.size / sizeof(evaluation_query));
     sim_evaluation *evaluations = calloc((size_t)count + 1, sizeof *evaluations);
     if (!evaluations)
         return FAIL_MEMORY(err);
-    bool evaluated = read_evaluations(request->bytes, evaluations, err) &&
-                     sim_evaluate(world->sim, span_of(decorator), evaluations, count, err);
+    sim_navigation hooks = agent_queries_of(nav);
+    bool evaluated =
+        read_evaluations(request->bytes, evaluations, err) &&
+        sim_evaluate(world->sim, span_of(decorator), nav->views.count ? &hooks : NULL, evaluations, count, err);
     buffer replies = {0};
     for (uint32_t i = 0; evaluated && i < count; i++) {
         evaluation_reply reply = {.verdict = evaluations[i].verdict, .question = evaluations[i].question};
@@ -190,9 +228,10 @@ static bool navigate(live_world *world, struct session *session, struct request 
     int call = CALL_PATH;
     bool with_details = false;
     buffer answers = {0}, details = {0};
-    bool answered = request_choice(request, "call", nav_call_names, &call, err) &&
-                    request_flag(request, "details", &with_details, err) && world_update_nav(world, err) &&
-                    world_nav_answer(&world->nav, pool_executor(world->set->pool), &sim_catalog(world->sim)->names,
+    world_nav *nav = world_nav_for_queries(world, err);
+    bool answered = nav && request_choice(request, "call", nav_call_names, &call, err) &&
+                    request_flag(request, "details", &with_details, err) &&
+                    world_nav_answer(nav, pool_executor(world->set->pool), &sim_catalog(world->sim)->names,
                                      world->header.unit, (nav_call)call, request->bytes, &answers, &details, err);
     if (answered && with_details)
         buffer_put(&answers, details.bytes, details.size);

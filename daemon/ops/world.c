@@ -1,5 +1,7 @@
 /* The operations on a whole world. */
+#include "core/run/replay.h"
 #include "daemon/inspect/survey.h"
+#include "daemon/journal/files.h"
 #include "daemon/ops/operations.h"
 #include "daemon/ops/reload_census.h"
 #include "daemon/ops/world_json.h"
@@ -11,6 +13,8 @@
 #include "daemon/world/revision_check.h"
 #include "daemon/world/revisions.h"
 #include "daemon/world/world_meta.h"
+
+#include <inttypes.h>
 
 typedef struct cooldown_tally {
     survey base;
@@ -46,6 +50,14 @@ static bool show_world(live_world *world, struct session *session, struct reques
     if (!tally)
         return FAIL_MEMORY(err);
     survey_start(world, tally, request);
+    return true;
+}
+
+static bool hash_world(live_world *world, struct session *session, struct request *request, error *err)
+{
+    (void)session, (void)err;
+    request_reply(request, json_pack("{sI so}", "tick", (json_int_t)sim_get_info(world->sim).tick, "hash",
+                                     json_sprintf("%016" PRIx64, sim_state_hash(world->sim))));
     return true;
 }
 
@@ -128,6 +140,14 @@ static bool check_unattached(live_world *world, error *err)
                                     world->name, world->sessions->client, session_role_names[world->sessions->role]);
 }
 
+/* Once its rows are gone or replaced. */
+static void forget_world(live_world *world)
+{
+    world->set->inspector->choose_history(world, 0);
+    world_unload(world);
+    journal_remove(world->set->settings->state, world->name);
+}
+
 typedef struct import_trial {
     const world_set *set;
     sim *simulation;
@@ -183,8 +203,7 @@ static bool import_world(live_world *world, struct session *session, struct requ
         json_decref(trial.reply);
         return false;
     }
-    world->set->inspector->choose_history(world, 0);
-    world_unload(world);
+    forget_world(world);
     store_log(world->set->store, request->client, world->name, request->operation, "%u agents at tick %llu",
               trial.header.agents, (unsigned long long)trial.header.tick);
     request_reply(request, trial.reply);
@@ -203,8 +222,7 @@ static bool remove_world(live_world *world, struct session *session, struct requ
     /* One that is loaded may never have been saved. */
     if (!store_remove_world(world->set->store, world->name, err) && !(world->sim && err->code == ERROR_NOT_FOUND))
         return false;
-    world->set->inspector->choose_history(world, 0);
-    world_unload(world);
+    forget_world(world);
     store_log(world->set->store, request->client, world->name, request->operation, "removed");
     request_reply(request, json_object());
     return true;
@@ -212,6 +230,7 @@ static bool remove_world(live_world *world, struct session *session, struct requ
 
 const world_operation world_operations[] = {
     {"world.show", 0, show_world},
+    {"world.hash", 0, hash_world},
     {"world.pin", CHANGES, pin_world},
     {"world.export", 0, export_world},
     {"world.import", CHANGES | MAY_BE_ABSENT, import_world},

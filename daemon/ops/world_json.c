@@ -92,6 +92,18 @@ static json_t *statistics_of(world_stats *stats)
     return json_joined(json_joined(work, timing), saving);
 }
 
+/* The world's lock is held. */
+static json_t *json_of_journal(const live_world *world)
+{
+    journal_status status = {0};
+    if (world->journal)
+        journal_get_status(world->journal, &status);
+    return json_pack("{so sb sI sI sI}", "journal_lag",
+                     world->journal ? json_of_seconds(status.lag_micros) : json_null(), "journal_has_gap",
+                     status.has_gap, "journal_gaps", (json_int_t)status.gaps, "journal_entry_bytes",
+                     (json_int_t)status.entry_bytes, "journal_written_bytes", (json_int_t)status.written_bytes);
+}
+
 json_t *worlds_statistics(world_set *worlds)
 {
     json_t *list = json_array();
@@ -103,7 +115,8 @@ json_t *worlds_statistics(world_set *worlds)
         pthread_mutex_lock(&world->lock);
         world_stats stats = world->stats;
         json_t *row = stats.loaded ? json_joined(json_of_world(world->name, &stats.header, world),
-                                                 json_pack("{so}", "sessions", json_of_sessions(world)))
+                                                 json_joined(json_pack("{so}", "sessions", json_of_sessions(world)),
+                                                             json_of_journal(world)))
                                    : NULL;
         pthread_mutex_unlock(&world->lock);
         busy_nanos += stats.busy_nanos;

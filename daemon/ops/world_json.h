@@ -19,6 +19,8 @@ void worlds_list(world_set *set, struct request *request);
  *     "load",                                                              share of recent real time spent ticking
  *     "saved_tick", "checkpoint_age", "checkpoints", "checkpoint_bytes",   bytes: a total
  *     "storage_error",                                                     null while its checkpoints succeed
+ *     "journal_lag", "journal_has_gap",                                    the lag is null with persist: none
+ *     "journal_gaps", "journal_entry_bytes", "journal_written_bytes",      totals
  *     "sessions": [{"client", "role", "transport", "seconds"}]}]}
  * Only loaded worlds are listed, by name. */
 json_t *worlds_statistics(world_set *worlds);

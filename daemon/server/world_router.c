@@ -2,12 +2,14 @@
 
 #include "core/base/cores.h"
 #include "daemon/base/token.h"
+#include "daemon/journal/files.h"
 #include "daemon/ops/world_json.h"
 #include "daemon/server/world_thread.h"
 #include "daemon/session/attach.h"
 #include "daemon/session/session.h"
 #include "daemon/session/session_socket.h"
 #include "daemon/world/mailbox.h"
+#include "daemon/world/offline_time.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +73,48 @@ void worlds_connection_closed(world_set *worlds, uint64_t connection)
 
 /* ---- Starting and stopping ---- */
 
+typedef struct recovery {
+    world_set *set;
+    journal_files orphans; /* Files that belong to none of the worlds so far. */
+} recovery;
+
+static void start_recovery(void *context, const char *name, const world_header *header)
+{
+    (void)header;
+    recovery *all = context;
+    bool has_journal = false;
+    uint32_t kept = 0;
+    ARRAY_EACH (file, all->orphans) {
+        if (file->world == journal_hash_of(name))
+            has_journal |= file->kind != FILE_ASIDE;
+        else
+            all->orphans.items[kept++] = *file;
+    }
+    all->orphans.count = kept;
+    live_world *world;
+    /* One that cannot be started now is recovered when it is first needed. */
+    pthread_mutex_lock(&all->set->lock);
+    all->set->recovering += has_journal && worlds_add(all->set, name, world_recover_and_run, &world, NULL);
+    pthread_mutex_unlock(&all->set->lock);
+}
+
+/* Before any request, so that the database shows every world as it was at the crash, and no push prunes a revision that
+ * a journal needs. */
+static bool recover_worlds(world_set *set, error *err)
+{
+    recovery all = {.set = set};
+    bool listed = journal_list_files(set->settings->state, NULL, &all.orphans, err) &&
+                  (!all.orphans.count || store_each_world(set->store, start_recovery, &all, err));
+    for (uint32_t i = 0; listed && i < all.orphans.count; i++)
+        journal_remove_file(set->settings->state, all.orphans.items[i]);
+    ARRAY_FREE(all.orphans);
+    pthread_mutex_lock(&set->lock);
+    while (set->recovering)
+        pthread_cond_wait(&set->count_fell, &set->lock);
+    pthread_mutex_unlock(&set->lock);
+    return listed;
+}
+
 world_set *worlds_start(const struct settings *settings, struct store *store, const world_inspector *inspector,
                         error *err)
 {
@@ -85,9 +129,10 @@ world_set *worlds_start(const struct settings *settings, struct store *store, co
     set->inspector = inspector;
     set->instance = random_token();
     pthread_mutex_init(&set->lock, NULL);
-    pthread_cond_init(&set->thread_ended, NULL);
+    pthread_cond_init(&set->count_fell, NULL);
     set->pool = pool_start(settings->workers, err);
-    set->session_socket = set->pool ? session_socket_open(settings, err) : NULL;
+    bool recovered = set->pool && worlds_set_real_time(set, err) && recover_worlds(set, err);
+    set->session_socket = recovered ? session_socket_open(settings, err) : NULL;
     if (set->session_socket)
         return set;
     worlds_stop(set, NULL);
@@ -106,13 +151,13 @@ bool worlds_stop(world_set *worlds, error *err)
         pthread_mutex_unlock(&(*each)->lock);
     }
     while (worlds->threads)
-        pthread_cond_wait(&worlds->thread_ended, &worlds->lock);
+        pthread_cond_wait(&worlds->count_fell, &worlds->lock);
     pthread_mutex_unlock(&worlds->lock);
     bool saved = !worlds->unsaved.code || FAIL(err, worlds->unsaved.code, "%s", worlds->unsaved.text);
     session_socket_close(worlds->session_socket);
     pool_stop(worlds->pool);
     ARRAY_FREE(worlds->worlds);
-    pthread_cond_destroy(&worlds->thread_ended);
+    pthread_cond_destroy(&worlds->count_fell);
     pthread_mutex_destroy(&worlds->lock);
     free(worlds);
     return saved;

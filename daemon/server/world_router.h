@@ -5,8 +5,8 @@
 
 #include "daemon/world/world_set.h"
 
-/* Listens on the state folder's session socket, and starts the workers. Call it with the folder's lock held.
- * What it is given must outlast the set. */
+/* Starts the workers, recovers the worlds that have a journal, and listens on the session socket. Call it with the
+ * folder's lock held. What it is given must outlast the set. */
 world_set *worlds_start(const struct settings *settings, struct store *store, const struct world_inspector *inspector,
                         error *err);
 /* Ends every session, checkpoints every world, answers what was waiting, and frees the set. It waits for the store.

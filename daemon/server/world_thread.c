@@ -5,11 +5,14 @@
 #include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
+#include "daemon/world/journaling.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
+
+#define AWAIT_DRIVER_MICROS (3 * MICROS_PER_SECOND)
 
 const world_operation *world_operation_find(const char *name)
 {
@@ -100,17 +103,27 @@ static void end_slow_driver(live_world *world)
     session_end(world, world->driver, &why);
 }
 
-static void drop_broken_state(live_world *world)
+/* The checkpoint and the journal have the world as it was before it broke. */
+static void reload_broken_world(live_world *world)
 {
-    error why;
-    error_set(&why, ERROR_SESSION_ENDED, "memory ran out in a tick, and the world is back at its last checkpoint");
+    error why = {ERROR_SESSION_ENDED, OUT_OF_MEMORY_IN_A_TICK};
     sessions_end_others(world, NULL, &why);
     if (world->checkpointer.in_flight)
         return;
-    log_error("world \"%s\": %s", world->name, why.text);
     why.code = ERROR_MEMORY;
+    if (world->set->stopping)
+        error_set(&why, ERROR_NO_DAEMON, "the daemon is stopping");
+    else
+        log_error("world \"%s\": %s", world->name, why.text);
     checkpoint_refuse_waiters(world, &why);
     world_unload(world);
+    world_load(world, &why);
+}
+
+static void suspend_sessions(live_world *world)
+{
+    while (world->sessions)
+        session_suspend(world, world->sessions, &(error){ERROR_NO_DAEMON, "the daemon has stopped"});
 }
 
 /* What is put off for a tick or a checkpoint gets its turn before the next one can begin. */
@@ -118,17 +131,14 @@ static void attend(live_world *world, int64_t now)
 {
     if (world->tick.under_way && now >= world->tick.deadline)
         end_slow_driver(world);
-    if (world->set->stopping) {
-        error why;
-        error_set(&why, ERROR_NO_DAEMON, "the daemon has stopped");
-        sessions_end_others(world, NULL, &why);
-    }
+    if (world->set->stopping)
+        suspend_sessions(world);
     for (bool again = true; again;) {
         bool was_ticking = world->tick.under_way;
         if (!was_ticking)
             checkpoint_settle(world);
         if (world->broken)
-            drop_broken_state(world);
+            reload_broken_world(world);
         bool was_broken = world->broken;
         if (world->waiting) {
             serve_waiting(world);
@@ -137,8 +147,10 @@ static void attend(live_world *world, int64_t now)
         again = (was_ticking && !world->tick.under_way) || was_broken != world->broken;
     }
     world->set->inspector->attend(world, now);
+    session_attend_held_reply(world);
+    bool journal_needs_checkpoint = world_attend_journal(world, now);
     if (world->sim && !world->tick.under_way)
-        checkpoint_consider(world, now);
+        checkpoint_consider(world, journal_needs_checkpoint, now);
 }
 
 static bool may_leave(const live_world *world)
@@ -220,4 +232,18 @@ void *world_run(void *argument)
         }
         set->awake_worlds++;
     }
+}
+
+void *world_recover_and_run(void *argument)
+{
+    live_world *world = argument;
+    world_set *set = world->set;
+    /* It stays loaded for a while, since its driver is probably waiting. */
+    if (world_load(world, &(error){0}) && world->driver_state.terms.identity)
+        world->inspection.stays_until = clock_micros(CLOCK_MONOTONIC) + AWAIT_DRIVER_MICROS;
+    pthread_mutex_lock(&set->lock);
+    set->recovering--;
+    pthread_cond_signal(&set->count_fell);
+    pthread_mutex_unlock(&set->lock);
+    return world_run(world);
 }

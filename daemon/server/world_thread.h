@@ -9,5 +9,7 @@ const world_operation *world_operation_find(const char *name);
 
 /* The thread's function, for a live_world. */
 void *world_run(void *argument);
+/* The same for a world with a journal, at the daemon's start. It loads the world, and then counts down `recovering`. */
+void *world_recover_and_run(void *argument);
 
 #endif

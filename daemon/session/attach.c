@@ -1,14 +1,17 @@
 #include "daemon/session/attach.h"
 
+#include "daemon/base/token.h"
 #include "daemon/session/orders.h"
+#include "daemon/session/resume.h"
 #include "daemon/session/session.h"
-#include "daemon/session/session_socket.h"
+#include "daemon/world/entries.h"
+#include "daemon/world/journaling.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/revisions.h"
 
-enum { KEEP = -1, DEFAULT_ANSWER_MILLIS = 10000 };
+enum { KEEP = -1 };
 
 /* What a driver asks for. */
 typedef struct attach_options {
@@ -66,7 +69,8 @@ static bool check_options(live_world *world, const attach_options *options, erro
         return FAIL(err, ERROR_CONFLICT, "world \"%s\" has %s up and lengths in %s, which only a fresh start changes",
                     world->name, up_axis_names[world->header.up], length_unit_names[world->header.unit]);
     tree_set trees = revision_trees(world_coming_revision(world));
-    return handlers_can_move(&options->declared, &world->used.trees, trees, trees, world->name, err);
+    return world->header.persist == PERSIST_COOLDOWNS ||
+           handlers_can_move(&options->declared, &world->used.trees, trees, trees, world->name, err);
 }
 
 /* ---- Changes ---- */
@@ -75,15 +79,24 @@ static bool replace_driver(live_world *world, const struct request *request, con
 {
     /* A driver that has died is no obstacle, even if this thread has not noticed yet. */
     tick_serve_link(world, true);
-    if (!world->driver)
-        return true;
-    if (!options->take_over)
+    if (world->driver && !options->take_over)
         return FAIL(err, ERROR_CONFLICT, "world \"%s\" has a driver already: \"%s\"", world->name,
                     world->driver->client);
     error why;
     error_set(&why, ERROR_SESSION_ENDED, "\"%s\" has taken over", request->client);
-    session_end(world, world->driver, &why);
+    if (world->driver)
+        session_end(world, world->driver, &why);
+    else if (world->driver_state.terms.identity) /* Nor is one that could still resume. */
+        world_detach_driver(world, world->header.driver_left_at);
     return true;
+}
+
+/* With persist: cooldowns, a driver finds no slots from the last one either, unless other sessions know of them. Those
+ * go when the world is loaded from its checkpoint. */
+static bool has_slots_to_forget(const live_world *world)
+{
+    return world->sim && world->header.persist == PERSIST_COOLDOWNS && !world->sessions &&
+           sim_get_info(world->sim).slots && !world->stats.storage_failure.code;
 }
 
 /* The world keeps its settings and its meshes. */
@@ -105,77 +118,54 @@ static bool start_fresh(live_world *world, const struct request *request, attach
     if (!world_create(world, header, err))
         return false;
     world->checkpointer.leaves_none = is_new;
+    store_withdraw_trouble(world->set->store, world->name, TROUBLE_JOURNAL);
     return true;
 }
 
-static void take_settings(live_world *world, attach_options *options)
+static bool apply_options(live_world *world, const struct session *driver, const attach_options *options, error *err)
 {
-    if (options->persist != KEEP && options->persist != (int)world->header.persist) {
-        world->header.persist = (persist_mode)options->persist;
-        world->checkpointer.has_base = false;
-        world->checkpointer.wanted = true;
-    }
-    if (options->offline != KEEP)
-        world->header.offline = (offline_mode)options->offline;
-    if (options->chooses_meshes)
-        world_nav_choose_meshes(&world->nav, &options->meshes);
-    world_note_assets_in_use(world);
-    world->checkpointer.dirty = true;
-}
-
-static void install_driver(live_world *world, struct session *driver, attach_options *options)
-{
-    take_settings(world, options);
-    int64_t offline = world_offline_micros(world);
-    if (offline)
-        sim_elapse_cooldowns(world->sim, offline);
-    world->driver = driver;
-    driver->answer_micros = 1000 * (options->answer_millis ? options->answer_millis : DEFAULT_ANSWER_MILLIS);
-    pthread_mutex_lock(&world->lock);
-    world->declared = options->declared;
-    pthread_mutex_unlock(&world->lock);
-    options->declared = (declared_handlers){0};
-    sim_subscribe(world->sim, (uint32_t)options->events);
-    sim_set_move_to_as_action(world->sim, options->move_to_as_action);
-    if (options->start == START_RESTART_AGENTS)
-        sim_restart_all(world->sim);
-    world->set->inspector->resume_history(world);
-    stats_publish(world);
+    persist_mode before = world->header.persist;
+    attach_head head = {.persist = (uint8_t)(options->persist == KEEP ? (int)before : options->persist),
+                        .offline = (uint8_t)(options->offline == KEEP ? (int)world->header.offline : options->offline),
+                        .restarts_agents = options->start == START_RESTART_AGENTS,
+                        .chooses_meshes = options->chooses_meshes};
+    /* The epoch is random, so that no other driver's runs, in whatever copy of the world, have this one's tokens. */
+    driver_terms terms = {driver->identity,
+                          (uint32_t)(random_token() >> 1),
+                          (uint32_t)options->events,
+                          options->move_to_as_action,
+                          options->links,
+                          options->declared};
+    buffer body = {0};
+    driver_terms_encode(&terms, &body);
+    names_encode(&options->meshes, &body);
+    bool applied = (!body.failed || FAIL_MEMORY(err)) &&
+                   world_apply(world, (journal_entry){ENTRY_ATTACH, ENTRY_HEAD(head), buffer_span(&body)}, err);
+    buffer_free(&body);
+    world->checkpointer.wanted |= before != world->header.persist;
+    if (!applied || !world_match_journal_to_persist(world, err))
+        return false;
+    if (world->journal && before == PERSIST_COOLDOWNS)
+        journal_require_checkpoint(world->journal);
+    return world_elapse_offline_time(world, err);
 }
 
 /* Sends the terms and the world as it is. */
 static void send_world(live_world *world, struct session *made, struct request *request, const char *how, bool created)
 {
     bool drives = made == world->driver;
-    if (drives) {
-        updates_discard(world->sim);
-        sim_report_activities(world->sim);
-    }
-    reply_begin(&made->reply, REPLY_DONE, drives ? sim_unread_events(world->sim) : 0);
+    reply_begin_with_events(&made->reply, drives ? buffer_span(&world->driver_state.events) : span_of(""));
     updates_of_everything(&made->reply.updates);
     if (drives)
         updates_of_paths(&made->reply.updates);
-    const struct settings *settings = world->set->settings;
     if (!made->read_only)
         store_log(world->set->store, made->client, world->name, "attach", "%s%s%s, at tick %llu",
                   session_role_names[made->role], *how ? ", " : "", how, (unsigned long long)world->stats.header.tick);
-    session_reply_with_part(world, made, request,
-                            json_pack("{sI sb ss ss sI sI}", "session", (json_int_t)made->token, "created", created,
-                                      "up", up_axis_names[world->header.up], "unit",
-                                      length_unit_names[world->header.unit], "most_actors",
-                                      (json_int_t)settings->most_actors, "most_input_bytes",
-                                      (json_int_t)session_most_input(settings, made->linked)));
-}
-
-static struct session *open_driver_session(live_world *world, const struct request *request, uint64_t ticket,
-                                           error *err)
-{
-    int socket = ticket && request->local ? session_socket_claim(world->set->session_socket, ticket) : -1;
-    if (ticket && socket < 0) {
-        error_set(err, ERROR_INVALID, "the ticket is not one that the session socket has given out");
-        return NULL;
-    }
-    return session_open(world, request, SESSION_DRIVER, socket, err);
+    /* A journal is of no use until the checkpoint that it follows is on the disk. */
+    if (drives)
+        session_deliver(world, request, json_of_terms(world, made, created), world_journal_lacks_checkpoint(world));
+    else
+        session_reply_with_part(world, made, request, json_of_terms(world, made, created));
 }
 
 static bool attach_driver(live_world *world, struct request *request, attach_options *options, error *err)
@@ -187,21 +177,26 @@ static bool attach_driver(live_world *world, struct request *request, attach_opt
     if ((!loaded && !is_new && !(fresh && err->code == ERROR_DAMAGED)) || !check_options(world, options, err) ||
         !replace_driver(world, request, options, err))
         return false;
-    if (world->broken || (fresh && !checkpoint_is_quiet(world))) {
+    bool reloads = !fresh && has_slots_to_forget(world);
+    if (world->broken || ((fresh || reloads) && !checkpoint_is_quiet(world)) ||
+        (reloads && world->checkpointer.dirty)) {
         world_put_off(world, request);
         return true;
     }
+    if (reloads)
+        world_unload(world);
+    if (reloads && !world_load(world, err))
+        return false;
     /* Before a fresh start, so that a refusal loses nothing. */
-    struct session *driver = open_driver_session(world, request, options->ticket, err);
+    struct session *driver = session_open_driver(world, request, options->ticket, err);
     if (!driver)
         return false;
-    if (fresh && !start_fresh(world, request, options, is_new, driver, err)) {
+    if ((fresh && !start_fresh(world, request, options, is_new, driver, err)) ||
+        !apply_options(world, driver, options, err)) {
         session_end(world, driver, err);
         return false;
     }
-    driver->reply.updates.simulation = world->sim;
-    driver->reply.updates.with_links = options->links;
-    install_driver(world, driver, options);
+    session_become_driver(world, driver, options->answer_millis);
     send_world(world, driver, request, is_new ? "new" : session_start_names[options->start], fresh);
     return true;
 }
@@ -212,6 +207,8 @@ bool session_attach(live_world *world, struct session *session, struct request *
     if (!request_choice(request, "role", session_role_names, &role, err) ||
         (role != SESSION_READER && !request_may_change(request, err)))
         return false;
+    if (json_object_get(request->arguments, "resumes"))
+        return session_resume(world, (session_role)role, request, err);
     if (role == SESSION_DRIVER) {
         attach_options options = {.up = KEEP, .unit = KEEP, .persist = KEEP, .offline = KEEP};
         bool taken = attach_driver(world, request, &options, err);

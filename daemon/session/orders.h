@@ -5,6 +5,8 @@
 
 #include "daemon/world/operation.h"
 
+#define OUT_OF_MEMORY_IN_A_TICK "memory ran out, and the world is back at its last whole tick"
+
 /* session.tick */
 world_operation_fn tick_take_request;
 /* Carries out the order that waits in the driver's link, if any. With `drain`, it also reads the socket. */

@@ -1,12 +1,18 @@
 #include "daemon/session/pending_reply.h"
 
-void reply_begin(pending_reply *reply, reply_kind kind, size_t items)
+void reply_begin(pending_reply *reply, reply_kind kind, size_t questions)
 {
     buffer_clear(&reply->updates.bytes);
     reply->kind = kind;
     reply->open = true;
-    reply->items_left = items;
+    reply->items_left = questions;
     reply->update_bytes_sent = 0;
+}
+
+void reply_begin_with_events(pending_reply *reply, span events)
+{
+    reply_begin(reply, REPLY_DONE, events.size / sizeof(tick_event));
+    reply->events = (const tick_event *)events.bytes;
 }
 
 size_t reply_rest(const pending_reply *reply)
@@ -21,8 +27,13 @@ static size_t read_items(pending_reply *reply, char *to, size_t room)
     most = most < reply->items_left ? most : reply->items_left;
     if (!most)
         return 0;
-    size_t count = reply->kind == REPLY_ROUND ? sim_read_questions(reply->updates.simulation, (tick_question *)to, most)
-                                              : sim_read_events(reply->updates.simulation, (tick_event *)to, most);
+    size_t count = most;
+    if (reply->kind == REPLY_ROUND) {
+        count = sim_read_questions(reply->updates.simulation, (tick_question *)to, most);
+    } else {
+        memcpy(to, reply->events, count * sizeof(tick_event));
+        reply->events += count;
+    }
     reply->items_left = count ? reply->items_left - count : 0;
     /* What they refer to travels in the same reply, and the client reads updates first. */
     updates_of_catalog(&reply->updates);

@@ -8,12 +8,15 @@
 typedef struct pending_reply {
     update_writer updates;
     reply_kind kind;
-    bool open; /* There is another part. */
+    bool open;                /* There is another part. */
+    const tick_event *events; /* Those that are left. */
     size_t items_left, update_bytes_sent;
 } pending_reply;
 
-/* Drops what was left. Write the updates after this. */
-void reply_begin(pending_reply *reply, reply_kind kind, size_t items);
+/* Drops what was left. Write the updates after this. A round's questions come from the simulation. */
+void reply_begin(pending_reply *reply, reply_kind kind, size_t questions);
+/* The same for REPLY_DONE. The events are borrowed until the last part. */
+void reply_begin_with_events(pending_reply *reply, span events);
 /* The size of a part that would hold all the rest. */
 size_t reply_rest(const pending_reply *reply);
 /* Writes the next part to aligned memory, of which it reads nothing, and returns its size. `head` gives the world's

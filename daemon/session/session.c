@@ -2,6 +2,11 @@
 
 #include "daemon/base/token.h"
 #include "daemon/session/orders.h"
+#include "daemon/session/session_socket.h"
+#include "daemon/world/entries.h"
+#include "daemon/world/journaling.h"
+#include "daemon/world/offline_time.h"
+#include "daemon/world/revisions.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -10,7 +15,8 @@ enum {
     MOST_PART_BYTES = 4 << 20,
     LEAST_PART_BYTES = 256,
     HEADER_ROOM = 4096, /* What a request needs beside its bytes. */
-    TOKEN_OWN_BITS = 40
+    TOKEN_OWN_BITS = 40,
+    DEFAULT_ANSWER_MILLIS = 10000
 };
 
 static size_t all_bytes(const struct settings *settings, bool linked)
@@ -63,6 +69,7 @@ struct session *session_open(live_world *world, const struct request *request, s
     }
     made->read_only = request->read_only;
     made->token = set->instance >> TOKEN_OWN_BITS << TOKEN_OWN_BITS | random_token() % (UINT64_C(1) << TOKEN_OWN_BITS);
+    made->identity = made->token;
     made->role = role;
     snprintf(made->client, sizeof made->client, "%s", *request->client ? request->client : "unnamed");
     made->since = clock_micros(CLOCK_MONOTONIC);
@@ -80,6 +87,35 @@ struct session *session_open(live_world *world, const struct request *request, s
     return made;
 }
 
+json_t *json_of_terms(const live_world *world, const struct session *session, bool created)
+{
+    const struct settings *settings = world->set->settings;
+    return json_pack("{sI sI sb ss ss sI sI}", "session", (json_int_t)session->token, "lineage",
+                     (json_int_t)world->lineage, "created", created, "up", up_axis_names[world->header.up], "unit",
+                     length_unit_names[world->header.unit], "most_actors", (json_int_t)settings->most_actors,
+                     "most_input_bytes", (json_int_t)session_most_input(settings, session->linked));
+}
+
+struct session *session_open_driver(live_world *world, const struct request *request, uint64_t ticket, error *err)
+{
+    int socket = ticket && request->local ? session_socket_claim(world->set->session_socket, ticket) : -1;
+    if (ticket && socket < 0) {
+        error_set(err, ERROR_INVALID, "the ticket is not one that the session socket has given out");
+        return NULL;
+    }
+    return session_open(world, request, SESSION_DRIVER, socket, err);
+}
+
+bool request_cursor(const struct request *request, catalog_cursor *known, error *err)
+{
+    int64_t names = 0, nodes = 0, layouts = 0;
+    bool read = request_integer(request, "names", OPTIONAL, 0, UINT32_MAX, &names, err) &&
+                request_integer(request, "nodes", OPTIONAL, 0, UINT32_MAX, &nodes, err) &&
+                request_integer(request, "layouts", OPTIONAL, 0, UINT32_MAX, &layouts, err);
+    *known = (catalog_cursor){(uint32_t)names, (uint32_t)nodes, (uint32_t)layouts};
+    return read;
+}
+
 struct session *session_find(const live_world *world, uint64_t token)
 {
     struct session *each = world->sessions;
@@ -88,15 +124,49 @@ struct session *session_find(const live_world *world, uint64_t token)
     return each;
 }
 
-static void release_driver(live_world *world)
+static void publish_declared(live_world *world, declared_handlers declared)
 {
-    tick_abandon(world);
-    world->driver = NULL;
-    world->header.driver_left_at = clock_micros(CLOCK_REALTIME);
-    world->checkpointer.dirty = world->checkpointer.wanted = true;
     pthread_mutex_lock(&world->lock);
-    handlers_free(&world->declared);
+    world->declared = declared;
     pthread_mutex_unlock(&world->lock);
+}
+
+void session_become_driver(live_world *world, struct session *driver, int64_t answer_millis)
+{
+    world->driver = driver;
+    driver->answer_micros = 1000 * (answer_millis ? answer_millis : DEFAULT_ANSWER_MILLIS);
+    driver->reply.updates.simulation = world->sim;
+    driver->reply.updates.with_links = world->driver_state.terms.with_links;
+    publish_declared(world, world->driver_state.terms.declared);
+    world->set->inspector->resume_history(world);
+    stats_publish(world);
+}
+
+void world_detach_driver(live_world *world, int64_t real_time)
+{
+    detach_head head = {revision_number(world_coming_revision(world)), real_time};
+    world->broken |= !world_apply(world, (journal_entry){.kind = ENTRY_DETACH, .head = ENTRY_HEAD(head)}, NULL);
+    world->checkpointer.wanted = true;
+    stats_publish(world);
+}
+
+static void release_driver(live_world *world, bool may_resume, const error *why)
+{
+    held_reply *held = &world->driver->held;
+    json_decref(held->answer);
+    if (held->request)
+        request_fail(held->request, why);
+    publish_declared(world, (declared_handlers){0});
+    if (may_resume) {
+        /* The journal has the world as it was before the tick. */
+        world->broken |= world->tick.under_way;
+        world->tick.under_way = false;
+        world->header.driver_left_at = worlds_real_time(world->set);
+    } else {
+        tick_abandon(world);
+        world_detach_driver(world, worlds_real_time(world->set));
+    }
+    world->driver = NULL;
 }
 
 static void remember_ending(world_set *set, uint64_t token, const error *why)
@@ -106,9 +176,9 @@ static void remember_ending(world_set *set, uint64_t token, const error *why)
     pthread_mutex_unlock(&set->lock);
 }
 
-void session_end(live_world *world, struct session *ending, const error *why)
+static void close_session(live_world *world, struct session *ending, bool may_resume, const error *why)
 {
-    error told;
+    error told = {ERROR_SESSION_ENDED, "the session has ended"};
     if (!ending->read_only)
         store_log(world->set->store, ending->client, world->name, "detach", "%s%s%s", session_role_names[ending->role],
                   why ? ": " : "", why ? why->text : "");
@@ -121,7 +191,7 @@ void session_end(live_world *world, struct session *ending, const error *why)
     if (ending->linked)
         link_close(&ending->link, why ? &told : NULL);
     if (ending == world->driver)
-        release_driver(world);
+        release_driver(world, may_resume, &told);
     pthread_mutex_lock(&world->lock);
     struct session **place = &world->sessions;
     while (*place && *place != ending)
@@ -131,6 +201,23 @@ void session_end(live_world *world, struct session *ending, const error *why)
     uncount_session(world->set, ending->read_only);
     buffer_free(&ending->reply.updates.bytes);
     free(ending);
+}
+
+void session_end(live_world *world, struct session *ending, const error *why)
+{
+    close_session(world, ending, false, why);
+}
+
+void session_end_for_link(live_world *world, error *why)
+{
+    if (why->code == ERROR_NO_DAEMON)
+        error_set(why, ERROR_SESSION_ENDED, "its process has gone");
+    session_end(world, world->driver, why);
+}
+
+void session_suspend(live_world *world, struct session *ending, const error *why)
+{
+    close_session(world, ending, true, why);
 }
 
 void sessions_end_others(live_world *world, const struct session *spared, const error *why)
@@ -167,13 +254,14 @@ static size_t next_part_size(const live_world *world, const struct session *sess
 }
 
 /* 0 if memory ran out for any part of the reply. */
-static size_t write_part(const live_world *world, struct session *session, char *part, size_t capacity)
+static size_t write_part(live_world *world, struct session *session, char *part, size_t capacity)
 {
     const world_stats *stats = &world->stats;
     reply_head head = {.tick = stats->header.tick,
                        .now = stats->header.now,
                        .revision = stats->header.revision,
                        .saved_tick = stats->saved_tick};
+    world_journal_catalog(world);
     size_t size = reply_write_part(&session->reply, head, part, capacity);
     return session->reply.updates.bytes.failed ? 0 : size;
 }
@@ -201,4 +289,47 @@ bool session_send_part(live_world *world, struct session *session, error *err)
     size_t size = write_part(world, session, part, capacity);
     world->expects_order = true;
     return size ? link_send(&session->link, size, err) : FAIL(err, ERROR_MEMORY, "the daemon ran out of memory");
+}
+
+static bool starts_durable_action(const pending_reply *reply)
+{
+    unsigned flags = 0;
+    for (size_t i = 0; reply->kind == REPLY_DONE && i < reply->items_left; i++)
+        flags |= reply->events[i].flags;
+    return flags & EVENT_FLAG_DURABLE;
+}
+
+static void send_first_part(live_world *world, struct request *request, json_t *answer)
+{
+    error err;
+    if (request)
+        session_reply_with_part(world, world->driver, request, answer);
+    else if (!session_send_part(world, world->driver, &err))
+        session_end_for_link(world, &err);
+}
+
+void session_deliver(live_world *world, struct request *request, json_t *answer, bool is_durable)
+{
+    if (!is_durable && !starts_durable_action(&world->driver->reply)) {
+        send_first_part(world, request, answer);
+        return;
+    }
+    world->driver->held = (held_reply){true, world_make_durable(world), request, answer};
+    session_attend_held_reply(world);
+}
+
+void session_attend_held_reply(live_world *world)
+{
+    if (!world->driver || !world->driver->held.is_held)
+        return;
+    held_reply held = world->driver->held;
+    durability outcome = world_durability_of(world, held.sequence);
+    if (outcome == DURABLE_LATER)
+        return;
+    /* A failed disk must not stop the world. The game can tell from the flag. */
+    tick_event *events = (tick_event *)world->driver_state.events.bytes;
+    for (size_t i = 0; outcome == DURABLE_NEVER && i < world->driver->reply.items_left; i++)
+        events[i].flags &= (uint16_t)~EVENT_FLAG_DURABLE;
+    world->driver->held = (held_reply){0};
+    send_first_part(world, held.request, held.answer);
 }

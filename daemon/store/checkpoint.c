@@ -138,7 +138,8 @@ static void delete_page(sql *db, const stored_world *world, const page_memo *old
 static void write_page(sql *db, stored_world *world, uint32_t index, const page_memo *old, buffer *scratch)
 {
     page_memo *memo = &world->next.items[index];
-    memo->stored = world->row.header.persist == PERSIST_ALL || memo->key <= SNAPSHOT_CATALOG_PAGE;
+    memo->stored =
+        world->row.header.persist == PERSIST_ALL || world->row.header.has_driver || memo->key <= SNAPSHOT_CATALOG_PAGE;
     if (!memo->stored) {
         delete_page(db, world, old);
         return;

@@ -11,7 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { EPOCHS_AT_A_TIME = 64, LAST_EPOCH = (1 << 23) - 1 };
 /* Lets a command that removes or moves several files finish before the store writes them again. */
 enum { SETTLING_MS = 100 };
 
@@ -205,8 +204,7 @@ struct store *store_open(const struct settings *settings, error *err)
     *store = (struct store){.settings = settings,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
-                            .finished = PTHREAD_COND_INITIALIZER,
-                            .epoch_lock = PTHREAD_MUTEX_INITIALIZER};
+                            .finished = PTHREAD_COND_INITIALIZER};
     store->has_thread = open_database(store, err) &&
                         ((store->bell >= 0 && pthread_create(&store->thread, NULL, run_thread, store) == 0) ||
                          FAIL(err, ERROR_SYSTEM, "cannot start the store's thread"));
@@ -275,29 +273,6 @@ store_health store_get_health(struct store *store)
                   store->files.path);
     health.file_bytes = size_of_file(store, "") + size_of_file(store, "-wal");
     return health;
-}
-
-static void reserve_epochs(sql *db, void *end)
-{
-    sql_run(db, "UPDATE counters SET value = value + ? WHERE name = 'epoch'", WITH(WHOLE(EPOCHS_AT_A_TIME)));
-    *(int64_t *)end = sql_integer(db, "SELECT value FROM counters WHERE name = 'epoch'", NULL);
-}
-
-bool store_next_epoch(struct store *store, uint32_t *epoch, error *err)
-{
-    pthread_mutex_lock(&store->epoch_lock);
-    int64_t end = 0;
-    if (!store->reserved_epochs && store_write(store, reserve_epochs, &end, err)) {
-        store->next_epoch = end - EPOCHS_AT_A_TIME;
-        store->reserved_epochs = EPOCHS_AT_A_TIME;
-    }
-    bool given = store->reserved_epochs > 0;
-    if (given) {
-        store->reserved_epochs--;
-        *epoch = 1 + (uint32_t)((uint64_t)store->next_epoch++ % LAST_EPOCH);
-    }
-    pthread_mutex_unlock(&store->epoch_lock);
-    return given;
 }
 
 int store_backup(struct store *store, error *err)

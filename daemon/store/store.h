@@ -37,9 +37,6 @@ typedef void trouble_visitor(void *context, const char *world, const char *part,
 /* Oldest first. `visit` must not call the store. */
 void store_each_trouble(struct store *store, trouble_visitor *visit, void *context);
 
-/* A number from 1 to 2^23 - 1 that no recent call has given, also before a crash. It seldom waits for the disk. */
-bool store_next_epoch(struct store *store, uint32_t *epoch, error *err);
-
 /* Adds a line to `copse log` and to the daemon's log, without waiting. `world` may be NULL. `action` is a word such as
  * "attach" or "cooldown.set". */
 void store_log(struct store *store, const char *client, const char *world, const char *action, const char *format, ...)

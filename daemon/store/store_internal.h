@@ -41,9 +41,6 @@ struct store {
     void *assets;                     /* All that are in memory, for tsearch. */
     struct revision *held_revisions;  /* All in memory that have a number. */
     ARRAY(uint64_t) doomed_revisions; /* By the open transaction. Only the thread changes it. */
-
-    pthread_mutex_t epoch_lock;
-    int64_t next_epoch, reserved_epochs;
 };
 
 void store_enqueue(struct store *store, write_job *job);

@@ -23,7 +23,8 @@ typedef struct world_header {
     int64_t now;
     int64_t driver_left_at; /* Real time, in microseconds. */
     uint32_t actors, agents;
-    span meta; /* What the world keeps beside its simulation, in a versioned format of its own. */
+    bool has_driver; /* For a checkpoint, and not stored: PERSIST_COOLDOWNS then keeps every page. */
+    span meta;       /* What the world keeps beside its simulation, in a versioned format of its own. */
 
     /* The store fills these in. */
     int64_t saved_at; /* Real time. */
@@ -78,8 +79,8 @@ typedef void checkpoint_done_fn(void *context, const error *failure, uint64_t by
 
 /* Queues one transaction and returns at once; one per world may be in flight. `header` is copied; its `meta` and the
  * pages are borrowed until `done`. Every page must count as changed the first time, after a failure, and after a change
- * of `persist`. PERSIST_COOLDOWNS keeps only the clock page and the cooldowns; PERSIST_NONE removes what is stored.
- * With `gives_way`, ticks matter more than how soon it is done. */
+ * of `persist`. PERSIST_COOLDOWNS without a driver keeps only the clock, the catalog and the cooldowns; PERSIST_NONE
+ * removes what is stored. With `gives_way`, ticks matter more than how soon it is done. */
 void stored_world_checkpoint(stored_world *world, const world_header *header, page_source pages, bool gives_way,
                              checkpoint_done_fn *done, void *context);
 

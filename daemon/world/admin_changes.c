@@ -1,6 +1,7 @@
 #include "daemon/world/admin_changes.h"
 
 #include "core/base/text.h"
+#include "daemon/world/entries.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
@@ -86,7 +87,7 @@ static void read_name(reader *in, char name[LIMIT_NAME_BYTES + 1])
     name[size] = '\0';
 }
 
-static bool set_cooldown(live_world *world, reader *in, bool is_shared, error *err)
+static bool set_cooldown(live_world *world, reader *in, bool is_shared, int64_t offline_micros, error *err)
 {
     char actor_name[LIMIT_NAME_BYTES + 1], tag[LIMIT_NAME_BYTES + 1];
     sim_cooldown cooldown = {.actor_id = reader_varint(in), .actor_name = actor_name, .tag = tag};
@@ -96,7 +97,7 @@ static bool set_cooldown(live_world *world, reader *in, bool is_shared, error *e
     if (in->failed || left > LIMIT_DURATION_MICROS)
         return fail_damaged(err);
     /* The next attach takes off all the time offline, also what passed before this cooldown began. */
-    cooldown.end = sim_get_info(world->sim).now + (int64_t)left + world_offline_micros(world);
+    cooldown.end = sim_get_info(world->sim).now + (int64_t)left + offline_micros;
     return (is_shared ? sim_put_shared_cooldown : sim_put_cooldown)(world->sim, &cooldown, err);
 }
 
@@ -133,17 +134,30 @@ static bool choose_history(live_world *world, reader *in, error *err)
 
 bool change_make(live_world *world, span change, error *err)
 {
-    reader in = reader_of(change);
+    int64_t offline_micros = world_offline_micros(world);
+    return world_apply(world, (journal_entry){ENTRY_CHANGE, ENTRY_HEAD(offline_micros), change}, err);
+}
+
+bool apply_change(live_world *world, const journal_entry *entry, error *err)
+{
+    int64_t offline_micros;
+    if (!entry_read_head(entry, &offline_micros, sizeof offline_micros, err))
+        return false;
+    if (world->tick.under_way || offline_micros < 0 || offline_micros > LIMIT_DURATION_MICROS)
+        return fail_damaged(err);
+    reader in = reader_of(entry->body);
     switch (reader_u8(&in)) {
     case CHANGE_INPUTS:
-        return inputs_check(in.rest, SENDER_OPERATOR, NULL) ? input_queue_add(&world->queue, "", 0, in.rest, err)
-                                                            : fail_damaged(err);
+        return inputs_check(in.rest, SENDER_OPERATOR, NULL)
+                   ? input_queue_add(&world->queue, (batch_origin){"", 0, sim_get_info(world->sim).tick + 1}, in.rest,
+                                     err)
+                   : fail_damaged(err);
     case CHANGE_PIN:
         return world_pin(world, reader_varint(&in), err);
     case CHANGE_SET_COOLDOWN:
-        return set_cooldown(world, &in, false, err);
+        return set_cooldown(world, &in, false, offline_micros, err);
     case CHANGE_SET_SHARED_COOLDOWN:
-        return set_cooldown(world, &in, true, err);
+        return set_cooldown(world, &in, true, offline_micros, err);
     case CHANGE_CLEAR_SHARED_COOLDOWNS:
         return clear_shared_cooldowns(world, &in, err);
     case CHANGE_CLEAR_COOLDOWNS:

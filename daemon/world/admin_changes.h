@@ -17,7 +17,7 @@ void change_clear_cooldowns(live_world *world, struct request *request, uint64_t
 /* The group "" is the world. */
 void change_clear_shared_cooldowns(live_world *world, struct request *request, const char *group, const char *tag,
                                    json_t *reply);
-/* Between ticks. The bytes are not trusted. */
+/* Between ticks: applies it as an entry. The bytes are not trusted. */
 bool change_make(live_world *world, span change, error *err);
 
 #endif

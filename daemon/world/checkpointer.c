@@ -1,12 +1,25 @@
 #include "daemon/world/checkpointer.h"
 
 #include "daemon/world/admin_changes.h"
+#include "daemon/world/journaling.h"
 #include "daemon/world/live_world.h"
 #include "daemon/world/mailbox.h"
+#include "daemon/world/offline_time.h"
 #include "daemon/world/world_meta.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
 
 /* A world that nobody ticks tries a failing disk this often. */
 #define RETRY_MICROS MICROS_PER_SECOND
+
+enum {
+    SOON_MICROS = 100000,
+    /* Copying ahead takes a share of the last tick's time after each tick, and goes on at once if no tick follows. */
+    AHEAD_SHARES_OF_A_TICK = 2,
+    LEAST_AHEAD_MICROS = 200,
+    AHEAD_PAUSE_MICROS = 2000,
+};
 
 bool checkpoint_is_quiet(const live_world *world)
 {
@@ -121,6 +134,7 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
 {
     struct checkpointer *checkpointer = &world->checkpointer;
     world_stats *stats = &world->stats;
+    bool was_in_flight = checkpointer->in_flight;
     error failure = {0};
     if (cause)
         error_set(&failure, cause->code, "world \"%s\" could not be saved: %s", world->name, cause->text);
@@ -138,6 +152,8 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
     }
     pthread_mutex_unlock(&world->lock);
     checkpointer->in_flight = false;
+    if (!cause && was_in_flight)
+        world_journal_checkpointed(world, checkpointer->entry_in_flight);
     revision_release(checkpointer->revision_in_flight);
     checkpointer->revision_in_flight = NULL;
     if (cause) {
@@ -179,7 +195,8 @@ static void begin(live_world *world)
     bool keeps_none = world->header.persist == PERSIST_NONE, left_none = checkpointer->leaves_none;
     for (waiter *each = checkpointer->waiters; each; each = each->next)
         each->in_flight = true;
-    checkpointer->dirty = checkpointer->wanted = false;
+    world_journal_catalog(world);
+    checkpointer->dirty = checkpointer->wanted = checkpointer->copies_ahead = false;
     checkpointer->due_at = 0;
     checkpointer->final = world->set->stopping;
     checkpointer->leaves_none = keeps_none;
@@ -188,7 +205,9 @@ static void begin(live_world *world)
         return;
     }
     if (world->driver)
-        world->header.driver_left_at = clock_micros(CLOCK_REALTIME);
+        world->header.driver_left_at = worlds_real_time(world->set);
+    checkpointer->has_base &= checkpointer->stores_actors == world_stores_actors(world) && keeps_none == left_none;
+    checkpointer->stores_actors = world_stores_actors(world);
     stats_publish(world);
     meta_write(world, &checkpointer->meta);
     if (checkpointer->meta.failed || !snapshot_take(checkpointer->snapshot, world->sim, !checkpointer->has_base)) {
@@ -197,8 +216,10 @@ static void begin(live_world *world)
     }
     world_header header = world->stats.header;
     header.meta = buffer_span(&checkpointer->meta);
-    if (header.persist != PERSIST_ALL)
+    header.has_driver = world->driver_state.terms.identity;
+    if (!checkpointer->stores_actors)
         header.actors = header.agents = 0;
+    checkpointer->entry_in_flight = world->journal ? journal_end(world->journal).sequence : 0;
     checkpointer->tick_in_flight = header.tick;
     checkpointer->revision_in_flight = revision_retain(world->running);
     checkpointer->in_flight = checkpointer->has_base = true;
@@ -206,7 +227,46 @@ static void begin(live_world *world)
                             world->driver && !checkpointer->waiters, report_verdict, world);
 }
 
-void checkpoint_consider(live_world *world, int64_t now)
+void checkpoint_and_wait(live_world *world)
+{
+    begin(world);
+
+    while (world->checkpointer.in_flight) {
+        world->has_mail = false;
+        checkpoint_settle(world);
+        if (world->checkpointer.in_flight && poll(&(struct pollfd){.fd = world->bell, .events = POLLIN}, 1, -1) > 0)
+            eventfd_read(world->bell, &(eventfd_t){0});
+    }
+    /* The bell may have been for mail too. */
+    world->has_mail = false;
+    pthread_mutex_lock(&world->lock);
+    world_ring(world);
+    pthread_mutex_unlock(&world->lock);
+}
+
+/* Spreads the copy of a large world over several ticks, or does it in the game's part of the frame. Returns whether
+ * there is more to do. */
+static bool copy_ahead(live_world *world, int64_t now)
+{
+    struct checkpointer *checkpointer = &world->checkpointer;
+    uint64_t tick = world->stats.info.tick;
+    bool follows_tick = !checkpointer->copies_ahead || tick != checkpointer->ahead_at_tick;
+    if (!follows_tick && now < checkpointer->due_at)
+        return true;
+    int64_t share = world->tick.busy_nanos / 1000 / AHEAD_SHARES_OF_A_TICK;
+    int64_t end = now + (share > LEAST_AHEAD_MICROS ? share : LEAST_AHEAD_MICROS);
+    bool has_more = false, has_copied = false;
+    while (now < end && (has_more = snapshot_copy_ahead(checkpointer->snapshot, world->sim))) {
+        now = clock_micros(CLOCK_MONOTONIC);
+        has_copied = true;
+    }
+    checkpointer->copies_ahead = true;
+    checkpointer->ahead_at_tick = tick;
+    checkpointer->due_at = now + (follows_tick ? AHEAD_PAUSE_MICROS : 0);
+    return has_more || has_copied;
+}
+
+void checkpoint_consider(live_world *world, bool soon, int64_t now)
 {
     struct checkpointer *checkpointer = &world->checkpointer;
     while (checkpointer->dirty && !world->broken) {
@@ -215,8 +275,13 @@ void checkpoint_consider(live_world *world, int64_t now)
         if (!checkpointer->due_at)
             checkpointer->due_at =
                 now + (failing && !world->driver && interval > RETRY_MICROS ? RETRY_MICROS : interval + 1);
-        bool urgent = checkpointer->wanted || world->set->stopping || (!world->sessions && !failing);
-        if (checkpointer->in_flight || (!urgent && now < checkpointer->due_at))
+        if (soon && !failing && checkpointer->due_at > now + SOON_MICROS)
+            checkpointer->due_at = now + SOON_MICROS;
+        bool urgent = checkpointer->waiters || world->set->stopping || (!world->sessions && !failing);
+        bool is_due = checkpointer->wanted || checkpointer->copies_ahead || now >= checkpointer->due_at;
+        if (checkpointer->in_flight || (!urgent && !is_due))
+            return;
+        if (!urgent && checkpointer->has_base && world->driver && copy_ahead(world, now))
             return;
         begin(world);
     }

@@ -28,11 +28,14 @@ struct checkpointer {
     buffer meta;
     waiter *waiters;
     bool dirty, wanted, in_flight;
-    bool has_base;    /* What is on disk is the last snapshot, so changed pages suffice. */
-    bool leaves_none; /* Nothing of this world is on disk. */
-    bool final;       /* The one in flight, or the last, began after the daemon was told to stop. */
-    int64_t due_at;   /* 0: not yet set. */
-    uint64_t tick_in_flight;
+    bool has_base;     /* What is on disk is the last snapshot, so changed pages suffice. */
+    bool leaves_none;  /* Nothing of this world is on disk. */
+    bool final;        /* The one in flight, or the last, began after the daemon was told to stop. */
+    int64_t due_at;    /* 0: not yet set. */
+    bool copies_ahead; /* The next one has begun to be copied. */
+    uint64_t ahead_at_tick;
+    bool stores_actors; /* The last one did. */
+    uint64_t tick_in_flight, entry_in_flight;
     revision *revision_in_flight; /* Held, so that it is still stored when the checkpoint is. */
 };
 
@@ -42,8 +45,10 @@ void checkpoint_then(live_world *world, struct request *request, saved_fn *saved
 void checkpoint_change(live_world *world, struct request *request, buffer *change, json_t *reply);
 /* Between ticks: takes the store's verdict, if there is one. */
 void checkpoint_settle(live_world *world);
-/* Between ticks: begins one if it is wanted or due. */
-void checkpoint_consider(live_world *world, int64_t now);
+/* Between ticks: begins one if it is wanted or due. With `soon`, it is due in a moment. */
+void checkpoint_consider(live_world *world, bool soon, int64_t now);
+/* For a world without sessions or waiters: takes one, and waits for the verdict. */
+void checkpoint_and_wait(live_world *world);
 /* Whether none is in flight or waited for. */
 bool checkpoint_is_quiet(const live_world *world);
 void checkpoint_refuse_waiters(live_world *world, const error *why);

@@ -4,10 +4,13 @@
 #define DAEMON_WORLD_LIVE_WORLD_H
 
 #include "core/base/clock.h"
+#include "core/run/catalog_codec.h"
 #include "daemon/input/batch.h"
 #include "daemon/input/queue.h"
+#include "daemon/journal/journal.h"
 #include "daemon/world/assets_in_use.h"
 #include "daemon/world/checkpointer.h"
+#include "daemon/world/driver_state.h"
 #include "daemon/world/inspect_hooks.h"
 #include "daemon/world/stats.h"
 #include "daemon/world/world_set.h"
@@ -21,8 +24,32 @@ typedef struct open_tick {
     size_t questions; /* Of the open round. */
     int64_t deadline; /* For their answers. */
     uint64_t all_questions, refused_inputs;
+    refusals refused; /* Of the driver's inputs. */
+    uint64_t digest;  /* Of the events and the state, once it is over. */
     int64_t busy_nanos;
 } open_tick;
+
+/* The daemon's settings that can change what a tick does. A replay must use those that the tick had. */
+typedef struct engine_limits {
+    uint32_t most_actors, path_budget;
+} engine_limits;
+
+/* A revision that the world has left, and that a replay would need. */
+typedef struct held_revision {
+    revision *held;
+    uint64_t until; /* A checkpoint has this entry. */
+} held_revision;
+
+/* See journaling.h. */
+struct journaling {
+    bool is_replaying;
+    bool has_limits;      /* This daemon's have been applied since the load. */
+    catalog_size catalog; /* So much of it is in the checkpoint or the journal. */
+    ARRAY(held_revision) revisions;
+    buffer scratch;
+    bool has_gap, is_failing; /* As last reported. */
+    int64_t may_warn_at;
+};
 
 typedef struct known_connection {
     uint64_t id;
@@ -45,7 +72,8 @@ struct live_world {
     world_stats stats;
     struct session *sessions;
     asset_usage used;
-    declared_handlers declared;
+    declared_handlers declared; /* Those of `driver_state`, which owns them, while the driver is connected. */
+    struct journal *journal;    /* NULL with persist: none. */
 
     struct request *waiting; /* Oldest first. */
     struct session *driver;
@@ -58,6 +86,12 @@ struct live_world {
     revision *running, *coming; /* That of the simulation, and that of its next tick. */
     uint64_t revision_notices;
     world_nav nav;
+    world_nav coming_nav; /* For queries, while the coming revision has other meshes. */
+    uint64_t lineage;     /* Tells this world from earlier ones of its name. */
+    engine_limits limits;
+    int64_t dt_remainder; /* In fractions of DT_FRACTION_UNIT. */
+    struct driver_state driver_state;
+    struct journaling journaling;
     input_context inputs;
     input_queue queue;
     struct checkpointer checkpointer;

@@ -4,7 +4,8 @@
 
 #include "daemon/world/live_world.h"
 
-/* Loads it unless it is loaded. ERROR_NOT_FOUND if there is no such world. */
+/* Loads it unless it is loaded: its checkpoint, and then whatever its journal holds. ERROR_NOT_FOUND if there is no
+ * such world. */
 bool world_load(live_world *world, error *err);
 /* An empty world with the settings of `header`. Nothing may be loaded. */
 bool world_create(live_world *world, world_header header, error *err);

@@ -72,7 +72,7 @@ void updates_of_keys(update_writer *out)
 
 void updates_discard(sim *simulation)
 {
-    update_writer nobody = {.simulation = simulation, .known = {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+    update_writer nobody = {.simulation = simulation, .known = CATALOG_ALL_KNOWN};
     updates_of_keys(&nobody);
     buffer_free(&nobody.bytes);
 }
@@ -106,6 +106,13 @@ void updates_of_correction(update_writer *out, actor_ref actor)
         put_whole_blackboard(out, actor, sim_get_agent(out->simulation, actor, &agent, NULL));
     else
         update_put_head(&out->bytes, UPDATE_VACANT, actor);
+}
+
+void updates_of_blackboards(update_writer *out)
+{
+    for (uint32_t slot = 0, slots = sim_get_info(out->simulation).slots; slot < slots; slot++)
+        if (sim_actor_in_slot(out->simulation, slot).generation)
+            updates_of_correction(out, sim_actor_in_slot(out->simulation, slot));
 }
 
 static void put_place(buffer *out, actor_ref actor, const sim_actor *body)

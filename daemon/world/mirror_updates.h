@@ -13,12 +13,16 @@ typedef struct update_writer {
     buffer bytes;
 } update_writer;
 
+#define CATALOG_ALL_KNOWN ((catalog_cursor){UINT32_MAX, UINT32_MAX, UINT32_MAX})
+
 void updates_of_catalog(update_writer *out);
 /* Takes the changes for the driver's mirror of the blackboards. */
 void updates_of_keys(update_writer *out);
 void updates_of_paths(update_writer *out);
 /* Tells the truth about an actor and its blackboard. */
 void updates_of_correction(update_writer *out, actor_ref actor);
+/* The same for each live actor, for a driver that may have missed changes. */
+void updates_of_blackboards(update_writer *out);
 /* Every slot, actor and blackboard. */
 void updates_of_everything(update_writer *out);
 void updates_of_places(update_writer *out);

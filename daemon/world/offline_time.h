@@ -5,7 +5,15 @@
 
 #include "daemon/world/live_world.h"
 
+/* Before any world is loaded. It reads the disk. */
+bool worlds_set_real_time(world_set *set, error *err);
+/* The system's real time, except that it never goes back, not even behind what an earlier run has stored. A clock that
+ * is behind and is then put right would otherwise count as time offline. Any thread. */
+int64_t worlds_real_time(world_set *set);
+
 /* What is yet to be taken off. */
 int64_t world_offline_micros(const live_world *world);
+/* Takes it off, for a driver that is about to attach or resume. */
+bool world_elapse_offline_time(live_world *world, error *err);
 
 #endif

@@ -1,5 +1,7 @@
 #include "daemon/world/revisions.h"
 
+#include "daemon/world/journaling.h"
+
 revision *world_coming_revision(live_world *world)
 {
     uint64_t notices = world->set->revision_notices;
@@ -26,17 +28,58 @@ bool world_pin(live_world *world, uint64_t pin, error *err)
     return true;
 }
 
-bool world_follow_meshes(live_world *world, revision *source, bool replan, error *err)
+revision *world_find_revision(live_world *world, uint64_t number, error *err)
 {
-    world_nav_source setting = {source, world->header.up, world->header.unit, world->set->settings->workers, replan};
-    return world_nav_follow(&world->nav, world->sim, setting, err);
+    if (number == revision_number(world->running))
+        return revision_retain(world->running);
+    if (world->coming && number == revision_number(world->coming))
+        return revision_retain(world->coming);
+    return store_load_revision(world->set->store, number, err);
 }
 
-bool world_update_nav(live_world *world, error *err)
+void world_move_to_revision(live_world *world, revision *target)
 {
-    /* A tick keeps the meshes that it began with. */
-    bool keeps = world->tick.under_way && world->nav.source;
-    return world_follow_meshes(world, keeps ? world->nav.source : world_coming_revision(world), true, err);
+    if (target == world->running) {
+        revision_release(target);
+    } else {
+        sim_reload(world->sim, revision_trees(target));
+        world_journal_hold(world, world->running);
+        world->running = target;
+        world->inputs.trees_may_differ = true;
+    }
+    world->inputs.trees = revision_trees(world->running);
+    world_update_nav(world);
+}
+
+static world_nav_source nav_source(const live_world *world, revision *source, bool replan)
+{
+    return (world_nav_source){source, world->header.up, world->header.unit, world->set->settings->workers, replan};
+}
+
+bool world_follow_meshes(live_world *world, bool replan, error *err)
+{
+    return world_nav_follow(&world->nav, world->sim, nav_source(world, world->running, replan), err);
+}
+
+void world_update_nav(live_world *world)
+{
+    if (world->coming_nav.source)
+        world_nav_free(&world->coming_nav);
+    /* Only memory can be lacking. What agents decide on the wrong meshes or doors must not be kept. */
+    world->broken |= !world_follow_meshes(world, true, NULL);
+}
+
+world_nav *world_nav_for_queries(live_world *world, error *err)
+{
+    revision *coming = world->tick.under_way ? world->running : world_coming_revision(world);
+    if (world_nav_has_meshes_of(&world->nav, coming))
+        return &world->nav;
+    world_nav *nav = &world->coming_nav;
+    bool copied = nav->source || world_nav_copy_choices(nav, &world->nav) || FAIL_MEMORY(err);
+    if (copied && world_nav_follow(nav, NULL, nav_source(world, coming, false), err))
+        return nav;
+    world_nav_free(nav);
+    return NULL;
 }
 
 void world_note_assets_in_use(live_world *world)

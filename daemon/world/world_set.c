@@ -25,7 +25,7 @@ static void end_thread(world_set *set)
 {
     pthread_mutex_lock(&set->lock);
     set->threads--;
-    pthread_cond_signal(&set->thread_ended);
+    pthread_cond_signal(&set->count_fell);
     pthread_mutex_unlock(&set->lock);
 }
 

@@ -33,12 +33,14 @@ struct world_set {
     _Atomic uint64_t revision_notices;
     _Atomic uint32_t sessions, read_only_sessions, awake_worlds;
     _Atomic int64_t trimmed_at;
+    _Atomic int64_t real_time_at_boot; /* See offline_time.h. */
     atomic_bool stopping;
 
     pthread_mutex_t lock;
-    pthread_cond_t thread_ended;
+    pthread_cond_t count_fell;
     ARRAY(live_world *) worlds; /* By name. */
     uint32_t threads;
+    uint32_t recovering;     /* Worlds, at the start. */
     int64_t past_busy_nanos; /* Of worlds that have been unloaded. */
     error unsaved;           /* Why a world was lost at the stop. */
     session_ending endings[RECENT_ENDINGS];

@@ -1,13 +1,12 @@
 /* Beginning and ending a session. */
 #include "libclient/world/session.h"
 
-#include "core/base/clock.h"
 #include "core/base/text.h"
+#include "libclient/world/batch.h"
 #include "libclient/world/calls.h"
-#include "schema/wire/endpoint.h"
+#include "libclient/world/outage.h"
+#include "libclient/world/transport.h"
 
-#include <errno.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 static const char *const persist_names[] = {"all", "cooldowns", "none"};
@@ -83,40 +82,6 @@ static json_t *attach_arguments(const copse_world_def *def, json_int_t ticket)
                      "ticket", ticket, "declares", declares);
 }
 
-/* Connects to the session socket, and reads the ticket that ties it to the request. */
-static bool open_link(copse_world *world, json_int_t *ticket, error *err)
-{
-    struct sockaddr_un address;
-    if (!endpoint_address(client_folder(world->client), ENDPOINT_SESSIONS, &address, err))
-        return false;
-    int descriptor = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-    if (descriptor < 0)
-        return FAIL(err, ERROR_SYSTEM, "cannot make a socket: %s", strerror(errno));
-    world->link = link_open(descriptor, SIZE_MAX / 2, 0);
-    world->linked = true;
-    int64_t deadline = client_deadline(world->client);
-    ssize_t size = -1;
-    bool connected = false;
-    do {
-        int64_t left = deadline - clock_micros(CLOCK_MONOTONIC);
-        struct timeval patience = {left / MICROS_PER_SECOND, left % MICROS_PER_SECOND};
-        if (left <= 0)
-            return FAIL(err, ERROR_TIMEOUT, "the daemon did not answer in time at %s", address.sun_path);
-        setsockopt(descriptor, SOL_SOCKET, connected ? SO_RCVTIMEO : SO_SNDTIMEO, &patience, sizeof patience);
-        errno = 0;
-        if (connected)
-            size = recv(descriptor, ticket, sizeof *ticket, 0);
-        else
-            connected = connect(descriptor, (const struct sockaddr *)&address, sizeof address) == 0;
-    } while (size < 0 && (errno == 0 || errno == EINTR || errno == EAGAIN));
-    if (size == sizeof *ticket)
-        return true;
-    if (errno == ECONNREFUSED || errno == ENOENT)
-        return FAIL(err, ERROR_NO_DAEMON, "no daemon at %s", client_folder(world->client));
-    return FAIL(err, errno == EACCES ? ERROR_DENIED : ERROR_NO_DAEMON, "no daemon admits this process at %s: %s",
-                address.sun_path, errno ? strerror(errno) : "it closed the connection");
-}
-
 /* Shared memory is a file, so `ulimit -f` bounds it. Under a low limit the socket carries more. */
 static bool prefers_shared_memory(copse_transport transport)
 {
@@ -132,32 +97,18 @@ static copse_status ask_to_attach(copse_world *world, const copse_world_def *def
         return client_fail(client, COPSE_ERR_INVALID, "transport: shared memory needs a state folder as the endpoint");
     if (def->role == COPSE_DRIVER && prefers_shared_memory(def->transport) && client_folder(client)) {
         json_int_t ticket = 0;
-        error err;
-        if (!open_link(world, &ticket, &err))
-            return client_fail_with(client, &err);
-        return client_call(client, "session.attach", attach_arguments(def, ticket), (span){0}, reply);
+        int socket = -1;
+        copse_status status = transport_get_ticket(client, client_deadline(client), &socket, &ticket);
+        if (socket >= 0)
+            transport_use_link(world, socket);
+        return status == COPSE_OK
+                   ? client_call_in_session(client, "session.attach", attach_arguments(def, ticket), (span){0}, reply)
+                   : status;
     }
-    copse_status status = channel_open(client, &world->channel);
+    copse_status status = channel_open(client, client_deadline(client), &world->channel);
     if (status == COPSE_OK)
         status = channel_send(world->channel, "session.attach", attach_arguments(def, 0), (span){0});
     return status == COPSE_OK ? channel_wait(world->channel, client_deadline(client), reply) : status;
-}
-
-static copse_status take_terms(copse_world *world, json_t *terms)
-{
-    json_int_t most_actors, most_input_bytes;
-    const char *up, *unit;
-    int created;
-    if (json_unpack(terms, "{sI sb ss ss sI sI}", "session", &world->token, "created", &created, "up", &up, "unit",
-                    &unit, "most_actors", &most_actors, "most_input_bytes", &most_input_bytes) != 0 ||
-        most_input_bytes < (json_int_t)sizeof(order_head))
-        return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply to the attach is malformed");
-    world->created = created;
-    world->up = term_find(up_axis_names, span_of(up)) == UP_Y ? UP_Y : UP_Z;
-    world->unit = term_find(length_unit_names, span_of(unit)) == UNIT_M ? UNIT_M : UNIT_CM;
-    world->most_actors = (uint32_t)most_actors;
-    world->most_input_bytes = world->link.most_out = (size_t)most_input_bytes;
-    return COPSE_OK;
 }
 
 static void free_world(copse_world *world)
@@ -166,6 +117,11 @@ static void free_world(copse_world *world)
     if (world->linked)
         link_close(&world->link, NULL);
     channel_close(world->channel);
+    outage_free(&world->outage);
+    if (world->descriptor >= 0)
+        close(world->descriptor);
+    buffer_free(&world->sent.bytes);
+    answers_free(&world->given);
     mirror_free(&world->mirror);
     map_free(&world->layout_by_tree);
     map_free(&world->early.offset_by_key);
@@ -188,11 +144,20 @@ static void close_part(client_part *part)
 static copse_status begin_session(copse_world *world, const copse_world_def *def)
 {
     client_reply reply = {0};
-    copse_status status = ask_to_attach(world, def, &reply);
+    copse_status status = client_revive_daemon(world->client, client_deadline(world->client));
     if (status == COPSE_OK)
-        status = take_terms(world, reply.result);
+        status = ask_to_attach(world, def, &reply);
     if (status == COPSE_OK)
-        status = world_take_parts(world, reply.bytes);
+        status = world_take_terms(world, reply.result);
+    if (status != COPSE_OK)
+        return status;
+    const json_t *lineage = json_object_get(reply.result, "lineage");
+    json_int_t identity = lineage ? world->token : 0;
+    world->lineage = json_integer_value(lineage);
+    world->created = json_is_true(json_object_get(reply.result, "created"));
+    status = world_take_parts(world, reply.bytes);
+    world->identity = identity;
+    mirror_send_vacancies(&world->mirror);
     mirror_ripen_vacancies(&world->mirror);
     return status;
 }
@@ -219,6 +184,8 @@ copse_status copse_attach(copse_client *client, const copse_world_def *def, cops
         return client_fail(client, COPSE_ERR_MEMORY, "out of memory");
     made->part.close = close_part;
     made->client = client;
+    made->descriptor = made->outage.socket = -1;
+    made->answer_timeout_ms = chosen.answer_timeout_ms;
     made->role = (session_role)chosen.role;
     made->mirror.chooses_slots = chosen.role == COPSE_DRIVER;
     made->check = chosen.check;
@@ -233,14 +200,31 @@ copse_status copse_attach(copse_client *client, const copse_world_def *def, cops
     return status;
 }
 
+static bool has_unsent_inputs(const copse_world *world)
+{
+    bool is_interrupted = world->phase == PHASE_INTERRUPTED || world->outage.has_lost_round;
+    return inputs_written(world).size || (is_interrupted && world->sent.size > sizeof(order_head));
+}
+
+static copse_status end_session(copse_world *world)
+{
+    /* In a forked child, nothing may touch the parent's session. */
+    if (world->ended.code || client_check_process(world->client))
+        return world->ended.code ? COPSE_OK : COPSE_ERR_INVALID;
+    copse_status status = COPSE_OK;
+    if (!world->outage.cause.code)
+        status = world_call_with_inputs(world, "session.detach", json_object(), NULL);
+    /* The game cannot call again, so this tries the next daemon too if there is anything to lose. */
+    if (world->outage.cause.code && has_unsent_inputs(world))
+        status = world_call_with_inputs(world, "session.detach", json_object(), NULL);
+    return status;
+}
+
 copse_status copse_detach(copse_world *world)
 {
     if (!world)
         return COPSE_OK;
-    /* Not world_call: in a forked child, nothing may touch the parent's session. */
-    copse_status status = world->ended.code ? COPSE_OK
-                                            : client_call(world->client, "session.detach",
-                                                          world_address(world, json_object()), (span){0}, NULL);
+    copse_status status = end_session(world);
     free_world(world);
     return status;
 }

@@ -95,16 +95,24 @@ static bool replay(copse_world *world, span batch)
     return true;
 }
 
-bool inputs_catch_up(copse_world *world, error *err)
+static void drop_early_index(early_writes *early)
+{
+    map_free(&early->offset_by_key);
+    early->indexed = 0;
+}
+
+bool inputs_show_in_mirror(copse_world *world)
+{
+    if (world->early.indexed || world->outage.compacted_bytes) {
+        drop_early_index(&world->early);
+        arena_free(&world->early.texts);
+    }
+    return replay(world, inputs_written(world));
+}
+
+bool inputs_move_to_link(copse_world *world, error *err)
 {
     span batch = inputs_written(world);
-    if (world->early.indexed) {
-        map_free(&world->early.offset_by_key);
-        arena_free(&world->early.texts);
-        world->early.indexed = 0;
-    }
-    if (!replay(world, batch))
-        return FAIL_MEMORY(err);
     if (!world->linked)
         return true;
     world->inputs = (input_area){0};
@@ -115,6 +123,64 @@ bool inputs_catch_up(copse_world *world, error *err)
     memcpy(world->inputs.cursor, batch.bytes, batch.size);
     world->inputs.cursor += batch.size;
     return true;
+}
+
+bool inputs_move_to_staging(copse_world *world)
+{
+    span batch = inputs_written(world);
+    world->inputs = (input_area){0};
+    if (!batch.size)
+        return true;
+    if (grow_in_staging(world, sizeof(order_head), batch.size) != COPSE_OK)
+        return false;
+    memcpy(world->inputs.cursor, batch.bytes, batch.size);
+    world->inputs.cursor += batch.size;
+    return true;
+}
+
+bool inputs_catch_up(copse_world *world, error *err)
+{
+    return (inputs_show_in_mirror(world) || FAIL_MEMORY(err)) && inputs_move_to_link(world, err);
+}
+
+static bool is_vector_input(const input_record *record)
+{
+    return record->kind == INPUT_VECTOR || record->kind == INPUT_VECTORS;
+}
+
+static uint64_t vector_key(const input_record *record)
+{
+    return (uint64_t)record->actor.slot << 16 | (uint64_t)record->kind << 8 | record->option;
+}
+
+void inputs_compact(copse_world *world)
+{
+    enum { LEAST_GROWTH = 1 << 20 };
+    span batch = inputs_written(world), tail;
+    if (batch.size < 2 * world->outage.compacted_bytes + LEAST_GROWTH)
+        return;
+    /* A slot has one actor throughout a batch, and no agent sees a vector before all are set. */
+    span open = {batch.bytes + world->offered_bytes, batch.size - world->offered_bytes};
+    map last = {0}; /* Where the last record for each vector, or run of vectors, lies; in words. */
+    input_record record;
+    bool is_indexed = true;
+    for (span rest = open, at = rest; is_indexed && input_next(&rest, &record, &tail); at = rest)
+        is_indexed =
+            !is_vector_input(&record) ||
+            map_put(&last, vector_key(&record), (uint32_t)((size_t)(at.bytes - open.bytes) / sizeof(uint64_t)));
+    char *to = world->inputs.cursor - open.size;
+    for (span rest = open, at = rest; is_indexed && input_next(&rest, &record, &tail); at = rest) {
+        const char *later =
+            is_vector_input(&record) ? open.bytes + map_get(&last, vector_key(&record)) * sizeof(uint64_t) : at.bytes;
+        input_record replacing;
+        memcpy(&replacing, later, sizeof replacing);
+        if (later == at.bytes || replacing.tail < record.tail)
+            to = (char *)memmove(to, at.bytes, at.size - rest.size) + (at.size - rest.size);
+    }
+    map_free(&last);
+    world->inputs.cursor = is_indexed ? to : world->inputs.cursor;
+    world->outage.compacted_bytes = inputs_written(world).size;
+    drop_early_index(&world->early);
 }
 
 static uint64_t key_of(actor_ref actor, name_id key)

@@ -37,6 +37,15 @@ copse_status inputs_put_for(copse_world *world, copse_actor actor, input_record 
 span inputs_written(const copse_world *world);
 /* They have been sent. */
 void inputs_forget(copse_world *world);
+/* Lays the inputs that were written during a tick over the mirror. False when memory runs out. */
+bool inputs_show_in_mirror(copse_world *world);
+/* From the staging buffer, if the session has a link. */
+bool inputs_move_to_link(copse_world *world, error *err);
+/* From the link. False when memory runs out. */
+bool inputs_move_to_staging(copse_world *world);
+/* During an outage, once the batch has grown enough: drops the positions and forward vectors that later ones replace.
+ */
+void inputs_compact(copse_world *world);
 /* After the daemon's updates: lays what was written meanwhile over them. The phase is idle again. */
 bool inputs_catch_up(copse_world *world, error *err);
 /* Replaces `*value` if this key was written during the tick. False when memory runs out. */

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "libclient/world/batch.h"
 #include "libclient/world/failures.h"
+#include "libclient/world/outage.h"
 #include "libclient/world/reply.h"
 
 #include <inttypes.h>
@@ -17,6 +18,22 @@ json_t *world_address(const copse_world *world, json_t *arguments)
         return arguments;
     json_decref(arguments);
     return NULL;
+}
+
+copse_status world_take_terms(copse_world *world, json_t *terms)
+{
+    json_int_t most_actors, most_input_bytes;
+    const char *up, *unit;
+
+    if (json_unpack(terms, "{sI ss ss sI sI}", "session", &world->token, "up", &up, "unit", &unit, "most_actors",
+                    &most_actors, "most_input_bytes", &most_input_bytes) != 0 ||
+        most_input_bytes < (json_int_t)sizeof(order_head))
+        return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply to the attach is malformed");
+    world->up = term_find(up_axis_names, span_of(up)) == UP_Y ? UP_Y : UP_Z;
+    world->unit = term_find(length_unit_names, span_of(unit)) == UNIT_M ? UNIT_M : UNIT_CM;
+    world->most_actors = (uint32_t)most_actors;
+    world->most_input_bytes = world->link.most_out = (size_t)most_input_bytes;
+    return COPSE_OK;
 }
 
 static json_int_t integer_in(const client_reply *reply, const char *key)
@@ -40,15 +57,17 @@ static copse_status take_updates(copse_world *world, client_reply *reply)
 
 copse_status world_call(copse_world *world, const char *operation, json_t *arguments, span bytes, client_reply *reply)
 {
-    if (world->ended.code) {
+    copse_status status =
+        world->ended.code ? client_fail_with(world->client, &world->ended) : world_resume(world, PATIENCE_OF_A_FRAME);
+    if (status != COPSE_OK) {
         json_decref(arguments);
-        return client_fail_with(world->client, &world->ended);
+        return status;
     }
     client_reply unwanted;
     reply = reply ? reply : &unwanted;
-    copse_status status = client_call(world->client, operation, world_address(world, arguments), bytes, reply);
+    status = client_call_in_session(world->client, operation, world_address(world, arguments), bytes, reply);
     if (status == COPSE_ERR_NO_DAEMON || status == COPSE_ERR_SESSION_ENDED)
-        return world_end_as_failed(world);
+        return world_fail_session_as_client(world);
     return status == COPSE_OK ? take_updates(world, reply) : status;
 }
 
@@ -110,10 +129,58 @@ copse_status copse_submit(copse_world *world)
         return client_fail(world->client, COPSE_ERR_DENIED, "only a writer submits, and this session is a %s",
                            session_role_names[world->role]);
     world->mirror.refusals = 0;
-    copse_status status = world_call(world, "session.submit", json_object(), inputs_written(world), NULL);
-    /* After a timeout they may have arrived, and must not arrive twice. */
-    if (status == COPSE_OK || status == COPSE_ERR_TIMEOUT)
+    span batch = inputs_written(world);
+    copse_status status = world_resume(world, PATIENCE_OF_A_FRAME);
+    if (status == COPSE_ERR_NO_DAEMON)
+        inputs_compact(world);
+    if (status != COPSE_OK)
+        return status;
+    /* Without a reply they may have arrived or not. By the offset, the daemon takes each byte once. */
+    world->offered_bytes = batch.size;
+    status = world_call(world, "session.submit", json_pack("{sI}", "offset", (json_int_t)world->submitted_bytes), batch,
+                        NULL);
+    if (status == COPSE_OK) {
+        world->submitted_bytes += batch.size;
+        world->offered_bytes = 0;
         inputs_forget(world);
+    }
+    return status;
+}
+
+/* The inputs of the first tick that the daemon has not begun, and its number. `joined` may get their bytes. */
+static span unsent_inputs(copse_world *world, buffer *joined, json_int_t *tick)
+{
+    span written = inputs_written(world);
+    bool is_lost =
+        (world->phase == PHASE_INTERRUPTED || world->outage.has_lost_round) && !world->outage.daemon_has_tick;
+    *tick = (json_int_t)world->last_tick.tick + (world->phase == PHASE_IDLE || is_lost ? 1 : 2);
+    if (!is_lost)
+        return written;
+    world->outage.game_went_on = true; /* So that the tick brings all that it replaces. */
+    buffer_put(joined, world->sent.bytes.bytes + sizeof(order_head), world->sent.size - sizeof(order_head));
+    buffer_put(joined, written.bytes, written.size);
+    return buffer_span(joined);
+}
+
+copse_status world_call_with_inputs(copse_world *world, const char *operation, json_t *arguments, client_reply *reply)
+{
+    copse_status status = world_resume(world, PATIENCE_OF_A_CALL);
+    if (status == COPSE_OK && world->role == SESSION_WRITER && inputs_written(world).size)
+        status = copse_submit(world);
+    if (status != COPSE_OK) {
+        json_decref(arguments);
+        return status;
+    }
+    buffer joined = {0};
+    json_int_t tick;
+    span inputs = unsent_inputs(world, &joined, &tick);
+    if (json_object_set_new(arguments, "tick", json_integer(tick)) != 0 || joined.failed) {
+        json_decref(arguments);
+        status = world_fail_memory(world);
+    } else {
+        status = world_call(world, operation, arguments, inputs, reply);
+    }
+    buffer_free(&joined);
     return status;
 }
 
@@ -131,9 +198,12 @@ copse_status copse_refresh(copse_world *world)
 copse_status copse_sync(copse_world *world, bool wait)
 {
     client_reply reply = {0};
-    copse_status status = wait ? world_check_idle(world, "wait for a checkpoint") : COPSE_OK;
+    copse_status status =
+        wait && world->phase != PHASE_INTERRUPTED ? world_check_idle(world, "wait for a checkpoint") : COPSE_OK;
     if (status == COPSE_OK)
-        status = world_call(world, "session.sync", json_pack("{sb}", "wait", wait), (span){0}, &reply);
+        status = wait ? COPSE_OK : world_resume(world, PATIENCE_OF_A_FRAME);
+    if (status == COPSE_OK)
+        status = world_call_with_inputs(world, "session.sync", json_pack("{sb}", "wait", wait), &reply);
     if (status == COPSE_OK)
         world->last_tick.saved_tick = (uint64_t)integer_in(&reply, "saved_tick");
     return status;

@@ -6,6 +6,11 @@
 
 /* Adds the world's name and the session's token to `arguments`, which it takes over. NULL stands for no memory. */
 json_t *world_address(const copse_world *world, json_t *arguments);
+/* Takes what the reply to an attach says of the session. */
+copse_status world_take_terms(copse_world *world, json_t *terms);
+/* Sends a request that covers all that the session has written: a writer submits first, and a driver's inputs go with
+ * it. During an outage it waits for a daemon that is there. */
+copse_status world_call_with_inputs(copse_world *world, const char *operation, json_t *arguments, client_reply *reply);
 /* A request of this session beside its ticks. Updates in the reply go to the mirror. `reply` may be NULL. */
 copse_status world_call(copse_world *world, const char *operation, json_t *arguments, span bytes, client_reply *reply);
 /* The layout that the tree will have in the next tick. */

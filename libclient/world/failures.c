@@ -9,17 +9,12 @@ copse_status world_end(copse_world *world, const error *why)
         world->ended = *why;
     world->inputs = (input_area){0};
     world->phase = PHASE_IDLE;
+    world->outage.cause = (error){0};
+    world->outage.has_lost_round = false;
     /* The segments stay mapped, since the game may still be reading events. */
     if (world->linked)
         shutdown(world->link.socket, SHUT_RDWR);
     return client_fail_with(world->client, &world->ended);
-}
-
-copse_status world_end_as_failed(copse_world *world)
-{
-    error why;
-    error_set(&why, (error_code)copse_error_status(world->client), "%s", copse_error_text(world->client));
-    return world_end(world, &why);
 }
 
 copse_status world_fail_memory(const copse_world *world)
@@ -66,6 +61,9 @@ copse_status world_check_idle(const copse_world *world, const char *what)
 {
     if (world->phase == PHASE_IDLE && !world->in_check)
         return COPSE_OK;
+    if (world->phase == PHASE_INTERRUPTED)
+        return client_fail(world->client, COPSE_ERR_NO_DAEMON,
+                           "cannot %s until copse_tick has completed the tick that the daemon's end interrupted", what);
     return client_fail(world->client, COPSE_ERR_INVALID, "cannot %s %s", what,
                        world->in_check ? "inside a check" : "while a tick is under way: call copse_tick_end first");
 }

@@ -6,8 +6,6 @@
 
 /* Ends the session for this cause. From then on, calls give it again. */
 copse_status world_end(copse_world *world, const error *why);
-/* The same, for the client's last failure. */
-copse_status world_end_as_failed(copse_world *world);
 copse_status world_fail_memory(const copse_world *world);
 /* For a handle that mirror_slot_of does not know. */
 copse_status world_fail_actor(const copse_world *world, copse_actor actor);

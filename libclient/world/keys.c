@@ -305,7 +305,7 @@ copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key
     if (!find_key(world, actor, key, false, &place))
         return copse_error_status(world->client);
     bool is_self = place.key == place.layout->keys;
-    if (world->phase == PHASE_WAITING && !is_self)
+    if ((world->phase == PHASE_WAITING || world->phase == PHASE_INTERRUPTED) && !is_self)
         return show_during_tick(world, actor, place, value);
     if (is_self)
         *value = (copse_value){.type = COPSE_KEY_ACTOR, .is_set = true, .actor = actor, .text = ""};

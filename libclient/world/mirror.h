@@ -89,6 +89,7 @@ struct mirror {
     bool chooses_slots;
     ARRAY(uint32_t) vacancies; /* Oldest first. Those from `first_vacancy` up to `ripe_vacancies` may be used. */
     uint32_t first_vacancy, ripe_vacancies;
+    uint32_t sent_vacancies; /* Those up to here ripen when the open tick is over. */
 
     path_list paths;
     uint32_t refusals;
@@ -127,7 +128,13 @@ static inline uint32_t mirror_slot_with_id(const struct mirror *mirror, uint64_t
 
 /* The handle for the next new actor. */
 actor_ref mirror_next_actor(const struct mirror *mirror);
-/* Slots that are vacant now may be used from now on. */
+/* The removals so far are in the tick that begins. */
+static inline void mirror_send_vacancies(struct mirror *mirror)
+{
+    mirror->sent_vacancies = mirror->vacancies.count;
+}
+
+/* That tick is over, so their slots may be used again. */
 void mirror_ripen_vacancies(struct mirror *mirror);
 /* Into a vacant slot, or the one after the last. */
 bool mirror_add_actor(struct mirror *mirror, actor_ref actor, mirror_actor identity, span name);

@@ -15,11 +15,12 @@ void mirror_ripen_vacancies(struct mirror *mirror)
 {
     if (mirror->first_vacancy > mirror->vacancies.count / 2) {
         mirror->vacancies.count -= mirror->first_vacancy;
+        mirror->sent_vacancies -= mirror->first_vacancy;
         memmove(mirror->vacancies.items, mirror->vacancies.items + mirror->first_vacancy,
                 mirror->vacancies.count * sizeof *mirror->vacancies.items);
         mirror->first_vacancy = 0;
     }
-    mirror->ripe_vacancies = mirror->vacancies.count;
+    mirror->ripe_vacancies = mirror->sent_vacancies;
 }
 
 const char *mirror_actor_name(const struct mirror *mirror, uint32_t slot)

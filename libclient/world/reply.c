@@ -17,6 +17,8 @@ static bool finish_reply(copse_world *world, const reply_head *head, span items,
         map_clear(&world->layout_by_tree);
     world->last_tick = *head;
     world->phase = PHASE_IDLE;
+    if (head->kind == REPLY_DONE)
+        mirror_ripen_vacancies(&world->mirror);
     if (head->kind == REPLY_DONE && items.size)
         world->events = (copse_event_list){(const copse_event *)items.bytes, items.size / sizeof(tick_event)};
     /* A driver's refresh brings only places. */

@@ -4,6 +4,7 @@
 
 #include "core/base/limits.h"
 #include "libclient/client.h"
+#include "libclient/world/answer_memory.h"
 #include "libclient/world/mirror.h"
 #include "schema/wire/inputs.h"
 #include "schema/wire/link.h"
@@ -11,8 +12,9 @@
 
 typedef enum tick_phase {
     PHASE_IDLE,
-    PHASE_WAITING, /* For a part. */
-    PHASE_ASKING   /* The game owes answers. */
+    PHASE_WAITING,    /* For a part. */
+    PHASE_ASKING,     /* The game owes answers. */
+    PHASE_INTERRUPTED /* The daemon went during the tick. It is completed once the session has been resumed. */
 } tick_phase;
 
 /* The next batch, after room for an order's head. It lies in the link's segment while that is free, and otherwise in
@@ -28,6 +30,33 @@ typedef struct early_writes {
     arena texts;
 } early_writes;
 
+/* The order of the tick that is under way, which a new daemon may need again. */
+typedef struct sent_order {
+    size_t size;
+    bool is_in_link; /* It still lies in the segment, but for its first bytes, which later orders have overwritten. */
+    buffer bytes;    /* Those first bytes, or else all. */
+} sent_order;
+
+/* From the daemon's going until the session is resumed and any interrupted tick is sent again. */
+struct outage {
+    error cause; /* ERROR_NONE once the session has been resumed. */
+
+    /* An attempt to resume that has had no reply yet. */
+    channel *channel;
+    int socket; /* For its link, or -1. */
+    int64_t patient_until;
+
+    bool has_lost_round;    /* The game is answering questions of the daemon that has gone. */
+    bool daemon_has_tick;   /* The interrupted tick was completed, and only its reply was lost. */
+    bool game_went_on;      /* It has written inputs since it was told of the interruption. */
+    size_t written_before;  /* Bytes of the next batch at that time. */
+    size_t compacted_bytes; /* Those that it had after it was last compacted. */
+
+    /* The game may still be reading events or questions in one of these. */
+    segment last_segment;
+    channel *last_channel;
+};
+
 struct copse_world {
     client_part part;
     copse_client *client;
@@ -38,11 +67,17 @@ struct copse_world {
 
     char name[LIMIT_NAME_BYTES + 1];
     json_int_t token;
-    bool linked; /* Ticks go through `link`. */
+    json_int_t identity, lineage; /* By these a session is resumed. The first is 0 if the daemon cannot do that. */
+    uint32_t answer_timeout_ms;
+    bool uses_link; /* `linked` is false during an outage. */
+    bool linked;    /* Ticks go through `link`. */
     shm_link link;
     spin_habit spins;
     channel *channel; /* Otherwise the session lasts as long as this. */
     error ended;      /* Why the session is over; ERROR_NONE until then. */
+
+    struct outage outage;
+    int descriptor; /* An epoll set that outlasts the transport; -1 until the game asks for it. */
 
     bool created;
     up_axis up;
@@ -54,6 +89,9 @@ struct copse_world {
 
     buffer last_export;
     buffer staging;
+    sent_order sent;
+    uint64_t submitted_bytes; /* A writer's, which the daemon has confirmed. */
+    size_t offered_bytes;     /* Of a writer's batch, which the daemon may have. */
     early_writes early;
 
     bool gathering; /* More parts of the reply are to come. */
@@ -61,6 +99,7 @@ struct copse_world {
     copse_event_list events;
     copse_question_list questions;
     buffer answers;
+    answer_memory given;
     copse_check_fn *check;
     void *check_context;
     bool in_check;

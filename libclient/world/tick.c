@@ -1,10 +1,12 @@
 #include "libclient/world/tick.h"
 
-#include "libclient/wait.h"
 #include "libclient/world/batch.h"
-#include "libclient/world/calls.h"
 #include "libclient/world/failures.h"
+#include "libclient/world/outage.h"
 #include "libclient/world/reply.h"
+#include "libclient/world/transport.h"
+
+#include <math.h>
 
 #define SAME_PLACE(public, inner, field) (offsetof(public, field) == offsetof(inner, field))
 _Static_assert(sizeof(copse_event) == sizeof(tick_event) && SAME_PLACE(copse_event, tick_event, run) &&
@@ -16,69 +18,22 @@ _Static_assert((int)COPSE_EVENT_KEY_CHANGED == (int)EVENT_KEY_CHANGED && (int)CO
                    (int)COPSE_ABORTED == (int)RESULT_ABORTED && sizeof(bool) == 1,
                "public constants are those of the wire");
 
-enum { NO_WAIT = -1 };
-
-/* ---- The two transports ---- */
-
-/* Sends an order in the middle of a tick. */
-static copse_status send_order(copse_world *world, order_kind kind, span body)
+static copse_status send_answers(copse_world *world, span answers)
 {
-    order_head head = {.kind = kind};
-    world->phase = PHASE_WAITING;
-    if (world->linked) {
-        error err;
-        char *to = link_reserve(&world->link, sizeof head + body.size, 0, &err);
-        if (!to)
-            return world_end(world, &err);
-        memcpy(to, &head, sizeof head);
-        memcpy(to + sizeof head, body.bytes, body.size);
-        return link_send(&world->link, sizeof head + body.size, &err) ? COPSE_OK : world_end(world, &err);
-    }
-    buffer order = {0};
-    buffer_put(&order, &head, sizeof head);
-    buffer_put(&order, body.bytes, body.size);
-    copse_status status = order.failed ? world_fail_memory(world)
-                                       : channel_send(world->channel, "session.tick",
-                                                      world_address(world, json_object()), buffer_span(&order));
-    buffer_free(&order);
-    return status == COPSE_OK ? status : world_end_as_failed(world);
+    if (!answers_complete_round(&world->given, world->questions, &answers))
+        return world_end(world, &(error){ERROR_MEMORY, "out of memory"});
+    if (!world->outage.has_lost_round)
+        return transport_send(world, ORDER_ANSWERS, answers);
+    world_interrupt_tick(world);
+    return client_fail(world->client, COPSE_ERR_NO_DAEMON, "the daemon went away during this round");
 }
 
-static copse_status receive_from_link(copse_world *world, int64_t deadline, span *part)
+/* In a tick that is run again, the game is asked only what it has not answered before. */
+static copse_status open_round(copse_world *world)
 {
-    shm_link *link = &world->link;
-    error err;
-    if (deadline != NO_WAIT)
-        link_spin(link, &world->spins, 0, NULL);
-    for (bool drained = false; link_receive(link, part, &err);) {
-        if (part->bytes) {
-            link_wake(link);
-            return COPSE_OK;
-        }
-        /* A part that was written before the end still counts. */
-        if (link->end.code)
-            return world_end(world, &link->end);
-        if (!link_doze(link))
-            continue;
-        if (deadline == NO_WAIT && drained)
-            return COPSE_OK;
-        if (deadline != NO_WAIT && !wait_readable(link->socket, deadline))
-            return COPSE_ERR_TIMEOUT;
-        link_drain(link, NULL);
-        drained = true;
-    }
-    return world_end(world, &err);
-}
-
-static copse_status receive_from_channel(copse_world *world, int64_t deadline, span *part)
-{
-    client_reply reply = {0};
-    copse_status status =
-        deadline == NO_WAIT ? channel_poll(world->channel, &reply) : channel_wait(world->channel, deadline, &reply);
-    if (status != COPSE_OK)
-        return status == COPSE_ERR_TIMEOUT ? status : world_end_as_failed(world);
-    *part = reply.result ? (span){reply.bytes.bytes ? reply.bytes.bytes : "", reply.bytes.size} : (span){0};
-    return COPSE_OK;
+    if (!answers_narrow_round(&world->given, &world->questions))
+        return world_end(world, &(error){ERROR_MEMORY, "out of memory"});
+    return world->questions.count ? COPSE_OK : send_answers(world, span_of(""));
 }
 
 /* Takes parts until a round or the end of the tick is complete, or with NO_WAIT until there is none. */
@@ -87,8 +42,7 @@ static copse_status receive_reply(copse_world *world, int64_t deadline)
     copse_status status = COPSE_OK;
     while (status == COPSE_OK && world->phase == PHASE_WAITING) {
         span part = {0};
-        status =
-            world->linked ? receive_from_link(world, deadline, &part) : receive_from_channel(world, deadline, &part);
+        status = transport_receive(world, deadline, &part);
         if (status == COPSE_ERR_TIMEOUT)
             return client_fail(world->client, status, "the tick of world \"%s\" is taking too long: %s", world->name,
                                "copse_tick_end can still collect it");
@@ -96,7 +50,9 @@ static copse_status receive_reply(copse_world *world, int64_t deadline)
             break;
         status = world_take_part(world, part, (uintptr_t)part.bytes % _Alignof(tick_event) == 0);
         if (status == COPSE_OK && world->gathering)
-            status = send_order(world, ORDER_MORE, span_of(""));
+            status = transport_send(world, ORDER_MORE, span_of(""));
+        else if (status == COPSE_OK && world->phase == PHASE_ASKING)
+            status = open_round(world);
     }
     return status;
 }
@@ -111,48 +67,105 @@ static copse_status check_step(const copse_world *world)
     return status == COPSE_OK ? client_check_process(world->client) : status;
 }
 
-static copse_status send_inputs(copse_world *world, int64_t dt)
+/* For a game that has gone on to later frames: their inputs join the tick, as if that had never been begun. */
+static bool join_later_inputs(copse_world *world)
 {
-    copse_status status = world->inputs.start ? COPSE_OK : inputs_grow(world, 0);
-    if (status != COPSE_OK)
+    span later = inputs_written(world);
+    if (!world->outage.game_went_on || later.size > world->most_input_bytes - world->sent.size)
+        return true;
+    buffer_put(&world->sent.bytes, later.bytes, later.size);
+    world->sent.size = world->sent.bytes.size;
+    if (world->sent.bytes.failed || !inputs_show_in_mirror(world))
+        return false;
+    inputs_forget(world);
+    mirror_send_vacancies(&world->mirror);
+    answers_forget(&world->given); /* They were given before those inputs. */
+    return true;
+}
+
+/* The session has been resumed. `head` is NULL to keep the order's own. */
+static copse_status redo_tick(copse_world *world, const order_head *head)
+{
+    outage_release_last_reply(&world->outage);
+    if (world->outage.daemon_has_tick)
+        return transport_send(world, ORDER_REPEAT, span_of(""));
+    if (!join_later_inputs(world) || !answers_rewind(&world->given))
+        return world_end(world, &(error){ERROR_MEMORY, "out of memory"});
+    if (head)
+        memcpy(world->sent.bytes.bytes, head, sizeof *head);
+    return transport_resend_tick(world);
+}
+
+static copse_status resume_for_tick(copse_world *world)
+{
+    struct outage *outage = &world->outage;
+    outage->game_went_on |= world->phase == PHASE_INTERRUPTED && inputs_written(world).size > outage->written_before;
+    copse_status status = world_resume(world, PATIENCE_OF_A_FRAME);
+    if (status == COPSE_ERR_NO_DAEMON)
+        inputs_compact(world);
+    return status;
+}
+
+/* For the steps after the first. */
+static copse_status continue_tick(copse_world *world)
+{
+    copse_status status = check_step(world);
+    if (status != COPSE_OK || (world->phase == PHASE_IDLE && !world->outage.cause.code))
         return status;
-    memcpy(world->inputs.start, &(order_head){.kind = ORDER_TICK, .dt = dt}, sizeof(order_head));
-    span order = {world->inputs.start, sizeof(order_head) + inputs_written(world).size};
-    error err;
-    if (world->linked)
-        return link_send(&world->link, order.size, &err) ? COPSE_OK : world_end(world, &err);
-    status = channel_send(world->channel, "session.tick", world_address(world, json_object()), order);
-    return status == COPSE_ERR_NO_DAEMON ? world_end_as_failed(world) : status;
+    if (world->phase == PHASE_IDLE) /* The tick could not begin. */
+        return client_fail_with(world->client, &world->outage.cause);
+    if (world->phase != PHASE_INTERRUPTED)
+        return COPSE_OK;
+    status = resume_for_tick(world);
+    return status == COPSE_OK ? redo_tick(world, NULL) : status;
+}
+
+static copse_status read_dt(const copse_world *world, double dt, order_head *head)
+{
+    *head = (order_head){.kind = ORDER_TICK};
+    if (dt < 0 || !micros_from_seconds(dt, &head->dt))
+        return client_fail(world->client, COPSE_ERR_INVALID, "dt: a tick lasts from 0 to 1000000000 seconds");
+    if (head->dt > LIMIT_CLOCK_MICROS - world->last_tick.now)
+        return client_fail(world->client, COPSE_ERR_LIMIT, "dt: the world's clock would pass its limit");
+    head->dt_fraction = (int32_t)lround((dt * MICROS_PER_SECOND - (double)head->dt) * DT_FRACTION_UNIT);
+    return COPSE_OK;
 }
 
 copse_status copse_tick_begin(copse_world *world, double dt)
 {
-    int64_t micros = 0;
+    order_head head;
     copse_status status = check_step(world);
-    if (status == COPSE_OK)
+    if (status == COPSE_OK && world->outage.has_lost_round)
+        world_interrupt_tick(world);
+    if (status == COPSE_OK && world->phase != PHASE_INTERRUPTED)
         status = world_check_idle(world, "begin a tick");
+    if (status == COPSE_OK)
+        status = read_dt(world, dt, &head);
     if (status != COPSE_OK)
         return status;
-    if (dt < 0 || !micros_from_seconds(dt, &micros))
-        return client_fail(world->client, COPSE_ERR_INVALID, "dt: a tick lasts from 0 to 1000000000 seconds");
-    if (micros > LIMIT_CLOCK_MICROS - world->last_tick.now)
-        return client_fail(world->client, COPSE_ERR_LIMIT, "dt: the world's clock would pass its limit");
     world->events = (copse_event_list){0};
-    status = send_inputs(world, micros);
+    status = resume_for_tick(world);
     if (status != COPSE_OK)
         return status;
-    inputs_forget(world);
-    mirror_ripen_vacancies(&world->mirror);
+    if (world->phase == PHASE_INTERRUPTED)
+        return redo_tick(world, &head);
+
+    outage_release_last_reply(&world->outage);
+    status = transport_send_tick(world, head);
+    if (world->phase == PHASE_IDLE)
+        return status;
+    /* This is done after the sending, while the daemon works. */
+    mirror_send_vacancies(&world->mirror);
     mirror_settle(&world->mirror);
     path_list_clear(&world->mirror.paths);
     world->mirror.refusals = 0;
-    world->phase = PHASE_WAITING;
-    return COPSE_OK;
+    answers_forget(&world->given);
+    return status;
 }
 
 copse_status copse_tick_poll(copse_world *world, copse_question_list *questions, bool *finished)
 {
-    copse_status status = check_step(world);
+    copse_status status = continue_tick(world);
     if (status == COPSE_OK)
         status = receive_reply(world, NO_WAIT);
     if (questions)
@@ -172,7 +185,7 @@ copse_status copse_tick_answer(copse_world *world, const bool *answers, size_t c
     if (count != world->questions.count || !answers)
         return client_fail(world->client, COPSE_ERR_INVALID, "%zu answers were given to %zu questions",
                            answers ? count : 0, world->questions.count);
-    return send_order(world, ORDER_ANSWERS, (span){(const char *)answers, count});
+    return send_answers(world, (span){(const char *)answers, count});
 }
 
 copse_status world_ask_game(copse_world *world, copse_question_list questions)
@@ -207,7 +220,7 @@ static copse_status collect_tick(copse_world *world)
             unanswered = status;
         else if (status != COPSE_OK)
             return status;
-        status = send_order(world, ORDER_ANSWERS, buffer_span(&world->answers));
+        status = send_answers(world, buffer_span(&world->answers));
         if (status != COPSE_OK)
             return status;
     }
@@ -215,7 +228,7 @@ static copse_status collect_tick(copse_world *world)
 
 copse_status copse_tick_end(copse_world *world)
 {
-    copse_status status = check_step(world);
+    copse_status status = continue_tick(world);
     return status == COPSE_OK ? collect_tick(world) : status;
 }
 
@@ -223,9 +236,4 @@ copse_status copse_tick(copse_world *world, double dt)
 {
     copse_status status = copse_tick_begin(world, dt);
     return status == COPSE_OK ? collect_tick(world) : status;
-}
-
-int copse_tick_descriptor(copse_world *world)
-{
-    return world->linked ? world->link.socket : channel_descriptor(world->channel);
 }

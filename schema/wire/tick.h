@@ -14,13 +14,17 @@ extern const char *const session_role_names[], *const session_start_names[], *co
 typedef enum order_kind {
     ORDER_TICK = 1, /* Input records follow. */
     ORDER_ANSWERS,  /* A byte follows for each question. */
-    ORDER_MORE
+    ORDER_MORE,
+    ORDER_REPEAT /* After a session is resumed: the last tick's reply once more. */
 } order_kind;
 
 typedef struct order_head {
-    uint32_t kind, reserved;
+    uint32_t kind;
+    int32_t dt_fraction; /* What rounding dt has left, from minus to plus half of DT_FRACTION_UNIT. */
     int64_t dt;
 } order_head;
+
+#define DT_FRACTION_UNIT (INT64_C(1) << 30) /* One microsecond. */
 
 typedef enum reply_kind {
     REPLY_ROUND = 1, /* The items are questions. */

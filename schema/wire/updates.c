@@ -1,5 +1,7 @@
 #include "schema/wire/updates.h"
 
+#include "core/base/hash.h"
+
 /* Beside the type, in a value's first byte. */
 enum { VALUE_CLEARED = 0x80 };
 
@@ -63,4 +65,12 @@ key_value update_read_value(reader *in)
     else
         reader_copy(in, &value.vector, fixed_size(value.type));
     return value;
+}
+
+int64_t names_digest(const name_table *names, uint32_t count)
+{
+    uint64_t digest = 0;
+    for (name_id name = 1; name <= count; name++)
+        digest = hash_add_span(digest, span_of(names_text(names, name)));
+    return (int64_t)(digest >> 1);
 }

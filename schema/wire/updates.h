@@ -3,6 +3,7 @@
 #ifndef SCHEMA_WIRE_UPDATES_H
 #define SCHEMA_WIRE_UPDATES_H
 
+#include "core/base/names.h"
 #include "core/base/terms.h"
 
 typedef enum update_kind {
@@ -39,5 +40,8 @@ void update_put_value(buffer *out, const key_value *value);
 uint32_t update_read_number(reader *in);
 actor_ref update_read_actor(reader *in);
 key_value update_read_value(reader *in);
+
+/* Shows whether a resuming client and its world mean the same by the first `count` names. It fits a JSON integer. */
+int64_t names_digest(const name_table *names, uint32_t count);
 
 #endif

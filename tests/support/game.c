@@ -75,12 +75,24 @@ game game_start(const char *settings, copse_world_def def)
     return playing;
 }
 
-void game_restart(game *playing, int signal_number, copse_world_def def)
+static void start_again(game *playing, copse_world_def def)
 {
-    daemon_stop(playing->daemon, signal_number);
     copse_detach(playing->world);
     daemon_start_again(playing->daemon);
     playing->world = attach(playing->client, def);
+}
+
+void game_restart(game *playing, int signal_number, copse_world_def def)
+{
+    daemon_stop(playing->daemon, signal_number);
+    start_again(playing, def);
+}
+
+void game_restart_at_checkpoint(game *playing, copse_world_def def)
+{
+    daemon_stop(playing->daemon, SIGKILL);
+    shell("rm -f %s/journal-*", playing->daemon->folder);
+    start_again(playing, def);
 }
 
 void daemon_freeze(const test_daemon *daemon)

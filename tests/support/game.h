@@ -25,6 +25,8 @@ copse_status try_attach(copse_client *client, copse_world_def def, copse_world *
 copse_world *attach(copse_client *client, copse_world_def def);
 /* Stops the daemon with this signal, starts it, and attaches again. */
 void game_restart(game *playing, int signal_number, copse_world_def def);
+/* The same with SIGKILL, and with nothing of the journals left, which is the worst that a power cut can do. */
+void game_restart_at_checkpoint(game *playing, copse_world_def def);
 /* Returns once all its threads stand still. SIGCONT thaws it. */
 void daemon_freeze(const test_daemon *daemon);
 

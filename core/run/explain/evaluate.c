@@ -53,7 +53,8 @@ static bool check_batch(const batch *run, span decorator, attachment_index *item
     return true;
 }
 
-bool sim_evaluate(sim *world, span decorator, sim_evaluation *evaluations, uint32_t count, error *err)
+bool sim_evaluate(sim *world, span decorator, const sim_navigation *navigation, sim_evaluation *evaluations,
+                  uint32_t count, error *err)
 {
     size_t bytes = (world->programs.entries.count + 1) * sizeof(attachment_index);
     attachment_index *items = malloc(bytes);
@@ -62,8 +63,12 @@ bool sim_evaluate(sim *world, span decorator, sim_evaluation *evaluations, uint3
     memset(items, 0xFF, bytes);
     batch run = {world, items, evaluations, count};
     bool valid = check_batch(&run, decorator, items, err);
+    sim_navigation own = world->navigation;
+    bool has_own = world->has_navigation;
+    sim_set_navigation(world, navigation, false);
     if (valid)
         sim_for_each(world, (count + AGENTS_PER_JOB - 1) / AGENTS_PER_JOB, evaluate_job, &run);
+    sim_set_navigation(world, has_own ? &own : NULL, false);
     free(items);
     return valid;
 }

@@ -206,12 +206,12 @@ static void evaluating_changes_nothing(void)
     sim_evaluation batch[] = {{.actor = stage_spawn(play, "t")}, {.actor = stage_spawn(play, "t")}};
     stage_set(play, batch[1].actor, "Ready", BOOL_VALUE(true));
     stage_run(play);
-    REQUIRE(sim_evaluate(play->world, span_of("Both"), batch, 2, NULL));
+    REQUIRE(sim_evaluate(play->world, span_of("Both"), NULL, batch, 2, NULL));
     CHECK_INT(batch[0].verdict, RESULT_FAILURE);
     CHECK_INT(batch[1].verdict, RESULT_NONE);
     CHECK_INT(batch[1].question.condition, name(play, "X"));
     batch[1].answers = batch[1].answer_count = 1;
-    REQUIRE(sim_evaluate(play->world, span_of("Both"), batch, 2, NULL));
+    REQUIRE(sim_evaluate(play->world, span_of("Both"), NULL, batch, 2, NULL));
     CHECK_INT(batch[1].verdict, RESULT_SUCCESS);
     stage_begin(play);
     CHECK_TEXT(stage_tick(play), "");

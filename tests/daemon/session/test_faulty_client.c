@@ -51,7 +51,7 @@ static void orders_out_of_turn_or_out_of_bounds_end_the_session(void)
                  {{.kind = ORDER_TICK}, 3, "order is malformed"},
                  {{.kind = ORDER_TICK, .dt = -1}, 16, "dt"},
                  {{.kind = ORDER_ANSWERS}, 17, "fit no round"},
-                 {{.kind = ORDER_MORE}, 16, "page too many"}};
+                 {{.kind = ORDER_MORE}, 16, "part too many"}};
     game playing = game_start(NULL, (copse_world_def){0});
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         spawn(playing.world, 1, "guard", NULL);

@@ -109,7 +109,7 @@ static flood run_flood(const char *settings, uint64_t crash_after)
             continue;
         MUST(playing.world, copse_sync(playing.world, true));
         MUST(playing.world, copse_tick(playing.world, TICK)); /* The crash loses this one. */
-        game_restart(&playing, SIGKILL, (copse_world_def){0});
+        game_restart_at_checkpoint(&playing, (copse_world_def){0});
         note_paths(playing.world, &seen);
         CHECK(seen.resumed == seen.served && seen.served < CROWD);
     }

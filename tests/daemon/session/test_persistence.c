@@ -33,7 +33,7 @@ static const char *sql(const test_daemon *daemon, const char *statement)
     return value;
 }
 
-OVER_BOTH(a_world_resumes_at_its_last_sync_after_a_crash)
+OVER_BOTH(a_world_resumes_at_its_last_sync_without_its_journal)
 {
     copse_world_def def = {.transport = transport};
     game playing = start_chase(NULL, def);
@@ -46,7 +46,7 @@ OVER_BOTH(a_world_resumes_at_its_last_sync_after_a_crash)
     MUST(playing.world, copse_remove_actor(playing.world, guard, false));
     tick(playing.world);
 
-    game_restart(&playing, SIGKILL, def);
+    game_restart_at_checkpoint(&playing, def);
     copse_world *world = playing.world;
     CHECK(info(world).tick == 1 && !info(world).created && name(world, "Enemy") == enemy);
     CHECK_TEXT(events(world), "1 start Chase resumed");
@@ -75,7 +75,7 @@ static void a_game_that_outlived_its_daemon_reconciles_its_actors(void)
     tick(playing.world);
     uint64_t lost_run = run_of(playing.world, late);
 
-    game_restart(&playing, SIGKILL, (copse_world_def){0});
+    game_restart_at_checkpoint(&playing, (copse_world_def){0});
     copse_world *world = playing.world;
     MUST(world, copse_reconcile(world, (uint64_t[]){3, 1}, 2, handles));
     CHECK(!handles[0].generation && handles[1].generation);
@@ -231,7 +231,8 @@ static void a_world_moves_to_another_daemon(void)
     CHECK_INT(copse_request(there, "world.remove", WORLD, NULL, NULL), COPSE_ERR_NOT_FOUND);
 }
 
-TEST_MAIN(TEST(a_world_resumes_at_its_last_sync_after_a_crash), TEST(a_stop_and_the_passing_of_time_save_a_world_too),
+TEST_MAIN(TEST(a_world_resumes_at_its_last_sync_without_its_journal),
+          TEST(a_stop_and_the_passing_of_time_save_a_world_too),
           TEST(a_game_that_outlived_its_daemon_reconciles_its_actors),
           TEST(a_driver_may_restart_the_agents_or_start_fresh), TEST(a_world_may_keep_only_cooldowns_or_nothing),
           TEST(time_offline_is_taken_off_cooldowns_once), TEST(queued_inputs_are_part_of_a_checkpoint),

@@ -219,7 +219,6 @@ OVER_BOTH(a_game_learns_that_its_daemon_has_gone)
     copse_world_def def = {.size = sizeof def, .name = "w"};
     CHECK_FAILS(playing.client, copse_attach(playing.client, &def, &again), COPSE_ERR_NO_DAEMON, "no daemon at ");
     daemon_start_again(playing.daemon);
-    CHECK_INT(copse_tick(playing.world, TICK), COPSE_ERR_NO_DAEMON);
     CHECK_INT(copse_refresh(onlooker), COPSE_ERR_NO_DAEMON);
 }
 

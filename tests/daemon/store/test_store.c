@@ -226,7 +226,7 @@ static void persist_chooses_what_is_kept(void)
     save(world, &state, (world_header){0});
     state = small_model();
     save(world, &state, (world_header){.persist = PERSIST_COOLDOWNS});
-    expected.present[1] = expected.present[2] = false;
+    expected.present[SNAPSHOT_CATALOG_PAGE + 1] = false;
     CHECK(is_stored(store, "w", &expected));
     error err;
     save(world, &state, (world_header){.persist = PERSIST_NONE});
@@ -366,17 +366,6 @@ static void an_export_brings_its_trees_along(void)
     buffer_free(&exported);
 }
 
-static void epochs_do_not_repeat_across_runs(void)
-{
-    uint32_t last = 0, epoch = 0;
-    for (int run = 0; run < 3; run++) {
-        struct store *store = store_open(scratch_settings(), NULL);
-        for (int i = 0; i < 70; i++, last = epoch)
-            CHECK(store && store_next_epoch(store, &epoch, NULL) && epoch > last);
-        store_close(store);
-    }
-}
-
 /* To version 1, or with a script to version 2. */
 static bool migrate_with(const char *path, const char *later_script)
 {
@@ -431,5 +420,5 @@ static void newer_and_foreign_files_are_left_alone(void)
 TEST_MAIN(TEST(random_checkpoints_load_as_they_were_taken), TEST(only_what_differs_is_written),
           TEST(persist_chooses_what_is_kept), TEST(a_full_disk_leaves_the_last_checkpoint),
           TEST(a_checkpoint_without_memory_has_no_effect), TEST(damage_is_reported_by_name),
-          TEST(an_export_brings_its_trees_along), TEST(epochs_do_not_repeat_across_runs),
-          TEST(a_migration_is_backed_up_and_atomic), TEST(newer_and_foreign_files_are_left_alone))
+          TEST(an_export_brings_its_trees_along), TEST(a_migration_is_backed_up_and_atomic),
+          TEST(newer_and_foreign_files_are_left_alone))

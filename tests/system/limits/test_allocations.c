@@ -223,7 +223,12 @@ static outcome send_a_walker_home(uint64_t nth)
     input_put(&order, (input_record){.kind = INPUT_ADD_AGENT, .actor = walker, .name = WALK}, (span){0});
     input_put(&order, input_of_key(walker, HOME, &(key_value){.type = KEY_VECTOR, .vector = {12, 0, 4}}), (span){0});
     suite_defer(free, order.bytes);
-    return attempt((trial){"session.tick", NULL, buffer_span(&order)}, nth);
+    outcome seen = attempt((trial){"session.tick", NULL, buffer_span(&order)}, nth);
+    /* Each driver's tokens have an epoch of their own. */
+    reply_part part;
+    for (uint32_t i = 0; !seen.failure.code && reply_part_read(seen.bytes, &part, NULL) && i < part.head.items; i++)
+        ((tick_event *)part.items.bytes)[i].run &= UINT32_MAX;
+    return seen;
 }
 
 static bool tells_a_path(span reply)
