@@ -88,7 +88,7 @@ typedef struct nav_query {
     uint32_t filter;      /* Below the info's filters. */
 } nav_query;
 
-/* A point is on the mesh if a polygon lies within about 1.5 agent radii sideways and 1.5 agent heights up or down,
+/* A point is on the mesh if a polygon lies within about 1.75 agent radii sideways and 1.5 agent heights up or down,
  * so it may be an actor's feet or its centre. NaN, infinite and huge points are off the mesh.
  * A point deep in an area that is closed or filtered out is on the mesh, but nothing leads to or from it. */
 typedef enum nav_answer {

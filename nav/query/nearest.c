@@ -1,7 +1,8 @@
 #include "nav/query/nearest.h"
 
-/* In agent radii and heights; close to Unreal's default query extent. */
-#define SIDE_REACH_RADII 1.5f
+/* In agent radii and heights; close to Unreal's default query extent. A mesh can end 1.4 radii from a wall, and an
+ * actor that was pushed a little into the wall must still find it. */
+#define SIDE_REACH_RADII 1.75f
 #define SIDE_REACH_HEIGHTS 0.28f
 #define UPRIGHT_REACH_HEIGHTS 1.5f
 /* A point up to this high over a floor stands on it. */

@@ -217,7 +217,12 @@ static bool solid(scene *drawn)
     /* A point in a low solid may stand for its top. */
     nav_answer within = scene_path(drawn, (vec3){0, 0, 0}, (vec3){0, 0, 0});
     bool empty = within == NAV_OFF_MESH || drawn->path.items[0].z > 2;
-    return empty && leads(drawn, (vec3){0, 0.05f - half, 0}, (vec3){0, half + 2, 0}) && has_no_findings(drawn);
+    /* An agent that was pushed 10 cm into its side walks out. */
+    for (int i = 0; i < 8; i++) {
+        float x = scene_random(drawn, -half, half);
+        empty &= leads(drawn, (vec3){x, 0.1f - half, x * tilt}, (vec3){0, half + 2, 0});
+    }
+    return empty && has_no_findings(drawn);
 }
 
 static void a_solid_has_no_floor_inside(void)
