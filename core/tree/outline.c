@@ -284,7 +284,7 @@ bool tree_match_add(tree_match *match, const tree_outline *from, const tree_outl
 {
     matcher run = {0};
     run.failed = !side_open(&run.from, from) || !side_open(&run.to, to);
-    if (!run.failed && from->items[0].kind == to->items[0].kind)
+    if (!run.failed && from->count && to->count && from->items[0].kind == to->items[0].kind)
         pair(&run, 0, 0);
     for (uint32_t i = 0; i < from->count && !run.failed; i++) {
         if (run.from.facts[i].partner != NO_PARTNER)

@@ -70,11 +70,9 @@ bool census_take(const daemon_context *daemon, const name_table *worlds, const r
             .latest = revision_trees(latest), .draft = revision_trees(draft), .counts_afresh = counts_afresh};
         if (!ask_world(daemon, *world, &question, err))
             return false;
-        if (question.answer.losing && !total->losing)
-            error_set(&total->first_loss, ERROR_CONFLICT, "in world \"%s\", %s", *world,
-                      question.answer.first_loss.text);
-        total->losing += question.answer.losing;
-        total->afresh += question.answer.afresh;
+        error loss = question.answer.first_loss;
+        error_set(&question.answer.first_loss, ERROR_CONFLICT, "in world \"%s\", %s", *world, loss.text);
+        reload_preview_add(total, &question.answer);
     }
     return true;
 }

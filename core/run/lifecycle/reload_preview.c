@@ -41,13 +41,20 @@ typedef struct program_preview {
     ARRAY(key_index) keys_at_risk;
 } program_preview;
 
+/* What one worker has counted. */
+typedef struct tally {
+    alignas(LINE_BYTES) reload_preview found;
+    buffer encoded, pool, scratch, state; /* For decoding on trial. */
+    bool failed;                          /* Memory ran out. */
+} tally;
+
 typedef struct census {
     const sim *world;
     sim *sandbox;
     tree_set accepted, next;
     bool counts_afresh;
-    buffer encoded, pool, scratch, state; /* For decoding on trial. */
-    reload_preview *preview;
+    program_preview *plans; /* By number. */
+    tally *tallies;         /* By worker. */
 } census;
 
 static bool prepare(const census *run, const struct program *from, program_preview *plan, error *err)
@@ -84,7 +91,8 @@ static bool is_held(const sim *world, const catalog_key *key, const key_value *v
     return memcmp(&raw, &initial, sizeof raw) != 0;
 }
 
-static bool loses_value(const census *run, const program_preview *plan, agent_address at, key_index index)
+static bool loses_value(const census *run, const program_preview *plan, agent_address at, key_index index,
+                        reload_preview *found)
 {
     const struct program *from = plan->change.from, *to = plan->change.to;
     const catalog_key *key = &from->tree.layout.keys[index];
@@ -95,20 +103,20 @@ static bool loses_value(const census *run, const program_preview *plan, agent_ad
         value.text = span_of(key->values.items[value.integer]);
     if (target == KEY_NONE || !is_held(run->world, key, &value, raw) || program_convert_value(to, target, &value))
         return false;
-    if (run->preview->losing)
+    if (found->losing)
         return true;
     if (key->type == to->keys[target].type)
-        error_set(&run->preview->first_loss, ERROR_CONFLICT, "key \"%s\" of tree \"%s\" loses its value \"%s\"",
+        error_set(&found->first_loss, ERROR_CONFLICT, "key \"%s\" of tree \"%s\" loses its value \"%s\"",
                   from->keys[index].name, from->tree.name, key->values.items[value.integer]);
     else
-        error_set(&run->preview->first_loss, ERROR_CONFLICT, "key \"%s\" of tree \"%s\" changes from %s to %s",
+        error_set(&found->first_loss, ERROR_CONFLICT, "key \"%s\" of tree \"%s\" changes from %s to %s",
                   from->keys[index].name, from->tree.name, key_type_names[key->type],
                   key_type_names[to->keys[target].type]);
     return true;
 }
 
 /* DECODED_DAMAGED when memory runs out. */
-static decoded_as foresee(census *run, const program_preview *plan, agent_address at)
+static decoded_as foresee(const census *run, tally *own, const program_preview *plan, agent_address at)
 {
     const agent_state *state = state_of(at);
     if (state->flags & (AGENT_OVER | AGENT_UNSTARTED))
@@ -118,46 +126,71 @@ static decoded_as foresee(census *run, const program_preview *plan, agent_addres
         const node_label *anchor = &plan->change.from->tree.node_labels.items[state_anchor(state)];
         return tree_match_find(&plan->match, anchor->id)->same_branch ? DECODED_RUNNING : DECODED_AFRESH;
     }
-    buffer_clear(&run->pool);
-    if (!buffer_reserve(&run->state, plan->change.to->state_bytes))
+    buffer_clear(&own->pool);
+    if (!buffer_reserve(&own->state, plan->change.to->state_bytes))
         return DECODED_DAMAGED;
-    decoding how = {.world = run->world, .pool = &run->pool, .scratch = &run->scratch};
-    return migration_recode(&plan->change, state, &at.chunk->text_pool, how, &run->encoded,
-                            (agent_state *)run->state.bytes);
+    decoding how = {.world = run->world, .pool = &own->pool, .scratch = &own->scratch};
+    return migration_recode(&plan->change, state, &at.chunk->text_pool, how, &own->encoded,
+                            (agent_state *)own->state.bytes);
 }
 
-static bool count_agents(census *run, const program_preview *plans, error *err)
+static void count_chunk(void *data, uint32_t index, uint32_t worker)
 {
-    for (agent_walk walk = {0}; sim_next_agent(run->world, &walk);) {
-        const program_preview *plan = &plans[walk.at.chunk->members[walk.at.row].program_number];
+    const census *run = data;
+    tally *own = &run->tallies[worker];
+    struct chunk *chunk = run->world->ordered.items[index];
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word])
+        prefetch_at(chunk_state(chunk, row), 0);
+    BITS_EACH (row, word, CHUNK_WORDS, chunk->present[word]) {
+        agent_address at = {chunk, row};
+        const program_preview *plan = &run->plans[chunk->members[row].program_number];
         if (!plan->change.to)
             continue;
         bool loses = false;
         ARRAY_EACH (key, plan->keys_at_risk)
-            loses = loses || loses_value(run, plan, walk.at, *key);
-        run->preview->losing += loses;
-        decoded_as outcome = run->counts_afresh ? foresee(run, plan, walk.at) : DECODED_RUNNING;
-        if (outcome == DECODED_DAMAGED)
-            return FAIL_MEMORY(err);
-        run->preview->afresh += outcome == DECODED_AFRESH;
+            loses = loses || loses_value(run, plan, at, *key, &own->found);
+        own->found.losing += loses;
+        decoded_as outcome = run->counts_afresh ? foresee(run, own, plan, at) : DECODED_RUNNING;
+        own->failed |= outcome == DECODED_DAMAGED;
+        own->found.afresh += outcome == DECODED_AFRESH;
     }
-    return true;
 }
 
-bool sim_preview_reload(const sim *world, tree_set accepted, tree_set next, bool counts_afresh, reload_preview *preview,
+static bool count_agents(sim *world, census *run, reload_preview *total, error *err)
+{
+    uint32_t workers = world->def.executor.workers;
+    run->tallies = aligned_alloc(alignof(tally), workers * sizeof(tally));
+    if (!run->tallies)
+        return FAIL_MEMORY(err);
+    memset(run->tallies, 0, workers * sizeof(tally));
+    sim_for_each(world, world->ordered.count, count_chunk, run);
+    bool failed = false;
+    for (tally *each = run->tallies; each < run->tallies + workers; each++) {
+        reload_preview_add(total, &each->found);
+        failed |= each->failed;
+        buffer_free(&each->encoded);
+        buffer_free(&each->pool);
+        buffer_free(&each->scratch);
+        buffer_free(&each->state);
+    }
+    free(run->tallies);
+    return !failed || FAIL_MEMORY(err);
+}
+
+bool sim_preview_reload(sim *world, tree_set accepted, tree_set next, bool counts_afresh, reload_preview *preview,
                         error *err)
 {
     *preview = (reload_preview){0};
     uint32_t count = world->programs.entries.count;
-    census run = {world, sandbox_create(world, next), accepted, next, counts_afresh, .preview = preview};
     program_preview *plans = calloc((size_t)count + 1, sizeof *plans);
+    census run = {world, sandbox_create(world, next), accepted, next, counts_afresh, plans, NULL};
     bool counted = (run.sandbox && plans) || FAIL_MEMORY(err), any = false;
     for (uint32_t number = 1; counted && number < count; number++) {
         if (world->programs.entries.items[number].agents)
             counted = prepare(&run, sim_program(world, number), &plans[number], err);
         any |= plans[number].change.to != NULL;
     }
-    counted = counted && (!any || count_agents(&run, plans, err));
+    counted = counted && (!any || count_agents(world, &run, preview, err));
     for (uint32_t number = 1; plans && number < count; number++) {
         buffer_free(&plans[number].schema_bytes);
         key_schema_free(&plans[number].keys);
@@ -165,10 +198,6 @@ bool sim_preview_reload(const sim *world, tree_set accepted, tree_set next, bool
         ARRAY_FREE(plans[number].keys_at_risk);
     }
     free(plans);
-    buffer_free(&run.encoded);
-    buffer_free(&run.pool);
-    buffer_free(&run.scratch);
-    buffer_free(&run.state);
     sim_destroy(run.sandbox);
     return counted;
 }

@@ -40,7 +40,7 @@ void guards_push(copse_client *client)
     rig_check(client, copse_push_tree_texts(client, trees, COUNT_OF(trees)));
 }
 
-void guards_push_edited(copse_client *client, guard_edits edits)
+void guards_push_edited(copse_client *client, guard_edits edits, bool dry_run)
 {
     static const char plain[] = GUARD_TREE("guard", HURT, "2d");
     const char *root = strstr(plain, "root:");
@@ -54,7 +54,12 @@ void guards_push_edited(copse_client *client, guard_edits edits)
                       edits.numbers + 1);
     if (edits.roots)
         buffer_printf(&text, "  services: [{type: custom, service: Look, interval: %d}]\n", 100 + edits.roots);
-    rig_check(client, copse_push_tree_texts(client, (const char *[]){buffer_text(&text)}, 1));
+    buffer arguments = {0};
+    buffer_printf(&arguments, "{\"files\": [{\"file\": \"guard\", \"size\": %zu}], \"dry_run\": %s}", text.size,
+                  dry_run ? "true" : "false");
+    rig_check(client,
+              copse_request(client, "tree.push", buffer_text(&arguments), &(copse_bytes){text.bytes, text.size}, NULL));
+    buffer_free(&arguments);
     buffer_free(&text);
 }
 

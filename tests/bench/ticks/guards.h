@@ -75,7 +75,7 @@ typedef struct guard_edits {
     int roots;    /* A service on the root is changed, so every agent starts afresh. */
 } guard_edits;
 
-void guards_push_edited(copse_client *client, guard_edits edits);
+void guards_push_edited(copse_client *client, guard_edits edits, bool dry_run);
 
 void guards_attach(guard_world *guards, copse_client *client, guard_game *game, const char *name,
                    copse_transport transport);

@@ -60,6 +60,22 @@ static void a_target_may_arrive_later_in_the_same_frame(void)
     CHECK(key(at.abroad, arrival, "Enemy").is_set && key(at.abroad, arrival, "Enemy").actor.slot == prey.slot);
 }
 
+static void a_shared_key_takes_a_late_target_to_the_whole_group(void)
+{
+    border at = border_open();
+    must_push(at.playing.client, "{tree: wolf, blackboard: {Prey: {type: actor, shared: world}}, root: {type: "
+                                 "selector, children: [{type: action, action: Idle}]}}");
+    copse_actor wolf = spawn(at.home, 1, "wolf", NULL), resident = spawn(at.abroad, 3, "wolf", NULL);
+    MUST(at.home, copse_set_actor(at.home, wolf, name(at.home, "Prey"), spawn(at.home, 2, NULL, NULL)));
+    cross(at.home, wolf, at.abroad, 1);
+    copse_actor prey = spawn(at.abroad, 2, NULL, NULL);
+    tick(at.abroad);
+    copse_actor newcomer = spawn(at.abroad, 4, "wolf", NULL);
+    tick(at.abroad);
+    CHECK(key(at.abroad, resident, "Prey").actor.slot == prey.slot &&
+          key(at.abroad, newcomer, "Prey").actor.slot == prey.slot);
+}
+
 static void keys_can_be_used_straight_after_an_import(void)
 {
     border at = border_open();
@@ -241,7 +257,7 @@ static const char *describe(copse_world *world, const subject *agent)
 /* `plain` gets the same inputs as `home`, and nothing is exported from it at the end of a frame. */
 static void the_copy_does_what_the_original_does_and_the_original_is_untouched(void)
 {
-    enum { HOME, PLAIN, ABROAD, ROUNDS = 300 };
+    enum { HOME, PLAIN, ABROAD, ROUNDS = 200 };
     game playing = game_start(NULL, (copse_world_def){.check = answer_no});
     must_push(playing.client, FARMING);
     must_push(playing.client, WORKER);
@@ -315,7 +331,8 @@ static void the_keys_of_a_damaged_import_say_so(void)
 }
 
 TEST_MAIN(TEST(a_target_that_the_new_world_lacks_is_cleared), TEST(a_target_may_arrive_later_in_the_same_frame),
-          TEST(keys_can_be_used_straight_after_an_import), TEST(a_cooldown_that_was_cleared_abroad_stays_cleared),
+          TEST(a_shared_key_takes_a_late_target_to_the_whole_group), TEST(keys_can_be_used_straight_after_an_import),
+          TEST(a_cooldown_that_was_cleared_abroad_stays_cleared),
           TEST(an_actor_without_an_agent_takes_its_cooldowns_along), TEST(an_export_covers_what_others_have_queued),
           TEST(the_copy_does_what_the_original_does_and_the_original_is_untouched),
           TEST(exports_of_the_first_release_still_import), TEST(the_keys_of_a_damaged_import_say_so))

@@ -232,7 +232,27 @@ static void commands_take_a_stored_mesh_by_name(void)
     CHECK_CONTAINS(unknown.err, "no file halls");
 }
 
-TEST_MAIN(TEST(waypoints_lead_through_the_door_and_arrival_succeeds),
+static void an_imported_walker_follows_its_quarry_only_if_that_comes_too(void)
+{
+    walk scene = start_walk("key: Quarry, observe_key: false");
+    CHECK_TEXT(tick(scene.world), NEW_PATH);
+    copse_bytes state;
+    MUST(scene.world, copse_export_agent(scene.world, scene.walker, &state));
+    for (int comes = 0; comes < 2; comes++) {
+        copse_world *abroad =
+            attach(scene.playing.client, (copse_world_def){.name = formatted("abroad%d", comes),
+                                                           .navs = {(const char *[]){"rooms"}, 1},
+                                                           .events = 1 << COPSE_EVENT_PATH | 1 << COPSE_EVENT_FINISH});
+        copse_actor walker = spawn(abroad, 1, NULL, NULL);
+        MUST(abroad, copse_set_position(abroad, walker, WEST));
+        MUST(abroad, copse_import_agent(abroad, walker, state, 1));
+        MUST(abroad, copse_set_position(abroad, spawn(abroad, comes ? 2 : 3, NULL, NULL), EAST));
+        CHECK_TEXT(tick(abroad), comes ? NEW_PATH : FAILS);
+    }
+}
+
+TEST_MAIN(TEST(an_imported_walker_follows_its_quarry_only_if_that_comes_too),
+          TEST(waypoints_lead_through_the_door_and_arrival_succeeds),
           TEST(a_goal_that_is_unset_or_reached_needs_no_path), TEST(the_game_may_end_a_move),
           TEST(a_partial_path_is_flagged_and_succeeds_at_its_end), TEST(a_partial_path_may_be_forbidden),
           TEST(a_goal_actor_is_tracked_beyond_100_cm), TEST(an_untracked_goal_is_sought_where_it_was),
