@@ -330,7 +330,39 @@ static void the_keys_of_a_damaged_import_say_so(void)
                 "not a whole exported agent");
 }
 
-TEST_MAIN(TEST(a_target_that_the_new_world_lacks_is_cleared), TEST(a_target_may_arrive_later_in_the_same_frame),
+/* Each has the right checksum, so that it reaches the decoder. */
+static void an_export_with_any_byte_changed_is_refused_whole_or_runs(void)
+{
+    border at = border_open();
+    copse_actor prey, guard = spawn_chaser(at.home, &prey);
+    MUST(at.home, copse_set_text(at.home, guard, name(at.home, "Mood"), "angry"));
+    MUST(at.home, copse_set_actor(at.home, guard, name(at.home, "Enemy"), prey));
+    MUST(at.home, copse_set_cooldown(at.home, guard, name(at.home, "Hunt"), 5, false));
+    MUST(at.home, copse_publish(at.home, guard, name(at.home, "Awake"), true));
+    MUST(at.home, copse_finish(at.home, guard, run_of(at.home, guard), COPSE_SUCCESS));
+    copse_bytes state;
+    MUST(at.home, copse_export_agent(at.home, guard, &state));
+    char changed[1024];
+    REQUIRE(state.size <= sizeof changed);
+    size_t sealed = state.size - sizeof(uint64_t), refused = 0;
+    uint64_t random = 1;
+    for (size_t i = 0; i < 4 * sealed; i++) {
+        memcpy(changed, state.data, state.size);
+        changed[i / 4] = (char)(i % 2 ? random_next(&random) : (uint8_t)changed[i / 4] + 1U - i % 4);
+        memcpy(changed + sealed, &(uint64_t){hash_add_span(0, (span){changed, sealed})}, sizeof(uint64_t));
+        MUST(at.abroad, copse_import_agent(at.abroad, spawn(at.abroad, 10 + i, NULL, NULL),
+                                           (copse_bytes){changed, state.size}, i));
+        if (i % 64 == 63 || i + 1 == 4 * sealed) {
+            MUST(at.abroad, copse_tick(at.abroad, TICK));
+            refused += copse_refused_inputs(at.abroad, NULL);
+        }
+    }
+    CHECK(refused > 0);
+    CHECK_INT(info(at.abroad).agents + refused, 4 * sealed);
+}
+
+TEST_MAIN(TEST(an_export_with_any_byte_changed_is_refused_whole_or_runs),
+          TEST(a_target_that_the_new_world_lacks_is_cleared), TEST(a_target_may_arrive_later_in_the_same_frame),
           TEST(a_shared_key_takes_a_late_target_to_the_whole_group), TEST(keys_can_be_used_straight_after_an_import),
           TEST(a_cooldown_that_was_cleared_abroad_stays_cleared),
           TEST(an_actor_without_an_agent_takes_its_cooldowns_along), TEST(an_export_covers_what_others_have_queued),
