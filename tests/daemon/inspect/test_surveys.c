@@ -83,8 +83,12 @@ static void cooldowns_are_listed_in_order_and_counted_with_or_without_a_driver(v
 {
     game playing = start_crowd();
     copse_client *client = daemon_connect(playing.daemon, NULL);
-    json_t *rows =
-        json_object_get(look_while_ticking(&playing, client, "cooldown.list", "{\"world\": \"w\"}"), "cooldowns");
+    must_request(client, "cooldown.set",
+                 "{\"world\": \"w\", \"whole_world\": true, \"tag\": \"Alarm\", \"seconds\": 1e6}");
+    json_t *all = look_while_ticking(&playing, client, "cooldown.list", "{\"world\": \"w\"}"),
+           *rows = json_object_get(all, "cooldowns");
+    CHECK_INT(json_array_size(json_object_get(all, "shared")), 1);
+    CHECK_TEXT(member_text(json_array_get(json_object_get(all, "shared"), 0), "tag"), "Alarm");
     REQUIRE(json_array_size(rows) == AGENTS / 10 + ABSENT);
     for (size_t i = 0; i < json_array_size(rows); i++)
         CHECK_INT(id_at(rows, i), i < AGENTS / 10 ? 10 * (i + 1) : AGENTS + 1 + i - AGENTS / 10);

@@ -81,7 +81,7 @@ static void frames_are_counted_however_the_bytes_arrive(void)
         for (int i = 0; i < 20; i++) {
             uint64_t size = random_next(&seed) % 3 ? random_next(&seed) % 600 : 0;
             bool is_long = size > UINT8_MAX || random_next(&seed) % 2;
-            buffer_put_u8(&wire, (uint8_t)(is_long << 1 | (random_next(&seed) & 5)));
+            buffer_put_u8(&wire, (uint8_t)((is_long ? 2U : 0U) | (random_next(&seed) & 5)));
             for (int shift = is_long ? 56 : 0; shift >= 0; shift -= 8)
                 buffer_put_u8(&wire, (uint8_t)(size >> shift));
             buffer_printf(&wire, "%*s", (int)size, "");
