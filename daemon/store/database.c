@@ -147,7 +147,7 @@ static bool has_later_changes(const database *files)
     bool found = status_of(files, FILE_WAL).st_size > 0;
     DIR *folder = opendir(files->settings->state);
     for (const struct dirent *entry; folder && !found && (entry = readdir(folder));)
-        found = strncmp(entry->d_name, "journal-", strlen("journal-")) == 0;
+        found = strncmp(entry->d_name, ENDPOINT_JOURNAL_PREFIX, strlen(ENDPOINT_JOURNAL_PREFIX)) == 0;
     if (folder)
         closedir(folder);
     return found;
