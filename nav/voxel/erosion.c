@@ -93,7 +93,7 @@ static bool supports(const tile_job *job, const fragment *piece, const floor_cel
            piece->low <= cell->high + step;
 }
 
-/* Whether a point in the cell's cell, or in one beside it, has a floor within a step of the cell's. */
+/* Whether a point in the cell's column, or in one beside it, has a floor within a step of the cell's own. */
 static bool has_floor(const erosion *work, const floor_cell *cell, vec3 point)
 {
     fragment_range column = fragments_at(work, (int)point.x, (int)point.z);
