@@ -276,7 +276,7 @@ static bool note_outcome(const matcher *run, uint32_t old_entry, tree_match *mat
         outcome.same_branch = own->branch == run->to.facts[own->partner].branch;
     }
     match->moves_an_id |= outcome.id != id;
-    return tree_match_find(match, id) ||
+    return map_get(&match->by_old_id, id) != MAP_MISSING ||
            (ARRAY_PUSH(match->entries, outcome) && map_put(&match->by_old_id, id, match->entries.count - 1));
 }
 
@@ -284,7 +284,7 @@ bool tree_match_add(tree_match *match, const tree_outline *from, const tree_outl
 {
     matcher run = {0};
     run.failed = !side_open(&run.from, from) || !side_open(&run.to, to);
-    if (!run.failed && from->count && to->count && from->items[0].kind == to->items[0].kind)
+    if (!run.failed && from->items[0].kind == to->items[0].kind)
         pair(&run, 0, 0);
     for (uint32_t i = 0; i < from->count && !run.failed; i++) {
         if (run.from.facts[i].partner != NO_PARTNER)
