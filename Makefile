@@ -61,7 +61,8 @@ EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav co
 
 all: $(PROGRAMS) $(CLIENT) $(BUILD)/lib/libcopse.so
 examples: $(EXAMPLES)
-everything: all examples $(SUITES) $(BENCHMARKS) $(BUILD)/tests/system/soak/soak $(BUILD)/compat/game
+# The benchmark of sight needs Embree, which only `make bench` installs.
+everything: all examples $(SUITES) $(filter-out %/sight,$(BENCHMARKS)) $(BUILD)/tests/system/soak/soak $(BUILD)/compat/game
 
 demo:
 	@scripts/packages build
@@ -194,6 +195,7 @@ $(BUILD)/compat/game: $(call every_object,tests/compat/game) $(CLIENT)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(CLIENT_LIBS) -o $@
 
+$(BUILD)/bench/sight: TEST_LIBS += -lembree3
 $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/main.c.o $$(call objects,tests/bench/$$*) $(EVERY_ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(TEST_LIBS) -o $@

@@ -32,6 +32,7 @@ typedef struct nav_info {
     float agent_radius, agent_height; /* In the mesh's own unit. */
     vec3 least, most;                 /* The corners of its box, in its own axes and unit. */
     uint32_t tiles, polygons, links, islands, areas, filters;
+    uint32_t triangles; /* Of the level, for sight. 0 if the file does not hold them. */
 } nav_info;
 
 /* Reads a baked file or an MSET, and keeps no pointer into `bytes`. Bad bytes give ERROR_DOCUMENT. */
@@ -167,5 +168,15 @@ nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *ne
 /* A point that can be reached from `from`, within `radius` of it seen from above, and spread evenly by area.
  * A radius of 0 or infinity means anywhere. `random` is a SplitMix64 state, which it advances. */
 nav_answer nav_random_point(nav_query query, vec3 from, float radius, uint64_t *random, vec3 *point);
+
+/* ---- Sight ---- */
+
+/* Whether no triangle of the level, and no volume of a closed area, lies between the points. They need not be on the
+ * mesh, but a huge one sees nothing. With `scalar` it uses no vector instructions, and gives the same answer. */
+bool nav_sight_is_clear(const nav_view *view, vec3 from, vec3 to, bool scalar);
+/* The share of the way at which the first of those lies, or 1. It takes several times as long. */
+float nav_sight_reach(const nav_view *view, vec3 from, vec3 to);
+/* Whether one of those that is steeper than 45 degrees crosses the level disc around `centre`. */
+bool nav_wall_within(const nav_view *view, vec3 centre, float radius);
 
 #endif

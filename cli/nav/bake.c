@@ -2,6 +2,7 @@
 #include "cli/nav/settings.h"
 #include "cli/output/table.h"
 #include "core/base/file.h"
+#include "nav/bake/sight.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -121,5 +122,32 @@ int nav_bake_command(const invocation *call)
     nav_level_free(&run.level);
     bake_settings_free(&run.settings);
     document_free(&run.settings_file);
+    return status;
+}
+
+int nav_add_level_command(const invocation *call)
+{
+    const char *out = option_text(call, "-o");
+    if (!out)
+        return complain(EXIT_USAGE, "nav add-level needs -o OUT, the file to write");
+    if (same_file(out, call->operands[0]) || same_file(out, call->operands[1]))
+        return complain(EXIT_USAGE, "-o %s would overwrite an input", out);
+    bake_run run = {0};
+    buffer data = {0};
+    error err;
+    int editor = EDITOR_NONE;
+    bool added = option_choice(call, "--editor", level_editor_names, &editor);
+    run.level.editor = (level_editor)editor;
+    added = added && read_level(call->operands[1], &run) && spares_level_files(&run.level, out);
+    complain_of_findings(&run.found);
+    if (added && !(file_read(call->operands[0], NAV_MOST_BYTES, &data, &err) &&
+                   nav_add_level(buffer_span(&data), &run.level, &run.baked, &err))) {
+        complain(EXIT_USAGE, "%s: %s", call->operands[0], err.text);
+        added = false;
+    }
+    int status = added ? save(&run, out) : EXIT_USAGE;
+    buffer_free(&data);
+    buffer_free(&run.baked);
+    nav_level_free(&run.level);
     return status;
 }

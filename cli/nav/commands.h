@@ -6,6 +6,7 @@
 #include "nav/nav.h"
 
 int nav_bake_command(const invocation *call);
+int nav_add_level_command(const invocation *call);
 int nav_query_command(const invocation *call);
 int nav_info_command(const invocation *call);
 int nav_draw_command(const invocation *call);

@@ -18,12 +18,12 @@ static json_t *names_as_json(const nav_mesh *mesh, const char *(*name)(const nav
 static void print_as_json(const nav_mesh *mesh, json_t *areas, json_t *filters)
 {
     const nav_info *info = nav_mesh_info(mesh);
-    json_t *all = json_pack("{ss ss ss sb sf sf s[fff] s[fff] si si si si sO sO}", "format", format_name(info), "up",
+    json_t *all = json_pack("{ss ss ss sb sf sf s[fff] s[fff] si si si si si sO sO}", "format", format_name(info), "up",
                             up_axis_names[info->up], "unit", length_unit_names[info->unit], "unit_is_guess",
                             info->unit_is_guess, "agent_radius", info->agent_radius, "agent_height", info->agent_height,
                             "min", info->least.x, info->least.y, info->least.z, "max", info->most.x, info->most.y,
                             info->most.z, "tiles", info->tiles, "polygons", info->polygons, "links", info->links,
-                            "islands", info->islands, "areas", areas, "filters", filters);
+                            "islands", info->islands, "triangles", info->triangles, "areas", areas, "filters", filters);
     print_json(all);
     json_decref(all);
 }
@@ -40,6 +40,7 @@ static void print_as_text(const nav_info *info, const json_t *areas, const json_
     print_line("polygons  %u", info->polygons);
     print_line("links     %u", info->links);
     print_line("islands   %u", info->islands);
+    print_line("triangles %u%s", info->triangles, info->triangles ? "" : " (sight needs `copse nav add-level`)");
     print_names("areas     ", areas);
     print_names("filters   ", filters);
 }

@@ -136,7 +136,10 @@ static void read_area(bake_settings *settings, const doc_value *member, report *
     if (!check_new_name(member, earlier, metadata->area_count, BAKE_MOST_AREAS, found))
         return;
     uint32_t area = earlier == 0 ? 0 : nav_metadata_add_area(metadata, span_of(member->key));
-    const doc_value *fields = map_of(member, FIELDS("cost", "groups", "materials", "volumes"), found);
+    const doc_value *fields = map_of(member, FIELDS("cost", "groups", "materials", "volumes", "blocks_sight"), found);
+    bool blocks_sight = true;
+    doc_bool(doc_get(fields, "blocks_sight"), &blocks_sight, found);
+    settings->transparent_areas |= (uint64_t)!blocks_sight << area;
     read_number(doc_get(fields, "cost"), 1, NAV_MOST_COST, &metadata->filters->costs[area], found);
     read_extent(settings, fields, (uint8_t)area, found);
 }
@@ -200,11 +203,14 @@ bool bake_settings_read(bake_settings *settings, const doc_value *root, report *
         report_warning(found, root->place, "the settings are empty, so the defaults apply");
     root = map_of(root,
                   FIELDS("up", "unit", "editor", "winding", "agent", "cell_size", "cell_height", "tile_cells", "areas",
-                         "blocked", "filters", "links"),
+                         "blocked", "filters", "links", "sight"),
                   found);
     const doc_value *areas = doc_map(doc_get(root, "areas"), found), *links = doc_list(doc_get(root, "links"), found);
     const doc_value *filters = doc_map(doc_get(root, "filters"), found);
     read_sizes(settings, root, found);
+    bool sight = true;
+    doc_bool(doc_get(root, "sight"), &sight, found);
+    settings->drops_triangles = !sight;
     DOC_EACH (area, areas)
         read_area(settings, area, found);
     read_extent(settings, map_of(doc_get(root, "blocked"), FIELDS("groups", "materials", "volumes"), found),

@@ -6,6 +6,7 @@
 #include "nav/bake/gltf_file.h"
 #include "nav/bake/mirrored.h"
 #include "nav/bake/obj.h"
+#include "nav/bake/sight.h"
 #include "nav/bake/solids.h"
 #include "nav/bake/tiles.h"
 #include "nav/query/nearest.h"
@@ -136,8 +137,7 @@ static bool bake(bake_config *config, nav_file *file, buffer *out)
     file->metadata.agent_height = config->common.agent_height;
     if (!check_facing(config, file) || !add_links(config, file))
         return false;
-    nav_file_write(file, out);
-    return !out->failed || BAKE_FAIL(config, "out of memory");
+    return write_with_sight(config, file, out);
 }
 
 bool nav_bake(const nav_level *level, const bake_settings *settings, buffer *out, report *found)

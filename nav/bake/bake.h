@@ -51,6 +51,8 @@ typedef struct bake_settings {
     ARRAY(bake_selector) selectors;
     ARRAY(bake_volume) volumes;
     ARRAY(bake_link) links;
+    uint64_t transparent_areas; /* A bit for each whose volumes do not block sight while it is closed. */
+    bool drops_triangles;       /* The file will serve for paths alone. */
 
     uint32_t threads; /* 0: one for each core. The result does not depend on it. */
     /* Optional. Only the calling thread calls it. */

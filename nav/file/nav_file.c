@@ -1,4 +1,6 @@
-/* Copse's file: MAGIC, u32 version, u64 size of the body, u64 hash of the body, then the body as written below. */
+/* Copse's file: MAGIC, u32 version, u64 size of the body, u64 hash of the body, then the body as written below.
+ * In version 1 the body is the mesh. In version 2 it is a byte that says whether the mesh is a tile set, the mesh as a
+ * span, and the triangles that block sight. */
 #include "nav/file/nav_file.h"
 
 #include "core/base/hash.h"
@@ -9,7 +11,7 @@
 #define MAGIC "COPSENAV"
 #define BAKE_INSTEAD "; export the level as OBJ and use `copse nav bake`"
 
-enum { MAGIC_BYTES = sizeof MAGIC - 1, FORMAT_VERSION = 1 };
+enum { MAGIC_BYTES = sizeof MAGIC - 1, MESH_ONLY_VERSION = 1, FORMAT_VERSION = 2 };
 
 static void put_floats(buffer *out, const void *floats, size_t count)
 {
@@ -55,12 +57,26 @@ static void write_body(const nav_file *file, buffer *out)
     }
 }
 
+static void write_with_triangles(const nav_file *file, buffer *out)
+{
+    buffer mesh = {0};
+    if (!file->from_tile_set)
+        write_body(file, &mesh);
+    buffer_put_u8(out, file->from_tile_set);
+    buffer_put_span(out, file->from_tile_set ? file->tile_set : buffer_span(&mesh));
+    soup_write(&file->walls, out);
+    soup_write(&file->volumes, out);
+    out->failed |= mesh.failed;
+    buffer_free(&mesh);
+}
+
 void nav_file_write(const nav_file *file, buffer *out)
 {
     buffer body = {0};
-    write_body(file, &body);
+    bool has_triangles = soup_triangles(&file->walls);
+    (has_triangles ? write_with_triangles : write_body)(file, &body);
     buffer_put(out, MAGIC, MAGIC_BYTES);
-    buffer_put_u32(out, FORMAT_VERSION);
+    buffer_put_u32(out, has_triangles ? FORMAT_VERSION : MESH_ONLY_VERSION);
     buffer_put_u64(out, body.size);
     buffer_put_u64(out, hash_add_span(0, buffer_span(&body)));
     buffer_put(out, body.bytes, body.size);
@@ -147,6 +163,23 @@ static bool read_body(reader *in, nav_file *file, error *err)
     return (areas_known && !in->failed && !in->rest.size) || fail_damaged(err, "tiles");
 }
 
+static bool read_tile_set(nav_file *file, span bytes, error *err)
+{
+    file->tile_set = bytes;
+    return nav_tile_set_read(file, bytes, err);
+}
+
+static bool read_with_triangles(reader *in, nav_file *file, error *err)
+{
+    bool is_tile_set = reader_u8(in);
+    reader mesh = reader_of(reader_span(in));
+    if (!(is_tile_set ? read_tile_set(file, mesh.rest, err) : read_body(&mesh, file, err)))
+        return false;
+    if (!soup_read(&file->walls, 0, in) || !soup_read(&file->volumes, file->metadata.area_count, in))
+        return FAIL_MEMORY(err);
+    return (!in->failed && !in->rest.size) || fail_damaged(err, "triangles");
+}
+
 static bool read_own_file(nav_file *file, span bytes, error *err)
 {
     reader in = reader_of(bytes);
@@ -162,7 +195,7 @@ static bool read_own_file(nav_file *file, span bytes, error *err)
     if (size != in.rest.size || hash != hash_add_span(0, in.rest))
         return FAIL(err, ERROR_DOCUMENT,
                     "the navigation data is damaged: its checksum is wrong; copy or bake it again");
-    return read_body(&in, file, err);
+    return version == FORMAT_VERSION ? read_with_triangles(&in, file, err) : read_body(&in, file, err);
 }
 
 static bool starts_with(span bytes, const char *magic)
@@ -202,7 +235,7 @@ bool nav_file_read(nav_file *file, span bytes, error *err)
     if (starts_with(bytes, MAGIC))
         return read_own_file(file, bytes, err);
     if (starts_with(bytes, "TESM"))
-        return nav_tile_set_read(file, bytes, err);
+        return read_tile_set(file, bytes, err);
     return FAIL(err, ERROR_DOCUMENT, "%s", describe_foreign_file(bytes));
 }
 
@@ -225,4 +258,6 @@ void nav_file_free(nav_file *file)
     ARRAY_FREE(file->links);
     ARRAY_FREE(file->tile_sizes);
     buffer_free(&file->tile_bytes);
+    soup_free(&file->walls);
+    soup_free(&file->volumes);
 }

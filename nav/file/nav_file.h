@@ -5,6 +5,7 @@
 #include "core/base/array.h"
 #include "nav/detour/detour.h"
 #include "nav/file/metadata.h"
+#include "nav/sight/soup.h"
 
 /* A file's checked contents. A zeroed one is empty. */
 typedef struct nav_file {
@@ -16,6 +17,8 @@ typedef struct nav_file {
     ARRAY(uint32_t) tile_sizes;
     uint64_t tile_areas;             /* The area numbers that the tiles use, */
     uint8_t area_of[NAV_MOST_AREAS]; /* and the metadata's number for each. */
+    span tile_set;                   /* The bytes of a tile set, borrowed from those that were read. */
+    triangle_soup walls, volumes;    /* What blocks sight: the level, and the volumes of its areas. */
 } nav_file;
 
 /* Free the file after a failure too. */
@@ -26,7 +29,7 @@ detour_mesh *nav_file_join(nav_file *file, error *err);
 bool nav_file_add_tile(nav_file *file, span bytes, size_t link_bytes, error *err);
 bool nav_tile_set_read(nav_file *file, span bytes, error *err);
 
-/* Appends Copse's own file. */
+/* Appends Copse's own file. That of a tile set must have walls. */
 void nav_file_write(const nav_file *file, buffer *out);
 
 #endif

@@ -134,7 +134,8 @@ static void fill_info(nav_mesh *mesh, const nav_file *file)
                             .links = mesh->polygons.count - mesh->info.polygons,
                             .islands = mesh->info.islands,
                             .areas = metadata->area_count,
-                            .filters = metadata->filter_count};
+                            .filters = metadata->filter_count,
+                            .triangles = soup_triangles(&file->walls)};
 }
 
 static bool load_mesh(loader *load, span bytes, error *err)
@@ -160,7 +161,8 @@ static bool load_mesh(loader *load, span bytes, error *err)
         if (!connectivity_build(&mesh->open[i], mesh, ~mesh->metadata.filters[i].excluded))
             return FAIL_MEMORY(err);
     fill_info(mesh, &load->file);
-    return true;
+    return (occluders_build(&mesh->walls, &load->file.walls) && occluders_build(&mesh->volumes, &load->file.volumes)) ||
+           FAIL_MEMORY(err);
 }
 
 nav_mesh *nav_mesh_load(span bytes, error *err)

@@ -18,6 +18,8 @@ void nav_mesh_free(nav_mesh *mesh)
     free(mesh->grid.leaves);
     free(mesh->zone_map);
     hierarchy_free(&mesh->hierarchy);
+    occluders_free(&mesh->walls);
+    occluders_free(&mesh->volumes);
     free(mesh);
 }
 

@@ -13,6 +13,7 @@
 #include "nav/mesh/hierarchy.h"
 #include "nav/mesh/zone_map.h"
 #include "nav/mesh/zones.h"
+#include "nav/sight/occluders.h"
 
 typedef struct mesh_polygon {
     vec3 corners[NAV_MOST_CORNERS];
@@ -50,6 +51,7 @@ struct nav_mesh {
     ARRAY(mesh_zone) zones;
     ARRAY(zone_step) zone_steps; /* In order of `from`. */
     mesh_connectivity open[NAV_MOST_FILTERS];
+    occluders walls, volumes; /* The level's own triangles, and those of its areas' volumes. */
 };
 
 /* A polygon's steps end where those of the next begin. */

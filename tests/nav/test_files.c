@@ -195,7 +195,8 @@ static void info_draw_and_query_describe_the_mesh(void)
 {
     baked_bytes(yard_obj, "areas: {'<b>&': {groups: balcony}}\nfilters: {low: {exclude: '<b>&'}}");
     const char *path = formatted("%s/out.nav", scratch_folder()), *svg = shell("copse nav draw %s", path).out;
-    CHECK_CONTAINS(shell("copse nav info %s", path).out, "islands   3\nareas     ground, <b>&\nfilters   low\n");
+    CHECK_CONTAINS(shell("copse nav info %s", path).out,
+                   "islands   3\ntriangles 8\nareas     ground, <b>&\nfilters   low\n");
     CHECK_CONTAINS(shell("copse nav info --json %s | tr -d ' \\n'", path).out, "\"filters\":[\"low\"]");
     CHECK_CONTAINS(svg, "<title>island 2</title>");
     CHECK_CONTAINS(svg, ">&#60;b&#62;&#38;</text>");
@@ -236,7 +237,7 @@ static void foreign_files_are_named(void)
     CHECK_CONTAINS(refusal(span_of("")), "empty");
     CHECK_CONTAINS(refusal(span_of("TEST....")), "tile cache (TSET)");
     CHECK_CONTAINS(refusal(span_of("MSET....")), "big-endian");
-    CHECK_CONTAINS(refusal(patched(own, 8, 2)), "newer Copse");
+    CHECK_CONTAINS(refusal(patched(own, 8, 3)), "newer Copse");
     CHECK_CONTAINS(refusal(patched(own, own.size / 2, 0x12345678)), "checksum");
     /* Unreal 4 adds to a tile's header and sections; Unreal 5 also drops the magic number. */
     uint32_t size;
