@@ -622,6 +622,54 @@ copse_status copse_random_points(copse_world *world, const copse_nav_query *quer
 copse_link_list copse_answer_links(const copse_world *world, size_t index);
 copse_vec3 copse_answer_normal(const copse_world *world, size_t index);
 
+/* ---- Senses and places (docs/senses.md). Writers may call the inputs too. ---- */
+
+typedef enum copse_origin COPSE_OPEN_ENDED { COPSE_ORIGIN_FEET, COPSE_ORIGIN_CENTRE } copse_origin;
+
+/* An input, which the world keeps. It says which point of an actor its position is; at first, the feet. */
+copse_status copse_set_position_origin(copse_world *world, copse_origin origin);
+/* An input. An actor senses and finds only those of its own layer, as for a dungeon's instances. It starts in 0. */
+copse_status copse_set_layer(copse_world *world, copse_actor actor, uint32_t layer);
+/* An input: the points for `next_patrol_point`, in place of any earlier ones. */
+copse_status copse_set_patrol(copse_world *world, copse_actor actor, const copse_vec3 *points, size_t count);
+/* An input. Agents hear it within their `hearing` times the loudness. NULL: at the source's position. */
+copse_status copse_make_noise(copse_world *world, copse_actor source, const copse_vec3 *at, float loudness);
+/* An input. The amount, which may be negative, adds to the source's threat in the victim's memory. */
+copse_status copse_report_damage(copse_world *world, copse_actor victim, copse_actor source, float amount);
+/* An input. The agent forgets the other actor, or with the zero handle everyone, and looks again. */
+copse_status copse_forget(copse_world *world, copse_actor actor, copse_actor other);
+
+typedef struct copse_memory {
+    copse_actor actor;
+    copse_vec3 place; /* Where it was last sensed, */
+    float age;        /* and how many seconds ago. */
+    float threat;
+    copse_node sense; /* The service that remembers it. */
+    bool seen, chosen;
+    uint8_t reserved[2];
+} copse_memory;
+
+/* What agents remembered after the last tick, in one round trip. Agent i remembers `found[i]` actors, at most 8 for
+ * each `sense`. The first `most` of them are written from `memories[i * most]` on. */
+copse_status copse_get_memories(copse_world *world, const copse_actor *agents, size_t count, size_t most,
+                                copse_memory *memories, uint32_t *found);
+
+/* COPSE_NAV_YES where no triangle of the level, and no volume of a closed area, lies between `from` and `to`. */
+copse_status copse_sight_rays(copse_world *world, const copse_nav_query *queries, size_t count,
+                              copse_nav_answer *answers);
+
+typedef struct copse_near_query {
+    copse_vec3 place;
+    float radius;
+    uint32_t layer;
+} copse_near_query;
+
+/* Finds actors by their positions in the last tick, in one round trip. A `tag` or `class_name` of 0 means any. Query i
+ * has `found[i]` actors within its radius. The nearest `most` are written, in order, from `actors[i * most]` on. */
+copse_status copse_actors_near(copse_world *world, copse_name tag, copse_name class_name,
+                               const copse_near_query *queries, size_t count, size_t most, copse_actor *actors,
+                               uint32_t *found);
+
 #undef COPSE_OPEN_ENDED
 #undef COPSE_RETURN_DEFAULT
 #undef COPSE_UNNAMED

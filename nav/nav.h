@@ -165,6 +165,9 @@ nav_answer nav_move_along_surface(nav_query query, vec3 from, vec3 to, vec3 *end
 /* The nearest allowed point within `radius`, or within the usual reach if that is 0. NAV_YES or NAV_OFF_MESH. */
 nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *nearest);
 
+/* The nearest allowed floor that is straight over or under the point, within `reach`. NAV_YES or NAV_OFF_MESH. */
+nav_answer nav_project_point(nav_query query, vec3 point, float reach, vec3 *floor);
+
 /* A point that can be reached from `from`, within `radius` of it seen from above, and spread evenly by area.
  * A radius of 0 or infinity means anywhere. `random` is a SplitMix64 state, which it advances. */
 nav_answer nav_random_point(nav_query query, vec3 from, float radius, uint64_t *random, vec3 *point);

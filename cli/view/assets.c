@@ -16,6 +16,7 @@
     X(legend, js, SCRIPT)                                                                                              \
     X(main, js, SCRIPT)                                                                                                \
     X(map, js, SCRIPT)                                                                                                 \
+    X(senses, js, SCRIPT)                                                                                              \
     X(tree, js, SCRIPT)
 
 #define EMBED(name, ending, media_type)                                                                                \

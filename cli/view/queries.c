@@ -130,6 +130,7 @@ static const view_query queries[] = {
     {"/api/map", "agent.map", PACKET, pass_packet, {"world"}},
     {"/api/mesh", "nav.get", PACKET, pass_mesh, {"world", "nav"}},
     {"/api/agent", "agent.show", JSON, pass_json, {"world", "actor"}},
+    {"/api/query", "agent.query", JSON, pass_json, {"world", "actor", "node"}},
     {"/api/why", "agent.why", JSON, pass_json, {"world", "actor", "node"}},
 };
 

@@ -17,6 +17,10 @@ enum {
     LIMIT_WORLD_GROUPS = 1 << 21,
     LIMIT_CLAIM_HOLDERS = 1000000,
     LIMIT_WEIGHED_CHILDREN = 120,
+    LIMIT_REMEMBERED_ACTORS = 8, /* By one `sense`. */
+    LIMIT_PATROL_POINTS = 4096,
+    LIMIT_QUERY_ITEMS = 4096,
+    LIMIT_QUERY_TESTS = 16,
     LIMIT_SHARED_KEY_CHANGES = 8, /* By the game, in one tick, that other members see one by one. */
 };
 

@@ -118,6 +118,14 @@ static void deliver_later(sim *world, group_number number, group_value *value)
     value->undelivered = true;
 }
 
+void shared_keys_put(sim *world, group_number number, name_id key, const key_value *value)
+{
+    group_value *stored = group_store_value(&world->shared->table, number, key, value, span_of(""));
+    world->broken |= !stored;
+    if (stored)
+        deliver_later(world, number, stored);
+}
+
 void shared_keys_deliver(sim *world)
 {
     struct sharing *shared = world->shared;

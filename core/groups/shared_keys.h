@@ -11,6 +11,9 @@ group_value *group_find_value(const group *own, name_id key, key_type type);
 /* Sets it, and tells no member. `word` is an enum's. NULL if memory runs out. */
 group_value *group_store_value(group_table *table, group_number number, name_id key, const key_value *value, span word);
 
+/* Sets a value that is no enum, and has every member get it in the next tick. */
+void shared_keys_put(sim *world, group_number number, name_id key, const key_value *value);
+
 /* An agent is new, or has another tree or another group: it takes the values that its groups have, and gives them
  * those that they lack. */
 void shared_keys_join(sim *world, agent_address at);

@@ -54,6 +54,24 @@ typedef struct found_path {
     uint32_t work;  /* Since the search began. */
 } found_path;
 
+/* What senses and place queries ask of the navigation data. Of a request, they use the ends that they name. */
+typedef struct sim_level {
+    /* Whether the mesh has its level's triangles. Without them, sight goes as far as a straight walk would. */
+    bool (*has_walls)(void *context, const path_request *request);
+    /* From `from` to `to`: whether sight is clear, and the share of the way that is. */
+    bool (*is_clear)(void *context, const path_request *request, bool scalar);
+    float (*clear_share)(void *context, const path_request *request);
+    /* Whether a wall crosses the level disc around `from`. */
+    bool (*wall_within)(void *context, const path_request *request, float radius);
+    /* The nearest floor that is straight over or under `from`, within `reach`. */
+    bool (*project)(void *context, const path_request *request, float reach, vec3 *floor);
+    /* Where a straight walk from `from` to `to` stops. It leaves `*end` alone if `from` is off the mesh. */
+    void (*walk_straight)(void *context, const path_request *request, vec3 *end);
+    /* A point that can be reached from `from`: PATH_COMPLETE, PATH_NONE or PATH_NO_MEMORY. */
+    path_outcome (*random_point)(void *context, uint32_t worker, const path_request *request, float radius,
+                                 uint64_t *random, vec3 *point);
+} sim_level;
+
 /* Called on workers. The answers depend on nothing but the arguments and the navigation data. */
 typedef struct sim_navigation {
     void *context;
@@ -65,6 +83,7 @@ typedef struct sim_navigation {
                          found_path *path);
     /* Whether a way through one of the areas might beat a path with that detour. */
     bool (*may_shorten)(void *context, const path_request *request, uint64_t areas, float detour);
+    const sim_level *level;
 } sim_navigation;
 
 typedef struct sim_def {

@@ -27,6 +27,8 @@ static void copy_text(copier *copying, const char **text)
         *text = copy_of(copying, *text, strlen(*text));
 }
 
+static void copy_parts(copier *copying, node_def_list *parts, length_unit unit);
+
 static void copy_param(copier *copying, const param_info *info, param_value *value, length_unit unit)
 {
     switch (info->kind) {
@@ -60,6 +62,9 @@ static void copy_param(copier *copying, const param_info *info, param_value *val
     case PARAM_NAME:
         copy_text(copying, &value->name);
         break;
+    case PARAM_PARTS:
+        copy_parts(copying, &value->parts, unit);
+        break;
     case PARAM_GAME_MAP: /* The catalog keeps it. */
         value->game = (game_params){0};
         break;
@@ -70,15 +75,27 @@ static void copy_param(copier *copying, const param_info *info, param_value *val
     }
 }
 
+static node_def copy_node(copier *copying, const node_def *node, length_unit unit)
+{
+    node_def copy = {.type = node->type,
+                     .params = copy_of(copying, node->params, node->type->param_count * sizeof(param_value))};
+    PARAMS_EACH (info, node->type)
+        if (copy.params)
+            copy_param(copying, info, node_param_at(&copy, info), unit);
+    return copy;
+}
+
+static void copy_parts(copier *copying, node_def_list *parts, length_unit unit)
+{
+    parts->items = copy_of(copying, parts->items, parts->count * sizeof(node_def));
+    for (uint32_t i = 0; parts->items && i < parts->count; i++)
+        parts->items[i] = copy_node(copying, &parts->items[i], unit);
+}
+
 const node_def *compile_params(const compile_source *source, const tree_def *tree, const node_def *node, arena *storage)
 {
     copier copying = {tree, source->top, storage, false};
-    node_def copy = {.type = node->type,
-                     .params = copy_of(&copying, node->params, node->type->param_count * sizeof(param_value))};
-    if (copying.failed)
-        return NULL;
-    PARAMS_EACH (info, node->type)
-        copy_param(&copying, info, node_param_at(&copy, info), source->unit);
+    node_def copy = copy_node(&copying, node, source->unit);
     const node_def *kept = copy_of(&copying, &copy, sizeof copy);
     return copying.failed ? NULL : kept;
 }

@@ -17,11 +17,6 @@ typedef struct key_def {
     source_place place;
 } key_def;
 
-typedef struct node_def_list {
-    struct node_def *items;
-    uint32_t count;
-} node_def_list;
-
 /* A node, a decorator or a service. */
 typedef struct node_def {
     const node_type *type;

@@ -208,6 +208,36 @@ static void spell_events(buffer *out, event_set events, notation style)
     buffer_put_u8(out, ']');
 }
 
+static void spell_part(buffer *out, const tree_def *tree, const node_def *part, bool with_type, notation style)
+{
+    buffer_put_u8(out, '{');
+    size_t start = out->size;
+    if (with_type) {
+        format_label(out, "type", style);
+        spell_name(out, part->type->name, style);
+    }
+    PARAMS_EACH (info, part->type) {
+        if (node_param_is_implied(tree, part, info, ABORTS_NONE))
+            continue;
+        if (out->size > start)
+            format_comma(out, style);
+        format_label(out, info->name, style);
+        format_param(out, tree, part, info, style);
+    }
+    buffer_put_u8(out, '}');
+}
+
+static void spell_parts(buffer *out, const tree_def *tree, node_def_list parts, const part_set *set, notation style)
+{
+    buffer_printf(out, "%s", set->most ? "[" : parts.count ? "" : "null");
+    for (uint32_t i = 0; i < parts.count; i++) {
+        if (i)
+            format_comma(out, style);
+        spell_part(out, tree, &parts.items[i], parts_have_types(set), style);
+    }
+    buffer_printf(out, "%s", set->most ? "]" : "");
+}
+
 void format_param(buffer *out, const tree_def *tree, const node_def *node, const param_info *info, notation style)
 {
     const param_value *value = node_param_at(node, info);
@@ -252,6 +282,9 @@ void format_param(buffer *out, const tree_def *tree, const node_def *node, const
         break;
     case PARAM_EVENTS:
         spell_events(out, value->events, style);
+        break;
+    case PARAM_PARTS:
+        spell_parts(out, tree, value->parts, info->parts, style);
         break;
     case PARAM_GAME_MAP:
         buffer_printf(out, "%s", value->game.json ? value->game.json : "{}");

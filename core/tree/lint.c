@@ -87,6 +87,9 @@ static void note_uses(const node_def *node, const node_def *parent, void *contex
         else if (info->kind == PARAM_LENGTH || info->kind == PARAM_ANGLE || info->kind == PARAM_COUNT ||
                  info->kind == PARAM_NUMBER)
             note_keys(lint, &value->number.key, 1);
+        else if (info->kind == PARAM_PARTS)
+            for (uint32_t i = 0; i < value->parts.count; i++)
+                note_uses(&value->parts.items[i], node, lint);
         else if (info->kind == PARAM_KEYS)
             note_keys(lint, value->keys.items, value->keys.count);
         else if (info->kind == PARAM_GAME_MAP)

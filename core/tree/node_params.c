@@ -132,6 +132,8 @@ bool node_param_is_implied(const tree_def *tree, const node_def *node, const par
         return !value->tags.count;
     case PARAM_EVENTS:
         return value->events.generic == implied.events.generic && value->events.ai == implied.events.ai;
+    case PARAM_PARTS:
+        return !value->parts.count;
     case PARAM_GAME_MAP:
         return !value->game.json;
     }

@@ -29,6 +29,7 @@ typedef enum param_kind {
     PARAM_TAGS,     /* tags */
     PARAM_EVENTS,   /* events */
     PARAM_GAME_MAP, /* game */
+    PARAM_PARTS,    /* parts */
 } param_kind;
 
 /* What a PARAM_NAME is the name of. A type has at most one parameter for each. */
@@ -43,6 +44,14 @@ typedef enum name_target {
     NAMES_TOKEN, /* What agents claim (B85). */
 } name_target;
 
+/* A part is a map within a node that has parameters of its own, such as a query's test. Each kind has a row as a node
+ * type has, and is held as a node_def. */
+typedef struct part_set {
+    const char *name;
+    const struct node_type *types; /* Ended by a row without a name. If there is only one, a part gives no `type`. */
+    uint32_t most;                 /* Of a list. With 0, the parameter is one part and not a list. */
+} part_set;
+
 typedef struct param_info {
     const char *name;
     const char *fallback; /* The default as a document would spell it; NULL if there is none or it depends on a key. */
@@ -51,6 +60,7 @@ typedef struct param_info {
     const char *about;
     const char *replaced_by; /* Another parameter that is used in its place, if a document gives that. */
     double least, most;      /* PARAM_NUMBER */
+    const part_set *parts;   /* PARAM_PARTS */
     param_kind kind;
     name_target names;
     uint32_t permitted; /* A bit for each permitted choice, key_type or event_kind. */
@@ -123,6 +133,11 @@ param_value param_default(const param_info *info);
 /* The mode of a decorator whose document gives none. `inherited` is that of the composite that holds it, or
  * ABORTS_NONE (B44). */
 abort_mode node_type_default_aborts(const node_type *type, abort_mode inherited);
+
+static inline bool parts_have_types(const part_set *set)
+{
+    return set->types[1].name;
+}
 
 static inline bool has_bit(uint32_t set, unsigned bit)
 {

@@ -56,6 +56,11 @@ typedef struct game_params {
     key_list referred; /* The keys that it refers to, each once. Only the document reader fills this in. */
 } game_params;
 
+typedef struct node_def_list {
+    struct node_def *items;
+    uint32_t count;
+} node_def_list;
+
 typedef union param_value {
     bool flag;
     uint8_t choice; /* A position in the row's list of words. */
@@ -68,6 +73,7 @@ typedef union param_value {
     text_list tags;
     event_set events;
     game_params game;
+    node_def_list parts;
 } param_value;
 
 #endif

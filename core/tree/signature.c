@@ -87,6 +87,10 @@ static uint64_t hash_param(const tree_def *tree, const node_def *node, const par
         return hash;
     case PARAM_EVENTS:
         return hash_add(hash_add(hash, value->events.generic), value->events.ai);
+    case PARAM_PARTS:
+        for (uint32_t i = 0; i < value->parts.count; i++)
+            hash = hash_add(hash, node_def_signature(tree, &value->parts.items[i]));
+        return hash;
     case PARAM_GAME_MAP:
         return hash_text(hash, value->game.json);
     }

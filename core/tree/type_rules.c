@@ -43,3 +43,9 @@ node_facts node_facts_of(const node_def *node)
         node->type->tell_facts(node, &facts);
     return facts;
 }
+
+void check_writable(const node_check *check, const char *param)
+{
+    if (node_param(check->node, param)->key == KEY_SELF)
+        check_fail(check, param, "SelfActor always holds the agent's actor, and cannot be set");
+}

@@ -21,6 +21,8 @@ typedef struct node_check {
 param_presence check_presence(const node_check *check, const char *param);
 /* Reports an error at a parameter that the document gave. */
 void check_fail(const node_check *check, const char *param, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Fails if the key that the node writes is SelfActor. */
+void check_writable(const node_check *check, const char *param);
 /* Fails at the second of two key parameters unless their keys have the same type. */
 void check_same_key_type(const node_check *check, const char *first, const char *second);
 

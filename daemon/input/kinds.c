@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/run/agent_export.h"
 #include "core/run/bulk_input.h"
+#include "core/run/senses.h"
 
 /* Points `tail` at an aligned copy that nobody else can change. */
 static bool copy_tail(input_context *context, span *tail, error *err)
@@ -258,6 +259,49 @@ static bool apply_shared_cooldown(input_context *context, const input_to_apply *
     const input_record *record = input->record;
     return sim_set_shared_cooldown(context->simulation, input->tail, record->name, (int64_t)record->number,
                                    record->option, err);
+}
+
+static bool apply_position_origin(input_context *context, const input_to_apply *input, error *err)
+{
+    (void)err;
+    sim_set_position_origin(context->simulation, input->record->option);
+    return true;
+}
+
+static bool apply_layer(input_context *context, const input_to_apply *input, error *err)
+{
+    return sim_set_layer(context->simulation, input->record->actor, input->record->other, err);
+}
+
+static bool apply_patrol(input_context *context, const input_to_apply *input, error *err)
+{
+    span tail = input->tail;
+    if (tail.size % sizeof(vec3))
+        return fail_malformed("a patrol", err);
+    return sim_set_patrol(context->simulation, input->record->actor, tail.size ? (const vec3 *)tail.bytes : NULL,
+                          (uint32_t)(tail.size / sizeof(vec3)), err);
+}
+
+static bool apply_noise(input_context *context, const input_to_apply *input, error *err)
+{
+    span tail = input->tail;
+    if (tail.size && tail.size != sizeof(vec3))
+        return fail_malformed("a noise", err);
+    return sim_make_noise(context->simulation, input->record->actor, tail.size ? (const vec3 *)tail.bytes : NULL,
+                          input->record->real, err);
+}
+
+static bool apply_damage(input_context *context, const input_to_apply *input, error *err)
+{
+    if (input->tail.size != sizeof(float))
+        return fail_malformed("damage", err);
+    return sim_report_damage(context->simulation, input->record->actor, input->record->target,
+                             *(const float *)input->tail.bytes, err);
+}
+
+static bool apply_forget(input_context *context, const input_to_apply *input, error *err)
+{
+    return sim_forget(context->simulation, input->record->actor, input->record->target, err);
 }
 
 bool record_apply(input_context *context, input_to_apply input, error *err)

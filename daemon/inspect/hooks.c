@@ -2,6 +2,7 @@
 
 #include "daemon/inspect/history.h"
 #include "daemon/inspect/list.h"
+#include "daemon/inspect/senses.h"
 #include "daemon/inspect/show.h"
 #include "daemon/inspect/survey.h"
 #include "daemon/inspect/watch.h"
@@ -10,6 +11,8 @@ const world_operation inspect_operations[] = {
     {"agent.list", 0, agent_list},
     {"agent.show", 0, agent_show},
     {"agent.why", 0, agent_why},
+    {"agent.senses", 0, agent_senses},
+    {"agent.query", 0, agent_query},
     {"agent.map", 0, agent_map},
     {"agent.census", 0, agent_census},
     {"agent.watch", MAY_BE_ABSENT, agent_watch},

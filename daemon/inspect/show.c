@@ -2,6 +2,7 @@
 
 #include "daemon/inspect/blackboard.h"
 #include "daemon/inspect/find_agent.h"
+#include "daemon/inspect/senses.h"
 #include "daemon/inspect/shared_cooldowns.h"
 #include "daemon/world/offline_time.h"
 
@@ -76,6 +77,8 @@ bool agent_show(live_world *world, struct session *session, struct request *requ
                   "cooldowns", json_of_cooldowns(world, found.body.id), "reasons", reasons);
     details = json_joined(details, json_pack("{ss so}", "group", sim_group_of(world->sim, found.actor),
                                              "shared_cooldowns", json_of_cooldowns_shared_with(world, found.actor)));
+    details =
+        json_joined(details, json_pack("{so}", "senses", json_of_senses(world->sim, found.actor, (actor_ref){0})));
     request_reply(request, json_stamped(world, json_joined(json_of_agent(&found), details)));
     return true;
 }

@@ -1,21 +1,13 @@
 #include "daemon/nav/agent_queries.h"
 
+#include "daemon/nav/level_queries.h"
 #include "daemon/nav/world_nav.h"
-
-static bool prepare_query(const world_nav *nav, const path_request *request, nav_query *query)
-{
-    const nav_view *view = world_nav_view_for(nav, request->radius, request->half_height);
-    int filter =
-        request->filter ? nav_mesh_find_filter(nav_view_mesh(view), span_of(request->filter)) : NAV_DEFAULT_FILTER;
-    *query = (nav_query){.view = view, .filter = (uint32_t)filter};
-    return filter >= 0;
-}
 
 static bool path_exists(void *context, uint32_t worker, const path_request *request, path_query mode)
 {
     (void)worker;
     nav_query query;
-    return prepare_query(context, request, &query) &&
+    return agent_query_prepare(context, request, &query) &&
            nav_path_exists(query, mode, request->from, request->to) == NAV_YES;
 }
 
@@ -23,7 +15,7 @@ static path_outcome foresee_path(void *context, uint32_t worker, const path_requ
 {
     (void)worker;
     nav_query query;
-    if (!prepare_query(context, request, &query))
+    if (!agent_query_prepare(context, request, &query))
         return PATH_NONE;
     nav_answer answer = nav_path_exists(query, PATH_REGULAR, request->from, request->to);
     vec3 start;
@@ -88,7 +80,7 @@ static path_outcome find_path(void *context, uint32_t worker, const path_request
         [NAV_PARTIAL] = PATH_PARTIAL, [NAV_NO_MEMORY] = PATH_NO_MEMORY, [NAV_UNFINISHED] = PATH_UNFINISHED};
     world_nav *nav = context;
     nav_query query;
-    if (!prepare_query(nav, request, &query))
+    if (!agent_query_prepare(nav, request, &query))
         return PATH_NONE;
     query.scratch = world_nav_scratch(nav, worker);
     nav_path_request asked = {request->from, request->to, .allow_partial = true, .avoided_areas = limits.avoided_areas};
@@ -102,11 +94,11 @@ static path_outcome find_path(void *context, uint32_t worker, const path_request
 static bool may_shorten(void *context, const path_request *request, uint64_t areas, float detour)
 {
     nav_query query;
-    return prepare_query(context, request, &query) &&
+    return agent_query_prepare(context, request, &query) &&
            nav_areas_may_shorten(query, areas, request->from, request->to, detour);
 }
 
 sim_navigation agent_queries_of(world_nav *nav)
 {
-    return (sim_navigation){nav, path_exists, foresee_path, find_path, may_shorten};
+    return (sim_navigation){nav, path_exists, foresee_path, find_path, may_shorten, .level = &level_queries};
 }

@@ -35,6 +35,9 @@ static bool prepare(const query_batch *batch, const nav_call_query *call_query, 
         return FAIL(err, ERROR_INVALID, "radius, half_height and range must be numbers that are not negative");
     query->view = world_nav_view_for(batch->nav, actor_radius_or_default(call_query->radius, batch->unit),
                                      actor_half_height_or_default(call_query->half_height, batch->unit));
+    if (batch->call == CALL_SIGHT && !nav_mesh_info(nav_view_mesh(query->view))->triangles)
+        return FAIL(err, ERROR_CONFLICT,
+                    "the mesh lacks its level's triangles: bake it again, or use `copse nav add-level`");
     const char *name = names_text(batch->names, call_query->filter);
     int filter =
         call_query->filter ? nav_mesh_find_filter(nav_view_mesh(query->view), span_of(name)) : NAV_DEFAULT_FILTER;
@@ -76,6 +79,8 @@ static nav_answer ask(nav_call call, nav_query query, nav_call_query call_query,
         reply->point = hit.point;
         buffer_put(&output->details, &hit.normal, sizeof hit.normal);
         return answer;
+    case CALL_SIGHT:
+        return nav_sight_is_clear(query.view, call_query.from, call_query.to, false) ? NAV_YES : NAV_NO;
     case CALL_NEAREST_POINT:
         return nav_nearest_point(query, call_query.from, call_query.range, &reply->point);
     case CALL_SURFACE_MOVE:

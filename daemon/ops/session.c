@@ -4,6 +4,7 @@
 #include "daemon/nav/agent_queries.h"
 #include "daemon/nav/queries.h"
 #include "daemon/ops/agent_export.h"
+#include "daemon/ops/session_senses.h"
 #include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
@@ -257,6 +258,8 @@ const world_operation session_operations[] = {
     {"session.export", IN_SESSION, session_export_agent},
     {"session.read_export", IN_SESSION | DURING_TICK, session_read_export},
     {"session.evaluate", IN_SESSION, evaluate},
+    {"session.near", IN_SESSION | DURING_TICK, session_near},
+    {"session.recall", IN_SESSION, session_recall},
     {"session.navigate", IN_SESSION | DURING_TICK, navigate},
     {0},
 };

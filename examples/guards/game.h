@@ -4,7 +4,7 @@
 
 #include <copse.h>
 
-enum { TICKS_PER_SECOND = 30, POSTS = 1024, THIEVES = 12, MOST_WAYPOINTS = 64 };
+enum { TICKS_PER_SECOND = 30, PLACES = 1024, THIEVES = 12, MOST_WAYPOINTS = 64 };
 
 typedef struct walker {
     copse_actor actor;
@@ -29,20 +29,20 @@ typedef struct game {
     copse_world *world;
     float metre; /* In the level's unit. */
     uint64_t random;
-    copse_vec3 posts[POSTS]; /* Places that can all be reached from each other while the door is open. */
-    guard *guards;           /* Guard i has actor slot i, and i as its agent's word. */
+    copse_vec3 places[PLACES]; /* Where actors start and thieves go. All are joined while the door is open. */
+    guard *guards;             /* Guard i has actor slot i, and i as its agent's word. */
     uint32_t guard_count;
     uint32_t next_to_ground;
     walker thieves[THIEVES];
-    copse_name thief_key, post_key, pick_post;
+
 } game;
 
 /* Ends the program, with the cause, if a call failed. */
 void must(const game *demo, copse_status status);
 
 /* level.c */
-void find_posts(game *demo, copse_vec3 least, copse_vec3 most);
-copse_vec3 any_post(game *demo);
+void find_places(game *demo, copse_vec3 least, copse_vec3 most);
+copse_vec3 any_place(game *demo);
 void follow(walker *body, copse_point_list waypoints);
 void walk(walker *body, float stride);
 void keep_on_ground(game *demo);
@@ -58,7 +58,5 @@ copse_check_fn answer_checks;
 void add_thieves(game *demo);
 void move_thieves(game *demo, float dt);
 void stop_thieves(game *demo);
-/* The zero handle if there is none within `range`. */
-copse_actor nearest_thief(const game *demo, copse_vec3 from, float range);
 
 #endif

@@ -1,20 +1,18 @@
-# A guard patrols until it sees the thief that it has heard. Then it grabs or chases the thief or, if there is no way
-# there, raises the alarm.
+# A guard patrols until it sees a thief. Then it grabs or chases the thief or, if there is no way there, raises the alarm.
 tree: guard
 unit: m
 blackboard:
-  Thief: actor # The nearest one within earshot, from the Listen service.
-  Post: vector # Where to patrol next, from the PickPost action.
+  Thief: actor # The nearest one that it sees, or has just seen.
+  Post: vector # Where to patrol next.
 root:
   type: selector
   services:
-    - {type: custom, service: Listen, interval: 1, deviation: 0.5, events: [tick], params: {earshot: 40}}
+    - {type: sense, tags: [Thief], range: 40, half_angle: 45, forget_after: 3, target: Thief}
   children:
     - type: selector
       name: Confront
       decorators:
         - {type: blackboard, key: Thief, op: is_set, aborts: both}
-        - {type: cone_check, origin: SelfActor, observed: Thief, half_angle: 45, aborts: lower_priority}
       children:
         - type: action
           action: Grab
@@ -39,6 +37,6 @@ root:
             - {type: tag_cooldown, tag: Alarm, duration: 10}
     - type: sequence
       children:
-        - {type: action, action: PickPost}
+        - {type: random_point, name: PickPost, key: Post, radius: 40}
         - {type: move_to, name: Patrol, key: Post, radius: 1, allow_partial_path: false}
         - {type: wait, name: Rest, duration: 3, deviation: 1}

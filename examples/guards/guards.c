@@ -1,4 +1,4 @@
-/* The game's half of a guard: its body, and the actions, service and condition that guard.yaml names. */
+/* The game's half of a guard: its body, and the actions and the condition that guard.yaml names. */
 #include "game.h"
 
 #include <math.h>
@@ -10,13 +10,10 @@ static const float longest_run = 5;                         /* Seconds. */
 void add_guards(game *demo)
 {
     /* Names are looked up once. Their handles outlast reloads and restarts. */
-    demo->thief_key = copse_name_of(demo->world, "Thief");
-    demo->post_key = copse_name_of(demo->world, "Post");
-    demo->pick_post = copse_name_of(demo->world, "PickPost");
     copse_name tree = copse_name_of(demo->world, "guard");
     for (uint32_t i = 0; i < demo->guard_count; i++) {
         walker *body = &demo->guards[i].body;
-        *body = (walker){.position = any_post(demo), .forward = {1, 0, 0}};
+        *body = (walker){.position = any_place(demo), .forward = {1, 0, 0}};
         copse_actor_def actor = {.size = sizeof actor, .id = i, .position = body->position};
         copse_agent_def agent = {.size = sizeof agent, .tree = tree, .user = i};
         must(demo, copse_add_actor(demo->world, &actor, &body->actor));
@@ -67,21 +64,11 @@ static activity activity_of(const char *task)
 static void start_task(game *demo, guard *self, const copse_event *event)
 {
     self->doing = activity_of(copse_node_name(demo->world, event->node));
-    if (event->name == demo->pick_post)
-        must(demo, copse_set_vector(demo->world, event->actor, demo->post_key, any_post(demo)));
-    /* The daemon ends `wait` and `move_to` itself. Actions are the game's to finish. */
+    /* The daemon ends its built-in tasks itself. Actions are the game's to finish. */
     if (strcmp(copse_node_type(demo->world, event->node), "action") == 0) {
         self->run = event->run;
         self->busy = (float)copse_param_number(demo->world, event->node, "seconds", 0);
     }
-}
-
-static void listen_for_thieves(game *demo, const guard *self, const copse_event *event)
-{
-    float earshot = (float)copse_param_number(demo->world, event->node, "earshot", 0) * demo->metre;
-    copse_actor thief = nearest_thief(demo, self->body.position, earshot);
-    must(demo, thief.generation ? copse_set_actor(demo->world, event->actor, demo->thief_key, thief)
-                                : copse_clear_key(demo->world, event->actor, demo->thief_key));
 }
 
 void obey_events(game *demo)
@@ -100,9 +87,6 @@ void obey_events(game *demo)
         case COPSE_EVENT_FINISH: /* Also follows an abort. */
             self->run = 0;
             self->body.count = 0;
-            break;
-        case COPSE_EVENT_TICK:
-            listen_for_thieves(demo, self, event);
             break;
         default:
             break;

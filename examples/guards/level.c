@@ -69,21 +69,21 @@ static copse_vec3 find_hub(game *demo, copse_vec3 least, copse_vec3 most)
     return candidates[best];
 }
 
-void find_posts(game *demo, copse_vec3 least, copse_vec3 most)
+void find_places(game *demo, copse_vec3 least, copse_vec3 most)
 {
-    static copse_nav_query queries[POSTS];
-    static copse_nav_answer answers[POSTS];
+    static copse_nav_query queries[PLACES];
+    static copse_nav_answer answers[PLACES];
     copse_vec3 hub = find_hub(demo, least, most);
-    for (size_t i = 0; i < POSTS; i++)
+    for (size_t i = 0; i < PLACES; i++)
         queries[i] = (copse_nav_query){.from = hub, .seed = i};
-    must(demo, copse_random_points(demo->world, queries, POSTS, answers));
-    for (size_t i = 0; i < POSTS; i++)
-        demo->posts[i] = answers[i].verdict == COPSE_NAV_YES ? answers[i].point : hub;
+    must(demo, copse_random_points(demo->world, queries, PLACES, answers));
+    for (size_t i = 0; i < PLACES; i++)
+        demo->places[i] = answers[i].verdict == COPSE_NAV_YES ? answers[i].point : hub;
 }
 
-copse_vec3 any_post(game *demo)
+copse_vec3 any_place(game *demo)
 {
-    return demo->posts[(size_t)(random_share(demo) * POSTS)];
+    return demo->places[(size_t)(random_share(demo) * PLACES)];
 }
 
 float distance_between(copse_vec3 a, copse_vec3 b)

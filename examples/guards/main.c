@@ -36,8 +36,8 @@ static void attach(game *demo, const level *ground)
         .up = ground->up,
         .unit = ground->unit,
         .navs = {meshes, 1},
-        .events = 1 << COPSE_EVENT_START | 1 << COPSE_EVENT_FINISH | 1 << COPSE_EVENT_PATH | 1 << COPSE_EVENT_TICK |
-                  COPSE_SUBSCRIBE_BUILT_IN_TASKS,
+        .events =
+            1 << COPSE_EVENT_START | 1 << COPSE_EVENT_FINISH | 1 << COPSE_EVENT_PATH | COPSE_SUBSCRIBE_BUILT_IN_TASKS,
         .check = answer_checks,
         .check_context = demo,
     };
@@ -200,7 +200,7 @@ int main(int argc, char **argv)
     must(&demo, copse_push_nav_file(demo.client, "level", mesh));
     must(&demo, copse_push_tree_files(demo.client, &tree, 1));
     attach(&demo, &ground);
-    find_posts(&demo, ground.least, ground.most);
+    find_places(&demo, ground.least, ground.most);
     add_guards(&demo);
     add_thieves(&demo);
 

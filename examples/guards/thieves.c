@@ -5,11 +5,13 @@ static const float thief_speed = 2.5F; /* Metres a second. */
 
 void add_thieves(game *demo)
 {
+    copse_name tag = copse_name_of(demo->world, "Thief");
     for (uint32_t i = 0; i < THIEVES; i++) {
         walker *thief = &demo->thieves[i];
-        thief->position = any_post(demo);
+        thief->position = any_place(demo);
         copse_actor_def def = {.size = sizeof def, .id = demo->guard_count + i, .position = thief->position};
         must(demo, copse_add_actor(demo->world, &def, &thief->actor));
+        must(demo, copse_set_tags(demo->world, thief->actor, &tag, 1));
     }
 }
 
@@ -17,7 +19,7 @@ void move_thieves(game *demo, float dt)
 {
     for (walker *thief = demo->thieves; thief < demo->thieves + THIEVES; thief++) {
         if (thief->next >= thief->count) {
-            copse_nav_query query = {.from = thief->position, .to = any_post(demo)};
+            copse_nav_query query = {.from = thief->position, .to = any_place(demo)};
             copse_nav_answer answer;
             must(demo, copse_find_paths(demo->world, &query, 1, &answer));
             follow(thief, answer.waypoints);
@@ -31,17 +33,4 @@ void stop_thieves(game *demo)
 {
     for (walker *thief = demo->thieves; thief < demo->thieves + THIEVES; thief++)
         thief->count = 0;
-}
-
-copse_actor nearest_thief(const game *demo, copse_vec3 from, float range)
-{
-    copse_actor nearest = {0};
-    for (const walker *thief = demo->thieves; thief < demo->thieves + THIEVES; thief++) {
-        float distance = distance_between(from, thief->position);
-        if (distance < range) {
-            nearest = thief->actor;
-            range = distance;
-        }
-    }
-    return nearest;
 }

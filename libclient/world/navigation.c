@@ -113,6 +113,12 @@ copse_status copse_raycasts(copse_world *world, const copse_nav_query *queries, 
     return navigate(world, CALL_RAYCAST, queries, count, answers);
 }
 
+copse_status copse_sight_rays(copse_world *world, const copse_nav_query *queries, size_t count,
+                              copse_nav_answer *answers)
+{
+    return navigate(world, CALL_SIGHT, queries, count, answers);
+}
+
 copse_status copse_nearest_points(copse_world *world, const copse_nav_query *queries, size_t count,
                                   copse_nav_answer *answers)
 {

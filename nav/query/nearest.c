@@ -202,3 +202,25 @@ nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *ne
     *nearest = view_point_out(query.view, spot.point);
     return NAV_YES;
 }
+
+nav_answer nav_project_point(nav_query query, vec3 point, float reach, vec3 *floor)
+{
+    const nav_mesh *mesh = query.view->mesh;
+    search find = {.mesh = mesh,
+                   .point = view_point_in(query.view, point),
+                   .side_squared = mesh_hair(mesh) * mesh_hair(mesh),
+                   .up = view_length_in(query.view, reach),
+                   .down = view_length_in(query.view, reach),
+                   .connectivity = query_connectivity(query),
+                   .from_zone = NAV_NONE};
+    mesh_spot spot;
+    if (!point_usable(find.point))
+        return NAV_OFF_MESH;
+    if (!find_underfoot(&find, &spot) ||
+        !connectivity_allows(find.connectivity, mesh->polygons.items[spot.polygon].area))
+        spot = find_nearest(&find);
+    if (spot.polygon == NAV_NONE)
+        return NAV_OFF_MESH;
+    *floor = view_point_out(query.view, spot.point);
+    return NAV_YES;
+}

@@ -93,6 +93,9 @@ static json_t *param_schema(const param_info *info)
         return list_of(refer("name"));
     case PARAM_EVENTS:
         return list_of(one_of_names(event_kind_names, info->permitted, true));
+    case PARAM_PARTS:
+        return info->parts->most ? with(list_of(refer(info->parts->name)), "maxItems", json_integer(info->parts->most))
+                                 : json_pack("{s:[o]}", "allOf", refer(info->parts->name));
     case PARAM_GAME_MAP:
         return json_pack("{s:s}", "type", "object");
     default:
@@ -113,15 +116,22 @@ static json_t *closed_map(json_t *properties, json_t *required)
                      "additionalProperties", false);
 }
 
-static json_t *type_schema(const node_type *type)
+/* Takes over `fields` and `*required`, and adds the type's parameters to both. */
+static json_t *with_params(json_t *fields, json_t **required, const node_type *type)
 {
-    json_t *fields = json_pack("{s:{s:s}, s:o}", "type", "description", type->about, "name", refer("name"));
-    json_t *required = json_array();
     PARAMS_EACH (info, type) {
         fields = with(fields, info->name, described_param(info));
         if (info->required)
-            required = plus(required, json_string(info->name));
+            *required = plus(*required, json_string(info->name));
     }
+    return fields;
+}
+
+static json_t *type_schema(const node_type *type)
+{
+    json_t *required = json_array();
+    json_t *fields = with_params(json_pack("{s:{s:s}, s:o}", "type", "description", type->about, "name", refer("name")),
+                                 &required, type);
     if (type->role <= ROLE_TASK) {
         fields = with(fields, "decorators", list_of(refer("decorator")));
         fields = with(fields, "services", list_of(refer("service")));
@@ -135,6 +145,38 @@ static json_t *type_schema(const node_type *type)
     return closed_map(fields, required);
 }
 
+static json_t *having_type(json_t *names)
+{
+    return json_pack("{s:s, s:[s], s:{s:{s:o}}}", "type", "object", "required", "type", "properties", "type", "enum",
+                     names);
+}
+
+static json_t *case_of(const node_type *type, json_t *schema)
+{
+    return json_pack("{s:{s:[s], s:{s:{s:s}}}, s:o}", "if", "required", "type", "properties", "type", "const",
+                     type->name, "then", schema);
+}
+
+static json_t *part_schema(const part_set *set, const node_type *type)
+{
+    json_t *required = json_array();
+    json_t *fields = parts_have_types(set) ? json_pack("{s:{s:s}}", "type", "description", type->about) : json_object();
+    fields = with_params(fields, &required, type);
+    return closed_map(fields, required);
+}
+
+static json_t *parts_schema(const part_set *set)
+{
+    if (!parts_have_types(set))
+        return part_schema(set, set->types);
+    json_t *names = json_array(), *cases = json_array();
+    for (const node_type *type = set->types; type->name; type++) {
+        names = plus(names, json_string(type->name));
+        cases = plus(cases, case_of(type, part_schema(set, type)));
+    }
+    return with(having_type(names), "allOf", cases);
+}
+
 /* `roles` has a bit for each node_role. */
 static json_t *typed_as(uint32_t roles, bool operands_only)
 {
@@ -142,8 +184,7 @@ static json_t *typed_as(uint32_t roles, bool operands_only)
     NODE_TYPES_EACH (type)
         if (has_bit(roles, type->role) && (!operands_only || type->is_condition))
             names = plus(names, json_string(type->name));
-    return json_pack("{s:s, s:[s], s:{s:{s:o}}}", "type", "object", "required", "type", "properties", "type", "enum",
-                     names);
+    return having_type(names);
 }
 
 /* if/then, not oneOf, so that an editor reports the one wrong field. */
@@ -152,8 +193,7 @@ static json_t *item_schema(uint32_t roles)
     json_t *cases = json_array();
     NODE_TYPES_EACH (type)
         if (has_bit(roles, type->role))
-            cases = plus(cases, json_pack("{s:{s:[s], s:{s:{s:s}}}, s:o}", "if", "required", "type", "properties",
-                                          "type", "const", type->name, "then", type_schema(type)));
+            cases = plus(cases, case_of(type, type_schema(type)));
     return with(typed_as(roles, false), "allOf", cases);
 }
 
@@ -175,6 +215,10 @@ static json_t *definitions(void)
     all = with(all, "node", item_schema(1U << ROLE_COMPOSITE | 1U << ROLE_TASK));
     all = with(all, "decorator", item_schema(1U << ROLE_DECORATOR));
     all = with(all, "operand", narrowed("decorator", typed_as(1U << ROLE_DECORATOR, true)));
+    NODE_TYPES_EACH (type)
+        PARAMS_EACH (info, type)
+            if (info->parts)
+                all = with(all, info->parts->name, parts_schema(info->parts));
     return with(all, "service", item_schema(1U << ROLE_SERVICE));
 }
 

@@ -116,6 +116,57 @@ static void read_choice(tree_reader *in, const doc_value *value, const param_inf
     }
 }
 
+static const node_type *read_part_type(tree_reader *in, const doc_value *fields, const part_set *set)
+{
+    if (!parts_have_types(set))
+        return set->types;
+    spelling near = {0};
+    const doc_value *name = doc_require(fields, "type", in->found);
+    if (!name || !doc_name(name, &near.wrong, in->found))
+        return NULL;
+    for (const node_type *type = set->types; type->name; type++) {
+        if (text_equal_folded(span_of(type->name), span_of(near.wrong)))
+            return type;
+        spelling_offer(&near, type->name);
+    }
+    doc_unknown(name, set->name, near.best, in->found);
+    return NULL;
+}
+
+/* False if the part has no type, which has been reported. */
+static bool read_part(tree_reader *in, const doc_value *fields, const part_set *set, node_def *part)
+{
+    if (fields->kind != DOC_MAP)
+        return doc_expected(fields, "a map", in->found);
+    const node_type *type = read_part_type(in, fields, set);
+    param_value *params = type ? tree_reader_alloc(in, type->param_count, sizeof *params) : NULL;
+    if (!params)
+        return false;
+    *part = (node_def){.name = type->name, .place = tree_reader_place(in, fields->place)};
+    node_set_type(part, type, params);
+    const char *known[NODE_MOST_PARAMS + 2] = {0};
+    for (uint32_t i = 0; i < type->param_count; i++)
+        known[i] = type->params[i].name;
+    known[type->param_count] = parts_have_types(set) ? "type" : NULL;
+    doc_check_fields(fields, known, in->found);
+    read_params(in, fields, part, ABORTS_NONE);
+    return true;
+}
+
+static void read_parts(tree_reader *in, const doc_value *value, const part_set *set, node_def_list *parts)
+{
+    if (set->most && !doc_list(value, in->found))
+        return;
+    if (set->most && value->count > set->most) {
+        doc_fail(value, in->found, "%u are over the limit of %u", value->count, set->most);
+        return;
+    }
+    uint32_t count = set->most ? value->count : 1;
+    parts->items = tree_reader_alloc(in, count, sizeof *parts->items);
+    for (uint32_t i = 0; parts->items && i < count; i++)
+        parts->count += read_part(in, set->most ? &value->items[i] : value, set, &parts->items[parts->count]);
+}
+
 static void read_param(tree_reader *in, const doc_value *value, const param_info *info, node_def *node)
 {
     param_value *param = node_param_at(node, info);
@@ -160,6 +211,10 @@ static void read_param(tree_reader *in, const doc_value *value, const param_info
         break;
     case PARAM_EVENTS:
         read_events(in, value, info->permitted, &param->events);
+        break;
+    case PARAM_PARTS:
+        if (!left_out)
+            read_parts(in, value, info->parts, &param->parts);
         break;
     case PARAM_GAME_MAP:
         read_game_params(in, value, &param->game);

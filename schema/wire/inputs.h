@@ -58,7 +58,19 @@ typedef enum input_sender {
     /* A tail of the group's name, or none. */                                                                         \
     ROW(INPUT_GROUP, SENDER_ANY, apply_group)                                                                          \
     /* As INPUT_COOLDOWN; a tail of the group's name, or none for the world. No actor. */                              \
-    ROW(INPUT_SHARED_COOLDOWN, SENDER_ANY, apply_shared_cooldown)
+    ROW(INPUT_SHARED_COOLDOWN, SENDER_ANY, apply_shared_cooldown)                                                      \
+    /* option: positions are centres. No actor. */                                                                     \
+    ROW(INPUT_POSITION_ORIGIN, SENDER_ANY, apply_position_origin)                                                      \
+    /* other: the layer. */                                                                                            \
+    ROW(INPUT_LAYER, SENDER_ANY, apply_layer)                                                                          \
+    /* A tail of points. */                                                                                            \
+    ROW(INPUT_PATROL, SENDER_ANY, apply_patrol)                                                                        \
+    /* real: the loudness; a tail of the place, or none. */                                                            \
+    ROW(INPUT_NOISE, SENDER_ANY, apply_noise)                                                                          \
+    /* target: the source; a tail of the amount. */                                                                    \
+    ROW(INPUT_DAMAGE, SENDER_ANY, apply_damage)                                                                        \
+    /* target: whom it forgets, or none for everyone. */                                                               \
+    ROW(INPUT_FORGET, SENDER_ANY, apply_forget)
 
 #define INPUT_KIND_NAME(kind, senders, apply) kind,
 typedef enum input_kind { INPUT_NO_KIND, INPUT_KINDS(INPUT_KIND_NAME) INPUT_KIND_END } input_kind;

@@ -8,7 +8,7 @@ _Static_assert(sizeof(nav_call_query) == 48 && sizeof(nav_call_reply) == 20, "th
 const char *const session_role_names[] = {"driver", "writer", "reader", NULL};
 const char *const session_start_names[] = {"resume", "restart_agents", "fresh", NULL};
 const char *const nav_call_names[] = {"path",         "path_exists",        "raycast", "nearest_point",
-                                      "random_point", "move_along_surface", NULL};
+                                      "random_point", "move_along_surface", "sight",   NULL};
 
 bool reply_part_read(span bytes, reply_part *part, error *err)
 {

@@ -85,7 +85,8 @@ typedef enum nav_call {
     CALL_RAYCAST,
     CALL_NEAREST_POINT,
     CALL_RANDOM_POINT,
-    CALL_SURFACE_MOVE
+    CALL_SURFACE_MOVE,
+    CALL_SIGHT
 } nav_call;
 typedef enum nav_verdict { VERDICT_NO, VERDICT_YES, VERDICT_PARTIAL, VERDICT_OFF_MESH } nav_verdict;
 
@@ -104,6 +105,16 @@ typedef struct nav_call_reply {
     vec3 point;
     uint32_t waypoints;
 } nav_call_reply;
+
+/* ---- The bytes of session.recall: handles in. For each, a count as 32 bits and so many of these come out. ---- */
+
+typedef struct recalled_actor {
+    actor_ref actor;
+    vec3 place;
+    float age, threat;
+    uint32_t node;
+    uint8_t is_seen, is_chosen, reserved[2];
+} recalled_actor;
 
 /* What a radius or a half height of zero stands for. */
 static inline float actor_radius_or_default(float radius, length_unit unit)

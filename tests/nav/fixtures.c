@@ -126,12 +126,3 @@ span as_tile_set(span bytes, bool wide_references, uint64_t water_seed)
         put_tile(out, tile, file->tile_sizes.items[i], wide_references, &water_seed);
     return buffer_span(out);
 }
-
-const char *sample_path(const char *name)
-{
-    const char *path = formatted("../shared/samples/nav/%s", name);
-    if (access(path, R_OK) == 0)
-        return path;
-    suite_skip("there is no %s", path);
-    return NULL;
-}

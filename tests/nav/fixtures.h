@@ -25,7 +25,4 @@ buffer *test_buffer(void);
 
 /* The mesh's tiles as RecastDemo saves them. With a seed, one polygon in five becomes water. */
 span as_tile_set(span bytes, bool wide_references, uint64_t water_seed);
-/* The path of a sample, or NULL, with a note, where the samples are absent. */
-const char *sample_path(const char *name);
-
 #endif

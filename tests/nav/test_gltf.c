@@ -87,11 +87,23 @@ static shell_result bake(const char *document, const char *flags)
 }
 
 /* A bake of glTF has nothing to assume, so it says nothing on standard error. */
+/* Two triangulations of one square give the same mesh, but keep different triangles for sight. */
+static span without_triangles(span bytes)
+{
+    nav_file file = {0};
+    buffer *mesh = test_buffer();
+    REQUIRE(nav_file_read(&file, bytes, NULL));
+    soup_free(&file.walls);
+    nav_file_write(&file, mesh);
+    nav_file_free(&file);
+    return buffer_span(mesh);
+}
+
 static span mesh_from(shell_result baked)
 {
     CHECK_TEXT(baked.err, "");
     REQUIRE(baked.status == 0);
-    return file_contents(formatted("%s/out.nav", scratch_folder()));
+    return without_triangles(file_contents(formatted("%s/out.nav", scratch_folder())));
 }
 
 /* Whether the last mesh has a floor at each point: "y" or "n" for each. */
@@ -111,7 +123,7 @@ static void check_refused(shell_result baked, const char *message)
 
 static void every_form_of_a_square_bakes_like_its_obj(void)
 {
-    span clean = baked_bytes(floor_obj(0, 0, 4, 4, 0), "{up: y, unit: m}");
+    span clean = without_triangles(baked_bytes(floor_obj(0, 0, 4, 4, 0), "{up: y, unit: m}"));
     const char *raw = scratch_bytes("raw", (span){(const char *)&data, sizeof data});
     const char *forms[] = {
         square_level,

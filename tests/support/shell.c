@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static char folder[32];
 
@@ -82,4 +83,13 @@ shell_result shell(const char *format, ...)
     int status = system(formatted("(%s\n) </dev/null >%s 2>%s", line, out, err));
     return (shell_result){WIFEXITED(status) ? WEXITSTATUS(status) : -1, file_contents(out).bytes,
                           file_contents(err).bytes};
+}
+
+const char *sample_path(const char *name)
+{
+    const char *path = formatted("../shared/samples/nav/%s", name);
+    if (access(path, R_OK) == 0)
+        return path;
+    suite_skip("there is no %s", path);
+    return NULL;
 }

@@ -19,4 +19,7 @@ const char *scratch_bytes(const char *name, span contents);
 span file_contents(const char *path);
 shell_result shell(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* The path of a sample, or NULL, with a note, where the samples are absent. */
+const char *sample_path(const char *name);
+
 #endif

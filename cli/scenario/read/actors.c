@@ -3,8 +3,8 @@
 #include <float.h>
 
 /* By actor_field. */
-static const char *const actor_fields[] = {"position",    "forward", "tags",  "class", "radius",
-                                           "half_height", "speed",   "group", NULL};
+static const char *const actor_fields[] = {"position",    "forward", "tags",  "class",  "radius",
+                                           "half_height", "speed",   "group", "patrol", NULL};
 
 static float read_amount(scenario_reader *in, const doc_value *value)
 {
@@ -25,6 +25,17 @@ static text_list read_tags(scenario_reader *in, const doc_value *value)
     return tags;
 }
 
+static void read_patrol(scenario_reader *in, const doc_value *value, actor_change *change)
+{
+    const doc_value *list = doc_list(value, in->found);
+    change->patrol.items = scenario_alloc_items(in, list, 0, sizeof(vec3));
+    if (list && list->count > LIMIT_PATROL_POINTS)
+        doc_fail(list, in->found, "an actor has at most %d patrol points", LIMIT_PATROL_POINTS);
+    DOC_EACH (each, list)
+        if (change->patrol.items && doc_vec3(each, &change->patrol.items[change->patrol.count], in->found))
+            change->patrol.count++;
+}
+
 static actor_change read_change(scenario_reader *in, const doc_value *fields, name_id actor)
 {
     actor_change change = {.actor = actor - 1};
@@ -37,6 +48,7 @@ static actor_change read_change(scenario_reader *in, const doc_value *fields, na
     change.tags = read_tags(in, doc_get(fields, "tags"));
     doc_name(optional_member(fields, "class"), &change.class_name, in->found);
     doc_name(optional_member(fields, "group"), &change.group, in->found);
+    read_patrol(in, doc_get(fields, "patrol"), &change);
     change.radius = read_amount(in, doc_get(fields, "radius"));
     change.half_height = read_amount(in, doc_get(fields, "half_height"));
     change.speed = read_amount(in, doc_get(fields, "speed"));

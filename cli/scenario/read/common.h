@@ -10,7 +10,7 @@
 /* The recipient of reactions and answers. They reach only the agents that have the event, so it is enough that their
  * keys fit one agent. */
 #define SOME_AGENT (EVERY_AGENT - 1)
-#define INPUT_FIELDS "conditions", "set", "tag_cooldown", "subtrees", "stop"
+#define INPUT_FIELDS "conditions", "set", "tag_cooldown", "subtrees", "noise", "damage", "forget", "stop"
 
 typedef enum tree_name_kind {
     TREE_NAME_CONDITION,

@@ -3,24 +3,33 @@
 #include "cli/scenario/read/spelling.h"
 #include "core/base/text.h"
 
+#include <float.h>
+
 static bool is_recipient(const struct scenario *scenario, const scenario_agent *agent, uint32_t recipient)
 {
     return recipient >= SOME_AGENT || agent == &scenario->agents.items[recipient];
 }
 
+/* Its position among the scenario's actors. */
+static uint32_t find_actor(scenario_reader *in, const doc_value *name)
+{
+    spelling near = {0};
+    if (!name || !doc_name(name, &near.wrong, in->found))
+        return 0;
+    name_id actor = names_find(&in->scenario->actors, span_of(near.wrong));
+    if (actor)
+        return actor - 1;
+    ARRAY_EACH (each, in->scenario->actors.texts)
+        spelling_offer(&near, *each);
+    doc_unknown(name, "actor", near.best, in->found);
+    return 0;
+}
+
 static void read_value(scenario_reader *in, const doc_value *member, const key_def *key, typed_value *typed)
 {
     typed->declared = true;
-    if (!doc_key_value(member, key, &typed->value, in->found) || key->type != KEY_ACTOR || typed->value.cleared)
-        return;
-    name_id actor = names_find(&in->scenario->actors, typed->value.text);
-    typed->actor = actor - 1;
-    if (actor)
-        return;
-    spelling near = {.wrong = member->text};
-    ARRAY_EACH (each, in->scenario->actors.texts)
-        spelling_offer(&near, *each);
-    doc_unknown(member, "actor", near.best, in->found);
+    if (doc_key_value(member, key, &typed->value, in->found) && key->type == KEY_ACTOR && !typed->value.cleared)
+        typed->actor = find_actor(in, member);
 }
 
 static void report_unknown_key(scenario_reader *in, const doc_value *name, const tree_def *tree)
@@ -136,6 +145,30 @@ static pair_list read_subtrees(scenario_reader *in, const doc_value *value, uint
     return subtrees;
 }
 
+static void read_noise(scenario_reader *in, const doc_value *value, scenario_noise *noise)
+{
+    static const char *const fields[] = {"source", "at", "loudness", NULL};
+    if (!value || !scenario_check_fields(in, value, fields))
+        return;
+    double loudness = 1;
+    doc_number(doc_get(value, "loudness"), 0, FLT_MAX, &loudness, in->found);
+    *noise = (scenario_noise){.given = true,
+                              .has_place = optional_member(value, "at"),
+                              .source = find_actor(in, doc_require(value, "source", in->found)),
+                              .loudness = (float)loudness};
+    doc_vec3(optional_member(value, "at"), &noise->place, in->found);
+}
+
+static void read_damage(scenario_reader *in, const doc_value *value, scenario_damage *damage)
+{
+    static const char *const fields[] = {"source", "amount", NULL};
+    if (!value || !scenario_check_fields(in, value, fields))
+        return;
+    double amount = 1;
+    doc_number(doc_get(value, "amount"), -FLT_MAX, FLT_MAX, &amount, in->found);
+    *damage = (scenario_damage){true, find_actor(in, doc_require(value, "source", in->found)), (float)amount};
+}
+
 agent_inputs read_inputs(scenario_reader *in, const doc_value *entry, uint32_t recipient)
 {
     agent_inputs inputs = {0};
@@ -143,6 +176,9 @@ agent_inputs read_inputs(scenario_reader *in, const doc_value *entry, uint32_t r
     inputs.writes = read_writes(in, doc_get(entry, "set"), recipient);
     read_cooldown(in, optional_member(entry, "tag_cooldown"), &inputs);
     inputs.subtrees = read_subtrees(in, doc_get(entry, "subtrees"), recipient);
+    read_noise(in, optional_member(entry, "noise"), &inputs.noise);
+    read_damage(in, optional_member(entry, "damage"), &inputs.damage);
+    doc_bool(doc_get(entry, "forget"), &inputs.forgets, in->found);
     doc_bool(doc_get(entry, "stop"), &inputs.stop, in->found);
     return inputs;
 }

@@ -207,6 +207,9 @@ static void read_settings(scenario_reader *in, const doc_value *root)
     doc_text(doc_require(root, "scenario", in->found), &scenario->name, in->found);
     doc_choice(doc_get(root, "up"), up_axis_names, &up, in->found);
     doc_choice(doc_get(root, "unit"), length_unit_names, &unit, in->found);
+    int origin = 0;
+    doc_choice(doc_get(root, "origin"), (const char *const[]){"feet", "centre", NULL}, &origin, in->found);
+    scenario->positions_are_centres = origin;
     scenario->up = (up_axis)up;
     scenario->unit = (length_unit)unit;
     scenario->dt_micros = MICROS_PER_SECOND / 10;
@@ -230,7 +233,7 @@ static bool read_root(struct scenario *scenario, report *found)
     static const char *const fields[] = {"scenario", "about",        "source",  "rules",      "trees",     "classes",
                                          "nav",      "nav_settings", "up",      "unit",       "dt",        "ticks",
                                          "actors",   "agents",       "actions", "conditions", "reactions", "script",
-                                         "ignore",   "show_keys",    "require", "expect",     NULL};
+                                         "ignore",   "show_keys",    "require", "expect",     "origin",    NULL};
     const doc_value *root = &scenario->source.root;
     if (root->kind != DOC_MAP)
         return doc_fail(root, found, "a scenario is a map with 'scenario', 'trees', 'ticks' and 'agents'");

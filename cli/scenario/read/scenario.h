@@ -46,6 +46,20 @@ typedef struct name_pair {
 typedef FIXED_LIST(condition_answer) condition_list;
 typedef FIXED_LIST(name_pair) pair_list;
 
+/* Sources are positions among the scenario's actors. */
+typedef struct scenario_noise {
+    bool given, has_place;
+    uint32_t source;
+    vec3 place;
+    float loudness;
+} scenario_noise;
+
+typedef struct scenario_damage {
+    bool given;
+    uint32_t source;
+    float amount;
+} scenario_damage;
+
 /* In the order in which they are applied. */
 typedef struct agent_inputs {
     condition_list conditions;
@@ -54,6 +68,9 @@ typedef struct agent_inputs {
     int64_t cooldown_micros;
     bool cooldown_adds;
     pair_list subtrees;
+    scenario_noise noise;
+    scenario_damage damage;
+    bool forgets;
     bool stop;
 } agent_inputs;
 
@@ -66,6 +83,7 @@ typedef enum actor_field {
     ACTOR_HALF_HEIGHT,
     ACTOR_SPEED,
     ACTOR_GROUP,
+    ACTOR_PATROL,
     ACTOR_FIELD_COUNT
 } actor_field;
 
@@ -75,6 +93,7 @@ typedef struct actor_change {
     bool removes;
     bool given[ACTOR_FIELD_COUNT];
     vec3 position, forward;
+    FIXED_LIST(vec3) patrol;
     text_list tags;
     const char *class_name, *group; /* NULL for none. */
     float radius, half_height, speed;
@@ -127,6 +146,7 @@ struct scenario {
     const char *path, *name;
     up_axis up;
     length_unit unit;
+    bool positions_are_centres;
     int64_t dt_micros, ticks;
 
     FIXED_LIST(tree_def *) trees;

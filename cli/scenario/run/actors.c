@@ -30,6 +30,9 @@ static void create_actor(struct runner *runner, uint32_t copy, uint32_t actor, g
     copse_actor_def def = {
         .size = sizeof def, .id = (uint64_t)(created - runner->actors) + 1, .name = name_in_copy(copy, name, prefixed)};
     runner_must(runner, copse_add_actor(runner->world, &def, &created->handle));
+    /* Copies stand in the same places, and must not sense each other. */
+    if (copy)
+        runner_must(runner, copse_set_layer(runner->world, created->handle, copy));
 }
 
 static void set_tags(struct runner *runner, const game_actor *changed, text_list tags)
@@ -65,6 +68,9 @@ static void change_actor(struct runner *runner, uint32_t copy, game_actor *chang
     char prefixed[COPY_NAME_BYTES];
     if (given[ACTOR_GROUP])
         runner_must(runner, copse_set_group(world, changed->handle, name_in_copy(copy, change->group, prefixed)));
+    if (given[ACTOR_PATROL])
+        runner_must(runner, copse_set_patrol(world, changed->handle, (const copse_vec3 *)change->patrol.items,
+                                             change->patrol.count));
     if (change->removes)
         runner_must(runner, copse_remove_actor(world, changed->handle, false));
 }
@@ -126,6 +132,8 @@ void game_actors_create(struct runner *runner)
     ARRAY_EACH (each, scenario->classes)
         runner_must(runner, copse_define_class(runner->world, runner_name(runner, each->name),
                                                runner_name(runner, each->value)));
+    if (scenario->positions_are_centres)
+        runner_must(runner, copse_set_position_origin(runner->world, COPSE_ORIGIN_CENTRE));
     game_actors_change(runner, scenario->first_actors);
     for (uint32_t copy = 0; copy < copies; copy++)
         ARRAY_EACH (agent, scenario->agents)

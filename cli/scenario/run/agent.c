@@ -88,6 +88,11 @@ void game_agent_send(struct runner *runner, game_agent *agent, const agent_input
     ARRAY_EACH (each, inputs->subtrees)
         runner_must(runner,
                     copse_set_subtree(world, self, runner_name(runner, each->name), runner_name(runner, each->value)));
+    if (inputs->damage.given)
+        runner_must(runner, copse_report_damage(world, self, agent->actors[inputs->damage.source].handle,
+                                                inputs->damage.amount));
+    if (inputs->forgets)
+        runner_must(runner, copse_forget(world, self, (copse_actor){0}));
     if (inputs->stop)
         runner_must(runner, copse_stop_agent(world, self));
 }
@@ -100,14 +105,24 @@ static void end_run(struct runner *runner, const game_agent *agent, const task_r
     runner_must(runner, copse_finish(runner->world, agent->self->handle, ended->token, outcome));
 }
 
+void game_agent_make_noise(struct runner *runner, const game_agent *agent, const scenario_noise *noise)
+{
+    copse_vec3 place = {noise->place.x, noise->place.y, noise->place.z};
+    if (noise->given)
+        runner_must(runner, copse_make_noise(runner->world, agent->actors[noise->source].handle,
+                                             noise->has_place ? &place : NULL, noise->loudness));
+}
+
 void game_agent_send_due(struct runner *runner, game_agent *agent)
 {
     uint32_t kept = 0;
     ARRAY_EACH (each, agent->reactions)
-        if (each->due == runner->tick)
+        if (each->due == runner->tick) {
             game_agent_send(runner, agent, each->inputs);
-        else
+            game_agent_make_noise(runner, agent, &each->inputs->noise);
+        } else {
             agent->reactions.items[kept++] = *each;
+        }
     agent->reactions.count = kept;
     kept = 0;
     ARRAY_EACH (each, agent->runs)

@@ -6,6 +6,8 @@
 
 void game_agent_write(struct runner *runner, const game_agent *agent, write_list writes);
 void game_agent_send(struct runner *runner, game_agent *agent, const agent_inputs *inputs);
+/* In the agent's copy. A noise is for no one agent, so game_agent_send leaves it out. */
+void game_agent_make_noise(struct runner *runner, const game_agent *agent, const scenario_noise *noise);
 /* Sends the reactions, results and acknowledgements that are due in this tick. */
 void game_agent_send_due(struct runner *runner, game_agent *agent);
 bool game_agent_answer(struct runner *runner, const game_agent *agent, name_id condition);

@@ -112,6 +112,8 @@ static void send_inputs(struct runner *runner)
         for (const script_entry *entry = first; entry < end; entry++)
             if (entry->agent == EVERY_AGENT || &scenario->agents.items[entry->agent] == agent->def)
                 game_agent_send(runner, agent, &entry->inputs);
+        for (const script_entry *entry = first; entry < end && agent->def == scenario->agents.items; entry++)
+            game_agent_make_noise(runner, agent, &entry->inputs.noise);
         game_agent_send_due(runner, agent);
     }
 }

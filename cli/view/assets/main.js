@@ -155,6 +155,14 @@ async function reasonsFor({ world, agent: actor, node }) {
   }
 }
 
+// The items of the query that is the chosen node, or else of the first query service that is active.
+async function itemsFor({ world, agent: actor, node }, { outline }) {
+  const queries = outline.filter(({ type }) => type === 'run_query');
+  const query = queries.find(({ name }) => name === node.split('/').at(-1)) ?? queries.find(({ active }) => active);
+  if (!query) return [];
+  return (await getJson('query', { world, actor, node: query.name })).options.flatMap(({ items }) => items);
+}
+
 async function updateAgent() {
   const asked = chosen;
   // While frozen, a new choice is still looked up, once.
@@ -162,10 +170,12 @@ async function updateAgent() {
   try {
     const agent = await getJson('agent', { world: asked.world, actor: asked.agent });
     const reasons = asked.node ? await reasonsFor(asked) : agent.reasons;
+    const items = await itemsFor(asked, agent);
     if (asked !== chosen || (isFrozen() && seen.choice === asked)) return 0;
     if (!isFrozen() || !seen.agent) {
       inspector.show(agent, map.crowd.groupOf(agent.task).colour);
-      map.setSelected({ id: agent.actor_id, label: agent.actor || agent.actor_id, places: placesOf(agent) });
+      const { actor_id: id, senses } = agent;
+      map.setSelected({ id, label: agent.actor || id, places: placesOf(agent), senses, items });
     }
     inspector.showReasons(reasons, asked.node);
     Object.assign(seen, { agent: true, choice: asked });

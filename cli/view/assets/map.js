@@ -4,6 +4,7 @@ import { Box, Crowd } from './crowd.js';
 import { byId, formatCount, isPressed, setText } from './dom.js';
 import { Ground, clearCanvas } from './ground.js';
 import { Legend } from './legend.js';
+import { paintItems, paintSenses } from './senses.js';
 
 const BODY_METRES = 0.4;
 const PICK_PIXELS = 12;
@@ -25,7 +26,7 @@ export class WorldMap {
   crowd = new Crowd();
   leastScale = 0;
   mostScale = Infinity;
-  // {id, label, places: [{name, position} or {name, id}]}, or null.
+  // {id, label, places: [{name, position} or {name, id}], senses, items}, or null.
   #selected = null;
   #hovered = null;
   #isFitted = false;
@@ -229,6 +230,10 @@ export class WorldMap {
     const [x, y] = this.#screenPlace(index);
     const ring = 1.5 * radius + 5;
     const labels = [];
+    const toScreen = (position) => this.#placeOfKey({ position });
+    const { senses, items } = this.#selected;
+    paintSenses(pen, senses, { place: [x, y], heading: this.crowd.heading(index), scale: this.camera.scale, toScreen });
+    paintItems(pen, items, toScreen);
     pen.lineWidth = 1;
     pen.strokeStyle = '#7fb8ff';
     pen.setLineDash([3, 3]);

@@ -47,6 +47,29 @@ void attachment_describe(agent_context *agent, const struct attachment *attachme
     attachment->behaviour->describe(agent, attachment, out);
 }
 
+static bool explains(const agent_context *agent, const struct attachment *service, const struct attachment *decorator)
+{
+    for (attachment_index index = decorator->index; index < decorator->end; index++) {
+        const node_def *def = agent->program->tree.attachment_labels.items[index].def;
+        PARAMS_EACH (info, def->type)
+            if (info->kind == PARAM_KEY && node_param_at(def, info)->key != KEY_NONE &&
+                service->behaviour->explains_key(service, node_param_at(def, info)->key))
+                return true;
+    }
+    return false;
+}
+
+void attachment_describe_writers(agent_context *agent, const struct attachment *decorator, buffer *out)
+{
+    BITS_EACH (index, word, agent->program->attachment_words, agent->active[word]) {
+        const struct attachment *service = &agent->attachments[index];
+        if (service->behaviour->explains_key && explains(agent, service, decorator)) {
+            buffer_printf(out, "; ");
+            attachment_describe(agent, service, out);
+        }
+    }
+}
+
 bool task_describe_obstacle(const agent_context *agent, node_index index, buffer *out)
 {
     const program_node *task = &agent->nodes[index];

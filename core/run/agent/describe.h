@@ -12,6 +12,8 @@ abort_mode attachment_declared_aborts(const agent_context *agent, const struct a
 void attachment_introduce(const agent_context *agent, const struct attachment *attachment, buffer *out);
 /* Such as "tag_cooldown Ability.Attack, 0.8 s left". What it says must be so has `invert` worked in. */
 void attachment_describe(agent_context *agent, const struct attachment *attachment, buffer *out);
+/* Appends what the services say that write the keys which the decorator tests. */
+void attachment_describe_writers(agent_context *agent, const struct attachment *decorator, buffer *out);
 /* Says what keeps the task from doing its work, if the engine can tell. */
 bool task_describe_obstacle(const agent_context *agent, node_index index, buffer *out);
 void describe_seconds(int64_t micros, buffer *out);

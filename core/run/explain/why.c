@@ -113,6 +113,7 @@ static void give_blockers(why_query *run, node_index index, const char *lead)
     } else if (blocker) {
         buffer_printf(&run->text, "%s", lead);
         attachment_describe(&run->agent, blocker, &run->text);
+        attachment_describe_writers(&run->agent, blocker, &run->text);
         give(run, REASON_BLOCKED, index, blocker);
     } else if (nodes[index].is_task) {
         give_blockers(run, nodes[index].subtree, lead);

@@ -9,7 +9,7 @@
 bool sim_add_agent(sim *world, actor_ref actor, const sim_agent *def, error *err)
 {
     uint32_t number = agents_check_vacant(world, actor, err) ? programs_get(world, def->tree, NULL, err) : 0;
-    if (!number)
+    if (!number || !sim_check_walls(world, sim_program(world, number), actor.slot, err))
         return false;
     struct chunk *chunk = agents_open_chunk(world);
     if (!chunk)

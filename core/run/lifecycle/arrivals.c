@@ -34,6 +34,14 @@ static void settle_agent(sim *world, agent_address at)
         if (move)
             settle_handle(world, &move->goal_actor, &(actor_ref){0});
     }
+    /* The next look forgets an actor that is missing. */
+    for (const sense_def *sense = program->senses; sense; sense = sense->next) {
+        sense_memory *memory = state_memory(state_of(at), sense);
+        settle_handle(world, &memory->choice, &(actor_ref){0});
+        settle_handle(world, &memory->released, &(actor_ref){0});
+        for (uint32_t i = 0; i < memory->count; i++)
+            settle_handle(world, &memory->actors[i].actor, &(actor_ref){0});
+    }
     /* The target of a claim may have come after the agent. */
     contention_import(world, at);
     contention_follow(world, state_of(at)->actor.slot);

@@ -111,6 +111,8 @@ bool agents_give_subtree(sim *world, agent_address at, name_id tag, name_id tree
         needed_bindings(world, at, tag, true, &bindings) && (!tree || bindings_add(world, &bindings, tag, tree, true));
     uint32_t number = listed ? programs_get(world, top, &bindings, err) : FAIL_MEMORY(err);
     ARRAY_FREE(bindings);
+    if (number && !sim_check_walls(world, sim_program(world, number), state_of(at)->actor.slot, err))
+        return false;
     if (number && number != at.chunk->members[at.row].program_number)
         migrate(world, at, number, false);
     return number;
@@ -126,6 +128,8 @@ static bool restart(sim *world, agent_address at, name_id tree, error *err)
             ? programs_get_nearest(world, tree ? tree : program_at(world, at)->tree.layout.tree, &bindings, err)
             : FAIL_MEMORY(err);
     ARRAY_FREE(bindings);
+    if (number && tree && !sim_check_walls(world, sim_program(world, number), state_of(at)->actor.slot, err))
+        return false;
     if (number)
         migrate(world, at, number, true);
     return number;

@@ -6,6 +6,8 @@
 #include "core/run/paths/replan.h"
 #include "core/run/persist/key_schema.h"
 #include "core/run/replay.h"
+#include "core/run/senses/stimuli.h"
+#include "core/run/spatial/actor_index.h"
 #include "core/run/state/sim_state.h"
 
 sim *sim_create(const sim_def *def)
@@ -54,6 +56,9 @@ void sim_destroy(sim *world)
     key_schema_cache_destroy(world->schema_cache);
     work_queue_destroy(world->work);
     paths_destroy(world->paths);
+    actor_index_destroy(world->index);
+    stimuli_destroy(world->stimuli);
+    free(world->query_jobs);
     sharing_destroy(world->shared, world->def.executor.workers);
     cooldowns_free(&world->loose);
     actors_free(&world->actors);

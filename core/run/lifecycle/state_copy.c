@@ -178,7 +178,7 @@ static bool copy_composite(const copier *run, node_index index)
 bool state_copy_apply(const state_copy *copy, const decoding *how, const agent_state *state, agent_state *next,
                       decoded_as *outcome)
 {
-    if (state->pending.kind != REQUEST_NONE || state->dormant)
+    if (state->pending.kind != REQUEST_NONE || state->dormant || copy->from->senses)
         return false;
     copier run = {copy,  copy->from, copy->to,
                   state, next,       !how->afresh && copy->nodes.items[state_anchor(state)].is_unedited};

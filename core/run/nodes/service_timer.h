@@ -66,4 +66,47 @@ static inline void service_timer_describe(agent_context *agent, const struct att
                      out);
 }
 
+/* ---- For a service that also runs when it is activated (B80). Its mark says that it is due whatever the countdown.
+ * ---- */
+
+static inline void service_timer_mark_due(agent_context *agent, const struct attachment *service)
+{
+    set_mark(agent, service, true);
+}
+
+/* Agents that start together would run it together for a long while, since a deviation is small. So if there is one,
+ * the first countdown is drawn evenly from the whole interval. */
+static inline void service_timer_start_staggered(agent_context *agent, const struct attachment *service, int64_t since)
+{
+    const service_timer *timer = service->params;
+    int64_t *countdown = state_words(agent, service);
+    if (*countdown <= 0 && time_of(agent, timer->deviation))
+        *countdown =
+            agent->clock - since + 1 + (int64_t)(agent_draw_fraction(agent) * (double)time_of(agent, timer->interval));
+    service_timer_start(agent, service);
+}
+
+static inline void service_timer_enter_any(agent_context *agent, const struct attachment *service, bool repeat)
+{
+    (void)repeat;
+    service_timer_enter(agent, service);
+}
+
+/* Whether it is to run now. */
+static inline bool service_timer_take_turn(agent_context *agent, const struct attachment *service, int64_t elapsed)
+{
+    bool is_up = service_timer_elapse(agent, service, elapsed), is_due = is_up || is_marked(agent, service);
+    if (is_up)
+        service_timer_reload(agent, service);
+    set_mark(agent, service, false);
+    return is_due;
+}
+
+static inline void service_timer_schedule_marked(agent_context *agent, const struct attachment *service)
+{
+    service_timer_schedule(agent, service);
+    if (is_marked(agent, service))
+        wake_next_tick(agent);
+}
+
 #endif

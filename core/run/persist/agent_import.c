@@ -8,6 +8,7 @@
 #include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/export_format.h"
+#include "core/run/places/query_queue.h"
 #include "core/run/state/agent_table.h"
 #include "core/run/state/input_queue.h"
 
@@ -179,6 +180,7 @@ static void announce(sim *world, agent_address at)
         }
     }
     paths_enqueue(world, at.chunk, at.row);
+    queries_enqueue(world, at);
     agent_send_activities(&agent);
     agents_resend_keys(at);
 }

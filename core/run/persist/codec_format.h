@@ -22,6 +22,7 @@ enum entry_bits {
     ENTRY_ACTIVE = 1 << 2,
     ENTRY_MARKED = 1 << 3,
     ENTRY_DORMANT = 1 << 4, /* It is kept even if the program has no place for it. */
+    ENTRY_MEMORY = 1 << 5,  /* In place of words, it has a sense's memory. */
     ENTRY_PRESENT = 1 << 7,
 };
 

@@ -223,6 +223,27 @@ static void place_dormant(const decoder *run, dormant_entry entry)
         place_elsewhere(run, entry);
 }
 
+static void take_memory(const decoder *run, attachment_index service)
+{
+    sense_memory memory = {.choice = take_actor(run)};
+    memory.released = take_actor(run);
+    memory.target_name = reader_u32(run->in);
+    uint8_t count = reader_u8(run->in);
+    require(run, count <= LIMIT_REMEMBERED_ACTORS);
+    while (memory.count < count && !run->in->failed) {
+        remembered_actor *each = &memory.actors[memory.count++];
+        each->actor = take_actor(run);
+        each->time = take_time(run);
+        each->place = take_vector(run);
+        reader_copy(run->in, &each->threat, sizeof each->threat);
+        each->is_seen = reader_u8(run->in);
+        require(run, isfinite(each->threat));
+    }
+    for (const sense_def *sense = run->program->senses; sense; sense = sense->next)
+        if (sense->attachment == service)
+            *state_memory(run->state, sense) = memory;
+}
+
 static void take_entries(const decoder *run)
 {
     buffer *dormant = run->how->scratch;
@@ -235,7 +256,9 @@ static void take_entries(const decoder *run)
         uint32_t signature = bits & ENTRY_ACTIVE ? reader_u32(run->in) : 0;
         attachment_index index = find_id(run, &run->program->tree.attachment_by_id, id);
         node_index node = index == NO_ATTACHMENT ? find_id(run, &run->program->tree.node_by_id, id) : NO_NODE;
-        if (index != NO_ATTACHMENT)
+        if (bits & ENTRY_MEMORY)
+            take_memory(run, index);
+        else if (index != NO_ATTACHMENT)
             place_attachment(run, index, bits, words, signature);
         else if (node != NO_NODE)
             place_composite(run, node, words);

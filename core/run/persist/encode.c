@@ -156,6 +156,25 @@ static void put_composite(const encoder *run, node_index index)
         put_state(run, 0, field, &run->program->tree.node_labels.items[index]);
 }
 
+static void put_memory(const encoder *run, const sense_def *sense)
+{
+    const sense_memory *memory = state_memory(run->state, sense);
+    if (!memory->count && !memory->choice.generation && !memory->released.generation)
+        return;
+    put_entry(run, ENTRY_MEMORY, run->program->tree.attachment_labels.items[sense->attachment].id, NULL);
+    put_actor(run->by_id, run->state->actor, memory->choice, run->out);
+    put_actor(run->by_id, run->state->actor, memory->released, run->out);
+    buffer_put_u32(run->out, memory->target_name);
+    buffer_put_u8(run->out, (uint8_t)memory->count);
+    for (const remembered_actor *each = memory->actors; each < memory->actors + memory->count; each++) {
+        put_actor(run->by_id, run->state->actor, each->actor, run->out);
+        buffer_put_signed(run->out, each->time);
+        buffer_put(run->out, &each->place, sizeof each->place);
+        buffer_put(run->out, &each->threat, sizeof each->threat);
+        buffer_put_u8(run->out, each->is_seen);
+    }
+}
+
 static void put_entries(const encoder *run)
 {
     const struct program *program = run->program;
@@ -169,6 +188,8 @@ static void put_entries(const encoder *run)
         if (answer)
             put_entry(run, 1 | ENTRY_DORMANT, dormant_answer_id(condition->text), &answer);
     }
+    for (const sense_def *sense = program->senses; sense; sense = sense->next)
+        put_memory(run, sense);
     span dormant = text_pool_read(run->pool, run->state->dormant);
     for (size_t i = 0; i < dormant_count(dormant); i++) {
         dormant_entry entry = dormant_at(dormant, i);

@@ -13,6 +13,7 @@ typedef enum page_kind {
     PAGE_AGENTS,
     PAGE_LOOSE_COOLDOWNS,
     PAGE_GROUPS,
+    PAGE_SENSED_BODIES,
 } page_kind;
 
 enum { PAGE_KIND_SHIFT = 40 };

@@ -6,6 +6,8 @@
 #include "core/run/paths/path_queue.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
+#include "core/run/places/query_queue.h"
+#include "core/run/senses/bodies.h"
 #include "core/run/snapshot.h"
 #include "core/run/state/agent_table.h"
 
@@ -113,6 +115,7 @@ static bool restore_agent(sim *world, struct chunk *chunk, actor_ref actor, page
     if (!agents_place(world, chunk, known->programs[index], state, &at))
         return FAIL_MEMORY(err);
     paths_enqueue(world, chunk, at.row);
+    queries_enqueue(world, at);
     if (how.program->holder_count)
         contention_follow(world, actor.slot);
     return true;
@@ -143,12 +146,13 @@ bool sim_restore_page(sim *world, int64_t key, span bytes, error *err)
         return FAIL(err, ERROR_DAMAGED, "it is in format %" PRIu64 ", and this release reads up to %d", version,
                     CODEC_VERSION);
     error cause = {.code = ERROR_DAMAGED, .text = "its bytes are not as they were written"};
-    in.failed |= !version || kind > PAGE_GROUPS;
+    in.failed |= !version || kind > PAGE_SENSED_BODIES;
     bool read = !in.failed && (key == SNAPSHOT_CATALOG_PAGE ? catalog_decode(&world->known, &in, &cause)
                                : kind == PAGE_CLOCK         ? restore_clock(world, &in, &cause)
                                : kind == PAGE_GROUPS ? group_page_restore(world, page_number_of(key), &in, &cause)
-                               : kind == PAGE_AGENTS ? restore_agents(world, page_number_of(key), &in, &cause)
-                                                     : restore_actors(world, kind, &in, &cause));
+                               : kind == PAGE_SENSED_BODIES ? body_page_restore(world, page_number_of(key), &in, &cause)
+                               : kind == PAGE_AGENTS        ? restore_agents(world, page_number_of(key), &in, &cause)
+                                                            : restore_actors(world, kind, &in, &cause));
     if (world->broken)
         return FAIL_MEMORY(err);
     if (read && !in.failed && !in.rest.size)

@@ -3,6 +3,7 @@
 #include "core/run/catalog_codec.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
+#include "core/run/senses/bodies.h"
 #include "core/run/state/sim_state.h"
 
 enum {
@@ -272,6 +273,9 @@ static void copy_page(const sim *world, page_copy *page)
         group_page_encode(&world->shared->table, (uint32_t)page_number_of(page->key), &page->bytes);
         buffer_clear(&page->owners);
         group_page_each_cooldown(world, (uint32_t)page_number_of(page->key), copy_loose, &page->owners);
+    } else if (kind == PAGE_SENSED_BODIES) {
+        buffer_put_varint(&page->bytes, CODEC_VERSION);
+        body_page_encode(&world->actors, (uint32_t)page_number_of(page->key), &page->bytes);
     } else if (page->key == SNAPSHOT_CATALOG_PAGE) {
         buffer_put_varint(&page->bytes, CODEC_VERSION);
         catalog_encode(&world->known, (catalog_size){.names = world->known.names.texts.count}, &page->bytes);
@@ -310,6 +314,10 @@ static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
     for (uint32_t number = 0; number < groups->changed_pages.count; groups->changed_pages.items[number++] = false)
         if (group_page_is_used(groups, number))
             add_page(snapshot, page_key(PAGE_GROUPS, number), groups->changed_pages.items[number], NULL);
+    /* A world without actors has one too, for the origin of its positions. */
+    for (uint32_t number = 0; world->actors.has_layers_or_patrols && (number < actor_pages || !number); number++)
+        add_page(snapshot, page_key(PAGE_SENSED_BODIES, number),
+                 !actor_pages || world->actors.page_changes[number] & CHANGED_BODIES, NULL);
     drop_previous_before(snapshot, INT64_MAX);
 }
 
@@ -323,8 +331,8 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     uint32_t actor_pages = (world->actors.slots + ACTORS_PER_PAGE - 1) / ACTORS_PER_PAGE;
     snapshot->failed =
         world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
-        !ARRAY_RESERVE(snapshot->previous,
-                       (size_t)3 * actor_pages + world->shared->table.changed_pages.count + world->ordered.count + 3);
+        !ARRAY_RESERVE(snapshot->previous, 1 + (size_t)4 * actor_pages + world->shared->table.changed_pages.count +
+                                               world->ordered.count + 3);
     if (snapshot->failed)
         return false;
     ARRAY_EACH (entry, world->programs.entries) {

@@ -49,7 +49,8 @@ typedef struct task_behaviour {
     void (*describe)(const struct agent_context *agent, const program_node *task, buffer *out);
     /* What keeps it from doing its work, if anything. */
     void (*describe_obstacle)(const struct agent_context *agent, const program_node *task, buffer *out);
-    bool by_game; /* The game takes part, and the lane holds the run's token. Otherwise it may hold a time. */
+    bool by_game;        /* The game takes part, and the lane holds the run's token. Otherwise it may hold a time. */
+    uint8_t state_words; /* They survive (B79). */
 } task_behaviour;
 
 typedef struct attachment_behaviour {
@@ -94,6 +95,8 @@ typedef struct attachment_behaviour {
     result (*verdict)(struct agent_context *agent, const struct attachment *attachment);
     /* Whether the observer will react in its next update if its condition holds. */
     bool (*is_due)(const struct agent_context *agent, const struct attachment *attachment);
+    /* Whether it is a service that writes that key, and so explains a decorator that tests the key. */
+    bool (*explains_key)(const struct attachment *service, key_index key);
     bool never_blocks;       /* It is never the reason why a branch has not been entered. */
     bool false_once_entered; /* Its condition is meant to be false while its node runs. */
 } attachment_behaviour;

@@ -1,5 +1,9 @@
 #include "core/run/program/node_setup.h"
 
+#include "core/base/hash.h"
+
+#include <stdalign.h>
+
 void setup_keep_params(node_setup *setup, const void *params, size_t size)
 {
     const void *kept = arena_text(&setup->program->tree.storage, params, size);
@@ -58,4 +62,50 @@ name_use *setup_use_of(node_setup *setup, name_id name)
     name_use *use = &setup->uses[program_use(setup->program, name) - setup->uses];
     use->name = name;
     return use;
+}
+
+void *setup_allocate(node_setup *setup, size_t count, size_t size)
+{
+    void *memory = arena_alloc(&setup->program->tree.storage, count, size);
+    setup->failed |= !memory;
+    return memory;
+}
+
+actor_filter *setup_read_filter(node_setup *setup, const node_def *def)
+{
+    actor_filter *filter = setup_allocate(setup, 1, sizeof *filter);
+    if (!filter)
+        return NULL;
+    const param_value *tags = node_find_param(def, "tags");
+    const char *class_name = node_name_of(def, NAMES_CLASS);
+    if (class_name)
+        setup->failed |= !(filter->class_name = catalog_name(setup->known, span_of(class_name), NULL));
+    filter->tags = tags ? tags->tags : (text_list){0};
+    filter->id = filter->class_name;
+    for (uint32_t i = 0; i < filter->tags.count; i++)
+        filter->id = hash_add_span(filter->id, span_of(filter->tags.items[i]));
+    return filter;
+}
+
+const actor_filter *setup_index_actors(node_setup *setup, const node_def *def)
+{
+    actor_filter *filter = setup_read_filter(setup, def);
+    if (filter) {
+        filter->next = setup->program->filters;
+        setup->program->filters = filter;
+    }
+    return filter;
+}
+
+const sense_def *setup_add_sense(node_setup *setup, sense_def def)
+{
+    sense_def *kept = setup_allocate(setup, 1, sizeof *kept);
+    if (!kept)
+        return NULL;
+    setup_take_bytes(setup, -setup->program->state_bytes % alignof(sense_memory));
+    def.memory_offset = setup_take_bytes(setup, sizeof(sense_memory));
+    def.attachment = setup->attachment->index;
+    def.next = setup->program->senses;
+    *kept = def;
+    return setup->program->senses = kept;
 }

@@ -105,6 +105,7 @@ static void fill_node(struct builder *builder, node_index index)
     if (node->is_task) {
         node->behaviour = behaviour;
         node->by_game = node->behaviour->by_game;
+        node->state = (state_field){.words = node->behaviour->state_words, .lifetime = STATE_SURVIVES};
     } else {
         node->composite = behaviour;
         node->state =

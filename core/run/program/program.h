@@ -6,6 +6,7 @@
 #define CORE_RUN_PROGRAM_PROGRAM_H
 
 #include "core/base/key_conversion.h"
+#include "core/run/program/sense_def.h"
 #include "core/tree/compile.h"
 
 enum { MOST_STATE_WORDS = 3 }; /* Of one attachment or composite. */
@@ -39,7 +40,7 @@ typedef struct program_node {
     bool choice_varies;   /* A composite whose hooks read the agent, so that the search cache must call them again. */
     node_index index, parent, end, subtree;
     attachment_index first_attachment, first_service, own_end, branch_end;
-    state_field state;  /* Of a composite. */
+    state_field state;
     uint32_t handle;    /* In the catalog. */
     name_id name;       /* As events give it. */
     const void *params; /* Its type's own struct. */
@@ -132,11 +133,17 @@ struct program {
     uint32_t use_mask;
     const named_field *tags, *conditions;
     uint32_t tag_count, condition_count;
-    const node_index *stateful_nodes; /* The composites that have state. */
+    const node_index *stateful_nodes; /* The composites and tasks that have state. */
     uint32_t stateful_count;
     const node_index *observing_nodes; /* The composites that observe. */
     const attachment_index *holders;   /* The decorators through which an agent can hold a resource. */
     uint32_t observing_count, holder_count;
+
+    /* Linked lists, which are empty in most programs. */
+    const actor_filter *filters;
+    const sense_def *senses;
+    const struct place_query *queries;
+    bool needs_walls; /* A node traces sight rays. */
 
     flat_tree tree; /* Its storage holds the program's arrays too. */
 };

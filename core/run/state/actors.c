@@ -116,6 +116,7 @@ static void free_extra(actor_extra *extra)
         return;
     free(extra->name);
     ARRAY_FREE(extra->tags);
+    ARRAY_FREE(extra->patrol);
     free(extra);
 }
 
@@ -261,7 +262,7 @@ bool sim_set_size(sim *world, actor_ref actor, float radius, float half_height, 
     return true;
 }
 
-static actor_extra *extra_to_change(actor_table *actors, actor_ref actor, error *err)
+actor_extra *actors_extra_to_change(actor_table *actors, actor_ref actor, error *err)
 {
     if (!actors_check(actors, actor, err))
         return NULL;
@@ -280,7 +281,7 @@ bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t cou
     for (uint32_t i = 0; i < count; i++)
         if (!sim_check_name(world, tags[i], err))
             return false;
-    actor_extra *extra = extra_to_change(&world->actors, actor, err);
+    actor_extra *extra = actors_extra_to_change(&world->actors, actor, err);
     if (!extra)
         return false;
     if (!ARRAY_RESERVE(extra->tags, count))
@@ -294,7 +295,7 @@ bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err)
 {
     if (class_name && !sim_check_name(world, class_name, err))
         return false;
-    actor_extra *extra = extra_to_change(&world->actors, actor, err);
+    actor_extra *extra = actors_extra_to_change(&world->actors, actor, err);
     if (extra)
         extra->class_name = class_name;
     return extra;
@@ -306,6 +307,7 @@ bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err
         return false;
     if (actors_descends(&world->actors, parent, class_name))
         return FAIL(err, ERROR_INVALID, "class %s would descend from itself", sim_text(world, class_name));
+    world->actors.changed_bodies = UINT32_MAX;
     return map_put(&world->actors.class_parents, class_name, parent) || FAIL_MEMORY(err);
 }
 

@@ -29,6 +29,8 @@ typedef struct actor_extra {
     char *name; /* It stays after the actor's removal, until the slot is reused: trees can still name it (B9). */
     ARRAY(name_id) tags;
     name_id class_name;
+    uint32_t layer;     /* It senses, and is found by, only the actors of the same. */
+    ARRAY(vec3) patrol; /* B97 */
 } actor_extra;
 
 typedef struct actor_body {
@@ -51,6 +53,10 @@ typedef struct actor_table {
     map by_name, class_parents;
     ARRAY(uint64_t) awaited_ids; /* From the imports of a tick until its agents run. */
     bool moved;                  /* Since the last tick. */
+    bool positions_are_centres;  /* Otherwise they are feet. */
+    bool has_layers_or_patrols;  /* Some actor has had one, or positions have been centres. */
+    /* For the spatial index, since it last looked: the number of changes of bodies, and the slots of the first. */
+    uint32_t changed_bodies, changed_slots[256];
 } actor_table;
 
 /* The same as actor_is_live, for a caller that reads the row anyway. */
@@ -87,6 +93,10 @@ static inline void actors_note_change(actor_table *actors, uint32_t slot, unsign
 {
     actors->page_changes[slot / ACTORS_PER_PAGE] |= (uint8_t)what;
     actors->moved |= what != CHANGED_BODIES;
+    if (what & CHANGED_BODIES && actors->changed_bodies < COUNT_OF(actors->changed_slots))
+        actors->changed_slots[actors->changed_bodies++] = slot;
+    else if (what & CHANGED_BODIES)
+        actors->changed_bodies = UINT32_MAX;
 }
 
 static inline void actors_set_vector(actor_table *actors, actor_column column, uint32_t slot, vec3 value)
@@ -106,6 +116,9 @@ static inline bool actors_check(const actor_table *actors, actor_ref actor, erro
 actor_ref actors_find_or_await(actor_table *actors, uint64_t id);
 /* False unless the actor is live or awaited. */
 bool actors_id_of(const actor_table *actors, actor_ref actor, uint64_t *id);
+
+/* Makes the actor's extra if it has none, and notes a change. NULL on failure. */
+actor_extra *actors_extra_to_change(actor_table *actors, actor_ref actor, error *err);
 
 const char *actors_name(const actor_table *actors, uint32_t slot);
 /* The actor, even a removed one, that `name` means to the actor in `slot`: first within that one's "group/". */

@@ -144,6 +144,11 @@ static inline move_state *state_move(const agent_state *state, const struct prog
     return (move_state *)state_at(state, program->moves_offset) + lane_number;
 }
 
+static inline sense_memory *state_memory(const agent_state *state, const sense_def *sense)
+{
+    return state_at(state, sense->memory_offset);
+}
+
 /* The move_to in that lane, if it runs and the engine finds its paths. */
 static inline move_state *state_guided_move(const agent_state *state, const struct program *program,
                                             uint32_t lane_number)

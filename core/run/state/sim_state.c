@@ -59,3 +59,16 @@ void output_adopt_events(const sim *world, struct chunk *chunk)
                                chunk->output.events.count - 1);
     }
 }
+
+bool sim_check_walls(const sim *world, const struct program *program, uint32_t slot, error *err)
+{
+    if (!program->needs_walls || !world->has_navigation)
+        return true;
+    path_request size = path_request_for(world, slot, (vec3){0}, (vec3){0}, NULL);
+    return world->navigation.level->has_walls(world->navigation.context, &size) ||
+           FAIL(
+               err, ERROR_CONFLICT,
+               "tree %s needs walls for sight, but the mesh lacks its level's triangles: bake it again, use `copse nav "
+               "add-level`, or give `sense` `walls: false`",
+               program->tree.name);
+}

@@ -34,6 +34,10 @@ struct sim {
     struct work_queue *work;
     struct path_queue *paths;
     struct sharing *shared;
+    /* These three are NULL until they are needed. */
+    struct actor_index *index;
+    struct stimuli *stimuli;
+    struct query_job *query_jobs;
 
     ARRAY(struct chunk *) chunks;  /* By number; NULL for a free number. */
     ARRAY(struct chunk *) ordered; /* In order of creation. */
@@ -144,6 +148,9 @@ static inline path_request path_request_for(const sim *world, uint32_t slot, vec
     const actor_body *body = &world->actors.bodies[slot];
     return (path_request){from, to, body->radius, body->half_height, filter};
 }
+
+/* B92: fails if an agent in that slot would need walls that its mesh does not have. */
+bool sim_check_walls(const sim *world, const struct program *program, uint32_t slot, error *err);
 
 /* Steps through the agents in order. Start with a zeroed walk. */
 typedef struct agent_walk {

@@ -6,7 +6,7 @@
 #include "core/base/terms.h"
 
 /* Each has a row in tick/budgeted_work.c. */
-typedef enum work_line { LINE_NEAR_PATHS, LINE_FAR_PATHS, LINE_RESUMED_PATHS, LINE_COUNT } work_line;
+typedef enum work_line { LINE_QUERIES, LINE_NEAR_PATHS, LINE_FAR_PATHS, LINE_RESUMED_PATHS, LINE_COUNT } work_line;
 
 typedef struct work_ticket {
     uint64_t tick, order; /* A line is sorted by these, and then by lane. */

@@ -31,6 +31,9 @@ void workspace_free(struct workspace *workspace)
     ARRAY_FREE(workspace->touched);
     ARRAY_FREE(workspace->effects);
     ARRAY_FREE(workspace->search_writes);
+    ARRAY_FREE(workspace->releasing);
+    buffer_free(&workspace->query_items);
+    buffer_free(&workspace->near_actors);
     buffer_free(&workspace->bytes);
     buffer_free(&workspace->encoded);
     search_cache_free(&workspace->searches);

@@ -67,6 +67,8 @@ struct workspace {
     ARRAY(search_write) search_writes; /* Empty outside a search and its commit. */
     ARRAY(shared_effect) effects;      /* Empty outside a visit. */
     uint32_t effects_before_search;
+    ARRAY(uint32_t) releasing; /* The slots of agents that have let go of a shared target in this tick (B95). */
+    buffer query_items, near_actors;
     ARRAY(key_index) touched; /* Keys that changed without the driver's knowledge. */
     buffer bytes;
     buffer encoded;     /* An agent on its way to another program. */

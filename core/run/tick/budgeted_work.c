@@ -1,12 +1,14 @@
 #include "core/run/tick/budgeted_work.h"
 
 #include "core/run/paths/path_queue.h"
+#include "core/run/places/query_queue.h"
 
 /* In the order in which they are served: quick jobs first. */
 static const struct {
     work_line line;
     const work_kind *kind;
 } sharing[] = {
+    {LINE_QUERIES, &query_work},
     {LINE_NEAR_PATHS, &near_path_work},
     {LINE_FAR_PATHS, &far_path_work},
 };
@@ -16,9 +18,10 @@ _Static_assert(COUNT_OF(sharing) == LINE_COUNT - 1, "every line but that of resu
 /* A line may spend what those before it have left, less a reserve for each one after it. So none can starve another. */
 void serve_budgeted_work(sim *world)
 {
-    uint64_t budget = work_budget(world), reserve = budget / (2 * COUNT_OF(sharing));
+    size_t first = queries_in_use(world) ? 0 : 1;
+    uint64_t budget = work_budget(world), reserve = budget / (2 * (COUNT_OF(sharing) - first));
     uint64_t spent = work_collect(world);
-    for (size_t i = 0; i < COUNT_OF(sharing); i++) {
+    for (size_t i = first; i < COUNT_OF(sharing); i++) {
         uint64_t taken = spent + (COUNT_OF(sharing) - 1 - i) * reserve;
         spent += work_serve_line(world, sharing[i].line, sharing[i].kind,
                                  taken + reserve < budget ? budget - taken : reserve);

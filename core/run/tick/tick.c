@@ -12,6 +12,9 @@
 #include "core/run/lifecycle/arrivals.h"
 #include "core/run/lifecycle/compact.h"
 #include "core/run/replay.h"
+#include "core/run/senses/shared_target.h"
+#include "core/run/senses/stimuli.h"
+#include "core/run/spatial/actor_index.h"
 #include "core/run/tick/budgeted_work.h"
 #include "core/run/tick/output.h"
 #include "core/run/tick/pass.h"
@@ -95,6 +98,8 @@ static void before_agents(sim *world)
     shared_keys_deliver(world);
     shared_keys_clear_removed(world);
     contention_wake_waiters(world);
+    actor_index_refresh(world);
+    stimuli_deliver(world);
     find_busy_chunks(world);
 }
 
@@ -104,6 +109,7 @@ static void after_agents(sim *world)
     if (!world->in_flush)
         serve_budgeted_work(world);
     shared_keys_take_writes(world);
+    shared_targets_settle(world);
     contention_settle(world);
     count_visits(world);
     output_publish_events(world);

@@ -11,6 +11,10 @@
 /* Each ends with a row that has no name. */
 extern const node_type composite_types[], task_types[], decorator_types[], service_types[];
 
+/* The parts of `run_query`, and the rules of both its forms. */
+extern const part_set query_generators, query_tests, query_options;
+void check_query(const node_check *check);
+
 #define BIT(position) (1U << (position))
 
 enum {
@@ -67,6 +71,20 @@ enum {
     OPTIONAL_KEY("from", PLACE, "SelfActor", NULL, "One place."), \
     KEY("to", PLACE, NULL, "The other place."), \
     CHOICE("distance", WORDS("3d", "2d"), "3d", NULL, "Whether heights count.")
+#define ACTOR_FILTER \
+    OPTIONAL(PARAM_TAGS, "tags", NULL, NULL, "Only actors with any of these tags."), \
+    OPTIONAL_NAME("class", NAMES_CLASS, NULL, "Only actors of this class, or of one below it.")
+#define AROUND OPTIONAL_KEY("around", PLACE, "SelfActor", NULL, "The centre.")
+#define QUERY_OPTION \
+    REQUIRED(PARAM_PARTS, "generate", NULL, "What makes the items.", .parts = &query_generators), \
+    OPTIONAL(PARAM_PARTS, "tests", NULL, NULL, "What filters and scores them.", .parts = &query_tests), \
+    OPTIONAL(PARAM_PARTS, "otherwise", NULL, NULL, "What to try if no item is left.", .parts = &query_options)
+#define QUERY \
+    KEY("key", PLACE, NULL, "The key that gets the item."), \
+    CHOICE("pick", WORDS("best", "best_5", "best_25"), "best", NULL, \
+           "The best item, or a random one within so many percent of its score."), \
+    QUERY_OPTION, \
+    FLAG("clear_on_fail", "true", NULL, "Clear the key if no item is left.")
 #define TAG_TIMER \
     NAME("tag", NAMES_COOLDOWN_TAG, "CooldownTag", "The cooldown's tag."), \
     TIME("duration", "5", "CooldownDuration", "Seconds until the cooldown ends.", .essential = true), \

@@ -3,6 +3,11 @@
 
 enum { SERVICE_EVENTS = BIT(EVENT_ACTIVATED) | BIT(EVENT_TICK) | BIT(EVENT_DEACTIVATED) | BIT(EVENT_SEARCH_START) };
 
+static void check_sense(const node_check *check)
+{
+    check_writable(check, "target");
+}
+
 /* clang-format off */
 #define ROLE_PARAMS
 #define SERVICE(name, unreal, about) ROW(ROLE_SERVICE, name, unreal, about)
@@ -24,6 +29,28 @@ const node_type service_types[] = {
             TIME("interval", "0.5", NULL, "Seconds between its ticks.", .essential = true),
             TIME("deviation", "0.1", NULL, "Random seconds more or less."),
             FLAG("restart_timer", "false", NULL, "Reload the countdown at each entry."))},
+
+    {SERVICE("sense", NULL, "Sees, hears and remembers actors, and keeps its choice among them in a key."),
+     PARAMS(KEY("target", BIT(KEY_ACTOR), NULL, "The key that gets its choice."),
+            ACTOR_FILTER,
+            LENGTH("range", "3000", NULL, "How far it sees an actor that it did not see.", .essential = true),
+            LENGTH("lose_range", NULL, NULL, "How far it sees one that it did. Default: range."),
+            OPTIONAL(PARAM_ANGLE, "half_angle", "90", NULL, "Degrees from the forward vector; 180 is all round."),
+            FLAG("walls", "true", NULL, "Whether the level blocks sight."),
+            LENGTH("hearing", "3000", NULL, "How far it hears a noise of loudness 1."),
+            TIME("forget_after", "5", NULL, "Seconds from the last sight, noise or damage."),
+            CHOICE("choose", WORDS("nearest", "threat"), "nearest", NULL, "Whom it prefers."),
+            OPTIONAL_KEY("visible", BIT(KEY_BOOL), NULL, NULL, "A key that says whether it sees its choice."),
+            OPTIONAL_KEY("last_known", BIT(KEY_VECTOR), NULL, NULL, "A key for where it last sensed its choice."),
+            TIME("interval", "0.2", NULL, "Seconds between its looks."),
+            TIME("deviation", "0.05", NULL, "Random seconds more or less.")),
+     .check = check_sense},
+
+    {SERVICE("run_query", NULL, "Keeps the result of a query in a key."),
+     PARAMS(QUERY,
+            TIME("interval", "1", NULL, "Seconds between its runs.", .essential = true),
+            TIME("deviation", "0.1", NULL, "Random seconds more or less.")),
+     .check = check_query},
     {0},
 };
 /* clang-format on */

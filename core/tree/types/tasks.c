@@ -17,8 +17,7 @@ static void check_set_key(const node_check *check)
 {
     if ((check_presence(check, "from") == PARAM_GIVEN) == (check_presence(check, "value") != PARAM_ABSENT))
         report_error(check->found, check->node->place, "set_key needs either 'value' or 'from'");
-    if (node_param(check->node, "key")->key == KEY_SELF)
-        check_fail(check, "key", "SelfActor always holds the agent's actor, and cannot be set");
+    check_writable(check, "key");
     check_same_key_type(check, "key", "from");
 }
 
@@ -92,6 +91,21 @@ const node_type task_types[] = {
             EVERY_TASK),
      .moves = true},
 
+    {TASK("random_point", NULL, "Writes a random point that can be reached from a place."),
+     PARAMS(KEY("key", BIT(KEY_VECTOR), NULL, "The key that gets the point."),
+            AROUND,
+            LENGTH("radius", "1000", NULL, "How far it may be, seen from above.", .essential = true),
+            FILTER,
+            EVERY_TASK)},
+
+    {TASK("next_patrol_point", NULL, "Writes the next of the points that the game gave the actor."),
+     PARAMS(KEY("key", BIT(KEY_VECTOR), NULL, "The key that gets the point."),
+            CHOICE("order", WORDS("loop", "back_and_forth", "random"), "loop", NULL, "Which one is next."),
+            EVERY_TASK)},
+
+    {TASK("run_query", NULL, "Generates points or actors, filters and scores them, and writes one to a key."),
+     PARAMS(QUERY, EVERY_TASK),
+     .check = check_query},
     {0},
 };
 /* clang-format on */

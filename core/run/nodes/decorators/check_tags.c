@@ -1,23 +1,12 @@
 /* `check_tags` (B41) tests the tags of an actor. */
-#include "core/base/text.h"
 #include "core/run/nodes/node.h"
+#include "core/run/spatial/actor_index.h"
 
 typedef struct check_tags_params {
     key_index key;
     bool needs_all;
     text_list tags;
 } check_tags_params;
-
-static bool owns(const agent_context *agent, const actor_extra *extra, span wanted)
-{
-    for (uint32_t i = 0; extra && i < extra->tags.count; i++) {
-        span owned = span_of(sim_text(agent->world, extra->tags.items[i]));
-        bool ends_there = owned.size == wanted.size || (owned.size > wanted.size && owned.bytes[wanted.size] == '.');
-        if (ends_there && text_equal_folded((span){owned.bytes, wanted.size}, wanted))
-            return true;
-    }
-    return false;
-}
 
 static bool holds(agent_context *agent, const struct attachment *decorator)
 {
@@ -27,7 +16,7 @@ static bool holds(agent_context *agent, const struct attachment *decorator)
         return false;
     bool needs_all = params->needs_all;
     for (uint32_t i = 0; i < params->tags.count; i++)
-        if (owns(agent, actors_extra(&agent->world->actors, slot), span_of(params->tags.items[i])) != needs_all)
+        if (actor_has_tag(agent->world, slot, span_of(params->tags.items[i])) != needs_all)
             return !needs_all;
     return needs_all;
 }

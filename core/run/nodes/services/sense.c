@@ -1,0 +1,74 @@
+/* `sense` (B92 to B95) sees, hears and remembers actors, and keeps its choice among them in a key. */
+#include "core/run/nodes/service_timer.h"
+#include "core/run/senses/look.h"
+
+typedef struct sense_params {
+    service_timer timer;
+    const sense_def *sense;
+} sense_params;
+
+enum { MOST_INTERVALS_PUT_OFF = 16 };
+
+static const sense_def *sense_of(const struct attachment *service)
+{
+    return ((const sense_params *)service->params)->sense;
+}
+
+static void update(agent_context *agent, const struct attachment *service, int64_t elapsed)
+{
+    if (!service_timer_take_turn(agent, service, elapsed))
+        return;
+    uint32_t work = sense_look(agent, sense_of(service));
+    if (work <= LOOK_USUAL_WORK)
+        return;
+    /* A whole crowd tends to be in the same plight, so the delay is drawn. */
+    const service_timer *timer = service->params;
+    double intervals =
+        fmin((double)work / LOOK_USUAL_WORK, MOST_INTERVALS_PUT_OFF) * (0.5 + agent_draw_fraction(agent));
+    *state_words(agent, service) = (int64_t)(intervals * (double)time_of(agent, timer->interval));
+}
+
+static void describe(agent_context *agent, const struct attachment *service, buffer *out)
+{
+    sense_describe(agent, sense_of(service), out);
+    service_timer_describe(agent, service, out);
+}
+
+static bool explains_key(const struct attachment *service, key_index key)
+{
+    const sense_def *sense = sense_of(service);
+    return key == sense->target || key == sense->visible || key == sense->last_known;
+}
+
+static void prepare(node_setup *setup)
+{
+    const node_def *def = setup->def;
+    sense_def sense = {.filter = setup_index_actors(setup, def),
+                       .range = node_param(def, "range")->number,
+                       .lose_range = node_param(def, "lose_range")->number,
+                       .half_angle = node_param(def, "half_angle")->number,
+                       .hearing = node_param(def, "hearing")->number,
+                       .forget_after = node_param(def, "forget_after")->time,
+                       .target = node_param(def, "target")->key,
+                       .visible = node_param(def, "visible")->key,
+                       .last_known = node_param(def, "last_known")->key,
+                       .walls = node_flag(def, "walls"),
+                       .by_threat = node_chose(def, "choose", "threat")};
+    sense.cone = cone_angle_within(sense.half_angle.value);
+    sense.target_name = (uint32_t)hash_add_span(0, span_of(setup->program->keys[sense.target].name));
+    SETUP_PARAMS(setup, (sense_params){service_timer_of(setup), setup_add_sense(setup, sense)});
+    setup->program->needs_walls |= sense.walls;
+    setup->program->services_write = true;
+}
+
+const service_behaviour sense_service = {.prepare = prepare,
+                                         .enter = service_timer_enter_any,
+                                         .activate = service_timer_mark_due,
+                                         .update = update,
+                                         .schedule = service_timer_schedule_marked,
+                                         .state_words = 1,
+                                         .lifetime = STATE_SURVIVES,
+                                         .start_with_tree = service_timer_start_staggered,
+                                         .skip_time = service_timer_skip,
+                                         .describe = describe,
+                                         .explains_key = explains_key};

@@ -1,0 +1,186 @@
+#include "core/run/senses/look.h"
+
+#include "core/run/agent/describe.h"
+#include "core/run/agent/node_writes.h"
+#include "core/run/senses.h"
+#include "core/run/senses/memory.h"
+#include "core/run/senses/shared_target.h"
+#include "core/run/senses/sight.h"
+
+enum { WORK_OUTSIDE_CONE = 1, WORK_BEHIND_WALL = 8, MOST_DESCRIBED = 3 };
+
+/* A search for the nearest few actors that the agent does not remember. */
+typedef struct newcomers {
+    const viewer *self;
+    sense_memory *memory;
+    bool seen_only;
+    uint32_t wanted, count, work;
+    near_actor nearest[LIMIT_REMEMBERED_ACTORS + 1];
+} newcomers;
+
+static void consider(point_search *search, uint32_t slot, double squared)
+{
+    newcomers *found = search->context;
+    if (slot == found->self->slot ||
+        memory_find(found->memory, (actor_ref){slot, found->self->world->actors.rows[slot].generation}))
+        return;
+    sight_verdict verdict = found->seen_only ? sight_of(found->self, slot, false) : SIGHT_SEEN;
+    if (verdict != SIGHT_SEEN) {
+        found->work += verdict == SIGHT_BLOCKED ? WORK_BEHIND_WALL : WORK_OUTSIDE_CONE;
+        return;
+    }
+    near_actor *place = found->nearest + found->count;
+    for (; place > found->nearest &&
+           (place[-1].distance_squared > squared || (place[-1].distance_squared == squared && place[-1].slot > slot));
+         place--)
+        *place = place[-1];
+    *place = (near_actor){squared, slot};
+    found->count += found->count < found->wanted;
+    if (found->count == found->wanted) {
+        search->reach_squared = found->nearest[found->count - 1].distance_squared;
+        search->last_id = found->nearest[found->count - 1].slot;
+    }
+}
+
+static void find_newcomers(newcomers *found, const sense_def *sense, double reach)
+{
+    const sim *world = found->self->world;
+    point_search search = {
+        found->self->centre, actor_layer(world, found->self->slot), reach * reach, UINT32_MAX, consider, found};
+    actors_search(world, actor_index_find(world, sense->filter), sense->filter, &search);
+}
+
+static uint32_t see(const agent_context *agent, const sense_def *sense)
+{
+    const actor_table *actors = &agent->world->actors;
+    sense_memory *memory = state_memory(agent->state, sense);
+    viewer self = viewer_of(agent, sense);
+    memory_expire(agent, sense);
+    bool has_lost_sight = false;
+    for (remembered_actor *each = memory->actors; each < memory->actors + memory->count; each++) {
+        bool is_seen = sight_of(&self, each->actor.slot, each->is_seen) == SIGHT_SEEN;
+        has_lost_sight |= each->is_seen && !is_seen;
+        each->is_seen = is_seen;
+        if (is_seen) {
+            each->time = agent->clock;
+            each->place = column_get(&actors->positions, each->actor.slot);
+        }
+    }
+    newcomers found = {.self = &self, .memory = memory, .seen_only = true, .wanted = LIMIT_REMEMBERED_ACTORS};
+    find_newcomers(&found, sense, self.range);
+    if (has_lost_sight)
+        memory_expire(agent, sense);
+    for (const near_actor *each = found.nearest; each < found.nearest + found.count; each++)
+        memory_add(agent, sense,
+                   (remembered_actor){.actor = sim_actor_in_slot(agent->world, each->slot),
+                                      .time = agent->clock,
+                                      .place = column_get(&actors->positions, each->slot),
+                                      .is_seen = true});
+    /* Only a search that never tightened its bound has met the same actors in any index. */
+    return found.count < found.wanted ? found.work : 0;
+}
+
+static void write_target(agent_context *agent, const sense_def *sense, actor_ref choice, uint32_t node)
+{
+    sense_memory *memory = state_memory(agent->state, sense);
+    bool is_news = !same_actor(choice, memory->choice) || memory->target_name != sense->target_name;
+    if (is_news)
+        memory->released = choice.generation ? (actor_ref){0} : memory->choice;
+    memory->choice = choice;
+    memory->target_name = sense->target_name;
+    if (is_news && choice.generation)
+        agent_write_key(agent, sense->target, &(key_value){.type = KEY_ACTOR, .actor = choice}, node);
+    if (!memory->released.generation)
+        return;
+    bool is_held = !memcmp(blackboard_field(agent, sense->target), &memory->released, sizeof(actor_ref));
+    if (is_held && shared_target_release(agent, sense))
+        return;
+    memory->released = (actor_ref){0};
+    if (is_held)
+        agent_write_key(agent, sense->target, &(key_value){.type = KEY_ACTOR, .cleared = true}, node);
+}
+
+uint32_t sense_look(agent_context *agent, const sense_def *sense)
+{
+    uint32_t work = see(agent, sense), node = agent->attachments[sense->attachment].handle;
+    const remembered_actor *choice = memory_choose(agent, sense);
+    if (choice && sense->last_known != KEY_NONE)
+        agent_write_key(agent, sense->last_known, &(key_value){.type = KEY_VECTOR, .vector = choice->place}, node);
+    if (sense->visible != KEY_NONE)
+        agent_write_key(agent, sense->visible, &(key_value){.type = KEY_BOOL, .integer = choice && choice->is_seen},
+                        node);
+    write_target(agent, sense, choice ? choice->actor : (actor_ref){0}, node);
+    return work;
+}
+
+/* ---- Explaining ---- */
+
+void sense_describe(const agent_context *agent, const sense_def *sense, buffer *out)
+{
+    sense_memory *memory = state_memory(agent->state, sense);
+    viewer self = viewer_of(agent, sense);
+    for (const remembered_actor *each = memory->actors; each < memory->actors + memory->count; each++) {
+        if (!actor_is_live(&agent->world->actors, each->actor))
+            continue;
+        sight_describe(&self, each->actor.slot, each->is_seen, out);
+        buffer_printf(out, " (%ssensed ", same_actor(each->actor, memory->choice) ? "chosen, " : "");
+        describe_seconds(agent->clock - each->time, out);
+        buffer_printf(out, each->threat != 0 ? " ago, threat %g); " : " ago); ", each->threat);
+    }
+    newcomers found = {.self = &self, .memory = memory, .wanted = MOST_DESCRIBED};
+    find_newcomers(&found, sense, INFINITY);
+    for (const near_actor *each = found.nearest; each < found.nearest + found.count; each++) {
+        sight_describe(&self, each->slot, false, out);
+        buffer_printf(out, "; ");
+    }
+    if (!memory->count && !found.count)
+        buffer_printf(out, "no other actor has its tags and class; ");
+}
+
+static void give_verdict(const viewer *self, const sense_def *sense, actor_ref other, const remembered_actor *known,
+                         buffer *out)
+{
+    const sim *world = self->world;
+    const char *obstacle = other.slot == self->slot                          ? "is the agent itself"
+                           : !actor_passes(world, other.slot, sense->filter) ? "lacks the tags or the class"
+                           : actor_layer(world, other.slot) != actor_layer(world, self->slot) ? "is in another layer"
+                                                                                              : NULL;
+    if (obstacle) {
+        describe_actor(world, other.slot, out);
+        buffer_printf(out, " %s", obstacle);
+    } else {
+        sight_describe(self, other.slot, known && known->is_seen, out);
+    }
+}
+
+bool sim_each_sense(const sim *world, actor_ref actor, actor_ref other,
+                    void (*visit)(void *context, const sim_sense *sense), void *context)
+{
+    agent_address at;
+    if (!sim_find_address(world, actor, &at, NULL))
+        return true;
+    agent_context agent;
+    agent_open(&agent, world, at, 0);
+    buffer verdict = {0};
+    for (const sense_def *sense = agent.program->senses; sense; sense = sense->next) {
+        sense_memory *memory = state_memory(agent.state, sense);
+        viewer self = viewer_of(&agent, sense);
+        sim_remembered known[LIMIT_REMEMBERED_ACTORS];
+        uint32_t count = 0;
+        for (const remembered_actor *each = memory->actors; each < memory->actors + memory->count; each++)
+            if (actor_is_live(&world->actors, each->actor))
+                known[count++] = (sim_remembered){each->actor,   each->place,
+                                                  each->threat,  agent.clock - each->time,
+                                                  each->is_seen, same_actor(each->actor, memory->choice)};
+        verdict.size = 0;
+        if (actor_is_live(&world->actors, other))
+            give_verdict(&self, sense, other, memory_find(memory, other), &verdict);
+        const node_label *label = &agent.program->tree.attachment_labels.items[sense->attachment];
+        visit(context, &(sim_sense){label->handle, label->name, bits_has(agent.active, sense->attachment), self.range,
+                                    self.lose_range, self.half_angle, length_of(&agent, sense->hearing), known, count,
+                                    *buffer_text(&verdict) ? verdict.bytes : ""});
+    }
+    bool whole = !verdict.failed;
+    buffer_free(&verdict);
+    return whole;
+}
