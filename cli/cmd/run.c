@@ -14,7 +14,7 @@ enum { MOST_COPIES = 2000000, MOST_WORKERS = 256, REQUEST_TIMEOUT_MS = 60000 };
 
 typedef struct run_plan {
     runner_def def;
-    int64_t workers, restart_every;
+    int64_t workers, restart_every, crash_every;
     bool private_daemon;
 } run_plan;
 
@@ -43,6 +43,7 @@ static int read_options(const invocation *call, run_plan *plan)
     if (!option_integer(call, "--workers", 1, MOST_WORKERS, &plan->workers) ||
         !option_integer(call, "--copies", 1, MOST_COPIES, &copies) ||
         !option_integer(call, "--restart-every", 1, INT32_MAX, &plan->restart_every) ||
+        !option_integer(call, "--crash-every", 1, INT32_MAX, &plan->crash_every) ||
         !option_choice(call, "--transport", transports, &transport))
         return EXIT_USAGE;
     error err;
@@ -53,19 +54,21 @@ static int read_options(const invocation *call, run_plan *plan)
      */
     bool shared = call->has_endpoint_option;
     plan->private_daemon = !shared;
-    if (shared && plan->restart_every)
-        return complain(EXIT_USAGE,
-                        "--restart-every kills the daemon, so it needs a private one: leave out --endpoint");
+    bool kills = plan->restart_every || plan->crash_every;
+    if (shared && kills)
+        return complain(EXIT_USAGE, "%s kills the daemon, so it needs a private one: leave out --endpoint",
+                        plan->restart_every ? "--restart-every" : "--crash-every");
     if (shared && plan->workers)
         complain(EXIT_DONE, "--workers has no effect on the daemon at %s", call->endpoint);
     plan->def = (runner_def){.world = world,
                              .transport = transport < 0 ? COPSE_TRANSPORT_BEST
                                           : transport   ? COPSE_TRANSPORT_SOCKET
                                                         : COPSE_TRANSPORT_SHM,
-                             .persist = shared || plan->restart_every ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
+                             .persist = shared || kills ? COPSE_PERSIST_ALL : COPSE_PERSIST_NONE,
                              .copies = (uint32_t)copies,
                              .shares_daemon = shared,
-                             .restarts = plan->restart_every > 0};
+                             .restarts = plan->restart_every > 0,
+                             .crash_every = plan->crash_every};
     return EXIT_DONE;
 }
 
@@ -281,6 +284,7 @@ const command run_commands[] = {
                  {"--transport", "shm|socket", "how ticks travel; by default shared memory, where possible"},
                  {"--world", "NAME", "the name of the world to make; the scenario's by default"},
                  {"--copies", "N", "play N copies of the actors in one world; all must give the same trace"},
-                 {"--restart-every", "N", "sync, kill the daemon, start it and resume, every N ticks"}},
+                 {"--restart-every", "N", "sync, kill the daemon, start it and resume, every N ticks"},
+                 {"--crash-every", "N", "kill the daemon with no sync, inside and after every Nth tick, and tick on"}},
      .run = run},
     {0}};

@@ -61,7 +61,7 @@ bool handlers_decode(declared_handlers *known, reader *in)
            names_decode(&known->services, in);
 }
 
-void handlers_free(declared_handlers *known)
+void declared_handlers_free(declared_handlers *known)
 {
     names_free(&known->actions);
     names_free(&known->conditions);

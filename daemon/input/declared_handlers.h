@@ -23,7 +23,7 @@ void names_encode(const name_table *names, buffer *out);
 bool names_decode(name_table *names, reader *in);
 void handlers_encode(const declared_handlers *known, buffer *out);
 bool handlers_decode(declared_handlers *known, reader *in);
-void handlers_free(declared_handlers *known);
+void declared_handlers_free(declared_handlers *known);
 
 /* Whether the tree is in the set, and it and all that it calls need only what is declared. `world` is for the message.
  */

@@ -3,8 +3,8 @@
 #include "daemon/journal/journal_state.h"
 
 #include "core/base/clock.h"
+#include "daemon/base/background.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -14,7 +14,6 @@ enum {
     SYNC_MICROS = 500000,
     BLOCK_BYTES = 1 << 20, /* A block ends with the entry that takes it past this. */
     KEPT_SPARES = 2,       /* After a checkpoint of a journal that keeps up. */
-    THREAD_NICENESS = 10,
 };
 
 void journal_remove_old_files(struct journal *journal, uint64_t checkpointed)
@@ -240,9 +239,7 @@ void *journal_drain(void *argument)
 {
     struct journal *journal = argument;
     pthread_setname_np(pthread_self(), "copse-journal");
-    /* On Linux these concern the calling thread alone. Ticks come first. */
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + THREAD_NICENESS);
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+    thread_move_to_background();
     pthread_mutex_lock(&journal->lock);
     for (;;) {
         int64_t now = clock_micros(CLOCK_MONOTONIC), next = work(journal, now);

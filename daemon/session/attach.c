@@ -213,7 +213,7 @@ bool session_attach(live_world *world, struct session *session, struct request *
         attach_options options = {.up = KEEP, .unit = KEEP, .persist = KEEP, .offline = KEEP};
         bool taken = attach_driver(world, request, &options, err);
         names_free(&options.meshes);
-        handlers_free(&options.declared);
+        declared_handlers_free(&options.declared);
         return taken;
     }
     if (world->tick.under_way) {

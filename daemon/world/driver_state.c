@@ -53,7 +53,7 @@ bool driver_state_decode(struct driver_state *state, reader *in)
 
 void driver_state_free(struct driver_state *state)
 {
-    handlers_free(&state->terms.declared);
+    declared_handlers_free(&state->terms.declared);
     buffer_free(&state->events);
     buffer_free(&state->updates);
     buffer_free(&state->unsent);

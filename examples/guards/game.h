@@ -34,11 +34,13 @@ typedef struct game {
     uint32_t guard_count;
     uint32_t next_to_ground;
     walker thieves[THIEVES];
-
+    unsigned idle_frames; /* Those that had no tick, for want of a daemon. */
 } game;
 
 /* Ends the program, with the cause, if a call failed. */
 void must(const game *demo, copse_status status);
+/* The same, but false if the daemon is away. The frame then goes on without it. */
+bool answered(const game *demo, copse_status status);
 
 /* level.c */
 void find_places(game *demo, copse_vec3 least, copse_vec3 most);

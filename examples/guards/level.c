@@ -129,7 +129,8 @@ void keep_on_ground(game *demo)
             count < THIEVES ? &demo->thieves[count] : &demo->guards[demo->next_to_ground++ % demo->guard_count].body;
         queries[count].from = bodies[count]->position;
     }
-    must(demo, copse_nearest_points(demo->world, queries, count, answers));
+    if (!answered(demo, copse_nearest_points(demo->world, queries, count, answers)))
+        return;
     for (size_t i = 0; i < count; i++)
         if (answers[i].verdict == COPSE_NAV_YES)
             bodies[i]->position = answers[i].point;

@@ -26,7 +26,6 @@ void must(const game *demo, copse_status status)
     exit(1);
 }
 
-/* The same call creates the world and, after a crash, resumes it. */
 static void attach(game *demo, const level *ground)
 {
     static const char *const meshes[] = {"level"};
@@ -44,6 +43,13 @@ static void attach(game *demo, const level *ground)
     must(demo, copse_attach(demo->client, &def, &demo->world));
 }
 
+bool answered(const game *demo, copse_status status)
+{
+    if (status != COPSE_ERR_NO_DAEMON)
+        must(demo, status);
+    return status == COPSE_OK;
+}
+
 static double now_ms(void)
 {
     struct timespec time;
@@ -59,7 +65,7 @@ static double play_frame(game *demo)
     move_thieves(demo, dt);
     move_guards(demo, dt);
     double began = now_ms();
-    must(demo, copse_tick(demo->world, dt));
+    demo->idle_frames += !answered(demo, copse_tick(demo->world, dt));
     double waited = now_ms() - began;
     obey_events(demo);
     return waited;
@@ -105,29 +111,45 @@ static double cooldown_left(game *demo, uint32_t index, const char *tag)
     return seconds;
 }
 
-static void crash_the_daemon(game *demo, const level *ground)
+/* A game has no need of this: it stands in for a crash. */
+static void kill_the_daemon(game *demo)
+{
+    copse_reply status;
+    if (!answered(demo, copse_request(demo->client, "status", NULL, NULL, &status)))
+        return;
+    const char *field = strstr(status.json, "\"pid\":");
+    long process = field ? strtol(field + strlen("\"pid\":"), NULL, 10) : 0;
+    if (process > 0)
+        kill((pid_t)process, SIGKILL);
+}
+
+static double world_time(const game *demo)
+{
+    copse_world_info info = {.size = sizeof info};
+    must(demo, copse_get_world_info(demo->world, &info));
+    return info.time;
+}
+
+/* The game does nothing about it. Its frames go on, and the library starts a new daemon. */
+static void show_a_crash(game *demo)
 {
     uint32_t watched = 0;
     while (watched + 1 < demo->guard_count && cooldown_left(demo, watched, "Grab") < 1)
         watched++;
-    printf("\nGuard %u must wait %.2f s for its next grab. Saving, and killing the daemon.\n", watched,
-           cooldown_left(demo, watched, "Grab"));
-    must(demo, copse_sync(demo->world, true));
+    double killed_at = world_time(demo);
+    printf("\nGuard %u may grab again at %.2f s. Killing the daemon, with nothing synced.\n", watched,
+           killed_at + cooldown_left(demo, watched, "Grab"));
     double began = now_ms();
-    must(demo, copse_restart_daemon(demo->client, true));
-    copse_detach(demo->world); /* Its daemon is gone, so this only frees it. */
-    attach(demo, ground);
-
-    /* The events now list all that is under way. This game has not forgotten any of it, so it just carries on. */
-    copse_event_list resumed = copse_events(demo->world);
-    size_t tasks = 0;
-    for (size_t i = 0; i < resumed.count; i++)
-        tasks += resumed.items[i].kind == COPSE_EVENT_START;
-    printf("A new daemon resumed %zu tasks in %.0f ms. Guard %u must still wait %.2f s.\n\n", tasks, now_ms() - began,
-           watched, cooldown_left(demo, watched, "Grab"));
+    kill_the_daemon(demo);
+    for (unsigned before = 0; !demo->idle_frames || demo->idle_frames != before;) {
+        before = demo->idle_frames;
+        play_frame(demo);
+    }
+    printf("A new daemon had taken over after %.0f ms. Guard %u may still grab again at %.2f s.\n\n", now_ms() - began,
+           watched, world_time(demo) + cooldown_left(demo, watched, "Grab"));
 }
 
-static void tell_the_story(game *demo, const level *ground)
+static void tell_the_story(game *demo)
 {
     printf("%u guards and %d thieves, at %d ticks to the game's second. What the guards are doing:\n\n",
            demo->guard_count, THIEVES, TICKS_PER_SECOND);
@@ -137,7 +159,7 @@ static void tell_the_story(game *demo, const level *ground)
     set_door(demo, false);
     play(demo, 3);
 
-    crash_the_daemon(demo, ground);
+    show_a_crash(demo);
     play(demo, 2);
 }
 
@@ -151,10 +173,11 @@ static void interrupt(int signal_number)
 /* Plays in real time, for people to look at with the command line. */
 static void play_for_viewers(game *demo, const char *folder)
 {
-    enum { DOOR_SECONDS = 20, DOOR_FRAMES = DOOR_SECONDS * TICKS_PER_SECOND };
+    enum { DOOR_SECONDS = 20, DOOR_FRAMES = DOOR_SECONDS * TICKS_PER_SECOND, FRAMES_BETWEEN_KILLS = 3 * DOOR_FRAMES };
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
-    printf("Playing until Ctrl-C. The door opens or closes every %d s. In another terminal, try:\n\n"
+    printf("Playing until Ctrl-C. The door opens or closes every %d s, and the daemon is killed once a minute.\n"
+           "In another terminal, try:\n\n"
            "    export COPSE_ENDPOINT=%s\n    copse view\n    copse top\n    copse agent why demo 0\n",
            DOOR_SECONDS, folder);
     fflush(stdout);
@@ -162,6 +185,11 @@ static void play_for_viewers(game *demo, const char *folder)
         double began = now_ms();
         if (frame % DOOR_FRAMES == 0)
             set_door(demo, frame / DOOR_FRAMES % 2 == 0);
+        if (frame % FRAMES_BETWEEN_KILLS == DOOR_FRAMES / 2) {
+            puts("Killing the daemon, with nothing synced.");
+            fflush(stdout);
+            kill_the_daemon(demo);
+        }
         play_frame(demo);
         double spare_ms = 1e3 / TICKS_PER_SECOND - (now_ms() - began);
         if (spare_ms > 0)
@@ -207,7 +235,7 @@ int main(int argc, char **argv)
     if (watched_folder)
         play_for_viewers(&demo, watched_folder);
     else
-        tell_the_story(&demo, &ground);
+        tell_the_story(&demo);
 
     copse_disconnect(demo.client);
     free(demo.guards);

@@ -21,8 +21,8 @@ void move_thieves(game *demo, float dt)
         if (thief->next >= thief->count) {
             copse_nav_query query = {.from = thief->position, .to = any_place(demo)};
             copse_nav_answer answer;
-            must(demo, copse_find_paths(demo->world, &query, 1, &answer));
-            follow(thief, answer.waypoints);
+            if (answered(demo, copse_find_paths(demo->world, &query, 1, &answer)))
+                follow(thief, answer.waypoints);
         }
         walk(thief, thief_speed * demo->metre * dt);
         must(demo, copse_set_position(demo->world, thief->actor, thief->position));

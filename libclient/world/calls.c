@@ -85,6 +85,15 @@ copse_status world_take_parts(copse_world *world, span first)
     return status;
 }
 
+/* 0 if the session has seen none. */
+static uint32_t last_known_layout(const struct mirror *mirror, copse_name tree)
+{
+    uint32_t layout = mirror->layouts.count;
+    while (layout && mirror->layouts.items[layout - 1].tree != tree)
+        layout--;
+    return layout;
+}
+
 copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *layout)
 {
     *layout = map_get(&world->layout_by_tree, tree);
@@ -94,8 +103,10 @@ copse_status world_tree_layout(copse_world *world, copse_name tree, uint32_t *la
     copse_status status = world_check_name(world, tree, "tree");
     if (status == COPSE_OK)
         status = world_call(world, "session.layout", json_pack("{si}", "tree", (int)tree), (span){0}, &reply);
+    /* The game may go on spawning during an outage. If a push has changed the layout, the tick's reply corrects it. */
+    *layout = status == COPSE_ERR_NO_DAEMON ? last_known_layout(&world->mirror, tree) : 0;
     if (status != COPSE_OK)
-        return status;
+        return *layout ? COPSE_OK : status;
     *layout = (uint32_t)integer_in(&reply, "layout");
     if (!*layout || *layout > world->mirror.layouts.count)
         return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply lacks the layout");

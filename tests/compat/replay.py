@@ -9,7 +9,8 @@ import sys
 import tempfile
 from typing import Any
 
-from transcript import Step, kept_bytes, kept_page, kept_reply, unpack
+from epochs import Epochs
+from transcript import PAGE_BYTES, Step, kept_bytes, kept_page, kept_reply, unpack
 from wire import PATIENCE_SECONDS, Broken, Ended, Lines, Link, open_link, start_daemon
 
 
@@ -38,11 +39,17 @@ class Replayer:
         self.folder, self.lines = folder, Lines(folder)
         self.links: dict[int, Link] = {}
         self.tokens = {0: 0}
+        self.epochs = Epochs()
 
     def request(self, step: Step) -> None:
         operation, arguments = step["request"]["operation"], step["request"]["arguments"]
         arguments.update({name: self.tokens[arguments[name]] for name in ("session", "ticket") if name in arguments})
-        reply, got = self.lines.ask(step["line"], step["request"], unpack(step["sent"]))
+        sent = unpack(step["sent"])
+        sent = self.epochs.order_as_replayed(sent) if operation == "session.tick" else sent
+        sent = self.epochs.inputs_as_replayed(sent) if operation == "session.submit" else sent
+        reply, got = self.lines.ask(step["line"], step["request"], sent)
+        if operation in PAGE_BYTES:
+            got = self.epochs.page_as_recorded(got, lambda page: kept_page(page) == step["got"])
         if reply.get("status") != step["reply"]["status"]:
             raise Broken(f"the status was {step['reply']['status']}, and the reply is {reply}")
         number, result = step["reply"].get("result", {}).get("session"), reply.get("result", {})
@@ -52,12 +59,14 @@ class Replayer:
         compare_bytes("the reply", step["got"], kept_bytes(operation, got))
 
     def order(self, step: Step) -> None:
+        order = self.epochs.order_as_replayed(unpack(step["order"]))
         try:
-            page = self.links[step["link"]].exchange(unpack(step["order"]), step["segment"])
+            page = self.links[step["link"]].exchange(order, step["segment"])
         except Ended as end:
             if end.args[0][:2].hex() != step.get("end"):
                 raise Broken(f"the session ended with {end.args[0]!r}") from None
         else:
+            page = self.epochs.page_as_recorded(page, lambda guess: kept_page(guess) == step.get("page"))
             compare_bytes("the page", step.get("page", "(the end of the session)"), kept_page(page))
 
     def play(self, step: Step) -> None:

@@ -1,9 +1,17 @@
 #include "tests/conformance/cases.h"
 #include "tests/support/suite.h"
 
-static void cases_pass_with_a_crash_after_every_tick(void)
+/* CI runs both kinds of crash at every tick of random scenarios too. */
+
+static void cases_pass_with_a_new_attach_after_a_sync_and_a_crash(void)
 {
-    check_cases("copse run --workers 1 --restart-every 1", ALL_CASES);
+    check_cases("copse run --workers 1 --restart-every 2", ALL_CASES);
 }
 
-TEST_MAIN(TEST(cases_pass_with_a_crash_after_every_tick))
+static void cases_pass_with_crashes_inside_and_after_ticks(void)
+{
+    check_cases("copse run --workers 1 --crash-every 5", ALL_CASES);
+}
+
+TEST_MAIN(TEST(cases_pass_with_a_new_attach_after_a_sync_and_a_crash),
+          TEST(cases_pass_with_crashes_inside_and_after_ticks))

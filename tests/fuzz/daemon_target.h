@@ -19,7 +19,7 @@ static inline void remove_state(void)
 /* Nobody is attached afterwards. */
 static inline void start_pristine_daemon(void)
 {
-    if (!copsed.disk && (!mkdtemp(state_folder) || atexit(remove_state) != 0))
+    if (!copsed.store && (!mkdtemp(state_folder) || atexit(remove_state) != 0))
         abort();
     sample_restart(&copsed, state_folder);
 }

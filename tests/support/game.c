@@ -190,3 +190,14 @@ void await_reply(copse_client *client, const char *operation, const char *argume
         usleep(5000);
     CHECK_CONTAINS(ask(client, operation, arguments), part);
 }
+
+const char *tick_once_back(copse_world *world)
+{
+    copse_status status;
+    ONCE_BACK(status, copse_tick(world, TICK));
+    MUST(world, status);
+    const char *cause;
+    copse_refused_inputs(world, &cause);
+    CHECK_TEXT(cause, "");
+    return events(world);
+}

@@ -5,6 +5,8 @@
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"
 
+#include <unistd.h>
+
 #define TICK 0.1
 
 /* Chases while it has an Enemy, and otherwise idles. It has a key of each type. */
@@ -58,6 +60,12 @@ double cooldown(copse_world *world, copse_actor actor, const char *tag);
 const char *events(copse_world *world);
 /* Ticks, checks that no input was refused, and gives the events. */
 const char *tick(copse_world *world);
+/* Repeats the call, for a few seconds at most, while it finds no daemon. Leaves its status in `status`. */
+#define ONCE_BACK(status, call)                                                                                        \
+    for (int tries_ = 0; ((status) = (call)) == COPSE_ERR_NO_DAEMON && tries_ < 2000; tries_++)                        \
+    usleep(5000)
+/* Like `tick`, for a session whose daemon has been away. */
+const char *tick_once_back(copse_world *world);
 /* That of the agent's last start event. */
 uint64_t run_of(copse_world *world, copse_actor actor);
 

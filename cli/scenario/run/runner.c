@@ -8,11 +8,23 @@
 
 #include <inttypes.h>
 
+static bool crashes_in_this_tick(const struct runner *runner)
+{
+    return runner->def.crash_every && runner->tick % runner->def.crash_every == 0;
+}
+
+static void crash_daemon(struct runner *runner)
+{
+    runner_must(runner, copse_restart_daemon(runner->def.client, true));
+}
+
 static void answer_checks(void *context, copse_world *world, const copse_question *questions, size_t count,
                           bool *answers)
 {
     (void)world;
     struct runner *runner = context;
+    if (crashes_in_this_tick(runner))
+        crash_daemon(runner);
     for (size_t i = 0; i < count; i++) {
         const copse_question *asked = &questions[i];
         name_id condition = runner_node(runner, asked->node, asked->condition).condition;
@@ -118,17 +130,47 @@ static void send_inputs(struct runner *runner)
     }
 }
 
+/* The first kill falls before, in or after the daemon's work, as it happens. Each round of checks adds another. */
+static copse_status tick_through_crashes(struct runner *runner, double dt)
+{
+    copse_status status = copse_tick_begin(runner->world, dt);
+    for (bool has_killed = false; !runner->failure.code; status = copse_tick_begin(runner->world, dt)) {
+        if (status == COPSE_OK && !has_killed && crashes_in_this_tick(runner))
+            crash_daemon(runner);
+        has_killed |= status == COPSE_OK;
+        status = status == COPSE_OK ? copse_tick_end(runner->world) : status;
+        if (status != COPSE_ERR_NO_DAEMON || !runner->def.crash_every)
+            break;
+    }
+    return status;
+}
+
+/* The next tick's inputs may need new names, so the session is resumed first. */
+static void resume_session(struct runner *runner)
+{
+    copse_status status = COPSE_ERR_NO_DAEMON;
+    while (status == COPSE_ERR_NO_DAEMON && !runner->failure.code)
+        status = copse_refresh(runner->world);
+    runner_must(runner, status);
+}
+
 bool runner_tick(struct runner *runner, buffer *trace, error *err)
 {
     runner->tick++;
     send_inputs(runner);
     if (runner->failure.code ||
-        !runner_must(runner, copse_tick(runner->world, (double)runner->scenario->dt_micros / MICROS_PER_SECOND)))
+        !runner_must(runner, tick_through_crashes(runner, (double)runner->scenario->dt_micros / MICROS_PER_SECOND)))
         return outcome(runner, err);
     const char *cause;
     if (copse_refused_inputs(runner->world, &cause))
         RUNNER_FAIL(runner, ERROR_INVALID, "the daemon refused an input: %s", cause);
+    if (crashes_in_this_tick(runner))
+        resume_session(runner);
     events_read(runner, trace);
+    if (crashes_in_this_tick(runner)) {
+        crash_daemon(runner);
+        resume_session(runner);
+    }
     return outcome(runner, err);
 }
 

@@ -14,8 +14,9 @@ typedef struct runner_def {
     copse_transport transport;
     copse_persist persist;
     uint32_t copies;
-    bool shares_daemon; /* Others use it too, so nothing may change but a world that a run has made. */
-    bool restarts;      /* runner_restart will be called. */
+    bool shares_daemon;  /* Others use it too, so nothing may change but a world that a run has made. */
+    bool restarts;       /* runner_restart will be called. */
+    int64_t crash_every; /* The private daemon is killed inside and after each tick that is a multiple. 0: never. */
 } runner_def;
 
 /* Pushes the trees and the mesh, empties the world, and adds the actors. `scenario` must outlive the runner. */

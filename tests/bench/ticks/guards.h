@@ -59,6 +59,7 @@ void baseline_tick(baseline *machine, guard_game *game);
 /* The same in a Copse world. */
 typedef struct guard_world {
     copse_world *world;
+    copse_persist persist; /* Set it before the attach. */
 
     copse_name enemy, health, actions[ACTION_COUNT];
 } guard_world;

@@ -9,9 +9,11 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"checkpoints", bench_checkpoints}, {"latency", bench_latency}, {"guards", bench_guards},
-                 {"frames", bench_frames},           {"growth", bench_growth},   {"variants", bench_variants},
-                 {"worlds", bench_worlds},           {"checks", bench_checks},   {"looks", bench_looks},
+    } parts[] = {{"checkpoints", bench_checkpoints}, {"latency", bench_latency},
+                 {"guards", bench_guards},           {"frames", bench_frames},
+                 {"journal", bench_journal},         {"growth", bench_growth},
+                 {"variants", bench_variants},       {"worlds", bench_worlds},
+                 {"checks", bench_checks},           {"looks", bench_looks},
                  {"reloads", bench_reloads}};
     int ran = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -22,8 +24,7 @@ int main(int argc, char **argv)
             parts[i].run();
         ran += wanted;
     }
-    rig_require(
-        ran >= argc - 1,
-        "the parts are checkpoints, latency, guards, frames, growth, variants, worlds, checks, looks and reloads");
+    rig_require(ran >= argc - 1, "the parts are checkpoints, latency, guards, frames, journal, growth, variants, "
+                                 "worlds, checks, looks and reloads");
     return 0;
 }

@@ -46,6 +46,7 @@ void bench_growth(void);
 void bench_variants(void);
 void bench_latency(void);
 void bench_frames(void);
+void bench_journal(void);
 void bench_worlds(void);
 void bench_checks(void);
 void bench_looks(void);

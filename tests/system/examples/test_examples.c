@@ -58,8 +58,8 @@ static void check_demo(const char *level)
     CHECK_INT(column_sum(path, ALARM, 0, 16), 0);
     CHECK(column_sum(path, ALARM, 17, 28) > 0);
     CHECK(column_sum(path, CHASE, 29, 36) > 0);
-    CHECK(number_after(ran.out, "must wait ") >= 1);
-    CHECK(number_after(ran.out, "must wait ") == number_after(ran.out, "must still wait "));
+    CHECK(number_after(ran.out, "may grab again at ") >= 29);
+    CHECK(number_after(ran.out, "may grab again at ") == number_after(ran.out, "may still grab again at "));
 }
 
 static void the_demo_shows_a_door_and_a_cooldown_that_survives(void)
