@@ -149,7 +149,6 @@ static void conclude(live_world *world, survey *self)
 
 void survey_start(live_world *world, survey *self, struct request *request)
 {
-
     self->request = request;
     survey **end = &world->inspection.surveys;
     while (*end)

@@ -176,6 +176,11 @@ bool store_check(struct store *store, error *err)
     return store_write(store, NULL, NULL, err);
 }
 
+bool store_is_in_place(struct store *store)
+{
+    return database_is_in_place(&store->files);
+}
+
 void store_read(struct store *store, sql *db)
 {
     if (!database_read(&store->files, db) && store->has_thread && store_check(store, &db->failure))

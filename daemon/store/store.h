@@ -11,6 +11,8 @@ struct store;
 struct store *store_open(const struct settings *settings, error *err);
 /* Waits for the writes that are queued, and fails if the state folder does not hold what was stored. */
 bool store_check(struct store *store, error *err);
+/* Whether the state folder still has the store's files. If not, the next write saves them again or fails. */
+bool store_is_in_place(struct store *store);
 /* Finishes the writes that are queued. Accepts NULL. */
 void store_close(struct store *store);
 

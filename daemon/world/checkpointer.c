@@ -59,6 +59,8 @@ static void add_waiter(live_world *world, waiter wanted)
 
 void checkpoint_then(live_world *world, struct request *request, saved_fn *saved)
 {
+    /* The last checkpoint is worth nothing once its file has gone, even if the world has not changed since. */
+    world->checkpointer.dirty |= !store_is_in_place(world->set->store);
     if (world->checkpointer.dirty || world->checkpointer.in_flight)
         add_waiter(world, (waiter){.request = request, .saved = saved, .in_flight = !world->checkpointer.dirty});
     else

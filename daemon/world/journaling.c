@@ -167,12 +167,15 @@ durability world_durability_of(live_world *world, uint64_t sequence)
         return DURABLE_NEVER;
     journal_status status;
     journal_get_status(world->journal, &status);
-    if (status.durable_through >= sequence)
+    /* Entries can be replayed only onto the checkpoint that they follow. */
+    bool has_base = store_is_in_place(world->set->store);
+    if (has_base && status.durable_through >= sequence)
         return DURABLE_NOW;
-    if (!status.needs_checkpoint && !status.failure.code)
+    if (has_base && !status.needs_checkpoint && !status.failure.code)
         return DURABLE_LATER;
     if (world->stats.storage_failure.code)
         return DURABLE_NEVER;
+    world->checkpointer.dirty |= !has_base;
     world->checkpointer.wanted = true;
     return DURABLE_LATER;
 }

@@ -89,6 +89,44 @@ static void a_backup_copied_over_the_live_file_stays_whole(void)
     CHECK_INT(access(formatted("%s/copse.db-wal", playing.daemon->folder), F_OK), -1);
 }
 
+/* Neither writes to the database as a rule: the one has nothing new to save, and the other needs only the journal. */
+static void without_its_database_nothing_is_called_saved_or_durable(void)
+{
+    static const char *const mishaps[] = {"mv $PWD $PWD.old", "cp ../monday.db copse.db"};
+    for (size_t i = 0; i < 2 * COUNT_OF(mishaps); i++) {
+        game playing = game_start("checkpoint_seconds: 3600", usual);
+        must_push(playing.client, "tree: boss\nroot: {type: sequence, children: [{type: action, action: Pay, "
+                                  "durable: true}]}");
+        REQUIRE(daemon_cli(playing.daemon, "backup %s/monday.db", scratch_folder()).status == 0);
+        spawn(playing.world, 1, "guard", NULL);
+        tick(playing.world);
+        MUST(playing.world, copse_sync(playing.world, true));
+        in_folder(playing.daemon, mishaps[i / 2]);
+        await_reply(playing.client, "status", NULL, "\"healthy\":false");
+        if (i % 2) {
+            CHECK_FAILS(playing.client, copse_sync(playing.world, true), COPSE_ERR_STORAGE, "while the daemon ran");
+        } else {
+            spawn(playing.world, 2, "boss", NULL);
+            CHECK_TEXT(tick(playing.world), "2 start Pay");
+            CHECK_INT(copse_events(playing.world).items[0].flags & COPSE_FLAG_DURABLE, 0);
+        }
+    }
+}
+
+static void every_file_is_for_the_daemons_user_alone(void)
+{
+    mode_t mask = umask(0);
+    game playing = start_with_cooldown();
+    umask(mask);
+    ask(playing.client, "world.history", "{\"world\":\"w\",\"length\":8}");
+    spawn(playing.world, 2, "guard", NULL);
+    tick(playing.world);
+    CHECK_CONTAINS(in_folder(playing.daemon, "ls"), "journal-");
+    CHECK_TEXT(in_folder(playing.daemon, "find . -ignore_readdir_race -perm /077"), "");
+    REQUIRE(daemon_stop(playing.daemon, SIGTERM) == 0);
+    CHECK_TEXT(in_folder(playing.daemon, "find . -perm /077"), "");
+}
+
 static void other_uses_of_the_file_raise_no_alarm(void)
 {
     game playing = start_with_cooldown();
@@ -217,6 +255,7 @@ static void an_open_reader_cannot_grow_the_log_without_end(void)
 
 TEST_MAIN(TEST(files_that_are_taken_away_are_saved_again), TEST(an_idle_daemon_saves_a_removed_database_unasked),
           TEST(a_removed_folder_is_left_to_the_next_daemon), TEST(a_backup_copied_over_the_live_file_stays_whole),
+          TEST(without_its_database_nothing_is_called_saved_or_durable), TEST(every_file_is_for_the_daemons_user_alone),
           TEST(other_uses_of_the_file_raise_no_alarm), TEST(a_backup_put_beside_the_log_of_a_crash_opens_as_it_was),
           TEST(a_lost_database_in_a_used_folder_is_refused),
           TEST(one_changed_bit_in_any_row_makes_the_daemon_unhealthy), TEST(a_hangup_saves_every_world),
