@@ -183,7 +183,10 @@ enum copse_event_flag {
     COPSE_FLAG_BUILT_IN = 1 << 4, /* The daemon performs this task itself, as with `wait`. */
     /* The start of a `durable` action, whose tick is on the disk. It is missing if the disk has failed, and in a world
      * with COPSE_PERSIST_NONE. */
-    COPSE_FLAG_DURABLE = 1 << 5
+    COPSE_FLAG_DURABLE = 1 << 5,
+    COPSE_FLAG_IMMEDIATE = 1 << 8,    /* Of an immediate service: see copse_question. */
+    COPSE_FLAG_SEARCH_START = 1 << 9, /* These two say for which of its events such a question stands. */
+    COPSE_FLAG_TICK = 1 << 10
 };
 
 typedef struct copse_event {
@@ -207,13 +210,16 @@ typedef struct copse_event_list {
     size_t count;
 } copse_event_list;
 
-/* The check of a custom decorator (B59). */
+/* The check of a custom decorator (B59). Or, with COPSE_FLAG_IMMEDIATE, a service with `immediate: true` whose
+ * composite a search is entering (B81): `condition` is the service, the answer is ignored, and the keys of this agent
+ * that the game writes before it answers the round count at once. The service's events then come only with
+ * COPSE_EVENT_CHECK. */
 typedef struct copse_question {
     copse_actor actor;
     uint64_t user;
     copse_node node;
     copse_name condition;
-    uint32_t flags; /* COPSE_FLAG_AI */
+    uint32_t flags; /* copse_event_flag */
     uint32_t reserved;
 } copse_question;
 

@@ -59,6 +59,10 @@ enum event_flag {
     EVENT_FLAG_PARTIAL = 1 << 3,  /* A path that stops short of its goal. */
     EVENT_FLAG_BUILT_IN = 1 << 4, /* Of a task that the daemon performs itself, such as `wait`. */
     EVENT_FLAG_DURABLE = 1 << 5,  /* The start of a `durable` action. */
+    /* Of an immediate service (B81). Its question has the first, and the others for what it stands for. */
+    EVENT_FLAG_IMMEDIATE = 1 << 8,
+    EVENT_FLAG_SEARCH_START = 1 << 9,
+    EVENT_FLAG_TICK = 1 << 10,
 };
 
 /* In a subscription, beside the bits of event kinds: also send the events of built-in tasks. */

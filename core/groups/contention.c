@@ -29,7 +29,7 @@ static void add_missing(sim *world, const agent_context *agent)
     for (uint32_t i = 0; i < agent->program->holder_count; i++) {
         resource_id resource = held_through(agent, i);
         if (resource && !agent_holding(agent, resource))
-            world->broken |= !holdings_add(&world->shared->holdings, agent->state->actor.slot, resource, 0);
+            world->broken |= !holdings_add(&world->shared->holdings, agent->state->actor.slot, resource);
     }
 }
 
@@ -50,6 +50,7 @@ static void match_state(sim *world, uint32_t slot)
     bool has_agent = open_holder(world, slot, &agent);
     for (holding *each = holdings_first_of_holder(index, slot), *next; each; each = next) {
         next = holding_at(index, each->next_of_holder);
+        each->granted_wave = 0;
         if (!has_agent || !state_holds(&agent, each->resource))
             world->broken |= !holdings_remove(index, each);
     }
@@ -81,7 +82,20 @@ void contention_import(sim *world, agent_address at)
     }
 }
 
-/* ---- The end of a visit ---- */
+/* ---- A visit ---- */
+
+/* A winner must run as it did before, or it might not use what others were refused for. So what others have won in
+ * the same wave is hidden from it. It took none of that, or it would not have won. */
+uint32_t agent_count_holders(const agent_context *agent, resource_id resource)
+{
+    const holding_index *index = &agent->world->shared->holdings;
+    const holding *first = holdings_first(index, resource);
+    if (!first)
+        return 0;
+    const holding *latest = holdings_first_of_holder(index, agent->state->actor.slot);
+    bool is_hidden = index->wave && first->granted_wave == index->wave && latest && latest->granted_wave == index->wave;
+    return is_hidden ? first->count_before_wave : first->count;
+}
 
 /* Returns how many effects of that kind it has added. */
 static uint32_t pass_on(agent_context *agent, effect_kind kind, effect_array *list)
@@ -163,7 +177,7 @@ static void serve_contender(sim *world, const ordered_effect *first, const order
     uint32_t slot = state_of(first->agent)->actor.slot;
     for (const ordered_effect *take = first; take < end; take++)
         if (!holdings_find(index, slot, take->effect.resource))
-            world->broken |= !holdings_add(index, slot, take->effect.resource, world->tick);
+            world->broken |= !holdings_add(index, slot, take->effect.resource);
     world->broken |= !ARRAY_PUSH(world->shared->outputs->changed_holders, slot);
 }
 
@@ -172,6 +186,7 @@ bool contention_decide(sim *world)
     SHARING_GATHER(world, takes, by_rank);
     effect_array *takes = &world->shared->outputs->takes;
     uint32_t count = takes->count;
+    world->shared->holdings.wave += count > 0;
     for (uint32_t first = 0, end = 1; first < count; end++) {
         if (end < count && takes->items[end].order == takes->items[first].order)
             continue;
@@ -185,6 +200,7 @@ bool contention_decide(sim *world)
 void contention_settle(sim *world)
 {
     contention_start_cooldowns(world);
+    world->shared->holdings.wave = 0;
     sharing_output *outputs = world->shared->outputs;
     for (sharing_output *output = outputs; output < outputs + world->def.executor.workers; output++) {
         ARRAY_EACH (slot, output->changed_holders)

@@ -2,8 +2,8 @@
  *
  * A visit runs as if it will get any resource that has room. If at its end it has really taken one, it is undone, and
  * the agent is a contender. When all other agents are done, the simulation's thread serves the contenders in a fixed
- * order, and they run again: a winner does what it did before, and a loser finds the resource full. So an agent that
- * would not use a resource never keeps it from another, and nothing depends on the workers. */
+ * order. That is a wave. They run again: a winner does what it did before, and a loser finds the resource full. So an
+ * agent that would not use a resource never keeps it from another, and nothing depends on the workers. */
 #ifndef CORE_GROUPS_CONTENTION_H
 #define CORE_GROUPS_CONTENTION_H
 
@@ -23,6 +23,9 @@ static inline const holding *agent_holding(const agent_context *agent, resource_
 {
     return holdings_find(&agent->world->shared->holdings, agent->state->actor.slot, resource);
 }
+
+/* How many hold it, as the agent is to see that. A winner's own grant is not among them. */
+uint32_t agent_count_holders(const agent_context *agent, resource_id resource);
 
 /* While it is scheduled: has it visited when the resource changes. */
 static inline void agent_await_resource(agent_context *agent, resource_id resource)

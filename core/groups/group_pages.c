@@ -1,10 +1,8 @@
 #include "core/groups/group_pages.h"
 
-#include "core/base/text.h"
 #include "core/groups/contention.h"
 #include "core/groups/shared_cooldowns.h"
 #include "core/groups/shared_keys.h"
-#include "core/run/state/input_queue.h"
 
 static bool is_stored(const group *each)
 {
@@ -68,18 +66,12 @@ static void restore_value(sim *world, group_number number, reader *in)
     uint64_t key = reader_varint(in);
     key_type type = reader_u8(in);
     bool undelivered = reader_u8(in);
-    raw_value raw = {0};
-    if (!key_holds_text(type))
-        reader_copy(in, &raw, key_bytes(type));
-    key_value value = raw_to_value(type, raw, NULL);
-    if (key_holds_text(type) || type == KEY_ENUM)
-        value = (key_value){.type = type, .integer = value.integer, .text = reader_span(in)};
-    in->failed |= !key || key > world->known.names.texts.count || type >= KEY_TYPE_COUNT ||
-                  !(value.cleared || key_value_is_finite(&value)) || value.text.size > LIMIT_STRING_BYTES ||
-                  text_valid_length(value.text.bytes, value.text.size) != value.text.size;
+    key_value value = key_value_read(in, type);
+    span word = type == KEY_ENUM ? reader_span(in) : span_of("");
+    in->failed |= !key || key > world->known.names.texts.count || (type == KEY_ENUM && value.integer < 0);
     if (in->failed)
         return;
-    group_value *stored = group_store_value(&world->shared->table, number, (name_id)key, &value, value.text);
+    group_value *stored = group_store_value(&world->shared->table, number, (name_id)key, &value, word);
     world->broken |= !stored || (undelivered && !ARRAY_PUSH(world->shared->undelivered, number));
     if (stored)
         stored->undelivered = undelivered;

@@ -24,7 +24,7 @@ static bool reserve(holding_index *index, uint32_t slot)
     return true;
 }
 
-bool holdings_add(holding_index *index, uint32_t slot, resource_id resource, uint64_t granted_tick)
+bool holdings_add(holding_index *index, uint32_t slot, resource_id resource)
 {
     ASSERT(resource && !holdings_find(index, slot, resource));
     if (!reserve(index, slot))
@@ -33,13 +33,15 @@ bool holdings_add(holding_index *index, uint32_t slot, resource_id resource, uin
     holding *entry = &index->entries.items[number], *first = holdings_first(index, resource);
     index->first_free = index->first_free ? entry->next : NO_HOLDING;
     *entry = (holding){.resource = resource,
-                       .granted_tick = granted_tick,
+                       .granted_wave = index->wave,
                        .slot = slot,
                        .count = first ? first->count + 1 : 1,
                        .next = first ? (uint32_t)(first - index->entries.items) : NO_HOLDING,
                        .next_of_holder = index->by_slot.items[slot]};
-    if (first)
+    if (first) {
         first->previous = number;
+        entry->count_before_wave = first->granted_wave == index->wave ? first->count_before_wave : first->count;
+    }
     index->by_slot.items[slot] = number;
     map_put(&index->by_resource, resource, number);
     return holdings_signal(index, resource);

@@ -37,9 +37,10 @@ enum { NO_HOLDING = 0 };
 
 typedef struct holding {
     resource_id resource;
-    uint64_t granted_tick;   /* In which the agent won it against others; 0 if it did not have to. */
-    uint32_t slot;           /* The holder's. */
-    uint32_t count;          /* Of the resource's holders. Only the first of them has it right. */
+    uint32_t granted_wave; /* In which of this tick's waves the agent won it; 0 if in none. */
+    uint32_t slot;         /* The holder's. */
+    /* Of the resource's holders, now and before the latest wave. Only the first of them has these right. */
+    uint32_t count, count_before_wave;
     uint32_t previous, next; /* Among the resource's holders. A free entry's `next` is the next free one. */
     uint32_t next_of_holder;
 } holding;
@@ -50,6 +51,7 @@ typedef struct holding_index {
     ARRAY(uint32_t) by_slot; /* Each holder's first. It reaches only as far as it is needed. */
     map by_resource;         /* Each resource's first. */
     uint32_t first_free;
+    uint32_t wave;     /* How often contenders have been served in this tick. */
     uint64_t *signals; /* A bit for each resource_signal whose resource has changed. NULL until the first. */
     bool any_signal;
 } holding_index;
@@ -85,8 +87,8 @@ static inline uint32_t holdings_count(const holding_index *index, resource_id re
     return first ? first->count : 0;
 }
 
-/* These three return false if memory runs out. The actor does not hold the resource yet. */
-bool holdings_add(holding_index *index, uint32_t slot, resource_id resource, uint64_t granted_tick);
+/* These three return false if memory runs out. The actor does not hold the resource yet; during a wave, it wins it. */
+bool holdings_add(holding_index *index, uint32_t slot, resource_id resource);
 bool holdings_remove(holding_index *index, holding *entry);
 /* Has the agents that wait for the resource woken in the next tick. The two above do this themselves. */
 bool holdings_signal(holding_index *index, resource_id resource);

@@ -18,9 +18,14 @@ group_value *group_store_value(group_table *table, group_number number, name_id 
     group *own = &table->groups.items[number];
     group_value *stored = group_find_value(own, key, value->type);
     if (!stored) {
-        if (!ARRAY_PUSH(own->values, (group_value){.key = key, .type = (uint8_t)value->type}))
+        /* A world may have very many groups with a value or two each, so there is no room to spare. */
+        group_value *values = reallocarray(own->values.items, (size_t)own->values.count + 1, sizeof *values);
+        if (!values)
             return NULL;
-        stored = &own->values.items[own->values.count - 1];
+        own->values.items = values;
+        stored = &values[own->values.count];
+        own->values.capacity = ++own->values.count;
+        *stored = (group_value){.key = key, .type = (uint8_t)value->type};
     }
     buffer_clear(&stored->text_pool);
     raw_from_value(&stored->raw, value->type, value, &stored->text_pool);
@@ -42,8 +47,11 @@ static member_key member_key_of(const sim *world, uint32_t slot, const struct pr
     const group_table *table = &world->shared->table;
     member_key found = {&program->tree.layout.keys[key], group_in_scope(table, slot, program->tree.key_scopes[key]),
                         NULL};
-    if (found.group != NO_GROUP)
-        found.value = group_find_value(&table->groups.items[found.group], found.declared->name, found.declared->type);
+    if (found.group == NO_GROUP)
+        return found;
+    const group *own = &table->groups.items[found.group];
+    __builtin_prefetch(own->members.items); /* A write goes on to them. */
+    found.value = group_find_value(own, found.declared->name, found.declared->type);
     return found;
 }
 

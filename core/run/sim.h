@@ -188,7 +188,8 @@ bool sim_set_user(sim *world, actor_ref actor, uint64_t user, error *err);
 /* `state` is read more than once, so it must not lie in shared memory. */
 bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, error *err);
 
-/* An agent's inputs (B3), kept in order until it runs. A write that is not `by_driver` comes back as a key update. */
+/* An agent's inputs (B3), kept in order until it runs. A write that is not `by_driver` comes back as a key update.
+ * While a round is open, a write is for the immediate service that the agent waits for (B81). */
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err);
 bool sim_finish(sim *world, actor_ref actor, uint64_t run, result outcome, error *err);
 bool sim_stop(sim *world, actor_ref actor, error *err);

@@ -103,6 +103,15 @@ uint32_t apply_batch(input_context *context, span batch, bool by_driver, refusal
     return refused->count - before;
 }
 
+uint32_t apply_record(input_context *context, const input_record *record, span tail, refusals *refused)
+{
+    error err;
+    if (record_apply(context, (input_to_apply){.record = record, .tail = tail, .by_driver = true}, &err))
+        return 0;
+    count_refusals(refused, 1, &err);
+    return 1;
+}
+
 void input_context_free(input_context *context)
 {
     buffer_free(&context->tail);

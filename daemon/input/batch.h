@@ -4,6 +4,7 @@
 
 #include "daemon/input/declared_handlers.h"
 #include "daemon/nav/world_nav.h"
+#include "schema/wire/inputs.h"
 
 /* Zeroed: none. */
 typedef struct refusals {
@@ -27,6 +28,8 @@ typedef struct input_context {
 /* The bytes may lie in shared memory and are not trusted. A record that is refused has no effect; the others do.
  * Returns how many were refused, and adds them to `refused`. */
 uint32_t apply_batch(input_context *context, span batch, bool by_driver, refusals *refused);
+/* The same for one record of the driver, by the slow way that works in a round too. */
+uint32_t apply_record(input_context *context, const input_record *record, span tail, refusals *refused);
 void input_context_free(input_context *context);
 
 #endif

@@ -158,10 +158,26 @@ bool apply_tick(live_world *world, const journal_entry *entry, error *err)
     return true;
 }
 
+/* B81. They follow the answers, which are then padded as a tail is. */
+static bool take_service_writes(live_world *world, span body, error *err)
+{
+    size_t padded = input_padded(world->tick.questions);
+    span records = body.size > padded ? (span){body.bytes + padded, body.size - padded} : span_of(""), tail;
+    input_record record;
+    while (input_next(&records, &record, &tail) && record.kind == INPUT_KEY) {
+        world->tick.refused_inputs += apply_record(&world->inputs, &record, tail, &world->tick.refused);
+        if (!records.size)
+            return true;
+    }
+    return FAIL(err, ERROR_PROTOCOL, "its answers fit no round");
+}
+
 bool apply_answers(live_world *world, const journal_entry *entry, error *err)
 {
-    if (!world->tick.under_way || (entry->body.size && entry->body.size != world->tick.questions))
+    if (!world->tick.under_way || (entry->body.size && entry->body.size < world->tick.questions))
         return FAIL(err, ERROR_PROTOCOL, "its answers fit no round");
+    if (entry->body.size > world->tick.questions && !take_service_writes(world, entry->body, err))
+        return false;
     open_round(world, sim_answer(world->sim, entry->body.size ? (const uint8_t *)entry->body.bytes : NULL));
     return true;
 }

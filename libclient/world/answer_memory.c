@@ -50,7 +50,9 @@ bool answers_narrow_round(answer_memory *memory, copse_question_list *questions)
     memory->open.count = memory->open_positions.count = 0;
     for (uint32_t i = 0; i < questions->count; i++) {
         uint64_t key = question_key(questions->items[i].actor.slot, questions->items[i].node);
-        uint32_t found = map_get(&memory->first_unused, key);
+        /* What an immediate service wrote is not kept, so that runs again. */
+        uint32_t found =
+            questions->items[i].flags & COPSE_FLAG_IMMEDIATE ? END_OF_CHAIN : map_get(&memory->first_unused, key);
         buffer_put_u8(&memory->round, found < END_OF_CHAIN && memory->answers.items[found].node_and_answer & 1);
         if (found < END_OF_CHAIN)
             map_put(&memory->first_unused, key, memory->next.items[found]);

@@ -131,6 +131,7 @@ static void free_world(copse_world *world)
     buffer_free(&world->gathered_items);
     buffer_free(&world->gathered_updates);
     buffer_free(&world->answers);
+    buffer_free(&world->answers_with_writes);
     path_list_free(&world->answered_paths);
     ARRAY_FREE(world->answered_normals);
     free(world);

@@ -183,6 +183,47 @@ void inputs_compact(copse_world *world)
     drop_early_index(&world->early);
 }
 
+static bool list_called_actors(copse_question_list questions, map *slots)
+{
+    for (size_t i = 0; i < questions.count; i++)
+        if (questions.items[i].flags & COPSE_FLAG_IMMEDIATE &&
+            !map_put(slots, questions.items[i].actor.slot, questions.items[i].actor.generation))
+            return false;
+    return true;
+}
+
+bool inputs_take_service_writes(copse_world *world, span *answers)
+{
+    span batch = inputs_written(world), tail;
+    if (batch.size <= world->written_before_round)
+        return true;
+    map called = {0};
+    buffer *order = &world->answers_with_writes;
+    size_t padded = input_padded(answers->size);
+    buffer_recycle(order, order->size);
+    bool whole =
+        list_called_actors(world->questions, &called) && (!called.count || buffer_reserve(order, padded + batch.size));
+    if (whole && called.count) {
+        memcpy(memset(order->bytes, 0, padded), answers->bytes, answers->size);
+        order->size = padded;
+        span rest = {batch.bytes + world->written_before_round, batch.size - world->written_before_round};
+        world->inputs.cursor -= rest.size;
+        input_record record;
+        for (const char *start = rest.bytes; input_next(&rest, &record, &tail); start = rest.bytes) {
+            size_t size = (size_t)(rest.bytes - start);
+            if (record.kind == INPUT_KEY && map_get(&called, record.actor.slot) == record.actor.generation)
+                buffer_put(order, start, size);
+            else
+                world->inputs.cursor = (char *)memmove(world->inputs.cursor, start, size) + size;
+        }
+        drop_early_index(&world->early);
+        arena_free(&world->early.texts);
+        *answers = order->size > padded ? buffer_span(order) : *answers;
+    }
+    map_free(&called);
+    return whole;
+}
+
 static uint64_t key_of(actor_ref actor, name_id key)
 {
     return (uint64_t)actor.slot << 32 | key;

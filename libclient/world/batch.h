@@ -48,6 +48,9 @@ bool inputs_move_to_staging(copse_world *world);
 void inputs_compact(copse_world *world);
 /* After the daemon's updates: lays what was written meanwhile over them. The phase is idle again. */
 bool inputs_catch_up(copse_world *world, error *err);
+/* B81: moves what the open round has written for its immediate services out of the batch, and behind a copy of
+ * `*answers`, which it then points to. False when memory runs out. */
+bool inputs_take_service_writes(copse_world *world, span *answers);
 /* Replaces `*value` if this key was written during the tick. False when memory runs out. */
 bool inputs_find_early_write(copse_world *world, actor_ref actor, name_id key, key_value *value);
 

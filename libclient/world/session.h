@@ -102,6 +102,8 @@ struct copse_world {
     answer_memory given;
     copse_check_fn *check;
     void *check_context;
+    size_t written_before_round; /* Bytes of the batch. */
+    buffer answers_with_writes;
     bool in_check;
     char asked_group[LIMIT_NAME_BYTES + 1]; /* What copse_get_group gave last. */
 

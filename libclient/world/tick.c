@@ -20,7 +20,8 @@ _Static_assert((int)COPSE_EVENT_KEY_CHANGED == (int)EVENT_KEY_CHANGED && (int)CO
 
 static copse_status send_answers(copse_world *world, span answers)
 {
-    if (!answers_complete_round(&world->given, world->questions, &answers))
+    if (!answers_complete_round(&world->given, world->questions, &answers) ||
+        !inputs_take_service_writes(world, &answers))
         return world_end(world, &(error){ERROR_MEMORY, "out of memory"});
     if (!world->outage.has_lost_round)
         return transport_send(world, ORDER_ANSWERS, answers);
@@ -31,6 +32,7 @@ static copse_status send_answers(copse_world *world, span answers)
 /* In a tick that is run again, the game is asked only what it has not answered before. */
 static copse_status open_round(copse_world *world)
 {
+    world->written_before_round = inputs_written(world).size;
     if (!answers_narrow_round(&world->given, &world->questions))
         return world_end(world, &(error){ERROR_MEMORY, "out of memory"});
     return world->questions.count ? COPSE_OK : send_answers(world, span_of(""));
@@ -195,6 +197,10 @@ copse_status world_ask_game(copse_world *world, copse_question_list questions)
         return world_fail_memory(world);
     memset(world->answers.bytes, 0, questions.count);
     world->answers.size = questions.count;
+    if (!world->check && questions.count && questions.items[0].flags & COPSE_FLAG_IMMEDIATE)
+        return client_fail(world->client, COPSE_ERR_INVALID,
+                           "the immediate service \"%s\" was not run: give the world a check callback",
+                           copse_name_text(world, questions.items[0].condition));
     if (!world->check && questions.count)
         return client_fail(
             world->client, COPSE_ERR_INVALID,

@@ -13,7 +13,7 @@ extern const char *const session_role_names[], *const session_start_names[], *co
 
 typedef enum order_kind {
     ORDER_TICK = 1, /* Input records follow. */
-    ORDER_ANSWERS,  /* A byte follows for each question. */
+    ORDER_ANSWERS,  /* A byte follows for each question; then perhaps padding to 8, and the writes of B81. */
     ORDER_MORE,
     ORDER_REPEAT /* After a session is resumed: the last tick's reply once more. */
 } order_kind;

@@ -6,6 +6,7 @@
 #include "cli/scenario/read/spelling.h"
 
 #include "core/base/text.h"
+#include "core/tree/node_params.h"
 #include "core/tree/tree_set_check.h"
 #include "schema/doc/tree_reader.h"
 
@@ -131,18 +132,27 @@ static bool is_entry(scenario_reader *in, const doc_value *value, const char *co
     return scenario_check_fields(in, value, fields);
 }
 
+static void note_immediate(const node_def *node, const node_def *parent, void *found)
+{
+    (void)parent;
+    *(bool *)found |= node_flag(node, "immediate");
+}
+
 static void read_reactions(scenario_reader *in, const doc_value *value)
 {
     static const char *const fields[] = {"when", "after", INPUT_FIELDS, NULL};
     struct scenario *scenario = in->scenario;
     const doc_value *list = doc_list(value, in->found);
+    scenario_each_node(scenario, note_immediate, &scenario->has_immediate_service);
     scenario->reactions.items = scenario_alloc_items(in, list, 0, sizeof(reaction));
     DOC_EACH (each, list) {
         if (!scenario->reactions.items || !is_entry(in, each, fields))
             continue;
-        reaction rule = {.after = 1, .inputs = read_inputs(in, each, SOME_AGENT)};
+        reaction rule = {.inputs = read_inputs(in, each, SOME_AGENT)};
         read_when(in, doc_require(each, "when", in->found), &rule);
-        doc_integer(doc_get(each, "after"), 1, MOST_TICKS, &rule.after, in->found);
+        doc_integer(doc_get(each, "after"), !scenario->has_immediate_service, MOST_TICKS, &rule.after, in->found);
+        rule.at_once = !rule.after;
+        rule.after += rule.at_once;
         scenario->reactions.items[scenario->reactions.count++] = rule;
     }
 }

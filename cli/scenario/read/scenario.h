@@ -130,6 +130,7 @@ typedef struct reaction {
     event_mask event;
     const char *name;
     int64_t after;
+    bool at_once; /* For an immediate service, its writes count in the search that calls that (B81). */
     agent_inputs inputs;
 } reaction;
 
@@ -160,6 +161,7 @@ struct scenario {
     condition_list first_conditions;
     FIXED_LIST(reaction) reactions;
     FIXED_LIST(script_entry) script; /* By tick, then as listed. */
+    bool has_immediate_service;
     event_mask ignored;
     text_list shown_keys;
     FIXED_LIST(requirement) requirements;

@@ -97,6 +97,31 @@ void game_agent_send(struct runner *runner, game_agent *agent, const agent_input
         runner_must(runner, copse_stop_agent(world, self));
 }
 
+/* The agent keeps a pointer to the conditions, so those are not sent from the copy. */
+static void send_reaction(struct runner *runner, game_agent *agent, const pending_reaction *due)
+{
+    if (due->inputs->conditions.count)
+        change_conditions(runner, agent, &due->inputs->conditions);
+    agent_inputs rest = *due->inputs;
+    rest.conditions.count = 0;
+    rest.writes.count = due->has_written ? 0 : rest.writes.count;
+    game_agent_send(runner, agent, &rest);
+}
+
+void game_agent_run_service(struct runner *runner, const game_agent *agent, const copse_question *call,
+                            const char *name)
+{
+    for (int step = 0; step < 2; step++) {
+        event_kind kind = step ? EVENT_TICK : EVENT_SEARCH_START;
+        if (!(call->flags & (step ? COPSE_FLAG_TICK : COPSE_FLAG_SEARCH_START)))
+            continue;
+        ARRAY_EACH (rule, runner->scenario->reactions)
+            if (rule->at_once && rule->event.forms[call->flags & COPSE_FLAG_AI] >> kind & 1 &&
+                strcmp(rule->name, name) == 0)
+                game_agent_write(runner, agent, rule->inputs.writes);
+    }
+}
+
 static void end_run(struct runner *runner, const game_agent *agent, const task_run *ended)
 {
     if (!ended->aborted)
@@ -118,7 +143,7 @@ void game_agent_send_due(struct runner *runner, game_agent *agent)
     uint32_t kept = 0;
     ARRAY_EACH (each, agent->reactions)
         if (each->due == runner->tick) {
-            game_agent_send(runner, agent, each->inputs);
+            send_reaction(runner, agent, each);
             game_agent_make_noise(runner, agent, &each->inputs->noise);
         } else {
             agent->reactions.items[kept++] = *each;
@@ -192,7 +217,8 @@ void game_agent_handle_event(struct runner *runner, game_agent *agent, const cop
     bool ai = event->flags & COPSE_FLAG_AI;
     ARRAY_EACH (rule, runner->scenario->reactions)
         if ((rule->event.forms[ai] >> event->kind & 1) && strcmp(rule->name, node->name) == 0 &&
-            !ARRAY_PUSH(agent->reactions, (pending_reaction){runner->tick + rule->after, &rule->inputs}))
+            !ARRAY_PUSH(agent->reactions, (pending_reaction){runner->tick + rule->after, &rule->inputs,
+                                                             rule->at_once && event->flags & COPSE_FLAG_IMMEDIATE}))
             RUNNER_FAIL_MEMORY(runner);
     if (!node->is_action && !node->is_move)
         return;

@@ -15,5 +15,8 @@ void game_agent_commit_conditions(game_agent *agent);
 void game_agent_handle_event(struct runner *runner, game_agent *agent, const copse_event *event,
                              const cached_node *node);
 task_run *game_agent_find_run(const game_agent *agent, uint64_t token);
+/* In a round: writes the keys of the reactions to an immediate service of that name (B81). */
+void game_agent_run_service(struct runner *runner, const game_agent *agent, const copse_question *call,
+                            const char *name);
 
 #endif

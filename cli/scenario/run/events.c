@@ -16,6 +16,8 @@ uint32_t events_wanted(const struct runner *runner)
     uint32_t wanted = (traceable & ~scenario->ignored.forms[0]) | (with_ai_form & ~scenario->ignored.forms[1]);
     ARRAY_EACH (rule, scenario->reactions)
         wanted |= rule->event.forms[0] | rule->event.forms[1];
+    if (scenario->has_immediate_service) /* Its events come only with those of checks. */
+        wanted |= 1U << EVENT_CHECK;
     if (wanted & of_tasks)
         wanted |= COPSE_SUBSCRIBE_BUILT_IN_TASKS;
     if (scenario->nav)

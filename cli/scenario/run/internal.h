@@ -26,6 +26,7 @@ typedef struct task_run {
 typedef struct pending_reaction {
     int64_t due;
     const agent_inputs *inputs;
+    bool has_written; /* In a round. */
 } pending_reaction;
 
 /* The game's side of an agent of one copy. Its index in the runner's `agents` is the agent's word. */

@@ -27,7 +27,10 @@ static void answer_checks(void *context, copse_world *world, const copse_questio
         crash_daemon(runner);
     for (size_t i = 0; i < count; i++) {
         const copse_question *asked = &questions[i];
-        name_id condition = runner_node(runner, asked->node, asked->condition).condition;
+        cached_node node = runner_node(runner, asked->node, asked->condition);
+        name_id condition = node.condition;
+        if (asked->flags & COPSE_FLAG_IMMEDIATE && asked->user < runner->agents.count)
+            game_agent_run_service(runner, &runner->agents.items[asked->user], asked, node.name);
         answers[i] = asked->user < runner->agents.count &&
                      game_agent_answer(runner, &runner->agents.items[asked->user], condition);
     }

@@ -3,6 +3,7 @@
 #include "core/run/agent/blackboard.h"
 #include "core/run/agent/events.h"
 #include "core/run/agent/input_chain.h"
+#include "core/run/agent/node_writes.h"
 
 static bool has_writes_to_come(const agent_context *agent)
 {
@@ -83,6 +84,17 @@ static NOINLINE bool park(agent_context *agent, const struct attachment *check)
     return false;
 }
 
+/* An agent that has lost a claim takes another way, and leaves the answers for the first way unused. */
+static inline const given_answer *next_answer(agent_context *agent, const struct attachment *asking)
+{
+    for (const given_answer *given; (given = answer_at(agent, agent->answer_cursor));) {
+        agent->answer_cursor = given->link;
+        if (given->attachment == NO_ATTACHMENT && given->poll == asking->handle)
+            return given;
+    }
+    return NULL;
+}
+
 bool agent_ask(agent_context *agent, const struct attachment *check)
 {
     if (agent->parked)
@@ -94,21 +106,51 @@ bool agent_ask(agent_context *agent, const struct attachment *check)
     const sim_evaluation *evaluation = agent->evaluation;
     if (evaluation && agent->answers_used != evaluation->answer_count)
         return take_answer(agent, check, evaluation->answers >> agent->answers_used++ & 1);
-    for (const given_answer *given; (given = answer_at(agent, agent->answer_cursor));) {
-        agent->answer_cursor = given->link;
-        /* An agent that has lost a claim takes another way, and leaves the answers for the first way unused. */
-        if (given->attachment == NO_ATTACHMENT && given->poll == check->handle)
-            return take_answer(agent, check, given->answer);
-    }
-    return park(agent, check);
+    const given_answer *given = next_answer(agent, check);
+    return given ? take_answer(agent, check, given->answer) : park(agent, check);
 }
 
 bool agent_ask_in_update(agent_context *agent, const struct attachment *check)
 {
-    const given_answer *polled = agent->parked ? NULL : polled_answer(agent, check->index);
-    if (polled)
-        return take_answer(agent, check, polled->answer);
-    bool was_parked = agent->parked, answer = agent_ask(agent, check);
-    agent->parking.in_update |= agent->parked && !was_parked;
-    return answer;
+    if (agent->parked)
+        return false;
+    for (const given_answer *given = answer_at(agent, agent->first_answer); given;
+         given = answer_at(agent, given->link))
+        if (given->attachment == check->index ||
+            (given->attachment == NO_ATTACHMENT && given->poll == (check->handle | ASKED_IN_UPDATE)))
+            return take_answer(agent, check, given->answer);
+    park(agent, check);
+    agent->parking.in_update = true;
+    return false;
+}
+
+/* The writes may come from a log, so they are checked against the program once more. */
+static void apply_service_writes(agent_context *agent, const struct attachment *service, service_call call)
+{
+    const service_writes *writes = &agent->world->service_writes;
+    for (const service_write *write = service_writes_first(writes, call); write;
+         write = service_writes_next(writes, write)) {
+        key_index key =
+            key_of(agent, &(agent_input){.detail = (uint8_t)write->type, .name = write->key, .value = write->value});
+        key_value value = raw_to_value(write->type, write->value, &writes->texts);
+        if (key != KEY_NONE)
+            agent_write_key_in_search(agent, key, &value, service->handle);
+    }
+}
+
+void agent_call_service(agent_context *agent, const struct attachment *service, uint32_t flags)
+{
+    if (agent->parked)
+        return;
+    const given_answer *answered = next_answer(agent, service);
+    if (!answered) {
+        park(agent, service);
+        agent->parking.question.flags = EVENT_FLAG_IMMEDIATE | flags;
+        return;
+    }
+    service_call call = {agent->state->actor.slot, service->handle, 0};
+    for (const given_answer *given = answer_at(agent, agent->first_answer); given != answered;
+         given = answer_at(agent, given->link))
+        call.earlier_calls += given->attachment == NO_ATTACHMENT && given->poll == service->handle;
+    apply_service_writes(agent, service, call);
 }

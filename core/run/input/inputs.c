@@ -55,6 +55,34 @@ static COLD bool refuse_write(agent_address at, bool by_driver)
     return false;
 }
 
+/* False if the agent is not waiting for an immediate service. */
+static bool find_open_call(agent_address at, service_call *call)
+{
+    *call = (service_call){.slot = state_of(at)->actor.slot};
+    ARRAY_EACH (parked, at.chunk->checks.parked)
+        if (parked->row == at.row && parked->question.flags & EVENT_FLAG_IMMEDIATE)
+            call->node = parked->question.node;
+    ARRAY_EACH (given, at.chunk->checks.answers)
+        call->earlier_calls += given->row == at.row && given->attachment == NO_ATTACHMENT && given->poll == call->node;
+    return call->node;
+}
+
+/* B81 */
+static bool write_in_round(sim *world, agent_address at, key_index key, const key_value *value, error *err)
+{
+    const catalog_key *declared = &program_at(world, at)->tree.layout.keys[key];
+    service_call call;
+    if (!find_open_call(at, &call))
+        return FAIL(err, ERROR_PROTOCOL, "key %s was written in a round, but for no immediate service",
+                    sim_text(world, declared->name));
+    key_value typed = *value;
+    typed.type = declared->type;
+    if (key_holds_text(typed.type) && text_valid_length(typed.text.bytes, typed.text.size) != typed.text.size)
+        return FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", sim_text(world, declared->name));
+    world->broken |= !service_writes_add(&world->service_writes, call, declared->name, &typed);
+    return true;
+}
+
 bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *value, bool by_driver, error *err)
 {
     agent_address at;
@@ -70,7 +98,9 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
         program_convert_value(program, index, &converted))
         value = &converted;
     if (index == KEY_NONE || !check_value(program, index, value, err))
-        return refuse_write(at, by_driver);
+        return refuse_write(at, by_driver && !world->open_questions);
+    if (world->open_questions)
+        return write_in_round(world, at, index, value, err);
     key_type type = program->keys[index].type;
     if (!queue_reserve(world)) {
         FAIL_MEMORY(err);

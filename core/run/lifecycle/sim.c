@@ -52,6 +52,7 @@ void sim_destroy(sim *world)
     map_free(&world->freed_slots);
     map_free(&world->traced);
     buffer_free(&world->input_texts);
+    service_writes_free(&world->service_writes);
     ARRAY_FREE(world->arrivals);
     key_schema_cache_destroy(world->schema_cache);
     work_queue_destroy(world->work);

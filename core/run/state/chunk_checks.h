@@ -10,6 +10,10 @@
 
 #define NO_ANSWER 0 /* A chunk's answers count from 1. */
 
+/* Added to the handle in the answer to a question that a poll would have asked. Such an answer is used as a poll's is,
+ * so that the other questions do not depend on which of the two it was. */
+#define ASKED_IN_UPDATE (UINT32_C(1) << 31)
+
 typedef struct given_answer {
     uint8_t row;
     bool answer;

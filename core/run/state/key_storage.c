@@ -1,5 +1,8 @@
 #include "core/run/state/key_storage.h"
 
+#include "core/base/text.h"
+#include "core/run/state/input_queue.h"
+
 raw_value raw_of_key(const agent_state *state, const program_key *key)
 {
     raw_value raw = {0};
@@ -17,6 +20,20 @@ key_value raw_to_value(key_type type, raw_value raw, const buffer *pool)
     value.cleared = type == KEY_ACTOR                           ? !value.actor.generation
                     : type == KEY_VECTOR || type == KEY_ROTATOR ? raw.words[0] == UNSET_VECTOR_BITS
                                                                 : type == KEY_CLASS && !value.text.size;
+    return value;
+}
+
+key_value key_value_read(reader *in, key_type type)
+{
+    if (key_holds_text(type)) {
+        span text = reader_span(in);
+        in->failed |= text.size > LIMIT_STRING_BYTES || text_valid_length(text.bytes, text.size) != text.size;
+        return (key_value){.type = type, .text = text};
+    }
+    raw_value raw = {0};
+    reader_copy(in, &raw, key_bytes(type));
+    key_value value = raw_to_value(type, raw, NULL);
+    in->failed |= type >= KEY_TYPE_COUNT || !(value.cleared || key_value_is_finite(&value));
     return value;
 }
 

@@ -32,6 +32,8 @@ static inline void raw_from_value(raw_value *raw, key_type type, const key_value
 
 /* An actor that was removed is still given. */
 key_value raw_to_value(key_type type, raw_value raw, const buffer *pool);
+/* Reads a text as a span, or any other value as it lies in a state. One that no key can hold fails the reader. */
+key_value key_value_read(reader *in, key_type type);
 /* A value from a document names an actor. This looks it up as `owner` would mean it. */
 key_value value_with_actor(const actor_table *actors, actor_ref owner, const key_value *value);
 /* Gives the key its default. The state has its actor. */

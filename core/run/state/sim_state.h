@@ -6,6 +6,7 @@
 #include "core/base/hints.h"
 #include "core/run/state/actors.h"
 #include "core/run/state/program_cache.h"
+#include "core/run/state/service_writes.h"
 #include "core/run/state/tag_cooldowns.h"
 #include "core/run/state/workspace.h"
 
@@ -50,6 +51,7 @@ struct sim {
     uint32_t most_inputs; /* In one tick, since the last trim. */
     trim_plan trims;
     buffer input_texts;
+    service_writes service_writes;
     map cleared_actors;           /* Removed in this tick, with the keys that hold them. */
     ARRAY(actor_ref) lost_agents; /* For the driver's copy of the blackboards. */
     ARRAY(actor_ref) arrivals;    /* Agents imported in this tick. */

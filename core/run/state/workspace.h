@@ -69,7 +69,8 @@ struct workspace {
     uint32_t effects_before_search;
     ARRAY(uint32_t) releasing; /* The slots of agents that have let go of a shared target in this tick (B95). */
     buffer query_items, near_actors;
-    ARRAY(key_index) touched; /* Keys that changed without the driver's knowledge. */
+    ARRAY(key_index) touched;   /* Keys that changed without the driver's knowledge. */
+    uint32_t touched_by_inputs; /* So many of those were not written by nodes. */
     buffer bytes;
     buffer encoded;     /* An agent on its way to another program. */
     event_array events; /* Of this tick's visits. */

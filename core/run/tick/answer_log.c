@@ -3,10 +3,29 @@
 
 #include "core/run/state/sim_state.h"
 
+/* Stands after the answers if the writes of immediate services follow. */
+static const logged_answer end_of_answers = {UINT32_MAX, UINT32_MAX};
+
 void sim_log_answers(const sim *world, buffer *log)
 {
     ARRAY_EACH (each, world->busy)
         buffer_put(log, (*each)->output.answers.items, (*each)->output.answers.count * sizeof(logged_answer));
+    if (world->service_writes.items.count)
+        buffer_put(log, &end_of_answers, sizeof end_of_answers);
+    service_writes_encode(&world->service_writes, log);
+}
+
+/* Takes up the writes, and returns the answers. */
+static span take_service_writes(sim *world, span log)
+{
+    for (size_t at = 0; at + sizeof end_of_answers <= log.size; at += sizeof end_of_answers) {
+        if (memcmp(log.bytes + at, &end_of_answers, sizeof end_of_answers) != 0)
+            continue;
+        size_t used = at + sizeof end_of_answers;
+        world->broken |= !service_writes_decode(&world->service_writes, (span){log.bytes + used, log.size - used});
+        return (span){log.bytes, at};
+    }
+    return log;
 }
 
 /* An agent can ask one check several times in a tick, so the answers to one question form a chain. */
@@ -44,6 +63,18 @@ static bool build_index(answer_index *index)
     return true;
 }
 
+/* A poll that is not in the log had the answer at which its observer does nothing. That follows from where the agent
+ * is; the check's last answer would not do, since no checkpoint has it. An operand is never polled, so only a flush
+ * asks for one. */
+static bool unlogged_answer(const sim *world, agent_address at, attachment_index index)
+{
+    const struct program *program = program_at(world, at);
+    const struct attachment *check = &program->attachments[index];
+    if (check->outermost != index)
+        return *(const uint8_t *)state_at(state_of(at), check->asked_offset) == RESULT_SUCCESS;
+    return program_contains(program, check->node, state_of(at)->current) != check->inverts;
+}
+
 static bool find_answer(const sim *world, answer_index *index, struct chunk *chunk, const parked_agent *asking)
 {
     uint64_t question = question_of(logged_answer_to(&asking->question, asking->in_update, false));
@@ -52,9 +83,7 @@ static bool find_answer(const sim *world, answer_index *index, struct chunk *chu
         map_put(&index->first_unused, question, index->next.items[position]);
         return answer_in(index->log, position).word & ANSWER_IS_TRUE;
     }
-    agent_address at = {chunk, asking->row};
-    return *(const uint8_t *)state_at(state_of(at), program_at(world, at)->attachments[asking->check].asked_offset) ==
-           RESULT_SUCCESS;
+    return unlogged_answer(world, (agent_address){chunk, asking->row}, asking->check);
 }
 
 static void answer_round(const sim *world, answer_index *index, uint8_t *answers)
@@ -74,7 +103,7 @@ static void answer_round(const sim *world, answer_index *index, uint8_t *answers
 
 void sim_answer_from_log(sim *world, span log)
 {
-    answer_index index = {.log = log};
+    answer_index index = {.log = take_service_writes(world, log)};
     buffer answers = {0};
     world->broken |= world->open_questions && !build_index(&index);
     while (world->open_questions) {

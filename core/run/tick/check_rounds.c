@@ -97,7 +97,8 @@ void rounds_take_answers(struct chunk *chunk, const kernel_set *kernels, const u
     for (uint32_t i = 0; i < chunk->checks.parked.count; i++) {
         const parked_agent *parked = &chunk->checks.parked.items[i];
         bool answer = read_answer(own, (size_t)chunk->checks.asked_polls + i);
-        add_answer(chunk, parked->row, NO_ATTACHMENT, chunk->checks.parked.items[i].question.node, answer);
+        add_answer(chunk, parked->row, NO_ATTACHMENT, parked->question.node | (parked->in_update ? ASKED_IN_UPDATE : 0),
+                   answer);
         log_answer(chunk, &parked->question, parked->in_update, answer);
     }
     chunk->checks.asked_polls = chunk->checks.parked.count = 0;

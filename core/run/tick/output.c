@@ -7,6 +7,8 @@ enum { MOST_CACHED_QUESTIONS = (1 << 20) / sizeof(tick_question) };
 
 void output_clear(sim *world)
 {
+    if (world->service_writes.items.count)
+        service_writes_free(&world->service_writes);
     ARRAY_EACH (each, world->busy) {
         chunk_clear_output(*each);
         (*each)->busy = false;

@@ -17,8 +17,10 @@ static ALWAYS_INLINE void write_key(agent_context *agent, const agent_input *inp
     if (key == KEY_NONE)
         return;
     bool ignored = agent->state->flags & AGENT_OVER;
-    if (input->from_other || ignored)
+    if (input->from_other || ignored) {
         blackboard_touch(agent, key);
+        agent->workspace->touched_by_inputs++;
+    }
     if (!ignored && blackboard_store_raw(agent, key, &input->value, &agent->world->input_texts))
         agent_key_changed(agent, key);
 }
@@ -258,15 +260,15 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
         agent->chunk->failed |= !contends && !ARRAY_PUSH(agent->chunk->checks.parked, agent->parking);
         agent->parked = false;
         agent->next_input = NO_INPUT;
-        workspace->touched.count = 0;
+        workspace->touched.count = workspace->touched_by_inputs = 0;
         workspace->visits--;
         return;
     }
     if (workspace->touched.count || (kind.elaborate && bits_has(agent->chunk->checks.rewound, agent->row))) {
-        agent_report_keys(agent);
-        if (agent->program->shares_keys)
+        if (agent->program->shares_keys && workspace->touched.count != workspace->touched_by_inputs)
             shared_keys_note_writes(agent);
-        workspace->touched.count = 0;
+        agent_report_keys(agent);
+        workspace->touched.count = workspace->touched_by_inputs = 0;
     }
     if (agent->out != &workspace->events)
         chunk_claim_events(agent->chunk, agent->row, first_event);
@@ -329,7 +331,7 @@ void agents_visit(agent_context *agent, uint32_t first, uint32_t end, prefetch_l
     struct workspace *workspace = agent->workspace;
     const planned_visit *plan = workspace->planned.items + first, *last = workspace->planned.items + end;
     bool calm = !world->in_flush && !world->traced.count && !world->cleared_actors.count;
-    workspace->touched.count = 0;
+    workspace->touched.count = workspace->touched_by_inputs = 0;
     workspace->visits += end - first;
     while (plan < last) {
         agent_use_program(agent, plan->program);

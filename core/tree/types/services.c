@@ -1,4 +1,6 @@
 /* The rows of services. rows.h says how to read one. */
+#include "core/tree/node_params.h"
+#include "core/tree/type_rules.h"
 #include "core/tree/types/rows.h"
 
 enum { SERVICE_EVENTS = BIT(EVENT_ACTIVATED) | BIT(EVENT_TICK) | BIT(EVENT_DEACTIVATED) | BIT(EVENT_SEARCH_START) };
@@ -6,6 +8,16 @@ enum { SERVICE_EVENTS = BIT(EVENT_ACTIVATED) | BIT(EVENT_TICK) | BIT(EVENT_DEACT
 static void check_sense(const node_check *check)
 {
     check_writable(check, "target");
+}
+
+static void lint_custom(const node_lint *lint)
+{
+    event_set listed = node_events(lint->node);
+    unsigned events = listed.generic | listed.ai;
+    bool ticks = has_bit(events, EVENT_TICK) && node_flag(lint->node, "tick_on_search_start");
+    if (node_flag(lint->node, "immediate") && !has_bit(events, EVENT_SEARCH_START) && !ticks)
+        report_warning(lint->found, lint->node->place,
+                       "'immediate' has no effect without 'tick_on_search_start: true' or the event 'search_start'");
 }
 
 /* clang-format off */
@@ -21,7 +33,9 @@ const node_type service_types[] = {
             FLAG("tick_on_search_start", "false", "bCallTickOnSearchStart",
                  "Also tick whenever its composite is entered."),
             FLAG("restart_timer", "false", "bRestartTimerOnEachActivation", "Reload the countdown at each entry."),
-            EVENTS(SERVICE_EVENTS, "[activated, tick, deactivated]"))},
+            FLAG("immediate", "false", NULL, "Have the game run it inside the search that enters its composite."),
+            EVENTS(SERVICE_EVENTS, "[activated, tick, deactivated]")),
+     .lint = lint_custom},
 
     {SERVICE("measure", NULL, "Keeps the distance between two places in a key."),
      PARAMS(KEY("key", BIT(KEY_FLOAT), NULL, "The key that gets the distance, in the world's unit."),

@@ -4,11 +4,12 @@
 #include "core/base/buffer.h"
 #include "tests/bench/ticks/rig.h"
 
-#define GUARD_TREE(name, flee_decorator, distance)                                                                     \
+#define GUARD_TREE(name, flee_decorator, distance) GUARD_TREE_WITH(name, flee_decorator, distance, "actor", "")
+#define GUARD_TREE_WITH(name, flee_decorator, distance, enemy, attack_decorator)                                       \
     "tree: " name "\n"                                                                                                 \
     "blackboard:\n"                                                                                                    \
     "  Health: {type: int, default: 100}\n"                                                                            \
-    "  Enemy: actor\n"                                                                                                 \
+    "  Enemy: " enemy "\n"                                                                                             \
     "root:\n"                                                                                                          \
     "  type: selector\n"                                                                                               \
     "  children:\n"                                                                                                    \
@@ -22,7 +23,8 @@
     "          decorators:\n"                                                                                          \
     "            - {type: tag_cooldown, tag: Ability.Attack, duration: 1.5, aborts: lower_priority}\n"                 \
     "            - {type: is_at_location, key: Enemy, radius: 200, path_based: false, distance: " distance "}\n"       \
-    "            - {type: cone_check, origin: SelfActor, observed: Enemy, half_angle: 45, aborts: lower_priority}\n"   \
+    "            - {type: cone_check, origin: SelfActor, observed: Enemy, half_angle: 45, aborts: "                    \
+    "lower_priority}\n" attack_decorator                                                                               \
     "        - {type: action, action: Chase, decorators: [{type: time_limit, limit: 1.5}]}\n"                          \
     "    - type: sequence\n"                                                                                           \
     "      name: Patrol\n"                                                                                             \
@@ -36,6 +38,8 @@ void guards_push(copse_client *client)
         GUARD_TREE("guard", HURT, "2d"),
         GUARD_TREE("guard_wide", HURT, "3d") "    - {type: simple_parallel, children: [{type: wait}, {type: wait}]}\n",
         GUARD_TREE("guard_asking", "{type: custom, condition: Hurt, aborts: both}", "2d"),
+        GUARD_TREE_WITH("guard_grouped", HURT, "2d", "{type: actor, shared: group}",
+                        "            - {type: claim, token: Melee, target: Enemy, limit: 2, aborts: lower_priority}\n"),
     };
     rig_check(client, copse_push_tree_texts(client, trees, COUNT_OF(trees)));
 }

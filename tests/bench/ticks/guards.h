@@ -65,7 +65,8 @@ typedef struct guard_world {
 } guard_world;
 
 /* Stores `guard`; `guard_asking`, in which the Health test is a custom decorator; and `guard_wide`, which behaves alike
- * but measures in 3D and has a parallel, so that it misses the engine's shortest paths. */
+ * but measures in 3D and has a parallel, so that it misses the engine's shortest paths. `guard_grouped` shares its
+ * Enemy and claims the right to attack. */
 void guards_push(copse_client *client);
 
 /* How often each kind of edit has been made to `guard`. */

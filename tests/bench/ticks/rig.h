@@ -49,6 +49,7 @@ void bench_frames(void);
 void bench_journal(void);
 void bench_worlds(void);
 void bench_checks(void);
+void bench_groups(void);
 void bench_looks(void);
 void bench_reloads(void);
 

@@ -158,7 +158,8 @@ static void an_operators_cooldown_is_durable_and_blocks_its_branch(void)
     game_restart(&playing, SIGKILL, (copse_world_def){0});
     CHECK_TEXT(
         ask(client, "cooldown.list", WORLD),
-        "{\"cooldowns\":[{\"actor_id\":\"18446744073709551615\",\"actor\":\"bob\",\"tag\":\"Hunt\",\"seconds\":9.0}]}");
+        "{\"cooldowns\":[{\"actor_id\":\"18446744073709551615\",\"actor\":\"bob\",\"tag\":\"Hunt\",\"seconds\":9.0}],"
+        "\"shared\":[]}");
     MUST(playing.world, copse_set_actor(playing.world, guard, name(playing.world, "Enemy"), guard));
     CHECK_TEXT(tick(playing.world), "");
     CHECK_FAILS(client, copse_request(client, "cooldown.clear", "{\"world\":\"w\",\"actor\":\"rob\"}", NULL, NULL),

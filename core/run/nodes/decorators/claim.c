@@ -56,8 +56,7 @@ static bool keeps(const agent_context *agent, const struct attachment *decorator
         return false;
     if (trial == TRIAL_NEXT_PASS || (trial && agent->state->pending.kind == REQUEST_TAKEOVER))
         return true;
-    return (own->granted_tick == agent->world->tick && agent->world->in_tick) ||
-           is_inside_with(agent, decorator, resource);
+    return own->granted_wave || is_inside_with(agent, decorator, resource);
 }
 
 /* The resource, if the agent can have it; otherwise 0. */
@@ -67,8 +66,8 @@ static resource_id available(const agent_context *agent, const struct attachment
     if (lacks_target(agent, params))
         return 0;
     resource_id resource = wanted_resource(agent, params);
-    bool has_room = keeps(agent, decorator, resource, trial) ||
-                    holdings_count(&agent->world->shared->holdings, resource) < limit_of(agent, params);
+    bool has_room =
+        keeps(agent, decorator, resource, trial) || agent_count_holders(agent, resource) < limit_of(agent, params);
     return has_room ? resource : 0;
 }
 
@@ -137,13 +136,26 @@ static void abort_if_wrong(agent_context *agent, const struct attachment *decora
     request_make(agent, (search_request){REQUEST_SELF_ABORT, RESULT_NONE, aborted, decorator->outermost});
 }
 
+/* Whether another polled observer of the node is false. That one has the agent visited when it turns true, and until
+ * then the claim need not ask. */
+static bool waits_for_another(agent_context *agent, const struct attachment *decorator)
+{
+    const program_node *node = &agent->nodes[decorator->node];
+    for (const struct attachment *other = agent->attachments + node->first_attachment;
+         other < agent->attachments + node->first_service; other = agent->attachments + other->end)
+        if (other->behaviour != decorator->behaviour && other->behaviour->update && !other->asked_offset &&
+            bits_has(agent->active, other->index) && !attachment_holds(agent, other))
+            return true;
+    return false;
+}
+
 /* It asks in every update, so that the token does not stay free while the agent could use it (B86). */
 static void update(agent_context *agent, const struct attachment *decorator, int64_t elapsed)
 {
     (void)elapsed;
     if (is_entered(agent, decorator))
         abort_if_wrong(agent, decorator);
-    else
+    else if (!waits_for_another(agent, decorator))
         observer_react(agent, decorator);
 }
 
@@ -153,6 +165,8 @@ static void schedule(agent_context *agent, const struct attachment *decorator)
     if (is_entered(agent, decorator)) {
         if (has_wrong_resource(agent, decorator))
             wake_next_tick(agent);
+    } else if (waits_for_another(agent, decorator)) {
+        return;
     } else if (decorator->outermost != decorator->index || available(agent, decorator, TRIAL_NONE)) {
         wake_next_tick(agent);
     } else if (!lacks_target(agent, params)) {

@@ -63,8 +63,7 @@ static int64_t shared_time_left(const agent_context *agent, const struct attachm
     const tag_cooldown_params *params = decorator->params;
     resource_id resource =
         params->starts_on_exit || params->starts_on_enter ? tag_timer_resource(agent, &params->timer) : 0;
-    if (resource &&
-        holdings_count(&agent->world->shared->holdings, resource) > (agent_holding(agent, resource) != NULL))
+    if (resource && agent_count_holders(agent, resource) > (agent_holding(agent, resource) != NULL))
         return UNTIL_GIVEN_BACK;
     return tag_timer_left(agent, &params->timer);
 }
