@@ -15,8 +15,8 @@ bool sim_extend_catalog(sim *world, span bytes, error *err);
  * lie in memory, which a checkpoint does not keep, so the log names the actor and the node of each answer. It leaves
  * out the polls that were answered as before. */
 void sim_log_answers(const sim *world, buffer *log);
-/* Answers all the remaining rounds from such a log. A question that it lacks gets the check's last answer. The bytes
- * are not trusted. */
+/* Answers all the remaining rounds from such a log. A question that it lacks gets the answer that leaves its agent
+ * where it is. The bytes are not trusted. */
 void sim_answer_from_log(sim *world, span log);
 
 /* Between ticks: a hash of the clock, and of the actors and agents in `count` slots from `first`. It depends on what

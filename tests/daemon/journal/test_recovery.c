@@ -33,6 +33,26 @@ static void the_database_shows_the_last_tick_as_soon_as_a_new_daemon_is_ready(vo
     CHECK_TEXT(shell("ls %s | grep journal", playing.daemon->folder).out, "");
 }
 
+static void answer_true(void *context, copse_world *world, const copse_question *questions, size_t count, bool *answers)
+{
+    (void)context, (void)world, (void)questions;
+    memset(answers, true, count);
+}
+
+static void an_observed_check_that_stays_true_is_replayed_from_a_checkpoint(void)
+{
+    game playing = game_start(NULL, (copse_world_def){.check = answer_true});
+    must_push(playing.client, "{tree: t, root: {type: selector, children: [{type: action, action: Work,\n"
+                              "  decorators: [{type: custom, condition: Calm, aborts: self}]}]}}");
+    spawn(playing.world, 1, "t", NULL);
+    CHECK_TEXT(tick(playing.world), "1 start Work");
+    tick(playing.world);
+    MUST(playing.world, copse_sync(playing.world, true));
+    CHECK_TEXT(tick(playing.world), "");
+    crash(&playing);
+    CHECK_CONTAINS(daemon_cli(playing.daemon, "log").out, "from tick 2 to tick 3");
+}
+
 static uint16_t flags_of_last_event(copse_world *world)
 {
     return copse_events(world).items[copse_events(world).count - 1].flags;
@@ -288,6 +308,7 @@ static void a_clock_that_was_behind_takes_nothing_off_a_cooldown(void)
 }
 
 TEST_MAIN(TEST(the_database_shows_the_last_tick_as_soon_as_a_new_daemon_is_ready),
+          TEST(an_observed_check_that_stays_true_is_replayed_from_a_checkpoint),
           TEST(a_durable_action_is_in_the_synced_log_before_its_start_is_heard),
           TEST(a_detach_and_a_sync_cover_what_was_written_since_the_last_tick), TEST(a_writers_sync_and_detach_submit),
           TEST(a_world_of_cooldowns_loses_none_and_keeps_no_actor),
