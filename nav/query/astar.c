@@ -19,7 +19,7 @@ static void expand(nav_scratch *scratch, uint32_t polygon)
 {
     const path_search *search = &scratch->path;
     const nav_mesh *mesh = search->mesh;
-    const search_node *from = &scratch->nodes[polygon];
+    const search_node *from = scratch_node(scratch, polygon);
     uint32_t area = from->step == NAV_NONE ? mesh->polygons.items[polygon].area : mesh->steps[from->step].area;
     for (uint32_t i = mesh->first_step[polygon]; i < mesh->first_step[polygon + 1]; i++) {
         const mesh_step *step = &mesh->steps[i];
@@ -37,11 +37,11 @@ static void expand(nav_scratch *scratch, uint32_t polygon)
 static void list_corridor(nav_scratch *scratch)
 {
     uint32_t goal = scratch->path.goal.polygon, count = 0;
-    for (uint32_t at = goal; at != NAV_NONE; at = scratch->nodes[at].parent)
+    for (uint32_t at = goal; at != NAV_NONE; at = scratch_node(scratch, at)->parent)
         count++;
     scratch->path.corridor_count = count;
-    for (uint32_t at = goal; count--; at = scratch->nodes[at].parent)
-        scratch->items[count] = (search_item){.step = scratch->nodes[at].step, .polygon = at};
+    for (uint32_t at = goal; count--; at = scratch_node(scratch, at)->parent)
+        scratch->items[count] = (search_item){.step = scratch_node(scratch, at)->step, .polygon = at};
 }
 
 void astar_begin(nav_scratch *scratch)

@@ -44,7 +44,7 @@ static void expand(nav_scratch *scratch, uint32_t node, search_side side)
     path_search *search = &scratch->path;
     const hierarchy_node *from = &search->mesh->hierarchy.nodes[node];
     uint32_t parent = search_node_of(node, side);
-    float cost = scratch->nodes[parent].cost, cost_per_length = search->costs[from->area];
+    float cost = scratch_node(scratch, parent)->cost, cost_per_length = search->costs[from->area];
     search->work++;
     if (side == FROM_GOAL && from->in_core)
         return;
@@ -54,7 +54,7 @@ static void expand(nav_scratch *scratch, uint32_t node, search_side side)
         uint32_t next = search_node_of(arc->to, side);
         float next_cost = cost + arc->length * cost_per_length;
         if (!node_is_reached(scratch, next) ||
-            (!node_is_closed(scratch, next) && next_cost < scratch->nodes[next].cost))
+            (!node_is_closed(scratch, next) && next_cost < scratch_node(scratch, next)->cost))
             reach_node(scratch, arc->to, side, (search_node){.cost = next_cost, .parent = parent, .way = arc->way});
     }
 }
@@ -98,18 +98,18 @@ static void find_steps(nav_scratch *scratch)
 static void list_corridor(nav_scratch *scratch)
 {
     path_search *search = &scratch->path;
-    search_node *nodes = scratch->nodes;
     /* The start's half is linked backwards, from the meeting to the start. */
     uint32_t first = NAV_NONE;
     for (uint32_t at = search_node_of(search->meeting, FROM_START), next; at != NAV_NONE; first = at, at = next) {
-        next = nodes[at].parent;
-        nodes[at].parent = first;
+        next = scratch_node(scratch, at)->parent;
+        scratch_node(scratch, at)->parent = first;
     }
     search->corridor_count = 0;
-    for (uint32_t at = first; at != NAV_NONE; at = nodes[at].parent)
-        append_way(scratch, nodes[at].way);
-    for (uint32_t at = search_node_of(search->meeting, FROM_GOAL); at != NAV_NONE; at = nodes[at].parent)
-        append_way(scratch, way_reversed(nodes[at].way));
+    for (uint32_t at = first; at != NAV_NONE; at = scratch_node(scratch, at)->parent)
+        append_way(scratch, scratch_node(scratch, at)->way);
+    for (uint32_t at = search_node_of(search->meeting, FROM_GOAL); at != NAV_NONE;
+         at = scratch_node(scratch, at)->parent)
+        append_way(scratch, way_reversed(scratch_node(scratch, at)->way));
     find_steps(scratch);
     search->work += search->corridor_count / 2;
 }
@@ -130,8 +130,8 @@ static void note_meeting(nav_scratch *scratch, uint32_t node)
     path_search *search = &scratch->path;
     if (!node_is_reached(scratch, search_node_of(node, FROM_GOAL)))
         return;
-    float cost =
-        scratch->nodes[search_node_of(node, FROM_START)].cost + scratch->nodes[search_node_of(node, FROM_GOAL)].cost;
+    float cost = scratch_node(scratch, search_node_of(node, FROM_START))->cost +
+                 scratch_node(scratch, search_node_of(node, FROM_GOAL))->cost;
     if (cost < search->meeting_cost) {
         search->meeting_cost = cost;
         search->meeting = node;

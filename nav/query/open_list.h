@@ -8,7 +8,7 @@
 static inline void open_list_put(nav_scratch *scratch, uint32_t place, search_item item)
 {
     scratch->items[place] = item;
-    scratch->nodes[item.node].place = place;
+    scratch_node(scratch, item.node)->place = place;
 }
 
 /* Puts `item` into the hole at `place`, moving it up or down as its key asks. */
@@ -26,25 +26,20 @@ static inline void open_list_settle(nav_scratch *scratch, uint32_t place, search
     open_list_put(scratch, place, item);
 }
 
-static inline bool node_is_reached(const nav_scratch *scratch, uint32_t node)
-{
-    return scratch->nodes[node].search == scratch->search;
-}
-
 static inline bool node_is_closed(const nav_scratch *scratch, uint32_t node)
 {
-    return node_is_reached(scratch, node) && scratch->nodes[node].place == NAV_NONE;
+    return node_is_reached(scratch, node) && scratch_node(scratch, node)->place == NAV_NONE;
 }
 
 /* Opens a node that is not closed, unless it is already open with a key that is no higher. */
 static inline void open_list_offer(nav_scratch *scratch, uint32_t node, float key, search_node reached)
 {
     bool open = node_is_reached(scratch, node);
-    if (open && key >= scratch->items[scratch->nodes[node].place].key)
+    if (open && key >= scratch->items[scratch_node(scratch, node)->place].key)
         return;
-    uint32_t place = open ? scratch->nodes[node].place : scratch->open_count++;
-    reached.search = scratch->search;
-    scratch->nodes[node] = reached;
+    uint32_t place = open ? scratch_node(scratch, node)->place : scratch->open_count++;
+    reached.node = node;
+    *(open ? scratch_node(scratch, node) : scratch_reach(scratch, node)) = reached;
     open_list_settle(scratch, place, (search_item){.key = key, .node = node});
 }
 
@@ -54,7 +49,7 @@ static inline uint32_t open_list_take(nav_scratch *scratch)
     uint32_t best = scratch->items->node;
     if (--scratch->open_count)
         open_list_settle(scratch, 0, scratch->items[scratch->open_count]);
-    scratch->nodes[best].place = NAV_NONE;
+    scratch_node(scratch, best)->place = NAV_NONE;
     return best;
 }
 

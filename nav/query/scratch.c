@@ -7,7 +7,8 @@ nav_scratch *nav_scratch_new(void)
 
 static void release(nav_scratch *scratch)
 {
-    free(scratch->nodes);
+    free(scratch->reached);
+    free(scratch->reached_places);
     free(scratch->items);
     free(scratch->corridor_places);
     free(scratch->corners);
@@ -36,11 +37,14 @@ bool scratch_begin(nav_scratch *scratch, const nav_mesh *mesh)
     uint32_t nodes = larger(scratch->node_capacity, larger(polygons, 2 * mesh->hierarchy.node_count));
     if (polygons > scratch->polygon_capacity || nodes > scratch->node_capacity) {
         release(scratch);
-        scratch->nodes = calloc(nodes, sizeof *scratch->nodes);
-        scratch->items = calloc(nodes, sizeof *scratch->items);
+        /* Clearing these three, of which a search uses only the start, would take longer than a tick's searches. */
+        scratch->reached = malloc(nodes * sizeof *scratch->reached);
+        scratch->items = malloc(nodes * sizeof *scratch->items);
+        scratch->corners = malloc(((size_t)polygons + 1) * sizeof *scratch->corners);
+        scratch->reached_places = calloc(nodes, sizeof *scratch->reached_places);
         scratch->corridor_places = calloc(polygons, sizeof *scratch->corridor_places);
-        scratch->corners = calloc((size_t)polygons + 1, sizeof *scratch->corners);
-        if (!scratch->nodes || !scratch->items || !scratch->corridor_places || !scratch->corners)
+        if (!scratch->reached || !scratch->reached_places || !scratch->items || !scratch->corridor_places ||
+            !scratch->corners)
             return false;
         scratch->polygon_capacity = polygons;
         scratch->node_capacity = nodes;
@@ -51,9 +55,5 @@ bool scratch_begin(nav_scratch *scratch, const nav_mesh *mesh)
 
 void scratch_forget(nav_scratch *scratch)
 {
-    scratch->open_count = 0;
-    if (++scratch->search == 0) {
-        memset(scratch->nodes, 0, scratch->node_capacity * sizeof *scratch->nodes);
-        scratch->search = 1;
-    }
+    scratch->reached_count = scratch->open_count = 0;
 }

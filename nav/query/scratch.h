@@ -6,11 +6,11 @@
 #include "nav/mesh/surface.h"
 #include "nav/mesh/view.h"
 
-/* What a search knows of a polygon, or of a node of the hierarchy. It counts only if `search` is the scratch's. */
+/* What a search knows of a polygon, or of a node of the hierarchy. */
 typedef struct search_node {
     vec3 entry;
     float cost;
-    uint32_t search, parent;
+    uint32_t node, parent;
     union {
         uint32_t step; /* Into a polygon. */
         uint32_t way;  /* To a node of the hierarchy. */
@@ -64,11 +64,13 @@ typedef struct path_search {
     uint64_t areas; /* That the path enters. */
 } path_search;
 
-/* The four plain arrays have room for any search on the meshes so far, so none runs out. */
+/* The five plain arrays have room for any search on the meshes so far, so none runs out. The reached nodes are a
+ * sparse set, so a search touches little of that memory, and is forgotten at no cost. */
 struct nav_scratch {
     uint32_t node_capacity, polygon_capacity;
-    uint32_t search, open_count;
-    search_node *nodes;
+    uint32_t reached_count, open_count;
+    search_node *reached;
+    uint32_t *reached_places;  /* Per node. A place counts only if `reached` has that node there. */
     search_item *items;        /* The open list, and then the corridor. */
     uint32_t *corridor_places; /* Per polygon. A place counts only if the corridor has that polygon there. */
     path_corner *corners;
@@ -77,6 +79,26 @@ struct nav_scratch {
     ARRAY(uint8_t) takes_link;
     ARRAY(nav_path_link) links;
 };
+
+static inline bool node_is_reached(const nav_scratch *scratch, uint32_t node)
+{
+    uint32_t place = scratch->reached_places[node];
+    return place < scratch->reached_count && scratch->reached[place].node == node;
+}
+
+/* Of a node that is reached. */
+static inline search_node *scratch_node(const nav_scratch *scratch, uint32_t node)
+{
+    return &scratch->reached[scratch->reached_places[node]];
+}
+
+/* Adds a node that is not reached yet. */
+static inline search_node *scratch_reach(nav_scratch *scratch, uint32_t node)
+{
+    scratch->reached_places[node] = scratch->reached_count;
+    scratch->reached[scratch->reached_count].node = node;
+    return &scratch->reached[scratch->reached_count++];
+}
 
 /* The step into the polygon at a place in the corridor. */
 static inline const mesh_step *scratch_step_into(const nav_scratch *scratch, const nav_mesh *mesh, uint32_t place)

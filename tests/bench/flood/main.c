@@ -42,8 +42,8 @@ static bool send_agents(copse_world *world, uint64_t reach)
             copse_set_vector(world, actor, goal, room(column + across, row + down)))
             return false;
     }
-    /* They are created in a tick of their own, which is not timed. */
-    bool good = !copse_tick(world, 1.0 / 30);
+    /* They are created in a tick of their own, which is not timed, and neither is saving it. */
+    bool good = !copse_tick(world, 1.0 / 30) && !copse_sync(world, true);
     for (uint32_t slot = 0; good && slot < AGENTS; slot++)
         good = !copse_pause_agent(world, copse_actor_in_slot(world, slot), false);
     return good;
