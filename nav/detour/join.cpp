@@ -122,7 +122,7 @@ unsigned end_at(const dtMeshTile &tile, const dtPoly &link, dtPolyRef ground)
 void copy_edge(const dtMeshTile &tile, const dtPoly &polygon, int corner, float *left, float *right)
 {
     dtVcopy(left, vertex(tile.verts, polygon.verts[corner]));
-    dtVcopy(right, vertex(tile.verts, polygon.verts[(corner + 1) % polygon.vertCount]));
+    dtVcopy(right, vertex(tile.verts, polygon.verts[corner + 1 < polygon.vertCount ? corner + 1 : 0]));
 }
 
 // An edge on a tile's side, from its lesser end to its greater.
