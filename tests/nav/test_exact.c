@@ -68,24 +68,37 @@ static tally compare_with_flood(const mesh_pair *pair, const char *filter, const
     return seen;
 }
 
+/* Follows the floor in small steps, without the ray's own walk over the polygons. */
+static bool stays_on_floor(nav_query query, vec3 from, vec3 to)
+{
+    enum { PROBES = 2000 };
+    vec3 floor = from;
+    for (int i = 1; i <= PROBES; i++) {
+        vec3 probe = point_between(from, to, (float)i / PROBES);
+        probe.y = floor.y;
+        if (nav_nearest_point(query, probe, 0, &floor) != NAV_YES || flat_distance_squared(probe, floor) > 1e-4f)
+            return false;
+    }
+    return fabsf(floor.y - to.y) < 0.5f;
+}
+
 static void check_rays(const mesh_pair *pair)
 {
     nav_query query = query_of(pair, "");
     uint64_t random = 3;
-    uint32_t only_ours = 0, only_theirs = 0, clear = 0;
+    uint32_t differing = 0, clear = 0;
     for (int i = 0; i < 2000; i++) {
         place from = pick_place(pair, -1, &random), to = pick_place(pair, -1, &random);
         bool theirs = detour_reference_ray(pair->detour, from.polygon, to.polygon, (const float *)&from.point,
                                            (const float *)&to.point);
         bool ours = nav_path_exists(query, PATH_RAYCAST_2D, from.point, to.point) == NAV_YES;
-        only_ours += ours && !theirs;
-        only_theirs += theirs && !ours;
+        /* Detour's rays also stop at the cracks that it leaves between tiles. */
+        differing += ours != theirs && !(ours && stays_on_floor(query, from.point, to.point));
         clear += theirs;
     }
-    /* A ray that grazes a corner may go either way. Detour's also stop at the cracks that it leaves between tiles. */
+    /* A ray that grazes a corner may go either way. */
     CHECK(clear > 0);
-    CHECK_INT(only_theirs > 4 ? only_theirs : 0, 0);
-    CHECK_INT(only_ours > 20 ? only_ours : 0, 0);
+    CHECK_INT(differing > 4 ? differing : 0, 0);
 }
 
 /* A game that moves in straight lines between the waypoints stays over the mesh, and close to it. */
@@ -102,10 +115,8 @@ static void check_legs(const mesh_pair *pair)
         for (uint32_t leg = 1; leg < path.count; leg++) {
             for (int tenth = 1; tenth < 10 && !path.takes_link[leg - 1]; tenth++, probes++) {
                 vec3 probe = point_between(path.points[leg - 1], path.points[leg], (float)tenth / 10), floor;
-                /* Far from the origin a path may cut a corner by as much as queries allow for rounding. */
-                float slack = greater(0.01f, (fabsf(probe.x) + fabsf(probe.z)) / (1 << 19));
                 if (nav_nearest_point(query, probe, 0, &floor) != NAV_YES ||
-                    flat_distance_squared(probe, floor) > slack * slack) {
+                    flat_distance_squared(probe, floor) > 1e-4f) {
                     beside++;
                     continue;
                 }

@@ -299,7 +299,7 @@ static void a_move_along_the_surface_ends_where_detours_does(void)
 {
     mesh_pair *pair = open_pair(braided_maze(12, 5));
     uint64_t random = 5;
-    uint32_t differing = 0, stopped = 0;
+    uint32_t differing = 0, nearer = 0, stopped = 0;
     for (int i = 0; i < 2000; i++) {
         vec3 from = pick_ground(pair, &random), to = from, ours, theirs;
         to.x += (float)(random_next(&random) % 2001) / 1000 - 1;
@@ -310,12 +310,14 @@ static void a_move_along_the_surface_ends_where_detours_does(void)
         /* Two walls may be equally near, so the distances are compared and not the points. */
         float ours_left = sqrtf(flat_distance_squared(ours, to)),
               theirs_left = sqrtf(flat_distance_squared(theirs, to));
-        differing += fabsf(ours_left - theirs_left) > 0.005f || (answer == NAV_YES) != (ours_left < 0.00172f);
+        nearer += ours_left < theirs_left - 0.005f;
+        differing += ours_left > theirs_left + 0.005f || (answer == NAV_YES) != (ours_left < 0.00172f);
         differing += fabsf(ours.y - from.y) > 0.01f;
         stopped += answer == NAV_NO;
     }
-    /* A corner that lies just on the step's circle may count or not. */
-    CHECK_INT(differing > 4 ? differing : 0, 0);
+    CHECK_INT(differing, 0);
+    /* Copse widens the step's circle a little more for rounding, so it passes a corner that lies just on it. */
+    CHECK_INT(nearer > 4 ? nearer : 0, 0);
     CHECK(stopped > 500 && stopped < 1900);
 }
 
