@@ -133,6 +133,6 @@ bool config_mark_areas(bake_config *config)
     config->chosen_areas = chosen;
     config->common.vertices = config->vertices;
     config->common.corners = level->corners.items;
-    config->common.areas = areas;
+    config->common.areas = config->areas = areas;
     return matched;
 }

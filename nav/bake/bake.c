@@ -1,21 +1,29 @@
 #include "nav/bake/bake.h"
 
+#include "core/base/text.h"
 #include "nav/bake/areas.h"
 #include "nav/bake/defaults.h"
 #include "nav/bake/gltf.h"
 #include "nav/bake/gltf_file.h"
 #include "nav/bake/mirrored.h"
 #include "nav/bake/obj.h"
+#include "nav/bake/risers.h"
 #include "nav/bake/sight.h"
 #include "nav/bake/solids.h"
 #include "nav/bake/tiles.h"
 #include "nav/query/nearest.h"
 
 #define DEFAULT_SLOPE 45.0f
+#define LFS_POINTER "version https://git-lfs"
 
 bool nav_level_read(nav_level *level, span bytes, const char *file, report *found)
 {
     level->file = file;
+    if (text_equal(reader_take(&(reader){.rest = bytes}, strlen(LFS_POINTER)), span_of(LFS_POINTER))) {
+        report_error(found, (source_place){.file = file},
+                     "this is a pointer of Git LFS, and not the level itself; fetch that with `git lfs pull`");
+        return false;
+    }
     if (gltf_recognise(bytes, file))
         return gltf_read(level, bytes, found);
     if (level->editor == EDITOR_NONE)
@@ -88,18 +96,15 @@ static nav_mesh *load_draft(const bake_config *config, const nav_file *file)
 }
 
 /* With either winding a face has no front, so nothing is known to be solid or mirrored. */
-static bool check_facing(const bake_config *config, nav_file *file)
+static bool check_facing(ray_caster *caster, nav_file *file)
 {
+    const bake_config *config = caster->config;
     if (config->settings->winding == WINDING_EITHER)
         return true;
-    ray_caster caster = {0};
     nav_mesh *draft = load_draft(config, file);
-    bool done = draft && (ray_caster_build(&caster, config) || BAKE_FAIL(config, "out of memory")) &&
-                leave_out_solids(&caster, draft, file);
+    bool done = draft && leave_out_solids(caster, draft, file);
     if (done)
-        warn_of_mirrored_floors(&caster);
-    done = done && (!caster.failed || BAKE_FAIL(config, "out of memory"));
-    ray_caster_free(&caster);
+        warn_of_mirrored_floors(caster);
     nav_mesh_free(draft);
     return done;
 }
@@ -120,14 +125,24 @@ static bool add_links(const bake_config *config, nav_file *file)
     return sound;
 }
 
-static bool bake(bake_config *config, nav_file *file, buffer *out)
+static bool bake_floors(bake_config *config, ray_caster *caster, nav_file *file)
 {
-    if (!config_choose_sizes(config) || !config_mark_areas(config) || !bake_tiles(config, file))
+    if (!ray_caster_build(caster, config))
+        return BAKE_FAIL(config, "out of memory");
+    mark_sloped_risers(caster, config);
+    if (!bake_tiles(config, file))
         return false;
     if (!file->tile_sizes.count) {
         explain_nothing_walkable(config);
         return false;
     }
+    return check_facing(caster, file) && (!caster->failed || BAKE_FAIL(config, "out of memory"));
+}
+
+static bool bake(bake_config *config, nav_file *file, buffer *out)
+{
+    if (!config_choose_sizes(config) || !config_mark_areas(config))
+        return false;
     file->grid = config->grid;
     file->metadata = config->settings->metadata;
     file->metadata.up = config->up;
@@ -135,9 +150,10 @@ static bool bake(bake_config *config, nav_file *file, buffer *out)
     file->metadata.unit_is_guess = config->settings->unit == BAKE_NOT_STATED && !config->level->states_axes;
     file->metadata.agent_radius = config->common.agent_radius;
     file->metadata.agent_height = config->common.agent_height;
-    if (!check_facing(config, file) || !add_links(config, file))
-        return false;
-    return write_with_sight(config, file, out);
+    ray_caster caster = {0};
+    bool baked = bake_floors(config, &caster, file);
+    ray_caster_free(&caster);
+    return baked && add_links(config, file) && write_with_sight(config, file, out);
 }
 
 bool nav_bake(const nav_level *level, const bake_settings *settings, buffer *out, report *found)

@@ -20,6 +20,7 @@ typedef struct bake_config {
     uint32_t columns, rows;
     vec3 *vertices;              /* In Recast's axes. */
     const uint8_t *chosen_areas; /* For each triangle, by the settings alone, whether it is a floor or not. */
+    uint8_t *areas;              /* The same, or AREA_NO_FLOOR. The tiles read these. */
     arena storage;
 } bake_config;
 

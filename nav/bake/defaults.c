@@ -196,8 +196,9 @@ void explain_nothing_walkable(const bake_config *config)
     else
         (void)BAKE_FAIL(config,
                         "nothing is walkable: no floor has room for an agent %g %s in radius and %g %s tall, in a "
-                        "level %g by %g %s; check the scale (%s) and the agent's size%s",
+                        "level %g by %g %s; check the scale (%s) and the agent's size%s%s",
                         config->common.agent_radius, unit, config->common.agent_height, unit, size.x, size.z, unit,
                         config->unit == UNIT_CM ? "try --unit m" : "--unit",
+                        config->settings->cell_size > 0 ? ", and cell_size" : "",
                         config->settings->volumes.count ? ", and any blocked volumes" : "");
 }

@@ -52,9 +52,9 @@ typedef struct primitive {
 
 static void check_extensions(gltf_file *file)
 {
-    /* The first two are read, and the others change no geometry. */
-    static const char *const known[] = {INSTANCING, "KHR_mesh_quantization", "*_materials_*", "*_texture_*",
-                                        "*_lights_*"};
+    /* The first two are read, and the others change no geometry. A hidden node counts: it may be an invisible wall. */
+    static const char *const known[] = {INSTANCING,   "KHR_mesh_quantization", "*_materials_*", "*_texture_*",
+                                        "*_lights_*", "KHR_node_visibility"};
     const json_t *required = gltf_member(file, gltf_root(file), "extensionsRequired", JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));

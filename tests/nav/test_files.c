@@ -136,6 +136,8 @@ static void nothing_walkable_says_why(void)
     check_refused(SQUARE "f 1 2 3 4\n", NULL, "--up z", "try --up y");
     check_refused(SQUARE "f 1 2 3 4\n", NULL, "--unit cm", "try --unit m");
     check_refused("g a\n" SQUARE "f 1 2 3 4\n", "blocked: {groups: a}", "", "block every floor");
+    check_refused(SQUARE "f 1 2 3 4\n", "cell_size: 50", "", "and cell_size");
+    check_refused("version https://git-lfs.github.com/spec/v1\nsize 12\n", NULL, "", "git lfs pull");
     check_refused(floor_obj(0, 0, 90000, 90000, 0), NULL, "--unit m", "check the unit");
     check_refused(formatted("%s%s", floor_obj(0, 0, 9, 9, 0), floor_obj(0, 0, 9, 9, 15000)), NULL, "--up y --unit m",
                   "15000 apart in height");

@@ -138,6 +138,8 @@ static void every_form_of_a_square_bakes_like_its_obj(void)
              "'extensionsRequired': ['KHR_mesh_quantization', 'KHR_texture_basisu'], 'scenes'"),
         with(with_nodes("{'mesh': 0, 'translation': [9, 0, 0]}, {'mesh': 1}"), "[0]}]",
              "[0]}, {'nodes': [1]}], 'scene': 1"),
+        with(with_nodes("{'mesh': 0, 'extensions': {'KHR_node_visibility': {'visible': false}}}"), "'scenes'",
+             "'extensionsRequired': ['KHR_node_visibility'], 'scenes'"),
         with_nodes("{'mesh': 0, 'scale': [-1, 1, 1], 'translation': [4, 0, 0]}"),
         with_nodes("{'children': [1], 'scale': [-1, 1, 1]}, {'mesh': 0, 'scale': [-1, 1, 1]}"),
         with_nodes("{'mesh': 0, 'matrix': [0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1]}"),

@@ -58,6 +58,31 @@ static void a_step_may_be_as_high_as_the_climb_and_no_higher(void)
     check_scenes(14, step);
 }
 
+/* Of one face or of three, with no ground under them. A low bank may also lean on a wall, which it must not open. */
+static bool bank(scene *drawn)
+{
+    bool low = drawn->seed % 4 != 1, leans = drawn->seed % 4 == 3;
+    float top = low ? scene_random(drawn, leans ? 0.35f : 0.2f, 0.44f) : scene_random(drawn, 0.5f, 2);
+    float run = top / tanf(scene_random(drawn, 47, leans ? 50 : 75) * (float)M_PI / 180);
+    float landing = leans ? top + 0.4f : top;
+    int faces = drawn->seed / 4 % 2 ? 3 : 1;
+    scene_floor(drawn, -3, 0, 0, 2, 0);
+    for (int i = 0; i < faces; i++) {
+        float from = (float)i / (float)faces, to = (float)(i + 1) / (float)faces;
+        scene_quad(drawn, (vec3){run * from, 0, top * from}, (vec3){run * to, 0, top * to},
+                   (vec3){run * to, 2, top * to}, (vec3){run * from, 2, top * from});
+    }
+    scene_floor(drawn, run, 0, 4, 2, 0);
+    scene_box(drawn, (vec3){run, 0, 0}, (vec3){4, 2, landing});
+    scene_bake(drawn);
+    return leads(drawn, (vec3){-2, 1, 0}, (vec3){3, 1, landing}) == (low && !leans);
+}
+
+static void a_steep_bank_is_a_step_if_it_is_as_low_as_one(void)
+{
+    check_scenes(32, bank);
+}
+
 static vec3 on_spiral(float radius, float turns, float z)
 {
     return (vec3){radius * cosf(2 * (float)M_PI * turns), radius * sinf(2 * (float)M_PI * turns), z};
@@ -429,9 +454,10 @@ static void clutter_bakes_without_cracks(void)
 }
 
 TEST_MAIN(TEST(stairs_lead_to_their_landing), TEST(a_step_may_be_as_high_as_the_climb_and_no_higher),
-          TEST(every_tread_of_a_spiral_leads_down), TEST(a_tower_may_have_over_63_storeys),
-          TEST(a_ramp_is_walkable_up_to_the_slope), TEST(paths_keep_within_an_eighth_of_a_height_of_hills),
-          TEST(a_solid_has_no_floor_inside), TEST(a_closed_room_keeps_its_floor),
-          TEST(a_level_inside_a_solid_gets_a_warning), TEST(a_path_passes_a_corner_at_about_the_radius),
-          TEST(a_target_that_jumps_belongs_to_the_floor_below), TEST(a_door_of_90_cm_is_open_and_a_gap_is_shut),
-          TEST(a_mirrored_piece_gets_a_warning), TEST(a_round_area_keeps_its_shape), TEST(clutter_bakes_without_cracks))
+          TEST(a_steep_bank_is_a_step_if_it_is_as_low_as_one), TEST(every_tread_of_a_spiral_leads_down),
+          TEST(a_tower_may_have_over_63_storeys), TEST(a_ramp_is_walkable_up_to_the_slope),
+          TEST(paths_keep_within_an_eighth_of_a_height_of_hills), TEST(a_solid_has_no_floor_inside),
+          TEST(a_closed_room_keeps_its_floor), TEST(a_level_inside_a_solid_gets_a_warning),
+          TEST(a_path_passes_a_corner_at_about_the_radius), TEST(a_target_that_jumps_belongs_to_the_floor_below),
+          TEST(a_door_of_90_cm_is_open_and_a_gap_is_shut), TEST(a_mirrored_piece_gets_a_warning),
+          TEST(a_round_area_keeps_its_shape), TEST(clutter_bakes_without_cracks))
