@@ -1,6 +1,7 @@
 /* What the manual's fragments of C take for granted: a game's own variables and functions. */
 #include <copse.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct game {
@@ -25,6 +26,7 @@ extern double dt;
 
 void adopt_runs(copse_event_list resumed);
 const bool *answer(copse_question_list asked);
+void climb_at(body *walker, size_t waypoint);
 void follow(body *walker, const copse_vec3 *waypoints, size_t waypoint_count);
 bool line_of_sight(const game *state, uint64_t viewer);
 void resolve_names(copse_world *attached);
