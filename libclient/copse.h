@@ -342,6 +342,8 @@ copse_status copse_tick(copse_world *world, double dt);
 copse_status copse_tick_begin(copse_world *world, double dt);
 /* Never waits. Sets `*finished` when the events are in; otherwise `*questions` has the round to answer, or is empty. */
 copse_status copse_tick_poll(copse_world *world, copse_question_list *questions, bool *finished);
+/* The same, but it waits until there is a round or the events are in. */
+copse_status copse_tick_wait(copse_world *world, copse_question_list *questions, bool *finished);
 copse_status copse_tick_answer(copse_world *world, const bool *answers, size_t count);
 /* Waits for the rest of the tick, with the check callback for any round. */
 copse_status copse_tick_end(copse_world *world);
@@ -533,6 +535,42 @@ copse_status copse_get_key(copse_world *world, copse_actor actor, copse_name key
 
 /* Seconds left as of the last tick, or 0. One round trip, between ticks. */
 copse_status copse_get_cooldown(copse_world *world, copse_actor actor, copse_name tag, double *seconds);
+
+/* ---- Many actors in one call, for languages in which each call into C has a price ----
+ * Each does what the call for one actor does, for `count` items in order. An item that is refused does not stop the
+ * others; the status and the text are then those of the first, with its index. */
+
+/* Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of structs, or with a stride
+ * of 0 one value for all. */
+typedef struct copse_column {
+    const void *items;
+    int64_t stride;
+} copse_column;
+
+/* By `type`, the values are bool, int32_t (also an enum's position), float, copse_vec3 or copse_actor, where the zero
+ * handle clears the key. Text has no column. */
+copse_status copse_set_keys(copse_world *world, copse_column actors, size_t count, copse_name key, copse_key_type type,
+                            copse_column values);
+/* Fills an array of such values. That of an unset key or a refused item is zero. `is_set` may be NULL. */
+copse_status copse_get_keys(copse_world *world, copse_column actors, size_t count, copse_name key, copse_key_type type,
+                            void *values, bool *is_set);
+/* Columns of copse_vec3. */
+copse_status copse_set_actor_positions(copse_world *world, copse_column actors, size_t count, copse_column positions);
+copse_status copse_set_actor_forwards(copse_world *world, copse_column actors, size_t count, copse_column forwards);
+/* A column of uint64_t. */
+copse_status copse_finish_runs(copse_world *world, copse_column actors, size_t count, copse_column runs,
+                               copse_result outcome);
+/* A column of bool. */
+copse_status copse_publish_answers(copse_world *world, copse_column actors, size_t count, copse_name condition,
+                                   copse_column answers);
+
+typedef struct copse_hold copse_hold;
+
+/* Gives what copse_events gives, in memory that stays as it is until the release, whatever becomes of the world. Over
+ * shared memory nothing is copied, unless the hold is still there when the next tick begins. */
+copse_status copse_hold_events(copse_world *world, copse_event_list *events, copse_hold **hold);
+/* Once for each copse_hold_events, on any thread. Accepts NULL. */
+void copse_release_events(copse_hold *hold);
 
 /* ---- Nodes and their params. No round trip; what they return is valid for the session. ---- */
 

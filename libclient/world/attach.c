@@ -2,6 +2,7 @@
 #include "libclient/world/session.h"
 
 #include "core/base/text.h"
+#include "libclient/hold.h"
 #include "libclient/world/batch.h"
 #include "libclient/world/calls.h"
 #include "libclient/world/outage.h"
@@ -114,6 +115,9 @@ static copse_status ask_to_attach(copse_world *world, const copse_world_def *def
 static void free_world(copse_world *world)
 {
     client_disown(world->client, &world->part);
+    /* Without memory for a copy the hold keeps the shared pages, which no tick will write again. */
+    if (!hold_settle(&world->hold))
+        copse_release_events(world->hold);
     if (world->linked)
         link_close(&world->link, NULL);
     channel_close(world->channel);

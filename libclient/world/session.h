@@ -97,6 +97,7 @@ struct copse_world {
     bool gathering; /* More parts of the reply are to come. */
     buffer gathered_items, gathered_updates;
     copse_event_list events;
+    copse_hold *hold; /* Of those events, or NULL. */
     copse_question_list questions;
     buffer answers;
     answer_memory given;

@@ -1,5 +1,6 @@
 #include "libclient/world/tick.h"
 
+#include "libclient/hold.h"
 #include "libclient/world/batch.h"
 #include "libclient/world/failures.h"
 #include "libclient/world/outage.h"
@@ -145,6 +146,8 @@ copse_status copse_tick_begin(copse_world *world, double dt)
         status = read_dt(world, dt, &head);
     if (status != COPSE_OK)
         return status;
+    if (world->hold && !hold_settle(&world->hold))
+        return world_fail_memory(world);
     world->events = (copse_event_list){0};
     status = resume_for_tick(world);
     if (status != COPSE_OK)
@@ -165,16 +168,26 @@ copse_status copse_tick_begin(copse_world *world, double dt)
     return status;
 }
 
-copse_status copse_tick_poll(copse_world *world, copse_question_list *questions, bool *finished)
+static copse_status advance_tick(copse_world *world, bool waits, copse_question_list *questions, bool *finished)
 {
     copse_status status = continue_tick(world);
     if (status == COPSE_OK)
-        status = receive_reply(world, NO_WAIT);
+        status = receive_reply(world, waits ? client_deadline(world->client) : NO_WAIT);
     if (questions)
         *questions = status == COPSE_OK && world->phase == PHASE_ASKING ? world->questions : (copse_question_list){0};
     if (finished)
         *finished = status == COPSE_OK && world->phase == PHASE_IDLE;
     return status;
+}
+
+copse_status copse_tick_poll(copse_world *world, copse_question_list *questions, bool *finished)
+{
+    return advance_tick(world, false, questions, finished);
+}
+
+copse_status copse_tick_wait(copse_world *world, copse_question_list *questions, bool *finished)
+{
+    return advance_tick(world, true, questions, finished);
 }
 
 copse_status copse_tick_answer(copse_world *world, const bool *answers, size_t count)
