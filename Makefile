@@ -39,7 +39,7 @@ CLIENT_LIBS = -lzmq -ljansson -lm
 SHARED_LIBS = $(CLIENT_LIBS) -lyaml -lxxhash -lRecast -lDetour -lstdc++
 DAEMON_LIBS = $(SHARED_LIBS) -lsqlite3 -lsystemd -lzstd
 CLI_LIBS = $(SHARED_LIBS) -lncursesw -lmicrohttpd
-TEST_LIBS = $(DAEMON_LIBS) $(CLI_LIBS) -lcunit
+TEST_LIBS = $(DAEMON_LIBS) $(CLI_LIBS) -lDetourCrowd -lcunit
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp' 2>/dev/null))
 every_object = $(patsubst %,$(BUILD)/obj/%.o,$(call sources,$(1)))

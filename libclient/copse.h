@@ -167,8 +167,10 @@ typedef enum copse_event_kind {
     COPSE_EVENT_ACTIVATED, /* These three are of a service. */
     COPSE_EVENT_DEACTIVATED,
     COPSE_EVENT_SEARCH_START,
-    COPSE_EVENT_PATH,       /* New waypoints for a move_to: see copse_waypoints. */
-    COPSE_EVENT_KEY_CHANGED /* By a task or a service; `name` is the key. */
+    COPSE_EVENT_PATH,         /* New waypoints for a move_to: see copse_waypoints. */
+    COPSE_EVENT_KEY_CHANGED,  /* By a task or a service; `name` is the key. */
+    COPSE_EVENT_LINK_ENTERED, /* These two are of an actor that Copse moves or steers; `name` is the link's area. */
+    COPSE_EVENT_LINK_LEFT
 } copse_event_kind;
 
 /* Such as "start" and "success", for logs. They take an event's `kind` and `result` as they are. */
@@ -713,6 +715,80 @@ typedef struct copse_near_query {
 copse_status copse_actors_near(copse_world *world, copse_name tag, copse_name class_name,
                                const copse_near_query *queries, size_t count, size_t most, copse_actor *actors,
                                uint32_t *found);
+
+/* ---- Motion (docs/motion.md) ---- */
+
+typedef enum copse_motion COPSE_OPEN_ENDED {
+    COPSE_MOTION_GAME,  /* The game moves the actor along the waypoints. */
+    COPSE_MOTION_STEER, /* The game moves it, with the velocity and the facing that Copse gives. */
+    COPSE_MOTION_COPSE  /* Copse moves and turns it. Setting its position is a teleport. */
+} copse_motion;
+
+typedef struct copse_motion_def {
+    uint32_t size;
+    copse_motion motion;
+    float speed;        /* Per second. Zero: 600 cm. */
+    float acceleration; /* Per second squared. Zero: 2048 cm. */
+    float turn_rate;    /* Degrees per second. Zero: 360. */
+    uint32_t pace;      /* It senses and avoids this many times less often, up to 1000. Zero: 1. */
+} copse_motion_def;
+
+static inline copse_motion_def copse_default_motion_def(void)
+{
+    COPSE_RETURN_DEFAULT(copse_motion_def);
+}
+
+/* An input, which sets all of these. It may come in the middle of a move_to. */
+copse_status copse_set_motion(copse_world *world, copse_actor actor, const copse_motion_def *def);
+
+/* The game's own array: three floats every `stride` bytes. NULL: not wanted. */
+typedef struct copse_vector_array {
+    float *xyz;
+    size_t stride;
+} copse_vector_array;
+
+/* Item 0 of each array is for `first_slot`. */
+typedef struct copse_pose_arrays {
+    uint32_t size;
+    uint32_t first_slot, count;
+    bool only_changed;             /* Write only those of copse_changed_slots. */
+    copse_vector_array positions;  /* Of actors that Copse moves. */
+    copse_vector_array velocities; /* Of those that it moves or steers. */
+    copse_vector_array facings;    /* Of those that it moves, and of any other while it has a direction for it. */
+} copse_pose_arrays;
+
+static inline copse_pose_arrays copse_default_pose_arrays(void)
+{
+    COPSE_RETURN_DEFAULT(copse_pose_arrays);
+}
+
+/* For drivers: writes the poses as of the last tick or the attach, and leaves all other items as they are. No round
+ * trip. */
+copse_status copse_get_poses(copse_world *world, const copse_pose_arrays *arrays);
+
+typedef struct copse_slot_list {
+    const uint32_t *items;
+    size_t count;
+} copse_slot_list;
+
+/* The slots whose pose the last tick changed, in order; after an attach or an outage, all that have one. Valid until
+ * the next tick begins. */
+copse_slot_list copse_changed_slots(const copse_world *world);
+
+typedef enum copse_move_failure COPSE_OPEN_ENDED {
+    COPSE_MOVE_NO_FAILURE, /* Also if the game ended the run. */
+    COPSE_MOVE_NO_CONTROLLER,
+    COPSE_MOVE_NO_GOAL, /* The key is unset, or its actor is gone. */
+    COPSE_MOVE_NO_NAVIGATION,
+    COPSE_MOVE_OFF_MESH, /* The actor or the goal is off the mesh, or the actor is deep in a closed area. */
+    COPSE_MOVE_NO_PATH,
+    COPSE_MOVE_STUCK
+} copse_move_failure;
+
+/* Of the finish event of a move_to. */
+copse_move_failure copse_why_move_failed(const copse_event *event);
+/* Such as "stuck", for logs. */
+const char *copse_move_failure_name(uint32_t failure);
 
 #undef COPSE_OPEN_ENDED
 #undef COPSE_RETURN_DEFAULT

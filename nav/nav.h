@@ -162,6 +162,13 @@ nav_answer nav_raycast(nav_query query, vec3 from, vec3 to, nav_hit *hit);
  * NAV_YES: that is `to`. NAV_NO: it is not. NAV_OFF_MESH: as for nav_raycast. */
 nav_answer nav_move_along_surface(nav_query query, vec3 from, vec3 to, vec3 *end);
 
+/* For a walker that keeps its footing. It may stand in an area that is closed, and can then walk out of it.
+ * nav_stand gives the footing for a position, or none. nav_stride is nav_move_along_surface from a footing, and gives
+ * false when memory runs out. nav_is_clear says whether a straight walk leads to `to`, which is on the mesh. */
+footing nav_stand(const nav_view *view, vec3 position);
+bool nav_stride(nav_query query, footing *feet, vec3 to);
+bool nav_is_clear(nav_query query, const footing *feet, vec3 to);
+
 /* The nearest allowed point within `radius`, or within the usual reach if that is 0. NAV_YES or NAV_OFF_MESH. */
 nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *nearest);
 

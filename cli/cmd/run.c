@@ -8,6 +8,7 @@
 #include "cli/scenario/run/trace.h"
 #include "core/base/text.h"
 
+#include <errno.h>
 #include <signal.h>
 
 enum { MOST_COPIES = 2000000, MOST_WORKERS = 256, REQUEST_TIMEOUT_MS = 60000 };
@@ -16,6 +17,7 @@ typedef struct run_plan {
     runner_def def;
     int64_t workers, restart_every, crash_every;
     bool private_daemon;
+    FILE *positions; /* May be NULL. */
 } run_plan;
 
 /* A signal ends the run between two ticks, so that a private daemon's folder is still removed. */
@@ -142,6 +144,17 @@ static int judge(const struct scenario *scenario, span trace, const int64_t *fir
     return scenario->expect && compare(scenario->expect, trace) != EXIT_DONE ? EXIT_NO : status;
 }
 
+static bool write_positions(const struct runner *runner, FILE *file, error *err)
+{
+    buffer lines = {0};
+    runner_put_positions(runner, &lines);
+    bool written = lines.failed ? FAIL_MEMORY(err)
+                                : (fputs(buffer_text(&lines), file) >= 0 && fflush(file) == 0) ||
+                                      FAIL(err, ERROR_INVALID, "--positions: %s", strerror(errno));
+    buffer_free(&lines);
+    return written;
+}
+
 /* Prints the trace as it comes, and keeps it only if there is something to compare it with. */
 static bool run_ticks(struct runner *runner, const struct scenario *scenario, const run_plan *plan, buffer *trace,
                       int64_t *first_ticks, error *err)
@@ -150,7 +163,8 @@ static bool run_ticks(struct runner *runner, const struct scenario *scenario, co
         if (!scenario->expect)
             buffer_clear(trace);
         size_t printed = trace->size;
-        bool played = runner_tick(runner, trace, err);
+        bool played =
+            runner_tick(runner, trace, err) && (!plan->positions || write_positions(runner, plan->positions, err));
         span lines = {buffer_span(trace).bytes + printed, trace->size - printed};
         fwrite(lines.bytes, 1, lines.size, stdout);
         requirements_observe(scenario, tick, lines, first_ticks);
@@ -230,6 +244,20 @@ static int run_scenarios(const struct scenario *scenarios, int count, const run_
     return worst;
 }
 
+/* Only once the scenario has been read, so that a mistake in that leaves the file as it was. */
+static int open_positions(const invocation *call, int scenarios, run_plan *plan)
+{
+    const char *path = option_text(call, "--positions");
+    if (!path)
+        return EXIT_DONE;
+    if (scenarios > 1)
+        return complain(EXIT_USAGE, "--positions takes one scenario, and there are %d", scenarios);
+    plan->positions = fopen(path, "we");
+    return plan->positions && fputs("tick,actor,x,y,z\n", plan->positions) >= 0
+               ? EXIT_DONE
+               : complain(EXIT_NO, "--positions: %s: %s", path, strerror(errno));
+}
+
 static int run_files(const invocation *call, run_plan *plan, const scenario_files *files)
 {
     int count = (int)files->paths.count;
@@ -244,10 +272,14 @@ static int run_files(const invocation *call, run_plan *plan, const scenario_file
     int status = complain_of_findings(&found);
     catch_interruptions();
     if (status == EXIT_DONE)
+        status = open_positions(call, count, plan);
+    if (status == EXIT_DONE)
         status = connect_daemon(call, plan);
     if (status == EXIT_DONE)
         status = run_scenarios(scenarios, count, plan);
     copse_disconnect(plan->def.client);
+    if (plan->positions)
+        fclose(plan->positions);
     for (int i = 0; i < count; i++)
         scenario_free(&scenarios[i]);
     free(scenarios);
@@ -284,6 +316,7 @@ const command run_commands[] = {
                  {"--transport", "shm|socket", "how ticks travel; by default shared memory, where possible"},
                  {"--world", "NAME", "the name of the world to make; the scenario's by default"},
                  {"--copies", "N", "play N copies of the actors in one world; all must give the same trace"},
+                 {"--positions", "FILE", "write where each actor is after each tick, as CSV"},
                  {"--restart-every", "N", "sync, kill the daemon, start it and resume, every N ticks"},
                  {"--crash-every", "N", "kill the daemon with no sync, inside and after every Nth tick, and tick on"}},
      .run = run},

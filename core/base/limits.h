@@ -21,6 +21,8 @@ enum {
     LIMIT_PATROL_POINTS = 4096,
     LIMIT_QUERY_ITEMS = 4096,
     LIMIT_QUERY_TESTS = 16,
+    LIMIT_MOTION_RATE = 1000000000, /* A speed, an acceleration or a turn rate. */
+    LIMIT_PACE = 1000,
     LIMIT_SHARED_KEY_CHANGES = 8, /* By the game, in one tick, that other members see one by one. */
 };
 

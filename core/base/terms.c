@@ -8,6 +8,9 @@
 const char *const up_axis_names[] = {"z", "y", NULL};
 const char *const length_unit_names[] = {"cm", "m", NULL};
 const char *const path_query_names[] = {"raycast_2d", "hierarchical", "regular", NULL};
+const char *const motion_kind_names[] = {"game", "steer", "copse", NULL};
+const char *const move_failure_names[] = {"none",     "no_controller", "no_goal", "no_navigation",
+                                          "off_mesh", "no_path",       "stuck",   NULL};
 const char *const share_scope_names[] = {"actor", "group", "world", NULL};
 const char *const result_names[] = {"none", "success", "failure", "aborted", NULL};
 const char *const key_type_names[] = {"bool",   "int",     "float", "enum",  "name", "string",
@@ -27,6 +30,8 @@ const char *const event_kind_names[] = {"start",
                                         "search_start",
                                         "path",
                                         "key_changed",
+                                        "link_entered",
+                                        "link_left",
                                         NULL};
 
 int term_find(const char *const *names, span word)

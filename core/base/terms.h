@@ -49,6 +49,8 @@ typedef enum event_kind {
     EVENT_SEARCH_START,
     EVENT_PATH,
     EVENT_KEY_CHANGED,
+    EVENT_LINK_ENTERED,
+    EVENT_LINK_LEFT,
     EVENT_KIND_COUNT
 } event_kind;
 
@@ -87,6 +89,36 @@ typedef struct tick_question {
     uint32_t node, condition, flags, reserved;
 } tick_question;
 
+/* Who moves an actor. */
+typedef enum motion_kind { MOTION_GAME, MOTION_STEER, MOTION_COPSE, MOTION_KIND_COUNT } motion_kind;
+
+/* Why a move_to failed: the `cause` of its finish event. */
+typedef enum move_failure {
+    MOVE_FAILURE_NONE, /* It did not, or the game ended it. */
+    MOVE_FAILURE_NO_CONTROLLER,
+    MOVE_FAILURE_NO_GOAL,
+    MOVE_FAILURE_NO_NAVIGATION,
+    MOVE_FAILURE_OFF_MESH,
+    MOVE_FAILURE_NO_PATH,
+    MOVE_FAILURE_STUCK,
+} move_failure;
+
+#define FOOTING_NONE UINT32_MAX
+
+/* Where a walker stands on a navigation mesh. It keeps this from step to step, which saves looking for its polygon and
+ * holds it to its own floor where several lie above each other. */
+typedef struct footing {
+    vec3 point;       /* On the floor. */
+    uint32_t polygon; /* Or FOOTING_NONE. Any number is safe to pass. */
+    float clearance;  /* A step that ends nearer than this to `point` stays on the polygon, and level. It may be 0. */
+} footing;
+
+/* What motion tells the game of an actor. The facing is zero if Copse has none for an actor that the game turns. */
+typedef struct actor_pose {
+    uint32_t slot, motion;
+    vec3 position, velocity, facing;
+} actor_pose;
+
 /* Who shares a key, a cooldown or a claim (B82). Stored. */
 typedef enum share_scope { SCOPE_ACTOR, SCOPE_GROUP, SCOPE_WORLD, SCOPE_COUNT } share_scope;
 
@@ -108,7 +140,7 @@ typedef struct key_value {
 
 /* The names of these constants in documents and traces. Each list ends with NULL. */
 extern const char *const up_axis_names[], *const length_unit_names[], *const path_query_names[];
-extern const char *const share_scope_names[];
+extern const char *const share_scope_names[], *const motion_kind_names[], *const move_failure_names[];
 extern const char *const result_names[], *const key_type_names[], *const event_kind_names[];
 
 /* The position of `word` in such a list, ignoring ASCII case, or -1. */

@@ -84,6 +84,13 @@ typedef struct sim_navigation {
     /* Whether a way through one of the areas might beat a path with that detour. */
     bool (*may_shorten)(void *context, const path_request *request, uint64_t areas, float detour);
     const sim_level *level;
+
+    /* For walkers. These three read `to` and not `from`. The first finds the footing for an actor at `to`. */
+    void (*stand)(void *context, const path_request *request, footing *feet);
+    /* Steps towards `to`, and slides along what is in the way. False when memory runs out. */
+    bool (*stride)(void *context, uint32_t worker, const path_request *request, footing *feet);
+    /* Whether a straight walk leads to `to`, which is on the mesh. */
+    bool (*is_clear)(void *context, const path_request *request, const footing *feet);
 } sim_navigation;
 
 typedef struct sim_def {
@@ -167,6 +174,18 @@ bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t cou
 bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err);
 bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err);
 
+/* Rates are per second, and the turn rate in degrees. Where one is set to 0, it gets its default. */
+typedef struct sim_motion {
+    motion_kind motion;
+    float speed, acceleration, turn_rate;
+    uint32_t pace; /* It senses and avoids this many times less often. */
+} sim_motion;
+
+bool sim_set_motion(sim *world, actor_ref actor, const sim_motion *given, error *err);
+/* After sim_set_size: the actor may need another mesh, and have arrived. */
+void sim_refit_motion(sim *world, actor_ref actor);
+sim_motion sim_get_motion(const sim *world, uint32_t slot);
+
 /* B82. An empty name: no group. */
 bool sim_set_group(sim *world, actor_ref actor, span group, error *err);
 /* B84. An empty name: the world's. */
@@ -215,6 +234,9 @@ size_t sim_read_questions(sim *world, tick_question *questions, size_t most);
 /* Once the tick is over. What is not read is dropped when the next begins. */
 size_t sim_read_events(sim *world, tick_event *events, size_t most);
 size_t sim_unread_events(const sim *world);
+
+/* The poses that the last tick changed, or all that motion has, from `*next_slot` on, which it advances. */
+size_t sim_read_poses(const sim *world, bool all_of_them, uint32_t *next_slot, actor_pose *poses, size_t most);
 
 /* Path events are numbered from 0 in each tick. */
 uint32_t sim_path_count(const sim *world);

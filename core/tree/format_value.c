@@ -197,7 +197,7 @@ static void spell_events(buffer *out, event_set events, notation style)
     const char *quote = style == NOTATION_JSON ? "\"" : "";
     bool first = true;
     buffer_put_u8(out, '[');
-    for (unsigned i = 0; i < 2 * EVENT_KIND_COUNT; i++) {
+    for (unsigned i = 0; i < 2 * EVENT_PATH; i++) {
         if (!has_bit(i % 2 ? events.ai : events.generic, i / 2))
             continue;
         if (!first)

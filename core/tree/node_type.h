@@ -78,12 +78,12 @@ typedef enum subtree_kind {
 } subtree_kind;
 
 typedef struct node_type {
-    node_role role;
     const char *name;
     const char *unreal; /* Its class in Unreal, or NULL. */
     const char *about;
     const param_info *params; /* All but `type`, `name`, `children`, `of`, `decorators` and `services`. */
     uint32_t param_count;
+    node_role role;
     /* A bit for each abort_mode that a decorator permits, or that a composite permits on its children (B24). */
     uint8_t abort_modes;
 

@@ -112,7 +112,10 @@ static bool apply_vectors(input_context *context, const input_to_apply *input, e
 static bool apply_size(input_context *context, const input_to_apply *input, error *err)
 {
     const input_record *record = input->record;
-    return sim_set_size(context->simulation, record->actor, record->vector.x, record->vector.y, err);
+    if (!sim_set_size(context->simulation, record->actor, record->vector.x, record->vector.y, err))
+        return false;
+    sim_refit_motion(context->simulation, record->actor);
+    return true;
 }
 
 static bool apply_tags(input_context *context, const input_to_apply *input, error *err)
@@ -302,6 +305,13 @@ static bool apply_damage(input_context *context, const input_to_apply *input, er
 static bool apply_forget(input_context *context, const input_to_apply *input, error *err)
 {
     return sim_forget(context->simulation, input->record->actor, input->record->target, err);
+}
+
+static bool apply_motion(input_context *context, const input_to_apply *input, error *err)
+{
+    const input_record *record = input->record;
+    sim_motion given = {record->option, record->vector.x, record->vector.y, record->vector.z, record->name};
+    return sim_set_motion(context->simulation, record->actor, &given, err);
 }
 
 bool record_apply(input_context *context, input_to_apply input, error *err)

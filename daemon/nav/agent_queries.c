@@ -98,7 +98,28 @@ static bool may_shorten(void *context, const path_request *request, uint64_t are
            nav_areas_may_shorten(query, areas, request->from, request->to, detour);
 }
 
+static void stand(void *context, const path_request *request, footing *feet)
+{
+    *feet = nav_stand(world_nav_view_for(context, request->radius, request->half_height), request->to);
+}
+
+static bool stride(void *context, uint32_t worker, const path_request *request, footing *feet)
+{
+    nav_query query;
+    if (!agent_query_prepare(context, request, &query))
+        return true;
+    query.scratch = world_nav_scratch(context, worker);
+    return query.scratch && nav_stride(query, feet, request->to);
+}
+
+static bool is_clear(void *context, const path_request *request, const footing *feet)
+{
+    nav_query query;
+    return agent_query_prepare(context, request, &query) && nav_is_clear(query, feet, request->to);
+}
+
 sim_navigation agent_queries_of(world_nav *nav)
 {
-    return (sim_navigation){nav, path_exists, foresee_path, find_path, may_shorten, .level = &level_queries};
+    return (sim_navigation){nav,   path_exists, foresee_path, find_path, may_shorten, &level_queries,
+                            stand, stride,      is_clear};
 }

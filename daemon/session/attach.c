@@ -156,6 +156,7 @@ static void send_world(live_world *world, struct session *made, struct request *
     bool drives = made == world->driver;
     reply_begin_with_events(&made->reply, drives ? buffer_span(&world->driver_state.events) : span_of(""));
     updates_of_everything(&made->reply.updates);
+    updates_of_poses(&made->reply.updates, true);
     if (drives)
         updates_of_paths(&made->reply.updates);
     if (!made->read_only)

@@ -30,6 +30,7 @@ static void post_events(live_world *world, struct session *driver)
     updates_of_keys(updates);
     if (driver->needs_blackboards)
         updates_of_blackboards(updates);
+    updates_of_poses(updates, driver->needs_blackboards);
     driver->needs_blackboards = false;
     buffer_put(&updates->bytes, world->driver_state.updates.bytes, world->driver_state.updates.size);
 }

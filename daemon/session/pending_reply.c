@@ -54,6 +54,6 @@ size_t reply_write_part(pending_reply *reply, reply_head head, char *part, size_
     head.more = reply->open = reply->items_left || head.update_bytes < unsent;
     memcpy(part, &head, sizeof head);
     if (!reply->open && !updates->failed)
-        buffer_recycle(updates, 0);
+        buffer_recycle(updates, reply->kind == REPLY_DONE ? updates->size : 0);
     return size + head.update_bytes;
 }

@@ -90,6 +90,18 @@ void updates_of_paths(update_writer *out)
     }
 }
 
+void updates_of_poses(update_writer *out, bool all_of_them)
+{
+    enum { AT_ONCE = 256 };
+    actor_pose poses[AT_ONCE];
+    size_t count;
+    for (uint32_t slot = 0;
+         out->with_links && (count = sim_read_poses(out->simulation, all_of_them, &slot, poses, AT_ONCE));) {
+        put_entry_head(&out->bytes, UPDATE_POSES, (uint32_t)count);
+        buffer_put(&out->bytes, poses, count * sizeof *poses);
+    }
+}
+
 static void put_whole_blackboard(update_writer *out, actor_ref actor, bool has_agent)
 {
     if (has_agent)

@@ -19,6 +19,8 @@ void updates_of_catalog(update_writer *out);
 /* Takes the changes for the driver's mirror of the blackboards. */
 void updates_of_keys(update_writer *out);
 void updates_of_paths(update_writer *out);
+/* Those that the last tick changed, or all that motion has. */
+void updates_of_poses(update_writer *out, bool all_of_them);
 /* Tells the truth about an actor and its blackboard. */
 void updates_of_correction(update_writer *out, actor_ref actor);
 /* The same for each live actor, for a driver that may have missed changes. */

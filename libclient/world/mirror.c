@@ -182,6 +182,8 @@ static bool read_update(struct mirror *mirror, reader *in, arena *scrap)
         return path_list_read_points(&mirror->paths, in, update_read_number(in));
     case UPDATE_LINK:
         return path_list_read_link(&mirror->paths, in);
+    case UPDATE_POSES:
+        return pose_table_read(&mirror->poses, in, mirror->slots.count);
     case UPDATE_REFUSALS:
         return read_refusals(mirror, in);
     default:
@@ -212,6 +214,7 @@ void mirror_free(struct mirror *mirror)
     ARRAY_FREE(mirror->nodes);
     ARRAY_FREE(mirror->layouts);
     path_list_free(&mirror->paths);
+    pose_table_free(&mirror->poses);
     names_free(&mirror->names);
     arena_free(&mirror->storage);
 }

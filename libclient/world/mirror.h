@@ -5,6 +5,7 @@
 
 #include "core/base/id_index.h"
 #include "core/base/names.h"
+#include "libclient/pose_table.h"
 #include "libclient/world/layout_cache.h"
 #include "libclient/world/path_list.h"
 #include "schema/wire/updates.h"
@@ -92,6 +93,7 @@ struct mirror {
     uint32_t sent_vacancies; /* Those up to here ripen when the open tick is over. */
 
     path_list paths;
+    pose_table poses;
     uint32_t refusals;
     error first_refusal;
 };

@@ -71,6 +71,7 @@ bool mirror_add_actor(struct mirror *mirror, actor_ref actor, mirror_actor ident
         mirror->first_vacancy++;
     mirror->slots.items[actor.slot] = (mirror_slot){.generation = actor.generation};
     mirror->identities.items[actor.slot] = identity;
+    pose_table_forget(&mirror->poses, actor.slot);
     if (actor.slot < mirror->places.count)
         mirror->places.items[actor.slot] = (mirror_place){0};
     id_index_put(&mirror->slot_by_id, ID_COLUMN(mirror->identities.items), actor.slot);

@@ -5,6 +5,8 @@
 
 static bool finish_reply(copse_world *world, const reply_head *head, span items, span updates, error *err)
 {
+    if (head->kind == REPLY_DONE)
+        world->mirror.poses.changed.count = 0;
     if (!mirror_update(&world->mirror, updates, err))
         return false;
     if (head->kind == REPLY_ROUND) {
@@ -48,7 +50,7 @@ static bool take_part(copse_world *world, span bytes, bool in_place, error *err)
         return true;
     bool taken = finish_reply(world, &part.head, buffer_span(&world->gathered_items),
                               buffer_span(&world->gathered_updates), err);
-    buffer_recycle(&world->gathered_updates, 0);
+    buffer_recycle(&world->gathered_updates, part.head.kind == REPLY_DONE ? world->gathered_updates.size : 0);
     return taken;
 }
 

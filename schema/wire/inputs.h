@@ -70,7 +70,9 @@ typedef enum input_sender {
     /* target: the source; a tail of the amount. */                                                                    \
     ROW(INPUT_DAMAGE, SENDER_ANY, apply_damage)                                                                        \
     /* target: whom it forgets, or none for everyone. */                                                               \
-    ROW(INPUT_FORGET, SENDER_ANY, apply_forget)
+    ROW(INPUT_FORGET, SENDER_ANY, apply_forget)                                                                        \
+    /* option: the motion_kind; vector: speed, acceleration and turn rate; name: the pace. */                          \
+    ROW(INPUT_MOTION, SENDER_ANY, apply_motion)
 
 #define INPUT_KIND_NAME(kind, senders, apply) kind,
 typedef enum input_kind { INPUT_NO_KIND, INPUT_KINDS(INPUT_KIND_NAME) INPUT_KIND_END } input_kind;

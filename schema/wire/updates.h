@@ -19,7 +19,8 @@ typedef enum update_kind {
     UPDATE_PLACE,    /* actor, position, forward */
     UPDATE_PATH,     /* count, points; paths are numbered as they come */
     UPDATE_REFUSALS, /* count, the first one's cause */
-    UPDATE_LINK      /* waypoint, area; of the path before it. Only for a driver that attached with `links` */
+    UPDATE_LINK,     /* waypoint, area; of the path before it. Only for a driver that attached with `links` */
+    UPDATE_POSES     /* count, as many of actor_pose. Only for such a driver too */
 } update_kind;
 
 /* How many entries of each catalog table a client has. */

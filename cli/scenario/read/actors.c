@@ -3,8 +3,9 @@
 #include <float.h>
 
 /* By actor_field. */
-static const char *const actor_fields[] = {"position",    "forward", "tags",  "class",  "radius",
-                                           "half_height", "speed",   "group", "patrol", NULL};
+static const char *const actor_fields[] = {"position",     "forward",   "tags",  "class",  "radius",
+                                           "half_height",  "speed",     "group", "patrol", "motion",
+                                           "acceleration", "turn_rate", "pace",  NULL};
 
 static float read_amount(scenario_reader *in, const doc_value *value)
 {
@@ -52,6 +53,10 @@ static actor_change read_change(scenario_reader *in, const doc_value *fields, na
     change.radius = read_amount(in, doc_get(fields, "radius"));
     change.half_height = read_amount(in, doc_get(fields, "half_height"));
     change.speed = read_amount(in, doc_get(fields, "speed"));
+    change.acceleration = read_amount(in, doc_get(fields, "acceleration"));
+    change.turn_rate = read_amount(in, doc_get(fields, "turn_rate"));
+    doc_choice(doc_get(fields, "motion"), motion_kind_names, &change.motion, in->found);
+    doc_integer(doc_get(fields, "pace"), 1, LIMIT_PACE, &change.pace, in->found);
     return change;
 }
 

@@ -84,6 +84,10 @@ typedef enum actor_field {
     ACTOR_SPEED,
     ACTOR_GROUP,
     ACTOR_PATROL,
+    ACTOR_MOTION,
+    ACTOR_ACCELERATION,
+    ACTOR_TURN_RATE,
+    ACTOR_PACE,
     ACTOR_FIELD_COUNT
 } actor_field;
 
@@ -96,7 +100,9 @@ typedef struct actor_change {
     FIXED_LIST(vec3) patrol;
     text_list tags;
     const char *class_name, *group; /* NULL for none. */
-    float radius, half_height, speed;
+    float radius, half_height, speed, acceleration, turn_rate;
+    int motion; /* motion_kind */
+    int64_t pace;
 } actor_change;
 
 typedef FIXED_LIST(actor_change) change_list;

@@ -1,6 +1,7 @@
 #include "cli/scenario/run/actors.h"
 
 #include "cli/scenario/run/agent.h"
+#include "cli/scenario/run/poses.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -65,12 +66,14 @@ static void change_actor(struct runner *runner, uint32_t copy, game_actor *chang
         runner_must(runner, copse_set_size(world, changed->handle, changed->radius, changed->half_height));
     if (given[ACTOR_SPEED])
         changed->speed = change->speed;
+    poses_change_motion(runner, changed, change);
     char prefixed[COPY_NAME_BYTES];
     if (given[ACTOR_GROUP])
         runner_must(runner, copse_set_group(world, changed->handle, name_in_copy(copy, change->group, prefixed)));
     if (given[ACTOR_PATROL])
         runner_must(runner, copse_set_patrol(world, changed->handle, (const copse_vec3 *)change->patrol.items,
                                              change->patrol.count));
+    changed->is_there = !change->removes;
     if (change->removes)
         runner_must(runner, copse_remove_actor(world, changed->handle, false));
 }
@@ -184,7 +187,7 @@ void game_actors_walk(struct runner *runner)
     game_actor *walkers[WALKERS_AT_ONCE];
     size_t count = 0;
     ARRAY_EACH (agent, runner->agents) {
-        if (agent->next_waypoint >= agent->path.count)
+        if (agent->next_waypoint >= agent->path.count || agent->self->motion.motion != COPSE_MOTION_GAME)
             continue;
         advance_along_path(runner, agent);
         walkers[count++] = agent->self;

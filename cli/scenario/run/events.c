@@ -21,7 +21,7 @@ uint32_t events_wanted(const struct runner *runner)
     if (wanted & of_tasks)
         wanted |= COPSE_SUBSCRIBE_BUILT_IN_TASKS;
     if (scenario->nav)
-        wanted |= 1U << EVENT_PATH;
+        wanted |= 1U << EVENT_PATH | 1U << EVENT_LINK_ENTERED | 1U << EVENT_LINK_LEFT;
     /* Only scenarios with a mesh or restarts need to hear of runs that the daemon ended. */
     if (scenario->nav || runner->def.restarts)
         wanted |= 1U << EVENT_FINISH;
@@ -100,6 +100,8 @@ static void read_agent(struct runner *runner, uint32_t index, copse_event_list e
         bool ai = event->flags & COPSE_FLAG_AI;
         if (event->kind < EVENT_PATH && !(runner->scenario->ignored.forms[ai] >> event->kind & 1))
             put_event(agent, event, node.name, lines);
+        else if (event->kind == EVENT_LINK_ENTERED || event->kind == EVENT_LINK_LEFT)
+            put_event(agent, event, copse_name_text(runner->world, event->name), lines);
     }
     if (runner->scenario->shown_keys.count)
         shown_keys_put_changes(runner, agent, lines);

@@ -10,8 +10,11 @@
 /* An actor of one copy. */
 typedef struct game_actor {
     copse_actor handle; /* Zero until it is created; kept after its removal (B9). */
+    bool is_there;
     copse_vec3 position;
     float radius, half_height, speed;
+    copse_vec3 velocity, facing; /* As Copse gave them last. */
+    copse_motion_def motion;     /* Its size is 0 until the scenario gives any of it. */
 } game_actor;
 
 /* An action or a move_to that is under way. */
@@ -59,7 +62,7 @@ struct runner {
     error failure;
     int64_t tick;
     uint32_t next_entry; /* Of the script. */
-    bool has_serial_key;
+    bool has_serial_key, has_poses;
     copse_name serial_key;
     game_actor *actors;
     FIXED_LIST(game_agent) agents;

@@ -4,6 +4,7 @@
 #include "cli/scenario/run/events.h"
 #include "cli/scenario/run/internal.h"
 #include "cli/scenario/run/ownership.h"
+#include "cli/scenario/run/poses.h"
 #include "cli/scenario/run/push.h"
 
 #include <inttypes.h>
@@ -118,6 +119,7 @@ static void send_inputs(struct runner *runner)
     const script_entry *first = scenario->script.items + runner->next_entry, *end = first;
     for (; runner->next_entry < scenario->script.count && end->tick == runner->tick; runner->next_entry++)
         end++;
+    poses_obey(runner);
     if (scenario->nav)
         game_actors_walk(runner);
     for (const script_entry *entry = first; entry < end; entry++)
@@ -169,6 +171,7 @@ bool runner_tick(struct runner *runner, buffer *trace, error *err)
         RUNNER_FAIL(runner, ERROR_INVALID, "the daemon refused an input: %s", cause);
     if (crashes_in_this_tick(runner))
         resume_session(runner);
+    poses_read(runner);
     events_read(runner, trace);
     if (crashes_in_this_tick(runner)) {
         crash_daemon(runner);

@@ -23,6 +23,8 @@ typedef struct runner_def {
 struct runner *runner_open(const struct scenario *scenario, const runner_def *def, error *err);
 /* Plays the next tick and appends its trace. Fails if a copy gives another. */
 bool runner_tick(struct runner *runner, buffer *trace, error *err);
+/* Appends a line of CSV, `tick,actor,x,y,z`, for each actor of the first copy. */
+void runner_put_positions(const struct runner *runner, buffer *out);
 /* Saves the world, kills the private daemon, resumes, and checks that the same runs are under way. */
 bool runner_restart(struct runner *runner, error *err);
 /* Frees the runner even if the last checkpoint fails. `err` may be NULL. */

@@ -79,6 +79,8 @@ static ALWAYS_INLINE tick_event *agent_send_task_event(agent_context *agent, eve
         event->result = (uint8_t)outcome;
         if (kind == EVENT_START && node->is_durable)
             event->flags = EVENT_FLAG_DURABLE;
+        if (kind == EVENT_FINISH && outcome == RESULT_FAILURE && node->moves)
+            event->cause = state_move(agent->state, agent->program, node->lane)->flags >> MOVE_FAILURE_SHIFT;
         if (by_game)
             event->run = (uint64_t)agent->lanes[node->lane].value;
         else

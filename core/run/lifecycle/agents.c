@@ -4,6 +4,7 @@
 #include "core/groups/contention.h"
 #include "core/groups/membership.h"
 #include "core/run/agent/commit.h"
+#include "core/run/paths/walker_orders.h"
 #include "core/run/state/agent_table.h"
 
 bool sim_add_agent(sim *world, actor_ref actor, const sim_agent *def, error *err)
@@ -83,6 +84,8 @@ void agents_remove(sim *world, agent_address at)
     ASSERT(bits_has(chunk->present, at.row) && chunk->live && world->agent_count);
     agents_settle_inputs(world, at, NULL, false);
     agents_stop(world, at);
+    if (world->crowd)
+        orders_cancel(world, state->actor.slot);
     cooldowns_hand_over(world, state, program, NULL, NULL);
     world->broken |= !ARRAY_PUSH(world->lost_agents, state->actor);
     world->actors.rows[state->actor.slot].address = NO_AGENT;
@@ -117,7 +120,11 @@ bool sim_add_actor(sim *world, actor_ref actor, const sim_actor *def, error *err
     if (map_get(&world->freed_slots, actor.slot) != MAP_MISSING)
         return FAIL(err, ERROR_INVALID, "slot %u is not free until the next tick", actor.slot);
     cooldowns_drop_ended(world, def->id);
-    return actors_add(world, actor, def, err);
+    if (!actors_add(world, actor, def, err))
+        return false;
+    if (world->crowd)
+        crowd_reset_slot(world, actor.slot);
+    return true;
 }
 
 bool sim_remove_actor(sim *world, actor_ref actor, bool clear_keys, error *err)
@@ -134,6 +141,8 @@ bool sim_remove_actor(sim *world, actor_ref actor, bool clear_keys, error *err)
     sharing_remove_actor(world, actor.slot);
     map_remove(&world->traced, actor_ref_bits(actor));
     actors_remove(&world->actors, actor.slot);
+    if (world->crowd)
+        crowd_reset_slot(world, actor.slot);
     world->loose.changed |= map_get(&world->loose.by_id, world->actors.bodies[actor.slot].id) != MAP_MISSING;
     return true;
 }

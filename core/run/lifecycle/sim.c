@@ -1,6 +1,7 @@
 /* Creating and destroying a simulation, and its settings. */
 #include "core/groups/shared_cooldowns.h"
 #include "core/groups/sharing.h"
+#include "core/motion/crowd.h"
 #include "core/run/catalog_codec.h"
 #include "core/run/paths/path_queue.h"
 #include "core/run/paths/replan.h"
@@ -60,6 +61,7 @@ void sim_destroy(sim *world)
     actor_index_destroy(world->index);
     stimuli_destroy(world->stimuli);
     free(world->query_jobs);
+    crowd_destroy(world->crowd);
     sharing_destroy(world->shared, world->def.executor.workers);
     cooldowns_free(&world->loose);
     actors_free(&world->actors);
@@ -113,8 +115,10 @@ void sim_set_navigation(sim *world, const sim_navigation *navigation, bool repla
 {
     world->has_navigation = navigation;
     world->navigation = navigation ? *navigation : (sim_navigation){0};
-    if (replan)
-        paths_replan_all(world);
+    if (!replan)
+        return;
+    paths_replan_all(world);
+    crowd_lose_footings(world);
 }
 
 void sim_elapse_cooldowns(sim *world, int64_t micros)

@@ -1,6 +1,7 @@
 #include "core/run/paths/path_queue.h"
 
 #include "core/run/nodes/tasks/move_to.h"
+#include "core/run/paths/walker_orders.h"
 
 enum {
     MOST_NEAR_WORK = 256,
@@ -52,12 +53,30 @@ static bool prepare(sim *world, work_job *job)
     return true;
 }
 
+static bool is_direct(const sim *world, const work_job *job)
+{
+    agent_address at = world->paths->jobs.items[job->index].at;
+    const struct program *program = program_at(world, at);
+    const move_to_params *params = program->nodes[state_lanes(state_of(at), program)[job->ticket.lane].task].params;
+    return params->direct;
+}
+
+static path_outcome draw_straight_line(const path_request *request, found_path *path)
+{
+    path->areas = 0;
+    path->detour = 0;
+    path->work = 1;
+    return ARRAY_PUSH(path->points, request->from) && ARRAY_PUSH(path->points, request->to) ? PATH_COMPLETE
+                                                                                            : PATH_NO_MEMORY;
+}
+
 static void search(const sim *world, work_job *job, uint32_t worker, uint64_t avoided_areas)
 {
     path_job *own = &world->paths->jobs.items[job->index];
     path_limits limits = {job->most_work, job->resumable, avoided_areas};
     own->path.points.count = own->path.links.count = own->path.work = 0;
-    own->outcome = world->has_navigation
+    own->outcome = is_direct(world, job) ? draw_straight_line(&own->request, &own->path)
+                   : world->has_navigation
                        ? world->navigation.find(world->navigation.context, worker, &own->request, limits, &own->path)
                        : PATH_NONE;
     job->work += own->path.work;
@@ -118,20 +137,21 @@ static const found_path *publish(agent_context *agent, sim *world, const work_jo
     return path;
 }
 
-static void deliver(agent_context *agent, sim *world, const work_job *job)
+static const found_path *deliver(agent_context *agent, sim *world, const work_job *job)
 {
     const path_job *own = &world->paths->jobs.items[job->index];
     const found_path *path = publish(agent, world, job, 0);
     move_state *move = own->move;
     move->flags = MOVE_GUIDED | (path ? MOVE_HAS_PATH | MOVE_KNOWS_AREAS : MOVE_FAILED);
     if (!path)
-        return;
+        return NULL;
     move->end = path->points.items[path->points.count - 1];
     move->areas = path->areas;
     move->detour = path->detour;
     if (own->outcome == PATH_PARTIAL ||
         !move_arrives(agent, agent->nodes[agent->lanes[job->ticket.lane].task].params, move))
         move->flags |= MOVE_PARTIAL;
+    return path;
 }
 
 static void conclude_new_path(sim *world, const work_job *job)
@@ -141,7 +161,7 @@ static void conclude_new_path(sim *world, const work_job *job)
     agent_context agent;
     open_agent(world, job, &agent);
     if (job->finished) {
-        deliver(&agent, world, job);
+        orders_give_path(world, own->at, job->ticket.lane, deliver(&agent, world, job));
     } else if (job->resumable) {
         move->flags |= MOVE_SPLIT;
         move->search_start = own->request.from;

@@ -1,6 +1,7 @@
 /* Writes the bytes that export_format.h describes. */
 #include "core/run/agent_export.h"
 #include "core/base/hash.h"
+#include "core/motion/crowd_pages.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/export_format.h"
 #include "core/run/state/input_queue.h"
@@ -66,13 +67,16 @@ bool sim_export_id(const sim *world, uint64_t actor_id, buffer *state, error *er
     agent_address at;
     bool has_agent = sim_find_address(world, sim_find_actor(world, actor_id), &at, NULL);
     size_t start = state->size;
-    buffer_put_u32(state, has_agent ? EXPORT_MARK_AGENT : EXPORT_MARK_COOLDOWNS);
+    bool walks = has_agent && crowd_walker(world, state_of(at)->actor.slot);
+    buffer_put_u32(state, walks ? EXPORT_MARK_WALKER : has_agent ? EXPORT_MARK_AGENT : EXPORT_MARK_COOLDOWNS);
     buffer_put_varint(state, CODEC_VERSION);
     buffer_put_u8(state, (uint8_t)world->def.up);
     buffer_put_u8(state, (uint8_t)world->def.unit);
     buffer_put_signed(state, world->now);
     if (has_agent)
         put_agent(world, at, state);
+    if (walks)
+        crowd_export_walker(world, state_of(at)->actor.slot, state);
     sim_each_cooldown(world, &actor_id, put_cooldown, state);
     if (!state->failed)
         buffer_put_u64(state, hash_add_span(0, (span){state->bytes + start, state->size - start}));

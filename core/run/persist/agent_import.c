@@ -2,6 +2,7 @@
 #include "core/base/hash.h"
 #include "core/groups/contention.h"
 #include "core/groups/membership.h"
+#include "core/motion/crowd_pages.h"
 #include "core/run/agent/events.h"
 #include "core/run/agent_export.h"
 #include "core/run/nodes/tasks/move_to.h"
@@ -35,7 +36,8 @@ static bool open_export(const sim *world, span bytes, importer *run, error *err)
     if (reader_u64(&whole) != hash_add_span(0, in->rest))
         return fail_damaged(err);
     run->mark = reader_u32(in);
-    if (run->mark != EXPORT_MARK_AGENT && run->mark != EXPORT_MARK_COOLDOWNS && run->mark != EXPORT_MARK_FIRST)
+    if (run->mark != EXPORT_MARK_AGENT && run->mark != EXPORT_MARK_COOLDOWNS && run->mark != EXPORT_MARK_FIRST &&
+        run->mark != EXPORT_MARK_WALKER)
         return fail_damaged(err);
     if (reader_varint(in) > CODEC_VERSION)
         return FAIL(err, ERROR_INVALID, "the agent was exported by a newer release of Copse");
@@ -232,6 +234,9 @@ static bool import_agent(importer *run, uint64_t user, error *err)
     run->how.pool = &chunk->text_pool;
     bool is_whole = agent_decode(&run->how, &run->in, state) != DECODED_DAMAGED;
     span inputs = is_first_format ? span_of("") : reader_span(&run->in);
+    reader walker_bytes = run->in;
+    if (run->mark == EXPORT_MARK_WALKER)
+        crowd_skip_export(&run->in);
     if (!is_whole || run->in.failed)
         return fail_damaged(err);
     state->user = user;
@@ -244,6 +249,8 @@ static bool import_agent(importer *run, uint64_t user, error *err)
     take_cooldowns(run, true, err);
     contention_import(world, at);
     sharing_agent_changed(world, at);
+    if (run->mark == EXPORT_MARK_WALKER)
+        crowd_import_walker(world, run->how.actor.slot, walker_bytes, imported_token(world, 0));
     announce(world, at);
     take_inputs(run, inputs, true, err);
     if (is_first_format)

@@ -13,6 +13,8 @@
 #include "core/base/terms.h"
 
 #define EXPORT_MARK_AGENT UINT32_C(0x42535043) /* "CPSB" */
+/* "CPSW": as the last, with the walker after the inputs (core/motion/crowd_pages.h). */
+#define EXPORT_MARK_WALKER UINT32_C(0x57535043)
 /* "CPSA", which release 0.1.0 wrote. It has no outline and no inputs, and a removed actor counts as unset. */
 #define EXPORT_MARK_FIRST UINT32_C(0x41535043)
 

@@ -14,6 +14,7 @@ typedef enum page_kind {
     PAGE_LOOSE_COOLDOWNS,
     PAGE_GROUPS,
     PAGE_SENSED_BODIES,
+    PAGE_CROWD,
 } page_kind;
 
 enum { PAGE_KIND_SHIFT = 40 };

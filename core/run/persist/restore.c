@@ -1,6 +1,7 @@
 /* Reads back the pages that snapshot.c wrote. */
 #include "core/groups/contention.h"
 #include "core/groups/group_pages.h"
+#include "core/motion/crowd_pages.h"
 #include "core/run/bulk_input.h"
 #include "core/run/catalog_codec.h"
 #include "core/run/paths/path_queue.h"
@@ -146,13 +147,14 @@ bool sim_restore_page(sim *world, int64_t key, span bytes, error *err)
         return FAIL(err, ERROR_DAMAGED, "it is in format %" PRIu64 ", and this release reads up to %d", version,
                     CODEC_VERSION);
     error cause = {.code = ERROR_DAMAGED, .text = "its bytes are not as they were written"};
-    in.failed |= !version || kind > PAGE_SENSED_BODIES;
+    in.failed |= !version || kind > PAGE_CROWD;
     bool read = !in.failed && (key == SNAPSHOT_CATALOG_PAGE ? catalog_decode(&world->known, &in, &cause)
                                : kind == PAGE_CLOCK         ? restore_clock(world, &in, &cause)
                                : kind == PAGE_GROUPS ? group_page_restore(world, page_number_of(key), &in, &cause)
                                : kind == PAGE_SENSED_BODIES ? body_page_restore(world, page_number_of(key), &in, &cause)
-                               : kind == PAGE_AGENTS        ? restore_agents(world, page_number_of(key), &in, &cause)
-                                                            : restore_actors(world, kind, &in, &cause));
+                               : kind == PAGE_CROWD  ? crowd_page_restore(world, page_number_of(key), &in, &cause)
+                               : kind == PAGE_AGENTS ? restore_agents(world, page_number_of(key), &in, &cause)
+                                                     : restore_actors(world, kind, &in, &cause));
     if (world->broken)
         return FAIL_MEMORY(err);
     if (read && !in.failed && !in.rest.size)

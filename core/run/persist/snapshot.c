@@ -1,5 +1,6 @@
 #include "core/run/snapshot.h"
 #include "core/groups/group_pages.h"
+#include "core/motion/crowd_pages.h"
 #include "core/run/catalog_codec.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/page_keys.h"
@@ -276,6 +277,9 @@ static void copy_page(const sim *world, page_copy *page)
     } else if (kind == PAGE_SENSED_BODIES) {
         buffer_put_varint(&page->bytes, CODEC_VERSION);
         body_page_encode(&world->actors, (uint32_t)page_number_of(page->key), &page->bytes);
+    } else if (kind == PAGE_CROWD) {
+        buffer_put_varint(&page->bytes, CODEC_VERSION);
+        crowd_page_encode(world->crowd, (uint32_t)page_number_of(page->key), &page->bytes);
     } else if (page->key == SNAPSHOT_CATALOG_PAGE) {
         buffer_put_varint(&page->bytes, CODEC_VERSION);
         catalog_encode(&world->known, (catalog_size){.names = world->known.names.texts.count}, &page->bytes);
@@ -318,6 +322,9 @@ static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
     for (uint32_t number = 0; world->actors.has_layers_or_patrols && (number < actor_pages || !number); number++)
         add_page(snapshot, page_key(PAGE_SENSED_BODIES, number),
                  !actor_pages || world->actors.page_changes[number] & CHANGED_BODIES, NULL);
+    for (uint32_t number = 0; number < crowd_page_count(world); number++)
+        add_page(snapshot, page_key(PAGE_CROWD, number),
+                 atomic_exchange(&world->crowd->changed_pages.items[number], false), NULL);
     drop_previous_before(snapshot, INT64_MAX);
 }
 
@@ -331,8 +338,8 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     uint32_t actor_pages = (world->actors.slots + ACTORS_PER_PAGE - 1) / ACTORS_PER_PAGE;
     snapshot->failed =
         world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
-        !ARRAY_RESERVE(snapshot->previous, 1 + (size_t)4 * actor_pages + world->shared->table.changed_pages.count +
-                                               world->ordered.count + 3);
+        !ARRAY_RESERVE(snapshot->previous, 1 + (size_t)4 * actor_pages + crowd_page_count(world) +
+                                               world->shared->table.changed_pages.count + world->ordered.count + 3);
     if (snapshot->failed)
         return false;
     ARRAY_EACH (entry, world->programs.entries) {

@@ -114,6 +114,7 @@ struct program {
     /* A visit needs a savepoint, and may have to do more than run the tree: the program has checks, observing
      * composites, or nodes that change what agents share. */
     bool is_elaborate;
+    bool faces;          /* It has a `face` task or service (B102). */
     bool shares_keys;    /* B83 */
     bool services_write; /* A service may write keys in upkeep (B80). */
     bool keys_end_polls; /* A change of a key can deactivate an observer that asks the game (B25). */

@@ -82,6 +82,9 @@ enum move_flag {
     MOVE_UNREPORTED = 1 << 8,  /* The present driver has not been told its path. */
 };
 
+/* As a move_to fails, its flags get the move_failure from this bit up. */
+enum { MOVE_FAILURE_SHIFT = 16 };
+
 /* What a lane adds for a move_to. */
 typedef struct move_state {
     uint64_t asked_tick; /* Its place in the queue while it waits. */

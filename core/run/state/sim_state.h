@@ -35,10 +35,11 @@ struct sim {
     struct work_queue *work;
     struct path_queue *paths;
     struct sharing *shared;
-    /* These three are NULL until they are needed. */
+    /* These are NULL until they are needed. */
     struct actor_index *index;
     struct stimuli *stimuli;
     struct query_job *query_jobs;
+    struct crowd *crowd;
 
     ARRAY(struct chunk *) chunks;  /* By number; NULL for a free number. */
     ARRAY(struct chunk *) ordered; /* In order of creation. */

@@ -2,6 +2,7 @@
  * fetches a little of what the later ones and the next scan will need. */
 #include "core/run/tick/pass.h"
 
+#include "core/run/paths/walker_orders.h"
 #include "core/run/tick/prefetch.h"
 #include "core/run/tick/visit.h"
 #include "core/run/tick/wake_scan.h"
@@ -29,6 +30,8 @@ static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, u
         agent.out = &workspace->events;
     uint32_t first_event = workspace->events.count;
     agents_visit(&agent, first, end, ahead);
+    for (uint32_t i = first; world->crowd && i < end; i++)
+        orders_read(world, (agent_address){chunk, workspace->planned.items[i].row}, worker);
 
     chunk->output.worker_events = (event_range){worker, first_event, workspace->events.count - first_event};
     if (in_worker && is_asking(chunk)) {

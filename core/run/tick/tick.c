@@ -9,6 +9,7 @@
 #include "core/base/invariant.h"
 #include "core/groups/contention.h"
 #include "core/groups/shared_keys.h"
+#include "core/motion/motion.h"
 #include "core/run/lifecycle/arrivals.h"
 #include "core/run/lifecycle/compact.h"
 #include "core/run/replay.h"
@@ -77,7 +78,7 @@ static void release_inputs(sim *world)
     world->input_texts.size = 0;
     map_clear(&world->cleared_actors);
     map_clear(&world->freed_slots);
-    world->in_tick = world->actors.moved = false;
+    world->in_tick = false;
 }
 
 /* ---- Their order ---- */
@@ -85,6 +86,7 @@ static void release_inputs(sim *world)
 static void before_inputs(sim *world, int64_t dt)
 {
     output_clear(world);
+    motion_clear_changes(world);
     compact_step(world);
     advance_clock(world, dt);
     groups_expire(&world->shared->table, world->now);
@@ -95,6 +97,7 @@ static void before_inputs(sim *world, int64_t dt)
 static void before_agents(sim *world)
 {
     arrivals_settle(world);
+    motion_notice_inputs(world);
     shared_keys_deliver(world);
     shared_keys_clear_removed(world);
     contention_wake_waiters(world);
@@ -106,8 +109,11 @@ static void before_agents(sim *world)
 /* A phase that sends events must come before output_publish_events. */
 static void after_agents(sim *world)
 {
-    if (!world->in_flush)
+    world->actors.moved = false; /* The agents have seen that. What motion moves counts for the next tick. */
+    if (!world->in_flush) {
         serve_budgeted_work(world);
+        motion_advance(world);
+    }
     shared_keys_take_writes(world);
     shared_targets_settle(world);
     contention_settle(world);

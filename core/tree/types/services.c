@@ -65,6 +65,9 @@ const node_type service_types[] = {
             TIME("interval", "1", NULL, "Seconds between its runs.", .essential = true),
             TIME("deviation", "0.1", NULL, "Random seconds more or less.")),
      .check = check_query},
+
+    {SERVICE("face", NULL, "Keeps the actor turned one way, also while it walks."),
+     PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), NULL, "What to look at, or which way."))},
     {0},
 };
 /* clang-format on */

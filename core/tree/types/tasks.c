@@ -88,6 +88,10 @@ const node_type task_types[] = {
             FLAG("include_agent_radius", "true", "bReachTestIncludesAgentRadius",
                  "Add the agent's radius to the radius."),
             FLAG("include_goal_radius", "true", "bReachTestIncludesGoalRadius", "Add the goal's radius to the radius."),
+            LENGTH("repath_distance", "100", NULL, "How far a goal actor must have moved for a new path."),
+            FLAG("direct", "false", NULL, "Walk in a straight line, without a search."),
+            LENGTH("speed", "0", NULL, "Per second, if Copse moves or steers the actor. 0: the actor's own."),
+            TIME("stuck_after", "10", NULL, "Seconds without headway after which such an actor fails. 0: never."),
             EVERY_TASK),
      .moves = true},
 
@@ -106,6 +110,12 @@ const node_type task_types[] = {
     {TASK("run_query", NULL, "Generates points or actors, filters and scores them, and writes one to a key."),
      PARAMS(QUERY, EVERY_TASK),
      .check = check_query},
+
+    {TASK("face", NULL, "Turns the actor, and succeeds when it looks the right way."),
+     PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), NULL, "What to look at, or which way."),
+            OPTIONAL(PARAM_ANGLE, "precision", "10", NULL, "Degrees by which it may be off, seen from above."),
+            EVERY_TASK)},
+
     {0},
 };
 /* clang-format on */

@@ -1,11 +1,9 @@
 #include "core/run/nodes/tasks/move_to.h"
 
+#include "core/motion/corridor.h"
 #include "core/run/nodes/reach.h"
 
-enum {
-    GOAL_DRIFT_CM = 100,
-    NEAR_GOAL_CM = 5000, /* In a straight line. */
-};
+enum { NEAR_GOAL_CM = 5000 }; /* In a straight line. */
 
 typedef struct goal {
     vec3 location;
@@ -33,11 +31,21 @@ static double distance_between(vec3 a, vec3 b)
     return sqrt(x * x + y * y + z * z);
 }
 
-bool move_arrives(const agent_context *agent, const move_to_params *params, const move_state *move)
+static reach reach_of_move(const agent_context *agent, const move_to_params *params, const move_state *move)
 {
     uint32_t slot = actor_is_live(&agent->world->actors, move->goal_actor) ? move->goal_actor.slot : NO_SLOT;
-    reach allowed = reach_of(agent, move->goal, slot, length_of(agent, params->radius), params->include_agent_radius,
-                             params->include_goal_radius);
+    return reach_of(agent, move->goal, slot, length_of(agent, params->radius), params->include_agent_radius,
+                    params->include_goal_radius);
+}
+
+double move_reach(const agent_context *agent, const move_to_params *params, const move_state *move)
+{
+    return reach_of_move(agent, params, move).most_horizontal;
+}
+
+bool move_arrives(const agent_context *agent, const move_to_params *params, const move_state *move)
+{
+    reach allowed = reach_of_move(agent, params, move);
     up_axis up = agent->world->def.up;
     vec2 gap = vec2_between(horizontal_part(move->end, up), horizontal_part(move->goal, up));
     allowed.horizontal = sqrt((double)gap.x * gap.x + (double)gap.y * gap.y);
@@ -83,8 +91,22 @@ path_request move_request(const sim *world, agent_address at, uint32_t lane_numb
     const agent_state *state = state_of(at);
     const struct program *program = program_at(world, at);
     const move_to_params *params = program->nodes[state_lanes(state, program)[lane_number].task].params;
-    return path_request_for(world, state->actor.slot, column_get(&world->actors.positions, state->actor.slot),
+    return path_request_for(world, state->actor.slot, crowd_path_start(world, state->actor.slot),
                             state_move(state, program, lane_number)->goal, params->filter);
+}
+
+static result fail_for(move_state *move, move_failure why)
+{
+    move->flags |= (uint32_t)why << MOVE_FAILURE_SHIFT;
+    return RESULT_FAILURE;
+}
+
+/* A search finds at least a partial path from any point of the mesh. */
+static move_failure failure_of(const sim *world, path_outcome outcome)
+{
+    return !world->has_navigation ? MOVE_FAILURE_NO_NAVIGATION
+           : outcome == PATH_NONE ? MOVE_FAILURE_OFF_MESH
+                                  : MOVE_FAILURE_NO_PATH;
 }
 
 /* A look-up tells whether a search is worth its place in the queue. */
@@ -94,12 +116,13 @@ static result head_for(agent_context *agent, const program_node *task, move_stat
     const sim *world = agent->world;
     uint32_t slot = agent->state->actor.slot;
     path_request request =
-        path_request_for(world, slot, column_get(&world->actors.positions, slot), target->location, params->filter);
-    path_outcome outcome = world->has_navigation
+        path_request_for(world, slot, crowd_path_start(world, slot), target->location, params->filter);
+    path_outcome outcome = params->direct ? PATH_COMPLETE
+                           : world->has_navigation
                                ? world->navigation.foresee(world->navigation.context, agent->worker, &request)
                                : PATH_NONE;
     if (!path_will_do(outcome, params))
-        return RESULT_FAILURE;
+        return fail_for(move, failure_of(world, outcome));
     move->goal_actor = target->actor;
     move_ask(world, slot, move, target->location, world->tick);
     return RESULT_NONE;
@@ -115,7 +138,7 @@ static result start(agent_context *agent, const program_node *task, lane *runnin
     if (agent->world->move_to_as_action)
         return RESULT_NONE;
     if (!agent->has_controller || !goal_in_key(agent, params->key, &target))
-        return RESULT_FAILURE;
+        return fail_for(move, agent->has_controller ? MOVE_FAILURE_NO_GOAL : MOVE_FAILURE_NO_CONTROLLER);
     return has_reached(agent, params, target.location, target.slot) ? RESULT_SUCCESS
                                                                     : head_for(agent, task, move, &target);
 }
@@ -143,34 +166,60 @@ static bool present_goal(const agent_context *agent, const move_to_params *param
     return true;
 }
 
+/* The walker, if Copse moves or steers the actor and this is the move that it follows. */
+static const walker *walker_of(const agent_context *agent, const lane *running)
+{
+    const walker *own = crowd_walker(agent->world, agent->state->actor.slot);
+    return own && own->state.flags & WALKER_HAS_MOVE && own->state.run == running->value ? own : NULL;
+}
+
+/* It has none after a teleport, or if the game moved the actor until now. */
+static bool lacks_corridor(const walker *own, const move_state *move, const move_to_params *params)
+{
+    return own && move->flags & MOVE_HAS_PATH &&
+           (!corridor_is_open(own) || (own->state.verdict == WALK_NEEDS_PATH && !params->direct));
+}
+
 static result progress(agent_context *agent, const program_node *task, lane *running)
 {
-    (void)running;
+    const move_to_params *params = task->params;
     move_state *move = state_guided_move(agent->state, agent->program, task->lane);
     goal target;
     bool replaced;
     if (!move)
         return RESULT_NONE;
-    if (!present_goal(agent, task->params, move, &target, &replaced))
-        return RESULT_FAILURE;
-    if (has_reached(agent, task->params, target.location, target.slot))
+    if (!present_goal(agent, params, move, &target, &replaced))
+        return fail_for(move, MOVE_FAILURE_NO_GOAL);
+    if (has_reached(agent, params, target.location, target.slot))
         return RESULT_SUCCESS;
     if (move->flags & MOVE_FAILED)
-        return RESULT_FAILURE;
+        return fail_for(move, MOVE_FAILURE_NO_PATH);
+    const walker *own = walker_of(agent, running);
+    if (own && own->state.verdict == WALK_STUCK)
+        return fail_for(move, MOVE_FAILURE_STUCK);
+    if (own && own->state.verdict == WALK_CROWDED_OUT)
+        return RESULT_SUCCESS;
     double drift = distance_between(target.location, move->goal);
-    bool at_end = move->flags & MOVE_HAS_PATH && has_reached(agent, task->params, move->end, NO_SLOT);
+    bool at_end = move->flags & MOVE_HAS_PATH && has_reached(agent, params, move->end, NO_SLOT);
     /* At the end of its path, the agent would wait for ever for a goal that has moved only a little. */
-    if (replaced || drift > length_from_cm(agent->world, GOAL_DRIFT_CM) ||
+    if (replaced || drift > length_of(agent, params->repath_distance) || lacks_corridor(own, move, params) ||
         (at_end && drift > 0 && !(move->flags & MOVE_PARTIAL)))
         return head_for(agent, task, move, &target);
     return at_end && move->flags & MOVE_PARTIAL ? RESULT_SUCCESS : RESULT_NONE;
 }
 
+/* A walker wakes its agent when it may have arrived or has a verdict. That is enough if the goal stays where it is. */
+static bool can_sleep(const agent_context *agent, const move_to_params *params, const move_state *move,
+                      const lane *running)
+{
+    return walker_of(agent, running) && move->flags & MOVE_HAS_PATH && !move->goal_actor.generation &&
+           !params->observe_key && params->radius.key == KEY_NONE;
+}
+
 static void schedule(agent_context *agent, const program_node *task, const lane *running)
 {
-    (void)running;
     const move_state *move = state_guided_move(agent->state, agent->program, task->lane);
-    if (!move)
+    if (!move || can_sleep(agent, task->params, move, running))
         return;
     wake_next_tick(agent);
     if (move->flags & MOVE_WAITING && move->asked_tick == agent->world->tick)
@@ -186,6 +235,9 @@ static void describe(const agent_context *agent, const program_node *task, buffe
     } else if (move) {
         buffer_printf(out, "on a %s path to ", move->flags & MOVE_PARTIAL ? "partial" : "complete");
         describe_position(move->goal, out);
+        const walker *own = walker_of(agent, &agent->lanes[task->lane]);
+        if (own && own->state.stalled >= 1)
+            buffer_printf(out, "; no headway for %.1f s", (double)own->state.stalled);
     }
 }
 
@@ -198,7 +250,7 @@ static void describe_obstacle(const agent_context *agent, const program_node *ta
         buffer_printf(out, "the agent has no controller");
     else if (!blackboard_is_set(agent, params->key))
         blackboard_describe(agent, params->key, out);
-    else if (!agent->world->has_navigation)
+    else if (!agent->world->has_navigation && !params->direct)
         buffer_printf(out, "the world has no navigation data");
 }
 
@@ -207,6 +259,10 @@ static void prepare(node_setup *setup)
     const node_def *def = setup->def;
     SETUP_PARAMS(setup, (move_to_params){.key = node_param(def, "key")->key,
                                          .radius = node_param(def, "radius")->number,
+                                         .repath_distance = node_param(def, "repath_distance")->number,
+                                         .speed = node_param(def, "speed")->number,
+                                         .stuck_after = node_param(def, "stuck_after")->time,
+                                         .direct = node_flag(def, "direct"),
                                          .filter = node_param(def, "filter")->name,
                                          .allow_partial_path = node_flag(def, "allow_partial_path"),
                                          .track_moving_goal = node_flag(def, "track_moving_goal"),

@@ -7,9 +7,10 @@
 
 typedef struct move_to_params {
     key_index key;
-    number_param radius;
+    number_param radius, repath_distance, speed;
+    time_param stuck_after;
     const char *filter;
-    bool allow_partial_path, track_moving_goal, observe_key, include_agent_radius, include_goal_radius;
+    bool allow_partial_path, track_moving_goal, observe_key, include_agent_radius, include_goal_radius, direct;
 } move_to_params;
 
 static inline bool path_will_do(path_outcome outcome, const move_to_params *params)
@@ -25,6 +26,8 @@ work_ticket move_ticket(agent_address at, const move_state *move, uint32_t lane_
 /* From where the agent is to the goal of the move in that lane. */
 path_request move_request(const sim *world, agent_address at, uint32_t lane_number);
 
+/* How near to its goal, seen from above, the agent counts as arrived. */
+double move_reach(const agent_context *agent, const move_to_params *params, const move_state *move);
 /* Whether the end of the path counts as at the goal. It may not, if the goal lies beside the mesh. */
 bool move_arrives(const agent_context *agent, const move_to_params *params, const move_state *move);
 

@@ -1,0 +1,56 @@
+/* The kernels of kernels.c, operation for operation, eight lanes at a time. */
+#include "core/motion/kernels.h"
+
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2")))
+
+AVX2 static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, vec2 point, float range,
+                           near_list *found)
+{
+    uint32_t count = found->count;
+    for (uint32_t i = first; i < end && count <= MOST_NEIGHBOURS; i += KERNEL_WIDTH) {
+        __m256 x = _mm256_loadu_ps(discs->x + i) - point.x, y = _mm256_loadu_ps(discs->y + i) - point.y;
+        __m256 limit = _mm256_loadu_ps(discs->radius + i) + range;
+        uint32_t near = (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(x * x + y * y, limit * limit, _CMP_LT_OQ));
+        for (near &= end - i < KERNEL_WIDTH ? (1U << (end - i)) - 1 : UINT32_MAX; near; near &= near - 1)
+            found->items[count++] = i + (uint32_t)__builtin_ctz(near);
+    }
+    found->count = count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS + 1 : count;
+}
+
+AVX2 static void dodge(encounter_block *block, uint32_t count, float horizon)
+{
+    (void)count;
+    __m256 x = _mm256_loadu_ps(block->x), y = _mm256_loadu_ps(block->y), room = _mm256_loadu_ps(block->room);
+    __m256 closing_x = _mm256_loadu_ps(block->closing_x), closing_y = _mm256_loadu_ps(block->closing_y);
+    __m256 zero = _mm256_setzero_ps(), one = _mm256_set1_ps(1);
+    __m256 speed = _mm256_sqrt_ps(closing_x * closing_x + closing_y * closing_y + NEXT_TO_NOTHING);
+    __m256 along_x = closing_x / speed, along_y = closing_y / speed;
+    __m256 ahead = x * along_x + y * along_y, aside = y * along_x - x * along_y;
+    __m256 time = _mm256_max_ps(ahead - room, zero) / speed;
+    __m256 side = _mm256_blendv_ps(one, -one, _mm256_cmp_ps(aside + room * SIDE_BIAS, zero, _CMP_LT_OQ));
+    __m256 lack =
+        _mm256_max_ps(room - _mm256_max_ps(aside * side, -room), zero) * _mm256_max_ps(one - time / horizon, zero);
+    __m256 effort =
+        side * _mm256_loadu_ps(block->share) * lack / _mm256_max_ps(ahead / speed, _mm256_set1_ps(LEAST_DODGE_TIME));
+    _mm256_storeu_ps(block->dodge_x, along_y * effort);
+    _mm256_storeu_ps(block->dodge_y, -along_x * effort);
+}
+
+const motion_kernels *vector_motion_kernels(void)
+{
+    static const motion_kernels avx2 = {find_near, dodge};
+    return &avx2;
+}
+
+#else
+
+const motion_kernels *vector_motion_kernels(void)
+{
+    return &scalar_motion_kernels;
+}
+
+#endif

@@ -1,0 +1,82 @@
+#include "core/motion/neighbour_grid.h"
+
+#include <string.h>
+
+enum { RADII_PER_CELL = 20, MOST_SIDE = 4096 };
+
+bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius)
+{
+    for (grid->side = 4; grid->side < MOST_SIDE && grid->side * grid->side < most_discs;)
+        grid->side *= 2;
+    size_t column = (size_t)most_discs + KERNEL_WIDTH, ends = (size_t)grid->side * grid->side + 2;
+    uint32_t had = grid->disc_memory.capacity;
+    if (!ARRAY_RESERVE(grid->disc_memory, 3 * column) || !ARRAY_RESERVE(grid->neighbours, most_discs) ||
+        !ARRAY_RESERVE(grid->ends, ends))
+        return false;
+    float *memory = grid->disc_memory.items;
+    memset(memory + had, 0, (grid->disc_memory.capacity - had) * sizeof *memory);
+    grid->discs = (disc_columns){memory, memory + column, memory + 2 * column};
+    grid->ends.count = (uint32_t)ends;
+    memset(grid->ends.items, 0, ends * sizeof *grid->ends.items);
+    grid->cells_per_length = 1 / (usual_radius * RADII_PER_CELL);
+    grid->largest_radius = 0;
+    return true;
+}
+
+/* Each count becomes its cell's start, which placing the discs then moves to its end. */
+void grid_arrange(neighbour_grid *grid)
+{
+    uint32_t start = 0, *ends = grid->ends.items;
+    for (uint32_t i = 0, count = grid->ends.count; i < count; i++) {
+        uint32_t discs = ends[i];
+        ends[i] = start;
+        start += discs;
+    }
+}
+
+/* The first line of cells that reaches from `least` to `most`, and how many there are. */
+static uint32_t lines_between(const neighbour_grid *grid, float least, float most, uint32_t *first)
+{
+    *first = grid_line(grid, least);
+    uint32_t more = grid_line(grid, most) - *first;
+    *first &= grid->side - 1;
+    return more < grid->side ? more + 1 : grid->side;
+}
+
+static void find_within(const neighbour_grid *grid, const motion_kernels *kernels, vec2 point, float range,
+                        near_list *found)
+{
+    float extent = range + grid->largest_radius;
+    uint32_t side = grid->side, column, row;
+    uint32_t columns = lines_between(grid, point.x - extent, point.x + extent, &column);
+    uint32_t rows = lines_between(grid, point.y - extent, point.y + extent, &row);
+    uint32_t end = column + columns < side ? column + columns : side, wrapped = column + columns - end;
+    const uint32_t *large = grid->ends.items + (size_t)side * side;
+    found->count = 0;
+    if (large[0] != large[1])
+        kernels->find_near(&grid->discs, large[0], large[1], point, range, found);
+    for (; rows; rows--, row = (row + 1) & (side - 1)) {
+        const uint32_t *starts = grid->ends.items + (size_t)row * side;
+        kernels->find_near(&grid->discs, starts[column], starts[end], point, range, found);
+        if (wrapped)
+            kernels->find_near(&grid->discs, starts[0], starts[wrapped], point, range, found);
+    }
+}
+
+void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, vec2 point, float range,
+                    float least_range, near_list *found)
+{
+    find_within(grid, kernels, point, range, found);
+    while (found->count > MOST_NEIGHBOURS && range > least_range) {
+        range = most_of(range / 2, least_range);
+        find_within(grid, kernels, point, range, found);
+    }
+    found->count = found->count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS : found->count;
+}
+
+void grid_free(neighbour_grid *grid)
+{
+    ARRAY_FREE(grid->disc_memory);
+    ARRAY_FREE(grid->neighbours);
+    ARRAY_FREE(grid->ends);
+}

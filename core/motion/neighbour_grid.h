@@ -1,0 +1,79 @@
+/* The neighbour grid holds the actors as they were when a step began, sorted by the square cell that each stands in.
+ * Walkers read only this of each other, so it does not matter in which order or on which workers they move.
+ *
+ * The grid wraps round at its edges, so its size follows the number of actors and not that of the level. */
+#ifndef CORE_MOTION_NEIGHBOUR_GRID_H
+#define CORE_MOTION_NEIGHBOUR_GRID_H
+
+#include "core/base/array.h"
+#include "core/motion/kernels.h"
+
+enum neighbour_flag {
+    NEIGHBOUR_WALKS = 1 << 0,     /* It is on its way somewhere. */
+    NEIGHBOUR_GIVES_WAY = 1 << 1, /* Copse moves or steers it. */
+    NEIGHBOUR_SETTLED = 1 << 2,   /* It stands where its last move_to ended well. */
+};
+
+typedef struct neighbour {
+    vec2 velocity, heading; /* What it did in the last step, and what it meant to do. */
+    float height, half_height;
+    uint32_t slot;
+    uint16_t flags;
+    uint16_t impatience; /* From 0 to MOST_IMPATIENCE. It grows while it makes no headway. */
+} neighbour;
+
+enum { MOST_IMPATIENCE = 1000 };
+
+typedef struct neighbour_grid {
+    disc_columns discs;
+    ARRAY(float) disc_memory;
+    ARRAY(neighbour) neighbours; /* In the order of the discs. */
+    /* Where each cell's discs end, after a 0. One more cell holds those that are too large for the others. */
+    ARRAY(uint32_t) ends;
+    uint32_t side; /* In cells: a power of two. */
+    float cells_per_length, largest_radius;
+} neighbour_grid;
+
+/* To fill it: grid_begin; grid_count for each disc; grid_arrange; grid_place for the same discs. False when memory runs
+ * out. */
+bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius);
+
+static inline uint32_t grid_line(const neighbour_grid *grid, float coordinate)
+{
+    const float limit = 0x1p30F;
+    float line = least_of(most_of(coordinate * grid->cells_per_length, -limit), limit);
+    int32_t whole = (int32_t)line;
+    return (uint32_t)(whole - ((float)whole > line));
+}
+
+/* Returns the disc's cell. */
+static inline uint32_t grid_count(neighbour_grid *grid, vec2 point, float radius)
+{
+    uint32_t mask = grid->side - 1, cell = grid->side * grid->side;
+    if (radius * grid->cells_per_length < 0.25F) {
+        cell = (grid_line(grid, point.y) & mask) * grid->side + (grid_line(grid, point.x) & mask);
+        grid->largest_radius = most_of(radius, grid->largest_radius);
+    }
+    grid->ends.items[cell + 1]++;
+    return cell;
+}
+
+void grid_arrange(neighbour_grid *grid);
+
+/* The caller fills in what it returns. */
+static inline neighbour *grid_place(neighbour_grid *grid, uint32_t cell, vec2 point, float radius)
+{
+    uint32_t index = grid->ends.items[cell + 1]++;
+    grid->discs.x[index] = point.x;
+    grid->discs.y[index] = point.y;
+    grid->discs.radius[index] = radius;
+    return &grid->neighbours.items[index];
+}
+
+/* Finds the discs whose edge is within `range` of the point. If those are too many it narrows the range, though not
+ * below `least_range`, and then drops some. */
+void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, vec2 point, float range,
+                    float least_range, near_list *found);
+void grid_free(neighbour_grid *grid);
+
+#endif

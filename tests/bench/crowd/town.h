@@ -1,0 +1,44 @@
+/* What the two workloads share: the town, a world in it, and timing its ticks. Any failure ends the program. */
+#ifndef TESTS_BENCH_CROWD_TOWN_H
+#define TESTS_BENCH_CROWD_TOWN_H
+
+#include "tests/support/levels.h"
+#include "tests/support/samples.h"
+
+enum { TOWN_SIDE = 800, TICKS = 900, WARM_UP_TICKS = 60, TICKS_A_SECOND = 30 };
+#define RADIUS 0.34F
+#define WALKING_SPEED 3.0F
+
+typedef struct town {
+    buffer baked;
+    mesh_pair *pair; /* The game's own copy, from which it picks places. */
+} town;
+
+/* A world on a daemon of its own, with default settings. */
+typedef struct town_world {
+    copse_client *client;
+    copse_world *world;
+    uint32_t actors;
+    vec3 *positions, *velocities, *facings; /* By slot. */
+    samples ticks;                          /* Microseconds. */
+} town_world;
+
+void require(bool condition, const char *message);
+void world_check(const town_world *game, copse_status status);
+/* Zeroed. */
+void *allocate(size_t count, size_t size);
+double now_micros(void);
+/* With a radius of 0, anywhere that can be reached from there. */
+vec3 town_random_place(const town *level, vec3 from, float radius, uint64_t *random);
+
+void world_open(town_world *game, const town *level, const char *tree, uint32_t workers, uint32_t most_actors);
+void world_close(town_world *game);
+/* With a tree, it is an agent that Copse moves. */
+copse_actor world_spawn(town_world *game, vec3 position, const char *tree);
+/* Runs a tick, and reads the poses. */
+void world_tick(town_world *game);
+
+/* Returns the median of DetourCrowd's update, in microseconds. */
+double bench_errands(const town *level, bool with_peer);
+
+#endif
