@@ -9,7 +9,7 @@
 # Threads that run agents, shared by all worlds. 0: one for each core, within a container's CPU quota.
 #workers: 0
 
-# How often a world that changes is saved. A crash loses at most about this much.
+# How often a world that changes gets a checkpoint. After a crash, about this much of its journal is run again.
 #checkpoint_seconds: 5
 
 # How many revisions of trees and meshes stay stored, beside those that worlds are on. At least 2.

@@ -51,7 +51,7 @@ typedef enum copse_status COPSE_OPEN_ENDED {
     COPSE_ERR_CONFLICT,      /* It exists already, or someone else holds or needs it. */
     COPSE_ERR_DENIED,        /* The client's user or key, or the session's role, does not permit it. */
     COPSE_ERR_TIMEOUT,       /* The request may still be carried out. */
-    COPSE_ERR_NO_DAEMON,     /* There is none, or it died. Detach, and attach again when it is back. */
+    COPSE_ERR_NO_DAEMON,     /* There is none, or it died. Go on: sessions resume when it is back. */
     COPSE_ERR_SESSION_ENDED, /* Taken over, or too slow with its answers. Detach and attach again. */
     COPSE_ERR_STORAGE,       /* The daemon's disk is full or failing. */
     COPSE_ERR_DAMAGED,       /* Stored or imported bytes fail their checks. */
@@ -126,7 +126,7 @@ copse_status copse_error_status(const copse_client *client);
 void copse_clear_error(copse_client *client);
 void copse_set_timeout(copse_client *client, uint32_t timeout_ms);
 
-/* Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions end. */
+/* Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions resume. */
 copse_status copse_restart_daemon(copse_client *client, bool crash);
 
 /* Stores tree documents, or a navigation mesh, as one new revision. Nothing is stored if any is refused. */
@@ -305,7 +305,7 @@ static inline copse_world_def copse_default_world_def(void)
 /* After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
  * some of the paths follow in the next ticks. After a failure `*world` is NULL. */
 copse_status copse_attach(copse_client *client, const copse_world_def *def, copse_world **world);
-/* Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint,
+/* Sends the inputs that are left, and frees the world even if it fails. A driver waits for the checkpoint,
  * unless a call has already said that the session is over: then this only frees, and succeeds. Accepts NULL. */
 copse_status copse_detach(copse_world *world);
 copse_client *copse_world_client(const copse_world *world);
@@ -337,7 +337,8 @@ const char *copse_name_text(const copse_world *world, copse_name name);
 /* ---- Ticks ---- */
 
 /* Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is still under way:
- * collect it with copse_tick_end. */
+ * collect it with copse_tick_end. After COPSE_ERR_NO_DAEMON there are no events: write inputs as usual, and call it
+ * again in the next frame. Once a daemon is back, no input or event is lost or repeated. */
 copse_status copse_tick(copse_world *world, double dt);
 
 /* The same in steps, so that the game can work meanwhile. What it writes after begin joins the next tick. */
@@ -364,7 +365,8 @@ copse_status copse_submit(copse_world *world);
 /* Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. For a driver, only
  * the positions in copse_get_actor_info can be behind. */
 copse_status copse_refresh(copse_world *world);
-/* Checkpoints the last finished tick. With `wait`, it is on disk when this returns. */
+/* Checkpoints the last finished tick, and the inputs written since. With `wait`, they are safe from a power cut when
+ * this returns. They are safe from a crash of the daemon without it. */
 copse_status copse_sync(copse_world *world, bool wait);
 
 /* ---- Actors and agents ----
@@ -405,7 +407,7 @@ static inline copse_agent_def copse_default_agent_def(void)
 copse_status copse_add_actor(copse_world *world, const copse_actor_def *def, copse_actor *actor);
 /* Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that observers see. */
 copse_status copse_remove_actor(copse_world *world, copse_actor actor, bool clear_keys);
-/* For a game that outlived the daemon: removes the actors whose ids are not listed, clearing keys, and sets
+/* For a game that has had to attach again: removes the actors whose ids are not listed, clearing keys, and sets
  * `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it again. */
 copse_status copse_reconcile(copse_world *world, const uint64_t *ids, size_t count, copse_actor *actors);
 
