@@ -146,6 +146,21 @@ static void a_replaced_mesh_gives_walkers_new_paths(void)
     CHECK_CONTAINS(daemon_cli(playing.daemon, "nav remove giants").err, "mesh \"giants\" is in use in world \"w\"");
 }
 
+static void a_query_sees_a_new_mesh_and_leaves_the_world_as_it_is(void)
+{
+    game playing = start_on_level();
+    copse_actor walker = add_walker(playing.world, 1, 34);
+    tick(playing.world);
+    const char *before = ask(playing.client, "world.hash", "{\"world\": \"w\"}");
+    push_mesh(&playing, "people", 120, 125);
+    CHECK(crosses(playing.world, (copse_nav_query){.radius = 34}) != COPSE_NAV_YES);
+    bool holds;
+    MUST(playing.world, copse_evaluate(playing.world, "does_path_exist", &walker, 1, &holds));
+    CHECK_TEXT(ask(playing.client, "world.hash", "{\"world\": \"w\"}"), before);
+    CHECK_TEXT(tick(playing.world), "1 path move_to");
+    CHECK(copse_events(playing.world).items->flags & COPSE_FLAG_PARTIAL);
+}
+
 static void ask_the_navigation(void *context, copse_world *world, const copse_question *questions, size_t count,
                                bool *answers)
 {
@@ -295,4 +310,4 @@ static void a_door_replans_only_the_walkers_that_it_concerns(void)
 TEST_MAIN(TEST(a_game_learns_a_rays_normal_and_slides_along_a_wall), TEST(links_are_marked_with_their_areas),
           TEST(a_door_replans_only_the_walkers_that_it_concerns), TEST(each_agent_walks_on_the_mesh_for_its_size),
           TEST(a_door_closes_in_one_world_and_stays_closed), TEST(a_replaced_mesh_gives_walkers_new_paths),
-          TEST(a_game_asks_in_batches_and_inside_checks))
+          TEST(a_query_sees_a_new_mesh_and_leaves_the_world_as_it_is), TEST(a_game_asks_in_batches_and_inside_checks))
