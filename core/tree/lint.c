@@ -122,7 +122,7 @@ static void warn_of_idle_settings(const node_def *node, const node_def *parent, 
                        "tag '%s' is tested but no tree sets it; unless the game does, this is always true", tag);
     bool has_own_mode = node_aborts(node) != ABORTS_NONE && parent && node_aborts(parent) != node_aborts(node);
     if (node->type->lint)
-        node->type->lint(&(node_lint){current_tree(lint), node, lint->found, has_own_mode});
+        node->type->lint(&(node_lint){current_tree(lint), node, parent, lint->found, has_own_mode});
 }
 
 static void warn_of_last_observers(linter *lint, node_def_list decorators)

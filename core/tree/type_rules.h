@@ -42,7 +42,7 @@ node_facts node_facts_of(const node_def *node);
 /* A node of a tree that has no errors. */
 typedef struct node_lint {
     const tree_def *tree;
-    const node_def *node;
+    const node_def *node, *parent; /* That of a root is NULL. */
     report *found;
     bool has_own_mode; /* It is an observer, and not merely by a mode inherited from a composite decorator. */
 } node_lint;

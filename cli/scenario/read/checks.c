@@ -1,5 +1,6 @@
 #include "cli/scenario/read/checks.h"
 
+#include "cli/scenario/read/spelling.h"
 #include "core/base/text.h"
 
 #include <stdio.h>
@@ -30,12 +31,8 @@ static void read_shown_keys(scenario_reader *in, const doc_value *value)
     }
 }
 
-/* A line that names no agent could never match, and a `never` with it could never fail. */
-static void check_first_word(scenario_reader *in, const doc_value *line)
+static void check_agent(scenario_reader *in, const doc_value *line, const char *agent)
 {
-    char agent[LIMIT_NAME_BYTES + 1];
-    const char *start = line->text + strspn(line->text, " ");
-    snprintf(agent, sizeof agent, "%.*s", (int)strcspn(start, " "), start);
     spelling near = {.wrong = agent};
     ARRAY_EACH (each, in->scenario->agents) {
         if (strcmp(each->name, agent) == 0)
@@ -45,6 +42,44 @@ static void check_first_word(scenario_reader *in, const doc_value *line)
     doc_value shown = *line;
     shown.text = agent;
     doc_unknown(&shown, "agent", near.best, in->found);
+}
+
+static void check_key_is_shown(scenario_reader *in, const doc_value *line, const char *key)
+{
+    ARRAY_EACH (each, in->scenario->shown_keys)
+        if (!*key || strcmp(*each, key) == 0)
+            return;
+    doc_fail(line, in->found, "the trace has no such line unless 'show_keys' lists the key%s%s", *key ? " " : "", key);
+}
+
+static void check_event(scenario_reader *in, const doc_value *line, const char *event)
+{
+    event_mask named = {0}, ignored = in->scenario->ignored;
+    scenario_read_event(in, line, span_of(event), &named);
+    if ((named.forms[0] & ignored.forms[0]) || (named.forms[1] & ignored.forms[1]))
+        doc_fail(line, in->found, "the trace has no such line, since 'ignore' lists %s", event);
+    else if ((named.forms[0] || named.forms[1]) && strpbrk(event, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        doc_fail(line, in->found, "the trace spells '%s' in lower case", event);
+}
+
+/* A `never` whose line no trace can have could not fail. */
+static void check_words(scenario_reader *in, const doc_value *line, bool forbids)
+{
+    char words[3][LIMIT_NAME_BYTES + 1];
+    const char *rest = line->text, *event = words[1], *name = words[2];
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        rest += strspn(rest, " ");
+        size_t length = strcspn(rest, " ");
+        snprintf(words[i], sizeof words[i], "%.*s", (int)length, rest);
+        rest += length;
+    }
+    check_agent(in, line, words[0]);
+    if (strcmp(event, "key") == 0) {
+        check_key_is_shown(in, line, name);
+    } else if (*event) {
+        check_event(in, line, event);
+        check_spelling(in, TREE_NAME_NODE, forbids && *name ? name : NULL, line->place);
+    }
 }
 
 static requirement read_requirement(scenario_reader *in, const doc_value *entry)
@@ -58,7 +93,7 @@ static requirement read_requirement(scenario_reader *in, const doc_value *entry)
     if (!line == !never)
         doc_fail(entry, in->found, "a requirement has either 'line' or 'never'");
     else if (doc_text(line ? line : never, &read.words, in->found))
-        check_first_word(in, line ? line : never);
+        check_words(in, line ? line : never, read.forbids);
     doc_integer(doc_get(entry, "after"), 0, MOST_TICKS - 1, &read.after, in->found);
     doc_integer(doc_get(entry, "by"), read.after + 1, MOST_TICKS, &read.by, in->found);
     return read;

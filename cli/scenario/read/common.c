@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <stdio.h>
+
 static void report_memory(scenario_reader *in)
 {
     report_error(in->found, (source_place){.file = in->scenario->path}, "out of memory");
@@ -53,4 +55,23 @@ uint32_t scenario_find_tree(scenario_reader *in, const doc_value *value)
     if (!in->lacks_trees)
         doc_unknown(value, "tree", near.best, in->found);
     return NO_TREE;
+}
+
+void scenario_read_event(scenario_reader *in, const doc_value *value, span word, event_mask *mask)
+{
+    char wrong[64], spelled[EVENT_PATH][2][32];
+    snprintf(wrong, sizeof wrong, "%.*s", (int)word.size, word.bytes);
+    spelling near = {.wrong = wrong};
+    for (int kind = 0; kind < EVENT_PATH; kind++)
+        for (int ai = 0; ai <= (kind >= EVENT_CHECK); ai++) {
+            snprintf(spelled[kind][ai], sizeof spelled[kind][ai], "%s%s", event_kind_names[kind], ai ? "_ai" : "");
+            if (text_equal_folded(word, span_of(spelled[kind][ai]))) {
+                mask->forms[ai] |= 1U << kind;
+                return;
+            }
+            spelling_offer(&near, spelled[kind][ai]);
+        }
+    doc_value shown = *value;
+    shown.text = wrong;
+    doc_unknown(&shown, "event", near.best, in->found);
 }

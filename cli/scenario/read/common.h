@@ -38,5 +38,7 @@ const doc_value *optional_member(const doc_value *parent, const char *key);
 bool scenario_check_fields(scenario_reader *in, const doc_value *value, const char *const *known);
 /* The position of the tree that `value` names, or NO_TREE. */
 uint32_t scenario_find_tree(scenario_reader *in, const doc_value *value);
+/* Adds the event that `word`, a part of `value`, names. */
+void scenario_read_event(scenario_reader *in, const doc_value *value, span word, event_mask *mask);
 
 #endif

@@ -81,32 +81,13 @@ static void read_classes(scenario_reader *in, const doc_value *value)
 }
 
 /* Adds the event that a trace spells as `word`. */
-static void read_event(scenario_reader *in, const doc_value *value, span word, event_mask *mask)
-{
-    char wrong[64], spelled[EVENT_PATH][2][32];
-    snprintf(wrong, sizeof wrong, "%.*s", (int)word.size, word.bytes);
-    spelling near = {.wrong = wrong};
-    for (int kind = 0; kind < EVENT_PATH; kind++)
-        for (int ai = 0; ai <= (kind >= EVENT_CHECK); ai++) {
-            snprintf(spelled[kind][ai], sizeof spelled[kind][ai], "%s%s", event_kind_names[kind], ai ? "_ai" : "");
-            if (text_equal_folded(word, span_of(spelled[kind][ai]))) {
-                mask->forms[ai] |= 1U << kind;
-                return;
-            }
-            spelling_offer(&near, spelled[kind][ai]);
-        }
-    doc_value shown = *value;
-    shown.text = wrong;
-    doc_unknown(&shown, "event", near.best, in->found);
-}
-
 static void read_ignored(scenario_reader *in, const doc_value *value)
 {
     const doc_value *list = doc_list(value, in->found);
     const char *name = "";
     DOC_EACH (each, list)
         if (doc_name(each, &name, in->found))
-            read_event(in, each, span_of(name), &in->scenario->ignored);
+            scenario_read_event(in, each, span_of(name), &in->scenario->ignored);
 }
 
 static void read_when(scenario_reader *in, const doc_value *value, reaction *rule)
@@ -119,7 +100,7 @@ static void read_when(scenario_reader *in, const doc_value *value, reaction *rul
     if (!event.size || !*rule->name || strchr(rule->name, ' '))
         doc_fail(value, in->found, "expected an event and a name, such as 'tick Scan'");
     else
-        read_event(in, value, event, &rule->event);
+        scenario_read_event(in, value, event, &rule->event);
     if (*rule->name)
         check_spelling(in, TREE_NAME_NODE, rule->name, value->place);
 }

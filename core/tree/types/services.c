@@ -15,7 +15,11 @@ static void lint_custom(const node_lint *lint)
     event_set listed = node_events(lint->node);
     unsigned events = listed.generic | listed.ai;
     bool ticks = has_bit(events, EVENT_TICK) && node_flag(lint->node, "tick_on_search_start");
-    if (node_flag(lint->node, "immediate") && !has_bit(events, EVENT_SEARCH_START) && !ticks)
+    if (!node_flag(lint->node, "immediate"))
+        return;
+    if (lint->parent->type->role == ROLE_TASK)
+        report_warning(lint->found, lint->node->place, "'immediate' has no effect on a task, only on a composite");
+    else if (!has_bit(events, EVENT_SEARCH_START) && !ticks)
         report_warning(lint->found, lint->node->place,
                        "'immediate' has no effect without 'tick_on_search_start: true' or the event 'search_start'");
 }
