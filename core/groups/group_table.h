@@ -19,9 +19,9 @@ typedef struct group_value {
     bool undelivered; /* A node wrote it in the last tick, and the other members get it in the next. */
     /* For the limit on the game's writes that are passed on one by one. */
     uint8_t writes_passed_on;
-    uint32_t written_tick; /* The low bits of that of the game's last write. */
-    raw_value raw;         /* A text is an offset into `text_pool`. */
-    buffer text_pool;      /* It holds only this value's text. An enum has its word here, at ENUM_WORD of `raw`. */
+    uint32_t written_after; /* The delivery that came before the game's last write. */
+    raw_value raw;          /* A text is an offset into `text_pool`. */
+    buffer text_pool;       /* It holds only this value's text. An enum has its word here, at ENUM_WORD of `raw`. */
 } group_value;
 
 enum { ENUM_WORD = 1 };

@@ -30,6 +30,12 @@ bool shared_cooldown_start(sim *world, group_number number, name_id tag, int64_t
     return put_end(world, number, tag, end);
 }
 
+bool shared_cooldown_prolong(sim *world, group_number number, name_id tag, int64_t end)
+{
+    return end <= cooldown_time(shared_cooldown_end(&world->shared->table.groups.items[number], tag)) ||
+           put_end(world, number, tag, cooldown_ending(end));
+}
+
 void shared_cooldowns_elapse(sim *world, int64_t micros)
 {
     group_table *table = &world->shared->table;

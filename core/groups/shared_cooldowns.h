@@ -16,6 +16,8 @@ static inline cooldown_end shared_cooldown_end(const group *own, name_id tag)
 
 /* False if memory runs out. */
 bool shared_cooldown_start(sim *world, group_number number, name_id tag, int64_t duration, bool add_to_existing);
+/* Has it end no sooner than at that world time. False if memory runs out. */
+bool shared_cooldown_prolong(sim *world, group_number number, name_id tag, int64_t end);
 /* Takes time spent offline off all of them. */
 void shared_cooldowns_elapse(sim *world, int64_t micros);
 void shared_cooldowns_each(const sim *world, group_number number, cooldown_visitor *visit, void *context);

@@ -61,17 +61,17 @@ static span enum_word(const group_value *value)
 }
 
 /* As B8 compares. */
-static bool is_group_value(member_key key, raw_value raw, const buffer *pool)
+static bool equals_value(const group_value *value, raw_value raw, const buffer *pool)
 {
-    key_type type = key.declared->type;
-    key_value own = raw_to_value(type, raw, pool), shared = raw_to_value(type, key.value->raw, &key.value->text_pool);
+    key_type type = value->type;
+    key_value own = raw_to_value(type, raw, pool), shared = raw_to_value(type, value->raw, &value->text_pool);
     if (own.cleared || shared.cleared)
         return own.cleared == shared.cleared;
     if (key_holds_text(type))
         return text_equal(own.text, shared.text);
     if (type == KEY_VECTOR || type == KEY_ROTATOR)
         return own.vector.x == shared.vector.x && own.vector.y == shared.vector.y && own.vector.z == shared.vector.z;
-    return type == KEY_FLOAT ? own.real == shared.real : memcmp(&raw, &key.value->raw, key_bytes(type)) == 0;
+    return type == KEY_FLOAT ? own.real == shared.real : memcmp(&raw, &value->raw, key_bytes(type)) == 0;
 }
 
 /* Makes a member's value the group's. NULL if memory runs out. */
@@ -146,6 +146,7 @@ void shared_keys_deliver(sim *world)
             queue_for_members(world, *number, value, (agent_address){0});
         }
     shared->undelivered.count = 0;
+    shared->deliveries++;
 }
 
 /* A game that gave each of n members another value would cause n * n inputs. So only the first few changes in a tick
@@ -153,14 +154,14 @@ void shared_keys_deliver(sim *world)
 void shared_keys_pass_on(sim *world, agent_address at, key_index index, raw_value written)
 {
     member_key key = member_key_of(world, state_of(at)->actor.slot, program_at(world, at), index);
-    if (key.group == NO_GROUP || (key.value && is_group_value(key, written, &world->input_texts)))
+    if (key.group == NO_GROUP || (key.value && equals_value(key.value, written, &world->input_texts)))
         return;
     group_value *value = take_value(world, key, written, &world->input_texts);
     if (!value)
         return;
-    if (value->written_tick != (uint32_t)world->tick)
+    if (value->written_after != world->shared->deliveries)
         value->writes_passed_on = 0;
-    value->written_tick = (uint32_t)world->tick;
+    value->written_after = world->shared->deliveries;
     if (value->writes_passed_on == LIMIT_SHARED_KEY_CHANGES) {
         deliver_later(world, key.group, value);
         return;
@@ -185,11 +186,11 @@ static const agent_input *last_write(const sim *world, agent_address at, const c
 }
 
 /* A change of trees may have moved an enum's word. False if that is gone. */
-static bool find_position(member_key key)
+static bool find_position(const catalog_key *declared, span word, uint32_t *position)
 {
-    for (uint32_t position = 0; position < key.declared->values.count; position++) {
-        if (text_equal(span_of(key.declared->values.items[position]), enum_word(key.value))) {
-            key.value->raw.words[0] = position;
+    for (uint32_t i = 0; i < declared->values.count; i++) {
+        if (text_equal(span_of(declared->values.items[i]), word)) {
+            *position = i;
             return true;
         }
     }
@@ -205,9 +206,10 @@ static void join_key(sim *world, agent_address at, key_index index)
     const agent_input *written = last_write(world, at, key.declared);
     raw_value own = written ? written->value : raw_of_key(state_of(at), &program->keys[index]);
     const buffer *pool = written ? &world->input_texts : &at.chunk->text_pool;
-    if (!key.value || (key.declared->type == KEY_ENUM && !find_position(key)))
+    if (!key.value || (key.declared->type == KEY_ENUM &&
+                       !find_position(key.declared, enum_word(key.value), &key.value->raw.words[0])))
         take_value(world, key, own, pool);
-    else if (is_group_value(key, own, pool))
+    else if (equals_value(key.value, own, pool))
         return;
     else if (world->in_tick)
         queue_value(world, at, key.value, as_input(world, key.value));
@@ -221,6 +223,43 @@ void shared_keys_join(sim *world, agent_address at)
     const struct program *program = program_at(world, at);
     for (key_index key = 0; program->shares_keys && key < program->key_count; key++)
         join_key(world, at, key);
+}
+
+/* Gives the value in the terms of the sandbox. False for one that it cannot hold. */
+static bool translate_value(sim *sandbox, const sim *world, const catalog_key *declared, const group_value *value,
+                            raw_value *raw)
+{
+    *raw = value->raw;
+    if (value->type == KEY_ENUM)
+        return find_position(declared, enum_word(value), &raw->words[0]);
+    key_value held = raw_to_value(value->type, *raw, &value->text_pool);
+    if (value->type != KEY_ACTOR || held.cleared)
+        return true;
+    uint64_t id;
+    if (!actors_id_of(&world->actors, held.actor, &id))
+        return false;
+    actor_ref stand_in = actors_find_or_await(&sandbox->actors, id);
+    memcpy(raw, &stand_in, sizeof stand_in);
+    return true;
+}
+
+void shared_keys_copy(sim *sandbox, agent_address at, const sim *world, const group *original)
+{
+    const struct program *program = program_at(sandbox, at);
+    actor_ref actor = state_of(at)->actor;
+    for (key_index index = 0; index < program->key_count; index++) {
+        if (program->tree.key_scopes[index] != SCOPE_GROUP)
+            continue;
+        member_key key = member_key_of(sandbox, actor.slot, program, index);
+        name_id name = names_find(&world->known.names, span_of(program->keys[index].name));
+        const group_value *value = group_find_value(original, name, key.declared->type);
+        raw_value raw;
+        if (!value || !translate_value(sandbox, world, key.declared, value, &raw) ||
+            (key.value && equals_value(key.value, raw, &value->text_pool)))
+            continue;
+        key_value written = raw_to_value(value->type, raw, &value->text_pool);
+        sandbox->broken |= !sim_write_key(sandbox, actor, key.declared->name, &written, false, NULL);
+    }
 }
 
 bool shared_keys_recall(sim *world)
@@ -294,7 +333,7 @@ void shared_keys_note_writes(agent_context *agent)
     ARRAY_EACH (index, agent->workspace->touched) {
         member_key key = member_key_of(agent->world, agent->state->actor.slot, agent->program, *index);
         raw_value raw = raw_of_key(agent->state, &agent->program->keys[*index]);
-        if (key.group == NO_GROUP || (key.value && is_group_value(key, raw, &agent->chunk->text_pool)))
+        if (key.group == NO_GROUP || (key.value && equals_value(key.value, raw, &agent->chunk->text_pool)))
             continue;
         node_write write = {creation_order(agent->chunk, agent->row), {agent->chunk, agent->row}, *index};
         agent->chunk->failed |= !ARRAY_PUSH(agent->world->shared->outputs[agent->worker].writes, write);

@@ -17,8 +17,10 @@ void shared_keys_put(sim *world, group_number number, name_id key, const key_val
 /* An agent is new, or has another tree or another group: it takes the values that its groups have, and gives them
  * those that they lack. */
 void shared_keys_join(sim *world, agent_address at);
+/* Writes to a sandbox's agent those values of a group of the world that it shares and does not have yet. */
+void shared_keys_copy(sim *sandbox, agent_address at, const sim *world, const group *original);
 /* Passes on a write from outside, which has been queued for that agent. */
-void shared_keys_pass_on(sim *world, agent_address at, key_index key, raw_value written);
+void shared_keys_pass_on(sim *world, agent_address at, key_index index, raw_value written);
 /* Before a change of trees, when no input has come yet: takes back what shared_keys_deliver has queued. If there was
  * any, it returns true, and every agent must join again. */
 bool shared_keys_recall(sim *world);

@@ -40,7 +40,8 @@ struct sharing {
     group_table table;
     holding_index holdings;
     ARRAY(group_number) undelivered; /* The groups that have such a value. One may be listed twice. */
-    sharing_output outputs[];        /* By worker. */
+    uint32_t deliveries; /* How often those were delivered. It tells the inputs of one tick or flush from the next. */
+    sharing_output outputs[]; /* By worker. */
 };
 
 /* Moves the items of one list of every worker to that of the first, and sorts them. The order must be total, so that

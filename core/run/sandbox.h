@@ -17,6 +17,9 @@ actor_ref sandbox_refer_to(sim *sandbox, uint64_t id);
 /* Adds those actors of the world that the defaults of the tree's keys name. */
 bool sandbox_add_default_actors(sim *sandbox, const sim *world, const tree_def *tree, error *err);
 
+/* Gives the group of its actor the cooldowns and keys that the world's group of that name has. */
+void sandbox_copy_group(sim *sandbox, const sim *world);
+
 /* An enum comes as its position, with its word in `text`. `id` is that of an actor that is not cleared. */
 typedef void sandbox_key_visitor(void *context, const char *key, const key_value *value, uint64_t id);
 

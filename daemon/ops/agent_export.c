@@ -1,7 +1,10 @@
 #include "daemon/ops/agent_export.h"
 
+#include "core/base/text.h"
 #include "core/run/agent_export.h"
 #include "core/run/sandbox.h"
+#include "daemon/base/json.h"
+#include "daemon/input/group_inputs.h"
 #include "daemon/input/kinds.h"
 #include "daemon/session/session.h"
 #include "daemon/world/revisions.h"
@@ -15,6 +18,7 @@ typedef struct departure {
     sim_actor body;        /* Only its id and name. */
     ARRAY(uint64_t) told_ids;
     map told_by_handle;
+    group_inputs of_groups;
     input_context inputs; /* Those of the sandbox, which is made for the first record that counts. */
 } departure;
 
@@ -69,8 +73,12 @@ static bool copy_into_sandbox(departure *run, error *err)
                   sim_import_agent(run->inputs.simulation, SANDBOX_ACTOR, buffer_span(&state), 0, err);
     buffer_free(&state);
     /* The id was removed and added again, which keeps only its cooldowns. */
-    if (copied && bits_of(run->predecessor) != bits_of(run->actor))
+    if (copied && bits_of(run->predecessor) != bits_of(run->actor)) {
         sim_remove_agent(run->inputs.simulation, SANDBOX_ACTOR, NULL);
+        sim_set_group(run->inputs.simulation, SANDBOX_ACTOR, span_of(""), NULL);
+    }
+    if (copied)
+        sandbox_copy_group(run->inputs.simulation, run->world->sim);
     return copied;
 }
 
@@ -114,18 +122,52 @@ static bool concerns_actor(const departure *run, const input_record *record)
             (record->kind == INPUT_COOLDOWN && bits_of(record->actor) == bits_of(run->predecessor)));
 }
 
-/* A record that the next tick will refuse is left out here too. */
+/* A record that the next tick will refuse is left out here too. So is a write to a group whose key the agent does not
+ * share. */
+static bool try_record(departure *run, input_record record, span tail, bool is_for_group, error *err)
+{
+    if (!translate(run, &record, err))
+        return false;
+    if (is_for_group && record.kind == INPUT_KEY &&
+        sim_key_scope(run->inputs.simulation, SANDBOX_ACTOR, record.name) != SCOPE_GROUP)
+        return true;
+    return record_apply(&run->inputs, (input_to_apply){.record = &record, .tail = tail, .by_driver = true}, err) ||
+           err->code != ERROR_MEMORY;
+}
+
+/* Tries the records that reach the actor's group, from the one at `first` among those of all groups. */
+static bool try_group_inputs(departure *run, uint32_t first, error *err)
+{
+    for (uint32_t i = first; run->inputs.simulation && i < run->of_groups.found.count; i++) {
+        const group_input *input = &run->of_groups.found.items[i];
+        if (text_equal(input->group, span_of(sim_group_of(run->inputs.simulation, SANDBOX_ACTOR))) &&
+            !try_record(run, input->record, input->tail, true, err))
+            return false;
+    }
+    return true;
+}
+
+static bool try_own_record(departure *run, const input_record *record, span tail, error *err)
+{
+    if ((!run->inputs.simulation && !copy_into_sandbox(run, err)) || !try_record(run, *record, tail, false, err))
+        return false;
+    if (record->kind != INPUT_GROUP && record->kind != INPUT_ADD_AGENT && record->kind != INPUT_RESTART_AGENT)
+        return true;
+    /* An agent that joins takes what its group has by then (B83). */
+    sandbox_copy_group(run->inputs.simulation, run->world->sim);
+    return try_group_inputs(run, 0, err);
+}
+
 static bool try_batch(departure *run, span batch, error *err)
 {
     input_record record;
     span tail;
     while (input_next(&batch, &record, &tail)) {
-        if (!concerns_actor(run, &record))
-            continue;
-        if ((!run->inputs.simulation && !copy_into_sandbox(run, err)) || !translate(run, &record, err))
-            return false;
-        if (!record_apply(&run->inputs, (input_to_apply){.record = &record, .tail = tail, .by_driver = true}, err) &&
-            err->code == ERROR_MEMORY)
+        uint32_t earlier = run->of_groups.found.count;
+        if (!group_inputs_note(&run->of_groups, &record, tail))
+            return FAIL_MEMORY(err);
+        if (concerns_actor(run, &record) ? !try_own_record(run, &record, tail, err)
+                                         : !try_group_inputs(run, earlier, err))
             return false;
     }
     return true;
@@ -149,24 +191,54 @@ static bool write_export(departure *run, buffer *state, error *err)
     if (!run->inputs.simulation && bits_of(run->predecessor) != bits_of(run->actor) && !copy_into_sandbox(run, err))
         return false;
     const sim *source = run->inputs.simulation ? run->inputs.simulation : run->world->sim;
-    return sim_get_info(source).broken ? FAIL_MEMORY(err) : sim_export_id(source, run->body.id, state, err);
+    return sim_get_info(source).broken ? FAIL_MEMORY(err)
+                                       : sim_export_copy(source, run->world->sim, run->body.id, state, err);
+}
+
+typedef struct key_names {
+    const sim *sandbox;
+    json_t *names;
+} key_names;
+
+static void add_if_shared(void *context, const char *key, const key_value *value, uint64_t id)
+{
+    (void)value, (void)id;
+    key_names *list = context;
+    name_id name = names_find(&sim_catalog(list->sandbox)->names, span_of(key));
+    if (sim_key_scope(list->sandbox, SANDBOX_ACTOR, name) == SCOPE_GROUP)
+        list_add(&list->names, json_string(key));
+}
+
+/* The caller cannot know what a member shares. This tells it which of its other inputs it must send as well. */
+static json_t *describe_sharing(const departure *run)
+{
+    key_names list = {.sandbox = run->inputs.simulation};
+    if (!list.sandbox || (!*sim_group_of(list.sandbox, SANDBOX_ACTOR) && !*sim_group_of(run->world->sim, run->actor)))
+        return json_object();
+    list.names = json_array();
+    sandbox_each_key(list.sandbox, add_if_shared, &list, NULL);
+    return json_pack("{so}", "shared_keys", list.names);
 }
 
 bool session_export_agent(live_world *world, struct session *session, struct request *request, error *err)
 {
-    departure run = {.world = world};
+    departure run = {.world = world,
+                     .of_groups = {.world = world->sim, .trees = revision_trees(world_coming_revision(world))}};
     reader in = reader_of(request->bytes);
     reader_copy(&in, &run.actor, sizeof run.actor);
     if (in.failed)
         return FAIL(err, ERROR_PROTOCOL, "%zu bytes are not an actor's handle", request->bytes.size);
     buffer state = {0};
-    bool exported =
-        read_ids(&run, in.rest, err) && try_batches(&run, session, in.rest, err) && write_export(&run, &state, err);
+    /* A member always needs the sandbox, since its group may have values that it has yet to get. */
+    bool exported = read_ids(&run, in.rest, err) &&
+                    (!*sim_group_of(world->sim, run.actor) || copy_into_sandbox(&run, err)) &&
+                    try_batches(&run, session, in.rest, err) && write_export(&run, &state, err);
+    if (exported)
+        request_reply_bytes(request, describe_sharing(&run), &state);
     close_sandbox(&run.inputs);
+    group_inputs_free(&run.of_groups);
     ARRAY_FREE(run.told_ids);
     map_free(&run.told_by_handle);
-    if (exported)
-        request_reply_bytes(request, json_object(), &state);
     buffer_free(&state);
     return exported;
 }

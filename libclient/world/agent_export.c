@@ -13,17 +13,31 @@ static void put_identity(const struct mirror *mirror, actor_ref actor, buffer *o
     input_put(out, record, span_of(mirror_actor_name(mirror, actor.slot)));
 }
 
-static void put_unsent_inputs(const copse_world *world, actor_ref actor, buffer *out)
+static bool is_for_actor(const struct mirror *mirror, actor_ref actor, const input_record *record)
+{
+    if (record->actor.slot == actor.slot && record->actor.generation == actor.generation)
+        return input_travels_with_agent(record->kind);
+    /* A cooldown belongs to an id, which a removed actor may have had before this one. */
+    return record->kind == INPUT_COOLDOWN && !mirror_has_actor(mirror, record->actor);
+}
+
+static bool may_reach_group(const map *shared_keys, const input_record *record)
+{
+    return shared_keys && input_concerns_group(record->kind) &&
+           (record->kind != INPUT_KEY || map_get(shared_keys, record->name) != MAP_MISSING);
+}
+
+/* With `shared_keys`, a set of names, it includes the inputs that may reach the actor through its group. */
+static void put_request(const copse_world *world, actor_ref actor, const map *shared_keys, buffer *out)
 {
     const struct mirror *mirror = &world->mirror;
     input_record record;
     span batch = inputs_written(world), tail;
+    buffer_clear(out);
+    buffer_put(out, &actor, sizeof actor);
     put_identity(mirror, actor, out);
     while (input_next(&batch, &record, &tail)) {
-        bool is_own = record.actor.slot == actor.slot && record.actor.generation == actor.generation;
-        /* A cooldown belongs to an id, which a removed actor may have had before this one. */
-        if (is_own ? !input_travels_with_agent(record.kind)
-                   : record.kind != INPUT_COOLDOWN || mirror_has_actor(mirror, record.actor))
+        if (!is_for_actor(mirror, actor, &record) && !may_reach_group(shared_keys, &record))
             continue;
         if (record.kind == INPUT_KEY && record.type == KEY_ACTOR)
             put_identity(mirror, record.target, out);
@@ -43,6 +57,29 @@ static copse_status exchange(copse_world *world, const char *operation, buffer *
     return bytes->failed ? world_fail_memory(world) : COPSE_OK;
 }
 
+/* Only the daemon knows that an actor is in a group, and says so by naming the keys that it shares. If unsent inputs
+ * for others may then reach it, this asks again with those. `asked` is the size of the first request. */
+static copse_status export_with_group(copse_world *world, actor_ref actor, const json_t *names, size_t asked)
+{
+    map shared_keys = {0};
+    buffer request = {0};
+    bool listed = true;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        listed &= map_put(&shared_keys, names_find(&world->mirror.names, span_of(name ? name : "")), 0);
+    }
+    put_request(world, actor, &shared_keys, &request);
+    map_free(&shared_keys);
+    request.failed |= !listed;
+    if (!request.failed && request.size == asked) {
+        buffer_free(&request);
+        return COPSE_OK;
+    }
+    buffer_free(&world->last_export);
+    world->last_export = request;
+    return exchange(world, "session.export", &world->last_export, &(client_reply){0});
+}
+
 copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_bytes *state)
 {
     *state = (copse_bytes){0};
@@ -52,10 +89,13 @@ copse_status copse_export_agent(copse_world *world, copse_actor actor, copse_byt
     if (status != COPSE_OK)
         return status;
     buffer *bytes = &world->last_export;
-    buffer_clear(bytes);
-    buffer_put(bytes, &actor, sizeof actor);
-    put_unsent_inputs(world, ref_of(actor), bytes);
-    status = exchange(world, "session.export", bytes, &(client_reply){0});
+    put_request(world, ref_of(actor), NULL, bytes);
+    size_t asked = bytes->size;
+    client_reply reply = {0};
+    status = exchange(world, "session.export", bytes, &reply);
+    const json_t *shared_keys = status == COPSE_OK ? json_object_get(reply.result, "shared_keys") : NULL;
+    if (shared_keys)
+        status = export_with_group(world, ref_of(actor), shared_keys, asked);
     if (status == COPSE_OK)
         *state = (copse_bytes){bytes->bytes, bytes->size};
     return status;

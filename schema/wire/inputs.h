@@ -131,7 +131,15 @@ static inline bool input_travels_with_agent(uint8_t kind)
 {
     return kind == INPUT_KEY || kind == INPUT_FINISH || kind == INPUT_STOP || kind == INPUT_COOLDOWN ||
            kind == INPUT_SUBTREE || kind == INPUT_PUBLISH || kind == INPUT_ADD_AGENT || kind == INPUT_REMOVE_AGENT ||
-           kind == INPUT_RESTART_AGENT || kind == INPUT_PAUSE_AGENT || kind == INPUT_IMPORT_AGENT;
+           kind == INPUT_RESTART_AGENT || kind == INPUT_PAUSE_AGENT || kind == INPUT_IMPORT_AGENT ||
+           kind == INPUT_GROUP;
+}
+
+/* Whether it may reach all members of a group, or decide which group an actor's later writes reach. */
+static inline bool input_concerns_group(uint8_t kind)
+{
+    return kind == INPUT_KEY || kind == INPUT_SHARED_COOLDOWN || kind == INPUT_GROUP || kind == INPUT_ADD_AGENT ||
+           kind == INPUT_RESTART_AGENT;
 }
 
 /* Another process may be changing the original, so only the copy may be read. */

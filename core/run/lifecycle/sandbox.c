@@ -1,4 +1,6 @@
 #include "core/run/sandbox.h"
+#include "core/groups/shared_cooldowns.h"
+#include "core/groups/shared_keys.h"
 #include "core/run/state/input_queue.h"
 
 sim *sandbox_create(const sim *world, tree_set trees)
@@ -44,6 +46,25 @@ bool sandbox_add_default_actors(sim *sandbox, const sim *world, const tree_def *
     }
     buffer_free(&in_group);
     return added;
+}
+
+static void copy_cooldown(void *context, const sim_cooldown *cooldown)
+{
+    sim *sandbox = context;
+    sandbox->broken |= !sim_put_shared_cooldown(sandbox, cooldown, NULL);
+}
+
+void sandbox_copy_group(sim *sandbox, const sim *world)
+{
+    const group_table *table = &world->shared->table;
+    group_number number = group_find(table, span_of(sim_group_of(sandbox, SANDBOX_ACTOR)));
+    if (number == NO_GROUP)
+        return;
+    sim_clear_shared_cooldowns(sandbox, table->groups.items[number].name, NULL);
+    shared_cooldowns_each(world, number, copy_cooldown, sandbox);
+    agent_address at;
+    if (sim_address_of(sandbox, SANDBOX_ACTOR.slot, &at))
+        shared_keys_copy(sandbox, at, world, &table->groups.items[number]);
 }
 
 static void visit_key(const sim *sandbox, const catalog_key *key, key_value value, sandbox_key_visitor *visit,

@@ -1,6 +1,7 @@
 /* Writes the bytes that export_format.h describes. */
 #include "core/run/agent_export.h"
 #include "core/base/hash.h"
+#include "core/groups/group_export.h"
 #include "core/motion/crowd_pages.h"
 #include "core/run/persist/codec.h"
 #include "core/run/persist/export_format.h"
@@ -62,25 +63,32 @@ static void put_agent(const sim *world, agent_address at, buffer *out)
     ARRAY_FREE(queued);
 }
 
-bool sim_export_id(const sim *world, uint64_t actor_id, buffer *state, error *err)
+bool sim_export_copy(const sim *world, const sim *original, uint64_t actor_id, buffer *state, error *err)
 {
     agent_address at;
     bool has_agent = sim_find_address(world, sim_find_actor(world, actor_id), &at, NULL);
     size_t start = state->size;
-    bool walks = has_agent && crowd_walker(world, state_of(at)->actor.slot);
+    actor_ref body = sim_find_actor(original, actor_id);
+    bool walks = has_agent && body.generation && crowd_walker(original, body.slot);
     buffer_put_u32(state, walks ? EXPORT_MARK_WALKER : has_agent ? EXPORT_MARK_AGENT : EXPORT_MARK_COOLDOWNS);
     buffer_put_varint(state, CODEC_VERSION);
     buffer_put_u8(state, (uint8_t)world->def.up);
     buffer_put_u8(state, (uint8_t)world->def.unit);
     buffer_put_signed(state, world->now);
+    group_export(world, sim_find_actor(world, actor_id), state);
     if (has_agent)
         put_agent(world, at, state);
     if (walks)
-        crowd_export_walker(world, state_of(at)->actor.slot, state);
+        crowd_export_walker(original, body.slot, state);
     sim_each_cooldown(world, &actor_id, put_cooldown, state);
     if (!state->failed)
         buffer_put_u64(state, hash_add_span(0, (span){state->bytes + start, state->size - start}));
     return !state->failed || FAIL_MEMORY(err);
+}
+
+bool sim_export_id(const sim *world, uint64_t actor_id, buffer *state, error *err)
+{
+    return sim_export_copy(world, world, actor_id, state, err);
 }
 
 bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err)

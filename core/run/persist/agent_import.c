@@ -1,6 +1,7 @@
 /* Reads the bytes that export_format.h describes, which are not trusted, and gives an actor what they hold. */
 #include "core/base/hash.h"
 #include "core/groups/contention.h"
+#include "core/groups/group_export.h"
 #include "core/groups/membership.h"
 #include "core/motion/crowd_pages.h"
 #include "core/run/agent/events.h"
@@ -17,6 +18,7 @@ typedef struct importer {
     sim *world;
     uint32_t mark;
     reader in;
+    span group;
     key_schema keys;
     tree_outline outline;
     tree_match match;
@@ -43,6 +45,7 @@ static bool open_export(const sim *world, span bytes, importer *run, error *err)
         return FAIL(err, ERROR_INVALID, "the agent was exported by a newer release of Copse");
     uint8_t up = reader_u8(in), unit = reader_u8(in);
     int64_t then = reader_signed(in);
+    run->group = run->mark == EXPORT_MARK_FIRST ? span_of("") : reader_span(in);
     if (in->failed || then < 0 || then > LIMIT_CLOCK_MICROS)
         return fail_damaged(err);
     run->how.clock_shift = sim_settled_time(world) - then;
@@ -217,6 +220,17 @@ static bool match_trees(importer *run, error *err)
     return outlines_equal(&run->outline, own) || tree_match_add(&run->match, &run->outline, own) || FAIL_MEMORY(err);
 }
 
+/* This is the last step that can refuse an import, and the first that has an effect. */
+static bool take_group(const importer *run, error *err)
+{
+    return group_import(run->world, run->how.actor, run->group, run->how.clock_shift, err);
+}
+
+static bool import_without_agent(const importer *run, error *err)
+{
+    return take_cooldowns(run, false, err) && take_group(run, err) && take_cooldowns(run, true, err);
+}
+
 static bool import_agent(importer *run, uint64_t user, error *err)
 {
     sim *world = run->world;
@@ -241,7 +255,7 @@ static bool import_agent(importer *run, uint64_t user, error *err)
         return fail_damaged(err);
     state->user = user;
     agent_address at;
-    if (!take_cooldowns(run, false, err) || !take_inputs(run, inputs, false, err))
+    if (!take_cooldowns(run, false, err) || !take_inputs(run, inputs, false, err) || !take_group(run, err))
         return false;
     if (!agents_place(world, chunk, number, state, &at))
         return FAIL_MEMORY(err);
@@ -272,8 +286,7 @@ bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, er
                          .by_id = &world->actors};
     bool imported =
         open_export(world, state, &run, err) &&
-        (run.mark == EXPORT_MARK_COOLDOWNS ? take_cooldowns(&run, false, err) && take_cooldowns(&run, true, err)
-                                           : import_agent(&run, user, err));
+        (run.mark == EXPORT_MARK_COOLDOWNS ? import_without_agent(&run, err) : import_agent(&run, user, err));
     key_schema_free(&run.keys);
     ARRAY_FREE(run.outline);
     tree_match_free(&run.match);

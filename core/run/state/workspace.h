@@ -61,13 +61,13 @@ struct workspace {
     uint64_t *unended;        /* Noticed attachments that were active before the search, and that it has not ended. */
     attachment_index *netted; /* The attachments of `outcome`, with room for each twice. */
     node_index chosen_child;  /* By the composite that the search has asked last. */
+    uint32_t effects_before_search;
     search_outcome outcome;
     search_cache searches;
     event_array search_events;         /* Held back until the search is committed (B16). */
     ARRAY(search_write) search_writes; /* Empty outside a search and its commit. */
     ARRAY(shared_effect) effects;      /* Empty outside a visit. */
-    uint32_t effects_before_search;
-    ARRAY(uint32_t) releasing; /* The slots of agents that have let go of a shared target in this tick (B95). */
+    ARRAY(uint32_t) releasing;         /* The slots of agents that have let go of a shared target in this tick (B95). */
     buffer query_items, near_actors;
     ARRAY(key_index) touched;   /* Keys that changed without the driver's knowledge. */
     uint32_t touched_by_inputs; /* So many of those were not written by nodes. */

@@ -166,6 +166,119 @@ static void an_imported_holder_keeps_to_the_limit(void)
     CHECK_INT(count, 2);
 }
 
+/* Takes the wolf to a new world that has the deer, and ticks there. With `group`, it is put in that one first. */
+static copse_world *cross_border(const pack *hunt, copse_actor wolf, const char *world_name, const char *group)
+{
+    copse_world *here = hunt->playing.world,
+                *there = attach(hunt->playing.client, (copse_world_def){.name = world_name});
+    copse_bytes state;
+    MUST(here, copse_export_agent(here, wolf, &state));
+    copse_actor body = spawn(there, 1, NULL, NULL);
+    spawn(there, 9, NULL, "deer");
+    spawn(there, 10, NULL, "elk");
+    MUST(there, copse_set_group(there, body, group));
+    MUST(there, copse_import_agent(there, body, state, 1));
+    tick(there);
+    return there;
+}
+
+/* Such as "north elk", for the agent that has crossed. */
+static const char *group_and_prey(copse_world *world)
+{
+    const char *group;
+    copse_actor wolf = copse_find_actor(world, 1);
+    MUST(world, copse_get_group(world, wolf, &group));
+    copse_value prey = key(world, wolf, "Prey");
+    return formatted("%s %s", group,
+                     !prey.is_set                                               ? "none"
+                     : copse_same_actor(prey.actor, copse_find_actor(world, 9)) ? "deer"
+                                                                                : "elk");
+}
+
+static void an_export_has_the_group_and_its_cooldowns(void)
+{
+    pack hunt = pack_start((copse_world_def){0});
+    copse_world *world = hunt.playing.world;
+    MUST(world, copse_set_group_cooldown(world, "north", name(world, "Rest"), 5, false));
+    tick(world);
+    MUST(world, copse_set_group_cooldown(world, "north", name(world, "Rest"), 2, true));
+    copse_world *there = cross_border(&hunt, hunt.wolves[3], "a", NULL);
+    CHECK_TEXT(group_and_prey(there), "north deer");
+    CHECK(group_cooldown(there, "Rest") > 6.5 && group_cooldown(there, "Rest") <= 7);
+    CHECK_TEXT(group_and_prey(cross_border(&hunt, hunt.wolves[3], "b", "south")), "south deer");
+    CHECK(!strstr(output(&hunt, "cooldown list b"), "Rest"));
+}
+
+static void a_member_that_copse_moves_is_exported_as_a_walker(void)
+{
+    pack hunt = pack_start((copse_world_def){0});
+    copse_world *world = hunt.playing.world;
+    MUST(world, copse_set_motion(world, hunt.wolves[0],
+                                 &(copse_motion_def){sizeof(copse_motion_def), .motion = COPSE_MOTION_COPSE}));
+    tick(world);
+    copse_bytes state;
+    MUST(world, copse_export_agent(world, hunt.wolves[0], &state));
+    CHECK(state.size > 4 && memcmp(state.data, "CPSW", 4) == 0);
+}
+
+static void an_export_has_what_was_written_through_other_members(void)
+{
+    pack hunt = pack_start((copse_world_def){0});
+    copse_world *world = hunt.playing.world;
+    copse_actor dot = hunt.wolves[3], elk = spawn(world, 10, NULL, "elk"), stranger = spawn(world, 5, "wolf", NULL);
+    copse_name prey = name(world, "Prey");
+    MUST(world, copse_set_actor(world, stranger, prey, elk));
+    CHECK_TEXT(group_and_prey(cross_border(&hunt, dot, "a", NULL)), "north deer");
+    MUST(world, copse_set_actor(world, hunt.wolves[0], prey, elk));
+    CHECK_TEXT(group_and_prey(cross_border(&hunt, dot, "b", NULL)), "north elk");
+    MUST(world, copse_set_group(world, stranger, "south"));
+    MUST(world, copse_clear_key(world, stranger, prey));
+    CHECK_TEXT(group_and_prey(cross_border(&hunt, dot, "c", NULL)), "north elk");
+    MUST(world, copse_set_group(world, dot, "south"));
+    CHECK_TEXT(group_and_prey(cross_border(&hunt, dot, "d", NULL)), "south none");
+    tick(world);
+    CHECK(!key(world, dot, "Prey").is_set);
+    MUST(world, copse_set_group(world, dot, "north"));
+    CHECK_TEXT(group_and_prey(cross_border(&hunt, dot, "e", NULL)), "north elk");
+}
+
+static void an_export_has_what_a_node_of_another_member_has_just_written(void)
+{
+    pack hunt = pack_start((copse_world_def){0});
+    copse_world *world = hunt.playing.world;
+    must_push(hunt.playing.client, "{tree: scout, blackboard: {Prey: {type: actor, shared: group}},\n"
+                                   "  root: {type: sequence, children: [{type: set_key, key: Prey, value: elk}]}}");
+    spawn(world, 10, NULL, "elk");
+    MUST(world, copse_set_group(world, spawn(world, 5, "scout", NULL), "north"));
+    tick(world);
+    CHECK(copse_same_actor(key(world, hunt.wolves[3], "Prey").actor, hunt.deer));
+    CHECK_TEXT(group_and_prey(cross_border(&hunt, hunt.wolves[3], "a", NULL)), "north elk");
+}
+
+static void a_sync_and_a_detach_cover_what_was_written_for_a_group(void)
+{
+    pack hunt = pack_start((copse_world_def){0});
+    copse_world *world = hunt.playing.world;
+    MUST(world, copse_set_group(world, hunt.wolves[0], "south"));
+    MUST(world, copse_clear_key(world, hunt.wolves[3], name(world, "Prey")));
+    MUST(world, copse_set_group_cooldown(world, "north", name(world, "Rest"), 5, false));
+    MUST(world, copse_sync(world, true));
+    game_restart(&hunt.playing, SIGKILL, (copse_world_def){0});
+    world = hunt.playing.world;
+    CHECK_TEXT(
+        tick(world),
+        "2 abort Bite; 2 finish Bite aborted; 2 start Circle; 3 abort Bite; 3 finish Bite aborted; 3 start Circle");
+    CHECK_TEXT(group_and_prey(world), "south deer");
+    CHECK(group_cooldown(world, "Rest") > 4.5);
+
+    MUST(world, copse_set_int(world, hunt.wolves[0], name(world, "Count"), 7));
+    MUST(world, copse_set_group(world, hunt.wolves[0], "north"));
+    CHECK(copse_detach(world) == COPSE_OK);
+    world = hunt.playing.world = attach(hunt.playing.client, (copse_world_def){0});
+    CHECK_TEXT(group_and_prey(world), "north none");
+    CHECK_INT(key(world, hunt.wolves[3], "Count").integer, 7);
+}
+
 static void bad_input_is_named_and_changes_nothing(void)
 {
     static const struct {
@@ -244,8 +357,32 @@ static void requirements_report_what_is_not_met(void)
     CHECK_INT(ran.status, 1);
 }
 
+static void what_could_have_no_effect_is_pointed_out(void)
+{
+    const char *scenario = scratch_file(
+        "s.yaml", "scenario: s\ntrees: [{tree: t, blackboard: {Gap: int}, root: {type: sequence, children: [\n"
+                  "  {type: action, action: Wander}]}}]\nticks: 1\nagents: {bob: {tree: t}}\nignore: [abort]\n"
+                  "require: [{never: bob strat}, {never: bob abort}, {never: bob key Gap}, {never: bob Start},\n"
+                  "  {never: bob start Wnader}]\n");
+    shell_result ran = shell("copse run %s", scenario);
+    CHECK_INT(ran.status, 2);
+    CHECK_CONTAINS(ran.err, "unknown event 'strat'; did you mean 'start'?");
+    CHECK_CONTAINS(ran.err, "since 'ignore' lists abort");
+    CHECK_CONTAINS(ran.err, "unless 'show_keys' lists the key Gap");
+    CHECK_CONTAINS(ran.err, "spells 'Start' in lower case");
+    CHECK_CONTAINS(ran.err, "did you mean 'Wander'?");
+    const char *tree =
+        scratch_file("t.yaml", "{tree: t, root: {type: sequence, children: [{type: wait, services: [\n"
+                               "  {type: custom, service: S, immediate: true, events: [search_start]}]}]}}");
+    CHECK_CONTAINS(shell("copse check %s", tree).err, "'immediate' has no effect on a task");
+}
+
 TEST_MAIN(TEST(a_game_can_ask_who_is_where), TEST(a_writer_reaches_the_group),
           TEST(many_writes_in_a_tick_end_in_one_value), TEST(why_and_show_name_what_is_shared),
           TEST(shared_cooldowns_last_as_rows), TEST(an_imported_holder_keeps_to_the_limit),
-          TEST(bad_input_is_named_and_changes_nothing),
-          TEST(an_immediate_service_writes_in_its_search_and_in_the_journal), TEST(requirements_report_what_is_not_met))
+          TEST(an_export_has_the_group_and_its_cooldowns), TEST(a_member_that_copse_moves_is_exported_as_a_walker),
+          TEST(an_export_has_what_was_written_through_other_members),
+          TEST(an_export_has_what_a_node_of_another_member_has_just_written),
+          TEST(a_sync_and_a_detach_cover_what_was_written_for_a_group), TEST(bad_input_is_named_and_changes_nothing),
+          TEST(an_immediate_service_writes_in_its_search_and_in_the_journal), TEST(requirements_report_what_is_not_met),
+          TEST(what_could_have_no_effect_is_pointed_out))
