@@ -24,6 +24,9 @@ static const look looks[] = {{"cooldown_list", "cooldown.list", IN_WORLD("")},
                              {"agent_map", "agent.map", IN_WORLD(", \"limit\": 1000000")},
                              {"agent_why", "agent.why", IN_WORLD(", \"actor\": \"7\"")},
                              {"world_show", "world.show", IN_WORLD("")},
+                             {"agent_show", "agent.show", IN_WORLD(", \"actor\": \"7\"")},
+                             {"world_export", "world.export", IN_WORLD("")},
+                             {"metrics", "metrics", NULL},
                              {"status", "status", NULL}};
 
 /* Makes each look whose number it is sent, and sends that back. It stands for a client on another machine, so it takes
