@@ -3,7 +3,7 @@
 #include "core/base/array.h"
 #include "core/base/clock.h"
 #include "core/base/limits.h"
-#include "daemon/server/descriptors.h"
+#include "daemon/base/descriptors.h"
 #include "daemon/server/tcp_peers.h"
 #include "schema/wire/envelope.h"
 

@@ -1,8 +1,8 @@
 #include "daemon/server/server.h"
 
 #include "daemon/base/access.h"
+#include "daemon/base/descriptors.h"
 #include "daemon/base/process_watch.h"
-#include "daemon/server/descriptors.h"
 #include "daemon/server/tcp_peers.h"
 #include "daemon/server/zap.h"
 #include "daemon/server/zmq_request.h"

@@ -1,5 +1,6 @@
 #include "daemon/world/world_set.h"
 
+#include "daemon/base/descriptors.h"
 #include "daemon/world/live_world.h"
 
 #include <errno.h>
@@ -110,6 +111,7 @@ bool worlds_add(world_set *set, const char *name, void *(*run)(void *world), liv
     uint32_t at = position_of(set, name);
     memmove(set->worlds.items + at + 1, set->worlds.items + at, (set->worlds.count++ - at) * sizeof(live_world *));
     *added = set->worlds.items[at] = world;
+    descriptors_count_worlds(1);
     return true;
 }
 
@@ -123,6 +125,7 @@ bool worlds_let_go(live_world *world)
     if (goes) {
         uint32_t at = position_of(set, world->name);
         memmove(set->worlds.items + at, set->worlds.items + at + 1, (--set->worlds.count - at) * sizeof(live_world *));
+        descriptors_count_worlds(-1);
         set->past_busy_nanos += world->stats.busy_nanos;
     }
     pthread_mutex_unlock(&set->lock);

@@ -69,6 +69,33 @@ static void clients_beyond_the_descriptor_limit_are_told_so(void)
                    "at least 64 open files");
 }
 
+static void every_world_that_is_admitted_has_a_descriptor_for_its_journal(void)
+{
+    enum { LIMIT = 200 }; /* Without its own share, a world would have to take from a reserve of 50. */
+    test_daemon *daemon = daemon_start("checkpoint_seconds: 3600");
+    copse_client *client = daemon_connect(daemon, NULL);
+    must_push(client, "tree: boss\nroot: {type: sequence, children: [{type: action, action: Pay, durable: true}]}");
+    limit_descriptors(daemon, LIMIT);
+    copse_world *worlds[LIMIT];
+    int count = 0;
+    for (copse_world_def def = {.transport = COPSE_TRANSPORT_SOCKET}; count < LIMIT; count++) {
+        def.name = formatted("w%d", count);
+        if (try_attach(client, def, &worlds[count]))
+            break;
+        tick(worlds[count]);
+        MUST(worlds[count], copse_sync(worlds[count], true));
+    }
+    CHECK_CONTAINS(copse_error_text(client), "limit of 200 open files");
+    CHECK(count > 20);
+    for (int i = 0; i < count; i++) {
+        spawn(worlds[i], 1, "boss", NULL);
+        CHECK_TEXT(tick(worlds[i]), "1 start Pay");
+    }
+    CHECK_TEXT(shell("ls %s/journal-*.log | sed 's/-[0-9]*.log$//' | uniq | wc -l", daemon->folder).out,
+               formatted("%d\n", count));
+    CHECK_CONTAINS(ask(client, "world.list", NULL), "\"w0\"");
+}
+
 /* ---- Frames ---- */
 
 static void frames_are_counted_however_the_bytes_arrive(void)
@@ -200,7 +227,8 @@ static void pipelining_clients_that_close_abort_nothing(void)
     check_still_serves(daemon);
 }
 
-TEST_MAIN(TEST(clients_beyond_the_descriptor_limit_are_told_so), TEST(frames_are_counted_however_the_bytes_arrive),
-          TEST(a_message_without_end_costs_only_its_connection), TEST(every_request_of_a_burst_gets_its_reply),
-          TEST(a_client_that_never_reads_is_closed), TEST(heartbeats_alone_never_close_a_connection),
-          TEST(pipelining_clients_that_close_abort_nothing))
+TEST_MAIN(TEST(clients_beyond_the_descriptor_limit_are_told_so),
+          TEST(every_world_that_is_admitted_has_a_descriptor_for_its_journal),
+          TEST(frames_are_counted_however_the_bytes_arrive), TEST(a_message_without_end_costs_only_its_connection),
+          TEST(every_request_of_a_burst_gets_its_reply), TEST(a_client_that_never_reads_is_closed),
+          TEST(heartbeats_alone_never_close_a_connection), TEST(pipelining_clients_that_close_abort_nothing))

@@ -1,4 +1,4 @@
-#include "daemon/server/descriptors.h"
+#include "daemon/base/descriptors.h"
 
 #include "core/base/clock.h"
 #include "daemon/base/hang_up.h"
@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -24,6 +25,7 @@ static int spare = -1;
 static borrowed_socket turned_away_sockets[MOST_TURNED_AWAY];
 static uint32_t turned_away_count;
 static int64_t next_warning;
+static atomic_int loaded_worlds;
 
 /* It can be changed from outside while the daemon runs. */
 static int current_limit(void)
@@ -35,6 +37,17 @@ static int current_limit(void)
 static int reserve_of(int limit)
 {
     return limit / 4 < MOST_RESERVE ? limit / 4 : MOST_RESERVE;
+}
+
+/* Clients may have the descriptors below this number. */
+static int start_of_reserve(int limit)
+{
+    return limit - reserve_of(limit) - loaded_worlds;
+}
+
+void descriptors_count_worlds(int change)
+{
+    loaded_worlds += change;
 }
 
 static bool fail_at_limit(int limit, error *err)
@@ -58,7 +71,7 @@ bool descriptors_check_room(error *err)
     int limit = current_limit(), lowest = eventfd(0, EFD_CLOEXEC);
     if (lowest >= 0)
         close(lowest);
-    return (lowest >= 0 && lowest < limit - reserve_of(limit)) || fail_at_limit(limit, err);
+    return (lowest >= 0 && lowest < start_of_reserve(limit)) || fail_at_limit(limit, err);
 }
 
 static void warn(int limit)
@@ -89,7 +102,7 @@ int descriptors_accept(int listener, struct sockaddr *address, socklen_t *size, 
     int limit = current_limit(), connection = (int)syscall(SYS_accept4, listener, address, size, flags);
     if (connection < 0 && errno != EMFILE && errno != ENFILE && errno != ENOBUFS && errno != ENOMEM)
         return -1;
-    *turned_away = connection < 0 || connection >= limit - reserve_of(limit);
+    *turned_away = connection < 0 || connection >= start_of_reserve(limit);
     if (!*turned_away)
         return connection;
     warn(limit);

@@ -1,7 +1,7 @@
 /* The reserve of file descriptors. Clients may not use up the last ones, which the store and the worlds need in order
  * to save. A connection that gets one of them is turned away, and is told why if there is still room for that. */
-#ifndef DAEMON_SERVER_DESCRIPTORS_H
-#define DAEMON_SERVER_DESCRIPTORS_H
+#ifndef DAEMON_BASE_DESCRIPTORS_H
+#define DAEMON_BASE_DESCRIPTORS_H
 
 #include "core/base/error.h"
 
@@ -9,6 +9,10 @@
 
 /* Fails if the limit is too low to run at all. */
 bool descriptors_open(error *err);
+
+/* Any thread. Each loaded world adds one to the reserve, because its journal closes its log file after a checkpoint and
+ * must be able to open the next. */
+void descriptors_count_worlds(int change);
 
 /* Any thread. Fails with ERROR_LIMIT, and says which limit to raise, if only the reserve is left. */
 bool descriptors_check_room(error *err);
