@@ -91,37 +91,49 @@ static bool is_near(const box3 *box, vec3 point, float reach)
            reach;
 }
 
-/* Looks for lost triangles that follow each other in the file, lie together and have room for an agent, unlike the
- * undersides of lamps or leaves. Gives the centre of one. */
-static bool find_lost_floor(ray_caster *caster, const level_part *part, vec3 *centre)
+/* Lost triangles that follow each other in the file and lie together. They may belong to several parts, as the steps of
+ * a flight do. */
+typedef struct lost_patch {
+    box3 bounds;
+    double area;
+    vec3 point; /* The centre of the last triangle. */
+} lost_patch;
+
+/* Adds a part's lost triangles to the patch. True once that has room for an agent, unlike the undersides of lamps or
+ * leaves. */
+static bool grow_patch(ray_caster *caster, const level_part *part, lost_patch *patch)
 {
     const bake_config *config = caster->config;
-    double area = 0, width = 2 * greater(config->common.agent_radius, config->common.cell_size);
-    box3 so_far = BOX_EMPTY;
-    for (uint32_t i = part->first_triangle; i < level_part_end(config->level, part) && area < width * width; i++) {
+    double width = 2 * greater(config->common.agent_radius, config->common.cell_size);
+    for (uint32_t i = part->first_triangle; i < level_part_end(config->level, part); i++) {
         if (!is_lost_floor(caster, i))
             continue;
         vec3 corners[] = {config_corner(config, i, 0), config_corner(config, i, 1), config_corner(config, i, 2)};
-        *centre = config_centre(config, i);
-        if (!is_near(&so_far, *centre, config->common.agent_height)) {
-            so_far = BOX_EMPTY;
-            area = 0;
-        }
+        vec3 centre = config_centre(config, i);
+        if (!is_near(&patch->bounds, centre, config->common.agent_height))
+            *patch = (lost_patch){.bounds = BOX_EMPTY};
         for (size_t corner = 0; corner < 3; corner++)
-            box_include(&so_far, corners[corner]);
-        area += outline_area(corners, 3);
+            box_include(&patch->bounds, corners[corner]);
+        patch->area += outline_area(corners, 3);
+        patch->point = centre;
+        if (patch->area >= width * width)
+            return true;
     }
-    return area >= width * width;
+    return false;
 }
 
 void warn_of_mirrored_floors(ray_caster *caster)
 {
     const bake_config *config = caster->config;
     uint32_t parts = 0;
-    vec3 centre = {0};
-    ARRAY_EACH (part, config->level->parts)
-        if (find_lost_floor(caster, part, &centre) && parts++ < MOST_WARNINGS)
-            warn_of_part(config, part, centre);
+    lost_patch patch = {.bounds = BOX_EMPTY};
+    ARRAY_EACH (part, config->level->parts) {
+        if (!grow_patch(caster, part, &patch))
+            continue;
+        if (parts++ < MOST_WARNINGS)
+            warn_of_part(config, part, patch.point);
+        patch = (lost_patch){.bounds = BOX_EMPTY};
+    }
     if (parts > MOST_WARNINGS)
         report_warning(config->found, (source_place){.file = config->level->file},
                        "%u more pieces have floors that face down", parts - MOST_WARNINGS);

@@ -397,9 +397,24 @@ static bool mirrored(scene *drawn)
     return strstr(buffer_text(&drawn->findings), "faces down and is left out");
 }
 
+/* Each step is an object of its own, and too small for an agent. */
+static bool mirrored_flight(scene *drawn)
+{
+    float run = scene_random(drawn, 0.24f, 0.3f);
+    scene_floor(drawn, -3, -2, 6, 4, 0);
+    drawn->reversed = true;
+    for (int i = 0; i < 10; i++) {
+        REQUIRE(ARRAY_PUSH(drawn->level.parts, (level_part){.first_triangle = level_triangles(&drawn->level)}));
+        scene_box(drawn, (vec3){(float)i * run, 0, 0}, (vec3){(float)(i + 1) * run, 1.2f, (float)(i + 1) * 0.18f});
+    }
+    scene_bake(drawn);
+    return strstr(buffer_text(&drawn->findings), "faces down and is left out");
+}
+
 static void a_mirrored_piece_gets_a_warning(void)
 {
     check_scenes(12, mirrored);
+    check_scenes(4, mirrored_flight);
 }
 
 static float distance_to_centre(const void *shape, vec3 point)
