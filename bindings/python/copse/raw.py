@@ -1,0 +1,648 @@
+"""The structs and functions of copse.h under their C names. `copse.load()` gives the functions.
+
+A `const char *` is bytes, and any other pointer is a c_void_p.
+Written by bindings/generate from copse.h. Do not edit."""
+import ctypes as c
+from typing import Any
+
+COPSE_VERSION = "0.1.0"
+COPSE_VERSION_NUMBER = 1000
+
+
+class copse_vec3(c.Structure):
+    _fields_ = [
+        ("x", c.c_float),
+        ("y", c.c_float),
+        ("z", c.c_float),
+    ]
+
+
+class copse_actor(c.Structure):
+    """All zero: no actor. Slots count up from 0 and are reused, so they can index a game's own arrays."""
+    _fields_ = [
+        ("slot", c.c_uint32),
+        ("generation", c.c_uint32),
+    ]
+
+
+class copse_bytes(c.Structure):
+    _fields_ = [
+        ("data", c.c_void_p),
+        ("size", c.c_size_t),
+    ]
+
+
+class copse_client_def(c.Structure):
+    _fields_ = [
+        ("size", c.c_uint32),
+        # 0: 10 s.
+        ("timeout_ms", c.c_uint32),
+        # A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder.
+        ("endpoint", c.c_char_p),
+        # How operators and other sessions see this client. NULL: the program's name.
+        ("name", c.c_char_p),
+        # For an encrypted endpoint: this client's key pair and the daemon's public key.
+        ("key_file", c.c_char_p),
+        # Starts a daemon that lasts as long as this client. Its folder is `endpoint`, or else a temporary one.
+        ("private_daemon", c.c_bool),
+        # Of that daemon. 0: one for each core.
+        ("workers", c.c_uint32),
+        # NULL: COPSE_DAEMON, or copsed beside this program, on PATH or as installed.
+        ("daemon_path", c.c_char_p),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_reply(c.Structure):
+    """Administration, as in docs/protocol.md. The client owns a reply until its next request."""
+    _fields_ = [
+        ("json", c.c_char_p),
+        ("bytes", copse_bytes),
+    ]
+
+
+class _copse_event_union(c.Union):
+    _fields_ = [
+        # Tick: seconds since the last one, or since activation.
+        ("elapsed", c.c_float),
+        # Abort: the decorator that asked for it, or 0.
+        ("cause", c.c_uint32),
+        # Path: its number in this tick.
+        ("path", c.c_uint32),
+    ]
+
+
+class copse_event(c.Structure):
+    _anonymous_ = ["u"]
+    _fields_ = [
+        ("actor", copse_actor),
+        # The agent's word.
+        ("user", c.c_uint64),
+        # Of an action or a move_to; otherwise 0.
+        ("run", c.c_uint64),
+        ("node", c.c_uint32),
+        # The action, condition or service; for a built-in node its type, such as "move_to".
+        ("name", c.c_uint32),
+        # copse_event_kind
+        ("kind", c.c_uint8),
+        # copse_result
+        ("result", c.c_uint8),
+        # copse_event_flag
+        ("flags", c.c_uint16),
+        ("u", _copse_event_union),
+    ]
+
+
+class copse_event_list(c.Structure):
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("count", c.c_size_t),
+    ]
+
+
+class copse_question(c.Structure):
+    """The check of a custom decorator (B59). Or, with COPSE_FLAG_IMMEDIATE, a service with `immediate: true` whose
+    composite a search is entering (B81): `condition` is the service, the answer is ignored, and the keys of this agent
+    that the game writes before it answers the round count at once. The service's events then come only with
+    COPSE_EVENT_CHECK."""
+    _fields_ = [
+        ("actor", copse_actor),
+        ("user", c.c_uint64),
+        ("node", c.c_uint32),
+        ("condition", c.c_uint32),
+        # copse_event_flag
+        ("flags", c.c_uint32),
+        ("reserved", c.c_uint32),
+    ]
+
+
+class copse_question_list(c.Structure):
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("count", c.c_size_t),
+    ]
+
+
+class copse_name_list(c.Structure):
+    """Names as texts, since a def is written before there is a world to give handles."""
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("count", c.c_size_t),
+    ]
+
+
+class copse_world_def(c.Structure):
+    _fields_ = [
+        ("size", c.c_uint32),
+        ("role", c.c_int),
+        ("name", c.c_char_p),
+        ("transport", c.c_int),
+        # The rest, but for `check`, is for drivers, who create the world if it is new. A default keeps what the world
+        # has; a new one has Z up, centimetres, persist all, offline freeze and no navigation. Axis and unit change only
+        # with a fresh start.
+        ("start", c.c_int),
+        ("up", c.c_int),
+        ("unit", c.c_int),
+        ("persist", c.c_int),
+        ("offline", c.c_int),
+        # Pushed meshes. Each agent uses the one for its size. NULL items keep the world's.
+        ("navs", copse_name_list),
+        # Ends the session of a driver that is still there.
+        ("take_over", c.c_bool),
+        # The game finds its own paths: move_to is an action of that name.
+        ("move_to_as_action", c.c_bool),
+        # The subscription. 0: every kind but checks, without built-in tasks.
+        ("events", c.c_uint32),
+        # The session ends if a round stays unanswered for this long. 0: 10 s.
+        ("answer_timeout_ms", c.c_uint32),
+        # NULL: a question is an error of the tick, and counts as false.
+        ("check", c.c_void_p),
+        ("check_context", c.c_void_p),
+        # With `declares`, a tree that needs anything else is refused for this world, at a push too.
+        ("declares", c.c_bool),
+        ("actions", copse_name_list),
+        ("conditions", copse_name_list),
+        ("services", copse_name_list),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_world_info(c.Structure):
+    _fields_ = [
+        ("size", c.c_uint32),
+        # This attach made or emptied it.
+        ("created", c.c_bool),
+        ("up", c.c_int),
+        ("unit", c.c_int),
+        ("tick", c.c_uint64),
+        ("revision", c.c_uint64),
+        # That of the last checkpoint known to be on disk.
+        ("saved_tick", c.c_uint64),
+        ("time", c.c_double),
+        ("actors", c.c_uint32),
+        ("agents", c.c_uint32),
+        # Every actor's slot is below this.
+        ("slot_count", c.c_uint32),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_actor_def(c.Structure):
+    _fields_ = [
+        ("size", c.c_uint32),
+        # The game's own, unique in the world. Tag cooldowns belong to it.
+        ("id", c.c_uint64),
+        # Optional and unique. For "room7/guard", a tree's "boss" means "room7/boss" if there is one.
+        ("name", c.c_char_p),
+        ("position", copse_vec3),
+        # Zero: +X.
+        ("forward", copse_vec3),
+        # Zero: 34 cm and 88 cm.
+        ("radius", c.c_float),
+        # Zero: 34 cm and 88 cm.
+        ("half_height", c.c_float),
+        ("class_name", c.c_uint32),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_agent_def(c.Structure):
+    _fields_ = [
+        ("size", c.c_uint32),
+        ("tree", c.c_uint32),
+        # Comes back in the agent's events and questions. It is stored, so prefer an index to a pointer.
+        ("user", c.c_uint64),
+        ("seed", c.c_uint64),
+        # Otherwise the seed derives from the actor's id.
+        ("has_seed", c.c_bool),
+        # B57
+        ("no_controller", c.c_bool),
+        # Do not run the tree again when it is done (B77).
+        ("once", c.c_bool),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_actor_info(c.Structure):
+    _fields_ = [
+        ("size", c.c_uint32),
+        # 0 without an agent.
+        ("tree", c.c_uint32),
+        ("id", c.c_uint64),
+        ("user", c.c_uint64),
+        # "" for none. Valid while the actor is.
+        ("name", c.c_char_p),
+        # As at the attach or the last refresh; zero for an actor added since.
+        ("position", copse_vec3),
+        # As at the attach or the last refresh; zero for an actor added since.
+        ("forward", copse_vec3),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_value(c.Structure):
+    _fields_ = [
+        ("type", c.c_int),
+        # B7; always true for numbers, enums, names and strings.
+        ("is_set", c.c_bool),
+        ("boolean", c.c_bool),
+        # Also an enum's position.
+        ("integer", c.c_int32),
+        ("real", c.c_float),
+        ("vector", copse_vec3),
+        ("actor", copse_actor),
+        # Also an enum's value; never NULL. Valid until the key is written, or the next tick or round.
+        ("text", c.c_char_p),
+    ]
+
+
+class copse_column(c.Structure):
+    """Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of structs, or with a stride
+    of 0 one value for all."""
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("stride", c.c_int64),
+    ]
+
+
+class copse_point_list(c.Structure):
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("count", c.c_size_t),
+    ]
+
+
+class copse_link(c.Structure):
+    """A leg of a path that is a jump, a ladder or another off-mesh link."""
+    _fields_ = [
+        # It leads from the waypoint of this index to the next.
+        ("waypoint", c.c_size_t),
+        # As the mesh spells it. The world owns the text until it is detached.
+        ("area", c.c_char_p),
+    ]
+
+
+class copse_link_list(c.Structure):
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("count", c.c_size_t),
+    ]
+
+
+class copse_nav_query(c.Structure):
+    _fields_ = [
+        ("from_", copse_vec3),
+        ("to", copse_vec3),
+        # Choose the mesh. Zero: 34 cm and 88 cm.
+        ("radius", c.c_float),
+        # Choose the mesh. Zero: 34 cm and 88 cm.
+        ("half_height", c.c_float),
+        ("filter", c.c_uint32),
+        # How far from `from` a point may be. Zero: anywhere for a random one, close by for the nearest.
+        ("range", c.c_float),
+        # Random points.
+        ("seed", c.c_uint64),
+    ]
+
+
+class copse_nav_answer(c.Structure):
+    _fields_ = [
+        ("verdict", c.c_int),
+        # Where a path, ray or move ends, or the point that was found.
+        ("point", copse_vec3),
+        # Of a path. The world owns them until its next navigation call.
+        ("waypoints", copse_point_list),
+    ]
+
+
+class copse_memory(c.Structure):
+    _fields_ = [
+        ("actor", copse_actor),
+        # Where it was last sensed,
+        ("place", copse_vec3),
+        # and how many seconds ago.
+        ("age", c.c_float),
+        ("threat", c.c_float),
+        # The service that remembers it.
+        ("sense", c.c_uint32),
+        ("seen", c.c_bool),
+        ("chosen", c.c_bool),
+        ("reserved", c.c_uint8 * 2),
+    ]
+
+
+class copse_near_query(c.Structure):
+    _fields_ = [
+        ("place", copse_vec3),
+        ("radius", c.c_float),
+        ("layer", c.c_uint32),
+    ]
+
+
+class copse_motion_def(c.Structure):
+    _fields_ = [
+        ("size", c.c_uint32),
+        ("motion", c.c_int),
+        # Per second. Zero: 600 cm.
+        ("speed", c.c_float),
+        # Per second squared. Zero: 2048 cm.
+        ("acceleration", c.c_float),
+        # Degrees per second. Zero: 360.
+        ("turn_rate", c.c_float),
+        # It senses and avoids this many times less often, up to 1000. Zero: 1.
+        ("pace", c.c_uint32),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_vector_array(c.Structure):
+    """The game's own array: three floats every `stride` bytes. NULL: not wanted."""
+    _fields_ = [
+        ("xyz", c.c_void_p),
+        ("stride", c.c_size_t),
+    ]
+
+
+class copse_pose_arrays(c.Structure):
+    """Item 0 of each array is for `first_slot`."""
+    _fields_ = [
+        ("size", c.c_uint32),
+        ("first_slot", c.c_uint32),
+        ("count", c.c_uint32),
+        # Write only those of copse_changed_slots.
+        ("only_changed", c.c_bool),
+        # Of actors that Copse moves.
+        ("positions", copse_vector_array),
+        # Of those that it moves or steers.
+        ("velocities", copse_vector_array),
+        # Of those that it moves, and of any other while it has a direction for it.
+        ("facings", copse_vector_array),
+    ]
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(c.sizeof(self), **fields)
+
+
+class copse_slot_list(c.Structure):
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("count", c.c_size_t),
+    ]
+
+
+# Gives each item to `receive` until that returns false or the stream ends. While nothing happens it is called with NULL
+# a few times a second, so that it can stop.
+copse_receive_fn = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p)
+
+
+# Answers one round, on the caller's thread. `answers` starts all false. It may read keys and params, ask the
+# navigation, and write inputs, which join the next tick. It must not detach.
+copse_check_fn = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p)
+
+
+# The result and the parameters of each function.
+FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
+    # Of the library that is loaded, which may be newer than the header.
+    "copse_version": (c.c_char_p, []),
+    "copse_version_number": (c.c_uint32, []),
+    # Such as "not_found".
+    "copse_status_name": (c.c_char_p, [c.c_int]),
+    # `def` may be NULL. Even after a failure `*client` is set, unless memory ran out: read its error, then disconnect.
+    "copse_connect": (c.c_int, [c.c_void_p, c.c_void_p]),
+    # Detaches and frees the client's worlds too. Accepts NULL.
+    "copse_disconnect": (None, [c.c_void_p]),
+    # The cause of the last failure of this client or of one of its worlds. Valid until the next failure.
+    "copse_error_text": (c.c_char_p, [c.c_void_p]),
+    "copse_error_status": (c.c_int, [c.c_void_p]),
+    # Success leaves the last failure in place. So a game can clear it, write many inputs, and look once.
+    "copse_clear_error": (None, [c.c_void_p]),
+    "copse_set_timeout": (None, [c.c_void_p, c.c_uint32]),
+    # Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions end.
+    "copse_restart_daemon": (c.c_int, [c.c_void_p, c.c_bool]),
+    # Stores tree documents, or a navigation mesh, as one new revision. Nothing is stored if any is refused.
+    "copse_push_tree_files": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
+    "copse_push_tree_texts": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
+    "copse_push_nav_file": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p]),
+    # `arguments` is a JSON object, or NULL. `bytes` and `reply` may be NULL.
+    "copse_request": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
+    "copse_stream": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
+    # Such as "start" and "success", for logs. They take an event's `kind` and `result` as they are.
+    "copse_event_kind_name": (c.c_char_p, [c.c_uint32]),
+    "copse_result_name": (c.c_char_p, [c.c_uint32]),
+    # After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
+    # some of the paths follow in the next ticks. After a failure `*world` is NULL.
+    "copse_attach": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
+    # Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint, unless a
+    # call has already said that the session is over: then this only frees, and succeeds. Accepts NULL.
+    "copse_detach": (c.c_int, [c.c_void_p]),
+    "copse_world_client": (c.c_void_p, [c.c_void_p]),
+    "copse_get_world_info": (c.c_int, [c.c_void_p, c.c_void_p]),
+    # One round trip for a new name, none after that. The handle outlasts reloads, and restarts of a stored world.
+    "copse_name_of": (c.c_uint32, [c.c_void_p, c.c_char_p]),
+    # "" for an unknown handle. Valid for the session.
+    "copse_name_text": (c.c_char_p, [c.c_void_p, c.c_uint32]),
+    # Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is still under way:
+    # collect it with copse_tick_end.
+    "copse_tick": (c.c_int, [c.c_void_p, c.c_double]),
+    # The same in steps, so that the game can work meanwhile. What it writes after begin joins the next tick.
+    "copse_tick_begin": (c.c_int, [c.c_void_p, c.c_double]),
+    # Never waits. Sets `*finished` when the events are in; otherwise `*questions` has the round to answer, or is empty.
+    "copse_tick_poll": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
+    # The same, but it waits until there is a round or the events are in.
+    "copse_tick_wait": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
+    "copse_tick_answer": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
+    # Waits for the rest of the tick, with the check callback for any round.
+    "copse_tick_end": (c.c_int, [c.c_void_p]),
+    # After a poll that had nothing, this becomes readable when there is more. Do not read or close it.
+    "copse_tick_descriptor": (c.c_int, [c.c_void_p]),
+    # Those of the last tick, agent by agent in order of creation (B2). Valid until the next tick begins.
+    "copse_events": (copse_event_list, [c.c_void_p]),
+    # Inputs that the daemon refused in the last tick, such as positions that are not finite; the rest took effect. A
+    # writer learns of its own at a submit or refresh. Returns how many. `first_cause` may be NULL.
+    "copse_refused_inputs": (c.c_uint32, [c.c_void_p, c.c_void_p]),
+    # A writer's inputs since its last submit join the next tick, whole, after the driver's and in order of client name.
+    "copse_submit": (c.c_int, [c.c_void_p]),
+    # Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. For a driver, only
+    # the positions in copse_get_actor_info can be behind.
+    "copse_refresh": (c.c_int, [c.c_void_p]),
+    # Checkpoints the last finished tick. With `wait`, it is on disk when this returns.
+    "copse_sync": (c.c_int, [c.c_void_p, c.c_bool]),
+    # `actor` may be NULL.
+    "copse_add_actor": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
+    # Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that observers see.
+    "copse_remove_actor": (c.c_int, [c.c_void_p, copse_actor, c.c_bool]),
+    # For a game that outlived the daemon: removes the actors whose ids are not listed, clearing keys, and sets
+    # `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it again.
+    "copse_reconcile": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # No round trip. These give the zero handle if there is none.
+    "copse_find_actor": (copse_actor, [c.c_void_p, c.c_uint64]),
+    "copse_actor_in_slot": (copse_actor, [c.c_void_p, c.c_uint32]),
+    "copse_get_actor_info": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
+    "copse_set_position": (c.c_int, [c.c_void_p, copse_actor, copse_vec3]),
+    "copse_set_forward": (c.c_int, [c.c_void_p, copse_actor, copse_vec3]),
+    # The fastest way, for drivers: three floats every `stride` bytes, for `count` slots from `first_slot`. Empty slots
+    # are skipped, but the range must end within copse_world_info.slot_count.
+    "copse_set_positions": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t]),
+    "copse_set_forwards": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t]),
+    "copse_set_size": (c.c_int, [c.c_void_p, copse_actor, c.c_float, c.c_float]),
+    "copse_set_tags": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_size_t]),
+    "copse_set_actor_class": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
+    "copse_define_class": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32]),
+    "copse_add_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
+    # Sends the events of B78. The actor and its tag cooldowns stay.
+    "copse_remove_agent": (c.c_int, [c.c_void_p, copse_actor]),
+    # Aborts what it does and starts its tree again, or `tree` if not 0. Keys carry over by name and type.
+    "copse_restart_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
+    # A paused agent takes inputs but decides nothing. Its timers stand still; tag cooldowns do not.
+    "copse_pause_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_bool]),
+    "copse_set_user": (c.c_int, [c.c_void_p, copse_actor, c.c_uint64]),
+    # The actor's tag cooldowns and its agent, if it has one, with all that this session has written for it and all that
+    # others have submitted. It changes nothing. The bytes last until this world's next export, or its detach.
+    "copse_export_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
+    # Gives an actor without an agent what was exported. The tag cooldowns replace its own. Actor keys are matched by
+    # id, and cleared in the next tick if there is no such actor by then. What the agent has under way is in that tick's
+    # events, flagged COPSE_FLAG_RESUMED. Its keys can be used at once; the first use before that tick costs a round
+    # trip.
+    "copse_import_agent": (c.c_int, [c.c_void_p, copse_actor, copse_bytes, c.c_uint64]),
+    # Ends a run with success or failure, or acknowledges its latent abort with any result. A run that is over, or was
+    # lost in a crash, is ignored.
+    "copse_finish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint64, c.c_int]),
+    "copse_stop_agent": (c.c_int, [c.c_void_p, copse_actor]),
+    # The actor needs no agent.
+    "copse_set_cooldown": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_double, c.c_bool]),
+    # Chooses the tree of run_behavior_dynamic tasks with this tag (B75). Tree 0: their defaults.
+    "copse_set_subtree": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_uint32]),
+    # Answers a custom condition for this agent until further notice, so that it is never asked.
+    "copse_publish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_bool]),
+    "copse_unpublish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
+    # An input. NULL or "": no group. A group needs no creating and no handle: it exists while it has a member.
+    "copse_set_group": (c.c_int, [c.c_void_p, copse_actor, c.c_char_p]),
+    # Inputs, as copse_set_cooldown. That for a group in which no actor is, is refused: see copse_refused_inputs.
+    "copse_set_group_cooldown": (c.c_int, [c.c_void_p, c.c_char_p, c.c_uint32, c.c_double, c.c_bool]),
+    "copse_set_world_cooldown": (c.c_int, [c.c_void_p, c.c_uint32, c.c_double, c.c_bool]),
+    # "" for none. The text is valid until this is called again.
+    "copse_get_group": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
+    # These two set `*count` to the number of all, and fill in at most `capacity`, in order of slot.
+    "copse_get_members": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Who holds a claim (B85). `target` is zero for a claim without one, and `group` NULL for the scope `world`.
+    "copse_get_holders": (
+        c.c_int, [c.c_void_p, c.c_uint32, copse_actor, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Seconds left, or 0.
+    "copse_get_group_cooldown": (c.c_int, [c.c_void_p, c.c_char_p, c.c_uint32, c.c_void_p]),
+    "copse_get_world_cooldown": (c.c_int, [c.c_void_p, c.c_uint32, c.c_void_p]),
+    # `int` also sets an enum by position; `text` a name, string, class or enum; `vector` also a rotator.
+    "copse_set_bool": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_bool]),
+    "copse_set_int": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_int32]),
+    "copse_set_float": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_float]),
+    "copse_set_text": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_char_p]),
+    "copse_set_vector": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, copse_vec3]),
+    "copse_set_actor": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, copse_actor]),
+    "copse_clear_key": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
+    # No round trip. It sees this session's own writes; in a check, it sees the keys as they are when the agent asks.
+    "copse_get_key": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_void_p]),
+    # Seconds left as of the last tick, or 0. One round trip, between ticks.
+    "copse_get_cooldown": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_void_p]),
+    # By `type`, the values are bool, int32_t (also an enum's position), float, copse_vec3 or copse_actor, where the
+    # zero handle clears the key. Text has no column.
+    "copse_set_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, copse_column]),
+    # Fills an array of such values. That of an unset key or a refused item is zero. `is_set` may be NULL.
+    "copse_get_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, c.c_void_p, c.c_void_p]),
+    # Columns of copse_vec3.
+    "copse_set_actor_positions": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column]),
+    "copse_set_actor_forwards": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column]),
+    # A column of uint64_t.
+    "copse_finish_runs": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column, c.c_int]),
+    # A column of bool.
+    "copse_publish_answers": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, copse_column]),
+    # Gives what copse_events gives, in memory that stays as it is until the release, whatever becomes of the world.
+    # Over shared memory nothing is copied, unless the hold is still there when the next tick begins.
+    "copse_hold_events": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
+    # Once for each copse_hold_events, on any thread. Accepts NULL.
+    "copse_release_events": (None, [c.c_void_p]),
+    "copse_node_name": (c.c_char_p, [c.c_void_p, c.c_uint32]),
+    # Such as "action" or "cone_check".
+    "copse_node_type": (c.c_char_p, [c.c_void_p, c.c_uint32]),
+    # Of a decorator or service: its node.
+    "copse_node_parent": (c.c_uint32, [c.c_void_p, c.c_uint32]),
+    # These give `fallback` if the param is missing or of another type. "a.b" and "a.0" reach into maps and lists.
+    "copse_param_bool": (c.c_bool, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_bool]),
+    "copse_param_int": (c.c_int64, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_int64]),
+    "copse_param_number": (c.c_double, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_double]),
+    "copse_param_text": (c.c_char_p, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_char_p]),
+    "copse_param_vector": (copse_vec3, [c.c_void_p, c.c_uint32, c.c_char_p, copse_vec3]),
+    # How many items a list has; 0 if the param is missing or no list.
+    "copse_param_count": (c.c_size_t, [c.c_void_p, c.c_uint32, c.c_char_p]),
+    # The key of a `{key: Name}` param, or 0.
+    "copse_param_key": (c.c_uint32, [c.c_void_p, c.c_uint32, c.c_char_p]),
+    "copse_params_json": (c.c_char_p, [c.c_void_p, c.c_uint32]),
+    # Tests the first decorator of that name in each agent's tree, as of the last tick, on the daemon's workers. Nothing
+    # changes. Custom checks go to the check callback.
+    "copse_evaluate": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Of a path event, from the agent to the end. Valid as long as the event.
+    "copse_waypoints": (copse_point_list, [c.c_void_p, c.c_void_p]),
+    # Of a path event, in order. Valid as long as the event.
+    "copse_path_links": (copse_link_list, [c.c_void_p, c.c_void_p]),
+    # An input: opens or closes a named area, such as a door, in this world alone. The agents that it concerns get new
+    # paths.
+    "copse_set_area_open": (c.c_int, [c.c_void_p, c.c_uint32, c.c_bool]),
+    # One round trip for the batch, which the workers share. The last two use only `from`.
+    "copse_find_paths": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    "copse_paths_exist": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    "copse_raycasts": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Steps from `from` towards `to`, and slides along the walls in the way.
+    "copse_move_along_surface": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    "copse_nearest_points": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    "copse_random_points": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # More about one answer of the world's last navigation call, by its index. The links are those of a path, and last
+    # as long as its waypoints. The normal is that of the edge that stopped a ray: level, of length 1, and facing the
+    # floor. For any other answer they are empty and zero.
+    "copse_answer_links": (copse_link_list, [c.c_void_p, c.c_size_t]),
+    "copse_answer_normal": (copse_vec3, [c.c_void_p, c.c_size_t]),
+    # An input, which the world keeps. It says which point of an actor its position is; at first, the feet.
+    "copse_set_position_origin": (c.c_int, [c.c_void_p, c.c_int]),
+    # An input. An actor senses and finds only those of its own layer, as for a dungeon's instances. It starts in 0.
+    "copse_set_layer": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
+    # An input: the points for `next_patrol_point`, in place of any earlier ones.
+    "copse_set_patrol": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_size_t]),
+    # An input. Agents hear it within their `hearing` times the loudness. NULL: at the source's position.
+    "copse_make_noise": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_float]),
+    # An input. The amount, which may be negative, adds to the source's threat in the victim's memory.
+    "copse_report_damage": (c.c_int, [c.c_void_p, copse_actor, copse_actor, c.c_float]),
+    # An input. The agent forgets the other actor, or with the zero handle everyone, and looks again.
+    "copse_forget": (c.c_int, [c.c_void_p, copse_actor, copse_actor]),
+    # What agents remembered after the last tick, in one round trip. Agent i remembers `found[i]` actors, at most 8 for
+    # each `sense`. The first `most` of them are written from `memories[i * most]` on.
+    "copse_get_memories": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_size_t, c.c_void_p, c.c_void_p]),
+    # COPSE_NAV_YES where no triangle of the level, and no volume of a closed area, lies between `from` and `to`.
+    "copse_sight_rays": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Finds actors by their positions in the last tick, in one round trip. A `tag` or `class_name` of 0 means any. Query
+    # i has `found[i]` actors within its radius. The nearest `most` are written, in order, from `actors[i * most]` on.
+    "copse_actors_near": (
+        c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t, c.c_size_t, c.c_void_p, c.c_void_p]),
+    # An input, which sets all of these. It may come in the middle of a move_to.
+    "copse_set_motion": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
+    # For drivers: writes the poses as of the last tick or the attach, and leaves all other items as they are. No round
+    # trip.
+    "copse_get_poses": (c.c_int, [c.c_void_p, c.c_void_p]),
+    # The slots whose pose the last tick changed, in order; after an attach or an outage, all that have one. Valid until
+    # the next tick begins.
+    "copse_changed_slots": (copse_slot_list, [c.c_void_p]),
+    # Of the finish event of a move_to.
+    "copse_why_move_failed": (c.c_int, [c.c_void_p]),
+    # Such as "stuck", for logs.
+    "copse_move_failure_name": (c.c_char_p, [c.c_uint32]),
+}
