@@ -12,7 +12,8 @@ int main(int argc, char **argv)
     } parts[] = {{"checkpoints", bench_checkpoints}, {"latency", bench_latency}, {"guards", bench_guards},
                  {"frames", bench_frames},           {"journal", bench_journal}, {"growth", bench_growth},
                  {"variants", bench_variants},       {"worlds", bench_worlds},   {"checks", bench_checks},
-                 {"groups", bench_groups},           {"looks", bench_looks},     {"reloads", bench_reloads}};
+                 {"groups", bench_groups},           {"looks", bench_looks},     {"reloads", bench_reloads},
+                 {"bindings", bench_bindings}};
     int ran = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         bool wanted = argc < 2;
@@ -23,6 +24,6 @@ int main(int argc, char **argv)
         ran += wanted;
     }
     rig_require(ran >= argc - 1, "the parts are checkpoints, latency, guards, frames, journal, growth, variants, "
-                                 "worlds, checks, groups, looks and reloads");
+                                 "worlds, checks, groups, looks, reloads and bindings");
     return 0;
 }

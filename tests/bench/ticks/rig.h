@@ -52,5 +52,6 @@ void bench_checks(void);
 void bench_groups(void);
 void bench_looks(void);
 void bench_reloads(void);
+void bench_bindings(void);
 
 #endif
