@@ -6,7 +6,8 @@
 # make fuzz      each fuzz target for ten minutes; FUZZERS="NAME..." for some
 # make soak      clients, reloads and checkpoints for twenty minutes, or MINUTES=N
 # make dist      a tarball of the last commit
-# Only demo, test, bench, fuzz and soak install missing packages.
+# make deb       a Debian package; also wheel and nupkg, for Python and C#. All go to build/packages/.
+# Only demo, test, bench, fuzz, soak, deb and wheel install missing packages.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -16,6 +17,8 @@ EXTRA ?=
 # Any value turns on the assertions of core/base/invariant.h. A build with a sanitizer has them by default.
 ASSERTIONS ?= $(findstring -fsanitize,$(EXTRA))
 JOBS ?= $(shell nproc)
+# The system's own, since Debian's Python packages are for that one.
+PYTHON ?= /usr/bin/python3
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -53,7 +56,7 @@ PROGRAMS = $(BUILD)/bin/copse $(BUILD)/bin/copsed
 CLIENT = $(BUILD)/lib/libcopse.a
 EVERY_ARCHIVE = $(call archives,tests/support cli daemon libclient schema nav core)
 
-.PHONY: always generated install uninstall dist all examples everything demo test bench fuzz soak clean print-cflags print-cxxflags
+.PHONY: always generated install uninstall dist deb wheel nupkg all examples everything demo test bench fuzz soak clean print-cflags print-cxxflags
 # Only these are named. If every file were secondary, deleting a header would not recompile what included it.
 .SECONDARY: $(call every_object,tests examples) $(EVERY_ARCHIVE)
 .SECONDEXPANSION:
@@ -90,6 +93,26 @@ dist:
 	@test -e .git || { echo "make dist needs a git checkout" >&2; exit 1; }
 	@mkdir -p $(BUILD)
 	git archive --prefix=copse-$(VERSION)/ -o $(BUILD)/copse-$(VERSION).tar.gz HEAD
+
+# The library knows where the daemon is installed, so it is built for the package's folders.
+DEB_FOLDERS = PREFIX=/usr LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) UNITDIR=/lib/systemd/system
+deb:
+	@scripts/packages deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) -s -j$(JOBS) install $(DEB_FOLDERS) DESTDIR='$(abspath $(BUILD))/deb/debian/copse' >/dev/null
+	@scripts/deb $(BUILD)/deb $(VERSION) $(BUILD)/packages
+
+# From a copy, since setuptools writes beside the source.
+wheel:
+	@scripts/packages wheel
+	@rm -rf $(BUILD)/wheel && mkdir -p $(BUILD) && cp -RL bindings/python $(BUILD)/wheel
+	@$(PYTHON) -m build --wheel --no-isolation --outdir $(BUILD)/packages $(BUILD)/wheel >$(BUILD)/wheel/log 2>&1 || \
+	    { cat $(BUILD)/wheel/log; exit 1; }
+	@ls $(BUILD)/packages/*.whl
+
+nupkg:
+	@scripts/dotnet pack bindings/csharp -v quiet --artifacts-path $(BUILD)/nupkg -o $(BUILD)/packages $(DOTNET_FLAGS)
+	@ls $(BUILD)/packages/*.nupkg
 
 FUZZERS = $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_OPTIONS = -max_total_time=600
