@@ -701,7 +701,7 @@ namespace Copse.Raw
         public static extern void copse_set_timeout(copse_client* client, uint timeout_ms);
 
         /// <summary>Stops the private daemon, cleanly or as a crash would, and starts it again on its folder.
-        /// Sessions end.</summary>
+        /// Sessions resume.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_restart_daemon(copse_client* client, byte crash);
 
@@ -741,7 +741,7 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_attach(copse_client* client, copse_world_def* def, copse_world** world);
 
-        /// <summary>Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the
+        /// <summary>Sends the inputs that are left, and frees the world even if it fails. A driver waits for the
         /// checkpoint, unless a call has already said that the session is over: then this only frees, and succeeds.
         /// Accepts NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
@@ -765,7 +765,9 @@ namespace Copse.Raw
         public static extern byte* copse_name_text(copse_world* world, uint name);
 
         /// <summary>Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is
-        /// still under way: collect it with copse_tick_end.</summary>
+        /// still under way: collect it with copse_tick_end. After COPSE_ERR_NO_DAEMON there are no events: write
+        /// inputs as usual, and call it again in the next frame. Once a daemon is back, no input or event is lost
+        /// or repeated.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick(copse_world* world, double dt);
 
@@ -817,7 +819,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_refresh(copse_world* world);
 
-        /// <summary>Checkpoints the last finished tick. With `wait`, it is on disk when this returns.</summary>
+        /// <summary>Checkpoints the last finished tick, and the inputs written since. With `wait`, they are safe
+        /// from a power cut when this returns. They are safe from a crash of the daemon without it.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_sync(copse_world* world, byte wait);
 
@@ -830,7 +833,7 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_remove_actor(copse_world* world, copse_actor actor, byte clear_keys);
 
-        /// <summary>For a game that outlived the daemon: removes the actors whose ids are not listed, clearing
+        /// <summary>For a game that has had to attach again: removes the actors whose ids are not listed, clearing
         /// keys, and sets `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it
         /// again.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]

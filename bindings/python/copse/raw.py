@@ -431,7 +431,7 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # Success leaves the last failure in place. So a game can clear it, write many inputs, and look once.
     "copse_clear_error": (None, [c.c_void_p]),
     "copse_set_timeout": (None, [c.c_void_p, c.c_uint32]),
-    # Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions end.
+    # Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions resume.
     "copse_restart_daemon": (c.c_int, [c.c_void_p, c.c_bool]),
     # Stores tree documents, or a navigation mesh, as one new revision. Nothing is stored if any is refused.
     "copse_push_tree_files": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
@@ -446,7 +446,7 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
     # some of the paths follow in the next ticks. After a failure `*world` is NULL.
     "copse_attach": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
-    # Drops inputs that were not sent, and frees the world even if it fails. A driver waits for the checkpoint, unless a
+    # Sends the inputs that are left, and frees the world even if it fails. A driver waits for the checkpoint, unless a
     # call has already said that the session is over: then this only frees, and succeeds. Accepts NULL.
     "copse_detach": (c.c_int, [c.c_void_p]),
     "copse_world_client": (c.c_void_p, [c.c_void_p]),
@@ -456,7 +456,8 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # "" for an unknown handle. Valid for the session.
     "copse_name_text": (c.c_char_p, [c.c_void_p, c.c_uint32]),
     # Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is still under way:
-    # collect it with copse_tick_end.
+    # collect it with copse_tick_end. After COPSE_ERR_NO_DAEMON there are no events: write inputs as usual, and call it
+    # again in the next frame. Once a daemon is back, no input or event is lost or repeated.
     "copse_tick": (c.c_int, [c.c_void_p, c.c_double]),
     # The same in steps, so that the game can work meanwhile. What it writes after begin joins the next tick.
     "copse_tick_begin": (c.c_int, [c.c_void_p, c.c_double]),
@@ -479,13 +480,14 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. For a driver, only
     # the positions in copse_get_actor_info can be behind.
     "copse_refresh": (c.c_int, [c.c_void_p]),
-    # Checkpoints the last finished tick. With `wait`, it is on disk when this returns.
+    # Checkpoints the last finished tick, and the inputs written since. With `wait`, they are safe from a power cut when
+    # this returns. They are safe from a crash of the daemon without it.
     "copse_sync": (c.c_int, [c.c_void_p, c.c_bool]),
     # `actor` may be NULL.
     "copse_add_actor": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that observers see.
     "copse_remove_actor": (c.c_int, [c.c_void_p, copse_actor, c.c_bool]),
-    # For a game that outlived the daemon: removes the actors whose ids are not listed, clearing keys, and sets
+    # For a game that has had to attach again: removes the actors whose ids are not listed, clearing keys, and sets
     # `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it again.
     "copse_reconcile": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
     # No round trip. These give the zero handle if there is none.
