@@ -29,6 +29,19 @@ static const look looks[] = {{"cooldown_list", "cooldown.list", IN_WORLD("")},
                              {"metrics", "metrics", NULL},
                              {"status", "status", NULL}};
 
+/* This number asks for a reader's attach, which is no request and copies the whole world at one tick. */
+enum { READER_ATTACH = COUNT_OF(looks) };
+
+static copse_status make_look(copse_client *client, uint8_t number)
+{
+    if (number != READER_ATTACH)
+        return copse_request(client, looks[number].operation, looks[number].arguments, NULL, NULL);
+    copse_world *world;
+    copse_world_def def = {.size = sizeof def, .name = "looked_at", .role = COPSE_READER};
+    copse_status status = copse_attach(client, &def, &world);
+    return status ? status : copse_detach(world);
+}
+
 /* Makes each look whose number it is sent, and sends that back. It stands for a client on another machine, so it takes
  * no core from the game in order to read a reply. */
 static _Noreturn void be_onlooker(const char *folder, int game)
@@ -38,7 +51,7 @@ static _Noreturn void be_onlooker(const char *folder, int game)
     copse_status status = copse_connect(
         &(copse_client_def){.size = sizeof(copse_client_def), .timeout_ms = 120000, .endpoint = folder}, &client);
     for (uint8_t number; !status && read(game, &number, 1) == 1;)
-        if (!(status = copse_request(client, looks[number].operation, looks[number].arguments, NULL, NULL)))
+        if (!(status = make_look(client, number)))
             send(game, &number, 1, MSG_NOSIGNAL);
     rig_check(client, status);
     _exit(0);
@@ -125,6 +138,7 @@ void bench_looks(void)
     }
     measure("look_none_worst_tick_us", worst_tick_undisturbed(&guards, most_ticks));
     measure("look_ratio", worst / usual);
+    measure("reader_attach_worst_tick_us", worst_tick_during(&guards, onlooker, READER_ATTACH));
     close(onlooker);
     waitpid(child, NULL, 0);
     rig_stop(&bench);
