@@ -29,6 +29,7 @@ bool holdings_add(holding_index *index, uint32_t slot, resource_id resource)
     ASSERT(resource && !holdings_find(index, slot, resource));
     if (!reserve(index, slot))
         return false;
+    ASSERT(index->entries.items);
     uint32_t number = index->first_free ? index->first_free : index->entries.count++;
     holding *entry = &index->entries.items[number], *first = holdings_first(index, resource);
     index->first_free = index->first_free ? entry->next : NO_HOLDING;

@@ -60,6 +60,7 @@ struct runner {
     runner_def def;
     copse_world *world;
     error failure;
+    int64_t service_crash_tick; /* The last in which the daemon was killed in a round of immediate services. */
     int64_t tick;
     uint32_t next_entry; /* Of the script. */
     bool has_serial_key, has_poses;

@@ -19,12 +19,26 @@ static void crash_daemon(struct runner *runner)
     runner_must(runner, copse_restart_daemon(runner->def.client, true));
 }
 
+/* The library remembers answers, but calls an immediate service again. So a tick would never end if every round that
+ * has nothing else were cut short. */
+static bool crashes_in_this_round(struct runner *runner, const copse_question *questions, size_t count)
+{
+    if (!crashes_in_this_tick(runner))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!(questions[i].flags & COPSE_FLAG_IMMEDIATE))
+            return true;
+    bool is_first = runner->service_crash_tick != runner->tick;
+    runner->service_crash_tick = runner->tick;
+    return is_first;
+}
+
 static void answer_checks(void *context, copse_world *world, const copse_question *questions, size_t count,
                           bool *answers)
 {
     (void)world;
     struct runner *runner = context;
-    if (crashes_in_this_tick(runner))
+    if (crashes_in_this_round(runner, questions, count))
         crash_daemon(runner);
     for (size_t i = 0; i < count; i++) {
         const copse_question *asked = &questions[i];

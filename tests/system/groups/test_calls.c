@@ -144,6 +144,41 @@ static void shared_cooldowns_last_as_rows(void)
                 COPSE_ERR_NOT_FOUND, "north");
 }
 
+static void a_copy_of_a_world_has_its_groups_and_holders(void)
+{
+    pack hunt = pack_start((copse_world_def){0});
+    const char *file = formatted("%s/w.export", scratch_folder());
+    output(&hunt, formatted("world export w %s", file));
+    output(&hunt, formatted("world import copy %s", file));
+    CHECK_CONTAINS(output(&hunt, "agent why copy dot"), "2 of 2 taken, by bo and cy");
+    copse_world *copy = attach(hunt.playing.client, (copse_world_def){.name = "copy"});
+    CHECK_TEXT(tick(copy), "");
+    MUST(copy, copse_remove_actor(copy, hunt.wolves[1], true));
+    CHECK(!strstr(tick(copy), "start")); /* The token is free from the next tick. */
+    CHECK_CONTAINS(tick(copy), "4 start Bite");
+}
+
+static void agents_that_a_new_driver_restarts_give_back_what_they_held(void)
+{
+    pack hunt = pack_start((copse_world_def){0});
+    game_restart(&hunt.playing, SIGKILL, (copse_world_def){.start = COPSE_RESTART_AGENTS});
+    copse_world *world = hunt.playing.world;
+    CHECK_TEXT(tick(world), "1 start Bite; 2 start Circle; 3 start Circle; 4 start Bite");
+    CHECK(group_cooldown(world, "Howl") > 29);
+    game_restart(&hunt.playing, SIGKILL, (copse_world_def){.start = COPSE_START_FRESH});
+    size_t count;
+    CHECK_FAILS(hunt.playing.client, copse_get_members(hunt.playing.world, "north", NULL, 0, &count),
+                COPSE_ERR_NOT_FOUND, "north");
+}
+
+static void leaving_in_mid_action_starts_the_cooldown_of_the_group(void)
+{
+    copse_world_def def = {.persist = COPSE_PERSIST_COOLDOWNS};
+    pack hunt = pack_start(def);
+    CHECK(copse_detach(hunt.playing.world) == COPSE_OK);
+    CHECK(group_cooldown(hunt.playing.world = attach(hunt.playing.client, def), "Howl") == 30);
+}
+
 static void an_imported_holder_keeps_to_the_limit(void)
 {
     pack hunt = pack_start((copse_world_def){0});
@@ -379,7 +414,9 @@ static void what_could_have_no_effect_is_pointed_out(void)
 
 TEST_MAIN(TEST(a_game_can_ask_who_is_where), TEST(a_writer_reaches_the_group),
           TEST(many_writes_in_a_tick_end_in_one_value), TEST(why_and_show_name_what_is_shared),
-          TEST(shared_cooldowns_last_as_rows), TEST(an_imported_holder_keeps_to_the_limit),
+          TEST(shared_cooldowns_last_as_rows), TEST(a_copy_of_a_world_has_its_groups_and_holders),
+          TEST(agents_that_a_new_driver_restarts_give_back_what_they_held),
+          TEST(leaving_in_mid_action_starts_the_cooldown_of_the_group), TEST(an_imported_holder_keeps_to_the_limit),
           TEST(an_export_has_the_group_and_its_cooldowns), TEST(a_member_that_copse_moves_is_exported_as_a_walker),
           TEST(an_export_has_what_was_written_through_other_members),
           TEST(an_export_has_what_a_node_of_another_member_has_just_written),
