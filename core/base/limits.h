@@ -18,6 +18,7 @@ enum {
     LIMIT_CLAIM_HOLDERS = 1000000,
     LIMIT_WEIGHED_CHILDREN = 120,
     LIMIT_REMEMBERED_ACTORS = 8, /* By one `sense`. */
+    LIMIT_HEARD_NOISES = 32,     /* By one `sense` in one tick: the nearest. */
     LIMIT_PATROL_POINTS = 4096,
     LIMIT_QUERY_ITEMS = 4096,
     LIMIT_QUERY_TESTS = 16,

@@ -185,3 +185,15 @@ uint32_t mesh_pair_locate(const mesh_pair *pair, vec3 point)
 {
     return detour_reference_nearest(pair->detour, (const float *)&point, nav_mesh_info(pair->mesh)->agent_height);
 }
+
+mesh_pair *town_open(uint32_t side)
+{
+    buffer baked = {0};
+    error err = {.text = "it could not be baked"};
+    mesh_pair *town = town_bake(side, 1, &baked) ? mesh_pair_open(buffer_span(&baked), &err) : NULL;
+    buffer_free(&baked);
+    if (town)
+        return town;
+    fprintf(stderr, "the town: %s\n", err.text);
+    exit(1);
+}

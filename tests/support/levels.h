@@ -42,6 +42,8 @@ typedef struct mesh_pair {
 } mesh_pair;
 
 mesh_pair *mesh_pair_open(span bytes, error *err);
+/* The town of that side, with seed 1. A failure ends the program. */
+mesh_pair *town_open(uint32_t side);
 void mesh_pair_close(void *pair);
 /* Detour's reference for the polygon at a point. */
 uint32_t mesh_pair_locate(const mesh_pair *pair, vec3 point);

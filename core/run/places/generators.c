@@ -168,12 +168,12 @@ static void generate_actors(query_run *run, const query_generator *generator, ve
     buffer *found = &run->agent->workspace->near_actors;
     actors_within(world, actor_index_find(world, generator->actors), generator->actors, centre,
                   actor_layer(world, run->slot), length_of(run->agent, generator->amounts[LAYOUT_RADIUS]), found);
-    size_t count = found->size / sizeof(near_actor);
+    size_t count = found->size / sizeof(near_point);
     run->failed |= found->failed;
     run->work += WORK_OF_A_LOOKUP + count;
     for (size_t i = 0; i < count && run->count < LIMIT_QUERY_ITEMS; i++)
-        if (((const near_actor *)found->bytes)[i].slot != run->slot)
-            add_actor(run, ((const near_actor *)found->bytes)[i].slot);
+        if (((const near_point *)found->bytes)[i].id != run->slot)
+            add_actor(run, ((const near_point *)found->bytes)[i].id);
 }
 
 static bool has_actor(const query_run *run, uint32_t slot)

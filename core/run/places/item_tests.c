@@ -23,6 +23,10 @@ bool test_bind(bound_test *bound, query_run *run, const query_test *test)
 {
     *bound =
         (bound_test){run, test, .least = amount_of(run->agent, test->least), .most = amount_of(run->agent, test->most)};
+    if (test->actors && run->own_set)
+        run->failed |= !actor_set_refresh(run->own_set, run->world, test->actors);
+    if (test->actors)
+        bound->actors = run->own_set ? run->own_set : actor_index_find(run->world, test->actors);
     if (test->place == KEY_NONE)
         return true;
     vec3 toward;
@@ -104,7 +108,7 @@ static double free_value(const bound_test *bound, const query_item *item)
     float radius = length_of(run->agent, bound->test->radius);
     vec3 centre = centre_of_item(run, item);
     crowding spot = {run->slot, item->slot, false};
-    actors_search(world, actor_index_find(world, bound->test->actors), bound->test->actors,
+    actors_search(world, bound->actors, bound->test->actors,
                   &(point_search){centre, actor_layer(world, run->slot), (double)radius * radius, UINT32_MAX,
                                   note_neighbour, &spot});
     path_request disc = query_request(run, centre, centre, NULL);

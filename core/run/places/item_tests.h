@@ -11,6 +11,7 @@ typedef struct bound_test {
     vec3 place, direction;
     uint32_t place_slot; /* NO_SLOT for a vector. */
     float least, most;
+    const actor_set *actors;
 } bound_test;
 
 /* False if a place that it needs is unset, so that it is skipped. */

@@ -12,7 +12,8 @@ typedef struct query_run {
     const sim *world;
     uint32_t slot; /* The agent's. */
     uint64_t random;
-    uint64_t work; /* In the budget's unit, about 0.1 microseconds. It depends on the query and the world alone. */
+    uint64_t work;      /* In the budget's unit, about 0.1 microseconds. It depends on the query and the world alone. */
+    actor_set *own_set; /* Outside a tick, where the index does not serve: room for a set of all actors. */
     query_item *items;
     uint32_t count;
 

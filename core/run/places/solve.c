@@ -192,6 +192,8 @@ bool sim_report_query(const sim *world, actor_ref actor, span node,
     agent_context agent;
     agent_open(&agent, world, at, 0);
     query_run run = begin_run(&agent);
+    actor_set everyone = {0};
+    run.own_set = &everyone;
     buffer obstacle = {0};
     query_report made = {0};
     for (const query_option *option = query->first; option && !made.picked; option = option->otherwise) {
@@ -202,6 +204,7 @@ bool sim_report_query(const sim *world, actor_ref actor, span node,
         visit(context, &made);
     }
     bool whole = !run.failed && !obstacle.failed;
+    actor_set_free(&everyone);
     buffer_free(&obstacle);
     return whole || FAIL_MEMORY(err);
 }

@@ -14,8 +14,8 @@ typedef struct newcomers {
     const viewer *self;
     sense_memory *memory;
     bool seen_only;
-    uint32_t wanted, count, work;
-    near_actor nearest[LIMIT_REMEMBERED_ACTORS + 1];
+    uint32_t work;
+    nearest_few nearest;
 } newcomers;
 
 static void consider(point_search *search, uint32_t slot, double squared)
@@ -29,17 +29,7 @@ static void consider(point_search *search, uint32_t slot, double squared)
         found->work += verdict == SIGHT_BLOCKED ? WORK_BEHIND_WALL : WORK_OUTSIDE_CONE;
         return;
     }
-    near_actor *place = found->nearest + found->count;
-    for (; place > found->nearest &&
-           (place[-1].distance_squared > squared || (place[-1].distance_squared == squared && place[-1].slot > slot));
-         place--)
-        *place = place[-1];
-    *place = (near_actor){squared, slot};
-    found->count += found->count < found->wanted;
-    if (found->count == found->wanted) {
-        search->reach_squared = found->nearest[found->count - 1].distance_squared;
-        search->last_id = found->nearest[found->count - 1].slot;
-    }
+    nearest_few_add(&found->nearest, search, (near_point){squared, slot});
 }
 
 static void find_newcomers(newcomers *found, const sense_def *sense, double reach)
@@ -66,18 +56,19 @@ static uint32_t see(const agent_context *agent, const sense_def *sense)
             each->place = column_get(&actors->positions, each->actor.slot);
         }
     }
-    newcomers found = {.self = &self, .memory = memory, .seen_only = true, .wanted = LIMIT_REMEMBERED_ACTORS};
+    near_point nearest[LIMIT_REMEMBERED_ACTORS + 1];
+    newcomers found = {&self, memory, .seen_only = true, .nearest = {nearest, LIMIT_REMEMBERED_ACTORS, 0}};
     find_newcomers(&found, sense, self.range);
     if (has_lost_sight)
         memory_expire(agent, sense);
-    for (const near_actor *each = found.nearest; each < found.nearest + found.count; each++)
+    for (const near_point *each = nearest; each < nearest + found.nearest.count; each++)
         memory_add(agent, sense,
-                   (remembered_actor){.actor = sim_actor_in_slot(agent->world, each->slot),
+                   (remembered_actor){.actor = sim_actor_in_slot(agent->world, each->id),
                                       .time = agent->clock,
-                                      .place = column_get(&actors->positions, each->slot),
+                                      .place = column_get(&actors->positions, each->id),
                                       .is_seen = true});
     /* Only a search that never tightened its bound has met the same actors in any index. */
-    return found.count < found.wanted ? found.work : 0;
+    return found.nearest.count < found.nearest.wanted ? found.work : 0;
 }
 
 static void write_target(agent_context *agent, const sense_def *sense, actor_ref choice, uint32_t node)
@@ -127,13 +118,14 @@ void sense_describe(const agent_context *agent, const sense_def *sense, buffer *
         describe_seconds(agent->clock - each->time, out);
         buffer_printf(out, each->threat != 0 ? " ago, threat %g); " : " ago); ", each->threat);
     }
-    newcomers found = {.self = &self, .memory = memory, .wanted = MOST_DESCRIBED};
+    near_point nearest[MOST_DESCRIBED + 1];
+    newcomers found = {&self, memory, .nearest = {nearest, MOST_DESCRIBED, 0}};
     find_newcomers(&found, sense, INFINITY);
-    for (const near_actor *each = found.nearest; each < found.nearest + found.count; each++) {
-        sight_describe(&self, each->slot, false, out);
+    for (const near_point *each = nearest; each < nearest + found.nearest.count; each++) {
+        sight_describe(&self, each->id, false, out);
         buffer_printf(out, "; ");
     }
-    if (!memory->count && !found.count)
+    if (!memory->count && !found.nearest.count)
         buffer_printf(out, "no other actor has its tags and class; ");
 }
 

@@ -21,8 +21,8 @@ enum { EARSHOT_SIDE = 64 };
 
 struct stimuli {
     ARRAY(stimulus) all;
-    point_tree noises;     /* A point's id is its place in `all`. */
-    ARRAY(uint32_t) heard; /* By one sense. */
+    point_tree noises; /* A point's id is its place in `all`. */
+
     float loudest;
     bool failed;
 };
@@ -76,14 +76,17 @@ static void mark_due(agent_context *agent, const sense_def *sense)
     chunk_wake_and_drop_polls(agent->chunk, agent->row);
 }
 
-static void perceive(agent_context *agent, const sense_def *sense, const stimulus *felt)
+static bool notices(const agent_context *agent, const sense_def *sense, uint32_t source)
 {
     const sim *world = agent->world;
-    uint32_t slot = felt->source.slot;
-    if (!is_listening(agent, sense) || slot == agent->state->actor.slot || !actor_passes(world, slot, sense->filter) ||
-        actor_layer(world, slot) != actor_layer(world, agent->state->actor.slot))
-        return;
-    memory_expire(agent, sense);
+    uint32_t own = agent->state->actor.slot;
+    return source != own && actor_layer(world, source) == actor_layer(world, own) &&
+           actor_passes(world, source, sense->filter);
+}
+
+/* The memory has been expired. */
+static void perceive(agent_context *agent, const sense_def *sense, const stimulus *felt)
+{
     remembered_actor *known = memory_find(state_memory(agent->state, sense), felt->source);
     double threat = (known ? known->threat : 0.0) + (felt->kind == STIMULUS_DAMAGE ? felt->amount : 0);
     remembered_actor entry = {felt->source, agent->clock, felt->place, (float)fmax(-FLT_MAX, fmin(threat, FLT_MAX)),
@@ -112,62 +115,74 @@ static void deliver_to_receiver(const sim *world, const stimulus *felt)
         return;
     agent_open(&agent, world, at, 0);
     for (const sense_def *sense = agent.program->senses; sense; sense = sense->next)
-        if (felt->kind == STIMULUS_FORGET)
+        if (felt->kind == STIMULUS_FORGET) {
             forget(&agent, sense, felt->source);
-        else
+        } else if (is_listening(&agent, sense) && notices(&agent, sense, felt->source.slot)) {
+            memory_expire(&agent, sense);
             perceive(&agent, sense, felt);
+        }
 }
 
 /* ---- Noises ---- */
 
 typedef struct listener {
-    struct stimuli *waiting;
+    const agent_context *agent;
+    const sense_def *sense;
     double hearing;
+    nearest_few heard;
 } listener;
 
 static void hear(point_search *search, uint32_t number, double squared)
 {
-    const listener *ears = search->context;
-    struct stimuli *waiting = ears->waiting;
-    double reach = ears->hearing * waiting->all.items[number].amount;
-    if (squared <= reach * reach)
-        waiting->failed |= !ARRAY_PUSH(waiting->heard, number);
+    listener *ears = search->context;
+    const stimulus *noise = &ears->agent->world->stimuli->all.items[number];
+    double reach = ears->hearing * noise->amount;
+    if (squared <= reach * reach && notices(ears->agent, ears->sense, noise->source.slot))
+        nearest_few_add(&ears->heard, search, (near_point){squared, number});
 }
 
-static int by_number(const void *left, const void *right)
+static int as_sent(const void *left, const void *right)
 {
-    const uint32_t *a = left, *b = right;
-    return (*a > *b) - (*a < *b);
+    const near_point *a = left, *b = right;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static void listen_with(agent_context *agent, const sense_def *sense)
+{
+    const sim *world = agent->world;
+    uint32_t slot = agent->state->actor.slot;
+    near_point heard[LIMIT_HEARD_NOISES + 1];
+    listener ears = {agent, sense, length_of(agent, sense->hearing), {heard, LIMIT_HEARD_NOISES, 0}};
+    double reach = ears.hearing * world->stimuli->loudest;
+    if (ears.hearing > 0)
+        point_tree_search(&world->stimuli->noises,
+                          &(point_search){column_get(&world->actors.positions, slot), actor_layer(world, slot),
+                                          reach * reach, UINT32_MAX, hear, &ears});
+    if (!ears.heard.count)
+        return;
+    qsort(heard, ears.heard.count, sizeof *heard, as_sent);
+    memory_expire(agent, sense);
+    for (uint32_t i = 0; i < ears.heard.count; i++)
+        perceive(agent, sense, &world->stimuli->all.items[heard[i].id]);
 }
 
 static void listen_at(const sim *world, agent_address at)
 {
-    struct stimuli *waiting = world->stimuli;
     agent_context agent;
     agent_open(&agent, world, at, 0);
-    uint32_t slot = agent.state->actor.slot;
-    for (const sense_def *sense = agent.program->senses; sense; sense = sense->next) {
-        listener ears = {waiting, length_of(&agent, sense->hearing)};
-        double reach = ears.hearing * waiting->loudest;
-        waiting->heard.count = 0;
-        if (ears.hearing > 0)
-            point_tree_search(&waiting->noises,
-                              &(point_search){column_get(&world->actors.positions, slot), actor_layer(world, slot),
-                                              reach * reach, UINT32_MAX, hear, &ears});
-        if (waiting->heard.count > 1)
-            qsort(waiting->heard.items, waiting->heard.count, sizeof(uint32_t), by_number);
-        ARRAY_EACH (number, waiting->heard)
-            perceive(&agent, sense, &waiting->all.items[*number]);
-    }
+    for (const sense_def *sense = agent.program->senses; sense; sense = sense->next)
+        if (is_listening(&agent, sense))
+            listen_with(&agent, sense);
 }
 
-/* 0 if no running tree has a sense that hears. */
-static double keenest_hearing(const sim *world)
+/* Of the senses of running trees that would notice this source. 0 if none would. */
+static double keenest_hearing(const sim *world, uint32_t source)
 {
     double keenest = 0;
     ARRAY_EACH (entry, world->programs.entries)
         for (const sense_def *sense = entry->agents ? entry->compiled->senses : NULL; sense; sense = sense->next)
-            keenest = fmax(keenest, sense->hearing.key == KEY_NONE ? sense->hearing.value : INFINITY);
+            if (actor_passes(world, source, sense->filter))
+                keenest = fmax(keenest, sense->hearing.key == KEY_NONE ? sense->hearing.value : INFINITY);
     return keenest;
 }
 
@@ -207,6 +222,7 @@ void stimuli_deliver(sim *world)
         return;
     waiting->noises.points.count = 0;
     waiting->loudest = 0;
+    double keenest = 0;
     ARRAY_EACH (each, waiting->all) {
         if (each->kind != STIMULUS_FORGET && !actor_is_live(&world->actors, each->source))
             continue;
@@ -214,15 +230,19 @@ void stimuli_deliver(sim *world)
             each->place = column_get(&world->actors.positions, each->source.slot);
         if (each->kind != STIMULUS_NOISE) {
             deliver_to_receiver(world, each);
-        } else if (each->amount > 0) {
+            continue;
+        }
+        double hearing = keenest_hearing(world, each->source.slot);
+        if (each->amount > 0 && hearing > 0) {
+            keenest = fmax(keenest, hearing);
             tree_point noise = {each->place, (uint32_t)(each - waiting->all.items),
                                 actor_layer(world, each->source.slot), 0};
             waiting->failed |= !ARRAY_PUSH(waiting->noises.points, noise);
             waiting->loudest = fmaxf(waiting->loudest, each->amount);
         }
     }
-    if (waiting->noises.points.count && keenest_hearing(world) > 0)
-        deliver_noises(world, keenest_hearing(world));
+    if (waiting->noises.points.count)
+        deliver_noises(world, keenest);
     waiting->all.count = 0;
     world->broken |= waiting->failed;
 }
@@ -232,7 +252,7 @@ void stimuli_destroy(struct stimuli *waiting)
     if (!waiting)
         return;
     ARRAY_FREE(waiting->all);
-    ARRAY_FREE(waiting->heard);
+
     point_tree_free(&waiting->noises);
     free(waiting);
 }

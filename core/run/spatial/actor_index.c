@@ -150,17 +150,15 @@ static void gather(point_search *search, uint32_t slot, double to_centre)
 {
     (void)to_centre;
     const gathering *near = search->context;
-    near_actor actor = {distance_squared(column_get(&near->world->actors.positions, slot), search->centre), slot};
+    near_point actor = {distance_squared(column_get(&near->world->actors.positions, slot), search->centre), slot};
     if (actor.distance_squared <= near->radius_squared)
         buffer_put(near->found, &actor, sizeof actor);
 }
 
 static int by_distance(const void *left, const void *right)
 {
-    const near_actor *a = left, *b = right;
-    if (a->distance_squared != b->distance_squared)
-        return a->distance_squared < b->distance_squared ? -1 : 1;
-    return (a->slot > b->slot) - (a->slot < b->slot);
+    const near_point *a = left, *b = right;
+    return is_nearer(*b, *a) - is_nearer(*a, *b);
 }
 
 void actors_within(const sim *world, const actor_set *set, const actor_filter *filter, vec3 place, uint32_t layer,
@@ -172,5 +170,5 @@ void actors_within(const sim *world, const actor_set *set, const actor_filter *f
     buffer_clear(found);
     actors_search(world, set, filter, &(point_search){place, layer, reach * reach, UINT32_MAX, gather, &near});
     if (found->size)
-        qsort(found->bytes, found->size / sizeof(near_actor), sizeof(near_actor), by_distance);
+        qsort(found->bytes, found->size / sizeof(near_point), sizeof(near_point), by_distance);
 }

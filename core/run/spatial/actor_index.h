@@ -20,11 +20,6 @@ typedef struct actor_index {
     ARRAY(actor_set) sets;
 } actor_index;
 
-typedef struct near_actor {
-    double distance_squared;
-    uint32_t slot;
-} near_actor;
-
 static inline vec3 raised(const sim *world, vec3 place, float lift)
 {
     *(world->def.up == UP_Z ? &place.z : &place.y) += lift;
@@ -67,7 +62,7 @@ const actor_set *actor_index_find(const sim *world, const actor_filter *filter);
 
 /* Searches the centres of the actors that pass the filter. Without their set, it tests every slot. */
 void actors_search(const sim *world, const actor_set *set, const actor_filter *filter, point_search *search);
-/* Replaces `found` with a near_actor for each of them whose position is within the radius, the nearest first. */
+/* Replaces `found` with a near_point for each of them whose position is within the radius, the nearest first. */
 void actors_within(const sim *world, const actor_set *set, const actor_filter *filter, vec3 place, uint32_t layer,
                    float radius, buffer *found);
 

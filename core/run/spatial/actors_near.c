@@ -7,11 +7,11 @@ enum { QUERIES_WORTH_A_SET = 4 };
 
 static void put_nearest(const sim *world, const buffer *found, uint32_t most, buffer *out)
 {
-    const near_actor *nearest = (const near_actor *)found->bytes;
+    const near_point *nearest = (const near_point *)found->bytes;
     uint32_t count = (uint32_t)(found->size / sizeof *nearest);
     buffer_put_u32(out, count);
     for (uint32_t i = 0; i < count && i < most; i++) {
-        actor_ref actor = sim_actor_in_slot(world, nearest[i].slot);
+        actor_ref actor = sim_actor_in_slot(world, nearest[i].id);
         buffer_put(out, &actor, sizeof actor);
     }
     out->failed |= found->failed;

@@ -157,6 +157,19 @@ void point_tree_search(const point_tree *tree, point_search *search)
         search_children(tree, tree->levels > 1 ? tree->levels - 2 : 0, 0, search);
 }
 
+void nearest_few_add(nearest_few *few, point_search *search, near_point point)
+{
+    near_point *place = few->points + few->count;
+    for (; place > few->points && is_nearer(point, place[-1]); place--)
+        *place = place[-1];
+    *place = point;
+    few->count += few->count < few->wanted;
+    if (few->count == few->wanted) {
+        search->reach_squared = few->points[few->count - 1].distance_squared;
+        search->last_id = few->points[few->count - 1].id;
+    }
+}
+
 void point_tree_free(point_tree *tree)
 {
     ARRAY_FREE(tree->points);

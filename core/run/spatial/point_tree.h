@@ -53,6 +53,25 @@ static inline bool point_search_covers(const point_search *search, double square
     return squared < search->reach_squared || (squared == search->reach_squared && id <= search->last_id);
 }
 
+typedef struct near_point {
+    double distance_squared;
+    uint32_t id;
+} near_point;
+
+/* The nearest few of the points that a search's `visit` accepts, in order. `points` has room for one more. */
+typedef struct nearest_few {
+    near_point *points;
+    uint32_t wanted, count;
+} nearest_few;
+
+/* Once there are enough, this tightens the search's bound to the last of them. */
+void nearest_few_add(nearest_few *few, point_search *search, near_point point);
+
+static inline bool is_nearer(near_point a, near_point b)
+{
+    return a.distance_squared < b.distance_squared || (a.distance_squared == b.distance_squared && a.id < b.id);
+}
+
 /* The places are finite. False when memory runs out, which leaves the tree empty. */
 bool point_tree_build(point_tree *tree, up_axis up, length_unit unit);
 void point_tree_search(const point_tree *tree, point_search *search);

@@ -86,14 +86,7 @@ static timing measure(mesh_pair *town, const char *text, uint32_t agents, uint32
 
 int main(void)
 {
-    buffer baked = {0};
-    error err = {.text = "the town could not be baked"};
-    mesh_pair *town = town_bake(TOWN_SIDE, 1, &baked) ? mesh_pair_open(buffer_span(&baked), &err) : NULL;
-    buffer_free(&baked);
-    if (!town) {
-        fprintf(stderr, "senses: %s\n", err.text);
-        return 1;
-    }
+    mesh_pair *town = town_open(TOWN_SIDE);
     printf("sense_update_ns %.0f\n",
            measure(town, TREE(SENSE ", interval: 0, deviation: 0}"), MOBS, 0).median * 1000 / MOBS);
     timing quiet = measure(town, TREE(SENSE "}"), MOBS, 0);

@@ -90,14 +90,7 @@ static uint32_t count_differences(void)
 
 int main(void)
 {
-    buffer baked = {0};
-    error err = {.text = "the town could not be baked"};
-    mesh_pair *town = town_bake(TOWN_SIDE, 1, &baked) ? mesh_pair_open(buffer_span(&baked), &err) : NULL;
-    buffer_free(&baked);
-    if (!town) {
-        fprintf(stderr, "sight: %s\n", err.text);
-        return 1;
-    }
+    mesh_pair *town = town_open(TOWN_SIDE);
     RTCDevice device = rtcNewDevice("threads=1");
     RTCScene scene = embree_scene(device, &town->file.walls);
     draw_rays(town);

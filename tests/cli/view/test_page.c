@@ -143,6 +143,26 @@ static void another_world_can_be_chosen(browser *chromium, const view_fixture *f
     CHECK_TEXT(browser_value(chromium, "[location.hash, $('#inspector').hidden]"), "#world=empty,true");
 }
 
+static void the_map_shows_senses_and_queries(browser *chromium, const view_fixture *fixture)
+{
+    must_push(fixture->client,
+              "{tree: scout, blackboard: {Foe: actor, Spot: vector}, root: {type: selector, services: ["
+              "{type: sense, target: Foe, range: 800, half_angle: 30}, {type: run_query, key: Spot, "
+              "generate: {type: circle, radius: 500, count: 2}, tests: [{type: dot, weight: 1}]}], "
+              "children: [{type: action, action: Look}]}}");
+    copse_world *world = fixture_attach(fixture, "scouts");
+    copse_actor scout;
+    REQUIRE(!copse_add_actor(world, &(copse_actor_def){.size = sizeof(copse_actor_def), .name = "scout"}, &scout));
+    REQUIRE(!copse_add_agent(
+        world, scout, &(copse_agent_def){.size = sizeof(copse_agent_def), .tree = copse_name_of(world, "scout")}));
+    REQUIRE(!copse_tick(world, 0.1));
+    browser_value(chromium, "location.hash = 'world=scouts&agent=scout'");
+    browser_await_text(chromium, "#agent-name", "scout");
+    browser_await(chromium, formatted("%s[3]", pixel_at("#crowd", 7)), "20");
+    browser_await(chromium, pixel_at("#crowd", -5), "232,48,48,255");
+    browser_await(chromium, pixel_at("#crowd", -3), "0,0,0,0");
+}
+
 static void a_designer_visits_the_page(void)
 {
     if (!have_program("chromium"))
@@ -159,6 +179,7 @@ static void a_designer_visits_the_page(void)
     search_finds_ids_and_names(chromium);
     the_page_outlasts_the_daemon(chromium, &fixture);
     another_world_can_be_chosen(chromium, &fixture);
+    the_map_shows_senses_and_queries(chromium, &fixture);
     CHECK_INT(browser_incidents(chromium), 0);
 }
 

@@ -2,6 +2,8 @@
 
 #include "daemon/nav/agent_queries.h"
 
+enum { TOWNS = 2 };
+
 static void connect_level(level_stage *on)
 {
     sim_navigation hooks = agent_queries_of(&on->nav);
@@ -10,7 +12,7 @@ static void connect_level(level_stage *on)
 
 static void check_level(span baked, uint64_t seed, const char *tree, void (*check)(level_stage *on))
 {
-    level_stage on = {.level = mesh_pair_open(baked, &(error){0}), .random = seed};
+    level_stage on = {.level = mesh_pair_open(baked, &(error){0}), .random = seed, .is_town = seed <= TOWNS};
     REQUIRE(on.level);
     suite_defer(mesh_pair_close, on.level);
     on.nav = (world_nav){.views = {&on.level->view, 1, 1}, .scratches = {&on.level->scratch, 1, 1}};
@@ -30,7 +32,7 @@ static void check_level(span baked, uint64_t seed, const char *tree, void (*chec
 void check_levels(const char *tree, void (*check)(level_stage *on))
 {
     static const char *const samples[] = {"dungeon", "nav_test"};
-    for (uint64_t seed = 1; seed <= 2; seed++) {
+    for (uint64_t seed = 1; seed <= TOWNS; seed++) {
         buffer baked = {0};
         REQUIRE(town_bake(80, seed, &baked));
         check_level(buffer_span(&baked), seed, tree, check);
@@ -41,7 +43,7 @@ void check_levels(const char *tree, void (*check)(level_stage *on))
         REQUIRE(
             !shell("copse nav bake %s -o %s --up y --unit m", sample_path(formatted("recast/%s.obj", samples[i])), out)
                  .status);
-        check_level(file_contents(out), i + 3, tree, check);
+        check_level(file_contents(out), TOWNS + 1 + i, tree, check);
     }
 }
 

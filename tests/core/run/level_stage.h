@@ -12,6 +12,7 @@ typedef struct level_stage {
     mesh_pair *level;
     world_nav nav;
     uint64_t random;
+    bool is_town;
     vec3 hub; /* On the level's largest island. */
 } level_stage;
 

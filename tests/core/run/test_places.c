@@ -1,5 +1,6 @@
 /* Random points and place queries, against plain versions of B96 and B98. */
 #include "core/run/query_report.h"
+#include "core/run/senses.h"
 #include "core/run/spatial/point_tree.h"
 #include "tests/core/run/level_stage.h"
 
@@ -106,6 +107,94 @@ static void a_query_picks_as_a_plain_version_says(void)
                         "{type: visible, from: Enemy}, {type: path}, {type: distance, to: Enemy, min: 2, weight: 1, "
                         "curve: square}]"),
                  compare_with_plain_query);
+}
+
+/* The town's walls are upright, and its floor is level. */
+static bool town_wall_within(const level_stage *on, vec3 feet, float radius)
+{
+    const triangle_soup *walls = &on->level->file.walls;
+    for (uint32_t i = 0; i < walls->corners.count; i++) {
+        vec3 a = soup_corner(walls, i / 3, i % 3), b = soup_corner(walls, i / 3, (i + 1) % 3),
+             c = soup_corner(walls, i / 3, (i + 2) % 3);
+        if (fminf(a.y, fminf(b.y, c.y)) < feet.y + 0.9f && fmaxf(a.y, fmaxf(b.y, c.y)) > feet.y + 0.9f &&
+            flat_distance_squared(feet, flat_nearest_on_segment(feet, a, b)) < radius * radius)
+            return true;
+    }
+    return false;
+}
+
+static void compare_values(void *context, const query_report *option)
+{
+    plain_run *run = context;
+    for (const query_item *item = option->items; item < option->items + option->item_count; item++) {
+        nav_path path;
+        bool has_path = nav_find_path(plain_query(run->on), run->own, item->place, false, &path) == NAV_YES;
+        run->wrong += has_path ? !(fabsf(item->values[0] - path.length) < 1e-3f) : item->dropped_by != 0;
+        if (!has_path)
+            continue;
+        bool is_crowded = distance_squared(item->place, run->enemy) <= 4;
+        run->picks += item->values[1] == 0;
+        if (run->on->is_town)
+            run->wrong += (item->values[1] == 0) != (is_crowded || town_wall_within(run->on, item->place, 2));
+        else
+            run->wrong += is_crowded && item->values[1] != 0;
+    }
+}
+
+static void compare_lengths_and_room(level_stage *on)
+{
+    plain_run run = {.on = on, .own = on->hub, .enemy = level_point(on, 4)};
+    actor_ref self = level_spawn(on, "t", run.own);
+    level_spawn(on, NULL, run.enemy);
+    stage_run(on->play);
+    CHECK(sim_report_query(on->play->world, self, span_of(""), compare_values, &run, NULL));
+    CHECK_INT(run.wrong, 0);
+    CHECK(run.picks > 0);
+}
+
+static void path_lengths_and_free_room_are_as_a_plain_version_says(void)
+{
+    check_levels(SEEKER("type: run_query, key: Spot, generate: {type: grid, radius: 12, spacing: 1.5}, "
+                        "tests: [{type: path_length}, {type: free, radius: 2, score_only: true}]"),
+                 compare_lengths_and_room);
+}
+
+static void a_query_can_choose_among_the_sensed(void)
+{
+    stage *play = stage_create(
+        TREES(SEEKER("type: run_query, key: Spot, generate: {type: sensed}, tests: [{type: distance, weight: 1}], "
+                     "services: [{type: sense, target: Enemy, range: 5}]")));
+    actor_ref self = stage_spawn(play, "t");
+    for (int i = 1; i <= 3; i++)
+        CHECK(sim_set_vector(play->world, COLUMN_POSITION, stage_spawn(play, NULL), (vec3){200.0f * (float)i, 0, 0},
+                             NULL));
+    CHECK(sim_set_vector(play->world, COLUMN_FORWARD, self, (vec3){1, 0, 0}, NULL));
+    stage_run(play);
+    CHECK(stage_get(play, self, "Spot").vector.x == 400);
+}
+
+static const char *patrol_in(const char *order)
+{
+    stage *play = stage_create(TREES(formatted("{tree: t, blackboard: {Spot: vector}, root: {type: sequence, children: "
+                                               "[{type: next_patrol_point, key: Spot, order: %s}]}}",
+                                               order)));
+    actor_ref self = stage_spawn(play, "t");
+    CHECK(sim_set_patrol(play->world, self, (const vec3[]){{1, 0, 0}, {2, 0, 0}, {3, 0, 0}}, 3, NULL));
+    const char *visited = "";
+    for (int i = 0; i < 24; i++) {
+        stage_tick(play);
+        stage_tick(play);
+        visited = formatted("%s%g", visited, stage_get(play, self, "Spot").vector.x);
+    }
+    return visited;
+}
+
+static void patrols_loop_or_draw_another_point(void)
+{
+    CHECK_CONTAINS(patrol_in("loop"), "123123123123123123123123");
+    const char *drawn = patrol_in("random");
+    CHECK(!strstr(drawn, "11") && !strstr(drawn, "22") && !strstr(drawn, "33") && strstr(drawn, "13") &&
+          strstr(drawn, "12"));
 }
 
 static void check_random_points(level_stage *on)
@@ -221,6 +310,7 @@ static void a_rush_of_queries_is_spread_the_same_way_across_restarts(void)
     }
 }
 
-TEST_MAIN(TEST(a_query_picks_as_a_plain_version_says), TEST(random_points_can_be_reached),
-          TEST(points_are_laid_out_as_in_unreal), TEST(values_score_as_in_unreal),
+TEST_MAIN(TEST(a_query_picks_as_a_plain_version_says), TEST(path_lengths_and_free_room_are_as_a_plain_version_says),
+          TEST(a_query_can_choose_among_the_sensed), TEST(patrols_loop_or_draw_another_point),
+          TEST(random_points_can_be_reached), TEST(points_are_laid_out_as_in_unreal), TEST(values_score_as_in_unreal),
           TEST(a_rush_of_queries_is_spread_the_same_way_across_restarts))

@@ -222,7 +222,7 @@ static void ten_thousand_on_one_spot_each_choose_the_first_other(void)
     stage *play =
         stage_create_with((sim_def){.most_actors = 10000, .trees = stage_trees(TREES(WATCHER("range: 1e20")))}, 0);
     for (int i = 0; i < 10000; i++)
-        stage_spawn(play, "t");
+        sim_make_noise(play->world, stage_spawn(play, "t"), NULL, 1, NULL);
     stage_run(play);
     CHECK_INT(stage_get(play, sim_actor_in_slot(play->world, 0), "Prey").actor.slot, 1);
     CHECK_INT(stage_get(play, sim_actor_in_slot(play->world, 9999), "Prey").actor.slot, 0);
@@ -240,6 +240,24 @@ static void agents_that_start_together_spread_their_looks(void)
         stage_begin(play);
         stage_run(play);
         CHECK(sim_get_info(play->world).visited < 100);
+    }
+}
+
+static void the_origin_of_positions_and_layers_are_kept(void)
+{
+    stage *play = stage_create(TREES(WATCHER("range: 1, half_angle: 180, forget_after: 0")));
+    actor_ref self = stage_spawn(play, "t"), giant = stage_spawn(play, NULL);
+    CHECK(sim_set_size(play->world, giant, 50, 500, NULL));
+    for (int step = 0; step < 4; step++) {
+        if (step == 1)
+            sim_set_position_origin(play->world, true);
+        if (step >= 2)
+            CHECK(sim_set_layer(play->world, step == 2 ? giant : self, 7, NULL));
+        stage_run(play);
+        stage_restore(play);
+        stage_begin(play);
+        stage_tick(play);
+        CHECK_INT(stage_get(play, self, "Seen").integer, step % 2);
     }
 }
 
@@ -269,4 +287,5 @@ static void a_memory_travels_with_its_agent(void)
 
 TEST_MAIN(TEST(the_nearest_is_chosen_as_a_plain_version_says), TEST(threat_chooses_as_a_plain_version_says),
           TEST(the_point_tree_finds_what_a_scan_finds), TEST(ten_thousand_on_one_spot_each_choose_the_first_other),
-          TEST(agents_that_start_together_spread_their_looks), TEST(a_memory_travels_with_its_agent))
+          TEST(agents_that_start_together_spread_their_looks), TEST(the_origin_of_positions_and_layers_are_kept),
+          TEST(a_memory_travels_with_its_agent))
