@@ -102,11 +102,25 @@ static bool check_key_file(const struct settings *settings, error *err)
     return usable;
 }
 
+/* A private daemon has no settings file. */
+static bool read_private_budget(struct settings *settings, error *err)
+{
+    const char *text = getenv("COPSE_PATH_BUDGET");
+    if (!text)
+        return true;
+    unsigned long budget = strtoul(text, NULL, 10);
+    settings->path_budget = (uint32_t)budget;
+    return (!text[strspn(text, "0123456789")] && budget <= INT32_MAX) ||
+           FAIL(err, ERROR_INVALID, "COPSE_PATH_BUDGET takes a number from 0 to %d, not \"%s\"", INT32_MAX, text);
+}
+
 static bool choose_settings(struct settings *settings, const options *given, error *err)
 {
     if (given->private_kind) {
         settings->log_level = LEVEL_ERROR;
         settings->temporary = strcmp(given->private_kind, "temporary") == 0;
+        if (!read_private_budget(settings, err))
+            return false;
     }
     if (given->config && !read_settings_file(settings, given->config, err))
         return false;

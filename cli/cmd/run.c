@@ -78,6 +78,9 @@ static int connect_daemon(const invocation *call, run_plan *plan)
 {
     if (!plan->private_daemon)
         return remote_connect(call, &plan->def.client);
+    /* Copies that waited in line for paths and queries would get them in different ticks. */
+    if (plan->def.copies > 1)
+        setenv("COPSE_PATH_BUDGET", "2147483647", false);
     copse_client_def def = {.size = sizeof def,
                             .timeout_ms = REQUEST_TIMEOUT_MS,
                             .private_daemon = true,

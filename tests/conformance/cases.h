@@ -3,8 +3,6 @@
 #define TESTS_CONFORMANCE_CASES_H
 
 #define ALL_CASES "tests/conformance/[cp]*/*.yaml"
-/* The others search for paths, which come later for some of very many copies (B65). */
-#define CASES_WITHOUT_PATHS "tests/conformance/cases/*.yaml"
 
 /* `command` is a shell line up to the files, such as "copse run --workers 4". */
 void check_cases(const char *command, const char *pattern);

@@ -3,7 +3,7 @@
 
 static void a_thousand_copies_give_one_trace(void)
 {
-    check_cases("copse run --copies 1000 --workers 4", CASES_WITHOUT_PATHS);
+    check_cases("copse run --copies 1000 --workers 4", ALL_CASES);
 }
 
 static void so_do_the_scalar_kernels(void)

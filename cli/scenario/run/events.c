@@ -72,7 +72,7 @@ static const char *hint_for_copies(const struct scenario *scenario)
         for (uint32_t i = 0; i < (*tree)->key_count; i++)
             shares_world |= (*tree)->keys[i].shared == SCOPE_WORLD;
     return shares_world    ? "; what the whole world shares, its copies share too"
-           : scenario->nav ? "; with many copies, paths may come later for some (B65)"
+           : scenario->nav ? "; with many copies, paths and queries may come later for some (B65)"
                            : "";
 }
 

@@ -22,7 +22,7 @@ trees:
           tests: [{type: visible, from: Enemy, want: false}]
           otherwise:
             generate: {type: cone, radius: 600, spacing: 300, arc: 90, angle_step: 45}
-            tests: [{type: visible, from: Enemy, want: false}, {type: free, radius: 150}, {type: distance, weight: -1}]
+            tests: [{type: visible, from: Enemy, want: false}, {type: free, radius: 150}, {type: path_length, weight: -1}]
         - {type: action, action: Duck}
 ticks: 2
 actors:
