@@ -1,6 +1,6 @@
 #include "core/run/places/generators.h"
 
-enum { FLOOR_REACH_CM = 1024, WORK_OF_A_FLOOR = 2, WORK_OF_A_WALK = 5, WORK_OF_A_LOOKUP = 2 };
+enum { FLOOR_REACH_CM = 1024, WORK_OF_A_FLOOR = 2, WORK_OF_A_WALK = 5, WORK_OF_A_LOOKUP = 2, USUAL_NEAR_ACTORS = 32 };
 
 static void add_item(query_run *run, vec3 place, uint32_t slot)
 {
@@ -211,6 +211,15 @@ void query_generate(query_run *run, const query_generator *generator)
         generate_actors(run, generator, centre);
     else
         generate_points(run, generator, centre, slot);
+}
+
+double generator_estimate_items(const agent_context *agent, const query_generator *generator)
+{
+    if (generator->kind >= GENERATE_ACTORS)
+        return generator->kind == GENERATE_SENSED ? LIMIT_REMEMBERED_ACTORS : USUAL_NEAR_ACTORS;
+    point_layout layout = layout_of(agent, generator);
+    double points = layout_points(&layout);
+    return points <= LIMIT_QUERY_ITEMS ? points : 0;
 }
 
 void generator_describe_obstacle(const agent_context *agent, const query_generator *generator, buffer *out)

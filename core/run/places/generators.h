@@ -8,5 +8,7 @@
 void query_generate(query_run *run, const query_generator *generator);
 /* Says why it can give nothing as things are, if the cause is plain. */
 void generator_describe_obstacle(const agent_context *agent, const query_generator *generator, buffer *out);
+/* The number of points, or a guess at that of actors. */
+double generator_estimate_items(const agent_context *agent, const query_generator *generator);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { WORK_OF_A_LOOKUP = 3 };
+enum { WORK_OF_A_LOOKUP = 3, USUAL_WORK_OF_A_PATH = 64 };
 
 static vec3 flattened(const bound_test *bound, vec3 vector)
 {
@@ -98,7 +98,7 @@ static void note_neighbour(point_search *search, uint32_t slot, double squared)
     if (slot == spot->own_slot || slot == spot->item_slot)
         return;
     spot->is_taken = true;
-    search->reach_squared = -1;
+    point_search_stop(search);
 }
 
 static double free_value(const bound_test *bound, const query_item *item)
@@ -145,6 +145,11 @@ static double path_length_value(const bound_test *bound, const query_item *item)
     ARRAY_FREE(path.points);
     ARRAY_FREE(path.links);
     return outcome == PATH_COMPLETE ? length : NAN;
+}
+
+uint32_t test_estimate_work(const query_test *test)
+{
+    return test->kind == TEST_PATH_LENGTH ? USUAL_WORK_OF_A_PATH : test->kind >= TEST_PATH ? WORK_OF_A_LOOKUP : 0;
 }
 
 bool test_item(const bound_test *bound, query_item *item)

@@ -20,5 +20,7 @@ bool test_bind(bound_test *bound, query_run *run, const query_test *test);
 bool test_item(const bound_test *bound, query_item *item);
 /* Adds to the score of each item that is left. */
 void test_score(const bound_test *bound);
+/* For one item. */
+uint32_t test_estimate_work(const query_test *test);
 
 #endif

@@ -6,8 +6,9 @@
 #include "core/run/agent/custom_checks.h"
 #include "core/run/places/solve.h"
 
-/* In a world this small, services keep to B80 and write in the upkeep. */
-enum { MOST_AGENTS_SERVED_AT_ONCE = 1024 };
+/* A service keeps to B80 and writes in the upkeep, unless it would take more work than this for all the other agents
+ * with a query service to run its query in one tick. */
+enum { MOST_WORK_AT_ONCE = 1 << 19 };
 
 /* In place of a lane, in the ticket of a service. */
 #define SERVICE_LANE UINT32_MAX
@@ -34,8 +35,9 @@ static bool change_asks_game(const agent_context *agent, key_index index)
 /* At the end of a tick the game can no longer be asked, and a main task cannot be left. */
 bool query_runs_at_once(const agent_context *agent, const place_query *query)
 {
+    uint32_t others = agent->world->querying_agents - 1;
     return (query->task != NO_NODE ? agent->nodes[query->task].is_main
-                                   : agent->world->agent_count <= MOST_AGENTS_SERVED_AT_ONCE) ||
+                                   : others * query_estimate_work(agent, query) <= MOST_WORK_AT_ONCE) ||
            change_asks_game(agent, query->key);
 }
 

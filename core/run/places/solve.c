@@ -112,6 +112,18 @@ query_result query_solve(const agent_context *agent, const place_query *query)
     return (query_result){value, run.work < INT32_MAX ? (uint32_t)run.work : INT32_MAX, run.failed};
 }
 
+double query_estimate_work(const agent_context *agent, const place_query *query)
+{
+    double work = 0;
+    for (const query_option *option = query->first; option; option = option->otherwise) {
+        uint32_t of_an_item = 1;
+        for (uint32_t i = 0; i < option->test_count; i++)
+            of_an_item += test_estimate_work(&option->tests[i]);
+        work += generator_estimate_items(agent, &option->generator) * of_an_item;
+    }
+    return work;
+}
+
 result query_write(agent_context *agent, const place_query *query, const query_result *found)
 {
     random_next(&agent->state->random);

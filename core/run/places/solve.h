@@ -16,5 +16,7 @@ query_result query_solve(const agent_context *agent, const place_query *query);
 result query_write(agent_context *agent, const place_query *query, const query_result *found);
 /* Says why no option can give an item as things are, if the cause is plain. */
 void query_describe_obstacle(const agent_context *agent, const place_query *query, buffer *out);
+/* Roughly the work of query_solve, from the query's sizes alone. */
+double query_estimate_work(const agent_context *agent, const place_query *query);
 
 #endif

@@ -145,6 +145,7 @@ struct program {
     const sense_def *senses;
     const struct place_query *queries;
     bool needs_walls; /* A node traces sight rays. */
+    bool has_query_service;
 
     flat_tree tree; /* Its storage holds the program's arrays too. */
 };

@@ -18,7 +18,7 @@ typedef struct remembered_actor {
 typedef struct sense_memory {
     actor_ref choice;
     actor_ref released;   /* A former choice that a shared target still holds (B95). */
-    uint32_t target_name; /* The hash of the key's that got the choice. After an edit it may be another key's. */
+    uint32_t target_name; /* The hash of the name of the key that got the choice, which an edit may change. */
     uint32_t count;
     remembered_actor actors[LIMIT_REMEMBERED_ACTORS];
 } sense_memory;

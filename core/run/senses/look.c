@@ -14,7 +14,7 @@ typedef struct newcomers {
     const viewer *self;
     sense_memory *memory;
     bool seen_only;
-    uint32_t work;
+    uint64_t work, most_work;
     nearest_few nearest;
 } newcomers;
 
@@ -27,6 +27,8 @@ static void consider(point_search *search, uint32_t slot, double squared)
     sight_verdict verdict = found->seen_only ? sight_of(found->self, slot, false) : SIGHT_SEEN;
     if (verdict != SIGHT_SEEN) {
         found->work += verdict == SIGHT_BLOCKED ? WORK_BEHIND_WALL : WORK_OUTSIDE_CONE;
+        if (found->work > found->most_work)
+            point_search_stop(search);
         return;
     }
     nearest_few_add(&found->nearest, search, (near_point){squared, slot});
@@ -40,7 +42,7 @@ static void find_newcomers(newcomers *found, const sense_def *sense, double reac
     actors_search(world, actor_index_find(world, sense->filter), sense->filter, &search);
 }
 
-static uint32_t see(const agent_context *agent, const sense_def *sense)
+static uint64_t see(const agent_context *agent, const sense_def *sense, uint64_t most_work)
 {
     const actor_table *actors = &agent->world->actors;
     sense_memory *memory = state_memory(agent->state, sense);
@@ -57,7 +59,8 @@ static uint32_t see(const agent_context *agent, const sense_def *sense)
         }
     }
     near_point nearest[LIMIT_REMEMBERED_ACTORS + 1];
-    newcomers found = {&self, memory, .seen_only = true, .nearest = {nearest, LIMIT_REMEMBERED_ACTORS, 0}};
+    newcomers found = {&self, memory, .seen_only = true, .most_work = most_work,
+                       .nearest = {nearest, LIMIT_REMEMBERED_ACTORS, 0}};
     find_newcomers(&found, sense, self.range);
     if (has_lost_sight)
         memory_expire(agent, sense);
@@ -67,8 +70,11 @@ static uint32_t see(const agent_context *agent, const sense_def *sense)
                                       .time = agent->clock,
                                       .place = column_get(&actors->positions, each->id),
                                       .is_seen = true});
-    /* Only a search that never tightened its bound has met the same actors in any index. */
-    return found.nearest.count < found.nearest.wanted ? found.work : 0;
+    if (found.work <= most_work)
+        return found.work;
+    const actor_set *set = actor_index_find(agent->world, sense->filter);
+    return (uint64_t)(set ? set->centres.points.count : actors->slots) *
+           (sense->walls && agent->world->has_navigation ? WORK_BEHIND_WALL : WORK_OUTSIDE_CONE);
 }
 
 static void write_target(agent_context *agent, const sense_def *sense, actor_ref choice, uint32_t node)
@@ -91,9 +97,10 @@ static void write_target(agent_context *agent, const sense_def *sense, actor_ref
         agent_write_key(agent, sense->target, &(key_value){.type = KEY_ACTOR, .cleared = true}, node);
 }
 
-uint32_t sense_look(agent_context *agent, const sense_def *sense)
+uint64_t sense_look(agent_context *agent, const sense_def *sense, uint64_t most_work)
 {
-    uint32_t work = see(agent, sense), node = agent->attachments[sense->attachment].handle;
+    uint64_t work = see(agent, sense, most_work);
+    uint32_t node = agent->attachments[sense->attachment].handle;
     const remembered_actor *choice = memory_choose(agent, sense);
     if (choice && sense->last_known != KEY_NONE)
         agent_write_key(agent, sense->last_known, &(key_value){.type = KEY_VECTOR, .vector = choice->place}, node);

@@ -4,11 +4,10 @@
 
 #include "core/run/agent/agent_context.h"
 
-/* A look that costs more than this puts off the next in proportion. It is about a thousand actors behind walls. */
-enum { LOOK_USUAL_WORK = 8192 };
-
-/* Returns the work that it spent in vain, which depends on the actors alone and not on the shape of the index. */
-uint32_t sense_look(agent_context *agent, const sense_def *sense);
+/* A look's work is what it spends on new actors that it then does not see: 1 for each outside the cone, and 8 for each
+ * behind a wall. Past `most_work` it searches no further for new actors, though it still tests those that it remembers.
+ * Returns its work, or if it stopped early, the most that a whole look could take. */
+uint64_t sense_look(agent_context *agent, const sense_def *sense, uint64_t most_work);
 /* Whom it remembers, and why it does not see the nearest others. */
 void sense_describe(const agent_context *agent, const sense_def *sense, buffer *out);
 

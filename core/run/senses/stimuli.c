@@ -22,7 +22,6 @@ enum { EARSHOT_SIDE = 64 };
 struct stimuli {
     ARRAY(stimulus) all;
     point_tree noises; /* A point's id is its place in `all`. */
-
     float loudest;
     bool failed;
 };
@@ -252,7 +251,6 @@ void stimuli_destroy(struct stimuli *waiting)
     if (!waiting)
         return;
     ARRAY_FREE(waiting->all);
-
     point_tree_free(&waiting->noises);
     free(waiting);
 }

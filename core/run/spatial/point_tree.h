@@ -53,6 +53,12 @@ static inline bool point_search_covers(const point_search *search, double square
     return squared < search->reach_squared || (squared == search->reach_squared && id <= search->last_id);
 }
 
+/* For a search's `visit`: no more points are wanted. */
+static inline void point_search_stop(point_search *search)
+{
+    search->reach_squared = -1;
+}
+
 typedef struct near_point {
     double distance_squared;
     uint32_t id;

@@ -40,6 +40,8 @@ struct sim {
     struct stimuli *stimuli;
     struct query_job *query_jobs;
     struct crowd *crowd;
+    /* The agents whose trees have a `sense`, and a `run_query` service, counted before the agents of a tick run. */
+    uint32_t sensing_agents, querying_agents;
 
     ARRAY(struct chunk *) chunks;  /* By number; NULL for a free number. */
     ARRAY(struct chunk *) ordered; /* In order of creation. */

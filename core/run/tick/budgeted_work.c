@@ -15,6 +15,15 @@ static const struct {
 
 _Static_assert(COUNT_OF(sharing) == LINE_COUNT - 1, "every line but that of resumed paths shares the budget");
 
+void count_budget_sharers(sim *world)
+{
+    world->sensing_agents = world->querying_agents = 0;
+    ARRAY_EACH (entry, world->programs.entries) {
+        world->sensing_agents += entry->agents && entry->compiled->senses ? entry->agents : 0;
+        world->querying_agents += entry->agents && entry->compiled->has_query_service ? entry->agents : 0;
+    }
+}
+
 /* A line may spend what those before it have left, less a reserve for each one after it. So none can starve another. */
 void serve_budgeted_work(sim *world)
 {

@@ -101,6 +101,7 @@ static void before_agents(sim *world)
     shared_keys_deliver(world);
     shared_keys_clear_removed(world);
     contention_wake_waiters(world);
+    count_budget_sharers(world);
     actor_index_refresh(world);
     stimuli_deliver(world);
     find_busy_chunks(world);

@@ -274,7 +274,7 @@ static uint64_t serve_a_rush(const char *tree, bool restores, int *ticks)
 {
     enum { AGENTS = 1100 };
     stage *play = stage_create_with(
-        (sim_def){.most_actors = AGENTS, .path_budget = 30000, .trees = stage_trees(TREES(tree))}, ALL_EVENTS);
+        (sim_def){.most_actors = AGENTS, .path_budget = 400000, .trees = stage_trees(TREES(tree))}, ALL_EVENTS);
     for (int i = 0; i < AGENTS; i++)
         stage_spawn(play, "t");
     uint64_t hash = 0;
@@ -299,7 +299,7 @@ static uint64_t serve_a_rush(const char *tree, bool restores, int *ticks)
 
 static void a_rush_of_queries_is_spread_the_same_way_across_restarts(void)
 {
-#define DRAW "pick: best_25, generate: {type: grid, radius: 3}, tests: [{type: random, weight: 1}]"
+#define DRAW "pick: best_25, generate: {type: grid, radius: 11}, tests: [{type: random, weight: 1}]"
     static const char *const trees[] = {
         SEEKER("type: run_query, key: Spot, " DRAW),
         SEEKER("type: action, action: Wait, services: [{type: run_query, key: Spot, interval: 100, " DRAW "}]")};
@@ -310,7 +310,25 @@ static void a_rush_of_queries_is_spread_the_same_way_across_restarts(void)
     }
 }
 
+static void a_cheap_query_service_writes_at_once_in_a_large_world(void)
+{
+    enum { AGENTS = 3000 };
+    stage *play = stage_create_with((sim_def){.most_actors = AGENTS,
+                                              .path_budget = 1,
+                                              .trees = stage_trees(TREES(SEEKER(
+                                                  "type: action, action: Wait, services: [{type: run_query, key: Spot, "
+                                                  "generate: {type: circle, radius: 1, count: 1}}]")))},
+                                    0);
+    actor_ref last = {0};
+    for (int i = 0; i < AGENTS; i++)
+        last = stage_spawn(play, "t");
+    stage_tick(play);
+    stage_tick(play);
+    CHECK(stage_get(play, last, "Spot").vector.x == -100);
+}
+
 TEST_MAIN(TEST(a_query_picks_as_a_plain_version_says), TEST(path_lengths_and_free_room_are_as_a_plain_version_says),
           TEST(a_query_can_choose_among_the_sensed), TEST(patrols_loop_or_draw_another_point),
           TEST(random_points_can_be_reached), TEST(points_are_laid_out_as_in_unreal), TEST(values_score_as_in_unreal),
-          TEST(a_rush_of_queries_is_spread_the_same_way_across_restarts))
+          TEST(a_rush_of_queries_is_spread_the_same_way_across_restarts),
+          TEST(a_cheap_query_service_writes_at_once_in_a_large_world))

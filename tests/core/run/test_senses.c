@@ -243,6 +243,48 @@ static void agents_that_start_together_spread_their_looks(void)
     }
 }
 
+/* Watchers have 5,000 players close by but outside their cone, and one far ahead. Gives how many have found that one
+ * after each tick. */
+static const char *find_one_beyond_a_crowd(uint32_t watchers, bool restores)
+{
+    enum { CROWD = 5000 };
+    stage *play = stage_create_with(
+        (sim_def){.most_actors = CROWD + 1 + watchers,
+                  .trees =
+                      stage_trees(TREES("{tree: t, blackboard: {Prey: actor}, root: {type: selector, services: "
+                                        "[{type: sense, target: Prey, tags: [Player], interval: 1, half_angle: 30}], "
+                                        "children: [{type: action, action: Idle}]}}"))},
+        0);
+    for (uint32_t i = 0; i <= CROWD; i++) {
+        actor_ref player = stage_spawn(play, NULL);
+        REQUIRE(sim_set_tags(play->world, player, (name_id[]){name(play, "Player")}, 1, NULL) &&
+                sim_set_vector(play->world, COLUMN_POSITION, player, (vec3){i < CROWD ? 100 : 2000, 100, 0}, NULL));
+    }
+    for (uint32_t i = 0; i < watchers; i++)
+        REQUIRE(sim_set_vector(play->world, COLUMN_FORWARD, stage_spawn(play, "t"), (vec3){1, 0, 0}, NULL));
+    const char *counts = "";
+    for (uint32_t tick = 0, found = 0; found < watchers; tick++) {
+        REQUIRE(tick < 20);
+        stage_run(play);
+        uint32_t before = found;
+        found = 0;
+        for (uint32_t i = 0; i < watchers; i++)
+            found += stage_get(play, sim_actor_in_slot(play->world, CROWD + 1 + i), "Prey").actor.slot == CROWD;
+        CHECK(found - before < 100);
+        counts = formatted("%s%u ", counts, found);
+        if (restores)
+            stage_restore(play);
+        stage_begin(play);
+    }
+    return counts;
+}
+
+static void costly_first_looks_of_a_crowd_are_spread_and_those_of_a_few_are_not(void)
+{
+    CHECK_TEXT(find_one_beyond_a_crowd(50, false), "50 ");
+    CHECK_TEXT(find_one_beyond_a_crowd(500, false), find_one_beyond_a_crowd(500, true));
+}
+
 static void the_origin_of_positions_and_layers_are_kept(void)
 {
     stage *play = stage_create(TREES(WATCHER("range: 1, half_angle: 180, forget_after: 0")));
@@ -288,4 +330,5 @@ static void a_memory_travels_with_its_agent(void)
 TEST_MAIN(TEST(the_nearest_is_chosen_as_a_plain_version_says), TEST(threat_chooses_as_a_plain_version_says),
           TEST(the_point_tree_finds_what_a_scan_finds), TEST(ten_thousand_on_one_spot_each_choose_the_first_other),
           TEST(agents_that_start_together_spread_their_looks), TEST(the_origin_of_positions_and_layers_are_kept),
+          TEST(costly_first_looks_of_a_crowd_are_spread_and_those_of_a_few_are_not),
           TEST(a_memory_travels_with_its_agent))

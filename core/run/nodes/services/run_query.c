@@ -61,7 +61,7 @@ static bool explains_key(const struct attachment *service, key_index key)
 static void prepare(node_setup *setup)
 {
     SETUP_PARAMS(setup, (query_params){service_timer_of(setup), place_query_prepare(setup)});
-    setup->program->services_write = true;
+    setup->program->services_write = setup->program->has_query_service = true;
 }
 
 const service_behaviour run_query_service = {.prepare = prepare,

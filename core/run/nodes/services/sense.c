@@ -7,25 +7,49 @@ typedef struct sense_params {
     const sense_def *sense;
 } sense_params;
 
-enum { MOST_INTERVALS_PUT_OFF = 16 };
+enum { COUNTDOWN, HAS_LOOKED, SENSE_WORDS };
+
+/* In the unit of sense_look. The sensing agents of a world share the first two evenly. */
+enum {
+    WORK_OF_ALL_GLANCES = 1 << 21, /* In one tick. */
+    WORK_OF_ALL_LOOKS = 1 << 23,   /* In one interval. */
+    LEAST_GLANCE_WORK = 64,
+    LEAST_USUAL_WORK = 2048,
+    MOST_INTERVALS_PUT_OFF = 16,
+};
 
 static const sense_def *sense_of(const struct attachment *service)
 {
     return ((const sense_params *)service->params)->sense;
 }
 
+static uint64_t share_of(const sim *world, uint64_t work, uint64_t least)
+{
+    uint64_t share = work / (world->sensing_agents + 1);
+    return share > least ? share : least;
+}
+
+/* A whole crowd can start, or hear a noise, in one tick. So such a look is a glance, which has a bound on its work.
+ * Looks on the countdown are whole, and a costly one puts off the next. */
 static void update(agent_context *agent, const struct attachment *service, int64_t elapsed)
 {
+    const sense_def *sense = sense_of(service);
+    int64_t *words = state_words(agent, service);
+    bool is_first = !words[HAS_LOOKED], is_whole = words[COUNTDOWN] <= elapsed && !is_first;
     if (!service_timer_take_turn(agent, service, elapsed))
         return;
-    uint32_t work = sense_look(agent, sense_of(service));
-    if (work <= LOOK_USUAL_WORK)
+    words[HAS_LOOKED] = true;
+    uint64_t work = sense_look(agent, sense,
+                               is_whole ? UINT64_MAX : share_of(agent->world, WORK_OF_ALL_GLANCES, LEAST_GLANCE_WORK));
+    if (work <= LEAST_USUAL_WORK || !(is_whole || is_first))
         return;
-    /* A whole crowd tends to be in the same plight, so the delay is drawn. */
-    const service_timer *timer = service->params;
-    double intervals =
-        fmin((double)work / LOOK_USUAL_WORK, MOST_INTERVALS_PUT_OFF) * (0.5 + agent_draw_fraction(agent));
-    *state_words(agent, service) = (int64_t)(intervals * (double)time_of(agent, timer->interval));
+    double intervals = (double)work / (double)share_of(agent->world, WORK_OF_ALL_LOOKS, LEAST_USUAL_WORK);
+    if (intervals <= 1)
+        return;
+    /* A whole crowd tends to be in the same plight, so the delay is drawn. After a glance it may be near 0. */
+    intervals = fmin(intervals, MOST_INTERVALS_PUT_OFF) * ((is_whole ? 0.5 : 0) + agent_draw_fraction(agent));
+    words[COUNTDOWN] =
+        (int64_t)(intervals * (double)time_of(agent, ((const service_timer *)service->params)->interval));
 }
 
 static void describe(agent_context *agent, const struct attachment *service, buffer *out)
@@ -66,7 +90,7 @@ const service_behaviour sense_service = {.prepare = prepare,
                                          .activate = service_timer_mark_due,
                                          .update = update,
                                          .schedule = service_timer_schedule_marked,
-                                         .state_words = 1,
+                                         .state_words = SENSE_WORDS,
                                          .lifetime = STATE_SURVIVES,
                                          .start_with_tree = service_timer_start_staggered,
                                          .skip_time = service_timer_skip,
