@@ -228,7 +228,7 @@ void generator_describe_obstacle(const agent_context *agent, const query_generat
     if (generator->around != KEY_NONE && !blackboard_is_set(agent, generator->around))
         blackboard_describe(agent, generator->around, out);
     else if (layout_points(&layout) > LIMIT_QUERY_ITEMS)
-        buffer_printf(out, "the %s has %.0f points, over a query's limit of %d items", generator->name,
+        buffer_printf(out, "the %s has %.10g points, over a query's limit of %d items", generator->name,
                       layout_points(&layout), LIMIT_QUERY_ITEMS);
     else if (generator->kind == GENERATE_SENSED && !agent->program->senses)
         buffer_printf(out, "the tree has no sense service");

@@ -21,12 +21,6 @@ static bool chose(const node_def *part, const char *name, const char *word)
     return node_find_param(part, name) && node_chose(part, name, word);
 }
 
-static bool is_given(const node_def *part, const char *name)
-{
-    const param_info *info = node_type_param(part->type, name);
-    return info && !node_param_is_implied(NULL, part, info, ABORTS_NONE);
-}
-
 static query_generator prepare_generator(node_setup *setup, const node_def *part)
 {
     query_generator made = {.name = part->type->name,
@@ -60,15 +54,14 @@ static query_test prepare_test(node_setup *setup, const node_def *part, uint32_t
                        .radius = number_or(part, "radius", 0),
                        .is_yes_or_no = node_find_param(part, "want"),
                        .wanted = node_flag(part, "want"),
-                       .scores = is_given(part, "weight"),
+                       .filters = query_test_filters(part),
+                       .scores = query_test_scores(part),
                        .is_relative = chose(part, "normalize", "relative"),
                        .is_flat = chose(part, "distance", "2d"),
                        .is_absolute = node_flag(part, "absolute"),
                        .needs_all = chose(part, "match", "all"),
                        .filter = node_name_of(part, NAMES_FILTER)};
     made.curve = made.is_yes_or_no ? CURVE_LINEAR : node_param(part, "curve")->choice;
-    made.filters = made.is_yes_or_no ? !node_flag(part, "score_only")
-                                     : is_given(part, "min") || is_given(part, "max") || made.kind == TEST_PATH_LENGTH;
     if (made.kind == TEST_TAGS)
         made.tags = node_param(part, "tags")->tags;
     if (made.kind == TEST_FREE)

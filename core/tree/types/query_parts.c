@@ -15,10 +15,16 @@ static void check_layout(const node_check *check)
         check_presence(check, "spacing") == PARAM_GIVEN)
         check_fail(check, "spacing", "give either 'count' or 'spacing'");
     else if (is_fixed && layout_points(&layout) > LIMIT_QUERY_ITEMS)
-        report_error(check->found, check->node->place, "this %s has %.0f points, over a query's limit of %d items",
-                     check->node->type->name, layout_points(&layout), LIMIT_QUERY_ITEMS);
+        report_error(check->found, check->node->place,
+                     "this %s generator has %.10g points, over a query's limit of %d items", check->node->type->name,
+                     layout_points(&layout), LIMIT_QUERY_ITEMS);
+    else if (is_fixed && layout.kind == GENERATE_RINGS &&
+             layout.amounts[LAYOUT_INNER_RADIUS] > layout.amounts[LAYOUT_RADIUS])
+        report_error(check->found, check->node->place,
+                     "'inner_radius' (%g) is over 'radius' (%g), so there are no rings",
+                     layout.amounts[LAYOUT_INNER_RADIUS], layout.amounts[LAYOUT_RADIUS]);
     else if (is_fixed && layout_points(&layout) < 1)
-        report_error(check->found, check->node->place, "this %s has no points", check->node->type->name);
+        report_error(check->found, check->node->place, "this %s generator has no points", check->node->type->name);
 }
 
 static void check_limits(const node_check *check)
@@ -48,6 +54,40 @@ void check_query(const node_check *check)
     const key_def *key = node_subject_key(check->tree, check->node);
     check_writable(check, "key");
     check_option(check, check->node, key && key->type == KEY_ACTOR);
+}
+
+static bool is_given(const node_def *part, const char *name)
+{
+    const param_info *info = node_type_param(part->type, name);
+    return info && !node_param_is_implied(NULL, part, info, ABORTS_NONE);
+}
+
+bool query_test_scores(const node_def *test)
+{
+    return is_given(test, "weight");
+}
+
+bool query_test_filters(const node_def *test)
+{
+    if (node_find_param(test, "want"))
+        return !node_flag(test, "score_only");
+    return is_given(test, "min") || is_given(test, "max") || !strcmp(test->type->name, "path_length");
+}
+
+static void lint_option(const node_lint *lint, const node_def *option)
+{
+    node_def_list tests = node_param(option, "tests")->parts, otherwise = node_param(option, "otherwise")->parts;
+    for (const node_def *test = tests.items; test && test < tests.items + tests.count; test++)
+        if (!query_test_scores(test) && !query_test_filters(test))
+            report_warning(lint->found, test->place, "this %s test has no effect without %s", test->type->name,
+                           node_find_param(test, "want") ? "a 'weight'" : "a 'weight', 'min' or 'max'");
+    if (otherwise.count)
+        lint_option(lint, otherwise.items);
+}
+
+void lint_query(const node_lint *lint)
+{
+    lint_option(lint, lint->node);
 }
 
 /* clang-format off */

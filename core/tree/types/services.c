@@ -24,6 +24,14 @@ static void lint_custom(const node_lint *lint)
                        "'immediate' has no effect without 'tick_on_search_start: true' or the event 'search_start'");
 }
 
+static void lint_sense(const node_lint *lint)
+{
+    number_param range = node_param(lint->node, "range")->number, lose = node_param(lint->node, "lose_range")->number;
+    if (range.key == KEY_NONE && lose.key == KEY_NONE && lose.value < range.value)
+        report_warning(lint->found, lint->node->place,
+                       "'lose_range' is below 'range', so an actor between the two is seen only in every other look");
+}
+
 /* clang-format off */
 #define ROLE_PARAMS
 #define SERVICE(name, unreal, about) ROW(ROLE_SERVICE, name, unreal, about)
@@ -62,13 +70,13 @@ const node_type service_types[] = {
             OPTIONAL_KEY("last_known", BIT(KEY_VECTOR), NULL, NULL, "A key for where it last sensed its choice."),
             TIME("interval", "0.2", NULL, "Seconds between its looks."),
             TIME("deviation", "0.05", NULL, "Random seconds more or less.")),
-     .check = check_sense},
+     .check = check_sense, .lint = lint_sense},
 
     {SERVICE("run_query", NULL, "Keeps the result of a query in a key."),
      PARAMS(QUERY,
             TIME("interval", "1", NULL, "Seconds between its runs.", .essential = true),
             TIME("deviation", "0.1", NULL, "Random seconds more or less.")),
-     .check = check_query},
+     .check = check_query, .lint = lint_query},
 
     {SERVICE("face", NULL, "Keeps the actor turned one way, also while it walks."),
      PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), NULL, "What to look at, or which way."))},

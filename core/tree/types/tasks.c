@@ -109,7 +109,7 @@ const node_type task_types[] = {
 
     {TASK("run_query", NULL, "Generates points or actors, filters and scores them, and writes one to a key."),
      PARAMS(QUERY, EVERY_TASK),
-     .check = check_query},
+     .check = check_query, .lint = lint_query},
 
     {TASK("face", NULL, "Turns the actor, and succeeds when it looks the right way."),
      PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), NULL, "What to look at, or which way."),

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { TOWN_SIDE = 800, PLAYERS = 200, MOBS = 100000, CROWD = 10000, SEEKERS = 1000, TICKS = 90, DT = 33333 };
+enum { TOWN_SIDE = 800, PLAYERS = 200, MOBS = 100000, CROWD = 10000, SEEKERS = 500, TICKS = 90, DT = 33333 };
 
 #define TREE(service)                                                                                                  \
     "{tree: t, unit: m, blackboard: {Prey: actor, Spot: vector}, root: {type: selector, services: [" service "], "     \
@@ -51,6 +51,7 @@ static timing measure(mesh_pair *town, const char *text, uint32_t agents, uint32
     sim *world = tree ? sim_create(&(sim_def){.up = UP_Y,
                                               .unit = UNIT_M,
                                               .most_actors = PLAYERS + agents,
+                                              .path_budget = INT32_MAX,
                                               .trees = {(const tree_def *const *)&tree, 1}})
                       : NULL;
     if (!world)
@@ -93,7 +94,6 @@ int main(void)
     printf("sense_100k_tick_ms %.2f\nsense_100k_worst_tick_ms %.2f\n", quiet.median / 1000, quiet.most / 1000);
     printf("sense_100k_first_tick_ms %.1f\n", quiet.first / 1000);
     printf("sense_100k_noisy_tick_ms %.2f\n", measure(town, TREE(SENSE "}"), MOBS, PLAYERS / 30 + 1).median / 1000);
-    printf("sense_100k_blind_first_tick_ms %.1f\n", measure(town, TREE(""), MOBS, 0).first / 1000);
     timing far = measure(town, TREE("{type: sense, range: 2000, half_angle: 70, target: Prey}"), CROWD, 0);
     printf("sense_whole_level_first_tick_ms %.1f\nsense_whole_level_tick_ms %.1f\n", far.first / 1000,
            far.median / 1000);

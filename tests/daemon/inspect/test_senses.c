@@ -103,7 +103,7 @@ static void an_agent_that_needs_walls_is_refused_without_them(void)
     CHECK_CONTAINS(cause, "copse nav add-level");
 }
 
-static void a_query_that_cannot_work_is_refused(void)
+static void check_names_the_faults_of_queries_and_senses(void)
 {
     static const char *const faults[][2] = {
         {"key: Spot, generate: {type: grid, radius: 500, spacing: 1}", "1002001 points, over a query's limit of 4096"},
@@ -112,6 +112,13 @@ static void a_query_that_cannot_work_is_refused(void)
         {"key: Spot, generate: {type: grid}, tests: [{type: tags, tags: [A]}]", "only actors have tags"},
         {"key: Spot, generate: {type: grid}, otherwise: {tests: []}", "needs 'generate'"},
         {"key: Spot, generate: {type: grid}, tests: [{type: distance, min: 5, max: 1}]", "no item can pass"},
+        {"key: Spot, generate: {type: rings, radius: 200}", "'inner_radius' (300) is over 'radius' (200)"},
+        {"key: Spot, generate: {type: grid}, otherwise: {generate: {type: grid}, tests: [{type: distance}]}",
+         "warning: this distance test has no effect without a 'weight', 'min' or 'max'"},
+        {"key: Spot, generate: {type: grid}, tests: [{type: path, score_only: true}]",
+         "has no effect without a 'weight'"},
+        {"key: Spot, generate: {type: sensed}, services: [{type: sense, target: Prey, lose_range: 50}]",
+         "warning: 'lose_range' is below 'range'"},
     };
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         const char *tree = formatted("{tree: t, blackboard: {Prey: actor, Spot: vector}, root: {type: sequence, "
@@ -123,4 +130,4 @@ static void a_query_that_cannot_work_is_refused(void)
 
 TEST_MAIN(TEST(why_says_what_hides_each_actor_and_a_query_lists_its_items),
           TEST(a_game_casts_rays_finds_actors_and_reads_memories),
-          TEST(an_agent_that_needs_walls_is_refused_without_them), TEST(a_query_that_cannot_work_is_refused))
+          TEST(an_agent_that_needs_walls_is_refused_without_them), TEST(check_names_the_faults_of_queries_and_senses))
