@@ -184,7 +184,8 @@ nav_answer nav_random_point(nav_query query, vec3 from, float radius, uint64_t *
 /* Whether no triangle of the level, and no volume of a closed area, lies between the points. They need not be on the
  * mesh, but a huge one sees nothing. With `scalar` it uses no vector instructions, and gives the same answer. */
 bool nav_sight_is_clear(const nav_view *view, vec3 from, vec3 to, bool scalar);
-/* The share of the way at which the first of those lies, or 1. It takes several times as long. */
+/* The share of the way at which the first of those lies; 1 for none, 0 for a huge point. It takes several times as
+ * long. */
 float nav_sight_reach(const nav_view *view, vec3 from, vec3 to);
 /* Whether one of those that is steeper than 45 degrees crosses the level disc around `centre`. */
 bool nav_wall_within(const nav_view *view, vec3 centre, float radius);

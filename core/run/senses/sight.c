@@ -83,12 +83,16 @@ static void describe_wall(const viewer *self, vec3 centre, buffer *out)
     const sim_navigation *navigation = &self->world->navigation;
     path_request ray = path_request_for(self->world, self->slot, self->eye, centre, NULL);
     if (!navigation->level->has_walls(navigation->context, &ray)) {
-        buffer_printf(out, ", as far as a mesh without its level's triangles can tell");
+        buffer_printf(out, "behind a wall, as far as a mesh without its level's triangles can tell");
         return;
     }
     float share = navigation->level->clear_share(navigation->context, &ray);
+    if (share == 0) {
+        buffer_printf(out, "and one of the two is past the limit of coordinates, where no ray is clear");
+        return;
+    }
     vec3 eye = self->eye;
-    buffer_printf(out, " at ");
+    buffer_printf(out, "behind a wall at ");
     describe_position((vec3){eye.x + (centre.x - eye.x) * share, eye.y + (centre.y - eye.y) * share,
                              eye.z + (centre.z - eye.z) * share},
                       out);
@@ -112,7 +116,7 @@ void sight_describe(const viewer *self, uint32_t slot, bool was_seen, buffer *ou
                       atan2(line.across, line.along) * 180 / M_PI, self->half_angle);
         break;
     case SIGHT_BLOCKED:
-        buffer_printf(out, " is %.7g away, behind a wall", distance);
+        buffer_printf(out, " is %.7g away, ", distance);
         describe_wall(self, centre, out);
         break;
     }

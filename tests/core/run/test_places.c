@@ -223,8 +223,8 @@ static void print_items(void *out, const query_report *option)
     for (uint32_t number = 0; number < option->item_count; number++)
         for (const query_item *item = option->items; item < option->items + option->item_count; item++)
             if (item->number == number)
-                buffer_printf(out, item->score > 0 ? "%g,%g=%.2f " : "%g,%g ", round(item->place.x) + 0.0,
-                              round(item->place.y) + 0.0, item->score);
+                buffer_printf(out, item->score > 0 ? "%g,%g=%.2f " : "%g,%g ", roundf(item->place.x) + 0.0,
+                              roundf(item->place.y) + 0.0, item->score);
     buffer_printf(out, "%s", option->obstacle);
 }
 
@@ -269,8 +269,10 @@ static void values_score_as_in_unreal(void)
                "-100,0=0.50 0,-100 100,0=0.50 0,100=1.00 ");
 }
 
+typedef enum upset { UPSET_NONE, UPSET_RESTORE, UPSET_RELOAD } upset;
+
 /* Returns a hash of which agent got which point in which tick. */
-static uint64_t serve_a_rush(const char *tree, bool restores, int *ticks)
+static uint64_t serve_a_rush(const char *tree, upset between_ticks, int *ticks)
 {
     enum { AGENTS = 1100 };
     stage *play = stage_create_with(
@@ -289,15 +291,18 @@ static uint64_t serve_a_rush(const char *tree, bool restores, int *ticks)
                                  (span){(const char *)&spot, sizeof spot});
             served++;
         }
-        if (restores)
+        if (between_ticks == UPSET_RESTORE)
             stage_restore(play);
         stage_begin(play);
+        const char *longer = formatted("%.*s, {type: wait, duration: %d}]}}", (int)strlen(tree) - 3, tree, *ticks);
+        if (between_ticks == UPSET_RELOAD)
+            sim_reload(play->world, stage_trees(TREES(longer)));
     }
     CHECK_INT(served, AGENTS);
     return hash;
 }
 
-static void a_rush_of_queries_is_spread_the_same_way_across_restarts(void)
+static void a_rush_of_queries_is_spread_the_same_way_across_restarts_and_reloads(void)
 {
 #define DRAW "pick: best_25, generate: {type: grid, radius: 11}, tests: [{type: random, weight: 1}]"
     static const char *const trees[] = {
@@ -305,8 +310,10 @@ static void a_rush_of_queries_is_spread_the_same_way_across_restarts(void)
         SEEKER("type: action, action: Wait, services: [{type: run_query, key: Spot, interval: 100, " DRAW "}]")};
     for (size_t i = 0; i < COUNT_OF(trees); i++) {
         int ticks;
-        CHECK_INT(serve_a_rush(trees[i], false, &ticks), serve_a_rush(trees[i], true, &ticks));
+        uint64_t undisturbed = serve_a_rush(trees[i], UPSET_NONE, &ticks);
         CHECK(ticks > 3);
+        CHECK_INT(serve_a_rush(trees[i], UPSET_RESTORE, &ticks), undisturbed);
+        CHECK_INT(serve_a_rush(trees[i], UPSET_RELOAD, &ticks), undisturbed);
     }
 }
 
@@ -330,5 +337,5 @@ static void a_cheap_query_service_writes_at_once_in_a_large_world(void)
 TEST_MAIN(TEST(a_query_picks_as_a_plain_version_says), TEST(path_lengths_and_free_room_are_as_a_plain_version_says),
           TEST(a_query_can_choose_among_the_sensed), TEST(patrols_loop_or_draw_another_point),
           TEST(random_points_can_be_reached), TEST(points_are_laid_out_as_in_unreal), TEST(values_score_as_in_unreal),
-          TEST(a_rush_of_queries_is_spread_the_same_way_across_restarts),
+          TEST(a_rush_of_queries_is_spread_the_same_way_across_restarts_and_reloads),
           TEST(a_cheap_query_service_writes_at_once_in_a_large_world))
