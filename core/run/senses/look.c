@@ -34,12 +34,40 @@ static void consider(point_search *search, uint32_t slot, double squared)
     nearest_few_add(&found->nearest, search, (near_point){squared, slot});
 }
 
+/* A newcomer gets no room in the memory if it is farther than enough of those that are remembered and seen. So these
+ * count among the nearest, which tightens the search. A negative threat ranks below any newcomer. */
+static void count_those_seen(newcomers *found, const sense_def *sense, point_search *search)
+{
+    const sense_memory *memory = found->memory;
+    for (const remembered_actor *each = memory->actors; each < memory->actors + memory->count; each++) {
+        near_point known = {distance_squared(actor_centre(found->self->world, each->actor.slot), search->centre),
+                            each->actor.slot};
+        if (each->is_seen && !(sense->by_threat && each->threat < 0) &&
+            point_search_covers(search, known.distance_squared, known.id))
+            nearest_few_add(&found->nearest, search, known);
+    }
+}
+
+/* Leaves only the newcomers among the nearest. */
+static void drop_remembered(newcomers *found)
+{
+    nearest_few *few = &found->nearest;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < few->count; i++)
+        if (!memory_find(found->memory, sim_actor_in_slot(found->self->world, few->points[i].id)))
+            few->points[kept++] = few->points[i];
+    few->count = kept;
+}
+
 static void find_newcomers(newcomers *found, const sense_def *sense, double reach)
 {
     const sim *world = found->self->world;
     point_search search = {
         found->self->centre, actor_layer(world, found->self->slot), reach * reach, UINT32_MAX, consider, found};
+    if (found->seen_only)
+        count_those_seen(found, sense, &search);
     actors_search(world, actor_index_find(world, sense->filter), sense->filter, &search);
+    drop_remembered(found);
 }
 
 static uint64_t see(const agent_context *agent, const sense_def *sense, uint64_t most_work)

@@ -228,6 +228,42 @@ static void ten_thousand_on_one_spot_each_choose_the_first_other(void)
     CHECK_INT(stage_get(play, sim_actor_in_slot(play->world, 9999), "Prey").actor.slot, 0);
 }
 
+static void note_remembered(void *slots, const sim_sense *sense)
+{
+    for (uint32_t i = 0; i < sense->remembered; i++)
+        *(uint64_t *)slots |= UINT64_C(1) << sense->memory[i].actor.slot;
+}
+
+static void a_full_memory_holds_its_choice_and_the_nearest_others(void)
+{
+    enum { OTHERS = 40 };
+    stage *play = stage_create(TREES(WATCHER("range: 100, half_angle: 180")));
+    actor_ref self = stage_spawn(play, "t");
+    float away[OTHERS + 1] = {0};
+    uint64_t random = 1;
+    uint32_t former = 0;
+    for (int tick = 0; tick < 200; tick++) {
+        for (uint32_t slot = 1; slot <= OTHERS; slot++) {
+            actor_ref other = tick ? sim_actor_in_slot(play->world, slot) : stage_spawn(play, NULL);
+            if (!tick || random_next(&random) % 8 == 0)
+                away[slot] = (float)(3000 + random_next(&random) % 20 * 50 + slot);
+            REQUIRE(sim_set_vector(play->world, COLUMN_POSITION, other, (vec3){away[slot], 0, 0}, NULL));
+        }
+        stage_tick(play);
+        uint64_t expected = former ? UINT64_C(1) << former : 0, remembered = 0;
+        while (__builtin_popcountll(expected) < LIMIT_REMEMBERED_ACTORS) {
+            uint32_t nearest = 0;
+            for (uint32_t slot = 1; slot <= OTHERS; slot++)
+                if (!(expected >> slot & 1) && (!nearest || away[slot] < away[nearest]))
+                    nearest = slot;
+            expected |= UINT64_C(1) << nearest;
+        }
+        REQUIRE(sim_each_sense(play->world, self, (actor_ref){0}, note_remembered, &remembered));
+        CHECK_INT(remembered, expected);
+        former = stage_get(play, self, "Prey").actor.slot;
+    }
+}
+
 static void agents_that_start_together_spread_their_looks(void)
 {
     stage *play =
@@ -329,6 +365,7 @@ static void a_memory_travels_with_its_agent(void)
 
 TEST_MAIN(TEST(the_nearest_is_chosen_as_a_plain_version_says), TEST(threat_chooses_as_a_plain_version_says),
           TEST(the_point_tree_finds_what_a_scan_finds), TEST(ten_thousand_on_one_spot_each_choose_the_first_other),
+          TEST(a_full_memory_holds_its_choice_and_the_nearest_others),
           TEST(agents_that_start_together_spread_their_looks), TEST(the_origin_of_positions_and_layers_are_kept),
           TEST(costly_first_looks_of_a_crowd_are_spread_and_those_of_a_few_are_not),
           TEST(a_memory_travels_with_its_agent))

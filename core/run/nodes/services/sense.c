@@ -11,7 +11,7 @@ enum { COUNTDOWN, HAS_LOOKED, SENSE_WORDS };
 
 /* In the unit of sense_look. The sensing agents of a world share the first two evenly. */
 enum {
-    WORK_OF_ALL_GLANCES = 1 << 21, /* In one tick. */
+    WORK_OF_ALL_GLANCES = 1 << 20, /* In one tick. */
     WORK_OF_ALL_LOOKS = 1 << 23,   /* In one interval. */
     LEAST_GLANCE_WORK = 64,
     LEAST_USUAL_WORK = 2048,
