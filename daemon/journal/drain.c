@@ -5,6 +5,7 @@
 #include "core/base/clock.h"
 #include "daemon/base/background.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -62,13 +63,47 @@ static size_t write_block(struct journal *journal, span entries, uint64_t last, 
     return size;
 }
 
+/* A stage whose file somebody has removed would take entries and keep none. */
+static void look_for_stage(struct journal *journal, stage *each)
+{
+    char path[PATH_MAX];
+    if (access(journal_path(journal->def.folder, each->file, path), F_OK) != 0)
+        each->is_lost = true;
+}
+
+static void look_for_last_stage(struct journal *journal)
+{
+    stage *last = journal->draining = journal->filled.count ? journal->filled.items[journal->filled.count - 1] : NULL;
+    pthread_mutex_unlock(&journal->lock);
+    if (last)
+        look_for_stage(journal, last);
+    pthread_mutex_lock(&journal->lock);
+    journal->draining = NULL;
+}
+
+/* Without the lock. Writes and syncs succeed on a file that was removed, and an entry is of no use without all those
+ * between it and the checkpoint. */
+static bool check_log_files(const struct journal *journal, uint64_t checkpointed, error *err)
+{
+    ARRAY_EACH (each, journal->files) {
+        char path[PATH_MAX];
+        struct stat found;
+        journal_path(journal->def.folder, each->file, path);
+        if (each->last_sequence > checkpointed && (stat(path, &found) != 0 || (uint64_t)found.st_size < each->bytes))
+            return FAIL(err, ERROR_STORAGE, "%s was removed or cut short while the daemon ran", path);
+    }
+    return true;
+}
+
 static void sync_log(struct journal *journal, int64_t now)
 {
-    uint64_t written = journal->written;
+    look_for_last_stage(journal);
+    uint64_t written = journal->written, checkpointed = journal->checkpointed;
     bool is_awaited = journal->hurried > journal->synced;
     error failure;
     pthread_mutex_unlock(&journal->lock);
     bool synced = !journal->def.syncs || log_writer_sync(&journal->writer, journal->def.folder, &failure);
+    synced = synced && check_log_files(journal, checkpointed, &failure);
     /* An empty block tells a reader how far the file must be intact. */
     synced = synced && write_block(journal, span_of(""), written, written, &failure);
     pthread_mutex_lock(&journal->lock);
@@ -149,26 +184,13 @@ static stage *stage_to_drain(struct journal *journal)
     return NULL;
 }
 
-/* A stage whose file somebody has removed would take entries and keep none. */
-static void look_for_stage(struct journal *journal, stage *each)
-{
-    char path[PATH_MAX];
-    if (access(journal_path(journal->def.folder, each->file, path), F_OK) != 0)
-        each->is_lost = true;
-}
-
 static void review_spares(struct journal *journal, bool keeps_up)
 {
     /* They are out of the list meanwhile, since the world's thread could free them. */
     ARRAY(stage *) taken = {0};
     while (keeps_up && journal->spare.count && ARRAY_PUSH(taken, journal->spare.items[journal->spare.count - 1]))
         journal->spare.count--;
-    stage *last = journal->draining = journal->filled.count ? journal->filled.items[journal->filled.count - 1] : NULL;
-    pthread_mutex_unlock(&journal->lock);
-    if (last)
-        look_for_stage(journal, last);
-    pthread_mutex_lock(&journal->lock);
-    journal->draining = NULL;
+    look_for_last_stage(journal);
     ARRAY_EACH (each, taken) {
         pthread_mutex_unlock(&journal->lock);
         look_for_stage(journal, *each);

@@ -21,8 +21,9 @@ static uint64_t head_checksum(const block_head *head)
 bool log_writer_open(log_writer *writer, const char *folder, journal_file file, error *err)
 {
     char path[PATH_MAX];
+    /* With O_APPEND, a file that somebody cuts short stays too short, which the next sync notices. */
     writer->descriptor =
-        open(journal_path(folder, file, path), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+        open(journal_path(folder, file, path), O_WRONLY | O_APPEND | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
     writer->is_open = writer->descriptor >= 0;
     return writer->is_open || FAIL(err, ERROR_STORAGE, "cannot make a file for the journal: %m");
 }

@@ -135,7 +135,7 @@ bool world_attend_journal(live_world *world, int64_t now)
          is_news = (status.has_gap && !journaling->has_gap) || (is_failing && !journaling->is_failing);
     if (is_news && now >= journaling->may_warn_at) {
         log_warning("world \"%s\": %s; until the next checkpoint, a crash would lose recent ticks", world->name,
-                    is_failing ? status.failure.text : "its ticks come faster than the journal can store them");
+                    is_failing ? status.failure.text : "its journal cannot keep up, or has lost a file");
         journaling->may_warn_at = now + MICROS_BETWEEN_WARNINGS;
     }
     journaling->has_gap = status.has_gap;

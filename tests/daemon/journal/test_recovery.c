@@ -76,6 +76,24 @@ static void a_durable_action_is_in_the_synced_log_before_its_start_is_heard(void
     CHECK_INT(daemon_cli(failing.daemon, "status").status, 1);
 }
 
+static void a_durable_action_lasts_although_the_journals_files_were_taken(void)
+{
+    static const char *const mishaps[] = {"rm journal-*", "rm journal-*.log", "truncate -s 0 journal-*.log"};
+    for (size_t i = 0; i < COUNT_OF(mishaps); i++) {
+        game playing = start_with_boss((copse_world_def){0});
+        slay(playing.world);
+        REQUIRE(shell("cd %s && %s", playing.daemon->folder, mishaps[i]).status == 0);
+        copse_actor second = spawn(playing.world, 2, "boss", NULL);
+        MUST(playing.world, copse_set_bool(playing.world, second, name(playing.world, "Dead"), true));
+        CHECK_TEXT(tick(playing.world), "2 start Pay");
+        CHECK_INT(flags_of_last_event(playing.world), COPSE_FLAG_DURABLE);
+        daemon_stop(playing.daemon, SIGKILL);
+        shell("rm -f %s/journal-*.stage", playing.daemon->folder); /* A power cut may take these. */
+        daemon_start_again(playing.daemon);
+        CHECK_TEXT(query(playing.daemon, "SELECT tick FROM worlds"), "3\n");
+    }
+}
+
 static void write_without_a_tick(copse_world *world)
 {
     copse_actor boss = copse_find_actor(world, 1);
@@ -310,6 +328,7 @@ static void a_clock_that_was_behind_takes_nothing_off_a_cooldown(void)
 TEST_MAIN(TEST(the_database_shows_the_last_tick_as_soon_as_a_new_daemon_is_ready),
           TEST(an_observed_check_that_stays_true_is_replayed_from_a_checkpoint),
           TEST(a_durable_action_is_in_the_synced_log_before_its_start_is_heard),
+          TEST(a_durable_action_lasts_although_the_journals_files_were_taken),
           TEST(a_detach_and_a_sync_cover_what_was_written_since_the_last_tick), TEST(a_writers_sync_and_detach_submit),
           TEST(a_world_of_cooldowns_loses_none_and_keeps_no_actor),
           TEST(a_run_from_another_copy_of_the_world_finishes_nothing), TEST(thirty_ticks_of_a_thirtieth_make_a_second),
