@@ -17,6 +17,12 @@ static result progress(agent_context *agent, const program_node *task, lane *run
     return vec2_is_zero(way) || cone_angle_holds(allowed, poses.forwards[slot], way) ? RESULT_SUCCESS : RESULT_NONE;
 }
 
+static result start(agent_context *agent, const program_node *task, lane *running)
+{
+    running->value = 0; /* The lane may hold an action's run, which a checkpoint accepts only for an action. */
+    return progress(agent, task, running);
+}
+
 static void schedule(agent_context *agent, const program_node *task, const lane *running)
 {
     (void)task;
@@ -46,7 +52,7 @@ static void prepare(node_setup *setup)
 }
 
 const task_behaviour face_task = {.prepare = prepare,
-                                  .start = progress,
+                                  .start = start,
                                   .progress = progress,
                                   .schedule = schedule,
                                   .describe = describe,
