@@ -32,6 +32,7 @@ typedef struct tree_def {
     length_unit unit; /* That of the document. Lengths in parameters are centimetres either way. */
     key_def *keys;    /* SelfActor comes first. */
     uint32_t key_count;
+    bool allows_unused_keys;
     node_def root;
     source_place place;
     arena storage; /* Holds all that the tree points to. */

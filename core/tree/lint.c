@@ -104,7 +104,7 @@ static void note_uses(const node_def *node, const node_def *parent, void *contex
 static void warn_of_unused_keys(linter *lint)
 {
     const tree_def *tree = current_tree(lint);
-    if (is_known(lint, key_fact(lint, "")))
+    if (tree->allows_unused_keys || is_known(lint, key_fact(lint, "")))
         return;
     for (const key_def *key = tree->keys + 1; key < tree->keys + tree->key_count; key++)
         if (!is_known(lint, key_fact(lint, key->name)))

@@ -226,6 +226,7 @@ json_t *tree_json_schema(void)
 {
     json_t *fields = json_pack("{s:{s:s}, s:o}", "$schema", "type", "string", "tree", refer("name"));
     fields = with(fields, "unit", one_of_names(length_unit_names, UINT32_MAX, false));
+    fields = with(fields, "allow_unused_keys", json_pack("{s:s}", "type", "boolean"));
     fields =
         with(fields, "blackboard", json_pack("{s:s, s:o}", "type", "object", "additionalProperties", refer("key")));
     fields = with(fields, "root", narrowed("node", typed_as(1U << ROLE_COMPOSITE, false)));

@@ -222,11 +222,13 @@ static void read_param(tree_reader *in, const doc_value *value, const param_info
     }
 }
 
-void read_params(tree_reader *in, const doc_value *fields, node_def *node, abort_mode inherited)
+static void read_all_but(tree_reader *in, const doc_value *fields, node_def *node, abort_mode inherited, uint32_t kept)
 {
     const node_type *type = node->type;
     node_check check = {.tree = in->tree, .node = node, .found = in->found};
     PARAMS_EACH (info, type) {
+        if (has_bit(kept, (unsigned)(info - type->params)))
+            continue;
         const doc_value *value = doc_get(fields, info->name);
         *node_param_at(node, info) = node_implied_param(in->tree, node, info, inherited);
         if (value) {
@@ -239,4 +241,14 @@ void read_params(tree_reader *in, const doc_value *fields, node_def *node, abort
     }
     if (type->check)
         type->check(&check);
+}
+
+void read_params(tree_reader *in, const doc_value *fields, node_def *node, abort_mode inherited)
+{
+    read_all_but(in, fields, node, inherited, 0);
+}
+
+void read_other_params(tree_reader *in, const doc_value *fields, node_def *node, uint32_t kept)
+{
+    read_all_but(in, fields, node, ABORTS_NONE, kept);
 }

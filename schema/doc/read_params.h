@@ -6,5 +6,7 @@
 
 /* Fills in node->params from the node's map. */
 void read_params(tree_reader *in, const doc_value *fields, node_def *node, abort_mode inherited);
+/* The same, but it leaves alone the parameters that have a bit in `kept`. */
+void read_other_params(tree_reader *in, const doc_value *fields, node_def *node, uint32_t kept);
 
 #endif

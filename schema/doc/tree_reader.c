@@ -197,13 +197,14 @@ static void read_item(tree_reader *in, const doc_value *fields, tree_position po
 
 static void read_top_level(tree_reader *in, const doc_value *fields)
 {
-    static const char *const known[] = {"tree", "unit", "blackboard", "root", "$schema", NULL};
+    static const char *const known[] = {"tree", "unit", "allow_unused_keys", "blackboard", "root", "$schema", NULL};
     tree_def *tree = in->tree;
     doc_check_fields(fields, known, in->found);
     read_name(in, doc_require(fields, "tree", in->found), &tree->name);
     int unit = UNIT_CM;
     doc_choice(doc_get(fields, "unit"), length_unit_names, &unit, in->found);
     tree->unit = (length_unit)unit;
+    doc_bool(doc_get(fields, "allow_unused_keys"), &tree->allows_unused_keys, in->found);
     read_blackboard(in, doc_get(fields, "blackboard"));
     const doc_value *root = doc_require(fields, "root", in->found);
     if (!root || in->stopped)

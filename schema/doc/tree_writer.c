@@ -160,6 +160,21 @@ static void write_list(tree_writer *writer, open_map *fields, const char *name, 
         buffer_put_u8(writer->out, ']');
 }
 
+static void write_params(tree_writer *writer, open_map *fields, const node_def *node, abort_mode inherited);
+
+/* As a block, for parts that are too long for one line. */
+static void write_parts(tree_writer *writer, open_map *fields, const param_info *info, node_def_list parts)
+{
+    if (info->parts->most) {
+        write_list(writer, fields, info->name, parts, ABORTS_NONE);
+        return;
+    }
+    open_map own = begin_map(writer, nest(writer, fields, info->name));
+    if (parts_have_types(info->parts))
+        text_member(writer, &own, "type", parts.items->type->name);
+    write_params(writer, &own, parts.items, ABORTS_NONE);
+}
+
 static void write_params(tree_writer *writer, open_map *fields, const node_def *node, abort_mode inherited)
 {
     PARAMS_EACH (info, node->type) {
@@ -167,10 +182,17 @@ static void write_params(tree_writer *writer, open_map *fields, const node_def *
             continue;
         if (info->kind == PARAM_GAME_MAP) {
             write_game_params(writer, fields, info, node_game_params(node));
-        } else {
-            label(writer, fields, info->name);
-            format_param(writer->out, writer->tree, node, info, writer->style);
+            continue;
         }
+        size_t start = writer->out->size;
+        open_map before = *fields;
+        label(writer, fields, info->name);
+        format_param(writer->out, writer->tree, node, info, writer->style);
+        if (info->kind != PARAM_PARTS || fields->indent == ONE_LINE || !take_back_long_line(writer, writer->out->size))
+            continue;
+        writer->out->size = start;
+        *fields = before;
+        write_parts(writer, fields, info, node_param_at(node, info)->parts);
     }
 }
 
@@ -216,6 +238,10 @@ static bool write_tree(const tree_def *tree, notation style, buffer *out)
     text_member(&writer, &fields, "tree", tree->name);
     if (tree->unit != UNIT_CM)
         text_member(&writer, &fields, "unit", length_unit_names[tree->unit]);
+    if (tree->allows_unused_keys) {
+        label(&writer, &fields, "allow_unused_keys");
+        buffer_printf(out, "true");
+    }
     if (tree->key_count > 1) {
         open_map keys = begin_map(&writer, nest(&writer, &fields, "blackboard"));
         for (uint32_t i = 1; i < tree->key_count; i++) {

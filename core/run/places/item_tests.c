@@ -42,6 +42,9 @@ bool test_bind(bound_test *bound, query_run *run, const query_test *test)
 
 static double distance_value(const bound_test *bound, const query_item *item)
 {
+    vec3 half = direction_between(bound->place, item->place);
+    if (bound->test->is_vertical)
+        return fmin(2 * fabs((double)(bound->run->world->def.up == UP_Z ? half.z : half.y)), FLT_MAX);
     return fmin(sqrt(distance_squared(flattened(bound, item->place), flattened(bound, bound->place))), FLT_MAX);
 }
 

@@ -42,7 +42,7 @@ typedef struct query_test {
     key_index place, toward;
     number_param least, most, ideal, weight, radius;
     score_curve curve;
-    bool is_yes_or_no, wanted, filters, scores, is_relative, is_flat, is_absolute, needs_all;
+    bool is_yes_or_no, wanted, filters, scores, is_relative, is_flat, is_vertical, is_absolute, needs_all;
     text_list tags;
     const char *filter;
     const actor_filter *actors;

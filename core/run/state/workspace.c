@@ -32,6 +32,7 @@ void workspace_free(struct workspace *workspace)
     ARRAY_FREE(workspace->effects);
     ARRAY_FREE(workspace->search_writes);
     ARRAY_FREE(workspace->releasing);
+    ARRAY_FREE(workspace->noises);
     buffer_free(&workspace->query_items);
     buffer_free(&workspace->near_actors);
     buffer_free(&workspace->bytes);

@@ -31,6 +31,12 @@ typedef struct search_outcome {
     uint64_t left_lanes; /* Of the running tasks that it left. */
 } search_outcome;
 
+typedef struct agent_noise {
+    uint64_t order; /* The maker's. */
+    actor_ref source;
+    float loudness;
+} agent_noise;
+
 /* A key that the search under way has changed (B81). */
 typedef struct search_write {
     key_index key;
@@ -68,6 +74,7 @@ struct workspace {
     ARRAY(search_write) search_writes; /* Empty outside a search and its commit. */
     ARRAY(shared_effect) effects;      /* Empty outside a visit. */
     ARRAY(uint32_t) releasing;         /* The slots of agents that have let go of a shared target in this tick (B95). */
+    ARRAY(agent_noise) noises;         /* Those that agents have made in this tick. */
     buffer query_items, near_actors;
     ARRAY(key_index) touched;   /* Keys that changed without the driver's knowledge. */
     uint32_t touched_by_inputs; /* So many of those were not written by nodes. */

@@ -13,6 +13,7 @@
 #include "core/run/lifecycle/arrivals.h"
 #include "core/run/lifecycle/compact.h"
 #include "core/run/replay.h"
+#include "core/run/senses/agent_noises.h"
 #include "core/run/senses/shared_target.h"
 #include "core/run/senses/stimuli.h"
 #include "core/run/spatial/actor_index.h"
@@ -117,6 +118,7 @@ static void after_agents(sim *world)
     }
     shared_keys_take_writes(world);
     shared_targets_settle(world);
+    agent_noises_deliver(world);
     contention_settle(world);
     count_visits(world);
     output_publish_events(world);

@@ -9,6 +9,7 @@
 #include "core/run/agent/input_chain.h"
 #include "core/run/agent/observers.h"
 #include "core/run/persist/validate.h"
+#include "core/run/senses/agent_noises.h"
 #include "core/run/tick/prefetch.h"
 
 static ALWAYS_INLINE void write_key(agent_context *agent, const agent_input *input)
@@ -256,6 +257,7 @@ static ALWAYS_INLINE void visit(agent_context *agent, visit_kind kind, const pla
     if (is_parked(agent, kind) || contends) {
         memcpy(state, workspace->before_visit, agent->program->state_bytes);
         agent->out->count = first_event;
+        agent_take_back_noises(agent);
         agent->chunk->output.trace.size = trace_size;
         agent->chunk->failed |= !contends && !ARRAY_PUSH(agent->chunk->checks.parked, agent->parking);
         agent->parked = false;

@@ -164,7 +164,10 @@ static const node_type generators[] = {
 /* In the order of test_kind, which is that of their cost. */
 static const node_type tests[] = {
     {PART("distance", "The distance between the item and a place."),
-     PARAMS(OPTIONAL_KEY("to", PLACE, "SelfActor", NULL, "The place."), FLAT, LENGTHS), .check = check_limits},
+     PARAMS(OPTIONAL_KEY("to", PLACE, "SelfActor", NULL, "The place."),
+            CHOICE("distance", WORDS("3d", "2d", "vertical"), "3d", NULL, "Whether heights count, or only they."),
+            LENGTHS),
+     .check = check_limits},
     {PART("dot", "The cosine between two directions from a place: to the item, and ahead or to another place."),
      PARAMS(FROM("Where both directions start."),
             OPTIONAL_KEY("toward", PLACE, NULL, NULL, "Where the second points. Default: ahead."),

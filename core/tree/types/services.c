@@ -35,6 +35,7 @@ static void lint_sense(const node_lint *lint)
 /* clang-format off */
 #define ROLE_PARAMS
 #define SERVICE(name, unreal, about) ROW(ROLE_SERVICE, name, unreal, about)
+#define RESTART_TIMER FLAG("restart_timer", "false", "bRestartTimerOnEachActivation", "Reload the countdown at each entry.")
 
 const node_type service_types[] = {
     {SERVICE("custom", NULL, "Has the game do something at intervals while the agent is in its node."),
@@ -44,7 +45,7 @@ const node_type service_types[] = {
             DEVIATION("0.1"),
             FLAG("tick_on_search_start", "false", "bCallTickOnSearchStart",
                  "Also tick whenever its composite is entered."),
-            FLAG("restart_timer", "false", "bRestartTimerOnEachActivation", "Reload the countdown at each entry."),
+            RESTART_TIMER,
             FLAG("immediate", "false", NULL, "Have the game run it inside the search that enters its composite."),
             EVENTS(SERVICE_EVENTS, "[activated, tick, deactivated]")),
      .lint = lint_custom},
@@ -52,9 +53,9 @@ const node_type service_types[] = {
     {SERVICE("measure", NULL, "Keeps the distance between two places in a key."),
      PARAMS(KEY("key", BIT(KEY_FLOAT), NULL, "The key that gets the distance, in the world's unit."),
             PLACE_PAIR,
-            TIME("interval", "0.5", NULL, "Seconds between its ticks.", .essential = true),
-            TIME("deviation", "0.1", NULL, "Random seconds more or less."),
-            FLAG("restart_timer", "false", NULL, "Reload the countdown at each entry."))},
+            TIME("interval", "0.5", "Interval", "Seconds between its ticks.", .essential = true),
+            DEVIATION("0.1"),
+            RESTART_TIMER)},
 
     {SERVICE("sense", NULL, "Sees, hears and remembers actors, and keeps its choice among them in a key."),
      PARAMS(KEY("target", BIT(KEY_ACTOR), NULL, "The key that gets its choice."),
@@ -68,18 +69,19 @@ const node_type service_types[] = {
             CHOICE("choose", WORDS("nearest", "threat"), "nearest", NULL, "Whom it prefers."),
             OPTIONAL_KEY("visible", BIT(KEY_BOOL), NULL, NULL, "A key that says whether it sees its choice."),
             OPTIONAL_KEY("last_known", BIT(KEY_VECTOR), NULL, NULL, "A key for where it last sensed its choice."),
-            TIME("interval", "0.2", NULL, "Seconds between its looks."),
-            TIME("deviation", "0.05", NULL, "Random seconds more or less.")),
+            TIME("interval", "0.2", "Interval", "Seconds between its looks."),
+            DEVIATION("0.05")),
      .check = check_sense, .lint = lint_sense},
 
     {SERVICE("run_query", NULL, "Keeps the result of a query in a key."),
      PARAMS(QUERY,
-            TIME("interval", "1", NULL, "Seconds between its runs.", .essential = true),
-            TIME("deviation", "0.1", NULL, "Random seconds more or less.")),
+            TIME("interval", "1", "Interval", "Seconds between its runs.", .essential = true),
+            DEVIATION("0.1"),
+            RESTART_TIMER),
      .check = check_query, .lint = lint_query},
 
-    {SERVICE("face", NULL, "Keeps the actor turned one way, also while it walks."),
-     PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), NULL, "What to look at, or which way."))},
+    {SERVICE("face", "BTService_DefaultFocus", "Keeps the actor turned one way, also while it walks."),
+     PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), "BlackboardKey", "What to look at, or which way."))},
     {0},
 };
 /* clang-format on */

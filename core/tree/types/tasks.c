@@ -85,6 +85,8 @@ const node_type task_types[] = {
                  "Go as near as possible to a goal that is out of reach."),
             FLAG("track_moving_goal", "true", "bTrackMovingGoal", "Find a new path when a goal actor has moved."),
             FLAG("observe_key", "false", "bObserveBlackboardValue", "Find a new path when the key changes."),
+            LENGTH("key_tolerance", "0", "ObservedBlackboardValueTolerance",
+                   "How far from the goal an observed vector key must be for a new path."),
             FLAG("include_agent_radius", "true", "bReachTestIncludesAgentRadius",
                  "Add the agent's radius to the radius."),
             FLAG("include_goal_radius", "true", "bReachTestIncludesGoalRadius", "Add the goal's radius to the radius."),
@@ -94,6 +96,11 @@ const node_type task_types[] = {
             TIME("stuck_after", "10", NULL, "Seconds without headway after which such an actor fails. 0: never."),
             EVERY_TASK),
      .moves = true},
+
+    {TASK("make_noise", "BTTask_MakeNoise", "Makes a noise where the agent is, and succeeds."),
+     PARAMS(OPTIONAL(PARAM_NUMBER, "loudness", "1", "Loudnes", "Multiplies how far others hear it.", .most = MOST_WEIGHT),
+            EVERY_TASK),
+     .tell_facts = never_fails},
 
     {TASK("random_point", NULL, "Writes a random point that can be reached from a place."),
      PARAMS(KEY("key", BIT(KEY_VECTOR), NULL, "The key that gets the point."),
@@ -111,9 +118,9 @@ const node_type task_types[] = {
      PARAMS(QUERY, EVERY_TASK),
      .check = check_query, .lint = lint_query},
 
-    {TASK("face", NULL, "Turns the actor, and succeeds when it looks the right way."),
-     PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), NULL, "What to look at, or which way."),
-            OPTIONAL(PARAM_ANGLE, "precision", "10", NULL, "Degrees by which it may be off, seen from above."),
+    {TASK("face", "BTTask_RotateToFaceBBEntry", "Turns the actor, and succeeds when it looks the right way."),
+     PARAMS(KEY("key", PLACE | BIT(KEY_ROTATOR), "BlackboardKey", "What to look at, or which way."),
+            OPTIONAL(PARAM_ANGLE, "precision", "10", "Precision", "Degrees by which it may be off, seen from above."),
             EVERY_TASK)},
 
     {0},

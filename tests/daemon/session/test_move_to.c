@@ -169,6 +169,14 @@ static void a_changed_key_counts_only_with_observe_key(void)
     CHECK_TEXT(tick(alert.world), FAILS);
 }
 
+static void a_change_within_key_tolerance_is_none(void)
+{
+    walk scene = start_walk("key: Goal, observe_key: true, key_tolerance: 50");
+    CHECK_TEXT(set_goal(&scene, EAST), NEW_PATH);
+    CHECK_TEXT(set_goal(&scene, (copse_vec3){EAST.x, EAST.y + 50, 0}), "");
+    CHECK_TEXT(set_goal(&scene, (copse_vec3){EAST.x, EAST.y + 51, 0}), NEW_PATH);
+}
+
 static void a_removed_goal_fails_the_move(void)
 {
     walk scene = start_walk("key: Quarry");
@@ -256,7 +264,7 @@ TEST_MAIN(TEST(an_imported_walker_follows_its_quarry_only_if_that_comes_too),
           TEST(a_goal_that_is_unset_or_reached_needs_no_path), TEST(the_game_may_end_a_move),
           TEST(a_partial_path_is_flagged_and_succeeds_at_its_end), TEST(a_partial_path_may_be_forbidden),
           TEST(a_goal_actor_is_tracked_beyond_100_cm), TEST(an_untracked_goal_is_sought_where_it_was),
-          TEST(a_changed_key_counts_only_with_observe_key), TEST(a_removed_goal_fails_the_move),
-          TEST(a_door_shortens_and_restores_a_path), TEST(a_door_fails_a_move_that_needs_the_whole_path),
-          TEST(a_goal_beside_the_mesh_is_reached_at_the_edge), TEST(a_paused_agent_neither_tracks_nor_arrives),
-          TEST(commands_take_a_stored_mesh_by_name))
+          TEST(a_changed_key_counts_only_with_observe_key), TEST(a_change_within_key_tolerance_is_none),
+          TEST(a_removed_goal_fails_the_move), TEST(a_door_shortens_and_restores_a_path),
+          TEST(a_door_fails_a_move_that_needs_the_whole_path), TEST(a_goal_beside_the_mesh_is_reached_at_the_edge),
+          TEST(a_paused_agent_neither_tracks_nor_arrives), TEST(commands_take_a_stored_mesh_by_name))

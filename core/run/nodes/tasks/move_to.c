@@ -152,7 +152,8 @@ static bool present_goal(const agent_context *agent, const move_to_params *param
         if (!goal_in_key(agent, params->key, target))
             return false;
         *replaced = actor_ref_bits(target->actor) != actor_ref_bits(move->goal_actor) ||
-                    (target->slot == NO_SLOT && distance_between(target->location, move->goal) > 0);
+                    (target->slot == NO_SLOT &&
+                     distance_between(target->location, move->goal) > length_of(agent, params->key_tolerance));
         if (*replaced)
             return true;
     }
@@ -260,6 +261,7 @@ static void prepare(node_setup *setup)
     SETUP_PARAMS(setup, (move_to_params){.key = node_param(def, "key")->key,
                                          .radius = node_param(def, "radius")->number,
                                          .repath_distance = node_param(def, "repath_distance")->number,
+                                         .key_tolerance = node_param(def, "key_tolerance")->number,
                                          .speed = node_param(def, "speed")->number,
                                          .stuck_after = node_param(def, "stuck_after")->time,
                                          .direct = node_flag(def, "direct"),

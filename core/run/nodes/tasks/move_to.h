@@ -7,7 +7,7 @@
 
 typedef struct move_to_params {
     key_index key;
-    number_param radius, repath_distance, speed;
+    number_param radius, repath_distance, key_tolerance, speed;
     time_param stuck_after;
     const char *filter;
     bool allow_partial_path, track_moving_goal, observe_key, include_agent_radius, include_goal_radius, direct;
