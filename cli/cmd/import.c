@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/output/json.h"
 #include "cli/output/table.h"
+#include "cli/unreal/advice.h"
 #include "cli/unreal/convert/imported_trees.h"
 #include "cli/unreal/handlers/stubs.h"
 #include "core/base/file.h"
@@ -51,11 +52,7 @@ static void put_summary(const struct importer *importer, const char *overrides_p
     }
     buffer_put_u8(out, '\n');
     handlers_print(&importer->handlers, out);
-    if (!importer->classes.count)
-        return;
-    buffer_printf(out, "\nEvents, latent aborts and C++ defaults are in no asset: they come from ");
-    text_put_printable(out, span_of(overrides_path));
-    buffer_put_u8(out, '\n');
+    advice_print(importer, overrides_path, out);
 }
 
 static json_t *tree_json(const struct importer *importer, const imported_tree *tree)
@@ -73,7 +70,7 @@ static json_t *tree_json(const struct importer *importer, const imported_tree *t
 static bool print_json_summary(const struct importer *importer)
 {
     json_t *whole = json_pack("{s[]}", "trees");
-    bool made = handlers_add_json(&importer->handlers, whole);
+    bool made = handlers_add_json(&importer->handlers, whole) && advice_add_json(importer, whole);
     ARRAY_EACH (each, importer->trees)
         if (made && (*each)->state == TREE_DONE)
             made = json_array_append_new(json_object_get(whole, "trees"), tree_json(importer, *each)) == 0;
@@ -86,7 +83,7 @@ static bool print_json_summary(const struct importer *importer)
 static bool start_overrides(const struct importer *importer, const char *path, error *err)
 {
     buffer text = {0};
-    handlers_put_overrides(&importer->handlers, &text);
+    advice_put_overrides(importer, &text);
     bool written = text.failed ? FAIL_MEMORY(err) : file_write(path, buffer_span(&text), err);
     buffer_free(&text);
     return written;

@@ -1,11 +1,14 @@
 #include "cli/unreal/import.h"
 
+#include "cli/unreal/classes/perception.h"
 #include "cli/unreal/convert/imported_trees.h"
 #include "cli/unreal/convert/keys.h"
-#include "cli/unreal/convert/nodes.h"
+#include "cli/unreal/nodes/nodes.h"
+#include "cli/unreal/nodes/senses.h"
 #include "cli/unreal/uasset/names.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/tree/lint.h"
 #include "core/tree/tree_set_check.h"
 #include "schema/doc/tree_files.h"
 #include "schema/doc/tree_reader.h"
@@ -14,12 +17,28 @@
 #include <dirent.h>
 #include <stdio.h>
 
-enum { ANALYSIS_PASSES = 2 };
+enum { ANALYSIS_PASSES = 2, MOST_LIST_BYTES = 600 };
 
 void import_begin(struct importer *importer, const char *folder)
 {
     *importer = (struct importer){.folder = folder};
     importer->project.found = &importer->found;
+    importer->project.keeps = perception_may_concern;
+}
+
+/* Returns whether leaving the unused keys aside spares a warning. */
+static bool has_unused_keys(tree_def *def)
+{
+    report with = {0}, without = {0};
+    tree_set alone = {(const tree_def *const[]){def}, 1};
+    tree_set_lint(alone, &with);
+    def->allows_unused_keys = true;
+    tree_set_lint(alone, &without);
+    def->allows_unused_keys = false;
+    bool spares = with.warnings > without.warnings;
+    report_free(&with);
+    report_free(&without);
+    return spares;
 }
 
 /* Writes the document and parses it again, so that no tree is imported that Copse cannot load. */
@@ -29,6 +48,9 @@ static void write_and_read_back(struct conversion *conversion, const tree_def *d
     buffer path = {0};
     report found = {0};
     import_put_path(conversion->importer, tree->name, &path);
+    tree_def_free(tree->def);
+    tree->def = NULL;
+    buffer_clear(&tree->text);
     buffer_printf(&tree->text, "%s\n", tree->header);
     if (!tree_write_yaml(def, &tree->text) || tree->text.failed)
         convert_fail(conversion, "out of memory");
@@ -46,6 +68,10 @@ static void run_pass(struct importer *importer, imported_tree *tree, bool is_ana
         .importer = importer, .tree = tree, .is_analysis = is_analysis, .storage = &def.storage};
     importer->project.found = &tree->found;
     if (convert_tree(&conversion, &def) && !is_analysis)
+        write_and_read_back(&conversion, &def);
+    /* Only a tree that was read knows the keys in its params. Unreal's blackboards have many that only the game uses.
+     */
+    if (!conversion.failed && tree->def && (def.allows_unused_keys = has_unused_keys(tree->def)))
         write_and_read_back(&conversion, &def);
     if (conversion.failed)
         import_skip_tree(tree, conversion.err.text);
@@ -118,20 +144,60 @@ static bool convert_all(struct importer *importer)
     }
     for (uint32_t i = 0; i < importer->trees.count; i++)
         finish_tree(importer, importer->trees.items[i]);
-    return check_together(importer);
+    return check_together(importer) && suggest_senses(importer);
+}
+
+/* A service's interval and a decorator's abort mode are often set by a constructor. */
+static void warn_of_missing_sources(struct importer *importer)
+{
+    name_table names = {0};
+    buffer list = {0};
+    ARRAY_EACH (each, importer->classes)
+        if ((*each)->needs_source && (*each)->without_source)
+            list.failed |= !names_intern(&names, span_of((*each)->without_source));
+    for (uint32_t i = 0; i < names.texts.count; i++) {
+        buffer_printf(&list, "%s%s", list.size ? ", " : "", names.texts.items[i]);
+        if (i + 1 < names.texts.count && list.size < MOST_LIST_BYTES)
+            continue;
+        report_warning(&importer->found, (source_place){.file = "copse"},
+                       "no Source has the constructor of %s: an interval or abort mode that it sets is lost, unless "
+                       "`defaults` in the overrides gives it",
+                       buffer_text(&list));
+        list.size = 0;
+    }
+    if (list.failed)
+        report_no_memory(&importer->found, (source_place){.file = "copse"});
+    buffer_free(&list);
+    names_free(&names);
+}
+
+static void warn_of_unused_overrides(struct importer *importer)
+{
+    ARRAY_EACH (each, importer->overrides.classes)
+        if (!each->is_used)
+            report_warning(&importer->found, each->place, "no imported node is of the class %s", each->class_name);
+    ARRAY_EACH (each, importer->overrides.contexts)
+        if (!each->is_used)
+            report_warning(&importer->found, each->place, "no imported query has the context %s", each->class_name);
+    ARRAY_EACH (each, importer->overrides.senses)
+        if (!each->is_used)
+            report_warning(&importer->found, each->entry->key_place, "no imported tree is named %s", each->entry->key);
+    ARRAY_EACH (each, importer->overrides.keys)
+        if (!each->is_used)
+            report_warning(&importer->found, each->def.place, "no imported tree has a key %s that lacks a type",
+                           each->def.name);
 }
 
 void import_convert(struct importer *importer)
 {
     if (!convert_all(importer))
         report_error(&importer->found, (source_place){.file = "copse"}, "out of memory");
-    ARRAY_EACH (each, importer->overrides.classes)
-        if (!each->is_used)
-            report_warning(&importer->found, each->place, "no imported node is of the class %s", each->class_name);
-    ARRAY_EACH (each, importer->overrides.keys)
-        if (!each->is_used)
-            report_warning(&importer->found, each->def.place, "no imported tree has a key %s that lacks a type",
-                           each->def.name);
+    if (importer->first_renamed)
+        report_warning(&importer->found, (source_place){.file = importer->first_renamed_in},
+                       "names cannot hold spaces, so %u changed: %s%s", importer->renamed_nodes,
+                       importer->first_renamed, importer->renamed_nodes > 1 ? ", and so on" : "");
+    warn_of_missing_sources(importer);
+    warn_of_unused_overrides(importer);
 }
 
 /* An earlier import may have fitted a subtree to callers that this one did not see. */
@@ -199,6 +265,8 @@ void import_free(struct importer *importer)
     }
     ARRAY_FREE(importer->trees);
     ARRAY_FREE(importer->classes);
+    ARRAY_FREE(importer->suggestions);
+    cpp_sources_free(&importer->sources);
     handlers_free(&importer->handlers);
     report_free(&importer->found);
     overrides_free(&importer->overrides);

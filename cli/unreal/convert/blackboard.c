@@ -162,7 +162,7 @@ static import_key read_key(struct conversion *conversion, const char *name, cons
     return key;
 }
 
-static void add_entry(struct conversion *conversion, const char *board, const ue_value *entry)
+static void add_entry(struct conversion *conversion, const char *board, const ue_object *oldest, const ue_value *entry)
 {
     const char *name = ue_member_text(entry, "EntryName");
     if (ue_is_none(name)) {
@@ -175,9 +175,10 @@ static void add_entry(struct conversion *conversion, const char *board, const ue
             convert_warn(conversion, board, "the key %s is declared twice: the first counts", name);
         return;
     }
-    if (ue_member_int(entry, "bInstanceSynced"))
-        convert_warn(conversion, board, "the key %s is Instance Synced, but each agent has its own here", name);
-    keys_add(conversion, read_key(conversion, name, ue_member_object(entry, "KeyType")));
+    import_key key = read_key(conversion, name, ue_member_object(entry, "KeyType"));
+    key.synced_in = ue_member_int(entry, "bInstanceSynced") ? oldest : NULL;
+    key.def.shared = key.synced_in ? SCOPE_WORLD : SCOPE_ACTOR;
+    keys_add(conversion, key);
 }
 
 static void add_blackboard(struct conversion *conversion, const ue_value *reference, const ue_object **chain, int depth)
@@ -204,10 +205,12 @@ static void add_blackboard(struct conversion *conversion, const ue_value *refere
     chain[depth] = board;
     if (ue_member_object(properties, "Parent"))
         add_blackboard(conversion, ue_member(properties, "Parent"), chain, depth + 1);
+    while (depth + 1 < MOST_PARENTS && chain[depth + 1])
+        depth++;
     uint32_t count;
     for (const ue_value *entry = convert_items(conversion, ue_member(properties, "Keys"), &count); entry;
          entry = entry->next)
-        add_entry(conversion, board->name, entry);
+        add_entry(conversion, board->name, chain[depth], entry);
 }
 
 void convert_blackboard(struct conversion *conversion)
@@ -216,7 +219,7 @@ void convert_blackboard(struct conversion *conversion)
     self.def.initial = (key_value){.type = KEY_ACTOR, .cleared = true};
     keys_add(conversion, self);
     const ue_value *reference = ue_member(convert_properties(conversion, conversion->tree->object), "BlackboardAsset");
-    const ue_object *chain[MOST_PARENTS];
+    const ue_object *chain[MOST_PARENTS] = {0};
     if (reference && reference->object)
         add_blackboard(conversion, reference, chain, 0);
     else

@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_STEPS = 500000, MOST_NAME_BYTES = 200 };
+enum { MOST_STEPS = 500000, MOST_NAME_BYTES = 200, MOST_WARNING_BYTES = 1000 };
 
 void convert_fail(struct conversion *conversion, const char *format, ...)
 {
@@ -21,11 +21,16 @@ void convert_fail(struct conversion *conversion, const char *format, ...)
     conversion->failed = true;
 }
 
+void convert_fail_for_overrides(struct conversion *conversion, const char *label)
+{
+    convert_fail(conversion, "%s: its overrides are wrong, so the tree is not imported", label);
+}
+
 void convert_warn(struct conversion *conversion, const char *label, const char *format, ...)
 {
     if (conversion->is_analysis || conversion->failed)
         return;
-    char text[sizeof conversion->err.text];
+    char text[MOST_WARNING_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -93,6 +98,21 @@ const char *convert_class_name(struct conversion *conversion, const char *class_
     return convert_name(conversion, convert_format(conversion, "%.*s", (int)name.size, name.bytes));
 }
 
+const char *convert_filter_name(struct conversion *conversion, const char *class_name)
+{
+    const char *name = convert_class_name(conversion, class_name);
+    return ue_same(name, "NavFilter_AIControllerDefault") || ue_same(name, "NavigationQueryFilter") ? NULL : name;
+}
+
+const node_type *convert_built_in_of_class(const char *class_name)
+{
+    class_name = ue_same(class_name, DIRECT_MOVE_CLASS) ? "BTTask_MoveTo" : class_name;
+    NODE_TYPES_EACH (type)
+        if (type->unreal && ue_same(type->unreal, class_name))
+            return type;
+    return NULL;
+}
+
 const char *convert_path(struct conversion *conversion, const ue_object *object)
 {
     buffer path = {0};
@@ -135,9 +155,17 @@ const ue_value *node_take(source_node *node, const char *name)
 
 bool node_has_unread(const source_node *node, const ue_value *property)
 {
-    static const char *const editor_only[] = {
-        "TreeAsset",         "ParentNode",     "CachedDescription", "CustomDescription",         "bShowPropertyDetails",
-        "bShowEventDetails", "UberGraphFrame", "ObservedKeyNames",  "bStopOnOverlapNeedsUpdate", "bIsObservingBB"};
+    static const char *const editor_only[] = {"TreeAsset",
+                                              "ParentNode",
+                                              "CachedDescription",
+                                              "CustomDescription",
+                                              "bShowPropertyDetails",
+                                              "bShowEventDetails",
+                                              "UberGraphFrame",
+                                              "ObservedKeyNames",
+                                              "bStopOnOverlapNeedsUpdate",
+                                              "bIsObservingBB",
+                                              "bUpdatedDeprecatedProperties"};
     for (size_t i = 0; i < COUNT_OF(editor_only); i++)
         if (ue_same(property->name, editor_only[i]))
             return false;

@@ -8,10 +8,14 @@
 #include "cli/unreal/convert/importer.h"
 #include "core/tree/types/node_table.h"
 
+/* Move To's subclass, which is a `move_to` too. */
+#define DIRECT_MOVE_CLASS "BTTask_MoveDirectlyToward"
+
 #define KEYS_OF(type) (1U << (type))
 enum {
     KEYS_ANY = KEYS_OF(KEY_TYPE_COUNT) - 1,
     KEYS_NUMBER = KEYS_OF(KEY_INT) | KEYS_OF(KEY_FLOAT),
+    KEYS_PLACE = KEYS_OF(KEY_VECTOR) | KEYS_OF(KEY_ACTOR),
     KEYS_TEXT = KEYS_OF(KEY_NAME) | KEYS_OF(KEY_STRING),
     ANY_ABORT_MODE = (1 << (ABORTS_BOTH + 1)) - 1,
     MOST_TAKEN = 32
@@ -23,8 +27,6 @@ struct conversion {
     bool is_analysis;
     arena *storage;
     uint32_t steps;
-    uint32_t renamed_nodes;
-    const char *first_renamed;
     bool failed; /* The tree is lost, and `err` says why. Functions go on with harmless values. */
     error err;
     param_value spare_params[NODE_MOST_PARAMS]; /* Such values, for a node whose own could not be allocated. */
@@ -44,6 +46,8 @@ typedef struct source_node {
 
 /* conversion.c */
 void convert_fail(struct conversion *conversion, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The cause has been reported at its place in the overrides. */
+void convert_fail_for_overrides(struct conversion *conversion, const char *label);
 /* `label` names the node, or is NULL for the whole tree. */
 void convert_warn(struct conversion *conversion, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Counts one step of work, so that a file whose objects are shared many times over cannot take for ever. Returns false
@@ -54,6 +58,10 @@ const char *convert_format(struct conversion *conversion, const char *format, ..
 /* The nearest valid Copse name, with room for a suffix. `text` itself if that is one. */
 const char *convert_name(struct conversion *conversion, const char *text);
 const char *convert_class_name(struct conversion *conversion, const char *class_name);
+/* NULL for the classes that stand for a controller's usual filter, which in Copse is none. */
+const char *convert_filter_name(struct conversion *conversion, const char *class_name);
+/* The type whose row names this class of Unreal's AI module, or NULL. */
+const node_type *convert_built_in_of_class(const char *class_name);
 const char *convert_path(struct conversion *conversion, const ue_object *object);
 const ue_value *convert_properties(struct conversion *conversion, const ue_object *object);
 /* The items of an array that the tree's shape depends on. */

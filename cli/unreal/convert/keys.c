@@ -13,7 +13,7 @@ key_index keys_find(const imported_tree *tree, const char *unreal)
     return KEY_NONE;
 }
 
-static const import_key *with_copse_name(const imported_tree *tree, const char *name)
+const import_key *keys_with_copse_name(const imported_tree *tree, const char *name)
 {
     ARRAY_EACH (each, tree->keys)
         if (strcmp(each->def.name, name) == 0)
@@ -59,7 +59,7 @@ key_index keys_add(struct conversion *conversion, import_key key)
     key.unreal = convert_format(conversion, "%s", key.unreal);
     key.cause = convert_format(conversion, "%s", key.cause ? key.cause : "");
     const char *stem = key.def.name = convert_name(conversion, key.unreal);
-    for (unsigned number = 2; !conversion->failed && with_copse_name(tree, key.def.name); number++)
+    for (unsigned number = 2; !conversion->failed && keys_with_copse_name(tree, key.def.name); number++)
         key.def.name = convert_format(conversion, "%s_%u", stem, number);
     conversion->storage = own;
     if (!key.is_settled)
@@ -124,7 +124,9 @@ static bool narrow_types(import_key *key, const import_key *from)
         return false;
     key->types = common;
     if (from->is_settled) {
+        share_scope own = key->def.shared;
         key->def = from->def;
+        key->def.shared = key->source == KEY_UNTYPED ? own : key->def.shared;
         key->is_settled = true;
         key->is_guess = from->is_guess;
     }
@@ -139,7 +141,7 @@ static bool share_keys(imported_tree *tree, imported_tree *subtree, bool *change
         if (own != KEY_NONE) {
             *changed |= narrow_types(&tree->keys.items[own], theirs);
             *changed |= narrow_types(theirs, &tree->keys.items[own]);
-        } else if (tree->keys.count <= LIMIT_TREE_KEYS && !with_copse_name(tree, copy.def.name)) {
+        } else if (tree->keys.count <= LIMIT_TREE_KEYS && !keys_with_copse_name(tree, copy.def.name)) {
             copy.source = KEY_OF_SUBTREE;
             copy.cause = subtree->name;
             if (!ARRAY_PUSH(tree->keys, copy))
@@ -187,8 +189,9 @@ bool keys_settle(struct importer *importer)
 const char *keys_conflict(const imported_tree *tree, const imported_tree *subtree)
 {
     ARRAY_EACH (theirs, subtree->keys) {
-        const import_key *own = with_copse_name(tree, theirs->def.name);
-        if (!own || !key_types_match(&own->def, &theirs->def))
+        const import_key *own = keys_with_copse_name(tree, theirs->def.name);
+        if (!own || !key_types_match(&own->def, &theirs->def) ||
+            (theirs->def.shared != SCOPE_ACTOR && own->def.shared != theirs->def.shared))
             return theirs->def.name;
     }
     return NULL;
@@ -211,11 +214,26 @@ static void warn_of_key(struct conversion *conversion, const import_key *key)
         convert_warn(conversion, NULL, "the key %s is added, because the subtree %s has it", key->def.name, key->cause);
 }
 
+/* Unreal syncs a key only between related blackboards. Copse has one value for each name and type. */
+static void warn_of_wider_sync(struct conversion *conversion, const import_key *key)
+{
+    ARRAY_EACH (other, conversion->importer->trees) {
+        const import_key *theirs = key->synced_in ? keys_with_copse_name(*other, key->def.name) : NULL;
+        if ((*other)->state == TREE_DONE && theirs && theirs->synced_in && theirs->synced_in != key->synced_in &&
+            key_types_match(&theirs->def, &key->def)) {
+            convert_warn(conversion, NULL, "the key %s is also shared with %s here, whose blackboard is unrelated",
+                         key->def.name, (*other)->name);
+            return;
+        }
+    }
+}
+
 void keys_finish(struct conversion *conversion, tree_def *def)
 {
     def->keys = convert_alloc(conversion, conversion->tree->keys.count, sizeof *def->keys);
     ARRAY_EACH (each, conversion->tree->keys) {
         warn_of_key(conversion, each);
+        warn_of_wider_sync(conversion, each);
         if (def->keys)
             def->keys[def->key_count++] = each->def;
     }

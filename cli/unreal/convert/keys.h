@@ -5,6 +5,8 @@
 
 #include "cli/unreal/convert/conversion.h"
 
+/* NULL if the tree has none. */
+const import_key *keys_with_copse_name(const imported_tree *tree, const char *name);
 /* These return KEY_SELF after a failure. */
 key_index keys_find(const imported_tree *tree, const char *unreal);
 /* Adds the key under a valid Copse name. If its type is open, an entry in the overrides settles it. */

@@ -5,6 +5,8 @@
 
 #include <float.h>
 
+const char *const overrides_section_names[] = {"classes", "contexts", "senses", "keys", NULL};
+
 typedef struct overrides_reader {
     struct overrides *overrides;
     report *found;
@@ -82,20 +84,41 @@ static void read_event(const overrides_reader *in, const doc_value *value, event
     doc_unknown(value, "event", nearest.best, in->found);
 }
 
+static void read_fate(const overrides_reader *in, const doc_value *value, class_override *made)
+{
+    if (!value) {
+        /* These fields are about the game's handler, so they ask for one. */
+        made->fate = made->handler || made->has_events || made->latent_abort ? FATE_GAME : FATE_USUAL;
+    } else if (value->kind == DOC_MAP) {
+        const char *type;
+        doc_name(doc_require(value, "type", in->found), &type, in->found);
+        made->fate = FATE_BUILT_IN;
+        made->built_in = value;
+    } else if (ue_same(value->text, "game") || ue_same(value->text, "nothing")) {
+        made->fate = ue_same(value->text, "game") ? FATE_GAME : FATE_NOTHING;
+    } else {
+        doc_expected(value, "game, nothing, or a node such as {type: wait, duration: 1}", in->found);
+    }
+    if (value && made->fate > FATE_GAME && (made->handler || made->has_events || made->latent_abort))
+        doc_fail(value, in->found, "the game then has no handler, so give no 'name', 'events' or 'latent_abort'");
+}
+
 static void read_class(const overrides_reader *in, const doc_value *entry)
 {
-    static const char *const fields[] = {"name", "events", "latent_abort", "defaults", NULL};
+    static const char *const fields[] = {"name", "events", "latent_abort", "defaults", "as", NULL};
     class_override made = {.class_name = entry->key, .place = entry->key_place};
     if (doc_map(entry, in->found))
         doc_check_fields(entry, fields, in->found);
     doc_name(doc_get(entry, "name"), &made.handler, in->found);
     doc_bool(doc_get(entry, "latent_abort"), &made.latent_abort, in->found);
+    made.has_latent_abort = doc_get(entry, "latent_abort");
     const doc_value *events = doc_list(doc_get(entry, "events"), in->found);
     made.has_events = events;
     DOC_EACH (each, events)
         read_event(in, each, &made.events);
     const doc_value *defaults = doc_map(doc_get(entry, "defaults"), in->found);
     made.defaults = defaults ? read_default(in, defaults) : NULL;
+    read_fate(in, doc_get(entry, "as"), &made);
     if (!ARRAY_PUSH(in->overrides->classes, made))
         doc_fail(entry, in->found, "out of memory");
 }
@@ -116,42 +139,98 @@ static void read_key(const overrides_reader *in, const doc_value *entry)
         doc_fail(entry, in->found, "out of memory");
 }
 
-bool overrides_read(struct overrides *overrides, const char *path, report *found)
+static void read_context(const overrides_reader *in, const doc_value *entry)
 {
-    static const char *const sections[] = {"classes", "keys", NULL};
+    context_override made = {.class_name = entry->key, .place = entry->key_place};
+    if (doc_text(entry, &made.key, in->found) && !ARRAY_PUSH(in->overrides->contexts, made))
+        doc_fail(entry, in->found, "out of memory");
+}
+
+static void read_sense(const overrides_reader *in, const doc_value *entry)
+{
+    const char *controller;
+    if (entry->kind != DOC_MAP)
+        doc_expected(entry, "a map", in->found);
+    else if (doc_text(doc_get(entry, "controller"), &controller, in->found) &&
+             !ARRAY_PUSH(in->overrides->senses, (sense_override){.entry = entry}))
+        doc_fail(entry, in->found, "out of memory");
+}
+
+static bool read_sections(struct overrides *overrides, report *found)
+{
+    static void (*const readers[])(const overrides_reader *, const doc_value *) = {[SECTION_CLASSES] = read_class,
+                                                                                   [SECTION_CONTEXTS] = read_context,
+                                                                                   [SECTION_SENSES] = read_sense,
+                                                                                   [SECTION_KEYS] = read_key};
     uint32_t errors = found->errors;
-    overrides_reader in = {overrides, found};
-    if (!document_read(&overrides->doc, path, found))
-        return false;
     const doc_value *root = doc_map(&overrides->doc.root, found);
     if (root)
-        doc_check_fields(root, sections, found);
-    const doc_value *classes = doc_map(doc_get(root, "classes"), found), *keys = doc_map(doc_get(root, "keys"), found);
-    DOC_EACH (each, classes)
-        read_class(&in, each);
-    DOC_EACH (each, keys)
-        read_key(&in, each);
+        doc_check_fields(root, overrides_section_names, found);
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        const doc_value *section = doc_map(doc_get(root, overrides_section_names[i]), found);
+        DOC_EACH (each, section)
+            readers[i](&(overrides_reader){overrides, found}, each);
+    }
     return found->errors == errors;
+}
+
+bool overrides_read(struct overrides *overrides, const char *path, report *found)
+{
+    return document_read(&overrides->doc, path, found) && read_sections(overrides, found);
+}
+
+bool overrides_parse(struct overrides *overrides, span bytes, const char *file, report *found)
+{
+    return document_parse(&overrides->doc, bytes, file, found) && read_sections(overrides, found);
 }
 
 void overrides_free(struct overrides *overrides)
 {
     ARRAY_FREE(overrides->classes);
+    ARRAY_FREE(overrides->contexts);
+    ARRAY_FREE(overrides->senses);
     ARRAY_FREE(overrides->keys);
     document_free(&overrides->doc);
+}
+
+static bool is_path_of(const char *given, const char *path)
+{
+    return ue_same(given, path) || text_equal_folded(span_of(given), (span){path, strcspn(path, ".")});
+}
+
+static bool is_name_of(const char *given, const char *name)
+{
+    return text_equal_folded(ue_without_class_suffix(given), ue_without_class_suffix(name));
 }
 
 class_override *overrides_for_class(const struct overrides *overrides, const char *path, const char *name)
 {
     class_override *by_name = NULL;
-    span package = {path, strcspn(path, ".")};
     ARRAY_EACH (each, overrides->classes) {
-        if (ue_same(each->class_name, path) || text_equal_folded(span_of(each->class_name), package))
+        if (is_path_of(each->class_name, path))
             return each;
-        if (text_equal_folded(ue_without_class_suffix(each->class_name), ue_without_class_suffix(name)))
-            by_name = each;
+        by_name = is_name_of(each->class_name, name) ? each : by_name;
     }
     return by_name;
+}
+
+context_override *overrides_for_context(const struct overrides *overrides, const char *path, const char *name)
+{
+    context_override *by_name = NULL;
+    ARRAY_EACH (each, overrides->contexts) {
+        if (is_path_of(each->class_name, path))
+            return each;
+        by_name = is_name_of(each->class_name, name) ? each : by_name;
+    }
+    return by_name;
+}
+
+sense_override *overrides_for_tree(const struct overrides *overrides, const char *name)
+{
+    ARRAY_EACH (each, overrides->senses)
+        if (ue_same(each->entry->key, name))
+            return each;
+    return NULL;
 }
 
 key_override *overrides_for_key(const struct overrides *overrides, const char *name)

@@ -1,10 +1,9 @@
 #include "cli/unreal/handlers/required_handlers.h"
 
 #include "core/base/text.h"
-#include "core/tree/format_value.h"
 #include "core/tree/node_params.h"
 
-static const char *const kind_names[] = {"actions", "conditions", "services", "filters"};
+static const char *const kind_names[] = {"actions", "conditions", "services", "filters", "classes"};
 static const char *const form_names[] = {"bool", "int", "number", "text", "vector", "key", "json"};
 
 static const char *keep(handler_list *handlers, const char *text)
@@ -105,9 +104,15 @@ static bool add_handler(handler_list *handlers, const node_def *node)
 static bool add_node(handler_list *handlers, const node_def *node)
 {
     handlers->moves |= node->type->moves;
+    handlers->turns |= strcmp(node->type->name, "face") == 0;
     bool added =
         (!node_name_of(node, NAMES_HANDLER) || add_handler(handlers, node)) &&
         (!node_name_of(node, NAMES_FILTER) || handler_for(handlers, HANDLER_FILTER, node_name_of(node, NAMES_FILTER)));
+    const char *class_name = node_name_of(node, NAMES_CLASS);
+    added = added && (!class_name || handler_for(handlers, HANDLER_CLASS, class_name));
+    PARAMS_EACH (info, node->type)
+        for (uint32_t i = 0; added && info->kind == PARAM_PARTS && i < node_param_at(node, info)->parts.count; i++)
+            added = add_node(handlers, &node_param_at(node, info)->parts.items[i]);
     const node_def_list lists[] = {node->decorators, node->services, node->children};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (uint32_t i = 0; added && i < lists[list].count; i++)
@@ -130,8 +135,9 @@ void handlers_free(handler_list *handlers)
 
 void handlers_print(const handler_list *handlers, buffer *out)
 {
-    static const char *const headings[] = {"Actions", "Conditions", "Services", "Navigation filters"};
-    if (!handlers->all.count && !handlers->moves) {
+    static const char *const headings[] = {"Actions", "Conditions", "Services", "Navigation filters",
+                                           "Classes of actors"};
+    if (!handlers->all.count && !handlers->moves && !handlers->turns) {
         buffer_printf(out, "The game has nothing to implement.\n");
         return;
     }
@@ -147,8 +153,12 @@ void handlers_print(const handler_list *handlers, buffer *out)
         }
         buffer_printf(out, "%s\n", each->params.count ? ")" : "");
     }
+    if (handlers->moves || handlers->turns)
+        buffer_printf(out, "  Movement, for actors that Copse does not move\n");
     if (handlers->moves)
-        buffer_printf(out, "  Movement\n    move_to gives the game waypoints, and the game moves the actor\n");
+        buffer_printf(out, "    move_to gives the game waypoints, and the game moves the actor\n");
+    if (handlers->turns)
+        buffer_printf(out, "    face gives the game a direction, and the game turns the actor\n");
 }
 
 static json_t *handler_json(const required_handler *owner)
@@ -172,25 +182,4 @@ bool handlers_add_json(const handler_list *handlers, json_t *object)
         if (json_array_append_new(json_object_get(object, kind_names[each->kind]), handler_json(each)) != 0)
             return false;
     return true;
-}
-
-void handlers_put_overrides(const handler_list *handlers, buffer *out)
-{
-    static const char *const entries[] = {"latent_abort: false", "events: [check]",
-                                          "events: [activated, tick, deactivated]"};
-    buffer_printf(out, "# What no Unreal asset says, in YAML. `copse import` reads this file and never changes it.\n"
-                       "# Uncomment a line, edit it, and import again. `defaults` takes Unreal's property names,\n"
-                       "# such as {Range: 300, Interval: 1, Target: {key: Enemy}}.\n"
-                       "classes:\n");
-    ARRAY_EACH (each, handlers->all) {
-        if (each->kind == HANDLER_FILTER)
-            continue;
-        buffer_printf(out, "  # ");
-        format_text(out, span_of(each->name), NOTATION_YAML);
-        buffer_printf(out, ": {%s, defaults: {}}\n", entries[each->kind]);
-    }
-    buffer_printf(out, "\n# The types of keys that no blackboard gives. A list is an enum's values, from number 0.\n"
-                       "keys:\n"
-                       "  # Destination: vector\n"
-                       "  # Mood: [Calm, Angry]\n");
 }

@@ -1,5 +1,5 @@
-/* The handlers that a game must implement to run some trees: actions, conditions, services and filters. A zeroed list
- * is empty. */
+/* The handlers that a game must implement to run some trees: actions, conditions, services, filters and classes. A
+ * zeroed list is empty. */
 #ifndef CLI_UNREAL_HANDLERS_REQUIRED_HANDLERS_H
 #define CLI_UNREAL_HANDLERS_REQUIRED_HANDLERS_H
 
@@ -13,6 +13,7 @@ typedef enum handler_kind {
     HANDLER_CONDITION,
     HANDLER_SERVICE,
     HANDLER_FILTER,
+    HANDLER_CLASS, /* One that the game must give to actors. */
     HANDLER_KIND_COUNT
 } handler_kind;
 
@@ -34,7 +35,7 @@ typedef struct required_handler {
 
 typedef struct handler_list {
     ARRAY(required_handler) all; /* By kind, then by name. */
-    bool moves;                  /* Some tree has a move_to. */
+    bool moves, turns;           /* Some tree has a move_to, or a face. */
     name_table texts;
 } handler_list;
 
@@ -44,9 +45,7 @@ void handlers_free(handler_list *handlers);
 
 /* For a terminal. */
 void handlers_print(const handler_list *handlers, buffer *out);
-/* Adds "actions", "conditions", "services" and "filters" to an object. */
+/* Adds "actions", "conditions", "services", "filters" and "classes" to an object. */
 bool handlers_add_json(const handler_list *handlers, json_t *object);
-/* An overrides file with a commented entry for each class. */
-void handlers_put_overrides(const handler_list *handlers, buffer *out);
 
 #endif

@@ -25,7 +25,9 @@ static const char opening[] =
     " * A param at its class's default may be absent: give that default as the fallback. */\n"
     "#include <copse.h>\n"
     "\n"
+    "#include <math.h>\n"
     "#include <stdlib.h>\n"
+    "#include <string.h>\n"
     "\n"
     "typedef struct game_ai game_ai;\n"
     "game_ai *game_ai_create(void);\n"
@@ -45,6 +47,26 @@ static const char movement[] =
     "        copse_set_position(world, event->actor, path.items[path.count - 1]);\n"
     "}\n";
 
+static const char turning[] =
+    "\n"
+    "/* Copse gives a facing without a position for an actor that the game must turn. */\n"
+    "static void turn_actors(copse_world *world)\n"
+    "{\n"
+    "    copse_slot_list slots = copse_changed_slots(world);\n"
+    "    for (size_t i = 0; i < slots.count; i++) {\n"
+    "        float facing[3] = {NAN, NAN, NAN}, position[3] = {NAN, NAN, NAN};\n"
+    "        copse_pose_arrays pose = copse_default_pose_arrays();\n"
+    "        pose.first_slot = slots.items[i];\n"
+    "        pose.count = 1;\n"
+    "        pose.facings.xyz = facing;\n"
+    "        pose.positions.xyz = position;\n"
+    "        pose.facings.stride = pose.positions.stride = sizeof facing;\n"
+    "        /* TODO: turn at the actor's own rate. */\n"
+    "        if (copse_get_poses(world, &pose) == COPSE_OK && !isnan(facing[0]) && isnan(position[0]))\n"
+    "            copse_set_forwards(world, pose.first_slot, 1, facing, sizeof facing);\n"
+    "    }\n"
+    "}\n";
+
 static const char table_opening[] = "\n"
                                     "static const struct {\n"
                                     "    const char *name;\n"
@@ -52,44 +74,70 @@ static const char table_opening[] = "\n"
                                     "    bool (*check)(copse_world *world, const copse_question *question);\n"
                                     "} handlers[] = {\n";
 
+static const char table_closing[] = "    {NULL, NULL, NULL},\n"
+                                    "};\n"
+                                    "\n"
+                                    "/* One for each world, as names are. */\n"
+                                    "struct game_ai {\n"
+                                    "    copse_name names[sizeof handlers / sizeof *handlers];\n"
+                                    "};\n"
+                                    "\n"
+                                    "game_ai *game_ai_create(void)\n"
+                                    "{\n"
+                                    "    return (game_ai *)calloc(1, sizeof(game_ai));\n"
+                                    "}\n"
+                                    "\n"
+                                    "bool game_ai_bind(game_ai *ai, copse_world *world)\n"
+                                    "{\n"
+                                    "    for (size_t h = 0; handlers[h].name; h++)\n"
+                                    "        if (!(ai->names[h] = copse_name_of(world, handlers[h].name)))\n"
+                                    "            return false;\n"
+                                    "    return true;\n"
+                                    "}\n"
+                                    "\n"
+                                    "void game_ai_handle_events(const game_ai *ai, copse_world *world)\n"
+                                    "{\n"
+                                    "    copse_event_list events = copse_events(world);\n";
+
 static const char closing[] =
-    "    {NULL, NULL, NULL},\n"
-    "};\n"
-    "\n"
-    "/* One for each world, as names are. */\n"
-    "struct game_ai {\n"
-    "    copse_name names[sizeof handlers / sizeof *handlers];\n"
-    "};\n"
-    "\n"
-    "game_ai *game_ai_create(void)\n"
-    "{\n"
-    "    return (game_ai *)calloc(1, sizeof(game_ai));\n"
-    "}\n"
-    "\n"
-    "bool game_ai_bind(game_ai *ai, copse_world *world)\n"
-    "{\n"
-    "    for (size_t h = 0; handlers[h].name; h++)\n"
-    "        if (!(ai->names[h] = copse_name_of(world, handlers[h].name)))\n"
-    "            return false;\n"
-    "    return true;\n"
-    "}\n"
-    "\n"
-    "void game_ai_handle_events(const game_ai *ai, copse_world *world)\n"
-    "{\n"
-    "    copse_event_list events = copse_events(world);\n"
     "    for (size_t i = 0; i < events.count; i++)\n"
     "        for (size_t h = 0; handlers[h].name; h++)\n"
-    "            if (ai->names[h] == events.items[i].name && handlers[h].on_event)\n"
+    "            if (ai->names[h] == events.items[i].name && handlers[h].on_event &&\n"
+    "                !(events.items[i].flags & COPSE_FLAG_IMMEDIATE))\n"
     "                handlers[h].on_event(world, &events.items[i]);\n"
+    "}\n"
+    "\n"
+    "/* An immediate service's function gets these events inside the search, so the keys that it writes count at once. "
+    "*/\n"
+    "static void run_in_search(size_t h, copse_world *world, const copse_question *question)\n"
+    "{\n"
+    "    copse_event event;\n"
+    "    memset(&event, 0, sizeof event);\n"
+    "    event.actor = question->actor;\n"
+    "    event.user = question->user;\n"
+    "    event.node = question->node;\n"
+    "    event.name = question->condition;\n"
+    "    event.flags = (uint16_t)question->flags;\n"
+    "    event.kind = COPSE_EVENT_SEARCH_START;\n"
+    "    if (question->flags & COPSE_FLAG_SEARCH_START)\n"
+    "        handlers[h].on_event(world, &event);\n"
+    "    event.kind = COPSE_EVENT_TICK;\n"
+    "    if (question->flags & COPSE_FLAG_TICK)\n"
+    "        handlers[h].on_event(world, &event);\n"
     "}\n"
     "\n"
     "void game_ai_check(void *ai, copse_world *world, const copse_question *questions, size_t count, bool *answers)\n"
     "{\n"
     "    const copse_name *names = ((const game_ai *)ai)->names;\n"
-    "    for (size_t i = 0; i < count; i++)\n"
-    "        for (size_t h = 0; handlers[h].name; h++)\n"
-    "            if (names[h] == questions[i].condition && handlers[h].check)\n"
+    "    for (size_t i = 0; i < count; i++) {\n"
+    "        bool is_service = (questions[i].flags & COPSE_FLAG_IMMEDIATE) != 0;\n"
+    "        for (size_t h = 0; handlers[h].name; h++) {\n"
+    "            if (names[h] == questions[i].condition && is_service && handlers[h].on_event)\n"
+    "                run_in_search(h, world, &questions[i]);\n"
+    "            else if (names[h] == questions[i].condition && !is_service && handlers[h].check)\n"
     "                answers[i] = handlers[h].check(world, &questions[i]);\n"
+    "        }\n"
+    "    }\n"
     "}\n";
 
 /* A user's name reaches the file only through these two functions, and never inside a comment. */
@@ -225,13 +273,14 @@ static void put_body(buffer *out, const handler_list *handlers)
     name_table words = {0};
     buffer_printf(out, "%s", opening);
     ARRAY_EACH (each, handlers->all)
-        if (each->kind != HANDLER_FILTER)
+        if (each->kind < HANDLER_FILTER)
             put_handler(out, &rows, each, identifier(out, &words, each->name));
     if (handlers->moves) {
         buffer_printf(out, "%s", movement);
         buffer_printf(&rows, "    {\"move_to\", follow_path, NULL},\n");
     }
-    buffer_printf(out, "%s%s%s", table_opening, buffer_text(&rows), closing);
+    buffer_printf(out, "%s%s%s%s", handlers->turns ? turning : "", table_opening, buffer_text(&rows), table_closing);
+    buffer_printf(out, "%s%s", handlers->turns ? "    turn_actors(world);\n" : "", closing);
     out->failed |= rows.failed;
     names_free(&words);
     buffer_free(&rows);

@@ -13,6 +13,12 @@ bool ue_starts(const char *text, const char *prefix)
     return text_equal_folded((span){text, strnlen(text, start.size)}, start);
 }
 
+const char *ue_last_part(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 span ue_without_class_suffix(const char *name)
 {
     span text = span_of(name);

@@ -19,12 +19,6 @@ static void complain_of(ue_project *project, const char *path, const char *text)
     report_error(project->found, (source_place){.file = path}, "%s", text);
 }
 
-static const char *last_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *extension_of(const char *name)
 {
     const char *dot = strrchr(name, '.');
@@ -42,7 +36,7 @@ static ue_asset *asset_at(ue_project *project, const char *path)
     name_id id = names_find(&project->real_paths, span_of(real));
     if (id)
         return project->assets.items[id - 1];
-    const char *name = last_part(path);
+    const char *name = ue_last_part(path);
     ue_asset *asset = arena_alloc(&project->storage, 1, sizeof *asset);
     if (!asset || !(asset->path = arena_text(&project->storage, path, strlen(path))) ||
         !(asset->name = arena_text(&project->storage, name, (size_t)(extension_of(name) - name))) ||
@@ -90,7 +84,7 @@ static void add_folder(ue_project *project, const char *path, const ancestor *se
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         buffer_clear(&below);
-        buffer_printf(&below, "%s%s%s", path, *last_part(path) ? "/" : "", name);
+        buffer_printf(&below, "%s%s%s", path, *ue_last_part(path) ? "/" : "", name);
         if (!*buffer_text(&below))
             complain_of(project, path, "out of memory");
         else if (name[0] != '.' && !is_editor_output(path, name))
@@ -191,7 +185,7 @@ static bool check_extension(const char *path, error *err)
         {".ucas", cooked}, {".t3d", text},
         {".copy", text},   {".uproject", "not an asset: import the folder that holds it"}};
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (ue_same(extension_of(last_part(path)), others[i][0]))
+        if (ue_same(extension_of(ue_last_part(path)), others[i][0]))
             return FAIL(err, ERROR_INVALID, "this is %s", others[i][1]);
     return true;
 }
@@ -230,7 +224,7 @@ const ue_object *ue_project_find_tree(ue_project *project, ue_asset *asset)
             report_error(project->found, place, "this is not a behaviour tree%s%s", main ? ": its class is " : "",
                          main ? main->class_name : "");
     }
-    if (!tree && !was_open)
+    if (!tree && !was_open && !(project->keeps && project->keeps(&asset->package)))
         close_asset(asset);
     return tree;
 }
@@ -253,7 +247,7 @@ static ue_asset *find_package(ue_project *project, const ue_asset *from, const c
     char path[PATH_MAX];
     if (from->real && ue_locate_package(from->real, package, path))
         return asset_at(project, path);
-    const char *name = last_part(package);
+    const char *name = ue_last_part(package);
     ue_asset *guess =
         from->real && ue_locate_beside(from->real, name, path) ? asset_at(project, path) : only_given(project, name);
     if (!guess || guess == from)

@@ -18,11 +18,12 @@ typedef struct ue_asset {
     bool is_broken; /* It has been reported. */
 } ue_asset;
 
-/* Zeroed, but for `found`. */
+/* Zeroed, but for `found` and `keeps`. */
 typedef struct ue_project {
     ARRAY(ue_asset *) assets; /* The real path of asset n is name n + 1, for those on disk. */
     name_table real_paths;
     report *found; /* Gets the files that cannot be read, and references that were followed by a guess. */
+    bool (*keeps)(const ue_package *package); /* Which assets without a tree stay open after a search. May be NULL. */
     arena storage;
 } ue_project;
 

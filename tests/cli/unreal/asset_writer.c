@@ -15,6 +15,7 @@ const engine_version engine_versions[ENGINE_COUNT] = {
 
 typedef struct export_entry {
     int32_t class_ref, super;
+    bool is_top; /* It lies directly in the package. */
     size_t offset, size;
 } export_entry;
 
@@ -95,9 +96,10 @@ static int32_t import_ref(asset_writer *writer, const char *path)
     size_t start = writer->import_table.size;
     put_name(writer, &writer->import_table, "/Script/CoreUObject");
     put_name(writer, &writer->import_table,
-             !dot                          ? "Package"
-             : strncmp(name, "E_", 2) == 0 ? "UserDefinedEnum"
-                                           : "Class");
+             !dot                           ? "Package"
+             : strncmp(name, "E_", 2) == 0  ? "UserDefinedEnum"
+             : strncmp(name, "BT_", 3) == 0 ? "BehaviorTree"
+                                            : "Class");
     put_int(&writer->import_table, outer);
     put_name(writer, &writer->import_table, name);
     put_zeros(&writer->import_table, start + writer->version->import_bytes - writer->import_table.size);
@@ -308,6 +310,7 @@ static void read_export(asset_writer *writer)
 {
     const char *name = word(writer), *class_name = word(writer);
     export_entry entry = {.offset = writer->data.size};
+    entry.is_top = !writer->entries.count || strstr(class_name, "/Script/Engine.Blueprint");
     entry.class_ref =
         import_ref(writer, *class_name == '/' ? class_name : formatted("/Script/AIModule.%s", class_name));
     if (accept(writer, '^') && accept(writer, '@'))
@@ -330,7 +333,7 @@ static void put_exports(asset_writer *writer, buffer *out, size_t data_offset)
         put_int(out, entry->class_ref);
         put_int(out, entry->super);
         put_zeros(out, writer->version->unreal_4 >= 508 ? 4 : 0);
-        put_int(out, i > 0);
+        put_int(out, !entry->is_top);
         put_name(writer, out, names_text(&writer->exports, i + 1));
         put_int(out, 0);
         buffer_put(out, &entry->size, width);

@@ -4,7 +4,7 @@
  *
  *     3  3b  3u  3.5  true      an int, a byte, a 16-bit number, a float, a bool
  *     'name'  "string"  A::B    a name, a string, an enumerator
- *     @Export  @/Game/X.X  @    an object; the last is null. An import named E_... is a Blueprint enum
+ *     @Export  @/Game/X.X  @    an object; the last is null. An import named E_... is an enum, BT_... a tree
  *     $Key  $'Some key'         a key selector
  *     Type{A=1 B=2}  [1 2]      a struct, an array. A struct without a type is a BTCompositeChild
  *     (1 2 3)  <'A.B' 'C'>      a vector, a tag container

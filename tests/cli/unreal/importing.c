@@ -33,7 +33,9 @@ shell_result import_in_process(void)
     struct importer importer;
     buffer findings = {0};
     import_begin(&importer, folder);
-    ue_project_add_path(&importer.project, formatted("%s/Content", scratch_folder()));
+    const char *overrides = formatted("%s/overrides", scratch_folder());
+    if (access(overrides, F_OK) != 0 || overrides_read(&importer.overrides, overrides, &importer.found))
+        ue_project_add_path(&importer.project, formatted("%s/Content", scratch_folder()));
     import_convert(&importer);
     ARRAY_EACH (each, importer.trees)
         if ((*each)->state == TREE_DONE)
@@ -62,7 +64,7 @@ const char *imported(const char *name)
     return text;
 }
 
-shell_result import_tree(const char *description)
+shell_result try_tree(const char *description)
 {
     static const char *const keys[][2] = {{"Enemy", "Object"}, {"Goal", "Vector"}, {"Home", "Vector"},
                                           {"Alert", "Bool"},   {"Ammo", "Int"},    {"Delay", "Float"},
@@ -78,7 +80,12 @@ shell_result import_tree(const char *description)
                     "DisplayNameMap=%{NewEnumerator0=\"Very angry\" NewEnumerator2=\"Calm\"} "
                     "| E_Mood::NewEnumerator2=0 E_Mood::NewEnumerator0=1 E_Mood::E_MAX=2");
     asset("T", description);
-    shell_result done = import_in_process();
+    return import_in_process();
+}
+
+shell_result import_tree(const char *description)
+{
+    shell_result done = try_tree(description);
     if (done.status)
         CHECK_TEXT(done.err, "");
     REQUIRE(done.status == 0);
@@ -111,6 +118,26 @@ const char *import_decorator(const char *class_and_properties, const char **warn
                                     "Task BTTask_Wait\nGuard %s",
                                class_and_properties),
                      "decorators:[", "]}]}}", warnings);
+}
+
+const char *import_service(const char *class_and_properties, const char **warnings)
+{
+    return only_item(formatted(TREE "Root BTComposite_Selector Services=[@Scan] Children=[{ChildTask=@Task}]\n"
+                                    "Task BTTask_Wait\nScan %s",
+                               class_and_properties),
+                     "services:[", "],children:[{type:wait}]}}", warnings);
+}
+
+void blueprint(const char *name, const char *parent, const char *defaults, const char *others)
+{
+    asset(name, formatted("%s_C /Script/Engine.BlueprintGeneratedClass ^@%s%s\nDefault__%s_C /Game/%s.%s_C %s%s%s",
+                          name, *parent == '/' ? "" : "/Script/AIModule.", parent, name, name, name, defaults,
+                          *others ? "\n" : "", others));
+}
+
+const char *scratch_text(const char *name)
+{
+    return file_contents(formatted("%s/%s", scratch_folder(), name)).bytes;
 }
 
 bool has_samples(void)

@@ -4,11 +4,6 @@
 #define ONE_TASK "Root BTComposite_Selector Children=[{ChildTask=@Task}]\nTask "
 #define BARE_TREE "T BehaviorTree RootNode=@Root\n"
 
-static const char *text_of(const char *path)
-{
-    return file_contents(formatted("%s/%s", scratch_folder(), path)).bytes;
-}
-
 static void a_blackboard_has_its_parents_keys_and_its_defaults(void)
 {
     asset("Base", "Base BlackboardData Keys=[BlackboardEntry{EntryName='SelfActor' KeyType=@A} "
@@ -23,12 +18,11 @@ static void a_blackboard_has_its_parents_keys_and_its_defaults(void)
     shell_result done = import(asset("T", TREE ONE_TASK "BTTask_MoveTo BlackboardKey=$'home BASE'"));
     CHECK_INT(done.status, 0);
     CHECK_CONTAINS(done.err, "the key \"Home base\" is now Home_base");
-    CHECK_CONTAINS(done.err, "Speed is Instance Synced");
     CHECK_CONTAINS(done.err, "Order has the enum EOrder, which is C++");
-    CHECK_TEXT(imported("T"),
-               "{tree:T,blackboard:{Speed:{type:float,default:1.5},Home_base:{type:vector,default:[1,2,3]},"
-               "Home_base_2:vector,敵:actor,Order:int},"
-               "root:{type:selector,children:[{type:move_to,key:Home_base}]}}");
+    CHECK_TEXT(imported("T"), "{tree:T,allow_unused_keys:true,blackboard:{Speed:{type:float,default:1.5,shared:world},"
+                              "Home_base:{type:vector,default:[1,2,3]},"
+                              "Home_base_2:vector,敵:actor,Order:int},"
+                              "root:{type:selector,children:[{type:move_to,key:Home_base}]}}");
 }
 
 static void a_blackboard_may_be_its_own_ancestor(void)
@@ -64,7 +58,7 @@ static void a_subtree_is_followed_and_fitted_to_its_callers(void)
                                                "Task BTTask_RunBehavior BehaviorAsset=@/Game/parts/sub.Sub"));
     CHECK_INT(done.status, 0);
     CHECK_CONTAINS(done.err, "the key Ammo is added, because the subtree Sub has it");
-    CHECK_TEXT(imported("T"), "{tree:T,blackboard:{Point:actor,Ammo:int},"
+    CHECK_TEXT(imported("T"), "{tree:T,allow_unused_keys:true,blackboard:{Point:actor,Ammo:int},"
                               "root:{type:sequence,children:[{type:run_behavior,tree:Sub}]}}");
     CHECK_TEXT(imported("Sub"),
                "{tree:Sub,blackboard:{Point:actor,Ammo:int},root:{type:selector,decorators:"
@@ -100,7 +94,8 @@ static void references_reach_plugins_and_follow_redirectors(void)
 static void a_blueprint_has_the_defaults_of_its_asset_and_its_parents(void)
 {
     asset("Base", "Base_C /Script/Engine.BlueprintGeneratedClass ^@/Script/AIModule.BTService_BlueprintBase\n"
-                  "Default__Base_C /Game/Base.Base_C Range=1.0 Damage=1 Interval=2.0 Shape=Box{Wide=1 High=1}");
+                  "Default__Base_C /Game/Base.Base_C Range=1.0 Damage=1 Interval=2.0 Shape=Box{Wide=1 "
+                  "High=1}\nReceiveTick Function");
     asset("Scan", "Scan_C /Script/Engine.BlueprintGeneratedClass ^@/Game/Base.Base_C\n"
                   "Default__Scan_C /Game/Scan.Scan_C Range=2.0 Damage=2 UberGraphFrame=?");
     CHECK_TEXT(import_tree(TREE
@@ -110,12 +105,12 @@ static void a_blueprint_has_the_defaults_of_its_asset_and_its_parents(void)
                "");
     CHECK_CONTAINS(imported("T"),
                    "services:[{type:custom,service:Scan,params:{Damage:3,Range:2.0,Shape:{High:3,Wide:1}},"
-                   "interval:2,tick_on_search_start:true}]");
+                   "interval:2,tick_on_search_start:true,immediate:true,events:[tick]}]");
     const char *warnings;
     CHECK_TEXT(import_task("/Game/Gone.Gone_C", &warnings), "{type:action,action:Gone}");
     CHECK_CONTAINS(warnings, "Task: the Blueprint /Game/Gone was not found");
     scratch_file("mine", "classes: {Gone: {latent_abort: true, defaults: {}}}");
-    CHECK_CONTAINS(import("Content --overrides mine").err, "its own defaults for params and settings are lost");
+    CHECK_CONTAINS(import("Content --overrides mine").err, "its own defaults and events are lost");
     scratch_file("mine", "classes: {Gone: {defaults: {Range: 1}}}");
     CHECK_TEXT(import("Content --overrides mine").err, "");
 }
@@ -142,7 +137,7 @@ static void overrides_apply_and_survive_importing_again(void)
     asset("T", game_tree);
     CHECK_INT(import("Content").status, 0);
     const char *first = imported("T");
-    CHECK_CONTAINS(text_of("trees/import.overrides"), "  # Attack: {latent_abort: false");
+    CHECK_CONTAINS(scratch_text("trees/import.overrides"), "  # Attack: {latent_abort: false");
     CHECK_INT(shell("sed -i 's/^  # \\([AS]\\)/  \\1/' %s/trees/import.overrides", scratch_folder()).status, 0);
     CHECK_INT(import("Content").status, 0);
     CHECK_TEXT(imported("T"), first);
@@ -154,7 +149,7 @@ static void overrides_apply_and_survive_importing_again(void)
         "  Atack:\r\nkeys: {Mood: [Calm, Angry]}\r\n";
     scratch_file("trees/import.overrides", written);
     CHECK_CONTAINS(import("Content").err, "import.overrides:5:3: warning: no imported node is of the class Atack");
-    CHECK_TEXT(text_of("trees/import.overrides"), written);
+    CHECK_TEXT(scratch_text("trees/import.overrides"), written);
     CHECK_TEXT(imported("T"),
                "{tree:T,blackboard:{Mood:{type:enum,values:[Calm,Angry]}},root:{type:selector,children:[{type:action,"
                "action:Hit,params:{At:{key:SelfActor},Damage:9,Range:2.5},latent_abort:true,decorators:[{type:custom,"
@@ -216,14 +211,14 @@ static void bad_overrides_stop_the_import_and_change_nothing(void)
         {"classes: {Sees: {latent_abort: true}}", "cannot have latent_abort"}};
     asset("T", game_tree);
     import("Content");
-    const char *before = formatted("%s# Still here.\n", text_of("trees/T.yaml"));
+    const char *before = formatted("%s# Still here.\n", scratch_text("trees/T.yaml"));
     scratch_file("trees/T.yaml", before);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         scratch_file("mine", cases[i][0]);
         shell_result done = import("Content --overrides mine");
         CHECK_INT(done.status, 2);
         CHECK_CONTAINS(done.err, cases[i][1]);
-        CHECK_TEXT(text_of("trees/T.yaml"), before);
+        CHECK_TEXT(scratch_text("trees/T.yaml"), before);
     }
     CHECK_CONTAINS(import("Content --overrides absent").err, "absent");
 }
@@ -276,12 +271,12 @@ static void stubs_compile_whatever_the_names(void)
     CHECK_INT(done.status, 0);
     CHECK(!strchr(done.out, '\x1b') && !strchr(done.err, '\x1b'));
     CHECK_CONTAINS(done.err, "are both main to the game");
-    CHECK_CONTAINS(text_of("ai.c"), "param_world = copse_param_number(world, event->node, \"world\", 0.0);");
+    CHECK_CONTAINS(scratch_text("ai.c"), "param_world = copse_param_number(world, event->node, \"world\", 0.0);");
     compile_stubs();
 
     asset("T", BARE_TREE ONE_TASK "BTTask_Wait");
     CHECK_INT(import("Content --stubs ai.c").status, 0);
-    CHECK(!strstr(text_of("ai.c"), "param_world"));
+    CHECK(!strstr(scratch_text("ai.c"), "param_world"));
     compile_stubs();
 }
 
@@ -289,12 +284,12 @@ static void edited_stubs_are_kept(void)
 {
     asset("T", game_tree);
     import("Content --stubs ai.c");
-    const char *edited = formatted("%s/* A day's work. */\n", text_of("ai.c"));
+    const char *edited = formatted("%s/* A day's work. */\n", scratch_text("ai.c"));
     scratch_file("ai.c", edited);
     shell_result done = import("Content --stubs ai.c");
     CHECK_INT(done.status, 2);
     CHECK_CONTAINS(done.err, "ai.c has been edited");
-    CHECK_TEXT(text_of("ai.c"), edited);
+    CHECK_TEXT(scratch_text("ai.c"), edited);
 }
 
 TEST_MAIN(TEST(a_blackboard_has_its_parents_keys_and_its_defaults), TEST(a_blackboard_may_be_its_own_ancestor),

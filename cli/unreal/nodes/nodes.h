@@ -1,6 +1,6 @@
 /* Converts the structure of a behaviour tree asset: its composites, tasks and services. */
-#ifndef CLI_UNREAL_CONVERT_NODES_H
-#define CLI_UNREAL_CONVERT_NODES_H
+#ifndef CLI_UNREAL_NODES_NODES_H
+#define CLI_UNREAL_NODES_NODES_H
 
 #include "cli/unreal/convert/conversion.h"
 

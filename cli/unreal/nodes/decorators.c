@@ -1,6 +1,6 @@
-#include "cli/unreal/convert/decorators.h"
+#include "cli/unreal/nodes/decorators.h"
 
-#include "cli/unreal/convert/one_node.h"
+#include "cli/unreal/nodes/one_node.h"
 #include "core/base/limits.h"
 #include "core/tree/node_params.h"
 
@@ -139,7 +139,7 @@ static void convert_slots(logic_reader *logic, const char *owner, const ue_value
         } else if (node_aborts(&slot->def) == ABORTS_NONE && node_find_param(&slot->def, "keys")) {
             node_param(&slot->def, "keys")->keys.count = 0; /* Only an observer watches keys. */
         }
-        slot->label = node.label;
+        slot->label = node.label ? node.label : owner;
     }
 }
 

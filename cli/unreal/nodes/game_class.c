@@ -1,9 +1,9 @@
-#include "cli/unreal/convert/game_class.h"
+#include "cli/unreal/nodes/game_class.h"
 
 #include "cli/unreal/convert/blackboard.h"
 #include "cli/unreal/convert/key_values.h"
 #include "cli/unreal/convert/keys.h"
-#include "cli/unreal/uasset/locate.h"
+#include "cli/unreal/nodes/likely_built_in.h"
 #include "cli/unreal/uasset/names.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
@@ -12,93 +12,7 @@
 
 #include <math.h>
 
-enum { MOST_ANCESTORS = 32, MOST_PARAM_DEPTH = 16, GUID_DIGITS = 32 };
-
-static bool is_blueprint(const ue_object *class_object)
-{
-    return class_object && !ue_starts(ue_package_name(class_object), "/Script/");
-}
-
-static const ue_value *merged(struct conversion *conversion, const ue_value *base, const ue_value *over)
-{
-    const ue_value *both = over ? ue_merge(conversion->storage, base, over) : base;
-    if (over && !both)
-        convert_fail(conversion, "out of memory");
-    return both;
-}
-
-/* A Blueprint stores only what differs from its parent's defaults. */
-static void add_blueprint_defaults(struct conversion *conversion, game_class *game, const ue_package *from,
-                                   const ue_object *target, int depth)
-{
-    error why;
-    const ue_object *found = ue_project_resolve(&conversion->importer->project, from, target, &why);
-    const ue_object *holder =
-        found ? ue_find_export(found->package, convert_format(conversion, "Default__%s", found->name)) : NULL;
-    const ue_value *defaults = holder ? ue_properties(holder, NULL) : NULL;
-    if (found && is_blueprint(found->super) && depth < MOST_ANCESTORS)
-        add_blueprint_defaults(conversion, game, found->package, found->super, depth + 1);
-    if (defaults)
-        game->defaults = merged(conversion, game->defaults, defaults);
-    else if (!game->overrides || !game->overrides->defaults || !game->overrides->defaults->first)
-        game->pending_warning =
-            convert_format(conversion, "the Blueprint %s %s: its own defaults for params and settings are lost",
-                           ue_package_name(target), found ? "is damaged" : why.text);
-}
-
-/* The defaults of the engine's own classes. No asset stores them, so they are written out here. */
-static const ue_value *engine_defaults(const char *path)
-{
-    static ue_value precision = {.kind = UE_REAL, .name = "Precision", .type = "FloatProperty", .real = 10};
-    static const ue_value rotation = {.kind = UE_STRUCT, .name = "", .type = "", .first = &precision};
-    return ue_same(path, "/Script/AIModule.BTTask_RotateToFaceBBEntry") ? &rotation : NULL;
-}
-
-static void describe_class(struct conversion *conversion, game_class *game, const ue_object *class_object)
-{
-    game->overrides = overrides_for_class(&conversion->importer->overrides, game->path, class_object->name);
-    game->handler = convert_class_name(conversion, class_object->name);
-    if (!game->overrides)
-        game->overrides = overrides_for_class(&conversion->importer->overrides, game->path, game->handler);
-    game->defaults = engine_defaults(game->path);
-    if (game->overrides) {
-        game->overrides->is_used = true;
-        game->defaults = merged(conversion, game->defaults, game->overrides->defaults);
-        game->handler = game->overrides->handler ? game->overrides->handler : game->handler;
-    }
-    if (is_blueprint(class_object))
-        add_blueprint_defaults(conversion, game, conversion->tree->object->package, class_object, 0);
-    if (game->overrides && game->overrides->handler)
-        return;
-    ARRAY_EACH (other, conversion->importer->classes)
-        if (strcmp((*other)->handler, game->handler) == 0 && !ue_same((*other)->path, game->path))
-            game->pending_warning =
-                convert_format(conversion, "%s and %s are both %s to the game: the overrides file can rename one%s%s",
-                               (*other)->path, game->path, game->handler, game->pending_warning ? "; " : "",
-                               game->pending_warning ? game->pending_warning : "");
-}
-
-game_class *game_class_for(struct conversion *conversion, const ue_object *class_object)
-{
-    const char *path = convert_path(conversion, class_object), *file = conversion->tree->asset->real;
-    span project = {file, file ? (size_t)(ue_project_path(file) - file) : 0};
-    ARRAY_EACH (each, conversion->importer->classes)
-        if (ue_same((*each)->path, path) && text_equal((*each)->project, project))
-            return *each;
-    /* Classes outlive the pass that finds them, so they are allocated in the importer's storage. */
-    arena *own = conversion->storage;
-    conversion->storage = &conversion->importer->storage;
-    game_class *game = convert_alloc(conversion, 1, sizeof *game);
-    if (game) {
-        game->path = convert_format(conversion, "%s", path);
-        game->project = project;
-        describe_class(conversion, game, class_object);
-    }
-    conversion->storage = own;
-    if (!conversion->failed && !ARRAY_PUSH(conversion->importer->classes, game))
-        convert_fail(conversion, "out of memory");
-    return conversion->failed ? NULL : game;
-}
+enum { MOST_PARAM_DEPTH = 16, GUID_DIGITS = 32 };
 
 typedef struct params_writer {
     struct conversion *conversion;
@@ -150,12 +64,28 @@ static const char *param_name(struct conversion *conversion, const char *stored)
     return size > LIMIT_NAME_BYTES ? convert_name(conversion, name) : name;
 }
 
+/* Unreal keeps a property that it no longer uses, so that it can load old assets. */
+static bool is_deprecated(const ue_value *parent, const ue_value *property)
+{
+    static const char *const before_request[] = {"QueryTemplate", "QueryParams", "QueryConfig",
+                                                 "RunMode",       "bUseBBKey",   "EQSQueryBlackboardKey"};
+    for (size_t i = 0; i < COUNT_OF(before_request); i++)
+        if (ue_same(property->name, before_request[i]) && ue_member(parent, "EQSRequest"))
+            return true;
+    return text_contains_folded(span_of(property->name), span_of("Deprecated"));
+}
+
+static bool is_param(const source_node *node, const ue_value *property)
+{
+    return node_has_unread(node, property) && !(node->game && ue_member(&node->game->scratch, property->name));
+}
+
 /* What has no value is left out: a selector without a key, a null object, a struct at its defaults. */
 static void put_members(params_writer *out, const ue_value *parent, const source_node *filter, int depth)
 {
     name_table names = {0};
     for (const ue_value *each = parent->first; each && convert_step(out->conversion); each = each->next) {
-        if (filter && !node_has_unread(filter, each))
+        if ((filter && !is_param(filter, each)) || is_deprecated(parent, each))
             continue;
         const char *name = param_name(out->conversion, each->name);
         size_t before = out->json.size;
@@ -259,6 +189,22 @@ static bool put_value(params_writer *out, const ue_value *value, int depth)
     }
 }
 
+/* A class whose code is not all in Blueprints has the usual events of its role too. */
+static void apply_events(const source_node *node)
+{
+    node_def *def = node->def;
+    const game_class *game = node->game;
+    const param_info *info = node_type_param(def->type, "events");
+    if (!info) {
+        node_param(def, "latent_abort")->flag = has_bit(game->events.generic | game->events.ai, EVENT_ABORT);
+        return;
+    }
+    event_set *events = &node_param_at(def, info)->events;
+    events->generic =
+        (uint16_t)((game->has_all_events ? 0U : events->generic) | (game->events.generic & info->permitted));
+    events->ai = (uint16_t)(game->events.ai & info->permitted);
+}
+
 static void apply_overrides(struct conversion *conversion, const source_node *node, const class_override *overrides)
 {
     node_def *def = node->def;
@@ -273,9 +219,9 @@ static void apply_overrides(struct conversion *conversion, const source_node *no
     if (misfit) {
         report_error(&conversion->tree->found, overrides->place, "the %s %s cannot have %s",
                      is_action ? "action" : node_role_names[def->type->role], overrides->class_name, misfit);
-        convert_fail(conversion, "%s: its overrides are wrong, so the tree is not imported", node->label);
+        convert_fail_for_overrides(conversion, node->label);
     }
-    if (is_action)
+    if (is_action && overrides->has_latent_abort)
         node_param(def, "latent_abort")->flag = overrides->latent_abort;
     if (overrides->has_events && events)
         node_param_at(def, events)->events = overrides->events;
@@ -283,16 +229,16 @@ static void apply_overrides(struct conversion *conversion, const source_node *no
 
 void convert_game_node(struct conversion *conversion, source_node *node)
 {
-
     game_class *game = node->game;
     PARAMS_EACH (info, node->def->type)
         if (info->names == NAMES_HANDLER)
             node_param_at(node->def, info)->name = game->handler;
+    apply_events(node);
     if (game->overrides)
         apply_overrides(conversion, node, game->overrides);
-    if (game->pending_warning && !conversion->is_analysis) {
-        convert_warn(conversion, node->label, "%s", game->pending_warning);
-        game->pending_warning = NULL;
+    if (!conversion->is_analysis) {
+        game->needs_source |= node->def->type->role != ROLE_TASK;
+        suggest_built_in(conversion, node, game);
     }
     bool is_decorator = node->def->type->role == ROLE_DECORATOR;
     if (is_decorator && ue_starts(game->path, "/Script/AIModule."))

@@ -1,6 +1,6 @@
 /* Converts a node's decorators, their abort modes, and the logic expression that combines them. */
-#ifndef CLI_UNREAL_CONVERT_DECORATORS_H
-#define CLI_UNREAL_CONVERT_DECORATORS_H
+#ifndef CLI_UNREAL_NODES_DECORATORS_H
+#define CLI_UNREAL_NODES_DECORATORS_H
 
 #include "cli/unreal/convert/conversion.h"
 

@@ -1,4 +1,4 @@
-#include "cli/unreal/convert/key_nodes.h"
+#include "cli/unreal/nodes/key_nodes.h"
 
 #include "cli/unreal/convert/key_values.h"
 #include "cli/unreal/convert/keys.h"

@@ -1,14 +1,25 @@
-#include "cli/unreal/convert/nodes.h"
+#include "cli/unreal/nodes/nodes.h"
 
-#include "cli/unreal/convert/decorators.h"
 #include "cli/unreal/convert/keys.h"
-#include "cli/unreal/convert/one_node.h"
+#include "cli/unreal/nodes/decorators.h"
+#include "cli/unreal/nodes/one_node.h"
+#include "cli/unreal/nodes/senses.h"
 #include "core/base/limits.h"
 #include "core/tree/node_params.h"
 #include "core/tree/types/node_table.h"
 
 static bool convert_node(struct conversion *conversion, const ue_object *object, node_role role, uint8_t parent_modes,
                          int depth, source_node *node);
+
+/* In Unreal, what a composite's service writes at search start counts in that search. */
+static void make_immediate(node_def *service)
+{
+    event_set listed = node_events(service);
+    unsigned events = listed.generic | listed.ai;
+    if (has_bit(events, EVENT_SEARCH_START) ||
+        (has_bit(events, EVENT_TICK) && node_flag(service, "tick_on_search_start")))
+        node_param(service, "immediate")->flag = true;
+}
 
 static void convert_services(struct conversion *conversion, const source_node *owner)
 {
@@ -23,6 +34,8 @@ static void convert_services(struct conversion *conversion, const source_node *o
         else if (convert_item(conversion, each->object, ROLE_SERVICE, &service))
             out->count++;
     }
+    for (uint32_t i = 0; i < out->count && owner->def->type->role == ROLE_COMPOSITE; i++)
+        make_immediate(&out->items[i]);
 }
 
 static void name_attachments(struct conversion *conversion, const ue_value *list, buffer *out)
@@ -120,11 +133,9 @@ bool convert_tree(struct conversion *conversion, tree_def *def)
         def->root.children.count = 1;
     }
     convert_services(conversion, &root);
+    add_root_sense(conversion, &def->root);
     convert_decorators(conversion, root.label, ue_member(tree, "RootDecorators"), ue_member(tree, "RootDecoratorOps"),
                        conversion->tree->root_modes, &def->root.decorators);
-    if (conversion->renamed_nodes)
-        convert_warn(conversion, NULL, "names cannot hold spaces, so %u changed: %s%s", conversion->renamed_nodes,
-                     conversion->first_renamed, conversion->renamed_nodes > 1 ? ", and so on" : "");
     keys_finish(conversion, def);
     return !conversion->failed;
 }

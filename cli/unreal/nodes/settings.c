@@ -1,9 +1,9 @@
-#include "cli/unreal/convert/settings.h"
+#include "cli/unreal/nodes/settings.h"
 
 #include "cli/unreal/convert/imported_trees.h"
-#include "cli/unreal/convert/key_nodes.h"
 #include "cli/unreal/convert/key_values.h"
 #include "cli/unreal/convert/keys.h"
+#include "cli/unreal/nodes/key_nodes.h"
 #include "cli/unreal/uasset/names.h"
 #include "core/base/limits.h"
 #include "core/tree/node_params.h"
@@ -203,7 +203,8 @@ static void convert_class(const node_setting *setting)
                        : setting->value->object ? setting->value->object->name
                                                 : setting->value->text;
     if (!ue_is_none(name))
-        setting->param->name = convert_class_name(setting->conversion, name);
+        setting->param->name = setting->info->names == NAMES_FILTER ? convert_filter_name(setting->conversion, name)
+                                                                    : convert_class_name(setting->conversion, name);
     else if (setting->value && setting->value->kind == UE_UNREAD)
         warn_of_value(setting);
 }
@@ -302,6 +303,47 @@ static void ignore_wait_time(struct conversion *conversion, source_node *node)
     node_take(node, "WaitTime");
 }
 
+/* Copse tests the actor's own position, which is what switching this off asks for. */
+static void ignore_goal_location(struct conversion *conversion, source_node *node)
+{
+    (void)conversion;
+    node_take(node, "bUseNavAgentGoalLocation");
+}
+
+/* The service never ticks, and Copse has no rival focus. */
+static void ignore_focus_settings(struct conversion *conversion, source_node *node)
+{
+    static const char *const unused[] = {"FocusPriority", "Interval", "RandomDeviation", "bCallTickOnSearchStart",
+                                         "bRestartTimerOnEachActivation"};
+    (void)conversion;
+    for (size_t i = 0; i < COUNT_OF(unused); i++)
+        node_take(node, unused[i]);
+}
+
+/* Unreal's loader copies an old asset's flag to bTrackMovingGoal without negating it. */
+static void convert_direct_move(struct conversion *conversion, source_node *node)
+{
+    const ue_value *old_flag = node_take(node, "bDisablePathUpdateOnGoalLocationChange");
+    bool is_old = node_take(node, "bProjectVectorGoalToNavigation") || old_flag ||
+                  conversion->tree->object->package->version <= UE_LAST_OF_UNREAL_4;
+    node_param(node->def, "direct")->flag = true;
+    if (is_old && !ue_member_int(node->properties, "bUpdatedDeprecatedProperties"))
+        node_param(node->def, "track_moving_goal")->flag = old_flag && old_flag->integer;
+}
+
+static void convert_move(struct conversion *conversion, source_node *node)
+{
+    const float usual_tolerance = 4.75F; /* 0.95 of the default radius. */
+    number_param *tolerance = &node_param(node->def, "key_tolerance")->number;
+    key_index goal = node_param(node->def, "key")->key;
+    if (!node_flag(node->def, "observe_key") || !has_bit(key_at(conversion, goal)->types, KEY_VECTOR))
+        *tolerance = (number_param){0, KEY_NONE};
+    else if (!ue_member(node->properties, "ObservedBlackboardValueTolerance"))
+        tolerance->value = usual_tolerance;
+    if (ue_same(node->class_name, DIRECT_MOVE_CLASS))
+        convert_direct_move(conversion, node);
+}
+
 static void fail_without_subtree(struct conversion *conversion, source_node *node)
 {
     if (!node_name_of(node->def, NAMES_TREE))
@@ -321,31 +363,53 @@ static const struct {
     const char *name;
     void (*convert)(struct conversion *conversion, source_node *node);
 } special_classes[] = {
-    {"BTDecorator_Blackboard", convert_key_test},           {"BTDecorator_ConditionalLoop", convert_key_test},
-    {"BTDecorator_CompareBBEntries", convert_compare_keys}, {"BTDecorator_IsBBEntryOfClass", refuse_without_class},
-    {"BTTask_RunBehavior", fail_without_subtree},           {"BTTask_WaitBlackboardTime", ignore_wait_time},
+    {"BTDecorator_Blackboard", convert_key_test},
+    {"BTDecorator_ConditionalLoop", convert_key_test},
+    {"BTDecorator_CompareBBEntries", convert_compare_keys},
+    {"BTDecorator_IsBBEntryOfClass", refuse_without_class},
+    {"BTTask_RunBehavior", fail_without_subtree},
+    {"BTTask_WaitBlackboardTime", ignore_wait_time},
+    {"BTDecorator_IsAtLocation", ignore_goal_location},
+    {"BTService_DefaultFocus", ignore_focus_settings},
+    {"BTTask_MoveTo", convert_move},
 };
+
+static void convert_setting(struct conversion *conversion, source_node *node, const param_info *info)
+{
+    node_setting setting = {
+        .conversion = conversion, .node = node, .info = info, .param = node_param_at(node->def, info)};
+    setting.value = setting_unwrap(node_take(node, info->unreal), &setting.key);
+    if (info->kind == PARAM_TIME)
+        convert_time(&setting);
+    else if (info->kind == PARAM_LENGTH || info->kind == PARAM_ANGLE || info->kind == PARAM_COUNT ||
+             info->kind == PARAM_NUMBER)
+        convert_number(&setting);
+    else if (info->kind == PARAM_KEY)
+        convert_key(&setting);
+    else
+        convert_constant(&setting);
+}
 
 void convert_settings(struct conversion *conversion, source_node *node)
 {
-    node_def *def = node->def;
-    const node_type *type = def->type;
-    PARAMS_EACH (info, type) {
-        if (!info->unreal || depends_on_key_type(info))
-            continue;
-        node_setting setting = {
-            .conversion = conversion, .node = node, .info = info, .param = node_param_at(def, info)};
-        setting.value = setting_unwrap(node_take(node, info->unreal), &setting.key);
-        if (info->kind == PARAM_TIME)
-            convert_time(&setting);
-        else if (info->kind == PARAM_LENGTH || info->kind == PARAM_ANGLE || info->kind == PARAM_COUNT)
-            convert_number(&setting);
-        else if (info->kind == PARAM_KEY)
-            convert_key(&setting);
-        else
-            convert_constant(&setting);
-    }
+    const node_type *type = node->def->type;
+    PARAMS_EACH (info, type)
+        if (info->unreal && !depends_on_key_type(info))
+            convert_setting(conversion, node, info);
     for (size_t i = 0; type->unreal && i < COUNT_OF(special_classes); i++)
         if (ue_same(type->unreal, special_classes[i].name))
             special_classes[i].convert(conversion, node);
+}
+
+uint32_t convert_other_settings(struct conversion *conversion, source_node *node, const doc_value *fields)
+{
+    uint32_t converted = 0;
+    PARAMS_EACH (info, node->def->type) {
+        if (!info->unreal || depends_on_key_type(info) || doc_get(fields, info->name) ||
+            !ue_member(node->properties, info->unreal))
+            continue;
+        convert_setting(conversion, node, info);
+        converted |= 1U << (info - node->def->type->params);
+    }
+    return converted;
 }

@@ -1,6 +1,6 @@
 /* Converts the nodes whose settings depend on the type of their key: those that test, compare or set keys. */
-#ifndef CLI_UNREAL_CONVERT_KEY_NODES_H
-#define CLI_UNREAL_CONVERT_KEY_NODES_H
+#ifndef CLI_UNREAL_NODES_KEY_NODES_H
+#define CLI_UNREAL_NODES_KEY_NODES_H
 
 #include "cli/unreal/convert/conversion.h"
 
