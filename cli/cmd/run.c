@@ -6,6 +6,7 @@
 #include "cli/scenario/run/requirements.h"
 #include "cli/scenario/run/runner.h"
 #include "cli/scenario/run/trace.h"
+#include "core/base/clock.h"
 #include "core/base/text.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@ enum { MOST_COPIES = 2000000, MOST_WORKERS = 256, REQUEST_TIMEOUT_MS = 60000 };
 typedef struct run_plan {
     runner_def def;
     int64_t workers, restart_every, crash_every;
-    bool private_daemon;
+    bool private_daemon, is_real_time;
     FILE *positions; /* May be NULL. */
 } run_plan;
 
@@ -56,6 +57,7 @@ static int read_options(const invocation *call, run_plan *plan)
      */
     bool shared = call->has_endpoint_option;
     plan->private_daemon = !shared;
+    plan->is_real_time = option_text(call, "--real-time");
     bool kills = plan->restart_every || plan->crash_every;
     if (shared && kills)
         return complain(EXIT_USAGE, "%s kills the daemon, so it needs a private one: leave out --endpoint",
@@ -158,10 +160,22 @@ static bool write_positions(const struct runner *runner, FILE *file, error *err)
     return written;
 }
 
+/* Sleeps until `dt` after the last tick was due, and returns when the next one is. Lost time is not made up. */
+static int64_t await_next_tick(int64_t last_due, int64_t dt)
+{
+    fflush(stdout);
+    int64_t now = clock_micros(CLOCK_MONOTONIC), left = last_due + dt - now;
+    if (left <= 0)
+        return now;
+    nanosleep(&(struct timespec){left / MICROS_PER_SECOND, left % MICROS_PER_SECOND * 1000}, NULL);
+    return last_due + dt;
+}
+
 /* Prints the trace as it comes, and keeps it only if there is something to compare it with. */
 static bool run_ticks(struct runner *runner, const struct scenario *scenario, const run_plan *plan, buffer *trace,
                       int64_t *first_ticks, error *err)
 {
+    int64_t due = clock_micros(CLOCK_MONOTONIC);
     for (int64_t tick = 1; tick <= scenario->ticks && !interruption; tick++) {
         if (!scenario->expect)
             buffer_clear(trace);
@@ -174,6 +188,8 @@ static bool run_ticks(struct runner *runner, const struct scenario *scenario, co
         bool restarts = plan->restart_every && tick % plan->restart_every == 0 && tick < scenario->ticks;
         if (!played || (restarts && !runner_restart(runner, err)))
             return false;
+        if (plan->is_real_time)
+            due = await_next_tick(due, scenario->dt_micros);
     }
     return true;
 }
@@ -320,6 +336,7 @@ const command run_commands[] = {
                  {"--world", "NAME", "the name of the world to make; the scenario's by default"},
                  {"--copies", "N", "play N copies of the actors in one world; all must give the same trace"},
                  {"--positions", "FILE", "write where each actor is after each tick, as CSV"},
+                 {"--real-time", NULL, "play no faster than the clock, to watch in copse view"},
                  {"--restart-every", "N", "sync, kill the daemon, start it and resume, every N ticks"},
                  {"--crash-every", "N", "kill the daemon with no sync, inside and after every Nth tick, and tick on"}},
      .run = run},
