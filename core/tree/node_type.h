@@ -84,14 +84,15 @@ typedef struct node_type {
     const param_info *params; /* All but `type`, `name`, `children`, `of`, `decorators` and `services`. */
     uint32_t param_count;
     node_role role;
-    /* A bit for each abort_mode that a decorator permits, or that a composite permits on its children (B24). */
-    uint8_t abort_modes;
 
     /* Of a composite. */
     result goes_on_after; /* The result of a child after which it tries another; RESULT_NONE if it never does. */
     bool order_varies;    /* The order of its children is not that of the document, and may differ between agents. */
     bool weighs_children; /* They may have a `weight`. */
     bool is_parallel;     /* It has a main task and a background (B68). */
+
+    /* A bit for each abort_mode that a decorator permits, or that a composite permits on its children (B24). */
+    uint8_t abort_modes;
 
     /* Of a task. */
     subtree_kind subtree;
