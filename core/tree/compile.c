@@ -41,7 +41,7 @@ static bool over_limit(struct compiler *compiler, int limit, const char *what)
 static const node_def *copy_of(struct compiler *compiler, const tree_def *tree, const node_def *def)
 {
     uint32_t earlier = map_get(&compiler->copy_by_address, (uintptr_t)def);
-    if (earlier != MAP_MISSING)
+    if (earlier < compiler->copies.count)
         return compiler->copies.items[earlier];
     const node_def *copy = compile_params(compiler->source, tree, def, &compiler->flat->storage);
     return copy && map_put(&compiler->copy_by_address, (uintptr_t)def, compiler->copies.count) &&
