@@ -107,6 +107,7 @@ bool node_param_is_implied(const tree_def *tree, const node_def *node, const par
 {
     if (info->required)
         return false;
+    ASSERT(node->params);
     const param_value *value = node_param_at(node, info), implied = node_implied_param(tree, node, info, inherited);
     switch (info->kind) {
     case PARAM_BOOL:
