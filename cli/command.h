@@ -28,6 +28,8 @@ typedef struct invocation {
     char **operands; /* Ends with NULL. */
     int operand_count;
     const char *values[COMMAND_MOST_OPTIONS];
+    /* Runs another command, from its words, against the daemon in that folder. */
+    int (*run_other)(const char *folder, char **words);
 } invocation;
 
 typedef struct command {
@@ -38,6 +40,8 @@ typedef struct command {
     const char *example; /* A whole command line. */
     command_option options[COMMAND_MOST_OPTIONS];
     int (*run)(const invocation *call); /* Returns an exit_status. */
+    /* May be NULL. Asked before each operand; if true, that word and all the rest are operands, however they begin. */
+    bool (*ends_options)(const invocation *call);
 } command;
 
 /* The option's value, "" for a switch that was given, or NULL. */

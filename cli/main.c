@@ -42,7 +42,7 @@ static const struct section {
     {"Agents and their cooldowns", {"agent", "cooldown"}},
     {"Trees", {"tree", "import", "schema"}},
     {"Navigation", {"nav"}},
-    {"Worlds", {"world list", "world show", "world"}},
+    {"Worlds", {"world list", "world show", "world", "replay"}},
     {"The daemon", {"top", "log", "metrics", "backup", "keygen"}},
 };
 
@@ -81,7 +81,7 @@ static void print_commands(FILE *out, const char *family)
     }
     print_help_entry(out, NULL, family);
     fputs("\nDIR is the daemon's --state folder. COPSE_ENDPOINT and COPSE_KEY stand in for the two options.\n"
-          "Only `run` ignores COPSE_ENDPOINT: without --endpoint it uses a private daemon.\n"
+          "`run` ignores COPSE_ENDPOINT: without --endpoint it uses a private daemon, as `replay` always does.\n"
           "Exit status: 0 done, 1 the answer is no, 2 bad usage or a bad file, 3 no daemon.\n"
           "`copse COMMAND --help` gives a command's options and an example.\n",
           out);
@@ -159,6 +159,7 @@ static int run_command(invocation *call, char **words)
     call->operands = words;
     for (bool options_over = false; *words;) {
         if (options_over || !is_option(*words)) {
+            options_over |= chosen->ends_options && chosen->ends_options(call);
             call->operands[call->operand_count++] = *words++;
         } else if (strcmp(*words, "--") == 0) {
             options_over = *words++;
@@ -203,9 +204,16 @@ static const char *from_environment(const char *name)
     return value && *value ? value : NULL;
 }
 
+static int run_other(const char *folder, char **words)
+{
+    return find_command(&(invocation){.endpoint = folder, .run_other = run_other}, words);
+}
+
 static int run(char **words)
 {
-    invocation call = {.endpoint = from_environment("COPSE_ENDPOINT"), .key_file = from_environment("COPSE_KEY")};
+    invocation call = {.endpoint = from_environment("COPSE_ENDPOINT"),
+                       .key_file = from_environment("COPSE_KEY"),
+                       .run_other = run_other};
     while (*words && (is_option(*words) || strcmp(*words, "help") == 0)) {
         if (strcmp(*words, "--version") == 0) {
             puts("copse " COPSE_RELEASE);

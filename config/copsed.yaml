@@ -12,6 +12,10 @@
 # How often a world that changes gets a checkpoint. After a crash, about this much of its journal is run again.
 #checkpoint_seconds: 5
 
+# The disk for the kept past of all worlds together, which also takes at most a quarter of the free space.
+# Beyond that, the largest history loses its oldest part. 0: no world keeps its past.
+#history_mib: 4096
+
 # How many revisions of trees and meshes stay stored, beside those that worlds are on. At least 2.
 #keep_revisions: 100
 

@@ -1,5 +1,5 @@
 /* Seeing what an agent senses, and how its queries choose. */
-#include "cli/client/connect.h"
+#include "cli/client/past.h"
 #include "cli/output/json.h"
 #include "cli/output/table.h"
 #include "core/base/limits.h"
@@ -59,10 +59,10 @@ static void print_senses(const json_t *result)
 
 static int show_senses(const invocation *call)
 {
-    return remote_show(call, "agent.senses",
-                       json_pack("{ss ss ss?}", "world", call->operands[0], "actor", call->operands[1], "other",
-                                 call->operand_count > 2 ? call->operands[2] : NULL),
-                       print_senses);
+    return remote_show_moment(call, "agent.senses",
+                              json_pack("{ss ss ss?}", "world", call->operands[0], "actor", call->operands[1], "other",
+                                        call->operand_count > 2 ? call->operands[2] : NULL),
+                              print_senses);
 }
 
 static void add_item(table *rows, const json_t *item, const json_t *tests)
@@ -119,10 +119,10 @@ static void print_query(const json_t *result)
 
 static int show_query(const invocation *call)
 {
-    return remote_show(call, "agent.query",
-                       json_pack("{ss ss ss}", "world", call->operands[0], "actor", call->operands[1], "node",
-                                 call->operand_count > 2 ? call->operands[2] : ""),
-                       print_query);
+    return remote_show_moment(call, "agent.query",
+                              json_pack("{ss ss ss}", "world", call->operands[0], "actor", call->operands[1], "node",
+                                        call->operand_count > 2 ? call->operands[2] : ""),
+                              print_query);
 }
 
 const command agent_senses_commands[] = {
@@ -132,7 +132,7 @@ const command agent_senses_commands[] = {
      .most_operands = 3,
      .about = "list whom an agent remembers, and say why it does or does not see another actor",
      .example = "copse agent senses castle guard7 thief",
-     .options = {JSON_OPTION},
+     .options = {MOMENT_OPTIONS, JSON_OPTION},
      .run = show_senses},
     {.name = "agent query",
      .operands = "WORLD ACTOR [NODE]",
@@ -140,7 +140,7 @@ const command agent_senses_commands[] = {
      .most_operands = 3,
      .about = "list a query's items with each test's value, their scores, and what dropped them",
      .example = "copse agent query castle guard7 FindCover",
-     .options = {JSON_OPTION},
+     .options = {MOMENT_OPTIONS, JSON_OPTION},
      .run = show_query},
     {0},
 };

@@ -1,44 +1,12 @@
 /* The commands for the trees that a daemon stores. */
 #include "cli/client/revisions.h"
+#include "cli/client/tree_upload.h"
 #include "cli/output/table.h"
-#include "schema/doc/document.h"
-#include "schema/doc/document_folder.h"
-#include "schema/doc/tree_files.h"
-
-typedef struct tree_upload {
-    json_t *files;
-    buffer bytes;
-    report found;
-} tree_upload;
-
-static void pack_file(tree_upload *upload, const char *path)
-{
-    size_t start = upload->bytes.size;
-    if (document_read_bytes(path, &upload->bytes, &upload->found))
-        json_array_append_new(upload->files, json_pack("{so sI}", "file", printable_string(path), "size",
-                                                       (json_int_t)(upload->bytes.size - start)));
-}
-
-/* Only reading a folder's files shows which of them are trees. */
-static void pack_folder(tree_upload *upload, const char *path)
-{
-    tree_files inside = {0};
-    tree_files_add(&inside, path, &upload->found);
-    ARRAY_EACH (tree, inside.trees)
-        pack_file(upload, (*tree)->place.file);
-    tree_files_free(&inside);
-}
 
 /* A comparison is a dry run that shows lost values instead of refusing them. */
 static int push_operands(const invocation *call, bool compares)
 {
-    tree_upload upload = {.files = json_array()};
-    for (int i = 0; i < call->operand_count; i++) {
-        if (is_folder(call->operands[i]))
-            pack_folder(&upload, call->operands[i]);
-        else
-            pack_file(&upload, call->operands[i]);
-    }
+    tree_upload upload = tree_upload_of(call->operands);
     int status = complain_of_findings(&upload.found);
     if (!status)
         status = revise(call, "tree.push",

@@ -60,6 +60,24 @@ static void print_sessions(const json_t *sessions)
     table_print(&rows);
 }
 
+static void print_past(const json_t *past)
+{
+    char wanted[AMOUNT_TEXT_BYTES], reach[AMOUNT_TEXT_BYTES], size[AMOUNT_TEXT_BYTES];
+    long long first = member_integer(past, "first_tick"), unbroken = member_integer(past, "unbroken_tick");
+    bool is_unbroken = json_is_integer(json_object_get(past, "unbroken_tick"));
+    duration_text(member_number(past, "seconds"), wanted);
+    if (!member_integer(past, "seconds"))
+        print_line("history       off");
+    else if (!is_unbroken)
+        print_line("history       reaches back nothing of %s", wanted);
+    else
+        print_line("history       reaches back %s of %s, to tick %lld, in %s",
+                   duration_text(member_number(past, "reach"), reach), wanted, unbroken,
+                   bytes_text(member_number(past, "bytes"), size));
+    if (json_is_integer(json_object_get(past, "first_tick")) && (!is_unbroken || first < unbroken))
+        print_line("              with holes, where the journal could not keep up, back to tick %lld", first);
+}
+
 static void print_world(const json_t *world)
 {
     print_line("world         %s (%s)", member_text(world, "name"), state_of(world));
@@ -68,6 +86,7 @@ static void print_world(const json_t *world)
     print_line("space         %s up, in %s", member_text(world, "up"), member_text(world, "unit"));
     print_line("persist       %s", member_text(world, "persist"));
     print_line("offline       %s", member_text(world, "offline"));
+    print_past(json_object_get(world, "history"));
     print_line("actors        %lld", member_integer(world, "actors"));
     print_line("agents        %lld", member_integer(world, "agents"));
     print_line("cooldowns     %lld", member_integer(world, "cooldowns"));

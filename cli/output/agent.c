@@ -190,18 +190,9 @@ void print_decision(const json_t *item)
     buffer line = {0};
     buffer_printf(&line, "%s.%03d  tick %-6lld %-7s  %s", time_text(at, day), (int)(1000 * (at - floor(at))),
                   member_integer(item, "tick"), kind, member_text(item, "text"));
+    if (*member_text(item, "by"))
+        buffer_printf(&line, " (by %s)", member_text(item, "by"));
     if (strcmp(kind, "state") == 0)
         put_state(&line, item);
     print_and_free(&line);
-}
-
-void print_history(const json_t *result)
-{
-    const json_t *decisions = json_object_get(result, "decisions");
-    for (size_t i = 0; i < json_array_size(decisions); i++)
-        print_decision(json_array_get(decisions, i));
-    if (!json_array_size(decisions))
-        complain(EXIT_DONE, "it has decided nothing since the history began");
-    if (member_true(result, "removed"))
-        print_line("-- end: the actor was removed");
 }

@@ -7,8 +7,7 @@
 void print_agents(const json_t *result);
 void print_agent(const json_t *result);
 void print_why(const json_t *result);
-void print_history(const json_t *result);
-/* One item of agent.watch. */
+/* One item of agent.watch or agent.history. */
 void print_decision(const json_t *item);
 
 #endif

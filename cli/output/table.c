@@ -40,16 +40,23 @@ void table_cell(table *rows, const char *format, ...)
     buffer_put_u8(&rows->cells, '\0');
 }
 
-void table_bytes(table *rows, double bytes)
+const char *bytes_text(double bytes, char text[AMOUNT_TEXT_BYTES])
 {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
     size_t unit = 0;
     for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
         bytes /= 1024;
-    table_cell(rows, "%.*f %s", unit > 0, bytes, units[unit]);
+    snprintf(text, AMOUNT_TEXT_BYTES, "%.*f %s", unit > 0, bytes, units[unit]);
+    return text;
 }
 
-void table_duration(table *rows, double seconds)
+void table_bytes(table *rows, double bytes)
+{
+    char text[AMOUNT_TEXT_BYTES];
+    table_cell(rows, "%s", bytes_text(bytes, text));
+}
+
+const char *duration_text(double seconds, char text[AMOUNT_TEXT_BYTES])
 {
     static const struct {
         double seconds;
@@ -59,7 +66,14 @@ void table_duration(table *rows, double seconds)
     while (unit + 1 < COUNT_OF(units) && (seconds != 0 ? fabs(seconds) : 1) < units[unit].seconds)
         unit++;
     double amount = seconds / units[unit].seconds;
-    table_cell(rows, "%.*f %s", seconds != 0 && fabs(amount) < 10, amount, units[unit].name);
+    snprintf(text, AMOUNT_TEXT_BYTES, "%.*f %s", seconds != 0 && fabs(amount) < 10, amount, units[unit].name);
+    return text;
+}
+
+void table_duration(table *rows, double seconds)
+{
+    char text[AMOUNT_TEXT_BYTES];
+    table_cell(rows, "%s", duration_text(seconds, text));
 }
 
 void table_member_duration(table *rows, const json_t *object, const char *key)

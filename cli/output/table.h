@@ -26,8 +26,10 @@ void table_member_duration(table *rows, const json_t *object, const char *key);
 /* Prints to standard output, and frees the table. */
 void table_print(table *rows);
 
-enum { TIME_TEXT_BYTES = 32 };
-/* As table_time shows it. Returns `text`. */
+enum { TIME_TEXT_BYTES = 32, AMOUNT_TEXT_BYTES = 32 };
+/* As the cells above show them. Each returns `text`. */
+const char *bytes_text(double bytes, char text[AMOUNT_TEXT_BYTES]);
+const char *duration_text(double seconds, char text[AMOUNT_TEXT_BYTES]);
 const char *time_text(double seconds, char text[TIME_TEXT_BYTES]);
 
 /* The width in terminal columns, by the thread's locale. A Chinese character takes two. */

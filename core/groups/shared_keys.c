@@ -100,10 +100,13 @@ static raw_value as_input(sim *world, const group_value *value)
 
 static void queue_value(sim *world, agent_address at, const group_value *value, raw_value input)
 {
-    if (queue_reserve(world))
-        queue_write(world, at, value->key, value->type, false, program_at(world, at))->value = input;
-    else
+    if (!queue_reserve(world)) {
         world->broken = true;
+        return;
+    }
+    agent_input *write = queue_write(world, at, value->key, value->type, false, program_at(world, at));
+    write->value = input;
+    write->author = AUTHOR_GROUP;
 }
 
 /* To each member that shares the key, but for `writer`, which may be no agent. */

@@ -68,9 +68,10 @@ typedef struct reason {
     const char *text;
 } reason;
 
-/* Why the agent is not in the nodes of that name or path; with an empty `node`, in each branch of a higher priority. */
-bool sim_why(const sim *world, actor_ref actor, span node, void (*visit)(void *context, const reason *found),
-             void *context, error *err);
+/* Why the agent is not in the nodes of that name or path; with an empty `node`, in each branch of a higher priority.
+ * Unless `nth` is 0, `node` is a path, and stands only for that one of its nodes, counted from 1 in document order. */
+bool sim_why(const sim *world, actor_ref actor, span node, uint32_t nth,
+             void (*visit)(void *context, const reason *found), void *context, error *err);
 
 /* Stored: only append. */
 typedef enum note_kind {
@@ -82,7 +83,7 @@ typedef enum note_kind {
     NOTE_FINISH,
     NOTE_ABORT,
     NOTE_DONE,
-    NOTE_REPEAT, /* No agent notes this: it is for a keeper of notes, to stand for ticks that were all alike. */
+    NOTE_REPEAT, /* Only in histories of release 0.1.0, for ticks that were all alike. */
     NOTE_PATH,   /* A move_to has got its waypoints. */
     NOTE_KIND_COUNT
 } note_kind;
@@ -95,11 +96,15 @@ extern const char *const note_kind_names[];
 bool sim_trace(sim *world, actor_ref actor, bool traced, error *err);
 /* This leaves out the changes of keys. */
 void sim_trace_all(sim *world, bool traced);
+/* Says in words who sends the writes that follow, unless the driver does. Empty: nobody in particular. A simulation
+ * tells about 250 apart. */
+void sim_name_author(sim *world, span author);
 
 typedef struct agent_note {
     uint64_t actor_id; /* The actor may have been removed since. */
     note_kind kind;
     span text;
+    span author; /* Of a key's change, such as "the game" or "node Look". */
 } agent_note;
 
 /* Those of the last tick; each agent's are in order. */

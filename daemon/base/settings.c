@@ -17,6 +17,7 @@ struct settings settings_default(void)
     const char *simd = getenv("COPSE_SIMD");
     return (struct settings){.scalar = simd && strcasecmp(simd, "scalar") == 0,
                              .checkpoint_micros = 5 * MICROS_PER_SECOND,
+                             .history_bytes = UINT64_C(4096) << MIB_SHIFT,
                              .most_actors = 2000000,
                              .most_worlds = 1024,
                              .most_sessions = 1024,
@@ -40,10 +41,10 @@ static void read_count(const doc_value *value, int64_t least, int64_t most, uint
     *count = (uint32_t)number;
 }
 
-static void read_mib(const doc_value *value, int64_t most, uint64_t *bytes, report *found)
+static void read_mib(const doc_value *value, int64_t least, int64_t most, uint64_t *bytes, report *found)
 {
     int64_t mib = (int64_t)(*bytes >> MIB_SHIFT);
-    doc_integer(value, 1, most, &mib, found);
+    doc_integer(value, least, most, &mib, found);
     *bytes = (uint64_t)mib << MIB_SHIFT;
 }
 
@@ -79,8 +80,8 @@ static void read_limits(struct settings *settings, const doc_value *limits, repo
     read_count(doc_get(limits, "actors"), 1, 1 << 24, &settings->most_actors, found);
     read_count(doc_get(limits, "worlds"), 1, 1 << 16, &settings->most_worlds, found);
     read_count(doc_get(limits, "sessions"), 1, 1 << 16, &settings->most_sessions, found);
-    read_mib(doc_get(limits, "shared_mib"), 1 << 16, &settings->most_shared_bytes, found);
-    read_mib(doc_get(limits, "request_mib"), 2047, &settings->most_request_bytes, found);
+    read_mib(doc_get(limits, "shared_mib"), 1, 1 << 16, &settings->most_shared_bytes, found);
+    read_mib(doc_get(limits, "request_mib"), 1, 2047, &settings->most_request_bytes, found);
 }
 
 static void read_log(struct settings *settings, const doc_value *log, report *found)
@@ -152,12 +153,13 @@ bool settings_read(struct settings *settings, const char *file, span text, repor
         return false;
     const doc_value *root = doc_map(&doc.root, found);
     doc_check_fields(root,
-                     FIELDS("state", "workers", "checkpoint_seconds", "keep_revisions", "path_budget", "limits", "log",
-                            "group", "listen", "key_file", "clients", "heartbeat_seconds"),
+                     FIELDS("state", "workers", "checkpoint_seconds", "history_mib", "keep_revisions", "path_budget",
+                            "limits", "log", "group", "listen", "key_file", "clients", "heartbeat_seconds"),
                      found);
     read_text(settings, doc_get(root, "state"), file, &settings->state, found);
     read_count(doc_get(root, "workers"), 0, MOST_WORKERS, &settings->workers, found);
     read_seconds(doc_get(root, "checkpoint_seconds"), 0.001, 86400, &settings->checkpoint_micros, found);
+    read_mib(doc_get(root, "history_mib"), 0, 1 << 30, &settings->history_bytes, found);
     read_count(doc_get(root, "keep_revisions"), 2, 1000000, &settings->kept_revisions, found);
     read_count(doc_get(root, "path_budget"), 0, INT32_MAX, &settings->path_budget, found);
     read_limits(settings, doc_map(doc_get(root, "limits"), found), found);

@@ -22,7 +22,8 @@ struct settings {
     bool temporary;      /* The folder goes with the daemon, so nothing need survive a power cut. */
     bool state_was_used; /* An earlier daemon has had the folder. */
     int64_t checkpoint_micros;
-    uint32_t path_budget; /* 0: the engine's default. */
+    uint64_t history_bytes; /* For the kept past of all worlds together. */
+    uint32_t path_budget;   /* 0: the engine's default. */
 
     uint32_t most_actors, most_worlds, most_sessions;
     uint64_t most_shared_bytes, most_request_bytes;

@@ -257,9 +257,8 @@ static json_t *describe_map(survey *self)
     return json_pack("{sI so}", "count", (json_int_t)counts->count, "tasks", json_of_tasks(counts, INT64_MAX));
 }
 
-bool agent_map(live_world *world, struct session *session, struct request *request, error *err)
+bool survey_map(live_world *world, struct request *request, json_t *more, error *err)
 {
-    (void)session;
     static const survey_kind kind = {.size = sizeof(tally),
                                      .stamped = true,
                                      .begin_slice = tally_begin_slice,
@@ -280,9 +279,20 @@ bool agent_map(live_world *world, struct session *session, struct request *reque
                          (json_int_t)actors));
     if (!counts)
         return FAIL_MEMORY(err);
+    /* A copy, since a long reply is written on another thread. */
+    counts->base.fields = json_joined(counts->base.fields, json_deep_copy(more));
     /* Actors that are added meanwhile would make the records move, and outnumber `actors`. */
     counts->limit = limit < actors ? limit : actors;
     buffer_reserve(&counts->base.bytes, (size_t)counts->limit * sizeof(map_record));
     survey_start(world, &counts->base, request);
     return true;
+}
+
+bool agent_map(live_world *world, struct session *session, struct request *request, error *err)
+{
+    (void)session;
+    json_t *more = json_object();
+    bool taken = survey_map(world, request, more, err);
+    json_decref(more);
+    return taken;
 }

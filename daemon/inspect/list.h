@@ -5,5 +5,7 @@
 #include "daemon/world/operation.h"
 
 world_operation_fn agent_list, agent_map, agent_census;
+/* As agent.map, with the members of `more` in the reply too. NULL stands for a lack of memory. */
+bool survey_map(live_world *world, struct request *request, json_t *more, error *err);
 
 #endif

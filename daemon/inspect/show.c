@@ -46,10 +46,12 @@ bool agent_why(live_world *world, struct session *session, struct request *reque
     (void)session;
     found_agent found;
     const char *node = "";
-    if (!find_agent(world, request, &found, err) || !request_text(request, "node", OPTIONAL, &node, err))
+    int64_t nth = 0;
+    if (!find_agent(world, request, &found, err) || !request_text(request, "node", OPTIONAL, &node, err) ||
+        !request_integer(request, "nth", OPTIONAL, 1, LIMIT_TREE_NODES, &nth, err))
         return false;
     json_t *reasons = json_array();
-    if (!sim_why(world->sim, found.actor, span_of(node), add_reason, &reasons, err)) {
+    if (!sim_why(world->sim, found.actor, span_of(node), (uint32_t)nth, add_reason, &reasons, err)) {
         json_decref(reasons);
         return false;
     }
@@ -66,7 +68,7 @@ bool agent_show(live_world *world, struct session *session, struct request *requ
         return false;
     json_t *outline = json_array(), *reasons = json_array();
     if (!sim_outline(world->sim, found.actor, add_line, &outline, err) ||
-        !sim_why(world->sim, found.actor, span_of(""), add_reason, &reasons, err)) {
+        !sim_why(world->sim, found.actor, span_of(""), 0, add_reason, &reasons, err)) {
         json_decref(outline);
         json_decref(reasons);
         return false;

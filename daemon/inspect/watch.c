@@ -1,6 +1,7 @@
 #include "daemon/inspect/watch.h"
 
 #include "daemon/base/token.h"
+#include "daemon/inspect/decision.h"
 #include "daemon/inspect/find_agent.h"
 #include "daemon/world/load.h"
 
@@ -14,7 +15,8 @@ typedef struct watch {
     struct watch *next;
     uint64_t token, actor_id;
     actor_ref actor;
-    decision_ring recent;
+    json_t *unread;       /* The decisions, oldest first. */
+    uint64_t dropped;     /* So decisions have numbers: this is that of the oldest. */
     const char *ending;   /* Why nothing more will come; NULL until then. */
     struct request *held; /* The poll that waits for something to happen. */
     uint64_t wanted;      /* The number of the first decision that the watcher has not seen. */
@@ -40,19 +42,19 @@ static json_t *end_item(const char *why)
 
 static bool has_news(const watch *each)
 {
-    return each->ending || each->wanted < each->recent.dropped + each->recent.count;
+    return each->ending || each->wanted < each->dropped + json_array_size(each->unread);
 }
 
 /* Takes over `items`, which open the answer. */
 static void answer(watch *each, json_t *items, uint32_t most, int64_t now)
 {
-    uint64_t number = each->recent.dropped;
+    uint64_t number = each->dropped;
     if (each->wanted < number)
         list_add(&items, gap_item((json_int_t)(number - each->wanted)));
-    reader in = reader_of(ring_bytes(&each->recent));
-    for (decision made; most && decision_read(&in, &made); most--, number++)
-        list_add(&items, json_of_decision(&made));
-    bool ended = each->ending && !in.rest.size;
+    size_t unread = json_array_size(each->unread), given = 0;
+    for (; given < unread && given < most; given++, number++)
+        list_add(&items, json_deep_copy(json_array_get(each->unread, given)));
+    bool ended = each->ending && given == unread;
     if (ended)
         list_add(&items, end_item(each->ending));
     request_reply(each->held, json_pack("{so s[II] sb}", "items", items, "cursor", (json_int_t)each->token,
@@ -63,11 +65,26 @@ static void answer(watch *each, json_t *items, uint32_t most, int64_t now)
 
 /* ---- The world's side ---- */
 
-void watches_take(live_world *world, const decision *made, uint64_t actor_id)
+static void drop_oldest(watch *each)
 {
-    for (watch *each = world->inspection.watches; each; each = each->next)
-        if (each->actor_id == actor_id && !each->ending)
-            ring_add(&each->recent, made, WATCH_DECISIONS);
+    json_array_remove(each->unread, 0);
+    each->dropped++;
+}
+
+static void take_note(void *context, const agent_note *note)
+{
+    const live_world *world = context;
+    for (watch *each = world->inspection.watches; each; each = each->next) {
+        if (each->actor_id != note->actor_id || each->ending)
+            continue;
+        if (json_array_size(each->unread) == WATCH_DECISIONS)
+            drop_oldest(each);
+        /* Without memory for this one, all count as dropped, so that the numbers of the later ones are right. */
+        if (json_array_append_new(each->unread, json_of_decision(world, note)) != 0) {
+            each->dropped += json_array_size(each->unread) + 1;
+            json_array_clear(each->unread);
+        }
+    }
 }
 
 static void stop_tracing(live_world *world, watch *ending, const char *why)
@@ -84,6 +101,7 @@ static void stop_tracing(live_world *world, watch *ending, const char *why)
 void watches_after_tick(live_world *world)
 {
     agent_summary summary;
+    sim_each_note(world->sim, take_note, world);
     for (watch *each = world->inspection.watches; each; each = each->next)
         if (!each->ending && !sim_summarize(world->sim, each->actor, &summary, NULL))
             stop_tracing(world, each, "the agent was removed");
@@ -96,7 +114,7 @@ static void drop(live_world *world, watch **place)
     if (each->held)
         answer(each, json_array(), WATCH_DECISIONS, 0);
     *place = each->next;
-    ring_free(&each->recent);
+    json_decref(each->unread);
     free(each);
 }
 
@@ -142,7 +160,9 @@ static bool begin_watch(live_world *world, struct request *request, bool resumes
     if (count >= MOST_WATCHES)
         return FAIL(err, ERROR_LIMIT, "world \"%s\" is at its limit of %d watchers", world->name, MOST_WATCHES);
     watch *made = malloc(sizeof *made);
-    if (!made || !sim_trace(world->sim, found.actor, true, NULL)) {
+    json_t *unread = json_array();
+    if (!made || !unread || !sim_trace(world->sim, found.actor, true, NULL)) {
+        json_decref(unread);
         free(made);
         return FAIL_MEMORY(err);
     }
@@ -150,6 +170,7 @@ static bool begin_watch(live_world *world, struct request *request, bool resumes
                     .token = random_token(),
                     .actor_id = found.body.id,
                     .actor = found.actor,
+                    .unread = unread,
                     .held = request};
     world->inspection.watches = made;
     json_t *items = json_array();
@@ -189,15 +210,15 @@ bool agent_watch(live_world *world, struct session *session, struct request *req
         each = each->next;
     if (!each)
         return resume_watch(world, request, err);
-    uint64_t end = each->recent.dropped + each->recent.count;
+    uint64_t end = each->dropped + json_array_size(each->unread);
     if ((uint64_t)wanted > end)
         return FAIL(err, ERROR_INVALID, "\"cursor\" must be that of the last answer");
     if (each->held)
         return FAIL(err, ERROR_CONFLICT, "another request is waiting with this cursor");
     inspection_stay(world);
     each->wanted = (uint64_t)wanted;
-    if (end - each->wanted < each->recent.count)
-        ring_trim(&each->recent, (uint32_t)(end - each->wanted));
+    while (each->dropped < each->wanted)
+        drop_oldest(each);
     each->held = request;
     each->deadline = clock_micros(CLOCK_MONOTONIC) + POLL_MICROS;
     return true;

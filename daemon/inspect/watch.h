@@ -1,13 +1,11 @@
-/* A watch is a long poll (agent.watch) over a bounded ring of one agent's decisions. A tick only appends to that, so no
- * watcher can slow it down. */
+/* A watch is a long poll (agent.watch) over a bounded queue of one agent's decisions. A tick only appends to that, so
+ * no watcher can slow it down. */
 #ifndef DAEMON_INSPECT_WATCH_H
 #define DAEMON_INSPECT_WATCH_H
 
-#include "daemon/inspect/decision_ring.h"
 #include "daemon/world/operation.h"
 
 world_operation_fn agent_watch;
-void watches_take(live_world *world, const decision *made, uint64_t actor_id);
 /* Ends those whose agents are gone. */
 void watches_after_tick(live_world *world);
 void watches_attend(live_world *world, int64_t now);

@@ -25,10 +25,21 @@ void journal_remove_old_files(struct journal *journal, uint64_t checkpointed)
             journal->files.items[kept++] = *each;
         else if (each->is_inherited && journal->def.sets_files_aside)
             journal_set_file_aside(journal->def.folder, each->file);
-        else
+        else if (!journal->def.keep_file ||
+                 !journal->def.keep_file(journal->def.context, each->file, each->last_sequence))
             journal_remove_file(journal->def.folder, each->file);
     }
     journal->files.count = kept;
+}
+
+void journal_report_hole(struct journal *journal)
+{
+    pthread_mutex_lock(&journal->lock);
+    uint64_t hole = journal->hole;
+    pthread_mutex_unlock(&journal->lock);
+    if (hole > journal->reported_hole && journal->def.note_hole)
+        journal->def.note_hole(journal->def.context, hole);
+    journal->reported_hole = hole;
 }
 
 static void note_failure(struct journal *journal, const error *failure, int64_t now)
@@ -157,6 +168,8 @@ static void drain_block(struct journal *journal, stage *from, int64_t now)
     } else if (size) {
         journal->unsynced_since = journal->written > journal->synced ? journal->unsynced_since : from->filled_at;
         journal->written = last;
+        /* The checkpoint has made these entries durable, and the past does not wait for the disk. */
+        journal->synced = last <= journal->checkpointed ? last : journal->synced;
         journal->written_bytes += size;
         journal->log_bytes += size;
         journal->undrained_bytes -= block.size;
@@ -173,8 +186,11 @@ static stage *stage_to_drain(struct journal *journal)
         stage *oldest = journal->filled.items[0];
         if (journal->log_bytes >= MOST_LOG_BYTES && oldest->drained < oldest->used)
             journal_note_gap(journal, oldest->last_sequence, oldest->filled_at);
-        if (oldest->last_sequence <= journal->checkpointed || oldest->last_sequence <= journal->lost)
+        bool is_given_up = oldest->last_sequence <= journal->abandoned || oldest->last_sequence <= journal->lost;
+        if (is_given_up && oldest->drained < oldest->used) {
+            journal_note_gap(journal, oldest->last_sequence, oldest->filled_at);
             skip_rest(journal, oldest);
+        }
         if (oldest->drained < oldest->used)
             return oldest;
         if (journal->filled.count == 1 || !ARRAY_PUSH(journal->spare, oldest))
@@ -222,6 +238,7 @@ static void clean_up(struct journal *journal, int64_t now)
     pthread_mutex_unlock(&journal->lock);
     log_writer_close(&journal->writer);
     journal_remove_old_files(journal, checkpointed);
+    journal_report_hole(journal);
     pthread_mutex_lock(&journal->lock);
     journal->log_bytes = 0;
     ARRAY_EACH (each, journal->files)

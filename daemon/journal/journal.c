@@ -85,8 +85,13 @@ void journal_close(struct journal *journal)
     if (journal->has_thread)
         pthread_join(journal->thread, NULL);
     stage_guard(NULL);
-    ARRAY_EACH (each, journal->filled)
-        close_stage(journal, *each, (*each)->last_sequence <= journal->checkpointed);
+    ARRAY_EACH (each, journal->filled) {
+        bool is_needless = (*each)->last_sequence <= journal->checkpointed;
+        if (is_needless && (*each)->drained < (*each)->used)
+            journal_note_gap(journal, (*each)->last_sequence, 0);
+        close_stage(journal, *each, is_needless);
+    }
+    journal_report_hole(journal);
     ARRAY_EACH (each, journal->spare)
         close_stage(journal, *each, true);
     journal_remove_old_files(journal, journal->checkpointed);
@@ -97,6 +102,7 @@ void journal_close(struct journal *journal)
 
 void journal_note_gap(struct journal *journal, uint64_t sequence, int64_t since)
 {
+    journal->hole = sequence > journal->hole ? sequence : journal->hole;
     if (sequence <= journal->checkpointed)
         return;
     if (journal->lost <= journal->checkpointed) {
@@ -271,12 +277,16 @@ void journal_checkpointed(struct journal *journal, uint64_t sequence)
     pthread_mutex_lock(&journal->lock);
     ASSERT(sequence >= journal->checkpointed && sequence <= journal->appended);
     journal->checkpointed = sequence;
+    if (journal->undrained_bytes >= MOST_BACKLOG_BYTES || journal->log_failure.code)
+        journal->abandoned = sequence;
     journal->stage_failure = journal->log_failure = (error){0}; /* The disk may work again. */
     pthread_cond_signal(&journal->has_work);
     pthread_mutex_unlock(&journal->lock);
     journal->may_create_at = 0;
-    if (!journal->has_thread)
-        journal_remove_old_files(journal, sequence);
+    if (journal->has_thread)
+        return;
+    journal_remove_old_files(journal, sequence);
+    journal_report_hole(journal);
 }
 
 /* When the oldest entry that a power cut would lose was appended. */

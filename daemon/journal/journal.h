@@ -9,6 +9,7 @@
 #define DAEMON_JOURNAL_JOURNAL_H
 
 #include "daemon/journal/entry.h"
+#include "daemon/journal/files.h"
 
 struct journal;
 
@@ -21,6 +22,11 @@ typedef struct journal_def {
     /* Called on the journal's thread when a sync that journal_hurry asked for is over, or something has failed. */
     void (*notify)(void *context);
     void *context;
+    /* For keeping the past; each may be NULL, and is called on either thread. The first is offered each file that a
+     * checkpoint has made needless, with the number of its last entry, and returns whether it has moved the file away.
+     * The second hears that some entries up to that number are in no file. */
+    bool (*keep_file)(void *context, journal_file file, uint64_t last_sequence);
+    void (*note_hole)(void *context, uint64_t sequence);
 } journal_def;
 
 /* It makes no file before the first entry. Earlier runs' files go with the next checkpoint. NULL on failure. */

@@ -14,6 +14,8 @@ enum {
     /* With this much to drain, a checkpoint is the quicker way to the disk, and the journal's thread leaves it the CPU.
      */
     OVERWHELMING_BYTES = MOST_STAGED_BYTES / 2,
+    /* Entries that a checkpoint has are still drained, for the kept past, unless this much waits. */
+    MOST_BACKLOG_BYTES = OVERWHELMING_BYTES / 2,
     WORTHWHILE_BYTES = 256 << 10, /* Less waits for more, which compresses better. */
     MOST_LOG_BYTES = 1 << 30,     /* Since the last checkpoint. One is asked for at a quarter of that. */
     RETRY_MICROS = 1000000,
@@ -40,6 +42,7 @@ struct journal {
     log_writer writer;
     ARRAY(logged_file) files; /* The last is the writer's, if that is open. */
 
+    uint64_t reported_hole;
     int64_t may_sync_at;
     int64_t may_write_at; /* After a failure. */
 
@@ -53,6 +56,8 @@ struct journal {
     /* Numbers of entries. Up to `lost`, only a checkpoint saves them from a crash, and up to `unsure` from a power cut.
      */
     uint64_t appended, written, synced, checkpointed, lost, unsure, hurried;
+    uint64_t abandoned;                /* Entries up to this one need not be drained. */
+    uint64_t hole;                     /* The last that will never be in a log file. */
     uint64_t cleaned_through;          /* The last `checkpointed` that the journal's thread has acted on. */
     int64_t unsynced_since, gap_since; /* When the oldest such entry was appended. */
     bool is_asleep;                    /* Without a deadline. */
@@ -68,5 +73,7 @@ void *journal_drain(void *argument);
 /* For the journal's thread, or for the world's if there is none. It removes the files whose entries a checkpoint has.
  */
 void journal_remove_old_files(struct journal *journal, uint64_t checkpointed);
+/* Likewise, and without the lock. It passes on a hole that is new. */
+void journal_report_hole(struct journal *journal);
 
 #endif

@@ -28,8 +28,7 @@ bool log_writer_open(log_writer *writer, const char *folder, journal_file file, 
     return writer->is_open || FAIL(err, ERROR_STORAGE, "cannot make a file for the journal: %m");
 }
 
-/* Leaves the block in `packed`. False when memory runs out. */
-static bool pack(log_writer *writer, span entries, block_head head)
+bool log_writer_pack(log_writer *writer, span entries, block_head head)
 {
     buffer *filtered = &writer->filtered, *packed = &writer->packed;
     buffer_clear(filtered);
@@ -53,8 +52,9 @@ static bool pack(log_writer *writer, span entries, block_head head)
 
 size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequence, uint64_t synced_through, error *err)
 {
-    if (!pack(writer, entries,
-              (block_head){.last_sequence = last_sequence, .synced_through = synced_through, .size = entries.size}))
+    if (!log_writer_pack(
+            writer, entries,
+            (block_head){.last_sequence = last_sequence, .synced_through = synced_through, .size = entries.size}))
         return FAIL_MEMORY(err);
     for (span left = buffer_span(&writer->packed); left.size;) {
         ssize_t written = write(writer->descriptor, left.bytes, left.size);

@@ -32,6 +32,8 @@ typedef struct log_writer {
 bool log_writer_open(log_writer *writer, const char *folder, journal_file file, error *err);
 /* `entries` may be empty. Returns the bytes that it wrote, or 0. */
 size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequence, uint64_t synced_through, error *err);
+/* Leaves a block in `packed`, and needs no open file. It completes `head`. False when memory runs out. */
+bool log_writer_pack(log_writer *writer, span entries, block_head head);
 bool log_writer_sync(log_writer *writer, const char *folder, error *err);
 /* Also frees its memory. */
 void log_writer_close(log_writer *writer);

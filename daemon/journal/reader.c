@@ -77,11 +77,10 @@ static bool read_log(chain_walk *walk, source *from, error *err)
     return why.code != ERROR_MEMORY || FAIL_MEMORY(err);
 }
 
-static bool read_source(chain_walk *walk, source *from, error *err)
+static bool read_source(chain_walk *walk, source *from, const char *path, error *err)
 {
-    char path[PATH_MAX];
     buffer_clear(&walk->bytes);
-    if (!file_read(journal_path(walk->folder, from->file, path), SIZE_MAX / 2, &walk->bytes, err))
+    if (!file_read(path, SIZE_MAX / 2, &walk->bytes, err))
         return FAIL(err, err->code == ERROR_MEMORY ? ERROR_MEMORY : ERROR_STORAGE, "%s", err->text);
     from->is_known = true;
     if (from->file.kind == FILE_LOG)
@@ -95,16 +94,27 @@ static bool read_source(chain_walk *walk, source *from, error *err)
 static bool follow_chain(chain_walk *walk, source *sources, uint32_t count, error *err)
 {
     const journal_mark *mark = &walk->reading->mark;
+    char path[PATH_MAX];
     for (bool has_moved = true; has_moved;) {
         uint64_t before = mark->sequence;
         for (source *each = sources; each < sources + count && !walk->is_stopped; each++) {
             bool may_help = !each->is_known || (each->first <= mark->sequence + 1 && each->last > mark->sequence);
-            if (may_help && !read_source(walk, each, err))
+            if (may_help && !read_source(walk, each, journal_path(walk->folder, each->file, path), err))
                 return false;
         }
         has_moved = mark->sequence != before;
     }
     return true;
+}
+
+bool journal_read_file(const char *path, journal_file_kind kind, journal_reading *reading, entry_visitor *visit,
+                       void *context, error *err)
+{
+    chain_walk walk = {.reading = reading, .visit = visit, .context = context};
+    bool read = read_source(&walk, &(source){.file.kind = kind}, path, err);
+    buffer_free(&walk.bytes);
+    buffer_free(&walk.entries);
+    return read;
 }
 
 bool journal_read(const char *folder, const char *world, journal_reading *reading, entry_visitor *visit, void *context,

@@ -3,6 +3,7 @@
 #define DAEMON_JOURNAL_READER_H
 
 #include "daemon/journal/entry.h"
+#include "daemon/journal/files.h"
 
 /* The entry's bytes are aligned, and last until it returns. False stops the reading. */
 typedef bool entry_visitor(void *context, const journal_entry *entry);
@@ -17,5 +18,8 @@ typedef struct journal_reading {
 /* It fails only if a file cannot be read or memory runs out. The files' bytes are not trusted. */
 bool journal_read(const char *folder, const char *world, journal_reading *reading, entry_visitor *visit, void *context,
                   error *err);
+/* The same for one file, wherever it lies. It leaves `has_files` and `is_damaged` alone. */
+bool journal_read_file(const char *path, journal_file_kind kind, journal_reading *reading, entry_visitor *visit,
+                       void *context, error *err);
 
 #endif

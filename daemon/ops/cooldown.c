@@ -260,7 +260,7 @@ static bool give_cooldown(live_world *world, struct session *session, struct req
 }
 
 const world_operation cooldown_operations[] = {
-    {"cooldown.list", 0, list_cooldowns},
+    {"cooldown.list", LOOKS_BACK, list_cooldowns},
     {"cooldown.set", CHANGES, set_cooldown},
     {"cooldown.clear", CHANGES, clear_cooldowns},
     {"session.cooldown", IN_SESSION, give_cooldown},

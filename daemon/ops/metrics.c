@@ -1,7 +1,7 @@
 #include "daemon/ops/metrics.h"
 
 typedef struct metric {
-    const char *field; /* In the status. */
+    const char *field; /* In the status. A dot leads into an object. */
     const char *name;  /* A counter's ends in _total. */
     const char *help;
 } metric;
@@ -23,6 +23,9 @@ static const metric of_daemon[] = {
     {"store_failures", "copse_store_failures_total", "Transactions that the disk failed."},
     {"checkpoints", "copse_checkpoints_total", "Checkpoints written."},
     {"checkpoint_bytes", "copse_checkpoint_bytes_total", "Bytes of pages and cooldowns written."},
+    {"history_bytes", "copse_history_bytes", "Size of the kept past of all worlds."},
+    {"history_budget", "copse_history_budget_bytes", "What that may take: history_mib, within the free space."},
+    {"history_cuts", "copse_history_cuts_total", "Times that the budget has shortened a world's history."},
     {0}};
 
 static const metric of_worlds[] = {
@@ -48,6 +51,10 @@ static const metric of_worlds[] = {
     {"journal_gaps", "copse_world_journal_gaps_total", "Times that the journal gave up entries."},
     {"journal_entry_bytes", "copse_world_journal_entry_bytes_total", "Bytes of the journal's entries."},
     {"journal_written_bytes", "copse_world_journal_written_bytes_total", "Bytes that those took in its log files."},
+    {"history.seconds", "copse_world_history_wanted_seconds", "How much of its past the world is to keep."},
+    {"history.reach", "copse_world_history_reach_seconds",
+     "How far back from its last tick it really reaches, unbroken."},
+    {"history.bytes", "copse_world_history_bytes", "Size of that past."},
     {0}};
 
 static void put_heading(const metric *shown, buffer *out)
@@ -59,7 +66,10 @@ static void put_heading(const metric *shown, buffer *out)
 /* `world` may be NULL. A name holds no line break. */
 static void put_sample(const metric *shown, const char *world, const json_t *fields, buffer *out)
 {
-    const json_t *value = json_object_get(fields, shown->field);
+    const char *dot = strchr(shown->field, '.');
+    if (dot)
+        fields = json_object_getn(fields, shown->field, (size_t)(dot - shown->field));
+    const json_t *value = json_object_get(fields, dot ? dot + 1 : shown->field);
     if (!value || json_is_null(value))
         return;
     buffer_printf(out, "%s%s", shown->name, world ? "{world=\"" : "");

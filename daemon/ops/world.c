@@ -8,6 +8,7 @@
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
 #include "daemon/world/admin_changes.h"
+#include "daemon/world/keeping.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/revision_check.h"
@@ -46,6 +47,7 @@ static bool show_world(live_world *world, struct session *session, struct reques
                                 json_of_texts((const char *const *)nav->closed_areas.items, nav->closed_areas.count),
                                 "trees", json_of_texts(world->used.trees.texts.items, world->used.trees.texts.count),
                                 "sessions", json_of_sessions(world));
+    details = json_joined(details, json_pack("{so}", "history", json_of_past(world->set, world->name, &world->stats)));
     survey *tally = survey_create(&kind, json_joined(shown, details));
     if (!tally)
         return FAIL_MEMORY(err);
@@ -143,8 +145,9 @@ static bool check_unattached(live_world *world, error *err)
 /* Once its rows are gone or replaced. */
 static void forget_world(live_world *world)
 {
-    world->set->inspector->choose_history(world, 0);
     world_unload(world);
+    world->history = (history_choice){0};
+    past_forget(world->set->past, world->name);
     journal_remove(world->set->settings->state, world->name);
 }
 
@@ -173,7 +176,7 @@ static bool try_import(void *context, const world_header *header, revision *tree
         return FAIL_MEMORY(err);
     trial->header = *header;
     trial->trees = revision_retain(trees);
-    trial->simulation = world_make_sim(trial->set, header, trees, err);
+    trial->simulation = world_make_sim(trial->set, header, trees, true, err);
     if (trial->simulation)
         *loader = loader_of_sim(trial->simulation);
     return trial->simulation;
@@ -230,7 +233,7 @@ static bool remove_world(live_world *world, struct session *session, struct requ
 
 const world_operation world_operations[] = {
     {"world.show", 0, show_world},
-    {"world.hash", 0, hash_world},
+    {"world.hash", LOOKS_BACK, hash_world},
     {"world.pin", CHANGES, pin_world},
     {"world.export", 0, export_world},
     {"world.import", CHANGES | MAY_BE_ABSENT, import_world},

@@ -1,6 +1,7 @@
 #include "daemon/ops/world_json.h"
 
 #include "daemon/session/session.h"
+#include "daemon/world/keeping.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -122,10 +123,14 @@ json_t *worlds_statistics(world_set *worlds)
         busy_nanos += stats.busy_nanos;
         vectorised |= stats.info.vectorised;
         if (stats.loaded)
-            list_add(&list, json_joined(row, statistics_of(&stats)));
+            list_add(&list, json_joined(json_joined(row, statistics_of(&stats)),
+                                        json_pack("{so}", "history", json_of_past(worlds, world->name, &stats))));
     }
     pthread_mutex_unlock(&worlds->lock);
-    return json_pack("{sI sf sI sb so}", "workers", (json_int_t)worlds->settings->workers, "worker_busy_seconds",
+    past_usage past = past_usage_of(worlds->past);
+    return json_pack("{sI sI sI sI sf sI sb so}", "history_bytes", (json_int_t)past.bytes, "history_budget",
+                     (json_int_t)past.budget, "history_cuts", (json_int_t)past.cuts, "workers",
+                     (json_int_t)worlds->settings->workers, "worker_busy_seconds",
                      (double)busy_nanos / NANOS_PER_SECOND, "sessions", (json_int_t)worlds->sessions, "vectorised",
                      vectorised, "worlds", list);
 }

@@ -3,6 +3,8 @@
 #include "core/base/cores.h"
 #include "daemon/base/token.h"
 #include "daemon/journal/files.h"
+#include "daemon/lookback/jobs.h"
+#include "daemon/lookback/operations.h"
 #include "daemon/ops/world_json.h"
 #include "daemon/server/world_thread.h"
 #include "daemon/session/attach.h"
@@ -14,14 +16,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The one operation that belongs to no single world. */
-static const char LIST_OPERATION[] = "world.list";
+/* The operations that name no world. */
+static const char LIST_OPERATION[] = "world.list", RECORDING_OPERATION[] = "recording.open";
 
 operation_access worlds_operation(const char *name)
 {
     const world_operation *row = world_operation_find(name);
     if (row)
         return row->traits & CHANGES ? OPERATION_WRITES : OPERATION_READS;
+    if (strcmp(name, RECORDING_OPERATION) == 0)
+        return OPERATION_WRITES;
     return strcmp(name, LIST_OPERATION) == 0 ? OPERATION_READS : OPERATION_UNKNOWN;
 }
 
@@ -50,6 +54,8 @@ void worlds_handle(world_set *worlds, struct request *request)
     error err;
     if (strcmp(request->operation, LIST_OPERATION) == 0)
         worlds_run_aside(worlds, worlds_list, request);
+    else if (strcmp(request->operation, RECORDING_OPERATION) == 0)
+        worlds_run_aside(worlds, recording_open, request);
     else if (!route(worlds, request, &err))
         request_fail(request, &err);
 }
@@ -131,12 +137,22 @@ world_set *worlds_start(const struct settings *settings, struct store *store, co
     pthread_mutex_init(&set->lock, NULL);
     pthread_cond_init(&set->count_fell, NULL);
     set->pool = pool_start(settings->workers, err);
-    bool recovered = set->pool && worlds_set_real_time(set, err) && recover_worlds(set, err);
+    set->past = set->pool ? past_open(settings, store, err) : NULL;
+    set->lookback = set->past ? lookback_create(err) : NULL;
+    bool recovered = set->lookback && worlds_set_real_time(set, err) && recover_worlds(set, err);
     set->session_socket = recovered ? session_socket_open(settings, err) : NULL;
     if (set->session_socket)
         return set;
     worlds_stop(set, NULL);
     return NULL;
+}
+
+static void wait_for_threads(world_set *worlds)
+{
+    pthread_mutex_lock(&worlds->lock);
+    while (worlds->threads)
+        pthread_cond_wait(&worlds->count_fell, &worlds->lock);
+    pthread_mutex_unlock(&worlds->lock);
 }
 
 bool worlds_stop(world_set *worlds, error *err)
@@ -150,9 +166,12 @@ bool worlds_stop(world_set *worlds, error *err)
         world_ring(*each);
         pthread_mutex_unlock(&(*each)->lock);
     }
-    while (worlds->threads)
-        pthread_cond_wait(&worlds->count_fell, &worlds->lock);
     pthread_mutex_unlock(&worlds->lock);
+    /* The worlds give the lookback its jobs, and a job may start a thread for its reply. */
+    wait_for_threads(worlds);
+    lookback_destroy(worlds->lookback);
+    wait_for_threads(worlds);
+    past_close(worlds->past);
     bool saved = !worlds->unsaved.code || FAIL(err, worlds->unsaved.code, "%s", worlds->unsaved.text);
     session_socket_close(worlds->session_socket);
     pool_stop(worlds->pool);

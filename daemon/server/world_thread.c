@@ -1,6 +1,8 @@
 #include "daemon/server/world_thread.h"
 
 #include "daemon/inspect/hooks.h"
+#include "daemon/lookback/moment.h"
+#include "daemon/lookback/operations.h"
 #include "daemon/ops/operations.h"
 #include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
@@ -18,7 +20,7 @@ const world_operation *world_operation_find(const char *name)
 {
     static const world_operation *const tables[] = {session_operations,       world_operations,   cooldown_operations,
                                                     agent_control_operations, inspect_operations, census_operations,
-                                                    group_operations};
+                                                    group_operations,         lookback_operations};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const world_operation *row = tables[i]; row->name; row++)
             if (strcmp(row->name, name) == 0)
@@ -77,7 +79,11 @@ static bool serve_request(live_world *world, struct request *request, error *err
         world_put_off(world, request);
         return true;
     }
-    return (row->traits & MAY_BE_ABSENT || world_load(world, err)) && row->run(world, session, request, err);
+    if (!(row->traits & MAY_BE_ABSENT) && !world_load(world, err))
+        return false;
+    if (row->traits & LOOKS_BACK && request_names_moment(request))
+        return moment_ask(world, row->run, request, err);
+    return row->run(world, session, request, err);
 }
 
 static void serve_waiting(live_world *world)
@@ -223,7 +229,6 @@ void *world_run(void *argument)
             rung = wait_for_work(world);
             continue;
         }
-        world->set->inspector->save_history(world);
         set->awake_worlds--;
         if (worlds_let_go(world)) {
             world_unload(world);

@@ -6,6 +6,7 @@
 #include "daemon/session/session.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
+#include "daemon/world/keeping.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"
@@ -147,6 +148,7 @@ static bool apply_options(live_world *world, const struct session *driver, const
         return false;
     if (world->journal && before == PERSIST_COOLDOWNS)
         journal_require_checkpoint(world->journal);
+    world_require_keyframe(world, before == PERSIST_COOLDOWNS);
     return world_elapse_offline_time(world, err);
 }
 

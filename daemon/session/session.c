@@ -138,7 +138,6 @@ void session_become_driver(live_world *world, struct session *driver, int64_t an
     driver->reply.updates.simulation = world->sim;
     driver->reply.updates.with_links = world->driver_state.terms.with_links;
     publish_declared(world, world->driver_state.terms.declared);
-    world->set->inspector->resume_history(world);
     stats_publish(world);
 }
 

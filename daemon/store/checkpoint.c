@@ -1,10 +1,9 @@
 /* Checkpoints: what a loaded world has on disk, and writing the difference. */
-#include "core/base/clock.h"
+#include "daemon/base/background.h"
 #include "daemon/store/cooldown_diff.h"
 #include "daemon/store/store_internal.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdio.h>
 
 /* A large checkpoint lets small ones go first, for a time that grows with its size. */
@@ -121,12 +120,9 @@ static page_memo *find_memo(const page_memos *memos, int64_t key)
                         : NULL;
 }
 
-/* Whatever this thread's priority, Linux may let a tick wait for the rest of its time slice, which is longer than the
- * tick. So it offers its core after each page; but only at first, since a busy machine would always take it. */
 static void give_way(const stored_world *world)
 {
-    if (world->gives_way && clock_micros(CLOCK_MONOTONIC) - world->began < GIVING_WAY_MICROS)
-        sched_yield();
+    thread_give_way_until(world->gives_way ? world->began + GIVING_WAY_MICROS : 0);
 }
 
 static void delete_page(sql *db, const stored_world *world, const page_memo *old)

@@ -35,7 +35,7 @@ bool draft_put(revision *draft, asset *added, span source);
 bool draft_remove(revision *draft, asset_kind kind, const char *name);
 
 typedef struct revision_note {
-    uint64_t number; /* The store fills in this and the time. */
+    uint64_t number; /* The store fills in the time, and this if it is 0. */
     int64_t time;
     const char *client, *summary;
     bool imported; /* It came with a world or was pushed apart, and never becomes the latest. */

@@ -1,5 +1,6 @@
 /* Which revisions stay in the file: the last `keep_revisions` that were pushed, as many that were imported, those that
- * a stored world is on or pinned to, and those in memory, which a world may yet be saved on. */
+ * a stored world is on or pinned to, and those in memory, which a world may yet be saved on or
+ * its kept past needs. */
 #ifndef DAEMON_STORE_RETENTION_H
 #define DAEMON_STORE_RETENTION_H
 

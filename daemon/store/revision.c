@@ -184,9 +184,11 @@ void draft_insert(struct store *store, sql *db, revision *draft, revision_note n
 {
     if (note.imported)
         draft->undo_to = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
-    sql_run(db, "INSERT INTO revisions (imported, made_at, client, summary, undo_to) VALUES (?, ?, ?, ?, ?)",
-            WITH(WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client), TEXT(note.summary),
-                 WHOLE(draft->undo_to)));
+    sql_run(db,
+            "INSERT INTO revisions (number, imported, made_at, client, summary, undo_to) "
+            "VALUES (nullif(?, 0), ?, ?, ?, ?, ?)",
+            WITH(WHOLE(note.number), WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client),
+                 TEXT(note.summary), WHOLE(draft->undo_to)));
     draft->number = (uint64_t)sqlite3_last_insert_rowid(db->handle);
     retention_hold(store, draft);
     ARRAY_EACH (item, draft->items) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "daemon/world/entries.h"
+#include "daemon/world/keeping.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
@@ -12,9 +13,10 @@ typedef enum change_kind {
     CHANGE_PIN,
     CHANGE_SET_COOLDOWN,
     CHANGE_CLEAR_COOLDOWNS,
-    CHANGE_HISTORY,
+    CHANGE_HISTORY_LENGTH,
     CHANGE_SET_SHARED_COOLDOWN,
     CHANGE_CLEAR_SHARED_COOLDOWNS,
+    CHANGE_HISTORY_SECONDS,
 } change_kind;
 
 void change_by_inputs(live_world *world, struct request *request, span records, json_t *reply)
@@ -33,11 +35,11 @@ void change_pin(live_world *world, struct request *request, uint64_t pin, json_t
     checkpoint_change(world, request, &change, reply);
 }
 
-void change_history(live_world *world, struct request *request, uint32_t length, json_t *reply)
+void change_history(live_world *world, struct request *request, bool is_length, uint32_t amount, json_t *reply)
 {
     buffer change = {0};
-    buffer_put_u8(&change, CHANGE_HISTORY);
-    buffer_put_varint(&change, length);
+    buffer_put_u8(&change, is_length ? CHANGE_HISTORY_LENGTH : CHANGE_HISTORY_SECONDS);
+    buffer_put_varint(&change, amount);
     checkpoint_change(world, request, &change, reply);
 }
 
@@ -123,12 +125,24 @@ static bool clear_shared_cooldowns(live_world *world, reader *in, error *err)
     return true;
 }
 
-static bool choose_history(live_world *world, reader *in, error *err)
+/* The keeper acts on these at the checkpoint that follows every change. */
+static bool choose_history_seconds(live_world *world, reader *in, error *err)
+{
+    uint64_t seconds = reader_varint(in);
+    if (in->failed || seconds > MOST_HISTORY_SECONDS)
+        return fail_damaged(err);
+    world->history = (history_choice){.is_made = true, .seconds = (uint32_t)seconds};
+    return true;
+}
+
+/* A length of 0 turns the history off, and any other turns it on. */
+static bool choose_history_length(live_world *world, reader *in, error *err)
 {
     uint64_t length = reader_varint(in);
-    if (in->failed || length > HISTORY_MOST_LENGTH)
+    if (in->failed || length > MOST_HISTORY_LENGTH)
         return fail_damaged(err);
-    world->set->inspector->choose_history(world, (uint32_t)length);
+    uint32_t seconds = length ? world->history.seconds : 0;
+    world->history = (history_choice){!length || seconds, seconds, (uint32_t)length};
     return true;
 }
 
@@ -162,8 +176,10 @@ bool apply_change(live_world *world, const journal_entry *entry, error *err)
         return clear_shared_cooldowns(world, &in, err);
     case CHANGE_CLEAR_COOLDOWNS:
         return clear_cooldowns(world, &in, err);
-    case CHANGE_HISTORY:
-        return choose_history(world, &in, err);
+    case CHANGE_HISTORY_LENGTH:
+        return choose_history_length(world, &in, err);
+    case CHANGE_HISTORY_SECONDS:
+        return choose_history_seconds(world, &in, err);
     default:
         return fail_damaged(err);
     }

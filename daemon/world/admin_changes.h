@@ -8,7 +8,8 @@
 /* `records` are input records, which join the first tick after they have been stored. */
 void change_by_inputs(live_world *world, struct request *request, span records, json_t *reply);
 void change_pin(live_world *world, struct request *request, uint64_t pin, json_t *reply);
-void change_history(live_world *world, struct request *request, uint32_t length, json_t *reply);
+/* `amount` is the `length` or the `seconds` of a history_choice. */
+void change_history(live_world *world, struct request *request, bool is_length, uint32_t amount, json_t *reply);
 /* Its `end` is the time that it is to have left. */
 void change_set_cooldown(live_world *world, struct request *request, const sim_cooldown *cooldown, json_t *reply);
 /* Tag NULL: all. */

@@ -2,6 +2,7 @@
 
 #include "daemon/world/admin_changes.h"
 #include "daemon/world/journaling.h"
+#include "daemon/world/keeping.h"
 #include "daemon/world/live_world.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"
@@ -160,6 +161,8 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
     checkpointer->revision_in_flight = NULL;
     if (cause) {
         checkpointer->has_base = checkpointer->leaves_none = false;
+        checkpointer->needs_keyframe |= checkpointer->for_keeper.needs_keyframe;
+        checkpointer->starts_anew |= checkpointer->for_keeper.head.starts_anew != 0;
         checkpointer->dirty = true;
     }
     buffer_recycle(&checkpointer->meta, 0);
@@ -171,6 +174,9 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
 static void report_verdict(void *context, const error *failure, uint64_t bytes_written)
 {
     live_world *world = context;
+    /* Before the verdict, which lets the journal's files go and the next checkpoint come. */
+    if (!failure)
+        past_add_checkpoint(world->set->past, world->name, &world->checkpointer.for_keeper);
     pthread_mutex_lock(&world->lock);
     world->has_verdict = true;
     world->verdict = failure ? *failure : (error){0};
@@ -212,7 +218,8 @@ static void begin(live_world *world)
     checkpointer->stores_actors = world_stores_actors(world);
     stats_publish(world);
     meta_write(world, &checkpointer->meta);
-    if (checkpointer->meta.failed || !snapshot_take(checkpointer->snapshot, world->sim, !checkpointer->has_base)) {
+    if (checkpointer->meta.failed || !world_describe_checkpoint(world, &world->stats.header) ||
+        !snapshot_take(checkpointer->snapshot, world->sim, !checkpointer->has_base)) {
         conclude(world, &(error){ERROR_MEMORY, "out of memory"}, 0);
         return;
     }

@@ -7,6 +7,7 @@
 #define DAEMON_WORLD_CHECKPOINTER_H
 
 #include "daemon/base/request.h"
+#include "daemon/past/keeper.h"
 #include "daemon/store/stored_world.h"
 #include "daemon/world/world_set.h"
 
@@ -37,6 +38,11 @@ struct checkpointer {
     bool stores_actors; /* The last one did. */
     uint64_t tick_in_flight, entry_in_flight;
     revision *revision_in_flight; /* Held, so that it is still stored when the checkpoint is. */
+
+    /* See keeping.h. */
+    past_checkpoint for_keeper;       /* Of the one in flight. */
+    bool needs_keyframe, starts_anew; /* Of the next. */
+    int64_t replay_nanos;             /* Of all ticks up to the last. */
 };
 
 /* Takes the request, and gives it to `saved` once the world as it is now is on disk. If that fails, it is refused. */

@@ -8,19 +8,14 @@
 
 struct live_world;
 
-enum { HISTORY_MOST_LENGTH = 10000 };
-
 /* Zeroed: nobody looks. */
 struct inspection {
     struct watch *watches;
-    struct survey *surveys;  /* Those under way, oldest first. */
-    struct history *history; /* NULL until it is needed. */
-    uint32_t history_length; /* The world's choice. Like its other settings, it outlasts a fresh start. */
-    int64_t stays_until;     /* A world without sessions stays loaded for whoever has just looked. 0: nobody has. */
+    struct survey *surveys; /* Those under way, oldest first. */
+    int64_t stays_until;    /* A world without sessions stays loaded for whoever has just looked. 0: nobody has. */
 };
 
 typedef struct world_inspector {
-
     /* Takes the tick's notes. */
     void (*after_tick)(struct live_world *world);
     /* Answers the watchers that are due, and lets go of those that have fallen silent. */
@@ -28,15 +23,8 @@ typedef struct world_inspector {
     /* The earlier of `deadline` and the next time to attend; 0 stands for none. */
     int64_t (*deadline)(const struct live_world *world, int64_t deadline);
     bool (*holds_world)(const struct live_world *world);
-    /* Before the simulation goes: ends the watches and puts the history away. */
+    /* Before the simulation goes: ends the watches and the surveys. */
     void (*close)(struct live_world *world);
-
-    /* Before the first tick of a simulation. It may read the disk. */
-    void (*resume_history)(struct live_world *world);
-    /* Between ticks. Length 0 turns it off and deletes it. */
-    void (*choose_history)(struct live_world *world, uint32_t length);
-    /* If it has changed. It waits for the disk, so it is for a world without a driver. */
-    void (*save_history)(struct live_world *world);
 } world_inspector;
 
 #endif

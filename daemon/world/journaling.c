@@ -16,6 +16,18 @@ static void wake_world(void *context)
     pthread_mutex_unlock(&world->lock);
 }
 
+static bool keep_file(void *context, journal_file file, uint64_t last_sequence)
+{
+    const live_world *world = context;
+    return past_keep_journal_file(world->set->past, file, last_sequence);
+}
+
+static void note_hole(void *context, uint64_t sequence)
+{
+    const live_world *world = context;
+    past_note_hole(world->set->past, world->name, sequence);
+}
+
 static void publish(live_world *world, struct journal *journal)
 {
     pthread_mutex_lock(&world->lock);
@@ -26,8 +38,9 @@ static void publish(live_world *world, struct journal *journal)
 bool world_open_journal(live_world *world, uint64_t checkpointed, journal_mark end, bool sets_files_aside, error *err)
 {
     const struct settings *settings = world->set->settings;
-    journal_def def = {settings->state, world->name, !settings->temporary, checkpointed, end, sets_files_aside,
-                       wake_world,      world};
+    journal_def def = {
+        settings->state, world->name, !settings->temporary, checkpointed, end, sets_files_aside, wake_world, world,
+        keep_file,       note_hole};
     publish(world, journal_open(&def, err));
     world->journaling.catalog = catalog_size_of(sim_catalog(world->sim));
     return world->journal;

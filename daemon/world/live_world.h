@@ -51,6 +51,15 @@ struct journaling {
     int64_t may_warn_at;
 };
 
+/* A replica is a copy of a world that runs its past again. It is in no set, and has no sessions and no journal. */
+struct replica_hooks {
+    bool uses_workers; /* Otherwise it leaves them to the real worlds. */
+    /* In a tick or a flush, before the agents run. May be NULL. */
+    void (*after_inputs)(live_world *world);
+    /* Unless NULL, it takes the place of world_find_revision, and ticks need not come out as they did. */
+    revision *(*edit_revision)(live_world *world, uint64_t number, error *err);
+};
+
 typedef struct known_connection {
     uint64_t id;
     bool closed;
@@ -96,6 +105,8 @@ struct live_world {
     input_queue queue;
     struct checkpointer checkpointer;
     struct inspection inspection;
+    history_choice history;
+    const struct replica_hooks *replica; /* NULL for the real world. */
 };
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "daemon/base/token.h"
+#include "daemon/store/copies.h"
 #include "daemon/world/admin_changes.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/replay.h"
@@ -12,7 +13,8 @@
 
 enum { ACTORS_WORTH_A_TRIM = 10000, MICROS_BETWEEN_TRIMS = 5000000 };
 
-sim *world_make_sim(const world_set *set, const world_header *header, const revision *trees, error *err)
+sim *world_make_sim(const world_set *set, const world_header *header, const revision *trees, bool uses_workers,
+                    error *err)
 {
     sim_def def = {.up = header->up,
                    .unit = header->unit,
@@ -20,7 +22,7 @@ sim *world_make_sim(const world_set *set, const world_header *header, const revi
                    .path_budget = set->settings->path_budget,
                    .scalar = set->settings->scalar,
                    .trees = revision_trees(trees),
-                   .executor = pool_executor(set->pool)};
+                   .executor = uses_workers ? pool_executor(set->pool) : (sim_executor){.workers = 1}};
 
     sim *made = sim_create(&def);
     if (!made)
@@ -37,7 +39,8 @@ static bool make_empty(live_world *world, error *err)
     world->checkpointer.snapshot = snapshot_create();
     if (!world->checkpointer.stored || !world->checkpointer.snapshot)
         return FAIL_MEMORY(err);
-    world->sim = world_make_sim(world->set, &world->header, world->running, err);
+    world->sim = world_make_sim(world->set, &world->header, world->running,
+                                !world->replica || world->replica->uses_workers, err);
     world->inputs = (input_context){.simulation = world->sim,
                                     .nav = &world->nav,
                                     .world_name = world->name,
@@ -78,6 +81,19 @@ static bool restore_checkpoint(live_world *world, buffer *stored, world_meta *me
         return false;
     return (meta_restore(world, meta, err) && world_follow_meshes(world, false, err)) ||
            FAIL(err, err->code, "world \"%s\": %s", world->name, err->text);
+}
+
+bool world_restore_copy(live_world *world, span copy, journal_mark *mark, error *err)
+{
+    world_meta meta;
+    span state;
+    if (!checkpoint_copy_open(copy, &world->header, &state, err) || !meta_read(world->header.meta, &meta, err))
+        return false;
+    *mark = meta.mark;
+    world->journaling.is_replaying = true;
+    world->running = store_load_revision(world->set->store, world->header.revision, err);
+    return world->running && make_empty(world, err) && checkpoint_copy_load(state, loader_of_sim(world->sim), err) &&
+           meta_restore(world, &meta, err) && world_follow_meshes(world, false, err);
 }
 
 /* A crash came between storing these changes and making them. */
@@ -138,6 +154,10 @@ static bool recover(live_world *world, buffer *stored, replay *run, error *err)
         end = (journal_mark){meta.mark.sequence + 1 > end.sequence ? meta.mark.sequence + 1 : end.sequence,
                              random_token()};
     world->checkpointer.dirty |= run->has_files;
+    /* A replay that has stopped short goes on with other ticks than the past holds. */
+    past_check_world(world->set->past, world->name, world->lineage, cause ? 0 : end.sequence);
+    /* A power cut may have taken the last entries that the checkpoint covers. */
+    world->checkpointer.needs_keyframe = run->has_files;
     /* A driver that had turned the storing off was cut short before the world's rows were removed. */
     if (world->header.persist == PERSIST_NONE)
         return true;
@@ -191,6 +211,7 @@ void world_unload(live_world *world)
         snapshot_destroy(world->checkpointer.snapshot);
     stored_world_free(world->checkpointer.stored);
     buffer_free(&world->checkpointer.meta);
+    ARRAY_FREE(world->checkpointer.for_keeper.revisions);
     if (world->sim)
         sim_destroy(world->sim);
     world_nav_free(&world->nav);
@@ -212,5 +233,6 @@ void world_unload(live_world *world)
     pthread_mutex_lock(&world->lock);
     world->stats = (world_stats){.busy_nanos = world->stats.busy_nanos};
     pthread_mutex_unlock(&world->lock);
-    give_memory_back(world->set, large);
+    if (!world->replica)
+        give_memory_back(world->set, large);
 }

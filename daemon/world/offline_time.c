@@ -35,7 +35,7 @@ int64_t worlds_real_time(world_set *set)
 
 int64_t world_offline_micros(const live_world *world)
 {
-    if (world->driver || world->header.offline != OFFLINE_ELAPSE || world->header.driver_left_at <= 0)
+    if (world->driver || world->replica || world->header.offline != OFFLINE_ELAPSE || world->header.driver_left_at <= 0)
         return 0;
     int64_t away = worlds_real_time(world->set) - world->header.driver_left_at;
     return away < 0 ? 0 : away < LIMIT_DURATION_MICROS ? away : LIMIT_DURATION_MICROS;

@@ -3,16 +3,6 @@
 #include "daemon/journal/reader.h"
 #include "daemon/world/entries.h"
 
-typedef struct replayer {
-    live_world *world;
-    replay *run;
-    journal_reading reading;
-    /* A tick is applied only once its end has been read, since no game has heard of one that lacks it. Until then it
-     * waits here, with the entries that came during it. */
-    buffer waiting;
-    uint64_t waiting_from; /* The number of the tick's entry. */
-} replayer;
-
 static void take_off_promise(replay *run, span change)
 {
     reader in = reader_of(run->promises);
@@ -21,37 +11,37 @@ static void take_off_promise(replay *run, span change)
         run->promises = in.rest;
 }
 
-static bool apply(replayer *player, const journal_entry *entry, uint64_t sequence)
+static bool apply(replay *run, const journal_entry *entry, uint64_t sequence)
 {
     error why;
     if (entry->kind == ENTRY_CHANGE)
-        take_off_promise(player->run, entry->body);
+        take_off_promise(run, entry->body);
     /* A change that failed then fails now, and had no effect either time. */
-    if (world_apply(player->world, *entry, &why) || (entry->kind == ENTRY_CHANGE && why.code != ERROR_MEMORY))
+    if (world_apply(run->world, *entry, &why) || (entry->kind == ENTRY_CHANGE && why.code != ERROR_MEMORY))
         return true;
-    player->run->failure = why;
-    player->run->failed_at = sequence;
+    run->failure = why;
+    run->failed_at = sequence;
     return false;
 }
 
-static bool hold_back(replayer *player, const journal_entry *entry)
+static bool hold_back(replay *run, const journal_entry *entry)
 {
     size_t size = entry_stored_size(entry);
-    if (!buffer_reserve(&player->waiting, size))
-        return FAIL_MEMORY(&player->run->failure);
-    entry_store(entry, &(journal_mark){0}, player->waiting.bytes + player->waiting.size);
-    player->waiting.size += size;
+    if (!buffer_reserve(&run->waiting, size))
+        return FAIL_MEMORY(&run->failure);
+    entry_store(entry, &(journal_mark){0}, run->waiting.bytes + run->waiting.size);
+    run->waiting.size += size;
     return true;
 }
 
-static bool release_waiting(replayer *player, bool with_tick)
+static bool release_waiting(replay *run, bool with_tick)
 {
-    span rest = buffer_span(&player->waiting);
+    span rest = buffer_span(&run->waiting);
     entry_frame frame;
     bool applied = true;
     for (journal_entry entry; applied && entry_next(&rest, &frame, &entry);)
-        applied = (entry.kind == ENTRY_TICK && !with_tick) || apply(player, &entry, player->waiting_from);
-    buffer_clear(&player->waiting);
+        applied = (entry.kind == ENTRY_TICK && !with_tick) || apply(run, &entry, run->waiting_from);
+    buffer_clear(&run->waiting);
     return applied;
 }
 
@@ -60,40 +50,55 @@ static bool comes_during_ticks(uint32_t kind)
     return kind == ENTRY_SUBMIT || kind == ENTRY_WRITER_LEFT || kind == ENTRY_UNSENT;
 }
 
-static bool take_entry(void *context, const journal_entry *entry)
+bool replay_take_entry(replay *run, const journal_entry *entry, uint64_t sequence)
 {
-    replayer *player = context;
-    uint64_t sequence = player->reading.mark.sequence;
-    bool is_in_tick = player->waiting.size;
-    if (sequence == player->run->stop_at)
+    bool is_in_tick = run->waiting.size;
+    if (sequence == run->stop_at)
         return false;
     /* These go ahead of a tick that waits, which then finds its names and nodes under the numbers that they had. */
     if (entry->kind == ENTRY_CATALOG)
-        return apply(player, entry, sequence);
+        return apply(run, entry, sequence);
     if (is_in_tick && comes_during_ticks(entry->kind))
-        return hold_back(player, entry);
+        return hold_back(run, entry);
     if (is_in_tick && entry->kind == ENTRY_TICK_END)
-        return release_waiting(player, true) && apply(player, entry, player->waiting_from);
-    if (!release_waiting(player, false))
+        return release_waiting(run, true) && apply(run, entry, run->waiting_from);
+    if (!release_waiting(run, false))
         return false;
     if (entry->kind != ENTRY_TICK)
-        return apply(player, entry, sequence);
-    player->waiting_from = sequence;
-    return hold_back(player, entry);
+        return apply(run, entry, sequence);
+    run->waiting_from = sequence;
+    return hold_back(run, entry);
+}
+
+bool replay_finish(replay *run)
+{
+    bool applied = !run->failure.code && release_waiting(run, false);
+    buffer_free(&run->waiting);
+    return applied;
+}
+
+typedef struct recovery {
+    replay *run;
+    journal_reading reading;
+} recovery;
+
+static bool take_entry(void *context, const journal_entry *entry)
+{
+    recovery *self = context;
+    return replay_take_entry(self->run, entry, self->reading.mark.sequence);
 }
 
 bool world_replay(live_world *world, replay *run, error *err)
 {
-    replayer player = {.world = world, .run = run, .reading.mark = run->mark};
+    recovery self = {run, {.mark = run->mark}};
+    run->world = world;
     world->journaling.is_replaying = true;
-    bool read = journal_read(world->set->settings->state, world->name, &player.reading, take_entry, &player, err);
-    if (read && !run->failure.code)
-        release_waiting(&player, false);
+    bool read = journal_read(world->set->settings->state, world->name, &self.reading, take_entry, &self, err);
+    replay_finish(run);
     world->journaling.is_replaying = false;
-    buffer_free(&player.waiting);
-    run->mark = player.reading.mark;
-    run->has_files = player.reading.has_files;
-    run->lacks_entries = player.reading.last_seen > run->mark.sequence;
-    run->is_damaged = player.reading.is_damaged;
+    run->mark = self.reading.mark;
+    run->has_files = self.reading.has_files;
+    run->lacks_entries = self.reading.last_seen > run->mark.sequence;
+    run->is_damaged = self.reading.is_damaged;
     return read && (run->failure.code != ERROR_MEMORY || FAIL_MEMORY(err));
 }

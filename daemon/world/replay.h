@@ -16,9 +16,20 @@ typedef struct replay {
     /* If an entry could not be applied: why, and the `stop_at` for another replay that avoids it. */
     error failure;
     uint64_t failed_at;
+
+    live_world *world;
+    /* A tick is applied only once its end has been read, since no game has heard of one that lacks it. Until then it
+     * waits here, with the entries that came during it. */
+    buffer waiting;
+    uint64_t waiting_from; /* The number of the tick's entry. */
 } replay;
 
 /* False only if the files cannot be read or memory runs out. After a `failure`, the world must be restored again. */
 bool world_replay(live_world *world, replay *run, error *err);
+
+/* Its two steps, for entries from elsewhere; set `world` first. Each is false after a `failure`, and the first also at
+ * `stop_at`. Always call the second, which frees what the first holds. */
+bool replay_take_entry(replay *run, const journal_entry *entry, uint64_t sequence);
+bool replay_finish(replay *run);
 
 #endif

@@ -30,6 +30,8 @@ bool world_pin(live_world *world, uint64_t pin, error *err)
 
 revision *world_find_revision(live_world *world, uint64_t number, error *err)
 {
+    if (world->replica && world->replica->edit_revision)
+        return world->replica->edit_revision(world, number, err);
     if (number == revision_number(world->running))
         return revision_retain(world->running);
     if (world->coming && number == revision_number(world->coming))

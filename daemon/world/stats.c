@@ -8,6 +8,8 @@ static void update_stats(live_world *world)
     world_stats *stats = &world->stats;
     stats->loaded = true;
     stats->info = sim_get_info(world->sim);
+    stats->history = world->history;
+    stats->lineage = world->lineage;
     stats->header = world->header;
     stats->header.revision = revision_number(world->running);
     stats->header.tick = stats->info.tick;

@@ -11,9 +11,18 @@ typedef struct tick_timing {
     int64_t ended_at, busy_nanos;
 } tick_timing;
 
+/* Zeroed, a world keeps its past for the default duration. Like its other settings, this outlasts a fresh start. */
+typedef struct history_choice {
+    bool is_made;
+    uint32_t seconds;
+    uint32_t length; /* How many decisions agent.history lists if it is not told. 0: as many as it can. */
+} history_choice;
+
 typedef struct world_stats {
     bool loaded;
     world_header header;
+    history_choice history;
+    uint64_t lineage;
     sim_info info;
     uint64_t ticks, events, questions, refused_inputs, checkpoints, checkpoint_bytes, saved_tick;
     int64_t busy_nanos;

@@ -1,11 +1,13 @@
 #include "daemon/world/tick.h"
 
+#include "core/run/explain.h"
 #include "core/run/replay.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/mirror_updates.h"
 #include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
 
+#include <stdio.h>
 #include <xxhash.h>
 
 /* Each tick's digest covers the state of a few slots, and the next tick's goes on from there. Both are part of the
@@ -31,6 +33,14 @@ static int64_t dt_with_carry(const live_world *world, const tick_head *head, int
     return head->dt + carry;
 }
 
+/* An operator's batch has no writer. */
+static void name_author(live_world *world, const char *writer)
+{
+    char author[LIMIT_NAME_BYTES + sizeof "writer "];
+    snprintf(author, sizeof author, "%s%s", *writer ? "writer " : "an operator", writer);
+    sim_name_author(world->sim, span_of(author));
+}
+
 static void apply_queue(live_world *world, uint64_t tick)
 {
     ARRAY_EACH (batch, world->queue.batches) {
@@ -38,12 +48,14 @@ static void apply_queue(live_world *world, uint64_t tick)
             continue;
         known_writer *writer = input_queue_find_writer(&world->queue, batch->identity);
         refusals unheard = {0};
+        name_author(world, batch->writer);
         world->tick.refused_inputs +=
             apply_batch(&world->inputs, buffer_span(&batch->records), false, writer ? &writer->refused : &unheard);
         if (unheard.count && !world->journaling.is_replaying)
             log_warning("world \"%s\" refused %u queued inputs; the first: %s", world->name, unheard.count,
                         unheard.first.text);
     }
+    sim_name_author(world->sim, span_of(""));
     input_queue_drop(&world->queue, tick);
 }
 
@@ -53,6 +65,8 @@ void world_take_inputs(live_world *world, span from_driver, uint64_t tick)
     apply_queue(world, tick);
     if (world->nav.areas_changed)
         world_update_nav(world);
+    if (world->replica && world->replica->after_inputs)
+        world->replica->after_inputs(world);
 }
 
 /* ---- Ending ---- */
@@ -192,7 +206,8 @@ bool apply_tick_end(live_world *world, const journal_entry *entry, error *err)
         open_round(world, 0);
     }
     updates_discard(world->sim);
-    return world->broken || world->tick.digest == digest ||
+    bool is_edited = world->replica && world->replica->edit_revision;
+    return world->broken || is_edited || world->tick.digest == digest ||
            FAIL(err, ERROR_CONFLICT, "tick %llu does not come out as it did",
                 (unsigned long long)sim_get_info(world->sim).tick);
 }

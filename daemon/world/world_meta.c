@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/run/replay.h"
+#include "daemon/world/keeping.h"
 #include "daemon/world/tick.h"
 #include "schema/wire/inputs.h"
 
@@ -59,7 +60,7 @@ void meta_write(const live_world *world, buffer *out)
         if (each->change.size)
             buffer_put_span(&section, buffer_span(&each->change));
     end_section(out, &section);
-    buffer_put_varint(out, world->inspection.history_length);
+    buffer_put_varint(out, world->history.length);
     journal_mark mark = world->journal ? journal_end(world->journal) : (journal_mark){0};
     buffer_put_varint(out, mark.sequence);
     buffer_put_u64(out, mark.chain);
@@ -67,6 +68,7 @@ void meta_write(const live_world *world, buffer *out)
     buffer_put_u32(out, world->limits.most_actors);
     buffer_put_u32(out, world->limits.path_budget);
     buffer_put_signed(out, world->dt_remainder);
+    buffer_put_varint(out, world->history.is_made ? world->history.seconds + 1 : 0);
     put_sessions(world, out, &section);
     buffer_free(&section);
 }
@@ -105,6 +107,10 @@ static void read_version_2(reader *in, world_meta *meta)
     meta->limits.most_actors = reader_u32(in);
     meta->limits.path_budget = reader_u32(in);
     meta->dt_remainder = reader_signed(in);
+    uint64_t choice = reader_varint(in);
+    in->failed |= choice > MOST_HISTORY_SECONDS + 1;
+    meta->history.is_made = choice;
+    meta->history.seconds = choice ? (uint32_t)choice - 1 : 0;
     meta->writers = reader_span(in);
     meta->driver = reader_take(in, in->rest.size);
     in->failed |= meta->dt_remainder < -DT_FRACTION_UNIT || meta->dt_remainder > DT_FRACTION_UNIT ||
@@ -124,8 +130,8 @@ bool meta_read(span bytes, world_meta *meta, error *err)
     meta->batches = read_section(&in, is_anything);
     meta->changes = read_section(&in, is_anything);
     uint64_t history_length = in.rest.size ? reader_varint(&in) : 0;
-    meta->history_length = (uint32_t)history_length;
-    in.failed |= history_length > HISTORY_MOST_LENGTH;
+    meta->history.length = (uint32_t)history_length;
+    in.failed |= history_length > MOST_HISTORY_LENGTH;
     if (version >= 2)
         read_version_2(&in, meta);
     return (version && !in.failed && !in.rest.size) || fail_damaged(err);
@@ -173,7 +179,7 @@ static bool restore_sessions(live_world *world, const world_meta *meta, error *e
 
 bool meta_restore(live_world *world, const world_meta *meta, error *err)
 {
-    world->inspection.history_length = meta->history_length;
+    world->history = meta->history;
     if (!meta_read_names(meta->meshes, &world->nav.meshes, err))
         return false;
     for (reader in = reader_of(meta->closed_areas); in.rest.size;)

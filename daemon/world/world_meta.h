@@ -8,7 +8,7 @@ typedef struct world_meta {
     uint64_t version;
     /* Each is a run of spans. A batch takes two: its origin and its records. The changes are only promised. */
     span specs, meshes, closed_areas, batches, changes;
-    uint32_t history_length;
+    history_choice history;
 
     /* From version 2 on. */
     journal_mark mark;

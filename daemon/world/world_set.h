@@ -26,6 +26,8 @@ struct world_set {
     const struct settings *settings;
     struct store *store;
     const struct world_inspector *inspector;
+    struct past_keeper *past;
+    struct lookback *lookback;
     worker_pool *pool;
     struct session_socket *session_socket;
     uint64_t instance; /* The high bits of this run's session tokens. */

@@ -26,7 +26,7 @@ static void ignore(void *context)
 static void write_entries(journal_mark mark, reader *in)
 {
     struct journal *journal =
-        journal_open(&(journal_def){state_folder, "w", false, mark.sequence, mark, false, ignore, NULL}, NULL);
+        journal_open(&(journal_def){state_folder, "w", false, mark.sequence, mark, false, .notify = ignore}, NULL);
     while (journal && in->rest.size && !in->failed) {
         journal_entry entry = {.kind = reader_u8(in)};
         entry.head = reader_span(in);

@@ -7,6 +7,8 @@
 static void announce(agent_context *agent, key_index key, uint32_t node)
 {
     agent_emit(agent, agent->out, EVENT_KEY_CHANGED, node, agent->program->tree.layout.keys[key].name);
+    if (agent->traced)
+        trace_key(agent, key, "node ", node ? agent->world->known.nodes.items[node - 1].name : "");
     agent_key_changed(agent, key);
 }
 

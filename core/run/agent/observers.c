@@ -73,8 +73,6 @@ void agent_schedule_composites(agent_context *agent)
 void agent_key_changed(agent_context *agent, key_index key)
 {
     const program_key *changed = &agent->program->keys[key];
-    if (agent->traced)
-        trace_key(agent, key);
     if (agent->program->observing_count)
         tell_composites(agent, key);
     for (uint32_t i = changed->first_observer; i < changed->end_observer; i++) {

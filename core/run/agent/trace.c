@@ -1,4 +1,5 @@
-/* A note is its actor's id, its kind, and its text with a NUL after it. */
+/* A note is its actor's id, its kind, and its text with a NUL after it. That of a key goes on with its author,
+ * likewise. */
 #include "core/run/agent/trace.h"
 
 #include "core/run/agent/blackboard.h"
@@ -116,14 +117,35 @@ void trace_task(agent_context *agent, node_index task, event_kind kind, result o
     close_note(note);
 }
 
-/* A game may write keys in every tick, which would crowd the decisions out of a history. */
-void trace_key(agent_context *agent, key_index key)
+/* A game may write every agent's keys in every tick, so only those of an agent that is traced singly are noted. */
+void trace_key(agent_context *agent, key_index key, const char *author_kind, const char *author_name)
 {
     if (map_get(&agent->world->traced, actor_ref_bits(agent->state->actor)) == MAP_MISSING)
         return;
     note_writer note = open_note(agent, NOTE_KEY);
     blackboard_describe(agent, key, note.out);
+    buffer_put_u8(note.out, '\0');
+    buffer_printf(note.out, "%s%s", author_kind, author_name);
     close_note(note);
+}
+
+void trace_written_key(agent_context *agent, key_index key, uint8_t author)
+{
+    static const char *const unlisted[] = {[AUTHOR_DRIVER] = "the game",
+                                           [AUTHOR_UNNAMED] = "an import or a writer",
+                                           [AUTHOR_GROUP] = "an agent that shares it"};
+    trace_key(agent, key, "",
+              author < AUTHOR_FIRST_NAMED ? unlisted[author]
+                                          : names_text(&agent->world->authors, author - AUTHOR_FIRST_NAMED + 1U));
+}
+
+void sim_name_author(sim *world, span author)
+{
+    enum { MOST_AUTHORS = UINT8_MAX - AUTHOR_FIRST_NAMED + 1 };
+    name_id number = author.size ? names_find(&world->authors, author) : 0;
+    if (author.size && !number && world->authors.texts.count < MOST_AUTHORS)
+        number = names_intern(&world->authors, author);
+    world->author = (uint8_t)(number ? AUTHOR_FIRST_NAMED + number - 1 - AUTHOR_UNNAMED : 0);
 }
 
 bool sim_trace(sim *world, actor_ref actor, bool traced, error *err)
@@ -148,6 +170,8 @@ void sim_each_note(const sim *world, void (*visit)(void *context, const agent_no
             note.kind = reader_u8(&in);
             note.text = span_of(in.rest.bytes);
             reader_take(&in, note.text.size + 1);
+            note.author = span_of(note.kind == NOTE_KEY ? in.rest.bytes : "");
+            reader_take(&in, note.kind == NOTE_KEY ? note.author.size + 1 : 0);
             visit(context, &note);
         }
     }

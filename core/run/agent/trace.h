@@ -9,7 +9,10 @@ void trace_refusal(agent_context *agent, node_index node, const struct attachmen
 void trace_request(agent_context *agent, const char *what, node_index node, attachment_index cause);
 void trace_task(agent_context *agent, node_index task, event_kind kind, result outcome);
 void trace_abort(agent_context *agent, node_index task, search_request request);
-void trace_key(agent_context *agent, key_index key);
+/* The two texts together say who has changed it. */
+void trace_key(agent_context *agent, key_index key, const char *author_kind, const char *author_name);
+/* `author` is that of an input. */
+void trace_written_key(agent_context *agent, key_index key, uint8_t author);
 void trace_dropped_request(agent_context *agent, const char *text);
 
 #endif

@@ -450,30 +450,34 @@ static void give_whole_tree(why_query *run)
     }
 }
 
-static bool give_named(why_query *run, span wanted, error *err)
+static bool give_named(why_query *run, span wanted, uint32_t nth, error *err)
 {
     const struct program *program = run->agent.program;
     char name[LIMIT_NAME_BYTES + 1] = "";
     memcpy(name, wanted.bytes, wanted.size < LIMIT_NAME_BYTES ? wanted.size : LIMIT_NAME_BYTES);
     spelling near = {.wrong = name};
     bool found = false, is_path = memchr(wanted.bytes, '/', wanted.size);
+    uint32_t with_path = 0;
     for (node_index index = 0; index < program->node_count; index++) {
         spelling_offer(&near, name_of(run, index));
-        if (text_equal(span_of(name_of(run, index)), wanted) ||
-            (is_path && text_equal(span_of(path_of(run, index)), wanted))) {
+        bool has_path = (is_path || nth) && text_equal(span_of(path_of(run, index)), wanted);
+        with_path += has_path;
+        if (nth ? has_path && with_path == nth : has_path || text_equal(span_of(name_of(run, index)), wanted)) {
             give_node(run, index);
             found = true;
         }
     }
-    if (!found) {
+    if (!found && with_path) {
+        error_set(err, ERROR_NOT_FOUND, "tree \"%s\" has only %u nodes \"%s\"", program->tree.name, with_path, name);
+    } else if (!found) {
         error_set(err, ERROR_NOT_FOUND, "tree \"%s\" has no node \"%s\"", program->tree.name, name);
         spelling_suggest(&near, err);
     }
     return found;
 }
 
-bool sim_why(const sim *world, actor_ref actor, span node, void (*visit)(void *context, const reason *found),
-             void *context, error *err)
+bool sim_why(const sim *world, actor_ref actor, span node, uint32_t nth,
+             void (*visit)(void *context, const reason *found), void *context, error *err)
 {
     agent_address at;
     if (!sim_find_address(world, actor, &at, err))
@@ -490,7 +494,7 @@ bool sim_why(const sim *world, actor_ref actor, span node, void (*visit)(void *c
     }
     bool answered = true;
     if (!(flags & AGENT_OVER) && node.size)
-        answered = give_named(&run, node, err);
+        answered = give_named(&run, node, nth, err);
     else if (!(flags & AGENT_OVER))
         give_whole_tree(&run);
     if (run.text.failed || run.path.failed)

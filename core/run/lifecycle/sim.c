@@ -52,6 +52,7 @@ void sim_destroy(sim *world)
     map_free(&world->cleared_actors);
     map_free(&world->freed_slots);
     map_free(&world->traced);
+    names_free(&world->authors);
     buffer_free(&world->input_texts);
     service_writes_free(&world->service_writes);
     ARRAY_FREE(world->arrivals);

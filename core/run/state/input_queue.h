@@ -52,7 +52,7 @@ static ALWAYS_INLINE agent_input *queue_write(sim *world, agent_address at, name
     else
         chunk_wake_and_drop_polls(at.chunk, at.row);
     agent_input *input = queue_append(world, at, AGENT_INPUT_KEY, key, (uint8_t)type);
-    input->from_other = !by_driver;
+    input->author = by_driver ? AUTHOR_DRIVER : AUTHOR_UNNAMED + world->author;
     return input;
 }
 

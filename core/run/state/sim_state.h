@@ -67,6 +67,8 @@ struct sim {
     struct key_schema_cache *schema_cache; /* For the move of one agent to another program. */
     map traced;                            /* The actors whose decisions are noted with their values. */
     bool traces_all;
+    name_table authors; /* Of writes, for their notes. */
+    uint8_t author;     /* Of those that come now, counted from AUTHOR_UNNAMED. */
 };
 
 static inline const char *sim_text(const sim *world, name_id name)

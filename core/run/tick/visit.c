@@ -18,12 +18,15 @@ static ALWAYS_INLINE void write_key(agent_context *agent, const agent_input *inp
     if (key == KEY_NONE)
         return;
     bool ignored = agent->state->flags & AGENT_OVER;
-    if (input->from_other || ignored) {
+    if (input->author != AUTHOR_DRIVER || ignored) {
         blackboard_touch(agent, key);
         agent->workspace->touched_by_inputs++;
     }
-    if (!ignored && blackboard_store_raw(agent, key, &input->value, &agent->world->input_texts))
+    if (!ignored && blackboard_store_raw(agent, key, &input->value, &agent->world->input_texts)) {
+        if (agent->traced)
+            trace_written_key(agent, key, input->author);
         agent_key_changed(agent, key);
+    }
 }
 
 /* B19, B33 */
@@ -121,6 +124,8 @@ static NOINLINE void clear_removed_actors(agent_context *agent)
             continue;
         blackboard_store(agent, key, &(key_value){.type = KEY_ACTOR, .cleared = true});
         blackboard_touch(agent, key);
+        if (agent->traced)
+            trace_key(agent, key, "the removal of its actor", "");
         agent_key_changed(agent, key);
     }
 }

@@ -4,8 +4,7 @@
 
 #include "tests/core/run/sim_fixture.h"
 
-/* `top`, which calls `part`, and takes `job` or `part` for tag Job. Their keys are Count (an int), Foe and Friend
- * (actors) and Home (a vector). `top` has about `nodes` nodes, each with a decorator or two. */
+/* The trees of random_documents_of. */
 tree_set random_trees(uint64_t seed, uint32_t nodes, bool parallels);
 
 #endif

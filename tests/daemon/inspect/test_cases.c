@@ -1,5 +1,5 @@
-/* The conformance cases, with every agent traced, and every node of what they leave behind explained. */
-#include "tests/daemon/inspect/looking.h"
+/* The conformance cases, with their past run again, and every node of what they leave behind explained. */
+#include "tests/support/looking.h"
 
 #include <glob.h>
 
@@ -46,11 +46,10 @@ static void traced_cases_pass_and_can_be_explained(void)
     copse_client *client;
     REQUIRE(!try_connect((copse_client_def){.private_daemon = true}, &client));
     const char *folder = text_in(must_request(client, "status", NULL), "state");
-    REQUIRE(shell("copse --endpoint %s run --world w %s", folder, files.gl_pathv[0]).status == 0);
-    ask(client, "world.history", "{\"world\":\"w\",\"length\":8}");
     for (size_t i = 0; i < files.gl_pathc; i++) {
         shell_result ran = shell("copse --endpoint %s run --world w %s", folder, files.gl_pathv[i]);
         CHECK_TEXT(ran.status ? ran.err : "", "");
+        CHECK_CONTAINS(ask(client, "world.verify", "{\"world\":\"w\"}"), "\"verified\":true");
         json_t *agents = json_object_get(must_request(client, "agent.list", "{\"world\":\"w\"}"), "agents");
         for (size_t k = 0; k < json_array_size(agents); k++)
             check_agent(client, text_in(json_array_get(agents, k), "actor_id"));

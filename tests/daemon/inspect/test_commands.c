@@ -1,6 +1,6 @@
 /* list, show and set, the operations behind the map, and that looking changes nothing. */
 #include "core/base/hash.h"
-#include "tests/daemon/inspect/looking.h"
+#include "tests/support/looking.h"
 
 #include <signal.h>
 
@@ -206,7 +206,6 @@ static void a_read_only_client_may_look_but_not_change(void)
                                         " clients: [{name: viewer, key: '%.64s', access: read_only}]}",
                                         folder, client_key),
                               (copse_world_def){0});
-    ask(playing.client, "world.history", "{\"world\":\"w\",\"length\":4}");
     spawn(playing.world, 1, "guard", NULL);
     tick(playing.world);
     copse_client *viewer;
@@ -229,7 +228,6 @@ static void users_text_cannot_steer_a_terminal(void)
               "{tree: talker, blackboard: {Note: string}, root: {type: selector, children: [{type: action, action: A,"
               " decorators: [{type: blackboard, key: Note, op: equal, value: \"\\e]0;x\\a\"}]}, {type: action, action: "
               "B}]}}");
-    output_of(&stage, "world history w 8");
     copse_actor talker = spawn(stage.world, 3, "talker", NULL);
     MUST(stage.world, copse_set_text(stage.world, talker, name(stage.world, "Note"),
                                      "\x1b[2J\xc2\x9b"
@@ -289,8 +287,6 @@ static const char *trace_of_a_run(bool looks)
         NULL, (copse_world_def){.events = COPSE_SUBSCRIBE_ALL, .check = answer_at_random, .check_context = &random});
     copse_world *world = playing.world;
     must_push(playing.client, BUSY_TREE);
-    if (looks)
-        ask(playing.client, "world.history", "{\"world\":\"w\",\"length\":16}");
     copse_actor eve = spawn(world, CAST, NULL, "eve"), cast[CAST];
     for (unsigned id = 0; id < CAST; id++)
         cast[id] = spawn(world, id, "busy", NULL);

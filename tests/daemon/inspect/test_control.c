@@ -1,5 +1,5 @@
 /* copse agent pause, resume and restart. */
-#include "tests/daemon/inspect/looking.h"
+#include "tests/support/looking.h"
 
 #include <signal.h>
 

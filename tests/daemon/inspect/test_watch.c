@@ -1,6 +1,5 @@
-/* Following one agent's decisions, live and from a world's history. */
-#include "daemon/inspect/history_table.h"
-#include "tests/daemon/inspect/looking.h"
+/* Following one agent's decisions as it makes them. */
+#include "tests/support/looking.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -167,124 +166,7 @@ static void a_watcher_does_not_keep_a_passing_world_alive(void)
     CHECK_CONTAINS(end_watching(output), "-- end: the world is gone\n");
 }
 
-/* ---- history ---- */
-
-static const char *history_of(const scene *stage, const char *actor)
-{
-    return lines_of(
-        json_object_get(must_parse(output_of(stage, formatted("agent history w %s --json", actor))), "decisions"));
-}
-
-static void a_history_keeps_the_last_decisions(void)
-{
-    scene stage = idling();
-    check_refusal(&stage, "agent history w bob", 1, "keeps no history");
-    check_refusal(&stage, "world history w 1.5", 2, "whole number");
-    CHECK_TEXT(output_of(&stage, "world history w 4"), "the world keeps each agent's last 4 decisions\n");
-    meet_eve(&stage);
-    CHECK_TEXT(history_of(&stage, "bob"), TAKEOVER);
-    CHECK_TEXT(history_of(&stage, "1 --limit 1"), "2 start Chase\n");
-    CHECK_CONTAINS(output_of(&stage, "agent history w bob"), "  tick 2      start    Chase\n");
-    MUST(stage.world, copse_finish(stage.world, stage.bob, run_of(stage.world, stage.bob), COPSE_FAILURE));
-    tick(stage.world);
-    CHECK_TEXT(history_of(&stage, "bob"),
-               "2 finish Idle: aborted\n2 start Chase\n3 finish Chase: failure\n3 start Idle\n");
-    output_of(&stage, "world history w 0");
-    output_of(&stage, "world history w 4");
-    CHECK_TEXT(history_of(&stage, "bob"), "");
-    check_refusal(&stage, "agent history w nobody", 1, "no history of one");
-}
-
-static void ticks_that_are_all_alike_are_counted(void)
-{
-    scene stage = idling();
-    must_push(
-        stage.client,
-        "{tree: stuck, blackboard: {Post: vector}, root: {type: sequence, children: [{type: move_to, key: Post}]}}");
-    must_push(stage.client, "{tree: barred, blackboard: {Go: bool}, root: {type: sequence, children: [{type: wait, "
-                            "decorators: [{type: blackboard, key: Go}]}]}}");
-    output_of(&stage, "world history w 8");
-    spawn(stage.world, 3, "barred", NULL);
-    spawn(stage.world, 4, "stuck", NULL);
-    for (int i = 0; i < 50; i++)
-        tick(stage.world);
-    CHECK_TEXT(history_of(&stage, "3"),
-               "2 refuse wait: blackboard: Go is false, must be true\n2 done sequence: failure\n"
-               "51 repeat the same in 49 more ticks\n");
-    CHECK_CONTAINS(history_of(&stage, "4"), "finish move_to: failure; Post is unset\n");
-}
-
-static void a_history_outlasts_agent_driver_and_daemon(void)
-{
-    scene stage = idling();
-    output_of(&stage, "world history w 16");
-    meet_eve(&stage);
-    MUST(stage.world, copse_remove_actor(stage.world, stage.bob, false));
-    tick(stage.world);
-    CHECK_CONTAINS(output_of(&stage, "agent history w bob"), "-- end: the actor was removed");
-    CHECK_INT(daemon_stop(stage.playing.daemon, SIGTERM), 0);
-    daemon_start_again(stage.playing.daemon);
-    CHECK_CONTAINS(history_of(&stage, "bob"), TAKEOVER);
-    copse_client *client = daemon_connect(stage.playing.daemon, NULL);
-    copse_world *world = attach(client, (copse_world_def){.start = COPSE_START_FRESH});
-    spawn(world, 1, "guard", "bob");
-    tick(world);
-    REQUIRE(copse_detach(world) == COPSE_OK);
-    CHECK_CONTAINS(history_of(&stage, "1"), "3 done selector: aborted\n1 refuse Chase: ");
-    output_of(&stage, "world remove w");
-    CHECK_TEXT(shell("ls %s | grep history", stage.playing.daemon->folder).out, "");
-    attach(client, (copse_world_def){0});
-    check_refusal(&stage, "agent history w bob", 1, "keeps no history");
-}
-
-static void a_damaged_history_costs_only_itself(void)
-{
-    scene stage = idling();
-    output_of(&stage, "world history w 16");
-    meet_eve(&stage);
-    daemon_stop(stage.playing.daemon, SIGTERM);
-    CHECK_INT(shell("sed -i s/Chase/Chasm/ %s/history-*", stage.playing.daemon->folder).status, 0);
-    daemon_start_again(stage.playing.daemon);
-    CHECK_TEXT(history_of(&stage, "bob"), "");
-    CHECK_CONTAINS(output_of(&stage, "agent list w"), "Chase");
-}
-
-static bool is_below(void *context, uint64_t actor_id)
-{
-    return actor_id < *(const uint64_t *)context;
-}
-
-/* Beside those that stay, one agent comes and goes in each tick. */
-static void check_budget(uint64_t staying, uint32_t least_length)
-{
-    enum { BUDGET = 64 << 10, TICKS = 2000 };
-    history_table kept = {.length = 64, .budget = BUDGET};
-    size_t most = 0;
-    for (uint64_t number = 1; number <= TICKS; number++) {
-        decision made = {number, 0, (int64_t)number, NOTE_START, span_of(number % 2 ? "Patrol" : "Rest")};
-        history_table_add(&kept, staying + number, span_of(""), &made, 1);
-        for (uint64_t id = 0; id < staying; id++)
-            history_table_add(&kept, id, span_of("guard"), &made, 1);
-        history_table_fit(&kept, is_below, &staying);
-        most = kept.bytes > most ? kept.bytes : most;
-    }
-    CHECK(most <= BUDGET && kept.length >= least_length);
-    if (least_length > 1)
-        CHECK(history_table_by_id(&kept, 0) && history_table_by_id(&kept, staying + TICKS) &&
-              !history_table_by_id(&kept, staying + 1));
-    history_table_free(&kept);
-}
-
-static void a_history_stays_within_its_budget(void)
-{
-    check_budget(4, 64);
-    check_budget(80, 4);
-    check_budget(1000, 1);
-}
-
 TEST_MAIN(TEST(a_watch_gives_decisions_with_their_values), TEST(a_stalled_watcher_gets_a_gap_marker),
           TEST(silent_watchers_lapse_and_can_come_back), TEST(the_command_stops_at_its_count),
           TEST(the_command_outlasts_the_driver_and_ends_with_the_world),
-          TEST(a_watcher_does_not_keep_a_passing_world_alive), TEST(a_history_keeps_the_last_decisions),
-          TEST(ticks_that_are_all_alike_are_counted), TEST(a_history_outlasts_agent_driver_and_daemon),
-          TEST(a_damaged_history_costs_only_itself), TEST(a_history_stays_within_its_budget))
+          TEST(a_watcher_does_not_keep_a_passing_world_alive))

@@ -1,6 +1,6 @@
 /* `why` names the right cause, with the values of the moment. */
-#include "tests/daemon/inspect/looking.h"
 #include "tests/support/levels.h"
+#include "tests/support/looking.h"
 
 static const char KEYS[] =
     "blackboard: {Enemy: {type: actor, default: eve}, Nobody: actor, Ammo: {type: int, default: 3}, Spare: int,\n"

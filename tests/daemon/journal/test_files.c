@@ -21,7 +21,7 @@ static void ignore(void *context)
 static struct journal *open_journal(const char *folder)
 {
     struct journal *journal =
-        journal_open(&(journal_def){folder, "w", false, START.sequence, START, false, ignore, NULL}, NULL);
+        journal_open(&(journal_def){folder, "w", false, START.sequence, START, false, .notify = ignore}, NULL);
     REQUIRE(journal);
     return journal;
 }

@@ -258,8 +258,8 @@ static void a_replay_stops_before_a_tick_that_comes_out_otherwise_and_says_so(vo
     journal_reading reading = {.mark = stored_mark(playing.daemon)};
     shell("mkdir %s", elsewhere);
     forgery making = {
-        journal_open(&(journal_def){elsewhere, "w", false, reading.mark.sequence, reading.mark, false, ignore, NULL},
-                     NULL),
+        journal_open(
+            &(journal_def){elsewhere, "w", false, reading.mark.sequence, reading.mark, false, .notify = ignore}, NULL),
         3};
     REQUIRE(making.copy && journal_read(folder, "w", &reading, copy_with_another_digest, &making, NULL));
     journal_close(making.copy);

@@ -212,7 +212,6 @@ static void a_private_daemon_leaves_no_history_behind(void)
     copse_world *world;
     connect_privately(&client);
     REQUIRE(copse_attach(client, &(copse_world_def){sizeof(copse_world_def), .name = "w"}, &world) == COPSE_OK);
-    must_request(client, "world.history", "{\"world\": \"w\", \"length\": 4}");
     const char *folder = member_text(must_request(client, "status", NULL), "state");
     CHECK_INT(copse_restart_daemon(client, false), COPSE_OK);
     CHECK_CONTAINS(shell("ls %s", folder).out, "history-");

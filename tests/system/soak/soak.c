@@ -119,8 +119,8 @@ static void look_around(void)
 /* It remembers removed agents until its 64 MiB are spent, which here would take hours. */
 static void restart_history(void)
 {
-    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"length\": 0}");
-    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"length\": 4}");
+    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"seconds\": 0}");
+    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"seconds\": 20}");
 }
 
 static void do_chores(uint32_t beat)

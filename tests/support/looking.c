@@ -1,4 +1,4 @@
-#include "tests/daemon/inspect/looking.h"
+#include "tests/support/looking.h"
 
 scene scene_start(const char *tree)
 {

@@ -1,6 +1,6 @@
 /* Looking at the agents of a game's world "w". */
-#ifndef TESTS_DAEMON_INSPECT_LOOKING_H
-#define TESTS_DAEMON_INSPECT_LOOKING_H
+#ifndef TESTS_SUPPORT_LOOKING_H
+#define TESTS_SUPPORT_LOOKING_H
 
 #include "tests/support/game.h"
 

@@ -1,0 +1,65 @@
+#include "daemon/past/keyframe.h"
+
+#include "core/base/text.h"
+#include "daemon/base/background.h"
+
+#include <xxhash.h>
+#include <zstd.h>
+
+static const span magic = {"COPSEKF1", 8};
+enum { COMPRESSION_LEVEL = 1, STEP_BYTES = 128 << 10 };
+
+_Static_assert(sizeof(keyframe_head) == 56, "heads are stored");
+
+bool keyframe_pack(const keyframe_head *head, span checkpoint, int64_t gives_way_until, buffer *out, error *err)
+{
+    buffer_put(out, magic.bytes, magic.size);
+    buffer_put_u64(out, XXH3_64bits(head, sizeof *head));
+    buffer_put(out, head, sizeof *head);
+    ZSTD_CCtx *compressor = ZSTD_createCCtx();
+    bool works = compressor && !out->failed &&
+                 !ZSTD_isError(ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL)) &&
+                 !ZSTD_isError(ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, 1));
+    ZSTD_inBuffer from = {checkpoint.bytes, 0, 0};
+    for (bool is_over = false; works && !is_over;) {
+        thread_give_way_until(gives_way_until);
+        from.size = checkpoint.size - from.pos > STEP_BYTES ? from.pos + STEP_BYTES : checkpoint.size;
+        bool is_last = from.size == checkpoint.size;
+        works = buffer_reserve(out, ZSTD_compressBound(STEP_BYTES));
+        ZSTD_outBuffer to = {out->bytes, out->capacity, out->size};
+        size_t left = works ? ZSTD_compressStream2(compressor, &to, &from, is_last ? ZSTD_e_end : ZSTD_e_continue) : 0;
+        works &= !ZSTD_isError(left);
+        is_over = is_last && !left;
+        out->size = to.pos;
+    }
+    ZSTD_freeCCtx(compressor);
+    return works || FAIL_MEMORY(err);
+}
+
+bool keyframe_read_head(span stored, keyframe_head *head)
+{
+    reader in = reader_of(stored);
+    bool has_magic = text_equal(reader_take(&in, magic.size), magic);
+    uint64_t checksum = reader_u64(&in);
+    reader_copy(&in, head, sizeof *head);
+    return has_magic && !in.failed && checksum == XXH3_64bits(head, sizeof *head) && head->tick <= INT64_MAX &&
+           head->mark.sequence <= INT64_MAX && (uint64_t)head->now <= LIMIT_CLOCK_MICROS &&
+           (uint64_t)head->real_time <= LIMIT_CLOCK_MICROS;
+}
+
+bool keyframe_unpack(span stored, buffer *checkpoint, error *err)
+{
+    buffer_clear(checkpoint);
+    ZSTD_DCtx *decompressor = ZSTD_createDCtx();
+    ZSTD_inBuffer from = {stored.bytes, stored.size, KEYFRAME_HEAD_BYTES};
+    bool is_sound = stored.size > KEYFRAME_HEAD_BYTES, is_over = false;
+    while (is_sound && !is_over && decompressor && buffer_reserve(checkpoint, STEP_BYTES)) {
+        ZSTD_outBuffer to = {checkpoint->bytes, checkpoint->capacity, checkpoint->size};
+        size_t left = ZSTD_decompressStream(decompressor, &to, &from);
+        is_over = !left;
+        is_sound = !ZSTD_isError(left) && (is_over || from.pos < from.size || to.pos == to.size);
+        checkpoint->size = to.pos;
+    }
+    ZSTD_freeDCtx(decompressor);
+    return is_over || (is_sound ? FAIL_MEMORY(err) : FAIL(err, ERROR_DAMAGED, "a keyframe is damaged"));
+}

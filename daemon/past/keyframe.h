@@ -1,0 +1,26 @@
+/* A keyframe is a whole copy of one checkpoint, from which a replay can start. Its stored form is a head, and a zstd
+ * frame of what store_copy_checkpoint gives. Bytes that are read are not trusted. */
+#ifndef DAEMON_PAST_KEYFRAME_H
+#define DAEMON_PAST_KEYFRAME_H
+
+#include "daemon/journal/entry.h"
+
+typedef struct keyframe_head {
+    uint64_t lineage;
+    journal_mark mark;
+    uint64_t tick;
+    int64_t now, real_time;
+    /* Not 0 if its state need not be the one that the earlier entries lead to: a world with persist: cooldowns forgets
+     * its slots between two drivers. */
+    uint64_t starts_anew;
+} keyframe_head;
+
+enum { KEYFRAME_HEAD_BYTES = 16 + sizeof(keyframe_head) };
+
+/* Appends the stored form. Until `gives_way_until` on the monotonic clock, it offers its core often. */
+bool keyframe_pack(const keyframe_head *head, span checkpoint, int64_t gives_way_until, buffer *out, error *err);
+bool keyframe_read_head(span stored, keyframe_head *head);
+/* Replaces `checkpoint`. */
+bool keyframe_unpack(span stored, buffer *checkpoint, error *err);
+
+#endif

@@ -1,0 +1,41 @@
+/* The files of the kept past. They lie in the state folder's `history/`, as WORLD-SEQUENCE-NUMBER.KIND. WORLD is the
+ * hash of the world's name. SEQUENCE is the number of the last journal entry that the file concerns. They are not
+ * synced: the past is an aid, and what a power cut damages is noticed by its checksums. */
+#ifndef DAEMON_PAST_PAST_FILES_H
+#define DAEMON_PAST_PAST_FILES_H
+
+#include "daemon/base/settings.h"
+#include "daemon/past/keyframe.h"
+
+#include <limits.h>
+
+typedef enum past_file_kind {
+    PAST_KEYFRAME,
+    PAST_LOG,       /* A log file of the journal. */
+    PAST_STAGE,     /* A stage of the journal, which a crash has left. */
+    PAST_REVISION,  /* Empty. Earlier entries need revision NUMBER. */
+    PAST_HOLE,      /* Empty. Some earlier entries are missing. */
+    PAST_DECISIONS, /* See old_decisions.h. */
+    PAST_DRAFT      /* One that is being written. */
+} past_file_kind;
+
+typedef struct past_file {
+    past_file_kind kind;
+    uint64_t world, sequence, number;
+    uint64_t bytes;
+    keyframe_head head;    /* Of a keyframe. */
+    struct revision *held; /* Of a revision, in the keeper's own list. */
+} past_file;
+
+typedef ARRAY(past_file) past_files;
+
+/* Returns `path`. */
+const char *past_path(const struct settings *settings, const past_file *file, char path[PATH_MAX]);
+/* Those of all worlds, with their sizes and heads. It removes drafts, and keyframes whose heads are damaged. */
+bool past_find_files(const struct settings *settings, past_files *files, error *err);
+/* Moves a file of the state folder to its place, and sets its size. */
+bool past_move_in(const struct settings *settings, const char *from, past_file *file, error *err);
+/* Writes a draft. `path` gets its path, for past_move_in. */
+bool past_write_draft(const struct settings *settings, span contents, bool syncs, char path[PATH_MAX], error *err);
+
+#endif

@@ -1,0 +1,121 @@
+#include "daemon/store/copies.h"
+
+#include "daemon/base/background.h"
+#include "daemon/store/export_parts.h"
+#include "daemon/store/retention.h"
+#include "daemon/store/store_internal.h"
+
+typedef struct polite_writer {
+    world_loader inner;
+    int64_t gives_way_until;
+} polite_writer;
+
+static bool write_page(void *context, int64_t key, span bytes, error *err)
+{
+    const polite_writer *writer = context;
+    thread_give_way_until(writer->gives_way_until);
+    return writer->inner.page(writer->inner.context, key, bytes, err);
+}
+
+static bool write_cooldown(void *context, const sim_cooldown *cooldown, error *err)
+{
+    const polite_writer *writer = context;
+    return writer->inner.cooldown(writer->inner.context, cooldown, err);
+}
+
+bool store_copy_checkpoint(struct store *store, const char *name, int64_t gives_way_until, buffer *out, error *err)
+{
+    sql db;
+    world_row row;
+    store_read(store, &db);
+    if (world_read_row(&db, name, &row)) {
+        polite_writer writer = {parts_state_writer(out), gives_way_until};
+        header_encode(&row.header, out);
+        world_read_state(&db, name, &row, (world_loader){&writer, write_page, write_cooldown});
+    }
+    return sql_close(&db, err) && (!out->failed || FAIL_MEMORY(err));
+}
+
+bool checkpoint_copy_open(span copy, world_header *header, span *state, error *err)
+{
+    reader in = reader_of(copy);
+    bool is_sound = header_decode(&in, header);
+    *state = in.rest;
+    return is_sound || FAIL(err, ERROR_DAMAGED, "a copy of a checkpoint is malformed");
+}
+
+bool checkpoint_copy_load(span state, world_loader loader, error *err)
+{
+    return parts_load_state(reader_of(state), loader, err);
+}
+
+typedef struct world_insertion {
+    const char *name;
+    world_row row;
+    span state;
+} world_insertion;
+
+static void insert_world(sql *db, void *context)
+{
+    world_insertion *job = context;
+    if (world_id(db, job->name))
+        (void)SQL_FAIL(db, ERROR_CONFLICT, "there is a world \"%s\" already", job->name);
+    parts_store_world(db, job->name, &job->row, reader_of(job->state));
+}
+
+bool store_put_checkpoint(struct store *store, const char *name, span copy, error *err)
+{
+    world_insertion job = {.name = name};
+    if (!checkpoint_copy_open(copy, &job.row.header, &job.state, err))
+        return false;
+    job.row.header.pin = job.row.header.revision;
+    return store_write(store, insert_world, &job, err);
+}
+
+/* ---- Revisions ---- */
+
+bool revision_copy(const revision *from, const revision *earlier, const name_table *meshes, buffer *out, error *err)
+{
+    buffer_put_varint(out, from->number);
+    return parts_put_assets(from, earlier, meshes->texts.items, meshes->texts.count, out, err) &&
+           (!out->failed || FAIL_MEMORY(err));
+}
+
+typedef struct revision_insertion {
+    struct store *store;
+    revision *draft;
+    uint64_t number;
+} revision_insertion;
+
+static void insert_revision(sql *db, void *context)
+{
+    const revision_insertion *job = context;
+    if (sql_integer(db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(job->number))))
+        (void)SQL_FAIL(db, ERROR_CONFLICT, "there is a revision %llu already", (unsigned long long)job->number);
+    draft_insert(job->store, db, job->draft,
+                 (revision_note){.number = job->number, .client = "", .summary = "recorded", .imported = true});
+}
+
+revision *store_put_revision(struct store *store, span copy, const revision *earlier, error *err)
+{
+    reader in = reader_of(copy);
+    revision_insertion job = {store, draft_create(NULL), reader_varint(&in)};
+    bool stored = (job.draft || FAIL_MEMORY(err)) && parts_take_assets(store, &in, earlier, job.draft, err) &&
+                  ((job.number && job.number < INT32_MAX && !in.failed && !in.rest.size) ||
+                   FAIL(err, ERROR_DAMAGED, "a copy of a revision is malformed")) &&
+                  store_write(store, insert_revision, &job, err);
+    if (stored)
+        return job.draft;
+    revision_release(job.draft);
+    return NULL;
+}
+
+revision *store_hold_revision(struct store *store, uint64_t number)
+{
+    revision *token = draft_create(NULL);
+    if (token) {
+        token->number = number;
+        retention_hold(store, token);
+    }
+    return token;
+}
