@@ -16,8 +16,9 @@ bool sim_extend_catalog(sim *world, span bytes, error *err);
  * out the polls that were answered as before. */
 void sim_log_answers(const sim *world, buffer *log);
 /* Answers all the remaining rounds from such a log. A question that it lacks gets the answer that leaves its agent
- * where it is. The bytes are not trusted. */
-void sim_answer_from_log(sim *world, span log);
+ * where it is. The bytes are not trusted. If the trees have been edited since the log was written, their nodes may have
+ * other numbers, so a check or a service then goes by its name and parameters. */
+void sim_answer_from_log(sim *world, span log, bool is_edited);
 
 /* Between ticks: a hash of the clock, and of the actors and agents in `count` slots from `first`. It depends on what
  * they are doing, and not on how they are stored or on how often they were visited. */

@@ -136,6 +136,14 @@ uint32_t catalog_put_layout(catalog *known, catalog_layout layout, error *err)
     return known->layouts.count;
 }
 
+uint64_t catalog_node_content(const catalog *known, uint32_t node)
+{
+    if (!node || node > known->nodes.count)
+        return 0;
+    const catalog_node *found = &known->nodes.items[node - 1];
+    return hash_add_span(hash_add_span(0, span_of(found->name)), span_of(found->params));
+}
+
 void catalog_free(catalog *known)
 {
     names_free(&known->names);

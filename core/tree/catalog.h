@@ -51,6 +51,10 @@ uint32_t catalog_put_layout(catalog *known, catalog_layout layout, error *err);
 name_id catalog_tag(const catalog *known, name_id name);
 name_id catalog_find_tag(const catalog *known, span text);
 
+/* A hash of the node's name and parameters, which an edit elsewhere in its tree leaves alone. 0 for an unknown number.
+ */
+uint64_t catalog_node_content(const catalog *known, uint32_t node);
+
 void catalog_free(catalog *known);
 
 #endif

@@ -2,6 +2,7 @@
  * tick in which each agent starts or finishes something else. From there on that agent's recorded inputs no longer fit
  * it. */
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/run/replay.h"
 #include "core/tree/tree_set_check.h"
 #include "daemon/inspect/decision.h"
@@ -150,6 +151,9 @@ static void digest_note(void *context, const agent_note *note)
     }
     const char *obstacle = memmem(note->text.bytes, note->text.size, "; ", 2);
     span deed = {note->text.bytes, obstacle ? (size_t)(obstacle - note->text.bytes) : note->text.size};
+    /* Whatever the root is called, it is the same root. */
+    if (note->kind == NOTE_DONE)
+        text_take_until(&deed, ' ');
     uint64_t *digest = &self->busy.items[at].digests[self->side];
     *digest = hash_add_span(hash_add(*digest, note->kind), deed);
 }

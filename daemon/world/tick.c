@@ -201,12 +201,12 @@ bool apply_tick_end(live_world *world, const journal_entry *entry, error *err)
     uint64_t digest;
     if (!entry_read_head(entry, &digest, sizeof digest, err))
         return false;
+    bool is_edited = world->replica && world->replica->edit_revision;
     if (world->tick.under_way) {
-        sim_answer_from_log(world->sim, entry->body);
+        sim_answer_from_log(world->sim, entry->body, is_edited);
         open_round(world, 0);
     }
     updates_discard(world->sim);
-    bool is_edited = world->replica && world->replica->edit_revision;
     return world->broken || is_edited || world->tick.digest == digest ||
            FAIL(err, ERROR_CONFLICT, "tick %llu does not come out as it did",
                 (unsigned long long)sim_get_info(world->sim).tick);

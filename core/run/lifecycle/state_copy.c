@@ -146,6 +146,9 @@ static bool copy_attachment(const copier *run, uint32_t index)
 {
     const struct attachment *old = &run->from->attachments[index];
     copy_target target = run->plan->attachments.items[index];
+    if (old->asked_offset && target.is_unedited)
+        *(uint8_t *)state_at(run->next, run->to->attachments[target.index].asked_offset) =
+            *(const uint8_t *)state_at(run->state, old->asked_offset);
     bool was_active = bits_has(state_active(run->state), index);
     if (!was_active && !state_outlasts_activity(run->state, run->from, old->state, old->node))
         return true;

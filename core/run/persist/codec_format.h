@@ -23,6 +23,8 @@ enum entry_bits {
     ENTRY_MARKED = 1 << 3,
     ENTRY_DORMANT = 1 << 4, /* It is kept even if the program has no place for it. */
     ENTRY_MEMORY = 1 << 5,  /* In place of words, it has a sense's memory. */
+    ENTRY_ANSWER =
+        1 << 6, /* A custom check's last answer, as its mark. In place of words, it has the check's signature. */
     ENTRY_PRESENT = 1 << 7,
 };
 

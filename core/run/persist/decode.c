@@ -192,6 +192,15 @@ static void place_attachment(const decoder *run, attachment_index index, unsigne
     bits_put(state_at(run->state, run->program->marks_offset), index, bits & ENTRY_MARKED);
 }
 
+/* An edited check may ask something else. */
+static void place_last_answer(const decoder *run, attachment_index index, bool answer, uint32_t signature)
+{
+    if (index != NO_ATTACHMENT && run->program->attachments[index].asked_offset &&
+        signature == (uint32_t)run->program->tree.attachment_labels.items[index].signature)
+        *(uint8_t *)state_at(run->state, run->program->attachments[index].asked_offset) =
+            answer ? RESULT_SUCCESS : RESULT_FAILURE;
+}
+
 static void place_composite(const decoder *run, node_index index, const int64_t *words)
 {
     state_field field = run->program->nodes[index].state;
@@ -253,11 +262,13 @@ static void take_entries(const decoder *run)
         int64_t words[MOST_STATE_WORDS] = {0};
         for (unsigned i = 0; i < (bits & ENTRY_WORDS_MASK); i++)
             words[i] = take_time(run);
-        uint32_t signature = bits & ENTRY_ACTIVE ? reader_u32(run->in) : 0;
+        uint32_t signature = bits & (ENTRY_ACTIVE | ENTRY_ANSWER) ? reader_u32(run->in) : 0;
         attachment_index index = find_id(run, &run->program->tree.attachment_by_id, id);
         node_index node = index == NO_ATTACHMENT ? find_id(run, &run->program->tree.node_by_id, id) : NO_NODE;
         if (bits & ENTRY_MEMORY)
             take_memory(run, index);
+        else if (bits & ENTRY_ANSWER)
+            place_last_answer(run, index, bits & ENTRY_MARKED, signature);
         else if (index != NO_ATTACHMENT)
             place_attachment(run, index, bits, words, signature);
         else if (node != NO_NODE)

@@ -149,6 +149,18 @@ static void put_attachment(const encoder *run, uint32_t index)
         buffer_put_u32(run->out, (uint32_t)label->signature);
 }
 
+/* Explanations show it, and a flush goes by it. */
+static void put_last_answer(const encoder *run, uint32_t index)
+{
+    uint32_t offset = run->program->attachments[index].asked_offset;
+    uint8_t answer = offset ? *(const uint8_t *)state_at(run->state, offset) : RESULT_NONE;
+    if (answer == RESULT_NONE)
+        return;
+    const node_label *label = &run->program->tree.attachment_labels.items[index];
+    put_entry(run, ENTRY_ANSWER | (answer == RESULT_SUCCESS ? ENTRY_MARKED : 0U), label->id, NULL);
+    buffer_put_u32(run->out, (uint32_t)label->signature);
+}
+
 static void put_composite(const encoder *run, node_index index)
 {
     state_field field = run->program->nodes[index].state;
@@ -180,6 +192,8 @@ static void put_entries(const encoder *run)
     const struct program *program = run->program;
     for (uint32_t index = 0; index < program->attachment_count; index++)
         put_attachment(run, index);
+    for (uint32_t index = 0; program->has_checks && index < program->attachment_count; index++)
+        put_last_answer(run, index);
     for (uint32_t i = 0; i < program->stateful_count; i++)
         put_composite(run, program->stateful_nodes[i]);
     for (const named_field *condition = program->conditions; condition < program->conditions + program->condition_count;

@@ -3,14 +3,17 @@
 #include "core/base/hash.h"
 #include "core/run/state/text_pool.h"
 
-static uint64_t id_of(service_call call)
+static uint64_t id_of(const service_writes *writes, service_call call)
 {
+    if (writes->by_content)
+        return hash_add((uint64_t)call.slot << 32 | call.earlier_calls,
+                        catalog_node_content(writes->by_content, call.node));
     return hash_add((uint64_t)call.slot << 32 | call.node, call.earlier_calls);
 }
 
 const service_write *service_writes_first(const service_writes *writes, service_call call)
 {
-    uint32_t first = map_get(&writes->first_by_call, id_of(call));
+    uint32_t first = map_get(&writes->first_by_call, id_of(writes, call));
     return first == MAP_MISSING ? NULL : &writes->items.items[first];
 }
 
@@ -18,7 +21,7 @@ bool service_writes_add(service_writes *writes, service_call call, name_id key, 
 {
     service_write added = {call, key, value->type, {{0}}, 0};
     raw_from_value(&added.value, value->type, value, &writes->texts);
-    uint32_t number = writes->items.count, last = map_get(&writes->first_by_call, id_of(call));
+    uint32_t number = writes->items.count, last = map_get(&writes->first_by_call, id_of(writes, call));
     /* Nothing happens between two writes of one call, so a key needs only its last value. */
     for (; last != MAP_MISSING; last = writes->items.items[last].next) {
         service_write *earlier = &writes->items.items[last];
@@ -33,7 +36,7 @@ bool service_writes_add(service_writes *writes, service_call call, name_id key, 
     if (writes->texts.failed || !ARRAY_PUSH(writes->items, added))
         return false;
     if (last == MAP_MISSING)
-        return map_put(&writes->first_by_call, id_of(call), number);
+        return map_put(&writes->first_by_call, id_of(writes, call), number);
     writes->items.items[last].next = number;
     return true;
 }

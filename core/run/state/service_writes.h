@@ -24,6 +24,7 @@ typedef struct service_writes {
     ARRAY(service_write) items;
     map first_by_call;
     buffer texts;
+    const catalog *by_content; /* Unless NULL, services count as the same if they have the same content there. */
 } service_writes;
 
 /* False if memory runs out. */

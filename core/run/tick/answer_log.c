@@ -1,6 +1,7 @@
 /* The log of a tick's answers, as core/run/replay.h describes it. */
 #include "core/run/replay.h"
 
+#include "core/base/hash.h"
 #include "core/run/state/sim_state.h"
 
 /* Stands after the answers if the writes of immediate services follow. */
@@ -31,7 +32,8 @@ static span take_service_writes(sim *world, span log)
 /* An agent can ask one check several times in a tick, so the answers to one question form a chain. */
 typedef struct answer_index {
     span log;
-    map first_unused; /* By question. */
+    const catalog *by_content; /* Unless NULL, nodes count as the same if they have the same content there. */
+    map first_unused;          /* By question. */
     ARRAY(uint32_t) next;
 } answer_index;
 
@@ -44,8 +46,11 @@ static logged_answer answer_in(span log, uint32_t position)
     return answer;
 }
 
-static uint64_t question_of(logged_answer answer)
+static uint64_t question_of(const answer_index *index, logged_answer answer)
 {
+    if (index->by_content)
+        return hash_add((uint64_t)answer.slot << 32 | (answer.word & ANSWER_IN_UPDATE),
+                        catalog_node_content(index->by_content, answer.word >> ANSWER_NODE_SHIFT));
     return (uint64_t)answer.slot << 32 | (answer.word & ~(uint32_t)ANSWER_IS_TRUE);
 }
 
@@ -55,7 +60,7 @@ static bool build_index(answer_index *index)
     if (count >= END_OF_CHAIN || !ARRAY_RESERVE(index->next, count) || !map_reserve(&index->first_unused, count))
         return false;
     for (uint32_t position = (uint32_t)count; position--;) {
-        uint64_t question = question_of(answer_in(index->log, position));
+        uint64_t question = question_of(index, answer_in(index->log, position));
         uint32_t later = map_get(&index->first_unused, question);
         index->next.items[position] = later == MAP_MISSING ? END_OF_CHAIN : later;
         map_put(&index->first_unused, question, position);
@@ -64,8 +69,8 @@ static bool build_index(answer_index *index)
 }
 
 /* A poll that is not in the log had the answer at which its observer does nothing. That follows from where the agent
- * is; the check's last answer would not do, since no checkpoint has it. An operand is never polled, so only a flush
- * asks for one. */
+ * is; the check's last answer would not do, since a checkpoint of release 0.1.0 lacks it. An operand is never polled,
+ * so only a flush asks for one. */
 static bool unlogged_answer(const sim *world, agent_address at, attachment_index index)
 {
     const struct program *program = program_at(world, at);
@@ -77,7 +82,7 @@ static bool unlogged_answer(const sim *world, agent_address at, attachment_index
 
 static bool find_answer(const sim *world, answer_index *index, struct chunk *chunk, const parked_agent *asking)
 {
-    uint64_t question = question_of(logged_answer_to(&asking->question, asking->in_update, false));
+    uint64_t question = question_of(index, logged_answer_to(&asking->question, asking->in_update, false));
     uint32_t position = map_get(&index->first_unused, question);
     if (position < END_OF_CHAIN) {
         map_put(&index->first_unused, question, index->next.items[position]);
@@ -101,9 +106,11 @@ static void answer_round(const sim *world, answer_index *index, uint8_t *answers
     }
 }
 
-void sim_answer_from_log(sim *world, span log)
+void sim_answer_from_log(sim *world, span log, bool is_edited)
 {
-    answer_index index = {.log = take_service_writes(world, log)};
+    const catalog *by_content = is_edited ? &world->known : NULL;
+    world->service_writes.by_content = by_content;
+    answer_index index = {.log = take_service_writes(world, log), .by_content = by_content};
     buffer answers = {0};
     world->broken |= world->open_questions && !build_index(&index);
     while (world->open_questions) {

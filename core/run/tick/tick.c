@@ -190,7 +190,7 @@ void sim_end_flush(sim *world)
     wake_all(world); /* That drops the polls. */
     before_agents(world);
     run_agents(world, NULL, true);
-    sim_answer_from_log(world, (span){0});
+    sim_answer_from_log(world, (span){0}, false);
     world->in_flush = false;
     wake_all(world); /* They have yet to decide. */
 }

@@ -50,7 +50,7 @@ static void what_is_older_than_the_duration_goes(void)
 static void all_worlds_share_one_budget(void)
 {
     enum { BUDGET = 1 << 20, TEXTS_PER_TICK = 20 };
-    scene stage = story_play("{history_mib: 1}", (copse_world_def){0});
+    scene stage = story_play("{history_mib: 1, log: {level: warning}}", (copse_world_def){0});
     copse_world *big = attach(stage.playing.client, (copse_world_def){.name = "big"});
     copse_actor talker = spawn(big, 1, "guard", NULL);
     uint64_t random = 1;
@@ -94,8 +94,8 @@ static void the_past_holds_the_revisions_that_it_needs(void)
     CHECK_CONTAINS(output_of(&stage, "agent list w --at 3"), "Chase");
     CHECK_CONTAINS(output_of(&stage, "agent list w --at 9"), "Job2");
     output_of(&stage, "world history w 0");
-    must_push(stage.client, SENTRY);
-    check_refusal(&stage, "tree show guard --revision 3", 1, "no longer stored");
+    must_push(stage.client, SENTRY); /* A push is what prunes. */
+    check_refusal(&stage, "tree show guard --revision 7", 1, "no longer stored");
 }
 
 static void a_fresh_start_a_removal_and_a_restored_backup_end_the_past(void)
@@ -171,7 +171,7 @@ static void a_history_of_release_0_1_0_is_migrated_once_and_shown(void)
                               "4 request Chase asks to take over: blackboard: Enemy is thief, must be set\n"
                               "4 abort Patrol: Chase takes over, by its decorator blackboard\n"
                               "4 finish Patrol: aborted\n4 start Chase\n";
-    scene stage = story_play(NULL, (copse_world_def){0});
+    scene stage = story_play("{log: {level: warning}}", (copse_world_def){0});
     const char *old = formatted("%s/history-3d391273332b7eac", stage.playing.daemon->folder);
     REQUIRE(shell("sed s/Chase/Chasm/ tests/daemon/past/fixtures/history-0.1.0 >%s", old).status == 0);
     scene_restart(&stage, SIGTERM);

@@ -2,6 +2,8 @@
 #include "tests/daemon/past/story.h"
 
 #include <signal.h>
+#include <stdlib.h>
+#include <time.h>
 
 static const char TAKEOVER[] = "3 key Enemy is eve\n"
                                "3 request Chase asks to take over: blackboard Sees: Enemy is eve, must be set\n"
@@ -100,16 +102,18 @@ static void a_history_says_who_wrote_each_key(void)
 
 static void a_long_history_comes_in_pages(void)
 {
-    enum { TICKS = 3600 }; /* With three decisions each, that is more than a page. */
+    enum { TICKS = 4400 }; /* A pass takes two ticks and has five decisions or more, so that is more than a page. */
     scene stage = story_play(NULL, (copse_world_def){0});
     must_push(stage.client,
-              "{tree: t, root: {type: sequence, children: [{type: finish_with_result, result: success}]}}");
+              "{tree: t, blackboard: {A: bool}, root: {type: selector, children: [{type: wait, decorators: [{type: "
+              "blackboard, key: A}]}, "
+              "{type: wait, decorators: [{type: blackboard, key: A}]}, {type: finish_with_result, result: success}]}}");
     spawn(stage.world, 3, "t", NULL);
     for (int i = 0; i < TICKS; i++)
         MUST(stage.world, copse_tick(stage.world, TICK));
     json_t *page = must_request(stage.client, "agent.history", "{\"world\":\"w\",\"actor\":3,\"progress\":true}");
     CHECK(json_is_integer(json_object_get(page, "cursor")) && json_number_value(json_object_get(page, "progress")) < 1);
-    CHECK_INT(atoi(output_of(&stage, "agent history w 3 | grep -c ' start '")), TICKS);
+    CHECK_INT(atoi(output_of(&stage, "agent history w 3 | grep -c ' start '")), TICKS / 2);
     CHECK_FAILS(stage.client,
                 copse_request(stage.client, "agent.history", "{\"world\":\"w\",\"cursor\":2}", NULL, NULL),
                 COPSE_ERR_STALE, "ask again");

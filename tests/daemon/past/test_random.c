@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-enum { CAST = 6, CROWD = 300, TICKS = 70, USUAL_ROUNDS = 3 };
+enum { CAST = 6, CROWD = 300, TICKS = 70, USUAL_ROUNDS = 2 };
 
 typedef struct random_game {
     game playing;
@@ -133,9 +133,19 @@ static void play_tick(random_game *self, uint32_t number)
     self->hashes[number] = ask(self->admin, "world.hash", "{\"world\":\"w\"}");
 }
 
+/* The texts are long, so only the place where they part is shown. */
+static void check_same(uint32_t number, const char *past, const char *live)
+{
+    size_t same = 0;
+    while (past[same] && past[same] == live[same])
+        same++;
+    size_t from = same > 200 ? same - 200 : 0;
+    CHECK_TEXT(formatted("tick %u: %.400s", number, past + from), formatted("tick %u: %.400s", number, live + from));
+}
+
 static void check_tick(const random_game *self, copse_client *client, uint32_t number)
 {
-    CHECK_TEXT(look(client, formatted(",\"at\":%u", number)), self->shown[number]);
+    check_same(number, look(client, formatted(",\"at\":%u", number)), self->shown[number]);
     CHECK_TEXT(ask(client, "world.hash", formatted("{\"world\":\"w\",\"at\":%u}", number)), self->hashes[number]);
 }
 

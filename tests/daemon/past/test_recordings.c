@@ -144,7 +144,7 @@ static void answer_by_tick(void *context, copse_world *world, const copse_questi
 {
     (void)world, (void)questions;
     for (size_t i = 0; i < count; i++)
-        answers[i] = *(const int *)context % 3 != 0;
+        answers[i] = *(const int *)context % 5 > 1;
 }
 
 static void an_edited_check_gets_the_answers_that_the_game_gave(void)
@@ -152,15 +152,16 @@ static void an_edited_check_gets_the_answers_that_the_game_gave(void)
     int number = 0;
     scene stage = story_play(NULL, (copse_world_def){.check = answer_by_tick, .check_context = &number});
     copse_actor sentry = spawn(stage.world, 3, "sentry", NULL);
-    for (number = 1; number < 9; number++) {
+    for (number = 1; number < 14; number++) {
         tick(stage.world);
-        MUST(stage.world, copse_finish(stage.world, sentry, run_of(stage.world, sentry), COPSE_SUCCESS));
+        if (strstr(events(stage.world), "3 start"))
+            MUST(stage.world, copse_finish(stage.world, sentry, run_of(stage.world, sentry), COPSE_SUCCESS));
     }
     record(&stage);
     CHECK_CONTAINS(
         replay(edit_of(SENTRY, "s/type: selector/&\\n  name: Other/; s/action: Shoot/&\\n      params: {far: 1}/")).out,
         "no agent would");
-    CHECK_CONTAINS(replay(edit_of(SENTRY, "s/condition: Armed/&, invert: true/")).out, "actor 3, tick 7\n");
+    CHECK_CONTAINS(replay(edit_of(SENTRY, "s/condition: Armed/&, invert: true/")).out, "actor 3, tick 9\n");
 }
 
 TEST_MAIN(TEST(a_recording_answers_without_game_or_daemon), TEST(a_recording_has_the_meshes_that_its_world_used),
