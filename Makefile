@@ -81,7 +81,7 @@ test:
 
 bench:
 	@scripts/packages bench
-	@$(MAKE) -s -j$(JOBS) all $(BENCHMARKS)
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/examples/guards $(BENCHMARKS)
 	@scripts/run-benchmarks $(BUILD) $(BENCHMARKS)
 
 install: all

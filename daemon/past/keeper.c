@@ -1,10 +1,10 @@
 #include "daemon/past/keeper.h"
 
 #include "core/base/clock.h"
+#include "daemon/past/index.h"
 #include "daemon/past/old_decisions.h"
 #include "daemon/store/copies.h"
 
-#include <pthread.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -24,175 +24,6 @@ enum {
     MICROS_BETWEEN_WARNINGS = 60000000,
 };
 
-typedef struct kept_world {
-    uint64_t hash, edition, bytes, last_number;
-    past_files files; /* In order of sequence. */
-    int64_t stopped_at;
-    int64_t replay_nanos, may_copy_at; /* For the next keyframe. */
-} kept_world;
-
-struct past_keeper {
-    const struct settings *settings;
-    struct store *store;
-    /* Whoever changes the past holds `changing`, also while the disk works, and then needs no other lock to read. Lists
-     * and figures change under `lock` as well, which is all that looking takes. */
-    pthread_mutex_t changing, lock;
-    ARRAY(kept_world *) worlds;
-    map by_hash;
-    past_usage usage;
-    uint64_t editions;
-    int64_t may_warn_at;
-};
-
-/* ---- The lists. `changing` is held. ---- */
-
-static kept_world *find_world(const struct past_keeper *keeper, uint64_t hash)
-{
-    uint32_t at = map_get(&keeper->by_hash, hash);
-    return at == MAP_MISSING ? NULL : keeper->worlds.items[at];
-}
-
-static kept_world *claim_world(struct past_keeper *keeper, uint64_t hash)
-{
-    kept_world *world = find_world(keeper, hash);
-    if (world || !(world = malloc(sizeof *world)))
-        return world;
-    pthread_mutex_lock(&keeper->lock);
-    *world = (kept_world){.hash = hash, .edition = ++keeper->editions};
-    bool is_listed =
-        map_reserve(&keeper->by_hash, (size_t)keeper->worlds.count + 1) && ARRAY_PUSH(keeper->worlds, world);
-    if (is_listed)
-        map_put(&keeper->by_hash, hash, keeper->worlds.count - 1);
-    pthread_mutex_unlock(&keeper->lock);
-    if (is_listed)
-        return world;
-    free(world);
-    return NULL;
-}
-
-/* The keyframe at that position, oldest first, or NULL. */
-static const past_file *keyframe_at(const kept_world *world, uint32_t position)
-{
-    for (uint32_t i = 0; world && i < world->files.count; i++)
-        if (world->files.items[i].kind == PAST_KEYFRAME && !position--)
-            return &world->files.items[i];
-    return NULL;
-}
-
-static const past_file *last_of_kind(const kept_world *world, past_file_kind kind)
-{
-    for (uint32_t i = world ? world->files.count : 0; i--;)
-        if (world->files.items[i].kind == kind)
-            return &world->files.items[i];
-    return NULL;
-}
-
-static bool lacks_keyframe(const kept_world *world)
-{
-    const past_file *last = last_of_kind(world, PAST_KEYFRAME), *hole = last_of_kind(world, PAST_HOLE);
-    return !last || (hole && hole->sequence > last->sequence);
-}
-
-/* Whether a replay could come to that entry. */
-static bool follows_keyframe(const kept_world *world, uint64_t sequence)
-{
-    const past_file *first = keyframe_at(world, 0);
-    return first && first->sequence < sequence;
-}
-
-static void delete_file(const struct past_keeper *keeper, const past_file *file)
-{
-    char path[PATH_MAX];
-    unlink(past_path(keeper->settings, file, path));
-    revision_release(file->held);
-}
-
-/* The file is on the disk, and is deleted after a failure. */
-static bool list_file(struct past_keeper *keeper, past_file file, error *err)
-{
-    kept_world *world = claim_world(keeper, file.world);
-    file.held = file.kind == PAST_REVISION ? store_hold_revision(keeper->store, file.number) : NULL;
-    pthread_mutex_lock(&keeper->lock);
-    bool is_listed = world && (file.held || file.kind != PAST_REVISION) && ARRAY_PUSH(world->files, file);
-    if (is_listed) {
-        past_file *place = &world->files.items[world->files.count - 1];
-        for (; place > world->files.items && place[-1].sequence > file.sequence; place--)
-            place[0] = place[-1];
-        *place = file;
-        world->last_number = file.number > world->last_number ? file.number : world->last_number;
-        world->bytes += file.bytes;
-        keeper->usage.bytes += file.bytes;
-    }
-    pthread_mutex_unlock(&keeper->lock);
-    if (!is_listed)
-        delete_file(keeper, &file);
-    return is_listed || FAIL_MEMORY(err);
-}
-
-static void drop_file(struct past_keeper *keeper, kept_world *world, uint32_t at)
-{
-    past_file file = world->files.items[at];
-    pthread_mutex_lock(&keeper->lock);
-    memmove(world->files.items + at, world->files.items + at + 1, (--world->files.count - at) * sizeof file);
-    world->bytes -= file.bytes;
-    keeper->usage.bytes -= file.bytes;
-    pthread_mutex_unlock(&keeper->lock);
-    delete_file(keeper, &file);
-}
-
-/* Drops what no replay from the entry after that one needs. */
-static void drop_through(struct past_keeper *keeper, kept_world *world, uint64_t sequence)
-{
-    for (uint32_t at = 0; at < world->files.count && world->files.items[at].sequence <= sequence;) {
-        const past_file *file = &world->files.items[at];
-        if (file->kind == PAST_DECISIONS || (file->kind == PAST_KEYFRAME && file->sequence == sequence))
-            at++;
-        else
-            drop_file(keeper, world, at);
-    }
-}
-
-static void begin_again(struct past_keeper *keeper, kept_world *world)
-{
-    drop_through(keeper, world, UINT64_MAX);
-    pthread_mutex_lock(&keeper->lock);
-    world->edition = ++keeper->editions;
-    pthread_mutex_unlock(&keeper->lock);
-}
-
-static void drop_world(struct past_keeper *keeper, kept_world *world)
-{
-    while (world->files.count)
-        drop_file(keeper, world, world->files.count - 1);
-    pthread_mutex_lock(&keeper->lock);
-    uint32_t at = map_get(&keeper->by_hash, world->hash);
-    keeper->worlds.items[at] = keeper->worlds.items[--keeper->worlds.count];
-    map_put(&keeper->by_hash, keeper->worlds.items[at]->hash, at);
-    map_remove(&keeper->by_hash, world->hash);
-    pthread_mutex_unlock(&keeper->lock);
-    ARRAY_FREE(world->files);
-    free(world);
-}
-
-static bool move_in(struct past_keeper *keeper, const char *from, past_file file, error *err)
-{
-    const kept_world *world = find_world(keeper, file.world);
-    if (file.kind != PAST_REVISION)
-        file.number = world ? world->last_number + 1 : 1;
-    return past_move_in(keeper->settings, from, &file, err) && list_file(keeper, file, err);
-}
-
-static bool add_file(struct past_keeper *keeper, past_file file, span contents, error *err)
-{
-    char draft[PATH_MAX];
-    if (!past_write_draft(keeper->settings, contents, file.kind == PAST_DECISIONS, draft, err))
-        return false;
-    bool added = move_in(keeper, draft, file, err);
-    if (!added)
-        unlink(draft);
-    return added;
-}
-
 /* ---- The budget and the duration. `changing` is held. ---- */
 
 static bool may_warn(struct past_keeper *keeper)
@@ -208,7 +39,7 @@ static kept_world *largest_world(const struct past_keeper *keeper)
 {
     kept_world *largest = NULL;
     ARRAY_EACH (each, keeper->worlds)
-        if ((!largest || (*each)->bytes > largest->bytes) && keyframe_at(*each, 0))
+        if ((!largest || (*each)->bytes > largest->bytes) && index_keyframe_at(*each, 0))
             largest = *each;
     return largest;
 }
@@ -222,11 +53,11 @@ static void fit_budget(struct past_keeper *keeper)
         budget = share < budget ? share : budget;
     }
     for (kept_world *world; keeper->usage.bytes > budget && (world = largest_world(keeper)); cuts++) {
-        const past_file *second = keyframe_at(world, 1);
-        if (second && second->sequence > keyframe_at(world, 0)->sequence)
-            drop_through(keeper, world, second->sequence);
+        const past_file *second = index_keyframe_at(world, 1);
+        if (second && second->sequence > index_keyframe_at(world, 0)->sequence)
+            index_drop_through(keeper, world, second->sequence);
         else
-            begin_again(keeper, world);
+            index_begin_again(keeper, world);
     }
     pthread_mutex_lock(&keeper->lock);
     keeper->usage.budget = budget;
@@ -246,19 +77,19 @@ static void fit_duration(struct past_keeper *keeper, kept_world *world, const pa
             stored->head.now - file->head.now >= stored->kept_micros)
             through = file->sequence;
     if (through)
-        drop_through(keeper, world, through);
+        index_drop_through(keeper, world, through);
 }
 
 /* ---- Checkpoints ---- */
 
 static bool is_keyframe_due(const struct past_keeper *keeper, const kept_world *world, const past_checkpoint *stored)
 {
-    const past_file *last = last_of_kind(world, PAST_KEYFRAME);
+    const past_file *last = index_last_of_kind(world, PAST_KEYFRAME);
     if (last && last->sequence >= stored->head.mark.sequence)
         return false;
     if (stored->needs_keyframe || clock_micros(CLOCK_MONOTONIC) < world->may_copy_at)
         return stored->needs_keyframe;
-    if (!last || lacks_keyframe(world) || world->replay_nanos >= MOST_REPLAY_NANOS ||
+    if (!last || index_lacks_keyframe(world) || world->replay_nanos >= MOST_REPLAY_NANOS ||
         stored->head.real_time - last->head.real_time >= stored->kept_micros / STRETCHES_PER_DURATION)
         return true;
     uint64_t bytes = 0;
@@ -282,14 +113,14 @@ static void add_keyframe(struct past_keeper *keeper, const char *name, const pas
     buffer_free(&copy);
     buffer_free(&packed);
     pthread_mutex_lock(&keeper->changing);
-    bool is_added = is_drafted && move_in(keeper, draft, file, &err);
+    bool is_added = is_drafted && index_move_in(keeper, draft, file, &err);
     if (is_drafted && !is_added)
         unlink(draft);
     if (!is_added && may_warn(keeper))
         log_warning("the history of world \"%s\" lacks a keyframe: %s", name, err.text);
-    kept_world *world = find_world(keeper, file.world);
+    kept_world *world = index_find_world(keeper, file.world);
     if (world && !is_added && stored->head.starts_anew)
-        begin_again(keeper, world);
+        index_begin_again(keeper, world);
     if (world) {
         world->replay_nanos = is_added ? 0 : world->replay_nanos;
         world->may_copy_at =
@@ -302,11 +133,11 @@ static void hold_revisions(struct past_keeper *keeper, kept_world *world, const 
 {
     ARRAY_EACH (number, stored->revisions) {
         past_file file = {PAST_REVISION, world->hash, stored->head.mark.sequence, .number = *number};
-        bool is_needed = follows_keyframe(world, file.sequence);
+        bool is_needed = index_follows_keyframe(world, file.sequence);
         ARRAY_EACH (each, world->files)
             is_needed &= each->kind != file.kind || each->sequence != file.sequence || each->number != file.number;
         if (is_needed)
-            add_file(keeper, file, span_of(""), NULL);
+            index_add_file(keeper, file, span_of(""), NULL);
     }
 }
 
@@ -317,10 +148,10 @@ void past_add_checkpoint(struct past_keeper *keeper, const char *name, const pas
         return;
     }
     pthread_mutex_lock(&keeper->changing);
-    kept_world *world = keeper->settings->history_bytes ? claim_world(keeper, journal_hash_of(name)) : NULL;
-    const past_file *first = keyframe_at(world, 0);
-    if (first && first->head.lineage != stored->head.lineage)
-        begin_again(keeper, world);
+    kept_world *world = keeper->settings->history_bytes ? index_claim_world(keeper, journal_hash_of(name)) : NULL;
+    const past_file *first = index_keyframe_at(world, 0);
+    if (world && first && first->head.lineage != stored->head.lineage)
+        index_begin_again(keeper, world);
     if (world) {
         world->replay_nanos += stored->replay_nanos;
         hold_revisions(keeper, world, stored);
@@ -330,7 +161,7 @@ void past_add_checkpoint(struct past_keeper *keeper, const char *name, const pas
     if (is_due)
         add_keyframe(keeper, name, stored);
     pthread_mutex_lock(&keeper->changing);
-    world = find_world(keeper, journal_hash_of(name));
+    world = index_find_world(keeper, journal_hash_of(name));
     if (world)
         fit_duration(keeper, world, stored);
     fit_budget(keeper);
@@ -341,14 +172,14 @@ void past_add_checkpoint(struct past_keeper *keeper, const char *name, const pas
 
 static void add_hole(struct past_keeper *keeper, kept_world *world, uint64_t sequence)
 {
-    const past_file *known = last_of_kind(world, PAST_HOLE);
-    if (!follows_keyframe(world, sequence) || (known && known->sequence >= sequence))
+    const past_file *known = index_last_of_kind(world, PAST_HOLE);
+    if (!index_follows_keyframe(world, sequence) || (known && known->sequence >= sequence))
         return;
     /* Only the last hole matters to how far back the past is unbroken. */
     if (known)
-        drop_file(keeper, world, (uint32_t)(known - world->files.items));
-    if (!add_file(keeper, (past_file){PAST_HOLE, world->hash, .sequence = sequence}, span_of(""), NULL))
-        begin_again(keeper, world);
+        index_drop_file(keeper, world, (uint32_t)(known - world->files.items));
+    if (!index_add_file(keeper, (past_file){PAST_HOLE, world->hash, .sequence = sequence}, span_of(""), NULL))
+        index_begin_again(keeper, world);
     int64_t calm_at = clock_micros(CLOCK_MONOTONIC) + CALM_MICROS;
     world->may_copy_at = calm_at > world->may_copy_at ? calm_at : world->may_copy_at;
 }
@@ -358,9 +189,9 @@ bool past_keep_journal_file(struct past_keeper *keeper, journal_file file, uint6
     char path[PATH_MAX];
     past_file kept = {file.kind == FILE_LOG ? PAST_LOG : PAST_STAGE, file.world, .sequence = last_sequence};
     pthread_mutex_lock(&keeper->changing);
-    kept_world *world = find_world(keeper, file.world);
-    bool is_wanted = follows_keyframe(world, last_sequence);
-    bool is_kept = is_wanted && move_in(keeper, journal_path(keeper->settings->state, file, path), kept, NULL);
+    kept_world *world = index_find_world(keeper, file.world);
+    bool is_wanted = index_follows_keyframe(world, last_sequence);
+    bool is_kept = is_wanted && index_move_in(keeper, journal_path(keeper->settings->state, file, path), kept, NULL);
     if (is_kept)
         fit_budget(keeper);
     else if (is_wanted)
@@ -372,7 +203,7 @@ bool past_keep_journal_file(struct past_keeper *keeper, journal_file file, uint6
 void past_note_hole(struct past_keeper *keeper, const char *name, uint64_t sequence)
 {
     pthread_mutex_lock(&keeper->changing);
-    add_hole(keeper, find_world(keeper, journal_hash_of(name)), sequence);
+    add_hole(keeper, index_find_world(keeper, journal_hash_of(name)), sequence);
     pthread_mutex_unlock(&keeper->changing);
 }
 
@@ -381,20 +212,20 @@ void past_note_hole(struct past_keeper *keeper, const char *name, uint64_t seque
 void past_check_world(struct past_keeper *keeper, const char *name, uint64_t lineage, uint64_t last_sequence)
 {
     pthread_mutex_lock(&keeper->changing);
-    kept_world *world = find_world(keeper, journal_hash_of(name));
-    const past_file *first = keyframe_at(world, 0);
-    if (first &&
+    kept_world *world = index_find_world(keeper, journal_hash_of(name));
+    const past_file *first = index_keyframe_at(world, 0);
+    if (world && first &&
         (first->head.lineage != lineage || world->files.items[world->files.count - 1].sequence > last_sequence))
-        begin_again(keeper, world);
+        index_begin_again(keeper, world);
     pthread_mutex_unlock(&keeper->changing);
 }
 
 void past_forget(struct past_keeper *keeper, const char *name)
 {
     pthread_mutex_lock(&keeper->changing);
-    kept_world *world = find_world(keeper, journal_hash_of(name));
+    kept_world *world = index_find_world(keeper, journal_hash_of(name));
     if (world)
-        drop_world(keeper, world);
+        index_drop_world(keeper, world);
     pthread_mutex_unlock(&keeper->changing);
 }
 
@@ -402,7 +233,7 @@ bool past_add_file(struct past_keeper *keeper, const char *name, past_file file,
 {
     file.world = journal_hash_of(name);
     pthread_mutex_lock(&keeper->changing);
-    bool added = add_file(keeper, file, contents, err);
+    bool added = index_add_file(keeper, file, contents, err);
     pthread_mutex_unlock(&keeper->changing);
     return added;
 }
@@ -410,7 +241,7 @@ bool past_add_file(struct past_keeper *keeper, const char *name, past_file file,
 void past_stop_clock(struct past_keeper *keeper, const char *name, int64_t real_time)
 {
     pthread_mutex_lock(&keeper->lock);
-    kept_world *world = find_world(keeper, journal_hash_of(name));
+    kept_world *world = index_find_world(keeper, journal_hash_of(name));
     if (world)
         world->stopped_at = real_time;
     pthread_mutex_unlock(&keeper->lock);
@@ -422,8 +253,8 @@ past_extent past_extent_of(struct past_keeper *keeper, const char *name)
 {
     past_extent extent = {.lacks_keyframe = true};
     pthread_mutex_lock(&keeper->lock);
-    const kept_world *world = find_world(keeper, journal_hash_of(name));
-    const past_file *first = keyframe_at(world, 0), *hole = last_of_kind(world, PAST_HOLE);
+    const kept_world *world = index_find_world(keeper, journal_hash_of(name));
+    const past_file *first = index_keyframe_at(world, 0), *hole = index_last_of_kind(world, PAST_HOLE);
     if (world)
         extent = (past_extent){first, true, .bytes = world->bytes, world->stopped_at, world->edition};
     for (uint32_t i = first ? world->files.count : 0; i--;) {
@@ -444,7 +275,7 @@ bool past_list(struct past_keeper *keeper, const char *name, past_files *files, 
 {
     files->count = 0;
     pthread_mutex_lock(&keeper->lock);
-    const kept_world *world = find_world(keeper, journal_hash_of(name));
+    const kept_world *world = index_find_world(keeper, journal_hash_of(name));
     bool whole = true;
     for (uint32_t i = 0; whole && world && i < world->files.count; i++)
         whole = ARRAY_PUSH(*files, world->files.items[i]);
@@ -471,7 +302,7 @@ static void take_stored_world(void *context, const char *name, const world_heade
 {
     (void)header;
     opening *run = context;
-    run->lacks_memory |= !claim_world(run->keeper, journal_hash_of(name));
+    run->lacks_memory |= !index_claim_world(run->keeper, journal_hash_of(name));
 }
 
 static void migrate_stored_world(void *context, const char *name, const world_header *header)
@@ -487,14 +318,14 @@ static bool take_files(struct past_keeper *keeper, const past_files *found, erro
     if (!store_each_world(keeper->store, take_stored_world, &run, err) || (run.lacks_memory && !FAIL_MEMORY(err)))
         return false;
     ARRAY_EACH (file, *found) {
-        if (!find_world(keeper, file->world))
-            delete_file(keeper, file);
-        else if (!list_file(keeper, *file, err))
+        if (!index_find_world(keeper, file->world))
+            index_delete_file(keeper, file);
+        else if (!index_list_file(keeper, *file, err))
             return false;
     }
     ARRAY_EACH (each, keeper->worlds) {
-        const past_file *first = keyframe_at(*each, 0);
-        drop_through(keeper, *each, first ? first->sequence : UINT64_MAX);
+        const past_file *first = index_keyframe_at(*each, 0);
+        index_drop_through(keeper, *each, first ? first->sequence : UINT64_MAX);
     }
     return true;
 }

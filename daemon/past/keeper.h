@@ -3,6 +3,7 @@
  * disk space. It gets the journal's files when checkpoints have made them needless, so keeping an entry costs nothing.
  *
  * Any thread may call it. What changes the past waits for the disk, so no world calls that in the course of its ticks.
+ * A `name` is that of a world.
  */
 #ifndef DAEMON_PAST_KEEPER_H
 #define DAEMON_PAST_KEEPER_H
@@ -31,18 +32,18 @@ typedef struct past_checkpoint {
 } past_checkpoint;
 
 /* On the store's thread, while that checkpoint is the stored one. A failure is logged, and shortens the past. */
-void past_add_checkpoint(struct past_keeper *keeper, const char *world, const past_checkpoint *stored);
+void past_add_checkpoint(struct past_keeper *keeper, const char *name, const past_checkpoint *stored);
 /* These two are the hooks of a journal_def. */
 bool past_keep_journal_file(struct past_keeper *keeper, journal_file file, uint64_t last_sequence);
-void past_note_hole(struct past_keeper *keeper, const char *world, uint64_t sequence);
+void past_note_hole(struct past_keeper *keeper, const char *name, uint64_t sequence);
 /* After a load. A past that does not lead to this world, as after a backup was restored, is deleted. */
-void past_check_world(struct past_keeper *keeper, const char *world, uint64_t lineage, uint64_t last_sequence);
+void past_check_world(struct past_keeper *keeper, const char *name, uint64_t lineage, uint64_t last_sequence);
 /* Also deletes what release 0.1.0 had kept. */
-void past_forget(struct past_keeper *keeper, const char *world);
+void past_forget(struct past_keeper *keeper, const char *name);
 /* Adds a file whatever the budget. Of `file`, give the kind, the sequence, and the head or the revision's number. */
-bool past_add_file(struct past_keeper *keeper, const char *world, past_file file, span contents, error *err);
+bool past_add_file(struct past_keeper *keeper, const char *name, past_file file, span contents, error *err);
 /* For a recording, where "ago" counts from that real time instead of the present. */
-void past_stop_clock(struct past_keeper *keeper, const char *world, int64_t real_time);
+void past_stop_clock(struct past_keeper *keeper, const char *name, int64_t real_time);
 
 /* ---- Looking at it. These never wait for the disk. ---- */
 
@@ -56,9 +57,9 @@ typedef struct past_extent {
     uint64_t edition;   /* Another number whenever the past is deleted and begun again. */
 } past_extent;
 
-past_extent past_extent_of(struct past_keeper *keeper, const char *world);
+past_extent past_extent_of(struct past_keeper *keeper, const char *name);
 /* Replaces `files`, in order of sequence. Any of them may be gone by the time that it is opened. */
-bool past_list(struct past_keeper *keeper, const char *world, past_files *files, error *err);
+bool past_list(struct past_keeper *keeper, const char *name, past_files *files, error *err);
 
 typedef struct past_usage {
     uint64_t bytes, budget; /* The budget is that of the last change, within the free space. */

@@ -46,7 +46,7 @@ static void old_revisions_go_with_the_sources_that_only_they_had(void)
 
 static void a_stored_world_keeps_its_revision_and_its_pin(void)
 {
-    game playing = game_start("keep_revisions: 2", (copse_world_def){0});
+    game playing = game_start("history_mib: 0\nkeep_revisions: 2", (copse_world_def){0});
     spawn(playing.world, 1, "guard", NULL);
     tick(playing.world);
     copse_detach(playing.world);
@@ -83,7 +83,7 @@ static void a_revision_stays_while_a_world_may_yet_be_saved_on_it(void)
 
 static void imports_neither_pile_up_nor_crowd_out_pushes(void)
 {
-    game playing = game_start("keep_revisions: 2", (copse_world_def){0});
+    game playing = game_start("history_mib: 0\nkeep_revisions: 2", (copse_world_def){0});
     const char *file = formatted("%s/w.world", scratch_folder());
     push_versions(&playing, 1);
     tick(playing.world);

@@ -171,7 +171,7 @@ static void a_lost_database_in_a_used_folder_is_refused(void)
     check_start_is_refused(daemon, "it is empty");
     in_folder(daemon, "sqlite3 copse.db VACUUM");
     check_start_is_refused(daemon, "it is empty");
-    in_folder(daemon, "rm * && : >copse.db");
+    in_folder(daemon, "rm -r * && : >copse.db");
     daemon_start_again(daemon);
 }
 

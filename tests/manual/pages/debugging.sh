@@ -13,6 +13,4 @@ script:
 END
 sed 's/^tree: guard/tree: sentry/' guard.yaml | copse tree push /dev/stdin
 copse tree push guard.yaml
-# The first run makes the world, so that the second can have a history.
-copse run --endpoint "$COPSE_ENDPOINT" castle.yaml && copse world history castle 64 &&
-    copse run --endpoint "$COPSE_ENDPOINT" castle.yaml && copse world pin castle latest
+copse run --endpoint "$COPSE_ENDPOINT" castle.yaml && copse world pin castle latest

@@ -1,0 +1,2 @@
+. "$MANUAL/pages/debugging.sh"
+sed 's/value: 20}/value: 20, aborts: lower_priority}/' guard.yaml >fixed.yaml
