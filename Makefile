@@ -40,7 +40,7 @@ LINK = $(CC) $(CFLAGS) $(EXTRA) -pthread -Wl,--as-needed $(LDFLAGS)
 
 CLIENT_LIBS = -lzmq -ljansson -lm
 SHARED_LIBS = $(CLIENT_LIBS) -lyaml -lxxhash -lRecast -lDetour -lstdc++
-DAEMON_LIBS = $(SHARED_LIBS) -lsqlite3 -lsystemd -lzstd
+DAEMON_LIBS = $(SHARED_LIBS) -lsqlite3 -lsystemd -lzstd -lpq
 CLI_LIBS = $(SHARED_LIBS) -lncursesw -lmicrohttpd
 TEST_LIBS = $(DAEMON_LIBS) $(CLI_LIBS) -lDetourCrowd -lcunit
 
@@ -155,7 +155,7 @@ $(BUILD)/obj/examples/%.o $(BUILD)/obj/tests/%.o: ALL_CFLAGS += -Ilibclient
 $(BUILD)/obj/examples/%.o: ALL_CXXFLAGS += -Ilibclient -fexceptions
 
 # Files that the assembler embeds with .incbin, which -MMD does not see.
-$(call objects,schema/sql): $(wildcard schema/sql/*.sql)
+$(call objects,schema/sql): $(wildcard schema/sql/*.sql schema/sql/fleet/*.sql)
 $(call objects,cli/view): $(wildcard cli/view/assets/*)
 
 generated: $(patsubst %,$(BUILD)/gen/%.inc,command_groups node_behaviours installed_daemon)

@@ -43,7 +43,7 @@ static const struct section {
     {"Trees", {"tree", "import", "schema"}},
     {"Navigation", {"nav"}},
     {"Worlds", {"world list", "world show", "world", "replay"}},
-    {"The daemon", {"top", "log", "metrics", "backup", "keygen"}},
+    {"The daemon", {"top", "log", "metrics", "backup", "keygen", "fleet"}},
 };
 
 static bool matches_name(const command *each, const char *name)

@@ -16,6 +16,16 @@
 # Beyond that, the largest history loses its oldest part. 0: no world keeps its past.
 #history_mib: 4096
 
+# The PostgreSQL database that this daemon shares with others, so that worlds can move between hosts. libpq's own
+# variables and password file work too. Example:
+#fleet: postgresql://copse@db1,db2/copse
+
+# What the fleet calls this host. By default the machine's name. Example:
+#host_name: zone-7
+
+# After a crash of this host, other hosts can take its worlds this much later. Keep it below the games' timeout.
+#lease_seconds: 5
+
 # How many revisions of trees and meshes stay stored, beside those that worlds are on. At least 2.
 #keep_revisions: 100
 

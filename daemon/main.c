@@ -4,6 +4,8 @@
 #include "core/base/version.h"
 #include "daemon/base/descriptors.h"
 #include "daemon/base/log_output.h"
+#include "daemon/fleet/join.h"
+#include "daemon/fleet/membership.h"
 #include "daemon/inspect/hooks.h"
 #include "daemon/server/flow_control.h"
 #include "daemon/server/process.h"
@@ -21,13 +23,14 @@
 enum { EXIT_BAD_USAGE = 2 };
 
 static const char help[] =
-    "usage: copsed [--state DIR] [--config FILE] [--workers N] [--listen ENDPOINT]\n\n"
+    "usage: copsed [--state DIR] [--config FILE] [--workers N] [--listen ENDPOINT] [--fleet URI]\n\n"
     "  Runs behaviour trees for games, until SIGTERM, SIGINT or SIGHUP.\n\n"
     "options, which override the settings file:\n"
     "  --state DIR        its database and sockets; by default $XDG_STATE_HOME/copse or ~/.local/state/copse\n"
     "  --config FILE      a settings file; copsed.yaml describes them all\n"
     "  --workers N        threads that run agents; by default one for each core\n"
-    "  --listen ENDPOINT  also serve tcp://HOST:PORT; beyond loopback that needs keys\n\n"
+    "  --listen ENDPOINT  also serve tcp://HOST:PORT; beyond loopback that needs keys\n"
+    "  --fleet URI        share worlds and trees with other hosts, through postgresql://...\n\n"
     "Exit status: 0 all was saved, 1 it could not start or could not save, 2 bad usage or settings.\n\n"
     "example:\n  copsed --state /srv/copse --workers 4\n";
 
@@ -48,21 +51,23 @@ ssize_t recv_of_daemon(int descriptor, void *bytes, size_t size, int flags)
 }
 
 typedef struct options {
-    const char *state, *config, *workers, *listen;
+    const char *state, *config, *workers, *listen, *fleet;
     const char *private_kind; /* From libcopse: "kept" or "temporary". */
 } options;
 
 static options read_options(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"state", 1, NULL, 's'},   {"config", 1, NULL, 'c'}, {"workers", 1, NULL, 'w'}, {"listen", 1, NULL, 'l'},
-        {"private", 1, NULL, 'p'}, {"help", 0, NULL, 'h'},   {"version", 0, NULL, 'v'}, {0}};
+        {"state", 1, NULL, 's'},  {"config", 1, NULL, 'c'},  {"workers", 1, NULL, 'w'},
+        {"listen", 1, NULL, 'l'}, {"fleet", 1, NULL, 'f'},   {"private", 1, NULL, 'p'},
+        {"help", 0, NULL, 'h'},   {"version", 0, NULL, 'v'}, {0}};
     options given = {0};
     for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         const char **value = letter == 's'   ? &given.state
                              : letter == 'c' ? &given.config
                              : letter == 'w' ? &given.workers
                              : letter == 'l' ? &given.listen
+                             : letter == 'f' ? &given.fleet
                              : letter == 'p' ? &given.private_kind
                                              : NULL;
         if (letter == 'h' || letter == 'v')
@@ -134,17 +139,37 @@ static bool choose_settings(struct settings *settings, const options *given, err
     }
     settings->state = given->state ? given->state : settings->state;
     settings->listen = given->listen ? given->listen : settings->listen;
-    return settings_settle(settings, err) && check_key_file(settings, err);
+    settings->fleet = given->fleet ? given->fleet : settings->fleet;
+    return settings_settle(settings, err) && check_key_file(settings, err) &&
+           (!settings->fleet || fleet_check_uri(settings->fleet, err));
+}
+
+/* The worlds are started and stopped first, which brings what their journals hold into their checkpoints. */
+static bool join_fleet(const struct settings *settings, error *err)
+{
+    bool must_join = false;
+    if (!settings->fleet || !fleet_must_join(settings, &must_join, err))
+        return !settings->fleet && membership_check_none(settings, err);
+    if (!must_join)
+        return true;
+    struct store *store = store_open(settings, err);
+    world_set *worlds = store ? worlds_start(settings, store, NULL, &agent_inspector, err) : NULL;
+    bool has_joined = worlds && worlds_stop(worlds, err) && fleet_join(settings, store, err);
+    store_close(store);
+    return has_joined;
 }
 
 static bool serve(const struct settings *settings, const process *self, int lock, error *err)
 {
-    struct store *store = store_open(settings, err);
-    world_set *worlds = store ? worlds_start(settings, store, &agent_inspector, err) : NULL;
+    struct store *store = join_fleet(settings, err) ? store_open(settings, err) : NULL;
+    struct fleet *fleet = store && settings->fleet ? fleet_open(settings, store, err) : NULL;
+    bool has_stores = store && (fleet || !settings->fleet);
+    world_set *worlds = has_stores ? worlds_start(settings, store, fleet, &agent_inspector, err) : NULL;
     struct server *server = worlds ? server_open(settings, err) : NULL;
     struct router *router = server ? router_start(settings, store, worlds, server_tcp_address(server), err) : NULL;
     bool served = router;
     if (router) {
+        worlds_listen_to_fleet(worlds, server_tcp_address(server));
         log_info("copsed %s is ready at %s with %u workers", COPSE_RELEASE, settings->state, settings->workers);
         process_announce_ready(self);
         server_run(server, (server_handler){router, router_route, router_connection_closed}, self->stop_descriptor);
@@ -154,6 +179,7 @@ static bool serve(const struct settings *settings, const process *self, int lock
     folder_announce_stopping(lock);
     router_stop(router);
     served &= worlds_stop(worlds, served ? err : NULL);
+    fleet_close(fleet);
     served &= !router || store_check(store, served ? err : NULL);
     server_close(server);
     store_close(store);

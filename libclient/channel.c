@@ -32,6 +32,7 @@ enum {
 
 struct channel {
     copse_client *client;
+    const char *endpoint;
     void *socket, *monitor;
     int descriptor;      /* An epoll set of the two, and of the timer. */
     uint16_t ending;     /* The event that ended the connection, or 0. */
@@ -109,14 +110,14 @@ static channel *connect_channel(copse_client *client, const numeric_address *pee
         error_set(err, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    *line = (channel){.client = client, .peer = *peer, .connection = -1, .timer = -1};
+    *line = (channel){.client = client, .endpoint = client->to->endpoint, .peer = *peer, .connection = -1, .timer = -1};
     zmq_msg_init(&line->reply_bytes);
     sigset_t before = signals_block();
     bool connected = connect_once(line);
     signals_restore(&before);
     if (connected)
         return line;
-    error_set(err, ERROR_SYSTEM, "cannot connect to %s: %s", client->endpoint, zmq_strerror(errno));
+    error_set(err, ERROR_SYSTEM, "cannot connect to %s: %s", line->endpoint, zmq_strerror(errno));
     channel_close(line);
     return NULL;
 }
@@ -124,7 +125,7 @@ static channel *connect_channel(copse_client *client, const numeric_address *pee
 /* Each channel looks the name up again, because a daemon may come back at another address. */
 static bool find_peer(copse_client *client, numeric_address *peer, int64_t deadline, error *err)
 {
-    struct addrinfo *addresses = host_lookup_wait(&client->lookup, &client->tcp, deadline, err);
+    struct addrinfo *addresses = host_lookup_wait(&client->to->lookup, &client->to->tcp, deadline, err);
     if (!addresses)
         return false;
     *peer = probe_choose(addresses, deadline);
@@ -136,7 +137,7 @@ copse_status channel_open(copse_client *client, int64_t deadline, channel **open
 {
     *opened = NULL;
     if (!client->aimed)
-        return client_fail(client, COPSE_ERR_INVALID, "this client failed to connect; make a new one");
+        return client_fail(client, COPSE_ERR_INVALID, CLIENT_NOT_AIMED);
     if (client_check_process(client))
         return COPSE_ERR_INVALID;
     error err;
@@ -251,7 +252,7 @@ static bool socket_is_forbidden(const copse_client *client)
 static copse_status fail_for_ending(const channel *line)
 {
     copse_client *client = line->client;
-    const char *where = client->endpoint;
+    const char *where = line->endpoint;
     if (line->ending == ZMQ_EVENT_CONNECT_RETRIED
             ? socket_is_forbidden(client)
             : line->ending == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH && !client->keys.has_daemon_key)
@@ -321,8 +322,7 @@ static copse_status send_frames(channel *line, span bytes)
     /* A handshake that has failed already is reported by the wait for the reply, which has time to find out why. */
     if (channel_is_dead(line))
         return line->ending & HANDSHAKE_FAILURES ? COPSE_OK : fail_for_ending(line);
-    return client_fail(line->client, COPSE_ERR_TIMEOUT, "the daemon at %s takes no more requests",
-                       line->client->endpoint);
+    return client_fail(line->client, COPSE_ERR_TIMEOUT, "the daemon at %s takes no more requests", line->endpoint);
 }
 
 copse_status channel_send(channel *line, const char *operation, json_t *arguments, span bytes)
@@ -402,7 +402,7 @@ copse_status channel_wait(channel *line, int64_t deadline, client_reply *reply)
             return status;
         if (!wait_readable(line->descriptor, deadline))
             return client_fail(line->client, COPSE_ERR_TIMEOUT, "the daemon at %s did not answer within %u ms",
-                               line->client->endpoint, line->client->timeout_ms);
+                               line->endpoint, line->client->timeout_ms);
     }
 }
 

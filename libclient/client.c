@@ -114,7 +114,7 @@ int64_t client_deadline(const copse_client *client)
 
 const char *client_folder(const copse_client *client)
 {
-    return client->endpoint && !endpoint_is_tcp(client->endpoint) ? client->endpoint : NULL;
+    return client->to && !endpoint_is_tcp(client->to->endpoint) ? client->to->endpoint : NULL;
 }
 
 void client_own(copse_client *client, client_part *part)
@@ -188,22 +188,24 @@ static bool aim_at_folder(copse_client *client, const char *folder, error *err)
     if (!endpoint_address(folder, ENDPOINT_REQUESTS, &address, err))
         return false;
     snprintf(text, sizeof text, "ipc://%s", address.sun_path);
-    client->endpoint = strdup(folder);
+    destination only = {.endpoint = strdup(folder)};
     client->address = strdup(text);
-    return (client->endpoint && client->address) || FAIL_MEMORY(err);
+    if (!only.endpoint || !client->address || !ARRAY_PUSH(client->destinations, only)) {
+        free(only.endpoint);
+        return FAIL_MEMORY(err);
+    }
+    client->to = client->destinations.items;
+    return true;
 }
 
 static bool aim_at_tcp(copse_client *client, const char *endpoint, const char *key_path, error *err)
 {
-    if (!endpoint_split_tcp(endpoint, &client->tcp, NULL) || strcmp(client->tcp.port, "0") == 0)
-        return FAIL(err, ERROR_INVALID, "%s is not tcp://HOST:PORT", endpoint);
     if (key_path && !key_file_read(key_path, &client->keys, err))
         return false;
     if (key_path && !client->keys.has_daemon_key)
         return FAIL(err, ERROR_DOCUMENT, "%s: a client's key file needs \"daemon_key\"; see `copse keygen --help`",
                     key_path);
-    client->endpoint = strdup(endpoint);
-    return client->endpoint || FAIL_MEMORY(err);
+    return client_aim_at_hosts(client, endpoint, err);
 }
 
 static bool aim_at_private_daemon(copse_client *client, const copse_client_def *def, const char *folder, error *err)
@@ -251,15 +253,6 @@ static bool start_context(copse_client *client, error *err)
     return true;
 }
 
-static copse_status greet(copse_client *client)
-{
-    client_reply reply;
-    copse_status status = client_call(client, "hello", json_object(), (span){0}, &reply);
-    if (!status)
-        client->most_request_bytes = (uint64_t)json_integer_value(json_object_get(reply.result, "most_request_bytes"));
-    return status;
-}
-
 copse_status copse_connect(const copse_client_def *def, copse_client **client)
 {
     if (!client)
@@ -278,7 +271,7 @@ copse_status copse_connect(const copse_client_def *def, copse_client **client)
     if (!choose_name(made, chosen.name, &err) || !start_context(made, &err) || !aim(made, &chosen, &err))
         return client_fail_with(made, &err);
     made->aimed = true;
-    return greet(made);
+    return client_greet(made);
 }
 
 void copse_disconnect(copse_client *client)
@@ -288,15 +281,15 @@ void copse_disconnect(copse_client *client)
         return;
     while (client->parts)
         client->parts->close(client->parts);
-    channel_close(client->line);
+    ARRAY_EACH (each, client->destinations)
+        channel_close(each->line);
     private_daemon_destroy(client->daemon, client_deadline(client));
     while (client->context && zmq_ctx_term(client->context) != 0 && errno == EINTR)
         continue;
     explicit_bzero(&client->keys, sizeof client->keys);
     free(client->long_text);
     buffer_free(&client->reply_text);
-    host_lookup_abandon(client->lookup);
-    free(client->endpoint);
+    client_free_destinations(client);
     free(client->address);
     free(client);
 }
@@ -305,10 +298,10 @@ copse_status copse_restart_daemon(copse_client *client, bool crash)
 {
     if (!client || client_check_process(client))
         return COPSE_ERR_INVALID;
-    if (!client->daemon)
+    if (!client->daemon || !client->to)
         return client_fail(client, COPSE_ERR_INVALID, "only a private daemon can be restarted");
-    channel_close(client->line);
-    client->line = NULL;
+    channel_close(client->to->line);
+    client->to->line = NULL;
     error stopping, starting;
     bool saved = private_daemon_stop(client->daemon, crash, client_deadline(client), &stopping);
     if (!private_daemon_start(client->daemon, client_deadline(client), &starting))

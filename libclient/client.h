@@ -21,6 +21,14 @@ int64_t client_deadline(const copse_client *client);
 /* The daemon's state folder; NULL over TCP. */
 const char *client_folder(const copse_client *client);
 
+/* A client may know several hosts of a fleet, by number. Calls and new channels go to the one that it has turned to. */
+uint32_t client_host_count(const copse_client *client);
+uint32_t client_host(const copse_client *client);
+/* The number wraps around. */
+void client_turn_to(copse_client *client, uint32_t host);
+/* Turns to a host that answers, if there are several and this one's connection is gone. */
+copse_status client_find_host(copse_client *client);
+
 /* Something that copse_disconnect must end first: a world. `close` has to call client_disown. */
 typedef struct client_part {
     struct client_part *next;

@@ -2,11 +2,21 @@
 #ifndef LIBCLIENT_CLIENT_STATE_H
 #define LIBCLIENT_CLIENT_STATE_H
 
+#include "core/base/array.h"
 #include "core/base/limits.h"
 #include "libclient/client.h"
 #include "libclient/host_lookup.h"
 #include "libclient/private_daemon.h"
 #include "schema/wire/keys.h"
+
+#define CLIENT_NOT_AIMED "this client failed to connect; make a new one"
+
+typedef struct destination {
+    char *endpoint; /* A folder, or tcp://... */
+    tcp_endpoint tcp;
+    host_lookup *lookup; /* One that has outlasted a call, or NULL. */
+    channel *line;       /* The client's own channel to it, or NULL. */
+} destination;
 
 struct copse_client {
     error failure;
@@ -15,23 +25,27 @@ struct copse_client {
     pid_t process;
     char name[LIMIT_NAME_BYTES + 1];
 
-    char *endpoint; /* A folder, or tcp://... */
-    char *address;  /* ZeroMQ's, for a folder. */
-    tcp_endpoint tcp;
-    host_lookup *lookup; /* One that has outlasted a call, or NULL. */
-    key_file keys;       /* Used if it has the daemon's key. */
+    ARRAY(destination) destinations; /* One, unless it was given several hosts. */
+    destination *to;                 /* The one that it speaks to now. */
+    char *address;                   /* ZeroMQ's, for a folder. */
+    key_file keys;                   /* Used if it has the daemon's key. */
     uint64_t most_request_bytes;
 
     void *context;
     bool aimed; /* copse_connect got far enough for requests to be tried. */
     uint64_t channels_opened;
-    channel *line;
     buffer reply_text;
     client_part *parts;
     private_daemon *daemon;
 };
 
 copse_status client_fail_at_length(copse_client *client, copse_status status, const char *text);
+/* `endpoints` is tcp://HOST:PORT, or several of those with commas between. */
+bool client_aim_at_hosts(copse_client *client, const char *endpoints, error *err);
+/* Says hello to each host in turn, until one answers. */
+copse_status client_greet(copse_client *client);
+/* Their channels are closed. */
+void client_free_destinations(copse_client *client);
 /* Whether the channel is known to be of no more use. */
 bool channel_is_dead(channel *line);
 

@@ -100,7 +100,8 @@ const char *copse_status_name(copse_status status);
 typedef struct copse_client_def {
     uint32_t size;
     uint32_t timeout_ms;  /* 0: 10 s. */
-    const char *endpoint; /* A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. */
+    const char *endpoint; /* A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. For a
+                           * fleet, give several of the second kind with commas between. */
     const char *name;     /* How operators and other sessions see this client. NULL: the program's name. */
     const char *key_file; /* For an encrypted endpoint: this client's key pair and the daemon's public key. */
 

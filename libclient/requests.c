@@ -22,6 +22,8 @@ copse_status client_call(copse_client *client, const char *operation, json_t *ar
 {
     copse_status status = client_revive_daemon(client, client_deadline(client));
     if (status == COPSE_OK)
+        status = client_find_host(client);
+    if (status == COPSE_OK)
         return client_call_in_session(client, operation, arguments, bytes, reply);
     json_decref(arguments);
     if (reply)
@@ -39,16 +41,18 @@ copse_status client_call_in_session(copse_client *client, const char *operation,
     channel *dead = NULL;
     int64_t deadline = client_deadline(client);
     copse_status status = client_check_process(client);
-    if (!status && (!client->line || channel_is_dead(client->line))) {
-        dead = client->line;
-        status = channel_open(client, deadline, &client->line);
+    if (!status && !client->aimed)
+        status = client_fail(client, COPSE_ERR_INVALID, CLIENT_NOT_AIMED);
+    if (!status && (!client->to->line || channel_is_dead(client->to->line))) {
+        dead = client->to->line;
+        status = channel_open(client, deadline, &client->to->line);
     }
     if (status)
         json_decref(arguments);
     else
-        status = channel_send(client->line, operation, arguments, bytes);
+        status = channel_send(client->to->line, operation, arguments, bytes);
     channel_close(dead);
-    return status ? status : channel_wait(client->line, deadline, reply);
+    return status ? status : channel_wait(client->to->line, deadline, reply);
 }
 
 static json_t *parse_arguments(copse_client *client, const char *operation, const char *text)

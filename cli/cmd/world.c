@@ -28,7 +28,10 @@ static void print_worlds(const json_t *reply)
     const json_t *each;
     json_array_foreach (json_object_get(reply, "worlds"), i, each) {
         table_cell(&rows, "%s", member_text(each, "name"));
-        table_cell(&rows, "%s", state_of(each));
+        if (*member_text(each, "host"))
+            table_cell(&rows, "on %s", member_text(each, "host"));
+        else
+            table_cell(&rows, "%s", state_of(each));
         table_cell(&rows, "%lld", member_integer(each, "tick"));
         table_cell(&rows, "%lld", member_integer(each, "actors"));
         table_cell(&rows, "%lld", member_integer(each, "agents"));

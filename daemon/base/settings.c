@@ -26,7 +26,8 @@ struct settings settings_default(void)
                              .most_log_entries = 100000,
                              .kept_revisions = 100,
                              .log_level = LEVEL_INFO,
-                             .heartbeat_micros = 10 * MICROS_PER_SECOND};
+                             .heartbeat_micros = 10 * MICROS_PER_SECOND,
+                             .lease_micros = 5 * MICROS_PER_SECOND};
 }
 
 void settings_free(struct settings *settings)
@@ -154,7 +155,8 @@ bool settings_read(struct settings *settings, const char *file, span text, repor
     const doc_value *root = doc_map(&doc.root, found);
     doc_check_fields(root,
                      FIELDS("state", "workers", "checkpoint_seconds", "history_mib", "keep_revisions", "path_budget",
-                            "limits", "log", "group", "listen", "key_file", "clients", "heartbeat_seconds"),
+                            "limits", "log", "group", "listen", "key_file", "clients", "heartbeat_seconds", "fleet",
+                            "host_name", "lease_seconds"),
                      found);
     read_text(settings, doc_get(root, "state"), file, &settings->state, found);
     read_count(doc_get(root, "workers"), 0, MOST_WORKERS, &settings->workers, found);
@@ -169,6 +171,10 @@ bool settings_read(struct settings *settings, const char *file, span text, repor
     read_text(settings, doc_get(root, "key_file"), file, &settings->key_file, found);
     read_clients(settings, doc_list(doc_get(root, "clients"), found), found);
     read_seconds(doc_get(root, "heartbeat_seconds"), 0.1, 3600, &settings->heartbeat_micros, found);
+    read_text(settings, doc_get(root, "fleet"), NULL, &settings->fleet, found);
+    if (doc_name(doc_get(root, "host_name"), &(const char *){NULL}, found))
+        read_text(settings, doc_get(root, "host_name"), NULL, &settings->host_name, found);
+    read_seconds(doc_get(root, "lease_seconds"), 0.5, 3600, &settings->lease_micros, found);
     document_free(&doc);
     return !found->errors;
 }

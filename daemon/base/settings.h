@@ -40,6 +40,10 @@ struct settings {
     uint32_t client_count;
     int64_t heartbeat_micros; /* A TCP connection that is silent for this long is closed. */
 
+    const char *fleet;     /* The URI of its database, or NULL. It may hold a password: never show it. */
+    const char *host_name; /* NULL: the machine's. */
+    int64_t lease_micros;
+
     arena storage;
 };
 

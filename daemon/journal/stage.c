@@ -1,5 +1,7 @@
 #include "daemon/journal/stage.h"
 
+#include "core/base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -69,6 +71,22 @@ stage *stage_create(const char *folder, journal_file file, size_t size, error *e
     memcpy(bytes, STAGE_MAGIC, STAGE_START);
     stage_guard(NULL);
     return made;
+}
+
+bool stage_write(const char *folder, const char *world, span entries, error *err)
+{
+    journal_files files = {0};
+    bool is_listed = journal_list_files(folder, world, &files, err);
+    journal_file file = {FILE_STAGE, journal_hash_of(world), files.count ? files.items[files.count - 1].number + 1 : 1};
+    ARRAY_FREE(files);
+    char path[PATH_MAX];
+    buffer bytes = {0};
+    buffer_put(&bytes, STAGE_MAGIC, STAGE_START);
+    buffer_put(&bytes, entries.bytes, entries.size);
+    bool is_written = is_listed && (!bytes.failed || FAIL_MEMORY(err)) &&
+                      file_write_private(journal_path(folder, file, path), buffer_span(&bytes), err);
+    buffer_free(&bytes);
+    return is_written;
 }
 
 void stage_free(stage *unused)

@@ -3,6 +3,7 @@
 #ifndef DAEMON_JOURNAL_STAGE_H
 #define DAEMON_JOURNAL_STAGE_H
 
+#include "core/base/buffer.h"
 #include "daemon/journal/files.h"
 
 #include <signal.h>
@@ -24,6 +25,8 @@ typedef struct stage {
 } stage;
 
 stage *stage_create(const char *folder, journal_file file, size_t size, error *err);
+/* Writes entries in their stored form as a new stage of a journal that is not open, and syncs it. */
+bool stage_write(const char *folder, const char *world, span entries, error *err);
 /* Leaves the file. */
 void stage_free(stage *unused);
 /* Call it before touching a stage's bytes, and with NULL before freeing the stage. If the kernel cannot provide a page,

@@ -51,6 +51,8 @@ static const metric of_worlds[] = {
     {"journal_gaps", "copse_world_journal_gaps_total", "Times that the journal gave up entries."},
     {"journal_entry_bytes", "copse_world_journal_entry_bytes_total", "Bytes of the journal's entries."},
     {"journal_written_bytes", "copse_world_journal_written_bytes_total", "Bytes that those took in its log files."},
+    {"fleet_lag", "copse_world_fleet_lag_seconds", "Age of the oldest change that the fleet's database lacks."},
+    {"fleet_bytes", "copse_world_fleet_sent_bytes_total", "Bytes of checkpoints and journal sent to that database."},
     {"history.seconds", "copse_world_history_wanted_seconds", "How much of its past the world is to keep."},
     {"history.reach", "copse_world_history_reach_seconds",
      "How far back from its last tick it really reaches, unbroken."},

@@ -8,7 +8,8 @@
 extern const world_operation session_operations[], world_operations[], cooldown_operations[],
     agent_control_operations[];
 extern const world_operation census_operations[], group_operations[];
-extern const operation status_operations[], lookup_operations[], change_operations[], backup_operations[];
+extern const operation fleet_operations[], status_operations[], lookup_operations[], change_operations[],
+    backup_operations[];
 
 /* An open connection that has asked for a backup. */
 typedef struct backup_copy {

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <limits.h>
 
-enum { MOST_SUMMARY_BYTES = 400 };
+enum { MOST_SUMMARY_BYTES = 400, MOST_TRIES = 100 };
 
 typedef struct change {
     const daemon_context *daemon;
@@ -265,8 +265,10 @@ static json_t *publish(change *job)
     if (!json_array_size(changes) && !job->restored)
         job->draft->undo_to = job->base->undo_to;
     summarise(&job->summary, changes);
-    revision_note note = {
-        .client = job->request->client, .summary = buffer_text(&job->summary), .imported = job->apart};
+    revision_note note = {.client = job->request->client,
+                          .summary = buffer_text(&job->summary),
+                          .imported = job->apart,
+                          .base = job->base->number};
     if (!store_publish(job->daemon->store, job->draft, job->request->operation, note, &job->err)) {
         json_decref(reply);
         return NULL;
@@ -295,17 +297,22 @@ static void refuse(change *job)
     buffer_free(&text);
 }
 
-static void run_change(const daemon_context *daemon, struct request *request, bool (*edit)(change *job))
+/* With `may_retry`, it is false and leaves the request open if another host's revision has come in between. */
+static bool try_change(const daemon_context *daemon, struct request *request, bool (*edit)(change *job), bool may_retry)
 {
-    change job = {.daemon = daemon, .request = request, .base = store_latest_revision(daemon->store)};
+    change job = {.daemon = daemon, .request = request};
+    bool is_current = !daemon->worlds->fleet || fleet_follow_revisions(daemon->worlds->fleet, &job.err);
+    job.base = store_latest_revision(daemon->store);
     job.draft = draft_create(job.base);
-    bool sound = (job.draft || FAIL_MEMORY(&job.err)) && request_flag(request, "dry_run", &job.dry_run, &job.err) &&
+    bool sound = is_current && (job.draft || FAIL_MEMORY(&job.err)) &&
+                 request_flag(request, "dry_run", &job.dry_run, &job.err) &&
                  (job.dry_run || request_may_change(request, &job.err)) && edit(&job) && check_trees(&job) &&
                  (job.apart || check_worlds(&job));
     json_t *reply = sound ? publish(&job) : NULL;
+    bool is_answered = reply || !may_retry || job.err.code != ERROR_STALE;
     if (reply)
         request_reply(request, reply);
-    else
+    else if (is_answered)
         refuse(&job);
     revision_release(job.draft);
     revision_release(job.base);
@@ -313,6 +320,13 @@ static void run_change(const daemon_context *daemon, struct request *request, bo
     report_free(&job.found);
     buffer_free(&job.summary);
     names_free(&job.refused);
+    return is_answered;
+}
+
+static void run_change(const daemon_context *daemon, struct request *request, bool (*edit)(change *job))
+{
+    for (int tries = 1; !try_change(daemon, request, edit, tries < MOST_TRIES); tries++)
+        continue;
 }
 
 static void run_tree_push(void *daemon, struct request *request)

@@ -6,6 +6,7 @@
 #include "daemon/ops/agent_export.h"
 #include "daemon/ops/session_senses.h"
 #include "daemon/session/attach.h"
+#include "daemon/session/failover.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
 #include "daemon/world/entries.h"
@@ -23,6 +24,9 @@ static bool reply_with_updates(live_world *world, struct request *request, json_
     (void)request_cursor(request, &out.known, NULL);
     world_journal_catalog(world);
     updates_of_catalog(&out);
+    uint64_t token = 0;
+    if (world->driver && request_id(request, "session", NEEDED, &token, NULL) && token == world->driver->token)
+        failover_give_entries(world, world->driver, &out.bytes);
     if (refused)
         updates_of_refusals(&out, refused);
     out.bytes.failed |=
@@ -33,15 +37,19 @@ static bool reply_with_updates(live_world *world, struct request *request, json_
 
 static bool give_name(live_world *world, struct session *session, struct request *request, error *err)
 {
-    (void)session;
     const char *text = NULL;
     if (!request_name(request, "text", NEEDED, &text, err))
         return false;
-    if (!names_find(&sim_catalog(world->sim)->names, span_of(text))) {
+    bool is_new = !names_find(&sim_catalog(world->sim)->names, span_of(text));
+    if (is_new) {
         if (request->read_only)
             return FAIL(err, ERROR_NOT_FOUND, "the world has no name \"%s\", and a read-only client adds none", text);
         if (!sim_name(world->sim, span_of(text), err))
             return false;
+    }
+    if (failover_must_wait(world, session, is_new)) {
+        world_put_off(world, request);
+        return true;
     }
     return reply_with_updates(world, request, json_object(), (buffer){0}, NULL);
 }
@@ -100,8 +108,14 @@ static bool submit(live_world *world, struct session *session, struct request *r
     /* The writer sends again what it has had no reply to. */
     reader in = reader_of(request->bytes);
     reader_take(&in, received > offset ? received - offset : 0);
-    if (!in.failed && in.rest.size && !queue_inputs(world, session, in.rest, offset + request->bytes.size, err))
+    bool has_news = !in.failed && in.rest.size;
+    if (has_news && !queue_inputs(world, session, in.rest, offset + request->bytes.size, err))
         return false;
+    /* Only by its offset is a request that comes round again known not to be new. */
+    if (json_object_get(request->arguments, "offset") && failover_must_wait(world, session, has_news)) {
+        world_put_off(world, request);
+        return true;
+    }
     return reply_with_updates(world, request, json_object(), (buffer){0}, refusals_of(world, session));
 }
 

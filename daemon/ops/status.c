@@ -27,6 +27,22 @@ static void list_trouble(void *list, const char *world, const char *part, const 
     list_add(list, json_pack("{ss ss ss}", "world", world, "part", part, "message", trouble->text));
 }
 
+static void list_lagging_worlds(json_t **troubles, const json_t *statistics)
+{
+    enum { MOST_HEALTHY_LAG_SECONDS = 5 };
+    const json_t *world;
+    size_t index;
+    json_array_foreach (json_object_get(statistics, "worlds"), index, world) {
+        const char *name = json_string_value(json_object_get(world, "name"));
+        double lag = json_number_value(json_object_get(world, "fleet_lag"));
+        if (lag <= MOST_HEALTHY_LAG_SECONDS)
+            continue;
+        error trouble;
+        error_set(&trouble, ERROR_STORAGE, "the fleet's database is %.0f s behind world \"%s\"", lag, name);
+        list_trouble(troubles, name, "fleet", &trouble);
+    }
+}
+
 /* The store's last failure, or else a world's, or else the oldest trouble; NULL if all is well. */
 static const char *storage_error(const store_health *health, const json_t *statistics, const json_t *troubles)
 {
@@ -61,6 +77,7 @@ static json_t *describe_store(struct store *store, const json_t *statistics)
     store_health health = store_get_health(store);
     json_t *troubles = json_array();
     store_each_trouble(store, list_trouble, &troubles);
+    list_lagging_worlds(&troubles, statistics);
     const char *trouble = storage_error(&health, statistics, troubles);
     revision *latest = store_latest_revision(store);
     json_t *fields = json_pack("{sb ss? sI sI sI sI sI sI sI sI}", "healthy", !trouble, "storage_error", trouble,

@@ -8,6 +8,7 @@
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
 #include "daemon/world/admin_changes.h"
+#include "daemon/world/claiming.h"
 #include "daemon/world/keeping.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
@@ -192,7 +193,10 @@ static bool import_world(live_world *world, struct session *session, struct requ
         return FAIL(err, ERROR_CONFLICT, "there is a world \"%s\" already", world->name);
     if (!check_unattached(world, err))
         return false;
-    if (!checkpoint_is_quiet(world)) {
+    if (world->claim && world->stats.storage_failure.code)
+        return FAIL(err, ERROR_STORAGE, "%s", world->stats.storage_failure.text);
+    /* If the fleet refuses the import, its own copy stands, so that must be whole. */
+    if (!checkpoint_is_quiet(world) || (world->claim && world->checkpointer.dirty)) {
         world_put_off(world, request);
         return true;
     }
@@ -202,11 +206,12 @@ static bool import_world(live_world *world, struct session *session, struct requ
     if (trial.simulation)
         sim_destroy(trial.simulation);
     revision_release(trial.trees);
-    if (!imported) {
+    if (imported)
+        forget_world(world);
+    if (!imported || !world_send_import(world, err)) {
         json_decref(trial.reply);
         return false;
     }
-    forget_world(world);
     store_log(world->set->store, request->client, world->name, request->operation, "%u agents at tick %llu",
               trial.header.agents, (unsigned long long)trial.header.tick);
     request_reply(request, trial.reply);
@@ -222,10 +227,15 @@ static bool remove_world(live_world *world, struct session *session, struct requ
         world_put_off(world, request);
         return true;
     }
-    /* One that is loaded may never have been saved. */
-    if (!store_remove_world(world->set->store, world->name, err) && !(world->sim && err->code == ERROR_NOT_FOUND))
+    bool was_in_fleet = world->claim && claim_empty_world(world->claim, err);
+    if (world->claim && !was_in_fleet && err->code != ERROR_NOT_FOUND)
+        return false;
+    /* One that is loaded may never have been saved, and a damaged one was not fetched. */
+    if (!store_remove_world(world->set->store, world->name, err) &&
+        !((world->sim || was_in_fleet) && err->code == ERROR_NOT_FOUND))
         return false;
     forget_world(world);
+    store_withdraw_trouble(world->set->store, world->name, NULL);
     store_log(world->set->store, request->client, world->name, request->operation, "removed");
     request_reply(request, json_object());
     return true;

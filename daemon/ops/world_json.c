@@ -105,6 +105,16 @@ static json_t *json_of_journal(const live_world *world)
                      (json_int_t)status.entry_bytes, "journal_written_bytes", (json_int_t)status.written_bytes);
 }
 
+/* The world's lock is held. */
+static json_t *json_of_claim(const live_world *world)
+{
+    if (!world->claim || !world->journal)
+        return json_object();
+    claim_status status = claim_get_status(world->claim);
+    return json_pack("{so sI}", "fleet_lag", json_of_seconds(status.lag_micros), "fleet_bytes",
+                     (json_int_t)status.sent_bytes);
+}
+
 json_t *worlds_statistics(world_set *worlds)
 {
     json_t *list = json_array();
@@ -119,6 +129,8 @@ json_t *worlds_statistics(world_set *worlds)
                                                  json_joined(json_pack("{so}", "sessions", json_of_sessions(world)),
                                                              json_of_journal(world)))
                                    : NULL;
+        if (stats.loaded)
+            row = json_joined(row, json_of_claim(world));
         pthread_mutex_unlock(&world->lock);
         busy_nanos += stats.busy_nanos;
         vectorised |= stats.info.vectorised;
@@ -148,6 +160,28 @@ static void list_stored_world(void *context, const char *name, const world_heade
     list_add(list, json_of_world(name, header, NULL));
 }
 
+/* Puts the row in its place by name, instead of any other of that name. It searches from `*at` on. */
+static bool place_row(json_t *list, size_t *at, const char *name, json_t *row)
+{
+    while (*at < json_array_size(list) && strcmp(name_at(list, *at), name) < 0)
+        ++*at;
+    bool replaces = *at < json_array_size(list) && strcmp(name_at(list, *at), name) == 0;
+    return (replaces ? json_array_set_new(list, *at, row) : json_array_insert_new(list, *at, row)) == 0;
+}
+
+typedef struct remote_listing {
+    json_t *list;
+    size_t at;
+    bool is_whole;
+} remote_listing;
+
+static void list_remote_world(void *context, const char *name, const world_header *header, const char *host)
+{
+    remote_listing *listing = context;
+    json_t *row = json_joined(json_of_world(name, header, NULL), json_pack("{ss?}", "host", host));
+    listing->is_whole &= place_row(listing->list, &listing->at, name, row);
+}
+
 /* A loaded world takes the place of its stored self. Both lists are in order of name. */
 static bool list_loaded_worlds(world_set *set, json_t *list)
 {
@@ -156,14 +190,9 @@ static bool list_loaded_worlds(world_set *set, json_t *list)
     pthread_mutex_lock(&set->lock);
     ARRAY_EACH (each, set->worlds) {
         live_world *world = *each;
-        while (at < json_array_size(list) && strcmp(name_at(list, at), world->name) < 0)
-            at++;
-        bool stored = at < json_array_size(list) && strcmp(name_at(list, at), world->name) == 0;
         pthread_mutex_lock(&world->lock);
-        if (world->stats.loaded) {
-            json_t *row = json_of_world(world->name, &world->stats.header, world);
-            listed &= (stored ? json_array_set_new(list, at, row) : json_array_insert_new(list, at, row)) == 0;
-        }
+        if (world->stats.loaded)
+            listed &= place_row(list, &at, world->name, json_of_world(world->name, &world->stats.header, world));
         pthread_mutex_unlock(&world->lock);
     }
     pthread_mutex_unlock(&set->lock);
@@ -174,8 +203,11 @@ void worlds_list(world_set *set, struct request *request)
 {
     json_t *list = json_array();
     error err;
-    if (store_each_world(set->store, list_stored_world, &list, &err))
-        request_reply(request, list && list_loaded_worlds(set, list) ? json_pack("{sO}", "worlds", list) : NULL);
+    bool is_read = store_each_world(set->store, list_stored_world, &list, &err);
+    remote_listing remote = {.list = list, .is_whole = list};
+    if (is_read && (!set->fleet || fleet_each_remote_world(set->fleet, list_remote_world, &remote, &err)))
+        request_reply(request,
+                      remote.is_whole && list_loaded_worlds(set, list) ? json_pack("{sO}", "worlds", list) : NULL);
     else
         request_fail(request, &err);
     json_decref(list);

@@ -8,7 +8,8 @@
 #include "daemon/server/world_router.h"
 
 /* Each table has a thread, so that no kind of request waits for another. */
-static const operation *const tables[] = {status_operations, lookup_operations, change_operations, backup_operations};
+static const operation *const tables[] = {status_operations, lookup_operations, change_operations, backup_operations,
+                                          fleet_operations};
 
 struct router {
     daemon_context daemon;

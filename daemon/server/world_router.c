@@ -88,11 +88,12 @@ static void start_recovery(void *context, const char *name, const world_header *
 {
     (void)header;
     recovery *all = context;
-    bool has_journal = false;
+    /* A fleet's worlds must all be claimed again, or set aside. */
+    bool needs_a_load = all->set->fleet;
     uint32_t kept = 0;
     ARRAY_EACH (file, all->orphans) {
         if (file->world == journal_hash_of(name))
-            has_journal |= file->kind != FILE_ASIDE;
+            needs_a_load |= file->kind != FILE_ASIDE;
         else
             all->orphans.items[kept++] = *file;
     }
@@ -100,7 +101,7 @@ static void start_recovery(void *context, const char *name, const world_header *
     live_world *world;
     /* One that cannot be started now is recovered when it is first needed. */
     pthread_mutex_lock(&all->set->lock);
-    all->set->recovering += has_journal && worlds_add(all->set, name, world_recover_and_run, &world, NULL);
+    all->set->recovering += needs_a_load && worlds_add(all->set, name, world_recover_and_run, &world, NULL);
     pthread_mutex_unlock(&all->set->lock);
 }
 
@@ -110,7 +111,7 @@ static bool recover_worlds(world_set *set, error *err)
 {
     recovery all = {.set = set};
     bool listed = journal_list_files(set->settings->state, NULL, &all.orphans, err) &&
-                  (!all.orphans.count || store_each_world(set->store, start_recovery, &all, err));
+                  ((!all.orphans.count && !set->fleet) || store_each_world(set->store, start_recovery, &all, err));
     for (uint32_t i = 0; listed && i < all.orphans.count; i++)
         journal_remove_file(set->settings->state, all.orphans.items[i]);
     ARRAY_FREE(all.orphans);
@@ -121,8 +122,29 @@ static bool recover_worlds(world_set *set, error *err)
     return listed;
 }
 
-world_set *worlds_start(const struct settings *settings, struct store *store, const world_inspector *inspector,
-                        error *err)
+static void notice_revision(void *set)
+{
+    worlds_notice_revision(set);
+}
+
+static void reclaim_world(void *context, const char *name)
+{
+    world_set *set = context;
+    live_world *world;
+    pthread_mutex_lock(&set->lock);
+    if (!worlds_find(set, name) && strlen(name) <= LIMIT_NAME_BYTES)
+        set->recovering += worlds_add(set, name, world_recover_and_run, &world, NULL);
+    pthread_mutex_unlock(&set->lock);
+}
+
+void worlds_listen_to_fleet(world_set *worlds, const char *endpoint)
+{
+    if (worlds->fleet)
+        fleet_listen(worlds->fleet, (fleet_listener){worlds, notice_revision, reclaim_world}, endpoint);
+}
+
+world_set *worlds_start(const struct settings *settings, struct store *store, struct fleet *fleet,
+                        const world_inspector *inspector, error *err)
 {
     world_set *set = calloc(1, sizeof *set);
     if (!set) {
@@ -132,6 +154,7 @@ world_set *worlds_start(const struct settings *settings, struct store *store, co
     set->cores = usable_cores();
     set->settings = settings;
     set->store = store;
+    set->fleet = fleet;
     set->inspector = inspector;
     set->instance = random_token();
     pthread_mutex_init(&set->lock, NULL);
@@ -159,6 +182,8 @@ bool worlds_stop(world_set *worlds, error *err)
 {
     if (!worlds)
         return true;
+    if (worlds->fleet)
+        fleet_stop_listening(worlds->fleet);
     worlds->stopping = true;
     pthread_mutex_lock(&worlds->lock);
     ARRAY_EACH (each, worlds->worlds) {

@@ -7,8 +7,10 @@
 
 /* Starts the workers, recovers the worlds that have a journal, and listens on the session socket. Call it with the
  * folder's lock held. What it is given must outlast the set. */
-world_set *worlds_start(const struct settings *settings, struct store *store, const struct world_inspector *inspector,
-                        error *err);
+world_set *worlds_start(const struct settings *settings, struct store *store, struct fleet *fleet,
+                        const struct world_inspector *inspector, error *err);
+/* Has them follow their fleet, if there is one. `endpoint` is where the daemon listens on TCP, or NULL. */
+void worlds_listen_to_fleet(world_set *worlds, const char *endpoint);
 /* Ends every session, checkpoints every world, answers what was waiting, and frees the set. It waits for the store.
  * False if a world could not be saved. Accepts NULL. */
 bool worlds_stop(world_set *worlds, error *err);

@@ -7,6 +7,7 @@
 #include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
+#include "daemon/world/claiming.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
@@ -59,6 +60,30 @@ static void take_mail(live_world *world)
 
 /* ---- Requests ---- */
 
+static bool has_word(const struct request *request, const char *argument, const char *word)
+{
+    const char *given = json_string_value(json_object_get(request->arguments, argument));
+    return given && strcmp(given, word) == 0;
+}
+
+/* A host whose lease has run out may only be cut off from the database, with its game ticking on. So its world is taken
+ * only to be driven, replaced or removed, and never for a look. */
+static claim_reach reach_of(const world_operation *row, const struct request *request)
+{
+    if (row->traits & CLAIMS_NOTHING)
+        return REACH_OWN;
+    if (row->run == session_attach) {
+        if (request->read_only || !has_word(request, "role", session_role_names[SESSION_DRIVER]))
+            return REACH_FREE;
+        return has_word(request, "start", session_start_names[START_FRESH]) ? REACH_DAMAGED : REACH_LAPSED;
+    }
+    if (!(row->traits & MAY_BE_ABSENT && row->traits & CHANGES))
+        return REACH_FREE;
+    bool keeps =
+        strcmp(row->name, "world.import") == 0 && !json_is_true(json_object_get(request->arguments, "replace"));
+    return keeps ? REACH_LAPSED : REACH_DAMAGED;
+}
+
 static bool serve_request(live_world *world, struct request *request, error *err)
 {
     const world_operation *row = world_operation_find(request->operation);
@@ -79,6 +104,8 @@ static bool serve_request(live_world *world, struct request *request, error *err
         world_put_off(world, request);
         return true;
     }
+    if (world->set->fleet && !world->claim && !world_make_claim(world, reach_of(row, request), err))
+        return false;
     if (!(row->traits & MAY_BE_ABSENT) && !world_load(world, err))
         return false;
     if (row->traits & LOOKS_BACK && request_names_moment(request))
@@ -132,6 +159,28 @@ static void suspend_sessions(live_world *world)
         session_suspend(world, world->sessions, &(error){ERROR_NO_DAEMON, "the daemon has stopped"});
 }
 
+static void leave_lost_world(live_world *world)
+{
+    error why = {ERROR_SESSION_ENDED, "another host has taken the world, since this one's lease had run out"};
+    sessions_end_others(world, NULL, &why);
+    if (world->checkpointer.in_flight)
+        return;
+    why.code = ERROR_STORAGE;
+    checkpoint_refuse_waiters(world, &why);
+    world_give_up_claim(world);
+}
+
+/* Those who only look or write must not keep a game from its world. */
+static void give_way_to_driver(live_world *world)
+{
+    while (world->sessions) {
+        error why = {world->sessions->may_fail_over ? ERROR_NO_DAEMON : ERROR_SESSION_ENDED,
+                     "a driver has attached on another host"};
+        session_end(world, world->sessions, &why);
+    }
+    world->inspection.stays_until = 0;
+}
+
 /* What is put off for a tick or a checkpoint gets its turn before the next one can begin. */
 static void attend(live_world *world, int64_t now)
 {
@@ -143,6 +192,8 @@ static void attend(live_world *world, int64_t now)
         bool was_ticking = world->tick.under_way;
         if (!was_ticking)
             checkpoint_settle(world);
+        if (world->claim && claim_is_lost(world->claim))
+            leave_lost_world(world);
         if (world->broken)
             reload_broken_world(world);
         bool was_broken = world->broken;
@@ -153,6 +204,8 @@ static void attend(live_world *world, int64_t now)
         again = (was_ticking && !world->tick.under_way) || was_broken != world->broken;
     }
     world->set->inspector->attend(world, now);
+    if (world->claim && claim_is_wanted(world->claim) && !world->driver)
+        give_way_to_driver(world);
     session_attend_held_reply(world);
     bool journal_needs_checkpoint = world_attend_journal(world, now);
     if (world->sim && !world->tick.under_way)
@@ -229,6 +282,8 @@ void *world_run(void *argument)
             rung = wait_for_work(world);
             continue;
         }
+        if (!world_hand_back(world))
+            continue;
         set->awake_worlds--;
         if (worlds_let_go(world)) {
             world_unload(world);
@@ -244,7 +299,8 @@ void *world_recover_and_run(void *argument)
     live_world *world = argument;
     world_set *set = world->set;
     /* It stays loaded for a while, since its driver is probably waiting. */
-    if (world_load(world, &(error){0}) && world->driver_state.terms.identity)
+    if (world_make_claim(world, REACH_OWN, &(error){0}) && world_load(world, &(error){0}) &&
+        world->driver_state.terms.identity)
         world->inspection.stays_until = clock_micros(CLOCK_MONOTONIC) + AWAIT_DRIVER_MICROS;
     pthread_mutex_lock(&set->lock);
     set->recovering--;

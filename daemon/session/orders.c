@@ -1,5 +1,6 @@
 #include "daemon/session/orders.h"
 
+#include "daemon/session/failover.h"
 #include "daemon/session/session.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/offline_time.h"
@@ -19,6 +20,7 @@ static void post_round(live_world *world, struct session *driver)
     reply_begin(&driver->reply, REPLY_ROUND, world->tick.questions);
     updates_of_catalog(&driver->reply.updates);
     updates_of_keys(&driver->reply.updates);
+    failover_give_entries(world, driver, &driver->reply.updates.bytes);
     world->tick.deadline = clock_micros(CLOCK_MONOTONIC) + driver->answer_micros;
 }
 
@@ -33,6 +35,7 @@ static void post_events(live_world *world, struct session *driver)
     updates_of_poses(updates, driver->needs_blackboards);
     driver->needs_blackboards = false;
     buffer_put(&updates->bytes, world->driver_state.updates.bytes, world->driver_state.updates.size);
+    failover_give_entries(world, driver, &updates->bytes);
 }
 
 static void report_tick(live_world *world)

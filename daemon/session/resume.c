@@ -89,6 +89,9 @@ bool session_resume(live_world *world, session_role role, struct request *reques
         world_put_off(world, request);
         return true;
     }
+    bool brings_entries = world->claim && !world->sim && role == SESSION_DRIVER && request->bytes.size;
+    if (brings_entries && !claim_take_unsent(world->claim, request->bytes, err))
+        return false;
     if (!world_load(world, err))
         return err->code == ERROR_NOT_FOUND && refuse(world, "the world is gone", err);
     if (!check_world(world, &from, err))

@@ -71,6 +71,7 @@ struct session *session_open(live_world *world, const struct request *request, s
     made->token = set->instance >> TOKEN_OWN_BITS << TOKEN_OWN_BITS | random_token() % (UINT64_C(1) << TOKEN_OWN_BITS);
     made->identity = made->token;
     made->role = role;
+    made->may_fail_over = json_is_true(json_object_get(request->arguments, "may_fail_over"));
     snprintf(made->client, sizeof made->client, "%s", *request->client ? request->client : "unnamed");
     made->since = clock_micros(CLOCK_MONOTONIC);
     made->connection = request->connection;
@@ -138,6 +139,11 @@ void session_become_driver(live_world *world, struct session *driver, int64_t an
     driver->reply.updates.simulation = world->sim;
     driver->reply.updates.with_links = world->driver_state.terms.with_links;
     publish_declared(world, world->driver_state.terms.declared);
+    /* That checkpoint tells the other hosts that the world is driven, and by what terms. */
+    if (world->claim) {
+        claim_require_checkpoint(world->claim);
+        world->checkpointer.dirty = world->checkpointer.wanted = true;
+    }
     stats_publish(world);
 }
 

@@ -32,6 +32,10 @@ struct session {
     bool reply_is_to_order; /* `reply` answers a tick's order, not a request. */
     bool needs_blackboards; /* A resumed driver's mirror may hold keys from a tick that was cut short. */
     held_reply held;
+
+    /* See failover.h. */
+    bool may_fail_over, has_entries;
+    uint64_t awaited_entry;
 };
 
 /* Takes over the socket of a link; -1 for a session that lasts as long as the request's connection. */

@@ -207,7 +207,7 @@ static void write_checkpoint(sql *db, void *context)
         world_delete(db, world_id(db, world->name));
     if (row->header.persist == PERSIST_NONE)
         return;
-    row->id = world_claim(db, world->name);
+    row->id = world_ensure_row(db, world->name);
     world->began = clock_micros(CLOCK_MONOTONIC);
     /* A load does not show which page each cooldown is on. */
     if (!world->knows_cooldowns)

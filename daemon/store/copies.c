@@ -63,13 +63,33 @@ static void insert_world(sql *db, void *context)
     parts_store_world(db, job->name, &job->row, reader_of(job->state));
 }
 
+bool store_put_world(struct store *store, const char *name, const world_header *header, span state, error *err)
+{
+    return store_write(store, insert_world, &(world_insertion){name, {.header = *header}, state}, err);
+}
+
 bool store_put_checkpoint(struct store *store, const char *name, span copy, error *err)
 {
-    world_insertion job = {.name = name};
-    if (!checkpoint_copy_open(copy, &job.row.header, &job.state, err))
+    world_header header;
+    span state;
+    if (!checkpoint_copy_open(copy, &header, &state, err))
         return false;
-    job.row.header.pin = job.row.header.revision;
-    return store_write(store, insert_world, &job, err);
+    header.pin = header.revision;
+    return store_put_world(store, name, &header, state, err);
+}
+
+bool store_read_world(struct store *store, const char *name, world_header *header, buffer *meta, world_loader loader,
+                      error *err)
+{
+    sql db;
+    world_row row;
+    store_read(store, &db);
+    if (world_read_row(&db, name, &row))
+        world_read_state(&db, name, &row, loader);
+    buffer_put(meta, row.header.meta.bytes, row.header.meta.size);
+    *header = row.header;
+    header->meta = buffer_span(meta);
+    return sql_close(&db, err) && (!meta->failed || FAIL_MEMORY(err));
 }
 
 /* ---- Revisions ---- */

@@ -39,10 +39,13 @@ typedef struct revision_note {
     int64_t time;
     const char *client, *summary;
     bool imported; /* It came with a world or was pushed apart, and never becomes the latest. */
+    uint64_t base; /* The revision that was the latest when the draft was begun. */
 } revision_note;
 
 /* Stores the draft as a revision, with a line in `copse log`. One thread at a time, and it waits. */
 bool store_publish(struct store *store, revision *draft, const char *action, revision_note note, error *err);
+/* Has the store's origin, if there is one, keep the draft, and gives the note the number that it has got there. */
+bool draft_send_to_origin(struct store *store, revision *draft, revision_note *note, error *err);
 /* Only the rows, as part of a transaction. It numbers the draft. */
 void draft_insert(struct store *store, sql *db, revision *draft, revision_note note);
 

@@ -153,7 +153,7 @@ static bool insert_cooldown(void *context, const sim_cooldown *cooldown, error *
 
 void parts_store_world(sql *db, const char *name, world_row *row, reader state)
 {
-    row->id = world_claim(db, name);
+    row->id = world_ensure_row(db, name);
     parts_load_state(state, (world_loader){&(insertion){db, row}, insert_page, insert_cooldown}, &db->failure);
     row->cooldown_sum = world_sum_cooldowns(db, row->id);
     world_put_row(db, row);

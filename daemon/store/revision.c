@@ -143,6 +143,10 @@ static void explain_absence(const struct store *store, sql *db, uint64_t number)
 static bool read_revision(struct store *store, revision *loaded, error *err)
 {
     bool stays = retention_hold(store, loaded);
+    const revision_origin *origin = &store->origin;
+    if (origin->fetch && !store_has_revision(store, loaded->number) &&
+        !origin->fetch(origin->context, loaded->number, err))
+        return false;
     sql db;
     store_read(store, &db);
     if (!stays || !sql_integer(&db, "SELECT 1 FROM revisions WHERE number = ?", WITH(WHOLE(loaded->number))))
@@ -180,29 +184,66 @@ revision *store_load_revision(struct store *store, uint64_t number, error *err)
     return NULL;
 }
 
+uint64_t revision_insert_row(sql *db, revision_note note, uint64_t undo_to)
+{
+    sql_run(db,
+            "INSERT INTO revisions (number, imported, made_at, client, summary, undo_to) "
+            "VALUES (nullif(?, 0), ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            WITH(WHOLE(note.number), WHOLE(note.imported), WHOLE(note.time ? note.time : clock_micros(CLOCK_REALTIME)),
+                 TEXT(note.client), TEXT(note.summary), WHOLE(undo_to)));
+    return sql_ok(db) && sqlite3_changes(db->handle) ? (uint64_t)sqlite3_last_insert_rowid(db->handle) : 0;
+}
+
+void revision_insert_asset(sql *db, uint64_t number, const asset_row *row)
+{
+    /* Pushing a source again mends a damaged copy. */
+    if (row->source.size)
+        sql_run(db, "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 WHERE bytes != ?2",
+                WITH(BLOB(row->hash), BLOB(row->source)));
+    sql_run(db, "INSERT INTO assets VALUES (?, ?, ?, ?, ?)",
+            WITH(WHOLE(number), TEXT(row->kind), TEXT(row->name), TEXT(row->file), BLOB(row->hash)));
+}
+
+void revision_seal(sql *db, uint64_t number)
+{
+    sql_run(db, "UPDATE revisions SET asset_sum = " SUM_OF_ASSETS " WHERE number = ?", WITH(WHOLE(number)));
+}
+
 void draft_insert(struct store *store, sql *db, revision *draft, revision_note note)
 {
     if (note.imported)
         draft->undo_to = (uint64_t)sql_integer(db, "SELECT max(number) FROM revisions WHERE NOT imported", NULL);
-    sql_run(db,
-            "INSERT INTO revisions (number, imported, made_at, client, summary, undo_to) "
-            "VALUES (nullif(?, 0), ?, ?, ?, ?, ?)",
-            WITH(WHOLE(note.number), WHOLE(note.imported), WHOLE(clock_micros(CLOCK_REALTIME)), TEXT(note.client),
-                 TEXT(note.summary), WHOLE(draft->undo_to)));
-    draft->number = (uint64_t)sqlite3_last_insert_rowid(db->handle);
+    /* One that the origin has numbered may have been copied from there meanwhile. */
+    uint64_t inserted = revision_insert_row(db, note, draft->undo_to);
+    draft->number = inserted ? inserted : note.number;
     retention_hold(store, draft);
     ARRAY_EACH (item, draft->items) {
         const asset *held = item->held;
-        /* Pushing a source again mends a damaged copy. */
-        if (item->source.size)
-            sql_run(db, "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 WHERE bytes != ?2",
-                    WITH(BLOB(asset_hash(held)), BLOB(item->source)));
+        asset_row row = {asset_kind_names[held->kind], held->name, held->file, asset_hash(held), item->source};
+        if (inserted)
+            revision_insert_asset(db, inserted, &row);
         item->source = (span){0};
-        sql_run(db, "INSERT INTO assets VALUES (?, ?, ?, ?, ?)",
-                WITH(WHOLE(draft->number), TEXT(asset_kind_names[held->kind]), TEXT(held->name), TEXT(held->file),
-                     BLOB(asset_hash(held))));
     }
-    sql_run(db, "UPDATE revisions SET asset_sum = " SUM_OF_ASSETS " WHERE number = ?", WITH(WHOLE(draft->number)));
+    revision_seal(db, inserted);
+}
+
+bool draft_send_to_origin(struct store *store, revision *draft, revision_note *note, error *err)
+{
+    const revision_origin *origin = &store->origin;
+    if (origin->publish && !origin->publish(origin->context, draft, *note, err))
+        return false;
+    note->number = origin->publish ? draft->number : 0;
+    return true;
+}
+
+void revision_offer_as_latest(struct store *store, revision *offered)
+{
+    pthread_mutex_lock(&store->lock);
+    revision *before = store->latest->number < offered->number ? store->latest : NULL;
+    if (before)
+        store->latest = revision_retain(offered);
+    pthread_mutex_unlock(&store->lock);
+    revision_release(before);
 }
 
 typedef struct publication {
@@ -226,16 +267,16 @@ static void write_publication(sql *db, void *context)
 bool store_publish(struct store *store, revision *draft, const char *action, revision_note note, error *err)
 {
     publication job = {.store = store, .draft = draft, .action = action, .note = note};
-    if (!store_write(store, write_publication, &job, err))
+    if (!draft_send_to_origin(store, draft, &job.note, err))
         return false;
+    if (!store_write(store, write_publication, &job, err)) {
+        /* What the origin has stands, and is copied from there when the disk works again. */
+        draft->number = job.note.number;
+        return job.note.number;
+    }
     log_info("%s by %s: %s", action, note.client, job.detail.text);
-    if (note.imported)
-        return true;
-    pthread_mutex_lock(&store->lock);
-    revision *before = store->latest;
-    store->latest = revision_retain(draft);
-    pthread_mutex_unlock(&store->lock);
-    revision_release(before);
+    if (!note.imported)
+        revision_offer_as_latest(store, draft);
     return true;
 }
 
@@ -247,6 +288,6 @@ bool store_each_revision(struct store *store, revision_visitor *visit, void *con
         sql_query(&db, "SELECT number, made_at, client, summary, imported FROM revisions ORDER BY number", NULL);
     while (sql_row(&db, rows))
         visit(context, &(revision_note){(uint64_t)sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
-                                        column_text(rows, 2), column_text(rows, 3), sqlite3_column_int(rows, 4)});
+                                        column_text(rows, 2), column_text(rows, 3), sqlite3_column_int(rows, 4), 0});
     return sql_close(&db, err);
 }

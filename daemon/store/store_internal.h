@@ -4,7 +4,7 @@
 
 #include "core/base/limits.h"
 #include "daemon/store/database.h"
-#include "daemon/store/store.h"
+#include "daemon/store/revision_origin.h"
 
 #include <pthread.h>
 
@@ -28,6 +28,7 @@ struct store {
     int bell; /* An eventfd, which wakes the thread. */
     pthread_t thread;
     bool has_thread;
+    revision_origin origin;
 
     pthread_mutex_t lock; /* Of this group. It is never held while the disk works. */
     pthread_cond_t finished;
@@ -50,6 +51,13 @@ bool store_write(struct store *store, write_fn *write, void *context, error *err
 void store_read(struct store *store, sql *db);
 
 void troubles_free(struct store *store);
+
+/* A revision's rows, as part of a transaction. The first returns its number, or 0 if the note's is there already. */
+uint64_t revision_insert_row(sql *db, revision_note note, uint64_t undo_to);
+void revision_insert_asset(sql *db, uint64_t number, const asset_row *row);
+void revision_seal(sql *db, uint64_t number);
+/* Makes it the store's latest, unless a later one is. */
+void revision_offer_as_latest(struct store *store, revision *offered);
 
 /* A line of `copse log`, as part of a transaction. */
 void log_insert(const struct store *store, sql *db, const log_entry *entry);

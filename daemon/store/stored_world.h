@@ -34,6 +34,8 @@ typedef struct world_header {
 /* Fails with ERROR_NOT_FOUND if there is none. `header->meta` then points into `meta`, which the caller frees. */
 bool store_find_world(struct store *store, const char *name, world_header *header, buffer *meta, error *err);
 
+bool store_has_world(struct store *store, const char *name, bool *is_there, error *err);
+
 typedef void world_visitor(void *context, const char *name, const world_header *header);
 
 /* In order of name, damaged ones too. */

@@ -39,6 +39,7 @@ typedef struct world_import {
     world_row row;
     revision *trees;
     bool new_revision, pinned;
+    revision_note note;
     reader state; /* At the first page. */
 } world_import;
 
@@ -78,9 +79,7 @@ static void write_import(sql *db, void *context)
         (void)SQL_FAIL(db, ERROR_CONFLICT, "there is a world \"%s\" already", job->name);
     world_delete(db, existing);
     if (job->new_revision) {
-        char summary[LIMIT_NAME_BYTES + 32];
-        snprintf(summary, sizeof summary, "came with world %s", job->name);
-        draft_insert(job->store, db, job->trees, (revision_note){.client = "", .summary = summary, .imported = true});
+        draft_insert(job->store, db, job->trees, job->note);
         job->row.header.revision = job->trees->number;
         job->row.header.pin = job->pinned ? job->trees->number : 0;
     }
@@ -103,7 +102,11 @@ bool store_import_world(struct store *store, const char *name, span exported, bo
     if (imported) {
         revision *latest = store_latest_revision(store);
         choose_revision(latest, &job);
-        imported = store_write(store, write_import, &job, err);
+        char summary[LIMIT_NAME_BYTES + 32];
+        snprintf(summary, sizeof summary, "came with world %s", name);
+        job.note = (revision_note){.client = "", .summary = summary, .imported = true};
+        imported = (!job.new_revision || draft_send_to_origin(store, job.trees, &job.note, err)) &&
+                   store_write(store, write_import, &job, err);
         revision_release(latest);
     }
     if (imported)

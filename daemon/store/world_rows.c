@@ -78,7 +78,7 @@ int64_t world_id(sql *db, const char *name)
     return sql_integer(db, "SELECT id FROM worlds WHERE name = ?", WITH(TEXT(name)));
 }
 
-int64_t world_claim(sql *db, const char *name)
+int64_t world_ensure_row(sql *db, const char *name)
 {
     sql_run(db, "INSERT OR IGNORE INTO worlds (name) VALUES (?)", WITH(TEXT(name)));
     return world_id(db, name);
@@ -251,6 +251,14 @@ bool store_find_world(struct store *store, const char *name, world_header *heade
     *header = row.header;
     header->meta = buffer_span(meta);
     return sql_close(&db, err) && (!meta->failed || FAIL_MEMORY(err));
+}
+
+bool store_has_world(struct store *store, const char *name, bool *is_there, error *err)
+{
+    sql db;
+    store_read(store, &db);
+    *is_there = world_id(&db, name);
+    return sql_close(&db, err);
 }
 
 bool store_each_world(struct store *store, world_visitor *visit, void *context, error *err)

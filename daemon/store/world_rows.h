@@ -20,7 +20,7 @@ bool header_decode(reader *in, world_header *header);
 /* 0 if there is none. */
 int64_t world_id(sql *db, const char *name);
 /* Adds a row if there is none. The caller then fills it in. */
-int64_t world_claim(sql *db, const char *name);
+int64_t world_ensure_row(sql *db, const char *name);
 void world_put_row(sql *db, const world_row *row);
 void world_put_page(sql *db, int64_t id, int64_t key, uint64_t checksum, span bytes);
 void world_put_cooldown(sql *db, int64_t id, const sim_cooldown *cooldown);

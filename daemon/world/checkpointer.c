@@ -137,7 +137,7 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
 {
     struct checkpointer *checkpointer = &world->checkpointer;
     world_stats *stats = &world->stats;
-    bool was_in_flight = checkpointer->in_flight;
+    bool is_on_disk = checkpointer->in_flight && checkpointer->is_on_disk;
     error failure = {0};
     if (cause)
         error_set(&failure, cause->code, "world \"%s\" could not be saved: %s", world->name, cause->text);
@@ -155,7 +155,7 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
     }
     pthread_mutex_unlock(&world->lock);
     checkpointer->in_flight = false;
-    if (!cause && was_in_flight)
+    if (is_on_disk)
         world_journal_checkpointed(world, checkpointer->entry_in_flight);
     revision_release(checkpointer->revision_in_flight);
     checkpointer->revision_in_flight = NULL;
@@ -165,6 +165,9 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
         checkpointer->starts_anew |= checkpointer->for_keeper.head.starts_anew != 0;
         checkpointer->dirty = true;
     }
+    /* The local store has the promise of a change that is now refused. */
+    for (const waiter *each = checkpointer->waiters; each && cause && is_on_disk; each = each->next)
+        checkpointer->wanted |= each->in_flight && each->change.size;
     buffer_recycle(&checkpointer->meta, 0);
     release_waiters(world, cause ? &failure : NULL);
     if (cause && checkpointer->final)
@@ -174,15 +177,28 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
 static void report_verdict(void *context, const error *failure, uint64_t bytes_written)
 {
     live_world *world = context;
-    /* Before the verdict, which lets the journal's files go and the next checkpoint come. */
-    if (!failure)
-        past_add_checkpoint(world->set->past, world->name, &world->checkpointer.for_keeper);
     pthread_mutex_lock(&world->lock);
     world->has_verdict = true;
     world->verdict = failure ? *failure : (error){0};
     world->verdict_bytes = bytes_written;
     world_ring(world);
     pthread_mutex_unlock(&world->lock);
+}
+
+/* On the store's thread. In a fleet, the verdict is the database's. */
+static void follow_store(void *context, const error *failure, uint64_t bytes_written)
+{
+    live_world *world = context;
+    struct checkpointer *checkpointer = &world->checkpointer;
+    checkpointer->is_on_disk = !failure;
+    /* Before the verdict, which lets the journal's files go and the next checkpoint come. */
+    if (!failure)
+        past_add_checkpoint(world->set->past, world->name, &checkpointer->for_keeper);
+    if (failure || !world->claim)
+        report_verdict(world, failure, bytes_written);
+    else
+        claim_send_checkpoint(world->claim, checkpointer->entry_in_flight, checkpointer->driver_in_flight,
+                              report_verdict, world);
 }
 
 void checkpoint_settle(live_world *world)
@@ -230,10 +246,11 @@ static void begin(live_world *world)
         header.actors = header.agents = 0;
     checkpointer->entry_in_flight = world->journal ? journal_end(world->journal).sequence : 0;
     checkpointer->tick_in_flight = header.tick;
+    checkpointer->driver_in_flight = header.has_driver;
     checkpointer->revision_in_flight = revision_retain(world->running);
     checkpointer->in_flight = checkpointer->has_base = true;
     stored_world_checkpoint(checkpointer->stored, &header, pages_of_snapshot(checkpointer->snapshot),
-                            world->driver && !checkpointer->waiters, report_verdict, world);
+                            world->driver && !checkpointer->waiters, follow_store, world);
 }
 
 void checkpoint_and_wait(live_world *world)

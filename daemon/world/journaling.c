@@ -8,14 +8,6 @@
 #define TROUBLE_JOURNAL_WRITES "journal's disk"
 #define MICROS_BETWEEN_WARNINGS (60 * MICROS_PER_SECOND)
 
-static void wake_world(void *context)
-{
-    live_world *world = context;
-    pthread_mutex_lock(&world->lock);
-    world_ring(world);
-    pthread_mutex_unlock(&world->lock);
-}
-
 static bool keep_file(void *context, journal_file file, uint64_t last_sequence)
 {
     const live_world *world = context;
@@ -39,9 +31,11 @@ bool world_open_journal(live_world *world, uint64_t checkpointed, journal_mark e
 {
     const struct settings *settings = world->set->settings;
     journal_def def = {
-        settings->state, world->name, !settings->temporary, checkpointed, end, sets_files_aside, wake_world, world,
+        settings->state, world->name, !settings->temporary, checkpointed, end, sets_files_aside, world_wake, world,
         keep_file,       note_hole};
     publish(world, journal_open(&def, err));
+    if (world->claim)
+        claim_open_journal(world->claim, end.sequence);
     world->journaling.catalog = catalog_size_of(sim_catalog(world->sim));
     return world->journal;
 }
@@ -82,6 +76,15 @@ void world_close_journal(live_world *world)
     world->journaling = (struct journaling){.has_limits = world->journaling.has_limits};
 }
 
+static journal_entry append(live_world *world, const journal_entry *entry)
+{
+    journal_mark before = journal_end(world->journal);
+    journal_entry copy = journal_append(world->journal, entry);
+    if (world->claim)
+        claim_append(world->claim, &copy, before);
+    return copy;
+}
+
 void world_journal_catalog(live_world *world)
 {
     struct journaling *journaling = &world->journaling;
@@ -91,7 +94,7 @@ void world_journal_catalog(live_world *world)
     buffer growth = {0};
     catalog_encode(known, journaling->catalog, &growth);
     if (!growth.failed)
-        journal_append(world->journal, &(journal_entry){.kind = ENTRY_CATALOG, .body = buffer_span(&growth)});
+        append(world, &(journal_entry){.kind = ENTRY_CATALOG, .body = buffer_span(&growth)});
     journaling->catalog = catalog_size_of(known);
     world->broken |= growth.failed;
     world->checkpointer.dirty = true;
@@ -101,7 +104,7 @@ void world_journal_catalog(live_world *world)
 journal_entry world_journal_entry(live_world *world, journal_entry entry)
 {
     world_journal_catalog(world);
-    return world->journal ? journal_append(world->journal, &entry) : entry;
+    return world->journal ? append(world, &entry) : entry;
 }
 
 void world_journal_hold(live_world *world, revision *left)
@@ -154,15 +157,26 @@ bool world_attend_journal(live_world *world, int64_t now)
     journaling->has_gap = status.has_gap;
     if (is_failing != journaling->is_failing)
         report_failure(world, &status.failure);
-    return status.needs_checkpoint || is_failing;
+    return status.needs_checkpoint || is_failing || (world->claim && claim_get_status(world->claim).needs_checkpoint);
+}
+
+/* In a fleet, an entry is durable only when the database has it too. */
+static journal_status status_of_all_copies(const live_world *world)
+{
+    journal_status status;
+    journal_get_status(world->journal, &status);
+    if (world->claim) {
+        claim_status sent = claim_get_status(world->claim);
+        if (sent.durable_through < status.durable_through)
+            status.durable_through = sent.durable_through;
+        status.needs_checkpoint |= sent.needs_checkpoint || sent.is_failing;
+    }
+    return status;
 }
 
 bool world_journal_lacks_checkpoint(live_world *world)
 {
-    journal_status status = {0};
-    if (world->journal)
-        journal_get_status(world->journal, &status);
-    return status.needs_checkpoint;
+    return world->journal && status_of_all_copies(world).needs_checkpoint;
 }
 
 uint64_t world_make_durable(live_world *world)
@@ -171,6 +185,8 @@ uint64_t world_make_durable(live_world *world)
         return 0;
     world_journal_catalog(world);
     journal_hurry(world->journal);
+    if (world->claim)
+        claim_hurry(world->claim);
     return journal_end(world->journal).sequence;
 }
 
@@ -178,8 +194,7 @@ durability world_durability_of(live_world *world, uint64_t sequence)
 {
     if (!world->journal)
         return DURABLE_NEVER;
-    journal_status status;
-    journal_get_status(world->journal, &status);
+    journal_status status = status_of_all_copies(world);
     /* Entries can be replayed only onto the checkpoint that they follow. */
     bool has_base = store_is_in_place(world->set->store);
     if (has_base && status.durable_through >= sequence)

@@ -5,6 +5,7 @@
 
 #include "core/base/clock.h"
 #include "core/run/catalog_codec.h"
+#include "daemon/fleet/claim.h"
 #include "daemon/input/batch.h"
 #include "daemon/input/queue.h"
 #include "daemon/journal/journal.h"
@@ -83,6 +84,7 @@ struct live_world {
     asset_usage used;
     declared_handlers declared; /* Those of `driver_state`, which owns them, while the driver is connected. */
     struct journal *journal;    /* NULL with persist: none. */
+    struct claim *claim;        /* NULL without a fleet, and until a request has needed the world. */
 
     struct request *waiting; /* Oldest first. */
     struct session *driver;

@@ -153,7 +153,7 @@ static bool recover(live_world *world, buffer *stored, replay *run, error *err)
     if (cause)
         end = (journal_mark){meta.mark.sequence + 1 > end.sequence ? meta.mark.sequence + 1 : end.sequence,
                              random_token()};
-    world->checkpointer.dirty |= run->has_files;
+    world->checkpointer.dirty |= run->has_files || (world->claim && claim_is_ahead(world->claim));
     /* A replay that has stopped short goes on with other ticks than the past holds. */
     past_check_world(world->set->past, world->name, world->lineage, cause ? 0 : end.sequence);
     /* A power cut may have taken the last entries that the checkpoint covers. */

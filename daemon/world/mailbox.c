@@ -16,6 +16,14 @@ static bool remember_connection(live_world *world, uint64_t id)
     return ARRAY_PUSH(world->connections, (known_connection){.id = id});
 }
 
+void world_wake(void *world)
+{
+    live_world *woken = world;
+    pthread_mutex_lock(&woken->lock);
+    world_ring(woken);
+    pthread_mutex_unlock(&woken->lock);
+}
+
 bool mailbox_post(live_world *world, struct request *request, bool watches_connection, error *err)
 {
     pthread_mutex_lock(&world->lock);

@@ -7,6 +7,8 @@
 
 /* Any thread, with the world's lock held. Wakes the world's thread. */
 void world_ring(live_world *world);
+/* The same without the lock, as a callback. */
+void world_wake(void *world);
 /* Any thread. With `watches_connection`, the world is told when the request's connection closes. The caller keeps a
  * request that could not be posted. */
 bool mailbox_post(live_world *world, struct request *request, bool watches_connection, error *err);

@@ -8,11 +8,12 @@
 #include "daemon/world/live_world.h"
 
 enum operation_trait {
-    CHANGES = 1 << 0,       /* A read-only client may not ask for it. */
-    IN_SESSION = 1 << 1,    /* Its "session" argument names one. */
-    DURING_TICK = 1 << 2,   /* It need not wait for the end of a tick. */
-    MAY_BE_ABSENT = 1 << 3, /* The world is not loaded for it. */
-    LOOKS_BACK = 1 << 4     /* With the argument "at" or "ago", it runs on a replica, and on another thread. */
+    CLAIMS_NOTHING = 1 << 5, /* In a fleet, it finds only a world that this host owns already. */
+    CHANGES = 1 << 0,        /* A read-only client may not ask for it. */
+    IN_SESSION = 1 << 1,     /* Its "session" argument names one. */
+    DURING_TICK = 1 << 2,    /* It need not wait for the end of a tick. */
+    MAY_BE_ABSENT = 1 << 3,  /* The world is not loaded for it. */
+    LOOKS_BACK = 1 << 4      /* With the argument "at" or "ago", it runs on a replica, and on another thread. */
 };
 
 /* It runs on the thread of the world that its "world" argument names. `session` is NULL unless it is IN_SESSION.

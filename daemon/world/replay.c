@@ -100,5 +100,7 @@ bool world_replay(live_world *world, replay *run, error *err)
     run->has_files = self.reading.has_files;
     run->lacks_entries = self.reading.last_seen > run->mark.sequence;
     run->is_damaged = self.reading.is_damaged;
-    return read && (run->failure.code != ERROR_MEMORY || FAIL_MEMORY(err));
+    /* These say nothing about the journal, so the world must not go on without the rest of it. */
+    error_code code = run->failure.code;
+    return read && ((code != ERROR_MEMORY && code != ERROR_STORAGE) || FAIL(err, code, "%s", run->failure.text));
 }

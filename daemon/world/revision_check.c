@@ -131,19 +131,35 @@ static bool is_loaded(world_set *set, const char *name)
     return loaded;
 }
 
+/* `is_driven`: the handlers that its driver has declared count. */
+static void check_checkpoint(revision_check *check, const char *name, const world_header *header, bool is_driven)
+{
+    world_meta meta;
+    /* A damaged world runs nothing. */
+    if (!check->passed || !meta_read(header->meta, &meta, NULL))
+        return;
+    asset_usage used = {0};
+    struct driver_state driver = {0};
+    reader terms = reader_of(meta.driver);
+    check->passed = meta_read_names(meta.meshes, &used.meshes, check->err) &&
+                    (!is_driven || driver_state_decode(&driver, &terms) || FAIL_MEMORY(check->err));
+    for (reader in = reader_of(meta.specs); check->passed && in.rest.size;)
+        check->passed = usage_add_spec(&used, reader_span(&in)) || FAIL_MEMORY(check->err);
+    check_world(check, name, &used, &driver.terms.declared, header->pin);
+    driver_state_free(&driver);
+    usage_free(&used);
+}
+
 static void check_stored_world(void *context, const char *name, const world_header *header)
 {
     revision_check *check = context;
-    world_meta meta;
-    /* A damaged world runs nothing. */
-    if (!check->passed || is_loaded(check->set, name) || !meta_read(header->meta, &meta, NULL))
-        return;
-    asset_usage used = {0};
-    check->passed = meta_read_names(meta.meshes, &used.meshes, check->err);
-    for (reader in = reader_of(meta.specs); check->passed && in.rest.size;)
-        check->passed = usage_add_spec(&used, reader_span(&in)) || FAIL_MEMORY(check->err);
-    check_world(check, name, &used, &(declared_handlers){0}, header->pin);
-    usage_free(&used);
+    if (!is_loaded(check->set, name))
+        check_checkpoint(check, name, header, false);
+}
+
+static void check_remote_world(void *context, const char *name, const world_header *header, const char *host)
+{
+    check_checkpoint(context, name, header, host);
 }
 
 bool worlds_check_revision(world_set *worlds, const revision *latest, const revision *draft, revision_scope *scope,
@@ -159,6 +175,8 @@ bool worlds_check_revision(world_set *worlds, const revision *latest, const revi
     }
     pthread_mutex_unlock(&worlds->lock);
     if (check.passed && !store_each_world(worlds->store, check_stored_world, &check, err))
+        check.passed = false;
+    if (check.passed && worlds->fleet && !fleet_each_remote_world(worlds->fleet, check_remote_world, &check, err))
         check.passed = false;
     return conclude(&check);
 }

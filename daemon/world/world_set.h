@@ -6,6 +6,7 @@
 #include "daemon/base/log.h"
 #include "daemon/base/request.h"
 #include "daemon/base/worker_pool.h"
+#include "daemon/fleet/fleet.h"
 #include "daemon/store/store.h"
 
 #include <pthread.h>
@@ -25,6 +26,7 @@ typedef struct session_ending {
 struct world_set {
     const struct settings *settings;
     struct store *store;
+    struct fleet *fleet; /* NULL without one. */
     const struct world_inspector *inspector;
     struct past_keeper *past;
     struct lookback *lookback;

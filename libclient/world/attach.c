@@ -108,8 +108,29 @@ static copse_status ask_to_attach(copse_world *world, const copse_world_def *def
     }
     copse_status status = channel_open(client, client_deadline(client), &world->channel);
     if (status == COPSE_OK)
-        status = channel_send(world->channel, "session.attach", attach_arguments(def, 0), (span){0});
+        status = channel_send(world->channel, "session.attach", world_offer_failover(world, attach_arguments(def, 0)),
+                              (span){0});
     return status == COPSE_OK ? channel_wait(world->channel, client_deadline(client), reply) : status;
+}
+
+/* Of several hosts, one may be down, or refuse because another has the world. A refusal says more than an absence. */
+static copse_status ask_each_host(copse_world *world, const copse_world_def *def, client_reply *reply)
+{
+    copse_client *client = world->client;
+    error refusal = {0};
+    for (uint32_t tried = 1;; tried++) {
+        world->host = client_host(client);
+        copse_status status = ask_to_attach(world, def, reply);
+        if (status == COPSE_ERR_CONFLICT)
+            error_set(&refusal, ERROR_CONFLICT, "%s", copse_error_text(client));
+        else if (status != COPSE_ERR_NO_DAEMON)
+            return status;
+        if (tried >= client_host_count(client))
+            return refusal.code ? client_fail_with(client, &refusal) : status;
+        channel_close(world->channel);
+        world->channel = NULL;
+        client_turn_to(client, world->host + 1);
+    }
 }
 
 static void free_world(copse_world *world)
@@ -151,7 +172,9 @@ static copse_status begin_session(copse_world *world, const copse_world_def *def
     client_reply reply = {0};
     copse_status status = client_revive_daemon(world->client, client_deadline(world->client));
     if (status == COPSE_OK)
-        status = ask_to_attach(world, def, &reply);
+        status = client_find_host(world->client);
+    if (status == COPSE_OK)
+        status = ask_each_host(world, def, &reply);
     if (status == COPSE_OK)
         status = world_take_terms(world, reply.result);
     if (status != COPSE_OK)

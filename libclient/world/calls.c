@@ -20,6 +20,14 @@ json_t *world_address(const copse_world *world, json_t *arguments)
     return NULL;
 }
 
+json_t *world_offer_failover(const copse_world *world, json_t *arguments)
+{
+    if (client_host_count(world->client) < 2 || json_object_set_new(arguments, "may_fail_over", json_true()) == 0)
+        return arguments;
+    json_decref(arguments);
+    return NULL;
+}
+
 copse_status world_take_terms(copse_world *world, json_t *terms)
 {
     json_int_t most_actors, most_input_bytes;
@@ -65,6 +73,7 @@ copse_status world_call(copse_world *world, const char *operation, json_t *argum
     }
     client_reply unwanted;
     reply = reply ? reply : &unwanted;
+    client_turn_to(world->client, world->host);
     status = client_call_in_session(world->client, operation, world_address(world, arguments), bytes, reply);
     if (status == COPSE_ERR_NO_DAEMON || status == COPSE_ERR_SESSION_ENDED)
         return world_fail_session_as_client(world);

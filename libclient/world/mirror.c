@@ -184,6 +184,8 @@ static bool read_update(struct mirror *mirror, reader *in, arena *scrap)
         return path_list_read_link(&mirror->paths, in);
     case UPDATE_POSES:
         return pose_table_read(&mirror->poses, in, mirror->slots.count);
+    case UPDATE_ENTRIES:
+        return kept_entries_read(&mirror->entries, in);
     case UPDATE_REFUSALS:
         return read_refusals(mirror, in);
     default:
@@ -215,6 +217,7 @@ void mirror_free(struct mirror *mirror)
     ARRAY_FREE(mirror->layouts);
     path_list_free(&mirror->paths);
     pose_table_free(&mirror->poses);
+    kept_entries_free(&mirror->entries);
     names_free(&mirror->names);
     arena_free(&mirror->storage);
 }

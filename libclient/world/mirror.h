@@ -5,6 +5,7 @@
 
 #include "core/base/id_index.h"
 #include "core/base/names.h"
+#include "libclient/kept_entries.h"
 #include "libclient/pose_table.h"
 #include "libclient/world/layout_cache.h"
 #include "libclient/world/path_list.h"
@@ -96,6 +97,7 @@ struct mirror {
     pose_table poses;
     uint32_t refusals;
     error first_refusal;
+    kept_entries entries;
 };
 
 /* After a failure the mirror is incomplete, but safe to read. */

@@ -52,6 +52,7 @@ copse_status world_fail_session(copse_world *world, const error *why)
         leave_channel(world);
     else if (!leave_link(world))
         return world_end(world, &(error){ERROR_MEMORY, "out of memory"});
+    world->host++;
     world->outage.cause = cause;
     world->outage.compacted_bytes = 0;
     world->gathering = false;
@@ -93,14 +94,16 @@ static copse_status begin_attempt(copse_world *world, int64_t deadline)
 {
     struct outage *outage = &world->outage;
     json_int_t ticket = 0;
+    client_turn_to(world->client, world->host);
     copse_status status = client_revive_daemon(world->client, deadline);
     if (status == COPSE_OK && world->uses_link)
         status = transport_get_ticket(world->client, deadline, &outage->socket, &ticket);
     if (status == COPSE_OK)
         status = channel_open(world->client, deadline, &outage->channel);
-    return status == COPSE_OK
-               ? channel_send(outage->channel, "session.attach", resume_arguments(world, ticket), (span){0})
-               : status;
+    return status == COPSE_OK ? channel_send(outage->channel, "session.attach",
+                                             world_offer_failover(world, resume_arguments(world, ticket)),
+                                             buffer_span(&world->mirror.entries.bytes))
+                              : status;
 }
 
 static copse_status take_new_session(copse_world *world, json_t *terms)
@@ -133,14 +136,10 @@ static bool is_final(copse_status status)
            status == COPSE_ERR_PROTOCOL;
 }
 
-copse_status world_resume(copse_world *world, patience how)
+static copse_status try_to_resume(copse_world *world, patience how)
 {
     struct outage *outage = &world->outage;
     copse_client *client = world->client;
-    if (!outage->cause.code)
-        return COPSE_OK;
-    if (client_check_process(client))
-        return COPSE_ERR_INVALID;
     int64_t now = clock_micros(CLOCK_MONOTONIC);
     if (!outage->channel && outage->socket < 0)
         outage->patient_until = now + MOMENT_MICROS;
@@ -153,14 +152,31 @@ copse_status world_resume(copse_world *world, patience how)
 
     if (status == COPSE_OK)
         return take_new_session(world, reply.result);
-    if (status != COPSE_ERR_TIMEOUT || (!is_sent && outage->channel))
+    if (status != COPSE_ERR_TIMEOUT || (!is_sent && outage->channel)) {
         drop_attempt(outage);
+        world->host++;
+    }
     if (is_final(status))
         return world_fail_session_as_client(world);
     if (status == COPSE_ERR_TIMEOUT)
         return client_fail(client, COPSE_ERR_NO_DAEMON,
                            "the daemon has not yet taken up the session of world \"%s\" again", world->name);
     return client_fail(client, COPSE_ERR_NO_DAEMON, "%s", copse_error_text(client));
+}
+
+copse_status world_resume(copse_world *world, patience how)
+{
+    const struct outage *outage = &world->outage;
+    if (!outage->cause.code)
+        return COPSE_OK;
+    if (client_check_process(world->client))
+        return COPSE_ERR_INVALID;
+    copse_status status = try_to_resume(world, how);
+    /* A frame leaves the other hosts to the next frames. */
+    uint32_t untried = how == PATIENCE_OF_A_CALL ? client_host_count(world->client) - 1 : 0;
+    for (; untried && status == COPSE_ERR_NO_DAEMON && !outage->channel && !world->ended.code; untried--)
+        status = try_to_resume(world, how);
+    return status;
 }
 
 void outage_release_last_reply(struct outage *outage)

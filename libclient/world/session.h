@@ -66,6 +66,7 @@ struct copse_world {
     struct mirror mirror;
 
     char name[LIMIT_NAME_BYTES + 1];
+    uint32_t host; /* Of the client's, the one that has the session, or that is to be tried for it. */
     json_int_t token;
     json_int_t identity, lineage; /* By these a session is resumed. The first is 0 if the daemon cannot do that. */
     uint32_t answer_timeout_ms;

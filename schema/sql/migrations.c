@@ -9,5 +9,7 @@
 EMBED(migration_1, "001_first.sql");
 EMBED(migration_2, "002_checksums.sql");
 EMBED(migration_3, "003_shared_cooldowns.sql");
+EMBED(fleet_migration_1, "fleet/001_first.sql");
 
+const char *const fleet_migrations[] = {fleet_migration_1, NULL};
 const char *const migrations[] = {migration_1, migration_2, migration_3, NULL};

@@ -3,5 +3,7 @@
 
 /* Script n - 1 takes a database to version n. It ends with NULL. A released script never changes. */
 extern const char *const migrations[];
+/* The same for a fleet's tables in PostgreSQL. */
+extern const char *const fleet_migrations[];
 
 #endif

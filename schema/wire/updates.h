@@ -20,7 +20,8 @@ typedef enum update_kind {
     UPDATE_PATH,     /* count, points; paths are numbered as they come */
     UPDATE_REFUSALS, /* count, the first one's cause */
     UPDATE_LINK,     /* waypoint, area; of the path before it. Only for a driver that attached with `links` */
-    UPDATE_POSES     /* count, as many of actor_pose. Only for such a driver too */
+    UPDATE_POSES,    /* count, as many of actor_pose. Only for such a driver too */
+    UPDATE_ENTRIES   /* the last entry that the fleet has, the last of these, entries. Only with `may_fail_over` */
 } update_kind;
 
 /* How many entries of each catalog table a client has. */

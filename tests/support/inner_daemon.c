@@ -24,7 +24,7 @@ void inner_start(inner_daemon *daemon, const char *folder)
     daemon->settings.temporary = true;
     log_configure(LEVEL_ERROR, daemon->settings.log_format);
     if (!(daemon->store = store_open(&daemon->settings, &err)) ||
-        !(daemon->worlds = worlds_start(&daemon->settings, daemon->store, &agent_inspector, &err)) ||
+        !(daemon->worlds = worlds_start(&daemon->settings, daemon->store, NULL, &agent_inspector, &err)) ||
         !(daemon->router = router_start(&daemon->settings, daemon->store, daemon->worlds, NULL, &err)))
         give_up("the daemon did not start", err.text);
 }

@@ -1,0 +1,226 @@
+/* Opening and closing a fleet, the threads of its duties, and its pool of connections. */
+#include "core/base/clock.h"
+#include "daemon/fleet/fleet_state.h"
+#include "daemon/fleet/membership.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* ---- Connections ---- */
+
+void fleet_heed_failure(struct fleet *fleet, pg *db)
+{
+    pthread_mutex_lock(&fleet->lock);
+    if (fleet->failure.code)
+        db->failure = fleet->failure;
+    pthread_mutex_unlock(&fleet->lock);
+}
+
+pg *fleet_borrow(struct fleet *fleet)
+{
+    size_t index = 0;
+    pthread_mutex_lock(&fleet->lock);
+    while (fleet->is_borrowed[index]) {
+        index = (index + 1) % POOLED_CONNECTIONS;
+        if (!index)
+            pthread_cond_wait(&fleet->returned, &fleet->lock);
+    }
+    fleet->is_borrowed[index] = true;
+    pthread_mutex_unlock(&fleet->lock);
+    fleet_heed_failure(fleet, &fleet->pool[index]);
+    return &fleet->pool[index];
+}
+
+bool fleet_return(struct fleet *fleet, pg *db, error *err)
+{
+    bool went_well = pg_finish(db, err);
+    pthread_mutex_lock(&fleet->lock);
+    fleet->is_borrowed[db - fleet->pool] = false;
+    pthread_cond_broadcast(&fleet->returned);
+    pthread_mutex_unlock(&fleet->lock);
+    return went_well;
+}
+
+/* ---- What duties share with other threads ---- */
+
+claim_list fleet_hold_claims(struct fleet *fleet, bool (*is_wanted)(struct claim *claim))
+{
+    claim_list held = {0};
+    pthread_mutex_lock(&fleet->lock);
+    ARRAY_EACH (each, fleet->claims)
+        if ((!is_wanted || is_wanted(*each)) && ARRAY_PUSH(held, *each))
+            (*each)->users++;
+    pthread_mutex_unlock(&fleet->lock);
+    return held;
+}
+
+void fleet_let_go(struct claim *held)
+{
+    struct fleet *fleet = held->fleet;
+    pthread_mutex_lock(&fleet->lock);
+    held->users--;
+    pthread_cond_broadcast(&fleet->returned);
+    pthread_mutex_unlock(&fleet->lock);
+}
+
+void fleet_tell_listener(struct fleet *fleet, const char *world)
+{
+    pthread_mutex_lock(&fleet->lock);
+    fleet_listener listener = fleet->listener;
+    fleet->listener_calls++;
+    pthread_mutex_unlock(&fleet->lock);
+    if (listener.context && world)
+        listener.owns_unclaimed_world(listener.context, world);
+    else if (listener.context)
+        listener.has_new_revision(listener.context);
+    pthread_mutex_lock(&fleet->lock);
+    fleet->listener_calls--;
+    pthread_cond_broadcast(&fleet->returned);
+    pthread_mutex_unlock(&fleet->lock);
+}
+
+void fleet_listen(struct fleet *fleet, fleet_listener listener, const char *endpoint)
+{
+    pthread_mutex_lock(&fleet->lock);
+    fleet->listener = listener;
+    snprintf(fleet->endpoint, sizeof fleet->endpoint, "%s", endpoint ? endpoint : "");
+    pthread_mutex_unlock(&fleet->lock);
+    fleet_tell_listener(fleet, NULL);
+    fleet_wake(fleet, DUTY_LEASE);
+}
+
+void fleet_stop_listening(struct fleet *fleet)
+{
+    pthread_mutex_lock(&fleet->lock);
+    fleet->listener = (fleet_listener){0};
+    while (fleet->listener_calls)
+        pthread_cond_wait(&fleet->returned, &fleet->lock);
+    pthread_mutex_unlock(&fleet->lock);
+}
+
+/* ---- Duties ---- */
+
+void fleet_wake(struct fleet *fleet, duty_kind kind)
+{
+    pthread_mutex_lock(&fleet->lock);
+    fleet->duties[kind].is_wanted = true;
+    pthread_cond_signal(&fleet->duties[kind].wanted);
+    pthread_mutex_unlock(&fleet->lock);
+}
+
+static void *run_duty(void *argument)
+{
+    duty *mine = argument;
+    struct fleet *fleet = mine->fleet;
+    pthread_setname_np(pthread_self(), "copse-fleet");
+    pthread_mutex_lock(&fleet->lock);
+    while (!fleet->is_closing) {
+        mine->is_wanted = false;
+        pthread_mutex_unlock(&fleet->lock);
+        int64_t due = clock_micros(CLOCK_MONOTONIC);
+        due += mine->perform(fleet, &mine->db);
+        struct timespec until = {due / MICROS_PER_SECOND, due % MICROS_PER_SECOND * 1000};
+        pthread_mutex_lock(&fleet->lock);
+        while (!mine->is_wanted && !fleet->is_closing &&
+               pthread_cond_timedwait(&mine->wanted, &fleet->lock, &until) == 0)
+            continue;
+    }
+    pthread_mutex_unlock(&fleet->lock);
+    return NULL;
+}
+
+/* ---- Opening and closing ---- */
+
+static void initialise(struct fleet *fleet)
+{
+    static int64_t (*const performers[DUTY_COUNT])(struct fleet *, pg *) = {[DUTY_LEASE] = renew_lease,
+                                                                            [DUTY_JOURNALS] = send_journals,
+                                                                            [DUTY_CHECKPOINTS] = send_checkpoints,
+                                                                            [DUTY_REVISIONS] = follow_revisions};
+    if (fleet->settings->host_name)
+        snprintf(fleet->name, sizeof fleet->name, "%s", fleet->settings->host_name);
+    else
+        gethostname(fleet->name, sizeof fleet->name - 1);
+    snprintf(fleet->application, sizeof fleet->application, "copsed %" PRIu64, fleet->host);
+    pg unconnected = {.uri = fleet->settings->fleet, .application = fleet->application};
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_mutex_init(&fleet->lock, NULL);
+    pthread_mutex_init(&fleet->following, NULL);
+    pthread_cond_init(&fleet->returned, NULL);
+    for (size_t i = 0; i < POOLED_CONNECTIONS; i++)
+        fleet->pool[i] = unconnected;
+    for (size_t i = 0; i < DUTY_COUNT; i++) {
+        fleet->duties[i] = (duty){.fleet = fleet, .perform = performers[i], .db = unconnected};
+        pthread_cond_init(&fleet->duties[i].wanted, &monotonic);
+    }
+}
+
+bool fleet_check_uri(const char *uri, error *err)
+{
+    return pg_check_uri(uri, err);
+}
+
+struct fleet *fleet_open(const struct settings *settings, struct store *store, error *err)
+{
+    membership member;
+    if (!membership_read(settings, &member, err))
+        return NULL;
+    struct fleet *fleet = malloc(sizeof *fleet);
+    if (!fleet) {
+        error_set(err, ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    *fleet = (struct fleet){.settings = settings, .store = store, .host = member.host};
+    initialise(fleet);
+    revisions_serve_store(fleet);
+    renew_lease(fleet, &fleet->duties[DUTY_LEASE].db);
+    bool is_open = fleet_follow_revisions(fleet, err);
+    for (duty *each = fleet->duties; is_open && each < fleet->duties + DUTY_COUNT; each++) {
+        each->has_thread = pthread_create(&each->thread, NULL, run_duty, each) == 0;
+        is_open = each->has_thread || FAIL(err, ERROR_SYSTEM, "cannot start a thread");
+    }
+    if (is_open)
+        return fleet;
+    fleet_close(fleet);
+    return NULL;
+}
+
+/* A host that could not hand a world back stays listed, but nobody need wait for its lease. */
+static void resign(struct fleet *fleet)
+{
+    pg *db = fleet_borrow(fleet);
+    pg_run(db, "UPDATE copse.hosts SET lease = '0' WHERE id = $1", GIVEN(BIGINT(fleet->host)));
+    pg_run(db, "DELETE FROM copse.hosts WHERE id = $1 AND NOT EXISTS (SELECT FROM copse.worlds WHERE owner = $1)",
+           GIVEN(BIGINT(fleet->host)));
+    fleet_return(fleet, db, NULL);
+}
+
+void fleet_close(struct fleet *fleet)
+{
+    if (!fleet)
+        return;
+    pthread_mutex_lock(&fleet->lock);
+    fleet->is_closing = true;
+    for (size_t i = 0; i < DUTY_COUNT; i++)
+        pthread_cond_signal(&fleet->duties[i].wanted);
+    pthread_mutex_unlock(&fleet->lock);
+    for (duty *each = fleet->duties; each < fleet->duties + DUTY_COUNT; each++)
+        if (each->has_thread)
+            pthread_join(each->thread, NULL);
+    resign(fleet);
+    store_set_origin(fleet->store, (revision_origin){0});
+    for (size_t i = 0; i < DUTY_COUNT; i++) {
+        pg_close(&fleet->duties[i].db);
+        pthread_cond_destroy(&fleet->duties[i].wanted);
+    }
+    for (size_t i = 0; i < POOLED_CONNECTIONS; i++)
+        pg_close(&fleet->pool[i]);
+    ARRAY_FREE(fleet->claims);
+    pthread_cond_destroy(&fleet->returned);
+    pthread_mutex_destroy(&fleet->following);
+    pthread_mutex_destroy(&fleet->lock);
+    free(fleet);
+}

@@ -1,0 +1,48 @@
+/* A fleet is the daemons that share one PostgreSQL database. That has the revisions, and each world's checkpoint and
+ * journal. A daemon's own store then holds copies: of the revisions, and of the worlds that it has claimed (claim.h).
+ *
+ * Any thread may call these. Those with an `err` wait for the database, so no world may be ticking on that thread. */
+#ifndef DAEMON_FLEET_FLEET_H
+#define DAEMON_FLEET_FLEET_H
+
+#include "daemon/store/stored_world.h"
+
+#include <jansson.h>
+
+struct fleet;
+
+/* The message never quotes the URI, which may hold a password. */
+bool fleet_check_uri(const char *uri, error *err);
+
+/* Takes a lease, and brings the store's revisions up to date. The folder has joined: see join.h. */
+struct fleet *fleet_open(const struct settings *settings, struct store *store, error *err);
+
+/* These are called on the fleet's threads. */
+typedef struct fleet_listener {
+    void *context;
+    void (*has_new_revision)(void *context);
+    /* The database says that this host owns the world, but no claim is held, as after a restart. */
+    void (*owns_unclaimed_world)(void *context, const char *world);
+} fleet_listener;
+
+/* `endpoint` is where this daemon listens on TCP, or NULL. */
+void fleet_listen(struct fleet *fleet, fleet_listener listener, const char *endpoint);
+/* Returns once no call of the listener is under way. */
+void fleet_stop_listening(struct fleet *fleet);
+/* Every claim has been given up. Accepts NULL. */
+void fleet_close(struct fleet *fleet);
+
+/* Makes the fleet's latest revision the store's latest now, where otherwise that takes a tenth of a lease. */
+bool fleet_follow_revisions(struct fleet *fleet, error *err);
+
+/* The last checkpoints of the worlds that this host does not own, in order of name. `host` is NULL for a free one. */
+typedef void remote_world_visitor(void *context, const char *name, const world_header *header, const char *host);
+bool fleet_each_remote_world(struct fleet *fleet, remote_world_visitor *visit, void *context, error *err);
+/* Loads one of those without claiming it, as a trial of an import would. */
+bool fleet_try_world(struct fleet *fleet, const char *name, import_trial_fn *trial, void *context, error *err);
+
+/* The replies to fleet.hosts and fleet.worlds. NULL on failure. */
+json_t *fleet_list_hosts(struct fleet *fleet, error *err);
+json_t *fleet_list_worlds(struct fleet *fleet, error *err);
+
+#endif
