@@ -13,7 +13,7 @@ int main(int argc, char **argv)
                  {"frames", bench_frames},           {"journal", bench_journal}, {"growth", bench_growth},
                  {"variants", bench_variants},       {"worlds", bench_worlds},   {"checks", bench_checks},
                  {"groups", bench_groups},           {"looks", bench_looks},     {"reloads", bench_reloads},
-                 {"bindings", bench_bindings}};
+                 {"bindings", bench_bindings},       {"fleet", bench_fleet}};
     int ran = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         bool wanted = argc < 2;
@@ -24,6 +24,6 @@ int main(int argc, char **argv)
         ran += wanted;
     }
     rig_require(ran >= argc - 1, "the parts are checkpoints, latency, guards, frames, journal, growth, variants, "
-                                 "worlds, checks, groups, looks, reloads and bindings");
+                                 "worlds, checks, groups, looks, reloads, bindings and fleet");
     return 0;
 }

@@ -11,8 +11,8 @@ typedef struct runner {
     baseline *machine; /* NULL for a Copse world. */
     guard_world guards;
     pid_t daemon;
-    samples ticks;
     bool counts_cores; /* After each turn. */
+    samples ticks;
     samples cores;
     double game_cpu, daemon_cpu; /* Microseconds in the timed ticks. */
 } runner;

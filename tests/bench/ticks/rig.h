@@ -47,6 +47,7 @@ void bench_variants(void);
 void bench_latency(void);
 void bench_frames(void);
 void bench_journal(void);
+void bench_fleet(void);
 void bench_worlds(void);
 void bench_checks(void);
 void bench_groups(void);
