@@ -60,7 +60,8 @@ namespace Copse.Raw
         /// <summary>0: 10 s.</summary>
         public uint timeout_ms;
 
-        /// <summary>A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder.</summary>
+        /// <summary>A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. For a fleet,
+        /// give several of the second kind with commas between.</summary>
         public byte* endpoint;
 
         /// <summary>How operators and other sessions see this client. NULL: the program's name.</summary>

@@ -37,7 +37,8 @@ class copse_client_def(c.Structure):
         ("size", c.c_uint32),
         # 0: 10 s.
         ("timeout_ms", c.c_uint32),
-        # A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder.
+        # A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. For a fleet, give several of
+        # the second kind with commas between.
         ("endpoint", c.c_char_p),
         # How operators and other sessions see this client. NULL: the program's name.
         ("name", c.c_char_p),
