@@ -1,5 +1,6 @@
 /* copse run, end to end. The conformance suites cover the traces themselves. */
 #include "core/base/array.h"
+#include "core/base/clock.h"
 #include "tests/support/game.h"
 
 #define TREE                                                                                                           \
@@ -23,6 +24,14 @@ static void without_expect_it_prints_the_trace(void)
     CHECK_TEXT(ran.out, IDLE_TRACE);
     CHECK_TEXT(ran.err, "");
     CHECK_INT(ran.status, 0);
+}
+
+/* Only a least duration is certain. */
+static void in_real_time_a_run_lasts_as_long_as_its_ticks(void)
+{
+    int64_t start = clock_micros(CLOCK_MONOTONIC);
+    CHECK_TEXT(run_text("--real-time", OPENING "dt: 0.4\n").out, IDLE_TRACE);
+    CHECK(clock_micros(CLOCK_MONOTONIC) - start >= 800000);
 }
 
 static void a_mismatch_gives_a_diff_at_its_place(void)
@@ -290,11 +299,11 @@ static void a_closed_pipe_leaves_no_folder_behind(void)
     CHECK_TEXT(ran.out, "1 bob start Idle\n");
 }
 
-TEST_MAIN(TEST(without_expect_it_prints_the_trace), TEST(a_mismatch_gives_a_diff_at_its_place),
-          TEST(a_longer_or_shorter_trace_is_a_mismatch), TEST(every_error_is_reported_with_its_place),
-          TEST(a_write_that_reaches_a_tree_without_the_key_is_an_error), TEST(paths_are_relative_to_the_scenario),
-          TEST(a_failure_does_not_stop_the_other_files), TEST(metres_scale_the_defaults),
-          TEST(a_baked_mesh_serves_and_names_its_filters),
+TEST_MAIN(TEST(without_expect_it_prints_the_trace), TEST(in_real_time_a_run_lasts_as_long_as_its_ticks),
+          TEST(a_mismatch_gives_a_diff_at_its_place), TEST(a_longer_or_shorter_trace_is_a_mismatch),
+          TEST(every_error_is_reported_with_its_place), TEST(a_write_that_reaches_a_tree_without_the_key_is_an_error),
+          TEST(paths_are_relative_to_the_scenario), TEST(a_failure_does_not_stop_the_other_files),
+          TEST(metres_scale_the_defaults), TEST(a_baked_mesh_serves_and_names_its_filters),
           TEST(with_an_endpoint_the_world_stays_and_a_second_run_starts_afresh),
           TEST(stored_trees_and_meshes_stay_as_they_are), TEST(only_a_world_that_a_run_made_is_emptied),
           TEST(a_name_that_is_nearly_a_trees_own_is_pointed_out), TEST(a_folder_stands_for_its_scenarios),
