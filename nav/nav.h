@@ -168,6 +168,8 @@ nav_answer nav_move_along_surface(nav_query query, vec3 from, vec3 to, vec3 *end
 footing nav_stand(const nav_view *view, vec3 position);
 bool nav_stride(nav_query query, footing *feet, vec3 to);
 bool nav_is_clear(nav_query query, const footing *feet, vec3 to);
+/* For a footing in a closed area: the nearest open floor that adjoins it. False for any other, or if that is far. */
+bool nav_find_exit(const nav_view *view, const footing *feet, vec3 *open_floor);
 
 /* The nearest allowed point within `radius`, or within the usual reach if that is 0. NAV_YES or NAV_OFF_MESH. */
 nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *nearest);

@@ -28,6 +28,7 @@ static void print_sample(const json_t *sample)
         return;
     }
     print_section(top_world_table(sample));
+    print_section(top_phase_table(sample, NULL));
     print_section(top_node_table(sample, NULL));
     print_section(top_session_table(sample, NULL));
 }

@@ -32,6 +32,18 @@ static const json_t *find_world(const json_t *sample, const char *name)
     return NULL;
 }
 
+/* The mean time of each phase in the ticks between two samples. Empty if there were none. */
+static json_t *phases_per_tick(const json_t *world, const json_t *before)
+{
+    json_t *means = json_object(), *totals = json_object_get(world, "phase_seconds"), *total;
+    double ticks = member_number(world, "ticks") - member_number(before, "ticks");
+    const char *phase;
+    json_object_foreach (totals, phase, total)
+        if (before && ticks > 0)
+            set_rate(means, phase, rate_of(totals, json_object_get(before, "phase_seconds"), phase, ticks));
+    return means;
+}
+
 json_t *top_sample(copse_client *client, const json_t *earlier, const char *only_world)
 {
     json_t *sample = request(client, "status", NULL), *worlds = json_object_get(sample, "worlds"), *each;
@@ -55,6 +67,7 @@ json_t *top_sample(copse_client *client, const json_t *earlier, const char *only
             json_object_set(each, "busiest_nodes", json_object_get(before, "busiest_nodes"));
         set_rate(each, "ticks_per_second", rate_of(each, before, "ticks", seconds));
         set_rate(each, "events_per_second", rate_of(each, before, "events", seconds));
+        json_object_set_new(each, "tick_phases", phases_per_tick(each, is_same_run ? before : NULL));
     }
     return sample;
 }

@@ -93,7 +93,7 @@ static void paint_title(const top_screen *screen)
 /* Shares `room` lines among the tables a line at a time, a blank one and the headings first. */
 static void paint_tables(table *tables, int count, int top, int room, int selected)
 {
-    int heights[3] = {0}, wanted[COUNT_OF(heights)];
+    int heights[4] = {0}, wanted[COUNT_OF(heights)];
     for (int i = 0; i < count; i++) {
         wanted[i] = paint_row_count(&tables[i]) + 1;
         int gap = i > 0;
@@ -127,7 +127,7 @@ static void paint_screen(const top_screen *screen)
     }
     if (world) {
         table tables[] = {top_world_table(screen->sample), top_node_table(screen->sample, world),
-                          top_session_table(screen->sample, world)};
+                          top_session_table(screen->sample, world), top_phase_table(screen->sample, world)};
         paint_tables(tables, COUNT_OF(tables), top, LINES - top - is_roomy, selected_row(screen));
     } else if (screen->sample) {
         paint_line(top, A_NORMAL, "%s is loaded.", screen->only_world ? "No world of that name" : "No world");

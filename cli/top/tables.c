@@ -83,6 +83,24 @@ table top_world_table(const json_t *sample)
     return rows;
 }
 
+table top_phase_table(const json_t *sample, const json_t *chosen)
+{
+    static const char *const headings[] = {"A TICK OF", ">INPUTS", ">STIMULI", ">TREES", ">QUERIES",
+                                           ">PATHS",    ">MOTION", ">OUTPUT",  ">OTHER", NULL};
+    static const char *const phases[] = {"inputs", "stimuli", "trees", "queries", "paths", "motion", "output", "other"};
+    table rows = table_of(headings);
+    const json_t *world;
+    size_t index;
+    json_array_foreach (json_object_get(sample, "worlds"), index, world) {
+        if (chosen && chosen != world)
+            continue;
+        table_cell(&rows, "%s", member_text(world, "name"));
+        for (size_t i = 0; i < COUNT_OF(phases); i++)
+            table_member_duration(&rows, json_object_get(world, "tick_phases"), phases[i]);
+    }
+    return rows;
+}
+
 /* A row for each item in the lists called `key` of the chosen worlds. */
 static table table_of_lists(const char *const *headings, const json_t *sample, const json_t *chosen, const char *key,
                             void (*put_cells)(table *rows, const json_t *item, const json_t *world))

@@ -9,6 +9,7 @@ table top_daemon_table(const json_t *sample);
 table top_world_table(const json_t *sample);
 /* Of one world, or of all if it is NULL. */
 table top_session_table(const json_t *sample, const json_t *world);
+table top_phase_table(const json_t *sample, const json_t *chosen);
 table top_node_table(const json_t *sample, const json_t *world);
 
 #endif

@@ -105,12 +105,29 @@ typedef enum move_failure {
 
 #define FOOTING_NONE UINT32_MAX
 
+enum { CLEARING_SIDES = 6 };
+
+/* A clearing is the inside of a level polygon, less a margin. A step that ends in it needs no look at the mesh. Its
+ * sides are half planes over the world's two horizontal axes. A zeroed clearing is empty. */
+typedef struct clearing {
+    float x[CLEARING_SIDES], y[CLEARING_SIDES], depth[CLEARING_SIDES];
+} clearing;
+
+/* The offset is from the point of its footing. */
+static inline bool clearing_holds(const clearing *area, float x, float y)
+{
+    bool inside = true;
+    for (int i = 0; i < CLEARING_SIDES; i++)
+        inside &= area->x[i] * x + area->y[i] * y + area->depth[i] > 0;
+    return inside;
+}
+
 /* Where a walker stands on a navigation mesh. It keeps this from step to step, which saves looking for its polygon and
  * holds it to its own floor where several lie above each other. */
 typedef struct footing {
     vec3 point;       /* On the floor. */
     uint32_t polygon; /* Or FOOTING_NONE. Any number is safe to pass. */
-    float clearance;  /* A step that ends nearer than this to `point` stays on the polygon, and level. It may be 0. */
+    clearing around;
 } footing;
 
 /* What motion tells the game of an actor. The facing is zero if Copse has none for an actor that the game turns. */

@@ -8,11 +8,16 @@
 #define CONTACT_LOOK 1.5F
 /* In sums of two radii. */
 #define PASSING_ROOM 1.3F
+#define NEARLY_TOUCH 1.05F
 #define TOUCH 0.98F        /* Nearer than this they push each other. */
-#define CORE 0.82F         /* They come no nearer than this, */
+#define AT_EASE 0.99F      /* The push aims a little further, so that it comes to an end. */
+#define CORE 0.85F         /* They come no nearer than this, */
 #define SQUEEZED_CORE 0.6F /* unless they have long been in each other's way. */
-#define CONTACT_RANGE 2.0F
+#define INSIDE 0.5F
+#define GOAL_RANGE 2.0F /* It has reached an actor that takes its goal. */
+#define RETREAT_RANGE 1.4F
 #define LANE_WIDTH 1.15F /* To each side of a walker's line. */
+#define ABREAST 0.25F    /* With less of a lead than this, neither of two is ahead. */
 /* In seconds. */
 #define LOOK_AHEAD 0.6F
 #define HORIZON 2.0F
@@ -23,11 +28,14 @@
  */
 #define SHARED_EFFORT 0.7F
 #define OVERTAKING_EFFORT 0.5F
+#define RANK_EFFORT 0.5F
 /* As shares of its speed. */
 #define LANE_EFFORT 0.5F /* For each oncoming walker after the first, up to MOST_ONCOMING. */
+#define SURPRISE 0.5F    /* Two may close in this much faster than they did at the last look. */
+#define RETREAT_SPEED 0.6F
 #define LEAST_QUEUE_SPEED 0.08F
 
-enum { MOST_ONCOMING = 4 };
+enum { MOST_ONCOMING = 4, SQUEEZING_IMPATIENCE = MOST_IMPATIENCE / 6, MOST_WITH_RETREAT = 4 };
 
 typedef struct encounter {
     const neighbour *other;
@@ -40,28 +48,32 @@ typedef struct survey {
     surroundings *found;
     encounter_block block;
     uint32_t count;
-    vec2 way; /* The direction of the walker's wish. */
-    uint32_t oncoming;
+    vec2 way;          /* The direction of the walker's wish. */
+    uint32_t oncoming; /* Walkers in its lane. */
+    bool may_retreat;  /* In a throng there is no room to. */
+    vec2 retreat;      /* The velocity at which it backs away, or zero. */
 } survey;
 
-static bool meet(const avoider *self, uint32_t index, encounter *met)
+static disc_probe probe_of(const avoider *self, float range)
+{
+    return (disc_probe){self->position, range, self->height, self->half_height, self->slot, self->layer};
+}
+
+static encounter meet(const avoider *self, uint32_t index)
 {
     const neighbour_grid *grid = &self->all->grid;
     const neighbour *other = &grid->neighbours.items[index];
-    if (other->slot == self->slot || fabsf(other->height - self->height) > other->half_height + self->half_height)
-        return false;
     vec2 offset = {grid->discs.x[index] - self->position.x, grid->discs.y[index] - self->position.y};
-    *met = (encounter){other, offset, vec2_length(offset), self->radius + grid->discs.radius[index]};
-    return true;
+    return (encounter){other, offset, vec2_length(offset), self->radius + grid->discs.radius[index]};
 }
 
-/* Two that are on the same point draw a direction from their slots, and get opposite ones. */
+/* Two that are on the same point draw a direction from the difference of their slots, and get opposite ones. */
 static vec2 direction_to(const avoider *self, const encounter *met)
 {
     if (met->distance > met->radii / 1024)
         return vec2_scaled(met->offset, 1 / met->distance);
     uint32_t own = self->slot, other = met->other->slot;
-    uint64_t draw = hash_mix(own < other ? (uint64_t)own << 32 | other : (uint64_t)other << 32 | own);
+    uint64_t draw = hash_mix(own < other ? other - own : own - other);
     vec2 direction = vec2_unit((vec2){(float)(draw & UINT16_MAX) - 32767.5F, (float)(draw >> 48) - 32767.5F});
     return vec2_scaled(direction, own < other ? 1 : -1);
 }
@@ -88,9 +100,10 @@ static float core_of(const avoider *self, const encounter *met)
 {
     const neighbour *other = met->other;
     uint32_t impatience = other->impatience > self->body->impatience ? other->impatience : self->body->impatience;
-    if (!impatience || vec2_dot(self->body->heading, other->heading) > 0)
+    if (impatience <= SQUEEZING_IMPATIENCE || vec2_dot(self->body->heading, other->heading) > 0)
         return CORE;
-    return CORE - (CORE - SQUEEZED_CORE) * (float)impatience / MOST_IMPATIENCE;
+    return CORE - (CORE - SQUEEZED_CORE) * (float)(impatience - SQUEEZING_IMPATIENCE) /
+                      (MOST_IMPATIENCE - SQUEEZING_IMPATIENCE);
 }
 
 /* A standing actor steps out of a walker's line, or it would be pushed along in front of it. */
@@ -107,18 +120,23 @@ static void touch(const avoider *self, const encounter *met, bool yields, surrou
     const neighbour *other = met->other;
     vec2 normal = direction_to(self, met);
     float core = yields ? core_of(self, met) : 1;
-    float gap = most_of(met->distance - met->radii * core, 0), receding = most_of(vec2_dot(other->velocity, normal), 0);
+    float gap = met->distance - met->radii * core, receding = most_of(vec2_dot(other->velocity, normal), 0);
     float share = other->flags & NEIGHBOUR_GIVES_WAY ? 0.5F : 1;
-    found->contacts[found->contact_count++] = (contact){normal, gap * share / self->period + receding / 2};
+    /* Those that were put inside each other must be free to part in any direction. */
+    if (met->distance > met->radii * INSIDE)
+        found->contacts[found->contact_count++] =
+            (contact){normal, most_of(gap * share / self->period + receding / 2, 0)};
+    /* One that woke only when touched would be a step late, and a walker could bounce off it for ever. */
+    float waking = vec2_is_zero(self->body->velocity) ? TOUCH : NEARLY_TOUCH;
+    if (met->distance < met->radii * waking && other->flags & NEIGHBOUR_GIVES_WAY && !(other->flags & NEIGHBOUR_WALKS))
+        crowd_wake(self->all, other->slot);
     if (met->distance >= met->radii * TOUCH)
         return;
-    float overlap = met->radii - met->distance;
-    float within_core = most_of(met->radii * core - met->distance, 0); /* As after a spawn: that is undone at once. */
+    float overlap = met->radii * AT_EASE - met->distance;
+    float within_core = most_of(-gap, 0); /* As after a spawn: that is undone at once. */
     float push = overlap / (most_of(PUSH_TIME, 3 * self->period) * share) + within_core * share / self->period;
     found->push = vec2_add_scaled(found->push, normal, -push);
     found->push = vec2_add(found->push, step_aside(self, met, normal));
-    if (other->flags & NEIGHBOUR_GIVES_WAY && !(other->flags & NEIGHBOUR_WALKS))
-        crowd_wake(self->all, other->slot);
 }
 
 static void dodge_block(survey *run)
@@ -141,17 +159,40 @@ static bool is_in_lane(const survey *run, const encounter *met)
  * room to pass. Of two that converge, the one that is further behind waits. */
 static void follow(survey *run, const encounter *met)
 {
-    if (vec2_dot(met->offset, vec2_add(run->self->body->heading, met->other->heading)) <= 0)
+    const mover *body = run->self->body;
+    vec2 onward = vec2_add(body->heading, met->other->heading);
+    float lead = vec2_dot(met->offset, onward), abreast = met->radii * ABREAST;
+    bool rank_decides = body->rank != met->other->rank && lead * lead < abreast * abreast * vec2_dot(onward, onward);
+    if (rank_decides ? body->rank > met->other->rank : lead <= 0)
         return;
     float speed = most_of(vec2_dot(met->other->velocity, run->way), 0) + (met->distance - met->radii) / FOLLOWING_TIME;
     run->found->most_speed = least_of(run->found->most_speed, most_of(speed, run->self->speed * LEAST_QUEUE_SPEED));
 }
 
-static float share_of_dodge(const neighbour *other, bool goes_along)
+static float share_of_dodge(const avoider *self, const neighbour *other, bool goes_along)
 {
     if (!(other->flags & NEIGHBOUR_GIVES_WAY && other->flags & NEIGHBOUR_WALKS))
         return 1;
-    return goes_along ? OVERTAKING_EFFORT : SHARED_EFFORT;
+    if (!goes_along)
+        return SHARED_EFFORT;
+    /* With equal shares, the dodges of a walker between two that close in on it would cancel out. */
+    return OVERTAKING_EFFORT + (self->body->rank < other->rank ? RANK_EFFORT : -RANK_EFFORT);
+}
+
+/* Where two cannot pass, the one of lower rank backs away in front of the other until there is room. */
+static bool must_back_away(const avoider *self, const encounter *met)
+{
+    const neighbour *other = met->other;
+    bool is_lower = self->body->rank != other->rank ? self->body->rank < other->rank : self->slot < other->slot;
+    return self->body->impatience && is_lower && met->distance < met->radii * RETREAT_RANGE;
+}
+
+/* It also presses to the side, and so leaves the other's line as soon as the walls allow. */
+static vec2 way_of_retreat(const avoider *self, const encounter *met)
+{
+    vec2 normal = direction_to(self, met), heading = vec2_unit(met->other->heading);
+    vec2 aside = vec2_scaled((vec2){-heading.y, heading.x}, vec2_cross(heading, normal) > 0 ? -1 : 1);
+    return vec2_scaled(vec2_between(normal, aside), self->speed * RETREAT_SPEED);
 }
 
 /* Notes an encounter that lies ahead, unless the walker's corridor ends before it. */
@@ -163,6 +204,8 @@ static void foresee(survey *run, const encounter *met)
     if (other->flags & NEIGHBOUR_WALKS && is_in_lane(run, met)) {
         if (goes_along)
             follow(run, met);
+        else if (run->may_retreat && must_back_away(self, met))
+            run->retreat = way_of_retreat(self, met);
         else
             run->oncoming++;
     }
@@ -177,32 +220,61 @@ static void foresee(survey *run, const encounter *met)
     block->closing_x[i] = closing.x;
     block->closing_y[i] = closing.y;
     block->room[i] = met->radii * PASSING_ROOM;
-    block->share[i] = share_of_dodge(other, goes_along);
+    block->share[i] = share_of_dodge(self, other, goes_along);
     if (run->count == KERNEL_WIDTH)
         dodge_block(run);
 }
 
-void avoidance_survey(const avoider *self, surroundings *found)
+/* Beyond this gap between their edges, two cannot meet within the step. */
+static float contact_gap(const avoider *self)
 {
-    bool walks = self->body->flags & NEIGHBOUR_WALKS;
-    float least = self->radius * CONTACT_LOOK, stride = 2 * self->speed * self->period;
+    return 2 * self->speed * self->period;
+}
+
+static void touch_if_near(const avoider *self, const encounter *met, bool at_goal, surroundings *found)
+{
+    if (met->distance < met->radii + contact_gap(self))
+        touch(self, met, met->other->flags & NEIGHBOUR_GIVES_WAY && !at_goal, found);
+}
+
+void avoidance_feel(const avoider *self, surroundings *found)
+{
+    near_list near;
+    grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, self->radius + contact_gap(self)), self->radius,
+                   &near);
+    for (uint32_t i = 0; i < near.count; i++) {
+        encounter met = meet(self, near.items[i]);
+        touch_if_near(self, &met, takes_goal(self, &met), found);
+    }
+}
+
+void avoidance_look_ahead(const avoider *self, float seconds, surroundings *found)
+{
     float look = least_of(most_of(self->speed * LOOK_AHEAD, self->radius * LEAST_LOOK), self->radius * MOST_LOOK);
     near_list near;
-    grid_find_near(&self->all->grid, self->all->kernels, self->position, walks ? look : 2 * least, least, &near);
+    grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, look), self->radius * CONTACT_LOOK, &near);
+    found->dodge = (vec2){0};
+    found->most_speed = self->speed;
+    found->has_company = found->backs_away = false;
+    if (!near.count)
+        return;
     survey run;
     run.self = self;
     run.found = found;
     run.count = run.oncoming = 0;
-    run.way = near.count > 1 ? vec2_unit(self->wish) : (vec2){0};
+    run.retreat = (vec2){0};
+    run.may_retreat = near.count <= MOST_WITH_RETREAT;
+    run.way = vec2_unit(self->wish);
     for (uint32_t i = 0; i < near.count; i++) {
-        encounter met;
-        if (!meet(self, near.items[i], &met))
-            continue;
+        encounter met = meet(self, near.items[i]);
         bool at_goal = takes_goal(self, &met);
-        if (met.distance < most_of(met.radii * CONTACT_RANGE, met.radii + stride))
-            touch(self, &met, met.other->flags & NEIGHBOUR_GIVES_WAY && !at_goal, found);
-        found->goal_is_taken |= at_goal && met.distance < met.radii * CONTACT_RANGE;
-        if (walks && !at_goal)
+        touch_if_near(self, &met, at_goal, found);
+        found->goal_is_taken |= at_goal && met.distance < met.radii * GOAL_RANGE;
+        float closing = vec2_dot(vec2_between(met.other->velocity, self->body->velocity), met.offset);
+        float reach = most_of(closing, 0) + met.distance * self->speed * SURPRISE;
+        found->has_company |= (met.distance - met.radii) * met.distance <= reach * seconds;
+        /* It walks round the outer ones of those at its goal, or they would form a line. */
+        if (!at_goal || self->rest > met.radii * GOAL_RANGE)
             foresee(&run, &met);
     }
     if (run.count)
@@ -211,6 +283,22 @@ void avoidance_survey(const avoider *self, surroundings *found)
     if (run.oncoming > 1)
         found->dodge = vec2_add_scaled(found->dodge, (vec2){self->wish.y, -self->wish.x},
                                        LANE_EFFORT * (least_of((float)run.oncoming, MOST_ONCOMING) - 1));
+    found->backs_away = !vec2_is_zero(run.retreat);
+    found->dodge = !found->backs_away ? vec2_limited(found->dodge, vec2_length(self->wish))
+                                      : vec2_between(self->wish, run.retreat);
+}
+
+/* No limit is negative, so slowing down always keeps to them. The slack is for rounding; in a throng there is more,
+ * which lets a wedged walker inch on. */
+float avoidance_allowed_share(const surroundings *found, vec2 velocity)
+{
+    float slack = vec2_length(velocity) / (found->contact_count > 1 ? 64.0F : 1024.0F), share = 1;
+    for (const contact *each = found->contacts; each < found->contacts + found->contact_count; each++) {
+        float towards = vec2_dot(velocity, each->normal);
+        if (towards * share > each->limit + slack)
+            share = (each->limit + slack) / towards;
+    }
+    return share;
 }
 
 vec2 avoidance_constrain(const surroundings *found, vec2 velocity)
@@ -229,22 +317,16 @@ vec2 avoidance_constrain(const surroundings *found, vec2 velocity)
         if (kept)
             return velocity;
     }
-    /* It is wedged. No limit is negative, so slowing down always keeps to them, but for rounding. */
-    float slack = vec2_length(velocity) / 64;
-    for (const contact *each = found->contacts; each < end; each++) {
-        float towards = vec2_dot(velocity, each->normal);
-        if (towards > each->limit + slack)
-            velocity = vec2_scaled(velocity, (each->limit + slack) / towards);
-    }
-    return velocity;
+    return vec2_scaled(velocity, avoidance_allowed_share(found, velocity)); /* It is wedged. */
 }
 
 void avoidance_wake_touched(const avoider *self)
 {
     near_list near;
-    grid_find_near(&self->all->grid, self->all->kernels, self->position, self->radius, self->radius, &near);
-    encounter met;
-    for (uint32_t i = 0; i < near.count; i++)
-        if (meet(self, near.items[i], &met) && met.other->flags & NEIGHBOUR_GIVES_WAY)
-            crowd_wake(self->all, met.other->slot);
+    grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, self->radius), self->radius, &near);
+    for (uint32_t i = 0; i < near.count; i++) {
+        const neighbour *other = &self->all->grid.neighbours.items[near.items[i]];
+        if (other->flags & NEIGHBOUR_GIVES_WAY)
+            crowd_wake(self->all, other->slot);
+    }
 }

@@ -46,6 +46,7 @@ bool corridor_take(sim *world, uint32_t slot, const found_path *path, const char
     own->state.nearest = corridor_rest(own, position) + gained;
     if (own->state.verdict == WALK_NEEDS_PATH)
         own->state.verdict = WALK_GOES_ON;
+    crowd_update_flags(world->crowd, slot);
     crowd_wake(world->crowd, slot);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "core/motion/crowd.h"
 
+#include "core/base/hash.h"
 #include "core/base/limits.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ static void give_settings(walker_state *state, const sim_motion *settings)
     state->speed = settings->speed;
     state->acceleration = settings->acceleration;
     state->turn_rate = settings->turn_rate;
-    state->pace = settings->pace;
+    state->pace = (uint16_t)settings->pace;
 }
 
 static void begin_slot(const sim *world, uint32_t slot)
@@ -105,6 +106,34 @@ void crowd_lose_footings(sim *world)
     }
 }
 
+void crowd_seek_exit(const sim *world, uint32_t slot, vec2 position)
+{
+    walker_state *state = &world->crowd->walkers.items[slot].state;
+    const sim_navigation *navigation = &world->navigation;
+    footing feet = {.point = vec3_of_parts(position, state->floor_height, world->def.up), .polygon = state->polygon};
+    path_request request = path_request_for(world, slot, feet.point, feet.point, NULL);
+    vec3 open_floor;
+    state->flags &= (uint16_t)~WALKER_LEAVES;
+    if (!navigation->find_exit || !navigation->find_exit(navigation->context, &request, &feet, &open_floor))
+        return;
+    state->flags |= WALKER_LEAVES;
+    state->link_end = horizontal_part(open_floor, world->def.up);
+    state->link_end_height = height_part(open_floor, world->def.up);
+}
+
+void crowd_notice_areas(sim *world)
+{
+    for (uint32_t slot = 0; world->crowd && slot < world->crowd->movers.count; slot++) {
+        const walker *own = crowd_walker(world, slot);
+        if (!own || own->state.flags & WALKER_ON_LINK)
+            continue;
+        bool left = own->state.flags & WALKER_LEAVES;
+        crowd_seek_exit(world, slot, world->actors.positions.horizontal[slot]);
+        if (left || own->state.flags & WALKER_LEAVES)
+            crowd_wake(world->crowd, slot);
+    }
+}
+
 static bool check_rate(float rate, const char *name, uint64_t id, error *err)
 {
     return (rate >= 0 && rate <= (float)LIMIT_MOTION_RATE) ||
@@ -121,6 +150,15 @@ static bool check_motion(const sim_motion *given, uint64_t id, error *err)
            check_rate(given->turn_rate, "turn rate", id, err);
 }
 
+/* Walkers that began together must not do their rarer work in the same steps. This is drawn from the actor's place and
+ * not from its slot, so that a scene plays the same whatever else the world holds. */
+static void draw_turns(mover *body, walker_state *state)
+{
+    uint64_t draw = hash_add_span(0, (span){(const char *)&body->seen, sizeof body->seen});
+    state->steps = (uint16_t)draw;
+    body->rank = (uint8_t)(draw >> 32);
+}
+
 static void change_kind(sim *world, uint32_t slot, motion_kind kind)
 {
     struct crowd *all = world->crowd;
@@ -131,6 +169,7 @@ static void change_kind(sim *world, uint32_t slot, motion_kind kind)
     body->seen = world->actors.positions.horizontal[slot];
     body->seen_height = world->actors.positions.heights[slot];
     walker_lose_footing(own);
+    draw_turns(body, &own->state);
     if (kind != MOTION_GAME)
         return;
     *body = (mover){.seen = body->seen, .seen_height = body->seen_height};
@@ -152,9 +191,11 @@ bool sim_set_motion(sim *world, actor_ref actor, const sim_motion *given, error 
     settings.acceleration = given->acceleration > 0 ? given->acceleration : settings.acceleration;
     settings.turn_rate = given->turn_rate > 0 ? given->turn_rate : settings.turn_rate;
     settings.pace = given->pace ? given->pace : settings.pace;
+    world->crowd->has_paces |= settings.pace > 1;
     give_settings(&world->crowd->walkers.items[actor.slot].state, &settings);
     if (given->motion != world->crowd->movers.items[actor.slot].motion)
         change_kind(world, actor.slot, given->motion);
+    crowd_update_flags(world->crowd, actor.slot);
     crowd_wake(world->crowd, actor.slot);
     world->crowd->changed.items[actor.slot] = true;
     crowd_wake_agent(world, actor.slot); /* Its visit gives the walker its orders. */
@@ -166,6 +207,8 @@ void sim_refit_motion(sim *world, actor_ref actor)
     walker *own = crowd_walker(world, actor.slot);
     if (!own)
         return;
+    own->state.dodge = (vec2){0};
+    own->state.flags &= (uint16_t)~WALKER_QUEUES;
     walker_lose_footing(own);
     crowd_wake(world->crowd, actor.slot);
     crowd_wake_agent(world, actor.slot);
@@ -190,7 +233,7 @@ static actor_pose pose_of(const sim *world, uint32_t slot)
                        .position = column_get(&world->actors.positions, slot),
                        .facing = column_get(&world->actors.forwards, slot)};
     if (body->motion != MOTION_GAME)
-        pose.velocity = vec3_of_parts(body->velocity, state->climb, up);
+        pose.velocity = vec3_of_parts(body->velocity, body->flags & NEIGHBOUR_CLIMBS ? state->climb : 0, up);
     if (body->motion != MOTION_COPSE)
         pose.facing = vec3_of_parts(state->facing, 0, up);
     return pose;

@@ -15,7 +15,7 @@ typedef struct mover {
     vec2 seen; /* The actor's position after the last step. If it is elsewhere, the game has moved it. */
     float seen_height;
     vec2 velocity, heading; /* As in `neighbour`. */
-    uint16_t impatience;
+    uint8_t impatience, rank;
     uint8_t flags;  /* neighbour_flag */
     uint8_t motion; /* motion_kind */
 } mover;
@@ -40,6 +40,10 @@ enum walker_flag {
     WALKER_FACES_DIRECTION = 1 << 7,
     WALKER_JOSTLED = 1 << 8, /* Others took it off its line in the last step. */
     WALKER_SCRAPED = 1 << 9, /* So did a wall. */
+    WALKER_QUEUES = 1 << 10,
+    WALKER_IN_COMPANY = 1 << 11, /* It may touch somebody before it next looks ahead. */
+    WALKER_BACKS_AWAY = 1 << 12,
+    WALKER_LEAVES = 1 << 13, /* It is in a closed area, and on its way out. */
 
     WALKER_FACES = WALKER_FACES_PLACE | WALKER_FACES_DIRECTION,
 };
@@ -58,20 +62,21 @@ typedef struct walker_state {
     uint16_t flags;      /* walker_flag */
     uint8_t verdict;     /* walk_verdict */
     uint8_t lane_number; /* Of the move_to. */
-    uint32_t pace, steps;
+    uint16_t pace, steps;
 
     float speed, acceleration, turn_rate; /* The actor's own. */
     float move_speed, reach, stuck_after; /* The move_to's. It has arrived within `reach` of `goal`. */
     vec2 goal;
     vec2 drive;         /* Its velocity before contacts and walls. */
     vec2 dodge;         /* What avoidance last added to that. */
+    float queue_speed;  /* What it last found that it must slow down to, with WALKER_QUEUES. */
     vec2 facing;        /* Of an actor that the game turns: the way that it should look. */
     vec2 face_target;   /* A place or a direction. */
     float climb;        /* The upward part of its velocity. */
     float floor_height; /* Of its footing. */
     float nearest;      /* The length of the rest of its corridor when it last made headway, */
     float stalled;      /* and the seconds since. */
-    vec2 link_end;
+    vec2 link_end;      /* Or, with WALKER_LEAVES, the open floor. */
     float link_end_height;
 } walker_state;
 
@@ -81,8 +86,8 @@ typedef struct walker {
     /* These only save work. The first are the waypoint `next`, and the direction to it from the one before. */
     waypoint target;
     vec2 leg;
-    vec2 clear_centre; /* A step that ends within `clearance` of here needs no look at the mesh. */
-    float clearance;
+    vec2 footing_point; /* Where it last looked at the mesh. */
+    clearing around;
 } walker;
 
 /* A link that a walker entered or left in this tick. */
@@ -108,6 +113,7 @@ struct crowd {
     ARRAY(bool) changed;               /* Its pose changed in this tick. */
     ARRAY(_Atomic bool) changed_pages; /* Since the last snapshot. */
     uint32_t moved_by_copse;           /* How many have a motion other than `game`. */
+    bool has_paces;                    /* Some actor has had a pace other than 1. */
     const motion_kernels *kernels;
 
     /* Of the step under way. */
@@ -124,6 +130,10 @@ void crowd_destroy(struct crowd *all);
 void crowd_reset_slot(sim *world, uint32_t slot);
 /* The mesh is another, so every walker must find its footing anew. */
 void crowd_lose_footings(sim *world);
+/* Sets or clears WALKER_LEAVES, by the footing of a walker that has one and is at `position`. */
+void crowd_seek_exit(const sim *world, uint32_t slot, vec2 position);
+/* Areas have opened or closed. */
+void crowd_notice_areas(sim *world);
 
 /* For an actor that Copse moves or steers, and NULL for any other. */
 static inline walker *crowd_walker(const sim *world, uint32_t slot)
@@ -164,20 +174,40 @@ static inline float crowd_lift(const sim *world, uint32_t slot)
     return world->actors.positions_are_centres ? world->actors.bodies[slot].half_height : 0;
 }
 
-/* Where a path for the actor begins. One that is on a link has to finish crossing it first. */
+/* Where a path for the actor begins. One that is on a link has to finish crossing it first, and one in a closed area to
+ * leave that. */
 static inline vec3 crowd_path_start(const sim *world, uint32_t slot)
 {
     const walker *own = crowd_walker(world, slot);
-    return own && own->state.flags & WALKER_ON_LINK
+    return own && own->state.flags & (WALKER_ON_LINK | WALKER_LEAVES)
                ? vec3_of_parts(own->state.link_end, own->state.link_end_height, world->def.up)
                : column_get(&world->actors.positions, slot);
 }
 
+/* How many times less often than usual the actor senses and avoids. */
+static inline uint32_t crowd_pace(const sim *world, uint32_t slot)
+{
+    return world->crowd && world->crowd->has_paces ? world->crowd->walkers.items[slot].state.pace : 1;
+}
+
+/* After a change of the walker's flags or corridor. */
+static inline void crowd_update_flags(const struct crowd *all, uint32_t slot)
+{
+    mover *body = &all->movers.items[slot];
+    const walker *own = &all->walkers.items[slot];
+    uint32_t has = own->state.flags;
+    bool gives_way = body->motion != MOTION_GAME && !(has & (WALKER_PAUSED | WALKER_ON_LINK));
+    bool walks = (has & (WALKER_HAS_MOVE | WALKER_PAUSED)) == WALKER_HAS_MOVE && own->state.next < own->corridor.count;
+    body->flags = (uint8_t)((body->flags & NEIGHBOUR_SETTLED) | (gives_way ? NEIGHBOUR_GIVES_WAY : 0) |
+                            (walks ? NEIGHBOUR_WALKS : 0) | (own->state.climb != 0 ? NEIGHBOUR_CLIMBS : 0) |
+                            (has & WALKER_FACES_PLACE && own->state.faced.generation ? NEIGHBOUR_FACES_ACTOR : 0));
+}
+
 static inline void walker_lose_footing(walker *own)
 {
-    own->state.flags &= (uint16_t)~WALKER_PLACED;
+    own->state.flags &= (uint16_t) ~(WALKER_PLACED | WALKER_LEAVES);
     own->state.polygon = FOOTING_NONE;
-    own->clearance = 0;
+    own->around = (clearing){0};
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/motion/crowd_pages.h"
 
+#include "core/base/hash.h"
 #include "core/motion/corridor.h"
 
 _Static_assert(sizeof(mover) == 32 && sizeof(walker_state) == 136 && sizeof(waypoint) == 20,
@@ -21,6 +22,19 @@ void crowd_page_encode(const struct crowd *all, uint32_t page, buffer *out)
     }
 }
 
+uint64_t crowd_hash_walker(const sim *world, uint32_t slot, uint64_t hash)
+{
+    const walker *own = crowd_walker(world, slot);
+    if (!own)
+        return hash;
+    const mover *body = &world->crowd->movers.items[slot];
+    const walker_state *state = &own->state;
+    const float numbers[] = {body->velocity.x, body->velocity.y,    state->drive.x,   state->drive.y,
+                             state->speed,     state->acceleration, state->turn_rate, state->stalled};
+    hash = hash_add(hash_add(hash_add(hash, body->motion), state->pace), own->corridor.count - state->next);
+    return hash_add_span(hash, (span){(const char *)numbers, sizeof numbers});
+}
+
 /* ---- Reading, of bytes that are not trusted ---- */
 
 static bool are_finite(const void *floats, size_t size)
@@ -40,6 +54,7 @@ static span take_walker(reader *in, walker_state *state)
     reader_copy(in, state, sizeof *state);
     uint64_t count = reader_varint(in);
     in->failed |= count > in->rest.size || state->next > count || state->verdict > WALK_CROWDED_OUT || !state->pace ||
+                  state->pace > LIMIT_PACE ||
                   !are_finite((const char *)state + offsetof(walker_state, speed),
                               sizeof *state - offsetof(walker_state, speed)) ||
                   state->speed <= 0 || state->acceleration <= 0 || state->turn_rate <= 0;
@@ -86,6 +101,7 @@ bool crowd_page_restore(sim *world, uint64_t page, reader *in, error *err)
         if (in->failed)
             break;
         all->moved_by_copse += (uint32_t)(body.motion != MOTION_GAME) - (all->movers.items[slot].motion != MOTION_GAME);
+        all->has_paces |= state.pace > 1;
         atomic_store(&all->awake.items[slot], awake);
         all->movers.items[slot] = body;
         all->walkers.items[slot].state = state;
@@ -132,7 +148,8 @@ void crowd_import_walker(sim *world, uint32_t slot, reader in, uint64_t token_bi
     state->run = (int64_t)((uint64_t)given.run | token_bits);
     state->flags = given.flags & (WALKER_HAS_MOVE | WALKER_ON_LINK);
     state->lane_number = given.lane_number;
-    state->drive = given.drive;
+    state->steps = given.steps;
+    world->crowd->movers.items[slot].velocity = state->drive = given.drive;
     state->dodge = given.dodge;
     state->nearest = given.nearest;
     state->stalled = given.stalled;
@@ -141,5 +158,6 @@ void crowd_import_walker(sim *world, uint32_t slot, reader in, uint64_t token_bi
     state->link_end_height = given.link_end_height;
     state->floor_height = world->actors.positions.heights[slot] - crowd_lift(world, slot);
     walker_lose_footing(own);
+    crowd_update_flags(world->crowd, slot);
     crowd_wake(world->crowd, slot);
 }

@@ -21,4 +21,7 @@ void crowd_skip_export(reader *in);
  * speeds that the game gave it here, and takes nothing if the game moves it. */
 void crowd_import_walker(sim *world, uint32_t slot, reader in, uint64_t token_bits);
 
+/* Adds to the state hash, if Copse moves or steers the actor. */
+uint64_t crowd_hash_walker(const sim *world, uint32_t slot, uint64_t hash);
+
 #endif

@@ -1,12 +1,13 @@
 #include "core/motion/kernels.h"
 
-static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, vec2 point, float range,
+static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, const disc_probe *probe,
                       near_list *found)
 {
     for (uint32_t i = first; i < end && found->count <= MOST_NEIGHBOURS; i++) {
-        float x = discs->x[i] - point.x, y = discs->y[i] - point.y, limit = discs->radius[i] + range;
+        float x = discs->x[i] - probe->point.x, y = discs->y[i] - probe->point.y,
+              limit = discs->radius[i] + probe->range;
         found->items[found->count] = i;
-        found->count += x * x + y * y < limit * limit;
+        found->count += x * x + y * y < limit * limit && probe_concerns(probe, discs, i);
     }
 }
 

@@ -7,16 +7,18 @@
 
 #define AVX2 __attribute__((target("avx2")))
 
-AVX2 static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, vec2 point, float range,
+AVX2 static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, const disc_probe *probe,
                            near_list *found)
 {
     uint32_t count = found->count;
     for (uint32_t i = first; i < end && count <= MOST_NEIGHBOURS; i += KERNEL_WIDTH) {
-        __m256 x = _mm256_loadu_ps(discs->x + i) - point.x, y = _mm256_loadu_ps(discs->y + i) - point.y;
-        __m256 limit = _mm256_loadu_ps(discs->radius + i) + range;
+        __m256 x = _mm256_loadu_ps(discs->x + i) - probe->point.x, y = _mm256_loadu_ps(discs->y + i) - probe->point.y;
+        __m256 limit = _mm256_loadu_ps(discs->radius + i) + probe->range;
         uint32_t near = (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(x * x + y * y, limit * limit, _CMP_LT_OQ));
-        for (near &= end - i < KERNEL_WIDTH ? (1U << (end - i)) - 1 : UINT32_MAX; near; near &= near - 1)
-            found->items[count++] = i + (uint32_t)__builtin_ctz(near);
+        for (near &= end - i < KERNEL_WIDTH ? (1U << (end - i)) - 1 : UINT32_MAX; near; near &= near - 1) {
+            found->items[count] = i + (uint32_t)__builtin_ctz(near);
+            count += probe_concerns(probe, discs, found->items[count]);
+        }
     }
     found->count = count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS + 1 : count;
 }

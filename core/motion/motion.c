@@ -3,6 +3,7 @@
 #include "core/motion/corridor.h"
 #include "core/motion/walking.h"
 #include "core/run/agent/events.h"
+#include "core/run/spatial/actor_index.h"
 
 enum {
     LONGEST_STEP_MICROS = 51000, /* A longer tick is cut into steps, or walkers would pass through each other. */
@@ -10,6 +11,7 @@ enum {
     NUDGE_RADII = 2, /* The game may move a walker this far without costing it its path and its velocity. */
 };
 
+#define LOOK_PERIOD 0.1F /* Seconds between a walker's looks ahead. */
 #define NO_CELL UINT32_MAX
 
 /* ---- Before the agents ---- */
@@ -51,6 +53,7 @@ static void notice_move(sim *world, uint32_t slot)
     body->seen_height = height;
     state->floor_height = height - crowd_lift(world, slot);
     walker_lose_footing(own);
+    crowd_update_flags(world->crowd, slot);
     crowd_wake(world->crowd, slot);
     world->crowd->changed.items[slot] = true;
     if (state->flags & WALKER_HAS_MOVE)
@@ -94,19 +97,12 @@ static void watch_game_actor(const sim *world, uint32_t slot)
     crowd_wake(world->crowd, slot);
 }
 
-/* What a walker reads of other slots must not change while the workers run, so it is settled here. */
-static void prepare_walker(const sim *world, uint32_t slot)
+/* The actor that it faces may move while the workers run, so its place is read here. */
+static void follow_faced_actor(const sim *world, uint32_t slot)
 {
-    mover *body = &world->crowd->movers.items[slot];
-    walker *own = &world->crowd->walkers.items[slot];
-    walker_state *state = &own->state;
-    if (state->flags & WALKER_FACES_PLACE && actor_is_live(&world->actors, state->faced))
+    walker_state *state = &world->crowd->walkers.items[slot].state;
+    if (actor_is_live(&world->actors, state->faced))
         state->face_target = world->actors.positions.horizontal[state->faced.slot];
-    body->flags &= NEIGHBOUR_SETTLED;
-    if (body->motion != MOTION_GAME && !(state->flags & (WALKER_PAUSED | WALKER_ON_LINK)))
-        body->flags |= NEIGHBOUR_GIVES_WAY;
-    if (state->flags & WALKER_HAS_MOVE && !(state->flags & WALKER_PAUSED) && corridor_is_open(own))
-        body->flags |= NEIGHBOUR_WALKS;
 }
 
 static void list_awake(const sim *world, bool is_first)
@@ -121,6 +117,8 @@ static void list_awake(const sim *world, bool is_first)
             continue;
         atomic_store_explicit(&all->awake.items[slot], false, memory_order_relaxed);
         all->stepping.items[count++] = slot;
+        if (all->movers.items[slot].flags & NEIGHBOUR_FACES_ACTOR)
+            follow_faced_actor(world, slot);
     }
     all->stepping.count = count;
 }
@@ -147,24 +145,26 @@ static bool fill_grid(const sim *world)
     struct crowd *all = world->crowd;
     const actor_table *actors = &world->actors;
     const vec2 *positions = actors->positions.horizontal;
-    if (!grid_begin(&all->grid, actors->count, usual_radius(actors)))
+    if (!grid_begin(&all->grid, actors->count, usual_radius(actors), actors->has_layers_or_patrols))
         return false;
     uint32_t *cells = all->cells.items, slots = actors->slots;
     for (uint32_t slot = 0; slot < slots; slot++)
-        cells[slot] =
-            is_obstacle(actors, slot) ? grid_count(&all->grid, positions[slot], actors->bodies[slot].radius) : NO_CELL;
+        cells[slot] = is_obstacle(actors, slot) ? grid_count(&all->grid, positions[slot], actors->bodies[slot].radius,
+                                                             actor_layer(world, slot))
+                                                : NO_CELL;
     grid_arrange(&all->grid);
     for (uint32_t slot = 0; slot < slots; slot++) {
         const mover *body = &all->movers.items[slot];
         if (cells[slot] != NO_CELL)
-            *grid_place(&all->grid, cells[slot], positions[slot], actors->bodies[slot].radius) =
-                (neighbour){body->velocity,
-                            body->heading,
-                            actors->positions.heights[slot],
-                            actors->bodies[slot].half_height,
-                            slot,
-                            body->flags,
-                            body->impatience};
+            *grid_place(&all->grid, cells[slot], positions[slot], actors->bodies[slot].radius,
+                        actor_layer(world, slot)) = (neighbour){body->velocity,
+                                                                body->heading,
+                                                                actors->positions.heights[slot],
+                                                                actors->bodies[slot].half_height,
+                                                                slot,
+                                                                body->flags,
+                                                                body->impatience,
+                                                                body->rank};
     }
     return true;
 }
@@ -174,14 +174,6 @@ static const uint32_t *slots_of_job(const struct crowd *all, uint32_t job, const
     uint32_t first = job * WALKERS_PER_JOB, left = all->stepping.count - first;
     *end = all->stepping.items + first + (left < WALKERS_PER_JOB ? left : WALKERS_PER_JOB);
     return all->stepping.items + first;
-}
-
-static void prepare_job(void *data, uint32_t job, uint32_t worker)
-{
-    (void)worker;
-    const step_setting *setting = data;
-    for (const uint32_t *end, *slot = slots_of_job(setting->world->crowd, job, &end); slot < end; slot++)
-        prepare_walker(setting->world, *slot);
 }
 
 static void step_job(void *data, uint32_t job, uint32_t worker)
@@ -251,7 +243,6 @@ static bool take_step(sim *world, step_setting setting)
     uint32_t jobs = (all->stepping.count + WALKERS_PER_JOB - 1) / WALKERS_PER_JOB;
     if (!jobs)
         return false;
-    sim_for_each(world, jobs, prepare_job, &setting);
     world->broken |= all->moved_by_copse && !fill_grid(world);
     if (world->broken)
         return false;
@@ -269,7 +260,8 @@ void motion_advance(sim *world)
     int64_t steps = (world->dt + LONGEST_STEP_MICROS - 1) / LONGEST_STEP_MICROS;
     steps = steps < MOST_STEPS ? steps : MOST_STEPS;
     float dt = (float)((double)world->dt / MICROS_PER_SECOND / (double)steps);
+    uint32_t look_steps = (uint32_t)most_of(least_of(LOOK_PERIOD / dt + 0.5F, MOST_STEPS), 1);
     for (int64_t i = 0; i < steps && !world->broken; i++)
-        if (!take_step(world, (step_setting){.world = world, .dt = dt, .is_first = !i}))
+        if (!take_step(world, (step_setting){.world = world, .dt = dt, .look_steps = look_steps, .is_first = !i}))
             return;
 }

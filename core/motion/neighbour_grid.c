@@ -4,18 +4,19 @@
 
 enum { RADII_PER_CELL = 20, MOST_SIDE = 4096 };
 
-bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius)
+bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius, bool has_layers)
 {
     for (grid->side = 4; grid->side < MOST_SIDE && grid->side * grid->side < most_discs;)
         grid->side *= 2;
     size_t column = (size_t)most_discs + KERNEL_WIDTH, ends = (size_t)grid->side * grid->side + 2;
     uint32_t had = grid->disc_memory.capacity;
     if (!ARRAY_RESERVE(grid->disc_memory, 3 * column) || !ARRAY_RESERVE(grid->neighbours, most_discs) ||
-        !ARRAY_RESERVE(grid->ends, ends))
+        !ARRAY_RESERVE(grid->ends, ends) || (has_layers && !ARRAY_RESERVE(grid->layers, most_discs)))
         return false;
     float *memory = grid->disc_memory.items;
     memset(memory + had, 0, (grid->disc_memory.capacity - had) * sizeof *memory);
-    grid->discs = (disc_columns){memory, memory + column, memory + 2 * column};
+    grid->discs = (disc_columns){memory, memory + column, memory + 2 * column, grid->neighbours.items,
+                                 has_layers ? grid->layers.items : NULL};
     grid->ends.count = (uint32_t)ends;
     memset(grid->ends.items, 0, ends * sizeof *grid->ends.items);
     grid->cells_per_length = 1 / (usual_radius * RADII_PER_CELL);
@@ -34,42 +35,43 @@ void grid_arrange(neighbour_grid *grid)
     }
 }
 
-/* The first line of cells that reaches from `least` to `most`, and how many there are. */
-static uint32_t lines_between(const neighbour_grid *grid, float least, float most, uint32_t *first)
+/* The first line of cells that is within `extent` of the coordinate, and how many there are. */
+static inline uint32_t lines_around(const neighbour_grid *grid, float coordinate, float extent, uint32_t shift,
+                                    uint32_t *first)
 {
-    *first = grid_line(grid, least);
-    uint32_t more = grid_line(grid, most) - *first;
-    *first &= grid->side - 1;
+    *first = grid_line(grid, coordinate - extent);
+    uint32_t more = grid_line(grid, coordinate + extent) - *first;
+    *first = (*first + shift) & (grid->side - 1);
     return more < grid->side ? more + 1 : grid->side;
 }
 
-static void find_within(const neighbour_grid *grid, const motion_kernels *kernels, vec2 point, float range,
+static void find_within(const neighbour_grid *grid, const motion_kernels *kernels, const disc_probe *probe,
                         near_list *found)
 {
-    float extent = range + grid->largest_radius;
+    float extent = probe->range + grid->largest_radius;
     uint32_t side = grid->side, column, row;
-    uint32_t columns = lines_between(grid, point.x - extent, point.x + extent, &column);
-    uint32_t rows = lines_between(grid, point.y - extent, point.y + extent, &row);
+    uint32_t columns = lines_around(grid, probe->point.x, extent, grid_column_shift(probe->layer), &column);
+    uint32_t rows = lines_around(grid, probe->point.y, extent, grid_row_shift(probe->layer), &row);
     uint32_t end = column + columns < side ? column + columns : side, wrapped = column + columns - end;
     const uint32_t *large = grid->ends.items + (size_t)side * side;
     found->count = 0;
     if (large[0] != large[1])
-        kernels->find_near(&grid->discs, large[0], large[1], point, range, found);
+        kernels->find_near(&grid->discs, large[0], large[1], probe, found);
     for (; rows; rows--, row = (row + 1) & (side - 1)) {
         const uint32_t *starts = grid->ends.items + (size_t)row * side;
-        kernels->find_near(&grid->discs, starts[column], starts[end], point, range, found);
+        kernels->find_near(&grid->discs, starts[column], starts[end], probe, found);
         if (wrapped)
-            kernels->find_near(&grid->discs, starts[0], starts[wrapped], point, range, found);
+            kernels->find_near(&grid->discs, starts[0], starts[wrapped], probe, found);
     }
 }
 
-void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, vec2 point, float range,
-                    float least_range, near_list *found)
+void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
+                    near_list *found)
 {
-    find_within(grid, kernels, point, range, found);
-    while (found->count > MOST_NEIGHBOURS && range > least_range) {
-        range = most_of(range / 2, least_range);
-        find_within(grid, kernels, point, range, found);
+    find_within(grid, kernels, &probe, found);
+    while (found->count > MOST_NEIGHBOURS && probe.range > least_range) {
+        probe.range = most_of(probe.range / 2, least_range);
+        find_within(grid, kernels, &probe, found);
     }
     found->count = found->count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS : found->count;
 }
@@ -78,5 +80,6 @@ void grid_free(neighbour_grid *grid)
 {
     ARRAY_FREE(grid->disc_memory);
     ARRAY_FREE(grid->neighbours);
+    ARRAY_FREE(grid->layers);
     ARRAY_FREE(grid->ends);
 }

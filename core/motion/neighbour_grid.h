@@ -8,26 +8,11 @@
 #include "core/base/array.h"
 #include "core/motion/kernels.h"
 
-enum neighbour_flag {
-    NEIGHBOUR_WALKS = 1 << 0,     /* It is on its way somewhere. */
-    NEIGHBOUR_GIVES_WAY = 1 << 1, /* Copse moves or steers it. */
-    NEIGHBOUR_SETTLED = 1 << 2,   /* It stands where its last move_to ended well. */
-};
-
-typedef struct neighbour {
-    vec2 velocity, heading; /* What it did in the last step, and what it meant to do. */
-    float height, half_height;
-    uint32_t slot;
-    uint16_t flags;
-    uint16_t impatience; /* From 0 to MOST_IMPATIENCE. It grows while it makes no headway. */
-} neighbour;
-
-enum { MOST_IMPATIENCE = 1000 };
-
 typedef struct neighbour_grid {
     disc_columns discs;
     ARRAY(float) disc_memory;
-    ARRAY(neighbour) neighbours; /* In the order of the discs. */
+    ARRAY(neighbour) neighbours;
+    ARRAY(uint32_t) layers;
     /* Where each cell's discs end, after a 0. One more cell holds those that are too large for the others. */
     ARRAY(uint32_t) ends;
     uint32_t side; /* In cells: a power of two. */
@@ -36,7 +21,7 @@ typedef struct neighbour_grid {
 
 /* To fill it: grid_begin; grid_count for each disc; grid_arrange; grid_place for the same discs. False when memory runs
  * out. */
-bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius);
+bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius, bool has_layers);
 
 static inline uint32_t grid_line(const neighbour_grid *grid, float coordinate)
 {
@@ -46,12 +31,24 @@ static inline uint32_t grid_line(const neighbour_grid *grid, float coordinate)
     return (uint32_t)(whole - ((float)whole > line));
 }
 
+/* Layers lie on top of each other in the level, so each is shifted to other cells. */
+static inline uint32_t grid_column_shift(uint32_t layer)
+{
+    return layer * UINT32_C(0x9E3779B1) >> 8;
+}
+
+static inline uint32_t grid_row_shift(uint32_t layer)
+{
+    return layer * UINT32_C(0x85EBCA77) >> 12;
+}
+
 /* Returns the disc's cell. */
-static inline uint32_t grid_count(neighbour_grid *grid, vec2 point, float radius)
+static inline uint32_t grid_count(neighbour_grid *grid, vec2 point, float radius, uint32_t layer)
 {
     uint32_t mask = grid->side - 1, cell = grid->side * grid->side;
     if (radius * grid->cells_per_length < 0.25F) {
-        cell = (grid_line(grid, point.y) & mask) * grid->side + (grid_line(grid, point.x) & mask);
+        cell = ((grid_line(grid, point.y) + grid_row_shift(layer)) & mask) * grid->side +
+               ((grid_line(grid, point.x) + grid_column_shift(layer)) & mask);
         grid->largest_radius = most_of(radius, grid->largest_radius);
     }
     grid->ends.items[cell + 1]++;
@@ -61,19 +58,21 @@ static inline uint32_t grid_count(neighbour_grid *grid, vec2 point, float radius
 void grid_arrange(neighbour_grid *grid);
 
 /* The caller fills in what it returns. */
-static inline neighbour *grid_place(neighbour_grid *grid, uint32_t cell, vec2 point, float radius)
+static inline neighbour *grid_place(neighbour_grid *grid, uint32_t cell, vec2 point, float radius, uint32_t layer)
 {
     uint32_t index = grid->ends.items[cell + 1]++;
     grid->discs.x[index] = point.x;
     grid->discs.y[index] = point.y;
     grid->discs.radius[index] = radius;
+    if (grid->discs.layers)
+        grid->layers.items[index] = layer;
     return &grid->neighbours.items[index];
 }
 
-/* Finds the discs whose edge is within `range` of the point. If those are too many it narrows the range, though not
- * below `least_range`, and then drops some. */
-void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, vec2 point, float range,
-                    float least_range, near_list *found);
+/* Finds the discs that the probe meets. If those are too many it narrows its range, though not below `least_range`, and
+ * then drops some. */
+void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
+                    near_list *found);
 void grid_free(neighbour_grid *grid);
 
 #endif

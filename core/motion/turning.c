@@ -37,12 +37,21 @@ static vec2 wanted_direction(const sim *world, uint32_t slot, const walker_state
     return vec2_between(positions[slot], state->face_target);
 }
 
+/* To within less than the hundredth of a degree that `face` can ask for. */
+static bool is_along(vec2 forward, vec2 way)
+{
+    return fabsf(vec2_cross(forward, way)) < vec2_dot(forward, way) * 1e-4F;
+}
+
 bool turning_step(const sim *world, uint32_t slot, vec2 way, float dt)
 {
     walker_state *state = &world->crowd->walkers.items[slot].state;
     motion_kind motion = world->crowd->movers.items[slot].motion;
     const vector_column *forwards = &world->actors.forwards;
-    vec2 wanted = vec2_unit(wanted_direction(world, slot, state, way)), facing = wanted;
+    way = wanted_direction(world, slot, state, way);
+    if (motion == MOTION_COPSE && is_along(forwards->horizontal[slot], way))
+        return false;
+    vec2 wanted = vec2_unit(way), facing = wanted;
     if (motion != MOTION_GAME && !vec2_is_zero(wanted))
         facing = turned_towards(vec2_unit(forwards->horizontal[slot]), wanted, state->turn_rate * dt);
     if (motion == MOTION_COPSE && vec2_is_zero(wanted))

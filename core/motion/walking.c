@@ -3,16 +3,15 @@
 #include "core/motion/avoidance.h"
 #include "core/motion/corridor.h"
 #include "core/motion/turning.h"
+#include "core/run/spatial/actor_index.h"
 
 /* In radii. */
 #define CORNER_LOOK 10.0F /* A jostled walker that is this near to a waypoint tries to head for the next. */
 #define HEADWAY 0.5F
 /* In seconds without headway. */
 #define CROWDED_OUT_AFTER 0.5F
-#define PATIENCE 2.0F
-#define IMPATIENCE_GROWS 4.0F
-
-#define MOST_DODGE 1.0F /* As a share of its speed. */
+#define PATIENCE 1.0F
+#define IMPATIENCE_GROWS 5.0F
 
 enum { STEPS_BETWEEN_SHORTCUTS = 4, STEPS_BETWEEN_DOUBTS = 8, LEAST_SIZE_CM = 10 };
 
@@ -55,24 +54,24 @@ static path_request request_to(const step *run, vec2 point, float height)
 
 static footing footing_of(const step *run)
 {
-    return (footing){vec3_of_parts(run->self.position, run->state->floor_height, run->world->def.up),
-                     run->state->polygon, 0};
+    return (footing){.point = vec3_of_parts(run->self.position, run->state->floor_height, run->world->def.up),
+                     .polygon = run->state->polygon};
 }
 
 static void take_footing(step *run, const footing *feet)
 {
     run->state->polygon = feet->polygon;
+    run->own->around = feet->around;
     if (feet->polygon == FOOTING_NONE)
         return;
-    run->self.position = run->own->clear_centre = horizontal_part(feet->point, run->world->def.up);
+    run->self.position = run->own->footing_point = horizontal_part(feet->point, run->world->def.up);
     run->state->floor_height = height_part(feet->point, run->world->def.up);
-    run->own->clearance = feet->clearance;
 }
 
 static bool is_in_the_clear(const walker *own, vec2 point)
 {
-    vec2 offset = vec2_between(own->clear_centre, point);
-    return vec2_dot(offset, offset) < own->clearance * own->clearance;
+    vec2 offset = vec2_between(own->footing_point, point);
+    return clearing_holds(&own->around, offset.x, offset.y);
 }
 
 /* An actor that is beside the mesh or over it takes the nearest point. One that is too far away has no footing. */
@@ -80,14 +79,14 @@ static void find_footing(step *run)
 {
     const sim_navigation *navigation = &run->world->navigation;
     footing feet = {.polygon = FOOTING_NONE};
-    run->state->flags |= WALKER_PLACED;
+    run->state->flags |= WALKER_PLACED | WALKER_IN_COMPANY;
     run->state->floor_height = run->self.height - crowd_lift(run->world, run->self.slot);
-    run->own->clearance = 0;
     if (has_ground(run->world)) {
         path_request request = request_to(run, run->self.position, run->self.height);
         navigation->stand(navigation->context, &request, &feet);
     }
     take_footing(run, &feet);
+    crowd_seek_exit(run->world, run->self.slot, run->self.position);
 }
 
 /* Without navigation data the ground is open, and rises evenly towards the waypoint. */
@@ -176,7 +175,7 @@ static void cross_link(step *run)
 
 static bool is_due(const step *run, uint32_t period)
 {
-    return (run->state->steps + run->self.slot) % period == 0;
+    return run->state->steps % period == 0;
 }
 
 static bool is_past_waypoint(const step *run)
@@ -201,7 +200,9 @@ static void doubt_waypoint(step *run)
     uint32_t next = run->state->next;
     if (can_walk_to(run, next))
         return;
-    if (next && !run->own->corridor.items[next - 1].link && can_walk_to(run, next - 1))
+    const waypoint *corner = next > 1 ? &run->own->corridor.items[next - 1] : NULL;
+    if (corner && !corner->link && vec2_distance(run->self.position, corner->point) < run->size * CORNER_LOOK &&
+        can_walk_to(run, next - 1))
         corridor_head_for(run->own, next - 1);
     else
         give_verdict(run, WALK_NEEDS_PATH);
@@ -267,37 +268,85 @@ static bool may_have_arrived(const step *run)
 
 /* ---- The step ---- */
 
+/* It looks ahead only now and then, and keeps to what it saw in between. A dodge that is out of date is dropped. */
+static void avoid(step *run, bool walks, surroundings *found)
+{
+    walker_state *state = run->state;
+    uint32_t look_steps = run->body->motion == MOTION_COPSE ? run->setting->look_steps : 1;
+    uint32_t since_look = state->steps % (look_steps * state->pace);
+    if (walks && !since_look) {
+        avoidance_look_ahead(&run->self, (float)look_steps * run->dt, found);
+        state->dodge = found->dodge;
+        state->queue_speed = found->most_speed;
+        state->flags &= (uint16_t) ~(WALKER_QUEUES | WALKER_IN_COMPANY | WALKER_BACKS_AWAY);
+        state->flags |=
+            (uint16_t)((found->most_speed < run->self.speed ? WALKER_QUEUES : 0) |
+                       (found->has_company ? WALKER_IN_COMPANY : 0) | (found->backs_away ? WALKER_BACKS_AWAY : 0));
+        return;
+    }
+    if (since_look == 2 * look_steps) {
+        state->dodge = (vec2){0};
+        state->flags &= (uint16_t)~WALKER_QUEUES;
+    }
+    if (!walks)
+        state->flags |= WALKER_IN_COMPANY; /* It cannot know otherwise when it sets out. */
+    if (state->flags & WALKER_IN_COMPANY)
+        avoidance_feel(&run->self, found);
+}
+
+/* A wall may turn a step towards a neighbour. That step is taken again, only as far as the contacts allow. */
+static void stride_among(step *run, const surroundings *found, vec2 velocity)
+{
+    vec2 start = run->self.position;
+    uint32_t polygon = run->state->polygon;
+    float floor_height = run->state->floor_height;
+    stride(run, vec2_add_scaled(start, velocity, run->dt));
+    if (!found->contact_count)
+        return;
+    vec2 taken = vec2_between(start, run->self.position);
+    float share = avoidance_allowed_share(found, vec2_scaled(taken, 1 / run->dt));
+    if (share > 0.99F)
+        return;
+    run->self.position = start;
+    run->state->polygon = polygon;
+    run->state->floor_height = floor_height;
+    run->own->around = (clearing){0};
+    stride(run, vec2_add_scaled(start, taken, share));
+}
+
 static void walk(step *run, bool walks)
 {
     walker_state *state = run->state;
     surroundings found;
-    found.dodge = found.push = (vec2){0};
-    found.most_speed = run->self.speed;
+    found.push = (vec2){0};
     found.goal_is_taken = false;
     found.contact_count = 0;
     if (walks)
         choose_wish(run);
-    if (run->self.radius > 0 && (state->pace == 1 || !walks || is_due(run, state->pace))) {
-        avoidance_survey(&run->self, &found);
-        state->dodge = vec2_limited(found.dodge, vec2_length(run->self.wish) * MOST_DODGE);
-    }
+    if (state->flags & WALKER_LEAVES)
+        run->self.wish = vec2_scaled(vec2_unit(vec2_between(run->self.position, state->link_end)), run->self.speed);
+    if (run->self.radius > 0)
+        avoid(run, walks, &found);
     vec2 wanted = run->self.wish;
     if (walks && !vec2_is_zero(state->dodge))
         wanted = vec2_limited(vec2_add(wanted, state->dodge), vec2_length(wanted));
-    wanted = vec2_limited(wanted, found.most_speed);
+    if (state->flags & WALKER_QUEUES)
+        wanted = vec2_limited(wanted, state->queue_speed);
     vec2 change = vec2_between(state->drive, wanted);
     float most_change = state->acceleration * run->dt;
     state->drive = vec2_dot(change, change) <= most_change * most_change
                        ? wanted
                        : vec2_limited(vec2_add(state->drive, vec2_limited(change, most_change)), run->self.speed);
     vec2 velocity = state->drive;
-    if (found.contact_count)
+    if (found.contact_count || !vec2_is_zero(found.push))
         velocity = vec2_limited(avoidance_constrain(&found, vec2_add(velocity, found.push)), run->self.speed);
     state->flags &= (uint16_t) ~(WALKER_JOSTLED | WALKER_SCRAPED);
     if (found.contact_count || !vec2_is_zero(state->dodge))
         state->flags |= WALKER_JOSTLED;
     if (!vec2_is_zero(velocity))
-        stride(run, vec2_add_scaled(run->self.position, velocity, run->dt));
+        stride_among(run, &found, velocity);
+    if (state->flags & WALKER_LEAVES)
+        crowd_seek_exit(run->world, run->self.slot, run->self.position);
     if (walks)
         judge_headway(run, found.goal_is_taken);
 }
@@ -322,7 +371,9 @@ static bool conclude(step *run, vec2 start, float start_height)
     body->velocity = velocity;
     body->heading = run->self.wish;
     body->impatience =
-        (uint16_t)(least_of(most_of(state->stalled - PATIENCE, 0) * (1 / IMPATIENCE_GROWS), 1) * MOST_IMPATIENCE);
+        (uint8_t)(least_of(most_of(state->stalled - PATIENCE, 0) * (1 / IMPATIENCE_GROWS), 1) * MOST_IMPATIENCE);
+    if (state->flags & WALKER_BACKS_AWAY && body->impatience) /* It has no need to squeeze past. */
+        body->impatience = 1;
     state->climb = climb;
     if (body->motion != MOTION_COPSE)
         return changed;
@@ -347,7 +398,7 @@ static bool step_walker(step *run)
     float start_height = state->floor_height;
     bool paused = state->flags & WALKER_PAUSED;
     bool walks = !paused && state->flags & WALKER_HAS_MOVE && corridor_is_open(run->own);
-    if (walks && !(state->flags & WALKER_ON_LINK))
+    if (walks && !(state->flags & (WALKER_ON_LINK | WALKER_LEAVES)))
         choose_waypoint(run);
     if (paused)
         state->drive = (vec2){0};
@@ -358,7 +409,8 @@ static bool step_walker(step *run)
     if (state->flags & WALKER_HAS_MOVE && !paused && (state->verdict || may_have_arrived(run)))
         wake_agent(run);
     bool changed = conclude(run, start, start_height);
-    vec2 way = walks || state->flags & WALKER_ON_LINK ? state->drive : (vec2){0};
+    crowd_update_flags(run->world->crowd, run->self.slot);
+    vec2 way = walks || state->flags & (WALKER_ON_LINK | WALKER_LEAVES) ? state->drive : (vec2){0};
     changed |= !paused && turning_step(run->world, run->self.slot, way, run->dt);
     if (changed || walks || !vec2_is_zero(state->drive) || !(state->flags & WALKER_PLACED) ||
         (!paused && state->flags & WALKER_FACES))
@@ -400,6 +452,7 @@ void walking_step(const step_setting *setting, uint32_t slot)
                  .body = body,
                  .state = &own->state,
                  .slot = slot,
+                 .layer = actor_layer(world, slot),
                  .position = world->actors.positions.horizontal[slot],
                  .height = world->actors.positions.heights[slot],
                  .radius = size->radius,

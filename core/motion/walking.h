@@ -9,8 +9,9 @@ typedef struct step_setting {
     const sim *world;
     step_output *output;
     uint32_t worker;
-    float dt;      /* Seconds. */
-    bool is_first; /* Of the steps into which a long tick is cut. */
+    float dt;            /* Seconds. */
+    uint32_t look_steps; /* A walker looks ahead once in so many. */
+    bool is_first;       /* Of the steps into which a long tick is cut. */
 } step_setting;
 
 /* For an actor that is awake. It stays so only if this or a neighbour wakes it again. */

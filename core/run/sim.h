@@ -91,6 +91,9 @@ typedef struct sim_navigation {
     bool (*stride)(void *context, uint32_t worker, const path_request *request, footing *feet);
     /* Whether a straight walk leads to `to`, which is on the mesh. */
     bool (*is_clear)(void *context, const path_request *request, const footing *feet);
+    /* For a footing in a closed area: the open floor to head for. False anywhere else. It reads no point of the
+     * request. */
+    bool (*find_exit)(void *context, const path_request *request, const footing *feet, vec3 *open_floor);
 } sim_navigation;
 
 typedef struct sim_def {
@@ -102,10 +105,22 @@ typedef struct sim_def {
     bool scalar;          /* Use no vector kernel. */
     tree_set trees;       /* Borrowed until the next sim_reload. */
     sim_executor executor;
+    int64_t (*clock_nanos)(void); /* Only to time the phases of a tick. May be NULL. */
 } sim_def;
 
 sim *sim_create(const sim_def *def);
 void sim_destroy(sim *world);
+
+typedef enum tick_phase {
+    PHASE_INPUTS,  /* Applying them, and handing out shared keys. */
+    PHASE_STIMULI, /* The index of actors, noise and damage. */
+    PHASE_TREES,   /* Running the agents, with what their services see. */
+    PHASE_QUERIES,
+    PHASE_PATHS,
+    PHASE_MOTION,
+    PHASE_OUTPUT, /* Settling what agents share, and ordering the events. */
+    PHASE_COUNT
+} tick_phase;
 
 typedef struct sim_info {
     uint64_t tick;
@@ -117,6 +132,8 @@ typedef struct sim_info {
 } sim_info;
 
 sim_info sim_get_info(const sim *world);
+/* Of the last tick, without the time that the game took to answer checks. */
+int64_t sim_phase_nanos(const sim *world, tick_phase phase);
 
 /* ---- Settings; between ticks, or before sim_run ---- */
 

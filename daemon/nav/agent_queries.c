@@ -118,8 +118,13 @@ static bool is_clear(void *context, const path_request *request, const footing *
     return agent_query_prepare(context, request, &query) && nav_is_clear(query, feet, request->to);
 }
 
+static bool find_exit(void *context, const path_request *request, const footing *feet, vec3 *open_floor)
+{
+    return nav_find_exit(world_nav_view_for(context, request->radius, request->half_height), feet, open_floor);
+}
+
 sim_navigation agent_queries_of(world_nav *nav)
 {
     return (sim_navigation){nav,   path_exists, foresee_path, find_path, may_shorten, &level_queries,
-                            stand, stride,      is_clear};
+                            stand, stride,      is_clear,     find_exit};
 }

@@ -40,6 +40,7 @@ static const metric of_worlds[] = {
     {"questions", "copse_world_questions_total", "Custom checks asked of the driver."},
     {"refused_inputs", "copse_world_refused_inputs_total", "Inputs that were refused."},
     {"busy_seconds", "copse_world_busy_seconds_total", "Time spent ticking."},
+    {"phase_seconds", "copse_world_phase_seconds_total", "That time, by phase of the tick."},
     {"tick_p50", "copse_world_tick_median_seconds", "Median of the recent ticks."},
     {"tick_p99", "copse_world_tick_p99_seconds", "99th percentile of the recent ticks."},
     {"tick_max", "copse_world_tick_longest_seconds", "Longest of the recent ticks."},
@@ -65,20 +66,31 @@ static void put_heading(const metric *shown, buffer *out)
                   strstr(shown->name, "_total") ? "counter" : "gauge");
 }
 
-/* `world` may be NULL. A name holds no line break. */
-static void put_sample(const metric *shown, const char *world, const json_t *fields, buffer *out)
+/* `world` and `phase` may be NULL. A name holds no line break. */
+static void put_value(const metric *shown, const char *world, const char *phase, const json_t *value, buffer *out)
 {
-    const char *dot = strchr(shown->field, '.');
-    if (dot)
-        fields = json_object_getn(fields, shown->field, (size_t)(dot - shown->field));
-    const json_t *value = json_object_get(fields, dot ? dot + 1 : shown->field);
     if (!value || json_is_null(value))
         return;
     buffer_printf(out, "%s%s", shown->name, world ? "{world=\"" : "");
     for (const char *letter = world; letter && *letter; letter++)
         buffer_printf(out, "%s%c", *letter == '"' || *letter == '\\' ? "\\" : "", *letter);
+    if (phase)
+        buffer_printf(out, "\",phase=\"%s", phase);
     double number = json_is_array(value) ? (double)json_array_size(value) : json_number_value(value);
     buffer_printf(out, "%s %.15g\n", world ? "\"}" : "", json_is_true(value) ? 1 : number);
+}
+
+static void put_sample(const metric *shown, const char *world, const json_t *fields, buffer *out)
+{
+    const char *dot = strchr(shown->field, '.');
+    if (dot)
+        fields = json_object_getn(fields, shown->field, (size_t)(dot - shown->field));
+    json_t *value = json_object_get(fields, dot ? dot + 1 : shown->field), *part;
+    const char *phase;
+    if (!json_is_object(value))
+        put_value(shown, world, NULL, value, out);
+    json_object_foreach (value, phase, part)
+        put_value(shown, world, phase, part, out);
 }
 
 void metrics_print(const json_t *status, buffer *out)

@@ -71,6 +71,21 @@ static json_t *percentile(const tick_timing *sorted, size_t count, size_t percen
     return count ? json_real((double)sorted[rank - 1].busy_nanos / NANOS_PER_SECOND) : json_null();
 }
 
+/* What the simulation's phases leave of the busy time is the daemon's own: the journal, and writing the reply. */
+static json_t *phases_of(const world_stats *stats)
+{
+    static const char *const names[PHASE_COUNT] = {"inputs", "stimuli", "trees", "queries",
+                                                   "paths",  "motion",  "output"};
+    json_t *phases = json_object();
+    int64_t rest = stats->busy_nanos;
+    for (tick_phase phase = 0; phase < PHASE_COUNT; phase++) {
+        phases =
+            json_joined(phases, json_pack("{sf}", names[phase], (double)stats->phase_nanos[phase] / NANOS_PER_SECOND));
+        rest -= stats->phase_nanos[phase];
+    }
+    return json_joined(phases, json_pack("{sf}", "other", rest > 0 ? (double)rest / NANOS_PER_SECOND : 0));
+}
+
 /* It sorts the recent ticks. */
 static json_t *statistics_of(world_stats *stats)
 {
@@ -82,9 +97,9 @@ static json_t *statistics_of(world_stats *stats)
                   (json_int_t)stats->info.waiting_paths, "ticks", (json_int_t)stats->ticks, "events",
                   (json_int_t)stats->events, "questions", (json_int_t)stats->questions, "refused_inputs",
                   (json_int_t)stats->refused_inputs, "busy_seconds", (double)stats->busy_nanos / NANOS_PER_SECOND);
-    json_t *timing = json_pack("{so so so sf}", "tick_p50", percentile(stats->recent, count, 50), "tick_p99",
+    json_t *timing = json_pack("{so so so sf so}", "tick_p50", percentile(stats->recent, count, 50), "tick_p99",
                                percentile(stats->recent, count, 99), "tick_max", percentile(stats->recent, count, 100),
-                               "load", load_of(stats->recent, count));
+                               "load", load_of(stats->recent, count), "phase_seconds", phases_of(stats));
     json_t *saving = json_pack(
         "{so so sI sI ss?}", "saved_tick", saved ? json_integer((json_int_t)stats->saved_tick) : json_null(),
         "checkpoint_age", saved ? json_real(seconds_of(clock_micros(CLOCK_REALTIME) - stats->saved_at)) : json_null(),

@@ -22,7 +22,8 @@ sim *world_make_sim(const world_set *set, const world_header *header, const revi
                    .path_budget = set->settings->path_budget,
                    .scalar = set->settings->scalar,
                    .trees = revision_trees(trees),
-                   .executor = uses_workers ? pool_executor(set->pool) : (sim_executor){.workers = 1}};
+                   .executor = uses_workers ? pool_executor(set->pool) : (sim_executor){.workers = 1},
+                   .clock_nanos = stats_clock_nanos};
 
     sim *made = sim_create(&def);
     if (!made)

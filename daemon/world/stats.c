@@ -2,6 +2,13 @@
 
 #include "daemon/world/live_world.h"
 
+int64_t stats_clock_nanos(void)
+{
+    struct timespec time = {0};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * MICROS_PER_SECOND * 1000 + time.tv_nsec;
+}
+
 /* The world's lock is held. */
 static void update_stats(live_world *world)
 {
@@ -33,6 +40,8 @@ void stats_count_tick(live_world *world, size_t events)
     update_stats(world);
     stats->recent[stats->ticks++ % RECENT_TICKS] = timing;
     stats->busy_nanos += timing.busy_nanos;
+    for (tick_phase phase = 0; phase < PHASE_COUNT; phase++)
+        stats->phase_nanos[phase] += sim_phase_nanos(world->sim, phase);
     stats->events += events;
     stats->questions += world->tick.all_questions;
     stats->refused_inputs += world->tick.refused_inputs;

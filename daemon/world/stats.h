@@ -25,12 +25,13 @@ typedef struct world_stats {
     uint64_t lineage;
     sim_info info;
     uint64_t ticks, events, questions, refused_inputs, checkpoints, checkpoint_bytes, saved_tick;
-    int64_t busy_nanos;
+    int64_t busy_nanos, phase_nanos[PHASE_COUNT];
     int64_t saved_at; /* Real time; 0 for never. */
     error storage_failure;
     tick_timing recent[RECENT_TICKS];
 } world_stats;
 
+int64_t stats_clock_nanos(void);
 /* Lets other threads see the world as it is now. */
 void stats_publish(live_world *world);
 /* Likewise, and counts the tick that has just ended. */

@@ -38,16 +38,13 @@ nav_answer nav_move_along_surface(nav_query query, vec3 from, vec3 to, vec3 *end
 
 /* ---- With a footing ---- */
 
-/* How far the point is from the nearest edge. Negative outside. */
-static float depth_inside(const nav_mesh *mesh, mesh_spot spot)
+static bool is_inside(const nav_mesh *mesh, mesh_spot spot)
 {
     const mesh_polygon *polygon = &mesh->polygons.items[spot.polygon];
-    float least = INFINITY;
-    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++) {
-        vec3 left = polygon->corners[before], right = polygon->corners[i];
-        least = lesser((float)flat_turn(spot.point, left, right) / sqrtf(flat_distance_squared(left, right)), least);
-    }
-    return least;
+    bool inside = true;
+    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++)
+        inside &= flat_turn(spot.point, polygon->corners[before], polygon->corners[i]) > 0;
+    return inside;
 }
 
 static bool is_level(const nav_mesh *mesh, const mesh_polygon *polygon)
@@ -60,22 +57,43 @@ static bool is_level(const nav_mesh *mesh, const mesh_polygon *polygon)
     return true;
 }
 
-static footing footing_at(const nav_view *view, mesh_spot spot, float depth)
+_Static_assert((int)CLEARING_SIDES >= (int)NAV_MOST_CORNERS, "a clearing has a side for each edge");
+
+/* The margin is for rounding, so that a step into the clearing is one that nav_stride would take as it is. */
+static void find_clearing(const nav_view *view, const mesh_polygon *polygon, vec3 point, clearing *area)
+{
+    float largest = 0, scale = view_length_out(view, 1);
+    for (uint32_t i = 0; i < polygon->corner_count; i++)
+        largest = greater(fabsf(polygon->corners[i].x) + fabsf(polygon->corners[i].z), largest);
+    float margin = mesh_hair(view->mesh) + largest / (1 << 19);
+    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++) {
+        vec3 left = polygon->corners[before], right = polygon->corners[i];
+        vec3 inward = from_recast_axes((vec3){right.z - left.z, 0, left.x - right.x}, view->up);
+        area->x[i] = inward.x;
+        area->y[i] = view->up == UP_Z ? inward.y : inward.z;
+        area->depth[i] =
+            ((float)flat_turn(point, left, right) - margin * (fabsf(area->x[i]) + fabsf(area->y[i]))) * scale;
+    }
+    for (uint32_t i = polygon->corner_count; i < CLEARING_SIDES; i++)
+        area->depth[i] = 1;
+}
+
+static footing footing_at(const nav_view *view, mesh_spot spot)
 {
     const nav_mesh *mesh = view->mesh;
     const mesh_polygon *polygon = &mesh->polygons.items[spot.polygon];
     bool level = is_level(mesh, polygon);
     spot.point.y = level ? polygon->corners[0].y : mesh_height(mesh, spot.polygon, spot.point);
-    /* The margin is for rounding, so that a step within the clearance is one that nav_stride would take as it is. */
-    float clear = depth * 0.99f - mesh_hair(mesh) - (fabsf(spot.point.x) + fabsf(spot.point.z)) / (1 << 19);
-    return (footing){view_point_out(view, spot.point), spot.polygon,
-                     level && clear > 0 ? view_length_out(view, clear) : 0};
+    footing feet = {.point = view_point_out(view, spot.point), .polygon = spot.polygon};
+    if (level)
+        find_clearing(view, polygon, spot.point, &feet.around);
+    return feet;
 }
 
 /* The same where the spot is the world's point `exact`, whose bits must survive a change of unit. */
-static footing footing_under(const nav_view *view, mesh_spot spot, float depth, vec3 exact)
+static footing footing_under(const nav_view *view, mesh_spot spot, vec3 exact)
 {
-    footing feet = footing_at(view, spot, depth);
+    footing feet = footing_at(view, spot);
     feet.point = view->up == UP_Z ? (vec3){exact.x, exact.y, feet.point.z} : (vec3){exact.x, feet.point.y, exact.z};
     return feet;
 }
@@ -85,10 +103,8 @@ footing nav_stand(const nav_view *view, vec3 position)
     vec3 point = view_point_in(view, position);
     mesh_spot spot = mesh_nearest(view->mesh, point);
     if (spot.polygon == NAV_NONE)
-        return (footing){position, FOOTING_NONE, 0};
-    float depth = depth_inside(view->mesh, spot);
-    return flat_distance_squared(spot.point, point) > 0 ? footing_at(view, spot, depth)
-                                                        : footing_under(view, spot, depth, position);
+        return (footing){.point = position, .polygon = FOOTING_NONE};
+    return flat_distance_squared(spot.point, point) > 0 ? footing_at(view, spot) : footing_under(view, spot, position);
 }
 
 static ray_end walk_from(nav_query query, mesh_spot start, vec3 target)
@@ -107,15 +123,14 @@ bool nav_stride(nav_query query, footing *feet, vec3 to)
         *feet = nav_stand(query.view, feet->point);
         return true;
     }
-    float depth = depth_inside(mesh, stop);
-    if (depth > 0) {
-        *feet = footing_under(query.view, stop, depth, to);
+    if (is_inside(mesh, stop)) {
+        *feet = footing_under(query.view, stop, to);
         return true;
     }
     ray_end ray = walk_from(query, start, stop.point);
     if (ray.arrived) {
         stop.polygon = ray.polygon;
-        *feet = footing_under(query.view, stop, depth_inside(mesh, stop), to);
+        *feet = footing_under(query.view, stop, to);
         return true;
     }
     if (!scratch_begin(query.scratch, mesh))
@@ -124,7 +139,7 @@ bool nav_stride(nav_query query, footing *feet, vec3 to)
     /* Round a corner, the nearest point may be further away than the step is long. */
     if (flat_distance_squared(start.point, slid.point) > flat_distance_squared(start.point, stop.point))
         slid = (mesh_spot){start.polygon, flat_nearest_in_polygon(&mesh->polygons.items[start.polygon], stop.point)};
-    *feet = footing_at(query.view, slid, 0);
+    *feet = footing_at(query.view, slid);
     return true;
 }
 
@@ -140,4 +155,38 @@ bool nav_is_clear(nav_query query, const footing *feet, vec3 to)
     float missing = (1 - ray.fraction) * sqrtf(flat_distance_squared(start.point, target));
     return missing <= 16 * mesh_hair(mesh) &&
            fabsf(mesh_height(mesh, ray.polygon, target) - target.y) < 2 * mesh_floor_slack(mesh);
+}
+
+static bool is_listed(const uint32_t *polygons, uint32_t count, uint32_t polygon)
+{
+    while (count && polygons[count - 1] != polygon)
+        count--;
+    return count;
+}
+
+bool nav_find_exit(const nav_view *view, const footing *feet, vec3 *open_floor)
+{
+    enum { MOST_POLYGONS = 32 };
+    const nav_mesh *mesh = view->mesh;
+    if (!view->closed || feet->polygon >= mesh->info.polygons ||
+        !(view->closed & polygon_area_bit(mesh, feet->polygon)))
+        return false;
+    vec3 point = view_point_in(view, feet->point);
+    uint32_t polygons[MOST_POLYGONS] = {feet->polygon}, count = 1;
+    float least = INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        for (const mesh_step *step = mesh_steps(mesh, polygons[i]); step < mesh_steps(mesh, polygons[i] + 1); step++) {
+            if (mesh_is_link(mesh, step->to))
+                continue;
+            vec3 nearest = flat_nearest_on_segment(point, step->left, step->right);
+            if (view->closed & polygon_area_bit(mesh, step->to)) {
+                if (count < MOST_POLYGONS && !is_listed(polygons, count, step->to))
+                    polygons[count++] = step->to;
+            } else if (flat_distance_squared(nearest, point) < least) {
+                least = flat_distance_squared(nearest, point);
+                *open_floor = view_point_out(view, mesh_inside(mesh, (mesh_spot){step->to, nearest}));
+            }
+        }
+    }
+    return least < INFINITY;
 }

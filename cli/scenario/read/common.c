@@ -57,13 +57,18 @@ uint32_t scenario_find_tree(scenario_reader *in, const doc_value *value)
     return NO_TREE;
 }
 
+static bool is_traced(int kind)
+{
+    return kind != EVENT_PATH && kind != EVENT_KEY_CHANGED;
+}
+
 void scenario_read_event(scenario_reader *in, const doc_value *value, span word, event_mask *mask)
 {
-    char wrong[64], spelled[EVENT_PATH][2][32];
+    char wrong[64], spelled[EVENT_KIND_COUNT][2][32];
     snprintf(wrong, sizeof wrong, "%.*s", (int)word.size, word.bytes);
     spelling near = {.wrong = wrong};
-    for (int kind = 0; kind < EVENT_PATH; kind++)
-        for (int ai = 0; ai <= (kind >= EVENT_CHECK); ai++) {
+    for (int kind = 0; kind < EVENT_KIND_COUNT; kind++)
+        for (int ai = 0; is_traced(kind) && ai <= (kind >= EVENT_CHECK && kind < EVENT_PATH); ai++) {
             snprintf(spelled[kind][ai], sizeof spelled[kind][ai], "%s%s", event_kind_names[kind], ai ? "_ai" : "");
             if (text_equal_folded(word, span_of(spelled[kind][ai]))) {
                 mask->forms[ai] |= 1U << kind;

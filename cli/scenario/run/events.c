@@ -100,7 +100,8 @@ static void read_agent(struct runner *runner, uint32_t index, copse_event_list e
         bool ai = event->flags & COPSE_FLAG_AI;
         if (event->kind < EVENT_PATH && !(runner->scenario->ignored.forms[ai] >> event->kind & 1))
             put_event(agent, event, node.name, lines);
-        else if (event->kind == EVENT_LINK_ENTERED || event->kind == EVENT_LINK_LEFT)
+        else if ((event->kind == EVENT_LINK_ENTERED || event->kind == EVENT_LINK_LEFT) &&
+                 !(runner->scenario->ignored.forms[0] >> event->kind & 1))
             put_event(agent, event, copse_name_text(runner->world, event->name), lines);
     }
     if (runner->scenario->shown_keys.count)

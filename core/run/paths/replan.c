@@ -1,5 +1,6 @@
 #include "core/run/paths/replan.h"
 
+#include "core/motion/crowd.h"
 #include "core/run/nodes/tasks/move_to.h"
 #include "core/run/work/work_queue.h"
 
@@ -42,6 +43,8 @@ void paths_replan_all(sim *world)
 
 void sim_change_areas(sim *world, area_change change)
 {
-    if (world->has_navigation && (change.closed || change.opened))
-        replan(world, &change);
+    if (!world->has_navigation || !(change.closed || change.opened))
+        return;
+    crowd_notice_areas(world);
+    replan(world, &change);
 }

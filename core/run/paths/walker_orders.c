@@ -15,7 +15,7 @@ static void end_move(const sim *world, uint32_t slot)
     if (state->verdict == WALK_CROWDED_OUT ||
         vec2_distance(body->seen, state->goal) <= state->reach + world->actors.bodies[slot].radius)
         body->flags |= NEIGHBOUR_SETTLED;
-    state->flags &= (uint16_t) ~(WALKER_HAS_MOVE | WALKER_CHASES | WALKER_ENDS_SHORT);
+    state->flags &= (uint16_t) ~(WALKER_HAS_MOVE | WALKER_CHASES | WALKER_ENDS_SHORT | WALKER_QUEUES);
     state->verdict = WALK_GOES_ON;
     state->stalled = 0;
     state->dodge = (vec2){0};
@@ -42,7 +42,6 @@ static void follow_move(const agent_context *agent, uint32_t lane_number, const 
     state->stuck_after = (float)time_of(agent, params->stuck_after) / MICROS_PER_SECOND;
     state->flags &= (uint16_t) ~(WALKER_CHASES | WALKER_ENDS_SHORT);
     state->flags |= (uint16_t)(WALKER_HAS_MOVE | (move->goal_actor.generation ? WALKER_CHASES : 0) |
-
                                (move->flags & MOVE_PARTIAL ? WALKER_ENDS_SHORT : 0));
     if (move->flags & MOVE_WAITING && state->verdict == WALK_NEEDS_PATH)
         state->verdict = WALK_GOES_ON;
@@ -93,6 +92,7 @@ void orders_read(const sim *world, agent_address at, uint32_t worker)
     read_face(&agent, state);
     state->flags =
         (uint16_t)((state->flags & ~WALKER_PAUSED) | (agent.state->flags & AGENT_PAUSED ? WALKER_PAUSED : 0));
+    crowd_update_flags(world->crowd, slot);
     if (standing_orders(state) != before)
         crowd_wake(world->crowd, slot);
     else if (before)
@@ -103,6 +103,7 @@ void orders_cancel(const sim *world, uint32_t slot)
 {
     end_move(world, slot);
     world->crowd->walkers.items[slot].state.flags &= (uint16_t) ~(WALKER_FACES | WALKER_PAUSED);
+    crowd_update_flags(world->crowd, slot);
     crowd_wake(world->crowd, slot);
 }
 

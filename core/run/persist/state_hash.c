@@ -2,6 +2,7 @@
 #include "core/run/replay.h"
 
 #include "core/base/hash.h"
+#include "core/motion/crowd_pages.h"
 #include "core/run/state/sim_state.h"
 
 enum { HASHED_FLAGS = AGENT_NO_CONTROLLER | AGENT_ONCE | AGENT_PAUSED | AGENT_UNSTARTED | AGENT_OVER };
@@ -58,7 +59,7 @@ static uint64_t add_slot(const sim *world, uint64_t hash, uint32_t slot)
     hash = add_bytes(hash_add(hash_add(hash, body.id), body.class_name), shape, sizeof shape);
     cooldown_sum cooldowns = {.now = world->now};
     sim_each_cooldown(world, &body.id, add_cooldown, &cooldowns);
-    hash = hash_add(hash, cooldowns.sum);
+    hash = crowd_hash_walker(world, slot, hash_add(hash, cooldowns.sum));
     const char *group = sim_group_of(world, sim_actor_in_slot(world, slot));
     hash = *group ? hash_add_span(hash, span_of(group)) : hash;
     agent_address at;

@@ -27,6 +27,7 @@ struct sim {
     bool is_sandbox; /* See sandbox.h. */
     sim_navigation navigation;
     const kernel_set *kernels;
+    int64_t phase_began, phase_nanos[PHASE_COUNT];
 
     catalog known;
     program_cache programs;

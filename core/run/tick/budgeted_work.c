@@ -2,6 +2,7 @@
 
 #include "core/run/paths/path_queue.h"
 #include "core/run/places/query_queue.h"
+#include "core/run/tick/phase_clock.h"
 
 /* In the order in which they are served: quick jobs first. */
 static const struct {
@@ -34,7 +35,10 @@ void serve_budgeted_work(sim *world)
         uint64_t taken = spent + (COUNT_OF(sharing) - 1 - i) * reserve;
         spent += work_serve_line(world, sharing[i].line, sharing[i].kind,
                                  taken + reserve < budget ? budget - taken : reserve);
+        if (sharing[i].line == LINE_QUERIES)
+            phase_end(world, PHASE_QUERIES);
     }
     /* It has a budget of its own, so that a new driver does not change when agents get their paths. */
     work_serve_line(world, LINE_RESUMED_PATHS, &resumed_path_work, budget);
+    phase_end(world, PHASE_PATHS);
 }

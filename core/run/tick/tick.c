@@ -20,6 +20,7 @@
 #include "core/run/tick/budgeted_work.h"
 #include "core/run/tick/output.h"
 #include "core/run/tick/pass.h"
+#include "core/run/tick/phase_clock.h"
 
 #include <inttypes.h>
 
@@ -86,6 +87,8 @@ static void release_inputs(sim *world)
 
 static void before_inputs(sim *world, int64_t dt)
 {
+    memset(world->phase_nanos, 0, sizeof world->phase_nanos);
+    phase_begin(world);
     output_clear(world);
     motion_clear_changes(world);
     compact_step(world);
@@ -103,8 +106,10 @@ static void before_agents(sim *world)
     shared_keys_clear_removed(world);
     contention_wake_waiters(world);
     count_budget_sharers(world);
+    phase_end(world, PHASE_INPUTS);
     actor_index_refresh(world);
     stimuli_deliver(world);
+    phase_end(world, PHASE_STIMULI);
     find_busy_chunks(world);
 }
 
@@ -115,6 +120,7 @@ static void after_agents(sim *world)
     if (!world->in_flush) {
         serve_budgeted_work(world);
         motion_advance(world);
+        phase_end(world, PHASE_MOTION);
     }
     shared_keys_take_writes(world);
     shared_targets_settle(world);
@@ -123,6 +129,7 @@ static void after_agents(sim *world)
     count_visits(world);
     output_publish_events(world);
     release_inputs(world);
+    phase_end(world, PHASE_OUTPUT);
 }
 
 /* Returns the number of questions in the next round. */
@@ -137,6 +144,7 @@ static size_t run_agents(sim *world, const uint8_t *answers, bool first)
         pass_rerun_contenders(world);
         collect_questions(world);
     }
+    phase_end(world, PHASE_TREES);
     if (!world->open_questions)
         after_agents(world);
     return world->open_questions;
@@ -167,7 +175,13 @@ size_t sim_run(sim *world)
 
 size_t sim_answer(sim *world, const uint8_t *answers)
 {
+    phase_begin(world);
     return world->open_questions ? run_agents(world, answers, false) : 0;
+}
+
+int64_t sim_phase_nanos(const sim *world, tick_phase phase)
+{
+    return world->phase_nanos[phase];
 }
 
 static void wake_all(sim *world)

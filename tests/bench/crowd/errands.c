@@ -1,5 +1,6 @@
 /* Errands: agents walk to random places, wait, and walk on. Copse and DetourCrowd get the same starts, and each agent
  * the same goals and waits in the same order. They take turns by the second, so that both meet the same machine. */
+#include "core/base/clock.h"
 #include "core/base/hash.h"
 #include "nav/geometry.h"
 #include "tests/bench/crowd/detour_crowd.h"
@@ -71,10 +72,11 @@ static void tick_peer(const town *level, detour_crowd *peer, vec3 *positions, ta
             each->sets_out_at = 0;
         }
     }
-    double began = now_micros();
+    /* Its CPU time, so that nothing else on the machine can make it look slower. */
+    int64_t began = clock_micros(CLOCK_THREAD_CPUTIME_ID);
     detour_crowd_update(peer, 1.0F / TICKS_A_SECOND);
     if (tick > WARM_UP_TICKS)
-        sample(updates, now_micros() - began);
+        sample(updates, (double)(clock_micros(CLOCK_THREAD_CPUTIME_ID) - began));
     detour_crowd_read(peer, &positions->x);
     for (uint32_t i = 0; i < AGENTS; i++) {
         errand *each = &own->errands[i];
@@ -121,6 +123,7 @@ double bench_errands(const town *level, bool with_peer)
         detour_crowd_new(level->pair->joined, &peer_positions->x, AGENTS, RADIUS, 1.76F, WALKING_SPEED, ACCELERATION);
     require(peer, "DetourCrowd refused its agents");
     samples updates = {0};
+    json_t *before = world_status(&game);
     for (uint32_t second = 0; second < TICKS / TICKS_A_SECOND; second++) {
         for (uint32_t i = 1; i <= TICKS_A_SECOND; i++) {
             tick_copse(level, &game, &own, second * TICKS_A_SECOND + i);
@@ -132,6 +135,10 @@ double bench_errands(const town *level, bool with_peer)
         }
     }
     report("crowd", &own, &game.ticks);
+    json_t *after = world_status(&game);
+    printf("crowd_daemon_cpu_us %.0f\n", growth_of(before, after, "cpu_seconds") * 1e6 / TICKS);
+    json_decref(before);
+    json_decref(after);
     double peer_micros = with_peer ? percentile(&updates, 0.5) : 0;
     if (with_peer) {
         report("detour_crowd", &peers, &updates);

@@ -1,23 +1,39 @@
 /* The crowd's benchmarks: errands against DetourCrowd, and wolves that sense, decide, query and walk.
- * usage: crowd [PART [TOWN.nav]]. PART is all, errands (without the peer) or wolves. The mesh is Y-up, in metres. */
+ * usage: crowd [PART [TOWN.nav]]. The mesh is Y-up, in metres. */
 #include "core/base/file.h"
 #include "tests/bench/crowd/town.h"
 
 #include <stdio.h>
 
+enum { FEW = 10000, MANY = 100000 };
+
+static void bench_all(const town *level)
+{
+    double peer = bench_errands(level, true), few = bench_wolves(level, "wolves_10k", FEW, 1);
+    printf("wolves_ratio %.3f\n", few / peer);
+    double many = bench_wolves(level, "wolves_100k", MANY, 1);
+    printf("wolves_growth %.2f\n", many / MANY / (few / FEW));
+    bench_wolves(level, "wolves_100k_2", MANY, 2);
+}
+
 int main(int count, char **arguments)
 {
-    const char *part = count > 1 ? arguments[1] : "all";
-    bool all = strcmp(part, "all") == 0, errands = strcmp(part, "errands") == 0;
-    require(all || errands || strcmp(part, "wolves") == 0, "the part is all, errands or wolves");
+    enum { ALL, PEER, ERRANDS, FEW_WOLVES, MANY_WOLVES };
+    static const char *const parts[] = {"all", "peer", "errands", "wolves_10k", "wolves_100k", NULL};
+    int part = count > 1 ? term_find(parts, span_of(arguments[1])) : ALL;
+    require(part >= 0, "the part is all, peer, errands (without the peer), wolves_10k or wolves_100k");
     town level = {0};
     bool made =
         count > 2 ? file_read(arguments[2], NAV_MOST_BYTES, &level.baked, NULL) : town_bake(TOWN_SIDE, 1, &level.baked);
     level.pair = made ? mesh_pair_open(buffer_span(&level.baked), NULL) : NULL;
     require(level.pair, "there is no mesh");
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (all || errands)
-        bench_errands(&level, all);
+    if (part == ALL)
+        bench_all(&level);
+    else if (part <= ERRANDS)
+        bench_errands(&level, part == PEER);
+    else
+        bench_wolves(&level, parts[part], part == FEW_WOLVES ? FEW : MANY, 1);
     mesh_pair_close(level.pair);
     buffer_free(&level.baked);
     return 0;

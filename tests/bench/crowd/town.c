@@ -84,6 +84,18 @@ copse_actor world_spawn(town_world *game, vec3 position, const char *tree)
     return actor;
 }
 
+json_t *world_status(town_world *game)
+{
+    copse_reply reply;
+    world_check(game, copse_request(game->client, "status", NULL, NULL, &reply));
+    return json_loads(reply.json, 0, NULL);
+}
+
+double growth_of(const json_t *before, const json_t *after, const char *key)
+{
+    return json_number_value(json_object_get(after, key)) - json_number_value(json_object_get(before, key));
+}
+
 void world_tick(town_world *game)
 {
     copse_pose_arrays poses = {.size = sizeof poses,

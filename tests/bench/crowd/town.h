@@ -5,6 +5,8 @@
 #include "tests/support/levels.h"
 #include "tests/support/samples.h"
 
+#include <jansson.h>
+
 enum { TOWN_SIDE = 800, TICKS = 900, WARM_UP_TICKS = 60, TICKS_A_SECOND = 30 };
 #define RADIUS 0.34F
 #define WALKING_SPEED 3.0F
@@ -35,10 +37,16 @@ void world_open(town_world *game, const town *level, const char *tree, uint32_t 
 void world_close(town_world *game);
 /* With a tree, it is an agent that Copse moves. */
 copse_actor world_spawn(town_world *game, vec3 position, const char *tree);
+/* The daemon's status, which the caller frees. */
+json_t *world_status(town_world *game);
+/* Of a number, from one status to a later one. */
+double growth_of(const json_t *before, const json_t *after, const char *key);
 /* Runs a tick, and reads the poses. */
 void world_tick(town_world *game);
 
 /* Returns the median of DetourCrowd's update, in microseconds. */
 double bench_errands(const town *level, bool with_peer);
+/* Returns the median tick. Its measures begin with `name`. */
+double bench_wolves(const town *level, const char *name, uint32_t wolves, uint32_t workers);
 
 #endif

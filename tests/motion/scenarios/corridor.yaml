@@ -2,7 +2,7 @@ scenario: corridor
 about: Two crowds get through one corridor from opposite ends.
 unit: m
 dt: 0.033333
-ticks: 1200
+ticks: 520
 nav: corridor.obj
 trees:
   - {tree: walk, unit: m, blackboard: {Goal: vector}, root: {type: sequence, name: Walk, children: [{type: move_to, key: Goal}]}}

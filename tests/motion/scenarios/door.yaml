@@ -2,7 +2,7 @@ scenario: door
 about: A crowd gets through a door.
 unit: m
 dt: 0.033333
-ticks: 900
+ticks: 500
 nav: door.obj
 trees:
   - {tree: walk, unit: m, blackboard: {Goal: vector}, root: {type: sequence, name: Walk, children: [{type: move_to, key: Goal}]}}

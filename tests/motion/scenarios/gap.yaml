@@ -2,7 +2,7 @@ scenario: gap
 about: Fifty against fifty get through a gap of 4 m.
 unit: m
 dt: 0.033333
-ticks: 1500
+ticks: 800
 nav: gap.obj
 trees:
   - {tree: walk, unit: m, blackboard: {Goal: vector}, root: {type: sequence, name: Walk, children: [{type: move_to, key: Goal}]}}

@@ -1,4 +1,5 @@
 /* `sense` (B92 to B95) sees, hears and remembers actors, and keeps its choice among them in a key. */
+#include "core/motion/crowd.h"
 #include "core/run/nodes/service_timer.h"
 #include "core/run/senses/look.h"
 
@@ -29,6 +30,14 @@ static uint64_t share_of(const sim *world, uint64_t work, uint64_t least)
     return share > least ? share : least;
 }
 
+static void slow_to_pace(const agent_context *agent, int64_t *words)
+{
+    int64_t pace = crowd_pace(agent->world, agent->state->actor.slot);
+    if (pace > 1)
+        words[COUNTDOWN] =
+            words[COUNTDOWN] < LIMIT_DURATION_MICROS / pace ? words[COUNTDOWN] * pace : LIMIT_DURATION_MICROS;
+}
+
 /* A whole crowd can start, or hear a noise, in one tick. So such a look is a glance, which has a bound on its work.
  * Looks on the countdown are whole, and a costly one puts off the next. */
 static void update(agent_context *agent, const struct attachment *service, int64_t elapsed)
@@ -38,6 +47,8 @@ static void update(agent_context *agent, const struct attachment *service, int64
     bool is_first = !words[HAS_LOOKED], is_whole = words[COUNTDOWN] <= elapsed && !is_first;
     if (!service_timer_take_turn(agent, service, elapsed))
         return;
+    if (is_whole || is_first) /* The countdown is new. */
+        slow_to_pace(agent, words);
     words[HAS_LOOKED] = true;
     uint64_t work = sense_look(agent, sense,
                                is_whole ? UINT64_MAX : share_of(agent->world, WORK_OF_ALL_GLANCES, LEAST_GLANCE_WORK));
@@ -50,6 +61,7 @@ static void update(agent_context *agent, const struct attachment *service, int64
     intervals = fmin(intervals, MOST_INTERVALS_PUT_OFF) * ((is_whole ? 0.5 : 0) + agent_draw_fraction(agent));
     words[COUNTDOWN] =
         (int64_t)(intervals * (double)time_of(agent, ((const service_timer *)service->params)->interval));
+    slow_to_pace(agent, words);
 }
 
 static void describe(agent_context *agent, const struct attachment *service, buffer *out)

@@ -109,18 +109,22 @@ static move_failure failure_of(const sim *world, path_outcome outcome)
                                   : MOVE_FAILURE_NO_PATH;
 }
 
+static path_outcome foresee_path(const agent_context *agent, const move_to_params *params, vec3 place)
+{
+    const sim *world = agent->world;
+    uint32_t slot = agent->state->actor.slot;
+    path_request request = path_request_for(world, slot, crowd_path_start(world, slot), place, params->filter);
+    return world->has_navigation ? world->navigation.foresee(world->navigation.context, agent->worker, &request)
+                                 : PATH_NONE;
+}
+
 /* A look-up tells whether a search is worth its place in the queue. */
 static result head_for(agent_context *agent, const program_node *task, move_state *move, const goal *target)
 {
     const move_to_params *params = task->params;
     const sim *world = agent->world;
     uint32_t slot = agent->state->actor.slot;
-    path_request request =
-        path_request_for(world, slot, crowd_path_start(world, slot), target->location, params->filter);
-    path_outcome outcome = params->direct ? PATH_COMPLETE
-                           : world->has_navigation
-                               ? world->navigation.foresee(world->navigation.context, agent->worker, &request)
-                               : PATH_NONE;
+    path_outcome outcome = params->direct ? PATH_COMPLETE : foresee_path(agent, params, target->location);
     if (!path_will_do(outcome, params))
         return fail_for(move, failure_of(world, outcome));
     move->goal_actor = target->actor;
@@ -194,7 +198,7 @@ static result progress(agent_context *agent, const program_node *task, lane *run
     if (has_reached(agent, params, target.location, target.slot))
         return RESULT_SUCCESS;
     if (move->flags & MOVE_FAILED)
-        return fail_for(move, MOVE_FAILURE_NO_PATH);
+        return fail_for(move, failure_of(agent->world, foresee_path(agent, params, move->goal)));
     const walker *own = walker_of(agent, running);
     if (own && own->state.verdict == WALK_STUCK)
         return fail_for(move, MOVE_FAILURE_STUCK);
