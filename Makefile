@@ -69,8 +69,8 @@ everything: all examples $(SUITES) $(filter-out %/sight,$(BENCHMARKS)) $(BUILD)/
 
 demo:
 	@scripts/packages build
-	@$(MAKE) -s -j$(JOBS) all $(BUILD)/examples/guards
-	@examples/guards/run $(BUILD) $(LEVEL)
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/examples/hunt
+	@examples/hunt/run $(BUILD) $(LEVEL)
 
 # A folder of its own, so that `make install` after `make test` finds a build without assertions.
 TEST_BUILD = BUILD=$(BUILD)/test ASSERTIONS=1
@@ -81,7 +81,7 @@ test:
 
 bench:
 	@scripts/packages bench
-	@$(MAKE) -s -j$(JOBS) all $(BUILD)/examples/guards $(BENCHMARKS)
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/examples/hunt $(BENCHMARKS)
 	@scripts/run-benchmarks $(BUILD) $(BENCHMARKS)
 
 install: all

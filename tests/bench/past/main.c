@@ -42,7 +42,7 @@ static FILE *start_demo(const char *build)
         setpgid(0, 0);
         dup2(ends[1], STDOUT_FILENO);
         setenv("WATCH", "1", 1);
-        execl("examples/guards/run", "run", build, NULL);
+        execl("examples/hunt/run", "run", build, NULL);
         _exit(127);
     }
     close(ends[1]);

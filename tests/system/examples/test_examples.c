@@ -48,21 +48,20 @@ static double number_after(const char *text, const char *words)
 
 static void check_demo(const char *level)
 {
-    enum { PATROL = 3, CHASE = 5, ALARM = 7 };
-    shell_result ran = shell("GUARDS=300 examples/guards/run $COPSE_BUILD %s", level);
+    enum { ROAM = 3, CIRCLE = 6, CHASE = 7, BITES = 9 };
+    shell_result ran = shell("WOLVES=300 examples/hunt/run $COPSE_BUILD %s", level);
     CHECK_TEXT(ran.err, "");
     CHECK_INT(ran.status, 0);
     const char *path = scratch_file("demo.txt", ran.out);
-    CHECK(column_sum(path, PATROL, 0, 16) > 0);
-    CHECK(column_sum(path, CHASE, 0, 16) > 0);
-    CHECK_INT(column_sum(path, ALARM, 0, 16), 0);
-    CHECK(column_sum(path, ALARM, 17, 28) > 0);
-    CHECK(column_sum(path, CHASE, 29, 36) > 0);
-    CHECK(number_after(ran.out, "may grab again at ") >= 29);
-    CHECK(number_after(ran.out, "may grab again at ") == number_after(ran.out, "may still grab again at "));
+    CHECK(column_sum(path, ROAM, 0, 12) + column_sum(path, CIRCLE, 0, 12) > 0);
+    CHECK(column_sum(path, CHASE, 0, 12) > 0);
+    CHECK(column_sum(path, BITES, 20, 20) > 0);
+    CHECK(column_sum(path, BITES, 28, 28) > column_sum(path, BITES, 20, 20));
+    CHECK(number_after(ran.out, "may howl again at ") >= 21);
+    CHECK(number_after(ran.out, "may howl again at ") == number_after(ran.out, "may still howl again at "));
 }
 
-static void the_demo_shows_a_door_and_a_cooldown_that_survives(void)
+static void the_demo_shows_a_hunt_that_survives_a_crash(void)
 {
     check_demo("");
 }
@@ -74,22 +73,23 @@ static void so_it_does_on_a_level_with_z_up_in_centimetres(void)
 
 static void a_watched_demo_serves_the_command_line_until_it_is_interrupted(void)
 {
-    const char *folder = scratch_folder();
-    shell_result ran = shell("copse nav bake examples/guards/yard.obj --settings examples/guards/yard.yaml -o %s/y.nav"
-                             " >/dev/null && cd %s || exit 9\n"
-                             "$COPSE_BUILD/examples/guards 7 $OLDPWD/examples/guards/guard.yaml y.nav y m"
-                             " -60 0 -40 60 1 40 state >out & game=$!\n"
-                             "for try in $(seq 300); do\n"
-                             "    copse --endpoint state world show demo 2>&1 | grep '^agents  *7' && break\n"
-                             "    sleep 0.1\n"
-                             "done\n"
-                             "kill $game && wait $game",
-                             folder, folder);
+    const char *settings =
+        scratch_file("gate.yaml", "{up: y, unit: m, areas: {gate: {volumes: [{min: [39, -1, 0], max: [41, 3, 80]}]}}}");
+    shell_result ran = shell(
+        "cd %s && $OLDPWD/examples/hunt/town 80 >town.obj &&"
+        " copse nav bake town.obj --settings %s -o town.nav >/dev/null || exit 9\n"
+        "$COPSE_BUILD/examples/hunt 7 $OLDPWD/examples/hunt/wolf.yaml town.nav y m 0 0 0 80 1 80 state >out & game=$!\n"
+        "for try in $(seq 300); do\n"
+        "    copse --endpoint state world show demo 2>&1 | grep '^agents  *7' && break\n"
+        "    sleep 0.1\n"
+        "done\n"
+        "kill $game && wait $game",
+        scratch_folder(), settings);
     CHECK_CONTAINS(ran.out, "agents");
     CHECK_INT(ran.status, 0);
 }
 
 TEST_MAIN(TEST(a_watched_demo_serves_the_command_line_until_it_is_interrupted),
           TEST(the_first_loop_reacts_to_its_alarm), TEST(a_second_process_tells_the_sentry_what_it_hears),
-          TEST(in_cpp_the_sheep_that_smell_the_wolf_flee), TEST(the_demo_shows_a_door_and_a_cooldown_that_survives),
+          TEST(in_cpp_the_sheep_that_smell_the_wolf_flee), TEST(the_demo_shows_a_hunt_that_survives_a_crash),
           TEST(so_it_does_on_a_level_with_z_up_in_centimetres))

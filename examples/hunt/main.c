@@ -1,5 +1,5 @@
-/* The demo: guards patrol a level and chase thieves. A door closes, and then the daemon crashes.
- * `examples/guards/run` bakes the level and starts this program. */
+/* The demo: packs of wolves hunt players through a town. The gates close, and then the daemon crashes.
+ * `examples/hunt/run` bakes the level and starts this program. */
 #include "game.h"
 
 #include <signal.h>
@@ -21,7 +21,7 @@ void must(const game *demo, copse_status status)
 {
     if (status == COPSE_OK)
         return;
-    fprintf(stderr, "guards: %s\n", copse_error_text(demo->client));
+    fprintf(stderr, "hunt: %s\n", copse_error_text(demo->client));
     copse_disconnect(demo->client);
     exit(1);
 }
@@ -35,10 +35,7 @@ static void attach(game *demo, const level *ground)
         .up = ground->up,
         .unit = ground->unit,
         .navs = {meshes, 1},
-        .events =
-            1 << COPSE_EVENT_START | 1 << COPSE_EVENT_FINISH | 1 << COPSE_EVENT_PATH | COPSE_SUBSCRIBE_BUILT_IN_TASKS,
-        .check = answer_checks,
-        .check_context = demo,
+        .events = 1 << COPSE_EVENT_START | 1 << COPSE_EVENT_FINISH | COPSE_SUBSCRIBE_BUILT_IN_TASKS,
     };
     must(demo, copse_attach(demo->client, &def, &demo->world));
 }
@@ -61,34 +58,41 @@ static double now_ms(void)
 static double play_frame(game *demo)
 {
     const float dt = 1.0F / TICKS_PER_SECOND;
-    keep_on_ground(demo);
-    move_thieves(demo, dt);
-    move_guards(demo, dt);
+    demo->frames++;
+    finish_actions(demo, dt);
+    move_players(demo, dt);
     double began = now_ms();
-    demo->idle_frames += !answered(demo, copse_tick(demo->world, dt));
+    bool ticked = answered(demo, copse_tick(demo->world, dt));
     double waited = now_ms() - began;
-    obey_events(demo);
+    if (ticked)
+        follow_wolves(demo);
+    demo->idle_frames += !ticked;
     return waited;
+}
+
+static double world_time(const game *demo)
+{
+    copse_world_info info = {.size = sizeof info};
+    must(demo, copse_get_world_info(demo->world, &info));
+    return info.time;
 }
 
 static void print_row(const game *demo, double ms_per_tick)
 {
-    copse_world_info info = {.size = sizeof info};
-    must(demo, copse_get_world_info(demo->world, &info));
     unsigned doing[ACTIVITY_COUNT] = {0};
-    for (uint32_t i = 0; i < demo->guard_count; i++)
-        doing[demo->guards[i].doing]++;
-    printf("%5.0f s", info.time);
+    for (uint32_t i = 0; i < demo->wolf_count; i++)
+        doing[demo->wolves[i].doing]++;
+    printf("%5.0f s", world_time(demo));
     for (int i = 0; i < ACTIVITY_COUNT; i++)
         printf("%8u", doing[i]);
-    printf("%10.2f\n", ms_per_tick);
+    printf("%8u%8u%10.2f\n", demo->bites, demo->catches, ms_per_tick);
     fflush(stdout);
 }
 
 static void play(game *demo, int rows)
 {
     const int frames = SECONDS_PER_ROW * TICKS_PER_SECOND;
-    printf("   time  patrol    rest   chase    grab   alarm   ms/tick\n");
+    printf("   time    roam    rest    howl  circle   chase    bite   bites  caught   ms/tick\n");
     for (int row = 0; row < rows; row++) {
         double waited = 0;
         for (int frame = 0; frame < frames; frame++)
@@ -97,17 +101,18 @@ static void play(game *demo, int rows)
     }
 }
 
-static void set_door(game *demo, bool open)
+static void set_gates(game *demo, bool open)
 {
-    must(demo, copse_set_area_open(demo->world, copse_name_of(demo->world, "door"), open));
-    stop_thieves(demo); /* The daemon finds new paths for its agents, but theirs are the game's own. */
+    must(demo, copse_set_area_open(demo->world, copse_name_of(demo->world, "gate"), open));
+    stop_players(demo); /* The daemon finds new paths for its agents, but theirs are the game's own. */
 }
 
-static double cooldown_left(game *demo, uint32_t index, const char *tag)
+static double time_to_next_howl(game *demo, uint32_t pack)
 {
+    char name[32];
+    snprintf(name, sizeof name, PACK_NAME, pack);
     double seconds;
-    must(demo,
-         copse_get_cooldown(demo->world, demo->guards[index].body.actor, copse_name_of(demo->world, tag), &seconds));
+    must(demo, copse_get_group_cooldown(demo->world, name, copse_name_of(demo->world, "Howl"), &seconds));
     return seconds;
 }
 
@@ -123,41 +128,33 @@ static void kill_the_daemon(game *demo)
         kill((pid_t)process, SIGKILL);
 }
 
-static double world_time(const game *demo)
-{
-    copse_world_info info = {.size = sizeof info};
-    must(demo, copse_get_world_info(demo->world, &info));
-    return info.time;
-}
-
 /* The game does nothing about it. Its frames go on, and the library starts a new daemon. */
 static void show_a_crash(game *demo)
 {
-    uint32_t watched = 0;
-    while (watched + 1 < demo->guard_count && cooldown_left(demo, watched, "Grab") < 1)
-        watched++;
-    double killed_at = world_time(demo);
-    printf("\nGuard %u may grab again at %.2f s. Killing the daemon, with nothing synced.\n", watched,
-           killed_at + cooldown_left(demo, watched, "Grab"));
+    uint32_t pack = 0;
+    while ((pack + 1) * PACK_SIZE < demo->wolf_count && time_to_next_howl(demo, pack) < 1)
+        pack++;
+    printf("\nPack %u may howl again at %.2f s. Killing the daemon, with nothing synced.\n", pack,
+           world_time(demo) + time_to_next_howl(demo, pack));
     double began = now_ms();
     kill_the_daemon(demo);
     for (unsigned before = 0; !demo->idle_frames || demo->idle_frames != before;) {
         before = demo->idle_frames;
         play_frame(demo);
     }
-    printf("A new daemon had taken over after %.0f ms. Guard %u may still grab again at %.2f s.\n\n", now_ms() - began,
-           watched, world_time(demo) + cooldown_left(demo, watched, "Grab"));
+    printf("A new daemon had taken over after %.0f ms. Pack %u may still howl again at %.2f s.\n\n", now_ms() - began,
+           pack, world_time(demo) + time_to_next_howl(demo, pack));
 }
 
 static void tell_the_story(game *demo)
 {
-    printf("%u guards and %d thieves, at %d ticks to the game's second. What the guards are doing:\n\n",
-           demo->guard_count, THIEVES, TICKS_PER_SECOND);
-    play(demo, 4);
-
-    printf("\nThe door closes. Guards who see a thief beyond it now raise the alarm.\n\n");
-    set_door(demo, false);
+    printf("%u wolves in packs of %d hunt %d players, at %d ticks to the game's second. What they are doing:\n\n",
+           demo->wolf_count, PACK_SIZE, PLAYERS, TICKS_PER_SECOND);
     play(demo, 3);
+
+    printf("\nThe gates close. Packs give up the players who are beyond them.\n\n");
+    set_gates(demo, false);
+    play(demo, 2);
 
     show_a_crash(demo);
     play(demo, 2);
@@ -173,19 +170,19 @@ static void interrupt(int signal_number)
 /* Plays in real time, for people to look at with the command line. */
 static void play_for_viewers(game *demo, const char *folder)
 {
-    enum { DOOR_SECONDS = 20, DOOR_FRAMES = DOOR_SECONDS * TICKS_PER_SECOND, FRAMES_BETWEEN_KILLS = 3 * DOOR_FRAMES };
+    enum { GATE_SECONDS = 20, GATE_FRAMES = GATE_SECONDS * TICKS_PER_SECOND, FRAMES_BETWEEN_KILLS = 3 * GATE_FRAMES };
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
-    printf("Playing until Ctrl-C. The door opens or closes every %d s, and the daemon is killed once a minute.\n"
+    printf("Playing until Ctrl-C. The gates open or close every %d s, and the daemon is killed once a minute.\n"
            "In another terminal, try:\n\n"
            "    export COPSE_ENDPOINT=%s\n    copse view\n    copse top\n    copse agent why demo 0\n",
-           DOOR_SECONDS, folder);
+           GATE_SECONDS, folder);
     fflush(stdout);
     for (long frame = 0; !interrupted; frame++) {
         double began = now_ms();
-        if (frame % DOOR_FRAMES == 0)
-            set_door(demo, frame / DOOR_FRAMES % 2 == 0);
-        if (frame % FRAMES_BETWEEN_KILLS == DOOR_FRAMES / 2) {
+        if (frame % GATE_FRAMES == 0)
+            set_gates(demo, frame / GATE_FRAMES % 2 == 0);
+        if (frame % FRAMES_BETWEEN_KILLS == GATE_FRAMES / 2) {
             puts("Killing the daemon, with nothing synced.");
             fflush(stdout);
             kill_the_daemon(demo);
@@ -206,7 +203,7 @@ int main(int argc, char **argv)
 {
     long count = argc == 12 || argc == 13 ? strtol(argv[1], NULL, 10) : 0;
     if (count < 1 || count > 1000000) {
-        fputs("usage: guards COUNT TREE MESH y|z cm|m LEAST_X LEAST_Y LEAST_Z MOST_X MOST_Y MOST_Z [FOLDER]\n", stderr);
+        fputs("usage: hunt COUNT TREE MESH y|z cm|m LEAST_X LEAST_Y LEAST_Z MOST_X MOST_Y MOST_Z [FOLDER]\n", stderr);
         return 2;
     }
     const char *tree = argv[2], *mesh = argv[3], *watched_folder = argv[12];
@@ -216,10 +213,10 @@ int main(int argc, char **argv)
                     .most = read_point(argv + 9)};
     static game demo;
     demo.metre = ground.unit == COPSE_UNIT_M ? 1 : 100;
-    demo.guard_count = (uint32_t)count;
-    demo.guards = calloc(demo.guard_count, sizeof(guard));
-    if (!demo.guards) {
-        fputs("guards: out of memory\n", stderr);
+    demo.wolf_count = (uint32_t)count;
+    demo.wolves = calloc(demo.wolf_count, sizeof(wolf));
+    if (!demo.wolves) {
+        fputs("hunt: out of memory\n", stderr);
         return 1;
     }
 
@@ -228,9 +225,9 @@ int main(int argc, char **argv)
     must(&demo, copse_push_nav_file(demo.client, "level", mesh));
     must(&demo, copse_push_tree_files(demo.client, &tree, 1));
     attach(&demo, &ground);
-    find_places(&demo, ground.least, ground.most);
-    add_guards(&demo);
-    add_thieves(&demo);
+    find_hub(&demo, ground.least, ground.most);
+    add_wolves(&demo);
+    add_players(&demo);
 
     if (watched_folder)
         play_for_viewers(&demo, watched_folder);
@@ -238,6 +235,6 @@ int main(int argc, char **argv)
         tell_the_story(&demo);
 
     copse_disconnect(demo.client);
-    free(demo.guards);
+    free(demo.wolves);
     return 0;
 }
