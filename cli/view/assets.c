@@ -16,7 +16,10 @@
     X(legend, js, SCRIPT)                                                                                              \
     X(main, js, SCRIPT)                                                                                                \
     X(map, js, SCRIPT)                                                                                                 \
+    X(numbers, js, SCRIPT)                                                                                             \
+    X(search, js, SCRIPT)                                                                                              \
     X(senses, js, SCRIPT)                                                                                              \
+    X(timeline, js, SCRIPT)                                                                                            \
     X(tree, js, SCRIPT)
 
 #define EMBED(name, ending, media_type)                                                                                \

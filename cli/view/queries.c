@@ -91,7 +91,7 @@ static void put_mesh(const nav_view *view, buffer *out)
     }
 }
 
-/* The mesh as the world sees it: of its revision, in its axes and unit. */
+/* The mesh as the world sees it: of its revision unless one is given, in its axes and unit. */
 static bool pass_mesh(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
 {
     json_t *named = json_pack("{ss}", "world", member_text(arguments, "world"));
@@ -101,8 +101,9 @@ static bool pass_mesh(copse_client *client, const char *operation, json_t *argum
         return false;
     up_axis up = strcmp(member_text(world, "up"), up_axis_names[UP_Y]) == 0 ? UP_Y : UP_Z;
     length_unit unit = strcmp(member_text(world, "unit"), length_unit_names[UNIT_M]) == 0 ? UNIT_M : UNIT_CM;
+    const json_t *timed = json_object_get(arguments, "revision") ? arguments : world;
     json_t *wanted =
-        json_pack("{ss sI}", "name", member_text(arguments, "nav"), "revision", member_integer(world, "revision"));
+        json_pack("{ss sI}", "name", member_text(arguments, "nav"), "revision", member_integer(timed, "revision"));
     copse_reply reply;
     nav_mesh *mesh = request(client, operation, wanted, &reply, err)
                          ? nav_mesh_load((span){reply.bytes.data, reply.bytes.size}, err)
@@ -118,30 +119,59 @@ static bool pass_mesh(copse_client *client, const char *operation, json_t *argum
     return found;
 }
 
+/* The page jumps to decisions, and passes over the changes of keys. */
+static bool pass_decisions(copse_client *client, const char *operation, json_t *arguments, buffer *out, error *err)
+{
+    return (json_object_set_new(arguments, "without_keys", json_true()) == 0 || FAIL_MEMORY(err)) &&
+           pass_json(client, operation, arguments, out, err);
+}
+
 typedef struct view_query {
     const char *path, *operation, *media_type;
     query_fn *answer;
-    const char *parameters[4];
+    /* A name after "?" is an optional text, and one after "#" an optional whole number. A query that takes a cursor may
+     * answer with one, so that no long look into the past holds up this server's thread. */
+    const char *parameters[8];
 } view_query;
 
 static const view_query queries[] = {
     {"/metrics", "metrics", "text/plain; version=0.0.4; charset=utf-8", pass_metrics, {NULL}},
     {"/api/worlds", "world.list", JSON, pass_json, {NULL}},
-    {"/api/map", "agent.map", PACKET, pass_packet, {"world"}},
-    {"/api/mesh", "nav.get", PACKET, pass_mesh, {"world", "nav"}},
-    {"/api/agent", "agent.show", JSON, pass_json, {"world", "actor"}},
-    {"/api/query", "agent.query", JSON, pass_json, {"world", "actor", "node"}},
-    {"/api/why", "agent.why", JSON, pass_json, {"world", "actor", "node"}},
+    {"/api/past", "world.past", JSON, pass_json, {"world"}},
+    {"/api/frame", "agent.frame", PACKET, pass_packet, {"world", "?actor", "?node", "#nth", "#at", "#cursor"}},
+    {"/api/mesh", "nav.get", PACKET, pass_mesh, {"world", "nav", "#revision"}},
+    {"/api/agent", "agent.show", JSON, pass_json, {"world", "actor", "#at", "#cursor"}},
+    {"/api/search", "actor.search", JSON, pass_json, {"world", "text", "#at", "#cursor"}},
+    {"/api/decisions",
+     "agent.history",
+     JSON,
+     pass_decisions,
+     {"world", "actor", "#from", "#to", "#first", "#limit", "#cursor"}},
 };
+
+/* NULL unless it is all digits, and not too many. */
+static json_t *number_of(const char *text)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t digits = strspn(text, "0123456789");
+    return digits && digits <= MOST_DIGITS && !text[digits] ? json_integer(strtoll(text, NULL, 10)) : NULL;
+}
 
 static bool read_parameters(const view_query *query, struct MHD_Connection *connection, json_t *arguments, error *err)
 {
-    for (const char *const *name = query->parameters; *name; name++) {
-        const char *value = NULL;
+    for (const char *const *each = query->parameters; *each; each++) {
+        bool is_number = **each == '#', is_optional = is_number || **each == '?';
+        const char *name = *each + is_optional, *value = NULL;
         size_t size = 0;
-        MHD_lookup_connection_value_n(connection, MHD_GET_ARGUMENT_KIND, *name, strlen(*name), &value, &size);
-        if (!value || strlen(value) != size || json_object_set_new(arguments, *name, json_string(value)) != 0)
-            return FAIL(err, ERROR_INVALID, "%s needs the parameter %s, as UTF-8 text", query->path, *name);
+        if (strcmp(name, "cursor") == 0 && json_object_set_new(arguments, "progress", json_true()) != 0)
+            return FAIL_MEMORY(err);
+        MHD_lookup_connection_value_n(connection, MHD_GET_ARGUMENT_KIND, name, strlen(name), &value, &size);
+        if (!value && is_optional)
+            continue;
+        if (!value || strlen(value) != size ||
+            json_object_set_new(arguments, name, is_number ? number_of(value) : json_string(value)) != 0)
+            return FAIL(err, ERROR_INVALID, "%s needs the parameter %s, as %s", query->path, name,
+                        is_number ? "a whole number" : "UTF-8 text");
     }
     return true;
 }

@@ -5,6 +5,8 @@
 #include "daemon/inspect/senses.h"
 #include "daemon/inspect/show.h"
 
+enum { MOST_TASK_NAMES = 40, MOST_NODES_READ = 1000 };
+
 /* A request that the frame makes itself, of an operation that answers at once. */
 typedef struct inner_request {
     struct request base;
@@ -67,6 +69,19 @@ static json_t *describe_actor(live_world *world, const struct request *request, 
     return parts;
 }
 
+/* The catalog only grows, so a name keeps its place in this list for the life of the world. */
+static json_t *json_of_first_tasks(const catalog *known)
+{
+    name_table names = {0};
+    bool whole = true;
+    for (uint32_t i = 0; i < known->nodes.count && i < MOST_NODES_READ && names.texts.count < MOST_TASK_NAMES; i++)
+        if (known->nodes.items[i].type->role == ROLE_TASK)
+            whole = whole && names_intern(&names, span_of(known->nodes.items[i].name));
+    json_t *list = whole ? json_of_texts(names.texts.items, names.texts.count) : NULL;
+    names_free(&names);
+    return list;
+}
+
 bool agent_frame(live_world *world, struct session *session, struct request *request, error *err)
 {
     (void)session;
@@ -74,7 +89,8 @@ bool agent_frame(live_world *world, struct session *session, struct request *req
     const char *node = "";
     if (!request_text(request, "node", OPTIONAL, &node, err))
         return false;
-    json_t *parts = json_pack("{sI}", "revision", (json_int_t)revision_number(world->running));
+    json_t *parts = json_pack("{sI so}", "revision", (json_int_t)revision_number(world->running), "task_names",
+                              json_of_first_tasks(sim_catalog(world->sim)));
     error why;
     /* An actor that cannot be found, whatever its spelling, does not cost the picture its map. */
     if (json_object_get(request->arguments, "actor"))

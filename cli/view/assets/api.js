@@ -8,8 +8,14 @@ class Refusal extends Error {
   }
 }
 
+// A longer text is no name and no likely path, and would make the server drop the request. Cut, it is still refused.
+const MOST_LETTERS = 700;
+
+// Parameters that are undefined are left out.
 async function get(name, parameters) {
-  const response = await fetch(`api/${name}?${new URLSearchParams(parameters)}`).catch(() => {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(given.map(([key, value]) => [key, `${value}`.slice(0, MOST_LETTERS)]));
+  const response = await fetch(`api/${name}?${query}`).catch(() => {
     throw new Refusal('`copse view` does not answer', 0);
   });
   if (!response.ok) throw new Refusal((await response.text()).trim(), response.status);
@@ -25,6 +31,15 @@ export async function getPacket(name, parameters) {
   const bytes = await (await get(name, parameters)).arrayBuffer();
   const size = new DataView(bytes).getUint32(0, true);
   return { ...JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, size))), bytes, offset: 4 + size };
+}
+
+// A look into the past may answer with a cursor, and is then asked again. `goesOn` gets each such answer's progress, from
+// 0 to 1; if it returns false, the result is null.
+export async function untilDone(getter, name, parameters, goesOn = () => true) {
+  let answer = await getter(name, parameters);
+  while (answer?.cursor)
+    answer = goesOn(answer.progress) ? await getter(name, { ...parameters, cursor: answer.cursor }) : null;
+  return answer;
 }
 
 // Calls `step` again and again, never twice at once; it returns the milliseconds to rest. A hidden tab asks nothing,

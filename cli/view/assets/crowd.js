@@ -6,10 +6,17 @@ const NO_AGENT = 0xffffffff;
 const LONGEST_GLIDE_MS = 600;
 // A longer step is a respawn, not a walk.
 const LONGEST_GLIDE_METRES = 15;
-// In order of first sight, and busiest first: the crowd gets the calm colour.
+// By a task's place among the names that the world has had, which never changes.
 const PALETTE = [
   '#5cb3ff', '#ff7a70', '#5fd6a2', '#ffcb57', '#c792ff', '#ff8fd0', '#ff9f4a', '#4fdce8', '#b9dd5a', '#8f9bff',
 ];
+
+// `place` is -1 beyond the world's first names. The colour then follows from the name alone.
+function colourOf(task, place) {
+  const hash = () => [...task].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 0);
+  const number = place < 0 ? PALETTE.length + hash() : place;
+  return PALETTE[number] ?? `hsl(${(number * 137.5) % 360} 70% ${number % 2 ? 62 : 76}%)`;
+}
 
 // Seen from above as `copse nav draw` does: which coordinate runs down the page, and with which sign.
 export const downAxis = (up) => (up === 'y' ? { axis: 2, sign: 1 } : { axis: 1, sign: -1 });
@@ -36,7 +43,7 @@ export class Crowd {
   count = 0;
   metre = 100;
   down = downAxis('z');
-  // By task name. A group stays once it has been seen, so that colours and the legend's rows hold still.
+  // By task name. A group stays once it has been seen, so that the legend's rows hold still.
   groups = new Map();
   taskless = { name: 'no task', colour: '#93a1b5', members: [] };
   plain = { name: 'no agent', colour: '#f2f5fa', members: [], isPlain: true };
@@ -48,6 +55,7 @@ export class Crowd {
   #floats;
   #words;
   #tasks = [];
+  #taskNames = [];
   #arrived = -Infinity;
   #glideMs = 1;
 
@@ -57,29 +65,33 @@ export class Crowd {
 
   groupOf(task) {
     if (!task) return this.taskless;
-    if (!this.groups.has(task)) {
-      const number = this.groups.size;
-      const colour = PALETTE[number] ?? `hsl(${(number * 137.5) % 360} 70% ${number % 2 ? 62 : 76}%)`;
-      this.groups.set(task, { name: task, colour, members: [] });
-    }
+    if (!this.groups.has(task))
+      this.groups.set(task, { name: task, colour: colourOf(task, this.#taskNames.indexOf(task)), members: [] });
     return this.groups.get(task);
   }
 
-  take(packet, now) {
+  take(packet, now, glides) {
     const before = { ids: this.#ids, x: this.x, y: this.y };
     this.count = packet.count;
     this.metre = packet.unit === 'm' ? 1 : 100;
     this.down = downAxis(packet.up);
     this.#tasks = packet.tasks;
+    this.#taskNames = packet.task_names;
     this.#floats = new Float32Array(packet.bytes, packet.offset);
     this.#words = new Uint32Array(packet.bytes, packet.offset);
     const longs = new BigUint64Array(packet.bytes, packet.offset);
     this.#ids = new BigUint64Array(this.count);
     for (let i = 0; i < this.count; i++) this.#ids[i] = longs[(i * RECORD_WORDS) / 2];
     this.#regroup();
-    this.#startGlide(before);
+    this.#startGlide(glides ? before : { ids: [] });
     this.#glideMs = Math.max(Math.min((now - this.#arrived) * 1.1, LONGEST_GLIDE_MS), 1);
     this.#arrived = now;
+  }
+
+  clear() {
+    this.count = 0;
+    this.#ids = new BigUint64Array(0);
+    for (const group of this.allGroups) group.members = [];
   }
 
   // Updates x and y. Returns whether there is more to come.
@@ -126,8 +138,7 @@ export class Crowd {
       const task = this.#words[i * RECORD_WORDS + TASK];
       (task === NO_AGENT ? this.plain.members : lists[task]).push(i);
     }
-    for (const [task, members] of [...byTask].sort((a, b) => b[1].length - a[1].length))
-      this.groupOf(task).members = members;
+    for (const [task, members] of byTask) this.groupOf(task).members = members;
   }
 
   #startGlide(before) {

@@ -1,5 +1,6 @@
 // The panel about the selected agent.
 import { byId, element, formatSeconds, setText, syncList } from './dom.js';
+import { formatNumber, withRoundNumbers } from './numbers.js';
 import { TreeView } from './tree.js';
 
 const KIND_LABELS = {
@@ -21,8 +22,9 @@ function fillPair(pair, name, value) {
 
 const withScope = (name, scope) => (scope ? `${name} (${scope})` : name);
 
-function briefly({ value, text }) {
-  return Array.isArray(value) ? `[${value.map((part) => part.toFixed(2)).join(', ')}]` : text;
+function briefly({ type, value, text }) {
+  if (Array.isArray(value)) return `[${value.map(formatNumber).join(', ')}]`;
+  return type === 'float' && value !== null ? formatNumber(value) : text;
 }
 
 function describe({ actor, actor_id: id, tree, group, task, status, seconds }) {
@@ -64,13 +66,14 @@ export class Inspector {
       fillPair(pair, withScope(tag, scope), `${formatSeconds(seconds)} left`));
   }
 
-  // `node` is the path that was asked about, or ''.
-  showReasons(reasons, node) {
+  // `node` is the path that was asked about, or ''. `nth` tells the nodes of that path apart; 0 stands for all.
+  showReasons(reasons, node, nth) {
     setText(byId('why-heading'), node ? `Why not ${node}?` : 'Why not a higher branch?');
-    this.tree.markAsked(node);
+    this.tree.markAsked(node, nth);
     syncList(byId('reasons'), reasons, createReason, (entry, { kind, path, text }) => {
       entry.dataset.kind = kind;
-      [path, KIND_LABELS[kind] ?? '', text].forEach((words, i) => setText(entry.children[i], words));
+      entry.title = text;
+      [path, KIND_LABELS[kind] ?? '', withRoundNumbers(text)].forEach((words, i) => setText(entry.children[i], words));
     });
   }
 
@@ -79,6 +82,7 @@ export class Inspector {
     if (!wasShown) {
       this.#shownId = null;
       this.tree.show([]);
+      setText(byId('why-heading'), '');
       for (const list of ['keys', 'cooldowns', 'reasons']) byId(list).replaceChildren();
       byId('agent-colour').style.removeProperty('--colour');
     }

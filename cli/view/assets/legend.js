@@ -12,11 +12,22 @@ function fillEntry(entry, { name, colour }, count) {
   setText(entry.children[2], count);
 }
 
+// On a smaller map it would hide the middle, where the followed agent is, so there it starts closed.
+const NARROW = matchMedia('(max-width: 600px)');
+
+function setOpen(isOpen) {
+  byId('legend').classList.toggle('closed', !isOpen);
+  byId('legend-toggle').setAttribute('aria-expanded', isOpen);
+}
+
 export class Legend {
   #picked = new Set();
   #groups = [];
 
   constructor(changed) {
+    setOpen(!NARROW.matches);
+    NARROW.addEventListener('change', () => setOpen(!NARROW.matches));
+    byId('legend-toggle').addEventListener('click', () => setOpen(byId('legend').classList.contains('closed')));
     byId('legend-tasks').addEventListener('click', (event) => {
       const group = this.#groups[[...event.currentTarget.children].indexOf(event.target.closest('.entry'))];
       if (!group) return;
@@ -27,6 +38,7 @@ export class Legend {
 
   reset() {
     this.#picked.clear();
+    this.#groups = [];
   }
 
   isMuted(group) {

@@ -52,8 +52,16 @@ export class WorldMap {
     this.takeMesh(null);
   }
 
-  takeActors(packet) {
-    this.crowd.take(packet, performance.now());
+  // Takes the actors away, and leaves the ground and the camera.
+  clear() {
+    this.crowd.clear();
+    this.#selected = null;
+    this.#refresh();
+  }
+
+  // Unless they glide there, the actors are at their places at once.
+  takeActors(packet, glides) {
+    this.crowd.take(packet, performance.now(), glides);
     this.ground.setClosed(packet.closed_areas);
     if (!this.#isFitted) this.fit();
     this.#refresh();
@@ -102,6 +110,16 @@ export class WorldMap {
   clicked(x, y) {
     const index = this.#pick(x, y);
     if (index >= 0 && this.crowd.taskOf(index)) this.select(this.crowd.idOf(index));
+  }
+
+  // The next agent, or with -1 the last, among the tasks that the legend has picked out.
+  selectNext(way) {
+    const { crowd } = this;
+    const groups = crowd.allGroups.filter((group) => !group.isPlain && !this.legend.isMuted(group));
+    const agents = groups.flatMap(({ members }) => members).sort((a, b) => way * (a - b));
+    const current = this.#selected ? crowd.indexOf(this.#selected.id) : -1;
+    const next = agents.find((index) => current < 0 || way * (index - current) > 0) ?? agents[0];
+    if (next !== undefined) this.select(crowd.idOf(next));
   }
 
   redraw() {

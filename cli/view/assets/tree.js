@@ -1,6 +1,7 @@
 // One agent's tree as cards: a node with its decorators above and its services below. The style sheet lays them out.
 import { Camera } from './camera.js';
 import { byId, element, setText } from './dom.js';
+import { withRoundNumbers } from './numbers.js';
 
 const COMPOSITE_MARKS = { selector: '?', sequence: '→', simple_parallel: '⇉' };
 const ABORT_LABELS = { self: 'self', lower_priority: 'lower', both: 'both' };
@@ -34,16 +35,20 @@ export class TreeView {
   #shape = null;
   // One for each line of the outline.
   #parts = [];
-  #paths = new Map();
+  // Those of the nodes, by their cards.
+  #nodes = new Map();
   #sheet = byId('tree-sheet');
-  #wantsWhole = false;
+  // What the camera keeps in view until the user moves it: 'whole', 'running', or '' for whichever suits the tree.
+  #wanted = '';
 
-  // `ask` gets the path of a clicked node, or '' for a click beside the nodes.
+  // `ask` gets the path of a chosen node and its number among those of that path, or '' for a click beside the nodes.
   constructor(ask) {
     this.ask = ask;
     const buttons = { zoomIn: byId('tree-in'), zoomOut: byId('tree-out'), fit: byId('tree-fit') };
     this.camera = new Camera(byId('tree-surface'), this, buttons);
-    byId('tree-running').addEventListener('click', () => this.#goToRunning());
+    byId('tree-running').addEventListener('click', () => this.#keepInView('running'));
+    this.#sheet.addEventListener('keydown', (event) => this.#key(event));
+    this.#sheet.addEventListener('focusin', ({ target }) => this.#focus(target));
   }
 
   show(outline) {
@@ -59,18 +64,16 @@ export class TreeView {
 
   // For another agent: one with the same tree keeps the camera.
   prepareFor(treeName) {
-    if (treeName !== this.treeName) this.camera.isMoved = this.#wantsWhole = false;
+    if (treeName !== this.treeName) [this.camera.isMoved, this.#wanted] = [false, ''];
     this.treeName = treeName;
   }
 
-  markAsked(path) {
-    for (const [card, each] of this.#paths) card.classList.toggle('asked', each === path);
+  markAsked(path, nth) {
+    for (const [card, node] of this.#nodes) card.classList.toggle('asked', node.path === path && (!nth || node.nth === nth));
   }
 
   fit() {
-    this.#wantsWhole = true;
-    this.camera.isMoved = false;
-    this.#arrange();
+    this.#keepInView('whole');
   }
 
   cameraChanged() {
@@ -84,43 +87,80 @@ export class TreeView {
   }
 
   clicked(x, y, target) {
-    this.ask(this.#paths.get(target.closest('.card')) ?? '');
+    const node = this.#nodes.get(target.closest('.card'));
+    this.ask(node?.path ?? '', node?.nth);
+  }
+
+  #keepInView(wanted) {
+    this.#wanted = wanted;
+    this.camera.isMoved = false;
+    this.#arrange();
   }
 
   #arrange() {
+    const { camera } = this;
     const { offsetWidth: right, offsetHeight: bottom } = this.#sheet;
-    if (!right || !this.camera.width) return;
-    this.camera.fit({ left: 0, top: 0, right, bottom }, 14, 1.15);
-    if (this.camera.scale < LEAST_READABLE_SCALE && !this.#wantsWhole) this.#goToRunning();
+    if (!right || !camera.width) return;
+    camera.fit({ left: 0, top: 0, right, bottom }, 14, 1.15);
+    if (this.#wanted === 'whole' || (!this.#wanted && camera.scale >= LEAST_READABLE_SCALE)) return;
+    const running = this.#parts.findLast(({ branch }) => branch?.classList.contains('active')) ?? this.#parts[0];
+    if (running) this.#centreOn(running.row, Math.max(camera.scale, 0.9));
   }
 
-  #goToRunning() {
+  #centreOn(target, scale) {
     const { camera } = this;
-    const target = this.#parts.findLast(({ branch }) => branch?.classList.contains('active')) ?? this.#parts[0];
-    if (!target) return;
-    const [box, sheet] = [target.row, this.#sheet].map((each) => each.getBoundingClientRect());
-    const [x, y] = [box.left - sheet.left, box.top + box.height / 2 - sheet.top].map((pixels) => pixels / camera.scale);
-    camera.scale = Math.max(camera.scale, 0.9);
-    camera.isMoved = true;
+    const [box, sheet] = [target, this.#sheet].map((each) => each.getBoundingClientRect());
+    const middle = [box.left + box.width / 2 - sheet.left, box.top + box.height / 2 - sheet.top];
+    const [x, y] = middle.map((pixels) => pixels / camera.scale);
+    camera.scale = scale;
     camera.centreOn(x, y);
+  }
+
+  // Tab reaches one card: the last that had the focus.
+  #focus(card) {
+    for (const each of this.#nodes.keys()) each.tabIndex = each === card ? 0 : -1;
+    const [box, view] = [card, this.camera.surface].map((each) => each.getBoundingClientRect());
+    const isInView = box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom;
+    if (isInView || !card.matches(':focus-visible')) return;
+    this.camera.isMoved = true;
+    this.#centreOn(card, this.camera.scale);
+  }
+
+  // The arrows lead to the parent, the first child, and the nodes before and after.
+  #key(event) {
+    const node = this.#nodes.get(event.target);
+    const all = [...this.#nodes.values()];
+    const after = all[all.indexOf(node) + 1];
+    const neighbours = new Map([
+      ['ArrowLeft', node.parent],
+      ['ArrowRight', after?.parent === node ? after : null],
+      ['ArrowUp', all[all.indexOf(node) - 1]],
+      ['ArrowDown', after],
+    ]);
+    if (event.key === 'Enter') this.ask(...(node.card.classList.contains('asked') ? [''] : [node.path, node.nth]));
+    else if (neighbours.has(event.key)) neighbours.get(event.key)?.card.focus({ preventScroll: true });
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   #build(outline) {
     const open = [];
     let node = null;
-    this.#paths.clear();
+    const counts = new Map();
+    this.#nodes.clear();
     this.#sheet.replaceChildren();
     this.#parts = outline.map((line) => {
       const part = createRow(line, isNode(line) ? 0 : line.depth - node.depth);
       if (line.role === 'decorator') node.row.before(part.row);
       else if (line.role === 'service') node.card.append(part.row);
-      else node = this.#addNode(part, line, open);
+      else node = this.#addNode(part, line, open, counts);
       return part;
     });
   }
 
-  // `open` holds the nodes from the root down to the one before this.
-  #addNode(part, line, open) {
+  // `open` holds the nodes from the root down to the one before this, and `counts` how many have had each path.
+  #addNode(part, line, open, counts) {
     while (open.length && open.at(-1).depth >= line.depth) open.pop();
     const parent = open.at(-1);
     part.depth = line.depth;
@@ -128,7 +168,10 @@ export class TreeView {
     part.card = element('div', 'card', part.row);
     part.branch = element('div', 'branch', part.card);
     part.path = open.length > 1 ? `${parent.path}/${line.name}` : line.name;
-    this.#paths.set(part.card, part.path);
+    part.nth = (counts.get(part.path) ?? 0) + 1;
+    counts.set(part.path, part.nth);
+    Object.assign(part.card, { role: 'button', tabIndex: parent ? -1 : 0 });
+    this.#nodes.set(part.card, part);
     if (parent) parent.children ??= parent.branch.appendChild(element('div', 'children'));
     (parent?.children ?? this.#sheet).append(part.branch);
     open.push(part);
@@ -141,8 +184,9 @@ export class TreeView {
     branch?.classList.toggle('running', line.running);
     if (line.role === 'decorator' && row.dataset.verdict !== `${line.verdict}`) row.dataset.verdict = line.verdict;
     setText(mark, markOf(line));
+    text.title = line.text;
     const idle = !isNode(line) ? line.name : line.role === 'task' && line.name !== line.type ? line.type : '';
-    return setText(text, line.text || idle);
+    return setText(text, withRoundNumbers(line.text) || idle);
   }
 
   // Rows grow with their text but never shrink, or the tree would twitch with every value.

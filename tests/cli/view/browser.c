@@ -176,6 +176,16 @@ void browser_scroll(browser *chromium, const char *selector, double down)
     use_mouse(chromium, "mouseWheel", selector, 0, down);
 }
 
+/* Without its code and its text, the browser would leave out what a key does by default. */
+void browser_press(browser *chromium, const char *key)
+{
+    int code = strcmp(key, "Tab") == 0 ? '\t' : *key == ' ' ? ' ' : 0;
+    for (const char *const *type = (const char *const[]){"keyDown", "keyUp", NULL}; *type; type++)
+        browser_command(chromium, "Input.dispatchKeyEvent",
+                        json_pack("{ss ss si ss}", "type", *type, "key", key, "windowsVirtualKeyCode", code, "text",
+                                  key[1] ? "" : key));
+}
+
 void browser_enter(browser *chromium, const char *text)
 {
     browser_command(chromium, "Input.insertText", json_pack("{ss}", "text", text));

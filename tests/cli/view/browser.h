@@ -21,6 +21,8 @@ void browser_await_text(browser *chromium, const char *selector, const char *par
 void browser_click(browser *chromium, const char *selector);
 void browser_drag(browser *chromium, const char *selector, double right);
 void browser_scroll(browser *chromium, const char *selector, double down);
+/* A key by its name in JavaScript, such as "Escape" or " ", to the element with the focus. */
+void browser_press(browser *chromium, const char *key);
 /* Into the element with the focus, and then Enter. */
 void browser_enter(browser *chromium, const char *text);
 

@@ -70,7 +70,7 @@ static void bad_queries_are_told_why(void)
     CHECK_CONTAINS(fetch(viewer, "", "/api/agent?world=keep&actor=%FF"), "400 Bad Request");
     CHECK_CONTAINS(fetch(viewer, "", "/api/agent?world=keep%00x&actor=2"), "400 Bad Request");
     CHECK_CONTAINS(fetch(viewer, "", "/api/mesh?world=keep&nav=none"), "404 Not Found");
-    const char *missing = fetch(viewer, "", "/api/map?world=%3Cb%3E");
+    const char *missing = fetch(viewer, "", "/api/frame?world=%3Cb%3E");
     CHECK_CONTAINS(missing, "404 Not Found");
     CHECK_CONTAINS(missing, "Content-Type: text/plain");
 }

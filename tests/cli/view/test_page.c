@@ -18,7 +18,7 @@ static void the_map_shows_ground_and_agents(browser *chromium, const view_fixtur
     browser_await_text(chromium, "#worlds", HOSTILE_WORLD);
     browser_await_text(chromium, "#figures", "3 agents · tick 1 ");
     browser_await_text(chromium, "#legend", HOSTILE_TASK " 1 Flee 2 no agent 1 door open");
-    browser_await(chromium, pixel_at("#crowd", 0), "255,122,112,255");
+    browser_await(chromium, pixel_at("#crowd", 0), "95,214,162,255");
     browser_await(chromium, pixel_at("#crowd", -6), "92,179,255,255");
     browser_await(chromium, pixel_at("#ground", 5.3), "93,81,144,255");
 
@@ -66,7 +66,7 @@ static void the_tree_and_the_map_pan_and_zoom(browser *chromium)
     browser_drag(chromium, "#map-surface", 40);
     browser_await(chromium, pixel_at("#crowd", 0), "0,0,0,0");
     browser_click(chromium, "#map-fit");
-    browser_await(chromium, pixel_at("#crowd", -0.1), "255,122,112,255");
+    browser_await(chromium, pixel_at("#crowd", -0.1), "95,214,162,255");
 }
 
 /* A later observer runs after the page's own, in the same frame. */
@@ -93,8 +93,9 @@ static void it_follows_the_game_unless_frozen(browser *chromium, const view_fixt
     REQUIRE(!copse_set_bool(fixture->world, fixture->hero, copse_name_of(fixture->world, "Afraid"), true));
     fixture_tick(fixture);
     /* The answer to this shows that the page has been to the daemon since the tick. */
-    browser_value(chromium, "location.hash = location.hash.replace('node=Idle', 'node=Flee')");
-    browser_await_text(chromium, "#reasons", "it is running");
+    browser_click(chromium, ".branch:nth-of-type(1) .branch:nth-of-type(1) .card");
+    browser_await_text(chromium, "#reasons", "Fleeblocked blackboard: Afraid is false");
+    browser_await_text(chromium, "#keys", "Afraid false");
     browser_await_text(chromium, ".running > .card", HOSTILE_TASK);
     browser_await_text(chromium, "#figures", "tick 2 ");
 
