@@ -20,7 +20,7 @@ struct settings {
     uint32_t workers;    /* At least 1. */
     bool scalar;         /* COPSE_SIMD=scalar */
     bool temporary;      /* The folder goes with the daemon, so nothing need survive a power cut. */
-    bool state_was_used; /* An earlier daemon has had the folder. */
+    bool state_was_used; /* An earlier daemon has had a database in the folder. */
     int64_t checkpoint_micros;
     uint64_t history_bytes; /* For the kept past of all worlds together. */
     uint32_t path_budget;   /* 0: the engine's default. */

@@ -43,6 +43,20 @@ static bool open_to_group(const struct settings *settings, error *err)
                 settings->state, settings->group);
 }
 
+/* A first start may fail or be killed before it has made the database, and must not look like the loss of one. */
+static bool note_earlier_use(struct settings *settings, const char *lock_path, error *err)
+{
+    char mark[PATH_MAX];
+    snprintf(mark, sizeof mark, "%s/" ENDPOINT_FIRST_START, settings->state);
+    bool has_lock = access(lock_path, F_OK) == 0;
+    settings->state_was_used = has_lock && access(mark, F_OK) != 0;
+    if (has_lock)
+        return true;
+    int made = open(mark, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    return (made >= 0 && close(made) == 0) ||
+           FAIL(err, ERROR_SYSTEM, "%s: cannot make a file there: %m", settings->state);
+}
+
 int folder_claim(struct settings *settings, error *err)
 {
     mode_t mask = umask(066); /* Parents that it makes must let the group through too. */
@@ -52,7 +66,8 @@ int folder_claim(struct settings *settings, error *err)
         return -1;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" ENDPOINT_LOCK, settings->state);
-    settings->state_was_used = access(path, F_OK) == 0;
+    if (!note_earlier_use(settings, path, err))
+        return -1;
     int lock = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (lock < 0) {
         error_set(err, ERROR_SYSTEM, "%s: %m", path);

@@ -184,18 +184,19 @@ static bool open_files(database *files, error *err)
     const struct settings *settings = files->settings;
     struct stat found = status_of(files, FILE_MAIN);
     /* This comes before SQLite sees the file, since it deletes the log of an empty one. */
-    if (!found.st_size && has_later_changes(files))
+    if ((!found.st_ino && settings->state_was_used) || (!found.st_size && has_later_changes(files)))
         return refuse_lost(found.st_ino ? "empty" : "missing", err);
     remove_draft(files);
-    if (!found.st_ino && settings->state_was_used)
-        log_warning("%s is missing, although a daemon has used this folder: starting a new store", files->path);
     if (!(found.st_ino ? set_stale_log_aside(files, err) : create(files, err)))
         return false;
     sql *db = &files->writer;
     if (open_writer(files, db, files->path) && settings->state_was_used &&
         !sql_integer(db, "SELECT count(*) FROM sqlite_schema", NULL) && sql_ok(db))
         return refuse_lost("empty", err);
-    return prepare_writer(db, files->path) || FAIL(err, db->failure.code, "%s", db->failure.text);
+    if (!prepare_writer(db, files->path))
+        return FAIL(err, db->failure.code, "%s", db->failure.text);
+    unlink(path_of(files, ENDPOINT_FIRST_START).text);
+    return true;
 }
 
 /* Where Linux has no watch left to give, the checks at each transaction, read and status remain. */

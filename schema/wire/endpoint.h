@@ -11,6 +11,8 @@
 #define ENDPOINT_SESSIONS "sessions.sock"
 #define ENDPOINT_DATABASE "copse.db"
 #define ENDPOINT_LOCK "copsed.lock"
+/* It is there from before the lock file is made until the folder has its first database. */
+#define ENDPOINT_FIRST_START ENDPOINT_DATABASE ".to-be-made"
 #define ENDPOINT_HISTORY_PREFIX "history-"
 #define ENDPOINT_JOURNAL_PREFIX "journal-"
 /* That of the system's service. */

@@ -152,11 +152,11 @@ static void a_backup_put_beside_the_log_of_a_crash_opens_as_it_was(void)
 
 static void check_start_is_refused(const test_daemon *daemon, const char *cause)
 {
-    const char *before = in_folder(daemon, "cksum copse.db*");
+    const char *before = in_folder(daemon, "find . -name 'copse.db*' -exec cksum {} + | sort");
     shell_result run = shell("timeout 5 copsed --state %s", daemon->folder);
     CHECK_INT(run.status, 1);
     CHECK_CONTAINS(run.err, cause);
-    CHECK_TEXT(in_folder(daemon, "cksum copse.db*"), before);
+    CHECK_TEXT(in_folder(daemon, "find . -name 'copse.db*' -exec cksum {} + | sort"), before);
 }
 
 static void a_lost_database_in_a_used_folder_is_refused(void)
@@ -172,6 +172,25 @@ static void a_lost_database_in_a_used_folder_is_refused(void)
     in_folder(daemon, "sqlite3 copse.db VACUUM");
     check_start_is_refused(daemon, "it is empty");
     in_folder(daemon, "rm -r * && : >copse.db");
+    daemon_start_again(daemon);
+}
+
+static void a_database_that_is_lost_after_a_clean_stop_is_refused(void)
+{
+    test_daemon *daemon = start_with_cooldown().daemon;
+    daemon_stop(daemon, SIGTERM);
+    in_folder(daemon, "rm -f copse.db* journal-*");
+    for (int attempt = 0; attempt < 2; attempt++)
+        check_start_is_refused(daemon, "it is missing, although a daemon has used this folder");
+}
+
+static void a_first_start_that_fails_does_not_spoil_the_folder(void)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    daemon_stop(daemon, SIGTERM);
+    in_folder(daemon, "rm *");
+    CHECK_INT(shell("ulimit -f 1; timeout 5 copsed --state %s", daemon->folder).status, 1);
+    CHECK_TEXT(in_folder(daemon, "ls copse.db copsed.lock 2>/dev/null; true"), "copsed.lock\n");
     daemon_start_again(daemon);
 }
 
@@ -258,5 +277,7 @@ TEST_MAIN(TEST(files_that_are_taken_away_are_saved_again), TEST(an_idle_daemon_s
           TEST(without_its_database_nothing_is_called_saved_or_durable), TEST(every_file_is_for_the_daemons_user_alone),
           TEST(other_uses_of_the_file_raise_no_alarm), TEST(a_backup_put_beside_the_log_of_a_crash_opens_as_it_was),
           TEST(a_lost_database_in_a_used_folder_is_refused),
+          TEST(a_database_that_is_lost_after_a_clean_stop_is_refused),
+          TEST(a_first_start_that_fails_does_not_spoil_the_folder),
           TEST(one_changed_bit_in_any_row_makes_the_daemon_unhealthy), TEST(a_hangup_saves_every_world),
           TEST(an_open_reader_cannot_grow_the_log_without_end))
