@@ -74,5 +74,7 @@ copse_status channel_poll(channel *line, client_reply *reply);
 copse_status channel_wait(channel *line, int64_t deadline, client_reply *reply);
 /* After a poll that had nothing, it becomes readable when there may be more, or the daemon has died. */
 int channel_descriptor(const channel *line);
+/* Whether the channel is known to be of no more use. */
+bool channel_is_dead(channel *line);
 
 #endif

@@ -46,7 +46,5 @@ bool client_aim_at_hosts(copse_client *client, const char *endpoints, error *err
 copse_status client_greet(copse_client *client);
 /* Their channels are closed. */
 void client_free_destinations(copse_client *client);
-/* Whether the channel is known to be of no more use. */
-bool channel_is_dead(channel *line);
 
 #endif

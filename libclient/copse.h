@@ -289,7 +289,7 @@ typedef struct copse_world_def {
     bool take_over;             /* Ends the session of a driver that is still there. */
     bool move_to_as_action;     /* The game finds its own paths: move_to is an action of that name. */
     uint32_t events;            /* The subscription. 0: every kind but checks, without built-in tasks. */
-    uint32_t answer_timeout_ms; /* The session ends if a round stays unanswered for this long. 0: 10 s. */
+    uint32_t answer_timeout_ms; /* How long a round may stay unanswered, or TCP be broken. 0: 10 s. */
     copse_check_fn *check;      /* NULL: a question is an error of the tick, and counts as false. */
     void *check_context;
 

@@ -248,6 +248,8 @@ void sim_end_flush(sim *world);
 /* ---- Output. The two readers copy the next `most` or fewer, so that a flood can go in pages. ---- */
 
 size_t sim_read_questions(sim *world, tick_question *questions, size_t most);
+/* The open round is read from its first question again. */
+void sim_rewind_questions(sim *world);
 /* Once the tick is over. What is not read is dropped when the next begins. */
 size_t sim_read_events(sim *world, tick_event *events, size_t most);
 size_t sim_unread_events(const sim *world);

@@ -38,7 +38,7 @@ static void end_connection(live_world *world, uint64_t connection)
     for (struct session *each = world->sessions, *next; each; each = next) {
         next = each->next;
         if (!each->linked && each->connection == connection)
-            session_end(world, each, &why);
+            session_lose_connection(world, each);
     }
     /* Nobody would ever end a session that began now. */
     for (struct request **place = &world->waiting; *place;) {
@@ -184,6 +184,7 @@ static void give_way_to_driver(live_world *world)
 /* What is put off for a tick or a checkpoint gets its turn before the next one can begin. */
 static void attend(live_world *world, int64_t now)
 {
+    session_end_lost_driver(world, now);
     if (world->tick.under_way && now >= world->tick.deadline)
         end_slow_driver(world);
     if (world->set->stopping)
@@ -235,7 +236,8 @@ static int64_t next_deadline(const live_world *world)
 {
     if (world->tick.under_way)
         return world->tick.deadline;
-    return world->checkpointer.in_flight ? 0 : world->checkpointer.due_at;
+    return earlier_deadline(world->checkpointer.in_flight ? 0 : world->checkpointer.due_at,
+                            world->driver ? world->driver->resume_by : 0);
 }
 
 /* Returns whether the driver's socket has something. */

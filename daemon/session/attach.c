@@ -80,6 +80,7 @@ static bool replace_driver(live_world *world, const struct request *request, con
 {
     /* A driver that has died is no obstacle, even if this thread has not noticed yet. */
     tick_serve_link(world, true);
+    session_end_lost_driver(world, INT64_MAX);
     if (world->driver && !options->take_over)
         return FAIL(err, ERROR_CONFLICT, "world \"%s\" has a driver already: \"%s\"", world->name,
                     world->driver->client);

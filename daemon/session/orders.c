@@ -38,6 +38,15 @@ static void post_events(live_world *world, struct session *driver)
     failover_give_entries(world, driver, &updates->bytes);
 }
 
+/* For a driver that has resumed, and may have missed any part of the last reply. */
+static void repeat_reply(live_world *world, struct session *driver)
+{
+    if (world->tick.under_way)
+        reply_rewind_round(&driver->reply, world->tick.questions);
+    else
+        post_events(world, driver);
+}
+
 static void report_tick(live_world *world)
 {
     world->set->inspector->after_tick(world);
@@ -110,8 +119,8 @@ static bool carry_out(live_world *world, span order, struct request *request, er
             session_reply_with_part(world, driver, request, json_object());
         return request || session_send_part(world, driver, err);
     }
-    if (head.kind == ORDER_REPEAT && driver->needs_blackboards && !world->tick.under_way)
-        post_events(world, driver);
+    if (head.kind == ORDER_REPEAT && driver->needs_blackboards)
+        repeat_reply(world, driver);
     else if (head.kind != ORDER_TICK && head.kind != ORDER_ANSWERS)
         return FAIL(err, ERROR_PROTOCOL, "its order is malformed");
     else if (!advance_tick(world, &head, in.rest, err))

@@ -15,6 +15,14 @@ void reply_begin_with_events(pending_reply *reply, span events)
     reply->events = (const tick_event *)events.bytes;
 }
 
+void reply_rewind_round(pending_reply *reply, size_t questions)
+{
+    sim_rewind_questions(reply->updates.simulation);
+    reply->open = true;
+    reply->items_left = questions;
+    reply->update_bytes_sent = 0;
+}
+
 size_t reply_rest(const pending_reply *reply)
 {
     return sizeof(reply_head) + reply->items_left * reply_item_size(reply->kind) + reply->updates.bytes.size -
@@ -53,7 +61,8 @@ size_t reply_write_part(pending_reply *reply, reply_head head, char *part, size_
     reply->update_bytes_sent += head.update_bytes;
     head.more = reply->open = reply->items_left || head.update_bytes < unsent;
     memcpy(part, &head, sizeof head);
-    if (!reply->open && !updates->failed)
+    /* A round's updates stay, since the simulation cannot give them again. */
+    if (!reply->open && !updates->failed && reply->kind != REPLY_ROUND)
         buffer_recycle(updates, reply->kind == REPLY_DONE ? updates->size : 0);
     return size + head.update_bytes;
 }

@@ -17,6 +17,8 @@ typedef struct pending_reply {
 void reply_begin(pending_reply *reply, reply_kind kind, size_t questions);
 /* The same for REPLY_DONE. The events are borrowed until the last part. */
 void reply_begin_with_events(pending_reply *reply, span events);
+/* The open round is sent again from its start. */
+void reply_rewind_round(pending_reply *reply, size_t questions);
 /* The size of a part that would hold all the rest. */
 size_t reply_rest(const pending_reply *reply);
 /* Writes the next part to aligned memory, of which it reads nothing, and returns its size. `head` gives the world's

@@ -62,6 +62,12 @@ static bool check_driver(live_world *world, const resumption *from, error *err)
            refuse(world, why.text, err);
 }
 
+/* Only the connection has broken: the world still has this driver's session. */
+static bool is_reconnection(const live_world *world, const resumption *from)
+{
+    return world->driver && world->driver->identity == from->identity && !world->driver->linked && !from->ticket;
+}
+
 static struct session *resume_driver(live_world *world, const struct request *request, const resumption *from,
                                      error *err)
 {
@@ -69,6 +75,11 @@ static struct session *resume_driver(live_world *world, const struct request *re
     tick_serve_link(world, true);
     if (!check_driver(world, from, err))
         return NULL;
+    if (is_reconnection(world, from)) {
+        session_reconnect_driver(world, request);
+        world->driver->needs_blackboards |= from->in_tick;
+        return world->driver;
+    }
     if (world->driver)
         session_suspend(world, world->driver, &(error){ERROR_SESSION_ENDED, "it goes on over another connection"});
     struct session *driver =
@@ -85,7 +96,7 @@ bool session_resume(live_world *world, session_role role, struct request *reques
     resumption from = {0};
     if (!read_resumption(request, &from, err))
         return false;
-    if (world->tick.under_way) {
+    if (world->tick.under_way && !(role == SESSION_DRIVER && is_reconnection(world, &from))) {
         world_put_off(world, request);
         return true;
     }
@@ -106,6 +117,7 @@ bool session_resume(live_world *world, session_role role, struct request *reques
     if (!made->read_only)
         store_log(world->set->store, made->client, world->name, "resume", "%s, at tick %lld", session_role_names[role],
                   tick);
-    request_reply(request, json_joined(json_of_terms(world, made, false), json_pack("{sI}", "tick", tick)));
+    json_t *standing = json_pack("{sI sb}", "tick", tick, "in_round", world->tick.under_way);
+    request_reply(request, json_joined(json_of_terms(world, made, false), standing));
     return true;
 }

@@ -53,6 +53,11 @@ static bool count_session(world_set *set, bool read_only, error *err)
     return has_room || FAIL(err, ERROR_LIMIT, "the daemon is at its limit of %u sessions", most);
 }
 
+static uint64_t new_token(const world_set *set)
+{
+    return set->instance >> TOKEN_OWN_BITS << TOKEN_OWN_BITS | random_token() % (UINT64_C(1) << TOKEN_OWN_BITS);
+}
+
 struct session *session_open(live_world *world, const struct request *request, session_role role, int socket,
                              error *err)
 {
@@ -68,13 +73,14 @@ struct session *session_open(live_world *world, const struct request *request, s
         return NULL;
     }
     made->read_only = request->read_only;
-    made->token = set->instance >> TOKEN_OWN_BITS << TOKEN_OWN_BITS | random_token() % (UINT64_C(1) << TOKEN_OWN_BITS);
+    made->token = new_token(set);
     made->identity = made->token;
     made->role = role;
     made->may_fail_over = json_is_true(json_object_get(request->arguments, "may_fail_over"));
     snprintf(made->client, sizeof made->client, "%s", *request->client ? request->client : "unnamed");
     made->since = clock_micros(CLOCK_MONOTONIC);
     made->connection = request->connection;
+    made->is_remote = !request->local;
     made->linked = socket >= 0;
     if (made->linked)
         made->link = link_open(socket, session_most_input(set->settings, true), session_most_part(set->settings, true));
@@ -155,12 +161,17 @@ void world_detach_driver(live_world *world, int64_t real_time)
     stats_publish(world);
 }
 
-static void release_driver(live_world *world, bool may_resume, const error *why)
+static void drop_held_reply(held_reply *held, const error *why)
 {
-    held_reply *held = &world->driver->held;
     json_decref(held->answer);
     if (held->request)
         request_fail(held->request, why);
+    *held = (held_reply){0};
+}
+
+static void release_driver(live_world *world, bool may_resume, const error *why)
+{
+    drop_held_reply(&world->driver->held, why);
     publish_declared(world, (declared_handlers){0});
     if (may_resume) {
         /* The journal has the world as it was before the tick. */
@@ -218,6 +229,35 @@ void session_end_for_link(live_world *world, error *why)
     if (why->code == ERROR_NO_DAEMON)
         error_set(why, ERROR_SESSION_ENDED, "its process has gone");
     session_end(world, world->driver, why);
+}
+
+void session_lose_connection(live_world *world, struct session *session)
+{
+    /* A writer or a reader can resume at any time, since the world keeps nothing waiting for it. */
+    if (session->is_remote && session == world->driver)
+        session->resume_by = clock_micros(CLOCK_MONOTONIC) + session->answer_micros;
+    else
+        session_end(world, session,
+                    &(error){session->is_remote ? ERROR_NO_DAEMON : ERROR_SESSION_ENDED, "its connection closed"});
+}
+
+void session_end_lost_driver(live_world *world, int64_t now)
+{
+    if (world->driver && world->driver->resume_by && now >= world->driver->resume_by)
+        session_end(world, world->driver, &(error){ERROR_SESSION_ENDED, "its connection closed"});
+}
+
+void session_reconnect_driver(live_world *world, const struct request *request)
+{
+    struct session *driver = world->driver;
+    drop_held_reply(&driver->held, &(error){ERROR_NO_DAEMON, "the session goes on over another connection"});
+    pthread_mutex_lock(&world->lock);
+    driver->token = new_token(world->set);
+    driver->connection = request->connection;
+    pthread_mutex_unlock(&world->lock);
+    driver->resume_by = 0;
+    driver->reply.open = driver->has_entries = false;
+    world->tick.deadline = clock_micros(CLOCK_MONOTONIC) + driver->answer_micros;
 }
 
 void session_suspend(live_world *world, struct session *ending, const error *why)

@@ -27,6 +27,8 @@ struct session {
     spin_habit spins_in_ticks, spins_between_ticks; /* A game may answer at once, and yet tick once a frame. */
     int64_t order_nanos;                            /* What the last order took. */
     uint64_t connection;
+    bool is_remote;    /* Its connection is over TCP, which can break while both ends live. */
+    int64_t resume_by; /* For a driver whose connection has closed; otherwise 0. */
     int64_t answer_micros;
     pending_reply reply;
     bool reply_is_to_order; /* `reply` answers a tick's order, not a request. */
@@ -49,6 +51,13 @@ json_t *json_of_terms(const live_world *world, const struct session *session, bo
 void session_end(live_world *world, struct session *ending, const error *why);
 /* Ends the driver's session for a failure of its link or of an order. */
 void session_end_for_link(live_world *world, error *why);
+/* That ends the session, but a remote driver first has as long to resume as it has for a round. */
+void session_lose_connection(live_world *world, struct session *session);
+/* Ends the driver's session if it has lost its connection, and had to resume by `now`. */
+void session_end_lost_driver(live_world *world, int64_t now);
+/* The driver goes on over the request's connection, in an open tick too. What is still on its way over the old one will
+ * be refused, since the session gets a new token. */
+void session_reconnect_driver(live_world *world, const struct request *request);
 /* Ends the session but keeps what the world knows of a driver, so that it can resume. An open tick is undone. */
 void session_suspend(live_world *world, struct session *ending, const error *why);
 /* Makes it the world's driver. The world's driver_state is this session's. */

@@ -75,6 +75,9 @@ copse_status world_call(copse_world *world, const char *operation, json_t *argum
     reply = reply ? reply : &unwanted;
     client_turn_to(world->client, world->host);
     status = client_call_in_session(world->client, operation, world_address(world, arguments), bytes, reply);
+    /* The session may have ended only because its connection broke. An attempt to resume tells. */
+    if (status == COPSE_ERR_SESSION_ENDED && world->role != SESSION_DRIVER && channel_is_dead(world->channel))
+        return world_fail_session(world, &(error){ERROR_NO_DAEMON, "the connection to the daemon has closed"});
     if (status == COPSE_ERR_NO_DAEMON || status == COPSE_ERR_SESSION_ENDED)
         return world_fail_session_as_client(world);
     return status == COPSE_OK ? take_updates(world, reply) : status;
@@ -221,7 +224,9 @@ copse_status copse_sync(copse_world *world, bool wait)
     copse_status status =
         wait && world->phase != PHASE_INTERRUPTED ? world_check_idle(world, "wait for a checkpoint") : COPSE_OK;
     if (status == COPSE_OK)
-        status = wait ? COPSE_OK : world_resume(world, PATIENCE_OF_A_FRAME);
+        status = world_resume(world, wait ? PATIENCE_OF_A_CALL : PATIENCE_OF_A_FRAME);
+    if (status == COPSE_OK && wait && world->outage.daemon_has_round)
+        status = world_check_idle(world, "wait for a checkpoint");
     if (status == COPSE_OK)
         status = world_call_with_inputs(world, "session.sync", json_pack("{sb}", "wait", wait), &reply);
     if (status == COPSE_OK)

@@ -63,7 +63,7 @@ copse_status world_check_idle(const copse_world *world, const char *what)
         return COPSE_OK;
     if (world->phase == PHASE_INTERRUPTED)
         return client_fail(world->client, COPSE_ERR_NO_DAEMON,
-                           "cannot %s until copse_tick has completed the tick that the daemon's end interrupted", what);
+                           "cannot %s until copse_tick has completed the tick that an outage interrupted", what);
     return client_fail(world->client, COPSE_ERR_INVALID, "cannot %s %s", what,
                        world->in_check ? "inside a check" : "while a tick is under way: call copse_tick_end first");
 }

@@ -115,6 +115,7 @@ static copse_status take_new_session(copse_world *world, json_t *terms)
     }
     copse_status status = world_take_terms(world, terms);
     outage->daemon_has_tick = (uint64_t)json_integer_value(json_object_get(terms, "tick")) > world->last_tick.tick;
+    outage->daemon_has_round = json_is_true(json_object_get(terms, "in_round"));
     if (!world->uses_link) {
         world->channel = outage->channel;
         outage->channel = NULL;

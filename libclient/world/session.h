@@ -48,6 +48,7 @@ struct outage {
 
     bool has_lost_round;    /* The game is answering questions of the daemon that has gone. */
     bool daemon_has_tick;   /* The interrupted tick was completed, and only its reply was lost. */
+    bool daemon_has_round;  /* Or it is still open, since only the connection broke. */
     bool game_went_on;      /* It has written inputs since it was told of the interruption. */
     size_t written_before;  /* Bytes of the next batch at that time. */
     size_t compacted_bytes; /* Those that it had after it was last compacted. */

@@ -9,9 +9,12 @@ typedef struct tunnel_def {
     const char *far_end;       /* tcp://127.0.0.1:PORT */
     uint32_t bytes_per_second; /* In each direction. 0: no limit. */
     uint32_t cut_after_bytes;  /* A connection is closed once this many have come from the far end. 0: never. */
+    uint32_t cut_after_sent;   /* Likewise for the bytes that have gone to it. */
 } tunnel_def;
 
 /* Returns the endpoint for clients. */
 const char *tunnel_open(tunnel_def def);
+/* Breaks the connections through the tunnel that was opened last. It goes on accepting new ones. */
+void tunnel_cut(void);
 
 #endif

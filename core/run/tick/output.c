@@ -45,6 +45,11 @@ static void copy_questions(const sim *world, tick_question *to, const tick_quest
         memcpy(to, from, count * sizeof *to);
 }
 
+void sim_rewind_questions(sim *world)
+{
+    world->question_cursor = (output_cursor){0};
+}
+
 size_t sim_read_questions(sim *world, tick_question *questions, size_t most)
 {
     output_cursor *at = &world->question_cursor;
