@@ -1,3 +1,4 @@
+/* Waiting for a descriptor, always with a deadline. */
 #ifndef LIBCLIENT_WAIT_H
 #define LIBCLIENT_WAIT_H
 

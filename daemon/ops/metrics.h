@@ -1,3 +1,4 @@
+/* Metrics are the figures of `status`, as a monitoring system reads them. */
 #ifndef DAEMON_OPS_METRICS_H
 #define DAEMON_OPS_METRICS_H
 

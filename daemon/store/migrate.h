@@ -1,3 +1,4 @@
+/* A migration takes a database from one version of the schema to the next. */
 #ifndef DAEMON_STORE_MIGRATE_H
 #define DAEMON_STORE_MIGRATE_H
 

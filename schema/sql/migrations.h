@@ -1,3 +1,4 @@
+/* The SQL scripts that build the database's schema, one for each version. */
 #ifndef SCHEMA_SQL_MIGRATIONS_H
 #define SCHEMA_SQL_MIGRATIONS_H
 
