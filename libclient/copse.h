@@ -303,7 +303,7 @@ static inline copse_world_def copse_default_world_def(void)
     COPSE_RETURN_DEFAULT(copse_world_def);
 }
 
-/* After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
+/* With COPSE_RESUME, copse_events then lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
  * some of the paths follow in the next ticks. After a failure `*world` is NULL. */
 copse_status copse_attach(copse_client *client, const copse_world_def *def, copse_world **world);
 /* Sends the inputs that are left, and frees the world even if it fails. A driver waits for the checkpoint,
@@ -344,7 +344,8 @@ copse_status copse_tick(copse_world *world, double dt);
 
 /* The same in steps, so that the game can work meanwhile. What it writes after begin joins the next tick. */
 copse_status copse_tick_begin(copse_world *world, double dt);
-/* Never waits. Sets `*finished` when the events are in; otherwise `*questions` has the round to answer, or is empty. */
+/* Never waits, but for a moment when it resumes after an outage. Sets `*finished` when the events are in; otherwise
+ * `*questions` has the round to answer, or is empty. */
 copse_status copse_tick_poll(copse_world *world, copse_question_list *questions, bool *finished);
 /* The same, but it waits until there is a round or the events are in. */
 copse_status copse_tick_wait(copse_world *world, copse_question_list *questions, bool *finished);

@@ -240,10 +240,11 @@ static copse_status end_session(copse_world *world)
     if (world->ended.code || client_check_process(world->client))
         return world->ended.code ? COPSE_OK : COPSE_ERR_INVALID;
     copse_status status = COPSE_OK;
-    if (!world->outage.cause.code)
+    bool knew_of_outage = world->outage.cause.code;
+    if (!knew_of_outage)
         status = world_call_with_inputs(world, "session.detach", json_object(), NULL);
-    /* The game cannot call again, so this tries the next daemon too if there is anything to lose. */
-    if (world->outage.cause.code && has_unsent_inputs(world))
+    /* The game cannot call again, so this tries the next daemon too, unless there is nothing to lose or to report. */
+    if (world->outage.cause.code && (!knew_of_outage || has_unsent_inputs(world)))
         status = world_call_with_inputs(world, "session.detach", json_object(), NULL);
     return status;
 }

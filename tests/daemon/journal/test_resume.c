@@ -260,9 +260,18 @@ static void a_detach_during_an_outage_saves_the_inputs_or_says_that_it_cannot(vo
     }
 }
 
-TEST_MAIN(TEST(a_boss_pays_once_and_every_handle_keeps_its_meaning), TEST(what_is_written_during_an_outage_counts_once),
-          TEST(positions_do_not_pile_up_during_an_outage), TEST(a_tick_survives_a_kill_or_a_stop_in_each_round),
-          TEST(events_that_were_lost_on_their_way_come_once),
+OVER_BOTH(a_detach_is_the_first_call_after_a_restart)
+{
+    game playing = start_with_boss((copse_world_def){.transport = transport, .persist = COPSE_PERSIST_COOLDOWNS});
+    slay(playing.world);
+    crash(&playing);
+    CHECK_INT(copse_detach(playing.world), COPSE_OK);
+    CHECK_CONTAINS(daemon_cli(playing.daemon, "cooldown list w").out, "Loot");
+}
+
+TEST_MAIN(TEST(a_detach_is_the_first_call_after_a_restart), TEST(a_boss_pays_once_and_every_handle_keeps_its_meaning),
+          TEST(what_is_written_during_an_outage_counts_once), TEST(positions_do_not_pile_up_during_an_outage),
+          TEST(a_tick_survives_a_kill_or_a_stop_in_each_round), TEST(events_that_were_lost_on_their_way_come_once),
           TEST(a_writers_inputs_count_once_whether_or_not_it_got_a_reply), TEST(a_game_on_tcp_ticks_on),
           TEST(a_private_daemon_is_started_again_and_the_descriptor_stays),
           TEST(a_session_ends_if_its_world_is_not_the_one_that_it_knew),
