@@ -118,6 +118,8 @@ bool contention_end_visit(agent_context *agent)
     bool contends = !agent->parked && pass_on(agent, EFFECT_TAKE, &output->takes);
     if (contends) {
         agent->chunk->checks.has_contenders = true;
+        /* Another agent's round may send the driver this one's keys as they were before its inputs. */
+        bits_add(agent->chunk->checks.rewound, agent->row);
         /* For its checks, the driver was sent keys that the agent may now never write. */
         if (agent->first_answer != NO_ANSWER)
             agents_resend_keys((agent_address){agent->chunk, agent->row});
