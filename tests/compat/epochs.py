@@ -1,4 +1,4 @@
-"""A run's token holds an epoch, which each driver gets at random. This translates between a recording's and a replay's."""
+"""A run's token holds an epoch, which each driver gets at random. This maps a recording's to a replay's."""
 
 import struct
 from typing import Callable
