@@ -13,8 +13,20 @@ PROJECT = HERE.parents[1]
 WARNINGS = "-Wall -Wextra -Wconversion -Werror"
 # A fragment shows a call, and need not use what it gets.
 FRAGMENT_FLAGS = "-fsyntax-only -Wno-unused -Wno-unused-parameter"
-WORDS = {"c": set(), "cpp": set(), "json": set(), "sh": set(), "console": {"fails"},
-         "yaml": {"settings", "bake", "overrides"}}
+WORDS = {"c": set(), "cpp": set(), "csharp": set(), "python": set(), "json": set(), "sh": set(),
+         "console": {"fails"}, "yaml": {"settings", "bake", "overrides"}}
+# What a fragment in another language may use.
+CSHARP_FRAGMENT = """using System.Numerics; using Copse;
+static class Fragment {{ static void Main() {{ }}
+static void Run(CopseWorld world, Actor[] actors, Vector3[] positions, int[] healths) {{
+{}}} }}
+"""
+PYTHON_FRAGMENT = """import copse, numpy, numpy.typing
+world: copse.World
+actors: numpy.typing.NDArray[numpy.uint64]
+positions: numpy.typing.NDArray[numpy.float32]
+healths: numpy.typing.NDArray[numpy.int32]
+{}"""
 # tests/schema/test_manual.c loads each of this page's blocks as the type of node that it stands under.
 NODE_REFERENCE = PROJECT / "docs/nodes.md"
 
@@ -38,6 +50,16 @@ def check_code(block: Block, terminal: Terminal) -> None:
     body = block.text if re.search(r"(?m)^\w.*\)\n\{", block.text) else f"void fragment(void) {{ {block.text}}}\n"
     source = save(block, terminal, f'#include "{HERE}/context.h"\n#line {block.line + 1}\n{body}')
     terminal.must(block.line, f"{compiler} {FRAGMENT_FLAGS} {source} $(pkg-config --cflags copse)")
+
+
+def check_csharp(block: Block, terminal: Terminal) -> None:
+    source = save(block, terminal, None if block.file_name else CSHARP_FRAGMENT.format(block.text))
+    terminal.must(block.line, f"{PROJECT}/scripts/mcs ../program.exe {source}")
+
+
+def check_python(block: Block, terminal: Terminal) -> None:
+    source = save(block, terminal, None if block.file_name else PYTHON_FRAGMENT.format(block.text))
+    terminal.must(block.line, f"MYPYPATH={PROJECT}/bindings/python mypy --strict --cache-dir=../mypy {source}")
 
 
 def load_settings(block: Block, name: str, terminal: Terminal) -> None:
@@ -88,7 +110,8 @@ def check_shell(block: Block, terminal: Terminal) -> None:
 
 
 CHECKS: dict[str, Callable[[Block, Terminal], None]] = {
-    "c": check_code, "cpp": check_code, "yaml": check_yaml, "json": check_json, "sh": check_shell, "console": replay}
+    "c": check_code, "cpp": check_code, "yaml": check_yaml, "json": check_json, "sh": check_shell, "console": replay,
+    "csharp": check_csharp, "python": check_python}
 
 
 def check_block(page: Page, block: Block, terminal: Terminal) -> bool:
