@@ -33,7 +33,7 @@ namespace Copse
         {
             if (text == null)
                 return null;
-            if (text.IndexOf('\0') >= 0)
+            if (text.Contains('\0'))
                 throw new ArgumentException("A text for Copse cannot hold a null character.");
             Arrays.Reserve(ref buffer, Strict.GetByteCount(text) + 1);
             buffer[Strict.GetBytes(text, 0, text.Length, buffer, 0)] = 0;

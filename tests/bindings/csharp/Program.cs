@@ -81,8 +81,8 @@ namespace Copse.Tests
 
         public static string Shell(string script)
         {
-            var start = new ProcessStartInfo("sh") { RedirectStandardInput = true, RedirectStandardOutput = true,
-                UseShellExecute = false };
+            var start = new ProcessStartInfo("sh") { UseShellExecute = false };
+            start.RedirectStandardInput = start.RedirectStandardOutput = true;
             using (Process shell = Process.Start(start))
             {
                 shell.StandardInput.BaseStream.Write(System.Text.Encoding.UTF8.GetBytes(script + "\n"));
