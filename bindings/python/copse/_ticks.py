@@ -4,6 +4,8 @@ A tick is run in steps from here, so no Python code runs below a C frame, and no
 copse_evaluate calls back."""
 import asyncio
 import ctypes
+import functools
+import inspect
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -24,6 +26,15 @@ from ._values import c_text, text_of, unsigned
 Handler = TypeVar("Handler", bound=Callable[[Event], object])
 Check = TypeVar("Check", bound=Callable[[Question], object])
 BatchCheck = TypeVar("BatchCheck", bound=Callable[[Records], ArrayLike])
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def _plain(function: Function) -> Function:
+    """Nothing would await a coroutine, and as an answer it would always count as true."""
+    is_coroutine = bool(inspect.iscoroutinefunction(function))
+    if is_coroutine or not callable(function):
+        raise TypeError(f"a handler must be a plain function, which {function!r} is not")
+    return function
 
 
 class Ticks(Session):
@@ -43,7 +54,7 @@ class Ticks(Session):
         key = (int(EventKind(kind)), self._optional_name(name))
 
         def register(handler: Handler) -> Handler:
-            self._handlers[key] = [*self._handlers.get(key, []), handler]
+            self._handlers[key] = [*self._handlers.get(key, []), _plain(handler)]
             return handler
         return register
 
@@ -66,7 +77,7 @@ class Ticks(Session):
         name = self.name_of(condition)
 
         def register(check: Check) -> Check:
-            self._checks[name] = lambda asked: self._ask_each(check, asked)
+            self._checks[name] = functools.partial(self._ask_each, _plain(check))
             return check
         return register
 
@@ -76,7 +87,7 @@ class Ticks(Session):
         name = self.name_of(condition)
 
         def register(check: BatchCheck) -> BatchCheck:
-            self._checks[name] = check
+            self._checks[name] = _plain(check)
             return check
         return register
 
@@ -261,7 +272,8 @@ class Ticks(Session):
 
         # ctypes would print and drop an exception that a signal raises as the callback is entered.
         def keep_unraisable(unraisable: Any) -> None:
-            if unraisable.object == self._answer_evaluation:
+            # By its version, Python names the callback in one place or the other.
+            if unraisable.object == self._answer_evaluation or "_answer_evaluation" in (unraisable.err_msg or ""):
                 self._keep_failure(unraisable.exc_value)
             else:
                 usual_hook(unraisable)

@@ -2,6 +2,7 @@ import asyncio
 import os
 import signal
 import threading
+from unittest import mock
 
 import copse
 from copse import EventKind, Result
@@ -59,6 +60,16 @@ class Ticks(WorldTest):
         with self.assertRaises(KeyboardInterrupt):
             self.world.tick(0.1)
         self.assertEqual((self.starts(), self.tick()), (["1 Rest"], []))
+
+    def test_an_interrupt_on_the_way_into_the_callback_is_not_lost(self):
+        sentry = self.spawn("sentry")
+        self.world.on_check("Armed")(lambda question: True)
+        self.tick()
+        with mock.patch("copse._ticks.copy_from", side_effect=KeyboardInterrupt), self.assertRaises(KeyboardInterrupt):
+            self.world.evaluate("Ready", [sentry])
+
+    def test_a_coroutine_is_no_check(self):
+        self.assertRaises(TypeError, self.world.on_check("Armed"), asyncio.sleep)
 
     def test_an_exception_in_a_handler_does_not_lose_other_events(self):
         self.spawn(), self.spawn()
