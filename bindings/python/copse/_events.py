@@ -55,6 +55,8 @@ class Node:
             found = self._read("copse_param_text", c_text(name), None)
             found = fallback if found is None else text_of(found)
         else:
+            if isinstance(fallback, int) and not -2 ** 63 <= fallback < 2 ** 63:
+                raise OverflowError(f"fallback: {fallback} does not fit in 64 bits")
             function = {bool: "copse_param_bool", int: "copse_param_int"}.get(type(fallback), "copse_param_number")
             found = self._read(function, c_text(name), fallback)
         return found  # type: ignore[no-any-return]
