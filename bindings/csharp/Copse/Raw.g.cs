@@ -246,7 +246,7 @@ namespace Copse.Raw
         /// <summary>The subscription. 0: every kind but checks, without built-in tasks.</summary>
         public uint events;
 
-        /// <summary>The session ends if a round stays unanswered for this long. 0: 10 s.</summary>
+        /// <summary>How long a round may stay unanswered, or TCP be broken. 0: 10 s.</summary>
         public uint answer_timeout_ms;
 
         /// <summary>NULL: a question is an error of the tick, and counts as false.</summary>
@@ -736,7 +736,7 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_result_name(uint outcome);
 
-        /// <summary>After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED.
+        /// <summary>With COPSE_RESUME, copse_events then lists all that is under way, flagged COPSE_FLAG_RESUMED.
         /// In a large world, some of the paths follow in the next ticks. After a failure `*world` is
         /// NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
@@ -777,8 +777,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_begin(copse_world* world, double dt);
 
-        /// <summary>Never waits. Sets `*finished` when the events are in; otherwise `*questions` has the round to
-        /// answer, or is empty.</summary>
+        /// <summary>Never waits, but for a moment when it resumes after an outage. Sets `*finished` when the events
+        /// are in; otherwise `*questions` has the round to answer, or is empty.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_poll(copse_world* world, copse_question_list* questions, byte* finished);
 

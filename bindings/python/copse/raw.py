@@ -156,7 +156,7 @@ class copse_world_def(c.Structure):
         ("move_to_as_action", c.c_bool),
         # The subscription. 0: every kind but checks, without built-in tasks.
         ("events", c.c_uint32),
-        # The session ends if a round stays unanswered for this long. 0: 10 s.
+        # How long a round may stay unanswered, or TCP be broken. 0: 10 s.
         ("answer_timeout_ms", c.c_uint32),
         # NULL: a question is an error of the tick, and counts as false.
         ("check", c.c_void_p),
@@ -444,7 +444,7 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # Such as "start" and "success", for logs. They take an event's `kind` and `result` as they are.
     "copse_event_kind_name": (c.c_char_p, [c.c_uint32]),
     "copse_result_name": (c.c_char_p, [c.c_uint32]),
-    # After a driver resumes, copse_events lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
+    # With COPSE_RESUME, copse_events then lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
     # some of the paths follow in the next ticks. After a failure `*world` is NULL.
     "copse_attach": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # Sends the inputs that are left, and frees the world even if it fails. A driver waits for the checkpoint, unless a
@@ -462,7 +462,8 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_tick": (c.c_int, [c.c_void_p, c.c_double]),
     # The same in steps, so that the game can work meanwhile. What it writes after begin joins the next tick.
     "copse_tick_begin": (c.c_int, [c.c_void_p, c.c_double]),
-    # Never waits. Sets `*finished` when the events are in; otherwise `*questions` has the round to answer, or is empty.
+    # Never waits, but for a moment when it resumes after an outage. Sets `*finished` when the events are in; otherwise
+    # `*questions` has the round to answer, or is empty.
     "copse_tick_poll": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # The same, but it waits until there is a round or the events are in.
     "copse_tick_wait": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
