@@ -58,7 +58,8 @@ static query_test prepare_test(node_setup *setup, const node_def *part, uint32_t
                        .scores = query_test_scores(part),
                        .is_relative = chose(part, "normalize", "relative"),
                        .is_flat = chose(part, "distance", "2d"),
-                       .is_vertical = chose(part, "distance", "vertical"),
+                       .is_vertical =
+                           part->type == &query_tests.types[TEST_DISTANCE] && chose(part, "distance", "vertical"),
                        .is_absolute = node_flag(part, "absolute"),
                        .needs_all = chose(part, "match", "all"),
                        .filter = node_name_of(part, NAMES_FILTER)};
