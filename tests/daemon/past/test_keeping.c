@@ -147,7 +147,7 @@ static void a_damaged_file_costs_only_its_stretch(void)
     }
 }
 
-static void a_hole_in_the_journal_shortens_the_reach(void)
+static void after_a_disk_failure_every_tick_within_the_reach_is_there(void)
 {
     scene stage = story_play(NULL, (copse_world_def){0});
     output_of(&stage, "world pin w latest");
@@ -192,4 +192,5 @@ TEST_MAIN(TEST(a_world_keeps_ten_minutes_unless_told_otherwise), TEST(what_is_ol
           TEST(all_worlds_share_one_budget), TEST(the_budget_is_within_the_free_space),
           TEST(the_past_holds_the_revisions_that_it_needs),
           TEST(a_fresh_start_a_removal_and_a_restored_backup_end_the_past), TEST(a_damaged_file_costs_only_its_stretch),
-          TEST(a_hole_in_the_journal_shortens_the_reach), TEST(a_history_of_release_0_1_0_is_migrated_once_and_shown))
+          TEST(after_a_disk_failure_every_tick_within_the_reach_is_there),
+          TEST(a_history_of_release_0_1_0_is_migrated_once_and_shown))
