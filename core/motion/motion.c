@@ -8,6 +8,7 @@
 enum {
     LONGEST_STEP_MICROS = 51000, /* A longer tick is cut into steps, or walkers would pass through each other. */
     MOST_STEPS = 64,
+    WALKER_LEAD = 4, /* How many steps ahead a walker is fetched. */
     NUDGE_RADII = 2, /* The game may move a walker this far without costing it its path and its velocity. */
 };
 
@@ -186,6 +187,8 @@ static void step_job(void *data, uint32_t job, uint32_t worker)
     setting.output = &output;
     setting.worker = worker;
     for (const uint32_t *end, *slot = slots_of_job(all, job, &end); slot < end; slot++) {
+        for (size_t at = 0; slot + WALKER_LEAD < end && at < sizeof(walker); at += LINE_BYTES)
+            prefetch_at(&all->walkers.items[slot[WALKER_LEAD]], at);
         walking_step(&setting, *slot);
         crowd_note_change(all, *slot);
     }

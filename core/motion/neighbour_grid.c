@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { RADII_PER_CELL = 20, MOST_SIDE = 4096 };
+enum { RADII_PER_CELL = 14, MOST_SIDE = 4096 };
 
 bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius, bool has_layers)
 {

@@ -19,7 +19,8 @@ static bool take_polygon(void *context, const float *corners, uint32_t corner_co
     mesh_polygon polygon = {.first_triangle = load->mesh->triangles.count,
                             .corner_count = (uint8_t)corner_count,
                             .area = load->file.area_of[area],
-                            .one_way = one_way};
+                            .one_way = one_way,
+                            .is_level = true};
     memcpy(polygon.corners, corners, corner_count * sizeof(vec3));
     load->mesh->info.polygons += corner_count > 2;
     return ARRAY_PUSH(load->mesh->polygons, polygon);
@@ -30,7 +31,10 @@ static bool take_triangle(void *context, const float *corners)
     nav_mesh *mesh = ((loader *)context)->mesh;
     mesh_triangle triangle;
     memcpy(triangle.corners, corners, sizeof triangle.corners);
-    mesh->polygons.items[mesh->polygons.count - 1].triangle_count++;
+    mesh_polygon *owner = &mesh->polygons.items[mesh->polygons.count - 1];
+    owner->triangle_count++;
+    for (int i = 0; i < 3; i++)
+        owner->is_level &= triangle.corners[i].y == owner->corners[0].y;
     return ARRAY_PUSH(mesh->triangles, triangle);
 }
 

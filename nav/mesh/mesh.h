@@ -21,6 +21,7 @@ typedef struct mesh_polygon {
     uint32_t zone;
     uint8_t corner_count, area;
     bool one_way;
+    bool is_level; /* All its triangles lie at the height of its first corner. */
 } mesh_polygon;
 
 typedef struct mesh_triangle {

@@ -11,6 +11,8 @@ double outline_area(const vec3 *corners, uint32_t count)
 float mesh_height(const nav_mesh *mesh, uint32_t polygon, vec3 point)
 {
     const mesh_polygon *owner = &mesh->polygons.items[polygon];
+    if (owner->is_level)
+        return owner->corners[0].y;
     double height = owner->corners[0].y, least_outside = INFINITY;
     for (uint32_t i = 0; i < owner->triangle_count && least_outside > 0; i++) {
         const vec3 *v = mesh->triangles.items[owner->first_triangle + i].corners;

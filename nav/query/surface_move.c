@@ -47,16 +47,6 @@ static bool is_inside(const nav_mesh *mesh, mesh_spot spot)
     return inside;
 }
 
-static bool is_level(const nav_mesh *mesh, const mesh_polygon *polygon)
-{
-    const mesh_triangle *first = mesh->triangles.items + polygon->first_triangle;
-    float height = polygon->corners[0].y;
-    for (const mesh_triangle *each = first; each < first + polygon->triangle_count; each++)
-        if (each->corners[0].y != height || each->corners[1].y != height || each->corners[2].y != height)
-            return false;
-    return true;
-}
-
 _Static_assert((int)CLEARING_SIDES >= (int)NAV_MOST_CORNERS, "a clearing has a side for each edge");
 
 /* The margin is for rounding, so that a step into the clearing is one that nav_stride would take as it is. */
@@ -82,10 +72,9 @@ static footing footing_at(const nav_view *view, mesh_spot spot)
 {
     const nav_mesh *mesh = view->mesh;
     const mesh_polygon *polygon = &mesh->polygons.items[spot.polygon];
-    bool level = is_level(mesh, polygon);
-    spot.point.y = level ? polygon->corners[0].y : mesh_height(mesh, spot.polygon, spot.point);
+    spot.point.y = mesh_height(mesh, spot.polygon, spot.point);
     footing feet = {.point = view_point_out(view, spot.point), .polygon = spot.polygon};
-    if (level)
+    if (polygon->is_level)
         find_clearing(view, polygon, spot.point, &feet.around);
     return feet;
 }

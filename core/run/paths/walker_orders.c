@@ -99,6 +99,16 @@ void orders_read(const sim *world, agent_address at, uint32_t worker)
         crowd_note_change(world->crowd, slot);
 }
 
+void orders_prefetch(const sim *world, uint32_t slot)
+{
+    const walker *own = &world->crowd->walkers.items[slot];
+    prefetch(&own->state.run);
+    prefetch(&own->state.goal);
+    prefetch(&own->corridor);
+    prefetch(&world->crowd->movers.items[slot]);
+    prefetch(&world->actors.bodies[slot]);
+}
+
 void orders_cancel(const sim *world, uint32_t slot)
 {
     end_move(world, slot);

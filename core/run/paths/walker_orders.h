@@ -11,5 +11,7 @@ void orders_read(const sim *world, agent_address at, uint32_t worker);
 void orders_cancel(const sim *world, uint32_t slot);
 /* The move_to in that lane has got its path. */
 void orders_give_path(sim *world, agent_address at, uint32_t lane_number, const found_path *path);
+/* Asks for the memory that the visit of the slot's agent will read of its walker. */
+void orders_prefetch(const sim *world, uint32_t slot);
 
 #endif

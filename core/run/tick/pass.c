@@ -29,6 +29,8 @@ static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, u
     if (in_worker)
         agent.out = &workspace->events;
     uint32_t first_event = workspace->events.count;
+    for (uint32_t i = first; world->crowd && i < end; i++)
+        orders_prefetch(world, workspace->planned.items[i].state->actor.slot);
     agents_visit(&agent, first, end, ahead);
     for (uint32_t i = first; world->crowd && i < end; i++)
         orders_read(world, (agent_address){chunk, workspace->planned.items[i].row}, worker);
