@@ -169,6 +169,11 @@ void print_agent(const json_t *result)
     put_vector(&place, ", facing", json_object_get(result, "forward"));
     if (*member_text(result, "group"))
         buffer_printf(&place, ", in group %s", member_text(result, "group"));
+    const char *motion = member_text(result, "motion");
+    if (*motion && strcmp(motion, "game") != 0)
+        buffer_printf(&place, ", motion %s, speed %g", motion, member_number(result, "speed"));
+    if (member_integer(result, "pace") > 1)
+        buffer_printf(&place, ", pace %lld", member_integer(result, "pace"));
     print_and_free(&place);
     putchar('\n');
     print_outline(json_object_get(result, "outline"));

@@ -56,7 +56,8 @@ typedef struct survey {
 
 static disc_probe probe_of(const avoider *self, float range)
 {
-    return (disc_probe){self->position, range, self->height, self->half_height, self->slot, self->layer};
+    return (disc_probe){self->position, range, self->height, self->half_height, self->all->discs.items[self->slot],
+                        self->layer};
 }
 
 static encounter meet(const avoider *self, uint32_t index)
@@ -252,7 +253,11 @@ void avoidance_look_ahead(const avoider *self, float seconds, surroundings *foun
 {
     float look = least_of(most_of(self->speed * LOOK_AHEAD, self->radius * LEAST_LOOK), self->radius * MOST_LOOK);
     near_list near;
-    grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, look), self->radius * CONTACT_LOOK, &near);
+    bool was_in_throng = self->state->flags & WALKER_IN_THRONG;
+    found->is_in_throng =
+        grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, was_in_throng ? look / 2 : look),
+                       self->radius * CONTACT_LOOK, &near) ||
+        (was_in_throng && near.count > MOST_NEIGHBOURS / 3);
     found->dodge = (vec2){0};
     found->most_speed = self->speed;
     found->has_company = found->backs_away = false;
@@ -263,7 +268,7 @@ void avoidance_look_ahead(const avoider *self, float seconds, surroundings *foun
     run.found = found;
     run.count = run.oncoming = 0;
     run.retreat = (vec2){0};
-    run.may_retreat = near.count <= MOST_WITH_RETREAT;
+    run.may_retreat = near.count <= MOST_WITH_RETREAT && !was_in_throng;
     run.way = vec2_unit(self->wish);
     for (uint32_t i = 0; i < near.count; i++) {
         encounter met = meet(self, near.items[i]);

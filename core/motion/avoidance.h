@@ -35,7 +35,7 @@ typedef struct surroundings {
     float most_speed;   /* At which it can follow those ahead of it. */
     bool goal_is_taken; /* By standing actors, of which it has reached one. */
     bool has_company;   /* It may touch somebody before it next looks ahead. */
-    bool backs_away;
+    bool backs_away, is_in_throng;
     uint32_t contact_count;
     contact contacts[MOST_NEIGHBOURS];
 } surroundings;

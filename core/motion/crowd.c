@@ -77,7 +77,7 @@ void crowd_destroy(struct crowd *all)
     free((void *)all->awake.items);
     ARRAY_FREE(all->changed);
     free((void *)all->changed_pages.items);
-    ARRAY_FREE(all->cells);
+    ARRAY_FREE(all->discs);
     ARRAY_FREE(all->stepping);
     grid_free(&all->grid);
     free(all);

@@ -43,7 +43,8 @@ enum walker_flag {
     WALKER_QUEUES = 1 << 10,
     WALKER_IN_COMPANY = 1 << 11, /* It may touch somebody before it next looks ahead. */
     WALKER_BACKS_AWAY = 1 << 12,
-    WALKER_LEAVES = 1 << 13, /* It is in a closed area, and on its way out. */
+    WALKER_LEAVES = 1 << 13,    /* It is in a closed area, and on its way out. */
+    WALKER_IN_THRONG = 1 << 14, /* It looks only half as far. */
 
     WALKER_FACES = WALKER_FACES_PLACE | WALKER_FACES_DIRECTION,
 };
@@ -118,7 +119,8 @@ struct crowd {
 
     /* Of the step under way. */
     neighbour_grid grid;
-    ARRAY(uint32_t) cells, stepping;
+    ARRAY(uint32_t) discs; /* Each slot's index in the grid; while that is filled, its cell. */
+    ARRAY(uint32_t) stepping;
     ARRAY(step_output) outputs;
 };
 

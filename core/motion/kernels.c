@@ -7,7 +7,9 @@ static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, c
         float x = discs->x[i] - probe->point.x, y = discs->y[i] - probe->point.y,
               limit = discs->radius[i] + probe->range;
         found->items[found->count] = i;
-        found->count += x * x + y * y < limit * limit && probe_concerns(probe, discs, i);
+        found->count += x * x + y * y < limit * limit && i != probe->own_disc &&
+                        fabsf(discs->height[i] - probe->height) <= discs->half_height[i] + probe->half_height &&
+                        (!discs->layer || discs->layer[i] == probe->layer);
     }
 }
 

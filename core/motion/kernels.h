@@ -4,45 +4,18 @@
 
 #include "core/motion/plane.h"
 
-enum neighbour_flag {
-    NEIGHBOUR_WALKS = 1 << 0,     /* It is on its way somewhere. */
-    NEIGHBOUR_GIVES_WAY = 1 << 1, /* Copse moves or steers it. */
-    NEIGHBOUR_SETTLED = 1 << 2,   /* It stands where its last move_to ended well. */
-    /* These two save a look at its walker. */
-    NEIGHBOUR_CLIMBS = 1 << 3,
-    NEIGHBOUR_FACES_ACTOR = 1 << 4,
-};
-
-typedef struct neighbour {
-    vec2 velocity, heading; /* What it did in the last step, and what it meant to do. */
-    float height, half_height;
-    uint32_t slot;
-    uint8_t flags;
-    uint8_t impatience; /* From 0 to MOST_IMPATIENCE. It grows while it makes no headway. */
-    uint8_t rank;       /* Drawn at random. Of two that run into each other side by side, the lower waits. */
-} neighbour;
-
-enum { MOST_IMPATIENCE = UINT8_MAX };
-
+/* Each column can be read for KERNEL_WIDTH items past its last. */
 typedef struct disc_columns {
-    float *x, *y, *radius; /* These can be read for KERNEL_WIDTH items past their last. */
-    const neighbour *neighbours;
-    const uint32_t *layers; /* NULL if all are in layer 0. */
+    float *x, *y, *radius, *height, *half_height;
+    uint32_t *layer; /* NULL if all are in layer 0. */
 } disc_columns;
 
-/* An actor's search for those of its own floor and layer whose edge is nearer to it than `range`. */
+/* An actor's search for the others of its own floor and layer whose edge is nearer to it than `range`. */
 typedef struct disc_probe {
     vec2 point;
     float range, height, half_height;
-    uint32_t slot, layer;
+    uint32_t own_disc, layer;
 } disc_probe;
-
-static inline bool probe_concerns(const disc_probe *probe, const disc_columns *discs, uint32_t index)
-{
-    const neighbour *other = &discs->neighbours[index];
-    bool on_floor = fabsf(other->height - probe->height) <= other->half_height + probe->half_height;
-    return (other->slot != probe->slot) & on_floor & (!discs->layers || discs->layers[index] == probe->layer);
-}
 
 enum { MOST_NEIGHBOURS = 24 };
 

@@ -7,6 +7,12 @@
 
 #define AVX2 __attribute__((target("avx2")))
 
+AVX2 static uint32_t lanes_in_layer(const uint32_t *layers, uint32_t layer)
+{
+    __m256i same = _mm256_cmpeq_epi32(_mm256_loadu_si256((const __m256i *)layers), _mm256_set1_epi32((int)layer));
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(same));
+}
+
 AVX2 static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, const disc_probe *probe,
                            near_list *found)
 {
@@ -14,11 +20,16 @@ AVX2 static void find_near(const disc_columns *discs, uint32_t first, uint32_t e
     for (uint32_t i = first; i < end && count <= MOST_NEIGHBOURS; i += KERNEL_WIDTH) {
         __m256 x = _mm256_loadu_ps(discs->x + i) - probe->point.x, y = _mm256_loadu_ps(discs->y + i) - probe->point.y;
         __m256 limit = _mm256_loadu_ps(discs->radius + i) + probe->range;
-        uint32_t near = (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(x * x + y * y, limit * limit, _CMP_LT_OQ));
-        for (near &= end - i < KERNEL_WIDTH ? (1U << (end - i)) - 1 : UINT32_MAX; near; near &= near - 1) {
-            found->items[count] = i + (uint32_t)__builtin_ctz(near);
-            count += probe_concerns(probe, discs, found->items[count]);
-        }
+        __m256 rise = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), _mm256_loadu_ps(discs->height + i) - probe->height);
+        __m256 on_floor = _mm256_cmp_ps(rise, _mm256_loadu_ps(discs->half_height + i) + probe->half_height, _CMP_LE_OQ);
+        uint32_t near = (uint32_t)_mm256_movemask_ps(
+            _mm256_and_ps(_mm256_cmp_ps(x * x + y * y, limit * limit, _CMP_LT_OQ), on_floor));
+        if (discs->layer)
+            near &= lanes_in_layer(discs->layer + i, probe->layer);
+        near &= end - i < KERNEL_WIDTH ? (1U << (end - i)) - 1 : UINT32_MAX;
+        near &= probe->own_disc - i < KERNEL_WIDTH ? ~(1U << (probe->own_disc - i)) : UINT32_MAX;
+        for (; near; near &= near - 1)
+            found->items[count++] = i + (uint32_t)__builtin_ctz(near);
     }
     found->count = count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS + 1 : count;
 }

@@ -148,24 +148,27 @@ static bool fill_grid(const sim *world)
     const vec2 *positions = actors->positions.horizontal;
     if (!grid_begin(&all->grid, actors->count, usual_radius(actors), actors->has_layers_or_patrols))
         return false;
-    uint32_t *cells = all->cells.items, slots = actors->slots;
+    uint32_t *cells = all->discs.items, slots = actors->slots;
     for (uint32_t slot = 0; slot < slots; slot++)
         cells[slot] = is_obstacle(actors, slot) ? grid_count(&all->grid, positions[slot], actors->bodies[slot].radius,
                                                              actor_layer(world, slot))
                                                 : NO_CELL;
     grid_arrange(&all->grid);
+    const disc_columns discs = all->grid.discs;
     for (uint32_t slot = 0; slot < slots; slot++) {
+        if (cells[slot] == NO_CELL)
+            continue;
         const mover *body = &all->movers.items[slot];
-        if (cells[slot] != NO_CELL)
-            *grid_place(&all->grid, cells[slot], positions[slot], actors->bodies[slot].radius,
-                        actor_layer(world, slot)) = (neighbour){body->velocity,
-                                                                body->heading,
-                                                                actors->positions.heights[slot],
-                                                                actors->bodies[slot].half_height,
-                                                                slot,
-                                                                body->flags,
-                                                                body->impatience,
-                                                                body->rank};
+        uint32_t disc = cells[slot] = grid_place(&all->grid, cells[slot]);
+        discs.x[disc] = positions[slot].x;
+        discs.y[disc] = positions[slot].y;
+        discs.radius[disc] = actors->bodies[slot].radius;
+        discs.height[disc] = actors->positions.heights[slot];
+        discs.half_height[disc] = actors->bodies[slot].half_height;
+        if (discs.layer)
+            discs.layer[disc] = actor_layer(world, slot);
+        all->grid.neighbours.items[disc] =
+            (neighbour){body->velocity, body->heading, slot, body->flags, body->impatience, body->rank};
     }
     return true;
 }
@@ -205,7 +208,8 @@ static void send_crossing(sim *world, const link_crossing *crossing)
     output_mark_busy(world, at.chunk);
     output_adopt_events(world, at.chunk);
     const walker_state *state = &world->crowd->walkers.items[crossing->slot].state;
-    bool in_move = state->flags & WALKER_HAS_MOVE && state_guided_move(agent.state, agent.program, state->lane_number);
+    bool in_move = state->flags & WALKER_HAS_MOVE && state->lane_number < agent.program->lane_count &&
+                   state_guided_move(agent.state, agent.program, state->lane_number);
     const program_node *node = &agent.nodes[in_move ? agent.lanes[state->lane_number].task : ROOT_NODE];
     uint32_t first = agent.out->count;
     tick_event *event = agent_add_event(&agent, agent.out, crossing->kind, node->handle, crossing->area);
@@ -235,7 +239,7 @@ static bool make_room(struct crowd *all)
     while (all->outputs.count <= slots / WALKERS_PER_JOB)
         if (!ARRAY_PUSH(all->outputs, (step_output){0}))
             return false;
-    return ARRAY_RESERVE(all->stepping, slots) && ARRAY_RESERVE(all->cells, slots);
+    return ARRAY_RESERVE(all->stepping, slots) && ARRAY_RESERVE(all->discs, slots);
 }
 
 /* False if nobody was awake. */

@@ -1,21 +1,29 @@
 #include "core/motion/neighbour_grid.h"
 
+#include "core/base/hints.h"
+
 #include <string.h>
 
-enum { RADII_PER_CELL = 14, MOST_SIDE = 4096 };
+enum { RADII_PER_CELL = 12, MOST_SIDE = 4096 };
 
 bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius, bool has_layers)
 {
     for (grid->side = 4; grid->side < MOST_SIDE && grid->side * grid->side < most_discs;)
         grid->side *= 2;
     size_t column = (size_t)most_discs + KERNEL_WIDTH, ends = (size_t)grid->side * grid->side + 2;
-    uint32_t had = grid->disc_memory.capacity;
-    if (!ARRAY_RESERVE(grid->disc_memory, 3 * column) || !ARRAY_RESERVE(grid->neighbours, most_discs) ||
-        !ARRAY_RESERVE(grid->ends, ends) || (has_layers && !ARRAY_RESERVE(grid->layers, most_discs)))
+    uint32_t had = grid->disc_memory.capacity, had_layers = grid->layers.capacity;
+    if (!ARRAY_RESERVE(grid->disc_memory, 5 * column) || !ARRAY_RESERVE(grid->neighbours, most_discs) ||
+        !ARRAY_RESERVE(grid->ends, ends) || (has_layers && !ARRAY_RESERVE(grid->layers, column)))
         return false;
     float *memory = grid->disc_memory.items;
     memset(memory + had, 0, (grid->disc_memory.capacity - had) * sizeof *memory);
-    grid->discs = (disc_columns){memory, memory + column, memory + 2 * column, grid->neighbours.items,
+    if (has_layers)
+        memset(grid->layers.items + had_layers, 0, (grid->layers.capacity - had_layers) * sizeof(uint32_t));
+    grid->discs = (disc_columns){memory,
+                                 memory + column,
+                                 memory + 2 * column,
+                                 memory + 3 * column,
+                                 memory + 4 * column,
                                  has_layers ? grid->layers.items : NULL};
     grid->ends.count = (uint32_t)ends;
     memset(grid->ends.items, 0, ends * sizeof *grid->ends.items);
@@ -65,15 +73,19 @@ static void find_within(const neighbour_grid *grid, const motion_kernels *kernel
     }
 }
 
-void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
+bool grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
                     near_list *found)
 {
     find_within(grid, kernels, &probe, found);
+    bool narrows = found->count > MOST_NEIGHBOURS;
     while (found->count > MOST_NEIGHBOURS && probe.range > least_range) {
         probe.range = most_of(probe.range / 2, least_range);
         find_within(grid, kernels, &probe, found);
     }
     found->count = found->count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS : found->count;
+    for (uint32_t i = 0; i < found->count; i++)
+        prefetch(&grid->neighbours.items[found->items[i]]);
+    return narrows;
 }
 
 void grid_free(neighbour_grid *grid)

@@ -8,10 +8,29 @@
 #include "core/base/array.h"
 #include "core/motion/kernels.h"
 
+enum neighbour_flag {
+    NEIGHBOUR_WALKS = 1 << 0,     /* It is on its way somewhere. */
+    NEIGHBOUR_GIVES_WAY = 1 << 1, /* Copse moves or steers it. */
+    NEIGHBOUR_SETTLED = 1 << 2,   /* It stands where its last move_to ended well. */
+    /* These two save a look at its walker. */
+    NEIGHBOUR_CLIMBS = 1 << 3,
+    NEIGHBOUR_FACES_ACTOR = 1 << 4,
+};
+
+typedef struct neighbour {
+    vec2 velocity, heading; /* What it did in the last step, and what it meant to do. */
+    uint32_t slot;
+    uint8_t flags;
+    uint8_t impatience; /* From 0 to MOST_IMPATIENCE. It grows while it makes no headway. */
+    uint8_t rank;       /* Drawn at random. Of two that run into each other side by side, the lower waits. */
+} neighbour;
+
+enum { MOST_IMPATIENCE = UINT8_MAX };
+
 typedef struct neighbour_grid {
     disc_columns discs;
     ARRAY(float) disc_memory;
-    ARRAY(neighbour) neighbours;
+    ARRAY(neighbour) neighbours; /* In the order of the discs. */
     ARRAY(uint32_t) layers;
     /* Where each cell's discs end, after a 0. One more cell holds those that are too large for the others. */
     ARRAY(uint32_t) ends;
@@ -57,21 +76,15 @@ static inline uint32_t grid_count(neighbour_grid *grid, vec2 point, float radius
 
 void grid_arrange(neighbour_grid *grid);
 
-/* The caller fills in what it returns. */
-static inline neighbour *grid_place(neighbour_grid *grid, uint32_t cell, vec2 point, float radius, uint32_t layer)
+/* Returns the disc's index, at which the caller fills in the columns and the neighbour. */
+static inline uint32_t grid_place(neighbour_grid *grid, uint32_t cell)
 {
-    uint32_t index = grid->ends.items[cell + 1]++;
-    grid->discs.x[index] = point.x;
-    grid->discs.y[index] = point.y;
-    grid->discs.radius[index] = radius;
-    if (grid->discs.layers)
-        grid->layers.items[index] = layer;
-    return &grid->neighbours.items[index];
+    return grid->ends.items[cell + 1]++;
 }
 
 /* Finds the discs that the probe meets. If those are too many it narrows its range, though not below `least_range`, and
- * then drops some. */
-void grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
+ * then drops some. Returns whether it narrowed the range. */
+bool grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
                     near_list *found);
 void grid_free(neighbour_grid *grid);
 

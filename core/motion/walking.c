@@ -278,10 +278,11 @@ static void avoid(step *run, bool walks, surroundings *found)
         avoidance_look_ahead(&run->self, (float)look_steps * run->dt, found);
         state->dodge = found->dodge;
         state->queue_speed = found->most_speed;
-        state->flags &= (uint16_t) ~(WALKER_QUEUES | WALKER_IN_COMPANY | WALKER_BACKS_AWAY);
+        state->flags &= (uint16_t) ~(WALKER_QUEUES | WALKER_IN_COMPANY | WALKER_BACKS_AWAY | WALKER_IN_THRONG);
         state->flags |=
             (uint16_t)((found->most_speed < run->self.speed ? WALKER_QUEUES : 0) |
-                       (found->has_company ? WALKER_IN_COMPANY : 0) | (found->backs_away ? WALKER_BACKS_AWAY : 0));
+                       (found->has_company ? WALKER_IN_COMPANY : 0) | (found->backs_away ? WALKER_BACKS_AWAY : 0) |
+                       (found->is_in_throng ? WALKER_IN_THRONG : 0));
         return;
     }
     if (since_look == 2 * look_steps) {

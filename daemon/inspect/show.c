@@ -81,6 +81,9 @@ bool agent_show(live_world *world, struct session *session, struct request *requ
                                              "shared_cooldowns", json_of_cooldowns_shared_with(world, found.actor)));
     details =
         json_joined(details, json_pack("{so}", "senses", json_of_senses(world->sim, found.actor, (actor_ref){0})));
+    sim_motion moves = sim_get_motion(world->sim, found.actor.slot);
+    details = json_joined(details, json_pack("{ss sf sI}", "motion", motion_kind_names[moves.motion], "speed",
+                                             (double)moves.speed, "pace", (json_int_t)moves.pace));
     request_reply(request, json_stamped(world, json_joined(json_of_agent(&found), details)));
     return true;
 }

@@ -445,7 +445,7 @@ static void bad_settings_and_strides_are_refused(void)
     CHECK_FAILS(client, copse_get_poses(play.world, &poses), COPSE_ERR_INVALID, "stride: it is in bytes");
 }
 
-static void top_and_the_metrics_split_a_tick_by_phase(void)
+static void show_top_and_the_metrics_know_of_motion(void)
 {
     scene play;
     begin(&play, WALK);
@@ -456,6 +456,7 @@ static void top_and_the_metrics_split_a_tick_by_phase(void)
                *found = strstr(metrics, series);
     CHECK(found && strtod(found + strlen(series), NULL) > 0);
     CHECK_CONTAINS(daemon_cli(play.playing.daemon, "top --interval 0.1").out, "MOTION");
+    CHECK_CONTAINS(daemon_cli(play.playing.daemon, "agent show w 1").out, ", motion copse, speed 3\n");
 }
 
 TEST_MAIN(TEST(a_walker_takes_the_tasks_speed_faces_its_way_and_then_costs_nothing),
@@ -471,4 +472,4 @@ TEST_MAIN(TEST(a_walker_takes_the_tasks_speed_faces_its_way_and_then_costs_nothi
           TEST(a_slow_pace_makes_an_agent_look_less_often), TEST(an_exported_walker_keeps_its_stride),
           TEST(a_new_driver_reads_every_pose), TEST(face_turns_at_the_turn_rate_or_tells_the_game_the_way),
           TEST(the_service_faces_an_actor_or_a_rotator_while_it_walks), TEST(bad_settings_and_strides_are_refused),
-          TEST(top_and_the_metrics_split_a_tick_by_phase))
+          TEST(show_top_and_the_metrics_know_of_motion))
