@@ -6,6 +6,8 @@
 #define LEAST_LOOK 8.0F
 #define MOST_LOOK 16.0F
 #define CONTACT_LOOK 1.5F
+#define LEAST_QUEUE_SPEED 0.55F /* Per second. With more, a queue would pack itself too tightly to part. */
+#define THRONG_SPEED 9.0F       /* Per second. Runners would wedge themselves in. */
 /* In sums of two radii. */
 #define PASSING_ROOM 1.3F
 #define NEARLY_TOUCH 1.05F
@@ -22,7 +24,7 @@
 #define LOOK_AHEAD 0.6F
 #define HORIZON 2.0F
 #define PUSH_TIME 0.2F /* In which a push would undo an overlap. */
-#define FOLLOWING_TIME 0.1F
+#define FOLLOWING_TIME 0.2F
 
 /* A walker's share of a dodge. That with an oncoming one is over a half, since each sees the other's only a step later.
  */
@@ -33,7 +35,6 @@
 #define LANE_EFFORT 0.5F /* For each oncoming walker after the first, up to MOST_ONCOMING. */
 #define SURPRISE 0.5F    /* Two may close in this much faster than they did at the last look. */
 #define RETREAT_SPEED 0.6F
-#define LEAST_QUEUE_SPEED 0.08F
 
 enum { MOST_ONCOMING = 4, SQUEEZING_IMPATIENCE = MOST_IMPATIENCE / 6, MOST_WITH_RETREAT = 4 };
 
@@ -167,7 +168,7 @@ static void follow(survey *run, const encounter *met)
     if (rank_decides ? body->rank > met->other->rank : lead <= 0)
         return;
     float speed = most_of(vec2_dot(met->other->velocity, run->way), 0) + (met->distance - met->radii) / FOLLOWING_TIME;
-    run->found->most_speed = least_of(run->found->most_speed, most_of(speed, run->self->speed * LEAST_QUEUE_SPEED));
+    run->found->most_speed = least_of(run->found->most_speed, most_of(speed, run->self->radius * LEAST_QUEUE_SPEED));
 }
 
 static float share_of_dodge(const avoider *self, const neighbour *other, bool goes_along)
@@ -282,6 +283,8 @@ void avoidance_look_ahead(const avoider *self, float seconds, surroundings *foun
         if (!at_goal || self->rest > met.radii * GOAL_RANGE)
             foresee(&run, &met);
     }
+    if (found->is_in_throng)
+        found->most_speed = least_of(found->most_speed, self->radius * THRONG_SPEED);
     if (run.count)
         dodge_block(&run);
     /* Everybody keeps to the same side of an oncoming crowd, so that two crowds form two lanes. */

@@ -1,4 +1,5 @@
 /* Whole crowds (B99, B100), played by `copse run` and judged by their trails. All have Z up, in metres. */
+#include "core/base/array.h"
 #include "nav/geometry.h"
 #include "tests/support/overlap.h"
 #include "tests/support/shell.h"
@@ -108,6 +109,18 @@ static void fifty_against_fifty_get_through_a_gap(void)
     check_crowd("gap", 100, (wall){0.5F, 2});
 }
 
+static void so_they_do_at_the_default_speed_and_when_steered(void)
+{
+    const char *const edits[] = {"s/, speed: 3//", "s/motion: copse/motion: steer/"};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        const char *edited = scratch_file("gap.yaml", "");
+        shell_result ran =
+            shell("cp " SCENARIOS "gap.obj %s && sed '%s' " SCENARIOS "gap.yaml >%s && copse run --workers 1 %s",
+                  scratch_folder(), edits[i], edited, edited);
+        CHECK_INT(count_of(ran.out, "finish move_to success"), 100);
+    }
+}
+
 /* The trace, and a checksum of every position. */
 static const char *played(const char *command, const char *name)
 {
@@ -136,5 +149,6 @@ static void a_crash_or_a_restart_in_mid_stride_changes_nothing(void)
 
 TEST_MAIN(TEST(two_that_meet_head_on_pass), TEST(a_circle_swaps_sides), TEST(a_crowd_gets_through_a_door),
           TEST(two_crowds_get_through_one_corridor), TEST(fifty_against_fifty_get_through_a_gap),
+          TEST(so_they_do_at_the_default_speed_and_when_steered),
           TEST(a_crowd_moves_alike_with_any_workers_kernels_and_transport),
           TEST(a_crash_or_a_restart_in_mid_stride_changes_nothing))
