@@ -117,6 +117,11 @@ const char *client_folder(const copse_client *client)
     return client->to && !endpoint_is_tcp(client->to->endpoint) ? client->to->endpoint : NULL;
 }
 
+uint64_t client_most_request_bytes(const copse_client *client)
+{
+    return client->most_request_bytes;
+}
+
 void client_own(copse_client *client, client_part *part)
 {
     part->next = client->parts;

@@ -20,6 +20,7 @@ copse_status client_read_def(copse_client *client, const char *type_name, const 
 int64_t client_deadline(const copse_client *client);
 /* The daemon's state folder; NULL over TCP. */
 const char *client_folder(const copse_client *client);
+uint64_t client_most_request_bytes(const copse_client *client);
 
 /* A client may know several hosts of a fleet, by number. Calls and new channels go to the one that it has turned to. */
 uint32_t client_host_count(const copse_client *client);

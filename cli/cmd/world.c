@@ -40,6 +40,8 @@ static void print_worlds(const json_t *reply)
         table_cell(&rows, "%s", member_text(each, "driver"));
     }
     table_print(&rows);
+    if (*member_text(reply, "fleet_error"))
+        complain(EXIT_NO, "these are only this host's worlds: %s", member_text(reply, "fleet_error"));
 }
 
 static int list_worlds(const invocation *call)

@@ -73,10 +73,15 @@ void backlog_note_sent(backlog *queue, uint64_t sequence)
         queue->durable_through = queue->sent;
 }
 
-void backlog_note_checkpoint(backlog *queue, uint64_t sequence)
+void backlog_note_checkpoint(backlog *queue, uint64_t sequence, int64_t made_at)
 {
     queue->has_gap &= sequence < queue->gap_through;
     backlog_note_sent(queue, sequence);
+    /* On a link that stays too slow, a new gap may open before each checkpoint arrives. */
+    if (queue->has_gap && sequence > queue->durable_through) {
+        queue->durable_through = sequence;
+        queue->gap_since = queue->gap_since && made_at > queue->gap_since ? made_at : queue->gap_since;
+    }
 }
 
 int64_t backlog_since(const backlog *queue)

@@ -37,7 +37,8 @@ void backlog_append(backlog *queue, uint64_t sequence, backlog_entry *added);
 /* Only a checkpoint can now save the entries so far. */
 void backlog_open_gap(backlog *queue);
 void backlog_note_sent(backlog *queue, uint64_t sequence);
-void backlog_note_checkpoint(backlog *queue, uint64_t sequence);
+/* The database has a checkpoint with the entries up to that one. No later entry is older than `made_at`. */
+void backlog_note_checkpoint(backlog *queue, uint64_t sequence, int64_t made_at);
 /* When the oldest entry that is not durable was made; 0 if there is none. */
 int64_t backlog_since(const backlog *queue);
 void backlog_free(backlog *queue);

@@ -17,6 +17,7 @@ typedef struct ownership {
     uint64_t owner;
     char owner_name[LIMIT_NAME_BYTES + 1 + ENDPOINT_TCP_BYTES + 4];
     int64_t renewed_at, lease_left; /* By the database's clock. */
+    int64_t stored_at;              /* Of its checkpoint, if the owner saved that. Otherwise 0. */
 } ownership;
 
 /* A lease starts anew when the database does, since nobody could renew it before. */
@@ -27,7 +28,8 @@ static ownership look(pg *db, const char *world)
     ownership seen = {0};
     seen.exists = pg_run(db,
                          "SELECT owner, driven, hosts.name, endpoint, (extract(epoch FROM renewed_at) * 1e6)::bigint, "
-                         "(extract(epoch FROM " LEASE_END " - clock_timestamp()) * 1e6)::bigint, wanted_until > now() "
+                         "(extract(epoch FROM " LEASE_END " - clock_timestamp()) * 1e6)::bigint, wanted_until > now(), "
+                         "CASE WHEN saved_by = owner AND header NOTNULL THEN stored_at END "
                          "FROM copse.worlds LEFT JOIN copse.hosts ON hosts.id = owner WHERE worlds.name = $1",
                          GIVEN(STRING(world)));
     if (!seen.exists)
@@ -40,6 +42,7 @@ static ownership look(pg *db, const char *world)
     seen.renewed_at = pg_integer(db->rows, 0, 4);
     seen.lease_left = pg_integer(db->rows, 0, 5);
     seen.is_wanted = pg_integer(db->rows, 0, 6);
+    seen.stored_at = pg_integer(db->rows, 0, 7);
     return seen;
 }
 
@@ -58,7 +61,8 @@ static bool take(pg *db, struct claim *claim, const ownership *seen)
         GIVEN(STRING(claim->def.world), BIGINT(fleet->host), BIGINT(claim->token), BIGINT(seen->owner));
     bool is_taken =
         pg_run(db,
-               seen->exists ? "UPDATE copse.worlds SET (owner, fence, token, wanted_until) = ($2, fence + 1, $3, NULL) "
+               seen->exists ? "UPDATE copse.worlds SET (owner, fence, token, driven, usage, wanted_until) = "
+                              "($2, fence + 1, $3, false, NULL, NULL) "
                               "WHERE name = $1 AND coalesce(owner, 0) = $4 AND ($4 IN (0, $2) OR EXISTS ("
                               "SELECT FROM copse.hosts WHERE id = $4 AND " LEASE_END " <= clock_timestamp()"
                               ")) RETURNING id, fence, saved_by"
@@ -80,7 +84,7 @@ static bool is_steady(struct fleet *fleet)
 }
 
 typedef struct attempt {
-    bool has_local_copy;
+    const world_header *local_copy; /* NULL if the store lacks the world. */
     int64_t began;
     ownership first_seen; /* With this owner. */
 } attempt;
@@ -95,7 +99,7 @@ static void judge_other_owner(pg *db, const struct claim *claim, const ownership
     bool may_take_over = claim->def.reach >= REACH_LAPSED;
     int64_t lease = claim->fleet->settings->lease_micros;
     bool has_waited =
-        clock_micros(CLOCK_MONOTONIC) - tried->began > (may_take_over ? lease : lease / RENEWALS_IN_A_LEASE);
+        clock_micros(CLOCK_MONOTONIC) - tried->began > (may_take_over ? lease : fleet_renewal_micros(claim->fleet));
     if (seen->lease_left <= 0 && !may_take_over)
         (void)PG_FAIL(db, ERROR_CONFLICT,
                       "world \"%s\" is on host %s, whose lease has run out; a driver's attach takes it over", world,
@@ -105,9 +109,14 @@ static void judge_other_owner(pg *db, const struct claim *claim, const ownership
     else if (has_waited && (is_alive || !may_take_over))
         (void)PG_FAIL(db, ERROR_CONFLICT, "world \"%s\" is in use on host %s", world, seen->owner_name);
     else if (may_take_over && !seen->is_driven && !seen->is_wanted)
-        pg_run(db, "UPDATE copse.worlds SET wanted_until = now() + $2 * interval '1 microsecond' WHERE name = $1",
+        /* A host that has frozen in the middle of a write still locks the row. */
+        pg_run(db,
+               "UPDATE copse.worlds SET wanted_until = now() + $2 * interval '1 microsecond' WHERE id = "
+               "(SELECT id FROM copse.worlds WHERE name = $1 FOR NO KEY UPDATE SKIP LOCKED)",
                GIVEN(STRING(world), BIGINT(lease / 2)));
 }
+
+#define RELEASE "UPDATE copse.worlds SET (owner, token, driven, usage) = (NULL, 0, false, NULL) "
 
 /* False without a failure if it is worth another try. */
 static bool try_to_take(pg *db, struct claim *claim, attempt *tried, ownership *seen)
@@ -115,10 +124,14 @@ static bool try_to_take(pg *db, struct claim *claim, attempt *tried, ownership *
     struct fleet *fleet = claim->fleet;
     claim_reach reach = claim->def.reach;
     *seen = look(db, claim->def.world);
-    if (seen->owner == fleet->host)
+    bool is_own = seen->owner == fleet->host;
+    if (is_own && (!tried->local_copy || tried->local_copy->saved_at >= seen->stored_at))
         return take(db, claim, seen);
-    if (tried->has_local_copy)
-        return PG_FAIL(db, ERROR_STALE, "another host has had world \"%s\" since this one", claim->def.world);
+    /* The folder has been put back from a snapshot. Without the world, this host can never take its copy for good. */
+    if (is_own)
+        pg_run(db, RELEASE "WHERE name = $1 AND owner = $2", GIVEN(STRING(claim->def.world), BIGINT(fleet->host)));
+    if (tried->local_copy)
+        return PG_FAIL(db, ERROR_STALE, "the fleet has a later state of world \"%s\"", claim->def.world);
     if (reach == REACH_OWN || (!seen->exists && reach < REACH_LAPSED))
         return PG_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", claim->def.world);
     if (seen->is_wanted && !seen->owner && reach < REACH_LAPSED)
@@ -129,11 +142,11 @@ static bool try_to_take(pg *db, struct claim *claim, attempt *tried, ownership *
     return false;
 }
 
-static bool become_owner(struct claim *claim, bool has_local_copy, error *err)
+static bool become_owner(struct claim *claim, const world_header *local_copy, error *err)
 {
     struct fleet *fleet = claim->fleet;
-    attempt tried = {has_local_copy, clock_micros(CLOCK_MONOTONIC), {0}};
-    for (;; usleep(LOOK_AGAIN_MICROS)) {
+    attempt tried = {local_copy, clock_micros(CLOCK_MONOTONIC), {0}};
+    for (claimant asker = claim->def.asker; !asker.is_waiting || asker.is_waiting(asker.context, err);) {
         ownership seen;
         pg *db = fleet_borrow(fleet);
         bool is_taken = try_to_take(db, claim, &tried, &seen);
@@ -144,7 +157,18 @@ static bool become_owner(struct claim *claim, bool has_local_copy, error *err)
                       seen.owner_name);
         if (is_taken)
             return true;
+        usleep(LOOK_AGAIN_MICROS);
     }
+    return false;
+}
+
+/* After a power cut, or in a folder from a snapshot, the database may have entries that the local journal lacks. If its
+ * own are damaged, the next checkpoint replaces them. */
+static bool complete_journal(struct claim *claim, error *err)
+{
+    pg *db = fleet_borrow(claim->fleet);
+    journal_blocks_fetch(db, claim);
+    return fleet_return(claim->fleet, db, err) || err->code == ERROR_DAMAGED;
 }
 
 /* The journal goes first: without its checkpoint it counts for nothing, but the reverse would lose ticks. */
@@ -189,14 +213,20 @@ struct claim *claim_world(struct fleet *fleet, claim_def def, error *err)
     bool has_local_copy = false;
     if (!store_has_world(fleet->store, def.world, &has_local_copy, err) || !fleet_follow_revisions(fleet, err))
         return NULL;
+    world_header local_copy;
+    buffer meta = {0};
+    /* What is wrong with one that cannot be read shows when it is loaded. */
+    if (!has_local_copy || !store_find_world(fleet->store, def.world, &local_copy, &meta, &(error){0}))
+        local_copy.saved_at = INT64_MAX;
+    buffer_free(&meta);
     struct claim *claim = malloc(sizeof *claim);
     if (!claim) {
         error_set(err, ERROR_MEMORY, "out of memory");
         return NULL;
     }
     *claim = (struct claim){.fleet = fleet, .def = def, .is_ahead = has_local_copy, .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool is_owner = become_owner(claim, has_local_copy, err);
-    if (is_owner && (has_local_copy || fetch_world(claim, err)) && enlist(claim, err))
+    bool is_owner = become_owner(claim, has_local_copy ? &local_copy : NULL, err);
+    if (is_owner && (has_local_copy ? complete_journal(claim, err) : fetch_world(claim, err)) && enlist(claim, err))
         return claim;
     if (is_owner && !has_local_copy && err->code == ERROR_DAMAGED)
         claim_hand_back(claim, NULL);
@@ -216,6 +246,7 @@ void claim_free(struct claim *claim)
         pthread_cond_wait(&fleet->returned, &fleet->lock);
     pthread_mutex_unlock(&fleet->lock);
     backlog_free(&claim->unsent);
+    buffer_free(&claim->usage);
     ARRAY_FREE(claim->stored.parts);
     pthread_mutex_destroy(&claim->lock);
     free(claim);
@@ -229,7 +260,7 @@ bool claim_hand_back(struct claim *claim, error *err)
     pg *db = fleet_borrow(fleet);
     pg_script(db, "BEGIN");
     pg_run(db, "DELETE FROM copse.worlds WHERE id = $1 AND token = $2 AND header ISNULL", row);
-    pg_run(db, "UPDATE copse.worlds SET (owner, token, driven) = (NULL, 0, false) WHERE id = $1 AND token = $2", row);
+    pg_run(db, RELEASE "WHERE id = $1 AND token = $2", row);
     return fleet_return(fleet, db, err);
 }
 

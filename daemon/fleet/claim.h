@@ -19,16 +19,24 @@ typedef enum claim_reach {
     REACH_DAMAGED, /* One whose checkpoint is damaged, and is about to be replaced. */
 } claim_reach;
 
+/* The one for whom a claim is made. Zeroed, it never gives up. */
+typedef struct claimant {
+    /* Called on the caller's thread before each try. False, with the cause, ends the wait for another host. */
+    bool (*is_waiting)(void *context, error *err);
+    void *context;
+} claimant;
+
 typedef struct claim_def {
     const char *world; /* Borrowed for as long as the claim lasts. */
     claim_reach reach;
     /* Called on another thread when more has become durable, something has failed, or the claim is lost. */
     void (*notify)(void *context);
     void *context;
+    claimant asker;
 } claim_def;
 
 /* Afterwards the local store and journal have the world, unless it is new. If the store has it beforehand, that copy
- * counts, and only REACH_OWN is tried: ERROR_STALE then says that another host has had the world since. Otherwise
+ * counts, and only REACH_OWN is tried: ERROR_STALE then says that the fleet has a later state of the world. Otherwise
  * ERROR_CONFLICT names the host that has it, and ERROR_NOT_FOUND says that there is none within reach. */
 struct claim *claim_world(struct fleet *fleet, claim_def def, error *err);
 /* Frees the claim, and leaves the world without an owner. No checkpoint is under way. If the database cannot be told,
@@ -45,12 +53,15 @@ bool claim_is_ahead(const struct claim *claim);
 /* Whether another host was the last to save the world. */
 bool claim_follows_another_host(const struct claim *claim);
 
+/* Tells the other hosts, within a quarter of a second, whether the world has a driver and what a push must leave it.
+ * It takes the bytes. */
+void claim_describe_usage(struct claim *claim, bool is_driven, buffer *usage);
+
 /* ---- Checkpoints ---- */
 
 /* Any thread. Sends what the local store has of the world, which may be nothing. That must not change until `done`, and
  * has the journal's entries up to `sequence`. */
-void claim_send_checkpoint(struct claim *claim, uint64_t sequence, bool is_driven, checkpoint_done_fn *done,
-                           void *context);
+void claim_send_checkpoint(struct claim *claim, uint64_t sequence, checkpoint_done_fn *done, void *context);
 /* The same at once, for a world that has no journal open. */
 bool claim_send_checkpoint_now(struct claim *claim, error *err);
 /* Removes the world's checkpoint and journal from the database. ERROR_NOT_FOUND if it has none. */

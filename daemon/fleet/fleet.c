@@ -1,11 +1,14 @@
 /* Opening and closing a fleet, the threads of its duties, and its pool of connections. */
 #include "core/base/clock.h"
 #include "daemon/fleet/fleet_state.h"
-#include "daemon/fleet/membership.h"
+#include "daemon/fleet/identity.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
+
+/* The renewals give up first, and all that waits gives up with them. A game's call then ends within its timeout. */
+enum { MOST_SILENT_RENEWAL_MILLIS = 5000 };
 
 /* ---- Connections ---- */
 
@@ -109,6 +112,12 @@ void fleet_wake(struct fleet *fleet, duty_kind kind)
     pthread_mutex_unlock(&fleet->lock);
 }
 
+int64_t fleet_renewal_micros(const struct fleet *fleet)
+{
+    int64_t share = fleet->settings->lease_micros / RENEWALS_IN_A_LEASE;
+    return share < MOST_RENEWAL_MICROS ? share : MOST_RENEWAL_MICROS;
+}
+
 static void *run_duty(void *argument)
 {
     duty *mine = argument;
@@ -143,7 +152,7 @@ static void initialise(struct fleet *fleet)
     else
         gethostname(fleet->name, sizeof fleet->name - 1);
     snprintf(fleet->application, sizeof fleet->application, "copsed %" PRIu64, fleet->host);
-    pg unconnected = {.uri = fleet->settings->fleet, .application = fleet->application};
+    pg unconnected = {.uri = fleet->settings->fleet, .application = fleet->application, .outages = &fleet->outages};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
@@ -156,6 +165,7 @@ static void initialise(struct fleet *fleet)
         fleet->duties[i] = (duty){.fleet = fleet, .perform = performers[i], .db = unconnected};
         pthread_cond_init(&fleet->duties[i].wanted, &monotonic);
     }
+    fleet->duties[DUTY_LEASE].db.most_silent_millis = MOST_SILENT_RENEWAL_MILLIS;
 }
 
 bool fleet_check_uri(const char *uri, error *err)
@@ -165,15 +175,15 @@ bool fleet_check_uri(const char *uri, error *err)
 
 struct fleet *fleet_open(const struct settings *settings, struct store *store, error *err)
 {
-    membership member;
-    if (!membership_read(settings, &member, err))
+    uint64_t host;
+    if (!identity_choose(settings, &host, err))
         return NULL;
     struct fleet *fleet = malloc(sizeof *fleet);
     if (!fleet) {
         error_set(err, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    *fleet = (struct fleet){.settings = settings, .store = store, .host = member.host};
+    *fleet = (struct fleet){.settings = settings, .store = store, .host = host};
     initialise(fleet);
     revisions_serve_store(fleet);
     renew_lease(fleet, &fleet->duties[DUTY_LEASE].db);

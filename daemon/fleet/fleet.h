@@ -32,11 +32,18 @@ void fleet_stop_listening(struct fleet *fleet);
 /* Every claim has been given up. Accepts NULL. */
 void fleet_close(struct fleet *fleet);
 
-/* Makes the fleet's latest revision the store's latest now, where otherwise that takes a tenth of a lease. */
+/* Makes the fleet's latest revision the store's latest now, where otherwise that takes up to half a second. */
 bool fleet_follow_revisions(struct fleet *fleet, error *err);
 
-/* The last checkpoints of the worlds that this host does not own, in order of name. `host` is NULL for a free one. */
-typedef void remote_world_visitor(void *context, const char *name, const world_header *header, const char *host);
+typedef struct remote_world {
+    const char *name;
+    const char *host;           /* NULL if it is free. */
+    const world_header *header; /* Of its last checkpoint. NULL if it has none. */
+    span usage;                 /* From claim_describe_usage. Empty if it is not loaded, or died with its host. */
+} remote_world;
+
+/* The worlds that this host does not own, in order of name. */
+typedef void remote_world_visitor(void *context, const remote_world *world);
 bool fleet_each_remote_world(struct fleet *fleet, remote_world_visitor *visit, void *context, error *err);
 /* Loads one of those without claiming it, as a trial of an import would. */
 bool fleet_try_world(struct fleet *fleet, const char *name, import_trial_fn *trial, void *context, error *err);

@@ -13,7 +13,7 @@
 
 #include <pthread.h>
 
-enum { POOLED_CONNECTIONS = 3, RENEWALS_IN_A_LEASE = 10 };
+enum { POOLED_CONNECTIONS = 3, RENEWALS_IN_A_LEASE = 10, MOST_RENEWAL_MICROS = 500000, SEND_MICROS = 250000 };
 
 /* A duty is a kind of work that has a thread and a connection of its own, so that none waits for another. */
 typedef enum duty_kind { DUTY_LEASE, DUTY_JOURNALS, DUTY_CHECKPOINTS, DUTY_REVISIONS, DUTY_COUNT } duty_kind;
@@ -35,8 +35,9 @@ struct fleet {
     char name[LIMIT_NAME_BYTES + 1];
     char application[32]; /* Its connections' name, by which a host that takes its worlds can end them. */
     duty duties[DUTY_COUNT];
+    atomic_uint outages; /* Renewals that have lost their connection. */
 
-    pthread_mutex_t following; /* Held while revisions are copied. */
+    pthread_mutex_t following; /* Held while revisions are copied. Take it before a connection from the pool. */
     uint64_t followed;         /* The highest revision that has been. */
 
     pthread_mutex_t lock;    /* Of the rest. */
@@ -56,7 +57,7 @@ typedef struct checkpoint_order {
     checkpoint_done_fn *done; /* NULL: there is none. */
     void *context;
     uint64_t sequence;
-    bool is_driven;
+    int64_t made_at;
 } checkpoint_order;
 
 struct claim {
@@ -72,6 +73,9 @@ struct claim {
     backlog unsent;
     uint64_t opening;
     checkpoint_order checkpoint;
+    buffer usage;
+    bool is_driven;
+    uint64_t usage_changes, usage_changes_sent;
     bool is_failing;
     uint64_t sent_bytes;
 };
@@ -85,6 +89,7 @@ bool fleet_return(struct fleet *fleet, pg *db, error *err);
 /* Gives a duty's connection the failure of the last renewal, if there was one. */
 void fleet_heed_failure(struct fleet *fleet, pg *db);
 void fleet_wake(struct fleet *fleet, duty_kind kind);
+int64_t fleet_renewal_micros(const struct fleet *fleet);
 
 typedef ARRAY(struct claim *) claim_list;
 

@@ -7,7 +7,8 @@
 #include "daemon/journal/stage.h"
 #include "daemon/journal/vector_filter.h"
 
-enum { SEND_MICROS = 250000, BLOCK_BYTES = 8 << 20 };
+/* A slow link must get a block through well before the database ends its transaction as idle. */
+enum { BLOCK_BYTES = 1 << 20 };
 
 /* ---- The world's thread ---- */
 

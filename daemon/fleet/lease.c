@@ -81,5 +81,8 @@ int64_t renew_lease(struct fleet *fleet, pg *db)
     error failure = {0};
     pg_finish(db, &failure);
     note_outcome(fleet, &failure);
-    return fleet->settings->lease_micros / RENEWALS_IN_A_LEASE;
+    /* After the failure is noted, so that those who give up do not try again. */
+    if (!db->handle)
+        fleet->outages++;
+    return fleet_renewal_micros(fleet);
 }

@@ -41,17 +41,18 @@ bool fleet_each_remote_world(struct fleet *fleet, remote_world_visitor *visit, v
 {
     pg *db = fleet_borrow(fleet);
     int count = pg_run(db,
-                       "SELECT worlds.name, hosts.name, " IMAGE_HEADER_COLUMNS " FROM copse.worlds LEFT JOIN "
-                       "copse.hosts ON hosts.id = owner WHERE header NOTNULL AND owner IS DISTINCT FROM $1 "
-                       "ORDER BY worlds.name COLLATE \"C\"",
+                       "SELECT worlds.name, hosts.name, CASE WHEN header NOTNULL OR renewed_at + lease > now() "
+                       "THEN usage END, " IMAGE_HEADER_COLUMNS " FROM copse.worlds LEFT JOIN copse.hosts ON "
+                       "hosts.id = owner WHERE owner IS DISTINCT FROM $1 ORDER BY worlds.name COLLATE \"C\"",
                        GIVEN(BIGINT(fleet->host)));
     PGresult *rows = pg_keep_rows(db);
     bool is_read = fleet_return(fleet, db, err);
     for (int row = 0; row < count; row++) {
         world_header header;
-        if (!image_read_header(rows, row, 2, &header))
+        if (!image_read_header(rows, row, 3, &header))
             header = (world_header){0};
-        visit(context, pg_text(rows, row, 0), &header, PQgetisnull(rows, row, 1) ? NULL : pg_text(rows, row, 1));
+        visit(context, &(remote_world){pg_text(rows, row, 0), PQgetisnull(rows, row, 1) ? NULL : pg_text(rows, row, 1),
+                                       PQgetisnull(rows, row, 3) ? NULL : &header, pg_bytes(rows, row, 2)});
     }
     PQclear(rows);
     return is_read;

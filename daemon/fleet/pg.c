@@ -1,15 +1,21 @@
 #include "daemon/fleet/pg.h"
 
 #include <endian.h>
-#include <errno.h>
 #include <limits.h>
+#include <linux/sockios.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 
-enum { MOST_VALUES = 16, MOST_SILENT_MILLIS = 8000, BINARY = 1 };
+enum { MOST_VALUES = 16, MOST_SILENT_MILLIS = 8000, LOOK_AGAIN_MILLIS = 200, BINARY = 1 };
 
-/* With these, a host that freezes in a transaction cannot hold its locks for long, nor do others queue up behind it. */
-static const char SESSION_SETTINGS[] = "SET idle_in_transaction_session_timeout = '30s'; SET lock_timeout = '5s'; "
-                                       "SET default_transaction_isolation = 'read committed'";
+static const char SESSION_SETTINGS[] =
+    /* A host that freezes in a transaction must not hold its locks for long, nor others queue up behind it. */
+    "SET idle_in_transaction_session_timeout = '30s'; SET lock_timeout = '5s'; "
+    /* The connections of a machine that has vanished would otherwise use up the server's for two hours. */
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; "
+    /* A sync promises that the commit is on the disk. */
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'; "
+    "SET default_transaction_isolation = 'read committed'";
 
 /* A password with an unescaped @ or / is read as part of the host or the port, which libpq quotes in its messages. */
 static bool could_hold_a_password(const PQconninfoOption *option)
@@ -54,14 +60,22 @@ static bool break_off(pg *db, const char *message)
     return false;
 }
 
+static bool predates_an_outage(const pg *db)
+{
+    return db->outages && *db->outages != db->outages_at_opening;
+}
+
+/* On a slow link the kernel may need long to send what it has been given. That is not silence. */
 static bool await_socket(pg *db, short events)
 {
     struct pollfd watched = {.fd = PQsocket(db->handle), .events = events};
-    int ready;
-    while ((ready = poll(&watched, 1, MOST_SILENT_MILLIS)) < 0 && errno == EINTR)
-        continue;
-    if (ready <= 0)
-        return break_off(db, "it does not answer");
+    int patience = db->most_silent_millis ? db->most_silent_millis : MOST_SILENT_MILLIS;
+    for (int silent = 0, queued = 0; poll(&watched, 1, LOOK_AGAIN_MILLIS) <= 0;) {
+        int before = queued;
+        silent = ioctl(watched.fd, SIOCOUTQ, &queued) == 0 && queued < before ? 0 : silent + LOOK_AGAIN_MILLIS;
+        if (silent >= patience || (silent && predates_an_outage(db)))
+            return break_off(db, "it does not answer");
+    }
     return PQconsumeInput(db->handle) || break_off(db, PQerrorMessage(db->handle));
 }
 
@@ -78,6 +92,8 @@ static void collect_results(pg *db, bool is_sent)
             continue;
         }
         PGresult *result = PQgetResult(db->handle);
+        if (!result && PQstatus(db->handle) != CONNECTION_OK)
+            break_off(db, PQerrorMessage(db->handle));
         if (!result)
             return;
         if (PQresultStatus(result) != PGRES_COMMAND_OK && PQresultStatus(result) != PGRES_TUPLES_OK)
@@ -98,6 +114,7 @@ static void open_connection(pg *db)
     /* The URI overrides what stands before it. */
     static const char *const keywords[] = {"connect_timeout", "dbname",           "target_session_attrs",
                                            "client_encoding", "application_name", NULL};
+    db->outages_at_opening = db->outages ? *db->outages : 0;
     db->handle =
         PQconnectdbParams(keywords, (const char *[]){"3", db->uri, "read-write", "UTF8", db->application, NULL}, true);
     if (PQstatus(db->handle) != CONNECTION_OK || PQsetnonblocking(db->handle, true) != 0) {
@@ -111,8 +128,8 @@ static void open_connection(pg *db)
 /* Between two pieces of work, the server speaks only to say that it is closing the connection. */
 static bool has_gone_stale(const pg *db)
 {
-    return PQstatus(db->handle) != CONNECTION_OK || (PQtransactionStatus(db->handle) == PQTRANS_IDLE &&
-                                                     poll(&(struct pollfd){PQsocket(db->handle), POLLIN, 0}, 1, 0) > 0);
+    return PQtransactionStatus(db->handle) == PQTRANS_IDLE &&
+           (predates_an_outage(db) || poll(&(struct pollfd){PQsocket(db->handle), POLLIN, 0}, 1, 0) > 0);
 }
 
 static bool prepare(pg *db)

@@ -6,9 +6,15 @@
 #include "core/base/buffer.h"
 
 #include <postgresql/libpq-fe.h>
+#include <stdatomic.h>
 
 typedef struct pg {
     const char *uri, *application; /* Set these. They are borrowed. */
+    int most_silent_millis;        /* Optional. How long it waits for a server that neither takes nor gives bytes. */
+    /* Optional. Counts the times that another connection has lost the server. One that was opened before the latest is
+     * probably dead too, so it is neither waited for nor used again. */
+    const atomic_uint *outages;
+    unsigned outages_at_opening;
     PGconn *handle;
     PGresult *rows; /* Of the last statement. */
     error failure;

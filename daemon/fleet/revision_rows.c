@@ -47,7 +47,8 @@ void revision_rows_prune(pg *db, uint32_t kept)
                "(PARTITION BY imported ORDER BY number DESC) AS age FROM copse.revisions) AS aged WHERE age > $1) "
                "AND number != (SELECT undo_to FROM copse.revisions WHERE NOT imported ORDER BY number DESC LIMIT 1) "
                "AND NOT EXISTS (SELECT FROM copse.worlds WHERE number IN (revision, pin) OR "
-               "(owner NOTNULL AND pin = 0 AND header NOTNULL AND number > revision)) RETURNING number",
+               "(pin = 0 AND header NOTNULL AND number > revision AND "
+               "(owner NOTNULL OR EXISTS (SELECT FROM copse.journal WHERE world = worlds.id)))) RETURNING number",
                GIVEN(BIGINT(kept))))
         pg_run(db, "DELETE FROM copse.contents WHERE NOT EXISTS (SELECT FROM copse.assets WHERE hash = contents.hash)",
                NULL);

@@ -105,9 +105,9 @@ static bool copy_new_revisions(struct fleet *fleet, pg *db, uint64_t *seen, uint
     return is_copied;
 }
 
+/* `following` is held. */
 static bool follow(struct fleet *fleet, pg *db, error *err)
 {
-    pthread_mutex_lock(&fleet->following);
     uint64_t seen = fleet->followed, latest = 0;
     bool has_followed =
         copy_new_revisions(fleet, db, &seen, &latest, err) && (!latest || store_make_latest(fleet->store, latest, err));
@@ -115,27 +115,32 @@ static bool follow(struct fleet *fleet, pg *db, error *err)
         fleet->followed = seen;
     if (has_followed && latest)
         fleet_tell_listener(fleet, NULL);
-    pthread_mutex_unlock(&fleet->following);
     return has_followed;
 }
 
 bool fleet_follow_revisions(struct fleet *fleet, error *err)
 {
+    pthread_mutex_lock(&fleet->following);
     pg *db = fleet_borrow(fleet);
     bool has_followed = follow(fleet, db, err);
-    return fleet_return(fleet, db, NULL) && has_followed;
+    fleet_return(fleet, db, NULL);
+    pthread_mutex_unlock(&fleet->following);
+    return has_followed;
 }
 
 int64_t follow_revisions(struct fleet *fleet, pg *db)
 {
     static const char part[] = "fleet's revisions";
     error why;
+    pthread_mutex_lock(&fleet->following);
     fleet_heed_failure(fleet, db);
-    if (follow(fleet, db, &why)) {
+    bool has_followed = follow(fleet, db, &why);
+    pthread_mutex_unlock(&fleet->following);
+    if (has_followed) {
         store_withdraw_trouble(fleet->store, "", part);
     } else {
         error_set(&why, why.code, "this host cannot follow the fleet's revisions: %s", why.text);
         store_report_trouble(fleet->store, "", part, &why);
     }
-    return fleet->settings->lease_micros / RENEWALS_IN_A_LEASE;
+    return fleet_renewal_micros(fleet);
 }

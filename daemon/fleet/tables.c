@@ -13,6 +13,10 @@ bool tables_prepare(pg *db, uint64_t *fleet_id, error *err)
     while (fleet_migrations[latest])
         latest++;
     pg_script(db, "BEGIN");
+    /* In any other, one actor's name could keep a world from being saved. */
+    if (pg_run(db, "SELECT getdatabaseencoding() WHERE getdatabaseencoding() NOT IN ('UTF8', 'SQL_ASCII')", NULL))
+        (void)PG_FAIL(db, ERROR_CONFLICT, "the fleet's database has the encoding %s: make one with UTF8",
+                      pg_text(db->rows, 0, 0));
     pg_run(db, "SELECT pg_advisory_xact_lock($1)", GIVEN(BIGINT(MIGRATION_LOCK)));
     bool exists = pg_run(db, "SELECT FROM pg_tables WHERE schemaname = 'copse' AND tablename = 'fleet'", NULL);
     int64_t version = exists ? pg_run_for_integer(db, "SELECT version FROM copse.fleet", NULL) : 0;

@@ -142,10 +142,11 @@ static uint64_t send_header(pg *db, int64_t id, const world_header *header, uint
         (void)PG_FAIL(db, ERROR_MEMORY, "out of memory");
     uint64_t checksum = image_checksum(buffer_span(&bytes), header->pin, sum_of_parts);
     pg_run(db,
-           "UPDATE copse.worlds SET (header, checksum, revision, pin, tick, clock, agents, saved_at) = "
-           "($2, $3, $4, $5, $6, $7, $8, now()) WHERE id = $1",
+           "UPDATE copse.worlds SET (header, checksum, revision, pin, tick, clock, agents, stored_at, saved_at) = "
+           "($2, $3, $4, $5, $6, $7, $8, $9, now()) WHERE id = $1",
            GIVEN(BIGINT(id), BYTEA(buffer_span(&bytes)), BIGINT(checksum), BIGINT(header->revision),
-                 BIGINT(header->pin), BIGINT(header->tick), BIGINT(header->now), BIGINT(header->agents)));
+                 BIGINT(header->pin), BIGINT(header->tick), BIGINT(header->now), BIGINT(header->agents),
+                 BIGINT(header->saved_at)));
     buffer_free(&bytes);
     return checksum;
 }

@@ -190,11 +190,13 @@ typedef struct remote_listing {
     bool is_whole;
 } remote_listing;
 
-static void list_remote_world(void *context, const char *name, const world_header *header, const char *host)
+static void list_remote_world(void *context, const remote_world *world)
 {
     remote_listing *listing = context;
-    json_t *row = json_joined(json_of_world(name, header, NULL), json_pack("{ss?}", "host", host));
-    listing->is_whole &= place_row(listing->list, &listing->at, name, row);
+    if (!world->header)
+        return;
+    json_t *row = json_joined(json_of_world(world->name, world->header, NULL), json_pack("{ss?}", "host", world->host));
+    listing->is_whole &= place_row(listing->list, &listing->at, world->name, row);
 }
 
 /* A loaded world takes the place of its stored self. Both lists are in order of name. */
@@ -220,9 +222,13 @@ void worlds_list(world_set *set, struct request *request)
     error err;
     bool is_read = store_each_world(set->store, list_stored_world, &list, &err);
     remote_listing remote = {.list = list, .is_whole = list};
-    if (is_read && (!set->fleet || fleet_each_remote_world(set->fleet, list_remote_world, &remote, &err)))
+    /* While the database is away, the view must still find this host's worlds. */
+    bool lacks_others = is_read && set->fleet && !fleet_each_remote_world(set->fleet, list_remote_world, &remote, &err);
+    if (is_read)
         request_reply(request,
-                      remote.is_whole && list_loaded_worlds(set, list) ? json_pack("{sO}", "worlds", list) : NULL);
+                      remote.is_whole && list_loaded_worlds(set, list)
+                          ? json_pack("{sO ss*}", "worlds", list, "fleet_error", lacks_others ? err.text : NULL)
+                          : NULL);
     else
         request_fail(request, &err);
     json_decref(list);

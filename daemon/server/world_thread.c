@@ -7,6 +7,7 @@
 #include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
+#include "daemon/session/session_socket.h"
 #include "daemon/world/claiming.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/load.h"
@@ -84,6 +85,26 @@ static claim_reach reach_of(const world_operation *row, const struct request *re
     return keeps ? REACH_LAPSED : REACH_DAMAGED;
 }
 
+typedef struct asking {
+    live_world *world;
+    const struct request *request;
+} asking;
+
+/* No world is taken for a game that has given up. One with shared memory shows that by closing its socket. */
+static bool is_waiting(void *context, error *err)
+{
+    const asking *asked = context;
+    world_set *set = asked->world->set;
+    uint64_t ticket = 0;
+    if (set->stopping)
+        return FAIL(err, ERROR_NO_DAEMON, "the daemon is stopping");
+    if (mailbox_has_seen_close(asked->world, asked->request->connection))
+        return FAIL(err, ERROR_SESSION_ENDED, "its connection closed");
+    return !request_id(asked->request, "ticket", OPTIONAL, &ticket, NULL) || !ticket ||
+           session_socket_has_ticket(set->session_socket, ticket) ||
+           FAIL(err, ERROR_INVALID, "the ticket is not one that the session socket has given out");
+}
+
 static bool serve_request(live_world *world, struct request *request, error *err)
 {
     const world_operation *row = world_operation_find(request->operation);
@@ -104,7 +125,8 @@ static bool serve_request(live_world *world, struct request *request, error *err
         world_put_off(world, request);
         return true;
     }
-    if (world->set->fleet && !world->claim && !world_make_claim(world, reach_of(row, request), err))
+    if (world->set->fleet && !world->claim &&
+        !world_make_claim(world, reach_of(row, request), (claimant){is_waiting, &(asking){world, request}}, err))
         return false;
     if (!(row->traits & MAY_BE_ABSENT) && !world_load(world, err))
         return false;
@@ -207,6 +229,7 @@ static void attend(live_world *world, int64_t now)
     world->set->inspector->attend(world, now);
     if (world->claim && claim_is_wanted(world->claim) && !world->driver)
         give_way_to_driver(world);
+    world_describe_usage(world);
     session_attend_held_reply(world);
     bool journal_needs_checkpoint = world_attend_journal(world, now);
     if (world->sim && !world->tick.under_way)
@@ -300,8 +323,10 @@ void *world_recover_and_run(void *argument)
 {
     live_world *world = argument;
     world_set *set = world->set;
-    /* It stays loaded for a while, since its driver is probably waiting. */
-    if (world_make_claim(world, REACH_OWN, &(error){0}) && world_load(world, &(error){0}) &&
+    /* It stays loaded for a while, since its driver is probably waiting. One that had to be fetched is not loaded: its
+     * driver may bring entries, which must be there first. */
+    if (world_make_claim(world, REACH_OWN, (claimant){0}, &(error){0}) &&
+        (!world->claim || claim_is_ahead(world->claim)) && world_load(world, &(error){0}) &&
         world->driver_state.terms.identity)
         world->inspection.stays_until = clock_micros(CLOCK_MONOTONIC) + AWAIT_DRIVER_MICROS;
     pthread_mutex_lock(&set->lock);

@@ -136,6 +136,7 @@ static void publish_declared(live_world *world, declared_handlers declared)
     pthread_mutex_lock(&world->lock);
     world->declared = declared;
     pthread_mutex_unlock(&world->lock);
+    world->usage_may_differ = true;
 }
 
 void session_become_driver(live_world *world, struct session *driver, int64_t answer_millis)

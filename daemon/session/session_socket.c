@@ -58,6 +58,16 @@ int session_socket_claim(session_socket *listening, uint64_t ticket)
     return socket;
 }
 
+bool session_socket_has_ticket(session_socket *listening, uint64_t ticket)
+{
+    bool is_there = false;
+    pthread_mutex_lock(&listening->lock);
+    for (const pending_peer *peer = listening->peers; ticket && peer < listening->peers + MOST_PEERS; peer++)
+        is_there |= peer->ticket == ticket;
+    pthread_mutex_unlock(&listening->lock);
+    return is_there;
+}
+
 static void dismiss(session_socket *listening, uint64_t ticket)
 {
     int socket = session_socket_claim(listening, ticket);

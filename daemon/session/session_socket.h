@@ -12,5 +12,7 @@ session_socket *session_socket_open(const struct settings *settings, error *err)
 void session_socket_close(session_socket *listening);
 /* Any thread. The caller then owns the socket. -1 if there is no such ticket, or its holder has gone. */
 int session_socket_claim(session_socket *listening, uint64_t ticket);
+/* Any thread. Whether it could be claimed. */
+bool session_socket_has_ticket(session_socket *listening, uint64_t ticket);
 
 #endif

@@ -197,8 +197,7 @@ static void follow_store(void *context, const error *failure, uint64_t bytes_wri
     if (failure || !world->claim)
         report_verdict(world, failure, bytes_written);
     else
-        claim_send_checkpoint(world->claim, checkpointer->entry_in_flight, checkpointer->driver_in_flight,
-                              report_verdict, world);
+        claim_send_checkpoint(world->claim, checkpointer->entry_in_flight, report_verdict, world);
 }
 
 void checkpoint_settle(live_world *world)
@@ -246,7 +245,6 @@ static void begin(live_world *world)
         header.actors = header.agents = 0;
     checkpointer->entry_in_flight = world->journal ? journal_end(world->journal).sequence : 0;
     checkpointer->tick_in_flight = header.tick;
-    checkpointer->driver_in_flight = header.has_driver;
     checkpointer->revision_in_flight = revision_retain(world->running);
     checkpointer->in_flight = checkpointer->has_base = true;
     stored_world_checkpoint(checkpointer->stored, &header, pages_of_snapshot(checkpointer->snapshot),

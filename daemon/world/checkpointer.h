@@ -37,7 +37,6 @@ struct checkpointer {
     uint64_t ahead_at_tick;
     bool stores_actors; /* The last one did. */
     uint64_t tick_in_flight, entry_in_flight;
-    bool driver_in_flight;
     bool is_on_disk;              /* The one in flight is in the local store, whatever becomes of it in a fleet. */
     revision *revision_in_flight; /* Held, so that it is still stored when the checkpoint is. */
 

@@ -4,6 +4,7 @@
 #include "daemon/journal/files.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
+#include "daemon/world/revision_check.h"
 #include "daemon/world/world_meta.h"
 
 #include <inttypes.h>
@@ -47,7 +48,7 @@ static bool export_aside(live_world *world, error *err)
     buffer_free(&exported);
     if (!is_written)
         return false;
-    log_warning("another host has taken world \"%s\"; this one's copy is kept as %s", world->name, path);
+    log_warning("the fleet has a later state of world \"%s\"; this host's copy is kept as %s", world->name, path);
     store_log(world->set->store, "copsed", world->name, "set_aside", "at tick %" PRIu64 ", as %s",
               sim_get_info(world->sim).tick, path);
     return true;
@@ -61,12 +62,12 @@ static bool set_aside(live_world *world, error *err)
     return (is_kept || err->code == ERROR_DAMAGED || err->code == ERROR_NOT_FOUND) && remove_local_copy(world, err);
 }
 
-bool world_make_claim(live_world *world, claim_reach reach, error *err)
+bool world_make_claim(live_world *world, claim_reach reach, claimant asker, error *err)
 {
     struct fleet *fleet = world->set->fleet;
     if (!fleet || world->claim)
         return true;
-    claim_def def = {world->name, reach, world_wake, world};
+    claim_def def = {world->name, reach, world_wake, world, asker};
     struct claim *claim = claim_world(fleet, def, err);
     if (!claim && err->code == ERROR_STALE && set_aside(world, err))
         claim = claim_world(fleet, def, err);
@@ -74,6 +75,19 @@ bool world_make_claim(live_world *world, claim_reach reach, error *err)
         past_forget(world->set->past, world->name);
     publish(world, claim);
     return claim;
+}
+
+void world_describe_usage(live_world *world)
+{
+    if (!world->claim || !world->usage_may_differ)
+        return;
+    buffer usage = {0};
+    if (world->sim)
+        world_encode_usage(world, &usage);
+    world->usage_may_differ = usage.failed;
+    if (!usage.failed)
+        claim_describe_usage(world->claim, world->driver, &usage);
+    buffer_free(&usage);
 }
 
 bool world_hand_back(live_world *world)

@@ -6,7 +6,9 @@
 #include "daemon/world/live_world.h"
 
 /* It waits for the database, unless the world is claimed already. */
-bool world_make_claim(live_world *world, claim_reach reach, error *err);
+bool world_make_claim(live_world *world, claim_reach reach, claimant asker, error *err);
+/* Tells the fleet what the world uses, if that may have changed. */
+void world_describe_usage(live_world *world);
 /* For a world that is about to leave. False if it must first stay for a checkpoint. */
 bool world_hand_back(live_world *world);
 /* For a world whose claim is lost, and that has no sessions, no waiters and no checkpoint in flight. It is exported to

@@ -88,7 +88,8 @@ struct live_world {
 
     struct request *waiting; /* Oldest first. */
     struct session *driver;
-    bool expects_order; /* A part has just gone to the driver. */
+    bool expects_order;    /* A part has just gone to the driver. */
+    bool usage_may_differ; /* From what the fleet has been told. */
     open_tick tick;
 
     sim *sim;    /* NULL while nothing is loaded. */

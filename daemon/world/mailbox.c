@@ -65,6 +65,16 @@ uint64_t mailbox_take(live_world *world)
     return closed;
 }
 
+bool mailbox_has_seen_close(live_world *world, uint64_t connection)
+{
+    bool has_closed = false;
+    pthread_mutex_lock(&world->lock);
+    ARRAY_EACH (known, world->connections)
+        has_closed |= known->id == connection && known->closed;
+    pthread_mutex_unlock(&world->lock);
+    return has_closed;
+}
+
 void world_put_off(live_world *world, struct request *request)
 {
     request->next = NULL;

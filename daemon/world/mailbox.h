@@ -14,6 +14,8 @@ void world_wake(void *world);
 bool mailbox_post(live_world *world, struct request *request, bool watches_connection, error *err);
 /* Moves the requests to the waiting list. Returns a connection that has closed, or 0 if there are no more. */
 uint64_t mailbox_take(live_world *world);
+/* Whether a watched connection has closed since the last mailbox_take. */
+bool mailbox_has_seen_close(live_world *world, uint64_t connection);
 /* Takes the request, to try it again when something has changed. */
 void world_put_off(live_world *world, struct request *request);
 

@@ -131,22 +131,17 @@ static bool is_loaded(world_set *set, const char *name)
     return loaded;
 }
 
-/* `is_driven`: the handlers that its driver has declared count. */
-static void check_checkpoint(revision_check *check, const char *name, const world_header *header, bool is_driven)
+static void check_checkpoint(revision_check *check, const char *name, const world_header *header)
 {
     world_meta meta;
     /* A damaged world runs nothing. */
     if (!check->passed || !meta_read(header->meta, &meta, NULL))
         return;
     asset_usage used = {0};
-    struct driver_state driver = {0};
-    reader terms = reader_of(meta.driver);
-    check->passed = meta_read_names(meta.meshes, &used.meshes, check->err) &&
-                    (!is_driven || driver_state_decode(&driver, &terms) || FAIL_MEMORY(check->err));
+    check->passed = meta_read_names(meta.meshes, &used.meshes, check->err);
     for (reader in = reader_of(meta.specs); check->passed && in.rest.size;)
         check->passed = usage_add_spec(&used, reader_span(&in)) || FAIL_MEMORY(check->err);
-    check_world(check, name, &used, &driver.terms.declared, header->pin);
-    driver_state_free(&driver);
+    check_world(check, name, &used, &(declared_handlers){0}, header->pin);
     usage_free(&used);
 }
 
@@ -154,12 +149,44 @@ static void check_stored_world(void *context, const char *name, const world_head
 {
     revision_check *check = context;
     if (!is_loaded(check->set, name))
-        check_checkpoint(check, name, header, false);
+        check_checkpoint(check, name, header);
 }
 
-static void check_remote_world(void *context, const char *name, const world_header *header, const char *host)
+void world_encode_usage(const live_world *world, buffer *out)
 {
-    check_checkpoint(context, name, header, host);
+    buffer_put_varint(out, world->header.pin);
+    names_encode(&world->used.specs, out);
+    names_encode(&world->used.meshes, out);
+    handlers_encode(&world->declared, out);
+}
+
+static void check_usage(revision_check *check, const char *name, span usage)
+{
+    reader in = reader_of(usage);
+    uint64_t pin = reader_varint(&in);
+    asset_usage used = {0};
+    declared_handlers declared = {0};
+    bool has_room = true;
+    for (uint64_t left = reader_varint(&in); left && has_room && !in.failed; left--) {
+        span spec = reader_span(&in);
+        in.failed |= !program_spec_is_valid(spec);
+        has_room = in.failed || usage_add_spec(&used, spec);
+    }
+    if (!has_room || !names_decode(&used.meshes, &in) || !handlers_decode(&declared, &in))
+        check->passed = FAIL_MEMORY(check->err);
+    if (!in.failed)
+        check_world(check, name, &used, &declared, pin);
+    declared_handlers_free(&declared);
+    usage_free(&used);
+}
+
+static void check_remote_world(void *context, const remote_world *world)
+{
+    const revision_check *check = context;
+    if (check->passed && world->usage.size)
+        check_usage(context, world->name, world->usage);
+    else if (world->header)
+        check_checkpoint(context, world->name, world->header);
 }
 
 bool worlds_check_revision(world_set *worlds, const revision *latest, const revision *draft, revision_scope *scope,

@@ -9,6 +9,9 @@ bool world_check_revision(live_world *world, const revision *to, error *err);
 /* The tree in the coming revision, if the driver has declared all that it needs. */
 const tree_def *world_find_tree(live_world *world, const char *name, error *err);
 
+/* Appends what another host needs in order to check a revision against this world. */
+void world_encode_usage(const live_world *world, buffer *out);
+
 typedef struct revision_scope {
     bool counts_pinned;  /* The draft must also keep what pinned worlds use. */
     bool counts_afresh;  /* Every world with agents is affected. Otherwise only those that may lose values are. */

@@ -25,6 +25,7 @@ bool world_pin(live_world *world, uint64_t pin, error *err)
     revision_release(world->coming);
     world->coming = pinned;
     world->header.pin = pin;
+    world->usage_may_differ = true;
     return true;
 }
 
@@ -94,5 +95,6 @@ void world_note_assets_in_use(live_world *world)
     world->used = used;
     pthread_mutex_unlock(&world->lock);
     usage_free(&former);
+    world->usage_may_differ = true;
     world->inputs.trees_may_differ = !whole; /* The next tick then tries again. */
 }

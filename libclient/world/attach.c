@@ -113,7 +113,8 @@ static copse_status ask_to_attach(copse_world *world, const copse_world_def *def
     return status == COPSE_OK ? channel_wait(world->channel, client_deadline(client), reply) : status;
 }
 
-/* Of several hosts, one may be down, or refuse because another has the world. A refusal says more than an absence. */
+/* Of several hosts, one may be down, be cut off from the database, or refuse because another has the world. A refusal
+ * says more than an absence. */
 static copse_status ask_each_host(copse_world *world, const copse_world_def *def, client_reply *reply)
 {
     copse_client *client = world->client;
@@ -121,9 +122,9 @@ static copse_status ask_each_host(copse_world *world, const copse_world_def *def
     for (uint32_t tried = 1;; tried++) {
         world->host = client_host(client);
         copse_status status = ask_to_attach(world, def, reply);
-        if (status == COPSE_ERR_CONFLICT)
-            error_set(&refusal, ERROR_CONFLICT, "%s", copse_error_text(client));
-        else if (status != COPSE_ERR_NO_DAEMON)
+        if (status == COPSE_ERR_CONFLICT || (status == COPSE_ERR_STORAGE && !refusal.code))
+            error_set(&refusal, (error_code)status, "%s", copse_error_text(client));
+        else if (status != COPSE_ERR_NO_DAEMON && status != COPSE_ERR_STORAGE)
             return status;
         if (tried >= client_host_count(client))
             return refusal.code ? client_fail_with(client, &refusal) : status;

@@ -94,6 +94,10 @@ static copse_status begin_attempt(copse_world *world, int64_t deadline)
 {
     struct outage *outage = &world->outage;
     json_int_t ticket = 0;
+    span entries = buffer_span(&world->mirror.entries.bytes);
+    /* A host that still has the world needs none of them, and must not be kept from it. */
+    if (entries.size > client_most_request_bytes(world->client))
+        entries.size = 0;
     client_turn_to(world->client, world->host);
     copse_status status = client_revive_daemon(world->client, deadline);
     if (status == COPSE_OK && world->uses_link)
@@ -101,8 +105,7 @@ static copse_status begin_attempt(copse_world *world, int64_t deadline)
     if (status == COPSE_OK)
         status = channel_open(world->client, deadline, &outage->channel);
     return status == COPSE_OK ? channel_send(outage->channel, "session.attach",
-                                             world_offer_failover(world, resume_arguments(world, ticket)),
-                                             buffer_span(&world->mirror.entries.bytes))
+                                             world_offer_failover(world, resume_arguments(world, ticket)), entries)
                               : status;
 }
 

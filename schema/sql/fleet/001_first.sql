@@ -45,6 +45,7 @@ CREATE TABLE copse.worlds (
     fence bigint NOT NULL DEFAULT 0,
     token bigint NOT NULL DEFAULT 0,
     driven boolean NOT NULL DEFAULT false,
+    usage bytea, -- The trees, meshes and handlers that it needs now, while it is loaded.
     wanted_until timestamptz, -- A driver on another host waits for it, so an owner without one gives way.
     -- The rest is of the checkpoint. Without one, the header is NULL.
     header bytea,
@@ -56,6 +57,7 @@ CREATE TABLE copse.worlds (
     agents bigint NOT NULL DEFAULT 0,
     saved_at timestamptz,
     saved_by bigint, -- A host.
+    stored_at bigint NOT NULL DEFAULT 0, -- When that host's own store had it, by that host's clock.
     -- As part of a key, the token cannot change while a writer holds the row FOR KEY SHARE.
     UNIQUE (id, token)
 );

@@ -1,5 +1,6 @@
 /* Joining a fleet, and its revisions. */
 #include "daemon/fleet/backlog.h"
+#include "daemon/fleet/pg.h"
 #include "tests/daemon/fleet/hosts.h"
 
 #include <signal.h>
@@ -34,6 +35,23 @@ static void one_push_reaches_every_host_and_is_checked_against_every_world(void)
     CHECK_CONTAINS(tick(world), "1 start Rest");
     CHECK_INT(daemon_cli(b.daemon, "tree rollback").status, 0);
     CHECK_CONTAINS(tick(world), "1 start Idle");
+}
+
+static void a_push_spares_agents_that_no_checkpoint_has(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", ""), b = host_start("b", "checkpoint_seconds: 3600");
+    for (copse_persist persist = COPSE_PERSIST_ALL; persist <= COPSE_PERSIST_NONE; persist++) {
+        const char *tree = formatted("wolf%d", persist);
+        must_push(b.client, waiter(tree, 9));
+        copse_world *world = attach(b.client, (copse_world_def){.name = tree, .persist = persist});
+        spawn(world, 1, tree, NULL);
+        tick(world);
+        await_sql(formatted("SELECT name, driven FROM copse.worlds WHERE position('%s' IN usage) > 0", tree),
+                  formatted("%s|t", tree));
+        CHECK_CONTAINS(daemon_cli(a.daemon, "tree remove %s", tree).err, formatted("world \"%s\"", tree));
+    }
 }
 
 static void pushes_through_two_hosts_at_once_all_count(void)
@@ -133,6 +151,54 @@ static void newer_tables_are_refused(void)
     CHECK_CONTAINS(try_to_join(formatted("%s/new", scratch_folder())).err, "the fleet's tables are of version 99");
 }
 
+static void a_database_that_cannot_hold_every_name_is_refused(void)
+{
+    if (!fleet_begin())
+        return;
+    fleet_sql("CREATE DATABASE latin ENCODING LATIN1 TEMPLATE template0");
+    CHECK_CONTAINS(shell("timeout 60 copsed --state %s/s --fleet '%s&dbname=latin'", scratch_folder(), fleet_uri()).err,
+                   "has the encoding LATIN1");
+}
+
+static void the_rows_of_hosts_that_are_long_dead_go(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", ""), b = host_start("b", "");
+    start_boss(a.client);
+    attach(b.client, (copse_world_def){.name = "match", .persist = COPSE_PERSIST_NONE});
+    host_destroy(&a);
+    host_destroy(&b);
+    await_sql("SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'copsed%'", "0");
+    fleet_sql("UPDATE copse.hosts SET renewed_at = now() - interval '2 days'");
+    host_start("c", "");
+    CHECK_TEXT(fleet_sql("SELECT name FROM copse.hosts ORDER BY name"), "a;c");
+    CHECK_TEXT(fleet_sql("SELECT name FROM copse.worlds"), "w");
+}
+
+static void a_connection_commits_to_disk_and_does_not_outlast_an_outage(void)
+{
+    if (!fleet_begin())
+        return;
+    atomic_uint outages = 0;
+    pg db = {.uri = formatted("%s&options=--synchronous_commit%%3Doff", fleet_uri()),
+             .application = "test",
+             .most_silent_millis = 3600000,
+             .outages = &outages};
+    CHECK(pg_run_for_integer(&db, "SELECT current_setting('synchronous_commit') = 'on'", NULL));
+    int64_t first = pg_run_for_integer(&db, "SELECT pg_backend_pid()::bigint", NULL);
+    outages++;
+    CHECK(pg_run_for_integer(&db, "SELECT pg_backend_pid()::bigint", NULL) != first);
+    pg_script(&db, "BEGIN");
+    CHECK(pg_ok(&db));
+    outages++;
+    pg_script(&db, "SELECT pg_sleep(60)");
+    error why = {0};
+    pg_finish(&db, &why);
+    CHECK_CONTAINS(why.text, "it does not answer");
+    pg_close(&db);
+}
+
 static void no_password_is_logged(void)
 {
     static const char *const uris[] = {
@@ -161,9 +227,10 @@ static void a_backlog_is_bounded_and_durable_only_without_a_gap(void)
     int64_t since = backlog_since(&queue);
     CHECK(since && since <= queue.first->made_at);
     backlog_note_sent(&queue, 90);
-    backlog_note_checkpoint(&queue, 50);
     CHECK(queue.durable_through == 2 && backlog_since(&queue) == since);
-    backlog_note_checkpoint(&queue, 80);
+    backlog_note_checkpoint(&queue, 50, since + 7);
+    CHECK(queue.has_gap && queue.durable_through == 50 && backlog_since(&queue) == since + 7);
+    backlog_note_checkpoint(&queue, 80, since + 9);
     CHECK_INT(queue.durable_through, 90);
     backlog_free(&queue);
 }
@@ -172,4 +239,7 @@ TEST_MAIN(TEST(one_push_reaches_every_host_and_is_checked_against_every_world),
           TEST(pushes_through_two_hosts_at_once_all_count), TEST(a_pinned_world_finds_its_revision_on_any_host),
           TEST(a_daemon_brings_its_worlds_and_trees_along),
           TEST(a_daemon_that_clashes_is_refused_by_name_and_loses_nothing), TEST(newer_tables_are_refused),
-          TEST(no_password_is_logged), TEST(a_backlog_is_bounded_and_durable_only_without_a_gap))
+          TEST(a_push_spares_agents_that_no_checkpoint_has), TEST(a_database_that_cannot_hold_every_name_is_refused),
+          TEST(the_rows_of_hosts_that_are_long_dead_go),
+          TEST(a_connection_commits_to_disk_and_does_not_outlast_an_outage), TEST(no_password_is_logged),
+          TEST(a_backlog_is_bounded_and_durable_only_without_a_gap))

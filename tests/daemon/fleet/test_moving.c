@@ -1,4 +1,5 @@
 /* A world follows its game from host to host. */
+#include "daemon/fleet/pg.h"
 #include "tests/daemon/fleet/hosts.h"
 
 #include <signal.h>
@@ -87,6 +88,9 @@ static void a_game_with_two_endpoints_loses_nothing_that_the_database_lacks(void
     tick(world);
     CHECK_FAILS(client, copse_sync(world, true), COPSE_ERR_STORAGE, "the fleet's database");
     CHECK_INT(daemon_cli(a.daemon, "status").status, 1);
+    shell_result listed = daemon_cli(a.daemon, "world list");
+    CHECK_CONTAINS(listed.out, "loaded");
+    CHECK_CONTAINS(listed.err, "only this host's worlds");
     host_destroy(&a);
     REQUIRE(postgres_start(primary, false));
 
@@ -159,6 +163,117 @@ static void a_host_that_wakes_after_its_lease_sets_its_copy_aside(void)
     CHECK_TEXT(fleet_sql("SELECT tick, hosts.name FROM copse.worlds JOIN copse.hosts ON hosts.id = owner"), "2|b");
     CHECK_INT(daemon_cli(a.daemon, "world import kept %s/aside-*.world", a.daemon->folder).status, 0);
     CHECK_CONTAINS(daemon_cli(a.daemon, "agent show kept boss").out, "in Idle");
+}
+
+static void an_attach_that_has_given_up_takes_nothing_and_holds_up_no_stop(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", "lease_seconds: 3600"), b = host_start("b", "");
+    copse_world *world = start_boss(a.client), *refused;
+    daemon_freeze(a.daemon);
+    copse_set_timeout(b.client, 200);
+    for (copse_transport way = COPSE_TRANSPORT_SHM; way <= COPSE_TRANSPORT_SOCKET; way++) {
+        CHECK_INT(try_attach(b.client, (copse_world_def){.transport = way}, &refused), COPSE_ERR_TIMEOUT);
+        /* This has to wait until the world's thread has left the attach. */
+        CHECK_CONTAINS(daemon_cli(b.daemon, "world show w").err, "on host \"a\"");
+    }
+    /* Unlike an attach, this goes on after its client has left. */
+    CHECK_INT(shell("timeout 0.3 copse --endpoint %s world remove w", b.daemon->folder).status, 124);
+    CHECK_INT(daemon_stop(b.daemon, SIGTERM), 0);
+    kill(a.daemon->pid, SIGCONT);
+    MUST(world, copse_sync(world, true));
+}
+
+static void a_host_that_froze_in_the_middle_of_a_write_holds_nothing_up(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", SHORT_LEASE), b = host_start("b", "");
+    copse_world *world = start_boss(a.client);
+    attach(a.client, (copse_world_def){.role = COPSE_READER});
+    copse_detach(world);
+    daemon_freeze(a.daemon);
+    pg frozen = {.uri = fleet_uri(), .application = fleet_sql("SELECT 'copsed ' || owner FROM copse.worlds")};
+    pg_script(&frozen, "BEGIN; UPDATE copse.worlds SET tick = 99");
+    CHECK_INT(info(attach(b.client, (copse_world_def){0})).tick, 1);
+    CHECK(!pg_finish(&frozen, NULL));
+    pg_close(&frozen);
+}
+
+static void a_game_passes_over_a_host_that_cannot_use_the_database(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", ""), b = host_start("b", "");
+    fleet_sql(formatted("ALTER TABLE copse.worlds ADD CHECK (owner != %s)",
+                        fleet_sql("SELECT id FROM copse.hosts WHERE name = 'a'")));
+    attach(connect_to_both(&a, &b), (copse_world_def){0});
+    CHECK_TEXT(fleet_sql("SELECT hosts.name FROM copse.worlds JOIN copse.hosts ON hosts.id = owner"), "b");
+}
+
+static void take_snapshot(const host *of)
+{
+    daemon_freeze(of->daemon);
+    REQUIRE(shell("cp -a %s %s.then", of->daemon->folder, of->daemon->folder).status == 0);
+    kill(of->daemon->pid, SIGCONT);
+}
+
+static void go_back_to_snapshot(const host *of)
+{
+    host_destroy(of);
+    REQUIRE(shell("mv %s.then %s", of->daemon->folder, of->daemon->folder).status == 0);
+    daemon_start_again(of->daemon);
+}
+
+static void a_folder_from_a_snapshot_undoes_nothing(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", "checkpoint_seconds: 3600");
+    copse_world *world = start_boss(a.client);
+    take_snapshot(&a);
+    slay(world);
+    CHECK(last_is_durable(world));
+    go_back_to_snapshot(&a);
+    CHECK_TEXT(tick_once_back(world), "");
+    CHECK_INT(info(world).tick, 3);
+
+    take_snapshot(&a);
+    tick(world);
+    MUST(world, copse_sync(world, true));
+    go_back_to_snapshot(&a);
+    CHECK_TEXT(tick_once_back(world), "");
+    CHECK_INT(info(world).tick, 5);
+}
+
+static void a_daemon_on_a_copy_of_a_folder_is_another_host(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", "lease_seconds: 2"), b = host_start("b", "");
+    copse_world *world = start_boss(a.client);
+    daemon_stop(b.daemon, SIGTERM);
+    REQUIRE(shell("cp %s/fleet %s", a.daemon->folder, b.daemon->folder).status == 0);
+    daemon_start_again(b.daemon);
+    CHECK_TEXT(fleet_sql("SELECT name FROM copse.hosts ORDER BY name"), "a;b");
+    CHECK_CONTAINS(daemon_cli(b.daemon, "world show w").err, "on host \"a\"");
+    tick(world);
+    MUST(world, copse_sync(world, true));
+}
+
+static void a_world_whose_driver_has_not_come_back_is_not_driven(void)
+{
+    if (!fleet_begin())
+        return;
+    host a = host_start("a", LONG_LEASE), b = host_start("b", LONG_LEASE);
+    start_boss(a.client);
+    daemon_stop(a.daemon, SIGTERM);
+    daemon_start_again(a.daemon);
+    copse_world *writer = attach(a.client, (copse_world_def){.role = COPSE_WRITER});
+    MUST(writer, copse_set_float(writer, copse_find_actor(writer, 1), name(writer, "Health"), 9));
+    MUST(writer, copse_sync(writer, true));
+    CHECK_INT(info(attach(b.client, (copse_world_def){0})).tick, 1);
 }
 
 static void a_reader_gives_way_to_a_driver_on_another_host(void)
@@ -238,5 +353,10 @@ static void only_what_has_changed_is_sent(void)
 TEST_MAIN(TEST(a_world_is_whole_on_another_host_after_a_clean_leave), TEST(a_durable_start_outlives_its_host),
           TEST(a_game_with_two_endpoints_loses_nothing_that_the_database_lacks), TEST(a_stop_hands_every_world_back),
           TEST(a_host_that_restarts_keeps_its_worlds), TEST(a_host_that_wakes_after_its_lease_sets_its_copy_aside),
+          TEST(an_attach_that_has_given_up_takes_nothing_and_holds_up_no_stop),
+          TEST(a_host_that_froze_in_the_middle_of_a_write_holds_nothing_up),
+          TEST(a_game_passes_over_a_host_that_cannot_use_the_database), TEST(a_folder_from_a_snapshot_undoes_nothing),
+          TEST(a_daemon_on_a_copy_of_a_folder_is_another_host),
+          TEST(a_world_whose_driver_has_not_come_back_is_not_driven),
           TEST(a_reader_gives_way_to_a_driver_on_another_host), TEST(commands_work_on_a_free_world_from_any_host),
           TEST(a_damaged_world_is_refused_until_it_is_replaced), TEST(only_what_has_changed_is_sent))
