@@ -10,6 +10,7 @@
 #define HEADWAY 0.5F
 /* In seconds without headway. */
 #define CROWDED_OUT_AFTER 0.5F
+#define LATEST_CROWDED_OUT 1.5F
 #define PATIENCE 1.0F
 #define IMPATIENCE_GROWS 5.0F
 
@@ -248,9 +249,12 @@ static void judge_headway(step *run, bool goal_is_taken)
         state->nearest = rest;
         state->stalled = 0;
     }
-    if (goal_is_taken && state->stalled >= CROWDED_OUT_AFTER)
+    bool is_stuck = state->stalled >= state->stuck_after && state->stuck_after > 0;
+    /* One that is still far from the goal takes the time to try round the others. */
+    if (goal_is_taken &&
+        (is_stuck || state->stalled >= least_of(CROWDED_OUT_AFTER + rest / run->self.speed / 2, LATEST_CROWDED_OUT)))
         give_verdict(run, WALK_CROWDED_OUT);
-    else if (state->stalled >= state->stuck_after && state->stalled > 0 && state->stuck_after > 0)
+    else if (is_stuck)
         give_verdict(run, WALK_STUCK);
 }
 
