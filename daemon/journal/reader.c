@@ -95,7 +95,7 @@ static bool follow_chain(chain_walk *walk, source *sources, uint32_t count, erro
 {
     const journal_mark *mark = &walk->reading->mark;
     char path[PATH_MAX];
-    for (bool has_moved = true; has_moved;) {
+    for (bool has_moved = count; has_moved;) {
         uint64_t before = mark->sequence;
         for (source *each = sources; each < sources + count && !walk->is_stopped; each++) {
             bool may_help = !each->is_known || (each->first <= mark->sequence + 1 && each->last > mark->sequence);

@@ -257,7 +257,7 @@ past_extent past_extent_of(struct past_keeper *keeper, const char *name)
     const past_file *first = index_keyframe_at(world, 0), *hole = index_last_of_kind(world, PAST_HOLE);
     if (world)
         extent = (past_extent){first, true, .bytes = world->bytes, world->stopped_at, world->edition};
-    for (uint32_t i = first ? world->files.count : 0; i--;) {
+    for (uint32_t i = world && first ? world->files.count : 0; i--;) {
         const past_file *file = &world->files.items[i];
         if (file->kind != PAST_KEYFRAME)
             continue;

@@ -180,7 +180,26 @@ static void idle_connections_keep_nobody_out(void)
         close(idle[i]);
 }
 
-TEST_MAIN(TEST(it_admits_only_those_whom_the_daemon_admits), TEST(idle_connections_keep_nobody_out),
-          TEST(every_asset_is_served_under_a_strict_policy), TEST(it_answers_only_this_machine_and_only_reads),
-          TEST(bad_queries_are_told_why), TEST(the_mesh_comes_in_the_axes_and_unit_of_its_world),
-          TEST(metrics_are_served_while_the_daemon_is_there), TEST(it_does_not_start_without_a_port_or_a_daemon))
+static void the_view_works_on_a_recording(void)
+{
+    if (!have_program("curl"))
+        return;
+    view_fixture fixture = fixture_open("keep");
+    fixture_tick(&fixture);
+    REQUIRE(daemon_cli(fixture.daemon, "world record keep -o %s/keep.rec", scratch_folder()).status == 0);
+    daemon_stop(fixture.daemon, SIGTERM);
+    shell_result ran =
+        shell("cd %s && mkfifo address && { copse replay keep.rec view --port 0 >address & read -r url <address; "
+              "curl -s --noproxy '*' \"${url}api/agent?world=keep&actor=2&at=1\" "
+              "\"${url}api/mesh?world=keep&nav=floor&revision=2\" | tr -d '\\0'; kill $!; wait $!; }",
+              scratch_folder());
+    CHECK_INT(ran.status, 0);
+    CHECK_CONTAINS(ran.out, "{\"tick\":1,");
+    CHECK_CONTAINS(ran.out, "\"door\"");
+}
+
+TEST_MAIN(TEST(the_view_works_on_a_recording), TEST(it_admits_only_those_whom_the_daemon_admits),
+          TEST(idle_connections_keep_nobody_out), TEST(every_asset_is_served_under_a_strict_policy),
+          TEST(it_answers_only_this_machine_and_only_reads), TEST(bad_queries_are_told_why),
+          TEST(the_mesh_comes_in_the_axes_and_unit_of_its_world), TEST(metrics_are_served_while_the_daemon_is_there),
+          TEST(it_does_not_start_without_a_port_or_a_daemon))
