@@ -1,5 +1,6 @@
 #include "cli/unreal/import.h"
 
+#include "cli/unreal/classes/ini_defaults.h"
 #include "cli/unreal/classes/perception.h"
 #include "cli/unreal/convert/imported_trees.h"
 #include "cli/unreal/convert/keys.h"
@@ -67,6 +68,10 @@ static void run_pass(struct importer *importer, imported_tree *tree, bool is_ana
     struct conversion conversion = {
         .importer = importer, .tree = tree, .is_analysis = is_analysis, .storage = &def.storage};
     importer->project.found = &tree->found;
+    if (tree->ai_system.kind == UE_UNREAD) {
+        tree->ai_system = ini_defaults_of(&importer->storage, tree->asset, "AISystem", &tree->found);
+        tree->usual_sight = ini_defaults_of(&importer->storage, tree->asset, "AISenseConfig_Sight", &tree->found);
+    }
     if (convert_tree(&conversion, &def) && !is_analysis)
         write_and_read_back(&conversion, &def);
     /* Only a tree that was read knows the keys in its params. Unreal's blackboards have many that only the game uses.

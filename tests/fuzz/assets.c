@@ -1,6 +1,7 @@
 /* The input is one .uasset file, or several in a row, which then refer to each other by name. After them may come a
  * line #source with C++, and then a line #overrides with an overrides file. */
 #include "cli/unreal/advice.h"
+#include "cli/unreal/classes/ini_defaults.h"
 #include "cli/unreal/import.h"
 
 enum { MOST_ASSETS = 8 };
@@ -56,6 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     import_begin(&importer, NULL);
     if (source.size)
         cpp_index_add(&importer.sources.loose, source, "Source.cpp");
+    ini_defaults_add(&importer.storage, source, "AISystem", &(ue_value){.kind = UE_STRUCT});
     if (!overrides.size || overrides_parse(&importer.overrides, overrides, "overrides", &importer.found)) {
         add_assets(&importer.project, input);
         import_convert(&importer);

@@ -2,34 +2,6 @@
 
 #include "core/base/encoding.h"
 
-#include <errno.h>
-#include <math.h>
-
-enum { MOST_NUMBER_BYTES = 64 };
-
-static bool read_number(const cpp_token *first, const cpp_token *end, ue_value *value)
-{
-    char digits[MOST_NUMBER_BYTES + 2] = "+", *rest;
-    if (first < end && (token_is(first, "-") || token_is(first, "+")))
-        digits[0] = *first++->text.bytes;
-    if (end - first != 1 || first->kind != CPP_NUMBER || first->text.size > MOST_NUMBER_BYTES)
-        return false;
-    for (size_t from = 0, to = 1; from < first->text.size; from++)
-        if (first->text.bytes[from] != '\'')
-            digits[to++] = first->text.bytes[from];
-    errno = 0;
-    int64_t whole = strtoll(digits, &rest, 0);
-    if (!errno && !rest[strspn(rest, "uUlL")]) {
-        *value = (ue_value){.kind = UE_INT, .type = "IntProperty", .integer = whole};
-        return true;
-    }
-    double real = strtod(digits, &rest);
-    if (rest[strspn(rest, "fFlL")] || !isfinite(real))
-        return false;
-    *value = (ue_value){.kind = UE_REAL, .type = "FloatProperty", .real = real};
-    return true;
-}
-
 /* Texts with escapes are rare in a constructor, and are not read. Old sources are in Latin-1. */
 static bool read_text(arena *storage, span quoted, ue_value *value)
 {
@@ -59,14 +31,16 @@ static bool read_enumerator(arena *storage, const cpp_token *first, const cpp_to
     return (value->text = arena_text(storage, end[-1].text.bytes, end[-1].text.size));
 }
 
-static bool read_triple(arena *storage, const cpp_token *first, const cpp_token *end, ue_value *value)
+/* It is zero if `first` is NULL. */
+static bool read_triple(arena *storage, const cpp_scope *scope, const cpp_token *first, const cpp_token *end,
+                        ue_value *value)
 {
-    ue_value numbers[3];
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    ue_value numbers[3] = {0};
+    for (size_t i = 0; first && i < COUNT_OF(numbers); i++) {
         const cpp_token *comma = first;
         while (comma < end && !token_is(comma, ","))
             comma++;
-        if (!read_number(first, comma, &numbers[i]) || (comma == end) != (i == 2))
+        if (!cpp_number(scope, first, comma, &numbers[i]) || (comma == end) != (i == 2))
             return true;
         first = comma + 1;
     }
@@ -84,7 +58,14 @@ static bool is_wrapped(const cpp_token *first, const cpp_token *end, const char 
     return end - first >= 3 && token_is(first, name) && first + 1 + first[1].width == end - 1;
 }
 
-ue_value *cpp_literal(arena *storage, const cpp_token *first, const cpp_token *end)
+static bool is_zero_triple(const cpp_token *first, const cpp_token *end)
+{
+    return end - first == 3 && token_is(first + 1, "::") &&
+           ((token_is(first, "FVector") && token_is(first + 2, "ZeroVector")) ||
+            (token_is(first, "FRotator") && token_is(first + 2, "ZeroRotator")));
+}
+
+ue_value *cpp_literal(arena *storage, const cpp_scope *scope, const cpp_token *first, const cpp_token *end)
 {
     for (;;) {
         bool is_text =
@@ -106,8 +87,10 @@ ue_value *cpp_literal(arena *storage, const cpp_token *first, const cpp_token *e
     else if (is_one && first->kind == CPP_STRING)
         fits = read_text(storage, first->text, value);
     else if (is_wrapped(first, end, "FVector") || is_wrapped(first, end, "FRotator"))
-        fits = read_triple(storage, first + 2, end - 1, value);
-    else if (!read_number(first, end, value))
+        fits = read_triple(storage, scope, first + 2, end - 1, value);
+    else if (is_zero_triple(first, end))
+        fits = read_triple(storage, scope, NULL, NULL, value);
+    else if (!cpp_number(scope, first, end, value))
         fits = read_enumerator(storage, first, end, value);
     return fits ? value : NULL;
 }

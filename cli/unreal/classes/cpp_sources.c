@@ -1,5 +1,6 @@
 #include "cli/unreal/classes/cpp_sources.h"
 
+#include "cli/unreal/uasset/locate.h"
 #include "cli/unreal/uasset/names.h"
 #include "core/base/file.h"
 
@@ -14,6 +15,7 @@ typedef struct source_walk {
     cpp_index *index;
     report *found;
     name_table folders; /* Their real paths, so that links lead to none twice. */
+    name_table bodies;  /* The .cpp files, which are read after all headers. */
 } source_walk;
 
 typedef enum folder_kind { FOLDER_PROJECT, FOLDER_PLUGINS, FOLDER_SOURCE, FOLDER_OTHER } folder_kind;
@@ -41,6 +43,14 @@ static void add_file(source_walk *walk, const char *path)
     buffer_free(&bytes);
 }
 
+static void note_file(source_walk *walk, const char *path)
+{
+    if (file_has_ending(path, ".h"))
+        add_file(walk, path);
+    else if (file_has_ending(path, ".cpp") && !names_intern(&walk->bodies, span_of(path)))
+        report_no_memory(walk->found, (source_place){.file = path});
+}
+
 static void add_folder(source_walk *walk, const char *folder, folder_kind kind, int depth)
 {
     char path[PATH_MAX];
@@ -58,30 +68,16 @@ static void add_folder(source_walk *walk, const char *folder, folder_kind kind, 
             name[0] != '.' && snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && stat(path, &status) == 0;
         if (exists && S_ISDIR(status.st_mode))
             add_folder(walk, path, kind_below(kind, name), depth + 1);
-        else if (exists && S_ISREG(status.st_mode) && kind == FOLDER_SOURCE &&
-                 (file_has_ending(name, ".h") || file_has_ending(name, ".cpp")))
-            add_file(walk, path);
+        else if (exists && S_ISREG(status.st_mode) && kind == FOLDER_SOURCE)
+            note_file(walk, path);
         free(entries[i]);
     }
     free(entries);
 }
 
-/* The folder that holds the asset's `Content`, or the `Plugins` above that. Empty if there is none. */
-static span project_root(const char *path)
-{
-    const char *content = NULL, *plugins = NULL;
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        if (ue_starts(slash, "/Content/"))
-            content = slash;
-        else if (ue_starts(slash, "/Plugins/") && !content)
-            plugins = slash;
-    }
-    return (span){path, content ? (size_t)((plugins ? plugins : content) + 1 - path) : 0};
-}
-
 const cpp_index *cpp_sources_of(cpp_sources *sources, const ue_asset *asset, report *found)
 {
-    span root = project_root(asset->real ? asset->real : "");
+    span root = ue_project_root(asset->real ? asset->real : "");
     name_id id = names_find(&sources->roots, root);
     if (id || !root.size)
         return id ? sources->indexes.items[id - 1] : &sources->loose;
@@ -95,6 +91,9 @@ const cpp_index *cpp_sources_of(cpp_sources *sources, const ue_asset *asset, rep
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", (int)(root.size > 1 ? root.size - 1 : 1), root.bytes);
     add_folder(&walk, folder, FOLDER_PROJECT, 0);
+    ARRAY_EACH (each, walk.bodies.texts)
+        add_file(&walk, *each);
+    names_free(&walk.bodies);
     names_free(&walk.folders);
     return sources->indexes.items[sources->indexes.count++] = walk.index;
 }

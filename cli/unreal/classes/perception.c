@@ -23,12 +23,16 @@ static const struct {
     {"PawnSensingComponent",
      {{"SightRadius", 5000}, {"SightRadius", 5000}, {"PeripheralVisionAngle", 90}, {"HearingThreshold", 1400}}}};
 
+/* Each is off unless it is above 0. */
+static const char *const unmapped[UNMAPPED_SIGHT_SETTINGS] = {"AutoSuccessRangeFromLastSeenLocation",
+                                                              "PointOfViewBackwardOffset", "NearClippingRadius"};
+
 /* What has been found so far. Classes are read from the child up, so the first value of each property counts. */
 typedef struct found_components {
     bool has[COMPONENT_KINDS];
     bool has_list; /* A child's list of senses replaces its parent's. */
     const ue_value *values[COMPONENT_KINDS][SENSE_SETTINGS];
-    const ue_value *sees_pawns, *hears_noises;
+    const ue_value *sees_pawns, *hears_noises, *unmapped[UNMAPPED_SIGHT_SETTINGS];
 } found_components;
 
 static component_kind kind_of(const ue_object *object)
@@ -57,6 +61,9 @@ static void add_values(found_components *found, component_kind kind, const ue_va
     for (sense_setting i = 0; i < SENSE_SETTINGS; i++)
         if (!found->values[kind][i] && components[kind].settings[i].property)
             found->values[kind][i] = ue_member(properties, components[kind].settings[i].property);
+    for (size_t i = 0; i < UNMAPPED_SIGHT_SETTINGS; i++)
+        if (!found->unmapped[i])
+            found->unmapped[i] = ue_member(properties, unmapped[i]);
     if (!found->sees_pawns)
         found->sees_pawns = ue_member(properties, "bSeePawns");
     if (!found->hears_noises)
@@ -88,23 +95,29 @@ static void add_blueprint(found_components *found, const ue_package *package)
     found->has_list |= list != NULL;
 }
 
+static bool may_be_on(const ue_value *flag)
+{
+    return !flag || flag->kind == UE_UNREAD || flag->integer;
+}
+
 static void add_component(perception *senses, const found_components *found, component_kind kind)
 {
     bool is_old = kind == PAWN_SENSING;
-    bool sees = is_old ? !found->sees_pawns || found->sees_pawns->integer : kind == SIGHT;
-    bool hears = is_old ? !found->hears_noises || found->hears_noises->integer : kind == HEARING;
+    bool sees = is_old ? may_be_on(found->sees_pawns) : kind == SIGHT;
+    bool hears = is_old ? may_be_on(found->hears_noises) : kind == HEARING;
     for (sense_setting i = 0; i < SENSE_SETTINGS; i++) {
         double value = components[kind].settings[i].fallback;
         if (found->values[kind][i] && !ue_number(found->values[kind][i], &value))
             value = NAN;
         if (i == SENSE_MAX_AGE || (i == SENSE_HEARING ? hears : sees))
-            senses->settings[i] = isnan(value) ? NAN : fmax(senses->settings[i], value);
+            senses->settings[i] = isnan(value) || isnan(senses->settings[i]) ? NAN : fmax(senses->settings[i], value);
     }
     senses->sees |= sees;
     senses->hears |= hears;
 }
 
-perception perception_of(const class_lineage *lineage, const cpp_index *sources, const char *native)
+perception perception_of(const class_lineage *lineage, const cpp_index *sources, const char *native,
+                         const ue_value *usual_sight)
 {
     found_components found = {0};
     for (uint32_t i = 0; i < lineage->count; i++)
@@ -117,10 +130,16 @@ perception perception_of(const class_lineage *lineage, const cpp_index *sources,
             add_values(&found, kind, &each->senses);
         }
     }
+    add_values(&found, SIGHT, usual_sight);
     perception senses = {0};
     for (component_kind kind = 0; kind < COMPONENT_KINDS; kind++)
         if (found.has[kind])
             add_component(&senses, &found, kind);
+    for (size_t i = 0; i < UNMAPPED_SIGHT_SETTINGS && found.has[SIGHT]; i++) {
+        double value;
+        if (found.unmapped[i] && (!ue_number(found.unmapped[i], &value) || value > 0))
+            senses.lost[i] = unmapped[i];
+    }
     senses.settings[SENSE_HALF_ANGLE] =
         senses.settings[SENSE_HALF_ANGLE] > 180 ? 180 : senses.settings[SENSE_HALF_ANGLE];
     return senses;

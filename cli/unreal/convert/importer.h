@@ -42,7 +42,8 @@ typedef struct imported_tree {
     tree_state state;
     ARRAY(import_key) keys; /* SelfActor comes first. */
     ARRAY(tree_call) calls;
-    uint8_t root_modes; /* The abort modes that all its callers permit on its root (B74). */
+    uint8_t root_modes;              /* The abort modes that all its callers permit on its root (B74). */
+    ue_value ai_system, usual_sight; /* What its project's .ini files give to AISystem and AISenseConfig_Sight. */
     report found;
     buffer text;
     tree_def *def; /* `text`, read back. */

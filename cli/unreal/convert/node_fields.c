@@ -100,7 +100,9 @@ static doc_value bind_fields(struct conversion *conversion, const char *label, c
             value = bind_parts(conversion, label, info->parts, value);
         } else if (referred) {
             key_type usual = info->kind == PARAM_COUNT || info->is_whole ? KEY_INT : KEY_FLOAT;
-            fields_put(conversion, &value, "key", bind_key(conversion, label, *referred, KEYS_OF(usual)));
+            doc_value key = bind_key(conversion, label, *referred, KEYS_OF(usual));
+            key.place = key.place.file ? key.place : value.place;
+            fields_put(conversion, &value, "key", key);
         }
         fields_put(conversion, &fields, info->name, value);
     }

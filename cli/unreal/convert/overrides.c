@@ -151,6 +151,8 @@ static void read_sense(const overrides_reader *in, const doc_value *entry)
     const char *controller;
     if (entry->kind != DOC_MAP)
         doc_expected(entry, "a map", in->found);
+    else if (doc_get(entry, "type") && !ue_same(doc_get(entry, "type")->text, "sense"))
+        doc_expected(doc_get(entry, "type"), "sense", in->found);
     else if (doc_text(doc_get(entry, "controller"), &controller, in->found) &&
              !ARRAY_PUSH(in->overrides->senses, (sense_override){.entry = entry}))
         doc_fail(entry, in->found, "out of memory");

@@ -1,11 +1,20 @@
 #include "cli/unreal/nodes/class_facts.h"
 
+#include "cli/unreal/classes/cpp_numbers.h"
 #include "cli/unreal/uasset/locate.h"
 #include "cli/unreal/uasset/names.h"
 #include "core/base/text.h"
 
 static void merge_defaults(struct conversion *conversion, game_class *game, const ue_value *over)
 {
+    /* What a parent's constructor works out no longer matters once it is replaced. */
+    for (ue_value **each = &game->unknowns.first; *each;) {
+        const ue_value *given = ue_member(over, (*each)->name);
+        if (given && (given->kind != UE_STRUCT || ue_member(given, "SelectedKeyName")))
+            *each = (*each)->next;
+        else
+            each = &(*each)->next;
+    }
     if (over && !(game->defaults = ue_merge(conversion->storage, game->defaults, over)))
         convert_fail(conversion, "out of memory");
 }
@@ -44,24 +53,28 @@ static bool is_engine_setting(const char *name)
         PARAMS_EACH (info, type)
             if (info->unreal && strcmp(info->unreal, name) == 0)
                 return true;
-    return strcmp(name, "NodeName") == 0;
+    return strcmp(name, "NodeName") == 0 || strcmp(name, "EQSRequest") == 0 || strcmp(name, "bUpdateBBOnFail") == 0;
 }
 
 /* The other members of a C++ class are its working memory, or the engine's switches such as bNotifyTick. */
 static void add_cpp_values(struct conversion *conversion, game_class *game, const cpp_class *source)
 {
-    const ue_value *const lists[] = {&source->assigned, &source->editable};
+    const ue_value *const lists[] = {&source->elsewhere, &source->assigned, &source->editable};
     ue_value *values = new_struct(conversion), seen = {.kind = UE_STRUCT};
     for (const ue_value *each = source->editable.first; each; each = each->next)
         prepend(conversion, &game->variables, each);
     for (size_t i = 0; i < COUNT_OF(lists) && values; i++) {
         for (const ue_value *each = lists[i]->first; each; each = each->next) {
-            if (ue_member(&seen, each->name) ||
-                !(ue_member(&game->variables, each->name) || is_engine_setting(each->name)))
+            const ue_value *declared = cpp_member(&game->variables, span_of(each->name));
+            if (ue_member(&seen, each->name) || !(declared || is_engine_setting(each->name)) ||
+                (lists[i] == &source->elsewhere && !cpp_is_setup(source, each)))
                 continue;
+            ue_value value = *each;
+            if (declared)
+                cpp_convert_to(&value, declared->type);
             prepend(conversion, &seen, each);
-            if (each->kind != UE_UNREAD)
-                prepend(conversion, values, each);
+            if (value.kind != UE_UNREAD)
+                prepend(conversion, values, &value);
             else
                 prepend(conversion, &game->unknowns, &(ue_value){.name = each->name, .text = source->file});
         }
@@ -79,6 +92,9 @@ static const char *add_cpp_class(struct conversion *conversion, game_class *game
     } events[] = {{CPP_SEARCH_START, EVENT_SEARCH_START},
                   {CPP_NODE_ACTIVATION, EVENT_EXECUTION_START},
                   {CPP_NODE_DEACTIVATION, EVENT_EXECUTION_FINISH},
+                  {CPP_BECOME_RELEVANT, EVENT_OBSERVER_ACTIVATED},
+                  {CPP_CEASE_RELEVANT, EVENT_OBSERVER_DEACTIVATED},
+                  {CPP_TICK, EVENT_TICK},
                   {CPP_LATENT_ABORT, EVENT_ABORT}};
     const cpp_class *source = depth < MOST_ANCESTORS ? cpp_index_find(sources, name) : NULL;
     if (!source || !source->parent)

@@ -14,27 +14,33 @@ static const ue_object *class_in(const ue_asset *asset)
     return asset->is_open ? ue_find_by_class(&asset->package, "BlueprintGeneratedClass") : NULL;
 }
 
-static perception perception_in(struct importer *importer, const class_lineage *lineage)
+static perception perception_in(struct importer *importer, const imported_tree *tree, const class_lineage *lineage)
 {
     const ue_object *native = class_is_of_ai_module(lineage->native) ? NULL : lineage->native;
     const cpp_index *sources =
         native && lineage->count
             ? cpp_sources_of(&importer->sources, ue_asset_of(lineage->blueprints[0]->package), &importer->found)
             : &importer->sources.loose;
-    return perception_of(lineage, sources, native ? native->name : NULL);
+    return perception_of(lineage, sources, native ? native->name : NULL, &tree->usual_sight);
 }
 
 /* ---- An entry of the overrides ---- */
+
+/* The editor's Copy Reference gives Class'/Game/Path.Name', and a class's name ends in _C. */
+static const char *plain_class_name(struct conversion *conversion, const char *given)
+{
+    const char *quote = strchr(given, '\''), *start = quote ? quote + 1 : given;
+    span name = *start == '/' ? (span){start, strcspn(start, ".'")} : ue_without_class_suffix(start);
+    return convert_format(conversion, "%.*s", (int)name.size, name.bytes);
+}
 
 /* `name` is a Blueprint's path, or the name of a given Blueprint or of a C++ class. */
 static bool find_perception(struct conversion *conversion, const char *name, perception *senses)
 {
     struct importer *importer = conversion->importer;
-    const char *last = ue_last_part(name);
-    ue_object package = {.name = convert_format(conversion, "%.*s", (int)strcspn(name, "."), name), .class_name = ""};
-    ue_object by_path = {.name = convert_format(conversion, "%.*s_C", (int)strcspn(last, "."), last),
-                         .class_name = "",
-                         .outer = &package};
+    ue_object package = {.name = name, .class_name = ""};
+    ue_object by_path = {
+        .name = convert_format(conversion, "%s_C", ue_last_part(name)), .class_name = "", .outer = &package};
     const ue_object *wanted = *name == '/' ? &by_path : NULL;
     ARRAY_EACH (each, importer->project.assets)
         if (!wanted && ue_same((*each)->name, name))
@@ -42,12 +48,12 @@ static bool find_perception(struct conversion *conversion, const char *name, per
     class_lineage lineage;
     lineage_find(&lineage, &importer->project, conversion->tree->object->package, wanted);
     if (lineage.count) {
-        *senses = perception_in(importer, &lineage);
+        *senses = perception_in(importer, conversion->tree, &lineage);
         return true;
     }
     const cpp_index *sources = cpp_sources_of(&importer->sources, conversion->tree->asset, &importer->found);
     const char *native = cpp_index_find(sources, name) || *name != 'A' ? name : name + 1;
-    *senses = perception_of(&lineage, sources, native);
+    *senses = perception_of(&lineage, sources, native, &conversion->tree->usual_sight);
     return cpp_index_find(sources, native);
 }
 
@@ -55,7 +61,7 @@ static void add_controller(struct conversion *conversion, const source_node *nod
                            doc_value *fields)
 {
     perception senses;
-    bool is_found = find_perception(conversion, controller->text, &senses);
+    bool is_found = find_perception(conversion, plain_class_name(conversion, controller->text), &senses);
     if (!is_found || !(senses.sees || senses.hears)) {
         doc_fail(controller, &conversion->tree->found,
                  is_found ? "%s has neither sight nor hearing"
@@ -64,10 +70,16 @@ static void add_controller(struct conversion *conversion, const source_node *nod
         convert_fail_for_overrides(conversion, node->label);
         return;
     }
+    for (size_t i = 0; i < UNMAPPED_SIGHT_SETTINGS; i++)
+        if (senses.lost[i])
+            convert_warn(conversion, node->label, "the %s of %s has no counterpart: left out", senses.lost[i],
+                         controller->text);
+    /* The controller's range for losing sight goes with its own range for seeing. */
+    bool has_range = doc_get(fields, "range");
     for (sense_setting i = 0; i < SENSE_SETTINGS; i++) {
         const char *param = sense_setting_params[i];
         double value = senses.settings[i];
-        if (doc_get(fields, param) || (i == SENSE_MAX_AGE && value == 0))
+        if (doc_get(fields, param) || (i == SENSE_MAX_AGE && value == 0) || (i == SENSE_LOSE_RANGE && has_range))
             continue;
         if (isnan(value))
             convert_warn(conversion, node->label,
@@ -176,7 +188,7 @@ static const ue_value *controller_of(const class_lineage *pawn)
 static sensing_class sensing_class_of(struct importer *importer, const class_lineage *lineage)
 {
     const ue_asset *asset = lineage->count ? ue_asset_of(lineage->blueprints[0]->package) : NULL;
-    return (sensing_class){asset ? asset->name : "", asset, perception_in(importer, lineage)};
+    return (sensing_class){asset ? asset->name : "", asset, perception_in(importer, importer->trees.items[0], lineage)};
 }
 
 typedef ARRAY(sensing_class) sensing_classes;
@@ -210,7 +222,8 @@ static bool list_cpp_classes(struct importer *importer, sensing_classes *without
     ARRAY_EACH (each, sources->classes) {
         sensing_class owner = {.name = (*each)->name};
         if ((*each)->senses.first)
-            owner.senses = perception_of(&(class_lineage){0}, sources, owner.name);
+            owner.senses =
+                perception_of(&(class_lineage){0}, sources, owner.name, &importer->trees.items[0]->usual_sight);
         if ((owner.senses.sees || owner.senses.hears) && !ARRAY_PUSH(*without_tree, owner))
             return false;
     }

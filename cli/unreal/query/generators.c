@@ -69,8 +69,6 @@ static void read_arc_direction(const generator_reader *at, const char *centre)
         query_put_text(at->in, at->fields, "toward", way.to);
     else if (!is_ahead)
         query_lacks(at->in, "has an ArcDirection that is neither the querier's facing nor a line from the centre");
-    if (query_read_fixed(at->in, at->properties, "ArcDirectionOffsetDegrees", 0) != 0)
-        query_lacks(at->in, "has an ArcDirectionOffsetDegrees");
 }
 
 static void read_circle(const generator_reader *at)
@@ -84,6 +82,8 @@ static void read_circle(const generator_reader *at)
     copy_amount(at, "arc", "ArcAngle", FULL_TURN);
     if (ue_member_int(at->properties, "bDefineArc"))
         read_arc_direction(at, centre);
+    if (query_read_fixed(at->in, at->properties, "ArcDirectionOffsetDegrees", 0) != 0)
+        query_lacks(at->in, "has an ArcDirectionOffsetDegrees");
     const ue_value *trace = ue_member(at->properties, "TraceData");
     const char *mode = query_read_enum(trace, "TraceMode", "Navigation");
     query_put_flag(at->in, at->fields, "pull_in", !ue_same(mode, "None"));

@@ -188,6 +188,9 @@ static void read_overlap(test_reader *at)
     begin_test(at, "free");
     query_put_amount(at->in, &at->fields, "radius", query_read_amount(at->in, shape, "ExtentX", 10));
     at->is_opposite = true;
+    const ue_value *x = ue_member_items(shape, "ShapeOffset");
+    if (x && x->next && (x->real != 0 || x->next->real != 0))
+        query_lacks(at->in, "has a ShapeOffset to the side");
     if (!ue_same(kind, "Sphere") && !ue_same(kind, "Capsule"))
         query_lacks(at->in, "has the OverlapShape %s", kind);
     else if (!ue_same(channel, "ECC_WorldStatic") && !ue_same(channel, "ECC_Pawn"))
@@ -230,13 +233,18 @@ static bool read_limits(test_reader *at)
     return doc_get(&at->fields, "min") || doc_get(&at->fields, "max");
 }
 
+static bool is_relative(const test_reader *at)
+{
+    return ue_same(query_read_enum(at->properties, "NormalizationType", ""), "RelativeToScores");
+}
+
 static void read_scale(test_reader *at, query_amount *weight, const char **curve)
 {
     static const char *const clamps[] = {"ClampMinType", "ClampMaxType"};
     for (size_t i = 0; i < COUNT_OF(clamps); i++)
         if (!ue_same(query_read_enum(at->properties, clamps[i], "None"), "None"))
             query_lacks(at->in, "has a %s", clamps[i]);
-    if (ue_same(query_read_enum(at->properties, "NormalizationType", ""), "RelativeToScores"))
+    if (is_relative(at))
         query_put_text(at->in, &at->fields, "normalize", "relative");
     if (!ue_member_int(at->properties, "bDefineReferenceValue"))
         return;
@@ -259,7 +267,8 @@ static bool read_score(test_reader *at)
                                             {"Constant", "constant"}};
     query_amount weight = query_read_amount(at->in, at->properties, "ScoringFactor", 1);
     const char *curve = query_read_enum(at->properties, "ScoringEquation", at->usual_curve), *word = NULL;
-    if (!weight.key && weight.value == 0)
+    /* The items that pass a yes or no all have one value, and a scale without a length gives no score. */
+    if ((!weight.key && weight.value == 0) || (!at->is_number && at->filters && is_relative(at)))
         return false;
     if (at->is_number)
         read_scale(at, &weight, &curve);

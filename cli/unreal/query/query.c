@@ -37,11 +37,13 @@ static bool read_options(query_reader *in, const ue_value *each, int depth, doc_
     return true;
 }
 
-/* Old assets keep the request's members in the node itself. */
+/* Old assets keep the request's members in the node itself. Those stay there, unused, once it has a request. */
 static const ue_value *request_member(const source_node *node, const char *name)
 {
-    const ue_value *member = ue_member(ue_member(node->properties, "EQSRequest"), name);
-    return member ? member : ue_member(node->properties, name);
+    const ue_value *request = ue_member(node->properties, "EQSRequest");
+    bool is_used = ue_member_object(request, "QueryTemplate") || ue_member_int(request, "bUseBBKeyForQueryTemplate");
+    const ue_value *member = ue_member(request, name);
+    return member || is_used ? member : ue_member(node->properties, name);
 }
 
 static void read_request(query_reader *in, doc_value *fields)
@@ -54,8 +56,10 @@ static void read_request(query_reader *in, doc_value *fields)
     params = params ? params : request_member(in->node, "QueryParams");
     in->named_params = params && params->kind == UE_LIST ? params->first : NULL;
     bool is_unreal_5 = in->conversion->tree->object->package->version > UE_LAST_OF_UNREAL_4;
+    double usually_clears =
+        query_read_fixed(in, &in->conversion->tree->ai_system, "bClearBBEntryOnBTEQSFail", is_unreal_5);
     query_put_flag(in, fields, "clear_on_fail",
-                   query_read_fixed(in, in->node->properties, "bUpdateBBOnFail", is_unreal_5) != 0);
+                   query_read_fixed(in, in->node->properties, "bUpdateBBOnFail", usually_clears) != 0);
 }
 
 static void read_asset(query_reader *in, const ue_value *reference, doc_value *fields, bool *gives_points)
@@ -76,7 +80,7 @@ converted_query convert_query(struct conversion *conversion, source_node *node)
     converted_query made = {.fields = field_empty(DOC_MAP)};
     const ue_value *reference = request_member(node, "QueryTemplate");
     const ue_value *is_chosen_by_key = request_member(node, "bUseBBKeyForQueryTemplate");
-    is_chosen_by_key = is_chosen_by_key ? is_chosen_by_key : ue_member(node->properties, "bUseBBKey");
+    is_chosen_by_key = is_chosen_by_key ? is_chosen_by_key : request_member(node, "bUseBBKey");
     bool gives_points = false;
     read_request(&in, &made.fields);
     if (is_chosen_by_key && is_chosen_by_key->integer) {

@@ -154,3 +154,15 @@ const char *ue_project_path(const char *path)
         return part_before(path, strrchr(path, '/') + 1);
     return plugins ? part_before(path, content) : content;
 }
+
+span ue_project_root(const char *path)
+{
+    const char *content = NULL, *plugins = NULL;
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        if (ue_starts(slash, "/Content/"))
+            content = slash;
+        else if (ue_starts(slash, "/Plugins/") && !content)
+            plugins = slash;
+    }
+    return (span){path, content ? (size_t)((plugins ? plugins : content) + 1 - path) : 0};
+}

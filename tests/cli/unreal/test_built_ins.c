@@ -123,6 +123,7 @@ static void a_wrong_replacement_is_an_error_at_its_place(void)
         {"{type: random_point, key: Goal, raduis: 1}", "did you mean 'radius'?"},
         {"{type: random_point}", "random_point needs 'key'"},
         {"{type: random_point, key: {property: Who}}", "'Enemy' is of type actor, but must be vector"},
+        {"{type: wait, duration: {property: Who}}", "'Enemy' is of type actor"},
         {"{type: wait, duration: {property: Less}}", "-1 is negative"},
         {"{type: wait, duration: {property: Less, or: 1}}", "expected {property: Name}"},
         {"{key: Goal}", "type"},
@@ -196,7 +197,9 @@ static void a_controllers_senses_go_on_the_root(void)
     blueprint("Brain", "AIController", "", eyes_and_ears);
     CHECK_TEXT(sense_from("controller: /Game/Brain, tags: [Player], visible: Alert", NULL),
                ",tags:[Player],range:1000,lose_range:3500,half_angle:60,hearing:700,forget_after:8,visible:Alert");
-    CHECK_CONTAINS(sense_from("controller: Brain, range: 5", NULL), ",range:5,lose_range:3500");
+    CHECK_CONTAINS(sense_from("controller: Brain, range: 5", NULL), ",range:5,half_angle:60");
+    CHECK_CONTAINS(sense_from("controller: Brain_C", NULL), ",range:1000");
+    CHECK_CONTAINS(sense_from("controller: \"/Script/Engine.Blueprint'/Game/Brain.Brain'\"", NULL), ",range:1000");
     CHECK_TEXT(sense_from("range: 5", NULL), ",range:5");
     blueprint("Heir", "/Game/Brain.Brain_C", "",
               "Perception AIPerceptionComponent SensesConfig=[@Eyes]\nEyes AISenseConfig_Sight LoseSightRadius=1200.0");
@@ -205,6 +208,8 @@ static void a_controllers_senses_go_on_the_root(void)
     CHECK_TEXT(sense_from("controller: Old", NULL), ",range:900,lose_range:900,hearing:1400");
     scratch_file("overrides", "senses: {T: {target: Enemy, controller: Nobody}}");
     CHECK_CONTAINS(import_in_process().err, "overrides:1:41: controller: Nobody is no Blueprint with senses");
+    scratch_file("overrides", "senses: {T: {target: Enemy, type: wait}}");
+    CHECK_CONTAINS(import_in_process().err, "expected sense, found 'wait'");
     scratch_file("overrides", "senses: {Other: {target: Enemy}}");
     CHECK_CONTAINS(import_in_process().err, "no imported tree is named Other");
 }
@@ -217,12 +222,47 @@ static void senses_may_be_set_up_in_cpp(void)
                                           "        Sight->SightRadius = 500.f;\n"
                                           "        Sight->LoseSightRadius = Sight->SightRadius + 25.f;\n"
                                           "        Sight->SetMaxAge(3.f);\n"
+                                          "        Touch->SetMaxAge(1.f);\n"
+                                          "        Sight->PeripheralVisionAngleDegrees = Angle;\n"
                                           "    }\n}"));
     const char *warnings;
-    CHECK_TEXT(sense_from("controller: AMind", &warnings), ",range:500,hearing:0,forget_after:3");
-    CHECK_CONTAINS(warnings, "AMind works out its lose_range in C++");
+    CHECK_TEXT(sense_from("controller: AMind", &warnings), ",range:500,lose_range:525,hearing:0,forget_after:3");
+    CHECK_CONTAINS(warnings, "AMind works out its half_angle in C++");
     CHECK_CONTAINS(import("Content").out, "the senses of Mind (sense)");
     CHECK_CONTAINS(scratch_text("trees/import.overrides"), "  # T: {controller: Mind, tags: [Player], target: Enemy}");
+}
+
+static void a_sense_that_cpp_changes_later_is_not_guessed(void)
+{
+    const char *warnings;
+    asset_file("Source/Mind.h",
+               span_of("class AMind : public AAIController { UPROPERTY(EditAnywhere) float Far = 900; };"));
+    asset_file("Source/Mind.cpp", span_of("AMind::AMind() {\n"
+                                          "    Eyes = CreateDefaultSubobject<UPawnSensingComponent>(\"Eyes\");\n"
+                                          "    Eyes->SightRadius = Far; Eyes->bHearNoises = false;\n"
+                                          "    Eyes->SetPeripheralVisionAngle(45.f);\n}\n"
+                                          "void AMind::Alarm() { Eyes->SetPeripheralVisionAngle(180.f); }"));
+    CHECK_TEXT(sense_from("controller: Mind", &warnings), ",range:900,lose_range:900,hearing:0");
+    CHECK_CONTAINS(warnings, "Mind works out its half_angle in C++");
+}
+
+static void sight_has_the_defaults_of_the_projects_ini(void)
+{
+    asset_file("Config/DefaultGame.ini",
+               span_of("\xEF\xBB\xBF[/Script/AIModule.AISenseConfig_Sight]\r\nSightRadius=1\r\nLoseSightRadius=2\r\n"
+                       "LoseSightRadius = 1100.000000\r\n;LoseSightRadius=3\r\n\r\n[Other]\r\nLoseSightRadius=4"));
+    blueprint("Brain", "AIController", "", eyes_and_ears);
+    CHECK_CONTAINS(sense_from("controller: Brain", NULL), ",range:1000,lose_range:1100,");
+}
+
+static void settings_of_sight_that_copse_lacks_are_named(void)
+{
+    const char *warnings;
+    blueprint("Brain", "AIController", "",
+              "Eyes AISenseConfig_Sight AutoSuccessRangeFromLastSeenLocation=500.0 NearClippingRadius=0.0");
+    sense_from("controller: Brain", &warnings);
+    CHECK_CONTAINS(warnings, "the AutoSuccessRangeFromLastSeenLocation of Brain has no counterpart");
+    CHECK(!strstr(warnings, "NearClippingRadius"));
 }
 
 static void the_first_import_suggests_the_senses_of_the_controller_that_runs_a_tree(void)
@@ -259,6 +299,7 @@ TEST_MAIN(TEST(the_engines_nodes_are_built_ins), TEST(the_game_can_keep_an_engin
           TEST(each_node_gives_its_own_values_to_the_built_in), TEST(a_replaced_node_keeps_the_engines_settings),
           TEST(a_replacement_gives_a_type_to_a_key_without_one), TEST(a_wrong_replacement_is_an_error_at_its_place),
           TEST(likely_built_ins_are_suggested_and_never_applied), TEST(a_controllers_senses_go_on_the_root),
-          TEST(senses_may_be_set_up_in_cpp),
+          TEST(senses_may_be_set_up_in_cpp), TEST(a_sense_that_cpp_changes_later_is_not_guessed),
+          TEST(sight_has_the_defaults_of_the_projects_ini), TEST(settings_of_sight_that_copse_lacks_are_named),
           TEST(the_first_import_suggests_the_senses_of_the_controller_that_runs_a_tree),
           TEST(an_import_is_quiet_about_names_and_unused_keys))

@@ -153,7 +153,16 @@ static void sources_may_be_saved_on_windows(void)
 
 static void what_a_constructor_works_out_is_named(void)
 {
-    static const char *const bodies[] = {"Interval = 1.f / 30;",
+    static const char *const bodies[] = {"Interval = 1 / 30;",
+                                         "Interval = 1.f / 0;",
+                                         "Interval = (float)Rate;",
+                                         "Interval = 2 * Rate();",
+                                         "float Usual = 1; Usual++; Interval = Usual;",
+                                         "{ const float A = 1; } const float A = 2; Interval = A;",
+                                         "if (Hard) LOG(1) Interval = 1;",
+                                         "SetUp(); } void SetUp() { Interval = 1;",
+                                         "} void InitializeFromAsset(UBehaviorTree& Asset) { Interval = 1;",
+                                         "Interval = 1; } UScan(int Other) { Interval = 2;",
                                          "Interval = Usual;",
                                          "Interval = 1; Interval *= 2;",
                                          "if (Hard) Interval = 1;",
@@ -169,6 +178,61 @@ static void what_a_constructor_works_out_is_named(void)
     }
     scratch_file("overrides", "classes: {Scan: {defaults: {Interval: 5}}}");
     CHECK_CONTAINS(import_service("/Script/Game.Scan", NULL), "interval:5");
+}
+
+static void a_constructor_may_use_arithmetic_constants_and_macros(void)
+{
+    static const char *const bodies[] = {"Interval = 1.f / 5;",
+                                         "Interval = (3 - 1) * 0.1f;",
+                                         "Interval = 6 / 3 * .05f + -(-0.1);",
+                                         "Interval = Usual / 5;",
+                                         "Interval = this->Rate / 10;",
+                                         "constexpr int32 Hertz = 5; Interval = 1.f / Hertz;",
+                                         "Super::Interval = 0.2f;",
+                                         "UBTService::Interval = 0.2f;",
+                                         "INIT_SERVICE_NODE_NOTIFY_FLAGS()\nInterval = 0.2f;",
+                                         "if (A) { B(); } Interval = 0.2f;",
+                                         "Interval = 0.2f; }\nUScan::UScan(FVTableHelper& Helper) : Super(Helper) {"};
+    asset_file("Source/Public/Scan.h",
+               span_of("class UScan : public UBTService { UScan(); UPROPERTY(EditAnywhere) float Rate = 2; };"));
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        asset_file("Source/Private/Scan.cpp",
+                   span_of(formatted("namespace { const float Usual = 1; }\nUScan::UScan() {%s}", bodies[i])));
+        CHECK_TEXT(import_service("/Script/Game.Scan", NULL),
+                   "{type:custom,service:Scan,params:{Rate:2.0},interval:0.2}");
+    }
+}
+
+static void a_param_has_its_declared_type(void)
+{
+    asset_file("Source/Hit.h", span_of("class UHit : public UBTTaskNode {\n"
+                                       "UHit() : bHard(1) { Reach = 200; Blows = 3.f; reach = 1; Odd = 1.5; }\n"
+                                       "UPROPERTY(EditAnywhere) uint32 bHard : 1;\n"
+                                       "UPROPERTY(EditAnywhere) float Reach;\n"
+                                       "UPROPERTY(EditAnywhere) int32 Blows; UPROPERTY(EditAnywhere) FReal Odd = 1;\n"
+                                       "UPROPERTY(EditAnywhere) FVector Aim = FVector::ZeroVector; };"));
+    CHECK_TEXT(import_task("/Script/Game.Hit", NULL),
+               "{type:action,action:Hit,params:{Aim:[0.0,0.0,0.0],Blows:3,Odd:1.5,Reach:200.0,bHard:true}}");
+}
+
+static void a_child_that_gives_a_setting_ends_the_warning_about_its_parent(void)
+{
+    asset_file("Source/Scan.h", span_of("class UBase : public UBTService { UBase() { Interval = Rate(); } };\n"
+                                        "class UScan : public UBase { UScan() { Interval = 2; } };"));
+    CHECK_CONTAINS(import_service("/Script/Game.Scan", NULL), "interval:2");
+    blueprint("Child", "/Script/Game.Base", "Interval=3.0", "");
+    CHECK_CONTAINS(import_service("/Game/Child.Child_C", NULL), "interval:3");
+}
+
+static void a_cpp_decorator_gets_the_events_of_an_observer(void)
+{
+    asset_file("Source/Nodes.h",
+               span_of("class UBase : public UBTDecorator { void OnBecomeRelevant() override {} };\n"
+                       "class USees : public UBase { void TickNode() {} void OnCeaseRelevant() {} };\n"
+                       "class UScan : public UBTService { void OnBecomeRelevant() {} };"));
+    CHECK_CONTAINS(import_decorator("/Script/Game.Sees", NULL),
+                   "events:[check,observer_activated,observer_deactivated,tick]");
+    CHECK_TEXT(import_service("/Script/Game.Scan", NULL), "{type:custom,service:Scan}");
 }
 
 static void cpp_gives_abort_modes_and_latent_aborts(void)
@@ -190,13 +254,14 @@ static void cpp_gives_abort_modes_and_latent_aborts(void)
 static void classes_without_a_source_are_named_in_one_warning(void)
 {
     asset_file("Source/Half.h", span_of("class UHalf : public UBTService { UHalf(); };\n"
-                                        "class UPlain : public UBTService {};\nclass UHeir : public UElsewhere {};"));
+                                        "class UPlain : public UBTService {};\nclass UHeir : public UElsewhere {};\n"
+                                        "class UScan : public UBTService { GENERATED_UCLASS_BODY() };"));
     const char *err =
         import_tree(TREE "Root BTComposite_Selector Services=[@A @B @C @D @E] Children=[{ChildTask=@Task}]\n"
                          "Task /Script/Game.Hit\nA /Script/Game.Scan\nB /Script/Game.Half\n"
-                         "C /Script/Game.Plain\nD /Script/Game.Heir\nE /Script/Game.Scan")
+                         "C /Script/Game.Plain\nD /Script/Game.Heir\nE /Script/Game.Gone")
             .err;
-    CHECK_CONTAINS(err, "no Source has the constructor of Scan, Half, Elsewhere:");
+    CHECK_CONTAINS(err, "no Source has the constructor of Scan, Half, Elsewhere, Gone:");
     CHECK(strchr(err, '\n') == strrchr(err, '\n'));
 }
 
@@ -215,6 +280,8 @@ TEST_MAIN(TEST(a_blueprint_gets_exactly_its_events), TEST(an_uncompiled_blueprin
           TEST(a_service_that_runs_at_search_start_is_immediate),
           TEST(scratch_variables_and_deprecated_properties_are_no_params),
           TEST(a_constructors_plain_assignments_are_defaults), TEST(sources_may_be_saved_on_windows),
-          TEST(what_a_constructor_works_out_is_named), TEST(cpp_gives_abort_modes_and_latent_aborts),
+          TEST(what_a_constructor_works_out_is_named), TEST(a_constructor_may_use_arithmetic_constants_and_macros),
+          TEST(a_param_has_its_declared_type), TEST(a_child_that_gives_a_setting_ends_the_warning_about_its_parent),
+          TEST(a_cpp_decorator_gets_the_events_of_an_observer), TEST(cpp_gives_abort_modes_and_latent_aborts),
           TEST(classes_without_a_source_are_named_in_one_warning),
           TEST(a_source_that_is_cut_short_anywhere_is_harmless))

@@ -95,6 +95,7 @@ static void tests_filter_and_score_as_in_unreal(void)
         {"Pathfinding" FILTER " TestMode=E::PathLength FilterType=E::Maximum", "[{type:path_length,max:1000}]"},
         {"Overlap" FILTER " BoolValue=" NO " OverlapData=O{OverlapShape=E::Sphere ExtentX=80.0}",
          "[{type:free,radius:80}]"},
+        {"Pathfinding NormalizationType=E::RelativeToScores", "[{type:path}]"},
         {"Project", ""},
         {"GameplayTags GameplayTags=<'A.B'>", ""}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -137,6 +138,24 @@ static void options_modes_and_the_service_are_kept(void)
                "restart_timer:true}");
 }
 
+static void an_old_nodes_own_settings_count_until_it_has_a_request(void)
+{
+    query("SimpleGrid", NULL);
+    CHECK_CONTAINS(
+        import_task("BTTask_RunEQSQuery BlackboardKey=$Goal QueryTemplate=@/Game/Q.Q RunMode=E::RandomBest5Pct", NULL),
+        "pick:best_5");
+    CHECK_TEXT(import_task(RUN "} QueryTemplate=@/Game/Gone.Gone RunMode=E::RandomBest5Pct bUseBBKey=true", NULL),
+               "{type:run_query,name:Q,key:Goal,generate:{type:grid}}");
+}
+
+static void the_projects_ini_says_whether_a_failure_clears_the_key(void)
+{
+    query("SimpleGrid", NULL);
+    asset_file("Config/DefaultEngine.ini", span_of("[/Script/AIModule.AISystem]\nbClearBBEntryOnBTEQSFail=False\n"));
+    CHECK_CONTAINS(import_task(RUN "}", NULL), "clear_on_fail:false");
+    CHECK(!strstr(import_task(RUN "} bUpdateBBOnFail=true", NULL), "clear_on_fail"));
+}
+
 static void every_version_is_read_and_unreal_4_keeps_the_key_on_failure(void)
 {
     for (const engine_version *each = engine_versions; each < engine_versions + ENGINE_COUNT; each++) {
@@ -171,6 +190,8 @@ static void a_query_with_a_part_that_copse_lacks_stays_the_games(void)
         {"SimpleGrid", "Dot LineB=D{LineFrom=" ITEM " LineTo=" QUERIER "}", "has lines that"},
         {"SimpleGrid", "Trace TraceData=T{SerializedChannel=E::ECC_Camera}", "the channel ECC_Camera"},
         {"SimpleGrid", "Pathfinding TestMode=E::PathCost", "TestMode PathCost"},
+        {"OnCircle ArcDirectionOffsetDegrees=" NUMBER(20.0), NULL, "ArcDirectionOffsetDegrees"},
+        {"SimpleGrid", "Overlap OverlapData=O{OverlapShape=E::Sphere ShapeOffset=(0 90 0)}", "ShapeOffset"},
         {"SimpleGrid", "Overlap", "OverlapShape Box"}};
     const char *warnings;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -205,6 +226,8 @@ static void the_first_import_suggests_a_key_for_each_context(void)
 
 TEST_MAIN(TEST(generators_have_unreals_defaults_and_settings), TEST(tests_filter_and_score_as_in_unreal),
           TEST(the_node_supplies_named_parameters), TEST(options_modes_and_the_service_are_kept),
+          TEST(an_old_nodes_own_settings_count_until_it_has_a_request),
+          TEST(the_projects_ini_says_whether_a_failure_clears_the_key),
           TEST(every_version_is_read_and_unreal_4_keeps_the_key_on_failure),
           TEST(a_query_with_a_part_that_copse_lacks_stays_the_games),
           TEST(the_first_import_suggests_a_key_for_each_context))
