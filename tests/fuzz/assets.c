@@ -1,5 +1,5 @@
 /* The input is one .uasset file, or several in a row, which then refer to each other by name. After them may come a
- * line #source with C++, and then a line #overrides with an overrides file. */
+ * line #source with C++ or an .ini file, and then a line #overrides with an overrides file. */
 #include "cli/unreal/advice.h"
 #include "cli/unreal/classes/ini_defaults.h"
 #include "cli/unreal/import.h"

@@ -226,7 +226,7 @@ static void read_max_age(cpp_reader *in, cpp_class *owner, const cpp_token *call
     const ue_value *earlier = ue_member(&owner->senses, "MaxAge");
     ue_value *latest = add_member(in, &owner->senses, span_of("MaxAge"), call + 2, call + 1 + call[1].width);
     double before, now;
-    if (earlier && ue_number(latest, &now) && !(ue_number(earlier, &before) && before < now)) {
+    if (earlier && latest && ue_number(latest, &now) && !(ue_number(earlier, &before) && before < now)) {
         ue_value *next = latest->next;
         *latest = *earlier;
         latest->next = next;

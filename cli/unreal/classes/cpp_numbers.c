@@ -83,7 +83,7 @@ static double read_factor(expression *in)
     else if (in->at < in->end && in->at->kind == CPP_NUMBER && read_literal(in->at++, &literal))
         operand = &literal;
     double number;
-    if (!ue_number(operand, &number))
+    if (!operand || !ue_number(operand, &number))
         return NAN;
     in->is_whole &= operand->kind == UE_INT;
     return number;
