@@ -42,13 +42,22 @@ copse_actor copse_find_actor(const copse_world *world, uint64_t id)
     return copse_actor_in_slot(world, mirror_slot_with_id(&world->mirror, id));
 }
 
+/* Every tick brings the driver the poses of the actors that Copse moves, so those are newer than any refresh. */
+static mirror_place place_in_slot(const struct mirror *mirror, uint32_t slot)
+{
+    const actor_pose *pose = slot < mirror->poses.poses.count ? &mirror->poses.poses.items[slot] : NULL;
+    if (pose && pose->motion == MOTION_COPSE)
+        return (mirror_place){.position = pose->position, .forward = pose->facing};
+    return slot < mirror->places.count ? mirror->places.items[slot] : (mirror_place){0};
+}
+
 copse_status copse_get_actor_info(copse_world *world, copse_actor actor, copse_actor_info *info)
 {
     const struct mirror *mirror = &world->mirror;
     const mirror_slot *slot = mirror_slot_of(mirror, ref_of(actor));
     if (!slot)
         return world_fail_actor(world, actor);
-    mirror_place place = actor.slot < mirror->places.count ? mirror->places.items[actor.slot] : (mirror_place){0};
+    mirror_place place = place_in_slot(mirror, actor.slot);
     copse_actor_info known = {.tree = slot->layout ? mirror_layout_of(mirror, slot)->tree : 0,
                               .id = mirror->identities.items[actor.slot].id,
                               .user = slot->has_agent ? mirror->identities.items[actor.slot].user : 0,

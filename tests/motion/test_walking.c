@@ -386,6 +386,17 @@ static void an_exported_walker_keeps_its_stride(void)
     CHECK_INT(count_results(&play, COPSE_SUCCESS), 2);
 }
 
+static void an_actors_info_has_its_last_pose(void)
+{
+    scene play;
+    begin(&play, WALK);
+    const body *self = add_walker(&play, (copse_vec3){8, 5, 0}, (copse_vec3){8, 7, 0});
+    play_for(&play, 2);
+    copse_actor_info info = copse_default_actor_info();
+    MUST(play.world, copse_get_actor_info(play.world, self->actor, &info));
+    CHECK(flat_distance(info.position, self->position) == 0 && info.position.y > 6 && info.forward.y > 0.9F);
+}
+
 static void a_new_driver_reads_every_pose(void)
 {
     scene play;
@@ -470,6 +481,7 @@ TEST_MAIN(TEST(a_walker_takes_the_tasks_speed_faces_its_way_and_then_costs_nothi
           TEST(a_teleport_gets_a_new_path_or_a_failure_that_says_why),
           TEST(walkers_go_on_over_a_mesh_that_replaces_theirs), TEST(a_pause_holds_a_walker_and_a_slow_pace_does_not),
           TEST(a_slow_pace_makes_an_agent_look_less_often), TEST(an_exported_walker_keeps_its_stride),
-          TEST(a_new_driver_reads_every_pose), TEST(face_turns_at_the_turn_rate_or_tells_the_game_the_way),
+          TEST(an_actors_info_has_its_last_pose), TEST(a_new_driver_reads_every_pose),
+          TEST(face_turns_at_the_turn_rate_or_tells_the_game_the_way),
           TEST(the_service_faces_an_actor_or_a_rotator_while_it_walks), TEST(bad_settings_and_strides_are_refused),
           TEST(show_top_and_the_metrics_know_of_motion))

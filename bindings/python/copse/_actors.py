@@ -15,7 +15,8 @@ from ._values import Actor, Point, Vec3, actor_of, c_actor, c_optional_text, c_v
 
 
 class ActorInfo(NamedTuple):
-    """`tree` is None without an agent. The position and forward vector are as at the attach or the last refresh."""
+    """`tree` is None without an agent. The position and forward vector are as at the attach or the last refresh.
+    For the driver of an actor that Copse moves, they are as of the last tick."""
     id: int
     name: str | None
     tree: str | None
