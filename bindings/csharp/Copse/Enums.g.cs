@@ -135,7 +135,7 @@ namespace Copse
         /// <summary>No bit is set.</summary>
         None = 0,
 
-        /// <summary>The AI form (B57).</summary>
+        /// <summary>Unreal would call the AI form of this Blueprint event (B57).</summary>
         Ai = 1,
 
         /// <summary>It began before this driver attached, or in another world.</summary>

@@ -366,7 +366,7 @@ namespace Copse.Raw
         /// <summary>Otherwise the seed derives from the actor's id.</summary>
         public byte has_seed;
 
-        /// <summary>B57</summary>
+        /// <summary>As a pawn without an AI controller in Unreal: a move_to fails (B57).</summary>
         public byte no_controller;
 
         /// <summary>Do not run the tree again when it is done (B77).</summary>
@@ -395,10 +395,12 @@ namespace Copse.Raw
         /// <summary>"" for none. Valid while the actor is.</summary>
         public byte* name;
 
-        /// <summary>As at the attach or the last refresh; zero for an actor added since.</summary>
+        /// <summary>For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are
+        /// as at the attach or the last refresh, and zero for an actor added since.</summary>
         public copse_vec3 position;
 
-        /// <summary>As at the attach or the last refresh; zero for an actor added since.</summary>
+        /// <summary>For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are
+        /// as at the attach or the last refresh, and zero for an actor added since.</summary>
         public copse_vec3 forward;
 
         /// <summary>The defaults: the size is set, and the rest is zero.</summary>
@@ -433,18 +435,6 @@ namespace Copse.Raw
         /// <summary>Also an enum's value; never NULL. Valid until the key is written, or the next tick or
         /// round.</summary>
         public byte* text;
-    }
-
-    /// <summary>Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of
-    /// structs, or with a stride of 0 one value for all.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct copse_column
-    {
-        /// <summary>copse_column.items</summary>
-        public void* items;
-
-        /// <summary>copse_column.stride</summary>
-        public long stride;
     }
 
     /// <summary>copse_point_list in copse.h.</summary>
@@ -521,17 +511,17 @@ namespace Copse.Raw
         public copse_point_list waypoints;
     }
 
-    /// <summary>copse_memory in copse.h.</summary>
+    /// <summary>What a `sense` service remembers of one actor (B94).</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_memory
     {
         /// <summary>copse_memory.actor</summary>
         public copse_actor actor;
 
-        /// <summary>Where it was last sensed,</summary>
+        /// <summary>Where it was last sensed.</summary>
         public copse_vec3 place;
 
-        /// <summary>and how many seconds ago.</summary>
+        /// <summary>Seconds since then.</summary>
         public float age;
 
         /// <summary>copse_memory.threat</summary>
@@ -540,10 +530,10 @@ namespace Copse.Raw
         /// <summary>The service that remembers it.</summary>
         public uint sense;
 
-        /// <summary>copse_memory.seen</summary>
+        /// <summary>It is in sight now.</summary>
         public byte seen;
 
-        /// <summary>copse_memory.chosen</summary>
+        /// <summary>It is the one that the service chose for its `target`.</summary>
         public byte chosen;
 
         /// <summary>copse_memory.reserved</summary>
@@ -608,10 +598,10 @@ namespace Copse.Raw
         /// <summary>copse_pose_arrays.size</summary>
         public uint size;
 
-        /// <summary>copse_pose_arrays.first_slot</summary>
+        /// <summary>The range may reach past the world's last slot.</summary>
         public uint first_slot;
 
-        /// <summary>copse_pose_arrays.count</summary>
+        /// <summary>The range may reach past the world's last slot.</summary>
         public uint count;
 
         /// <summary>Write only those of copse_changed_slots.</summary>
@@ -641,8 +631,20 @@ namespace Copse.Raw
         public UIntPtr count;
     }
 
-    /// <summary>Gives each item to `receive` until that returns false or the stream ends. While nothing happens
-    /// it is called with NULL a few times a second, so that it can stop.</summary>
+    /// <summary>Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of
+    /// structs, or with a stride of 0 one value for all.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct copse_column
+    {
+        /// <summary>copse_column.items</summary>
+        public void* items;
+
+        /// <summary>copse_column.stride</summary>
+        public long stride;
+    }
+
+    /// <summary>Takes one item of a stream, and returns false to end it. While nothing happens it is called
+    /// with NULL a few times a second, so that it can stop.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate byte copse_receive_fn(void* context, byte* json);
 
@@ -666,16 +668,16 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_version();
 
-        /// <summary>copse_version_number in copse.h.</summary>
+        /// <summary>The same, in the form of COPSE_VERSION_NUMBER.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint copse_version_number();
 
-        /// <summary>Such as "not_found".</summary>
+        /// <summary>A word for logs, such as "not_found".</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_status_name(Status status);
 
-        /// <summary>`def` may be NULL. Even after a failure `*client` is set, unless memory ran out: read its
-        /// error, then disconnect.</summary>
+        /// <summary>Makes a client of a daemon. `def` may be NULL. Even after a failure `*client` is set, unless
+        /// memory ran out: read its error, then disconnect.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_connect(copse_client_def* def, copse_client** client);
 
@@ -688,16 +690,16 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_error_text(copse_client* client);
 
-        /// <summary>copse_error_status in copse.h.</summary>
+        /// <summary>The status of that failure, or COPSE_OK if there has been none.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_error_status(copse_client* client);
 
-        /// <summary>Success leaves the last failure in place. So a game can clear it, write many inputs, and look
-        /// once.</summary>
+        /// <summary>Forgets the last failure, which a success does not. So a game can clear it, write many inputs,
+        /// and look once.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern void copse_clear_error(copse_client* client);
 
-        /// <summary>copse_set_timeout in copse.h.</summary>
+        /// <summary>How long each later call may wait for the daemon. 0: 10 s.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern void copse_set_timeout(copse_client* client, uint timeout_ms);
 
@@ -706,39 +708,40 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_restart_daemon(copse_client* client, byte crash);
 
-        /// <summary>Stores tree documents, or a navigation mesh, as one new revision. Nothing is stored if any is
-        /// refused.</summary>
+        /// <summary>Stores tree documents as one new revision, which worlds take up in their next tick. Nothing is
+        /// stored if any is refused.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_push_tree_files(copse_client* client, byte** paths, UIntPtr count);
 
-        /// <summary>copse_push_tree_texts in copse.h.</summary>
+        /// <summary>The same for documents in memory, in YAML or JSON.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_push_tree_texts(copse_client* client, byte** documents, UIntPtr count);
 
-        /// <summary>copse_push_nav_file in copse.h.</summary>
+        /// <summary>Stores a navigation mesh as a new revision, under the name that copse_world_def.navs will
+        /// give.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_push_nav_file(copse_client* client, byte* name, byte* path);
 
-        /// <summary>`arguments` is a JSON object, or NULL. `bytes` and `reply` may be NULL.</summary>
+        /// <summary>Sends one request and waits for its reply. `arguments` is a JSON object, or NULL. `bytes` and
+        /// `reply` may be NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_request(copse_client* client, byte* operation, byte* arguments, copse_bytes* bytes, copse_reply* reply);
 
-        /// <summary>copse_stream in copse.h.</summary>
+        /// <summary>Sends a request whose reply is a stream, and gives each item to `receive`.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_stream(copse_client* client, byte* operation, byte* arguments, IntPtr receive, void* context);
 
-        /// <summary>Such as "start" and "success", for logs. They take an event's `kind` and `result` as they
-        /// are.</summary>
+        /// <summary>A word for logs, such as "start". It takes an event's `kind` as it is.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_event_kind_name(uint kind);
 
-        /// <summary>copse_result_name in copse.h.</summary>
+        /// <summary>The same for an event's `result`, such as "success".</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_result_name(uint outcome);
 
-        /// <summary>With COPSE_RESUME, copse_events then lists all that is under way, flagged COPSE_FLAG_RESUMED.
-        /// In a large world, some of the paths follow in the next ticks. After a failure `*world` is
-        /// NULL.</summary>
+        /// <summary>Begins a session with a world. With COPSE_RESUME, copse_events then lists all that is under
+        /// way, flagged COPSE_FLAG_RESUMED. In a large world, some of the paths follow in the next ticks. After a
+        /// failure `*world` is NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_attach(copse_client* client, copse_world_def* def, copse_world** world);
 
@@ -748,20 +751,20 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_detach(copse_world* world);
 
-        /// <summary>copse_world_client in copse.h.</summary>
+        /// <summary>The client that attached it, as for copse_error_text.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_client* copse_world_client(copse_world* world);
 
-        /// <summary>copse_get_world_info in copse.h.</summary>
+        /// <summary>The world's clock, settings and counts. No round trip.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_world_info(copse_world* world, copse_world_info* info);
 
-        /// <summary>One round trip for a new name, none after that. The handle outlasts reloads, and restarts of a
-        /// stored world.</summary>
+        /// <summary>The handle for a name, or 0 after a failure. One round trip for a new name, none after that.
+        /// The handle outlasts reloads, and restarts of a stored world.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint copse_name_of(copse_world* world, byte* text);
 
-        /// <summary>"" for an unknown handle. Valid for the session.</summary>
+        /// <summary>The text of a name, or "" for an unknown handle. Valid for the session.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_name_text(copse_world* world, uint name);
 
@@ -772,8 +775,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick(copse_world* world, double dt);
 
-        /// <summary>The same in steps, so that the game can work meanwhile. What it writes after begin joins the
-        /// next tick.</summary>
+        /// <summary>Begins a tick and returns, so that the game can work meanwhile. What it writes from now on
+        /// joins the next tick.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_begin(copse_world* world, double dt);
 
@@ -786,7 +789,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_wait(copse_world* world, copse_question_list* questions, byte* finished);
 
-        /// <summary>copse_tick_answer in copse.h.</summary>
+        /// <summary>Answers the round that a poll or a wait gave: one answer for each question, in their
+        /// order.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_answer(copse_world* world, byte* answers, UIntPtr count);
 
@@ -799,8 +803,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern int copse_tick_descriptor(copse_world* world);
 
-        /// <summary>Those of the last tick, agent by agent in order of creation (B2). Valid until the next tick
-        /// begins.</summary>
+        /// <summary>The events of the last tick, agent by agent in order of creation (B2). Valid until the next
+        /// tick begins.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_event_list copse_events(copse_world* world);
 
@@ -825,7 +829,7 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_sync(copse_world* world, byte wait);
 
-        /// <summary>`actor` may be NULL.</summary>
+        /// <summary>Adds a body to the world. Its handle can be used at once. `actor` may be NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_add_actor(copse_world* world, copse_actor_def* def, copse_actor* actor);
 
@@ -840,57 +844,61 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_reconcile(copse_world* world, ulong* ids, UIntPtr count, copse_actor* actors);
 
-        /// <summary>No round trip. These give the zero handle if there is none.</summary>
+        /// <summary>The actor with the game's own id, or the zero handle. No round trip.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_actor copse_find_actor(copse_world* world, ulong id);
 
-        /// <summary>copse_actor_in_slot in copse.h.</summary>
+        /// <summary>The actor in a slot, or the zero handle. With copse_world_info.slot_count, this lists all
+        /// actors.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_actor copse_actor_in_slot(copse_world* world, uint slot);
 
-        /// <summary>copse_get_actor_info in copse.h.</summary>
+        /// <summary>What this session knows of an actor. No round trip.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_actor_info(copse_world* world, copse_actor actor, copse_actor_info* info);
 
-        /// <summary>copse_set_position in copse.h.</summary>
+        /// <summary>Says where an actor is. For one that Copse moves, this is a teleport.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_position(copse_world* world, copse_actor actor, copse_vec3 position);
 
-        /// <summary>copse_set_forward in copse.h.</summary>
+        /// <summary>Says which way it faces, for cones and sight.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_forward(copse_world* world, copse_actor actor, copse_vec3 forward);
 
-        /// <summary>The fastest way, for drivers: three floats every `stride` bytes, for `count` slots from
-        /// `first_slot`. Empty slots are skipped, but the range must end within
-        /// copse_world_info.slot_count.</summary>
+        /// <summary>The fastest way to send positions, for drivers: three floats every `stride` bytes, for `count`
+        /// slots from `first_slot`. Empty slots are skipped, but the range must end within
+        /// copse_world_info.slot_count. It also teleports the actors in the range that Copse moves, so give the
+        /// game's own a range of slots apart.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_positions(copse_world* world, uint first_slot, uint count, float* xyz, UIntPtr stride);
 
-        /// <summary>copse_set_forwards in copse.h.</summary>
+        /// <summary>The same for forward vectors.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_forwards(copse_world* world, uint first_slot, uint count, float* xyz, UIntPtr stride);
 
-        /// <summary>copse_set_size in copse.h.</summary>
+        /// <summary>Changes its size, which chooses its mesh and counts in arrival, sight and avoidance.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_size(copse_world* world, copse_actor actor, float radius, float half_height);
 
-        /// <summary>copse_set_tags in copse.h.</summary>
+        /// <summary>Replaces its tags. Each is a dotted path, such as "State.Stunned" (B41).</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_tags(copse_world* world, copse_actor actor, uint* tags, UIntPtr count);
 
-        /// <summary>copse_set_actor_class in copse.h.</summary>
+        /// <summary>Changes its class, which `is_of_class`, senses and queries test.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_actor_class(copse_world* world, copse_actor actor, uint class_name);
 
-        /// <summary>copse_define_class in copse.h.</summary>
+        /// <summary>Makes a class a kind of `parent`, or with 0 of no other.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_define_class(copse_world* world, uint class_name, uint parent);
 
-        /// <summary>copse_add_agent in copse.h.</summary>
+        /// <summary>Gives an actor a mind, which runs a tree from the next tick. Its keys can be written at
+        /// once.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_add_agent(copse_world* world, copse_actor actor, copse_agent_def* def);
 
-        /// <summary>Sends the events of B78. The actor and its tag cooldowns stay.</summary>
+        /// <summary>Stops the agent, with the events of B78, and removes it. The actor and its tag cooldowns
+        /// stay.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_remove_agent(copse_world* world, copse_actor actor);
 
@@ -904,20 +912,21 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_pause_agent(copse_world* world, copse_actor actor, byte paused);
 
-        /// <summary>copse_set_user in copse.h.</summary>
+        /// <summary>Changes the word that comes back in the agent's events and questions. For drivers.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_user(copse_world* world, copse_actor actor, ulong user);
 
-        /// <summary>The actor's tag cooldowns and its agent, if it has one, with all that this session has written
-        /// for it and all that others have submitted. It changes nothing. The bytes last until this world's next
-        /// export, or its detach.</summary>
+        /// <summary>Packs the actor's tag cooldowns and group, and its agent if it has one, for another world. That
+        /// includes all that this session has written for it and all that others have submitted. It takes one round
+        /// trip and changes nothing. The bytes last until this world's next export, or its detach.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_export_agent(copse_world* world, copse_actor actor, copse_bytes* state);
 
-        /// <summary>Gives an actor without an agent what was exported. The tag cooldowns replace its own. Actor
-        /// keys are matched by id, and cleared in the next tick if there is no such actor by then. What the agent
-        /// has under way is in that tick's events, flagged COPSE_FLAG_RESUMED. Its keys can be used at once; the
-        /// first use before that tick costs a round trip.</summary>
+        /// <summary>Gives an actor without an agent what was exported. The body is not part of that: set its tags,
+        /// layer, patrol and motion first. The tag cooldowns replace its own. Actor keys are matched by id, and
+        /// cleared in the next tick if there is no such actor by then. What the agent has under way is in that
+        /// tick's events, flagged COPSE_FLAG_RESUMED. Its keys can be used at once; the first use before that tick
+        /// costs a round trip.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_import_agent(copse_world* world, copse_actor actor, copse_bytes state, ulong user);
 
@@ -926,11 +935,13 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_finish(copse_world* world, copse_actor actor, ulong run, Result outcome);
 
-        /// <summary>copse_stop_agent in copse.h.</summary>
+        /// <summary>Aborts what the agent does and ends its tree (B78). It keeps its keys, and copse_restart_agent
+        /// starts it again.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_stop_agent(copse_world* world, copse_actor actor);
 
-        /// <summary>The actor needs no agent.</summary>
+        /// <summary>Makes a tag cooldown end in so many seconds, or adds them to its end (B53). The actor needs no
+        /// agent.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_cooldown(copse_world* world, copse_actor actor, uint tag, double seconds, byte add_to_existing);
 
@@ -944,150 +955,79 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_publish(copse_world* world, copse_actor actor, uint condition, byte answer);
 
-        /// <summary>copse_unpublish in copse.h.</summary>
+        /// <summary>Withdraws that answer, so that the condition is asked again.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_unpublish(copse_world* world, copse_actor actor, uint condition);
 
-        /// <summary>An input. NULL or "": no group. A group needs no creating and no handle: it exists while it has
-        /// a member.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_set_group(copse_world* world, copse_actor actor, byte* group);
-
-        /// <summary>Inputs, as copse_set_cooldown. That for a group in which no actor is, is refused: see
-        /// copse_refused_inputs.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_set_group_cooldown(copse_world* world, byte* group, uint tag, double seconds, byte add_to_existing);
-
-        /// <summary>copse_set_world_cooldown in copse.h.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_set_world_cooldown(copse_world* world, uint tag, double seconds, byte add_to_existing);
-
-        /// <summary>"" for none. The text is valid until this is called again.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_get_group(copse_world* world, copse_actor actor, byte** group);
-
-        /// <summary>These two set `*count` to the number of all, and fill in at most `capacity`, in order of
-        /// slot.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_get_members(copse_world* world, byte* group, copse_actor* members, UIntPtr capacity, UIntPtr* count);
-
-        /// <summary>Who holds a claim (B85). `target` is zero for a claim without one, and `group` NULL for the
-        /// scope `world`.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_get_holders(copse_world* world, uint token, copse_actor target, byte* group, copse_actor* holders, UIntPtr capacity, UIntPtr* count);
-
-        /// <summary>Seconds left, or 0.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_get_group_cooldown(copse_world* world, byte* group, uint tag, double* seconds);
-
-        /// <summary>copse_get_world_cooldown in copse.h.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_get_world_cooldown(copse_world* world, uint tag, double* seconds);
-
-        /// <summary>`int` also sets an enum by position; `text` a name, string, class or enum; `vector` also a
-        /// rotator.</summary>
+        /// <summary>Writes a bool key.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_bool(copse_world* world, copse_actor actor, uint key, byte value);
 
-        /// <summary>copse_set_int in copse.h.</summary>
+        /// <summary>Writes an int key, or an enum by the position of its value.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_int(copse_world* world, copse_actor actor, uint key, int value);
 
-        /// <summary>copse_set_float in copse.h.</summary>
+        /// <summary>Writes a float key.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_float(copse_world* world, copse_actor actor, uint key, float value);
 
-        /// <summary>copse_set_text in copse.h.</summary>
+        /// <summary>Writes a name, string or class key, or an enum by its value.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_text(copse_world* world, copse_actor actor, uint key, byte* value);
 
-        /// <summary>copse_set_vector in copse.h.</summary>
+        /// <summary>Writes a vector key, or a rotator as pitch, yaw and roll.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_vector(copse_world* world, copse_actor actor, uint key, copse_vec3 value);
 
-        /// <summary>copse_set_actor in copse.h.</summary>
+        /// <summary>Writes an actor key.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_actor(copse_world* world, copse_actor actor, uint key, copse_actor value);
 
-        /// <summary>copse_clear_key in copse.h.</summary>
+        /// <summary>Makes a key of any type unset, zero or empty (B7).</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_clear_key(copse_world* world, copse_actor actor, uint key);
 
-        /// <summary>No round trip. It sees this session's own writes; in a check, it sees the keys as they are when
-        /// the agent asks.</summary>
+        /// <summary>Reads a key, with no round trip. It sees this session's own writes; in a check, it sees the
+        /// keys as they are when the agent asks.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_key(copse_world* world, copse_actor actor, uint key, copse_value* value);
 
-        /// <summary>Seconds left as of the last tick, or 0. One round trip, between ticks.</summary>
+        /// <summary>The seconds left of an actor's tag cooldown as of the last tick, or 0. One round trip, between
+        /// ticks.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_cooldown(copse_world* world, copse_actor actor, uint tag, double* seconds);
 
-        /// <summary>By `type`, the values are bool, int32_t (also an enum's position), float, copse_vec3 or
-        /// copse_actor, where the zero handle clears the key. Text has no column.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_set_keys(copse_world* world, copse_column actors, UIntPtr count, uint key, KeyType type, copse_column values);
-
-        /// <summary>Fills an array of such values. That of an unset key or a refused item is zero. `is_set` may be
-        /// NULL.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_get_keys(copse_world* world, copse_column actors, UIntPtr count, uint key, KeyType type, void* values, byte* is_set);
-
-        /// <summary>Columns of copse_vec3.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_set_actor_positions(copse_world* world, copse_column actors, UIntPtr count, copse_column positions);
-
-        /// <summary>copse_set_actor_forwards in copse.h.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_set_actor_forwards(copse_world* world, copse_column actors, UIntPtr count, copse_column forwards);
-
-        /// <summary>A column of uint64_t.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_finish_runs(copse_world* world, copse_column actors, UIntPtr count, copse_column runs, Result outcome);
-
-        /// <summary>A column of bool.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_publish_answers(copse_world* world, copse_column actors, UIntPtr count, uint condition, copse_column answers);
-
-        /// <summary>Gives what copse_events gives, in memory that stays as it is until the release, whatever
-        /// becomes of the world. Over shared memory nothing is copied, unless the hold is still there when the next
-        /// tick begins.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_hold_events(copse_world* world, copse_event_list* events, copse_hold** hold);
-
-        /// <summary>Once for each copse_hold_events, on any thread. Accepts NULL.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void copse_release_events(copse_hold* hold);
-
-        /// <summary>copse_node_name in copse.h.</summary>
+        /// <summary>Its `name` in the tree, or else its action, condition, service or type. "" for an unknown
+        /// handle.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_node_name(copse_world* world, uint node);
 
-        /// <summary>Such as "action" or "cone_check".</summary>
+        /// <summary>Its `type`, such as "action" or "cone_check".</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_node_type(copse_world* world, uint node);
 
-        /// <summary>Of a decorator or service: its node.</summary>
+        /// <summary>The node that a decorator or service is on.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint copse_node_parent(copse_world* world, uint node);
 
-        /// <summary>These give `fallback` if the param is missing or of another type. "a.b" and "a.0" reach into
-        /// maps and lists.</summary>
+        /// <summary>One of the node's `params`, or `fallback` if it is missing or no bool. The names "a.b" and
+        /// "a.0" reach into maps and lists.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte copse_param_bool(copse_world* world, uint node, byte* name, byte fallback);
 
-        /// <summary>copse_param_int in copse.h.</summary>
+        /// <summary>The same for a whole number.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern long copse_param_int(copse_world* world, uint node, byte* name, long fallback);
 
-        /// <summary>copse_param_number in copse.h.</summary>
+        /// <summary>The same for any number.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern double copse_param_number(copse_world* world, uint node, byte* name, double fallback);
 
-        /// <summary>copse_param_text in copse.h.</summary>
+        /// <summary>The same for a text.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_param_text(copse_world* world, uint node, byte* name, byte* fallback);
 
-        /// <summary>copse_param_vector in copse.h.</summary>
+        /// <summary>The same for a list of three numbers.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_vec3 copse_param_vector(copse_world* world, uint node, byte* name, copse_vec3 fallback);
 
@@ -1099,7 +1039,7 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint copse_param_key(copse_world* world, uint node, byte* name);
 
-        /// <summary>copse_params_json in copse.h.</summary>
+        /// <summary>All the params as a JSON object, which is "{}" if there are none.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_params_json(copse_world* world, uint node);
 
@@ -1108,11 +1048,48 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_evaluate(copse_world* world, byte* decorator, copse_actor* actors, UIntPtr count, byte* verdicts);
 
-        /// <summary>Of a path event, from the agent to the end. Valid as long as the event.</summary>
+        /// <summary>An input: puts the actor in a group, and takes it out of any other. NULL or "": no group. A
+        /// group needs no creating and no handle. It exists while it has a member or a cooldown that
+        /// runs.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_set_group(copse_world* world, copse_actor actor, byte* group);
+
+        /// <summary>An input, as copse_set_cooldown, for nodes with `scope: group`. If the group does not exist,
+        /// the tick refuses it: see copse_refused_inputs.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_set_group_cooldown(copse_world* world, byte* group, uint tag, double seconds, byte add_to_existing);
+
+        /// <summary>The same for nodes with `scope: world`.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_set_world_cooldown(copse_world* world, uint tag, double seconds, byte add_to_existing);
+
+        /// <summary>An actor's group, or "" for none. The text is valid until this is called again.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_get_group(copse_world* world, copse_actor actor, byte** group);
+
+        /// <summary>Sets `*count` to the number of a group's members, and fills in at most `capacity` of them, in
+        /// order of slot. `members` may be NULL if that is 0.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_get_members(copse_world* world, byte* group, copse_actor* members, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>The same for those who hold a claim (B85). `target` is zero for a claim without one, and
+        /// `group` is NULL for the scope `world`.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_get_holders(copse_world* world, uint token, copse_actor target, byte* group, copse_actor* holders, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>The seconds left of a group's cooldown, or 0.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_get_group_cooldown(copse_world* world, byte* group, uint tag, double* seconds);
+
+        /// <summary>The seconds left of the world's cooldown, or 0.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_get_world_cooldown(copse_world* world, uint tag, double* seconds);
+
+        /// <summary>The points of a path event, from the agent to the end. Valid as long as the event.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_point_list copse_waypoints(copse_world* world, copse_event* @event);
 
-        /// <summary>Of a path event, in order. Valid as long as the event.</summary>
+        /// <summary>The links of a path event, in order. Valid as long as the event.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_link_list copse_path_links(copse_world* world, copse_event* @event);
 
@@ -1121,15 +1098,16 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_area_open(copse_world* world, uint area, byte open);
 
-        /// <summary>One round trip for the batch, which the workers share. The last two use only `from`.</summary>
+        /// <summary>Finds `waypoints` from `from` to `to`. With COPSE_NAV_PARTIAL they stop short of it.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_find_paths(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
-        /// <summary>copse_paths_exist in copse.h.</summary>
+        /// <summary>Says whether a whole path leads from `from` to `to`, without finding it.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_paths_exist(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
-        /// <summary>copse_raycasts in copse.h.</summary>
+        /// <summary>Says whether a straight walk from `from` arrives at `to`. If not, `point` is where it
+        /// stopped.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_raycasts(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
@@ -1137,21 +1115,22 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_move_along_surface(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
-        /// <summary>copse_nearest_points in copse.h.</summary>
+        /// <summary>Finds the nearest `point` of the mesh to `from`, within `range`.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_nearest_points(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
-        /// <summary>copse_random_points in copse.h.</summary>
+        /// <summary>Draws a `point` that can be reached from `from`, within `range`. The same seed gives the same
+        /// point.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_random_points(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
-        /// <summary>More about one answer of the world's last navigation call, by its index. The links are those of
-        /// a path, and last as long as its waypoints. The normal is that of the edge that stopped a ray: level, of
-        /// length 1, and facing the floor. For any other answer they are empty and zero.</summary>
+        /// <summary>The links of one path of the last navigation call, by its index. They last as long as its
+        /// waypoints. For any other answer the list is empty.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_link_list copse_answer_links(copse_world* world, UIntPtr index);
 
-        /// <summary>copse_answer_normal in copse.h.</summary>
+        /// <summary>The normal of the edge that stopped one ray of the last navigation call: level, of length 1,
+        /// and facing the floor. For any other answer it is zero.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_vec3 copse_answer_normal(copse_world* world, UIntPtr index);
 
@@ -1169,8 +1148,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_patrol(copse_world* world, copse_actor actor, copse_vec3* points, UIntPtr count);
 
-        /// <summary>An input. Agents hear it within their `hearing` times the loudness. NULL: at the source's
-        /// position.</summary>
+        /// <summary>An input: a noise, which agents hear within their `hearing` times the loudness. If `at` is
+        /// NULL, it is at the source's position.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_make_noise(copse_world* world, copse_actor source, copse_vec3* at, float loudness);
 
@@ -1190,8 +1169,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_memories(copse_world* world, copse_actor* agents, UIntPtr count, UIntPtr most, copse_memory* memories, uint* found);
 
-        /// <summary>COPSE_NAV_YES where no triangle of the level, and no volume of a closed area, lies between
-        /// `from` and `to`.</summary>
+        /// <summary>A navigation call. The verdict is COPSE_NAV_YES where no triangle of the level, and no volume
+        /// of a closed area, lies between `from` and `to`.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_sight_rays(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
@@ -1201,12 +1180,14 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_actors_near(copse_world* world, uint tag, uint class_name, copse_near_query* queries, UIntPtr count, UIntPtr most, copse_actor* actors, uint* found);
 
-        /// <summary>An input, which sets all of these. It may come in the middle of a move_to.</summary>
+        /// <summary>An input: says who moves an actor, and how fast. It sets every field, so a zero brings back
+        /// that default. It may come in the middle of a move_to.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_motion(copse_world* world, copse_actor actor, copse_motion_def* def);
 
-        /// <summary>For drivers: writes the poses as of the last tick or the attach, and leaves all other items as
-        /// they are. No round trip.</summary>
+        /// <summary>For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. Items
+        /// of other actors, and of empty slots, stay as they are. No round trip. For one actor,
+        /// copse_get_actor_info will do.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_poses(copse_world* world, copse_pose_arrays* arrays);
 
@@ -1215,13 +1196,50 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_slot_list copse_changed_slots(copse_world* world);
 
-        /// <summary>Of the finish event of a move_to.</summary>
+        /// <summary>The cause in the finish event of a move_to that failed.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern MoveFailure copse_why_move_failed(copse_event* @event);
 
-        /// <summary>Such as "stuck", for logs.</summary>
+        /// <summary>A word for logs, such as "stuck".</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_move_failure_name(uint failure);
+
+        /// <summary>Writes one key of each actor. By `type`, the values are bool, int32_t (also an enum's
+        /// position), float, copse_vec3 or copse_actor, where the zero handle clears the key. Text has no
+        /// column.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_set_keys(copse_world* world, copse_column actors, UIntPtr count, uint key, KeyType type, copse_column values);
+
+        /// <summary>Reads one key of each, into an array of such values. That of an unset key or a refused item is
+        /// zero. `is_set` may be NULL.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_get_keys(copse_world* world, copse_column actors, UIntPtr count, uint key, KeyType type, void* values, byte* is_set);
+
+        /// <summary>As copse_set_position, with a column of copse_vec3.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_set_actor_positions(copse_world* world, copse_column actors, UIntPtr count, copse_column positions);
+
+        /// <summary>As copse_set_forward, with a column of copse_vec3.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_set_actor_forwards(copse_world* world, copse_column actors, UIntPtr count, copse_column forwards);
+
+        /// <summary>As copse_finish, with a column of uint64_t.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_finish_runs(copse_world* world, copse_column actors, UIntPtr count, copse_column runs, Result outcome);
+
+        /// <summary>As copse_publish, with a column of bool.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_publish_answers(copse_world* world, copse_column actors, UIntPtr count, uint condition, copse_column answers);
+
+        /// <summary>Gives what copse_events gives, in memory that stays as it is until the release, whatever
+        /// becomes of the world. Over shared memory nothing is copied, unless the hold is still there when the next
+        /// tick begins.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_hold_events(copse_world* world, copse_event_list* events, copse_hold** hold);
+
+        /// <summary>Ends a hold. Call it once for each copse_hold_events, on any thread. Accepts NULL.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void copse_release_events(copse_hold* hold);
 
         internal static readonly string[] Symbols =
         {

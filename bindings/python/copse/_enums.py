@@ -104,7 +104,7 @@ class EventKind(_OpenEnum):
 class EventFlags(IntFlag):
     """More about an event or a question."""
     AI = 1
-    """The AI form (B57)."""
+    """Unreal would call the AI form of this Blueprint event (B57)."""
     RESUMED = 2
     """It began before this driver attached, or in another world."""
     LATENT = 4

@@ -224,7 +224,7 @@ class copse_agent_def(c.Structure):
         ("seed", c.c_uint64),
         # Otherwise the seed derives from the actor's id.
         ("has_seed", c.c_bool),
-        # B57
+        # As a pawn without an AI controller in Unreal: a move_to fails (B57).
         ("no_controller", c.c_bool),
         # Do not run the tree again when it is done (B77).
         ("once", c.c_bool),
@@ -243,9 +243,11 @@ class copse_actor_info(c.Structure):
         ("user", c.c_uint64),
         # "" for none. Valid while the actor is.
         ("name", c.c_char_p),
-        # As at the attach or the last refresh; zero for an actor added since.
+        # For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are as at the
+        # attach or the last refresh, and zero for an actor added since.
         ("position", copse_vec3),
-        # As at the attach or the last refresh; zero for an actor added since.
+        # For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are as at the
+        # attach or the last refresh, and zero for an actor added since.
         ("forward", copse_vec3),
     ]
 
@@ -266,15 +268,6 @@ class copse_value(c.Structure):
         ("actor", copse_actor),
         # Also an enum's value; never NULL. Valid until the key is written, or the next tick or round.
         ("text", c.c_char_p),
-    ]
-
-
-class copse_column(c.Structure):
-    """Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of structs, or with a stride
-    of 0 one value for all."""
-    _fields_ = [
-        ("items", c.c_void_p),
-        ("stride", c.c_int64),
     ]
 
 
@@ -329,16 +322,19 @@ class copse_nav_answer(c.Structure):
 
 
 class copse_memory(c.Structure):
+    """What a `sense` service remembers of one actor (B94)."""
     _fields_ = [
         ("actor", copse_actor),
-        # Where it was last sensed,
+        # Where it was last sensed.
         ("place", copse_vec3),
-        # and how many seconds ago.
+        # Seconds since then.
         ("age", c.c_float),
         ("threat", c.c_float),
         # The service that remembers it.
         ("sense", c.c_uint32),
+        # It is in sight now.
         ("seen", c.c_bool),
+        # It is the one that the service chose for its `target`.
         ("chosen", c.c_bool),
         ("reserved", c.c_uint8 * 2),
     ]
@@ -382,7 +378,9 @@ class copse_pose_arrays(c.Structure):
     """Item 0 of each array is for `first_slot`."""
     _fields_ = [
         ("size", c.c_uint32),
+        # The range may reach past the world's last slot.
         ("first_slot", c.c_uint32),
+        # The range may reach past the world's last slot.
         ("count", c.c_uint32),
         # Write only those of copse_changed_slots.
         ("only_changed", c.c_bool),
@@ -405,8 +403,17 @@ class copse_slot_list(c.Structure):
     ]
 
 
-# Gives each item to `receive` until that returns false or the stream ends. While nothing happens it is called with NULL
-# a few times a second, so that it can stop.
+class copse_column(c.Structure):
+    """Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of structs, or with a stride
+    of 0 one value for all."""
+    _fields_ = [
+        ("items", c.c_void_p),
+        ("stride", c.c_int64),
+    ]
+
+
+# Takes one item of a stream, and returns false to end it. While nothing happens it is called with NULL a few times a
+# second, so that it can stop.
 copse_receive_fn = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p)
 
 
@@ -419,60 +426,74 @@ copse_check_fn = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_
 FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # Of the library that is loaded, which may be newer than the header.
     "copse_version": (c.c_char_p, []),
+    # The same, in the form of COPSE_VERSION_NUMBER.
     "copse_version_number": (c.c_uint32, []),
-    # Such as "not_found".
+    # A word for logs, such as "not_found".
     "copse_status_name": (c.c_char_p, [c.c_int]),
-    # `def` may be NULL. Even after a failure `*client` is set, unless memory ran out: read its error, then disconnect.
+    # Makes a client of a daemon. `def` may be NULL. Even after a failure `*client` is set, unless memory ran out: read
+    # its error, then disconnect.
     "copse_connect": (c.c_int, [c.c_void_p, c.c_void_p]),
     # Detaches and frees the client's worlds too. Accepts NULL.
     "copse_disconnect": (None, [c.c_void_p]),
     # The cause of the last failure of this client or of one of its worlds. Valid until the next failure.
     "copse_error_text": (c.c_char_p, [c.c_void_p]),
+    # The status of that failure, or COPSE_OK if there has been none.
     "copse_error_status": (c.c_int, [c.c_void_p]),
-    # Success leaves the last failure in place. So a game can clear it, write many inputs, and look once.
+    # Forgets the last failure, which a success does not. So a game can clear it, write many inputs, and look once.
     "copse_clear_error": (None, [c.c_void_p]),
+    # How long each later call may wait for the daemon. 0: 10 s.
     "copse_set_timeout": (None, [c.c_void_p, c.c_uint32]),
     # Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions resume.
     "copse_restart_daemon": (c.c_int, [c.c_void_p, c.c_bool]),
-    # Stores tree documents, or a navigation mesh, as one new revision. Nothing is stored if any is refused.
+    # Stores tree documents as one new revision, which worlds take up in their next tick. Nothing is stored if any is
+    # refused.
     "copse_push_tree_files": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
+    # The same for documents in memory, in YAML or JSON.
     "copse_push_tree_texts": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
+    # Stores a navigation mesh as a new revision, under the name that copse_world_def.navs will give.
     "copse_push_nav_file": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p]),
-    # `arguments` is a JSON object, or NULL. `bytes` and `reply` may be NULL.
+    # Sends one request and waits for its reply. `arguments` is a JSON object, or NULL. `bytes` and `reply` may be NULL.
     "copse_request": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
+    # Sends a request whose reply is a stream, and gives each item to `receive`.
     "copse_stream": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
-    # Such as "start" and "success", for logs. They take an event's `kind` and `result` as they are.
+    # A word for logs, such as "start". It takes an event's `kind` as it is.
     "copse_event_kind_name": (c.c_char_p, [c.c_uint32]),
+    # The same for an event's `result`, such as "success".
     "copse_result_name": (c.c_char_p, [c.c_uint32]),
-    # With COPSE_RESUME, copse_events then lists all that is under way, flagged COPSE_FLAG_RESUMED. In a large world,
-    # some of the paths follow in the next ticks. After a failure `*world` is NULL.
+    # Begins a session with a world. With COPSE_RESUME, copse_events then lists all that is under way, flagged
+    # COPSE_FLAG_RESUMED. In a large world, some of the paths follow in the next ticks. After a failure `*world` is
+    # NULL.
     "copse_attach": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # Sends the inputs that are left, and frees the world even if it fails. A driver waits for the checkpoint, unless a
     # call has already said that the session is over: then this only frees, and succeeds. Accepts NULL.
     "copse_detach": (c.c_int, [c.c_void_p]),
+    # The client that attached it, as for copse_error_text.
     "copse_world_client": (c.c_void_p, [c.c_void_p]),
+    # The world's clock, settings and counts. No round trip.
     "copse_get_world_info": (c.c_int, [c.c_void_p, c.c_void_p]),
-    # One round trip for a new name, none after that. The handle outlasts reloads, and restarts of a stored world.
+    # The handle for a name, or 0 after a failure. One round trip for a new name, none after that. The handle outlasts
+    # reloads, and restarts of a stored world.
     "copse_name_of": (c.c_uint32, [c.c_void_p, c.c_char_p]),
-    # "" for an unknown handle. Valid for the session.
+    # The text of a name, or "" for an unknown handle. Valid for the session.
     "copse_name_text": (c.c_char_p, [c.c_void_p, c.c_uint32]),
     # Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is still under way:
     # collect it with copse_tick_end. After COPSE_ERR_NO_DAEMON there are no events: write inputs as usual, and call it
     # again in the next frame. Once a daemon is back, no input or event is lost or repeated.
     "copse_tick": (c.c_int, [c.c_void_p, c.c_double]),
-    # The same in steps, so that the game can work meanwhile. What it writes after begin joins the next tick.
+    # Begins a tick and returns, so that the game can work meanwhile. What it writes from now on joins the next tick.
     "copse_tick_begin": (c.c_int, [c.c_void_p, c.c_double]),
     # Never waits, but for a moment when it resumes after an outage. Sets `*finished` when the events are in; otherwise
     # `*questions` has the round to answer, or is empty.
     "copse_tick_poll": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # The same, but it waits until there is a round or the events are in.
     "copse_tick_wait": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
+    # Answers the round that a poll or a wait gave: one answer for each question, in their order.
     "copse_tick_answer": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
     # Waits for the rest of the tick, with the check callback for any round.
     "copse_tick_end": (c.c_int, [c.c_void_p]),
     # After a poll that had nothing, this becomes readable when there is more. Do not read or close it.
     "copse_tick_descriptor": (c.c_int, [c.c_void_p]),
-    # Those of the last tick, agent by agent in order of creation (B2). Valid until the next tick begins.
+    # The events of the last tick, agent by agent in order of creation (B2). Valid until the next tick begins.
     "copse_events": (copse_event_list, [c.c_void_p]),
     # Inputs that the daemon refused in the last tick, such as positions that are not finite; the rest took effect. A
     # writer learns of its own at a submit or refresh. Returns how many. `first_cause` may be NULL.
@@ -485,136 +506,159 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # Checkpoints the last finished tick, and the inputs written since. With `wait`, they are safe from a power cut when
     # this returns. They are safe from a crash of the daemon without it.
     "copse_sync": (c.c_int, [c.c_void_p, c.c_bool]),
-    # `actor` may be NULL.
+    # Adds a body to the world. Its handle can be used at once. `actor` may be NULL.
     "copse_add_actor": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that observers see.
     "copse_remove_actor": (c.c_int, [c.c_void_p, copse_actor, c.c_bool]),
     # For a game that has had to attach again: removes the actors whose ids are not listed, clearing keys, and sets
     # `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it again.
     "copse_reconcile": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # No round trip. These give the zero handle if there is none.
+    # The actor with the game's own id, or the zero handle. No round trip.
     "copse_find_actor": (copse_actor, [c.c_void_p, c.c_uint64]),
+    # The actor in a slot, or the zero handle. With copse_world_info.slot_count, this lists all actors.
     "copse_actor_in_slot": (copse_actor, [c.c_void_p, c.c_uint32]),
+    # What this session knows of an actor. No round trip.
     "copse_get_actor_info": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
+    # Says where an actor is. For one that Copse moves, this is a teleport.
     "copse_set_position": (c.c_int, [c.c_void_p, copse_actor, copse_vec3]),
+    # Says which way it faces, for cones and sight.
     "copse_set_forward": (c.c_int, [c.c_void_p, copse_actor, copse_vec3]),
-    # The fastest way, for drivers: three floats every `stride` bytes, for `count` slots from `first_slot`. Empty slots
-    # are skipped, but the range must end within copse_world_info.slot_count.
+    # The fastest way to send positions, for drivers: three floats every `stride` bytes, for `count` slots from
+    # `first_slot`. Empty slots are skipped, but the range must end within copse_world_info.slot_count. It also
+    # teleports the actors in the range that Copse moves, so give the game's own a range of slots apart.
     "copse_set_positions": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t]),
+    # The same for forward vectors.
     "copse_set_forwards": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t]),
+    # Changes its size, which chooses its mesh and counts in arrival, sight and avoidance.
     "copse_set_size": (c.c_int, [c.c_void_p, copse_actor, c.c_float, c.c_float]),
+    # Replaces its tags. Each is a dotted path, such as "State.Stunned" (B41).
     "copse_set_tags": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_size_t]),
+    # Changes its class, which `is_of_class`, senses and queries test.
     "copse_set_actor_class": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
+    # Makes a class a kind of `parent`, or with 0 of no other.
     "copse_define_class": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32]),
+    # Gives an actor a mind, which runs a tree from the next tick. Its keys can be written at once.
     "copse_add_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
-    # Sends the events of B78. The actor and its tag cooldowns stay.
+    # Stops the agent, with the events of B78, and removes it. The actor and its tag cooldowns stay.
     "copse_remove_agent": (c.c_int, [c.c_void_p, copse_actor]),
     # Aborts what it does and starts its tree again, or `tree` if not 0. Keys carry over by name and type.
     "copse_restart_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
     # A paused agent takes inputs but decides nothing. Its timers stand still; tag cooldowns do not.
     "copse_pause_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_bool]),
+    # Changes the word that comes back in the agent's events and questions. For drivers.
     "copse_set_user": (c.c_int, [c.c_void_p, copse_actor, c.c_uint64]),
-    # The actor's tag cooldowns and its agent, if it has one, with all that this session has written for it and all that
-    # others have submitted. It changes nothing. The bytes last until this world's next export, or its detach.
+    # Packs the actor's tag cooldowns and group, and its agent if it has one, for another world. That includes all that
+    # this session has written for it and all that others have submitted. It takes one round trip and changes nothing.
+    # The bytes last until this world's next export, or its detach.
     "copse_export_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
-    # Gives an actor without an agent what was exported. The tag cooldowns replace its own. Actor keys are matched by
-    # id, and cleared in the next tick if there is no such actor by then. What the agent has under way is in that tick's
-    # events, flagged COPSE_FLAG_RESUMED. Its keys can be used at once; the first use before that tick costs a round
-    # trip.
+    # Gives an actor without an agent what was exported. The body is not part of that: set its tags, layer, patrol and
+    # motion first. The tag cooldowns replace its own. Actor keys are matched by id, and cleared in the next tick if
+    # there is no such actor by then. What the agent has under way is in that tick's events, flagged COPSE_FLAG_RESUMED.
+    # Its keys can be used at once; the first use before that tick costs a round trip.
     "copse_import_agent": (c.c_int, [c.c_void_p, copse_actor, copse_bytes, c.c_uint64]),
     # Ends a run with success or failure, or acknowledges its latent abort with any result. A run that is over, or was
     # lost in a crash, is ignored.
     "copse_finish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint64, c.c_int]),
+    # Aborts what the agent does and ends its tree (B78). It keeps its keys, and copse_restart_agent starts it again.
     "copse_stop_agent": (c.c_int, [c.c_void_p, copse_actor]),
-    # The actor needs no agent.
+    # Makes a tag cooldown end in so many seconds, or adds them to its end (B53). The actor needs no agent.
     "copse_set_cooldown": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_double, c.c_bool]),
     # Chooses the tree of run_behavior_dynamic tasks with this tag (B75). Tree 0: their defaults.
     "copse_set_subtree": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_uint32]),
     # Answers a custom condition for this agent until further notice, so that it is never asked.
     "copse_publish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_bool]),
+    # Withdraws that answer, so that the condition is asked again.
     "copse_unpublish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
-    # An input. NULL or "": no group. A group needs no creating and no handle: it exists while it has a member.
-    "copse_set_group": (c.c_int, [c.c_void_p, copse_actor, c.c_char_p]),
-    # Inputs, as copse_set_cooldown. That for a group in which no actor is, is refused: see copse_refused_inputs.
-    "copse_set_group_cooldown": (c.c_int, [c.c_void_p, c.c_char_p, c.c_uint32, c.c_double, c.c_bool]),
-    "copse_set_world_cooldown": (c.c_int, [c.c_void_p, c.c_uint32, c.c_double, c.c_bool]),
-    # "" for none. The text is valid until this is called again.
-    "copse_get_group": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
-    # These two set `*count` to the number of all, and fill in at most `capacity`, in order of slot.
-    "copse_get_members": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # Who holds a claim (B85). `target` is zero for a claim without one, and `group` NULL for the scope `world`.
-    "copse_get_holders": (
-        c.c_int, [c.c_void_p, c.c_uint32, copse_actor, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # Seconds left, or 0.
-    "copse_get_group_cooldown": (c.c_int, [c.c_void_p, c.c_char_p, c.c_uint32, c.c_void_p]),
-    "copse_get_world_cooldown": (c.c_int, [c.c_void_p, c.c_uint32, c.c_void_p]),
-    # `int` also sets an enum by position; `text` a name, string, class or enum; `vector` also a rotator.
+    # Writes a bool key.
     "copse_set_bool": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_bool]),
+    # Writes an int key, or an enum by the position of its value.
     "copse_set_int": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_int32]),
+    # Writes a float key.
     "copse_set_float": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_float]),
+    # Writes a name, string or class key, or an enum by its value.
     "copse_set_text": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_char_p]),
+    # Writes a vector key, or a rotator as pitch, yaw and roll.
     "copse_set_vector": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, copse_vec3]),
+    # Writes an actor key.
     "copse_set_actor": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, copse_actor]),
+    # Makes a key of any type unset, zero or empty (B7).
     "copse_clear_key": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
-    # No round trip. It sees this session's own writes; in a check, it sees the keys as they are when the agent asks.
+    # Reads a key, with no round trip. It sees this session's own writes; in a check, it sees the keys as they are when
+    # the agent asks.
     "copse_get_key": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_void_p]),
-    # Seconds left as of the last tick, or 0. One round trip, between ticks.
+    # The seconds left of an actor's tag cooldown as of the last tick, or 0. One round trip, between ticks.
     "copse_get_cooldown": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_void_p]),
-    # By `type`, the values are bool, int32_t (also an enum's position), float, copse_vec3 or copse_actor, where the
-    # zero handle clears the key. Text has no column.
-    "copse_set_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, copse_column]),
-    # Fills an array of such values. That of an unset key or a refused item is zero. `is_set` may be NULL.
-    "copse_get_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, c.c_void_p, c.c_void_p]),
-    # Columns of copse_vec3.
-    "copse_set_actor_positions": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column]),
-    "copse_set_actor_forwards": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column]),
-    # A column of uint64_t.
-    "copse_finish_runs": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column, c.c_int]),
-    # A column of bool.
-    "copse_publish_answers": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, copse_column]),
-    # Gives what copse_events gives, in memory that stays as it is until the release, whatever becomes of the world.
-    # Over shared memory nothing is copied, unless the hold is still there when the next tick begins.
-    "copse_hold_events": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
-    # Once for each copse_hold_events, on any thread. Accepts NULL.
-    "copse_release_events": (None, [c.c_void_p]),
+    # Its `name` in the tree, or else its action, condition, service or type. "" for an unknown handle.
     "copse_node_name": (c.c_char_p, [c.c_void_p, c.c_uint32]),
-    # Such as "action" or "cone_check".
+    # Its `type`, such as "action" or "cone_check".
     "copse_node_type": (c.c_char_p, [c.c_void_p, c.c_uint32]),
-    # Of a decorator or service: its node.
+    # The node that a decorator or service is on.
     "copse_node_parent": (c.c_uint32, [c.c_void_p, c.c_uint32]),
-    # These give `fallback` if the param is missing or of another type. "a.b" and "a.0" reach into maps and lists.
+    # One of the node's `params`, or `fallback` if it is missing or no bool. The names "a.b" and "a.0" reach into maps
+    # and lists.
     "copse_param_bool": (c.c_bool, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_bool]),
+    # The same for a whole number.
     "copse_param_int": (c.c_int64, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_int64]),
+    # The same for any number.
     "copse_param_number": (c.c_double, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_double]),
+    # The same for a text.
     "copse_param_text": (c.c_char_p, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_char_p]),
+    # The same for a list of three numbers.
     "copse_param_vector": (copse_vec3, [c.c_void_p, c.c_uint32, c.c_char_p, copse_vec3]),
     # How many items a list has; 0 if the param is missing or no list.
     "copse_param_count": (c.c_size_t, [c.c_void_p, c.c_uint32, c.c_char_p]),
     # The key of a `{key: Name}` param, or 0.
     "copse_param_key": (c.c_uint32, [c.c_void_p, c.c_uint32, c.c_char_p]),
+    # All the params as a JSON object, which is "{}" if there are none.
     "copse_params_json": (c.c_char_p, [c.c_void_p, c.c_uint32]),
     # Tests the first decorator of that name in each agent's tree, as of the last tick, on the daemon's workers. Nothing
     # changes. Custom checks go to the check callback.
     "copse_evaluate": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # Of a path event, from the agent to the end. Valid as long as the event.
+    # An input: puts the actor in a group, and takes it out of any other. NULL or "": no group. A group needs no
+    # creating and no handle. It exists while it has a member or a cooldown that runs.
+    "copse_set_group": (c.c_int, [c.c_void_p, copse_actor, c.c_char_p]),
+    # An input, as copse_set_cooldown, for nodes with `scope: group`. If the group does not exist, the tick refuses it:
+    # see copse_refused_inputs.
+    "copse_set_group_cooldown": (c.c_int, [c.c_void_p, c.c_char_p, c.c_uint32, c.c_double, c.c_bool]),
+    # The same for nodes with `scope: world`.
+    "copse_set_world_cooldown": (c.c_int, [c.c_void_p, c.c_uint32, c.c_double, c.c_bool]),
+    # An actor's group, or "" for none. The text is valid until this is called again.
+    "copse_get_group": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
+    # Sets `*count` to the number of a group's members, and fills in at most `capacity` of them, in order of slot.
+    # `members` may be NULL if that is 0.
+    "copse_get_members": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # The same for those who hold a claim (B85). `target` is zero for a claim without one, and `group` is NULL for the
+    # scope `world`.
+    "copse_get_holders": (
+        c.c_int, [c.c_void_p, c.c_uint32, copse_actor, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # The seconds left of a group's cooldown, or 0.
+    "copse_get_group_cooldown": (c.c_int, [c.c_void_p, c.c_char_p, c.c_uint32, c.c_void_p]),
+    # The seconds left of the world's cooldown, or 0.
+    "copse_get_world_cooldown": (c.c_int, [c.c_void_p, c.c_uint32, c.c_void_p]),
+    # The points of a path event, from the agent to the end. Valid as long as the event.
     "copse_waypoints": (copse_point_list, [c.c_void_p, c.c_void_p]),
-    # Of a path event, in order. Valid as long as the event.
+    # The links of a path event, in order. Valid as long as the event.
     "copse_path_links": (copse_link_list, [c.c_void_p, c.c_void_p]),
     # An input: opens or closes a named area, such as a door, in this world alone. The agents that it concerns get new
     # paths.
     "copse_set_area_open": (c.c_int, [c.c_void_p, c.c_uint32, c.c_bool]),
-    # One round trip for the batch, which the workers share. The last two use only `from`.
+    # Finds `waypoints` from `from` to `to`. With COPSE_NAV_PARTIAL they stop short of it.
     "copse_find_paths": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Says whether a whole path leads from `from` to `to`, without finding it.
     "copse_paths_exist": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Says whether a straight walk from `from` arrives at `to`. If not, `point` is where it stopped.
     "copse_raycasts": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
     # Steps from `from` towards `to`, and slides along the walls in the way.
     "copse_move_along_surface": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Finds the nearest `point` of the mesh to `from`, within `range`.
     "copse_nearest_points": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Draws a `point` that can be reached from `from`, within `range`. The same seed gives the same point.
     "copse_random_points": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # More about one answer of the world's last navigation call, by its index. The links are those of a path, and last
-    # as long as its waypoints. The normal is that of the edge that stopped a ray: level, of length 1, and facing the
-    # floor. For any other answer they are empty and zero.
+    # The links of one path of the last navigation call, by its index. They last as long as its waypoints. For any other
+    # answer the list is empty.
     "copse_answer_links": (copse_link_list, [c.c_void_p, c.c_size_t]),
+    # The normal of the edge that stopped one ray of the last navigation call: level, of length 1, and facing the floor.
+    # For any other answer it is zero.
     "copse_answer_normal": (copse_vec3, [c.c_void_p, c.c_size_t]),
     # An input, which the world keeps. It says which point of an actor its position is; at first, the feet.
     "copse_set_position_origin": (c.c_int, [c.c_void_p, c.c_int]),
@@ -622,7 +666,8 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_set_layer": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
     # An input: the points for `next_patrol_point`, in place of any earlier ones.
     "copse_set_patrol": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_size_t]),
-    # An input. Agents hear it within their `hearing` times the loudness. NULL: at the source's position.
+    # An input: a noise, which agents hear within their `hearing` times the loudness. If `at` is NULL, it is at the
+    # source's position.
     "copse_make_noise": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_float]),
     # An input. The amount, which may be negative, adds to the source's threat in the victim's memory.
     "copse_report_damage": (c.c_int, [c.c_void_p, copse_actor, copse_actor, c.c_float]),
@@ -631,22 +676,43 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # What agents remembered after the last tick, in one round trip. Agent i remembers `found[i]` actors, at most 8 for
     # each `sense`. The first `most` of them are written from `memories[i * most]` on.
     "copse_get_memories": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_size_t, c.c_void_p, c.c_void_p]),
-    # COPSE_NAV_YES where no triangle of the level, and no volume of a closed area, lies between `from` and `to`.
+    # A navigation call. The verdict is COPSE_NAV_YES where no triangle of the level, and no volume of a closed area,
+    # lies between `from` and `to`.
     "copse_sight_rays": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
     # Finds actors by their positions in the last tick, in one round trip. A `tag` or `class_name` of 0 means any. Query
     # i has `found[i]` actors within its radius. The nearest `most` are written, in order, from `actors[i * most]` on.
     "copse_actors_near": (
         c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t, c.c_size_t, c.c_void_p, c.c_void_p]),
-    # An input, which sets all of these. It may come in the middle of a move_to.
+    # An input: says who moves an actor, and how fast. It sets every field, so a zero brings back that default. It may
+    # come in the middle of a move_to.
     "copse_set_motion": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
-    # For drivers: writes the poses as of the last tick or the attach, and leaves all other items as they are. No round
-    # trip.
+    # For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. Items of other actors,
+    # and of empty slots, stay as they are. No round trip. For one actor, copse_get_actor_info will do.
     "copse_get_poses": (c.c_int, [c.c_void_p, c.c_void_p]),
     # The slots whose pose the last tick changed, in order; after an attach or an outage, all that have one. Valid until
     # the next tick begins.
     "copse_changed_slots": (copse_slot_list, [c.c_void_p]),
-    # Of the finish event of a move_to.
+    # The cause in the finish event of a move_to that failed.
     "copse_why_move_failed": (c.c_int, [c.c_void_p]),
-    # Such as "stuck", for logs.
+    # A word for logs, such as "stuck".
     "copse_move_failure_name": (c.c_char_p, [c.c_uint32]),
+    # Writes one key of each actor. By `type`, the values are bool, int32_t (also an enum's position), float, copse_vec3
+    # or copse_actor, where the zero handle clears the key. Text has no column.
+    "copse_set_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, copse_column]),
+    # Reads one key of each, into an array of such values. That of an unset key or a refused item is zero. `is_set` may
+    # be NULL.
+    "copse_get_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, c.c_void_p, c.c_void_p]),
+    # As copse_set_position, with a column of copse_vec3.
+    "copse_set_actor_positions": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column]),
+    # As copse_set_forward, with a column of copse_vec3.
+    "copse_set_actor_forwards": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column]),
+    # As copse_finish, with a column of uint64_t.
+    "copse_finish_runs": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column, c.c_int]),
+    # As copse_publish, with a column of bool.
+    "copse_publish_answers": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, copse_column]),
+    # Gives what copse_events gives, in memory that stays as it is until the release, whatever becomes of the world.
+    # Over shared memory nothing is copied, unless the hold is still there when the next tick begins.
+    "copse_hold_events": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
+    # Ends a hold. Call it once for each copse_hold_events, on any thread. Accepts NULL.
+    "copse_release_events": (None, [c.c_void_p]),
 }
