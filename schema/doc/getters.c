@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_QUOTED_BYTES = 60, MOST_ENUM_SUGGESTIONS = 20 };
+enum { MOST_QUOTED_BYTES = 60, MOST_ENUM_SUGGESTIONS = 20, MOST_OFFERED_FIELDS = 64 };
 
 static const char digits[] = "0123456789";
 
@@ -76,21 +76,50 @@ bool doc_unknown_field(const doc_value *member, const char *nearest, report *fou
     return doc_unknown(&key, "field", nearest, found);
 }
 
+static bool is_among(const char *const *names, const char *wanted)
+{
+    while (*names && strcmp(*names, wanted) != 0)
+        names++;
+    return *names != NULL;
+}
+
+/* The hint is the nearest of the fields that the map could still take, or else all of them. */
+static void report_stranger(const doc_value *member, const char *const *absent, size_t count, report *found)
+{
+    spelling search = {.wrong = member->key};
+    for (size_t i = 0; i < count; i++)
+        spelling_offer(&search, absent[i]);
+    /* With half of its letters changed, a word is another word: "time" is no misspelling of "name". */
+    if (2 * search.distance >= strlen(member->key))
+        search.best = NULL;
+    if (search.best || !count || member->kind == DOC_NULL) {
+        doc_unknown_field(member, search.best, found);
+        return;
+    }
+    buffer list = {0};
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(&list, "%s%s", i ? ", " : "", absent[i]);
+    int length = shown_length(member->key);
+    report_error(found, member->key_place, "unknown field '%.*s%s'; the other fields here are: %s", length, member->key,
+                 member->key[length] ? "..." : "", buffer_text(&list));
+    buffer_free(&list);
+}
+
 bool doc_check_fields(const doc_value *parent, const char *const *known, report *found)
 {
-    bool good = true;
     if (!parent || parent->kind != DOC_MAP)
         return true;
+    const char *absent[MOST_OFFERED_FIELDS];
+    size_t count = 0;
+    bool good = true;
     DOC_EACH (member, parent) {
-        const char *const *name = known;
-        while (*name && strcmp(*name, member->key) != 0)
-            name++;
-        if (*name)
+        if (is_among(known, member->key))
             continue;
-        spelling search = {.wrong = member->key};
-        for (name = known; *name; name++)
-            spelling_offer(&search, *name);
-        good = doc_unknown_field(member, search.best, found);
+        for (const char *const *name = known; good && *name && count < MOST_OFFERED_FIELDS; name++)
+            if (!doc_get(parent, *name))
+                absent[count++] = *name;
+        good = false;
+        report_stranger(member, absent, count, found);
     }
     return good;
 }

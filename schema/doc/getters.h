@@ -9,7 +9,7 @@
 const doc_value *doc_get(const doc_value *parent, const char *key);
 /* Also reports a member that a map lacks. */
 const doc_value *doc_require(const doc_value *parent, const char *key, report *found);
-/* Reports each member that is not among `known` (ended by NULL), with the nearest spelling. */
+/* Reports each member that is not among `known` (ended by NULL), with a hint at the field that was meant. */
 bool doc_check_fields(const doc_value *parent, const char *const *known, report *found);
 /* A member's key as a scalar, so that the getters can check it. */
 doc_value doc_key(const doc_value *member);

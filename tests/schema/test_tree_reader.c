@@ -118,6 +118,7 @@ static void each_bad_node_gets_one_error(void)
         {"{type: action, action: Go, params: {speed: 1,5}}", "write decimals with a point"},
         {"{type: wait, duration: 2e9}", "over the limit of 1000000000 seconds"},
         {"{type: wait, duration: {key: Home}}", "'Home' is of type vector, but must be int or float"},
+        {"{type: wait, time: 2}", "unknown field 'time'; the other fields here are: name, duration, deviation, "},
         {"{type: wait, children: [{type: wait}]}", "unknown field 'children'"},
         {"{type: action, action: Go, params: {at: {key: Nobody}}}", "unknown key 'Nobody'"},
         {"{type: finish_with_result, result: aborted}", "only success or failure"},
