@@ -9,8 +9,8 @@ using Copse.Raw;
 namespace Copse
 {
     /// <summary>
-    /// A connection to a daemon. A client and its worlds belong to one thread at a time; to tick worlds at once, give
-    /// each thread its own. A call that fails throws <see cref="CopseException"/>.
+    /// A connection to a daemon. Threads that share a client take turns; to tick worlds at once, give each thread its
+    /// own. A call that fails throws <see cref="CopseException"/>.
     /// </summary>
     public sealed unsafe class CopseClient : IDisposable
     {
@@ -20,7 +20,7 @@ namespace Copse
         private readonly List<CopseWorld> worlds = new List<CopseWorld>();
         private readonly object gate = new object();
         private copse_client* handle;
-        private int waitingCalls;
+        private int callDepth;
 
         /// <summary>Connects to a daemon, or starts a private one.</summary>
         /// <exception cref="DllNotFoundException">libcopse is missing or too old.</exception>
@@ -33,8 +33,12 @@ namespace Copse
         /// <summary>Disconnects a client that the game has dropped, as when Unity reloads its scripts.</summary>
         ~CopseClient()
         {
-            if (handle != null)
-                Disconnect();
+            // The finalizer of one of the game's objects may have handed the client to another thread.
+            using (Occupy())
+            {
+                if (handle != null)
+                    Disconnect();
+            }
         }
 
         /// <summary>Disposes its worlds too, and stops a private daemon. Disposing again does nothing.</summary>
@@ -155,19 +159,21 @@ namespace Copse
             handle != null ? handle : throw new ObjectDisposedException(nameof(CopseClient));
 
         /// <summary>
-        /// Surrounds each call that may wait. A Dispose on another thread, as at a shutdown, then waits for the call
-        /// instead of freeing what it uses.
+        /// Surrounds each call into libcopse, until what its pointers lead to has been read. The library allows one
+        /// thread at a time, and a Dispose or the finalizer must not free what a call uses.
         /// </summary>
         internal Occupation Occupy()
         {
             Monitor.Enter(gate);
-            waitingCalls++;
+            callDepth++;
             return new Occupation(this);
         }
 
+        internal bool IsOccupied => callDepth > 0;
+
         internal void CheckOutermost(string what)
         {
-            if (waitingCalls > 1)
+            if (callDepth > 1)
                 throw new InvalidOperationException($"Cannot {what} inside a check, a handler or a stream's receiver.");
         }
 
@@ -179,10 +185,7 @@ namespace Copse
 
         internal CopseException Failure()
         {
-            var failure = new CopseException(Native.copse_error_status(handle),
-                Utf8.Read(Native.copse_error_text(handle)));
-            GC.KeepAlive(this);
-            return failure;
+            return new CopseException(Native.copse_error_status(handle), Utf8.Read(Native.copse_error_text(handle)));
         }
 
         internal void Forget(CopseWorld world) => worlds.Remove(world);
@@ -238,7 +241,7 @@ namespace Copse
 
             public void Dispose()
             {
-                client.waitingCalls--;
+                client.callDepth--;
                 Monitor.Exit(client.gate);
             }
         }

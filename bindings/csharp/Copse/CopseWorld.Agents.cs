@@ -16,36 +16,57 @@ namespace Copse
         public void AddAgent(Actor actor, string tree, ulong user = 0, ulong? seed = null, bool controller = true,
             bool once = false)
         {
-            copse_agent_def def = copse_agent_def.Default;
-            def.tree = Name(tree);
-            def.user = user;
-            def.seed = seed ?? 0;
-            def.has_seed = seed.HasValue.ToRaw();
-            def.no_controller = (!controller).ToRaw();
-            def.once = once.ToRaw();
-            Check(Native.copse_add_agent(Handle, actor.Raw, &def));
+            using (Client.Occupy())
+            {
+                copse_agent_def def = copse_agent_def.Default;
+                def.tree = Name(tree);
+                def.user = user;
+                def.seed = seed ?? 0;
+                def.has_seed = seed.HasValue.ToRaw();
+                def.no_controller = (!controller).ToRaw();
+                def.once = once.ToRaw();
+                Check(Native.copse_add_agent(Handle, actor.Raw, &def));
+            }
         }
 
         /// <summary>Aborts what it does. The actor and its tag cooldowns stay.</summary>
-        public void RemoveAgent(Actor actor) => Check(Native.copse_remove_agent(Handle, actor.Raw));
+        public void RemoveAgent(Actor actor)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_remove_agent(Handle, actor.Raw));
+        }
 
         /// <summary>
         /// Aborts what it does and starts its tree again, or another. Keys carry over by name and type.
         /// </summary>
-        public void RestartAgent(Actor actor, string tree = null) =>
-            Check(Native.copse_restart_agent(Handle, actor.Raw, OptionalName(tree)));
+        public void RestartAgent(Actor actor, string tree = null)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_restart_agent(Handle, actor.Raw, OptionalName(tree)));
+        }
 
         /// <summary>
         /// A paused agent takes inputs but decides nothing. Its timers stand still; tag cooldowns do not.
         /// </summary>
-        public void PauseAgent(Actor actor, bool paused = true) =>
-            Check(Native.copse_pause_agent(Handle, actor.Raw, paused.ToRaw()));
+        public void PauseAgent(Actor actor, bool paused = true)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_pause_agent(Handle, actor.Raw, paused.ToRaw()));
+        }
 
         /// <summary>Aborts what it does, and leaves its tree stopped.</summary>
-        public void StopAgent(Actor actor) => Check(Native.copse_stop_agent(Handle, actor.Raw));
+        public void StopAgent(Actor actor)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_stop_agent(Handle, actor.Raw));
+        }
 
         /// <summary>Changes the number that comes back in the agent's events and questions.</summary>
-        public void SetUser(Actor actor, ulong user) => Check(Native.copse_set_user(Handle, actor.Raw, user));
+        public void SetUser(Actor actor, ulong user)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_set_user(Handle, actor.Raw, user));
+        }
 
         /// <summary>
         /// The actor's tag cooldowns and its agent, for <see cref="ImportAgent"/> in any world. It changes nothing.
@@ -65,16 +86,22 @@ namespace Copse
         /// </summary>
         public void ImportAgent(Actor actor, ReadOnlySpan<byte> state, ulong user = 0)
         {
-            fixed (byte* data = &Arrays.Start(state))
-                Check(Native.copse_import_agent(Handle, actor.Raw,
-                    new copse_bytes { data = data, size = (UIntPtr)state.Length }, user));
+            using (Client.Occupy())
+            {
+                fixed (byte* data = &Arrays.Start(state))
+                    Check(Native.copse_import_agent(Handle, actor.Raw,
+                        new copse_bytes { data = data, size = (UIntPtr)state.Length }, user));
+            }
         }
 
         /// <summary>
         /// Ends a run, or acknowledges its latent abort. A run that is over, or was lost in a crash, is ignored.
         /// </summary>
-        public void Finish(Actor actor, ulong run, Result result = Result.Success) =>
-            Check(Native.copse_finish(Handle, actor.Raw, run, result));
+        public void Finish(Actor actor, ulong run, Result result = Result.Success)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_finish(Handle, actor.Raw, run, result));
+        }
 
         /// <summary>Ends the run of this start event, or acknowledges this latent abort.</summary>
         public void Finish(AgentEvent started, Result result = Result.Success) =>
@@ -85,10 +112,13 @@ namespace Copse
         /// </summary>
         public void Finish(ReadOnlySpan<Actor> actors, ReadOnlySpan<ulong> runs, Result result = Result.Success)
         {
-            Arrays.CheckLength(runs.Length, actors.Length, nameof(runs));
-            fixed (byte* who = &Arrays.Start(actors), numbers = &Arrays.Start(runs))
-                Check(Native.copse_finish_runs(Handle, Arrays.Column(who, sizeof(Actor)), (UIntPtr)actors.Length,
-                    Arrays.Column(numbers, sizeof(ulong)), result));
+            using (Client.Occupy())
+            {
+                Arrays.CheckLength(runs.Length, actors.Length, nameof(runs));
+                fixed (byte* who = &Arrays.Start(actors), numbers = &Arrays.Start(runs))
+                    Check(Native.copse_finish_runs(Handle, Arrays.Column(who, sizeof(Actor)), (UIntPtr)actors.Length,
+                        Arrays.Column(numbers, sizeof(ulong)), result));
+            }
         }
 
         /// <summary>
@@ -96,7 +126,8 @@ namespace Copse
         /// </summary>
         public void SetCooldown(Actor actor, string tag, double seconds, bool add = false)
         {
-            Check(Native.copse_set_cooldown(Handle, actor.Raw, Name(tag), seconds, add.ToRaw()));
+            using (Client.Occupy())
+                Check(Native.copse_set_cooldown(Handle, actor.Raw, Name(tag), seconds, add.ToRaw()));
         }
 
         /// <summary>The seconds left as of the last tick, or 0. It takes a round trip.</summary>
@@ -111,26 +142,38 @@ namespace Copse
         /// <summary>
         /// Chooses the tree of the run_behavior_dynamic tasks with this tag. Null gives them their defaults.
         /// </summary>
-        public void SetSubtree(Actor actor, string tag, string tree) =>
-            Check(Native.copse_set_subtree(Handle, actor.Raw, Name(tag), OptionalName(tree)));
+        public void SetSubtree(Actor actor, string tag, string tree)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_set_subtree(Handle, actor.Raw, Name(tag), OptionalName(tree)));
+        }
 
         /// <summary>
         /// Answers a custom condition for this agent until further notice, so that it is never asked.
         /// </summary>
-        public void Publish(Actor actor, string condition, bool answer) =>
-            Check(Native.copse_publish(Handle, actor.Raw, Name(condition), answer.ToRaw()));
+        public void Publish(Actor actor, string condition, bool answer)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_publish(Handle, actor.Raw, Name(condition), answer.ToRaw()));
+        }
 
         /// <summary>Publishes an answer for each actor. One that is refused does not stop the others.</summary>
         public void Publish(ReadOnlySpan<Actor> actors, string condition, ReadOnlySpan<bool> values)
         {
-            Arrays.CheckLength(values.Length, actors.Length, nameof(values));
-            fixed (byte* who = &Arrays.Start(actors), given = &Arrays.Start(values))
-                Check(Native.copse_publish_answers(Handle, Arrays.Column(who, sizeof(Actor)), (UIntPtr)actors.Length,
-                    Name(condition), Arrays.Column(given, sizeof(bool))));
+            using (Client.Occupy())
+            {
+                Arrays.CheckLength(values.Length, actors.Length, nameof(values));
+                fixed (byte* who = &Arrays.Start(actors), given = &Arrays.Start(values))
+                    Check(Native.copse_publish_answers(Handle, Arrays.Column(who, sizeof(Actor)),
+                        (UIntPtr)actors.Length, Name(condition), Arrays.Column(given, sizeof(bool))));
+            }
         }
 
         /// <summary>Lets the agent ask this condition again.</summary>
-        public void Unpublish(Actor actor, string condition) =>
-            Check(Native.copse_unpublish(Handle, actor.Raw, Name(condition)));
+        public void Unpublish(Actor actor, string condition)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_unpublish(Handle, actor.Raw, Name(condition)));
+        }
     }
 }

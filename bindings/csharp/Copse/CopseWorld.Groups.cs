@@ -9,8 +9,11 @@ namespace Copse
         /// <summary>Puts the actor in a group, or with null in none. A group exists while it has a member.</summary>
         public void SetGroup(Actor actor, string group)
         {
-            fixed (byte* text = Scratch(group))
-                Check(Native.copse_set_group(Handle, actor.Raw, text));
+            using (Client.Occupy())
+            {
+                fixed (byte* text = Scratch(group))
+                    Check(Native.copse_set_group(Handle, actor.Raw, text));
+            }
         }
 
         /// <summary>The actor's group, or null.</summary>
@@ -57,8 +60,11 @@ namespace Copse
         /// <summary>Starts a cooldown that the group shares, or with <paramref name="add"/> lengthens it.</summary>
         public void SetGroupCooldown(string group, string tag, double seconds, bool add = false)
         {
-            fixed (byte* text = Scratch(group))
-                Check(Native.copse_set_group_cooldown(Handle, text, Name(tag), seconds, add.ToRaw()));
+            using (Client.Occupy())
+            {
+                fixed (byte* text = Scratch(group))
+                    Check(Native.copse_set_group_cooldown(Handle, text, Name(tag), seconds, add.ToRaw()));
+            }
         }
 
         /// <summary>
@@ -66,7 +72,8 @@ namespace Copse
         /// </summary>
         public void SetWorldCooldown(string tag, double seconds, bool add = false)
         {
-            Check(Native.copse_set_world_cooldown(Handle, Name(tag), seconds, add.ToRaw()));
+            using (Client.Occupy())
+                Check(Native.copse_set_world_cooldown(Handle, Name(tag), seconds, add.ToRaw()));
         }
 
         /// <summary>The seconds left of a group's cooldown, or 0.</summary>

@@ -22,8 +22,11 @@ namespace Copse
         /// </summary>
         public ReadOnlySpan<Vector3> Waypoints(AgentEvent path)
         {
-            copse_event raw = Current(path);
-            return CopyPoints(eventLists, Native.copse_waypoints(Handle, &raw));
+            using (Client.Occupy())
+            {
+                copse_event raw = Current(path);
+                return CopyPoints(eventLists, Native.copse_waypoints(Handle, &raw));
+            }
         }
 
         /// <summary>
@@ -31,16 +34,22 @@ namespace Copse
         /// </summary>
         public ReadOnlySpan<PathLink> Links(AgentEvent path)
         {
-            copse_event raw = Current(path);
-            return CopyLinks(eventLists, Native.copse_path_links(Handle, &raw));
+            using (Client.Occupy())
+            {
+                copse_event raw = Current(path);
+                return CopyLinks(eventLists, Native.copse_path_links(Handle, &raw));
+            }
         }
 
         /// <summary>
         /// Opens or closes a named area, such as a door, in this world alone. The agents that it concerns get new
         /// paths.
         /// </summary>
-        public void SetAreaOpen(string area, bool open) =>
-            Check(Native.copse_set_area_open(Handle, Name(area), open.ToRaw()));
+        public void SetAreaOpen(string area, bool open)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_set_area_open(Handle, Name(area), open.ToRaw()));
+        }
 
         /// <summary>
         /// Finds paths, whose points <see cref="AnswerWaypoints"/> then gives. One that stops short is partial.
@@ -79,8 +88,11 @@ namespace Copse
         /// </summary>
         public ReadOnlySpan<Vector3> AnswerWaypoints(int index)
         {
-            CheckAnswer(index);
-            return CopyPoints(answerLists, navAnswers[index].waypoints);
+            using (Client.Occupy())
+            {
+                CheckAnswer(index);
+                return CopyPoints(answerLists, navAnswers[index].waypoints);
+            }
         }
 
         /// <summary>
@@ -88,8 +100,11 @@ namespace Copse
         /// </summary>
         public ReadOnlySpan<PathLink> AnswerLinks(int index)
         {
-            CheckAnswer(index);
-            return CopyLinks(answerLists, Native.copse_answer_links(Handle, (UIntPtr)index));
+            using (Client.Occupy())
+            {
+                CheckAnswer(index);
+                return CopyLinks(answerLists, Native.copse_answer_links(Handle, (UIntPtr)index));
+            }
         }
 
         // Paths are numbered anew in each tick, so an event that was kept would lead to another agent's.
@@ -111,18 +126,14 @@ namespace Copse
         private void CheckAnswer(int index)
         {
             if (handle == null)
-                ThrowDisposed();
+                ThrowUnusable();
             if (index < 0 || index >= navAnswerCount)
                 throw new ArgumentOutOfRangeException(nameof(index), index,
                     $"The last navigation call gave {navAnswerCount} answers.");
         }
 
-        private ReadOnlySpan<Vector3> CopyPoints(PathLists lists, copse_point_list points)
-        {
-            ReadOnlySpan<Vector3> copy = lists.Points.Copy(points.items, points.count);
-            GC.KeepAlive(this);
-            return copy;
-        }
+        private static ReadOnlySpan<Vector3> CopyPoints(PathLists lists, copse_point_list points) =>
+            lists.Points.Copy(points.items, points.count);
 
         private ReadOnlySpan<PathLink> CopyLinks(PathLists lists, copse_link_list links)
         {

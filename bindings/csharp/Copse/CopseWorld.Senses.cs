@@ -8,16 +8,27 @@ namespace Copse
     public sealed unsafe partial class CopseWorld
     {
         /// <summary>Says which point of an actor its position is; at first, the feet. The world keeps it.</summary>
-        public void SetPositionOrigin(Origin origin) => Check(Native.copse_set_position_origin(Handle, origin));
+        public void SetPositionOrigin(Origin origin)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_set_position_origin(Handle, origin));
+        }
 
         /// <summary>An actor senses and finds only those of its own layer. It starts in 0.</summary>
-        public void SetLayer(Actor actor, uint layer) => Check(Native.copse_set_layer(Handle, actor.Raw, layer));
+        public void SetLayer(Actor actor, uint layer)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_set_layer(Handle, actor.Raw, layer));
+        }
 
         /// <summary>Replaces the points for <c>next_patrol_point</c>.</summary>
         public void SetPatrol(Actor actor, ReadOnlySpan<Vector3> points)
         {
-            fixed (byte* items = &Arrays.Start(points))
-                Check(Native.copse_set_patrol(Handle, actor.Raw, (copse_vec3*)items, (UIntPtr)points.Length));
+            using (Client.Occupy())
+            {
+                fixed (byte* items = &Arrays.Start(points))
+                    Check(Native.copse_set_patrol(Handle, actor.Raw, (copse_vec3*)items, (UIntPtr)points.Length));
+            }
         }
 
         /// <summary>
@@ -25,17 +36,26 @@ namespace Copse
         /// </summary>
         public void MakeNoise(Actor source, float loudness = 1, Vector3? at = null)
         {
-            copse_vec3 place = at.GetValueOrDefault().ToRaw();
-            Check(Native.copse_make_noise(Handle, source.Raw, at.HasValue ? &place : null, loudness));
+            using (Client.Occupy())
+            {
+                copse_vec3 place = at.GetValueOrDefault().ToRaw();
+                Check(Native.copse_make_noise(Handle, source.Raw, at.HasValue ? &place : null, loudness));
+            }
         }
 
         /// <summary>Adds the amount, which may be negative, to the source's threat in the victim's memory.</summary>
-        public void ReportDamage(Actor victim, Actor source, float amount) =>
-            Check(Native.copse_report_damage(Handle, victim.Raw, source.Raw, amount));
+        public void ReportDamage(Actor victim, Actor source, float amount)
+        {
+            using (Client.Occupy())
+                Check(Native.copse_report_damage(Handle, victim.Raw, source.Raw, amount));
+        }
 
         /// <summary>The agent forgets the other actor, or by default everyone, and looks again.</summary>
-        public void Forget(Actor actor, Actor other = default(Actor)) =>
-            Check(Native.copse_forget(Handle, actor.Raw, other.Raw));
+        public void Forget(Actor actor, Actor other = default(Actor))
+        {
+            using (Client.Occupy())
+                Check(Native.copse_forget(Handle, actor.Raw, other.Raw));
+        }
 
         /// <summary>
         /// What agents remembered after the last tick, in one round trip. Agent i remembers <c>found[i]</c> actors, and

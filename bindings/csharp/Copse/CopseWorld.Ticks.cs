@@ -33,15 +33,18 @@ namespace Copse
         {
             get
             {
-                copse_event_list list = Native.copse_events(Handle);
-                int count = checked((int)list.count);
-                if (count != eventCount)
+                using (Client.Occupy())
                 {
-                    Arrays.Reserve(ref events, count);
-                    new ReadOnlySpan<AgentEvent>(list.items, count).CopyTo(events);
-                    eventCount = count;
+                    copse_event_list list = Native.copse_events(Handle);
+                    int count = checked((int)list.count);
+                    if (count != eventCount)
+                    {
+                        Arrays.Reserve(ref events, count);
+                        new ReadOnlySpan<AgentEvent>(list.items, count).CopyTo(events);
+                        eventCount = count;
+                    }
+                    return new ReadOnlySpan<AgentEvent>(events, 0, count);
                 }
-                return new ReadOnlySpan<AgentEvent>(events, 0, count);
             }
         }
 
@@ -52,8 +55,11 @@ namespace Copse
         {
             get
             {
-                int descriptor = Native.copse_tick_descriptor(Handle);
-                return descriptor >= 0 ? descriptor : throw Client.Failure();
+                using (Client.Occupy())
+                {
+                    int descriptor = Native.copse_tick_descriptor(Handle);
+                    return descriptor >= 0 ? descriptor : throw Client.Failure();
+                }
             }
         }
 
@@ -63,12 +69,15 @@ namespace Copse
         /// </summary>
         public void On(EventKind kind, string name, Action<AgentEvent> handler)
         {
-            Conversions.NotNull(handler, nameof(handler));
-            ulong key = HandlerKey(kind, OptionalName(name));
-            handlers.TryGetValue(key, out Action<AgentEvent>[] list);
-            Array.Resize(ref list, (list?.Length ?? 0) + 1);
-            list[list.Length - 1] = handler;
-            handlers[key] = list;
+            using (Client.Occupy())
+            {
+                Conversions.NotNull(handler, nameof(handler));
+                ulong key = HandlerKey(kind, OptionalName(name));
+                handlers.TryGetValue(key, out Action<AgentEvent>[] list);
+                Array.Resize(ref list, (list?.Length ?? 0) + 1);
+                list[list.Length - 1] = handler;
+                handlers[key] = list;
+            }
         }
 
         /// <summary>Registers what begins this action.</summary>
@@ -86,7 +95,8 @@ namespace Copse
         /// </summary>
         public void OnCheck(string condition, Func<Question, bool> check)
         {
-            checks[Name(condition)] = Conversions.NotNull(check, nameof(check));
+            using (Client.Occupy())
+                checks[Name(condition)] = Conversions.NotNull(check, nameof(check));
         }
 
         /// <summary>
@@ -143,10 +153,13 @@ namespace Copse
         /// </summary>
         public int GetRefusedInputs(out string firstCause)
         {
-            byte* cause = null;
-            uint count = Native.copse_refused_inputs(Handle, &cause);
-            firstCause = count == 0 ? null : Utf8.Read(cause);
-            return Kept((int)count);
+            using (Client.Occupy())
+            {
+                byte* cause = null;
+                uint count = Native.copse_refused_inputs(Handle, &cause);
+                firstCause = count == 0 ? null : Utf8.Read(cause);
+                return (int)count;
+            }
         }
 
         /// <summary>

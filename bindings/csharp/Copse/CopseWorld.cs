@@ -28,8 +28,9 @@ namespace Copse
                 copse_world_def def = options.ToRaw(texts);
                 def.name = texts.Add(name);
                 copse_client* owner = client.Handle;
-                // It is weak, so that a client that the game has dropped can be collected.
-                checkContext = GCHandle.Alloc(this, GCHandleType.Weak);
+                // It is weak, so that a client that the game has dropped can be collected. It outlasts the game's own
+                // finalizers, which may still use the world.
+                checkContext = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection);
                 def.check = Marshal.GetFunctionPointerForDelegate(Checker);
                 def.check_context = (void*)GCHandle.ToIntPtr(checkContext);
                 copse_world* made;
@@ -49,13 +50,16 @@ namespace Copse
         {
             get
             {
-                copse_world_info info = copse_world_info.Default;
-                Check(Native.copse_get_world_info(Handle, &info));
-                return new WorldInfo(info);
+                using (Client.Occupy())
+                {
+                    copse_world_info info = copse_world_info.Default;
+                    Check(Native.copse_get_world_info(Handle, &info));
+                    return new WorldInfo(info);
+                }
             }
         }
 
-        internal copse_world* Handle => handle != null ? handle : ThrowDisposed();
+        internal copse_world* Handle => handle != null && Client.IsOccupied ? handle : ThrowUnusable();
 
         /// <summary>
         /// Ends the session. A driver waits for the checkpoint, and this throws if that fails; the world is disposed
@@ -72,10 +76,18 @@ namespace Copse
         /// <summary>
         /// The handle by which this world's events and questions know a name. A new one takes a round trip.
         /// </summary>
-        public NameId NameOf(string text) => new NameId(Name(text));
+        public NameId NameOf(string text)
+        {
+            using (Client.Occupy())
+                return new NameId(Name(text));
+        }
 
         /// <summary>The text of a name, or "" if it is none of this world's.</summary>
-        public string NameText(NameId name) => LastingText(Native.copse_name_text(Handle, name.Raw));
+        public string NameText(NameId name)
+        {
+            using (Client.Occupy())
+                return LastingText(Native.copse_name_text(Handle, name.Raw));
+        }
 
         /// <summary>
         /// A blackboard key that holds a bool, int, float, string, Vector3, Actor or enum. Names and classes are
@@ -107,7 +119,6 @@ namespace Copse
                 Check(Native.copse_sync(Handle, wait.ToRaw()));
         }
 
-        /// <summary>This also keeps the client from its finalizer until the call has returned, as does Kept.</summary>
         internal void Check(Status status)
         {
             if (status != Status.Ok)
@@ -123,24 +134,20 @@ namespace Copse
             checkContext.Free();
         }
 
-        private static copse_world* ThrowDisposed() => throw new ObjectDisposedException(nameof(CopseWorld));
-
-        private T Kept<T>(T result)
+        private copse_world* ThrowUnusable()
         {
-            GC.KeepAlive(this);
-            return result;
+            throw handle == null
+                ? new ObjectDisposedException(nameof(CopseWorld))
+                : new InvalidOperationException("A fault in Copse's C# layer: this call lacks Client.Occupy.");
         }
 
         private uint Name(string text)
         {
             if (names.TryGetValue(Conversions.NotNull(text, nameof(text)), out uint name))
                 return name;
-            using (Client.Occupy())
-            {
-                fixed (byte* bytes = Utf8.Encode(text))
-                    name = Native.copse_name_of(Handle, bytes);
-                return names[text] = name != 0 ? name : throw Client.Failure();
-            }
+            fixed (byte* bytes = Utf8.Encode(text))
+                name = Native.copse_name_of(Handle, bytes);
+            return names[text] = name != 0 ? name : throw Client.Failure();
         }
 
         private uint OptionalName(string text) => text == null ? 0 : Name(text);
@@ -155,7 +162,7 @@ namespace Copse
             // Reloads bring new nodes without end.
             if (lastingTexts.Count >= MostKeptTexts + names.Count)
                 lastingTexts.Clear();
-            return Kept(lastingTexts[(IntPtr)text] = Utf8.Read(text));
+            return lastingTexts[(IntPtr)text] = Utf8.Read(text);
         }
 
         private void Detach(bool reports)

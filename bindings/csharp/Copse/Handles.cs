@@ -15,8 +15,10 @@ namespace Copse
         /// <summary>No actor.</summary>
         public static Actor None => default(Actor);
 
-        /// <summary>Slots count up from 0 and are used again, so they can index a game's own arrays.</summary>
-        public int Slot => (int)Raw.slot;
+        /// <summary>
+        /// Slots count up from 0 and are used again, so they can index a game's own arrays. No actor has -1.
+        /// </summary>
+        public int Slot => IsNone ? -1 : (int)Raw.slot;
 
         /// <summary>Tells this actor from others that have had its slot.</summary>
         public uint Generation => Raw.generation;

@@ -31,23 +31,34 @@ namespace Copse
                 TryGet(actor, out T value);
                 return value;
             }
-            set => World.Check(Write(actor.Raw, value));
+            set
+            {
+                using (World.Client.Occupy())
+                    World.Check(Write(actor.Raw, value));
+            }
         }
 
-        /// <summary>Reads an agent's value, and gives whether it is set (B7).</summary>
+        /// <summary>Reads an agent's value, and gives whether it is set.</summary>
         public bool TryGet(Actor actor, out T value)
         {
-            copse_value raw;
-            World.Check(Native.copse_get_key(World.Handle, actor.Raw, Id, &raw));
-            if (!Reads(raw.type))
-                throw new CopseException(Status.Invalid, $"key \"{Name}\" has type {raw.type}, not {typeof(T).Name}");
-            value = Read(&raw);
-            GC.KeepAlive(this);
-            return raw.is_set != 0;
+            using (World.Client.Occupy())
+            {
+                copse_value raw;
+                World.Check(Native.copse_get_key(World.Handle, actor.Raw, Id, &raw));
+                if (!Reads(raw.type))
+                    throw new CopseException(Status.Invalid,
+                        $"key \"{Name}\" has type {raw.type}, not {typeof(T).Name}");
+                value = Read(&raw);
+                return raw.is_set != 0;
+            }
         }
 
         /// <summary>Clears an agent's value.</summary>
-        public void Clear(Actor actor) => World.Check(Native.copse_clear_key(World.Handle, actor.Raw, Id));
+        public void Clear(Actor actor)
+        {
+            using (World.Client.Occupy())
+                World.Check(Native.copse_clear_key(World.Handle, actor.Raw, Id));
+        }
 
         /// <summary>
         /// Writes a value for each actor. One that is refused does not stop the others, and the exception names the
@@ -56,14 +67,16 @@ namespace Copse
         public void Set(ReadOnlySpan<Actor> actors, ReadOnlySpan<T> values)
         {
             Arrays.CheckLength(values.Length, actors.Length, nameof(values));
-            WriteAll(actors, values);
+            using (World.Client.Occupy())
+                WriteAll(actors, values);
         }
 
         /// <summary>Reads each actor's value.</summary>
         public void Get(ReadOnlySpan<Actor> actors, Span<T> values)
         {
             Arrays.CheckRoom(values.Length, actors.Length, nameof(values));
-            ReadAll(actors, values);
+            using (World.Client.Occupy())
+                ReadAll(actors, values);
         }
 
         internal abstract bool Reads(KeyType type);

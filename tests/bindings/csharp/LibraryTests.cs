@@ -1,10 +1,12 @@
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
 using System.Threading;
+using System.Threading.Tasks;
 using Copse.Raw;
 
 namespace Copse.Tests
@@ -71,6 +73,56 @@ namespace Copse.Tests
             closer.Join();
         }
 
+        public void ThreadsThatShareAWorldTakeTurns()
+        {
+            const int Rounds = 500;
+            Actor[] guards = { Spawn(), Spawn(), Spawn() };
+            Key<string> note = World.Key<string>("Note");
+            Task[] writers = guards.Select(guard => Task.Run(() =>
+            {
+                for (int i = 0; i < Rounds; i++)
+                {
+                    note[guard] = $"{guard} {i}";
+                    Equal($"{guard} {i}", note[guard]);
+                }
+            })).ToArray();
+            while (!Task.WaitAll(writers, 1))
+                Tick();
+            Tick();
+            Equal(true, guards.All(guard => note[guard] == $"{guard} {Rounds - 1}"));
+        }
+
+        public void AWriteOnAnotherThreadWaitsForTheHandlers()
+        {
+            Actor guard = Spawn();
+            Key<int> health = World.Key<int>("Health");
+            var writer = new Thread(() => health[guard] = 1);
+            World.OnStart("Idle", e =>
+            {
+                writer.Start();
+                Equal((false, 100), (writer.Join(50), health[guard]));
+            });
+            Tick();
+            writer.Join();
+            Equal(1, health[guard]);
+        }
+
+        public void AFinalizerMayStillEvaluate()
+        {
+            var outcomes = new List<string>();
+            var maker = new Thread(() => Mourner.Abandon(outcomes));
+            maker.Start();
+            maker.Join();
+            for (int i = 0; i < 10 && outcomes.Count == 0; i++)
+            {
+                GC.Collect();
+                GC.WaitForPendingFinalizers();
+            }
+            Equal("True", outcomes.Single());
+        }
+
+        public void NoActorHasNoSlot() => Equal(-1, World.Key<Actor>("Enemy")[Spawn()].Slot);
+
         public void ABadTreeIsRefusedWithItsPlace()
         {
             Equal(Status.Document, Throws<CopseException>(() => Client.PushTrees("tree: bad\nroot: {type: selecter}"),
@@ -86,6 +138,35 @@ namespace Copse.Tests
             Contains("\"state\"", first);
             Throws<FormatException>(() => Client.Stream("agent.watch", arguments, item => int.Parse("x") > 0));
             Contains("\"pid\"", Client.Request("status").Json);
+        }
+
+        /// <summary>A game's object that is dropped together with its client, and uses the world at its end.</summary>
+        private sealed class Mourner
+        {
+            private CopseWorld world;
+            private Actor sentry;
+            private List<string> outcomes;
+
+            ~Mourner()
+            {
+                var verdicts = new bool[1];
+                world.Evaluate("Ready", new[] { sentry }, verdicts);
+                outcomes.Add(verdicts[0].ToString());
+                world.Client.Dispose();
+            }
+
+            public static void Abandon(List<string> outcomes)
+            {
+                var mourner = new Mourner { world = NewClient().Attach("w"), outcomes = outcomes };
+                // Finalizers run in any order, and this test needs the client's to come later.
+#pragma warning disable CA1816
+                GC.SuppressFinalize(mourner.world.Client);
+#pragma warning restore CA1816
+                mourner.sentry = mourner.world.AddActor(1);
+                mourner.world.AddAgent(mourner.sentry, "sentry");
+                mourner.world.OnCheck("Armed", question => true);
+                mourner.world.Tick(0.1);
+            }
         }
     }
 }
