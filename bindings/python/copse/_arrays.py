@@ -35,13 +35,19 @@ MEMORY_DTYPE = dtype_of(raw.copse_memory)
 
 
 def slots_of(actors: ArrayLike) -> NDArray[np.intp]:
-    """The slots of an array of actors, with which to index a game's own arrays."""
-    return (as_actors(actors) & np.uint64(0xFFFFFFFF)).astype(np.intp)
+    """The slots of an array of actors, with which to index a game's own arrays. No actor has no slot."""
+    handles = as_actors(actors)
+    if handles.size and handles.min() < np.uint64(1 << 32):
+        raise ValueError(f"actors: {handles.min()} is not the handle of an actor; to leave out the unset ones, "
+                         "take actors[actors != 0]")
+    return (handles & np.uint64(0xFFFFFFFF)).astype(np.intp)
 
 
 def as_numbers(values: ArrayLike, dtype: DTypeLike, what: str) -> NDArray[Any]:
     """Converts only if it must, and never so that a whole number changes."""
     array, wanted = np.asarray(values), np.dtype(dtype)
+    if array is not values and isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
+        raise ValueError(f"{what}: the array has masked items; leave them out, or fill them")
     if array.dtype == wanted or not array.size:
         return array.astype(wanted, copy=False)
     if wanted == np.uint64 and isinstance(values, (list, tuple)) and all(isinstance(each, int) for each in values):

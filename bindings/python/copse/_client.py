@@ -47,6 +47,7 @@ class Client:
             failure = connection.failure() if connection.handle else error_for(Status.MEMORY, "out of memory")
             connection.close()
             raise failure
+        connection.handle.is_open = True
 
     def __enter__(self) -> "Client":
         return self
@@ -139,9 +140,14 @@ class Client:
             setattr(settings, field, raw.copse_name_list(ctypes.addressof(items), len(items)))
         world = World(self, self._connection)
         settings.check = ctypes.cast(world._evaluation_callback, ctypes.c_void_p)
+        self._connection.free_closed()
         with self._connection.lock:
             self._call(self._library.copse_attach, ctypes.byref(settings), ctypes.byref(world._handle))
             self._connection.worlds.append(world._handle)
+            world._handle.is_open = True
+            # A signal's handler may have closed the client meanwhile.
+            if not self._connection.handle.is_open:
+                world._handle.is_open = False
         return world
 
 

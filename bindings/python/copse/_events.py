@@ -182,7 +182,7 @@ class Event(_FromAgent):
         self._session._call(self._session._library.copse_finish, c_actor(self.actor), self.run, outcome_of(result))
 
     def __repr__(self) -> str:
-        name = self.name if self._session._handle else self._raw.name
+        name = self.name if self._session._handle.is_open else self._raw.name
         return f"Event({self.kind.name}, {name!r}, {self.actor!r})"
 
 

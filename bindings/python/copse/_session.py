@@ -1,8 +1,7 @@
 """What all parts of a World share: its handle, its calls into C, and its names."""
-import ctypes
 from typing import Any
 
-from ._connection import Connection
+from ._connection import Connection, Handle
 from ._values import c_text, text_of, unsigned
 
 
@@ -12,7 +11,7 @@ class Session:
         self._library = connection.library
         # Hold it from a call until what the call's pointers lead to has been read.
         self._lock = connection.lock
-        self._handle = ctypes.c_void_p()
+        self._handle = Handle()
         self._names: dict[str, int] = {}
         self._texts: dict[int, str] = {}
         self._epoch = 0  # It goes up whenever the library drops the events and their paths.

@@ -3,11 +3,14 @@
 A tick is run in steps from here, so no Python code runs below a C frame, and no exception can pass through one. Only
 copse_evaluate calls back."""
 import asyncio
+import collections
+import contextlib
 import ctypes
 import functools
 import inspect
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,7 +21,7 @@ from ._arrays import (EVENT_DTYPE, QUESTION_DTYPE, HeldEvents, Records, address,
                       copy_from)
 from ._connection import Connection
 from ._enums import EventKind
-from ._errors import InvalidError, NoDaemonError
+from ._errors import CopseError, InvalidError, NoDaemonError
 from ._events import Event, Node, Question
 from ._session import Session
 from ._values import c_text, text_of, unsigned
@@ -30,9 +33,10 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def _plain(function: Function) -> Function:
-    """Nothing would await a coroutine, and as an answer it would always count as true."""
-    is_coroutine = bool(inspect.iscoroutinefunction(function))
-    if is_coroutine or not callable(function):
+    """Nothing would run a coroutine or a generator, and as an answer it would always count as true."""
+    is_lazy = any([inspect.iscoroutinefunction(function), inspect.isgeneratorfunction(function),
+                   inspect.isasyncgenfunction(function)])
+    if is_lazy or not callable(function):
         raise TypeError(f"a handler must be a plain function, which {function!r} is not")
     return function
 
@@ -44,6 +48,7 @@ class Ticks(Session):
         self._checks: dict[int, Callable[[Records], ArrayLike]] = {}
         self._failure: BaseException | None = None  # The first that a check or a handler has raised.
         self._is_unhandled = True  # The handlers have not had the present events. At first these are the resumed ones.
+        self._due: collections.deque[raw.copse_event] = collections.deque()  # Those that they have yet to get.
         self._in_handler = False
         self._evaluation_callback = raw.copse_check_fn(self._answer_evaluation)
 
@@ -101,40 +106,61 @@ class Ticks(Session):
         if failure is not None:
             raise failure
 
+    def _raise_stop(self) -> None:
+        """A tick that cannot go on keeps an ordinary error for its end, but a request to stop cannot wait."""
+        if not isinstance(self._failure, Exception):
+            self._raise_failure()
+
     def _ask_each(self, check: Callable[[Question], object], asked: Records) -> NDArray[np.bool_]:
         answers = np.zeros(len(asked), bool)
         for index, record in enumerate((raw.copse_question * len(asked)).from_buffer_copy(asked.tobytes())):
             try:
                 answers[index] = bool(check(Question(self, record)))
-            except Exception as failure:
+            except BaseException as failure:
                 self._keep_failure(failure)
         return answers
 
     def _answer(self, questions: Records) -> NDArray[np.bool_]:
         answers = np.zeros(len(questions), bool)
-        was_in_handler, self._in_handler = self._in_handler, True
-        for name in np.unique(questions["condition"]).tolist():
-            try:
-                if name not in self._checks:
-                    raise InvalidError(f'"{self.name_text(name)}" was asked and counts as false: give it a function '
-                                       "with `on_check`, or publish the answer")
+        was_in_handler = self._in_handler
+        try:
+            self._in_handler = True
+            for name in np.unique(questions["condition"]).tolist():
                 chosen = np.flatnonzero(questions["condition"] == name)
-                answers[chosen] = as_numbers(self._checks[name](questions.take(chosen)), bool, "answers")
-            except BaseException as failure:
-                self._keep_failure(failure)
-        self._in_handler = was_in_handler
+                try:
+                    answers[chosen] = self._ask(name, questions.take(chosen))
+                except BaseException as failure:
+                    self._keep_failure(failure)
+        finally:
+            self._in_handler = was_in_handler
         return answers
 
+    def _ask(self, name: int, asked: Records) -> NDArray[np.bool_]:
+        if name not in self._checks:
+            raise InvalidError(f'"{self.name_text(name)}" was asked and counts as false: give it a function with '
+                               "`on_check`, or publish the answer")
+        given = as_numbers(self._checks[name](asked), bool, "answers")
+        if given.shape not in ((), asked.shape):
+            raise ValueError(f'the answers to "{self.name_text(name)}" have the shape {given.shape}, not {asked.shape}')
+        return given
+
     def _run_handlers(self) -> None:
-        is_due, self._is_unhandled = self._is_unhandled, False
-        self._in_handler = True
+        """If an interrupt comes between two handlers, the next call goes on from there."""
+        if self._is_unhandled and self._handlers:
+            self._due = collections.deque(self._copy_events())
+        self._is_unhandled = False
         try:
-            for record in self._copy_events() if is_due and self._handlers else ():
+            self._in_handler = True
+            while self._due and self._handle.is_open:
+                record = self._due[0]
                 named = self._handlers.get((record.kind, record.name), []) if record.name else []
-                for handler in named + self._handlers.get((record.kind, 0), []):
+                handlers = named + self._handlers.get((record.kind, 0), [])
+                event = Event(self, record)
+                del self._due[0]
+                for handler in handlers:
                     try:
-                        handler(Event(self, record))
-                    except Exception as failure:
+                        handler(event)
+                    except BaseException as failure:
                         self._keep_failure(failure)
         finally:
             self._in_handler = False
@@ -148,55 +174,85 @@ class Ticks(Session):
         asked, finished = raw.copse_question_list(), ctypes.c_bool()
         with self._lock:
             self._check_outside_handlers()
-            self._call(function, ctypes.byref(asked), ctypes.byref(finished))
-            if asked.count:
-                answers = self._answer(copy_from(asked.items, asked.count, QUESTION_DTYPE))
-                self._call(self._library.copse_tick_answer, address(answers), len(answers))
-                return False
+            try:
+                self._call(function, ctypes.byref(asked), ctypes.byref(finished))
+                if asked.count:
+                    answers = self._answer(copy_from(asked.items, asked.count, QUESTION_DTYPE))
+                    self._call(self._library.copse_tick_answer, address(answers), len(answers))
+                    return False
+            except CopseError:
+                self._raise_stop()
+                raise
             if not finished:
                 return None
             self._run_handlers()
-            self._raise_failure()
             return True
+
+    def _collect(self) -> None:
+        while not self._advance(self._library.copse_tick_wait):
+            continue
+
+    def _run_tick(self, dt: float) -> None:
+        try:
+            self.begin_tick(dt)
+            self._collect()
+        except (KeyboardInterrupt, SystemExit):
+            # Most signals come while the tick waits. If it were left under way, no other could begin.
+            with contextlib.suppress(CopseError):
+                self._collect()
+            self._failure = None
+            raise
 
     def tick(self, dt: float) -> None:
         """Sends the inputs, runs the agents for `dt` seconds, answers their checks and calls the handlers. Other
         threads run while it waits. After TimedOutError the tick is still under way: collect it with `end_tick`."""
         with self._lock:
-            self.begin_tick(dt)
-            self.end_tick()
+            self._run_tick(dt)
+            self._raise_failure()
 
     def try_tick(self, dt: float) -> bool:
         """Like `tick`, but gives False while the daemon is away. The game goes on, and its inputs wait."""
-        try:
-            self.tick(dt)
-        except NoDaemonError:
-            return False
-        return True
+        with self._lock:
+            try:
+                self._run_tick(dt)
+            except NoDaemonError:
+                return False
+            self._raise_failure()
+            return True
 
     def begin_tick(self, dt: float) -> None:
         """Begins a tick, so that the game can work meanwhile. What it writes from now on joins the next tick."""
         with self._lock:
             self._check_outside_handlers()
             self._run_handlers()
+            self._raise_stop()
             try:
                 self._call(self._library.copse_tick_begin, float(dt))
-            finally:
+                self._expect_events()
+            except BaseException:
                 # A tick that is refused at once leaves the last events in place, and those have been handled.
-                if self._handle and not self._read(self._library.copse_events).count:
-                    self._is_unhandled = True
-                    self._epoch += 1
+                if self._handle.is_open and not self._read(self._library.copse_events).count:
+                    self._expect_events()
+                raise
+
+    def _expect_events(self) -> None:
+        self._is_unhandled = True
+        self._epoch += 1
 
     def end_tick(self) -> None:
         """Waits for the rest of the tick, answers its checks and calls the handlers."""
-        while not self._advance(self._library.copse_tick_wait):
-            continue
+        with self._lock:
+            self._collect()
+            self._raise_failure()
 
     def poll_tick(self) -> bool:
         """Does what `end_tick` can do without waiting. Gives whether the tick is over."""
-        while (outcome := self._advance(self._library.copse_tick_poll)) is False:
-            continue
-        return bool(outcome)
+        with self._lock:
+            while (outcome := self._advance(self._library.copse_tick_poll)) is False:
+                continue
+            if outcome:
+                self._raise_failure()
+            return bool(outcome)
 
     def fileno(self) -> int:
         """A descriptor that becomes readable when `poll_tick` has more to do. Do not read or close it."""
@@ -269,8 +325,24 @@ class Ticks(Session):
         """Tests the first decorator of this name in each agent's tree, as of the last tick. Nothing changes."""
         handles = np.ascontiguousarray(as_list(as_actors(actors), "actors"))
         verdicts = np.zeros(len(handles), bool)
+        with self._lock, self._keeping_interrupts():
+            earlier, self._failure = self._failure, None
+            try:
+                self._call(self._library.copse_evaluate, c_text(decorator), address(handles), len(handles),
+                           address(verdicts))
+                self._raise_failure()
+            finally:
+                self._failure = earlier
+        return verdicts
 
-        # ctypes would print and drop an exception that a signal raises as the callback is entered.
+    @contextlib.contextmanager
+    def _keeping_interrupts(self) -> Iterator[None]:
+        """ctypes would print and drop an exception that a signal raises as the callback is entered. Only the main
+        thread gets signals, and the hook is the whole process's, so other threads leave it alone."""
+        if threading.current_thread() is not threading.main_thread():
+            yield
+            return
+
         def keep_unraisable(unraisable: Any) -> None:
             # By its version, Python names the callback in one place or the other.
             if unraisable.object == self._answer_evaluation or "_answer_evaluation" in (unraisable.err_msg or ""):
@@ -278,15 +350,9 @@ class Ticks(Session):
             else:
                 usual_hook(unraisable)
 
-        with self._lock:
-            earlier, self._failure = self._failure, None
-            usual_hook, sys.unraisablehook = sys.unraisablehook, keep_unraisable
-            self._connection.evaluations += 1
-            try:
-                self._call(self._library.copse_evaluate, c_text(decorator), address(handles), len(handles),
-                           address(verdicts))
-                self._raise_failure()
-            finally:
-                self._connection.evaluations -= 1
-                sys.unraisablehook, self._failure = usual_hook, earlier
-        return verdicts
+        usual_hook = sys.unraisablehook
+        try:
+            sys.unraisablehook = keep_unraisable
+            yield
+        finally:
+            sys.unraisablehook = usual_hook

@@ -61,14 +61,8 @@ class World(Ticks, Bodies, Agents, Groups, Senses):
 
     def close(self) -> None:
         """Ends the session. A driver waits for the checkpoint, and raises if that fails; the world is closed all the
-        same. Closing again does nothing."""
-        connection = self._connection
-        with self._lock:
-            connection.check_not_evaluating("close a world")
-            handle, self._handle.value = self._handle.value, None
-            connection.worlds = [each for each in connection.worlds if each]
-            if self._library.copse_detach(handle):
-                raise connection.failure()
+        same. Closing again does nothing. In a handler or a check, the session ends once the tick has returned."""
+        self._connection.close(self._handle)
 
     @property
     def info(self) -> WorldInfo:

@@ -82,6 +82,17 @@ class Arrays(WorldTest):
             with self.assertRaises(ValueError):
                 health.get_many(guards, wrong)
 
+    def test_an_unset_actor_is_not_taken_for_slot_0(self):
+        enemies = self.world.key("Enemy", Actor).get_many([self.spawn()])
+        self.assertRaisesRegex(ValueError, "0 is not the handle", copse.slots_of, enemies)
+        self.assertEqual(copse.slots_of(enemies[enemies != 0]).tolist(), [])
+
+    def test_a_masked_value_is_not_written(self):
+        guards, health = [self.spawn(), self.spawn()], self.world.key("Health", int)
+        self.assertRaisesRegex(ValueError, "masked", health.set_many, guards, np.ma.array([1, 2], mask=[False, True]))
+        health.set_many(guards, np.ma.array([3, 4]))
+        self.assertEqual(health.get_many(guards).tolist(), [3, 4])
+
     def test_positions_come_in_any_layout(self):
         actors = [self.spawn(None) for _ in range(3)]
         wanted = np.arange(9, dtype=np.float32).reshape(3, 3)

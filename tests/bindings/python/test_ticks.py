@@ -68,8 +68,21 @@ class Ticks(WorldTest):
         with mock.patch("copse._ticks.copy_from", side_effect=KeyboardInterrupt), self.assertRaises(KeyboardInterrupt):
             self.world.evaluate("Ready", [sentry])
 
-    def test_a_coroutine_is_no_check(self):
+    def test_a_coroutine_or_a_generator_is_no_check(self):
         self.assertRaises(TypeError, self.world.on_check("Armed"), asyncio.sleep)
+        self.assertRaises(TypeError, self.world.on_check("Armed"), lambda question: (yield))
+
+    def test_one_answer_in_a_list_does_not_stand_for_all(self):
+        self.spawn("sentry"), self.spawn("sentry")
+        self.world.on_checks("Armed")(lambda questions: [True])
+        with self.assertRaisesRegex(ValueError, r'"Armed" have the shape \(1,\), not \(2,\)'):
+            self.world.tick(0.1)
+
+    def test_try_tick_does_not_take_a_handlers_error_for_an_outage(self):
+        self.spawn()
+        self.world.on_start("Idle")(mock.Mock(side_effect=copse.NoDaemonError("of another client")))
+        with self.assertRaisesRegex(copse.NoDaemonError, "of another client"):
+            self.world.try_tick(0.1)
 
     def test_an_exception_in_a_handler_does_not_lose_other_events(self):
         self.spawn(), self.spawn()
@@ -103,15 +116,11 @@ class Ticks(WorldTest):
         self.spawn("prompt")
         self.assertEqual(self.tick(), ["1 Run"])
 
-    def test_a_check_cannot_tick_or_close_below_the_library(self):
-        sentry = self.spawn("sentry")
+    def test_a_check_cannot_tick(self):
+        self.spawn("sentry")
         self.world.on_check("Armed")(lambda question: self.world.tick(0.1))
         with self.assertRaisesRegex(copse.InvalidError, "cannot tick inside"):
             self.world.tick(0.1)
-        for close in self.world.close, self.client.close:
-            self.world.on_check("Armed")(lambda question: close())
-            with self.assertRaisesRegex(copse.InvalidError, "cannot close"):
-                self.world.evaluate("Ready", [sentry])
 
     def test_a_tick_runs_in_steps_and_under_asyncio(self):
         self.world.on_check("Armed")(lambda question: True)
