@@ -9,6 +9,7 @@ import sys
 import tempfile
 from typing import Any
 
+import additions
 from epochs import Epochs
 from transcript import PAGE_BYTES, Step, kept_bytes, kept_page, kept_reply, unpack
 from wire import PATIENCE_SECONDS, Broken, Ended, Lines, Link, open_link, start_daemon
@@ -24,6 +25,8 @@ def compare(path: str, recorded: Any, actual: Any) -> None:
     elif isinstance(recorded, list) and isinstance(actual, list) and len(recorded) == len(actual):
         for index, item in enumerate(recorded):
             compare(f"{path}[{index}]", item, actual[index])
+    elif recorded is None and path.endswith(".verdict") and isinstance(actual, bool):
+        pass  # A check's last answer was unknown after a load, and is now stored.
     elif type(recorded) is not type(actual) or recorded != actual:
         raise Broken(f"{path} was {recorded!r:.300}, and is {actual!r:.300}")
 
@@ -49,7 +52,11 @@ class Replayer:
         sent = self.epochs.inputs_as_replayed(sent) if operation == "session.submit" else sent
         reply, got = self.lines.ask(step["line"], step["request"], sent)
         if operation in PAGE_BYTES:
+            got = additions.page_as_recorded(got)
             got = self.epochs.page_as_recorded(got, lambda page: kept_page(page) == step["got"])
+        elif "updates" in reply.get("result", {}):
+            whole, got = got, additions.updates_as_recorded(got)
+            reply["result"]["updates"] -= len(whole) - len(got)
         if reply.get("status") != step["reply"]["status"]:
             raise Broken(f"the status was {step['reply']['status']}, and the reply is {reply}")
         number, result = step["reply"].get("result", {}).get("session"), reply.get("result", {})
@@ -66,6 +73,7 @@ class Replayer:
             if end.args[0][:2].hex() != step.get("end"):
                 raise Broken(f"the session ended with {end.args[0]!r}") from None
         else:
+            page = additions.page_as_recorded(page)
             page = self.epochs.page_as_recorded(page, lambda guess: kept_page(guess) == step.get("page"))
             compare_bytes("the page", step.get("page", "(the end of the session)"), kept_page(page))
 
