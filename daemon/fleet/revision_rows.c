@@ -40,15 +40,18 @@ uint64_t revision_rows_insert(pg *db, const revision *draft, uint64_t undo_to, r
     return (uint64_t)number;
 }
 
+/* A dead host's worlds may never be taken. Their journals cannot name a revision from after its death, give or take the
+ * hosts' clocks. */
 void revision_rows_prune(pg *db, uint32_t kept)
 {
     if (pg_run(db,
                "DELETE FROM copse.revisions WHERE number IN (SELECT number FROM (SELECT number, row_number() OVER "
                "(PARTITION BY imported ORDER BY number DESC) AS age FROM copse.revisions) AS aged WHERE age > $1) "
-               "AND number != (SELECT undo_to FROM copse.revisions WHERE NOT imported ORDER BY number DESC LIMIT 1) "
-               "AND NOT EXISTS (SELECT FROM copse.worlds WHERE number IN (revision, pin) OR "
-               "(pin = 0 AND header NOTNULL AND number > revision AND "
-               "(owner NOTNULL OR EXISTS (SELECT FROM copse.journal WHERE world = worlds.id)))) RETURNING number",
+               "AND number NOT IN (SELECT undo_to FROM copse.revisions WHERE NOT imported ORDER BY number DESC "
+               "LIMIT 1) AND NOT EXISTS (SELECT FROM copse.worlds LEFT JOIN copse.hosts ON hosts.id = owner WHERE "
+               "number IN (worlds.revision, pin) OR (pin = 0 AND header NOTNULL AND number > worlds.revision AND "
+               "CASE WHEN owner NOTNULL THEN to_timestamp(made_at / 1e6) < renewed_at + interval '1 day' "
+               "ELSE EXISTS (SELECT FROM copse.journal WHERE world = worlds.id) END)) RETURNING number",
                GIVEN(BIGINT(kept))))
         pg_run(db, "DELETE FROM copse.contents WHERE NOT EXISTS (SELECT FROM copse.assets WHERE hash = contents.hash)",
                NULL);

@@ -171,9 +171,16 @@ static void the_rows_of_hosts_that_are_long_dead_go(void)
     host_destroy(&b);
     await_sql("SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'copsed%'", "0");
     fleet_sql("UPDATE copse.hosts SET renewed_at = now() - interval '2 days'");
-    host_start("c", "");
+    host c = host_start("c", "keep_revisions: 2");
     CHECK_TEXT(fleet_sql("SELECT name FROM copse.hosts ORDER BY name"), "a;c");
     CHECK_TEXT(fleet_sql("SELECT name FROM copse.worlds"), "w");
+    /* Nor does its world hold on to the revisions that come after it, as a live host's does. */
+    for (int i = 0; i < 4; i++)
+        must_push(c.client, waiter("other", i + 1));
+    CHECK_TEXT(fleet_sql("SELECT number FROM copse.revisions ORDER BY number"), "1;4;5");
+    fleet_sql("UPDATE copse.hosts SET renewed_at = now()");
+    must_push(c.client, waiter("other", 5));
+    CHECK_TEXT(fleet_sql("SELECT number FROM copse.revisions ORDER BY number"), "1;4;5;6");
 }
 
 static void a_connection_commits_to_disk_and_does_not_outlast_an_outage(void)
