@@ -25,9 +25,10 @@ typedef struct busy_agent {
 typedef struct compare_job {
     job base;
     int64_t limit;
-    revision *edits;  /* A draft of the edited trees alone. */
-    revision *merged; /* The last recorded revision that was asked for, with those in it. */
-    buffer catalog;   /* All that the recorded inputs name. */
+    revision *edits;   /* A draft of the edited trees alone. */
+    revision *merged;  /* The last recorded revision that was asked for, with those in it. */
+    bool replaces_any; /* Some recorded revision has a tree of the name of an edited one. */
+    buffer catalog;    /* All that the recorded inputs name. */
     uint32_t stretch;
     replica *twin; /* The one with the edited trees. */
 
@@ -104,6 +105,8 @@ static revision *edit_revision(live_world *world, uint64_t number, error *err)
     compare_job *self = ((replica *)world)->context;
     if (!self->merged || revision_number(self->merged) != number) {
         revision *recorded = store_load_revision(world->set->store, number, err);
+        ARRAY_EACH (each, self->edits->items)
+            self->replaces_any |= recorded && revision_asset(recorded, ASSET_TREE, each->held->name);
         revision_release(self->merged);
         self->merged = recorded ? merge(recorded, self->edits, err) : NULL;
         revision_release(recorded);
@@ -270,6 +273,11 @@ static bool work(job *base, error *err)
             drop_replicas(self);
     }
     base->is_done = self->stretch == past->keyframes.count;
+    /* No agent could run them, so "no difference" would say nothing about the edit. */
+    if (base->is_done && self->merged && !self->replaces_any)
+        return FAIL(err, ERROR_DOCUMENT, "the edited trees replace nothing: the past has no tree \"%s\"%s",
+                    self->edits->items.items[0].held->name,
+                    self->edits->items.count > 1 ? ", nor any of the others" : "");
     return !self->lacks_memory || FAIL_MEMORY(err);
 }
 

@@ -54,6 +54,8 @@ static bool read_arguments(history_job *self, error *err)
         return false;
     if (self->limit && self->first)
         return FAIL(err, ERROR_INVALID, "give \"limit\" or \"first\", not both");
+    if (self->from > self->to)
+        return FAIL(err, ERROR_INVALID, "\"from\" must not be later than \"to\"");
     /* Only a client that takes pages can be sent any number. */
     if (!self->limit && !self->first && !self->base.reports_progress)
         self->limit = self->length ? self->length : MOST_HISTORY_LENGTH;
@@ -73,6 +75,11 @@ static bool begin(job *base, live_world *world, error *err)
     self->is_present = self->identity;
     if (!past->keyframes.count)
         return true;
+    /* A keyframe has the state after its tick, but not that tick's decisions. */
+    uint64_t first_tick = stretch_start(past, 0)->tick;
+    if (first_tick && (uint64_t)self->to <= first_tick && past->old_decisions.kind != PAST_DECISIONS)
+        return timeline_refuse(past, err, "the decisions up to tick %llu are no longer kept",
+                               (unsigned long long)first_tick);
     uint32_t by_tick = stretch_of_tick(past, (uint64_t)self->from), by_time = stretch_of_time(past, self->since - 1);
     self->first_stretch = by_tick > by_time ? by_tick : by_time;
     self->last_stretch = stretch_of_tick(past, (uint64_t)self->to);
@@ -126,7 +133,7 @@ static bool add_old_decisions(history_job *self, error *err)
     json_array_foreach (json_object_get(row, "decisions"), index, each) {
         json_int_t tick = json_integer_value(json_object_get(each, "tick"));
         if (json_number_value(json_object_get(each, "at")) * MICROS_PER_SECOND >= (double)self->since &&
-            tick <= self->to)
+            tick >= self->from && tick <= self->to)
             add(self, json_incref(each));
     }
     json_object_del(row, "decisions");
@@ -137,16 +144,22 @@ static bool add_old_decisions(history_job *self, error *err)
     return is_read;
 }
 
+static bool asks_for_more(const history_job *self, const keyframe_head *start)
+{
+    bool has_beginning = self->since || self->from;
+    return start->tick && has_beginning && self->since < start->real_time && (uint64_t)self->from <= start->tick;
+}
+
 /* What release 0.1.0 had kept, and word that more was asked for than there is. */
 static bool add_opening(history_job *self, error *err)
 {
     const timeline *past = &self->base.past;
     self->has_opening = true;
-    if (past->old_decisions.kind == PAST_DECISIONS && !self->from && !add_old_decisions(self, err))
+    if (past->old_decisions.kind == PAST_DECISIONS && !add_old_decisions(self, err))
         return false;
     const keyframe_head *start = past->keyframes.count ? stretch_start(past, 0) : NULL;
     error gap;
-    if (start && start->tick && self->since && self->since < start->real_time) {
+    if (start && asks_for_more(self, start)) {
         timeline_refuse(past, &gap, "what came earlier is no longer kept");
         add_gap(self, gap.text);
     }

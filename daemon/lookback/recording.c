@@ -6,6 +6,7 @@
 #include "daemon/journal/log_file.h"
 #include "daemon/lookback/operations.h"
 #include "daemon/store/copies.h"
+#include "daemon/store/revision_origin.h"
 #include "daemon/world/world_meta.h"
 
 #include <stdio.h>
@@ -113,12 +114,17 @@ static bool take_revision(unpacking *run, error *err)
     return stored;
 }
 
+/* The world's last trees become the daemon's, so that `copse tree show` gives the files to edit. */
 static bool store_present(unpacking *run, error *err)
 {
     buffer copy = {0};
+    world_header header;
+    span state;
     bool is_stored = ((run->has_keyframe && !run->bytes_left) || fail_malformed(err)) &&
                      keyframe_unpack(buffer_span(&run->present), &copy, err) &&
-                     store_put_checkpoint(run->set->store, run->name, buffer_span(&copy), err);
+                     checkpoint_copy_open(buffer_span(&copy), &header, &state, err) &&
+                     store_put_checkpoint(run->set->store, run->name, buffer_span(&copy), err) &&
+                     store_make_latest(run->set->store, header.revision, err);
     buffer_free(&copy);
     /* A time of 0 would let the clock run. */
     past_stop_clock(run->set->past, run->name, run->last.real_time + 1);

@@ -44,14 +44,18 @@ static kept_world *largest_world(const struct past_keeper *keeper)
     return largest;
 }
 
-static void fit_budget(struct past_keeper *keeper)
+static uint64_t budget_within_free_space(const struct settings *settings, uint64_t used)
 {
     struct statvfs disk;
-    uint64_t budget = keeper->settings->history_bytes, cuts = 0;
-    if (statvfs(keeper->settings->state, &disk) == 0) {
-        uint64_t share = ((uint64_t)disk.f_bavail * disk.f_frsize + keeper->usage.bytes) / SHARES_OF_FREE_SPACE;
-        budget = share < budget ? share : budget;
-    }
+    if (statvfs(settings->state, &disk) != 0)
+        return settings->history_bytes;
+    uint64_t share = ((uint64_t)disk.f_bavail * disk.f_frsize + used) / SHARES_OF_FREE_SPACE;
+    return share < settings->history_bytes ? share : settings->history_bytes;
+}
+
+static void fit_budget(struct past_keeper *keeper)
+{
+    uint64_t budget = budget_within_free_space(keeper->settings, keeper->usage.bytes), cuts = 0;
     for (kept_world *world; keeper->usage.bytes > budget && (world = largest_world(keeper)); cuts++) {
         const past_file *second = index_keyframe_at(world, 1);
         if (second && second->sequence > index_keyframe_at(world, 0)->sequence)
@@ -98,6 +102,15 @@ static bool is_keyframe_due(const struct past_keeper *keeper, const kept_world *
     return bytes >= keeper->usage.budget / STRETCHES_PER_BUDGET;
 }
 
+/* One that could never be kept is not written, since it might fill a disk that the journal needs. */
+static bool check_room(struct past_keeper *keeper, uint64_t bytes, error *err)
+{
+    uint64_t budget = budget_within_free_space(keeper->settings, past_usage_of(keeper).bytes);
+    return bytes <= budget ||
+           FAIL(err, ERROR_LIMIT, "it takes %.1f MiB, and history_mib and the free disk space allow %.1f MiB in all",
+                (double)bytes / (1 << 20), (double)budget / (1 << 20));
+}
+
 /* Without any lock, since it takes long. */
 static void add_keyframe(struct past_keeper *keeper, const char *name, const past_checkpoint *stored)
 {
@@ -109,6 +122,7 @@ static void add_keyframe(struct past_keeper *keeper, const char *name, const pas
     error err;
     bool is_drafted = store_copy_checkpoint(keeper->store, name, gives_way_until, &copy, &err) &&
                       keyframe_pack(&stored->head, buffer_span(&copy), gives_way_until, &packed, &err) &&
+                      check_room(keeper, packed.size, &err) &&
                       past_write_draft(keeper->settings, buffer_span(&packed), false, draft, &err);
     buffer_free(&copy);
     buffer_free(&packed);

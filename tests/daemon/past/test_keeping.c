@@ -32,6 +32,10 @@ static void a_world_keeps_ten_minutes_unless_told_otherwise(void)
     check_refusal(&stage, "agent show w bob --at 3", 1, "tick 3 is no longer kept; world \"w\" keeps ticks 6 to 7");
     CHECK_CONTAINS(output_of(&stage, "agent show w bob --at 7"), "(tick 7)");
     CHECK_CONTAINS(history_of(&stage, "bob --since 1h"), "gap what came earlier is no longer kept");
+    CHECK_CONTAINS(history_of(&stage, "bob --from 6"), "gap what came earlier is no longer kept");
+    CHECK_TEXT(history_of(&stage, "bob --since 1h --from 7"), "");
+    check_refusal(&stage, "agent history w bob --from 2 --to 6", 1,
+                  "the decisions up to tick 6 are no longer kept; world \"w\" keeps ticks 6 to 7");
 }
 
 static void what_is_older_than_the_duration_goes(void)
@@ -47,6 +51,28 @@ static void what_is_older_than_the_duration_goes(void)
     CHECK_CONTAINS(ask(stage.client, "world.verify", "{\"world\":\"w\"}"), "\"verified\":true");
 }
 
+static void set_noise(copse_world *world, copse_actor actor, uint64_t *random)
+{
+    char noise[4000] = "";
+    for (size_t at = 0; at + 1 < sizeof noise; at++)
+        noise[at] = (char)('0' + random_next(random) % 64);
+    MUST(world, copse_set_text(world, actor, name(world, "Note"), noise));
+}
+
+static void a_keyframe_beyond_the_whole_budget_is_not_written(void)
+{
+    scene stage = story_play("{history_mib: 1, log: {level: warning}}", (copse_world_def){0});
+    output_of(&stage, "world history w 0");
+    uint64_t random = 1;
+    for (uint64_t id = 10; id < 500; id++)
+        set_noise(stage.world, spawn(stage.world, id, "guard", NULL), &random);
+    tick(stage.world);
+    output_of(&stage, "world history w 10m");
+    CHECK_CONTAINS(file_contents(stage.playing.daemon->log_file).bytes, "the free disk space allow 1.0 MiB in all");
+    CHECK_INT(json_integer_value(json_object_get(must_request(stage.client, "status", NULL), "history_cuts")), 0);
+    check_refusal(&stage, "agent list w --at 7", 1, "the daemon's budget has no room for it");
+}
+
 static void all_worlds_share_one_budget(void)
 {
     enum { BUDGET = 1 << 20, TEXTS_PER_TICK = 20 };
@@ -55,12 +81,8 @@ static void all_worlds_share_one_budget(void)
     copse_actor talker = spawn(big, 1, "guard", NULL);
     uint64_t random = 1;
     for (int round = 0; round < 50; round++) {
-        for (int i = 0; i < TEXTS_PER_TICK; i++) {
-            char noise[4000] = "";
-            for (size_t at = 0; at + 1 < sizeof noise; at++)
-                noise[at] = (char)('0' + random_next(&random) % 64);
-            MUST(big, copse_set_text(big, talker, name(big, "Note"), noise));
-        }
+        for (int i = 0; i < TEXTS_PER_TICK; i++)
+            set_noise(big, talker, &random);
         tick(big);
         ask(stage.client, "world.pin", "{\"world\":\"big\"}"); /* This waits for a checkpoint. */
     }
@@ -185,12 +207,13 @@ static void a_history_of_release_0_1_0_is_migrated_once_and_shown(void)
         CHECK_TEXT(history_of(&stage, "veteran"), OLD);
     }
     CHECK_TEXT(history_of(&stage, "veteran --limit 1"), "4 start Chase\n");
+    CHECK_TEXT(history_of(&stage, "veteran --from 2"), strstr(OLD, "4 request"));
     CHECK_CONTAINS(history_of(&stage, "1"), formatted("%s1 refuse Chase: blackboard Sees", OLD));
 }
 
 TEST_MAIN(TEST(a_world_keeps_ten_minutes_unless_told_otherwise), TEST(what_is_older_than_the_duration_goes),
-          TEST(all_worlds_share_one_budget), TEST(the_budget_is_within_the_free_space),
-          TEST(the_past_holds_the_revisions_that_it_needs),
+          TEST(a_keyframe_beyond_the_whole_budget_is_not_written), TEST(all_worlds_share_one_budget),
+          TEST(the_budget_is_within_the_free_space), TEST(the_past_holds_the_revisions_that_it_needs),
           TEST(a_fresh_start_a_removal_and_a_restored_backup_end_the_past), TEST(a_damaged_file_costs_only_its_stretch),
           TEST(after_a_disk_failure_every_tick_within_the_reach_is_there),
           TEST(a_history_of_release_0_1_0_is_migrated_once_and_shown))

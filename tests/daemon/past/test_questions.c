@@ -64,6 +64,7 @@ static void a_history_lists_decisions_and_keys(void)
     CHECK_CONTAINS(output_of(&stage, "agent history w bob --since 1h"),
                    "  tick 3      key      Enemy is eve (by the game)\n");
     CHECK_TEXT(history_of(&stage, "eve"), "");
+    check_refusal(&stage, "agent history w bob --from 4 --to 2", 1, "must not be later than");
     check_refusal(&stage, "agent history w nobody", 1, "no history of one");
     MUST(stage.world, copse_remove_actor(stage.world, stage.bob, false));
     tick(stage.world);

@@ -33,6 +33,7 @@ static void a_recording_answers_without_game_or_daemon(void)
     CHECK_CONTAINS(replay("w.rec agent why w bob").out, "(tick 6)");
     CHECK_TEXT(replay("w.rec --verify --workers 1").out, "verified 6 ticks and 1 whole state, with 1 worker\n");
     CHECK_INT(replay("w.rec agent show w nobody").status, 1);
+    CHECK_TEXT(replay("w.rec tree show guard").out, GUARD);
     CHECK_INT(replay("w.rec nonsense").status, 2);
 }
 
@@ -136,6 +137,7 @@ static void edited_trees_show_the_first_different_decision(void)
     CHECK_INT(ran.status, 2);
     CHECK_CONTAINS(ran.err, "edited.yaml:");
     CHECK_CONTAINS(replay(edit_of(GUARD, "s/action, action: Idle/run_behavior, tree: lacking/")).err, "lacking");
+    CHECK_CONTAINS(replay(edit_of(GUARD, "s/tree: guard/tree: guard2/")).err, "the past has no tree \"guard2\"");
     CHECK_INT(replay("w.rec --trees").status, 2);
 }
 
