@@ -44,6 +44,7 @@ struct checkpointer {
     past_checkpoint for_keeper;       /* Of the one in flight. */
     bool needs_keyframe, starts_anew; /* Of the next. */
     int64_t replay_nanos;             /* Of all ticks up to the last. */
+    int64_t pool_nanos;               /* What the pool's helpers had spent at the last. */
 };
 
 /* Takes the request, and gives it to `saved` once the world as it is now is on disk. If that fails, it is refused. */

@@ -19,11 +19,17 @@ static int64_t replay_nanos_so_far(live_world *world)
     return world->stats.busy_nanos + REPLAY_NANOS_PER_BYTE * (int64_t)status.entry_bytes;
 }
 
+int64_t replay_nanos_of(int64_t own_nanos, int64_t pool_nanos, uint32_t workers)
+{
+    int64_t most_help = own_nanos * (workers - 1);
+    return own_nanos <= 0 ? 0 : own_nanos + (pool_nanos < most_help ? pool_nanos : most_help);
+}
+
 bool world_describe_checkpoint(live_world *world, const world_header *header)
 {
     struct checkpointer *checkpointer = &world->checkpointer;
     past_checkpoint *told = &checkpointer->for_keeper;
-    int64_t replay_nanos = replay_nanos_so_far(world);
+    int64_t replay_nanos = replay_nanos_so_far(world), pool_nanos = 1000 * pool_busy_micros(world->set->pool);
     told->head = (keyframe_head){.lineage = world->lineage,
                                  .mark = world->journal ? journal_end(world->journal) : (journal_mark){0},
                                  .tick = header->tick,
@@ -33,12 +39,14 @@ bool world_describe_checkpoint(live_world *world, const world_header *header)
     told->kept_micros = world_history_seconds(&world->history, header->persist) * MICROS_PER_SECOND;
     told->needs_keyframe = checkpointer->needs_keyframe;
     told->gives_way = world->driver && !checkpointer->waiters && !told->needs_keyframe;
-    told->replay_nanos = replay_nanos > checkpointer->replay_nanos ? replay_nanos - checkpointer->replay_nanos : 0;
+    told->replay_nanos = replay_nanos_of(replay_nanos - checkpointer->replay_nanos,
+                                         pool_nanos - checkpointer->pool_nanos, world->set->settings->workers);
     told->revisions.count = 0;
     ARRAY_EACH (each, world->journaling.revisions)
         if (!ARRAY_PUSH(told->revisions, revision_number(each->held)))
             return false;
     checkpointer->replay_nanos = replay_nanos;
+    checkpointer->pool_nanos = pool_nanos;
     checkpointer->needs_keyframe = checkpointer->starts_anew = false;
     return true;
 }

@@ -8,6 +8,9 @@ enum { DEFAULT_HISTORY_SECONDS = 600, MOST_HISTORY_SECONDS = 366 * 86400, MOST_H
 
 /* What it has chosen, or 0 if it is not stored. */
 uint32_t world_history_seconds(const history_choice *choice, persist_mode persist);
+/* What one thread takes to replay ticks that took the world's thread `own_nanos`, while the pool's helpers spent
+ * `pool_nanos` on all worlds. */
+int64_t replay_nanos_of(int64_t own_nanos, int64_t pool_nanos, uint32_t workers);
 /* When a checkpoint begins: fills in the checkpointer's `for_keeper`. False when memory runs out. */
 bool world_describe_checkpoint(live_world *world, const world_header *header);
 /* At a driver's attach. Sees to it that the ticks to come follow a keyframe. */

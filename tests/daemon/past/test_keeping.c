@@ -1,5 +1,6 @@
 /* How much of the past is kept, and what becomes of it. */
 #include "core/base/hash.h"
+#include "daemon/world/keeping.h"
 #include "tests/daemon/past/story.h"
 
 #include <signal.h>
@@ -49,6 +50,14 @@ static void what_is_older_than_the_duration_goes(void)
           1);
     check_refusal(&stage, "agent show w bob --at 3", 1, "no longer kept");
     CHECK_CONTAINS(ask(stage.client, "world.verify", "{\"world\":\"w\"}"), "\"verified\":true");
+}
+
+static void the_cost_of_a_replay_includes_the_helpers_work(void)
+{
+    CHECK_INT(replay_nanos_of(100, 600, 8), 700);
+    CHECK_INT(replay_nanos_of(100, 0, 8), 100);
+    CHECK_INT(replay_nanos_of(100, 5000, 8), 800); /* The rest was for other worlds. */
+    CHECK_INT(replay_nanos_of(-100, 600, 8), 0);   /* The journal's count has begun again. */
 }
 
 static void set_noise(copse_world *world, copse_actor actor, uint64_t *random)
@@ -212,8 +221,9 @@ static void a_history_of_release_0_1_0_is_migrated_once_and_shown(void)
 }
 
 TEST_MAIN(TEST(a_world_keeps_ten_minutes_unless_told_otherwise), TEST(what_is_older_than_the_duration_goes),
-          TEST(a_keyframe_beyond_the_whole_budget_is_not_written), TEST(all_worlds_share_one_budget),
-          TEST(the_budget_is_within_the_free_space), TEST(the_past_holds_the_revisions_that_it_needs),
+          TEST(a_keyframe_beyond_the_whole_budget_is_not_written), TEST(the_cost_of_a_replay_includes_the_helpers_work),
+          TEST(all_worlds_share_one_budget), TEST(the_budget_is_within_the_free_space),
+          TEST(the_past_holds_the_revisions_that_it_needs),
           TEST(a_fresh_start_a_removal_and_a_restored_backup_end_the_past), TEST(a_damaged_file_costs_only_its_stretch),
           TEST(after_a_disk_failure_every_tick_within_the_reach_is_there),
           TEST(a_history_of_release_0_1_0_is_migrated_once_and_shown))
