@@ -114,18 +114,18 @@ void index_begin_again(struct past_keeper *keeper, kept_world *world)
     pthread_mutex_unlock(&keeper->lock);
 }
 
-void index_drop_world(struct past_keeper *keeper, kept_world *world)
+past_files index_take_world(struct past_keeper *keeper, kept_world *world)
 {
-    while (world->files.count)
-        index_drop_file(keeper, world, world->files.count - 1);
+    past_files files = world->files;
     pthread_mutex_lock(&keeper->lock);
+    keeper->usage.bytes -= world->bytes;
     uint32_t at = map_get(&keeper->by_hash, world->hash);
     keeper->worlds.items[at] = keeper->worlds.items[--keeper->worlds.count];
     map_put(&keeper->by_hash, keeper->worlds.items[at]->hash, at);
     map_remove(&keeper->by_hash, world->hash);
     pthread_mutex_unlock(&keeper->lock);
-    ARRAY_FREE(world->files);
     free(world);
+    return files;
 }
 
 bool index_move_in(struct past_keeper *keeper, const char *from, past_file file, error *err)

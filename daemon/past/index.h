@@ -43,7 +43,8 @@ void index_drop_file(struct past_keeper *keeper, kept_world *world, uint32_t at)
 /* Drops what no replay from the entry after that one needs. */
 void index_drop_through(struct past_keeper *keeper, kept_world *world, uint64_t sequence);
 void index_begin_again(struct past_keeper *keeper, kept_world *world);
-void index_drop_world(struct past_keeper *keeper, kept_world *world);
+/* Takes it out of the index. The caller deletes the files, which needs no lock, and frees the list. */
+past_files index_take_world(struct past_keeper *keeper, kept_world *world);
 bool index_move_in(struct past_keeper *keeper, const char *from, past_file file, error *err);
 bool index_add_file(struct past_keeper *keeper, past_file file, span contents, error *err);
 

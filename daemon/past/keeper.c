@@ -238,9 +238,12 @@ void past_forget(struct past_keeper *keeper, const char *name)
 {
     pthread_mutex_lock(&keeper->changing);
     kept_world *world = index_find_world(keeper, journal_hash_of(name));
-    if (world)
-        index_drop_world(keeper, world);
+    past_files files = world ? index_take_world(keeper, world) : (past_files){0};
     pthread_mutex_unlock(&keeper->changing);
+    /* Deleting gigabytes takes long, and the other worlds' checkpoints and journals need the lock. */
+    ARRAY_EACH (file, files)
+        index_delete_file(keeper, file);
+    ARRAY_FREE(files);
 }
 
 bool past_add_file(struct past_keeper *keeper, const char *name, past_file file, span contents, error *err)

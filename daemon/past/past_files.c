@@ -52,13 +52,20 @@ static bool parse_name(const struct settings *settings, const char *name, past_f
     return false;
 }
 
+/* Small files count as a block too, so the budget also bounds their number. */
+static uint64_t space_of(const struct stat *status)
+{
+    enum { BLOCK_BYTES = 4096 };
+    return ((uint64_t)status->st_size / BLOCK_BYTES + 1) * BLOCK_BYTES;
+}
+
 /* False if the file is of no use. */
 static bool examine(const char *path, past_file *file)
 {
     struct stat status;
     if (file->kind == PAST_DRAFT || lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    file->bytes = (uint64_t)status.st_size;
+    file->bytes = space_of(&status);
     if (file->kind != PAST_KEYFRAME)
         return true;
     char start[KEYFRAME_HEAD_BYTES];
@@ -97,7 +104,7 @@ bool past_move_in(const struct settings *settings, const char *from, past_file *
     struct stat status;
     if (stat(from, &status) != 0 || rename(from, past_path(settings, file, path)) != 0)
         return FAIL(err, ERROR_STORAGE, "cannot keep %s: %m", from);
-    file->bytes = (uint64_t)status.st_size;
+    file->bytes = space_of(&status);
     return true;
 }
 

@@ -22,7 +22,7 @@ typedef enum past_file_kind {
 typedef struct past_file {
     past_file_kind kind;
     uint64_t world, sequence, number;
-    uint64_t bytes;
+    uint64_t bytes;        /* Of the disk, in whole blocks. */
     keyframe_head head;    /* Of a keyframe. */
     struct revision *held; /* Of a revision, in the keeper's own list. */
 } past_file;

@@ -24,6 +24,8 @@ static void a_world_keeps_ten_minutes_unless_told_otherwise(void)
     scene_restart(&stage, SIGKILL);
     CHECK_INT(past_figure(&stage, "seconds"), 3600);
     CHECK_INT(past_figure(&stage, "first_tick"), 0);
+    long long files = atoll(shell("ls %s/history/*.keyframe | wc -l", stage.playing.daemon->folder).out);
+    CHECK(files && past_figure(&stage, "bytes") >= 4096 * files && past_figure(&stage, "bytes") % 4096 == 0);
 
     CHECK_TEXT(output_of(&stage, "world history w 0"), "the world keeps no history\n");
     CHECK_TEXT(kept_files(&stage), "");
