@@ -118,8 +118,10 @@ static int take_piece(void *context, json_t *page, span bytes)
 static void print_recorded(const json_t *result)
 {
     char size[AMOUNT_TEXT_BYTES];
-    complain(EXIT_DONE, "recorded ticks %lld to %lld in %s", member_integer(result, "first_tick"),
-             member_integer(result, "last_tick"), bytes_text(member_number(result, "bytes"), size));
+    complain(EXIT_DONE, "recorded ticks %lld to %lld in %s%s", member_integer(result, "first_tick"),
+             member_integer(result, "last_tick"), bytes_text(member_number(result, "bytes"), size),
+             member_true(result, "has_gaps") ? "; some of them are lost, and `copse replay FILE --verify` says which"
+                                             : "");
 }
 
 static int save_recording(const invocation *call, copse_client *client, const char *path)

@@ -25,6 +25,7 @@ typedef struct record_job {
     uint32_t stretch;
     bool is_in_stretch, is_paused, has_keyframe;
     uint64_t first_tick;
+    bool has_gaps;
     journal_mark mark, stored_mark; /* Past the entries that have been read, and past those in `block`. */
     log_writer packer;
     buffer block, log;
@@ -121,6 +122,7 @@ static bool put_keyframe(record_job *self, error *err)
         self->has_keyframe = true;
     }
     self->mark = self->stored_mark = file->head.mark;
+    self->has_gaps |= !self->is_in_stretch && self->has_keyframe;
     self->stretch += !self->is_in_stretch;
     buffer_free(&stored);
     buffer_free(&copy);
@@ -172,6 +174,7 @@ static bool put_entries(record_job *self, error *err)
         put_part(self, PART_ENTRIES, buffer_span(&self->log));
     buffer_clear(&self->log);
     log_writer_close(&self->packer);
+    self->has_gaps |= !self->is_paused && self->mark.sequence < stretch_last_sequence(past, self->stretch);
     self->is_in_stretch = self->is_paused;
     self->stretch += !self->is_paused;
     return true;
@@ -243,7 +246,8 @@ static json_t *describe(job *base, buffer *bytes)
     record_job *self = (record_job *)base;
     *bytes = self->out;
     self->out = (buffer){0};
-    return json_pack("{sI sI}", "first_tick", (json_int_t)self->first_tick, "last_tick", (json_int_t)self->end.tick);
+    return json_pack("{sI sI sb}", "first_tick", (json_int_t)self->first_tick, "last_tick", (json_int_t)self->end.tick,
+                     "has_gaps", self->has_gaps);
 }
 
 static void destroy(job *base)

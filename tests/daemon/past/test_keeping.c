@@ -177,6 +177,8 @@ static void a_damaged_file_costs_only_its_stretch(void)
         const char *lines = history_of(&stage, "bob");
         CHECK(strncmp(lines, "gap ", 4) == 0);
         CHECK_CONTAINS(lines, "\n7 key Health is 5\n");
+        CHECK_CONTAINS(daemon_cli(stage.playing.daemon, formatted("world record w -o %s/w.rec", scratch_folder())).err,
+                       i ? "recorded ticks 6 to 7 in " : "some of them are lost");
     }
 }
 

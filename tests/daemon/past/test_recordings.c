@@ -13,7 +13,8 @@ static shell_result replay(const char *arguments)
 /* Leaves w.rec, and no daemon. */
 static void record(const scene *stage)
 {
-    output_of(stage, formatted("world record w -o %s/w.rec", scratch_folder()));
+    CHECK_CONTAINS(output_of(stage, formatted("world record w -o %s/w.rec --json", scratch_folder())),
+                   "\"has_gaps\": false");
     daemon_stop(stage->playing.daemon, SIGTERM);
 }
 
