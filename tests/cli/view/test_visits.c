@@ -66,6 +66,10 @@ static void the_timeline_steps_jumps_drags_and_plays(browser *chromium)
     browser_click(chromium, "#decision-back");
     await_tick(chromium, 9);
     browser_await_text(chromium, "#time-note", "start Dig");
+    CHECK_TEXT(
+        browser_value(chromium,
+                      "$('#time-note').getBoundingClientRect().left > $('#scale').getBoundingClientRect().right"),
+        "true");
     browser_press(chromium, ",");
     await_tick(chromium, 8);
     browser_press(chromium, "[");
