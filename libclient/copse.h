@@ -802,8 +802,8 @@ static inline copse_pose_arrays copse_default_pose_arrays(void)
     COPSE_RETURN_DEFAULT(copse_pose_arrays);
 }
 
-/* For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. Items of other actors, and
- * of empty slots, stay as they are. No round trip. For one actor, copse_get_actor_info will do. */
+/* For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. An item for which Copse
+ * has no value stays as it is. No round trip. For one actor, copse_get_actor_info will do. */
 copse_status copse_get_poses(copse_world *world, const copse_pose_arrays *arrays);
 
 typedef struct copse_slot_list {

@@ -1185,9 +1185,9 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_motion(copse_world* world, copse_actor actor, copse_motion_def* def);
 
-        /// <summary>For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. Items
-        /// of other actors, and of empty slots, stay as they are. No round trip. For one actor,
-        /// copse_get_actor_info will do.</summary>
+        /// <summary>For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. An
+        /// item for which Copse has no value stays as it is. No round trip. For one actor, copse_get_actor_info
+        /// will do.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_poses(copse_world* world, copse_pose_arrays* arrays);
 

@@ -686,8 +686,8 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # An input: says who moves an actor, and how fast. It sets every field, so a zero brings back that default. It may
     # come in the middle of a move_to.
     "copse_set_motion": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
-    # For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. Items of other actors,
-    # and of empty slots, stay as they are. No round trip. For one actor, copse_get_actor_info will do.
+    # For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. An item for which Copse
+    # has no value stays as it is. No round trip. For one actor, copse_get_actor_info will do.
     "copse_get_poses": (c.c_int, [c.c_void_p, c.c_void_p]),
     # The slots whose pose the last tick changed, in order; after an attach or an outage, all that have one. Valid until
     # the next tick begins.
