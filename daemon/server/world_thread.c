@@ -309,9 +309,10 @@ void *world_run(void *argument)
         }
         if (!world_hand_back(world))
             continue;
+        /* Once it has left the set, another thread may load it, and must not find its journal's files being removed. */
+        world_unload(world);
         set->awake_worlds--;
         if (worlds_let_go(world)) {
-            world_unload(world);
             worlds_free_world(world);
             return NULL;
         }

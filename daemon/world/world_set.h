@@ -55,7 +55,7 @@ struct world_set {
 live_world *worlds_find(const world_set *set, const char *name);
 /* With the set's lock held. Adds a world with nothing loaded, and starts `run` on a new thread, for that world. */
 bool worlds_add(world_set *set, const char *name, void *(*run)(void *world), live_world **added, error *err);
-/* Takes the world out of the set, unless it has mail. Its thread must then unload it and call worlds_free_world. */
+/* Takes an unloaded world out of the set, unless it has mail. Its thread must then call worlds_free_world. */
 bool worlds_let_go(live_world *world);
 /* The last thing that a world's thread does. */
 void worlds_free_world(live_world *world);
