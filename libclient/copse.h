@@ -24,8 +24,8 @@
 #include <stdint.h>
 
 /* Of this header. The number is major * 1000000 + minor * 1000 + patch. */
-#define COPSE_VERSION "0.1.0"
-#define COPSE_VERSION_NUMBER 1000
+#define COPSE_VERSION "0.2.0"
+#define COPSE_VERSION_NUMBER 2000
 
 /* For this header alone. In C++, an enum without a base type could not hold a later release's values. */
 /* clang-format off */

@@ -2,6 +2,6 @@
 #ifndef CORE_BASE_VERSION_H
 #define CORE_BASE_VERSION_H
 
-#define COPSE_RELEASE "0.1.0"
+#define COPSE_RELEASE "0.2.0"
 
 #endif

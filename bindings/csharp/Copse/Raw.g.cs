@@ -657,10 +657,10 @@ namespace Copse.Raw
     public static unsafe class Native
     {
         /// <summary>The release of the header.</summary>
-        public const string COPSE_VERSION = "0.1.0";
+        public const string COPSE_VERSION = "0.2.0";
 
         /// <summary>The same as a number.</summary>
-        public const uint COPSE_VERSION_NUMBER = 1000;
+        public const uint COPSE_VERSION_NUMBER = 2000;
 
         internal const string Soname = "libcopse.so.0";
 

@@ -5,8 +5,8 @@ Written by bindings/generate from copse.h. Do not edit."""
 import ctypes as c
 from typing import Any
 
-COPSE_VERSION = "0.1.0"
-COPSE_VERSION_NUMBER = 1000
+COPSE_VERSION = "0.2.0"
+COPSE_VERSION_NUMBER = 2000
 
 
 class copse_vec3(c.Structure):
