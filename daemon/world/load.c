@@ -60,7 +60,8 @@ bool world_create(live_world *world, world_header header, error *err)
         world_unload(world);
         return false;
     }
-    world->checkpointer.dirty = world->checkpointer.wanted = true;
+    /* Whatever past is kept under its name is another world's. */
+    world->checkpointer.dirty = world->checkpointer.wanted = world->checkpointer.needs_keyframe = true;
     return true;
 }
 
