@@ -1,6 +1,7 @@
 #include "core/motion/avoidance.h"
 
 #include "core/base/hash.h"
+#include "core/base/hints.h"
 
 /* In radii of the walker. */
 #define LEAST_LOOK 8.0F
@@ -42,13 +43,31 @@ typedef struct encounter {
     const neighbour *other;
     vec2 offset; /* From the walker to the other. */
     float distance, radii;
+    bool at_goal; /* The other takes the walker's goal. */
 } encounter;
+
+/* In a crowd the CPU cannot foresee which neighbours matter, and a wrong guess costs more than the arithmetic. So one
+ * pass without branches sorts them into lists, which are then worked through. */
+typedef struct shortlist {
+    uint32_t count;
+    const encounter *items[MOST_NEIGHBOURS];
+} shortlist;
+
+static void add_if(shortlist *list, const encounter *met, bool belongs)
+{
+    list->items[list->count] = met;
+    list->count += belongs;
+}
+
+/* Unlike &&, this does not branch. */
+static bool both(bool a, bool b)
+{
+    return a & b;
+}
 
 typedef struct survey {
     const avoider *self;
     surroundings *found;
-    encounter_block block;
-    uint32_t count;
     vec2 way;          /* The direction of the walker's wish. */
     uint32_t oncoming; /* Walkers in its lane. */
     bool may_retreat;  /* In a throng there is no room to. */
@@ -61,12 +80,12 @@ static disc_probe probe_of(const avoider *self, float range)
                         self->layer};
 }
 
-static encounter meet(const avoider *self, uint32_t index)
+static ALWAYS_INLINE encounter meet(const avoider *self, uint32_t index)
 {
     const neighbour_grid *grid = &self->all->grid;
     const neighbour *other = &grid->neighbours.items[index];
     vec2 offset = {grid->discs.x[index] - self->position.x, grid->discs.y[index] - self->position.y};
-    return (encounter){other, offset, vec2_length(offset), self->radius + grid->discs.radius[index]};
+    return (encounter){other, offset, vec2_length(offset), self->radius + grid->discs.radius[index], false};
 }
 
 /* Two that are on the same point draw a direction from the difference of their slots, and get opposite ones. */
@@ -80,20 +99,26 @@ static vec2 direction_to(const avoider *self, const encounter *met)
     return vec2_scaled(direction, own < other ? 1 : -1);
 }
 
-/* Whether the other stands on the walker's goal, or has come as near to it as it could. */
-static bool takes_goal(const avoider *self, const encounter *met)
+static bool stands_at_goal(const avoider *self, const encounter *met)
 {
     const neighbour *other = met->other;
-    if (!(self->body->flags & NEIGHBOUR_WALKS) || other->flags & NEIGHBOUR_WALKS)
-        return false;
     vec2 goal = self->state->goal;
     /* A goal behind a wall is not the one that the other stands at. */
     if (self->rest > 1.5F * vec2_distance(self->position, goal) + met->radii)
         return false;
-    if (other->flags & NEIGHBOUR_SETTLED &&
-        vec2_distance(self->all->walkers.items[other->slot].state.goal, goal) < met->radii)
+    if (other->flags & NEIGHBOUR_SETTLED && vec2_distance(other->goal, goal) < met->radii)
         return true;
     return vec2_is_zero(other->velocity) && vec2_distance(vec2_add(self->position, met->offset), goal) < met->radii;
+}
+
+/* Whether the other stands on the walker's goal, or has come as near to it as it could. A generous test without
+ * branches rules out nearly all. */
+static ALWAYS_INLINE bool takes_goal(const avoider *self, const encounter *met)
+{
+    vec2 goal = self->state->goal, to_its_goal = vec2_between(met->other->goal, goal);
+    vec2 to_it = vec2_between(vec2_add(self->position, met->offset), goal);
+    bool is_near = least_of(vec2_dot(to_its_goal, to_its_goal), vec2_dot(to_it, to_it)) <= 2 * met->radii * met->radii;
+    return both(is_near, self->body->flags & ~met->other->flags & NEIGHBOUR_WALKS) && stands_at_goal(self, met);
 }
 
 /* Those that queue behind each other keep their distance however long it takes. Those that block each other slowly
@@ -117,11 +142,11 @@ static vec2 step_aside(const avoider *self, const encounter *met, vec2 normal)
     return vec2_scaled((vec2){-heading.y, heading.x}, vec2_cross(heading, normal) > 0 ? -0.5F : 0.5F);
 }
 
-static void touch(const avoider *self, const encounter *met, bool yields, surroundings *found)
+static void touch(const avoider *self, const encounter *met, surroundings *found)
 {
     const neighbour *other = met->other;
     vec2 normal = direction_to(self, met);
-    float core = yields ? core_of(self, met) : 1;
+    float core = other->flags & NEIGHBOUR_GIVES_WAY && !met->at_goal ? core_of(self, met) : 1;
     float gap = met->distance - met->radii * core, receding = most_of(vec2_dot(other->velocity, normal), 0);
     float share = other->flags & NEIGHBOUR_GIVES_WAY ? 0.5F : 1;
     /* Those that were put inside each other must be free to part in any direction. */
@@ -141,20 +166,10 @@ static void touch(const avoider *self, const encounter *met, bool yields, surrou
     found->push = vec2_add(found->push, step_aside(self, met, normal));
 }
 
-static void dodge_block(survey *run)
-{
-    encounter_block *block = &run->block;
-    for (uint32_t i = run->count; i < KERNEL_WIDTH && run->count > 2; i++)
-        block->x[i] = block->y[i] = block->closing_x[i] = block->closing_y[i] = block->room[i] = block->share[i] = 0;
-    (run->count > 2 ? run->self->all->kernels : &scalar_motion_kernels)->dodge(block, run->count, HORIZON);
-    for (uint32_t i = 0; i < run->count; i++)
-        run->found->dodge = vec2_add(run->found->dodge, (vec2){block->dodge_x[i], block->dodge_y[i]});
-    run->count = 0;
-}
-
 static bool is_in_lane(const survey *run, const encounter *met)
 {
-    return vec2_dot(met->offset, run->way) > 0 && fabsf(vec2_cross(run->way, met->offset)) < met->radii * LANE_WIDTH;
+    return both(vec2_dot(met->offset, run->way) > 0,
+                fabsf(vec2_cross(run->way, met->offset)) < met->radii * LANE_WIDTH);
 }
 
 /* A walker keeps its distance from the one that it follows. Otherwise a queue would press on its head, and leave no
@@ -171,14 +186,18 @@ static void follow(survey *run, const encounter *met)
     run->found->most_speed = least_of(run->found->most_speed, most_of(speed, run->self->radius * LEAST_QUEUE_SPEED));
 }
 
-static float share_of_dodge(const avoider *self, const neighbour *other, bool goes_along)
+static bool goes_along(const avoider *self, const neighbour *other)
 {
-    if (!(other->flags & NEIGHBOUR_GIVES_WAY && other->flags & NEIGHBOUR_WALKS))
-        return 1;
-    if (!goes_along)
-        return SHARED_EFFORT;
+    return vec2_dot(self->wish, other->heading) > 0;
+}
+
+static float share_of_dodge(const avoider *self, const neighbour *other)
+{
     /* With equal shares, the dodges of a walker between two that close in on it would cancel out. */
-    return OVERTAKING_EFFORT + (self->body->rank < other->rank ? RANK_EFFORT : -RANK_EFFORT);
+    static const float shares[] = {1, SHARED_EFFORT, OVERTAKING_EFFORT - RANK_EFFORT, OVERTAKING_EFFORT + RANK_EFFORT};
+    bool shared = both(other->flags & NEIGHBOUR_GIVES_WAY, other->flags & NEIGHBOUR_WALKS);
+    bool overtakes = both(shared, goes_along(self, other));
+    return shares[shared + overtakes + both(overtakes, self->body->rank < other->rank)];
 }
 
 /* Where two cannot pass, the one of lower rank backs away in front of the other until there is room. */
@@ -197,34 +216,45 @@ static vec2 way_of_retreat(const avoider *self, const encounter *met)
     return vec2_scaled(vec2_between(normal, aside), self->speed * RETREAT_SPEED);
 }
 
-/* Notes an encounter that lies ahead, unless the walker's corridor ends before it. */
-static void foresee(survey *run, const encounter *met)
+static void share_lane(survey *run, const encounter *met)
 {
-    const avoider *self = run->self;
-    const neighbour *other = met->other;
-    bool goes_along = vec2_dot(self->wish, other->heading) > 0;
-    if (other->flags & NEIGHBOUR_WALKS && is_in_lane(run, met)) {
-        if (goes_along)
-            follow(run, met);
-        else if (run->may_retreat && must_back_away(self, met))
-            run->retreat = way_of_retreat(self, met);
-        else
-            run->oncoming++;
+    if (goes_along(run->self, met->other))
+        follow(run, met);
+    else if (run->may_retreat && must_back_away(run->self, met))
+        run->retreat = way_of_retreat(run->self, met);
+    else
+        run->oncoming++;
+}
+
+/* Whether the walker closes in on the other, unless that stands beyond the end of its corridor. */
+static bool lies_ahead(const avoider *self, const encounter *met)
+{
+    vec2 velocity = met->other->velocity;
+    bool is_beyond = both(both(velocity.x == 0, velocity.y == 0), met->distance - met->radii > self->rest);
+    return both(vec2_dot(vec2_between(velocity, self->wish), met->offset) > 0, !is_beyond);
+}
+
+static vec2 dodge_all(const avoider *self, const shortlist *ahead)
+{
+    vec2 dodge = {0};
+    for (uint32_t first = 0; first < ahead->count; first += KERNEL_WIDTH) {
+        uint32_t count = ahead->count - first < KERNEL_WIDTH ? ahead->count - first : KERNEL_WIDTH;
+        encounter_block block = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            const encounter *met = ahead->items[first + i];
+            vec2 closing = vec2_between(met->other->velocity, self->wish);
+            block.x[i] = met->offset.x;
+            block.y[i] = met->offset.y;
+            block.closing_x[i] = closing.x;
+            block.closing_y[i] = closing.y;
+            block.room[i] = met->radii * PASSING_ROOM;
+            block.share[i] = share_of_dodge(self, met->other);
+        }
+        self->all->kernels->dodge(&block, count, HORIZON);
+        for (uint32_t i = 0; i < count; i++)
+            dodge = vec2_add(dodge, (vec2){block.dodge_x[i], block.dodge_y[i]});
     }
-    vec2 closing = vec2_between(other->velocity, self->wish);
-    if (vec2_dot(closing, met->offset) <= 0 ||
-        (vec2_is_zero(other->velocity) && met->distance - met->radii > self->rest))
-        return;
-    encounter_block *block = &run->block;
-    uint32_t i = run->count++;
-    block->x[i] = met->offset.x;
-    block->y[i] = met->offset.y;
-    block->closing_x[i] = closing.x;
-    block->closing_y[i] = closing.y;
-    block->room[i] = met->radii * PASSING_ROOM;
-    block->share[i] = share_of_dodge(self, other, goes_along);
-    if (run->count == KERNEL_WIDTH)
-        dodge_block(run);
+    return dodge;
 }
 
 /* Beyond this gap between their edges, two cannot meet within the step. */
@@ -233,10 +263,9 @@ static float contact_gap(const avoider *self)
     return 2 * self->speed * self->period;
 }
 
-static void touch_if_near(const avoider *self, const encounter *met, bool at_goal, surroundings *found)
+static bool is_in_reach(const avoider *self, const encounter *met)
 {
-    if (met->distance < met->radii + contact_gap(self))
-        touch(self, met, met->other->flags & NEIGHBOUR_GIVES_WAY && !at_goal, found);
+    return met->distance < met->radii + contact_gap(self);
 }
 
 void avoidance_feel(const avoider *self, surroundings *found)
@@ -246,8 +275,40 @@ void avoidance_feel(const avoider *self, surroundings *found)
                    &near);
     for (uint32_t i = 0; i < near.count; i++) {
         encounter met = meet(self, near.items[i]);
-        touch_if_near(self, &met, takes_goal(self, &met), found);
+        met.at_goal = takes_goal(self, &met);
+        if (is_in_reach(self, &met))
+            touch(self, &met, found);
     }
+}
+
+static void survey_neighbours(survey *run, const near_list *near, float seconds)
+{
+    const avoider *self = run->self;
+    encounter all[MOST_NEIGHBOURS];
+    shortlist in_reach, in_lane, ahead;
+    in_reach.count = in_lane.count = ahead.count = 0;
+    bool goal_is_taken = false, has_company = false;
+    for (uint32_t i = 0; i < near->count; i++) {
+        encounter met = meet(self, near->items[i]);
+        met.at_goal = takes_goal(self, &met);
+        all[i] = met;
+        goal_is_taken |= both(met.at_goal, met.distance < met.radii * GOAL_RANGE);
+        float closing = vec2_dot(vec2_between(met.other->velocity, self->body->velocity), met.offset);
+        float reach = (closing + fabsf(closing)) / 2 + met.distance * self->speed * SURPRISE;
+        has_company |= (met.distance - met.radii) * met.distance <= reach * seconds;
+        /* It walks round the outer ones of those at its goal, or they would form a line. */
+        bool avoids = !both(met.at_goal, self->rest <= met.radii * GOAL_RANGE);
+        add_if(&in_reach, &all[i], is_in_reach(self, &met));
+        add_if(&in_lane, &all[i], both(met.other->flags & NEIGHBOUR_WALKS, is_in_lane(run, &met)));
+        add_if(&ahead, &all[i], both(avoids, lies_ahead(self, &met)));
+    }
+    run->found->goal_is_taken = goal_is_taken;
+    run->found->has_company = has_company;
+    for (uint32_t i = 0; i < in_reach.count; i++)
+        touch(self, in_reach.items[i], run->found);
+    for (uint32_t i = 0; i < in_lane.count; i++)
+        share_lane(run, in_lane.items[i]);
+    run->found->dodge = dodge_all(self, &ahead);
 }
 
 void avoidance_look_ahead(const avoider *self, float seconds, surroundings *found)
@@ -264,29 +325,10 @@ void avoidance_look_ahead(const avoider *self, float seconds, surroundings *foun
     found->has_company = found->backs_away = false;
     if (!near.count)
         return;
-    survey run;
-    run.self = self;
-    run.found = found;
-    run.count = run.oncoming = 0;
-    run.retreat = (vec2){0};
-    run.may_retreat = near.count <= MOST_WITH_RETREAT && !was_in_throng;
-    run.way = vec2_unit(self->wish);
-    for (uint32_t i = 0; i < near.count; i++) {
-        encounter met = meet(self, near.items[i]);
-        bool at_goal = takes_goal(self, &met);
-        touch_if_near(self, &met, at_goal, found);
-        found->goal_is_taken |= at_goal && met.distance < met.radii * GOAL_RANGE;
-        float closing = vec2_dot(vec2_between(met.other->velocity, self->body->velocity), met.offset);
-        float reach = most_of(closing, 0) + met.distance * self->speed * SURPRISE;
-        found->has_company |= (met.distance - met.radii) * met.distance <= reach * seconds;
-        /* It walks round the outer ones of those at its goal, or they would form a line. */
-        if (!at_goal || self->rest > met.radii * GOAL_RANGE)
-            foresee(&run, &met);
-    }
+    survey run = {self, found, vec2_unit(self->wish), .may_retreat = near.count <= MOST_WITH_RETREAT && !was_in_throng};
+    survey_neighbours(&run, &near, seconds);
     if (found->is_in_throng)
         found->most_speed = least_of(found->most_speed, self->radius * THRONG_SPEED);
-    if (run.count)
-        dodge_block(&run);
     /* Everybody keeps to the same side of an oncoming crowd, so that two crowds form two lanes. */
     if (run.oncoming > 1)
         found->dodge = vec2_add_scaled(found->dodge, (vec2){self->wish.y, -self->wish.x},

@@ -13,11 +13,22 @@ AVX2 static uint32_t lanes_in_layer(const uint32_t *layers, uint32_t layer)
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(same));
 }
 
+/* Appends the discs whose bits are set, of four from `first`. It may write four items. */
+AVX2 static uint32_t append_four(uint32_t *items, uint32_t count, uint32_t first, uint32_t bits)
+{
+    static const uint32_t lanes[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+                                          {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    __m128i discs = _mm_add_epi32(_mm_loadu_si128((const __m128i *)lanes[bits]), _mm_set1_epi32((int)first));
+    _mm_storeu_si128((__m128i *)(items + count), discs);
+    return count + (uint32_t)__builtin_popcount(bits);
+}
+
 AVX2 static void find_near(const disc_columns *discs, uint32_t first, uint32_t end, const disc_probe *probe,
                            near_list *found)
 {
     uint32_t count = found->count;
-    for (uint32_t i = first; i < end && count <= MOST_NEIGHBOURS; i += KERNEL_WIDTH) {
+    /* An empty row takes one round as well, which is cheaper than a branch that goes either way. */
+    for (uint32_t i = first, stop = end + (end == first); i < stop && count <= MOST_NEIGHBOURS; i += KERNEL_WIDTH) {
         __m256 x = _mm256_loadu_ps(discs->x + i) - probe->point.x, y = _mm256_loadu_ps(discs->y + i) - probe->point.y;
         __m256 limit = _mm256_loadu_ps(discs->radius + i) + probe->range;
         __m256 rise = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), _mm256_loadu_ps(discs->height + i) - probe->height);
@@ -26,10 +37,12 @@ AVX2 static void find_near(const disc_columns *discs, uint32_t first, uint32_t e
             _mm256_and_ps(_mm256_cmp_ps(x * x + y * y, limit * limit, _CMP_LT_OQ), on_floor));
         if (discs->layer)
             near &= lanes_in_layer(discs->layer + i, probe->layer);
-        near &= end - i < KERNEL_WIDTH ? (1U << (end - i)) - 1 : UINT32_MAX;
-        near &= probe->own_disc - i < KERNEL_WIDTH ? ~(1U << (probe->own_disc - i)) : UINT32_MAX;
-        for (; near; near &= near - 1)
-            found->items[count++] = i + (uint32_t)__builtin_ctz(near);
+        __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+        __m256i others = _mm256_andnot_si256(_mm256_cmpeq_epi32(_mm256_set1_epi32((int)(probe->own_disc - i)), lanes),
+                                             _mm256_cmpgt_epi32(_mm256_set1_epi32((int)(end - i)), lanes));
+        near &= (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(others));
+        count = append_four(found->items, count, i, near & 0xF);
+        count = append_four(found->items, count, i + 4, near >> 4);
     }
     found->count = count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS + 1 : count;
 }

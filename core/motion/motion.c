@@ -167,8 +167,9 @@ static bool fill_grid(const sim *world)
         discs.half_height[disc] = actors->bodies[slot].half_height;
         if (discs.layer)
             discs.layer[disc] = actor_layer(world, slot);
+        vec2 goal = body->flags & NEIGHBOUR_SETTLED ? all->walkers.items[slot].state.goal : (vec2){0};
         all->grid.neighbours.items[disc] =
-            (neighbour){body->velocity, body->heading, slot, body->flags, body->impatience, body->rank};
+            (neighbour){body->velocity, body->heading, goal, slot, body->flags, body->impatience, body->rank};
     }
     return true;
 }
@@ -178,6 +179,16 @@ static const uint32_t *slots_of_job(const struct crowd *all, uint32_t job, const
     uint32_t first = job * WALKERS_PER_JOB, left = all->stepping.count - first;
     *end = all->stepping.items + first + (left < WALKERS_PER_JOB ? left : WALKERS_PER_JOB);
     return all->stepping.items + first;
+}
+
+static void prefetch_step(const sim *world, uint32_t slot)
+{
+    const struct crowd *all = world->crowd;
+    for (size_t at = 0; at < sizeof(walker); at += LINE_BYTES)
+        prefetch_at(&all->walkers.items[slot], at);
+    if (all->moved_by_copse && all->discs.items[slot] != NO_CELL)
+        grid_prefetch(&all->grid, all->discs.items[slot], world->actors.positions.horizontal[slot],
+                      actor_layer(world, slot));
 }
 
 static void step_job(void *data, uint32_t job, uint32_t worker)
@@ -190,8 +201,8 @@ static void step_job(void *data, uint32_t job, uint32_t worker)
     setting.output = &output;
     setting.worker = worker;
     for (const uint32_t *end, *slot = slots_of_job(all, job, &end); slot < end; slot++) {
-        for (size_t at = 0; slot + WALKER_LEAD < end && at < sizeof(walker); at += LINE_BYTES)
-            prefetch_at(&all->walkers.items[slot[WALKER_LEAD]], at);
+        if (end - slot > WALKER_LEAD)
+            prefetch_step(setting.world, slot[WALKER_LEAD]);
         walking_step(&setting, *slot);
         crowd_note_change(all, *slot);
     }

@@ -1,7 +1,5 @@
 #include "core/motion/neighbour_grid.h"
 
-#include "core/base/hints.h"
-
 #include <string.h>
 
 enum { RADII_PER_CELL = 12, MOST_SIDE = 4096 };
@@ -83,8 +81,6 @@ bool grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, d
         find_within(grid, kernels, &probe, found);
     }
     found->count = found->count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS : found->count;
-    for (uint32_t i = 0; i < found->count; i++)
-        prefetch(&grid->neighbours.items[found->items[i]]);
     return narrows;
 }
 

@@ -6,6 +6,7 @@
 #define CORE_MOTION_NEIGHBOUR_GRID_H
 
 #include "core/base/array.h"
+#include "core/base/hints.h"
 #include "core/motion/kernels.h"
 
 enum neighbour_flag {
@@ -19,6 +20,7 @@ enum neighbour_flag {
 
 typedef struct neighbour {
     vec2 velocity, heading; /* What it did in the last step, and what it meant to do. */
+    vec2 goal;              /* With NEIGHBOUR_SETTLED, that of its last move_to. */
     uint32_t slot;
     uint8_t flags;
     uint8_t impatience; /* From 0 to MOST_IMPATIENCE. It grows while it makes no headway. */
@@ -80,6 +82,25 @@ void grid_arrange(neighbour_grid *grid);
 static inline uint32_t grid_place(neighbour_grid *grid, uint32_t cell)
 {
     return grid->ends.items[cell + 1]++;
+}
+
+/* Starts to fetch what a search round that disc reads first: its own cell, and where the rows beside it begin. */
+static inline void grid_prefetch(const neighbour_grid *grid, uint32_t disc, vec2 point, uint32_t layer)
+{
+    const disc_columns *discs = &grid->discs;
+    prefetch(discs->x + disc);
+    prefetch(discs->y + disc);
+    prefetch(discs->radius + disc);
+    prefetch(discs->height + disc);
+    prefetch(discs->half_height + disc);
+    prefetch_at(grid->neighbours.items + disc, -(size_t)LINE_BYTES);
+    prefetch_at(grid->neighbours.items + disc, 0);
+    prefetch_at(grid->neighbours.items + disc, LINE_BYTES);
+    uint32_t mask = grid->side - 1, row = grid_line(grid, point.y) + grid_row_shift(layer);
+    const uint32_t *column = grid->ends.items + ((grid_line(grid, point.x) + grid_column_shift(layer)) & mask);
+    prefetch(column + (size_t)((row - 1) & mask) * grid->side);
+    prefetch(column + (size_t)(row & mask) * grid->side);
+    prefetch(column + (size_t)((row + 1) & mask) * grid->side);
 }
 
 /* Finds the discs that the probe meets. If those are too many it narrows its range, though not below `least_range`, and
