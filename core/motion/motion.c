@@ -9,6 +9,7 @@ enum {
     LONGEST_STEP_MICROS = 51000, /* A longer tick is cut into steps, or walkers would pass through each other. */
     MOST_STEPS = 64,
     WALKER_LEAD = 4, /* How many steps ahead a walker is fetched. */
+    DISC_LEAD = 16,  /* Likewise for its place in the grid, while that is filled. */
     NUDGE_RADII = 2, /* The game may move a walker this far without costing it its path and its velocity. */
 };
 
@@ -154,12 +155,17 @@ static bool fill_grid(const sim *world)
                                                              actor_layer(world, slot))
                                                 : NO_CELL;
     grid_arrange(&all->grid);
+    for (uint32_t slot = 0; slot < slots; slot++)
+        if (cells[slot] != NO_CELL)
+            cells[slot] = grid_place(&all->grid, cells[slot]);
     const disc_columns discs = all->grid.discs;
     for (uint32_t slot = 0; slot < slots; slot++) {
+        if (slots - slot > DISC_LEAD && cells[slot + DISC_LEAD] != NO_CELL)
+            grid_prefetch_disc(&all->grid, cells[slot + DISC_LEAD]);
         if (cells[slot] == NO_CELL)
             continue;
         const mover *body = &all->movers.items[slot];
-        uint32_t disc = cells[slot] = grid_place(&all->grid, cells[slot]);
+        uint32_t disc = cells[slot];
         discs.x[disc] = positions[slot].x;
         discs.y[disc] = positions[slot].y;
         discs.radius[disc] = actors->bodies[slot].radius;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { RADII_PER_CELL = 12, MOST_SIDE = 4096 };
+enum { RADII_PER_CELL = 12, MOST_SIDE = 4096, NEIGHBOUR_LINES = 3 };
 
 bool grid_begin(neighbour_grid *grid, uint32_t most_discs, float usual_radius, bool has_layers)
 {
@@ -61,6 +61,13 @@ static void find_within(const neighbour_grid *grid, const motion_kernels *kernel
     uint32_t end = column + columns < side ? column + columns : side, wrapped = column + columns - end;
     const uint32_t *large = grid->ends.items + (size_t)side * side;
     found->count = 0;
+    /* The rows lie far apart in memory, so all are asked for before the first is read. */
+    for (uint32_t i = 0; i < rows; i++) {
+        uint32_t first = grid->ends.items[(size_t)((row + i) & (side - 1)) * side + column];
+        grid_prefetch_disc(grid, first);
+        for (size_t line = 1; line <= NEIGHBOUR_LINES; line++)
+            prefetch_at(grid->neighbours.items + first, line * LINE_BYTES);
+    }
     if (large[0] != large[1])
         kernels->find_near(&grid->discs, large[0], large[1], probe, found);
     for (; rows; rows--, row = (row + 1) & (side - 1)) {

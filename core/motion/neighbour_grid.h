@@ -84,8 +84,7 @@ static inline uint32_t grid_place(neighbour_grid *grid, uint32_t cell)
     return grid->ends.items[cell + 1]++;
 }
 
-/* Starts to fetch what a search round that disc reads first: its own cell, and where the rows beside it begin. */
-static inline void grid_prefetch(const neighbour_grid *grid, uint32_t disc, vec2 point, uint32_t layer)
+static inline void grid_prefetch_disc(const neighbour_grid *grid, uint32_t disc)
 {
     const disc_columns *discs = &grid->discs;
     prefetch(discs->x + disc);
@@ -93,8 +92,14 @@ static inline void grid_prefetch(const neighbour_grid *grid, uint32_t disc, vec2
     prefetch(discs->radius + disc);
     prefetch(discs->height + disc);
     prefetch(discs->half_height + disc);
+    prefetch(grid->neighbours.items + disc);
+}
+
+/* Starts to fetch what a search round that disc reads first: its own cell, and where the rows beside it begin. */
+static inline void grid_prefetch(const neighbour_grid *grid, uint32_t disc, vec2 point, uint32_t layer)
+{
+    grid_prefetch_disc(grid, disc);
     prefetch_at(grid->neighbours.items + disc, -(size_t)LINE_BYTES);
-    prefetch_at(grid->neighbours.items + disc, 0);
     prefetch_at(grid->neighbours.items + disc, LINE_BYTES);
     uint32_t mask = grid->side - 1, row = grid_line(grid, point.y) + grid_row_shift(layer);
     const uint32_t *column = grid->ends.items + ((grid_line(grid, point.x) + grid_column_shift(layer)) & mask);
