@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { AGENTS = 10000, NEARBY_METRES = 30 };
+enum { AGENTS = 10000, TICKS = 900, NEARBY_METRES = 30 };
 #define ARRIVAL_METRES (0.05F + 1.1F * RADIUS) /* As move_to has it by default. */
 #define ACCELERATION 20.48F                    /* Likewise. */
 
@@ -20,7 +20,7 @@ static const char *const TREE =
 typedef struct errand {
     uint64_t random;
     vec3 goal;
-    float rest;           /* Seconds to wait before it sets out. */
+    float rest;           /* Seconds to wait at the goal. */
     uint32_t sets_out_at; /* For the peer: a tick, or 0 while it walks. */
 } errand;
 
@@ -84,8 +84,8 @@ static void tick_peer(const town *level, detour_crowd *peer, vec3 *positions, ta
             continue;
         own->done++;
         detour_crowd_send(peer, i, NULL);
-        draw_errand(level, each);
         each->sets_out_at = tick + 1 + (uint32_t)(each->rest * TICKS_A_SECOND);
+        draw_errand(level, each);
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-enum { TOWN_SIDE = 800, TICKS = 900, WARM_UP_TICKS = 60, TICKS_A_SECOND = 30 };
+enum { TOWN_SIDE = 800, WARM_UP_TICKS = 60, TICKS_A_SECOND = 30 };
 #define RADIUS 0.34F
 #define WALKING_SPEED 3.0F
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 enum { PLAYERS = 200, PACK = 5, BLOCK_METRES = 40, SHORTEST_ACTION = 10, LONGEST_ACTION = 60 };
+enum { TICKS = WARM_UP_TICKS + 600, LEAST_PAUSE_MICROS = 2000 };
 #define RUNNING_SPEED 5.0F
 
 static const char *const TREE =
@@ -101,6 +102,13 @@ static void read_events(hunt *run, uint32_t tick)
     }
 }
 
+/* For the rest of the frame. After one that overran, the pause is still long enough for the daemon to fall asleep. */
+static void pause_after(double frame_began)
+{
+    double rest = frame_began + (double)MICROS_PER_SECOND / TICKS_A_SECOND - now_micros();
+    usleep((useconds_t)fmax(rest, LEAST_PAUSE_MICROS));
+}
+
 static json_t *phases_in(const json_t *status)
 {
     return json_object_get(json_array_get(json_object_get(status, "worlds"), 0), "phase_seconds");
@@ -115,10 +123,11 @@ double bench_wolves(const town *level, const char *name, uint32_t wolves, uint32
     uint64_t random = 1;
     add_players(&run, &random);
     add_packs(&run, level, wolves, &random);
+    double began = now_micros();
     for (uint32_t tick = 1; tick <= TICKS; tick++) {
         move_players(&run);
-        usleep(MICROS_PER_SECOND / TICKS_A_SECOND);
-        double began = now_micros();
+        pause_after(began);
+        began = now_micros();
         send_inputs(&run, tick);
         world_tick(game);
         read_events(&run, tick);
