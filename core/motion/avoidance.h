@@ -48,7 +48,7 @@ void avoidance_look_ahead(const avoider *self, float seconds, surroundings *foun
 vec2 avoidance_constrain(const surroundings *found, vec2 velocity);
 /* How much of the velocity keeps to them, from 0 to 1. */
 float avoidance_allowed_share(const surroundings *found, vec2 velocity);
-/* For an actor that the game has moved: wakes those that it touches. */
+/* For an actor that the game has moved, added or resized: wakes those that it touches. */
 void avoidance_wake_touched(const avoider *self);
 
 #endif

@@ -86,13 +86,15 @@ void crowd_destroy(struct crowd *all)
 void crowd_reset_slot(sim *world, uint32_t slot)
 {
     struct crowd *all = world->crowd;
-    if (slot >= all->movers.count) {
-        world->broken |= !crowd_reach(world);
+    if (slot >= all->movers.count && !crowd_reach(world)) {
+        world->broken = true;
         return;
     }
     all->moved_by_copse -= all->movers.items[slot].motion != MOTION_GAME;
     ARRAY_FREE(all->walkers.items[slot].corridor);
     begin_slot(world, slot);
+    if (all->moved_by_copse && !bits_has(world->actors.empty, slot))
+        crowd_wake(all, slot); /* Its step wakes those on whom it was put. */
 }
 
 void crowd_lose_footings(sim *world)
@@ -204,13 +206,14 @@ bool sim_set_motion(sim *world, actor_ref actor, const sim_motion *given, error 
 
 void sim_refit_motion(sim *world, actor_ref actor)
 {
+    if (world->crowd)
+        crowd_wake(world->crowd, actor.slot); /* It may have grown into others. */
     walker *own = crowd_walker(world, actor.slot);
     if (!own)
         return;
     own->state.dodge = (vec2){0};
     own->state.flags &= (uint16_t)~WALKER_QUEUES;
     walker_lose_footing(own);
-    crowd_wake(world->crowd, actor.slot);
     crowd_wake_agent(world, actor.slot);
 }
 

@@ -427,7 +427,7 @@ static bool step_walker(step *run)
 static bool step_game_actor(step *run)
 {
     const struct crowd *all = run->world->crowd;
-    if (all->moved_by_copse && run->self.radius > 0 && !vec2_is_zero(run->body->velocity))
+    if (all->moved_by_copse && run->self.radius > 0)
         avoidance_wake_touched(&run->self);
     if (run->state->flags & WALKER_FACES)
         raise_flag(&all->awake.items[run->self.slot]);

@@ -39,16 +39,21 @@ static void push_level(const scene *play, const char *level)
 }
 
 /* The tree `t` is that one task, with the keys Goal and Other. */
-static void begin(scene *play, const char *task)
+static void begin_with(scene *play, game connected, const char *task)
 {
-    *play = (scene){.playing.daemon = daemon_start(NULL)};
-    play->playing.client = daemon_connect(play->playing.daemon, "game");
+    *play = (scene){.playing = connected};
     push_level(play, LEVELS "keep.obj --settings " LEVELS "keep.yaml");
     must_push(play->playing.client,
               formatted("{tree: t, unit: m, blackboard: {Goal: vector, Other: actor, Way: rotator},"
                         " root: {type: sequence, children: [%s]}}",
                         task));
     play->world = play->playing.world = attach(play->playing.client, WORLD);
+}
+
+static void begin(scene *play, const char *task)
+{
+    test_daemon *daemon = daemon_start(NULL);
+    begin_with(play, (game){.daemon = daemon, .client = daemon_connect(daemon, "game")}, task);
 }
 
 #define WALK "{type: move_to, key: Goal}"
@@ -239,6 +244,63 @@ static void a_standing_actor_makes_room_unless_the_game_moves_it(void)
     CHECK(through->result == COPSE_SUCCESS && round->result == COPSE_SUCCESS && polite->position.y > 16);
 }
 
+static void a_standing_actor_makes_room_for_one_that_the_game_spawns_teleports_or_enlarges(void)
+{
+    scene play;
+    begin(&play, WALK);
+    const copse_vec3 spawn = {10, 5, 0}, far_off = {-10, -5, 0};
+    const body *first = add_body(&play, (copse_vec3){10.2F, 5, 0}, COPSE_MOTION_COPSE);
+    const body *second = add_body(&play, (copse_vec3){-10.2F, -5, 0}, COPSE_MOTION_COPSE);
+    play_for(&play, 1);
+    copse_actor player;
+    MUST(play.world,
+         copse_add_actor(play.world, &(copse_actor_def){sizeof(copse_actor_def), .id = 9, .position = spawn}, &player));
+    play_for(&play, 1);
+    CHECK(flat_distance(first->position, spawn) > 0.6F);
+    MUST(play.world, copse_set_position(play.world, player, far_off));
+    play_for(&play, 1);
+    CHECK(flat_distance(second->position, far_off) > 0.6F);
+    MUST(play.world, copse_set_size(play.world, player, 1.5F, 1));
+    play_for(&play, 2);
+    CHECK(flat_distance(second->position, far_off) > 1.7F);
+}
+
+static void obey_for(scene *play, double seconds, double dt)
+{
+    for (long i = lround(seconds / dt); i > 0; i--) {
+        step(play, dt);
+        for (body *self = play->bodies; self < play->bodies + play->count; self++) {
+            self->position.x += self->velocity.x * (float)dt;
+            self->position.y += self->velocity.y * (float)dt;
+        }
+        MUST(play->world, copse_set_positions(play->world, 0, play->count, &play->bodies->position.x, sizeof(body)));
+    }
+}
+
+static void steered_actors_spread_out_and_bear_teleports_and_long_ticks(void)
+{
+    enum { ACTORS = 30 };
+    scene play;
+    begin(&play, WALK);
+    for (int i = 0; i < ACTORS; i++)
+        add_body(&play, (copse_vec3){11, 5, 0}, COPSE_MOTION_STEER);
+    obey_for(&play, 6, DT);
+    uint32_t close_pairs = 0;
+    for (int i = 0; i < ACTORS; i++)
+        for (int j = 0; j < i; j++)
+            close_pairs += flat_distance(play.bodies[i].position, play.bodies[j].position) < 0.6F;
+    CHECK_INT(close_pairs, 0);
+    const copse_vec3 goal = {-10, -8, 0};
+    body *moved = send(&play, &play.bodies[0], goal), *lost = send(&play, &play.bodies[1], goal);
+    obey_for(&play, 0.5, DT);
+    moved->position = (copse_vec3){10, -8, 0};
+    lost->position = (copse_vec3){500, 500, 0};
+    obey_for(&play, 15, 0.5);
+    CHECK(moved->result == COPSE_SUCCESS && is_at(moved, goal));
+    CHECK_TEXT(copse_move_failure_name(lost->failure), "off_mesh");
+    CHECK(lost->velocity.x == 0 && lost->velocity.y == 0);
+}
+
 static void of_two_on_a_plank_one_backs_off(void)
 {
     scene play;
@@ -410,6 +472,69 @@ static void a_new_driver_reads_every_pose(void)
     CHECK(position.x == self->position.x && position.x > 9);
 }
 
+static void disconnect(void *client)
+{
+    copse_disconnect(client);
+}
+
+static void begin_over_tcp(scene *play, const char *task)
+{
+    const char *client_key = key_make("game", key_make("copsed", NULL));
+    game remote = {.daemon = daemon_start(formatted("listen: tcp://127.0.0.1:*\nkey_file: copsed.key\n"
+                                                    "clients: [{name: game, key: %s, access: full}]",
+                                                    client_key))};
+    copse_client_def def = {
+        .size = sizeof def, .endpoint = daemon_tcp_endpoint(remote.daemon), .key_file = key_path("game")};
+    REQUIRE(copse_connect(&def, &remote.client) == COPSE_OK);
+    suite_defer(disconnect, remote.client);
+    begin_with(play, remote, task);
+}
+
+static bool is_same(copse_vec3 a, copse_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static bool has_same_pose(const body *a, const body *b)
+{
+    return is_same(a->position, b->position) && is_same(a->velocity, b->velocity) && is_same(a->facing, b->facing);
+}
+
+static void poses_over_tcp_are_the_local_ones_whether_read_whole_or_as_changes(void)
+{
+    enum { WALKERS = 6, TELEPORT_TICK = 10 };
+    scene both[2], *local = both, *remote = both + 1;
+    begin(local, WALK);
+    begin_over_tcp(remote, WALK);
+    for (scene *play = both; play < both + 2; play++) {
+        for (int i = 0; i < WALKERS; i++)
+            add_walker(play, (copse_vec3){8, 2 + (float)i, 0}, (copse_vec3){13, 7 - (float)i, 0});
+        send(play, add_body(play, (copse_vec3){13, -5, 0}, COPSE_MOTION_STEER), (copse_vec3){8, -5, 0});
+    }
+    uint32_t wrong = 0;
+    for (int tick = 0; tick < 120; tick++) {
+        for (scene *play = both; play < both + 2; play++) {
+            if (tick == TELEPORT_TICK)
+                MUST(play->world, copse_set_positions(play->world, 0, 1, (float[]){8, 0, 0}, sizeof(copse_vec3)));
+            step(play, DT);
+        }
+        body whole[WALKERS + 1] = {[WALKERS].position = {13, -5, 0}}; /* The game keeps that one. */
+        copse_pose_arrays poses = {.size = sizeof poses,
+                                   .count = WALKERS + 1,
+                                   .positions = {&whole->position.x, sizeof(body)},
+                                   .velocities = {&whole->velocity.x, sizeof(body)},
+                                   .facings = {&whole->facing.x, sizeof(body)}};
+        MUST(remote->world, copse_get_poses(remote->world, &poses));
+        for (int i = 0; i <= WALKERS; i++)
+            wrong +=
+                !has_same_pose(&remote->bodies[i], &local->bodies[i]) || !has_same_pose(&whole[i], &local->bodies[i]);
+    }
+    CHECK_INT(wrong, 0);
+    CHECK_INT(count_results(remote, COPSE_SUCCESS), WALKERS);
+    CHECK(remote->bodies[WALKERS].velocity.x < -1); /* The game has not obeyed, so it is still told to go. */
+    CHECK_INT(copse_changed_slots(remote->world).count, 0);
+}
+
 /* ---- Facing ---- */
 
 static void face_turns_at_the_turn_rate_or_tells_the_game_the_way(void)
@@ -475,13 +600,16 @@ TEST_MAIN(TEST(a_walker_takes_the_tasks_speed_faces_its_way_and_then_costs_nothi
           TEST(a_link_is_crossed_in_a_straight_line_even_if_the_move_ends),
           TEST(a_steered_actor_moves_only_if_the_game_obeys), TEST(a_direct_move_stops_at_a_wall_and_is_stuck),
           TEST(a_long_tick_is_as_safe_as_many_short_ones), TEST(a_standing_actor_makes_room_unless_the_game_moves_it),
-          TEST(of_two_on_a_plank_one_backs_off), TEST(a_hundred_on_one_point_spread_out_and_come_to_rest),
+          TEST(a_standing_actor_makes_room_for_one_that_the_game_spawns_teleports_or_enlarges),
+          TEST(steered_actors_spread_out_and_bear_teleports_and_long_ticks), TEST(of_two_on_a_plank_one_backs_off),
+          TEST(a_hundred_on_one_point_spread_out_and_come_to_rest),
           TEST(all_who_share_a_goal_succeed_as_near_as_they_can),
           TEST(a_gate_that_closes_on_a_crowd_lets_nobody_in_and_traps_nobody),
           TEST(a_teleport_gets_a_new_path_or_a_failure_that_says_why),
           TEST(walkers_go_on_over_a_mesh_that_replaces_theirs), TEST(a_pause_holds_a_walker_and_a_slow_pace_does_not),
           TEST(a_slow_pace_makes_an_agent_look_less_often), TEST(an_exported_walker_keeps_its_stride),
           TEST(an_actors_info_has_its_last_pose), TEST(a_new_driver_reads_every_pose),
+          TEST(poses_over_tcp_are_the_local_ones_whether_read_whole_or_as_changes),
           TEST(face_turns_at_the_turn_rate_or_tells_the_game_the_way),
           TEST(the_service_faces_an_actor_or_a_rotator_while_it_walks), TEST(bad_settings_and_strides_are_refused),
           TEST(show_top_and_the_metrics_know_of_motion))
