@@ -102,7 +102,7 @@ const sense_def *setup_add_sense(node_setup *setup, sense_def def)
     sense_def *kept = setup_allocate(setup, 1, sizeof *kept);
     if (!kept)
         return NULL;
-    setup_take_bytes(setup, -setup->program->state_bytes % alignof(sense_memory));
+    setup_take_bytes(setup, -(size_t)setup->program->state_bytes % alignof(sense_memory));
     def.memory_offset = setup_take_bytes(setup, sizeof(sense_memory));
     def.attachment = setup->attachment->index;
     def.next = setup->program->senses;
