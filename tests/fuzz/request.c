@@ -236,7 +236,7 @@ static void check_reply(inner_call *call)
     buffer text = {0};
     if (!envelope_write_reply(&(reply_envelope){1, call->outcome.code, call->outcome.text, call->fields}, &text) ||
         call->outcome.code == ERROR_MEMORY || call->outcome.code == ERROR_STORAGE) {
-        fprintf(stderr, "%s: %s\n", call->asked.operation, call->outcome.text);
+        fprintf(stderr, "%s: %s\n", call->request.operation, call->outcome.text);
         abort();
     }
     buffer_free(&text);

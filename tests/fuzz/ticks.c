@@ -17,7 +17,7 @@ typedef struct stage {
     declared_handlers declared;
     input_context router;
     pending_reply out;
-    mirror copy;
+    struct mirror copy;
     buffer updates; /* Of the last tick. */
 } stage;
 
@@ -39,7 +39,7 @@ static void deliver(stage *play)
 
 static void run_tick(stage *play, span batch)
 {
-    sim *world = play->router.world;
+    sim *world = play->router.simulation;
     refusals refused = {0};
     (void)inputs_check(batch, SENDER_WRITER, NULL);
     sim_begin_tick(world, DT, NULL);
@@ -60,8 +60,8 @@ static void open_stage(stage *play)
 {
     tree_set all = {trees, SAMPLE_TREES};
     sim *world = sim_create(&(sim_def){.most_actors = 4 * SAMPLE_ACTORS, .epoch = 1, .trees = all});
-    *play = (stage){.router = {.world = world, .nav = &play->nav, .declared = &play->declared, .trees = all},
-                    .out.updates.world = world};
+    *play = (stage){.router = {.simulation = world, .nav = &play->nav, .declared = &play->declared, .trees = all},
+                    .out.updates.simulation = world};
     sim_subscribe(world, UINT32_MAX);
     for (const char *const *name = sample_names; *name; name++)
         sim_name(world, span_of(*name), NULL);
@@ -76,7 +76,7 @@ static void close_stage(stage *play)
     mirror_free(&play->copy);
     buffer_free(&play->updates);
     buffer_free(&play->out.updates.bytes);
-    sim_destroy(play->router.world);
+    sim_destroy(play->router.simulation);
     input_context_free(&play->router);
     world_nav_free(&play->nav);
 }
@@ -84,7 +84,7 @@ static void close_stage(stage *play)
 static void seed_with_moved_agent(const stage *play, actor_ref actor)
 {
     buffer seed = {0}, state = {0};
-    if (!sim_export_agent(play->router.world, actor, &state, NULL))
+    if (!sim_export_agent(play->router.simulation, actor, &state, NULL))
         abort();
     input_put(&seed, (input_record){.kind = INPUT_REMOVE_AGENT, .actor = actor}, (span){0});
     input_put(&seed, (input_record){.kind = INPUT_IMPORT_AGENT, .actor = actor}, buffer_span(&state));
@@ -149,7 +149,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         reader_take(&in, mark ? 4 : 0);
     }
     reply_part page;
-    mirror fresh = {0};
+    struct mirror fresh = {0};
     (void)reply_part_read(input, &page, NULL);
     (void)mirror_update(&play.copy, input, NULL);
     (void)mirror_update(&fresh, input, NULL);
