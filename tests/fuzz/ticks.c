@@ -46,11 +46,17 @@ static void run_tick(stage *play, span batch)
     apply_batch(&play->router, batch, true, &refused);
     for (size_t questions = sim_run(world); questions;)
         questions = sim_answer(world, NULL);
-    reply_begin(&play->out, REPLY_DONE, sim_unread_events(world));
+    size_t count = sim_unread_events(world);
+    tick_event *events = calloc(count + 1, sizeof *events);
+    if (!events)
+        abort();
+    count = sim_read_events(world, events, count);
+    reply_begin_with_events(&play->out, (span){(const char *)events, count * sizeof *events});
     updates_of_keys(&play->out.updates);
     updates_of_everything(&play->out.updates);
     updates_of_refusals(&play->out.updates, &refused);
     deliver(play);
+    free(events);
     sim_info info = sim_get_info(world);
     if (info.broken || play->copy.agents != info.agents || play->copy.actors != info.actors)
         abort();
