@@ -10,7 +10,7 @@ enum { NO_WAIT = -1 };
 /* Connects to the session socket, unless `*socket` is open already, and reads the ticket that ties it to a request. The
  * caller closes the socket, also after a failure, which only the client records. After COPSE_ERR_TIMEOUT it may call
  * again. */
-copse_status transport_get_ticket(copse_client *client, int64_t deadline, int *socket, json_int_t *ticket);
+copse_status transport_get_ticket(copse_client *client, int64_t deadline, int *descriptor, json_int_t *ticket);
 /* Takes over the socket. */
 void transport_use_link(copse_world *world, int socket);
 /* These keep `world->descriptor`, if the game has asked for one, on the present transport. */

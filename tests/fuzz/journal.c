@@ -36,9 +36,9 @@ static void write_entries(journal_mark mark, reader *in)
     journal_close(journal);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    reader in = reader_of((span){(const char *)bytes, size});
+    reader in = reader_of((span){(const char *)data, size});
     uint8_t mode = reader_u8(&in);
     start_pristine_daemon();
     journal_mark mark = stored_mark();

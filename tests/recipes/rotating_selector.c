@@ -15,8 +15,8 @@ static node_index child_around(const agent_context *agent, const program_node *c
 /* The child at which the latest entry began. */
 static node_index starting_child(const agent_context *agent, const program_node *composite)
 {
-    uint64_t children = 0;
-    for (node_index child = composite->index + 1; child != NO_NODE; child = child_after(agent, composite, child))
+    uint64_t children = 1;
+    for (node_index child = composite->index + 1; (child = child_after(agent, composite, child)) != NO_NODE;)
         children++;
     node_index child = composite->index + 1;
     for (uint64_t skipped = (uint64_t)(composite_words(agent, composite)[ENTRIES] - 1) % children; skipped; skipped--)

@@ -42,14 +42,14 @@ static pid_t spawn_program(const postgres *server, const char *program, const ch
     char path[PATH_MAX];
     if (!find_program(program, path))
         snprintf(path, sizeof path, "/bin/%s", program);
-    const char *arguments[24] = {path};
-    for (size_t i = 0; words[i]; i++)
-        arguments[i + 1] = words[i];
     pid_t pid = fork();
     if (pid != 0)
         return pid;
     bool may_run = getuid() != 0 || (setgroups(0, NULL) == 0 && setgid(NOBODY) == 0 && setuid(NOBODY) == 0);
     int log = may_run && chdir(server->folder) == 0 ? open("log", O_WRONLY | O_CREAT | O_APPEND, 0600) : -1;
+    const char *arguments[24] = {path};
+    for (size_t i = 0; words[i]; i++)
+        arguments[i + 1] = words[i];
     if (log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0) {
         prctl(PR_SET_PDEATHSIG, SIGQUIT);
         execve(path, (char *const *)arguments, (char *[]){NULL});

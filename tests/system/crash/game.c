@@ -166,7 +166,7 @@ static copse_status push_edition(game *self)
                                            BUSY_TREE_WITH("0.9")};
     static const char *const subtrees[] = {BUSY_SUBTREES};
     uint32_t edition = 1 + self->tick / TICKS_PER_EDITION;
-    const char *trees[] = {editions[edition / 2 % 2 * 2], subtrees[0], edition % 2 ? subtrees[1] : editions[1]};
+    const char *trees[] = {editions[edition / 2 % 2 ? 2 : 0], subtrees[0], edition % 2 ? subtrees[1] : editions[1]};
     copse_status status = COPSE_OK;
     if (edition != self->edition)
         PERSIST(self, status, copse_push_tree_texts(self->client, trees, COUNT_OF(trees)));
