@@ -154,9 +154,9 @@ void shared_keys_deliver(sim *world)
 
 /* A game that gave each of n members another value would cause n * n inputs. So only the first few changes in a tick
  * go to the other members at once. Of the rest, they get the last when all inputs are in. */
-void shared_keys_pass_on(sim *world, agent_address at, key_index index, raw_value written)
+void shared_keys_pass_on(sim *world, agent_address at, uint32_t slot, key_index index, raw_value written)
 {
-    member_key key = member_key_of(world, state_of(at)->actor.slot, program_at(world, at), index);
+    member_key key = member_key_of(world, slot, program_at(world, at), index);
     if (key.group == NO_GROUP || (key.value && equals_value(key.value, written, &world->input_texts)))
         return;
     group_value *value = take_value(world, key, written, &world->input_texts);
@@ -171,6 +171,23 @@ void shared_keys_pass_on(sim *world, agent_address at, key_index index, raw_valu
     }
     value->writes_passed_on++;
     queue_for_members(world, key.group, value, at);
+}
+
+void shared_keys_prefetch(const sim *world, const uint32_t slots[3])
+{
+    const group_table *table = &world->shared->table;
+    group_number nearest = group_of_slot(table, slots[0]), middle = group_of_slot(table, slots[1]);
+    if (nearest != NO_GROUP) {
+        const group *own = &table->groups.items[nearest];
+        __builtin_prefetch(own->members.items);
+        prefetch_at(own->values.items, 0);
+        prefetch_at(own->values.items, sizeof(group_value) - 1);
+    }
+    if (middle != NO_GROUP) {
+        __builtin_prefetch(&table->groups.items[middle].members);
+        __builtin_prefetch(&table->groups.items[middle].values.count);
+    }
+    prefetch_at(table->memberships.items, slots[2] * sizeof(membership));
 }
 
 /* ---- Joining ---- */

@@ -20,7 +20,10 @@ void shared_keys_join(sim *world, agent_address at);
 /* Writes to a sandbox's agent those values of a group of the world that it shares and does not have yet. */
 void shared_keys_copy(sim *sandbox, agent_address at, const sim *world, const group *original);
 /* Passes on a write from outside, which has been queued for that agent. */
-void shared_keys_pass_on(sim *world, agent_address at, key_index index, raw_value written);
+void shared_keys_pass_on(sim *world, agent_address at, uint32_t slot, key_index index, raw_value written);
+/* A hint for three coming writes, by their slots, the nearest first. The way from a slot to its group's values takes
+ * three loads that each wait for the one before, so each write is hinted three times. */
+void shared_keys_prefetch(const sim *world, const uint32_t slots[3]);
 /* Before a change of trees, when no input has come yet: takes back what shared_keys_deliver has queued. If there was
  * any, it returns true, and every agent must join again. */
 bool shared_keys_recall(sim *world);

@@ -22,11 +22,15 @@ static void cut_side(outline *shape, flat_circle around, int side)
     vec3 before[COUNT_OF(shape->corners)];
     float beyond[COUNT_OF(shape->corners)];
     uint32_t count = shape->count;
+    bool cuts = false;
     for (uint32_t i = 0; i < count; i++) {
         before[i] = shape->corners[i];
         float offset = side < 2 ? before[i].x - around.centre.x : before[i].z - around.centre.z;
         beyond[i] = (side % 2 ? offset : -offset) - around.radius;
+        cuts |= beyond[i] > 0;
     }
+    if (!cuts)
+        return;
     shape->count = 0;
     for (uint32_t i = 0, j = count - 1; i < count; j = i++) {
         if ((beyond[i] > 0) != (beyond[j] > 0))

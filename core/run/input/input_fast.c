@@ -1,8 +1,9 @@
 /* The usual inputs, taken in one loop. Whatever is rare or wrong is left to the call for its kind. */
+#include "core/groups/shared_keys.h"
 #include "core/run/bulk_input.h"
 #include "core/run/state/input_queue.h"
 
-enum { LOOK_AHEAD = 24, FETCH_LEAD = 64 }; /* Inputs. */
+enum { LOOK_AHEAD = 24, FETCH_LEAD = 64, GROUP_LEAD = 4, LAST_GROUP_LEAD = 3 * GROUP_LEAD }; /* Inputs. */
 
 /* Another process may be changing the inputs, so each field is read once. */
 typedef const volatile plain_input *shared_input;
@@ -100,5 +101,10 @@ size_t sim_take_plain(sim *world, const plain_input *inputs, size_t count, bool 
         if (!taken)
             break;
     }
+    /* A shared key stops this loop, and more of its kind usually follow. */
+    if (end - next > LAST_GROUP_LEAD && next->kind == PLAIN_KEY)
+        shared_keys_prefetch(world, (const uint32_t[]){next[GROUP_LEAD].actor.slot,
+                                                       next[LAST_GROUP_LEAD - GROUP_LEAD].actor.slot,
+                                                       next[LAST_GROUP_LEAD].actor.slot});
     return (size_t)(next - (shared_input)inputs);
 }

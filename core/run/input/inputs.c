@@ -113,7 +113,7 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
         return refuse_write(at, by_driver);
     }
     if (program->shares_keys)
-        shared_keys_pass_on(world, at, index, input->value);
+        shared_keys_pass_on(world, at, actor.slot, index, input->value);
     return true;
 }
 
