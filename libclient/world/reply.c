@@ -35,6 +35,9 @@ static bool take_part(copse_world *world, span bytes, bool in_place, error *err)
     bool first = !world->gathering;
     world->gathering = part.head.more;
     if (first) {
+        /* Only replies in several parts use it, as a large crowd's do in every tick. */
+        if (part.head.kind == REPLY_DONE && !part.head.more)
+            buffer_recycle(&world->gathered_updates, part.updates.size);
         buffer_clear(&world->gathered_updates);
         if (part.head.kind != REPLY_REFRESH)
             buffer_recycle(&world->gathered_items, part.items.size);
