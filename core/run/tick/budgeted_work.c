@@ -4,6 +4,9 @@
 #include "core/run/places/query_queue.h"
 #include "core/run/tick/phase_clock.h"
 
+/* In a rush, each line's reserve is divided by this. */
+enum { RUSH_DIVISOR = 8 };
+
 /* In the order in which they are served: quick jobs first. */
 static const struct {
     work_line line;
@@ -31,6 +34,9 @@ void serve_budgeted_work(sim *world)
     size_t first = queries_in_use(world) ? 0 : 1;
     uint64_t budget = work_budget(world), reserve = budget / (2 * (COUNT_OF(sharing) - first));
     uint64_t spent = work_collect(world);
+    /* Asking has made this tick long already. It cannot recur until many have been served. */
+    if (spent >= budget)
+        reserve /= RUSH_DIVISOR;
     for (size_t i = first; i < COUNT_OF(sharing); i++) {
         uint64_t taken = spent + (COUNT_OF(sharing) - 1 - i) * reserve;
         spent += work_serve_line(world, sharing[i].line, sharing[i].kind,

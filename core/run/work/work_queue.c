@@ -6,7 +6,7 @@
 enum {
     LEAST_DEFAULT_BUDGET = 15000,
     BUDGET_PER_ROOT_OF_AGENTS = 1000,
-    WORK_OF_ASKING = 6,  /* Starting the task, and the look-up that tells it whether to ask. */
+    WORK_OF_ASKING = 10, /* Starting the task, and the look-up that tells it whether to ask. */
     WORK_OF_ANY_JOB = 4, /* Taking its ticket, and telling the agent. */
     LEAST_JOBS = 2,      /* That a line which splits none serves in a tick. */
     LEAST_SLICE = 256,   /* Of a job that is split. */

@@ -95,14 +95,25 @@ static void a_near_goal_with_a_long_way_steps_aside(void)
 static void a_flood_of_short_searches_starves_no_long_one(void)
 {
     stage *play = create_with_budget(4000, false);
-    for (int i = 0; i < 500; i++)
+    for (int i = 0; i < 300; i++)
         send(play, goal(NEAR, 96, 0));
     send(play, goal(FAR, 1900, 0));
     stage_tick(play);
     /* Asking has taken three quarters of the first tick's budget, which leaves each line its reserve. */
     CHECK_INT(play->last.count, 10);
-    CHECK_CONTAINS(stage_tick(play), "501:path");
+    CHECK_CONTAINS(stage_tick(play), "301:path");
     CHECK_INT(play->last.count, 31);
+}
+
+static void a_tick_whose_budget_goes_on_asking_searches_little(void)
+{
+    stage *play = create_with_budget(4000, false);
+    for (int i = 0; i < 500; i++)
+        send(play, goal(NEAR, 96, 0));
+    stage_tick(play);
+    CHECK_INT(play->last.count, 2);
+    stage_tick(play);
+    CHECK(play->last.count > 30);
 }
 
 static void a_goal_that_keeps_moving_gets_its_path(void)
@@ -262,8 +273,9 @@ static void paths_that_a_driver_is_still_owed_outlast_a_restore(void)
 }
 
 TEST_MAIN(TEST(a_long_search_is_split_and_holds_up_no_short_one), TEST(a_near_goal_with_a_long_way_steps_aside),
-          TEST(a_flood_of_short_searches_starves_no_long_one), TEST(a_goal_that_keeps_moving_gets_its_path),
-          TEST(a_near_goal_in_place_of_a_far_one_leaves_the_long_line), TEST(the_default_budget_grows_with_the_agents),
-          TEST(a_door_replans_only_those_whom_it_concerns), TEST(any_door_replans_a_path_whose_areas_were_not_stored),
+          TEST(a_flood_of_short_searches_starves_no_long_one), TEST(a_tick_whose_budget_goes_on_asking_searches_little),
+          TEST(a_goal_that_keeps_moving_gets_its_path), TEST(a_near_goal_in_place_of_a_far_one_leaves_the_long_line),
+          TEST(the_default_budget_grows_with_the_agents), TEST(a_door_replans_only_those_whom_it_concerns),
+          TEST(any_door_replans_a_path_whose_areas_were_not_stored),
           TEST(paths_come_alike_for_any_workers_and_across_restores),
           TEST(paths_that_a_driver_is_still_owed_outlast_a_restore))
