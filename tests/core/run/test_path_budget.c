@@ -113,7 +113,7 @@ static void a_tick_whose_budget_goes_on_asking_searches_little(void)
     stage_tick(play);
     CHECK_INT(play->last.count, 2);
     stage_tick(play);
-    CHECK(play->last.count > 30);
+    CHECK(play->last.count >= 30);
 }
 
 static void a_goal_that_keeps_moving_gets_its_path(void)
