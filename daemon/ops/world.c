@@ -103,7 +103,10 @@ static bool pin_world(live_world *world, struct session *session, struct request
 
 static void export_stored_world(world_set *set, struct request *request)
 {
-    const char *name = json_string_value(json_object_get(request->arguments, "world"));
+    pthread_mutex_lock(&set->lock);
+    live_world *world = worlds_find(set, json_string_value(json_object_get(request->arguments, "world")));
+    pthread_mutex_unlock(&set->lock);
+    const char *name = world->name;
     buffer stored_meta = {0}, exported = {0};
     name_table meshes = {0};
     world_header header;
@@ -118,11 +121,18 @@ static void export_stored_world(world_set *set, struct request *request)
     names_free(&meshes);
     buffer_free(&stored_meta);
     buffer_free(&exported);
+    /* A world leaves under this lock, so it cannot be freed before it has been rung. */
+    pthread_mutex_lock(&world->lock);
+    world->exports--;
+    world_ring(world);
+    pthread_mutex_unlock(&world->lock);
 }
 
 static void export_saved_world(live_world *world, struct request *request)
 {
-    worlds_run_aside(world->set, export_stored_world, request);
+    world->exports++;
+    if (!worlds_run_aside(world->set, export_stored_world, request))
+        world->exports--;
 }
 
 static bool export_world(live_world *world, struct session *session, struct request *request, error *err)

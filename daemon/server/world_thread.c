@@ -238,8 +238,8 @@ static void attend(live_world *world, int64_t now)
 
 static bool may_leave(const live_world *world)
 {
-    return !world->sessions && !world->waiting && checkpoint_is_quiet(world) && !world->checkpointer.dirty &&
-           !world->set->inspector->holds_world(world);
+    return !world->sessions && !world->waiting && !world->exports && checkpoint_is_quiet(world) &&
+           !world->checkpointer.dirty && !world->set->inspector->holds_world(world);
 }
 
 /* ---- Waiting ---- */

@@ -71,6 +71,8 @@ struct live_world {
     char name[LIMIT_NAME_BYTES + 1];
     int bell; /* An eventfd. */
     atomic_bool has_mail;
+    _Atomic uint32_t
+        exports; /* Other threads are reading its checkpoint, which a hand-back to the fleet would remove. */
 
     pthread_mutex_t lock;
     struct request *mail; /* Newest first. */

@@ -45,7 +45,7 @@ static void *run_aside(void *argument)
     return NULL;
 }
 
-void worlds_run_aside(world_set *set, aside_fn *run, struct request *request)
+bool worlds_run_aside(world_set *set, aside_fn *run, struct request *request)
 {
     aside *work = malloc(sizeof *work);
     error err;
@@ -58,6 +58,7 @@ void worlds_run_aside(world_set *set, aside_fn *run, struct request *request)
         free(work);
         request_fail(request, &err);
     }
+    return started;
 }
 
 /* ---- The set. Its lock is held. ---- */
