@@ -2,7 +2,6 @@
 
 #include "daemon/base/json.h"
 #include "daemon/fleet/compression.h"
-#include "daemon/store/copies.h"
 #include "daemon/store/world_rows.h"
 
 #include <xxhash.h>
@@ -161,7 +160,7 @@ uint64_t image_send(pg *db, image_transfer transfer)
     error why = db->failure;
     uint64_t bytes = 0;
     if (pg_ok(db) && store_read_world(transfer.store, transfer.name, &header, &meta,
-                                      (world_loader){&found, note_page, note_cooldown}, &why)) {
+                                      &(world_loader){&found, note_page, note_cooldown}, &why)) {
         if (found.pages.failed)
             (void)PG_FAIL(db, ERROR_MEMORY, "out of memory");
         if (transfer.renumber) {

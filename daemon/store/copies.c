@@ -78,20 +78,6 @@ bool store_put_checkpoint(struct store *store, const char *name, span copy, erro
     return store_put_world(store, name, &header, state, err);
 }
 
-bool store_read_world(struct store *store, const char *name, world_header *header, buffer *meta, world_loader loader,
-                      error *err)
-{
-    sql db;
-    world_row row;
-    store_read(store, &db);
-    if (world_read_row(&db, name, &row))
-        world_read_state(&db, name, &row, loader);
-    buffer_put(meta, row.header.meta.bytes, row.header.meta.size);
-    *header = row.header;
-    header->meta = buffer_span(meta);
-    return sql_close(&db, err) && (!meta->failed || FAIL_MEMORY(err));
-}
-
 /* ---- Revisions ---- */
 
 bool revision_copy(const revision *from, const revision *earlier, const name_table *meshes, buffer *out, error *err)

@@ -15,9 +15,6 @@ bool checkpoint_copy_load(span state, world_loader loader, error *err);
 /* Stores it as a world that is pinned to its revision. The name is free. */
 bool store_put_checkpoint(struct store *store, const char *name, span copy, error *err);
 
-/* Gives the stored checkpoint to the loader. `header->meta` then points into `meta`, which the caller frees. */
-bool store_read_world(struct store *store, const char *name, world_header *header, buffer *meta, world_loader loader,
-                      error *err);
 /* Stores a world from what parts_state_writer was given. The name is free. */
 bool store_put_world(struct store *store, const char *name, const world_header *header, span state, error *err);
 

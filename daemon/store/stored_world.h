@@ -58,6 +58,10 @@ typedef struct world_loader {
     bool (*cooldown)(void *context, const sim_cooldown *cooldown, error *err);
 } world_loader;
 
+/* As store_find_world, and gives that same checkpoint to the loader, unless it is NULL. */
+bool store_read_world(struct store *store, const char *name, world_header *header, buffer *meta,
+                      const world_loader *loader, error *err);
+
 /* Restores into a new simulation. */
 world_loader loader_of_sim(sim *simulation);
 /* Gives the pages in order of key, then the cooldowns, on the caller's thread. After a failure, which names the world

@@ -240,17 +240,24 @@ bool world_read_state(sql *db, const char *name, const world_row *row, world_loa
     return blame_world(db, name);
 }
 
-bool store_find_world(struct store *store, const char *name, world_header *header, buffer *meta, error *err)
+bool store_read_world(struct store *store, const char *name, world_header *header, buffer *meta,
+                      const world_loader *loader, error *err)
 {
     sql db;
     world_row row;
     store_read(store, &db);
-    world_read_row(&db, name, &row);
+    if (world_read_row(&db, name, &row) && loader)
+        world_read_state(&db, name, &row, *loader);
     buffer_clear(meta);
     buffer_put(meta, row.header.meta.bytes, row.header.meta.size);
     *header = row.header;
     header->meta = buffer_span(meta);
     return sql_close(&db, err) && (!meta->failed || FAIL_MEMORY(err));
+}
+
+bool store_find_world(struct store *store, const char *name, world_header *header, buffer *meta, error *err)
+{
+    return store_read_world(store, name, header, meta, NULL, err);
 }
 
 bool store_has_world(struct store *store, const char *name, bool *is_there, error *err)
