@@ -61,8 +61,10 @@ copse_status client_greet(copse_client *client)
 
 copse_status client_find_host(copse_client *client)
 {
-    if (client_host_count(client) < 2 || client_check_process(client))
-        return client_host_count(client) < 2 ? COPSE_OK : COPSE_ERR_INVALID;
+    if (client_host_count(client) < 2)
+        return COPSE_OK;
+    if (client_check_process(client))
+        return COPSE_ERR_INVALID;
     return client->to->line && !channel_is_dead(client->to->line) ? COPSE_OK : client_greet(client);
 }
 
