@@ -80,9 +80,12 @@ static bool read_log(chain_walk *walk, source *from, error *err)
 static bool read_source(chain_walk *walk, source *from, const char *path, error *err)
 {
     buffer_clear(&walk->bytes);
-    if (!file_read(path, SIZE_MAX / 2, &walk->bytes, err))
-        return FAIL(err, err->code == ERROR_MEMORY ? ERROR_MEMORY : ERROR_STORAGE, "%s", err->text);
     from->is_known = true;
+    error why;
+    /* An open journal removes the files that it no longer needs, so one that was listed may be gone. */
+    if (!file_read(path, SIZE_MAX / 2, &walk->bytes, &why))
+        return why.code == ERROR_NOT_FOUND ||
+               FAIL(err, why.code == ERROR_MEMORY ? ERROR_MEMORY : ERROR_STORAGE, "%s", why.text);
     if (from->file.kind == FILE_LOG)
         return read_log(walk, from, err);
     if (walk->bytes.size > STAGE_START && memcmp(walk->bytes.bytes, STAGE_MAGIC, STAGE_START) == 0)

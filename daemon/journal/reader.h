@@ -15,7 +15,7 @@ typedef struct journal_reading {
     bool is_damaged;    /* One that is missing had been synced, so no power cut explains it. */
 } journal_reading;
 
-/* It fails only if a file cannot be read or memory runs out. The files' bytes are not trusted. */
+/* It fails only if a file is there and cannot be read, or memory runs out. The files' bytes are not trusted. */
 bool journal_read(const char *folder, const char *world, journal_reading *reading, entry_visitor *visit, void *context,
                   error *err);
 /* The same for one file, wherever it lies. It leaves `has_files` and `is_damaged` alone. */

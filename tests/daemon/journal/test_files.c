@@ -9,6 +9,7 @@
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const journal_mark START = {7, 1234};
@@ -150,6 +151,25 @@ static void a_torn_end_is_cut_off_and_damage_is_reported(void)
     }
 }
 
+/* A link to nowhere stands for a file that the journal's thread removes after the reader has listed it. */
+static void a_file_that_is_gone_is_passed_over_and_one_that_cannot_be_read_is_named(void)
+{
+    const char *folder = scratch_folder();
+    struct journal *journal = open_journal(folder);
+    append_entries(journal, 3);
+    journal_close(journal);
+    char path[PATH_MAX];
+    REQUIRE(symlink("nowhere", journal_path(folder, (journal_file){FILE_LOG, journal_hash_of("w"), 99}, path)) == 0);
+    CHECK_INT(read_from(folder, START).mark.sequence, START.sequence + 3);
+
+    REQUIRE(unlink(path) == 0 && mkdir(path, 0700) == 0);
+    journal_reading reading = {.mark = START};
+    error err;
+    CHECK(!journal_read(folder, "w", &reading, check_entry, &reading, NULL));
+    REQUIRE(!journal_read(folder, "w", &reading, check_entry, &reading, &err));
+    CHECK(err.code == ERROR_STORAGE && strstr(err.text, path));
+}
+
 static void a_journal_that_falls_behind_stays_bounded_and_says_so(void)
 {
     enum { ENTRY_BYTES = 30 << 20, BOUND_KIB = 256 << 10 };
@@ -191,5 +211,6 @@ static void a_stage_that_loses_its_pages_makes_a_gap_and_no_crash(void)
 
 TEST_MAIN(TEST(entries_come_back_from_stages_and_logs_and_positions_shrink),
           TEST(a_torn_end_is_cut_off_and_damage_is_reported),
+          TEST(a_file_that_is_gone_is_passed_over_and_one_that_cannot_be_read_is_named),
           TEST(a_journal_that_falls_behind_stays_bounded_and_says_so),
           TEST(a_stage_that_loses_its_pages_makes_a_gap_and_no_crash))
