@@ -18,13 +18,13 @@ namespace Copse
         /// <summary>The handle is of an actor that was removed.</summary>
         Stale = 3,
 
-        /// <summary>One of docs/limits.md.</summary>
+        /// <summary>It would exceed a limit in docs/limits.md.</summary>
         Limit = 4,
 
         /// <summary>Memory ran out.</summary>
         Memory = 5,
 
-        /// <summary>The text has a "file:line:column: cause" line for each error.</summary>
+        /// <summary>The error text has a "file:line:column: cause" line for each error.</summary>
         Document = 6,
 
         /// <summary>It exists already, or someone else holds or needs it.</summary>
@@ -40,7 +40,7 @@ namespace Copse
         /// back.</summary>
         NoDaemon = 10,
 
-        /// <summary>Taken over, or too slow with its answers. Detach and attach again.</summary>
+        /// <summary>The session is over, as when a driver takes over. Detach and attach again.</summary>
         SessionEnded = 11,
 
         /// <summary>The daemon's disk is full or failing.</summary>

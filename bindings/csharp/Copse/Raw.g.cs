@@ -27,8 +27,8 @@ namespace Copse.Raw
         public float z;
     }
 
-    /// <summary>All zero: no actor. Slots count up from 0 and are reused, so they can index a game's own
-    /// arrays.</summary>
+    /// <summary>An actor's handle; all zero means no actor. Slots count up from 0 and are reused, so they can
+    /// index a game's own arrays. The generation tells apart the actors that have had one slot.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_actor
     {
@@ -60,8 +60,8 @@ namespace Copse.Raw
         /// <summary>0: 10 s.</summary>
         public uint timeout_ms;
 
-        /// <summary>A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. For a fleet,
-        /// give several of the second kind with commas between.</summary>
+        /// <summary>The daemon's state folder, or tcp://HOST:PORT. For a fleet, list several tcp:// addresses with
+        /// commas between. NULL: $COPSE_ENDPOINT, or else the default folder.</summary>
         public byte* endpoint;
 
         /// <summary>How operators and other sessions see this client. NULL: the program's name.</summary>
@@ -74,39 +74,27 @@ namespace Copse.Raw
         /// temporary one.</summary>
         public byte private_daemon;
 
-        /// <summary>Of that daemon. 0: one for each core.</summary>
+        /// <summary>That daemon's worker threads. 0: one for each core.</summary>
         public uint workers;
 
-        /// <summary>NULL: COPSE_DAEMON, or copsed beside this program, on PATH or as installed.</summary>
+        /// <summary>NULL: $COPSE_DAEMON, or copsed beside this program, on PATH or as installed.</summary>
         public byte* daemon_path;
 
         /// <summary>The defaults: the size is set, and the rest is zero.</summary>
         public static copse_client_def Default => new copse_client_def { size = (uint)sizeof(copse_client_def) };
     }
 
-    /// <summary>Administration, as in docs/protocol.md. The client owns a reply until its next
-    /// request.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct copse_reply
-    {
-        /// <summary>copse_reply.json</summary>
-        public byte* json;
-
-        /// <summary>copse_reply.bytes</summary>
-        public copse_bytes bytes;
-    }
-
-    /// <summary>copse_event in copse.h.</summary>
+    /// <summary>Something that an agent did in a tick, or wants the game to do.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_event
     {
         /// <summary>copse_event.actor</summary>
         public copse_actor actor;
 
-        /// <summary>The agent's word.</summary>
+        /// <summary>The game's own value for this agent, from copse_agent_def.</summary>
         public ulong user;
 
-        /// <summary>Of an action or a move_to; otherwise 0.</summary>
+        /// <summary>Identifies this run of an action or a move_to, for copse_finish. Otherwise 0.</summary>
         public ulong run;
 
         /// <summary>copse_event.node</summary>
@@ -131,13 +119,13 @@ namespace Copse.Raw
         [StructLayout(LayoutKind.Explicit)]
         public struct Union
         {
-            /// <summary>Tick: seconds since the last one, or since activation.</summary>
+            /// <summary>In a tick event: the seconds since the last one, or since activation.</summary>
             [FieldOffset(0)] public float elapsed;
 
-            /// <summary>Abort: the decorator that asked for it, or 0.</summary>
+            /// <summary>In an abort event: the decorator that asked for it, or 0.</summary>
             [FieldOffset(0)] public uint cause;
 
-            /// <summary>Path: its number in this tick.</summary>
+            /// <summary>In a path event: the path's number in this tick, which copse_waypoints uses.</summary>
             [FieldOffset(0)] public uint path;
         }
     }
@@ -153,10 +141,11 @@ namespace Copse.Raw
         public UIntPtr count;
     }
 
-    /// <summary>The check of a custom decorator (B59). Or, with COPSE_FLAG_IMMEDIATE, a service with
-    /// `immediate: true` whose composite a search is entering (B81): `condition` is the service, the answer is
-    /// ignored, and the keys of this agent that the game writes before it answers the round count at once. The
-    /// service's events then come only with COPSE_EVENT_CHECK.</summary>
+    /// <summary>A question to the game during a tick. Usually a custom decorator asks whether its `condition`
+    /// holds (B59). With COPSE_FLAG_IMMEDIATE, a service with `immediate: true` asks the game to do its work
+    /// now (B81). Then `condition` is the service's name, the answer is ignored, and what the game writes to
+    /// this agent's keys before it answers counts at once. The events that such a question replaces are sent
+    /// only to a driver that subscribes to COPSE_EVENT_CHECK.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_question
     {
@@ -190,7 +179,8 @@ namespace Copse.Raw
         public UIntPtr count;
     }
 
-    /// <summary>Names as texts, since a def is written before there is a world to give handles.</summary>
+    /// <summary>A list of names. They are texts, since a def is filled in before there is a world to give
+    /// handles.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_name_list
     {
@@ -217,9 +207,10 @@ namespace Copse.Raw
         /// <summary>copse_world_def.transport</summary>
         public Transport transport;
 
-        /// <summary>The rest, but for `check`, is for drivers, who create the world if it is new. A default keeps
-        /// what the world has; a new one has Z up, centimetres, persist all, offline freeze and no navigation. Axis
-        /// and unit change only with a fresh start.</summary>
+        /// <summary>The fields below are for drivers, except that any role may set `check`. A driver creates the
+        /// world if it is new. A setting left at zero keeps the world's value. A new world has Z up, centimetres,
+        /// COPSE_PERSIST_ALL, COPSE_OFFLINE_FREEZE and no mesh. `up` and `unit` can change only with
+        /// COPSE_START_FRESH.</summary>
         public StartMode start;
 
         /// <summary>copse_world_def.up</summary>
@@ -234,7 +225,7 @@ namespace Copse.Raw
         /// <summary>copse_world_def.offline</summary>
         public Offline offline;
 
-        /// <summary>Pushed meshes. Each agent uses the one for its size. NULL items keep the world's.</summary>
+        /// <summary>Pushed meshes; each agent uses the one for its size. If `items` is NULL, no change.</summary>
         public copse_name_list navs;
 
         /// <summary>Ends the session of a driver that is still there.</summary>
@@ -246,17 +237,17 @@ namespace Copse.Raw
         /// <summary>The subscription. 0: every kind but checks, without built-in tasks.</summary>
         public uint events;
 
-        /// <summary>How long a round may stay unanswered, or TCP be broken. 0: 10 s.</summary>
+        /// <summary>The session ends if a round is unanswered, or TCP down, this long. 0: 10 s.</summary>
         public uint answer_timeout_ms;
 
-        /// <summary>NULL: a question is an error of the tick, and counts as false.</summary>
+        /// <summary>Answers checks. NULL: each counts as false, and copse_tick returns an error.</summary>
         public IntPtr check;
 
         /// <summary>copse_world_def.check_context</summary>
         public void* check_context;
 
-        /// <summary>With `declares`, a tree that needs anything else is refused for this world, at a push
-        /// too.</summary>
+        /// <summary>With `declares`, the lists name all that the game implements. A tree that needs anything else
+        /// is then refused, both when an agent is given it and when a push would change a tree in use.</summary>
         public byte declares;
 
         /// <summary>copse_world_def.actions</summary>
@@ -279,7 +270,7 @@ namespace Copse.Raw
         /// <summary>copse_world_info.size</summary>
         public uint size;
 
-        /// <summary>This attach made or emptied it.</summary>
+        /// <summary>This attach made or emptied the world.</summary>
         public byte created;
 
         /// <summary>copse_world_info.up</summary>
@@ -294,7 +285,7 @@ namespace Copse.Raw
         /// <summary>copse_world_info.revision</summary>
         public ulong revision;
 
-        /// <summary>That of the last checkpoint known to be on disk.</summary>
+        /// <summary>The tick of the last checkpoint that is known to be on the disk.</summary>
         public ulong saved_tick;
 
         /// <summary>copse_world_info.time</summary>
@@ -320,11 +311,11 @@ namespace Copse.Raw
         /// <summary>copse_actor_def.size</summary>
         public uint size;
 
-        /// <summary>The game's own, unique in the world. Tag cooldowns belong to it.</summary>
+        /// <summary>The game's own id, unique in the world. Tag cooldowns belong to the id.</summary>
         public ulong id;
 
-        /// <summary>Optional and unique. For "room7/guard", a tree's "boss" means "room7/boss" if there is
-        /// one.</summary>
+        /// <summary>Optional and unique. A prefix scopes the names in a tree: for the agent of "room7/guard",
+        /// "boss" means the actor "room7/boss" if there is one.</summary>
         public byte* name;
 
         /// <summary>copse_actor_def.position</summary>
@@ -360,13 +351,13 @@ namespace Copse.Raw
         /// pointer.</summary>
         public ulong user;
 
-        /// <summary>copse_agent_def.seed</summary>
+        /// <summary>For its random numbers (B5).</summary>
         public ulong seed;
 
         /// <summary>Otherwise the seed derives from the actor's id.</summary>
         public byte has_seed;
 
-        /// <summary>As a pawn without an AI controller in Unreal: a move_to fails (B57).</summary>
+        /// <summary>Like a pawn without an AI controller in Unreal: its move_to fails (B65).</summary>
         public byte no_controller;
 
         /// <summary>Do not run the tree again when it is done (B77).</summary>
@@ -395,26 +386,26 @@ namespace Copse.Raw
         /// <summary>"" for none. Valid while the actor is.</summary>
         public byte* name;
 
-        /// <summary>For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are
-        /// as at the attach or the last refresh, and zero for an actor added since.</summary>
+        /// <summary>For a driver, and an actor that Copse moves, these are as of the last tick. Otherwise they are
+        /// as of the attach or the last copse_refresh, and zero for an actor that was added since.</summary>
         public copse_vec3 position;
 
-        /// <summary>For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are
-        /// as at the attach or the last refresh, and zero for an actor added since.</summary>
+        /// <summary>For a driver, and an actor that Copse moves, these are as of the last tick. Otherwise they are
+        /// as of the attach or the last copse_refresh, and zero for an actor that was added since.</summary>
         public copse_vec3 forward;
 
         /// <summary>The defaults: the size is set, and the rest is zero.</summary>
         public static copse_actor_info Default => new copse_actor_info { size = (uint)sizeof(copse_actor_info) };
     }
 
-    /// <summary>copse_value in copse.h.</summary>
+    /// <summary>A key's value. `type` says which of the fields holds it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_value
     {
         /// <summary>copse_value.type</summary>
         public KeyType type;
 
-        /// <summary>B7; always true for numbers, enums, names and strings.</summary>
+        /// <summary>Always true for numbers, enums, names and strings. A bool is unset when false (B7).</summary>
         public byte is_set;
 
         /// <summary>copse_value.boolean</summary>
@@ -455,7 +446,7 @@ namespace Copse.Raw
         /// <summary>It leads from the waypoint of this index to the next.</summary>
         public UIntPtr waypoint;
 
-        /// <summary>As the mesh spells it. The world owns the text until it is detached.</summary>
+        /// <summary>The name of the link's area. The world owns the text until it is detached.</summary>
         public byte* area;
     }
 
@@ -470,7 +461,8 @@ namespace Copse.Raw
         public UIntPtr count;
     }
 
-    /// <summary>copse_nav_query in copse.h.</summary>
+    /// <summary>One question to a navigation call. Each call says which of `from`, `to`, `range` and `seed` it
+    /// reads.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_nav_query
     {
@@ -480,20 +472,20 @@ namespace Copse.Raw
         /// <summary>copse_nav_query.to</summary>
         public copse_vec3 to;
 
-        /// <summary>Choose the mesh. Zero: 34 cm and 88 cm.</summary>
+        /// <summary>The walker's size, which chooses the mesh. Zero: 34 cm and 88 cm.</summary>
         public float radius;
 
-        /// <summary>Choose the mesh. Zero: 34 cm and 88 cm.</summary>
+        /// <summary>The walker's size, which chooses the mesh. Zero: 34 cm and 88 cm.</summary>
         public float half_height;
 
-        /// <summary>copse_nav_query.filter</summary>
+        /// <summary>A filter from the mesh's bake settings, or 0.</summary>
         public uint filter;
 
-        /// <summary>How far from `from` a point may be. Zero: anywhere for a random one, close by for the
+        /// <summary>How far from `from` the point may be. Zero: anywhere for a random point, and close by for the
         /// nearest.</summary>
         public float range;
 
-        /// <summary>Random points.</summary>
+        /// <summary>For a random point.</summary>
         public ulong seed;
     }
 
@@ -507,7 +499,7 @@ namespace Copse.Raw
         /// <summary>Where a path, ray or move ends, or the point that was found.</summary>
         public copse_vec3 point;
 
-        /// <summary>Of a path. The world owns them until its next navigation call.</summary>
+        /// <summary>Only of a path. They are valid until the world's next navigation call.</summary>
         public copse_point_list waypoints;
     }
 
@@ -540,7 +532,7 @@ namespace Copse.Raw
         public fixed byte reserved[2];
     }
 
-    /// <summary>copse_near_query in copse.h.</summary>
+    /// <summary>A sphere in which copse_actors_near looks.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_near_query
     {
@@ -573,7 +565,7 @@ namespace Copse.Raw
         /// <summary>Degrees per second. Zero: 360.</summary>
         public float turn_rate;
 
-        /// <summary>It senses and avoids this many times less often, up to 1000. Zero: 1.</summary>
+        /// <summary>With N, the actor senses and avoids others N times less often. At most 1000. Zero: 1.</summary>
         public uint pace;
 
         /// <summary>The defaults: the size is set, and the rest is zero.</summary>
@@ -591,7 +583,8 @@ namespace Copse.Raw
         public UIntPtr stride;
     }
 
-    /// <summary>Item 0 of each array is for `first_slot`.</summary>
+    /// <summary>Where copse_get_poses writes. A pose is a position, a velocity and a facing. Item 0 is for
+    /// `first_slot`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct copse_pose_arrays
     {
@@ -604,7 +597,7 @@ namespace Copse.Raw
         /// <summary>The range may reach past the world's last slot.</summary>
         public uint count;
 
-        /// <summary>Write only those of copse_changed_slots.</summary>
+        /// <summary>Write only the slots that copse_changed_slots lists.</summary>
         public byte only_changed;
 
         /// <summary>Of actors that Copse moves.</summary>
@@ -613,7 +606,7 @@ namespace Copse.Raw
         /// <summary>Of those that it moves or steers.</summary>
         public copse_vector_array velocities;
 
-        /// <summary>Of those that it moves, and of any other while it has a direction for it.</summary>
+        /// <summary>Of those that it moves, and of any other that it wants turned, as by `face`.</summary>
         public copse_vector_array facings;
 
         /// <summary>The defaults: the size is set, and the rest is zero.</summary>
@@ -631,6 +624,17 @@ namespace Copse.Raw
         public UIntPtr count;
     }
 
+    /// <summary>The client owns a reply, which is valid until its next request.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct copse_reply
+    {
+        /// <summary>copse_reply.json</summary>
+        public byte* json;
+
+        /// <summary>copse_reply.bytes</summary>
+        public copse_bytes bytes;
+    }
+
     /// <summary>Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of
     /// structs, or with a stride of 0 one value for all.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -643,15 +647,16 @@ namespace Copse.Raw
         public long stride;
     }
 
-    /// <summary>Takes one item of a stream, and returns false to end it. While nothing happens it is called
-    /// with NULL a few times a second, so that it can stop.</summary>
-    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public unsafe delegate byte copse_receive_fn(void* context, byte* json);
-
-    /// <summary>Answers one round, on the caller's thread. `answers` starts all false. It may read keys and
-    /// params, ask the navigation, and write inputs, which join the next tick. It must not detach.</summary>
+    /// <summary>Answers one round, on the thread that ticks. `answers` starts all false. The function may read
+    /// keys and params, make navigation calls, and write inputs, which join the next tick. It must not
+    /// detach.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void copse_check_fn(void* context, copse_world* world, copse_question* questions, UIntPtr count, byte* answers);
+
+    /// <summary>Receives one item of a stream, and returns false to end the stream. While no items come, it is
+    /// called with NULL a few times a second, so that it can stop then too.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate byte copse_receive_fn(void* context, byte* json);
 
     /// <summary>The functions of copse.h. Call Library.Load before the first.</summary>
     public static unsafe class Native
@@ -664,7 +669,7 @@ namespace Copse.Raw
 
         internal const string Soname = "libcopse.so.0";
 
-        /// <summary>Of the library that is loaded, which may be newer than the header.</summary>
+        /// <summary>The version of the library that is loaded, which may be newer than the header.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_version();
 
@@ -676,12 +681,12 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_status_name(Status status);
 
-        /// <summary>Makes a client of a daemon. `def` may be NULL. Even after a failure `*client` is set, unless
-        /// memory ran out: read its error, then disconnect.</summary>
+        /// <summary>Connects to a daemon, or starts a private one. `def` may be NULL. Even after a failure
+        /// `*client` is set, unless memory ran out: read its error, then disconnect.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_connect(copse_client_def* def, copse_client** client);
 
-        /// <summary>Detaches and frees the client's worlds too. Accepts NULL.</summary>
+        /// <summary>Detaches the client's worlds, and frees them and the client. Accepts NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern void copse_disconnect(copse_client* client);
 
@@ -694,22 +699,17 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_error_status(copse_client* client);
 
-        /// <summary>Forgets the last failure, which a success does not. So a game can clear it, write many inputs,
-        /// and look once.</summary>
+        /// <summary>Forgets the last failure. A call that succeeds does not, so a game can clear the failure, write
+        /// many inputs, and then ask copse_error_status once.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern void copse_clear_error(copse_client* client);
 
-        /// <summary>How long each later call may wait for the daemon. 0: 10 s.</summary>
+        /// <summary>Sets how long each later call may wait for the daemon. 0: 10 s.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern void copse_set_timeout(copse_client* client, uint timeout_ms);
 
-        /// <summary>Stops the private daemon, cleanly or as a crash would, and starts it again on its folder.
-        /// Sessions resume.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_restart_daemon(copse_client* client, byte crash);
-
-        /// <summary>Stores tree documents as one new revision, which worlds take up in their next tick. Nothing is
-        /// stored if any is refused.</summary>
+        /// <summary>Stores tree files in the daemon as one new revision, which worlds move to in their next tick.
+        /// If any file is refused, none is stored.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_push_tree_files(copse_client* client, byte** paths, UIntPtr count);
 
@@ -721,15 +721,6 @@ namespace Copse.Raw
         /// give.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_push_nav_file(copse_client* client, byte* name, byte* path);
-
-        /// <summary>Sends one request and waits for its reply. `arguments` is a JSON object, or NULL. `bytes` and
-        /// `reply` may be NULL.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_request(copse_client* client, byte* operation, byte* arguments, copse_bytes* bytes, copse_reply* reply);
-
-        /// <summary>Sends a request whose reply is a stream, and gives each item to `receive`.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_stream(copse_client* client, byte* operation, byte* arguments, IntPtr receive, void* context);
 
         /// <summary>A word for logs, such as "start". It takes an event's `kind` as it is.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
@@ -745,13 +736,13 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_attach(copse_client* client, copse_world_def* def, copse_world** world);
 
-        /// <summary>Sends the inputs that are left, and frees the world even if it fails. A driver waits for the
-        /// checkpoint, unless a call has already said that the session is over: then this only frees, and succeeds.
-        /// Accepts NULL.</summary>
+        /// <summary>Ends the session. It sends the inputs that are left, and frees the world even if that fails. A
+        /// driver waits until the world is saved. If an earlier call has said that the session is over, this only
+        /// frees, and succeeds. Accepts NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_detach(copse_world* world);
 
-        /// <summary>The client that attached it, as for copse_error_text.</summary>
+        /// <summary>The client that attached the world, for calls such as copse_error_text.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_client* copse_world_client(copse_world* world);
 
@@ -768,10 +759,10 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_name_text(copse_world* world, uint name);
 
-        /// <summary>Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is
-        /// still under way: collect it with copse_tick_end. After COPSE_ERR_NO_DAEMON there are no events: write
-        /// inputs as usual, and call it again in the next frame. Once a daemon is back, no input or event is lost
-        /// or repeated.</summary>
+        /// <summary>Advances the world by `dt` seconds: sends the inputs, runs the agents, and answers their checks
+        /// through the `check` callback. After COPSE_ERR_TIMEOUT the tick is still under way: collect it with
+        /// copse_tick_end. After COPSE_ERR_NO_DAEMON there are no events: write inputs as usual, and call it again
+        /// in the next frame. Once a daemon is back, no input or event is lost or repeated.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick(copse_world* world, double dt);
 
@@ -780,8 +771,9 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_begin(copse_world* world, double dt);
 
-        /// <summary>Never waits, but for a moment when it resumes after an outage. Sets `*finished` when the events
-        /// are in; otherwise `*questions` has the round to answer, or is empty.</summary>
+        /// <summary>Asks how far the tick has come. Sets `*finished` when the events are in; otherwise `*questions`
+        /// has a round to answer, or is empty. It never waits, except briefly while the session resumes with a
+        /// restarted daemon.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_poll(copse_world* world, copse_question_list* questions, byte* finished);
 
@@ -798,8 +790,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_tick_end(copse_world* world);
 
-        /// <summary>After a poll that had nothing, this becomes readable when there is more. Do not read or close
-        /// it.</summary>
+        /// <summary>A file descriptor for an event loop. After a poll that had nothing, it becomes readable when
+        /// there is more. Do not read or close it.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern int copse_tick_descriptor(copse_world* world);
 
@@ -808,39 +800,24 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_event_list copse_events(copse_world* world);
 
-        /// <summary>Inputs that the daemon refused in the last tick, such as positions that are not finite; the
-        /// rest took effect. A writer learns of its own at a submit or refresh. Returns how many. `first_cause` may
-        /// be NULL.</summary>
+        /// <summary>How many inputs the daemon refused in the last tick, such as positions that are not finite. The
+        /// others took effect. A writer learns of its own refused inputs at a submit or a refresh. `first_cause`
+        /// may be NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint copse_refused_inputs(copse_world* world, byte** first_cause);
-
-        /// <summary>A writer's inputs since its last submit join the next tick, whole, after the driver's and in
-        /// order of client name.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_submit(copse_world* world);
-
-        /// <summary>Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick.
-        /// For a driver, only the positions in copse_get_actor_info can be behind.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_refresh(copse_world* world);
-
-        /// <summary>Checkpoints the last finished tick, and the inputs written since. With `wait`, they are safe
-        /// from a power cut when this returns. They are safe from a crash of the daemon without it.</summary>
-        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_sync(copse_world* world, byte wait);
 
         /// <summary>Adds a body to the world. Its handle can be used at once. `actor` may be NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_add_actor(copse_world* world, copse_actor_def* def, copse_actor* actor);
 
-        /// <summary>Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that
-        /// observers see.</summary>
+        /// <summary>Removes an actor, and its agent if it has one. With `clear_keys`, keys that hold the actor are
+        /// cleared, as changes that observers see.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_remove_actor(copse_world* world, copse_actor actor, byte clear_keys);
 
-        /// <summary>For a game that has had to attach again: removes the actors whose ids are not listed, clearing
-        /// keys, and sets `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it
-        /// again.</summary>
+        /// <summary>For a game that has had to attach again, and lists the ids of the actors that it has. Removes
+        /// all other actors, as with `clear_keys`. Sets `actors[i]` to the handle for `ids[i]`, or to zero if the
+        /// game must add that actor again.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_reconcile(copse_world* world, ulong* ids, UIntPtr count, copse_actor* actors);
 
@@ -861,14 +838,14 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_position(copse_world* world, copse_actor actor, copse_vec3 position);
 
-        /// <summary>Says which way it faces, for cones and sight.</summary>
+        /// <summary>Says which way an actor faces, for cones and sight.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_forward(copse_world* world, copse_actor actor, copse_vec3 forward);
 
-        /// <summary>The fastest way to send positions, for drivers: three floats every `stride` bytes, for `count`
-        /// slots from `first_slot`. Empty slots are skipped, but the range must end within
-        /// copse_world_info.slot_count. It also teleports the actors in the range that Copse moves, so give the
-        /// game's own a range of slots apart.</summary>
+        /// <summary>For drivers, the fastest way to send positions. Reads three floats every `stride` bytes, for
+        /// `count` slots from `first_slot`. Empty slots are skipped, but the range must end within
+        /// copse_world_info.slot_count. An actor in the range that Copse moves is teleported, so keep such actors
+        /// in another range of slots.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_positions(copse_world* world, uint first_slot, uint count, float* xyz, UIntPtr stride);
 
@@ -876,19 +853,20 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_forwards(copse_world* world, uint first_slot, uint count, float* xyz, UIntPtr stride);
 
-        /// <summary>Changes its size, which chooses its mesh and counts in arrival, sight and avoidance.</summary>
+        /// <summary>Changes an actor's size, which chooses its mesh and counts in arrival, sight and
+        /// avoidance.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_size(copse_world* world, copse_actor actor, float radius, float half_height);
 
-        /// <summary>Replaces its tags. Each is a dotted path, such as "State.Stunned" (B41).</summary>
+        /// <summary>Replaces an actor's tags. Each is a dotted path, such as "State.Stunned" (B41).</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_tags(copse_world* world, copse_actor actor, uint* tags, UIntPtr count);
 
-        /// <summary>Changes its class, which `is_of_class`, senses and queries test.</summary>
+        /// <summary>Changes an actor's class, which `is_of_class`, senses and queries test.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_actor_class(copse_world* world, copse_actor actor, uint class_name);
 
-        /// <summary>Makes a class a kind of `parent`, or with 0 of no other.</summary>
+        /// <summary>Makes a class a subclass of `parent`. With 0 it has no parent.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_define_class(copse_world* world, uint class_name, uint parent);
 
@@ -902,31 +880,33 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_remove_agent(copse_world* world, copse_actor actor);
 
-        /// <summary>Aborts what it does and starts its tree again, or `tree` if not 0. Keys carry over by name and
-        /// type.</summary>
+        /// <summary>Aborts what the agent does and starts its tree again, or `tree` if not 0. Keys carry over by
+        /// name and type.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_restart_agent(copse_world* world, copse_actor actor, uint tree);
 
-        /// <summary>A paused agent takes inputs but decides nothing. Its timers stand still; tag cooldowns do
-        /// not.</summary>
+        /// <summary>Pauses an agent, or lets it go on. A paused agent takes inputs but decides nothing. Its timers
+        /// stand still; tag cooldowns do not.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_pause_agent(copse_world* world, copse_actor actor, byte paused);
 
-        /// <summary>Changes the word that comes back in the agent's events and questions. For drivers.</summary>
+        /// <summary>For drivers: changes the `user` value that comes back in the agent's events and
+        /// questions.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_user(copse_world* world, copse_actor actor, ulong user);
 
-        /// <summary>Packs the actor's tag cooldowns and group, and its agent if it has one, for another world. That
-        /// includes all that this session has written for it and all that others have submitted. It takes one round
-        /// trip and changes nothing. The bytes last until this world's next export, or its detach.</summary>
+        /// <summary>Packs an actor's tag cooldowns, its group, and its agent if it has one, for copse_import_agent
+        /// in another world. The export includes the inputs that this session has written for the actor, and those
+        /// that others have submitted. It takes one round trip and changes nothing. The bytes are valid until this
+        /// world's next export, or its detach.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_export_agent(copse_world* world, copse_actor actor, copse_bytes* state);
 
-        /// <summary>Gives an actor without an agent what was exported. The body is not part of that: set its tags,
-        /// layer, patrol and motion first. The tag cooldowns replace its own. Actor keys are matched by id, and
-        /// cleared in the next tick if there is no such actor by then. What the agent has under way is in that
-        /// tick's events, flagged COPSE_FLAG_RESUMED. Its keys can be used at once; the first use before that tick
-        /// costs a round trip.</summary>
+        /// <summary>Gives an export to an actor that has no agent. An export has no body, so set the actor's tags,
+        /// layer, patrol and motion first. The exported tag cooldowns replace the actor's own. Actor keys are
+        /// matched by id; one whose actor is missing at the next tick is cleared. That tick's events list what the
+        /// agent has under way, flagged COPSE_FLAG_RESUMED. Keys can be used at once, but their first use before
+        /// that tick costs a round trip.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_import_agent(copse_world* world, copse_actor actor, copse_bytes state, ulong user);
 
@@ -940,17 +920,17 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_stop_agent(copse_world* world, copse_actor actor);
 
-        /// <summary>Makes a tag cooldown end in so many seconds, or adds them to its end (B53). The actor needs no
-        /// agent.</summary>
+        /// <summary>Makes a tag cooldown end in `seconds`, or with `add_to_existing` moves its end on by that much
+        /// (B53). The actor needs no agent.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_cooldown(copse_world* world, copse_actor actor, uint tag, double seconds, byte add_to_existing);
 
-        /// <summary>Chooses the tree of run_behavior_dynamic tasks with this tag (B75). Tree 0: their
-        /// defaults.</summary>
+        /// <summary>Chooses the tree that the agent's run_behavior_dynamic tasks with this tag run (B75). 0: each
+        /// task's default.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_subtree(copse_world* world, copse_actor actor, uint tag, uint tree);
 
-        /// <summary>Answers a custom condition for this agent until further notice, so that it is never
+        /// <summary>Answers a custom condition for this agent until further notice, so that the game is not
         /// asked.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_publish(copse_world* world, copse_actor actor, uint condition, byte answer);
@@ -997,12 +977,17 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_cooldown(copse_world* world, copse_actor actor, uint tag, double* seconds);
 
-        /// <summary>Its `name` in the tree, or else its action, condition, service or type. "" for an unknown
+        /// <summary>For each actor, tests the first decorator of that name in its agent's tree, as of the last
+        /// tick. It takes a round trip and changes nothing. Custom checks go to the check callback.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_evaluate(copse_world* world, byte* decorator, copse_actor* actors, UIntPtr count, byte* verdicts);
+
+        /// <summary>A node's `name` in the tree, or else its action, condition, service or type. "" for an unknown
         /// handle.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_node_name(copse_world* world, uint node);
 
-        /// <summary>Its `type`, such as "action" or "cone_check".</summary>
+        /// <summary>A node's `type`, such as "action" or "cone_check".</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_node_type(copse_world* world, uint node);
 
@@ -1010,8 +995,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint copse_node_parent(copse_world* world, uint node);
 
-        /// <summary>One of the node's `params`, or `fallback` if it is missing or no bool. The names "a.b" and
-        /// "a.0" reach into maps and lists.</summary>
+        /// <summary>One of the node's `params`, or `fallback` if it is missing or is not a bool. The names "a.b"
+        /// and "a.0" reach into maps and lists.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte copse_param_bool(copse_world* world, uint node, byte* name, byte fallback);
 
@@ -1031,7 +1016,7 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_vec3 copse_param_vector(copse_world* world, uint node, byte* name, copse_vec3 fallback);
 
-        /// <summary>How many items a list has; 0 if the param is missing or no list.</summary>
+        /// <summary>How many items a list has; 0 if the param is missing or is not a list.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr copse_param_count(copse_world* world, uint node, byte* name);
 
@@ -1043,10 +1028,20 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_params_json(copse_world* world, uint node);
 
-        /// <summary>Tests the first decorator of that name in each agent's tree, as of the last tick, on the
-        /// daemon's workers. Nothing changes. Custom checks go to the check callback.</summary>
+        /// <summary>Sends the inputs that a writer has written since its last submit. They all join the next tick,
+        /// after the driver's. Several writers go in order of client name.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status copse_evaluate(copse_world* world, byte* decorator, copse_actor* actors, UIntPtr count, byte* verdicts);
+        public static extern Status copse_submit(copse_world* world);
+
+        /// <summary>Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick.
+        /// A driver needs it only for the positions that copse_get_actor_info gives.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_refresh(copse_world* world);
+
+        /// <summary>Saves the last finished tick, and the inputs written since. When this returns they are safe
+        /// from a crash of the daemon, and with `wait` also from a power cut.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_sync(copse_world* world, byte wait);
 
         /// <summary>An input: puts the actor in a group, and takes it out of any other. NULL or "": no group. A
         /// group needs no creating and no handle. It exists while it has a member or a cooldown that
@@ -1068,12 +1063,12 @@ namespace Copse.Raw
         public static extern Status copse_get_group(copse_world* world, copse_actor actor, byte** group);
 
         /// <summary>Sets `*count` to the number of a group's members, and fills in at most `capacity` of them, in
-        /// order of slot. `members` may be NULL if that is 0.</summary>
+        /// order of slot. `members` may be NULL if `capacity` is 0.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_members(copse_world* world, byte* group, copse_actor* members, UIntPtr capacity, UIntPtr* count);
 
-        /// <summary>The same for those who hold a claim (B85). `target` is zero for a claim without one, and
-        /// `group` is NULL for the scope `world`.</summary>
+        /// <summary>The same for the actors that hold a claim's token (B85). Pass the zero handle as `target` for a
+        /// claim without a target, and NULL as `group` for one with `scope: world`.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_holders(copse_world* world, uint token, copse_actor target, byte* group, copse_actor* holders, UIntPtr capacity, UIntPtr* count);
 
@@ -1085,7 +1080,8 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_world_cooldown(copse_world* world, uint tag, double* seconds);
 
-        /// <summary>The points of a path event, from the agent to the end. Valid as long as the event.</summary>
+        /// <summary>The waypoints of a path event, from the agent to the end of the path. Valid as long as the
+        /// event.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_point_list copse_waypoints(copse_world* world, copse_event* @event);
 
@@ -1093,12 +1089,13 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_link_list copse_path_links(copse_world* world, copse_event* @event);
 
-        /// <summary>An input: opens or closes a named area, such as a door, in this world alone. The agents that it
-        /// concerns get new paths.</summary>
+        /// <summary>An input: opens or closes a named area, such as a door, in this world alone. Agents whose paths
+        /// it affects get new ones.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_area_open(copse_world* world, uint area, byte open);
 
-        /// <summary>Finds `waypoints` from `from` to `to`. With COPSE_NAV_PARTIAL they stop short of it.</summary>
+        /// <summary>Finds `waypoints` from `from` to `to`. With COPSE_NAV_PARTIAL they stop short of
+        /// `to`.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_find_paths(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
@@ -1124,23 +1121,24 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_random_points(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
-        /// <summary>The links of one path of the last navigation call, by its index. They last as long as its
-        /// waypoints. For any other answer the list is empty.</summary>
+        /// <summary>The links of answer `index` of the last navigation call. They last as long as its waypoints.
+        /// The list is empty if that answer is not a path.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_link_list copse_answer_links(copse_world* world, UIntPtr index);
 
-        /// <summary>The normal of the edge that stopped one ray of the last navigation call: level, of length 1,
-        /// and facing the floor. For any other answer it is zero.</summary>
+        /// <summary>The normal of the edge that stopped ray `index` of the last navigation call. It is horizontal,
+        /// has length 1, and points toward the walkable side. It is zero if that answer is not a ray that was
+        /// stopped.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_vec3 copse_answer_normal(copse_world* world, UIntPtr index);
 
-        /// <summary>An input, which the world keeps. It says which point of an actor its position is; at first, the
-        /// feet.</summary>
+        /// <summary>An input: says whether the positions of this world's actors are their feet (the default) or
+        /// their centres. The world stores the choice.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_position_origin(copse_world* world, Origin origin);
 
-        /// <summary>An input. An actor senses and finds only those of its own layer, as for a dungeon's instances.
-        /// It starts in 0.</summary>
+        /// <summary>An input: moves an actor to a layer. Actors sense, find and avoid only those of their own
+        /// layer, so the instances of a dungeon can share a level. All start in layer 0.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_layer(copse_world* world, copse_actor actor, uint layer);
 
@@ -1153,30 +1151,30 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_make_noise(copse_world* world, copse_actor source, copse_vec3* at, float loudness);
 
-        /// <summary>An input. The amount, which may be negative, adds to the source's threat in the victim's
+        /// <summary>An input: adds the amount, which may be negative, to the source's threat in the victim's
         /// memory.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_report_damage(copse_world* world, copse_actor victim, copse_actor source, float amount);
 
-        /// <summary>An input. The agent forgets the other actor, or with the zero handle everyone, and looks
+        /// <summary>An input: makes the agent forget `other`, or everyone if that is the zero handle, and look
         /// again.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_forget(copse_world* world, copse_actor actor, copse_actor other);
 
-        /// <summary>What agents remembered after the last tick, in one round trip. Agent i remembers `found[i]`
-        /// actors, at most 8 for each `sense`. The first `most` of them are written from `memories[i * most]`
-        /// on.</summary>
+        /// <summary>Reads what agents remembered after the last tick, in one round trip. `memories` needs room for
+        /// `count * most` items. Agent i remembers `found[i]` actors, at most 8 for each `sense`. The first `most`
+        /// of them are written from `memories[i * most]` on.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_memories(copse_world* world, copse_actor* agents, UIntPtr count, UIntPtr most, copse_memory* memories, uint* found);
 
-        /// <summary>A navigation call. The verdict is COPSE_NAV_YES where no triangle of the level, and no volume
-        /// of a closed area, lies between `from` and `to`.</summary>
+        /// <summary>A navigation call that tests lines of sight. The verdict is COPSE_NAV_YES where no triangle of
+        /// the level, and no volume of a closed area, lies between `from` and `to`.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_sight_rays(copse_world* world, copse_nav_query* queries, UIntPtr count, copse_nav_answer* answers);
 
         /// <summary>Finds actors by their positions in the last tick, in one round trip. A `tag` or `class_name` of
-        /// 0 means any. Query i has `found[i]` actors within its radius. The nearest `most` are written, in order,
-        /// from `actors[i * most]` on.</summary>
+        /// 0 means any. `actors` needs room for `count * most` items. Query i has `found[i]` actors within its
+        /// radius. The nearest `most` are written, in order, from `actors[i * most]` on.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_actors_near(copse_world* world, uint tag, uint class_name, copse_near_query* queries, UIntPtr count, UIntPtr most, copse_actor* actors, uint* found);
 
@@ -1191,12 +1189,12 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_poses(copse_world* world, copse_pose_arrays* arrays);
 
-        /// <summary>The slots whose pose the last tick changed, in order; after an attach or an outage, all that
-        /// have one. Valid until the next tick begins.</summary>
+        /// <summary>The slots whose pose the last tick changed, in order. After an attach, or after the daemon was
+        /// away, it lists all slots that have a pose. Valid until the next tick begins.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern copse_slot_list copse_changed_slots(copse_world* world);
 
-        /// <summary>The cause in the finish event of a move_to that failed.</summary>
+        /// <summary>Says why a move_to failed, given its finish event.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern MoveFailure copse_why_move_failed(copse_event* @event);
 
@@ -1204,14 +1202,28 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* copse_move_failure_name(uint failure);
 
+        /// <summary>Sends one request and waits for its reply. `arguments` is a JSON object, or NULL. `bytes` and
+        /// `reply` may be NULL.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_request(copse_client* client, byte* operation, byte* arguments, copse_bytes* bytes, copse_reply* reply);
+
+        /// <summary>Sends a request whose reply is a stream, and gives each item to `receive`.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_stream(copse_client* client, byte* operation, byte* arguments, IntPtr receive, void* context);
+
+        /// <summary>Stops the private daemon, cleanly or as a crash would, and starts it again on its folder.
+        /// Sessions resume.</summary>
+        [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status copse_restart_daemon(copse_client* client, byte crash);
+
         /// <summary>Writes one key of each actor. By `type`, the values are bool, int32_t (also an enum's
         /// position), float, copse_vec3 or copse_actor, where the zero handle clears the key. Text has no
         /// column.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_set_keys(copse_world* world, copse_column actors, UIntPtr count, uint key, KeyType type, copse_column values);
 
-        /// <summary>Reads one key of each, into an array of such values. That of an unset key or a refused item is
-        /// zero. `is_set` may be NULL.</summary>
+        /// <summary>Reads one key of each actor, into an array of the values that copse_set_keys takes. An unset
+        /// key or a refused item gives zero. `is_set` may be NULL.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_get_keys(copse_world* world, copse_column actors, UIntPtr count, uint key, KeyType type, void* values, byte* is_set);
 
@@ -1231,9 +1243,9 @@ namespace Copse.Raw
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_publish_answers(copse_world* world, copse_column actors, UIntPtr count, uint condition, copse_column answers);
 
-        /// <summary>Gives what copse_events gives, in memory that stays as it is until the release, whatever
-        /// becomes of the world. Over shared memory nothing is copied, unless the hold is still there when the next
-        /// tick begins.</summary>
+        /// <summary>Gives the same list as copse_events, but it stays valid until copse_release_events, even after
+        /// later ticks or a detach. Over shared memory nothing is copied, unless the hold is still there when the
+        /// next tick begins.</summary>
         [DllImport(Soname, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status copse_hold_events(copse_world* world, copse_event_list* events, copse_hold** hold);
 

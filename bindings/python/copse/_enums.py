@@ -26,11 +26,11 @@ class Status(_OpenEnum):
     STALE = 3
     """The handle is of an actor that was removed."""
     LIMIT = 4
-    """One of docs/limits.md."""
+    """It would exceed a limit in docs/limits.md."""
     MEMORY = 5
     """Memory ran out."""
     DOCUMENT = 6
-    """The text has a 'file:line:column: cause' line for each error."""
+    """The error text has a 'file:line:column: cause' line for each error."""
     CONFLICT = 7
     """It exists already, or someone else holds or needs it."""
     DENIED = 8
@@ -40,7 +40,7 @@ class Status(_OpenEnum):
     NO_DAEMON = 10
     """There is no daemon, or it died. A world takes up its session again when the daemon is back."""
     SESSION_ENDED = 11
-    """Taken over, or too slow with its answers. Detach and attach again."""
+    """The session is over, as when a driver takes over. Detach and attach again."""
     STORAGE = 12
     """The daemon's disk is full or failing."""
     DAMAGED = 13

@@ -18,7 +18,8 @@ class copse_vec3(c.Structure):
 
 
 class copse_actor(c.Structure):
-    """All zero: no actor. Slots count up from 0 and are reused, so they can index a game's own arrays."""
+    """An actor's handle; all zero means no actor. Slots count up from 0 and are reused, so they can index a game's own
+    arrays. The generation tells apart the actors that have had one slot."""
     _fields_ = [
         ("slot", c.c_uint32),
         ("generation", c.c_uint32),
@@ -37,8 +38,8 @@ class copse_client_def(c.Structure):
         ("size", c.c_uint32),
         # 0: 10 s.
         ("timeout_ms", c.c_uint32),
-        # A state folder, or tcp://HOST:PORT. NULL: COPSE_ENDPOINT, or the default folder. For a fleet, give several of
-        # the second kind with commas between.
+        # The daemon's state folder, or tcp://HOST:PORT. For a fleet, list several tcp:// addresses with commas between.
+        # NULL: $COPSE_ENDPOINT, or else the default folder.
         ("endpoint", c.c_char_p),
         # How operators and other sessions see this client. NULL: the program's name.
         ("name", c.c_char_p),
@@ -46,9 +47,9 @@ class copse_client_def(c.Structure):
         ("key_file", c.c_char_p),
         # Starts a daemon that lasts as long as this client. Its folder is `endpoint`, or else a temporary one.
         ("private_daemon", c.c_bool),
-        # Of that daemon. 0: one for each core.
+        # That daemon's worker threads. 0: one for each core.
         ("workers", c.c_uint32),
-        # NULL: COPSE_DAEMON, or copsed beside this program, on PATH or as installed.
+        # NULL: $COPSE_DAEMON, or copsed beside this program, on PATH or as installed.
         ("daemon_path", c.c_char_p),
     ]
 
@@ -56,32 +57,25 @@ class copse_client_def(c.Structure):
         super().__init__(c.sizeof(self), **fields)
 
 
-class copse_reply(c.Structure):
-    """Administration, as in docs/protocol.md. The client owns a reply until its next request."""
-    _fields_ = [
-        ("json", c.c_char_p),
-        ("bytes", copse_bytes),
-    ]
-
-
 class _copse_event_union(c.Union):
     _fields_ = [
-        # Tick: seconds since the last one, or since activation.
+        # In a tick event: the seconds since the last one, or since activation.
         ("elapsed", c.c_float),
-        # Abort: the decorator that asked for it, or 0.
+        # In an abort event: the decorator that asked for it, or 0.
         ("cause", c.c_uint32),
-        # Path: its number in this tick.
+        # In a path event: the path's number in this tick, which copse_waypoints uses.
         ("path", c.c_uint32),
     ]
 
 
 class copse_event(c.Structure):
+    """Something that an agent did in a tick, or wants the game to do."""
     _anonymous_ = ["u"]
     _fields_ = [
         ("actor", copse_actor),
-        # The agent's word.
+        # The game's own value for this agent, from copse_agent_def.
         ("user", c.c_uint64),
-        # Of an action or a move_to; otherwise 0.
+        # Identifies this run of an action or a move_to, for copse_finish. Otherwise 0.
         ("run", c.c_uint64),
         ("node", c.c_uint32),
         # The action, condition or service; for a built-in node its type, such as "move_to".
@@ -104,10 +98,10 @@ class copse_event_list(c.Structure):
 
 
 class copse_question(c.Structure):
-    """The check of a custom decorator (B59). Or, with COPSE_FLAG_IMMEDIATE, a service with `immediate: true` whose
-    composite a search is entering (B81): `condition` is the service, the answer is ignored, and the keys of this agent
-    that the game writes before it answers the round count at once. The service's events then come only with
-    COPSE_EVENT_CHECK."""
+    """A question to the game during a tick. Usually a custom decorator asks whether its `condition` holds (B59). With
+    COPSE_FLAG_IMMEDIATE, a service with `immediate: true` asks the game to do its work now (B81). Then `condition` is
+    the service's name, the answer is ignored, and what the game writes to this agent's keys before it answers counts at
+    once. The events that such a question replaces are sent only to a driver that subscribes to COPSE_EVENT_CHECK."""
     _fields_ = [
         ("actor", copse_actor),
         ("user", c.c_uint64),
@@ -127,7 +121,7 @@ class copse_question_list(c.Structure):
 
 
 class copse_name_list(c.Structure):
-    """Names as texts, since a def is written before there is a world to give handles."""
+    """A list of names. They are texts, since a def is filled in before there is a world to give handles."""
     _fields_ = [
         ("items", c.c_void_p),
         ("count", c.c_size_t),
@@ -140,15 +134,15 @@ class copse_world_def(c.Structure):
         ("role", c.c_int),
         ("name", c.c_char_p),
         ("transport", c.c_int),
-        # The rest, but for `check`, is for drivers, who create the world if it is new. A default keeps what the world
-        # has; a new one has Z up, centimetres, persist all, offline freeze and no navigation. Axis and unit change only
-        # with a fresh start.
+        # The fields below are for drivers, except that any role may set `check`. A driver creates the world if it is
+        # new. A setting left at zero keeps the world's value. A new world has Z up, centimetres, COPSE_PERSIST_ALL,
+        # COPSE_OFFLINE_FREEZE and no mesh. `up` and `unit` can change only with COPSE_START_FRESH.
         ("start", c.c_int),
         ("up", c.c_int),
         ("unit", c.c_int),
         ("persist", c.c_int),
         ("offline", c.c_int),
-        # Pushed meshes. Each agent uses the one for its size. NULL items keep the world's.
+        # Pushed meshes; each agent uses the one for its size. If `items` is NULL, no change.
         ("navs", copse_name_list),
         # Ends the session of a driver that is still there.
         ("take_over", c.c_bool),
@@ -156,12 +150,13 @@ class copse_world_def(c.Structure):
         ("move_to_as_action", c.c_bool),
         # The subscription. 0: every kind but checks, without built-in tasks.
         ("events", c.c_uint32),
-        # How long a round may stay unanswered, or TCP be broken. 0: 10 s.
+        # The session ends if a round is unanswered, or TCP down, this long. 0: 10 s.
         ("answer_timeout_ms", c.c_uint32),
-        # NULL: a question is an error of the tick, and counts as false.
+        # Answers checks. NULL: each counts as false, and copse_tick returns an error.
         ("check", c.c_void_p),
         ("check_context", c.c_void_p),
-        # With `declares`, a tree that needs anything else is refused for this world, at a push too.
+        # With `declares`, the lists name all that the game implements. A tree that needs anything else is then refused,
+        # both when an agent is given it and when a push would change a tree in use.
         ("declares", c.c_bool),
         ("actions", copse_name_list),
         ("conditions", copse_name_list),
@@ -175,13 +170,13 @@ class copse_world_def(c.Structure):
 class copse_world_info(c.Structure):
     _fields_ = [
         ("size", c.c_uint32),
-        # This attach made or emptied it.
+        # This attach made or emptied the world.
         ("created", c.c_bool),
         ("up", c.c_int),
         ("unit", c.c_int),
         ("tick", c.c_uint64),
         ("revision", c.c_uint64),
-        # That of the last checkpoint known to be on disk.
+        # The tick of the last checkpoint that is known to be on the disk.
         ("saved_tick", c.c_uint64),
         ("time", c.c_double),
         ("actors", c.c_uint32),
@@ -197,9 +192,10 @@ class copse_world_info(c.Structure):
 class copse_actor_def(c.Structure):
     _fields_ = [
         ("size", c.c_uint32),
-        # The game's own, unique in the world. Tag cooldowns belong to it.
+        # The game's own id, unique in the world. Tag cooldowns belong to the id.
         ("id", c.c_uint64),
-        # Optional and unique. For "room7/guard", a tree's "boss" means "room7/boss" if there is one.
+        # Optional and unique. A prefix scopes the names in a tree: for the agent of "room7/guard", "boss" means the
+        # actor "room7/boss" if there is one.
         ("name", c.c_char_p),
         ("position", copse_vec3),
         # Zero: +X.
@@ -221,10 +217,11 @@ class copse_agent_def(c.Structure):
         ("tree", c.c_uint32),
         # Comes back in the agent's events and questions. It is stored, so prefer an index to a pointer.
         ("user", c.c_uint64),
+        # For its random numbers (B5).
         ("seed", c.c_uint64),
         # Otherwise the seed derives from the actor's id.
         ("has_seed", c.c_bool),
-        # As a pawn without an AI controller in Unreal: a move_to fails (B57).
+        # Like a pawn without an AI controller in Unreal: its move_to fails (B65).
         ("no_controller", c.c_bool),
         # Do not run the tree again when it is done (B77).
         ("once", c.c_bool),
@@ -243,11 +240,11 @@ class copse_actor_info(c.Structure):
         ("user", c.c_uint64),
         # "" for none. Valid while the actor is.
         ("name", c.c_char_p),
-        # For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are as at the
-        # attach or the last refresh, and zero for an actor added since.
+        # For a driver, and an actor that Copse moves, these are as of the last tick. Otherwise they are as of the
+        # attach or the last copse_refresh, and zero for an actor that was added since.
         ("position", copse_vec3),
-        # For the driver of an actor that Copse moves, these are as of the last tick. Otherwise they are as at the
-        # attach or the last refresh, and zero for an actor added since.
+        # For a driver, and an actor that Copse moves, these are as of the last tick. Otherwise they are as of the
+        # attach or the last copse_refresh, and zero for an actor that was added since.
         ("forward", copse_vec3),
     ]
 
@@ -256,9 +253,10 @@ class copse_actor_info(c.Structure):
 
 
 class copse_value(c.Structure):
+    """A key's value. `type` says which of the fields holds it."""
     _fields_ = [
         ("type", c.c_int),
-        # B7; always true for numbers, enums, names and strings.
+        # Always true for numbers, enums, names and strings. A bool is unset when false (B7).
         ("is_set", c.c_bool),
         ("boolean", c.c_bool),
         # Also an enum's position.
@@ -283,7 +281,7 @@ class copse_link(c.Structure):
     _fields_ = [
         # It leads from the waypoint of this index to the next.
         ("waypoint", c.c_size_t),
-        # As the mesh spells it. The world owns the text until it is detached.
+        # The name of the link's area. The world owns the text until it is detached.
         ("area", c.c_char_p),
     ]
 
@@ -296,17 +294,19 @@ class copse_link_list(c.Structure):
 
 
 class copse_nav_query(c.Structure):
+    """One question to a navigation call. Each call says which of `from`, `to`, `range` and `seed` it reads."""
     _fields_ = [
         ("from_", copse_vec3),
         ("to", copse_vec3),
-        # Choose the mesh. Zero: 34 cm and 88 cm.
+        # The walker's size, which chooses the mesh. Zero: 34 cm and 88 cm.
         ("radius", c.c_float),
-        # Choose the mesh. Zero: 34 cm and 88 cm.
+        # The walker's size, which chooses the mesh. Zero: 34 cm and 88 cm.
         ("half_height", c.c_float),
+        # A filter from the mesh's bake settings, or 0.
         ("filter", c.c_uint32),
-        # How far from `from` a point may be. Zero: anywhere for a random one, close by for the nearest.
+        # How far from `from` the point may be. Zero: anywhere for a random point, and close by for the nearest.
         ("range", c.c_float),
-        # Random points.
+        # For a random point.
         ("seed", c.c_uint64),
     ]
 
@@ -316,7 +316,7 @@ class copse_nav_answer(c.Structure):
         ("verdict", c.c_int),
         # Where a path, ray or move ends, or the point that was found.
         ("point", copse_vec3),
-        # Of a path. The world owns them until its next navigation call.
+        # Only of a path. They are valid until the world's next navigation call.
         ("waypoints", copse_point_list),
     ]
 
@@ -341,6 +341,7 @@ class copse_memory(c.Structure):
 
 
 class copse_near_query(c.Structure):
+    """A sphere in which copse_actors_near looks."""
     _fields_ = [
         ("place", copse_vec3),
         ("radius", c.c_float),
@@ -358,7 +359,7 @@ class copse_motion_def(c.Structure):
         ("acceleration", c.c_float),
         # Degrees per second. Zero: 360.
         ("turn_rate", c.c_float),
-        # It senses and avoids this many times less often, up to 1000. Zero: 1.
+        # With N, the actor senses and avoids others N times less often. At most 1000. Zero: 1.
         ("pace", c.c_uint32),
     ]
 
@@ -375,20 +376,20 @@ class copse_vector_array(c.Structure):
 
 
 class copse_pose_arrays(c.Structure):
-    """Item 0 of each array is for `first_slot`."""
+    """Where copse_get_poses writes. A pose is a position, a velocity and a facing. Item 0 is for `first_slot`."""
     _fields_ = [
         ("size", c.c_uint32),
         # The range may reach past the world's last slot.
         ("first_slot", c.c_uint32),
         # The range may reach past the world's last slot.
         ("count", c.c_uint32),
-        # Write only those of copse_changed_slots.
+        # Write only the slots that copse_changed_slots lists.
         ("only_changed", c.c_bool),
         # Of actors that Copse moves.
         ("positions", copse_vector_array),
         # Of those that it moves or steers.
         ("velocities", copse_vector_array),
-        # Of those that it moves, and of any other while it has a direction for it.
+        # Of those that it moves, and of any other that it wants turned, as by `face`.
         ("facings", copse_vector_array),
     ]
 
@@ -403,6 +404,14 @@ class copse_slot_list(c.Structure):
     ]
 
 
+class copse_reply(c.Structure):
+    """The client owns a reply, which is valid until its next request."""
+    _fields_ = [
+        ("json", c.c_char_p),
+        ("bytes", copse_bytes),
+    ]
+
+
 class copse_column(c.Structure):
     """Item i lies `i * stride` bytes after `items`. So a column can be a field in an array of structs, or with a stride
     of 0 one value for all."""
@@ -412,50 +421,45 @@ class copse_column(c.Structure):
     ]
 
 
-# Takes one item of a stream, and returns false to end it. While nothing happens it is called with NULL a few times a
-# second, so that it can stop.
-copse_receive_fn = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p)
-
-
-# Answers one round, on the caller's thread. `answers` starts all false. It may read keys and params, ask the
-# navigation, and write inputs, which join the next tick. It must not detach.
+# Answers one round, on the thread that ticks. `answers` starts all false. The function may read keys and params, make
+# navigation calls, and write inputs, which join the next tick. It must not detach.
 copse_check_fn = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p)
+
+
+# Receives one item of a stream, and returns false to end the stream. While no items come, it is called with NULL a few
+# times a second, so that it can stop then too.
+copse_receive_fn = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p)
 
 
 # The result and the parameters of each function.
 FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
-    # Of the library that is loaded, which may be newer than the header.
+    # The version of the library that is loaded, which may be newer than the header.
     "copse_version": (c.c_char_p, []),
     # The same, in the form of COPSE_VERSION_NUMBER.
     "copse_version_number": (c.c_uint32, []),
     # A word for logs, such as "not_found".
     "copse_status_name": (c.c_char_p, [c.c_int]),
-    # Makes a client of a daemon. `def` may be NULL. Even after a failure `*client` is set, unless memory ran out: read
-    # its error, then disconnect.
+    # Connects to a daemon, or starts a private one. `def` may be NULL. Even after a failure `*client` is set, unless
+    # memory ran out: read its error, then disconnect.
     "copse_connect": (c.c_int, [c.c_void_p, c.c_void_p]),
-    # Detaches and frees the client's worlds too. Accepts NULL.
+    # Detaches the client's worlds, and frees them and the client. Accepts NULL.
     "copse_disconnect": (None, [c.c_void_p]),
     # The cause of the last failure of this client or of one of its worlds. Valid until the next failure.
     "copse_error_text": (c.c_char_p, [c.c_void_p]),
     # The status of that failure, or COPSE_OK if there has been none.
     "copse_error_status": (c.c_int, [c.c_void_p]),
-    # Forgets the last failure, which a success does not. So a game can clear it, write many inputs, and look once.
+    # Forgets the last failure. A call that succeeds does not, so a game can clear the failure, write many inputs, and
+    # then ask copse_error_status once.
     "copse_clear_error": (None, [c.c_void_p]),
-    # How long each later call may wait for the daemon. 0: 10 s.
+    # Sets how long each later call may wait for the daemon. 0: 10 s.
     "copse_set_timeout": (None, [c.c_void_p, c.c_uint32]),
-    # Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions resume.
-    "copse_restart_daemon": (c.c_int, [c.c_void_p, c.c_bool]),
-    # Stores tree documents as one new revision, which worlds take up in their next tick. Nothing is stored if any is
-    # refused.
+    # Stores tree files in the daemon as one new revision, which worlds move to in their next tick. If any file is
+    # refused, none is stored.
     "copse_push_tree_files": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
     # The same for documents in memory, in YAML or JSON.
     "copse_push_tree_texts": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
     # Stores a navigation mesh as a new revision, under the name that copse_world_def.navs will give.
     "copse_push_nav_file": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p]),
-    # Sends one request and waits for its reply. `arguments` is a JSON object, or NULL. `bytes` and `reply` may be NULL.
-    "copse_request": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
-    # Sends a request whose reply is a stream, and gives each item to `receive`.
-    "copse_stream": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
     # A word for logs, such as "start". It takes an event's `kind` as it is.
     "copse_event_kind_name": (c.c_char_p, [c.c_uint32]),
     # The same for an event's `result`, such as "success".
@@ -464,10 +468,11 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # COPSE_FLAG_RESUMED. In a large world, some of the paths follow in the next ticks. After a failure `*world` is
     # NULL.
     "copse_attach": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
-    # Sends the inputs that are left, and frees the world even if it fails. A driver waits for the checkpoint, unless a
-    # call has already said that the session is over: then this only frees, and succeeds. Accepts NULL.
+    # Ends the session. It sends the inputs that are left, and frees the world even if that fails. A driver waits until
+    # the world is saved. If an earlier call has said that the session is over, this only frees, and succeeds. Accepts
+    # NULL.
     "copse_detach": (c.c_int, [c.c_void_p]),
-    # The client that attached it, as for copse_error_text.
+    # The client that attached the world, for calls such as copse_error_text.
     "copse_world_client": (c.c_void_p, [c.c_void_p]),
     # The world's clock, settings and counts. No round trip.
     "copse_get_world_info": (c.c_int, [c.c_void_p, c.c_void_p]),
@@ -476,14 +481,15 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_name_of": (c.c_uint32, [c.c_void_p, c.c_char_p]),
     # The text of a name, or "" for an unknown handle. Valid for the session.
     "copse_name_text": (c.c_char_p, [c.c_void_p, c.c_uint32]),
-    # Sends the inputs, runs the agents and answers their checks. After COPSE_ERR_TIMEOUT the tick is still under way:
-    # collect it with copse_tick_end. After COPSE_ERR_NO_DAEMON there are no events: write inputs as usual, and call it
-    # again in the next frame. Once a daemon is back, no input or event is lost or repeated.
+    # Advances the world by `dt` seconds: sends the inputs, runs the agents, and answers their checks through the
+    # `check` callback. After COPSE_ERR_TIMEOUT the tick is still under way: collect it with copse_tick_end. After
+    # COPSE_ERR_NO_DAEMON there are no events: write inputs as usual, and call it again in the next frame. Once a daemon
+    # is back, no input or event is lost or repeated.
     "copse_tick": (c.c_int, [c.c_void_p, c.c_double]),
     # Begins a tick and returns, so that the game can work meanwhile. What it writes from now on joins the next tick.
     "copse_tick_begin": (c.c_int, [c.c_void_p, c.c_double]),
-    # Never waits, but for a moment when it resumes after an outage. Sets `*finished` when the events are in; otherwise
-    # `*questions` has the round to answer, or is empty.
+    # Asks how far the tick has come. Sets `*finished` when the events are in; otherwise `*questions` has a round to
+    # answer, or is empty. It never waits, except briefly while the session resumes with a restarted daemon.
     "copse_tick_poll": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # The same, but it waits until there is a round or the events are in.
     "copse_tick_wait": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
@@ -491,27 +497,21 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_tick_answer": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t]),
     # Waits for the rest of the tick, with the check callback for any round.
     "copse_tick_end": (c.c_int, [c.c_void_p]),
-    # After a poll that had nothing, this becomes readable when there is more. Do not read or close it.
+    # A file descriptor for an event loop. After a poll that had nothing, it becomes readable when there is more. Do not
+    # read or close it.
     "copse_tick_descriptor": (c.c_int, [c.c_void_p]),
     # The events of the last tick, agent by agent in order of creation (B2). Valid until the next tick begins.
     "copse_events": (copse_event_list, [c.c_void_p]),
-    # Inputs that the daemon refused in the last tick, such as positions that are not finite; the rest took effect. A
-    # writer learns of its own at a submit or refresh. Returns how many. `first_cause` may be NULL.
+    # How many inputs the daemon refused in the last tick, such as positions that are not finite. The others took
+    # effect. A writer learns of its own refused inputs at a submit or a refresh. `first_cause` may be NULL.
     "copse_refused_inputs": (c.c_uint32, [c.c_void_p, c.c_void_p]),
-    # A writer's inputs since its last submit join the next tick, whole, after the driver's and in order of client name.
-    "copse_submit": (c.c_int, [c.c_void_p]),
-    # Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. For a driver, only
-    # the positions in copse_get_actor_info can be behind.
-    "copse_refresh": (c.c_int, [c.c_void_p]),
-    # Checkpoints the last finished tick, and the inputs written since. With `wait`, they are safe from a power cut when
-    # this returns. They are safe from a crash of the daemon without it.
-    "copse_sync": (c.c_int, [c.c_void_p, c.c_bool]),
     # Adds a body to the world. Its handle can be used at once. `actor` may be NULL.
     "copse_add_actor": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
-    # Removes its agent too. With `clear_keys`, keys that hold the actor are cleared, as changes that observers see.
+    # Removes an actor, and its agent if it has one. With `clear_keys`, keys that hold the actor are cleared, as changes
+    # that observers see.
     "copse_remove_actor": (c.c_int, [c.c_void_p, copse_actor, c.c_bool]),
-    # For a game that has had to attach again: removes the actors whose ids are not listed, clearing keys, and sets
-    # `actors[i]` to the handle for `ids[i]`, or to zero where the game must add it again.
+    # For a game that has had to attach again, and lists the ids of the actors that it has. Removes all other actors, as
+    # with `clear_keys`. Sets `actors[i]` to the handle for `ids[i]`, or to zero if the game must add that actor again.
     "copse_reconcile": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
     # The actor with the game's own id, or the zero handle. No round trip.
     "copse_find_actor": (copse_actor, [c.c_void_p, c.c_uint64]),
@@ -521,51 +521,53 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_get_actor_info": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
     # Says where an actor is. For one that Copse moves, this is a teleport.
     "copse_set_position": (c.c_int, [c.c_void_p, copse_actor, copse_vec3]),
-    # Says which way it faces, for cones and sight.
+    # Says which way an actor faces, for cones and sight.
     "copse_set_forward": (c.c_int, [c.c_void_p, copse_actor, copse_vec3]),
-    # The fastest way to send positions, for drivers: three floats every `stride` bytes, for `count` slots from
-    # `first_slot`. Empty slots are skipped, but the range must end within copse_world_info.slot_count. It also
-    # teleports the actors in the range that Copse moves, so give the game's own a range of slots apart.
+    # For drivers, the fastest way to send positions. Reads three floats every `stride` bytes, for `count` slots from
+    # `first_slot`. Empty slots are skipped, but the range must end within copse_world_info.slot_count. An actor in the
+    # range that Copse moves is teleported, so keep such actors in another range of slots.
     "copse_set_positions": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t]),
     # The same for forward vectors.
     "copse_set_forwards": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t]),
-    # Changes its size, which chooses its mesh and counts in arrival, sight and avoidance.
+    # Changes an actor's size, which chooses its mesh and counts in arrival, sight and avoidance.
     "copse_set_size": (c.c_int, [c.c_void_p, copse_actor, c.c_float, c.c_float]),
-    # Replaces its tags. Each is a dotted path, such as "State.Stunned" (B41).
+    # Replaces an actor's tags. Each is a dotted path, such as "State.Stunned" (B41).
     "copse_set_tags": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_size_t]),
-    # Changes its class, which `is_of_class`, senses and queries test.
+    # Changes an actor's class, which `is_of_class`, senses and queries test.
     "copse_set_actor_class": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
-    # Makes a class a kind of `parent`, or with 0 of no other.
+    # Makes a class a subclass of `parent`. With 0 it has no parent.
     "copse_define_class": (c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32]),
     # Gives an actor a mind, which runs a tree from the next tick. Its keys can be written at once.
     "copse_add_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
     # Stops the agent, with the events of B78, and removes it. The actor and its tag cooldowns stay.
     "copse_remove_agent": (c.c_int, [c.c_void_p, copse_actor]),
-    # Aborts what it does and starts its tree again, or `tree` if not 0. Keys carry over by name and type.
+    # Aborts what the agent does and starts its tree again, or `tree` if not 0. Keys carry over by name and type.
     "copse_restart_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
-    # A paused agent takes inputs but decides nothing. Its timers stand still; tag cooldowns do not.
+    # Pauses an agent, or lets it go on. A paused agent takes inputs but decides nothing. Its timers stand still; tag
+    # cooldowns do not.
     "copse_pause_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_bool]),
-    # Changes the word that comes back in the agent's events and questions. For drivers.
+    # For drivers: changes the `user` value that comes back in the agent's events and questions.
     "copse_set_user": (c.c_int, [c.c_void_p, copse_actor, c.c_uint64]),
-    # Packs the actor's tag cooldowns and group, and its agent if it has one, for another world. That includes all that
-    # this session has written for it and all that others have submitted. It takes one round trip and changes nothing.
-    # The bytes last until this world's next export, or its detach.
+    # Packs an actor's tag cooldowns, its group, and its agent if it has one, for copse_import_agent in another world.
+    # The export includes the inputs that this session has written for the actor, and those that others have submitted.
+    # It takes one round trip and changes nothing. The bytes are valid until this world's next export, or its detach.
     "copse_export_agent": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
-    # Gives an actor without an agent what was exported. The body is not part of that: set its tags, layer, patrol and
-    # motion first. The tag cooldowns replace its own. Actor keys are matched by id, and cleared in the next tick if
-    # there is no such actor by then. What the agent has under way is in that tick's events, flagged COPSE_FLAG_RESUMED.
-    # Its keys can be used at once; the first use before that tick costs a round trip.
+    # Gives an export to an actor that has no agent. An export has no body, so set the actor's tags, layer, patrol and
+    # motion first. The exported tag cooldowns replace the actor's own. Actor keys are matched by id; one whose actor is
+    # missing at the next tick is cleared. That tick's events list what the agent has under way, flagged
+    # COPSE_FLAG_RESUMED. Keys can be used at once, but their first use before that tick costs a round trip.
     "copse_import_agent": (c.c_int, [c.c_void_p, copse_actor, copse_bytes, c.c_uint64]),
     # Ends a run with success or failure, or acknowledges its latent abort with any result. A run that is over, or was
     # lost in a crash, is ignored.
     "copse_finish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint64, c.c_int]),
     # Aborts what the agent does and ends its tree (B78). It keeps its keys, and copse_restart_agent starts it again.
     "copse_stop_agent": (c.c_int, [c.c_void_p, copse_actor]),
-    # Makes a tag cooldown end in so many seconds, or adds them to its end (B53). The actor needs no agent.
+    # Makes a tag cooldown end in `seconds`, or with `add_to_existing` moves its end on by that much (B53). The actor
+    # needs no agent.
     "copse_set_cooldown": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_double, c.c_bool]),
-    # Chooses the tree of run_behavior_dynamic tasks with this tag (B75). Tree 0: their defaults.
+    # Chooses the tree that the agent's run_behavior_dynamic tasks with this tag run (B75). 0: each task's default.
     "copse_set_subtree": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_uint32]),
-    # Answers a custom condition for this agent until further notice, so that it is never asked.
+    # Answers a custom condition for this agent until further notice, so that the game is not asked.
     "copse_publish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_bool]),
     # Withdraws that answer, so that the condition is asked again.
     "copse_unpublish": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
@@ -588,14 +590,17 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_get_key": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_void_p]),
     # The seconds left of an actor's tag cooldown as of the last tick, or 0. One round trip, between ticks.
     "copse_get_cooldown": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32, c.c_void_p]),
-    # Its `name` in the tree, or else its action, condition, service or type. "" for an unknown handle.
+    # For each actor, tests the first decorator of that name in its agent's tree, as of the last tick. It takes a round
+    # trip and changes nothing. Custom checks go to the check callback.
+    "copse_evaluate": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # A node's `name` in the tree, or else its action, condition, service or type. "" for an unknown handle.
     "copse_node_name": (c.c_char_p, [c.c_void_p, c.c_uint32]),
-    # Its `type`, such as "action" or "cone_check".
+    # A node's `type`, such as "action" or "cone_check".
     "copse_node_type": (c.c_char_p, [c.c_void_p, c.c_uint32]),
     # The node that a decorator or service is on.
     "copse_node_parent": (c.c_uint32, [c.c_void_p, c.c_uint32]),
-    # One of the node's `params`, or `fallback` if it is missing or no bool. The names "a.b" and "a.0" reach into maps
-    # and lists.
+    # One of the node's `params`, or `fallback` if it is missing or is not a bool. The names "a.b" and "a.0" reach into
+    # maps and lists.
     "copse_param_bool": (c.c_bool, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_bool]),
     # The same for a whole number.
     "copse_param_int": (c.c_int64, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_int64]),
@@ -605,15 +610,21 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_param_text": (c.c_char_p, [c.c_void_p, c.c_uint32, c.c_char_p, c.c_char_p]),
     # The same for a list of three numbers.
     "copse_param_vector": (copse_vec3, [c.c_void_p, c.c_uint32, c.c_char_p, copse_vec3]),
-    # How many items a list has; 0 if the param is missing or no list.
+    # How many items a list has; 0 if the param is missing or is not a list.
     "copse_param_count": (c.c_size_t, [c.c_void_p, c.c_uint32, c.c_char_p]),
     # The key of a `{key: Name}` param, or 0.
     "copse_param_key": (c.c_uint32, [c.c_void_p, c.c_uint32, c.c_char_p]),
     # All the params as a JSON object, which is "{}" if there are none.
     "copse_params_json": (c.c_char_p, [c.c_void_p, c.c_uint32]),
-    # Tests the first decorator of that name in each agent's tree, as of the last tick, on the daemon's workers. Nothing
-    # changes. Custom checks go to the check callback.
-    "copse_evaluate": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
+    # Sends the inputs that a writer has written since its last submit. They all join the next tick, after the driver's.
+    # Several writers go in order of client name.
+    "copse_submit": (c.c_int, [c.c_void_p]),
+    # Brings a writer's or reader's copy of the actors and blackboards up to the last finished tick. A driver needs it
+    # only for the positions that copse_get_actor_info gives.
+    "copse_refresh": (c.c_int, [c.c_void_p]),
+    # Saves the last finished tick, and the inputs written since. When this returns they are safe from a crash of the
+    # daemon, and with `wait` also from a power cut.
+    "copse_sync": (c.c_int, [c.c_void_p, c.c_bool]),
     # An input: puts the actor in a group, and takes it out of any other. NULL or "": no group. A group needs no
     # creating and no handle. It exists while it has a member or a cooldown that runs.
     "copse_set_group": (c.c_int, [c.c_void_p, copse_actor, c.c_char_p]),
@@ -625,24 +636,24 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # An actor's group, or "" for none. The text is valid until this is called again.
     "copse_get_group": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p]),
     # Sets `*count` to the number of a group's members, and fills in at most `capacity` of them, in order of slot.
-    # `members` may be NULL if that is 0.
+    # `members` may be NULL if `capacity` is 0.
     "copse_get_members": (c.c_int, [c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # The same for those who hold a claim (B85). `target` is zero for a claim without one, and `group` is NULL for the
-    # scope `world`.
+    # The same for the actors that hold a claim's token (B85). Pass the zero handle as `target` for a claim without a
+    # target, and NULL as `group` for one with `scope: world`.
     "copse_get_holders": (
         c.c_int, [c.c_void_p, c.c_uint32, copse_actor, c.c_char_p, c.c_void_p, c.c_size_t, c.c_void_p]),
     # The seconds left of a group's cooldown, or 0.
     "copse_get_group_cooldown": (c.c_int, [c.c_void_p, c.c_char_p, c.c_uint32, c.c_void_p]),
     # The seconds left of the world's cooldown, or 0.
     "copse_get_world_cooldown": (c.c_int, [c.c_void_p, c.c_uint32, c.c_void_p]),
-    # The points of a path event, from the agent to the end. Valid as long as the event.
+    # The waypoints of a path event, from the agent to the end of the path. Valid as long as the event.
     "copse_waypoints": (copse_point_list, [c.c_void_p, c.c_void_p]),
     # The links of a path event, in order. Valid as long as the event.
     "copse_path_links": (copse_link_list, [c.c_void_p, c.c_void_p]),
-    # An input: opens or closes a named area, such as a door, in this world alone. The agents that it concerns get new
-    # paths.
+    # An input: opens or closes a named area, such as a door, in this world alone. Agents whose paths it affects get new
+    # ones.
     "copse_set_area_open": (c.c_int, [c.c_void_p, c.c_uint32, c.c_bool]),
-    # Finds `waypoints` from `from` to `to`. With COPSE_NAV_PARTIAL they stop short of it.
+    # Finds `waypoints` from `from` to `to`. With COPSE_NAV_PARTIAL they stop short of `to`.
     "copse_find_paths": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
     # Says whether a whole path leads from `from` to `to`, without finding it.
     "copse_paths_exist": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
@@ -654,33 +665,37 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_nearest_points": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
     # Draws a `point` that can be reached from `from`, within `range`. The same seed gives the same point.
     "copse_random_points": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # The links of one path of the last navigation call, by its index. They last as long as its waypoints. For any other
-    # answer the list is empty.
+    # The links of answer `index` of the last navigation call. They last as long as its waypoints. The list is empty if
+    # that answer is not a path.
     "copse_answer_links": (copse_link_list, [c.c_void_p, c.c_size_t]),
-    # The normal of the edge that stopped one ray of the last navigation call: level, of length 1, and facing the floor.
-    # For any other answer it is zero.
+    # The normal of the edge that stopped ray `index` of the last navigation call. It is horizontal, has length 1, and
+    # points toward the walkable side. It is zero if that answer is not a ray that was stopped.
     "copse_answer_normal": (copse_vec3, [c.c_void_p, c.c_size_t]),
-    # An input, which the world keeps. It says which point of an actor its position is; at first, the feet.
+    # An input: says whether the positions of this world's actors are their feet (the default) or their centres. The
+    # world stores the choice.
     "copse_set_position_origin": (c.c_int, [c.c_void_p, c.c_int]),
-    # An input. An actor senses and finds only those of its own layer, as for a dungeon's instances. It starts in 0.
+    # An input: moves an actor to a layer. Actors sense, find and avoid only those of their own layer, so the instances
+    # of a dungeon can share a level. All start in layer 0.
     "copse_set_layer": (c.c_int, [c.c_void_p, copse_actor, c.c_uint32]),
     # An input: the points for `next_patrol_point`, in place of any earlier ones.
     "copse_set_patrol": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_size_t]),
     # An input: a noise, which agents hear within their `hearing` times the loudness. If `at` is NULL, it is at the
     # source's position.
     "copse_make_noise": (c.c_int, [c.c_void_p, copse_actor, c.c_void_p, c.c_float]),
-    # An input. The amount, which may be negative, adds to the source's threat in the victim's memory.
+    # An input: adds the amount, which may be negative, to the source's threat in the victim's memory.
     "copse_report_damage": (c.c_int, [c.c_void_p, copse_actor, copse_actor, c.c_float]),
-    # An input. The agent forgets the other actor, or with the zero handle everyone, and looks again.
+    # An input: makes the agent forget `other`, or everyone if that is the zero handle, and look again.
     "copse_forget": (c.c_int, [c.c_void_p, copse_actor, copse_actor]),
-    # What agents remembered after the last tick, in one round trip. Agent i remembers `found[i]` actors, at most 8 for
-    # each `sense`. The first `most` of them are written from `memories[i * most]` on.
+    # Reads what agents remembered after the last tick, in one round trip. `memories` needs room for `count * most`
+    # items. Agent i remembers `found[i]` actors, at most 8 for each `sense`. The first `most` of them are written from
+    # `memories[i * most]` on.
     "copse_get_memories": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_size_t, c.c_void_p, c.c_void_p]),
-    # A navigation call. The verdict is COPSE_NAV_YES where no triangle of the level, and no volume of a closed area,
-    # lies between `from` and `to`.
+    # A navigation call that tests lines of sight. The verdict is COPSE_NAV_YES where no triangle of the level, and no
+    # volume of a closed area, lies between `from` and `to`.
     "copse_sight_rays": (c.c_int, [c.c_void_p, c.c_void_p, c.c_size_t, c.c_void_p]),
-    # Finds actors by their positions in the last tick, in one round trip. A `tag` or `class_name` of 0 means any. Query
-    # i has `found[i]` actors within its radius. The nearest `most` are written, in order, from `actors[i * most]` on.
+    # Finds actors by their positions in the last tick, in one round trip. A `tag` or `class_name` of 0 means any.
+    # `actors` needs room for `count * most` items. Query i has `found[i]` actors within its radius. The nearest `most`
+    # are written, in order, from `actors[i * most]` on.
     "copse_actors_near": (
         c.c_int, [c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_size_t, c.c_size_t, c.c_void_p, c.c_void_p]),
     # An input: says who moves an actor, and how fast. It sets every field, so a zero brings back that default. It may
@@ -689,18 +704,24 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     # For drivers: copies the poses, as of the last tick or the attach, into the game's arrays. An item for which Copse
     # has no value stays as it is. No round trip. For one actor, copse_get_actor_info will do.
     "copse_get_poses": (c.c_int, [c.c_void_p, c.c_void_p]),
-    # The slots whose pose the last tick changed, in order; after an attach or an outage, all that have one. Valid until
-    # the next tick begins.
+    # The slots whose pose the last tick changed, in order. After an attach, or after the daemon was away, it lists all
+    # slots that have a pose. Valid until the next tick begins.
     "copse_changed_slots": (copse_slot_list, [c.c_void_p]),
-    # The cause in the finish event of a move_to that failed.
+    # Says why a move_to failed, given its finish event.
     "copse_why_move_failed": (c.c_int, [c.c_void_p]),
     # A word for logs, such as "stuck".
     "copse_move_failure_name": (c.c_char_p, [c.c_uint32]),
+    # Sends one request and waits for its reply. `arguments` is a JSON object, or NULL. `bytes` and `reply` may be NULL.
+    "copse_request": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
+    # Sends a request whose reply is a stream, and gives each item to `receive`.
+    "copse_stream": (c.c_int, [c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p]),
+    # Stops the private daemon, cleanly or as a crash would, and starts it again on its folder. Sessions resume.
+    "copse_restart_daemon": (c.c_int, [c.c_void_p, c.c_bool]),
     # Writes one key of each actor. By `type`, the values are bool, int32_t (also an enum's position), float, copse_vec3
     # or copse_actor, where the zero handle clears the key. Text has no column.
     "copse_set_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, copse_column]),
-    # Reads one key of each, into an array of such values. That of an unset key or a refused item is zero. `is_set` may
-    # be NULL.
+    # Reads one key of each actor, into an array of the values that copse_set_keys takes. An unset key or a refused item
+    # gives zero. `is_set` may be NULL.
     "copse_get_keys": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, c.c_int, c.c_void_p, c.c_void_p]),
     # As copse_set_position, with a column of copse_vec3.
     "copse_set_actor_positions": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column]),
@@ -710,8 +731,8 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "copse_finish_runs": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, copse_column, c.c_int]),
     # As copse_publish, with a column of bool.
     "copse_publish_answers": (c.c_int, [c.c_void_p, copse_column, c.c_size_t, c.c_uint32, copse_column]),
-    # Gives what copse_events gives, in memory that stays as it is until the release, whatever becomes of the world.
-    # Over shared memory nothing is copied, unless the hold is still there when the next tick begins.
+    # Gives the same list as copse_events, but it stays valid until copse_release_events, even after later ticks or a
+    # detach. Over shared memory nothing is copied, unless the hold is still there when the next tick begins.
     "copse_hold_events": (c.c_int, [c.c_void_p, c.c_void_p, c.c_void_p]),
     # Ends a hold. Call it once for each copse_hold_events, on any thread. Accepts NULL.
     "copse_release_events": (None, [c.c_void_p]),
