@@ -4,7 +4,6 @@
 #include "core/base/file.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 /* The least that a daemon can be set to take in one request. */
 enum { PIECE_BYTES = 1 << 20 };
@@ -208,9 +207,8 @@ static int import_world(const invocation *call)
 {
     buffer state = {0};
     error err;
-    size_t most_bytes = (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
-    int status = file_read(call->operands[1], most_bytes, &state, &err) ? send_world(call, buffer_span(&state))
-                                                                        : complain(EXIT_USAGE, "%s", err.text);
+    int status = file_read(call->operands[1], half_of_memory(), &state, &err) ? send_world(call, buffer_span(&state))
+                                                                              : complain(EXIT_USAGE, "%s", err.text);
     buffer_free(&state);
     return status;
 }

@@ -190,3 +190,8 @@ bool file_has_ending(const char *path, const char *ending)
     const char *dot = strrchr(path, '.');
     return dot && text_equal_folded(span_of(dot), span_of(ending));
 }
+
+size_t half_of_memory(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
+}

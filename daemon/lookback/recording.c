@@ -2,6 +2,7 @@
  */
 #include "daemon/lookback/recording.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "daemon/journal/log_file.h"
 #include "daemon/lookback/operations.h"
@@ -81,6 +82,8 @@ static bool take_keyframe(unpacking *run, error *err)
         (run->has_keyframe && (head.lineage != run->last.lineage || head.mark.sequence <= run->last.mark.sequence ||
                                head.tick < run->last.tick)))
         return fail_malformed(err);
+    if (!keyframe_measure(buffer_span(&run->part), &(size_t){0}, err))
+        return false;
     run->first = run->has_keyframe ? run->first : head;
     run->last = head;
     run->has_keyframe = true;
@@ -97,8 +100,13 @@ static bool take_entries(unpacking *run, error *err)
     past_file file = {.kind = PAST_LOG};
     block_head head;
     bool skipped = false;
-    for (span rest = buffer_span(&run->part), packed; log_next_block(&rest, &head, &packed, &skipped);)
+    for (span rest = buffer_span(&run->part), packed; log_next_block(&rest, &head, &packed, &skipped);) {
+        if (head.size > half_of_memory())
+            return FAIL(err, ERROR_LIMIT,
+                        "a block of entries would unpack to %llu MiB, over the limit of half of the machine's memory",
+                        (unsigned long long)(head.size >> 20));
         file.sequence = head.last_sequence;
+    }
     return ((run->has_keyframe && file.sequence > run->last.mark.sequence) || fail_malformed(err)) &&
            past_add_file(run->set->past, run->name, file, buffer_span(&run->part), err);
 }

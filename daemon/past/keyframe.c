@@ -1,8 +1,10 @@
 #include "daemon/past/keyframe.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "daemon/base/background.h"
 
+#define ZSTD_STATIC_LINKING_ONLY /* For ZSTD_decompressBound, which the shared library has had since 1.4. */
 #include <xxhash.h>
 #include <zstd.h>
 
@@ -47,19 +49,44 @@ bool keyframe_read_head(span stored, keyframe_head *head)
            (uint64_t)head->real_time <= LIMIT_CLOCK_MICROS;
 }
 
+static span frame_of(span stored)
+{
+    reader in = reader_of(stored);
+    reader_take(&in, KEYFRAME_HEAD_BYTES);
+    return reader_take(&in, in.rest.size);
+}
+
+static bool fail_damaged(error *err)
+{
+    return FAIL(err, ERROR_DAMAGED, "a keyframe is damaged");
+}
+
+bool keyframe_measure(span stored, size_t *most_bytes, error *err)
+{
+    span frame = frame_of(stored);
+    unsigned long long bound = frame.size ? ZSTD_decompressBound(frame.bytes, frame.size) : ZSTD_CONTENTSIZE_ERROR;
+    *most_bytes = (size_t)bound;
+    if (bound == ZSTD_CONTENTSIZE_ERROR)
+        return fail_damaged(err);
+    return bound <= half_of_memory() ||
+           FAIL(err, ERROR_LIMIT, "a keyframe would unpack to %llu MiB, over the limit of half of the machine's memory",
+                bound >> 20);
+}
+
 bool keyframe_unpack(span stored, buffer *checkpoint, error *err)
 {
+    size_t most_bytes;
     buffer_clear(checkpoint);
-    ZSTD_DCtx *decompressor = ZSTD_createDCtx();
-    ZSTD_inBuffer from = {stored.bytes, stored.size, KEYFRAME_HEAD_BYTES};
-    bool is_sound = stored.size > KEYFRAME_HEAD_BYTES, is_over = false;
-    while (is_sound && !is_over && decompressor && buffer_reserve(checkpoint, STEP_BYTES)) {
-        ZSTD_outBuffer to = {checkpoint->bytes, checkpoint->capacity, checkpoint->size};
-        size_t left = ZSTD_decompressStream(decompressor, &to, &from);
-        is_over = !left;
-        is_sound = !ZSTD_isError(left) && (is_over || from.pos < from.size || to.pos == to.size);
-        checkpoint->size = to.pos;
-    }
+    if (!keyframe_measure(stored, &most_bytes, err))
+        return false;
+    ZSTD_DCtx *decompressor = buffer_reserve(checkpoint, most_bytes + 1) ? ZSTD_createDCtx() : NULL;
+    if (!decompressor)
+        return FAIL_MEMORY(err);
+    span frame = frame_of(stored);
+    size_t size = ZSTD_decompressDCtx(decompressor, checkpoint->bytes, most_bytes, frame.bytes, frame.size);
     ZSTD_freeDCtx(decompressor);
-    return is_over || (is_sound ? FAIL_MEMORY(err) : FAIL(err, ERROR_DAMAGED, "a keyframe is damaged"));
+    if (ZSTD_isError(size))
+        return fail_damaged(err);
+    checkpoint->size = size;
+    return true;
 }

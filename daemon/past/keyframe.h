@@ -20,7 +20,9 @@ enum { KEYFRAME_HEAD_BYTES = 16 + sizeof(keyframe_head) };
 /* Appends the stored form. Until `gives_way_until` on the monotonic clock, it offers its core often. */
 bool keyframe_pack(const keyframe_head *head, span checkpoint, int64_t gives_way_until, buffer *out, error *err);
 bool keyframe_read_head(span stored, keyframe_head *head);
-/* Replaces `checkpoint`. */
+/* Bounds the size of its checkpoint without unpacking that. ERROR_LIMIT if it is too large for this machine. */
+bool keyframe_measure(span stored, size_t *most_bytes, error *err);
+/* Replaces `checkpoint`. It measures first. */
 bool keyframe_unpack(span stored, buffer *checkpoint, error *err);
 
 #endif

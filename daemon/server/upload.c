@@ -1,6 +1,6 @@
 #include "daemon/server/upload.h"
 
-#include <unistd.h>
+#include "core/base/file.h"
 
 static upload *find_upload(const upload_table *uploads, uint64_t connection)
 {
@@ -26,11 +26,10 @@ void upload_table_free(upload_table *uploads)
     ARRAY_FREE(uploads->list);
 }
 
-/* A world takes more memory when it is loaded than as an export, so one that is over half of it could not run here. */
 static bool begin_upload(upload_table *uploads, uint64_t connection, size_t size, error *err)
 {
     upload_abandon(uploads, connection);
-    size_t room = (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
+    size_t room = half_of_memory();
     ARRAY_EACH (each, uploads->list)
         room -= each->size < room ? each->size : room;
     if (size > room)

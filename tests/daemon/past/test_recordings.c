@@ -1,5 +1,8 @@
 /* Recordings, and `copse replay`. */
+#include "core/base/file.h"
+#include "daemon/journal/log_file.h"
 #include "daemon/lookback/recording.h"
+#include "daemon/past/keyframe.h"
 #include "tests/daemon/past/story.h"
 
 #include <signal.h>
@@ -94,6 +97,53 @@ static void forge(const char *old, const char *new)
     scratch_bytes("forged.rec", file);
 }
 
+static void put_signed_part(buffer *file, part_head *head, part_kind kind, span bytes)
+{
+    *head = (part_head){kind, bytes.size, XXH3_64bits_withSeed(bytes.bytes, bytes.size, head->checksum + kind)};
+    buffer_put(file, head, sizeof *head);
+    buffer_put(file, bytes.bytes, bytes.size);
+}
+
+/* Takes over `part`, and opens a recording that ends after it. */
+static const char *refusal_of_part(part_kind kind, buffer *part)
+{
+    buffer file = {0};
+    part_head head = {0};
+    buffer_put(&file, RECORDING_MAGIC, strlen(RECORDING_MAGIC));
+    buffer_put_u32(&file, RECORDING_VERSION);
+    put_signed_part(&file, &head, PART_NAME, span_of("w"));
+    put_signed_part(&file, &head, kind, buffer_span(part));
+    scratch_bytes("large.rec", buffer_span(&file));
+    buffer_free(&file);
+    buffer_free(part);
+    shell_result ran = replay("large.rec");
+    CHECK(ran.status != 0);
+    return ran.err;
+}
+
+static void parts_that_would_unpack_beyond_the_limit_are_refused(void)
+{
+    /* A zstd frame that states no size, and blocks that each repeat one byte 131,072 times. */
+    static const char frame_head[] = "\x28\xb5\x2f\xfd\x00\x38", block[] = "\x02\x00\x10x",
+                      last_block[] = "\x03\x00\x10x";
+    buffer part = {0};
+    REQUIRE(keyframe_pack(&(keyframe_head){0}, span_of(""), 0, &part, NULL));
+    part.size = KEYFRAME_HEAD_BYTES;
+    buffer_put(&part, frame_head, sizeof frame_head - 1);
+    for (size_t bytes = 0; bytes < half_of_memory(); bytes += 131072)
+        buffer_put(&part, block, sizeof block - 1);
+    buffer_put(&part, last_block, sizeof last_block - 1);
+    error err = {0};
+    CHECK(!keyframe_unpack(buffer_span(&part), &(buffer){0}, &err) && err.code == ERROR_LIMIT);
+    CHECK_CONTAINS(refusal_of_part(PART_KEYFRAME, &part), "over the limit of half of the machine's memory");
+
+    log_writer packer = {0};
+    REQUIRE(log_writer_pack(&packer, span_of(""), (block_head){.last_sequence = 1, .size = half_of_memory() + 1}));
+    buffer_put(&part, packer.packed.bytes, packer.packed.size);
+    log_writer_close(&packer);
+    CHECK_CONTAINS(refusal_of_part(PART_ENTRIES, &part), "a block of entries would unpack to");
+}
+
 static void verify_names_the_tick_that_comes_out_otherwise(void)
 {
     scene stage = story_play(NULL, (copse_world_def){0});
@@ -168,6 +218,6 @@ static void an_edited_check_gets_the_answers_that_the_game_gave(void)
 }
 
 TEST_MAIN(TEST(a_recording_answers_without_game_or_daemon), TEST(a_recording_has_the_meshes_that_its_world_used),
-          TEST(a_bad_file_is_refused_with_its_cause), TEST(verify_names_the_tick_that_comes_out_otherwise),
-          TEST(edited_trees_show_the_first_different_decision),
+          TEST(a_bad_file_is_refused_with_its_cause), TEST(parts_that_would_unpack_beyond_the_limit_are_refused),
+          TEST(verify_names_the_tick_that_comes_out_otherwise), TEST(edited_trees_show_the_first_different_decision),
           TEST(an_edited_check_gets_the_answers_that_the_game_gave))
