@@ -176,11 +176,39 @@ static void warn_of_missing_sources(struct importer *importer)
     names_free(&names);
 }
 
+/* The class's property or the engine's setting that a name is nearest to, or NULL if none is near. */
+static const char *nearest_property(const class_override *entry, const char *name)
+{
+    spelling near = {.wrong = name};
+    ARRAY_EACH (known, entry->properties.texts)
+        spelling_offer(&near, *known);
+    NODE_TYPES_EACH (type)
+        PARAMS_EACH (info, type)
+            if (info->unreal)
+                spelling_offer(&near, info->unreal);
+    return near.best;
+}
+
+/* A name that is like no known one may be right, since the class's source may be missing. */
+static void warn_of_misspelt_defaults(struct importer *importer, const class_override *entry)
+{
+    DOC_EACH (given, entry->written_defaults) {
+        const char *meant = nearest_property(entry, given->key);
+        if (meant && !ue_same(meant, given->key))
+            report_warning(&importer->found, given->key_place,
+                           "no source or node of %s has the property %s; did you mean %s?", entry->class_name,
+                           given->key, meant);
+    }
+}
+
 static void warn_of_unused_overrides(struct importer *importer)
 {
-    ARRAY_EACH (each, importer->overrides.classes)
-        if (!each->is_used)
+    ARRAY_EACH (each, importer->overrides.classes) {
+        if (each->is_used)
+            warn_of_misspelt_defaults(importer, each);
+        else
             report_warning(&importer->found, each->place, "no imported node is of the class %s", each->class_name);
+    }
     ARRAY_EACH (each, importer->overrides.contexts)
         if (!each->is_used)
             report_warning(&importer->found, each->place, "no imported query has the context %s", each->class_name);

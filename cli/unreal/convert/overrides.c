@@ -116,8 +116,8 @@ static void read_class(const overrides_reader *in, const doc_value *entry)
     made.has_events = events;
     DOC_EACH (each, events)
         read_event(in, each, &made.events);
-    const doc_value *defaults = doc_map(doc_get(entry, "defaults"), in->found);
-    made.defaults = defaults ? read_default(in, defaults) : NULL;
+    made.written_defaults = doc_map(doc_get(entry, "defaults"), in->found);
+    made.defaults = made.written_defaults ? read_default(in, made.written_defaults) : NULL;
     read_fate(in, doc_get(entry, "as"), &made);
     if (!ARRAY_PUSH(in->overrides->classes, made))
         doc_fail(entry, in->found, "out of memory");
@@ -188,6 +188,8 @@ bool overrides_parse(struct overrides *overrides, span bytes, const char *file, 
 
 void overrides_free(struct overrides *overrides)
 {
+    ARRAY_EACH (each, overrides->classes)
+        names_free(&each->properties);
     ARRAY_FREE(overrides->classes);
     ARRAY_FREE(overrides->contexts);
     ARRAY_FREE(overrides->senses);

@@ -4,6 +4,7 @@
 #define CLI_UNREAL_CONVERT_OVERRIDES_H
 
 #include "cli/unreal/uasset/property.h"
+#include "core/base/names.h"
 #include "schema/doc/document.h"
 
 /* Not .yaml, so that a pattern for the trees beside it leaves it out. */
@@ -22,7 +23,9 @@ typedef struct class_override {
     const char *handler;    /* NULL: named after the class. */
     bool has_events, has_latent_abort, latent_abort, is_used;
     event_set events;
-    const ue_value *defaults; /* As if the class's asset held them. May be NULL. */
+    const ue_value *defaults;          /* As if the class's asset held them. May be NULL. */
+    const doc_value *written_defaults; /* The same as the file has them. */
+    name_table properties;             /* With `defaults`: the names that the class's sources and nodes have shown. */
     class_fate fate;
     const doc_value *built_in; /* With FATE_BUILT_IN: a map that has a `type`. */
     source_place place;

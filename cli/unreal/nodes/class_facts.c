@@ -44,6 +44,15 @@ static ue_value *new_struct(struct conversion *conversion)
     return made;
 }
 
+void class_note_properties(struct conversion *conversion, const game_class *game, const ue_value *properties)
+{
+    if (!game->overrides || !game->overrides->defaults || !properties)
+        return;
+    for (const ue_value *each = properties->first; each && convert_step(conversion); each = each->next)
+        if (!names_intern(&game->overrides->properties, span_of(each->name)))
+            convert_fail(conversion, "out of memory");
+}
+
 /* ---- C++ ---- */
 
 /* Whether the engine's node classes have this property, and Copse makes use of it. */
@@ -137,7 +146,9 @@ static void add_native(struct conversion *conversion, game_class *game, const ue
 /* A Blueprint stores only what differs from its parent's defaults. */
 static void add_blueprint(struct conversion *conversion, game_class *game, const ue_object *blueprint)
 {
-    merge_defaults(conversion, game, blueprint_defaults(blueprint));
+    const ue_value *defaults = blueprint_defaults(blueprint);
+    class_note_properties(conversion, game, defaults);
+    merge_defaults(conversion, game, defaults);
     blueprint_add_events(blueprint, &game->events);
     for (const ue_value *each = blueprint_variables(blueprint); each && convert_step(conversion); each = each->next) {
         const char *name = ue_member_text(each, "VarName");
@@ -185,9 +196,11 @@ static void gather_facts(struct conversion *conversion, game_class *game, const 
     game->defaults = engine_defaults(game->path);
     if (lineage.native)
         add_native(conversion, game, lineage.native);
+    class_note_properties(conversion, game, game->defaults);
     merge_defaults(conversion, game, given);
     for (uint32_t i = lineage.count; i--;)
         add_blueprint(conversion, game, lineage.blueprints[i]);
+    class_note_properties(conversion, game, &game->variables);
     find_scratch(conversion, game, &lineage);
     game->blueprint = lineage.count ? lineage.blueprints[0] : NULL;
     game->has_all_events = lineage.count && class_is_of_ai_module(lineage.native);

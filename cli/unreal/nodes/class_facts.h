@@ -10,4 +10,7 @@ class_override *class_overrides_of(struct conversion *conversion, const ue_objec
 /* NULL after a failure. */
 game_class *game_class_for(struct conversion *conversion, const ue_object *class_object);
 
+/* Remembers the names of the struct's members as the class's own, so that a misspelt one in the overrides shows. */
+void class_note_properties(struct conversion *conversion, const game_class *game, const ue_value *properties);
+
 #endif

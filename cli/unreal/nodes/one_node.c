@@ -97,6 +97,8 @@ static game_class *take_class(struct conversion *conversion, const ue_object *ob
     if (is_built_in && !class_overrides_of(conversion, object->class_object))
         return NULL;
     game_class *game = game_class_for(conversion, object->class_object);
+    if (game)
+        class_note_properties(conversion, game, node->properties);
     if (game && !(node->properties = ue_merge(conversion->storage, game->defaults, node->properties)))
         convert_fail(conversion, "out of memory");
     return game;

@@ -270,6 +270,9 @@ static bool read_score(test_reader *at)
     /* The items that pass a yes or no all have one value, and a scale without a length gives no score. */
     if ((!weight.key && weight.value == 0) || (!at->is_number && at->filters && is_relative(at)))
         return false;
+    /* A context is one place here, and every other operator leaves one value as it is. Unreal's product starts at 0. */
+    if (ue_same(query_read_enum(at->properties, "MultipleContextScoreOp", ""), "Multiply"))
+        query_lacks(at->in, "has the MultipleContextScoreOp Multiply");
     if (at->is_number)
         read_scale(at, &weight, &curve);
     for (size_t i = 0; i < COUNT_OF(curves); i++)

@@ -127,6 +127,23 @@ static void a_constructors_plain_assignments_are_defaults(void)
     CHECK_CONTAINS(import_service("/Script/Game.Scan", NULL), "interval:5,");
 }
 
+static void a_misspelt_default_is_named(void)
+{
+    const char *warnings;
+    scratch_file("overrides", "classes: {Scan: {defaults: {Intervall: 5, Radios: 3, Colour: red}}}");
+    import_service("/Script/Game.Scan Radius=1.0", &warnings);
+    CHECK_CONTAINS(
+        warnings,
+        "overrides:1:29: warning: no source or node of Scan has the property Intervall; did you mean Interval?");
+    CHECK_CONTAINS(warnings, "the property Radios; did you mean Radius?");
+    CHECK(!strstr(warnings, "Colour"));
+    blueprint("Scan", "BTService_BlueprintBase", "Reach=2.0", "");
+    scratch_file("overrides", "classes: {Scan: {defaults: {interval: 5, Reech: 3, Radius: 1}}}");
+    import_service("/Game/Scan.Scan_C Radios=1.0 Radius=1.0", &warnings);
+    CHECK_CONTAINS(warnings, "the property Reech; did you mean Reach?");
+    CHECK(!strstr(warnings, "nterval") && !strstr(warnings, "Radius"));
+}
+
 /* With CRLF, in UTF-16 or Latin-1. The sources have no character beyond Latin-1. */
 static span saved_on_windows(const char *text, bool is_wide)
 {
@@ -279,9 +296,10 @@ TEST_MAIN(TEST(a_blueprint_gets_exactly_its_events), TEST(an_uncompiled_blueprin
           TEST(a_parent_that_is_not_known_may_have_the_usual_events), TEST(receive_abort_makes_the_abort_latent),
           TEST(a_service_that_runs_at_search_start_is_immediate),
           TEST(scratch_variables_and_deprecated_properties_are_no_params),
-          TEST(a_constructors_plain_assignments_are_defaults), TEST(sources_may_be_saved_on_windows),
-          TEST(what_a_constructor_works_out_is_named), TEST(a_constructor_may_use_arithmetic_constants_and_macros),
-          TEST(a_param_has_its_declared_type), TEST(a_child_that_gives_a_setting_ends_the_warning_about_its_parent),
+          TEST(a_constructors_plain_assignments_are_defaults), TEST(a_misspelt_default_is_named),
+          TEST(sources_may_be_saved_on_windows), TEST(what_a_constructor_works_out_is_named),
+          TEST(a_constructor_may_use_arithmetic_constants_and_macros), TEST(a_param_has_its_declared_type),
+          TEST(a_child_that_gives_a_setting_ends_the_warning_about_its_parent),
           TEST(a_cpp_decorator_gets_the_events_of_an_observer), TEST(cpp_gives_abort_modes_and_latent_aborts),
           TEST(classes_without_a_source_are_named_in_one_warning),
           TEST(a_source_that_is_cut_short_anywhere_is_harmless))

@@ -187,6 +187,7 @@ static void a_query_with_a_part_that_copse_lacks_stays_the_games(void)
         {"PerceivedActors SenseToUse=@/Script/AIModule.AISense_Sight", NULL, "SenseToUse"},
         {"SimpleGrid", "Distance TestMode=E::DistanceZ", "TestMode DistanceZ"},
         {"SimpleGrid", "Distance ClampMaxType=E::SpecifiedValue", "ClampMaxType"},
+        {"SimpleGrid", "Distance MultipleContextScoreOp=E::Multiply", "MultipleContextScoreOp Multiply"},
         {"SimpleGrid", "Dot LineB=D{LineFrom=" ITEM " LineTo=" QUERIER "}", "has lines that"},
         {"SimpleGrid", "Trace TraceData=T{SerializedChannel=E::ECC_Camera}", "the channel ECC_Camera"},
         {"SimpleGrid", "Pathfinding TestMode=E::PathCost", "TestMode PathCost"},
