@@ -167,7 +167,8 @@ static void generate_actors(query_run *run, const query_generator *generator, ve
     const sim *world = run->world;
     buffer *found = &run->agent->workspace->near_actors;
     actors_within(world, actor_index_find(world, generator->actors), generator->actors, centre,
-                  actor_layer(world, run->slot), length_of(run->agent, generator->amounts[LAYOUT_RADIUS]), found);
+                  actor_layer(world, run->slot), length_of(run->agent, generator->amounts[LAYOUT_RADIUS]), UINT32_MAX,
+                  found);
     size_t count = found->size / sizeof(near_point);
     run->failed |= found->failed;
     run->work += WORK_OF_A_LOOKUP + count;

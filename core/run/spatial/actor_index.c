@@ -140,6 +140,9 @@ void actors_search(const sim *world, const actor_set *set, const actor_filter *f
     }
 }
 
+/* Up to this many, picking out the nearest is quicker than sorting all. */
+enum { MOST_SELECTED = 64 };
+
 typedef struct gathering {
     const sim *world;
     double radius_squared;
@@ -161,14 +164,32 @@ static int by_distance(const void *left, const void *right)
     return is_nearer(*b, *a) - is_nearer(*a, *b);
 }
 
+/* Moves the nearest few to the front, in order. `few` is not 0. */
+static void select_nearest(near_point *points, size_t count, size_t few)
+{
+    for (size_t i = 1; i < count; i++) {
+        near_point each = points[i];
+        size_t place = i < few ? i : few - 1;
+        if (i >= few && !is_nearer(each, points[place]))
+            continue;
+        points[i] = points[place];
+        for (; place && is_nearer(each, points[place - 1]); place--)
+            points[place] = points[place - 1];
+        points[place] = each;
+    }
+}
+
 void actors_within(const sim *world, const actor_set *set, const actor_filter *filter, vec3 place, uint32_t layer,
-                   float radius, buffer *found)
+                   float radius, uint32_t wanted, buffer *found)
 {
     /* Rounding can put a centre up to twice its lift from the position. */
     double reach = set ? radius + 2.0 * set->most_lift : INFINITY;
     gathering near = {world, (double)radius * radius, found};
     buffer_clear(found);
     actors_search(world, set, filter, &(point_search){place, layer, reach * reach, UINT32_MAX, gather, &near});
-    if (found->size)
-        qsort(found->bytes, found->size / sizeof(near_point), sizeof(near_point), by_distance);
+    size_t count = wanted ? found->size / sizeof(near_point) : 0;
+    if (wanted <= MOST_SELECTED)
+        select_nearest((near_point *)found->bytes, count, wanted);
+    else if (count)
+        qsort(found->bytes, count, sizeof(near_point), by_distance);
 }

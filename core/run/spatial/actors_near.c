@@ -35,7 +35,8 @@ bool sim_find_actors_near(const sim *world, sim_near_batch batch, buffer *out, e
         good = (vec3_is_finite(query.place) && query.radius >= 0) ||
                FAIL(err, ERROR_INVALID, "query %zu: the place must be finite, and the radius not negative", i);
         if (good) {
-            actors_within(world, has_set ? &set : NULL, &filter, query.place, query.layer, query.radius, &found);
+            actors_within(world, has_set ? &set : NULL, &filter, query.place, query.layer, query.radius, batch.most,
+                          &found);
             put_nearest(world, &found, batch.most, out);
         }
     }

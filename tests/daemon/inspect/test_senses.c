@@ -60,6 +60,23 @@ static void why_says_what_hides_each_actor_and_a_query_lists_its_items(void)
     CHECK_CONTAINS(copse(&playing, "agent query w bob Hid"), "did you mean");
 }
 
+static void the_nearest_few_are_the_first_of_all_that_are_near(void)
+{
+    enum { COUNT = 150 };
+    copse_world *world = start("{}").world;
+    /* Scattered, with two at each distance. */
+    for (int i = 0; i < COUNT; i++)
+        add_player(world, (uint64_t)i + 1, NULL, (copse_vec3){(float)(i * 37 % 75 + 1), 0, 0});
+    tick(world);
+    copse_actor all[COUNT], few[COUNT];
+    uint32_t found;
+    MUST(world, copse_actors_near(world, 0, 0, &(copse_near_query){.radius = 900}, 1, COUNT, all, &found));
+    for (size_t most = 0; most <= 66; most++) {
+        MUST(world, copse_actors_near(world, 0, 0, &(copse_near_query){.radius = 900}, 1, most, few, &found));
+        CHECK(found == COUNT && memcmp(few, all, most * sizeof *few) == 0);
+    }
+}
+
 static void a_game_casts_rays_finds_actors_and_reads_memories(void)
 {
     game playing = start("{}");
@@ -130,4 +147,5 @@ static void check_names_the_faults_of_queries_and_senses(void)
 
 TEST_MAIN(TEST(why_says_what_hides_each_actor_and_a_query_lists_its_items),
           TEST(a_game_casts_rays_finds_actors_and_reads_memories),
+          TEST(the_nearest_few_are_the_first_of_all_that_are_near),
           TEST(an_agent_that_needs_walls_is_refused_without_them), TEST(check_names_the_faults_of_queries_and_senses))
