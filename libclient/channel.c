@@ -1,5 +1,7 @@
 /* A DEALER socket that connects once, and a monitor that tells how that went. It never connects again, so no request
  * can reach a later daemon than the one that it was meant for. */
+#include "libclient/channel.h"
+
 #include "libclient/client_state.h"
 #include "libclient/headroom.h"
 #include "libclient/probe.h"

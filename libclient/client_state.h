@@ -1,10 +1,11 @@
-/* The inside of a client, for the files that implement client.h. */
+/* The inside of a client, for the files of this folder. */
 #ifndef LIBCLIENT_CLIENT_STATE_H
 #define LIBCLIENT_CLIENT_STATE_H
 
 #include "core/base/array.h"
+#include "core/base/buffer.h"
 #include "core/base/limits.h"
-#include "libclient/client.h"
+#include "libclient/copse.h"
 #include "libclient/host_lookup.h"
 #include "libclient/private_daemon.h"
 #include "schema/wire/keys.h"
@@ -14,8 +15,8 @@
 typedef struct destination {
     char *endpoint; /* A folder, or tcp://... */
     tcp_endpoint tcp;
-    host_lookup *lookup; /* One that has outlasted a call, or NULL. */
-    channel *line;       /* The client's own channel to it, or NULL. */
+    host_lookup *lookup;  /* One that has outlasted a call, or NULL. */
+    struct channel *line; /* The client's own channel to it, or NULL. */
 } destination;
 
 struct copse_client {
@@ -35,16 +36,8 @@ struct copse_client {
     bool aimed; /* copse_connect got far enough for requests to be tried. */
     uint64_t channels_opened;
     buffer reply_text;
-    client_part *parts;
+    struct client_part *parts;
     private_daemon *daemon;
 };
-
-copse_status client_fail_at_length(copse_client *client, copse_status status, const char *text);
-/* `endpoints` is tcp://HOST:PORT, or several of those with commas between. */
-bool client_aim_at_hosts(copse_client *client, const char *endpoints, error *err);
-/* Says hello to each host in turn, until one answers. */
-copse_status client_greet(copse_client *client);
-/* Their channels are closed. */
-void client_free_destinations(copse_client *client);
 
 #endif

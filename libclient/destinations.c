@@ -1,4 +1,5 @@
-/* A client over TCP may be given the endpoints of several hosts of one fleet. It speaks to one at a time. */
+#include "libclient/destinations.h"
+
 #include "libclient/client_state.h"
 
 #include <stdlib.h>
@@ -35,6 +36,30 @@ void client_turn_to(copse_client *client, uint32_t host)
 {
     if (client->to)
         client->to = &client->destinations.items[host % client->destinations.count];
+}
+
+copse_status client_call_in_session(copse_client *client, const char *operation, json_t *arguments, span bytes,
+                                    client_reply *reply)
+{
+    client_reply unwanted;
+    reply = reply ? reply : &unwanted;
+    *reply = (client_reply){0};
+    /* It is closed only after the send, because the request may point into its last reply. */
+    channel *dead = NULL;
+    int64_t deadline = client_deadline(client);
+    copse_status status = client_check_process(client);
+    if (!status && !client->aimed)
+        status = client_fail(client, COPSE_ERR_INVALID, CLIENT_NOT_AIMED);
+    if (!status && (!client->to->line || channel_is_dead(client->to->line))) {
+        dead = client->to->line;
+        status = channel_open(client, deadline, &client->to->line);
+    }
+    if (status)
+        json_decref(arguments);
+    else
+        status = channel_send(client->to->line, operation, arguments, bytes);
+    channel_close(dead);
+    return status ? status : channel_wait(client->to->line, deadline, reply);
 }
 
 copse_status client_greet(copse_client *client)

@@ -1,7 +1,10 @@
 /* Requests, streams and pushes. */
+#include "libclient/requests.h"
+
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "libclient/client_state.h"
+#include "libclient/destinations.h"
 #include "schema/wire/json_text.h"
 
 #include <stdio.h>
@@ -29,30 +32,6 @@ copse_status client_call(copse_client *client, const char *operation, json_t *ar
     if (reply)
         *reply = (client_reply){0};
     return status;
-}
-
-copse_status client_call_in_session(copse_client *client, const char *operation, json_t *arguments, span bytes,
-                                    client_reply *reply)
-{
-    client_reply unwanted;
-    reply = reply ? reply : &unwanted;
-    *reply = (client_reply){0};
-    /* It is closed only after the send, because the request may point into its last reply. */
-    channel *dead = NULL;
-    int64_t deadline = client_deadline(client);
-    copse_status status = client_check_process(client);
-    if (!status && !client->aimed)
-        status = client_fail(client, COPSE_ERR_INVALID, CLIENT_NOT_AIMED);
-    if (!status && (!client->to->line || channel_is_dead(client->to->line))) {
-        dead = client->to->line;
-        status = channel_open(client, deadline, &client->to->line);
-    }
-    if (status)
-        json_decref(arguments);
-    else
-        status = channel_send(client->to->line, operation, arguments, bytes);
-    channel_close(dead);
-    return status ? status : channel_wait(client->to->line, deadline, reply);
 }
 
 static json_t *parse_arguments(copse_client *client, const char *operation, const char *text)

@@ -2,11 +2,13 @@
 #include "libclient/world/session.h"
 
 #include "core/base/text.h"
+#include "libclient/destinations.h"
 #include "libclient/hold.h"
+#include "libclient/requests.h"
 #include "libclient/world/batch.h"
 #include "libclient/world/calls.h"
+#include "libclient/world/connection.h"
 #include "libclient/world/outage.h"
-#include "libclient/world/transport.h"
 
 #include <unistd.h>
 
@@ -99,9 +101,9 @@ static copse_status ask_to_attach(copse_world *world, const copse_world_def *def
     if (def->role == COPSE_DRIVER && prefers_shared_memory(def->transport) && client_folder(client)) {
         json_int_t ticket = 0;
         int socket = -1;
-        copse_status status = transport_get_ticket(client, client_deadline(client), &socket, &ticket);
+        copse_status status = connection_get_ticket(client, client_deadline(client), &socket, &ticket);
         if (socket >= 0)
-            transport_use_link(world, socket);
+            connection_use_link(world, socket);
         return status == COPSE_OK
                    ? client_call_in_session(client, "session.attach", attach_arguments(def, ticket), (span){0}, reply)
                    : status;

@@ -1,48 +1,15 @@
 #include "libclient/world/calls.h"
 
 #include "core/base/text.h"
+#include "libclient/destinations.h"
 #include "libclient/world/batch.h"
+#include "libclient/world/connection.h"
 #include "libclient/world/failures.h"
 #include "libclient/world/outage.h"
 #include "libclient/world/reply.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-json_t *world_address(const copse_world *world, json_t *arguments)
-{
-    catalog_cursor known = mirror_cursor(&world->mirror);
-    json_t *address = json_pack("{ss sI si si si}", "world", world->name, "session", world->token, "names",
-                                (int)known.names, "nodes", (int)known.nodes, "layouts", (int)known.layouts);
-    if (json_object_update_new(arguments, address) == 0)
-        return arguments;
-    json_decref(arguments);
-    return NULL;
-}
-
-json_t *world_offer_failover(const copse_world *world, json_t *arguments)
-{
-    if (client_host_count(world->client) < 2 || json_object_set_new(arguments, "may_fail_over", json_true()) == 0)
-        return arguments;
-    json_decref(arguments);
-    return NULL;
-}
-
-copse_status world_take_terms(copse_world *world, json_t *terms)
-{
-    json_int_t most_actors, most_input_bytes;
-    const char *up, *unit;
-
-    if (json_unpack(terms, "{sI ss ss sI sI}", "session", &world->token, "up", &up, "unit", &unit, "most_actors",
-                    &most_actors, "most_input_bytes", &most_input_bytes) != 0 ||
-        most_input_bytes < (json_int_t)sizeof(order_head))
-        return client_fail(world->client, COPSE_ERR_PROTOCOL, "the daemon's reply to the attach is malformed");
-    world->up = term_find(up_axis_names, span_of(up)) == UP_Y ? UP_Y : UP_Z;
-    world->unit = term_find(length_unit_names, span_of(unit)) == UNIT_M ? UNIT_M : UNIT_CM;
-    world->most_actors = (uint32_t)most_actors;
-    world->most_input_bytes = world->link.most_out = (size_t)most_input_bytes;
-    return COPSE_OK;
-}
 
 static json_int_t integer_in(const client_reply *reply, const char *key)
 {

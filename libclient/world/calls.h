@@ -4,12 +4,6 @@
 
 #include "libclient/world/session.h"
 
-/* Adds the world's name and the session's token to `arguments`, which it takes over. NULL stands for no memory. */
-json_t *world_address(const copse_world *world, json_t *arguments);
-/* Adds to the arguments of an attach that the session may move, if the client knows several hosts. */
-json_t *world_offer_failover(const copse_world *world, json_t *arguments);
-/* Takes what the reply to an attach says of the session. */
-copse_status world_take_terms(copse_world *world, json_t *terms);
 /* Sends a request that covers all that the session has written: a writer submits first, and a driver's inputs go with
  * it. During an outage it waits for a daemon that is there. */
 copse_status world_call_with_inputs(copse_world *world, const char *operation, json_t *arguments, client_reply *reply);

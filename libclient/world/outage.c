@@ -1,10 +1,11 @@
 #include "libclient/world/outage.h"
 
 #include "core/base/clock.h"
+#include "libclient/destinations.h"
+#include "libclient/requests.h"
 #include "libclient/world/batch.h"
-#include "libclient/world/calls.h"
+#include "libclient/world/connection.h"
 #include "libclient/world/failures.h"
-#include "libclient/world/transport.h"
 
 #include <unistd.h>
 
@@ -23,7 +24,7 @@ void world_interrupt_tick(copse_world *world)
 /* The link's outgoing segment holds either the next batch or the order of the open tick. */
 static bool leave_link(copse_world *world)
 {
-    bool kept = world->phase == PHASE_IDLE ? inputs_move_to_staging(world) : transport_copy_sent_order(world);
+    bool kept = world->phase == PHASE_IDLE ? inputs_move_to_staging(world) : connection_copy_sent_order(world);
     if (!world->outage.last_segment.bytes) {
         world->outage.last_segment = world->link.in;
         world->link.in = (segment){0};
@@ -47,7 +48,7 @@ copse_status world_fail_session(copse_world *world, const error *why)
     if (why->code != ERROR_NO_DAEMON || !world->identity || world->ended.code)
         return world_end(world, why);
     error cause = *why; /* It may lie in the link. */
-    transport_unwatch(world);
+    connection_unwatch(world);
     if (!world->linked)
         leave_channel(world);
     else if (!leave_link(world))
@@ -101,7 +102,7 @@ static copse_status begin_attempt(copse_world *world, int64_t deadline)
     client_turn_to(world->client, world->host);
     copse_status status = client_revive_daemon(world->client, deadline);
     if (status == COPSE_OK && world->uses_link)
-        status = transport_get_ticket(world->client, deadline, &outage->socket, &ticket);
+        status = connection_get_ticket(world->client, deadline, &outage->socket, &ticket);
     if (status == COPSE_OK)
         status = channel_open(world->client, deadline, &outage->channel);
     return status == COPSE_OK ? channel_send(outage->channel, "session.attach",
@@ -113,7 +114,7 @@ static copse_status take_new_session(copse_world *world, json_t *terms)
 {
     struct outage *outage = &world->outage;
     if (world->uses_link) {
-        transport_use_link(world, outage->socket);
+        connection_use_link(world, outage->socket);
         outage->socket = -1;
     }
     copse_status status = world_take_terms(world, terms);
@@ -128,7 +129,7 @@ static copse_status take_new_session(copse_world *world, json_t *terms)
     error err;
     if (status != COPSE_OK)
         return world_fail_session_as_client(world);
-    if (!transport_watch(world, &err) || (world->phase == PHASE_IDLE && !inputs_move_to_link(world, &err)))
+    if (!connection_watch(world, &err) || (world->phase == PHASE_IDLE && !inputs_move_to_link(world, &err)))
         return world_end(world, &err);
     return COPSE_OK;
 }

@@ -3,9 +3,9 @@
 #define LIBCLIENT_WORLD_SESSION_H
 
 #include "core/base/limits.h"
-#include "libclient/client.h"
+#include "libclient/channel.h"
+#include "libclient/mirror/mirror.h"
 #include "libclient/world/answer_memory.h"
-#include "libclient/world/mirror.h"
 #include "schema/wire/inputs.h"
 #include "schema/wire/link.h"
 #include "schema/wire/tick.h"

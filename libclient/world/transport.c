@@ -2,86 +2,9 @@
 
 #include "libclient/wait.h"
 #include "libclient/world/batch.h"
-#include "libclient/world/calls.h"
+#include "libclient/world/connection.h"
 #include "libclient/world/failures.h"
 #include "libclient/world/outage.h"
-#include "schema/wire/endpoint.h"
-
-#include <errno.h>
-#include <sys/epoll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-/* ---- Connecting ---- */
-
-static copse_status fail_to_connect(copse_client *client, const char *path)
-{
-    if (errno == ECONNREFUSED || errno == ENOENT)
-        return client_fail(client, COPSE_ERR_NO_DAEMON, "no daemon at %s", client_folder(client));
-    return client_fail(client, errno == EACCES ? COPSE_ERR_DENIED : COPSE_ERR_NO_DAEMON,
-                       "no daemon admits this process at %s: %s", path,
-                       errno ? strerror(errno) : "it closed the connection");
-}
-
-copse_status transport_get_ticket(copse_client *client, int64_t deadline, int *descriptor, json_int_t *ticket)
-{
-    struct sockaddr_un address;
-    error err;
-    if (!endpoint_address(client_folder(client), ENDPOINT_SESSIONS, &address, &err))
-        return client_fail_with(client, &err);
-    if (*descriptor < 0) {
-        *descriptor = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-        if (*descriptor < 0)
-            return client_fail(client, COPSE_ERR_SYSTEM, "cannot make a socket: %s", strerror(errno));
-        if (connect(*descriptor, (const struct sockaddr *)&address, sizeof address) != 0)
-            return fail_to_connect(client, address.sun_path);
-    }
-    if (!wait_readable(*descriptor, deadline))
-        return client_fail(client, COPSE_ERR_TIMEOUT, "the daemon did not answer in time at %s", address.sun_path);
-    errno = 0;
-    return recv(*descriptor, ticket, sizeof *ticket, 0) == sizeof *ticket ? COPSE_OK
-                                                                          : fail_to_connect(client, address.sun_path);
-}
-
-void transport_use_link(copse_world *world, int socket)
-{
-    world->link = link_open(socket, SIZE_MAX / 2, 0);
-    world->linked = world->uses_link = true;
-}
-
-/* -1 during an outage. */
-static int inner_descriptor(const copse_world *world)
-{
-    return world->linked ? world->link.socket : world->channel ? channel_descriptor(world->channel) : -1;
-}
-
-bool transport_watch(copse_world *world, error *err)
-{
-    return world->descriptor < 0 || inner_descriptor(world) < 0 ||
-           epoll_ctl(world->descriptor, EPOLL_CTL_ADD, inner_descriptor(world),
-                     &(struct epoll_event){.events = EPOLLIN}) == 0 ||
-           FAIL(err, ERROR_SYSTEM, "cannot watch the session: %s", strerror(errno));
-}
-
-void transport_unwatch(copse_world *world)
-{
-    if (world->descriptor >= 0 && inner_descriptor(world) >= 0)
-        epoll_ctl(world->descriptor, EPOLL_CTL_DEL, inner_descriptor(world), NULL);
-}
-
-int copse_tick_descriptor(copse_world *world)
-{
-    if (world->descriptor >= 0)
-        return world->descriptor;
-    world->descriptor = epoll_create1(EPOLL_CLOEXEC);
-    if (world->descriptor >= 0 && !transport_watch(world, NULL)) {
-        close(world->descriptor);
-        world->descriptor = -1;
-    }
-    if (world->descriptor < 0)
-        client_fail(world->client, COPSE_ERR_SYSTEM, "cannot make a descriptor: %s", strerror(errno));
-    return world->descriptor;
-}
 
 /* ---- Sending ---- */
 
@@ -167,16 +90,6 @@ copse_status transport_send_tick(copse_world *world, order_head head)
     if (!has_gone)
         return COPSE_OK;
     return world->linked ? world_fail_session(world, &err) : world_fail_session_as_client(world);
-}
-
-bool transport_copy_sent_order(copse_world *world)
-{
-    sent_order *sent = &world->sent;
-    if (sent->is_in_link)
-        buffer_put(&sent->bytes, world->link.out.bytes + sizeof(link_head) + sent->bytes.size,
-                   sent->size - sent->bytes.size);
-    sent->is_in_link = false;
-    return !sent->bytes.failed;
 }
 
 /* ---- Receiving ---- */

@@ -1,6 +1,6 @@
 /* A driver's copy of the poses that motion has sent, by slot. A zeroed table is empty. */
-#ifndef LIBCLIENT_POSE_TABLE_H
-#define LIBCLIENT_POSE_TABLE_H
+#ifndef LIBCLIENT_MIRROR_POSE_TABLE_H
+#define LIBCLIENT_MIRROR_POSE_TABLE_H
 
 #include "core/base/array.h"
 #include "core/base/terms.h"

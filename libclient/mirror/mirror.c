@@ -1,5 +1,5 @@
 /* Reads updates into a mirror. Each reader fails `in` for bad bytes, and returns false when memory runs out. */
-#include "libclient/world/mirror.h"
+#include "libclient/mirror/mirror.h"
 
 #include "core/base/limits.h"
 

@@ -1,7 +1,7 @@
 /* Paths as the library keeps them for the game: those of a tick's events, or those of one navigation call. They are
  * numbered as they come. A zeroed list is empty. */
-#ifndef LIBCLIENT_WORLD_PATH_LIST_H
-#define LIBCLIENT_WORLD_PATH_LIST_H
+#ifndef LIBCLIENT_MIRROR_PATH_LIST_H
+#define LIBCLIENT_MIRROR_PATH_LIST_H
 
 #include "core/base/names.h"
 #include "libclient/copse.h"

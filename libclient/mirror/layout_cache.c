@@ -1,4 +1,4 @@
-#include "libclient/world/layout_cache.h"
+#include "libclient/mirror/layout_cache.h"
 
 /* The pair's code, or else one that is free; 0 if there is none. */
 static uint32_t code_for(layout_cache *table, layout_cache_entry pair)

@@ -1,14 +1,14 @@
 /* A session's mirror of its world: names, nodes, layouts, actors and blackboards. It follows the daemon's updates and
  * the session's own inputs. A zeroed mirror is empty. */
-#ifndef LIBCLIENT_WORLD_MIRROR_H
-#define LIBCLIENT_WORLD_MIRROR_H
+#ifndef LIBCLIENT_MIRROR_MIRROR_H
+#define LIBCLIENT_MIRROR_MIRROR_H
 
 #include "core/base/id_index.h"
 #include "core/base/names.h"
-#include "libclient/kept_entries.h"
-#include "libclient/pose_table.h"
-#include "libclient/world/layout_cache.h"
-#include "libclient/world/path_list.h"
+#include "libclient/mirror/kept_entries.h"
+#include "libclient/mirror/layout_cache.h"
+#include "libclient/mirror/path_list.h"
+#include "libclient/mirror/pose_table.h"
 #include "schema/wire/updates.h"
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-#include "libclient/world/mirror.h"
+#include "libclient/mirror/mirror.h"
 
 #include "core/base/hints.h"
 #include "core/base/key_conversion.h"

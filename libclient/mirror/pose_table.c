@@ -1,4 +1,4 @@
-#include "libclient/pose_table.h"
+#include "libclient/mirror/pose_table.h"
 
 #include "schema/wire/updates.h"
 

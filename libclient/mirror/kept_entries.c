@@ -1,4 +1,4 @@
-#include "libclient/kept_entries.h"
+#include "libclient/mirror/kept_entries.h"
 
 /* Twice what a daemon keeps. Beyond that the oldest go, and only a checkpoint makes the world whole elsewhere. */
 enum { MOST_BYTES = 128 << 20 };

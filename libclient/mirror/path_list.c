@@ -1,4 +1,4 @@
-#include "libclient/world/path_list.h"
+#include "libclient/mirror/path_list.h"
 
 #include "schema/wire/updates.h"
 

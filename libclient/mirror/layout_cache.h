@@ -1,8 +1,8 @@
 /* In a large world, looking up the actor is most of an input's cost. All that an input needs to know is the generation
  * and the layout, and few such pairs are in use at one time. So each slot has a byte that stands for its pair.
  * A zeroed table is empty. */
-#ifndef LIBCLIENT_WORLD_LAYOUT_CACHE_H
-#define LIBCLIENT_WORLD_LAYOUT_CACHE_H
+#ifndef LIBCLIENT_MIRROR_LAYOUT_CACHE_H
+#define LIBCLIENT_MIRROR_LAYOUT_CACHE_H
 
 #include "core/base/array.h"
 #include "core/base/terms.h"

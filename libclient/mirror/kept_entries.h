@@ -1,7 +1,7 @@
 /* A driver that knows several hosts keeps the entries of its world's journal that the fleet's database does not have
  * yet, and brings them to the next host. They mean nothing to the library. Zeroed, there are none. */
-#ifndef LIBCLIENT_KEPT_ENTRIES_H
-#define LIBCLIENT_KEPT_ENTRIES_H
+#ifndef LIBCLIENT_MIRROR_KEPT_ENTRIES_H
+#define LIBCLIENT_MIRROR_KEPT_ENTRIES_H
 
 #include "core/base/array.h"
 #include "core/base/buffer.h"
