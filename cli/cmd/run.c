@@ -3,6 +3,7 @@
 #include "cli/output/table.h"
 #include "cli/scenario/read/files.h"
 #include "cli/scenario/read/mesh.h"
+#include "cli/scenario/read/top_level.h"
 #include "cli/scenario/run/requirements.h"
 #include "cli/scenario/run/runner.h"
 #include "cli/scenario/run/trace.h"

@@ -1,5 +1,6 @@
 /* Scenario documents. */
 #include "cli/scenario/read/scenario.h"
+#include "cli/scenario/read/top_level.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -180,9 +180,6 @@ struct scenario {
     arena storage;
 };
 
-/* These report every error. `path` must outlast the scenario, which is to be freed after a failure too. */
-bool scenario_parse(struct scenario *scenario, span bytes, const char *path, report *found);
-bool scenario_read(struct scenario *scenario, const char *path, report *found);
 void scenario_free(struct scenario *scenario);
 
 /* A path that the document gives, as seen from the working folder. NULL if memory runs out. */

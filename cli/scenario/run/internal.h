@@ -3,7 +3,8 @@
 #ifndef CLI_SCENARIO_RUN_INTERNAL_H
 #define CLI_SCENARIO_RUN_INTERNAL_H
 
-#include "cli/scenario/run/runner.h"
+#include "cli/scenario/read/scenario.h"
+#include "cli/scenario/run/runner_def.h"
 
 #include <jansson.h>
 

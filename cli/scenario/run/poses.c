@@ -56,26 +56,3 @@ void poses_obey(struct runner *runner)
         runner_must(runner, copse_set_position(runner->world, each->handle, *at));
     }
 }
-
-/* As RFC 4180 has it. */
-static void put_csv_text(buffer *out, const char *text)
-{
-    const char *quote = strpbrk(text, ",\"") ? "\"" : "";
-    buffer_printf(out, "%s", quote);
-    for (; *text; text++)
-        buffer_printf(out, "%s%c", *text == '"' ? "\"" : "", *text);
-    buffer_printf(out, "%s", quote);
-}
-
-void runner_put_positions(const struct runner *runner, buffer *out)
-{
-    for (uint32_t i = 0; i < runner->scenario->actors.texts.count; i++) {
-        const game_actor *each = &runner->actors[i];
-        if (!each->is_there)
-            continue;
-        buffer_printf(out, "%lld,", (long long)runner->tick);
-        put_csv_text(out, runner->scenario->actors.texts.items[i]);
-        buffer_printf(out, ",%.9g,%.9g,%.9g\n", (double)each->position.x, (double)each->position.y,
-                      (double)each->position.z);
-    }
-}

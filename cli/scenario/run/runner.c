@@ -1,4 +1,6 @@
 /* The stand-in's session and its ticks. */
+#include "cli/scenario/run/runner.h"
+
 #include "cli/scenario/run/actors.h"
 #include "cli/scenario/run/agent.h"
 #include "cli/scenario/run/events.h"
@@ -192,6 +194,29 @@ bool runner_tick(struct runner *runner, buffer *trace, error *err)
         resume_session(runner);
     }
     return outcome(runner, err);
+}
+
+/* As RFC 4180 has it. */
+static void put_csv_text(buffer *out, const char *text)
+{
+    const char *quote = strpbrk(text, ",\"") ? "\"" : "";
+    buffer_printf(out, "%s", quote);
+    for (; *text; text++)
+        buffer_printf(out, "%s%c", *text == '"' ? "\"" : "", *text);
+    buffer_printf(out, "%s", quote);
+}
+
+void runner_put_positions(const struct runner *runner, buffer *out)
+{
+    for (uint32_t i = 0; i < runner->scenario->actors.texts.count; i++) {
+        const game_actor *each = &runner->actors[i];
+        if (!each->is_there)
+            continue;
+        buffer_printf(out, "%lld,", (long long)runner->tick);
+        put_csv_text(out, runner->scenario->actors.texts.items[i]);
+        buffer_printf(out, ",%.9g,%.9g,%.9g\n", (double)each->position.x, (double)each->position.y,
+                      (double)each->position.z);
+    }
 }
 
 bool runner_restart(struct runner *runner, error *err)

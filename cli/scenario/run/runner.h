@@ -4,20 +4,9 @@
 #define CLI_SCENARIO_RUN_RUNNER_H
 
 #include "cli/scenario/read/scenario.h"
-#include "libclient/copse.h"
+#include "cli/scenario/run/runner_def.h"
 
 struct runner;
-
-typedef struct runner_def {
-    copse_client *client;
-    const char *world; /* Also the name of its mesh. */
-    copse_transport transport;
-    copse_persist persist;
-    uint32_t copies;
-    bool shares_daemon;  /* Others use it too, so nothing may change but a world that a run has made. */
-    bool restarts;       /* runner_restart will be called. */
-    int64_t crash_every; /* The private daemon is killed inside and after each tick that is a multiple. 0: never. */
-} runner_def;
 
 /* Pushes the trees and the mesh, empties the world, and adds the actors. `scenario` must outlive the runner. */
 struct runner *runner_open(const struct scenario *scenario, const runner_def *def, error *err);

@@ -49,9 +49,6 @@ typedef struct ue_package {
     arena storage;
 } ue_package;
 
-/* `bytes` must outlast the package, which must not move. A failure leaves it empty.
- * ERROR_LIMIT means that the file may be sound but is of a version that cannot be read. */
-bool ue_package_read(ue_package *package, span bytes, error *err);
 void ue_package_free(ue_package *package);
 
 /* The first export of that class that lies directly in the package, or NULL. */

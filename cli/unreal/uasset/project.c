@@ -3,6 +3,7 @@
 #include "cli/unreal/uasset/cursor.h"
 #include "cli/unreal/uasset/locate.h"
 #include "cli/unreal/uasset/names.h"
+#include "cli/unreal/uasset/package_reader.h"
 
 #include <dirent.h>
 #include <errno.h>
