@@ -1,7 +1,6 @@
 #include "daemon/input/batch.h"
 
 #include "core/run/bulk_input.h"
-#include "daemon/input/kinds.h"
 
 #define SAME_PLACE(field) (offsetof(plain_input, field) == offsetof(input_record, field))
 _Static_assert(sizeof(plain_input) == sizeof(input_record) && SAME_PLACE(option) && SAME_PLACE(type) &&
@@ -110,11 +109,4 @@ uint32_t apply_record(input_context *context, const input_record *record, span t
         return 0;
     count_refusals(refused, 1, &err);
     return 1;
-}
-
-void input_context_free(input_context *context)
-{
-    buffer_free(&context->tail);
-    ARRAY_FREE(context->needs_resync);
-    *context = (input_context){0};
 }

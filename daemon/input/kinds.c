@@ -328,3 +328,10 @@ bool record_apply(input_context *context, input_to_apply input, error *err)
     bool stays = kind == INPUT_VECTORS && (uintptr_t)input.tail.bytes % _Alignof(vec3) == 0;
     return (!input.tail.size || stays || copy_tail(context, &input.tail, err)) && functions[kind](context, &input, err);
 }
+
+void input_context_free(input_context *context)
+{
+    buffer_free(&context->tail);
+    ARRAY_FREE(context->needs_resync);
+    *context = (input_context){0};
+}

@@ -3,7 +3,7 @@
 #define DAEMON_INSPECT_DECISION_H
 
 #include "core/run/explain.h"
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* For a note of the tick that has just ended. */
 json_t *json_of_decision(const live_world *world, const agent_note *note);

@@ -3,7 +3,7 @@
 #define DAEMON_INSPECT_SHARED_COOLDOWNS_H
 
 #include "daemon/base/json.h"
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* Those that run, each with `scope`, `group`, `tag` and `seconds`, in order of group and tag. The group "" is the
  * world, and NULL all. A NULL tag is any. NULL on failure. */

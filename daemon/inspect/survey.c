@@ -3,6 +3,7 @@
 #include "daemon/base/background.h"
 #include "daemon/inspect/find_agent.h"
 #include "daemon/world/offline_time.h"
+#include "daemon/world/world_set.h"
 
 /* A world of up to STEPS_PER_CHECK actors is always seen at one tick. */
 enum { SLICE_MICROS = 250, STEPS_PER_CHECK = 512, ROWS_WORTH_A_THREAD = 200 };

@@ -4,7 +4,7 @@
 #define DAEMON_LOOKBACK_TIMELINE_H
 
 #include "daemon/past/past_reader.h"
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 typedef struct timeline {
     world_set *set;

@@ -3,11 +3,9 @@
 #ifndef DAEMON_NAV_AGENT_QUERIES_H
 #define DAEMON_NAV_AGENT_QUERIES_H
 
-#include "core/run/sim.h"
-
-struct world_nav;
+#include "daemon/nav/world_nav.h"
 
 /* The hooks borrow `nav`, which has at least one view. */
-sim_navigation agent_queries_of(struct world_nav *nav);
+sim_navigation agent_queries_of(world_nav *nav);
 
 #endif

@@ -1,7 +1,6 @@
 #include "daemon/nav/world_nav.h"
 
 #include "core/base/text.h"
-#include "daemon/nav/agent_queries.h"
 
 const nav_view *world_nav_view_for(const world_nav *nav, float radius, float half_height)
 {
@@ -137,7 +136,7 @@ bool world_nav_follow(world_nav *nav, sim *simulation, world_nav_source setting,
     if (!nav->areas_changed)
         return true;
     nav->split.view = NULL;
-    sim_navigation hooks = agent_queries_of(nav);
+    sim_navigation hooks = setting.hooks_of(nav);
     if (simulation && nav->views_replaced)
         sim_set_navigation(simulation, nav->views.count ? &hooks : NULL, setting.replan);
     area_change change = {0};

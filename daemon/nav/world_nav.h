@@ -46,7 +46,8 @@ typedef struct world_nav_source {
     up_axis up;
     length_unit unit;
     uint32_t workers;
-    bool replan; /* If anything changes, the agents that it concerns get new paths. */
+    sim_navigation (*hooks_of)(world_nav *nav); /* Gives what the simulation is to ask its questions of. */
+    bool replan;                                /* If anything changes, the agents that it concerns get new paths. */
 } world_nav_source;
 
 /* Brings the views and the simulation up to date. It costs next to nothing when they are. `simulation` may be NULL if

@@ -5,6 +5,7 @@
 #include "daemon/ops/reload_census.h"
 #include "daemon/ops/revision_json.h"
 #include "daemon/world/revision_check.h"
+#include "daemon/world/world_set.h"
 #include "schema/doc/document.h"
 #include "schema/doc/tree_files.h"
 

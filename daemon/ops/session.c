@@ -9,6 +9,7 @@
 #include "daemon/session/failover.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
+#include "daemon/world/checkpointer.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/mailbox.h"

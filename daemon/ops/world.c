@@ -8,6 +8,7 @@
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
 #include "daemon/world/admin_changes.h"
+#include "daemon/world/checkpointer.h"
 #include "daemon/world/claiming.h"
 #include "daemon/world/keeping.h"
 #include "daemon/world/load.h"
@@ -15,6 +16,7 @@
 #include "daemon/world/revision_check.h"
 #include "daemon/world/revisions.h"
 #include "daemon/world/world_meta.h"
+#include "daemon/world/world_set.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #define DAEMON_OPS_WORLD_JSON_H
 
 #include "daemon/base/json.h"
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* What world.list and world.show have in common. `world` is NULL if it is not loaded. Its lock is held, or this is its
  * thread. */

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SERVER_ROUTER_H
 #define DAEMON_SERVER_ROUTER_H
 
-#include "daemon/world/world_set.h"
+#include "daemon/world/state/set_state.h"
 
 struct router;
 

@@ -12,6 +12,7 @@
 #include "daemon/session/session_socket.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"
+#include "daemon/world/world_set.h"
 
 #include <stdlib.h>
 #include <string.h>

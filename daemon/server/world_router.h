@@ -3,7 +3,7 @@
 #ifndef DAEMON_SERVER_WORLD_ROUTER_H
 #define DAEMON_SERVER_WORLD_ROUTER_H
 
-#include "daemon/world/world_set.h"
+#include "daemon/world/state/set_state.h"
 
 /* Starts the workers, recovers the worlds that have a journal, and listens on the session socket. Call it with the
  * folder's lock held. What it is given must outlast the set. */

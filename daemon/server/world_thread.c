@@ -8,10 +8,12 @@
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
 #include "daemon/session/session_socket.h"
+#include "daemon/world/checkpointer.h"
 #include "daemon/world/claiming.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
+#include "daemon/world/world_set.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>

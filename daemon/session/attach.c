@@ -4,6 +4,7 @@
 #include "daemon/session/orders.h"
 #include "daemon/session/resume.h"
 #include "daemon/session/session.h"
+#include "daemon/world/checkpointer.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/keeping.h"

@@ -5,6 +5,7 @@
 #include "daemon/world/entries.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/revisions.h"
+#include "daemon/world/tick.h"
 
 static int64_t clock_nanos(void)
 {
@@ -47,23 +48,6 @@ static void repeat_reply(live_world *world, struct session *driver)
         post_events(world, driver);
 }
 
-static void report_tick(live_world *world)
-{
-    world->set->inspector->after_tick(world);
-    stats_count_tick(world, world->driver_state.events.size / sizeof(tick_event));
-}
-
-void tick_abandon(live_world *world)
-{
-    if (!world->tick.under_way)
-        return;
-    while (world->tick.under_way) {
-        world_apply(world, (journal_entry){.kind = ENTRY_ANSWERS}, NULL);
-        updates_discard(world->sim);
-    }
-    report_tick(world);
-}
-
 /* ---- Orders ---- */
 
 static bool begin_tick(live_world *world, const order_head *order, span batch, error *err)
@@ -99,7 +83,7 @@ static bool advance_tick(live_world *world, const order_head *order, span body, 
     driver->order_nanos = clock_nanos() - start;
     world->tick.busy_nanos += driver->order_nanos;
     if (!world->tick.under_way)
-        report_tick(world);
+        world_report_tick(world);
     return true;
 }
 

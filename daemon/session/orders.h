@@ -11,7 +11,4 @@
 world_operation_fn tick_take_request;
 /* Carries out the order that waits in the driver's link, if any. With `drain`, it also reads the socket. */
 void tick_serve_link(live_world *world, bool drain);
-/* Completes the open tick, if any, with every check false and its output dropped. */
-void tick_abandon(live_world *world);
-
 #endif

@@ -1,12 +1,13 @@
 #include "daemon/session/session.h"
 
 #include "daemon/base/token.h"
-#include "daemon/session/orders.h"
 #include "daemon/session/session_socket.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/revisions.h"
+#include "daemon/world/stats.h"
+#include "daemon/world/tick.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -180,7 +181,7 @@ static void release_driver(live_world *world, bool may_resume, const error *why)
         world->tick.under_way = false;
         world->header.driver_left_at = worlds_real_time(world->set);
     } else {
-        tick_abandon(world);
+        world_abandon_tick(world);
         world_detach_driver(world, worlds_real_time(world->set));
     }
     world->driver = NULL;

@@ -1,9 +1,8 @@
 #include "daemon/world/admin_changes.h"
 
 #include "core/base/text.h"
+#include "daemon/world/checkpointer.h"
 #include "daemon/world/entries.h"
-#include "daemon/world/keeping.h"
-#include "daemon/world/offline_time.h"
 #include "daemon/world/revisions.h"
 #include "schema/wire/inputs.h"
 
@@ -144,12 +143,6 @@ static bool choose_history_length(live_world *world, reader *in, error *err)
     uint32_t seconds = length ? world->history.seconds : 0;
     world->history = (history_choice){!length || seconds, seconds, (uint32_t)length};
     return true;
-}
-
-bool change_make(live_world *world, span change, error *err)
-{
-    int64_t offline_micros = world_offline_micros(world);
-    return world_apply(world, (journal_entry){ENTRY_CHANGE, ENTRY_HEAD(offline_micros), change}, err);
 }
 
 bool apply_change(live_world *world, const journal_entry *entry, error *err)

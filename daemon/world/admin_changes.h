@@ -3,7 +3,7 @@
 #ifndef DAEMON_WORLD_ADMIN_CHANGES_H
 #define DAEMON_WORLD_ADMIN_CHANGES_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* `records` are input records, which join the first tick after they have been stored. */
 void change_by_inputs(live_world *world, struct request *request, span records, json_t *reply);
@@ -18,7 +18,4 @@ void change_clear_cooldowns(live_world *world, struct request *request, uint64_t
 /* The group "" is the world. */
 void change_clear_shared_cooldowns(live_world *world, struct request *request, const char *group, const char *tag,
                                    json_t *reply);
-/* Between ticks: applies it as an entry. The bytes are not trusted. */
-bool change_make(live_world *world, span change, error *err);
-
 #endif

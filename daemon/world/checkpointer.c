@@ -1,11 +1,11 @@
 #include "daemon/world/checkpointer.h"
 
-#include "daemon/world/admin_changes.h"
+#include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/keeping.h"
-#include "daemon/world/live_world.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"
+#include "daemon/world/stats.h"
 #include "daemon/world/world_meta.h"
 
 #include <poll.h>
@@ -82,6 +82,12 @@ void checkpoint_refuse_waiters(live_world *world, const error *why)
         release(world, first, first->durable ? NULL : why);
         free(first);
     }
+}
+
+bool change_make(live_world *world, span change, error *err)
+{
+    int64_t offline_micros = world_offline_micros(world);
+    return world_apply(world, (journal_entry){ENTRY_CHANGE, ENTRY_HEAD(offline_micros), change}, err);
 }
 
 static bool make_change(live_world *world, waiter *promised, error *err)

@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "daemon/journal/files.h"
+#include "daemon/world/checkpointer.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/revision_check.h"

@@ -3,7 +3,7 @@
 #ifndef DAEMON_WORLD_CLAIMING_H
 #define DAEMON_WORLD_CLAIMING_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* It waits for the database, unless the world is claimed already. */
 bool world_make_claim(live_world *world, claim_reach reach, claimant asker, error *err);

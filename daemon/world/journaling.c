@@ -2,7 +2,7 @@
 
 #include "daemon/base/token.h"
 #include "daemon/journal/files.h"
-#include "daemon/world/entries.h"
+#include "daemon/world/entry_kinds.h"
 #include "daemon/world/mailbox.h"
 
 #define TROUBLE_JOURNAL_WRITES "journal's disk"

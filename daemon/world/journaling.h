@@ -2,7 +2,7 @@
 #ifndef DAEMON_WORLD_JOURNALING_H
 #define DAEMON_WORLD_JOURNALING_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 #define TROUBLE_JOURNAL "journal"
 

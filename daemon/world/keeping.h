@@ -2,9 +2,7 @@
 #ifndef DAEMON_WORLD_KEEPING_H
 #define DAEMON_WORLD_KEEPING_H
 
-#include "daemon/world/live_world.h"
-
-enum { DEFAULT_HISTORY_SECONDS = 600, MOST_HISTORY_SECONDS = 366 * 86400, MOST_HISTORY_LENGTH = 10000 };
+#include "daemon/world/state/live_world.h"
 
 /* What it has chosen, or 0 if it is not stored. */
 uint32_t world_history_seconds(const history_choice *choice, persist_mode persist);

@@ -3,10 +3,11 @@
 #include "core/base/hash.h"
 #include "daemon/base/token.h"
 #include "daemon/store/copies.h"
-#include "daemon/world/admin_changes.h"
+#include "daemon/world/checkpointer.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/replay.h"
 #include "daemon/world/revisions.h"
+#include "daemon/world/stats.h"
 #include "daemon/world/world_meta.h"
 
 #include <malloc.h>

@@ -2,7 +2,7 @@
 #ifndef DAEMON_WORLD_LOAD_H
 #define DAEMON_WORLD_LOAD_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* Loads it unless it is loaded: its checkpoint, and then whatever its journal holds. ERROR_NOT_FOUND if there is no
  * such world. */

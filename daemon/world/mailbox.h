@@ -3,7 +3,7 @@
 #ifndef DAEMON_WORLD_MAILBOX_H
 #define DAEMON_WORLD_MAILBOX_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* Any thread, with the world's lock held. Wakes the world's thread. */
 void world_ring(live_world *world);

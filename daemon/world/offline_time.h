@@ -3,7 +3,7 @@
 #ifndef DAEMON_WORLD_OFFLINE_TIME_H
 #define DAEMON_WORLD_OFFLINE_TIME_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* Before any world is loaded. It reads the disk. */
 bool worlds_set_real_time(world_set *set, error *err);

@@ -5,7 +5,7 @@
 
 #include "daemon/base/json.h"
 #include "daemon/base/request.h"
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 enum operation_trait {
     CLAIMS_NOTHING = 1 << 5, /* In a fleet, it finds only a world that this host owns already. */

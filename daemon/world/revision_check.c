@@ -4,6 +4,7 @@
 #include "core/run/reload_preview.h"
 #include "daemon/world/revisions.h"
 #include "daemon/world/world_meta.h"
+#include "daemon/world/world_set.h"
 
 const tree_def *world_find_tree(live_world *world, const char *name, error *err)
 {

@@ -2,7 +2,7 @@
 #ifndef DAEMON_WORLD_REVISION_CHECK_H
 #define DAEMON_WORLD_REVISION_CHECK_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* Whether the world can move from its coming revision to that one. */
 bool world_check_revision(live_world *world, const revision *to, error *err);

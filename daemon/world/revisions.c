@@ -1,5 +1,6 @@
 #include "daemon/world/revisions.h"
 
+#include "daemon/nav/agent_queries.h"
 #include "daemon/world/journaling.h"
 
 revision *world_coming_revision(live_world *world)
@@ -56,7 +57,8 @@ void world_move_to_revision(live_world *world, revision *target)
 
 static world_nav_source nav_source(const live_world *world, revision *source, bool replan)
 {
-    return (world_nav_source){source, world->header.up, world->header.unit, world->set->settings->workers, replan};
+    return (world_nav_source){
+        source, world->header.up, world->header.unit, world->set->settings->workers, agent_queries_of, replan};
 }
 
 bool world_follow_meshes(live_world *world, bool replan, error *err)

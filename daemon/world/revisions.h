@@ -3,7 +3,7 @@
 #ifndef DAEMON_WORLD_REVISIONS_H
 #define DAEMON_WORLD_REVISIONS_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 /* The revision of the next tick. Borrowed until the next call. */
 revision *world_coming_revision(live_world *world);

@@ -1,7 +1,5 @@
 #include "daemon/world/stats.h"
 
-#include "daemon/world/live_world.h"
-
 int64_t stats_clock_nanos(void)
 {
     struct timespec time = {0};

@@ -5,6 +5,7 @@
 #include "daemon/world/journaling.h"
 #include "daemon/world/mirror_updates.h"
 #include "daemon/world/revisions.h"
+#include "daemon/world/stats.h"
 #include "schema/wire/inputs.h"
 
 #include <stdio.h>
@@ -140,6 +141,23 @@ static void open_round(live_world *world, size_t questions)
     world->tick.all_questions += questions;
     if (!questions)
         finish_tick(world);
+}
+
+void world_report_tick(live_world *world)
+{
+    world->set->inspector->after_tick(world);
+    stats_count_tick(world, world->driver_state.events.size / sizeof(tick_event));
+}
+
+void world_abandon_tick(live_world *world)
+{
+    if (!world->tick.under_way)
+        return;
+    while (world->tick.under_way) {
+        world_apply(world, (journal_entry){.kind = ENTRY_ANSWERS}, NULL);
+        updates_discard(world->sim);
+    }
+    world_report_tick(world);
 }
 
 /* ---- The entries ---- */

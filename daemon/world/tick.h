@@ -12,4 +12,9 @@ void world_take_inputs(live_world *world, span from_driver, uint64_t tick);
 /* Moves the simulation's events to the driver_state. */
 void world_keep_events(live_world *world);
 
+/* Tells those who watch, and the statistics, of the tick that has just ended. A replay does not. */
+void world_report_tick(live_world *world);
+/* Completes the open tick, if any, with every check false and its output dropped. */
+void world_abandon_tick(live_world *world);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/run/replay.h"
-#include "daemon/world/keeping.h"
 #include "daemon/world/tick.h"
 #include "schema/wire/inputs.h"
 

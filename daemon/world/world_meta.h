@@ -2,7 +2,7 @@
 #ifndef DAEMON_WORLD_WORLD_META_H
 #define DAEMON_WORLD_WORLD_META_H
 
-#include "daemon/world/live_world.h"
+#include "daemon/world/state/live_world.h"
 
 typedef struct world_meta {
     uint64_t version;

@@ -1,7 +1,6 @@
 #include "daemon/world/world_set.h"
 
 #include "daemon/base/descriptors.h"
-#include "daemon/world/live_world.h"
 
 #include <errno.h>
 #include <sys/eventfd.h>

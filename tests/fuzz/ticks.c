@@ -2,7 +2,7 @@
  * client's copy must be able to follow. The same bytes are also read as a page and as updates. */
 #include "core/base/hash.h"
 #include "daemon/session/pending_reply.h"
-#include "libclient/world/mirror.h"
+#include "libclient/mirror/mirror.h"
 #include "schema/doc/tree_reader.h"
 #include "schema/wire/inputs.h"
 #include "tests/fuzz/target.h"

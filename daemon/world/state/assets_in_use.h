@@ -2,8 +2,8 @@
  *
  * A program spec is what a program is compiled from, as names with spaces between: the top tree, then a tag and a tree
  * for each dynamic subtree. The tag is empty for one that has been replaced, but may still run. Specs are stored. */
-#ifndef DAEMON_WORLD_ASSETS_IN_USE_H
-#define DAEMON_WORLD_ASSETS_IN_USE_H
+#ifndef DAEMON_WORLD_STATE_ASSETS_IN_USE_H
+#define DAEMON_WORLD_STATE_ASSETS_IN_USE_H
 
 #include "core/run/sim.h"
 

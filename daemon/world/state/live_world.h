@@ -1,7 +1,7 @@
 /* A live world is one that has a thread: its simulation, its sessions and its mail. All of it belongs to that thread,
  * but for the part under its lock. Locks are taken in this order: the set's, then a world's. */
-#ifndef DAEMON_WORLD_LIVE_WORLD_H
-#define DAEMON_WORLD_LIVE_WORLD_H
+#ifndef DAEMON_WORLD_STATE_LIVE_WORLD_H
+#define DAEMON_WORLD_STATE_LIVE_WORLD_H
 
 #include "core/base/clock.h"
 #include "core/run/catalog_codec.h"
@@ -9,12 +9,12 @@
 #include "daemon/input/batch.h"
 #include "daemon/input/queue.h"
 #include "daemon/journal/journal.h"
-#include "daemon/world/assets_in_use.h"
-#include "daemon/world/checkpointer.h"
-#include "daemon/world/driver_state.h"
-#include "daemon/world/inspect_hooks.h"
-#include "daemon/world/stats.h"
-#include "daemon/world/world_set.h"
+#include "daemon/world/state/assets_in_use.h"
+#include "daemon/world/state/checkpoint_state.h"
+#include "daemon/world/state/driver_state.h"
+#include "daemon/world/state/inspect_hooks.h"
+#include "daemon/world/state/set_state.h"
+#include "daemon/world/state/world_stats.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,4 @@
-#include "daemon/world/driver_state.h"
+#include "daemon/world/state/driver_state.h"
 
 #include "core/base/terms.h"
 

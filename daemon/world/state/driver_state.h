@@ -1,7 +1,7 @@
 /* What a world knows of its driver, apart from the session. It is stored, so it outlasts the daemon, and the driver can
  * resume where it was. Zeroed, there is no driver. */
-#ifndef DAEMON_WORLD_DRIVER_STATE_H
-#define DAEMON_WORLD_DRIVER_STATE_H
+#ifndef DAEMON_WORLD_STATE_DRIVER_STATE_H
+#define DAEMON_WORLD_STATE_DRIVER_STATE_H
 
 #include "daemon/input/declared_handlers.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/world/assets_in_use.h"
+#include "daemon/world/state/assets_in_use.h"
 
 #include "core/base/text.h"
 #include "core/tree/compile.h"

@@ -1,7 +1,7 @@
 /* What a world keeps for those who look at its agents, and the calls by which it has that kept up. All of it belongs to
  * the world's thread. While nobody looks, each call is a test or two. */
-#ifndef DAEMON_WORLD_INSPECT_HOOKS_H
-#define DAEMON_WORLD_INSPECT_HOOKS_H
+#ifndef DAEMON_WORLD_STATE_INSPECT_HOOKS_H
+#define DAEMON_WORLD_STATE_INSPECT_HOOKS_H
 
 #include <stdbool.h>
 #include <stdint.h>
