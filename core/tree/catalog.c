@@ -110,10 +110,28 @@ static bool keep_key(catalog *known, const key_def *key, catalog_key *kept, erro
     return whole || FAIL_MEMORY(err);
 }
 
+/* A layout that was read from a file brought its identity along, so that proves nothing about its contents. */
+static bool is_layout_of(const catalog *known, const catalog_layout *layout, const tree_def *tree)
+{
+    bool same =
+        layout->key_count == tree->key_count && strcmp(names_text(&known->names, layout->tree), tree->name) == 0;
+    for (uint32_t i = 0; same && i < tree->key_count; i++) {
+        const catalog_key *kept = &layout->keys[i];
+        const key_def *key = &tree->keys[i];
+        same = kept->type == key->type && kept->values.count == key->values.count &&
+               strcmp(names_text(&known->names, kept->name), key->name) == 0;
+        for (uint32_t value = 0; same && value < key->values.count; value++)
+            same = strcmp(kept->values.items[value], key->values.items[value]) == 0;
+    }
+    return same;
+}
+
 uint32_t catalog_add_layout(catalog *known, const tree_def *tree, error *err)
 {
     uint64_t hash = layout_hash(tree);
     uint32_t number = map_get(&known->layout_by_hash, hash);
+    if (number != MAP_MISSING && !is_layout_of(known, &known->layouts.items[number - 1], tree))
+        return FAIL(err, ERROR_DAMAGED, "the stored list of the keys of tree %s is damaged", tree->name);
     if (number != MAP_MISSING)
         return number;
     catalog_key *keys = arena_alloc(&known->storage, tree->key_count, sizeof *keys);

@@ -3,7 +3,9 @@
 
 #include <signal.h>
 #include <sqlite3.h>
+#include <stdlib.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 static const char WORLD[] = "{\"world\":\"w\"}";
 
@@ -232,10 +234,34 @@ static void a_world_moves_to_another_daemon(void)
     CHECK_INT(copse_request(there, "world.remove", WORLD, NULL, NULL), COPSE_ERR_NOT_FOUND);
 }
 
+/* Each mention of the tree's name is changed in turn, under a right checksum. One of them is that of its keys. */
+static void an_export_that_contradicts_itself_is_refused(void)
+{
+    game playing = start_chase(NULL, (copse_world_def){0});
+    copse_reply exported;
+    REQUIRE(copse_request(playing.client, "world.export", WORLD, NULL, &exported) == COPSE_OK);
+    size_t size = exported.bytes.size - sizeof(uint64_t);
+    char *bytes = malloc(exported.bytes.size);
+    suite_defer(free, bytes);
+    memcpy(bytes, exported.bytes.data, size);
+    bool blames_keys = false;
+    for (char *at = bytes; (at = memmem(at, (size_t)(bytes + size - at), "\5guard", 6)); at++) {
+        at[3] = 'o';
+        memcpy(bytes + size, &(uint64_t){XXH3_64bits(bytes, size)}, sizeof(uint64_t));
+        copse_bytes changed = {bytes, size + sizeof(uint64_t)};
+        copse_status status =
+            copse_request(playing.client, "world.import", "{\"world\":\"v\",\"replace\":true}", &changed, NULL);
+        blames_keys |= status == COPSE_ERR_DAMAGED && strstr(copse_error_text(playing.client), "keys of tree guard");
+        at[3] = 'a';
+    }
+    CHECK(blames_keys);
+}
+
 TEST_MAIN(TEST(a_world_resumes_at_its_last_sync_without_its_journal),
           TEST(a_stop_and_the_passing_of_time_save_a_world_too),
           TEST(a_game_that_outlived_its_daemon_reconciles_its_actors),
           TEST(a_driver_may_restart_the_agents_or_start_fresh), TEST(a_world_may_keep_only_cooldowns_or_nothing),
           TEST(time_offline_is_taken_off_cooldowns_once), TEST(queued_inputs_are_part_of_a_checkpoint),
           TEST(an_operators_cooldown_is_durable_and_blocks_its_branch), TEST(a_world_ticks_on_while_the_disk_fails),
-          TEST(a_damaged_world_is_named_and_can_be_replaced), TEST(a_world_moves_to_another_daemon))
+          TEST(a_damaged_world_is_named_and_can_be_replaced), TEST(a_world_moves_to_another_daemon),
+          TEST(an_export_that_contradicts_itself_is_refused))
