@@ -4,8 +4,8 @@
 #include "core/base/file.h"
 #include "daemon/fleet/compression.h"
 #include "daemon/fleet/fleet_state.h"
+#include "daemon/journal/packer.h"
 #include "daemon/journal/stage.h"
-#include "daemon/journal/vector_filter.h"
 
 /* A slow link must get a block through well before the database ends its transaction as idle. */
 enum { BLOCK_BYTES = 1 << 20 };
@@ -100,12 +100,11 @@ static block gather_block(struct claim *claim, buffer *entries)
 static block send_block(pg *db, struct claim *claim, buffer *entries, buffer *frame)
 {
     block sent = gather_block(claim, entries);
-    vector_filter filter = {0};
+    entry_packer packer = {0}; /* A new one, so that each block can be unpacked by itself. */
     buffer_clear(frame);
-    if (entries->failed || !vector_filter_apply(&filter, entries->bytes, entries->size) ||
-        !frame_compress(buffer_span(entries), frame, NULL))
+    if (entries->failed || !packer_pack(&packer, buffer_span(entries), 0, frame))
         (void)PG_FAIL(db, ERROR_MEMORY, "out of memory");
-    vector_filter_free(&filter);
+    packer_free(&packer);
     sent.bytes = frame->size;
     bool is_held = !entries->size ||
                    pg_run(db,

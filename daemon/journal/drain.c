@@ -153,9 +153,12 @@ static void drain_block(struct journal *journal, stage *from, int64_t now)
 {
     span rest = {from->bytes + from->drained, from->used - from->drained};
     uint64_t last = 0, synced = journal->synced;
+    int64_t filled_at = from->filled_at;
     error failure;
+    bool can_wait = journal->hurried <= journal->synced && journal->undrained_bytes < LARGEST_USUAL_STAGE;
     journal->draining = from;
     pthread_mutex_unlock(&journal->lock);
+    journal->writer.gives_way_until = can_wait ? filled_at + DRAIN_MICROS : 0;
     stage_guard(from);
     span block = next_block(rest, &last);
     size_t size = block.size ? write_block(journal, block, last, synced, &failure) : 0;

@@ -1,5 +1,7 @@
 #include "daemon/journal/log_file.h"
 
+#include "daemon/base/background.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,7 +9,7 @@
 #include <zstd.h>
 
 enum {
-    COMPRESSION_LEVEL = 1,
+    WRITE_BYTES = 256 << 10, /* At once, since the kernel keeps the core meanwhile. */
     MOST_EXPANSION = 1 << 16 /* No zstd frame holds more bytes than this for each of its own. */
 };
 
@@ -30,23 +32,15 @@ bool log_writer_open(log_writer *writer, const char *folder, journal_file file, 
 
 bool log_writer_pack(log_writer *writer, span entries, block_head head)
 {
-    buffer *filtered = &writer->filtered, *packed = &writer->packed;
-    buffer_clear(filtered);
+    buffer *packed = &writer->packed;
     buffer_clear(packed);
-    buffer_put(filtered, entries.bytes, entries.size);
-    writer->compressor = writer->compressor ? writer->compressor : ZSTD_createCCtx();
-    size_t room = ZSTD_compressBound(entries.size);
-    if (filtered->failed || !writer->compressor || !buffer_reserve(packed, sizeof head + room) ||
-        !vector_filter_apply(&writer->filter, filtered->bytes, filtered->size))
+    buffer_put(packed, &head, sizeof head);
+    if (packed->failed || !packer_pack(&writer->packer, entries, writer->gives_way_until, packed))
         return false;
-    head.packed_size = ZSTD_compressCCtx(writer->compressor, packed->bytes + sizeof head, room, filtered->bytes,
-                                         filtered->size, COMPRESSION_LEVEL);
-    if (ZSTD_isError(head.packed_size))
-        return false;
+    head.packed_size = packed->size - sizeof head;
     memcpy(head.magic, BLOCK_MAGIC, sizeof head.magic);
     head.checksum = head_checksum(&head);
-    buffer_put(packed, &head, sizeof head);
-    packed->size += head.packed_size;
+    memcpy(packed->bytes, &head, sizeof head);
     return true;
 }
 
@@ -57,7 +51,8 @@ size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequenc
             (block_head){.last_sequence = last_sequence, .synced_through = synced_through, .size = entries.size}))
         return FAIL_MEMORY(err);
     for (span left = buffer_span(&writer->packed); left.size;) {
-        ssize_t written = write(writer->descriptor, left.bytes, left.size);
+        thread_give_way_until(writer->gives_way_until);
+        ssize_t written = write(writer->descriptor, left.bytes, left.size < WRITE_BYTES ? left.size : WRITE_BYTES);
         if (written < 0 && errno != EINTR)
             return FAIL(err, ERROR_STORAGE, "cannot write the journal: %m");
         if (written > 0)
@@ -83,10 +78,8 @@ void log_writer_close(log_writer *writer)
 {
     if (writer->is_open)
         close(writer->descriptor);
-    vector_filter_free(&writer->filter);
-    buffer_free(&writer->filtered);
+    packer_free(&writer->packer);
     buffer_free(&writer->packed);
-    ZSTD_freeCCtx(writer->compressor);
     *writer = (log_writer){0};
 }
 

@@ -4,7 +4,7 @@
 #define DAEMON_JOURNAL_LOG_FILE_H
 
 #include "daemon/journal/files.h"
-#include "daemon/journal/vector_filter.h"
+#include "daemon/journal/packer.h"
 
 #define BLOCK_MAGIC "COPSELG1"
 
@@ -24,9 +24,9 @@ typedef struct log_writer {
     bool is_open;
     bool is_listed; /* The folder has been synced since the file was made. */
     int descriptor;
-    vector_filter filter;
-    buffer filtered, packed;
-    struct ZSTD_CCtx_s *compressor;
+    int64_t gives_way_until; /* Its owner may set this, as for thread_give_way_until. */
+    entry_packer packer;
+    buffer packed;
 } log_writer;
 
 bool log_writer_open(log_writer *writer, const char *folder, journal_file file, error *err);

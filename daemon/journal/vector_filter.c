@@ -27,19 +27,17 @@ static uint32_t *earlier_words(vector_filter *filter, const input_record *record
 
 /* There is a plane for each byte of each axis, with one byte for each vector. A difference is zigzagged, so that a
  * small step in either direction has zeros in its high bytes. */
-static void to_planes(const char *vectors, uint32_t *earlier, uint8_t *restrict planes, size_t count)
+static void axis_to_planes(const char *vectors, uint32_t *earlier, uint8_t *restrict planes, size_t count, size_t axis)
 {
-    for (size_t axis = 0; axis < AXES; axis++, planes += sizeof(uint32_t) * count) {
-        for (size_t i = 0, at = axis; i < count; i++, at += AXES) {
-            uint32_t word;
-            memcpy(&word, vectors + at * sizeof word, sizeof word);
-            uint32_t step = word - earlier[at], zigzag = step << 1 ^ (0 - (step >> 31));
-            earlier[at] = word;
-            planes[i] = (uint8_t)zigzag;
-            planes[count + i] = (uint8_t)(zigzag >> 8);
-            planes[2 * count + i] = (uint8_t)(zigzag >> 16);
-            planes[3 * count + i] = (uint8_t)(zigzag >> 24);
-        }
+    for (size_t i = 0, at = axis; i < count; i++, at += AXES) {
+        uint32_t word;
+        memcpy(&word, vectors + at * sizeof word, sizeof word);
+        uint32_t step = word - earlier[at], zigzag = step << 1 ^ (0 - (step >> 31));
+        earlier[at] = word;
+        planes[i] = (uint8_t)zigzag;
+        planes[count + i] = (uint8_t)(zigzag >> 8);
+        planes[2 * count + i] = (uint8_t)(zigzag >> 16);
+        planes[3 * count + i] = (uint8_t)(zigzag >> 24);
     }
 }
 
@@ -54,43 +52,60 @@ static void from_planes(const uint8_t *planes, uint32_t *restrict earlier, size_
     }
 }
 
-static bool filter_run(vector_filter *filter, const input_record *record, char *vectors, bool undoes)
-{
-    size_t count = record->tail / sizeof(vec3), size = count * sizeof(vec3);
-    uint32_t *earlier = earlier_words(filter, record, count * AXES);
-    if (!earlier || (!undoes && !buffer_reserve(&filter->planes, size)))
-        return false;
-    if (undoes)
-        from_planes((const uint8_t *)vectors, earlier, count);
-    else
-        to_planes(vectors, earlier, (uint8_t *)filter->planes.bytes, count);
-    memcpy(vectors, undoes ? (const char *)earlier : filter->planes.bytes, size);
-    return true;
-}
+/* A walk through stored entries, from one run of vectors to the next. */
+typedef struct run_walk {
+    span entries, batch; /* What is left of each. */
+    input_record record;
+    span vectors;
+    size_t count;
+} run_walk;
 
 /* Any body is tried as a batch. One that only looks like a batch is changed and changed back all the same, since frames
  * and records stay as they are. */
-static bool filter_entries(vector_filter *filter, char *entries, size_t size, bool undoes)
+static bool next_run(run_walk *walk)
 {
-    span rest = {entries, size}, tail;
     entry_frame frame;
-    input_record record;
-    for (journal_entry entry; entry_next(&rest, &frame, &entry);)
-        while (input_next(&entry.body, &record, &tail))
-            if (record.kind == INPUT_VECTORS && tail.size >= LEAST_RUN_BYTES &&
-                !filter_run(filter, &record, entries + (tail.bytes - entries), undoes))
-                return false;
-    return true;
+    for (journal_entry entry;; walk->batch = entry.body) {
+        while (input_next(&walk->batch, &walk->record, &walk->vectors)) {
+            if (walk->record.kind != INPUT_VECTORS || walk->vectors.size < LEAST_RUN_BYTES)
+                continue;
+            walk->count = walk->vectors.size / sizeof(vec3);
+            walk->vectors.size = walk->count * sizeof(vec3);
+            return true;
+        }
+        if (!entry_next(&walk->entries, &frame, &entry))
+            return false;
+    }
 }
 
-bool vector_filter_apply(vector_filter *filter, char *entries, size_t size)
+bool vector_filter_apply(vector_filter *filter, span entries, filter_sink *sink, void *context)
 {
-    return filter_entries(filter, entries, size, false);
+    const char *given = entries.bytes;
+    for (run_walk walk = {.entries = entries}; next_run(&walk); given = walk.vectors.bytes + walk.vectors.size) {
+        uint32_t *earlier = earlier_words(filter, &walk.record, walk.count * AXES);
+        size_t axis_bytes = walk.vectors.size / AXES;
+        if (!earlier || !buffer_reserve(&filter->planes, axis_bytes) ||
+            !sink(context, (span){given, (size_t)(walk.vectors.bytes - given)}))
+            return false;
+        for (size_t axis = 0; axis < AXES; axis++) {
+            axis_to_planes(walk.vectors.bytes, earlier, (uint8_t *)filter->planes.bytes, walk.count, axis);
+            if (!sink(context, (span){filter->planes.bytes, axis_bytes}))
+                return false;
+        }
+    }
+    return sink(context, (span){given, entries.size - (size_t)(given - entries.bytes)});
 }
 
 bool vector_filter_undo(vector_filter *filter, char *entries, size_t size)
 {
-    return filter_entries(filter, entries, size, true);
+    for (run_walk walk = {.entries = {entries, size}}; next_run(&walk);) {
+        uint32_t *earlier = earlier_words(filter, &walk.record, walk.count * AXES);
+        if (!earlier)
+            return false;
+        from_planes((const uint8_t *)walk.vectors.bytes, earlier, walk.count);
+        memcpy(entries + (walk.vectors.bytes - entries), earlier, walk.vectors.size);
+    }
+    return true;
 }
 
 void vector_filter_free(vector_filter *filter)

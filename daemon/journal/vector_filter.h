@@ -14,12 +14,17 @@ typedef struct remembered_run {
 
 typedef struct vector_filter {
     ARRAY(remembered_run) runs;
-    buffer planes;
+    buffer planes; /* Of one axis. */
 } vector_filter;
 
-/* These change a run of stored entries in place. Undoing needs a filter that has undone all that the first one did
- * before. The bytes are not trusted. False when memory runs out. */
-bool vector_filter_apply(vector_filter *filter, char *entries, size_t size);
+/* Takes the next bytes of the result. False stops the filter. */
+typedef bool filter_sink(void *context, span bytes);
+
+/* Gives the filtered form of a run of stored entries, which is as long as they are. False when memory runs out or the
+ * sink stops it. */
+bool vector_filter_apply(vector_filter *filter, span entries, filter_sink *sink, void *context);
+/* Changes that form back, in place. The filter has undone all that the first one did before. The bytes are not trusted.
+ * False when memory runs out. */
 bool vector_filter_undo(vector_filter *filter, char *entries, size_t size);
 void vector_filter_free(vector_filter *filter);
 
