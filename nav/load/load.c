@@ -22,6 +22,8 @@ static bool take_polygon(void *context, const float *corners, uint32_t corner_co
                             .one_way = one_way,
                             .is_level = true};
     memcpy(polygon.corners, corners, corner_count * sizeof(vec3));
+    for (uint32_t i = 0; i < NAV_MOST_CORNERS; i++)
+        polygon.across[i] = NAV_NONE;
     load->mesh->info.polygons += corner_count > 2;
     return ARRAY_PUSH(load->mesh->polygons, polygon);
 }
@@ -81,6 +83,19 @@ static bool attach_link(loader *load, const nav_link *link, error *err)
            FAIL_MEMORY(err);
 }
 
+static bool is_same_place(vec3 a, vec3 b)
+{
+    return a.x == b.x && a.z == b.z;
+}
+
+static void note_step_across(mesh_polygon *polygon, const mesh_step *step)
+{
+    vec3 first = polygon->corners[step->corner], second = polygon_corner_after(polygon, step->corner);
+    bool is_whole = is_same_place(step->left, first) && is_same_place(step->right, second);
+    uint32_t *across = &polygon->across[step->corner];
+    *across = *across == NAV_NONE && is_whole ? step->to : EDGE_IN_PARTS;
+}
+
 static bool order_steps(loader *load)
 {
     nav_mesh *mesh = load->mesh;
@@ -95,6 +110,8 @@ static bool order_steps(loader *load)
     ARRAY_EACH (loose, load->steps) {
         loose->step.area = mesh->polygons.items[loose->step.to].area;
         mesh->steps[mesh->first_step[loose->from + 1]++] = loose->step;
+        if (!mesh_is_link(mesh, loose->from) && !mesh_is_link(mesh, loose->step.to))
+            note_step_across(&mesh->polygons.items[loose->from], &loose->step);
     }
     return true;
 }

@@ -53,7 +53,7 @@ static void enter_leaves(nav_mesh *mesh, bool place)
             for (uint32_t column = range.first_column; column <= range.last_column; column++) {
                 uint32_t *first = &grid->first[row * grid->columns + column];
                 if (place)
-                    grid->leaves[--*first] = (uint32_t)(box - mesh->bvh);
+                    grid->entries[--*first] = (grid_entry){box->bounds, box->index - BVH_LEAF};
                 else
                     ++*first;
             }
@@ -66,8 +66,8 @@ bool mesh_build_grid(nav_mesh *mesh)
     mesh_grid *grid = &mesh->grid;
     size_t entries = choose_squares(mesh), squares = (size_t)grid->columns * grid->rows;
     grid->first = calloc(squares + 1, sizeof *grid->first);
-    grid->leaves = calloc(entries + 1, sizeof *grid->leaves);
-    if (!grid->first || !grid->leaves)
+    grid->entries = calloc(entries + 1, sizeof *grid->entries);
+    if (!grid->first || !grid->entries)
         return false;
     enter_leaves(mesh, false);
     for (size_t i = 0; i < squares; i++)

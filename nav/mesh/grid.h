@@ -6,11 +6,17 @@
 #include "nav/geometry.h"
 #include "nav/nav.h"
 
+/* It has a copy of the polygon's box, so that one look at memory rules out most of a square's polygons. */
+typedef struct grid_entry {
+    box3 bounds;
+    uint32_t polygon;
+} grid_entry;
+
 typedef struct mesh_grid {
     float squares_per_unit;
     uint32_t columns, rows;
-    uint32_t *first;  /* In `leaves`: per square, and one more. */
-    uint32_t *leaves; /* Nodes of the BVH. */
+    uint32_t *first; /* In `entries`: per square, and one more. */
+    grid_entry *entries;
 } mesh_grid;
 
 typedef struct square_range {

@@ -15,7 +15,7 @@ void nav_mesh_free(nav_mesh *mesh)
     free(mesh->area_up_to);
     free(mesh->bvh);
     free(mesh->grid.first);
-    free(mesh->grid.leaves);
+    free(mesh->grid.entries);
     free(mesh->zone_map);
     hierarchy_free(&mesh->hierarchy);
     occluders_free(&mesh->walls);

@@ -5,6 +5,7 @@
 #define NAV_MESH_MESH_H
 
 #include "core/base/array.h"
+#include "core/base/hints.h"
 #include "nav/file/metadata.h"
 #include "nav/geometry.h"
 #include "nav/mesh/bvh.h"
@@ -15,8 +16,13 @@
 #include "nav/mesh/zones.h"
 #include "nav/sight/occluders.h"
 
+#define EDGE_IN_PARTS (NAV_NONE - 1)
+
 typedef struct mesh_polygon {
     vec3 corners[NAV_MOST_CORNERS];
+    /* The polygon across the edge that starts at each corner, so that a ray need not read the steps. It is NAV_NONE at
+     * a wall, and EDGE_IN_PARTS unless one step takes up the whole edge. */
+    uint32_t across[NAV_MOST_CORNERS];
     uint32_t first_triangle, triangle_count;
     uint32_t zone;
     uint8_t corner_count, area;
@@ -61,6 +67,24 @@ static inline const mesh_step *mesh_steps(const nav_mesh *mesh, uint32_t polygon
     return mesh->steps + mesh->first_step[polygon];
 }
 
+/* Asks for all of the polygon's memory at once, for a caller that will read all of it. */
+static inline const mesh_polygon *mesh_fetch_polygon(const nav_mesh *mesh, uint32_t index)
+{
+    const mesh_polygon *polygon = &mesh->polygons.items[index];
+    prefetch(polygon);
+    prefetch_at(polygon, LINE_BYTES);
+    return polygon;
+}
+
+/* As seen from above. A point on an edge is outside. */
+static inline bool flat_contains(const mesh_polygon *polygon, vec3 point)
+{
+    bool inside = true;
+    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++)
+        inside &= flat_turn(point, polygon->corners[before], polygon->corners[i]) > 0;
+    return inside;
+}
+
 static inline bool mesh_is_link(const nav_mesh *mesh, uint32_t polygon)
 {
     return polygon >= mesh->info.polygons;
@@ -69,6 +93,11 @@ static inline bool mesh_is_link(const nav_mesh *mesh, uint32_t polygon)
 static inline uint64_t polygon_area_bit(const nav_mesh *mesh, uint32_t polygon)
 {
     return UINT64_C(1) << mesh->polygons.items[polygon].area;
+}
+
+static inline vec3 polygon_corner_after(const mesh_polygon *polygon, uint32_t corner)
+{
+    return polygon->corners[corner + 1 < polygon->corner_count ? corner + 1 : 0];
 }
 
 static inline vec3 polygon_centre(const mesh_polygon *polygon)

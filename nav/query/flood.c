@@ -16,6 +16,10 @@ uint32_t flood_polygons(nav_query query, uint32_t start, flat_circle around, boo
             vec3 nearest = flat_nearest_on_segment(around.centre, step->left, step->right);
             if (flat_distance_squared(nearest, around.centre) > around.radius * around.radius)
                 continue;
+            /* The flood comes to it later, and its caller after that. */
+            prefetch(mesh_steps(mesh, step->to));
+            prefetch_at(mesh_steps(mesh, step->to), LINE_BYTES);
+            mesh_fetch_polygon(mesh, step->to);
             scratch_reach(scratch, step->to);
             scratch->items[count++].polygon = step->to;
         }

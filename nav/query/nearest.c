@@ -20,14 +20,6 @@ typedef struct search {
     uint32_t work;
 } search;
 
-static bool flat_contains(const mesh_polygon *polygon, vec3 point)
-{
-    bool inside = true;
-    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++)
-        inside &= flat_turn(point, polygon->corners[before], polygon->corners[i]) > 0;
-    return inside;
-}
-
 /* The squared distance to a box, or infinity if it is out of reach. Heights between an actor's feet and its centre
  * count as none, so that either finds the floor that it stands on and not a nearer ledge. */
 static inline float distance_to(const search *find, const box3 *box)
@@ -98,10 +90,11 @@ static bool find_underfoot(const search *find, mesh_spot *spot)
     const mesh_grid *grid = &find->mesh->grid;
     vec3 point = find->point, offset = point_minus(point, find->mesh->bvh->bounds.least);
     uint32_t square = grid_line(grid, offset.z, grid->rows) * grid->columns + grid_line(grid, offset.x, grid->columns);
+    prefetch_at(grid->entries + grid->first[square], LINE_BYTES);
     for (uint32_t i = grid->first[square]; i < grid->first[square + 1]; i++) {
-        const bvh_node *leaf = &find->mesh->bvh[grid->leaves[i]];
-        uint32_t index = leaf->index - BVH_LEAF;
-        if (distance_to(find, &leaf->bounds) > 0 || !flat_contains(&find->mesh->polygons.items[index], point))
+        uint32_t index = grid->entries[i].polygon;
+        if (distance_to(find, &grid->entries[i].bounds) > 0 ||
+            !flat_contains(mesh_fetch_polygon(find->mesh, index), point))
             continue;
         vec3 floor = {point.x, mesh_height(find->mesh, index, point), point.z};
         if (distance_to(find, &(box3){floor, floor}) == 0) {

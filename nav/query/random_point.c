@@ -45,7 +45,10 @@ static void cut_to_square(const mesh_polygon *polygon, flat_circle around, outli
 {
     shape->count = polygon->corner_count;
     memcpy(shape->corners, polygon->corners, sizeof polygon->corners);
-    for (int side = 0; side < SQUARE_SIDES && isfinite(around.radius); side++)
+    float farthest = 0;
+    for (const vec3 *corner = polygon->corners; corner < polygon->corners + polygon->corner_count; corner++)
+        farthest = greater(greater(fabsf(corner->x - around.centre.x), fabsf(corner->z - around.centre.z)), farthest);
+    for (int side = 0; side < SQUARE_SIDES && farthest > around.radius; side++)
         cut_side(shape, around, side);
 }
 

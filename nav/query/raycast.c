@@ -3,19 +3,22 @@
 /* A corner exactly on the line counts as right of it in every polygon, so the walk cannot circle round one. */
 static uint32_t exit_corner(const mesh_polygon *polygon, vec3 from, vec3 to)
 {
-    uint32_t before = polygon->corner_count - 1u;
-    bool was_left = flat_turn(from, to, polygon->corners[before]) < 0;
-    for (uint32_t i = 0; i < polygon->corner_count; before = i++) {
-        bool is_left = flat_turn(from, to, polygon->corners[i]) < 0;
-        if (was_left && !is_left)
-            return before;
-        was_left = is_left;
-    }
-    return NAV_NONE;
+    uint32_t last = polygon->corner_count - 1u, left = 0; /* A bit for each corner. */
+    for (uint32_t i = 0; i <= last; i++)
+        left |= (uint32_t)(flat_turn(from, to, polygon->corners[i]) < 0) << i;
+    /* The line leaves by an edge that starts left of it and ends right of it. These are the ends of such edges. */
+    uint32_t ends = (left << 1 | left >> last) & ~left & ((2u << last) - 1);
+    if (!ends)
+        return NAV_NONE;
+    uint32_t end = (uint32_t)__builtin_ctz(ends);
+    return end ? end - 1 : last;
 }
 
 static uint32_t polygon_beyond(const nav_mesh *mesh, uint64_t allowed, const ray_end *end, vec3 crossing)
 {
+    uint32_t across = mesh->polygons.items[end->polygon].across[end->corner];
+    if (across != EDGE_IN_PARTS)
+        return across != NAV_NONE && allowed >> mesh_fetch_polygon(mesh, across)->area & 1 ? across : NAV_NONE;
     float least = mesh_hair(mesh) + (fabsf(crossing.x) + fabsf(crossing.z)) / (1 << 21);
     uint32_t beyond = NAV_NONE;
     least *= least;
@@ -41,7 +44,7 @@ ray_end mesh_trace(const nav_mesh *mesh, uint64_t allowed, uint32_t polygon, vec
         end.corner = exit_corner(current, from, to);
         if (end.corner == NAV_NONE)
             break;
-        vec3 left = current->corners[end.corner], right = current->corners[(end.corner + 1) % current->corner_count];
+        vec3 left = current->corners[end.corner], right = polygon_corner_after(current, end.corner);
         double before = flat_turn(from, left, right), after = flat_turn(to, left, right);
         end.arrived = after >= 0;
         if (end.arrived)
@@ -79,7 +82,7 @@ nav_answer ray_find_start(nav_query query, vec3 from, vec3 target, mesh_spot *st
 
 static vec3 inward_normal(const mesh_polygon *polygon, uint32_t corner)
 {
-    vec3 left = polygon->corners[corner], right = polygon->corners[(corner + 1) % polygon->corner_count];
+    vec3 left = polygon->corners[corner], right = polygon_corner_after(polygon, corner);
     float length = sqrtf(flat_distance_squared(left, right));
     return length > 0 ? (vec3){(right.z - left.z) / length, 0, (left.x - right.x) / length} : (vec3){0};
 }

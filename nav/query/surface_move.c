@@ -38,15 +38,6 @@ nav_answer nav_move_along_surface(nav_query query, vec3 from, vec3 to, vec3 *end
 
 /* ---- With a footing ---- */
 
-static bool is_inside(const nav_mesh *mesh, mesh_spot spot)
-{
-    const mesh_polygon *polygon = &mesh->polygons.items[spot.polygon];
-    bool inside = true;
-    for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++)
-        inside &= flat_turn(spot.point, polygon->corners[before], polygon->corners[i]) > 0;
-    return inside;
-}
-
 _Static_assert((int)CLEARING_SIDES >= (int)NAV_MOST_CORNERS, "a clearing has a side for each edge");
 
 /* The margin is for rounding, so that a step into the clearing is one that nav_stride would take as it is. */
@@ -112,7 +103,7 @@ bool nav_stride(nav_query query, footing *feet, vec3 to)
         *feet = nav_stand(query.view, feet->point);
         return true;
     }
-    if (is_inside(mesh, stop)) {
+    if (flat_contains(mesh_fetch_polygon(mesh, stop.polygon), stop.point)) {
         *feet = footing_under(query.view, stop, to);
         return true;
     }
