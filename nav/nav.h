@@ -174,6 +174,9 @@ bool nav_find_exit(const nav_view *view, const footing *feet, vec3 *open_floor);
 /* The nearest allowed point within `radius`, or within the usual reach if that is 0. NAV_YES or NAV_OFF_MESH. */
 nav_answer nav_nearest_point(nav_query query, vec3 point, float radius, vec3 *nearest);
 
+/* A hint that many points within that radius will be asked about next. It makes those queries faster. */
+void nav_prefetch_around(const nav_view *view, vec3 point, float radius);
+
 /* The nearest allowed floor that is straight over or under the point, within `reach`. NAV_YES or NAV_OFF_MESH. */
 nav_answer nav_project_point(nav_query query, vec3 point, float reach, vec3 *floor);
 

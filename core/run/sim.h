@@ -70,6 +70,8 @@ typedef struct sim_level {
     /* A point that can be reached from `from`: PATH_COMPLETE, PATH_NONE or PATH_NO_MEMORY. */
     path_outcome (*random_point)(void *context, uint32_t worker, const path_request *request, float radius,
                                  uint64_t *random, vec3 *point);
+    /* A hint that many points within `radius` of `from` will be asked about next. */
+    void (*prefetch_around)(void *context, const path_request *request, float radius);
 } sim_level;
 
 /* Called on workers. The answers depend on nothing but the arguments and the navigation data. */

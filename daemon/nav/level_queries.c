@@ -65,4 +65,12 @@ static path_outcome random_point(void *context, uint32_t worker, const path_requ
     return answer == NAV_YES ? PATH_COMPLETE : answer == NAV_NO_MEMORY ? PATH_NO_MEMORY : PATH_NONE;
 }
 
-const sim_level level_queries = {has_walls, is_clear, clear_share, wall_within, project, walk_straight, random_point};
+static void prefetch_around(void *context, const path_request *request, float radius)
+{
+    nav_query query;
+    if (agent_query_prepare(context, request, &query))
+        nav_prefetch_around(query.view, request->from, radius);
+}
+
+const sim_level level_queries = {has_walls, is_clear,      clear_share,  wall_within,
+                                 project,   walk_straight, random_point, prefetch_around};

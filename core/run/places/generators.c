@@ -151,8 +151,13 @@ static void generate_points(query_run *run, const query_generator *generator, ve
     placing at = {run, generator, layout_of(run->agent, generator), centre, {0, 0}};
     double points = layout_points(&at.layout);
     at.heading = heading_of(&at, centre_slot);
-    if (points >= 1 && points <= LIMIT_QUERY_ITEMS)
-        placers[generator->kind](&at);
+    if (!(points >= 1 && points <= LIMIT_QUERY_ITEMS))
+        return;
+    const sim_navigation *navigation = &run->world->navigation;
+    path_request around = query_request(run, centre, centre, NULL);
+    if (run->world->has_navigation)
+        navigation->level->prefetch_around(navigation->context, &around, (float)at.layout.amounts[LAYOUT_RADIUS]);
+    placers[generator->kind](&at);
 }
 
 /* ---- Actors ---- */
