@@ -117,6 +117,7 @@ typedef struct clearing {
 static inline bool clearing_holds(const clearing *area, float x, float y)
 {
     bool inside = true;
+#pragma GCC unroll 6
     for (int i = 0; i < CLEARING_SIDES; i++)
         inside &= area->x[i] * x + area->y[i] * y + area->depth[i] > 0;
     return inside;

@@ -142,6 +142,12 @@ static float usual_radius(const actor_table *actors)
     return count > 0 ? (float)(sum / count) : 1;
 }
 
+static void prefetch_for_disc(const struct crowd *all, uint32_t slot)
+{
+    grid_prefetch_disc(&all->grid, all->discs.items[slot]);
+    prefetch(&all->walkers.items[all->movers.items[slot].flags & NEIGHBOUR_SETTLED ? slot : 0].state.goal);
+}
+
 static bool fill_grid(const sim *world)
 {
     struct crowd *all = world->crowd;
@@ -161,7 +167,7 @@ static bool fill_grid(const sim *world)
     const disc_columns discs = all->grid.discs;
     for (uint32_t slot = 0; slot < slots; slot++) {
         if (slots - slot > DISC_LEAD && cells[slot + DISC_LEAD] != NO_CELL)
-            grid_prefetch_disc(&all->grid, cells[slot + DISC_LEAD]);
+            prefetch_for_disc(all, slot + DISC_LEAD);
         if (cells[slot] == NO_CELL)
             continue;
         const mover *body = &all->movers.items[slot];

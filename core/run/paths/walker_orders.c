@@ -102,11 +102,13 @@ void orders_read(const sim *world, agent_address at, uint32_t worker)
 void orders_prefetch(const sim *world, uint32_t slot)
 {
     const walker *own = &world->crowd->walkers.items[slot];
-    prefetch(&own->state.run);
-    prefetch(&own->state.goal);
-    prefetch(&own->corridor);
+    for (size_t at = 0; at < offsetof(walker, target) + LINE_BYTES; at += LINE_BYTES)
+        prefetch_at(own, at);
     prefetch(&world->crowd->movers.items[slot]);
     prefetch(&world->actors.bodies[slot]);
+    prefetch(&world->actors.positions.heights[slot]);
+    prefetch(&world->actors.forwards.horizontal[slot]);
+    prefetch(&world->actors.forwards.heights[slot]);
 }
 
 void orders_cancel(const sim *world, uint32_t slot)

@@ -18,6 +18,7 @@ typedef struct stimulus {
 
 /* Seen from above, with numbers that wrap around. A cell is as wide as the loudest noise carries. */
 enum { EARSHOT_SIDE = 64 };
+enum { LISTENERS_AT_ONCE = 16, LISTENER_LINES = 6 };
 
 struct stimuli {
     ARRAY(stimulus) all;
@@ -174,6 +175,20 @@ static void listen_at(const sim *world, agent_address at)
             listen_with(&agent, sense);
 }
 
+/* The agents lie far apart in memory, so all are asked for before the first is read. */
+static void listen_in_slots(const sim *world, const uint32_t *slots, uint32_t count)
+{
+    agent_address agents[LISTENERS_AT_ONCE];
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count; i++)
+        found += sim_address_of(world, slots[i], &agents[found]);
+    for (uint32_t i = 0; i < found; i++)
+        for (size_t line = 0; line < LISTENER_LINES; line++)
+            prefetch_at(state_of(agents[i]), line * LINE_BYTES);
+    for (uint32_t i = 0; i < found; i++)
+        listen_at(world, agents[i]);
+}
+
 /* Of the senses of running trees that would notice this source. 0 if none would. */
 static double keenest_hearing(const sim *world, uint32_t source)
 {
@@ -189,7 +204,7 @@ static unsigned earshot_line(float coordinate, double cells_per_unit)
 {
     const double far = 0x1p40;
     double cells = coordinate * cells_per_unit;
-    return (unsigned)((uint64_t)((cells > far ? far : cells > -far ? cells : -far) + far) % EARSHOT_SIDE);
+    return (unsigned)(int64_t)((cells > far ? far : cells > -far ? cells : -far) + far) % EARSHOT_SIDE;
 }
 
 /* Listeners are many and noises few. So the noises mark the cells around them, and each actor tests one bit. */
@@ -205,12 +220,15 @@ static void deliver_noises(sim *world, double keenest)
             earshot[(y + i / 3 - 1) % EARSHOT_SIDE] |= UINT64_C(1) << (x + i % 3 - 1) % EARSHOT_SIDE;
     }
     waiting->failed |= !point_tree_build(&waiting->noises, world->def.up, world->def.unit);
-    for (uint32_t slot = 0; slot < world->actors.slots; slot++) {
-        vec2 flat = world->actors.positions.horizontal[slot];
-        agent_address at;
-        if (earshot[earshot_line(flat.y, cells_per_unit)] >> earshot_line(flat.x, cells_per_unit) & 1 &&
-            sim_address_of(world, slot, &at))
-            listen_at(world, at);
+    for (uint32_t slot = 0; slot < world->actors.slots;) {
+        uint32_t near[LISTENERS_AT_ONCE] = {0}, count = 0;
+        for (; slot < world->actors.slots && count < LISTENERS_AT_ONCE; slot++) {
+            vec2 flat = world->actors.positions.horizontal[slot];
+            near[count] = slot;
+            count +=
+                (uint32_t)(earshot[earshot_line(flat.y, cells_per_unit)] >> earshot_line(flat.x, cells_per_unit) & 1);
+        }
+        listen_in_slots(world, near, count);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/run/spatial/actor_index.h"
 
+#include "core/base/invariant.h"
 #include "core/base/text.h"
 
 bool actor_has_tag(const sim *world, uint32_t slot, span wanted)
@@ -14,7 +15,7 @@ bool actor_has_tag(const sim *world, uint32_t slot, span wanted)
     return false;
 }
 
-bool actor_passes(const sim *world, uint32_t slot, const actor_filter *filter)
+static bool fits_filter(const sim *world, uint32_t slot, const actor_filter *filter)
 {
     const actor_extra *extra = actors_extra(&world->actors, slot);
     if (filter->class_name && !(extra && actors_descends(&world->actors, extra->class_name, filter->class_name)))
@@ -29,7 +30,7 @@ bool actor_passes(const sim *world, uint32_t slot, const actor_filter *filter)
 
 static bool is_member(const sim *world, uint32_t slot, const actor_filter *filter)
 {
-    return !bits_has(world->actors.empty, slot) && actor_passes(world, slot, filter);
+    return !bits_has(world->actors.empty, slot) && fits_filter(world, slot, filter);
 }
 
 static bool refresh_members(actor_set *set, const sim *world, const actor_filter *filter)
@@ -122,6 +123,14 @@ void actor_index_destroy(actor_index *index)
 const actor_set *actor_index_find(const sim *world, const actor_filter *filter)
 {
     return world->in_tick && world->index ? find_set(world->index, filter) : NULL;
+}
+
+bool actor_passes(const sim *world, uint32_t slot, const actor_filter *filter)
+{
+    const actor_set *set = world->actors.changed_bodies ? NULL : actor_index_find(world, filter);
+    bool is_known = set && bits_words(slot + 1) <= set->members.count;
+    ASSERT(!is_known || world->broken || bits_has(set->members.items, slot) == fits_filter(world, slot, filter));
+    return is_known ? bits_has(set->members.items, slot) : fits_filter(world, slot, filter);
 }
 
 /* ---- Searches ---- */

@@ -22,8 +22,7 @@ typedef struct actor_index {
 
 static inline vec3 raised(const sim *world, vec3 place, float lift)
 {
-    *(world->def.up == UP_Z ? &place.z : &place.y) += lift;
-    return place;
+    return world->def.up == UP_Z ? (vec3){place.x, place.y, place.z + lift} : (vec3){place.x, place.y + lift, place.z};
 }
 
 /* Of a body with that half height at that position. Both are finite if the position is. */

@@ -111,13 +111,20 @@ static double distance_to_box(const point_box *box, vec3 from)
         (vec3){LESSER(raised.x, box->most.x), LESSER(raised.y, box->most.y), LESSER(raised.z, box->most.z)}, from);
 }
 
+/* The distances are found first, without a branch, since few of a leaf's points are within reach. */
 static void search_leaf(const point_tree *tree, uint32_t leaf, point_search *search)
 {
-    for (uint32_t i = leaf * LEAF_POINTS; i < (leaf + 1) * LEAF_POINTS && i < tree->points.count; i++) {
-        const tree_point *point = &tree->points.items[i];
-        double squared = distance_squared(point->place, search->centre);
-        if (point_search_covers(search, squared, point->id) && point->layer == search->layer)
-            search->visit(search, point->id, squared);
+    const tree_point *points = tree->points.items + (size_t)leaf * LEAF_POINTS;
+    uint32_t count = LESSER(tree->points.count - leaf * LEAF_POINTS, LEAF_POINTS), in_reach = 0;
+    double squared[LEAF_POINTS];
+    for (uint32_t i = 0; i < count; i++) {
+        squared[i] = distance_squared(points[i].place, search->centre);
+        in_reach |= (uint32_t)(squared[i] <= search->reach_squared) << i;
+    }
+    for (; in_reach; in_reach &= in_reach - 1) {
+        int i = __builtin_ctz(in_reach);
+        if (point_search_covers(search, squared[i], points[i].id) && points[i].layer == search->layer)
+            search->visit(search, points[i].id, squared[i]);
     }
 }
 
