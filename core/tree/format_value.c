@@ -1,7 +1,7 @@
 #include "core/tree/format_value.h"
 
 #include "core/base/limits.h"
-#include "core/base/lookalike.h"
+#include "core/tree/lookalike.h"
 #include "core/tree/node_params.h"
 
 #include <math.h>

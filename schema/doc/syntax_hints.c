@@ -1,7 +1,7 @@
 #include "schema/doc/syntax_hints.h"
 
-#include "core/base/lookalike.h"
 #include "core/base/text.h"
+#include "core/tree/lookalike.h"
 #include "schema/doc/document.h"
 
 static const char no_comments[] = "JSON has no comments, and those of YAML begin with '#'";

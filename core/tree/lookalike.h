@@ -1,6 +1,6 @@
 /* Characters that word processors, web pages and East Asian keyboards put where YAML and JSON want ASCII. */
-#ifndef CORE_BASE_LOOKALIKE_H
-#define CORE_BASE_LOOKALIKE_H
+#ifndef CORE_TREE_LOOKALIKE_H
+#define CORE_TREE_LOOKALIKE_H
 
 #include "core/base/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "core/base/lookalike.h"
+#include "core/tree/lookalike.h"
 
 #include "core/base/array.h"
 
