@@ -3,6 +3,7 @@
 #define CORE_BASE_ENCODING_H
 
 #include "core/base/buffer.h"
+#include "core/base/utf8.h"
 
 /* Appends `bytes` as UTF-8, up to the first sequence that is not valid in `encoding`, a name that iconv knows. Returns
  * the bytes from that sequence on. A lack of memory, or of the converter, sets `out->failed`. */
@@ -12,10 +13,5 @@ span encoding_convert(const char *encoding, span bytes, buffer *out);
  * as it is, unchecked. `*text` points into `bytes` or into `storage`, an empty buffer that the caller frees. Returns
  * false if UTF-16 is broken, with `*text` ending at the fault, or if `storage` has failed. */
 bool encoding_file_text(span bytes, buffer *storage, span *text);
-
-/* Decodes the UTF-8 character that starts `bytes`, which is not empty. Returns its size, or 0 if it is not valid. */
-size_t encoding_next_character(const char *bytes, size_t size, uint32_t *code);
-/* How many of the first bytes are UTF-8 without a NUL. */
-size_t text_valid_length(const char *bytes, size_t size);
 
 #endif

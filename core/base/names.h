@@ -23,4 +23,9 @@ name_id names_find(const name_table *names, span text);
 const char *names_text(const name_table *names, name_id id);
 void names_free(name_table *names);
 
+static inline bool names_check(const name_table *names, name_id id, error *err)
+{
+    return (id && id <= names->texts.count) || FAIL(err, ERROR_INVALID, "%u is not the handle of a name", id);
+}
+
 #endif

@@ -43,7 +43,8 @@ static const node_def *copy_of(struct compiler *compiler, const tree_def *tree, 
     uint32_t earlier = map_get(&compiler->copy_by_address, (uintptr_t)def);
     if (earlier < compiler->copies.count)
         return compiler->copies.items[earlier];
-    const node_def *copy = compile_params(compiler->source, tree, def, &compiler->flat->storage);
+    const node_def *copy =
+        compile_params(compiler->source->top, compiler->source->unit, tree, def, &compiler->flat->storage);
     return copy && map_put(&compiler->copy_by_address, (uintptr_t)def, compiler->copies.count) &&
                    ARRAY_PUSH(compiler->copies, copy)
                ? copy

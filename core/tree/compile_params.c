@@ -92,10 +92,11 @@ static void copy_parts(copier *copying, node_def_list *parts, length_unit unit)
         parts->items[i] = copy_node(copying, &parts->items[i], unit);
 }
 
-const node_def *compile_params(const compile_source *source, const tree_def *tree, const node_def *node, arena *storage)
+const node_def *compile_params(const tree_def *top, length_unit unit, const tree_def *tree, const node_def *node,
+                               arena *storage)
 {
-    copier copying = {tree, source->top, storage, false};
-    node_def copy = copy_node(&copying, node, source->unit);
+    copier copying = {tree, top, storage, false};
+    node_def copy = copy_node(&copying, node, unit);
     const node_def *kept = copy_of(&copying, &copy, sizeof copy);
     return copying.failed ? NULL : kept;
 }

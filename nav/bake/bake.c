@@ -1,59 +1,13 @@
 #include "nav/bake/bake.h"
 
-#include "core/base/text.h"
 #include "nav/bake/areas.h"
 #include "nav/bake/defaults.h"
-#include "nav/bake/gltf.h"
-#include "nav/bake/gltf_file.h"
 #include "nav/bake/mirrored.h"
-#include "nav/bake/obj.h"
 #include "nav/bake/risers.h"
 #include "nav/bake/sight.h"
 #include "nav/bake/solids.h"
 #include "nav/bake/tiles.h"
 #include "nav/query/nearest.h"
-
-#define DEFAULT_SLOPE 45.0f
-#define LFS_POINTER "version https://git-lfs"
-
-bool nav_level_read(nav_level *level, span bytes, const char *file, report *found)
-{
-    level->file = file;
-    if (text_equal(reader_take(&(reader){.rest = bytes}, strlen(LFS_POINTER)), span_of(LFS_POINTER))) {
-        report_error(found, (source_place){.file = file},
-                     "this is a pointer of Git LFS, and not the level itself; fetch that with `git lfs pull`");
-        return false;
-    }
-    if (gltf_recognise(bytes, file))
-        return gltf_read(level, bytes, found);
-    if (level->editor == EDITOR_NONE)
-        return obj_read(level, bytes, found);
-    report_error(found, (source_place){.file = file},
-                 "an editor can be named only for glTF; for OBJ, state the up axis and the unit");
-    return false;
-}
-
-void bake_settings_init(bake_settings *settings)
-{
-    *settings = (bake_settings){.up = BAKE_NOT_STATED,
-                                .unit = BAKE_NOT_STATED,
-                                .radius = BAKE_NOT_STATED,
-                                .height = BAKE_NOT_STATED,
-                                .climb = BAKE_NOT_STATED,
-                                .cell_size = BAKE_NOT_STATED,
-                                .cell_height = BAKE_NOT_STATED,
-                                .tile_cells = BAKE_NOT_STATED,
-                                .slope = DEFAULT_SLOPE};
-    nav_metadata_add_area(&settings->metadata, span_of("ground"));
-    nav_metadata_add_filter(&settings->metadata, span_of(""));
-}
-
-void bake_settings_free(bake_settings *settings)
-{
-    ARRAY_FREE(settings->selectors);
-    ARRAY_FREE(settings->volumes);
-    ARRAY_FREE(settings->links);
-}
 
 static bool check_link_end(const bake_config *config, const nav_mesh *mesh, const bake_link *link, bool is_start)
 {

@@ -3,7 +3,7 @@
 #ifndef NAV_BAKE_CONFIG_H
 #define NAV_BAKE_CONFIG_H
 
-#include "nav/bake/bake.h"
+#include "nav/bake/settings.h"
 #include "nav/file/nav_file.h"
 #include "nav/voxel/job.h"
 

@@ -4,7 +4,7 @@
 #define SCHEMA_DOC_BUILDER_H
 
 #include "core/base/names.h"
-#include "schema/doc/document.h"
+#include "schema/doc/doc_value.h"
 
 enum {
     DOC_MOST_VALUES = 500000, /* With aliases expanded. */

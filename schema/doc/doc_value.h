@@ -2,6 +2,7 @@
 #ifndef SCHEMA_DOC_DOC_VALUE_H
 #define SCHEMA_DOC_DOC_VALUE_H
 
+#include "core/base/arena.h"
 #include "core/base/report.h"
 
 typedef enum doc_kind { DOC_NULL, DOC_SCALAR, DOC_LIST, DOC_MAP } doc_kind;
@@ -16,6 +17,12 @@ typedef struct doc_value {
     const struct doc_value *items; /* A list's items or a map's members, in the order written. */
     uint32_t count;
 } doc_value;
+
+/* The storage holds all the values and their texts. A zeroed document is empty. */
+typedef struct document {
+    doc_value root;
+    arena storage;
+} document;
 
 /* Visits a list's items or a map's members. `parent` may be NULL. */
 #define DOC_EACH(each, parent)                                                                                         \

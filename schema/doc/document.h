@@ -5,12 +5,6 @@
 
 #include "schema/doc/getters.h"
 
-/* A zeroed document is empty. */
-typedef struct document {
-    doc_value root;
-    arena storage;
-} document;
-
 /* These copy what they need. After a failure, which is reported, there is nothing to free. */
 bool document_parse(document *doc, span bytes, const char *file, report *found);
 bool document_read(document *doc, const char *path, report *found);

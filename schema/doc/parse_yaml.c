@@ -1,6 +1,7 @@
 /* libyaml's events, not its loader, so that the limits apply while reading. */
 #include "schema/doc/parse_yaml.h"
 
+#include "core/base/terms.h"
 #include "schema/doc/syntax_hints.h"
 
 #include <yaml.h>

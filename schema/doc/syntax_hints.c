@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/tree/lookalike.h"
-#include "schema/doc/document.h"
+#include "schema/doc/getters.h"
 
 static const char no_comments[] = "JSON has no comments, and those of YAML begin with '#'";
 

@@ -3,6 +3,7 @@
 #ifndef CORE_RUN_AGENT_AGENT_CONTEXT_H
 #define CORE_RUN_AGENT_AGENT_CONTEXT_H
 
+#include "core/run/program/behaviour.h"
 #include "core/run/state/sim_state.h"
 
 /* A trial is a search's test of a node's decorators (B11), as opposed to an admission, an observer's test or a look. */
@@ -159,6 +160,12 @@ static inline void set_mark(agent_context *agent, const struct attachment *attac
 {
     uint64_t *word = state_at(agent->state, attachment->mark_offset);
     *word = (*word & ~attachment->bit) | (attachment->bit & -(uint64_t)value);
+}
+
+/* With `invert`. A decorator without a condition is true (B11). */
+static inline bool attachment_holds(agent_context *agent, const struct attachment *attachment)
+{
+    return !attachment->behaviour->holds || attachment->behaviour->holds(agent, attachment) != attachment->inverts;
 }
 
 static inline void wake_at(agent_context *agent, int64_t clock)

@@ -1,4 +1,4 @@
-/* Decorators and services are attached to nodes. This tests, activates and deactivates one, whatever its type. */
+/* Decorators and services are attached to nodes. This activates and deactivates one, whatever its type. */
 #ifndef CORE_RUN_AGENT_ATTACHMENTS_H
 #define CORE_RUN_AGENT_ATTACHMENTS_H
 
@@ -36,12 +36,6 @@ static inline void attachment_deactivate(agent_context *agent, attachment_index 
     ASSERT(bits_has(agent->active, attachment));
     bits_remove(agent->active, attachment);
     attachment_notify_deactivated(agent, &agent->attachments[attachment]);
-}
-
-/* With `invert`. A decorator without a condition is true (B11). */
-static inline bool attachment_holds(agent_context *agent, const struct attachment *attachment)
-{
-    return !attachment->behaviour->holds || attachment->behaviour->holds(agent, attachment) != attachment->inverts;
 }
 
 #endif

@@ -1,6 +1,5 @@
 #include "core/run/agent/describe.h"
 
-#include "core/run/agent/attachments.h"
 #include "core/tree/node_params.h"
 
 #include <math.h>

@@ -146,8 +146,8 @@ bool sim_set_cooldown(sim *world, actor_ref actor, name_id tag, int64_t duration
     if (sim_address_of(world, actor.slot, &at) && program_use(program_at(world, at), tag)->tag_offset)
         return enqueue_number(world, at, AGENT_INPUT_COOLDOWN, tag, add_to_existing, (uint64_t)duration, err);
     /* Nothing tests it, so its place among the inputs cannot matter. */
-    cooldown_end *end =
-        cooldowns_loose(world, world->actors.bodies[actor.slot].id, actors_name(&world->actors, actor.slot), tag);
+    cooldown_end *end = loose_find_or_add(&world->loose, world->actors.bodies[actor.slot].id,
+                                          actors_name(&world->actors, actor.slot), tag);
     if (!end)
         return FAIL_MEMORY(err);
     cooldown_start(end, world->now, duration, add_to_existing);

@@ -6,6 +6,8 @@
 #include "core/run/agent/commit.h"
 #include "core/run/paths/walker_orders.h"
 #include "core/run/state/agent_table.h"
+#include "core/run/state/program_cache.h"
+#include "core/run/state/tag_cooldowns.h"
 
 bool sim_add_agent(sim *world, actor_ref actor, const sim_agent *def, error *err)
 {
@@ -120,7 +122,7 @@ bool sim_add_actor(sim *world, actor_ref actor, const sim_actor *def, error *err
     if (map_get(&world->freed_slots, actor.slot) != MAP_MISSING)
         return FAIL(err, ERROR_INVALID, "slot %u is not free until the next tick", actor.slot);
     cooldowns_drop_ended(world, def->id);
-    if (!actors_add(world, actor, def, err))
+    if (!actors_add(&world->actors, world->def.most_actors, &world->known.names, actor, def, err))
         return false;
     if (world->crowd)
         crowd_reset_slot(world, actor.slot);

@@ -4,6 +4,7 @@
 #include "core/run/lifecycle/agents.h"
 #include "core/run/lifecycle/migration.h"
 #include "core/run/state/agent_table.h"
+#include "core/run/state/program_cache.h"
 
 static bool compact_states(const sim *world, struct chunk *chunk)
 {

@@ -1,6 +1,7 @@
 #include "core/run/lifecycle/compact.h"
 
 #include "core/run/state/agent_table.h"
+#include "core/run/state/tag_cooldowns.h"
 
 enum {
     TICKS_BETWEEN_TRIMS = 32,

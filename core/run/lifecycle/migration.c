@@ -4,6 +4,7 @@
 #include "core/groups/contention.h"
 #include "core/run/agent/attachments.h"
 #include "core/run/agent/commit.h"
+#include "core/run/state/tag_cooldowns.h"
 
 attachment_index migration_find_attachment(const migration *change, uint32_t index)
 {

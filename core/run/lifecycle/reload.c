@@ -7,6 +7,7 @@
 #include "core/run/sandbox.h"
 #include "core/run/state/agent_table.h"
 #include "core/run/state/input_queue.h"
+#include "core/run/state/program_cache.h"
 
 /* So few that the memory of one batch's old states is still in the cache when the next batch takes it. */
 enum { CHUNKS_PER_BATCH = 32 };
@@ -123,7 +124,7 @@ static program_plan *plan_at(const reload *run, const struct chunk *chunk, uint3
 static bool make_plans(reload *run)
 {
     sim *world = run->world;
-    const program_cache *cache = &world->programs;
+    const program_table *cache = &world->programs;
     bool any_dynamic = false, any_gone = false, any_moves = false;
     /* A new program may take a free number below `plan_count`, but it has no agents yet. */
     for (uint32_t number = 1; number < run->plan_count; number++) {

@@ -10,6 +10,7 @@
 #include "core/run/senses/stimuli.h"
 #include "core/run/spatial/actor_index.h"
 #include "core/run/state/sim_state.h"
+#include "core/run/state/tag_cooldowns.h"
 
 sim *sim_create(const sim_def *def)
 {
@@ -64,7 +65,7 @@ void sim_destroy(sim *world)
     free(world->query_jobs);
     crowd_destroy(world->crowd);
     sharing_destroy(world->shared, world->def.executor.workers);
-    cooldowns_free(&world->loose);
+    loose_free(&world->loose);
     actors_free(&world->actors);
     programs_free(&world->programs);
     catalog_free(&world->known);

@@ -1,6 +1,7 @@
 #include "core/run/persist/key_schema.h"
 
 #include "core/base/text.h"
+#include "core/run/state/program_cache.h"
 
 void key_schema_encode(const struct program *program, buffer *out)
 {

@@ -50,7 +50,7 @@ static bool restore_body(sim *world, reader *in, error *err)
     actor_ref actor = {world->actors.slots, generation_and_life >> 1};
     sim_actor def = {.name = reader_span(in)};
     if (!(generation_and_life & 1))
-        return actors_add_empty(world, actor.generation, def.name, err);
+        return actors_add_empty(&world->actors, world->def.most_actors, actor.generation, def.name, err);
     def.id = reader_varint(in);
     reader_copy(in, &def.radius, sizeof def.radius);
     reader_copy(in, &def.half_height, sizeof def.half_height);
@@ -62,7 +62,8 @@ static bool restore_body(sim *world, reader *in, error *err)
         return true;
     for (uint32_t i = 0; i < count; i++)
         tags[i] = take_u32(in);
-    return actors_add(world, actor, &def, err) && (!count || sim_set_tags(world, actor, tags, count, err));
+    return actors_add(&world->actors, world->def.most_actors, &world->known.names, actor, &def, err) &&
+           (!count || sim_set_tags(world, actor, tags, count, err));
 }
 
 static bool restore_actors(sim *world, uint64_t kind, reader *in, error *err)

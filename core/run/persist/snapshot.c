@@ -6,6 +6,7 @@
 #include "core/run/persist/page_keys.h"
 #include "core/run/senses/bodies.h"
 #include "core/run/state/sim_state.h"
+#include "core/run/state/tag_cooldowns.h"
 
 enum {
     PAGES_PER_JOB = 16,

@@ -1,4 +1,4 @@
-#include "core/run/program/program.h"
+#include "core/run/program/builder.h"
 
 #include "core/base/bits.h"
 #include "core/base/invariant.h"

@@ -93,12 +93,6 @@ typedef struct name_use {
     uint32_t tag_offset, published_offset;
 } name_use;
 
-/* The fixed parts of an agent's state, in bytes: each a multiple of 8. The header starts with the agent's own actor,
- * which serves as SelfActor. */
-typedef struct state_sizes {
-    uint32_t header, lane, move;
-} state_sizes;
-
 struct program {
     const program_node *nodes;
     const struct attachment *attachments;
@@ -149,10 +143,6 @@ struct program {
 
     flat_tree tree; /* Its storage holds the program's arrays too. */
 };
-
-/* The program points into the catalog. NULL on failure. */
-struct program *program_create(const compile_source *source, state_sizes sizes, catalog *known, error *err);
-void program_destroy(struct program *program);
 
 static inline const node_type *program_node_type(const struct program *program, node_index node)
 {

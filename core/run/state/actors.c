@@ -1,9 +1,10 @@
 #include "core/run/state/actors.h"
 
+#include "core/base/bits.h"
 #include "core/base/dense.h"
 #include "core/base/hash.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/run/state/sim_state.h"
 
 #include <inttypes.h>
 
@@ -20,7 +21,7 @@ const char *actors_name(const actor_table *actors, uint32_t slot)
     return extra && extra->name ? extra->name : "";
 }
 
-static actor_ref last_in_slot(const actor_table *actors, uint32_t slot)
+actor_ref actors_last_in_slot(const actor_table *actors, uint32_t slot)
 {
     return slot < actors->slots ? (actor_ref){slot, actors->rows[slot].generation & ~GENERATION_EMPTY} : (actor_ref){0};
 }
@@ -28,8 +29,15 @@ static actor_ref last_in_slot(const actor_table *actors, uint32_t slot)
 static actor_ref last_named(const actor_table *actors, span name)
 {
     uint32_t slot = map_get(&actors->by_name, hash_add_span(0, name));
-    return slot != MAP_MISSING && text_equal(span_of(actors_name(actors, slot)), name) ? last_in_slot(actors, slot)
-                                                                                       : (actor_ref){0};
+    return slot != MAP_MISSING && text_equal(span_of(actors_name(actors, slot)), name)
+               ? actors_last_in_slot(actors, slot)
+               : (actor_ref){0};
+}
+
+actor_ref actors_find_named(const actor_table *actors, span name)
+{
+    actor_ref actor = last_named(actors, name);
+    return actor_is_live(actors, actor) ? actor : (actor_ref){0};
 }
 
 actor_ref actors_resolve(const actor_table *actors, uint32_t slot, span name)
@@ -146,13 +154,13 @@ static bool make_extra(span name, name_id class_name, actor_extra **extra)
 }
 
 /* Leaves the slot, which is empty or one past the last, still empty but ready to be filled without failure. */
-static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_name, error *err)
+static bool prepare_slot(actor_table *actors, uint32_t most_actors, actor_ref actor, span name, name_id class_name,
+                         error *err)
 {
-    actor_table *actors = &world->actors;
     uint32_t slot = actor.slot;
     /* Twice the limit, since slots that were freed in this tick cannot be reused yet. */
-    if (slot / 2 >= world->def.most_actors)
-        return FAIL(err, ERROR_LIMIT, "slot %u is beyond the limit of %u actors", slot, world->def.most_actors);
+    if (slot / 2 >= most_actors)
+        return FAIL(err, ERROR_LIMIT, "slot %u is beyond the limit of %u actors", slot, most_actors);
     if (name.size && !text_check_name(name, "the actor's name", err))
         return false;
     actor_extra *extra;
@@ -174,7 +182,7 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     }
     actors->rows[slot].address = NO_AGENT;
     set_generation(actors, slot, actor.generation | GENERATION_EMPTY);
-    if (name.size && !actor_is_live(actors, last_named(actors, name)))
+    if (name.size && !actors_find_named(actors, name).generation)
         map_put(&actors->by_name, hash_add_span(0, name), slot);
     actors->bodies[slot] = (actor_body){0};
     if (extra || slot < actors->extras.count)
@@ -186,34 +194,34 @@ static bool prepare_slot(sim *world, actor_ref actor, span name, name_id class_n
     return true;
 }
 
-bool actors_add_empty(sim *world, uint32_t generation, span name, error *err)
+bool actors_add_empty(actor_table *actors, uint32_t most_actors, uint32_t generation, span name, error *err)
 {
-    return prepare_slot(world, (actor_ref){world->actors.slots, generation}, name, 0, err);
+    return prepare_slot(actors, most_actors, (actor_ref){actors->slots, generation}, name, 0, err);
 }
 
-static bool check_size(float radius, float half_height, error *err)
+bool actors_check_size(float radius, float half_height, error *err)
 {
     return (radius >= 0 && half_height >= 0 && isfinite(radius) && isfinite(half_height)) ||
            FAIL(err, ERROR_INVALID, "an actor's radius and half height must be finite and not negative");
 }
 
-bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err)
+bool actors_add(actor_table *actors, uint32_t most_actors, const name_table *names, actor_ref actor,
+                const sim_actor *def, error *err)
 {
-    actor_table *actors = &world->actors;
-    if (actor.slot > actors->slots || actor.generation <= last_in_slot(actors, actor.slot).generation ||
+    if (actor.slot > actors->slots || actor.generation <= actors_last_in_slot(actors, actor.slot).generation ||
         actor.generation >= GENERATION_EMPTY || (actor.slot < actors->slots && !bits_has(actors->empty, actor.slot)))
         return FAIL(err, ERROR_INVALID, "slot %u with generation %u is not free", actor.slot, actor.generation);
-    if (actors->count >= world->def.most_actors)
-        return FAIL(err, ERROR_LIMIT, "the world is at its limit of %u actors", world->def.most_actors);
-    if (sim_find_actor(world, def->id).generation)
+    if (actors->count >= most_actors)
+        return FAIL(err, ERROR_LIMIT, "the world is at its limit of %u actors", most_actors);
+    if (actors_find(actors, def->id).generation)
         return FAIL(err, ERROR_CONFLICT, "there is already an actor with id %" PRIu64, def->id);
-    if (def->name.size && sim_find_named_actor(world, def->name).generation)
+    if (def->name.size && actors_find_named(actors, def->name).generation)
         return FAIL(err, ERROR_CONFLICT, "there is already an actor named %.*s", (int)def->name.size, def->name.bytes);
     if (!vec3_is_finite(def->position) || !vec3_is_finite(def->forward))
         return FAIL(err, ERROR_INVALID, "the position or forward vector of actor %" PRIu64 " is not finite", def->id);
-    if (!check_size(def->radius, def->half_height, err) ||
-        (def->class_name && !sim_check_name(world, def->class_name, err)) ||
-        !prepare_slot(world, actor, def->name, def->class_name, err))
+    if (!actors_check_size(def->radius, def->half_height, err) ||
+        (def->class_name && !names_check(names, def->class_name, err)) ||
+        !prepare_slot(actors, most_actors, actor, def->name, def->class_name, err))
         return false;
     actors->bodies[actor.slot] = (actor_body){def->id, def->radius, def->half_height};
     set_generation(actors, actor.slot, actor.generation);
@@ -252,16 +260,6 @@ void actors_free(actor_table *actors)
     ARRAY_FREE(actors->awaited_ids);
 }
 
-bool sim_set_size(sim *world, actor_ref actor, float radius, float half_height, error *err)
-{
-    if (!actors_check(&world->actors, actor, err) || !check_size(radius, half_height, err))
-        return false;
-    world->actors.bodies[actor.slot].radius = radius;
-    world->actors.bodies[actor.slot].half_height = half_height;
-    actors_note_change(&world->actors, actor.slot, CHANGED_BODIES);
-    return true;
-}
-
 actor_extra *actors_extra_to_change(actor_table *actors, actor_ref actor, error *err)
 {
     if (!actors_check(actors, actor, err))
@@ -274,68 +272,15 @@ actor_extra *actors_extra_to_change(actor_table *actors, actor_ref actor, error 
     return actors_extra(actors, actor.slot);
 }
 
-bool sim_set_tags(sim *world, actor_ref actor, const name_id *tags, uint32_t count, error *err)
-{
-    if (count > LIMIT_ACTOR_TAGS)
-        return FAIL(err, ERROR_LIMIT, "%u tags are over an actor's limit of %d", count, LIMIT_ACTOR_TAGS);
-    for (uint32_t i = 0; i < count; i++)
-        if (!sim_check_name(world, tags[i], err))
-            return false;
-    actor_extra *extra = actors_extra_to_change(&world->actors, actor, err);
-    if (!extra)
-        return false;
-    if (!ARRAY_RESERVE(extra->tags, count))
-        return FAIL_MEMORY(err);
-    for (extra->tags.count = 0; extra->tags.count < count; extra->tags.count++)
-        extra->tags.items[extra->tags.count] = tags[extra->tags.count];
-    return true;
-}
-
-bool sim_set_class(sim *world, actor_ref actor, name_id class_name, error *err)
-{
-    if (class_name && !sim_check_name(world, class_name, err))
-        return false;
-    actor_extra *extra = actors_extra_to_change(&world->actors, actor, err);
-    if (extra)
-        extra->class_name = class_name;
-    return extra;
-}
-
-bool sim_define_class(sim *world, name_id class_name, name_id parent, error *err)
-{
-    if (!sim_check_name(world, class_name, err) || (parent && !sim_check_name(world, parent, err)))
-        return false;
-    if (actors_descends(&world->actors, parent, class_name))
-        return FAIL(err, ERROR_INVALID, "class %s would descend from itself", sim_text(world, class_name));
-    world->actors.changed_bodies = UINT32_MAX;
-    return map_put(&world->actors.class_parents, class_name, parent) || FAIL_MEMORY(err);
-}
-
-actor_ref sim_actor_in_slot(const sim *world, uint32_t slot)
-{
-    actor_ref actor = last_in_slot(&world->actors, slot);
-    return actor_is_live(&world->actors, actor) ? actor : (actor_ref){0};
-}
-
-uint32_t sim_slot_generation(const sim *world, uint32_t slot)
-{
-    return last_in_slot(&world->actors, slot).generation;
-}
-
-static actor_ref find_by_id(const actor_table *actors, uint64_t id)
+actor_ref actors_find(const actor_table *actors, uint64_t id)
 {
     uint32_t slot = id_index_find(&actors->by_id, ID_COLUMN(actors->bodies), id);
     return slot == MAP_MISSING ? (actor_ref){0} : (actor_ref){slot, actors->rows[slot].generation};
 }
 
-actor_ref sim_find_actor(const sim *world, uint64_t id)
-{
-    return find_by_id(&world->actors, id);
-}
-
 actor_ref actors_find_or_await(actor_table *actors, uint64_t id)
 {
-    actor_ref found = find_by_id(actors, id);
+    actor_ref found = actors_find(actors, id);
     if (found.generation)
         return found;
     return ARRAY_PUSH(actors->awaited_ids, id) ? (actor_ref){actors->awaited_ids.count, GENERATION_AWAITED}
@@ -350,28 +295,5 @@ bool actors_id_of(const actor_table *actors, actor_ref actor, uint64_t *id)
         *id = actors->awaited_ids.items[actor.slot - 1];
     else
         return false;
-    return true;
-}
-
-actor_ref sim_find_named_actor(const sim *world, span name)
-{
-    actor_ref actor = last_named(&world->actors, name);
-    return actor_is_live(&world->actors, actor) ? actor : (actor_ref){0};
-}
-
-bool sim_get_actor(const sim *world, actor_ref actor, sim_actor *found, error *err)
-{
-    const actor_table *actors = &world->actors;
-    if (!actors_check(actors, actor, err))
-        return false;
-    const actor_body *body = &actors->bodies[actor.slot];
-    const actor_extra *extra = actors_extra(actors, actor.slot);
-    *found = (sim_actor){body->id,
-                         span_of(actors_name(actors, actor.slot)),
-                         column_get(&actors->positions, actor.slot),
-                         column_get(&actors->forwards, actor.slot),
-                         body->radius,
-                         body->half_height,
-                         extra ? extra->class_name : 0};
     return true;
 }

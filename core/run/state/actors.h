@@ -112,6 +112,13 @@ static inline bool actors_check(const actor_table *actors, actor_ref actor, erro
     return actor_is_live(actors, actor) || actors_fail_stale(actor, err);
 }
 
+bool actors_check_size(float radius, float half_height, error *err);
+
+/* The handle of the last actor that the slot has held, even a removed one. Zero past the last slot. */
+actor_ref actors_last_in_slot(const actor_table *actors, uint32_t slot);
+/* These two give a live actor, or a zero handle. */
+actor_ref actors_find(const actor_table *actors, uint64_t id);
+actor_ref actors_find_named(const actor_table *actors, span name);
 /* The actor with that id, or a handle that stands in for it. ACTOR_LOST when memory runs out. */
 actor_ref actors_find_or_await(actor_table *actors, uint64_t id);
 /* False unless the actor is live or awaited. */
@@ -125,10 +132,11 @@ const char *actors_name(const actor_table *actors, uint32_t slot);
 actor_ref actors_resolve(const actor_table *actors, uint32_t slot, span name);
 bool actors_descends(const actor_table *actors, name_id class_name, name_id ancestor);
 
-/* Fills the slot without touching cooldowns. */
-bool actors_add(sim *world, actor_ref actor, const sim_actor *def, error *err);
+/* Fills the slot without touching cooldowns. The actor's class must be among `names`. */
+bool actors_add(actor_table *actors, uint32_t most_actors, const name_table *names, actor_ref actor,
+                const sim_actor *def, error *err);
 /* Appends an empty slot. */
-bool actors_add_empty(sim *world, uint32_t generation, span name, error *err);
+bool actors_add_empty(actor_table *actors, uint32_t most_actors, uint32_t generation, span name, error *err);
 void actors_remove(actor_table *actors, uint32_t slot);
 void actors_free(actor_table *actors);
 

@@ -6,14 +6,6 @@
 
 enum { INPUTS_PER_RUN = 32, RUNS_FETCHED_AHEAD = 4 };
 
-/* No key takes an infinity or a NaN. */
-static ALWAYS_INLINE bool key_value_is_finite(const key_value *value)
-{
-    if (value->type == KEY_VECTOR || value->type == KEY_ROTATOR)
-        return vec3_is_finite(value->vector);
-    return value->type != KEY_FLOAT || __builtin_isfinite(value->real);
-}
-
 static inline bool queue_reserve(sim *world)
 {
     return ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + INPUTS_PER_RUN);

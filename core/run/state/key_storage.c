@@ -1,7 +1,6 @@
 #include "core/run/state/key_storage.h"
 
 #include "core/base/text.h"
-#include "core/run/state/input_queue.h"
 
 raw_value raw_of_key(const agent_state *state, const program_key *key)
 {

@@ -2,6 +2,7 @@
 #ifndef CORE_RUN_STATE_KEY_STORAGE_H
 #define CORE_RUN_STATE_KEY_STORAGE_H
 
+#include "core/base/hints.h"
 #include "core/run/state/actors.h"
 #include "core/run/state/text_pool.h"
 
@@ -9,6 +10,14 @@
 typedef struct raw_value {
     uint32_t words[3];
 } raw_value;
+
+/* No key takes an infinity or a NaN. */
+static ALWAYS_INLINE bool key_value_is_finite(const key_value *value)
+{
+    if (value->type == KEY_VECTOR || value->type == KEY_ROTATOR)
+        return vec3_is_finite(value->vector);
+    return value->type != KEY_FLOAT || __builtin_isfinite(value->real);
+}
 
 raw_value raw_of_key(const agent_state *state, const program_key *key);
 

@@ -1,7 +1,7 @@
 #include "core/run/state/program_cache.h"
 
 #include "core/base/hash.h"
-#include "core/run/state/sim_state.h"
+#include "core/run/program/builder.h"
 
 bool bindings_add(const sim *world, binding_array *bindings, name_id tag, name_id tree, bool given)
 {
@@ -55,19 +55,9 @@ static bool fit_workspaces(sim *world, const struct program *program)
     return true;
 }
 
-static uint32_t free_number(program_cache *cache)
-{
-    for (uint32_t number = 1; number < cache->entries.count; number++)
-        if (!cache->entries.items[number].compiled)
-            return number;
-    if (!cache->entries.count && !ARRAY_PUSH(cache->entries, (program_entry){0}))
-        return 0;
-    return ARRAY_PUSH(cache->entries, (program_entry){0}) ? cache->entries.count - 1 : 0;
-}
-
 uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, error *err)
 {
-    program_cache *cache = &world->programs;
+    program_table *cache = &world->programs;
     compile_source def = {
         .trees = world->def.trees,
         .bindings = bindings ? bindings->items : NULL,
@@ -87,7 +77,7 @@ uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, e
     struct program *compiled = def.top ? program_create(&def, sizes, &world->known, err) : NULL;
     if (!compiled)
         return 0;
-    number = free_number(cache);
+    number = programs_free_number(cache);
     if (!number || !fit_workspaces(world, compiled) || !map_put(&cache->by_key, key, number)) {
         program_destroy(compiled);
         return FAIL_MEMORY(err);
@@ -111,7 +101,7 @@ uint32_t programs_get_nearest(sim *world, name_id tree, binding_array *bindings,
 
 uint32_t programs_successor(sim *world, uint32_t number)
 {
-    program_cache *cache = &world->programs;
+    program_table *cache = &world->programs;
     const struct program *old = sim_program(world, number);
     binding_array bindings = {0};
     error err = {.code = ERROR_MEMORY};
@@ -127,27 +117,6 @@ uint32_t programs_successor(sim *world, uint32_t number)
         return successor;
     map_put(&cache->by_key, cache->entries.items[number].key, number);
     return number;
-}
-
-void programs_sweep(program_cache *cache)
-{
-    ARRAY_EACH (entry, cache->entries) {
-        if (!entry->compiled || entry->agents || entry->snapshots)
-            continue;
-        if (map_get(&cache->by_key, entry->key) == (uint32_t)(entry - cache->entries.items))
-            map_remove(&cache->by_key, entry->key);
-        program_destroy(entry->compiled);
-        entry->compiled = NULL;
-    }
-    cache->made_since_sweep = 0;
-}
-
-void programs_free(program_cache *cache)
-{
-    ARRAY_EACH (entry, cache->entries)
-        program_destroy(entry->compiled);
-    ARRAY_FREE(cache->entries);
-    map_free(&cache->by_key);
 }
 
 uint32_t sim_tree_layout(sim *world, name_id tree, error *err)

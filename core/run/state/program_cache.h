@@ -1,21 +1,9 @@
-/* A world's compiled programs: one for each top tree and set of dynamic subtrees in use. */
+/* The program cache compiles a program for each top tree and set of dynamic subtrees in use, once, and keeps it in the
+ * world's table. */
 #ifndef CORE_RUN_STATE_PROGRAM_CACHE_H
 #define CORE_RUN_STATE_PROGRAM_CACHE_H
 
-#include "core/run/program/program.h"
-#include "core/run/sim.h"
-
-typedef struct program_entry {
-    struct program *compiled; /* NULL for a free number. */
-    uint64_t key;
-    uint32_t agents, snapshots; /* Its users. */
-} program_entry;
-
-typedef struct program_cache {
-    ARRAY(program_entry) entries; /* By number, from 1. */
-    map by_key;                   /* Only those of the present trees. */
-    uint32_t made_since_sweep;
-} program_cache;
+#include "core/run/state/sim_state.h"
 
 typedef ARRAY(subtree_binding) binding_array;
 
@@ -29,8 +17,5 @@ uint32_t programs_get(sim *world, name_id tree, const binding_array *bindings, e
 uint32_t programs_get_nearest(sim *world, name_id tree, binding_array *bindings, error *err);
 /* After a change of trees: the program that follows `number`, which may be itself; 0 if its tree is gone. */
 uint32_t programs_successor(sim *world, uint32_t number);
-/* Frees those that nobody uses. */
-void programs_sweep(program_cache *cache);
-void programs_free(program_cache *cache);
 
 #endif

@@ -5,9 +5,9 @@
 
 #include "core/base/hints.h"
 #include "core/run/state/actors.h"
-#include "core/run/state/program_cache.h"
+#include "core/run/state/loose_cooldowns.h"
+#include "core/run/state/program_table.h"
 #include "core/run/state/service_writes.h"
-#include "core/run/state/tag_cooldowns.h"
 #include "core/run/state/workspace.h"
 
 /* Where a reader of the output is. */
@@ -30,7 +30,7 @@ struct sim {
     int64_t phase_began, phase_nanos[PHASE_COUNT];
 
     catalog known;
-    program_cache programs;
+    program_table programs;
     actor_table actors;
     loose_cooldowns loose;
     struct work_queue *work;
@@ -79,8 +79,7 @@ static inline const char *sim_text(const sim *world, name_id name)
 
 static inline bool sim_check_name(const sim *world, name_id name, error *err)
 {
-    return (name && name <= world->known.names.texts.count) ||
-           FAIL(err, ERROR_INVALID, "%u is not the handle of a name", name);
+    return names_check(&world->known.names, name, err);
 }
 
 /* The time up to which agents have run. */

@@ -1,67 +1,7 @@
 #include "core/run/state/tag_cooldowns.h"
 
-#include "core/base/hash.h"
-#include "core/run/state/sim_state.h"
-
 /* The sweep visits several owners for each new one, so ended ones are a bounded share however fast actors leave. */
 enum { LEAST_VISITS_PER_SWEEP = 16, VISITS_PER_NEW_OWNER = 4 };
-
-static uint32_t hash_of_name(const char *name)
-{
-    return (uint32_t)hash_add_span(0, span_of(name));
-}
-
-static loose_owner *find_owner(const loose_cooldowns *loose, uint64_t actor_id)
-{
-    uint32_t index = map_get(&loose->by_id, actor_id);
-    return index == MAP_MISSING ? NULL : &loose->owners.items[index];
-}
-
-/* Drops the tags whose end is 0, and then the owner if it has none. */
-static void prune(loose_cooldowns *loose, loose_owner *owner)
-{
-    uint32_t kept = 0;
-    ARRAY_EACH (each, owner->tags)
-        if (each->end)
-            owner->tags.items[kept++] = *each;
-    loose->changed |= kept != owner->tags.count;
-    owner->tags.count = kept;
-    if (kept)
-        return;
-    free(owner->name);
-    ARRAY_FREE(owner->tags);
-    map_remove(&loose->by_id, owner->actor_id);
-    *owner = loose->owners.items[--loose->owners.count];
-    if (owner != loose->owners.items + loose->owners.count)
-        map_put(&loose->by_id, owner->actor_id, (uint32_t)(owner - loose->owners.items));
-}
-
-cooldown_end *cooldowns_loose(sim *world, uint64_t actor_id, const char *actor_name, name_id tag)
-{
-    loose_cooldowns *loose = &world->loose;
-    loose_owner *owner = find_owner(loose, actor_id);
-    if (!owner) {
-        if (!ARRAY_RESERVE(loose->owners, (size_t)loose->owners.count + 1) ||
-            !map_put(&loose->by_id, actor_id, loose->owners.count))
-            return NULL;
-        owner = &loose->owners.items[loose->owners.count++];
-        *owner = (loose_owner){.actor_id = actor_id};
-        loose->new_owners++;
-    }
-    if (*actor_name && (!owner->name || strcmp(owner->name, actor_name) != 0)) {
-        char *name = strdup(actor_name);
-        if (!name)
-            return NULL;
-        free(owner->name);
-        owner->name = name;
-        owner->name_hash = hash_of_name(name);
-    }
-    loose->changed = true;
-    ARRAY_EACH (each, owner->tags)
-        if (each->tag == tag)
-            return &each->end;
-    return ARRAY_PUSH(owner->tags, (loose_tag){tag, 0}) ? &owner->tags.items[owner->tags.count - 1].end : NULL;
-}
 
 void cooldowns_hand_over(sim *world, const agent_state *from, const struct program *from_tree, agent_state *to,
                          const struct program *to_tree)
@@ -73,8 +13,8 @@ void cooldowns_hand_over(sim *world, const agent_state *from, const struct progr
             continue;
         uint32_t offset = to ? program_use(to_tree, tag->name)->tag_offset : 0;
         cooldown_end *target = offset ? state_at(to, offset)
-                                      : cooldowns_loose(world, world->actors.bodies[slot].id,
-                                                        actors_name(&world->actors, slot), tag->name);
+                                      : loose_find_or_add(&world->loose, world->actors.bodies[slot].id,
+                                                          actors_name(&world->actors, slot), tag->name);
         if (target)
             *target = end;
         else
@@ -84,7 +24,7 @@ void cooldowns_hand_over(sim *world, const agent_state *from, const struct progr
 
 void cooldowns_take_up(sim *world, agent_state *to, const struct program *program)
 {
-    loose_owner *owner = find_owner(&world->loose, world->actors.bodies[to->actor.slot].id);
+    loose_owner *owner = loose_find_owner(&world->loose, world->actors.bodies[to->actor.slot].id);
     if (!owner)
         return;
     ARRAY_EACH (each, owner->tags) {
@@ -94,7 +34,7 @@ void cooldowns_take_up(sim *world, agent_state *to, const struct program *progra
             each->end = 0;
         }
     }
-    prune(&world->loose, owner);
+    loose_prune(&world->loose, owner);
 }
 
 static bool has_ended(const sim *world, cooldown_end end)
@@ -104,13 +44,13 @@ static bool has_ended(const sim *world, cooldown_end end)
 
 void cooldowns_drop_ended(sim *world, uint64_t actor_id)
 {
-    loose_owner *owner = find_owner(&world->loose, actor_id);
+    loose_owner *owner = loose_find_owner(&world->loose, actor_id);
     if (!owner || sim_find_actor(world, actor_id).generation)
         return;
     ARRAY_EACH (each, owner->tags)
         if (has_ended(world, each->end))
             each->end = 0;
-    prune(&world->loose, owner);
+    loose_prune(&world->loose, owner);
 }
 
 void cooldowns_sweep(sim *world)
@@ -177,7 +117,7 @@ void sim_each_cooldown(const sim *world, const uint64_t *actor_id, cooldown_visi
     agent_address at;
     if (address_of_id(world, *actor_id, &at))
         visit_agent_cooldowns(world, at, visit, context);
-    const loose_owner *owner = find_owner(&world->loose, *actor_id);
+    const loose_owner *owner = loose_find_owner(&world->loose, *actor_id);
     if (owner)
         visit_owner(world, owner, visit, context);
 }
@@ -202,7 +142,7 @@ static void note_any(void *any, const sim_cooldown *cooldown)
 
 bool sim_find_absent_owner(const sim *world, const char *name, uint64_t *actor_id)
 {
-    uint32_t hash = hash_of_name(name);
+    uint32_t hash = loose_name_hash(name);
     bool found = false;
     for (uint32_t i = 0; i < world->loose.owners.count; i++) {
         const loose_owner *owner = &world->loose.owners.items[i];
@@ -233,9 +173,9 @@ bool sim_put_cooldown(sim *world, const sim_cooldown *cooldown, error *err)
     agent_address at;
     uint32_t offset =
         address_of_id(world, cooldown->actor_id, &at) ? program_use(program_at(world, at), tag)->tag_offset : 0;
-    cooldown_end *end =
-        offset ? change_in_state(at, offset)
-               : cooldowns_loose(world, cooldown->actor_id, cooldown->actor_name ? cooldown->actor_name : "", tag);
+    cooldown_end *end = offset ? change_in_state(at, offset)
+                               : loose_find_or_add(&world->loose, cooldown->actor_id,
+                                                   cooldown->actor_name ? cooldown->actor_name : "", tag);
     if (!end)
         return FAIL_MEMORY(err);
     *end = cooldown_ending(cooldown->end);
@@ -256,7 +196,7 @@ uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag)
         cleared += *end != 0;
         *end = 0;
     }
-    loose_owner *owner = find_owner(&world->loose, actor_id);
+    loose_owner *owner = loose_find_owner(&world->loose, actor_id);
     if (!owner)
         return cleared;
     ARRAY_EACH (each, owner->tags) {
@@ -265,7 +205,7 @@ uint32_t sim_clear_cooldowns(sim *world, uint64_t actor_id, const char *tag)
         cleared += each->end != 0;
         each->end = 0;
     }
-    prune(&world->loose, owner);
+    loose_prune(&world->loose, owner);
     return cleared;
 }
 
@@ -286,14 +226,4 @@ void cooldowns_elapse(sim *world, int64_t micros)
         ARRAY_EACH (each, owner->tags)
             shorten(&each->end, micros);
     world->loose.changed = true;
-}
-
-void cooldowns_free(loose_cooldowns *loose)
-{
-    ARRAY_EACH (owner, loose->owners) {
-        free(owner->name);
-        ARRAY_FREE(owner->tags);
-    }
-    ARRAY_FREE(loose->owners);
-    map_free(&loose->by_id);
 }
