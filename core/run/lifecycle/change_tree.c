@@ -122,8 +122,6 @@ bool agents_give_subtree(sim *world, agent_address at, name_id tag, name_id tree
 static bool restart(sim *world, agent_address at, name_id tree, error *err)
 {
     binding_array bindings = {0};
-    error own;
-    err = err ? err : &own;
     uint32_t number =
         needed_bindings(world, at, 0, false, &bindings)
             ? programs_get_nearest(world, tree ? tree : program_at(world, at)->tree.layout.tree, &bindings, err)

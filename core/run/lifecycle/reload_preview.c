@@ -70,9 +70,10 @@ static bool prepare(const census *run, const struct program *from, program_previ
     reader in = reader_of(buffer_span(&plan->schema_bytes));
     if (plan->schema_bytes.failed || !key_schema_decode(&in, &plan->keys, err))
         return FAIL_MEMORY(err);
-    uint32_t number = key_schema_find_program(run->sandbox, &plan->keys, err);
-    if (!number)
-        return err->code != ERROR_MEMORY; /* A tree that does not compile is for other checks to refuse. */
+    error cause;
+    uint32_t number = key_schema_find_program(run->sandbox, &plan->keys, &cause);
+    if (!number) /* A tree that does not compile is for other checks to refuse. */
+        return cause.code != ERROR_MEMORY || FAIL_MEMORY(err);
     plan->change = (migration){from, sim_program(run->sandbox, number), &plan->keys, &plan->match, NULL};
     return tree_match_add(&plan->match, &from->tree.outline, &plan->change.to->tree.outline) || FAIL_MEMORY(err);
 }

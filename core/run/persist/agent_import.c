@@ -276,8 +276,6 @@ bool sim_import_agent(sim *world, actor_ref actor, span state, uint64_t user, er
 {
     if (!agents_check_vacant(world, actor, err))
         return false;
-    error own;
-    err = err ? err : &own;
     importer run = {.world = world};
     run.how = (decoding){.world = world,
                          .keys = &run.keys,

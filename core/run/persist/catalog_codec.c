@@ -72,9 +72,10 @@ static const char *take_text(reader *in, arena *storage)
 
 static bool take_name(catalog *known, reader *in, uint32_t number, error *err)
 {
-    name_id name = catalog_name(known, reader_span(in), err);
-    in->failed |= name ? name != number : err->code != ERROR_MEMORY;
-    return name || in->failed;
+    error cause;
+    name_id name = catalog_name(known, reader_span(in), &cause);
+    in->failed |= name ? name != number : cause.code != ERROR_MEMORY;
+    return name || in->failed || FAIL_MEMORY(err);
 }
 
 static const node_type *take_type(reader *in)

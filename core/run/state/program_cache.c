@@ -95,8 +95,11 @@ uint32_t programs_get_nearest(sim *world, name_id tree, binding_array *bindings,
         if (programs_check_subtree(world, tree, binding->tree, NULL))
             bindings->items[kept++] = *binding;
     bindings->count = kept;
-    uint32_t number = programs_get(world, tree, bindings, err);
-    return number || err->code == ERROR_MEMORY ? number : programs_get(world, tree, NULL, err);
+    error cause = {0};
+    uint32_t number = programs_get(world, tree, bindings, &cause);
+    if (number)
+        return number;
+    return cause.code == ERROR_MEMORY ? FAIL_MEMORY(err) : programs_get(world, tree, NULL, err);
 }
 
 uint32_t programs_successor(sim *world, uint32_t number)
