@@ -102,6 +102,9 @@ typedef struct node_type {
     bool is_condition;   /* It can refuse its node, and can be an operand (B44). */
     bool takes_operands; /* They are listed under `of`. */
 
+    /* Of a query's test. */
+    bool always_filters; /* It drops the items for which it has no value, whatever its limits. */
+
     /* The rules that its parameters alone do not express. Each may be NULL. type_rules.h has their arguments. */
     void (*check)(const struct node_check *check);
     const char *(*check_operands)(const struct node_def *node); /* Returns what is wrong with them, or NULL. */

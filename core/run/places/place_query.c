@@ -1,6 +1,6 @@
 #include "core/run/places/place_query.h"
 
-#include "core/tree/types/rows.h"
+#include "core/tree/types/query_parts.h"
 
 #include <math.h>
 

@@ -1,16 +1,11 @@
 #include "core/tree/types/query_layout.h"
 
-#include "core/tree/types/rows.h"
+#include "core/tree/node_params.h"
 
 #include <math.h>
 
 /* A spacing such as 0.1 is not exact as a float, and must not gain or lose a point by that. */
 #define ROUNDING 1e-6
-
-generator_kind generator_kind_of(const node_def *generator)
-{
-    return (generator_kind)(generator->type - query_generators.types);
-}
 
 number_param generator_amount(const node_def *generator, layout_amount amount)
 {

@@ -14,7 +14,7 @@ typedef enum generator_kind {
     GENERATE_SENSED
 } generator_kind;
 
-/* A generator's amounts, in the order of layout_amount_names. One that it lacks, or that has no default, is infinite.
+/* A generator's amounts, each the parameter of its name. One that it lacks, or that has no default, is infinite.
  */
 typedef enum layout_amount {
     LAYOUT_RADIUS,
@@ -32,7 +32,6 @@ typedef struct point_layout {
     double amounts[LAYOUT_AMOUNTS];
 } point_layout;
 
-generator_kind generator_kind_of(const node_def *generator);
 number_param generator_amount(const node_def *generator, layout_amount amount);
 
 /* The points along a grid's side, on a circle, on a ring of that radius, or on one of a cone's rays. These are doubles,

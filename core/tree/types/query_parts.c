@@ -1,7 +1,12 @@
 /* The rows of a query's generators and tests (B98), after their rules. rows.h says how to read one. */
+#include "core/tree/types/query_parts.h"
 #include "core/base/limits.h"
-#include "core/tree/types/query_layout.h"
 #include "core/tree/types/rows.h"
+
+generator_kind generator_kind_of(const node_def *generator)
+{
+    return (generator_kind)(generator->type - query_generators.types);
+}
 
 static void check_layout(const node_check *check)
 {
@@ -71,7 +76,7 @@ bool query_test_filters(const node_def *test)
 {
     if (node_find_param(test, "want"))
         return !node_flag(test, "score_only");
-    return is_given(test, "min") || is_given(test, "max") || !strcmp(test->type->name, "path_length");
+    return is_given(test, "min") || is_given(test, "max") || test->type->always_filters;
 }
 
 static void lint_option(const node_lint *lint, const node_def *option)
@@ -183,7 +188,8 @@ static const node_type tests[] = {
     {PART("visible", "Whether a place sees an actor of the agent's size that stands at the item."),
      PARAMS(FROM("The place."), YES_OR_NO)},
     {PART("path_length", "The length of the path to the item. One without a whole path is dropped."),
-     PARAMS(FROM("Where it starts."), FILTER, LENGTHS), .check = check_limits},
+     PARAMS(FROM("Where it starts."), FILTER, LENGTHS),
+     .check = check_limits, .always_filters = true},
     {0},
 };
 

@@ -11,14 +11,6 @@
 /* Each ends with a row that has no name. */
 extern const node_type composite_types[], task_types[], decorator_types[], service_types[];
 
-/* The parts of `run_query`, and the rules of both its forms. */
-extern const part_set query_generators, query_tests, query_options;
-void check_query(const node_check *check);
-void lint_query(const node_lint *lint);
-/* Whether a query's test adds to scores, and whether it drops items. */
-bool query_test_scores(const node_def *test);
-bool query_test_filters(const node_def *test);
-
 #define BIT(position) (1U << (position))
 
 enum {

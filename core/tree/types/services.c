@@ -1,6 +1,7 @@
 /* The rows of services. rows.h says how to read one. */
 #include "core/tree/node_params.h"
 #include "core/tree/type_rules.h"
+#include "core/tree/types/query_parts.h"
 #include "core/tree/types/rows.h"
 
 enum { SERVICE_EVENTS = BIT(EVENT_ACTIVATED) | BIT(EVENT_TICK) | BIT(EVENT_DEACTIVATED) | BIT(EVENT_SEARCH_START) };

@@ -1,4 +1,5 @@
 /* The rows of tasks, after the rules that they name. rows.h says how to read one. */
+#include "core/tree/types/query_parts.h"
 #include "core/tree/types/rows.h"
 
 static void never_fails(const node_def *node, node_facts *facts)
