@@ -36,6 +36,12 @@ static inline bool point_usable(vec3 p)
     return coordinate_usable(p.x) && coordinate_usable(p.y) && coordinate_usable(p.z);
 }
 
+/* Axis 0 is X, 1 is Y and 2 is Z. */
+static inline float point_coordinate(vec3 p, int axis)
+{
+    return axis == 0 ? p.x : axis == 1 ? p.y : p.z;
+}
+
 static inline vec3 point_minus(vec3 a, vec3 b)
 {
     return (vec3){a.x - b.x, a.y - b.y, a.z - b.z};

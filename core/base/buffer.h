@@ -22,6 +22,11 @@ static inline span span_of(const char *text)
     return (span){text, strlen(text)};
 }
 
+static inline bool span_starts_with(span bytes, const char *prefix)
+{
+    return bytes.size >= strlen(prefix) && memcmp(bytes.bytes, prefix, strlen(prefix)) == 0;
+}
+
 /* A zeroed buffer is empty. */
 typedef struct buffer {
     char *bytes;
@@ -34,6 +39,15 @@ bool buffer_reserve(buffer *out, size_t more);
 /* Empties it and forgets a failure, but keeps the memory. */
 void buffer_clear(buffer *out);
 void buffer_free(buffer *out);
+
+/* Empties a buffer that is reused from tick to tick, and frees it if it is far larger than the `usual` size, so that a
+ * flood does not keep its memory. */
+static inline void buffer_recycle(buffer *reused, size_t usual)
+{
+    if (reused->capacity > 4 * usual + (128 << 10))
+        buffer_free(reused);
+    buffer_clear(reused);
+}
 
 static inline void buffer_put(buffer *out, const void *bytes, size_t size)
 {

@@ -22,20 +22,15 @@ span encoding_convert(const char *encoding, span bytes, buffer *out)
     return (span){from, bytes.size};
 }
 
-static bool starts_with(span bytes, const char *prefix)
-{
-    return bytes.size >= strlen(prefix) && memcmp(bytes.bytes, prefix, strlen(prefix)) == 0;
-}
-
 bool encoding_file_text(span bytes, buffer *storage, span *text)
 {
     bool whole = true;
-    if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF")) {
+    if (span_starts_with(bytes, "\xFF\xFE") || span_starts_with(bytes, "\xFE\xFF")) {
         whole = !encoding_convert("UTF-16", bytes, storage).size;
         bytes = buffer_span(storage);
     }
     /* A tool that keeps the mark as text and then writes its own leaves two. */
-    while (starts_with(bytes, "\xEF\xBB\xBF"))
+    while (span_starts_with(bytes, "\xEF\xBB\xBF"))
         bytes = (span){bytes.bytes + 3, bytes.size - 3};
     *text = bytes;
     return whole;

@@ -3,11 +3,6 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 
-static bool is_text(key_type type)
-{
-    return type == KEY_NAME || type == KEY_STRING || type == KEY_CLASS;
-}
-
 /* An enum and an int convert by position, as copse_set_int and copse_get_key treat them. */
 static bool convert_number(key_value *value, key_type to, uint32_t word_count)
 {
@@ -43,8 +38,8 @@ bool key_value_convert(key_value *value, key_type to, const char *const *words, 
 {
     if (value->type == to && (to != KEY_ENUM || value->cleared))
         return true;
-    bool has_text = is_text(value->type) || (value->type == KEY_ENUM && value->text.size);
-    if (!has_text || (!is_text(to) && to != KEY_ENUM))
+    bool has_text = key_type_is_text(value->type) || (value->type == KEY_ENUM && value->text.size);
+    if (!has_text || (!key_type_is_text(to) && to != KEY_ENUM))
         return convert_number(value, to, word_count);
     span text = value->cleared ? span_of("") : value->text;
     if (to == KEY_ENUM)

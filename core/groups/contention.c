@@ -100,7 +100,8 @@ uint32_t agent_count_holders(const agent_context *agent, resource_id resource)
 /* Returns how many effects of that kind it has added. */
 static uint32_t pass_on(agent_context *agent, effect_kind kind, effect_array *list)
 {
-    ordered_effect entry = {.order = creation_order(agent->chunk, agent->row), .agent = {agent->chunk, agent->row}};
+    ordered_effect entry = {.order = agent_order((agent_address){agent->chunk, agent->row}),
+                            .agent = {agent->chunk, agent->row}};
     ARRAY_EACH (effect, agent->workspace->effects) {
         if (effect->kind != kind)
             continue;

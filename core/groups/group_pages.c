@@ -29,9 +29,9 @@ static void encode_value(const group_value *value, buffer *out)
     buffer_put_varint(out, value->key);
     buffer_put_u8(out, value->type);
     buffer_put_u8(out, value->undelivered);
-    if (!key_holds_text(value->type))
+    if (!key_type_is_text(value->type))
         buffer_put(out, &value->raw, key_bytes(value->type));
-    if (key_holds_text(value->type) || value->type == KEY_ENUM)
+    if (key_type_is_text(value->type) || value->type == KEY_ENUM)
         buffer_put_span(out,
                         text_pool_read(&value->text_pool, value->raw.words[value->type == KEY_ENUM ? ENUM_WORD : 0]));
 }

@@ -67,7 +67,7 @@ static bool equals_value(const group_value *value, raw_value raw, const buffer *
     key_value own = raw_to_value(type, raw, pool), shared = raw_to_value(type, value->raw, &value->text_pool);
     if (own.cleared || shared.cleared)
         return own.cleared == shared.cleared;
-    if (key_holds_text(type))
+    if (key_type_is_text(type))
         return text_equal(own.text, shared.text);
     if (type == KEY_VECTOR || type == KEY_ROTATOR)
         return own.vector.x == shared.vector.x && own.vector.y == shared.vector.y && own.vector.z == shared.vector.z;
@@ -92,7 +92,7 @@ static raw_value as_input(sim *world, const group_value *value)
     raw_value raw = value->raw;
     if (value->type == KEY_ENUM)
         raw.words[ENUM_WORD] = 0;
-    else if (key_holds_text(value->type))
+    else if (key_type_is_text(value->type))
         raw.words[0] = text_pool_store(&world->input_texts, text_pool_read(&value->text_pool, raw.words[0]));
     world->broken |= world->input_texts.failed;
     return raw;
@@ -195,26 +195,13 @@ void shared_keys_prefetch(const sim *world, const uint32_t slots[3])
 /* The agent's last queued write of the key, or NULL. */
 static const agent_input *last_write(const sim *world, agent_address at, const catalog_key *key)
 {
-    for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
-         index = world->inputs.items[index].link) {
+    QUEUED_EACH (index, world, at.chunk) {
         const agent_input *input = &world->inputs.items[index];
         if (input->row == at.row && input->kind == AGENT_INPUT_KEY && input->name == key->name &&
             input->detail == key->type)
             return input;
     }
     return NULL;
-}
-
-/* A change of trees may have moved an enum's word. False if that is gone. */
-static bool find_position(const catalog_key *declared, span word, uint32_t *position)
-{
-    for (uint32_t i = 0; i < declared->values.count; i++) {
-        if (text_equal(span_of(declared->values.items[i]), word)) {
-            *position = i;
-            return true;
-        }
-    }
-    return false;
 }
 
 static void join_key(sim *world, agent_address at, key_index index)
@@ -226,8 +213,9 @@ static void join_key(sim *world, agent_address at, key_index index)
     const agent_input *written = last_write(world, at, key.declared);
     raw_value own = written ? written->value : raw_of_key(state_of(at), &program->keys[index]);
     const buffer *pool = written ? &world->input_texts : &at.chunk->text_pool;
+    /* A change of trees may have moved an enum's word, or removed it. */
     if (!key.value || (key.declared->type == KEY_ENUM &&
-                       !find_position(key.declared, enum_word(key.value), &key.value->raw.words[0])))
+                       !enum_find_word(key.declared->values, enum_word(key.value), &key.value->raw.words[0])))
         take_value(world, key, own, pool);
     else if (equals_value(key.value, own, pool))
         return;
@@ -251,7 +239,7 @@ static bool translate_value(sim *sandbox, const sim *world, const catalog_key *d
 {
     *raw = value->raw;
     if (value->type == KEY_ENUM)
-        return find_position(declared, enum_word(value), &raw->words[0]);
+        return enum_find_word(declared->values, enum_word(value), &raw->words[0]);
     key_value held = raw_to_value(value->type, *raw, &value->text_pool);
     if (value->type != KEY_ACTOR || held.cleared)
         return true;
@@ -355,7 +343,7 @@ void shared_keys_note_writes(agent_context *agent)
         raw_value raw = raw_of_key(agent->state, &agent->program->keys[*index]);
         if (key.group == NO_GROUP || (key.value && equals_value(key.value, raw, &agent->chunk->text_pool)))
             continue;
-        node_write write = {creation_order(agent->chunk, agent->row), {agent->chunk, agent->row}, *index};
+        node_write write = {agent_order((agent_address){agent->chunk, agent->row}), {agent->chunk, agent->row}, *index};
         agent->chunk->failed |= !ARRAY_PUSH(agent->world->shared->outputs[agent->worker].writes, write);
     }
 }

@@ -5,12 +5,6 @@
 #include "core/groups/group_table.h"
 #include "core/groups/holdings.h"
 
-/* Where an agent stands in the order of creation. It holds for one tick. */
-static inline uint64_t creation_order(const struct chunk *chunk, uint32_t row)
-{
-    return chunk->serial * CHUNK_AGENTS + row;
-}
-
 /* A shared key that an agent's nodes have changed in this tick. */
 typedef struct node_write {
     uint64_t order;

@@ -52,6 +52,17 @@ void node_def_walk(const node_def *node, node_visitor *visit, void *context)
     walk(node, NULL, visit, context);
 }
 
+bool enum_find_word(text_list values, span word, uint32_t *position)
+{
+    for (uint32_t i = 0; i < values.count; i++) {
+        if (text_equal(span_of(values.items[i]), word)) {
+            *position = i;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool key_types_match(const key_def *a, const key_def *b)
 {
     if (a->type != b->type || a->values.count != b->values.count)

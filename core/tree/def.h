@@ -55,6 +55,8 @@ const tree_def *tree_set_find(tree_set set, const char *name);
 typedef void node_visitor(const node_def *node, const node_def *parent, void *context);
 void node_def_walk(const node_def *node, node_visitor *visit, void *context);
 
+/* Finds a word among an enum's values. False if it is none of them, which leaves `*position` as it was. */
+bool enum_find_word(text_list values, span word, uint32_t *position);
 /* The same type, and for enums the same values in the same order. */
 bool key_types_match(const key_def *a, const key_def *b);
 

@@ -1,7 +1,7 @@
 #include "nav/bake/gltf_file.h"
 
+#include "core/base/encoding.h"
 #include "core/base/file.h"
-#include "core/base/text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -48,7 +48,7 @@ bool gltf_fail_memory(gltf_file *file)
 
 static bool is_glb(span bytes)
 {
-    return text_equal(reader_take(&(reader){.rest = bytes}, strlen(GLB_MAGIC)), span_of(GLB_MAGIC));
+    return span_starts_with(bytes, GLB_MAGIC);
 }
 
 bool gltf_recognise(span bytes, const char *path)

@@ -1,6 +1,5 @@
 #include "nav/bake/level_file.h"
 
-#include "core/base/text.h"
 #include "nav/bake/gltf.h"
 #include "nav/bake/gltf_file.h"
 #include "nav/bake/obj.h"
@@ -10,7 +9,7 @@
 bool nav_level_read(nav_level *level, span bytes, const char *file, report *found)
 {
     level->file = file;
-    if (text_equal(reader_take(&(reader){.rest = bytes}, strlen(LFS_POINTER)), span_of(LFS_POINTER))) {
+    if (span_starts_with(bytes, LFS_POINTER)) {
         report_error(found, (source_place){.file = file},
                      "this is a pointer of Git LFS, and not the level itself; fetch that with `git lfs pull`");
         return false;

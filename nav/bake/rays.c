@@ -2,11 +2,6 @@
 
 enum { LEAF_TRIANGLES = 8, MOST_DEPTH = 64, SIDE_RAYS = 8 };
 
-static float along(vec3 point, int axis)
-{
-    return axis == 0 ? point.x : axis == 1 ? point.y : point.z;
-}
-
 /* Sets a node's bounds, and moves to its front the triangles that lie in the first half of it. Returns their count. */
 static uint32_t divide(ray_caster *caster, ray_node *node)
 {
@@ -19,10 +14,10 @@ static uint32_t divide(ray_caster *caster, ray_node *node)
     }
     vec3 size = point_minus(centres.most, centres.least);
     int axis = size.x >= greater(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-    float middle = along(point_between(centres.least, centres.most, 0.5f), axis);
+    float middle = point_coordinate(point_between(centres.least, centres.most, 0.5f), axis);
     for (uint32_t i = 0; i < node->count; i++) {
         uint32_t triangle = triangles[i];
-        if (along(config_centre(caster->config, triangle), axis) < middle) {
+        if (point_coordinate(config_centre(caster->config, triangle), axis) < middle) {
             triangles[i] = triangles[before];
             triangles[before++] = triangle;
         }
@@ -68,8 +63,9 @@ static bool meets_box(vec3 from, vec3 direction, const box3 *box)
 {
     double enters = 0, leaves = INFINITY;
     for (int axis = 0; axis < 3; axis++) {
-        double least = (double)along(box->least, axis) - along(from, axis), speed = along(direction, axis);
-        double most = (double)along(box->most, axis) - along(from, axis);
+        double least = (double)point_coordinate(box->least, axis) - point_coordinate(from, axis),
+               speed = point_coordinate(direction, axis);
+        double most = (double)point_coordinate(box->most, axis) - point_coordinate(from, axis);
         if (speed == 0 && (least > 0 || most < 0))
             return false;
         if (speed != 0) {

@@ -198,11 +198,6 @@ static bool read_own_file(nav_file *file, span bytes, error *err)
     return version == FORMAT_VERSION ? read_with_triangles(&in, file, err) : read_body(&in, file, err);
 }
 
-static bool starts_with(span bytes, const char *magic)
-{
-    return bytes.size >= strlen(magic) && !memcmp(bytes.bytes, magic, strlen(magic));
-}
-
 static const char *describe_foreign_file(span bytes)
 {
     /* Recast's magic numbers read backwards in a little-endian file. */
@@ -221,7 +216,7 @@ static const char *describe_foreign_file(span bytes)
     if (!bytes.size)
         return "the navigation data is empty";
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (starts_with(bytes, kinds[i].magic))
+        if (span_starts_with(bytes, kinds[i].magic))
             return kinds[i].what;
     if (memmem(bytes.bytes, bytes.size, "\nv ", 3))
         return "this is level geometry (OBJ), not navigation data; use `copse nav bake` on it first";
@@ -232,9 +227,9 @@ bool nav_file_read(nav_file *file, span bytes, error *err)
 {
     if (bytes.size > NAV_MOST_BYTES)
         return FAIL(err, ERROR_LIMIT, "the navigation data is over the limit of %d MiB", NAV_MOST_BYTES >> 20);
-    if (starts_with(bytes, MAGIC))
+    if (span_starts_with(bytes, MAGIC))
         return read_own_file(file, bytes, err);
-    if (starts_with(bytes, "TESM"))
+    if (span_starts_with(bytes, "TESM"))
         return read_tile_set(file, bytes, err);
     return FAIL(err, ERROR_DOCUMENT, "%s", describe_foreign_file(bytes));
 }

@@ -7,8 +7,7 @@ enum { FREE_SPLIT_DEPTH = BVH_MOST_DEPTH - 24 };
 
 static float centre(const bvh_node *leaf, int axis)
 {
-    vec3 middle = point_between(leaf->bounds.least, leaf->bounds.most, 0.5f);
-    return axis == 0 ? middle.x : axis == 1 ? middle.y : middle.z;
+    return point_coordinate(point_between(leaf->bounds.least, leaf->bounds.most, 0.5f), axis);
 }
 
 /* Parts the leaves at the middle of their centres' longest side, and returns the size of the first part. */

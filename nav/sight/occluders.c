@@ -21,11 +21,6 @@ typedef struct triangle_range {
     box3 bounds;
 } triangle_range;
 
-static float along(vec3 point, int axis)
-{
-    return axis == 0 ? point.x : axis == 1 ? point.y : point.z;
-}
-
 static void box_join(box3 *box, box3 other)
 {
     box->least = (vec3){lesser(box->least.x, other.least.x), lesser(box->least.y, other.least.y),
@@ -73,7 +68,9 @@ typedef struct split {
 
 static int bin_of(const split *plane, const boxed_triangle *triangle)
 {
-    float centre = (along(triangle->bounds.least, plane->axis) + along(triangle->bounds.most, plane->axis)) / 2;
+    float centre =
+        (point_coordinate(triangle->bounds.least, plane->axis) + point_coordinate(triangle->bounds.most, plane->axis)) /
+        2;
     return (int)greater(lesser((centre - plane->least) * plane->bins_per_unit, BINS - 1), 0);
 }
 
@@ -86,8 +83,8 @@ static float cost_of(box3 bounds, uint32_t count)
 
 static void try_axis(triangle_range range, int axis, split *best)
 {
-    split plane = {.axis = axis, .least = along(range.bounds.least, axis)};
-    plane.bins_per_unit = BINS / greater(along(range.bounds.most, axis) - plane.least, 1e-20f);
+    split plane = {.axis = axis, .least = point_coordinate(range.bounds.least, axis)};
+    plane.bins_per_unit = BINS / greater(point_coordinate(range.bounds.most, axis) - plane.least, 1e-20f);
     box3 bounds[BINS], side = BOX_EMPTY;
     uint32_t counts[BINS] = {0}, count = 0;
     for (int bin = 0; bin < BINS; bin++)
@@ -159,7 +156,7 @@ static bool add_leaf(occluders *all, const triangle_soup *soup, triangle_range r
         uint32_t triangle = range.first[place < range.count ? place : range.count - 1].number;
         for (size_t corner = 0; corner < 3; corner++)
             for (int axis = 0; axis < 3; axis++)
-                leaf.corners[corner][axis][place] = along(soup_corner(soup, triangle, corner), axis);
+                leaf.corners[corner][axis][place] = point_coordinate(soup_corner(soup, triangle, corner), axis);
         if (soup->areas.count && !ARRAY_PUSH(all->areas, soup->areas.items[triangle]))
             return false;
     }
@@ -177,8 +174,8 @@ static bool add_node(occluders *all, const triangle_soup *soup, triangle_range r
     for (uint32_t i = 0; i < OCCLUDER_WIDTH; i++) {
         box3 bounds = i < count ? parts[i].bounds : BOX_EMPTY;
         for (int axis = 0; axis < 3; axis++) {
-            node.bounds[axis][0][i] = along(bounds.least, axis);
-            node.bounds[axis][1][i] = along(bounds.most, axis);
+            node.bounds[axis][0][i] = point_coordinate(bounds.least, axis);
+            node.bounds[axis][1][i] = point_coordinate(bounds.most, axis);
         }
     }
     for (uint32_t i = 0; i < count; i++) {

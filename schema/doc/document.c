@@ -12,7 +12,7 @@
 static bool skip_prefix(span *bytes, const char *prefix)
 {
     size_t size = strlen(prefix);
-    if (bytes->size < size || memcmp(bytes->bytes, prefix, size) != 0)
+    if (!span_starts_with(*bytes, prefix))
         return false;
     *bytes = (span){bytes->bytes + size, bytes->size - size};
     return true;

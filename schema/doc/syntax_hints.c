@@ -6,11 +6,6 @@
 
 static const char no_comments[] = "JSON has no comments, and those of YAML begin with '#'";
 
-static bool begins_with(span text, const char *start)
-{
-    return text.size >= strlen(start) && memcmp(text.bytes, start, strlen(start)) == 0;
-}
-
 static bool holds(span text, const char *part)
 {
     return memmem(text.bytes, text.size, part, strlen(part));
@@ -19,7 +14,7 @@ static bool holds(span text, const char *part)
 /* "//" alone may begin a path. */
 static bool begins_comment(span text)
 {
-    return begins_with(text, "// ") || begins_with(text, "//\"") || begins_with(text, "/*");
+    return span_starts_with(text, "// ") || span_starts_with(text, "//\"") || span_starts_with(text, "/*");
 }
 
 static bool holds_comment(span text)
@@ -68,7 +63,7 @@ static span next_line(span *rest)
     for (end = start; end < rest->size && rest->bytes[end] != '\n' && rest->bytes[end] != '\r';)
         end++;
     span line = {rest->bytes + start, end - start};
-    end += begins_with((span){rest->bytes + end, rest->size - end}, "\r\n") ? 2 : end < rest->size;
+    end += span_starts_with((span){rest->bytes + end, rest->size - end}, "\r\n") ? 2 : end < rest->size;
     *rest = (span){rest->bytes + end, rest->size - end};
     return line;
 }
@@ -76,17 +71,17 @@ static span next_line(span *rest)
 /* Returns the cause if this line is wrong wherever libyaml stopped, or else NULL. */
 static const char *foreign_line(span line)
 {
-    if (begins_with(line, "```"))
+    if (span_starts_with(line, "```"))
         return "this is a Markdown fence; remove it";
-    if (begins_with(line, "<<<<<<<"))
+    if (span_starts_with(line, "<<<<<<<"))
         return "this is the marker of a merge conflict; resolve it";
-    return begins_with(line, "//") || begins_with(line, "/*") ? no_comments : NULL;
+    return span_starts_with(line, "//") || span_starts_with(line, "/*") ? no_comments : NULL;
 }
 
 /* Such as "duration:2". */
 static bool lacks_space_after_colon(span line)
 {
-    size_t at = begins_with(line, "- ") ? 2 : 0, start = at;
+    size_t at = span_starts_with(line, "- ") ? 2 : 0, start = at;
     while (at < line.size && !strchr(" \t:\"'{[#", line.bytes[at]))
         at++;
     return at > start && at + 1 < line.size && line.bytes[at] == ':' && !strchr(" \t", line.bytes[at + 1]);
@@ -112,7 +107,7 @@ bool syntax_hints_explain(span text, source_place place, bool tabs_forbidden, re
     for (source_place here = {place.file, 1, 1}; here.line <= place.line; here.line++) {
         span line = next_line(&text);
         const char *cause = foreign_line(line);
-        if (here.line == place.line && tabs_forbidden && begins_with(line, "\t"))
+        if (here.line == place.line && tabs_forbidden && span_starts_with(line, "\t"))
             cause = "this line is indented with a tab; YAML needs spaces";
         if (cause)
             report_error(found, here, "%s", cause);

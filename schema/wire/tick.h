@@ -54,15 +54,6 @@ typedef struct reply_part {
 
 bool reply_part_read(span bytes, reply_part *part, error *err);
 
-/* Empties a buffer that is reused from tick to tick, and frees it if it is far larger than the `usual` size, so that a
- * flood does not keep its memory. */
-static inline void buffer_recycle(buffer *reused, size_t usual)
-{
-    if (reused->capacity > 4 * usual + (128 << 10))
-        buffer_free(reused);
-    buffer_clear(reused);
-}
-
 /* ---- The bytes of session.evaluate and session.navigate: one record in, and one out, for each query. ---- */
 
 typedef struct evaluation_query {

@@ -3,6 +3,7 @@
 #ifndef SCHEMA_WIRE_UPDATES_H
 #define SCHEMA_WIRE_UPDATES_H
 
+#include "core/base/key_conversion.h"
 #include "core/base/names.h"
 #include "core/base/terms.h"
 
@@ -28,11 +29,6 @@ typedef enum update_kind {
 typedef struct catalog_cursor {
     uint32_t names, nodes, layouts;
 } catalog_cursor;
-
-static inline bool key_type_is_text(key_type type)
-{
-    return type == KEY_NAME || type == KEY_STRING || type == KEY_CLASS;
-}
 
 /* Opens an update that is about an actor. */
 void update_put_head(buffer *out, update_kind kind, actor_ref actor);

@@ -66,7 +66,7 @@ static inline bool replace_floats(void *field, const raw_value *raw, size_t coun
 bool blackboard_store_other(agent_context *agent, key_index key, const raw_value *raw, const buffer *pool)
 {
     key_type type = blackboard_type(agent, key);
-    if (key_holds_text(type))
+    if (key_type_is_text(type))
         return store_text(agent, key, text_pool_read(pool, raw->words[0]));
     return type == KEY_FLOAT ? replace_floats(blackboard_field(agent, key), raw, 1)
                              : replace_floats(blackboard_field(agent, key), raw, 3);
@@ -75,7 +75,7 @@ bool blackboard_store_other(agent_context *agent, key_index key, const raw_value
 bool blackboard_store(agent_context *agent, key_index key, const key_value *value)
 {
     key_type type = blackboard_type(agent, key);
-    if (key_holds_text(type))
+    if (key_type_is_text(type))
         return store_text(agent, key, value->cleared ? span_of("") : value->text);
     raw_value raw;
     raw_from_value(&raw, type, value, NULL);

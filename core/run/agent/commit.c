@@ -4,8 +4,6 @@
 #include "core/run/agent/node_writes.h"
 #include "core/run/agent/search_cache.h"
 
-static const search_request no_request = {REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
-
 void agent_start_tree(agent_context *agent, node_index root, int64_t since)
 {
     for (attachment_index index = agent->nodes[root].first_service; index < agent->nodes[root].own_end; index++) {
@@ -86,7 +84,7 @@ static NOINLINE void settle_attachments(agent_context *agent, const search_outco
 
 static inline void drop_request(agent_state *state)
 {
-    state->pending = no_request;
+    state->pending = NO_REQUEST;
     state->limit = NO_NODE;
     state->flags &= (uint8_t) ~(AGENT_UNLIMITED | AGENT_CAUSED_LATENT);
 }
@@ -186,7 +184,7 @@ void agent_stop(agent_context *agent)
         attachment_deactivate(agent, (attachment_index)attachment);
     for (lane *each = agent->lanes + agent->program->lane_count; each-- > agent->lanes;) {
         if (each->state == LANE_RUNNING)
-            abort_task(agent, each, no_request, false);
+            abort_task(agent, each, NO_REQUEST, false);
         else if (each->state == LANE_AWAITED)
             agent_send_task_event(agent, agent->out, each->task, EVENT_FINISH, RESULT_ABORTED);
         each->state = LANE_IDLE;

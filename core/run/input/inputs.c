@@ -27,7 +27,7 @@ static bool check_value(const struct program *program, key_index key, const key_
     if (type == KEY_ENUM && (uint32_t)value->integer >= program->tree.layout.keys[key].values.count)
         return FAIL(err, ERROR_INVALID, "key %s has no value at position %d", info->name, value->integer);
     int most = type == KEY_STRING ? LIMIT_STRING_BYTES : LIMIT_NAME_BYTES;
-    if (key_holds_text(type) && value->text.size > (size_t)most)
+    if (key_type_is_text(type) && value->text.size > (size_t)most)
         return FAIL(err, ERROR_LIMIT, "the text for key %s has %zu bytes, over the limit of %d", info->name,
                     value->text.size, most);
     return true;
@@ -77,7 +77,7 @@ static bool write_in_round(sim *world, agent_address at, key_index key, const ke
                     sim_text(world, declared->name));
     key_value typed = *value;
     typed.type = declared->type;
-    if (key_holds_text(typed.type) && text_valid_length(typed.text.bytes, typed.text.size) != typed.text.size)
+    if (key_type_is_text(typed.type) && text_valid_length(typed.text.bytes, typed.text.size) != typed.text.size)
         return FAIL(err, ERROR_INVALID, "the text for key %s is not UTF-8", sim_text(world, declared->name));
     world->broken |= !service_writes_add(&world->service_writes, call, declared->name, &typed);
     return true;
@@ -108,7 +108,7 @@ bool sim_write_key(sim *world, actor_ref actor, name_id key, const key_value *va
     }
     agent_input *input = queue_write(world, at, key, type, by_driver, program);
     raw_from_value(&input->value, type, value, &world->input_texts);
-    if (key_holds_text(type) && !check_stored_text(world, input, err)) {
+    if (key_type_is_text(type) && !check_stored_text(world, input, err)) {
         input->kind = AGENT_INPUT_CANCELLED;
         return refuse_write(at, by_driver);
     }

@@ -6,6 +6,7 @@
 #include "core/run/agent/commit.h"
 #include "core/run/paths/walker_orders.h"
 #include "core/run/state/agent_table.h"
+#include "core/run/state/input_queue.h"
 #include "core/run/state/program_cache.h"
 #include "core/run/state/tag_cooldowns.h"
 
@@ -59,8 +60,7 @@ void agents_settle_inputs(sim *world, agent_address at, const struct program *to
     const struct program *from = program_at(world, at);
     /* The chain runs from the last input to the first, and cooldowns must be set in order. */
     for (agent_input *oldest = NULL;; oldest = NULL) {
-        for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
-             index = world->inputs.items[index].link) {
+        QUEUED_EACH (index, world, at.chunk) {
             agent_input *input = &world->inputs.items[index];
             if (must_settle(input, at, to))
                 oldest = input;

@@ -1,6 +1,7 @@
 #include "core/run/lifecycle/arrivals.h"
 
 #include "core/groups/contention.h"
+#include "core/run/state/input_queue.h"
 
 /* Returns whether the handle still stands in for a missing actor. `field` need not be aligned. */
 static bool settle_handle(sim *world, void *field, actor_ref *handle)
@@ -51,8 +52,7 @@ static void settle_agent(sim *world, agent_address at)
 static void settle_writes(sim *world)
 {
     ARRAY_EACH (each, world->ordered)
-        for (uint32_t index = (*each)->last_input, left = (*each)->input_count; left--;
-             index = world->inputs.items[index].link)
+        QUEUED_EACH (index, world, *each)
             if (world->inputs.items[index].kind == AGENT_INPUT_KEY && world->inputs.items[index].detail == KEY_ACTOR)
                 settle_key(world, &world->inputs.items[index].value);
     ARRAY_EACH (own, world->shared->table.groups)

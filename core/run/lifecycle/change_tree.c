@@ -4,6 +4,7 @@
 #include "core/run/lifecycle/agents.h"
 #include "core/run/lifecycle/migration.h"
 #include "core/run/state/agent_table.h"
+#include "core/run/state/input_queue.h"
 #include "core/run/state/program_cache.h"
 
 static bool compact_states(const sim *world, struct chunk *chunk)
@@ -49,15 +50,14 @@ static bool install(sim *world, agent_address at, uint32_t number, const agent_s
 /* A queued write holds a position among the old values. */
 static void carry_enum_writes(sim *world, agent_address at, const struct program *from, const struct program *to)
 {
-    for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
-         index = world->inputs.items[index].link) {
+    QUEUED_EACH (index, world, at.chunk) {
         agent_input *input = &world->inputs.items[index];
         if (input->row != at.row || input->kind != AGENT_INPUT_KEY || input->detail != KEY_ENUM)
             continue;
         uint32_t *position = &input->value.words[0];
         span word = span_of(from->tree.layout.keys[program_use(from, input->name)->key].values.items[*position]);
         key_index key = program_use(to, input->name)->key;
-        if (key == KEY_NONE || !key_schema_find_enum(to, key, word, position))
+        if (key == KEY_NONE || !enum_find_word(to->tree.layout.keys[key].values, word, position))
             input->kind = AGENT_INPUT_CANCELLED;
     }
 }

@@ -4,14 +4,6 @@
 #include "core/run/lifecycle/migration.h"
 #include "core/run/sandbox.h"
 
-static bool has_word(const key_def *key, const char *word)
-{
-    for (uint32_t i = 0; i < key->values.count; i++)
-        if (strcmp(key->values.items[i], word) == 0)
-            return true;
-    return false;
-}
-
 static bool key_may_lose_values(const tree_def *from, const tree_def *to, span name)
 {
     key_index old_index = tree_find_key(from, name), new_index = tree_find_key(to, name);
@@ -20,7 +12,7 @@ static bool key_may_lose_values(const tree_def *from, const tree_def *to, span n
     const key_def *old = &from->keys[old_index], *edited = &to->keys[new_index];
     bool may = old->type != edited->type;
     for (uint32_t i = 0; !may && i < old->values.count; i++)
-        may = !has_word(edited, old->values.items[i]);
+        may = !enum_find_word(edited->values, span_of(old->values.items[i]), &(uint32_t){0});
     return may;
 }
 
@@ -83,7 +75,7 @@ static bool is_held(const sim *world, const catalog_key *key, const key_value *v
 {
     if (value->cleared || (key->type == KEY_ACTOR && !actor_is_live(&world->actors, value->actor)))
         return false;
-    if (key_holds_text(key->type))
+    if (key_type_is_text(key->type))
         return value->text.size && (key->initial.cleared || !text_equal(value->text, key->initial.text));
     if (key->type == KEY_ACTOR)
         return true;

@@ -73,7 +73,7 @@ static bool convert_key(const copier *run, key_index source, key_index target, b
     if (!program_convert_value(run->to, target, &value))
         return false;
     /* A text that is in the pool already stays where it is. */
-    if (!key_holds_text(old->type) || !key_holds_text(value.type))
+    if (!key_type_is_text(old->type) || !key_type_is_text(value.type))
         raw_from_value(&raw, value.type, &value, pool);
     memcpy(state_at(run->next, run->to->keys[target].offset), &raw, key_bytes(value.type));
     return true;

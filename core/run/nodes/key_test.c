@@ -26,7 +26,7 @@ bool key_test_holds(const agent_context *agent, const key_test *test)
     key_op op = test->op;
     if (op == OP_IS_SET || op == OP_IS_NOT_SET)
         return blackboard_is_set_at(agent, test->type, test->offset) == (op == OP_IS_SET);
-    if (key_holds_text(test->type))
+    if (key_type_is_text(test->type))
         return test_text(agent, test);
     if (test->type == KEY_FLOAT) {
         float value = *(const float *)field, wanted = given->cleared ? 0 : given->real;

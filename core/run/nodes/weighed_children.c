@@ -30,10 +30,8 @@ void weighed_prepare(node_setup *setup)
     for (node_index child = composite->index + 1; child < composite->end; child = program->nodes[child].end)
         count++;
     ASSERT(count <= LIMIT_WEIGHED_CHILDREN);
-    weighed_children *children =
-        arena_alloc(&setup->program->tree.storage, 1, sizeof *children + count * sizeof(weighed_child));
+    weighed_children *children = setup_allocate(setup, 1, sizeof *children + count * sizeof(weighed_child));
     composite->params = children;
-    setup->failed |= !children;
     if (children && node_find_param(setup->def, "switch_margin"))
         children->switch_margin = node_param(setup->def, "switch_margin")->number;
     for (node_index child = composite->index + 1; children && child < composite->end;

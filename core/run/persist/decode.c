@@ -59,7 +59,7 @@ static span enum_word(const schema_key *key, int32_t position)
 static key_value take_value(const decoder *run, const schema_key *key)
 {
     key_value value = {.type = key->type};
-    if (key_holds_text(key->type)) {
+    if (key_type_is_text(key->type)) {
         value.text = reader_span(run->in);
         require(run, value.text.size <= LIMIT_STRING_BYTES &&
                          text_valid_length(value.text.bytes, value.text.size) == value.text.size);
@@ -299,7 +299,6 @@ static bool decode_once(const decoding *how, reader *in, agent_state *state, boo
 {
     decoder run = {how, how->program, in, state, !afresh};
     state_init(state, how->program, &how->world->actors, how->actor, how->pool);
-    search_request no_request = state->pending;
     take_header(&run);
     ARRAY_EACH (key, how->keys->keys)
         take_key(&run, key);
@@ -311,7 +310,7 @@ static bool decode_once(const decoding *how, reader *in, agent_state *state, boo
     take_entries(&run);
     if (!afresh)
         return run.fits && !in->failed && state_make_consistent(state, how->program);
-    state->pending = no_request;
+    state->pending = NO_REQUEST;
     state->limit = NO_NODE;
     state->flags = flags_afresh(state->flags);
     return false;

@@ -31,7 +31,7 @@ static void put_actor(const actor_table *by_id, actor_ref owner, actor_ref actor
 void key_encode(key_type type, const void *field, const buffer *pool, const actor_table *by_id, actor_ref owner,
                 buffer *out)
 {
-    if (key_holds_text(type)) {
+    if (key_type_is_text(type)) {
         buffer_put_span(out, text_pool_read(pool, *(const uint32_t *)field));
     } else if (type == KEY_ACTOR) {
         put_actor(by_id, owner, *(const actor_ref *)field, out);

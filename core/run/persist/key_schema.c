@@ -70,15 +70,6 @@ static void key_schema_bind(key_schema *decoded, const struct program *program)
     }
 }
 
-bool key_schema_find_enum(const struct program *program, key_index key, span word, uint32_t *position)
-{
-    text_list values = program->tree.layout.keys[key].values;
-    for (*position = 0; *position < values.count; ++*position)
-        if (text_equal(span_of(values.items[*position]), word))
-            return true;
-    return false;
-}
-
 uint32_t key_schema_find_program(sim *world, key_schema *decoded, error *err)
 {
     name_id top = catalog_name(&world->known, decoded->tree, err);

@@ -21,8 +21,6 @@ typedef struct key_schema {
 void key_schema_encode(const struct program *program, buffer *out);
 /* The key schema points into the bytes. */
 bool key_schema_decode(reader *in, key_schema *decoded, error *err);
-/* False if the key has no such value, or is no enum. */
-bool key_schema_find_enum(const struct program *program, key_index key, span word, uint32_t *position);
 /* The world's program for it, to which it is then bound; 0 on failure. */
 uint32_t key_schema_find_program(sim *world, key_schema *decoded, error *err);
 void key_schema_free(key_schema *decoded);

@@ -36,7 +36,7 @@ static uint64_t add_agent(const sim *world, uint64_t hash, agent_address at)
         key_value value = raw_to_value(key->type, raw_of_key(state, key), &at.chunk->text_pool);
         if (value.cleared)
             hash = hash_add(hash, 0);
-        else if (key_holds_text(key->type))
+        else if (key_type_is_text(key->type))
             hash = hash_add_span(hash, value.text);
         else
             hash = add_bytes(hash, state_at(state, key->offset), key_bytes(key->type));

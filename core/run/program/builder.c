@@ -22,13 +22,6 @@ struct builder {
     uint64_t *polled, *services, *noticed;
 };
 
-static void *allocate(struct builder *builder, size_t count, size_t size)
-{
-    void *memory = arena_alloc(&builder->program->tree.storage, count, size);
-    builder->setup.failed |= !memory;
-    return memory;
-}
-
 static uint32_t count_named_fields(const node_label *labels, uint32_t count)
 {
     uint32_t named = 0;
@@ -52,17 +45,19 @@ static bool allocate_arrays(struct builder *builder)
         use_count *= 2;
     program->use_mask = use_count - 1;
 
-    program->nodes = builder->nodes = allocate(builder, program->node_count, sizeof(program_node));
+    program->nodes = builder->nodes = setup_allocate(&builder->setup, program->node_count, sizeof(program_node));
     program->attachments = builder->attachments =
-        allocate(builder, program->attachment_count, sizeof(struct attachment));
-    program->keys = builder->keys = allocate(builder, program->key_count, sizeof(program_key));
-    program->uses = builder->setup.uses = allocate(builder, use_count, sizeof(name_use));
-    program->tags = builder->tags = allocate(builder, most_fields, sizeof(named_field));
-    program->conditions = builder->setup.conditions = allocate(builder, most_fields, sizeof(named_field));
-    program->stateful_nodes = builder->stateful_nodes = allocate(builder, program->node_count, sizeof(node_index));
-    program->polled = builder->polled = allocate(builder, program->attachment_words, sizeof(uint64_t));
-    program->services = builder->services = allocate(builder, program->attachment_words, sizeof(uint64_t));
-    program->noticed = builder->noticed = allocate(builder, program->attachment_words, sizeof(uint64_t));
+        setup_allocate(&builder->setup, program->attachment_count, sizeof(struct attachment));
+    program->keys = builder->keys = setup_allocate(&builder->setup, program->key_count, sizeof(program_key));
+    program->uses = builder->setup.uses = setup_allocate(&builder->setup, use_count, sizeof(name_use));
+    program->tags = builder->tags = setup_allocate(&builder->setup, most_fields, sizeof(named_field));
+    program->conditions = builder->setup.conditions = setup_allocate(&builder->setup, most_fields, sizeof(named_field));
+    program->stateful_nodes = builder->stateful_nodes =
+        setup_allocate(&builder->setup, program->node_count, sizeof(node_index));
+    program->polled = builder->polled = setup_allocate(&builder->setup, program->attachment_words, sizeof(uint64_t));
+    program->services = builder->services =
+        setup_allocate(&builder->setup, program->attachment_words, sizeof(uint64_t));
+    program->noticed = builder->noticed = setup_allocate(&builder->setup, program->attachment_words, sizeof(uint64_t));
     for (uint32_t i = 0; builder->setup.uses && i < use_count; i++)
         builder->setup.uses[i] =
             (name_use){.key = KEY_NONE, .written_type = KEY_TYPE_COUNT, .private_type = KEY_TYPE_COUNT};
@@ -253,7 +248,7 @@ static void prepare_attachments(struct builder *builder)
 static void list_observing_nodes(struct builder *builder)
 {
     struct program *program = builder->program;
-    node_index *list = allocate(builder, program->node_count, sizeof *list);
+    node_index *list = setup_allocate(&builder->setup, program->node_count, sizeof *list);
     for (node_index i = 0; list && i < program->node_count; i++)
         if (!builder->nodes[i].is_task && builder->nodes[i].composite->update)
             list[program->observing_count++] = i;
@@ -263,7 +258,7 @@ static void list_observing_nodes(struct builder *builder)
 static void list_holders(struct builder *builder)
 {
     struct program *program = builder->program;
-    attachment_index *list = allocate(builder, program->attachment_count, sizeof *list);
+    attachment_index *list = setup_allocate(&builder->setup, program->attachment_count, sizeof *list);
     for (attachment_index i = 0; list && i < program->attachment_count; i++)
         if (builder->attachments[i].behaviour->held)
             list[program->holder_count++] = i;
@@ -281,7 +276,7 @@ static void list_key_observers(struct builder *builder)
         total += key->end_observer;
         key->end_observer = key->first_observer;
     }
-    attachment_index *observers = allocate(builder, total, sizeof *observers);
+    attachment_index *observers = setup_allocate(&builder->setup, total, sizeof *observers);
     builder->program->key_observers = observers;
     if (!observers)
         return;

@@ -71,7 +71,7 @@ void *setup_allocate(node_setup *setup, size_t count, size_t size)
     return memory;
 }
 
-actor_filter *setup_read_filter(node_setup *setup, const node_def *def)
+const actor_filter *setup_index_actors(node_setup *setup, const node_def *def)
 {
     actor_filter *filter = setup_allocate(setup, 1, sizeof *filter);
     if (!filter)
@@ -84,17 +84,8 @@ actor_filter *setup_read_filter(node_setup *setup, const node_def *def)
     filter->id = filter->class_name;
     for (uint32_t i = 0; i < filter->tags.count; i++)
         filter->id = hash_add_span(filter->id, span_of(filter->tags.items[i]));
-    return filter;
-}
-
-const actor_filter *setup_index_actors(node_setup *setup, const node_def *def)
-{
-    actor_filter *filter = setup_read_filter(setup, def);
-    if (filter) {
-        filter->next = setup->program->filters;
-        setup->program->filters = filter;
-    }
-    return filter;
+    filter->next = setup->program->filters;
+    return setup->program->filters = filter;
 }
 
 const sense_def *setup_add_sense(node_setup *setup, sense_def def)

@@ -43,9 +43,8 @@ uint32_t setup_cooldown_offset(const node_setup *setup);
 name_id setup_folded_name(node_setup *setup, name_target target);
 /* Zeroed memory that lasts as long as the program. NULL if there is none, which fails the setup. */
 void *setup_allocate(node_setup *setup, size_t count, size_t size);
-/* The `tags` and `class` of the node or of one of its parts, as far as it has them. NULL as above. */
-actor_filter *setup_read_filter(node_setup *setup, const node_def *def);
-/* The same, and has the spatial index keep the actors that pass. */
+/* Makes a filter of the `tags` and `class` of the node or of one of its parts, as far as it has them, and has the
+ * spatial index keep the actors that pass. NULL as above. */
 const actor_filter *setup_index_actors(node_setup *setup, const node_def *def);
 /* Lists the service among the program's senses, and gives it a memory. NULL as above. */
 const sense_def *setup_add_sense(node_setup *setup, sense_def def);

@@ -176,11 +176,6 @@ static inline bool program_convert_value(const struct program *program, key_inde
     return key_value_convert(value, wanted->type, wanted->values.items, wanted->values.count);
 }
 
-static inline bool key_holds_text(key_type type)
-{
-    return type == KEY_NAME || type == KEY_STRING || type == KEY_CLASS;
-}
-
 /* In an agent's state, where a text is an offset into pooled memory. */
 static inline uint32_t key_bytes(key_type type)
 {

@@ -24,6 +24,8 @@ typedef struct search_request {
     attachment_index cause; /* The outermost decorator that made it, or NO_ATTACHMENT. */
 } search_request;
 
+#define NO_REQUEST ((search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT})
+
 /* These too. */
 enum agent_flag {
     AGENT_NO_CONTROLLER = 1 << 0,

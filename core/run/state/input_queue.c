@@ -4,8 +4,7 @@ bool queue_list(const sim *world, agent_address at, input_list *list)
 {
     if (!ARRAY_RESERVE(*list, at.chunk->input_count))
         return false;
-    for (uint32_t index = at.chunk->last_input, left = at.chunk->input_count; left--;
-         index = world->inputs.items[index].link) {
+    QUEUED_EACH (index, world, at.chunk) {
         const agent_input *input = &world->inputs.items[index];
         if (input->row == at.row && input->kind != AGENT_INPUT_CANCELLED &&
             (input->kind != AGENT_INPUT_KEY ||

@@ -6,6 +6,11 @@
 
 enum { INPUTS_PER_RUN = 32, RUNS_FETCHED_AHEAD = 4 };
 
+/* Runs its body with `index` at the place of each queued input of the chunk, the newest first. */
+#define QUEUED_EACH(index, world, chunk)                                                                               \
+    for (uint32_t index = (chunk)->last_input, left_##index = (chunk)->input_count; left_##index--;                    \
+         (index) = (world)->inputs.items[index].link)
+
 static inline bool queue_reserve(sim *world)
 {
     return ARRAY_RESERVE(world->inputs, (size_t)world->inputs.count + INPUTS_PER_RUN);

@@ -12,7 +12,7 @@ raw_value raw_of_key(const agent_state *state, const program_key *key)
 key_value raw_to_value(key_type type, raw_value raw, const buffer *pool)
 {
     key_value value = {.type = type, .text = {"", 0}};
-    if (key_holds_text(type))
+    if (key_type_is_text(type))
         value.text = text_pool_read(pool, raw.words[0]);
     else
         memcpy(&value.vector, &raw, sizeof raw);
@@ -24,7 +24,7 @@ key_value raw_to_value(key_type type, raw_value raw, const buffer *pool)
 
 key_value key_value_read(reader *in, key_type type)
 {
-    if (key_holds_text(type)) {
+    if (key_type_is_text(type)) {
         span text = reader_span(in);
         in->failed |= text.size > LIMIT_STRING_BYTES || text_valid_length(text.bytes, text.size) != text.size;
         return (key_value){.type = type, .text = text};
@@ -59,7 +59,7 @@ void state_init(agent_state *state, const struct program *program, const actor_t
     memset(state, 0, program->state_bytes);
     state->actor = actor;
     state->current = state->subtree_root = state->limit = NO_NODE;
-    state->pending = (search_request){REQUEST_NONE, RESULT_NONE, NO_NODE, NO_ATTACHMENT};
+    state->pending = NO_REQUEST;
     state->flags = AGENT_UNSTARTED;
     for (key_index key = KEY_SELF + 1; key < program->key_count; key++)
         state_init_key(state, program, key, actors, pool);

@@ -27,7 +27,7 @@ static inline void raw_from_value(raw_value *raw, key_type type, const key_value
     *raw = (raw_value){0};
     if (value->cleared)
         raw->words[0] = type == KEY_VECTOR || type == KEY_ROTATOR ? UNSET_VECTOR_BITS : 0;
-    else if (key_holds_text(type))
+    else if (key_type_is_text(type))
         raw->words[0] = text_pool_store(pool, value->text);
     else if (type == KEY_BOOL)
         raw->words[0] = value->integer != 0;

@@ -47,7 +47,7 @@ void service_writes_encode(const service_writes *writes, buffer *out)
         buffer_put(out, &write->call, sizeof write->call);
         buffer_put_u32(out, write->key);
         buffer_put_u8(out, (uint8_t)write->type);
-        if (key_holds_text(write->type))
+        if (key_type_is_text(write->type))
             buffer_put_span(out, text_pool_read(&writes->texts, write->value.words[0]));
         else
             buffer_put(out, &write->value, key_bytes(write->type));

@@ -19,7 +19,7 @@ void text_pool_copy_state(agent_state *state, const struct program *program, con
     state->dormant = text_pool_store(to, text_pool_read(from, state->dormant));
     for (const program_key *key = program->keys; key < program->keys + program->key_count; key++) {
         uint32_t *offset = state_at(state, key->offset);
-        if (key_holds_text(key->type))
+        if (key_type_is_text(key->type))
             *offset = text_pool_store(to, text_pool_read(from, *offset));
     }
 }
