@@ -305,8 +305,6 @@ void sim_read_blackboard(const sim *world, actor_ref actor, const blackboard_lis
 /* Each combination of a top tree and dynamic subtrees that agents have. */
 typedef void program_visitor(void *context, const char *tree, const struct subtree_binding *bindings, uint32_t count);
 void sim_each_program_in_use(const sim *world, program_visitor *visit, void *context);
-/* Of an actor without an agent, only the tag cooldowns. */
-bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err);
 
 typedef struct sim_cooldown {
     uint64_t actor_id;

@@ -23,7 +23,7 @@ void tree_reader_out_of_memory(tree_reader *in);
 /* The place, with the tree's own copy of the file's name. */
 source_place tree_reader_place(const tree_reader *in, source_place place);
 
-/* Like the getters of document.h, but the results belong to the tree. */
+/* Like those of getters.h, but the results belong to the tree. */
 void read_name(tree_reader *in, const doc_value *value, const char **out);
 void read_names(tree_reader *in, const doc_value *value, text_list *out);
 void read_value(tree_reader *in, const doc_value *value, const key_def *key, key_value *out);

@@ -1,6 +1,7 @@
 /* Tick bytes. The input is cut into batches at each "tick", and each is applied to a small world, whose replies a
  * client's copy must be able to follow. The same bytes are also read as a page and as updates. */
 #include "core/base/hash.h"
+#include "core/run/agent_export.h"
 #include "daemon/session/pending_reply.h"
 #include "libclient/mirror/mirror.h"
 #include "schema/doc/tree_reader.h"
@@ -90,7 +91,9 @@ static void close_stage(stage *play)
 static void seed_with_moved_agent(const stage *play, actor_ref actor)
 {
     buffer seed = {0}, state = {0};
-    if (!sim_export_agent(play->router.simulation, actor, &state, NULL))
+    sim_actor body;
+    if (!sim_get_actor(play->router.simulation, actor, &body, NULL) ||
+        !sim_export_id(play->router.simulation, body.id, &state, NULL))
         abort();
     input_put(&seed, (input_record){.kind = INPUT_REMOVE_AGENT, .actor = actor}, (span){0});
     input_put(&seed, (input_record){.kind = INPUT_IMPORT_AGENT, .actor = actor}, buffer_span(&state));

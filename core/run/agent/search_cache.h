@@ -90,7 +90,7 @@ static ALWAYS_INLINE cache_offset *search_cache_find(const search_cache *cache, 
     }
 }
 
-/* ---- routes.c: searches that walk the tree. They start from the state as it is. ---- */
+/* ---- search_cache.c: searches that walk the tree. They start from the state as it is. ---- */
 
 const search_outcome *search_uncached(agent_context *agent);
 const search_outcome *search_cache_add(agent_context *agent, cache_offset *entry);

@@ -90,9 +90,3 @@ bool sim_export_id(const sim *world, uint64_t actor_id, buffer *state, error *er
 {
     return sim_export_copy(world, world, actor_id, state, err);
 }
-
-bool sim_export_agent(sim *world, actor_ref actor, buffer *state, error *err)
-{
-    return actors_check(&world->actors, actor, err) &&
-           sim_export_id(world, world->actors.bodies[actor.slot].id, state, err);
-}

@@ -1,4 +1,5 @@
-/* One worker's memory for routes (routes.h). It never grows in a search: once full, it is emptied now and then. */
+/* One worker's memory for routes (agent/search_cache.h). It never grows in a search: once full, it is emptied now and
+ * then. */
 #ifndef CORE_RUN_STATE_SEARCH_CACHE_MEMORY_H
 #define CORE_RUN_STATE_SEARCH_CACHE_MEMORY_H
 

@@ -1,4 +1,5 @@
 /* Agents that move between programs and worlds: reloads, dynamic subtrees, export and import. */
+#include "core/run/agent_export.h"
 #include "tests/core/run/sim_fixture.h"
 
 #define TREE(keys, children)                                                                                           \
@@ -131,7 +132,7 @@ static void an_exported_agent_goes_on_in_another_world(void)
     REQUIRE(sim_set_cooldown(from->world, npc, name(from, "Bite"), 500000, false, NULL));
     stage_run(from);
     buffer state = {0};
-    REQUIRE(sim_export_agent(from->world, npc, &state, NULL));
+    REQUIRE(sim_export_id(from->world, npc.slot + 1, &state, NULL));
     suite_defer(free, state.bytes);
 
     stage_wait(to, 70);
@@ -186,7 +187,7 @@ static void an_import_that_starts_afresh_counts_the_ticks_without_a_visit(void)
         stage_tick(from);
     stage_run(from);
     buffer state = {0};
-    REQUIRE(sim_export_agent(from->world, npc, &state, NULL));
+    REQUIRE(sim_export_id(from->world, npc.slot + 1, &state, NULL));
     suite_defer(free, state.bytes);
     REQUIRE(sim_import_agent(to->world, stage_spawn(to, NULL), buffer_span(&state), 1, NULL));
     CHECK_CONTAINS(stage_tick(to), "start Rest");

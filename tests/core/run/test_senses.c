@@ -1,4 +1,5 @@
 /* The spatial index and `sense`, against plain versions of B92 to B95. */
+#include "core/run/agent_export.h"
 #include "core/run/senses.h"
 #include "core/run/spatial/point_tree.h"
 #include "tests/core/run/level_stage.h"
@@ -348,7 +349,7 @@ static void a_memory_travels_with_its_agent(void)
     CHECK(sim_report_damage(from->world, self, weak, 5, NULL) && sim_report_damage(from->world, self, strong, 9, NULL));
     stage_run(from);
     buffer state = {0};
-    CHECK(sim_export_agent(from->world, self, &state, NULL));
+    CHECK(sim_export_id(from->world, self.slot + 1, &state, NULL));
     CHECK(sim_import_agent(to->world, stage_spawn(to, NULL), buffer_span(&state), 0, NULL));
     buffer_free(&state);
     stage_spawn(to, NULL);
