@@ -1,119 +1,11 @@
-/* Single walkers and the awkward cases (B99 to B102), as a game sees them. The level is scenarios/keep.obj. */
-#include "tests/support/game.h"
+/* Single walkers and the awkward cases (B99 to B101), as a game sees them. */
+#include "tests/motion/scene.h"
 #include "tests/support/overlap.h"
 
 #include <math.h>
 #include <signal.h>
 
-enum { MOST_ACTORS = 128 };
-#define DT 0.05
-#define SPEED 3.0F
-#define LEVELS "tests/motion/scenarios/"
-
-typedef struct body {
-    copse_actor actor;
-    copse_vec3 position, velocity, facing;
-    copse_result result; /* Of its last move_to or face. */
-    copse_move_failure failure;
-    uint32_t links_entered, links_left;
-} body;
-
-typedef struct scene {
-    game playing;
-    copse_world *world;
-    body bodies[MOST_ACTORS]; /* By slot. */
-    uint32_t count;
-} scene;
-
-static const char *const MESHES[] = {"keep"};
-static const copse_world_def WORLD = {.unit = COPSE_UNIT_M,
-                                      .navs = {MESHES, 1},
-                                      .events = 1 << COPSE_EVENT_FINISH | 1 << COPSE_EVENT_LINK_ENTERED |
-                                                1 << COPSE_EVENT_LINK_LEFT | COPSE_SUBSCRIBE_BUILT_IN_TASKS};
-
-static void push_level(const scene *play, const char *level)
-{
-    const char *mesh = scratch_file("level.nav", "");
-    CHECK_INT(shell("copse nav bake %s -o %s", level, mesh).status, 0);
-    REQUIRE(copse_push_nav_file(play->playing.client, "keep", mesh) == COPSE_OK);
-}
-
-/* The tree `t` is that one task, with the keys Goal and Other. */
-static void begin_with(scene *play, game connected, const char *task)
-{
-    *play = (scene){.playing = connected};
-    push_level(play, LEVELS "keep.obj --settings " LEVELS "keep.yaml");
-    must_push(play->playing.client,
-              formatted("{tree: t, unit: m, blackboard: {Goal: vector, Other: actor, Way: rotator},"
-                        " root: {type: sequence, children: [%s]}}",
-                        task));
-    play->world = play->playing.world = attach(play->playing.client, WORLD);
-}
-
-static void begin(scene *play, const char *task)
-{
-    test_daemon *daemon = daemon_start(NULL);
-    begin_with(play, (game){.daemon = daemon, .client = daemon_connect(daemon, "game")}, task);
-}
-
 #define WALK "{type: move_to, key: Goal}"
-
-static void set_motion(const scene *play, const body *self, copse_motion motion, uint32_t pace)
-{
-    copse_motion_def def = {.size = sizeof def, .motion = motion, .speed = SPEED, .pace = pace};
-    MUST(play->world, copse_set_motion(play->world, self->actor, &def));
-}
-
-static body *add_body(scene *play, copse_vec3 position, copse_motion motion)
-{
-    body *self = &play->bodies[play->count++];
-    copse_actor_def def = {.size = sizeof def, .id = play->count, .position = position, .forward = {1, 0, 0}};
-    self->position = position;
-    MUST(play->world, copse_add_actor(play->world, &def, &self->actor));
-    set_motion(play, self, motion, 0);
-    return self;
-}
-
-static body *send(const scene *play, body *self, copse_vec3 goal)
-{
-    copse_agent_def def = {.size = sizeof def, .tree = name(play->world, "t"), .once = true};
-    MUST(play->world, copse_add_agent(play->world, self->actor, &def));
-    MUST(play->world, copse_set_vector(play->world, self->actor, name(play->world, "Goal"), goal));
-    return self;
-}
-
-static body *add_walker(scene *play, copse_vec3 position, copse_vec3 goal)
-{
-    return send(play, add_body(play, position, COPSE_MOTION_COPSE), goal);
-}
-
-static void step(scene *play, double dt)
-{
-    MUST(play->world, copse_tick(play->world, dt));
-    copse_pose_arrays poses = {.size = sizeof poses,
-                               .count = play->count,
-                               .only_changed = true,
-                               .positions = {&play->bodies->position.x, sizeof(body)},
-                               .velocities = {&play->bodies->velocity.x, sizeof(body)},
-                               .facings = {&play->bodies->facing.x, sizeof(body)}};
-    MUST(play->world, copse_get_poses(play->world, &poses));
-    copse_event_list events = copse_events(play->world);
-    for (const copse_event *event = events.items; event < events.items + events.count; event++) {
-        body *self = &play->bodies[event->actor.slot];
-        self->links_entered += event->kind == COPSE_EVENT_LINK_ENTERED;
-        self->links_left += event->kind == COPSE_EVENT_LINK_LEFT;
-        if (event->kind == COPSE_EVENT_FINISH) {
-            self->result = (copse_result)event->result;
-            self->failure = copse_why_move_failed(event);
-        }
-    }
-}
-
-static void play_for(scene *play, double seconds)
-{
-    for (long i = lround(seconds / DT); i > 0; i--)
-        step(play, DT);
-}
 
 static float flat_distance(copse_vec3 a, copse_vec3 b)
 {
@@ -188,8 +80,10 @@ static void a_steered_actor_moves_only_if_the_game_obeys(void)
 {
     scene play;
     begin(&play, "{type: move_to, key: Goal, stuck_after: 2}");
-    body *obeying = send(&play, add_body(&play, (copse_vec3){-3, -8, 0}, COPSE_MOTION_STEER), (copse_vec3){8, -8, 0});
-    const body *held = send(&play, add_body(&play, (copse_vec3){10, 5, 0}, COPSE_MOTION_STEER), (copse_vec3){14, 5, 0});
+    body *obeying =
+        send_to(&play, add_body(&play, (copse_vec3){-3, -8, 0}, COPSE_MOTION_STEER), (copse_vec3){8, -8, 0});
+    const body *held =
+        send_to(&play, add_body(&play, (copse_vec3){10, 5, 0}, COPSE_MOTION_STEER), (copse_vec3){14, 5, 0});
     for (int i = 0; i < 160; i++) {
         step(&play, DT);
         CHECK(i != 20 || (held->velocity.x > SPEED - 0.01F && !held->result));
@@ -291,7 +185,7 @@ static void steered_actors_spread_out_and_bear_teleports_and_long_ticks(void)
             close_pairs += flat_distance(play.bodies[i].position, play.bodies[j].position) < 0.6F;
     CHECK_INT(close_pairs, 0);
     const copse_vec3 goal = {-10, -8, 0};
-    body *moved = send(&play, &play.bodies[0], goal), *lost = send(&play, &play.bodies[1], goal);
+    body *moved = send_to(&play, &play.bodies[0], goal), *lost = send_to(&play, &play.bodies[1], goal);
     obey_for(&play, 0.5, DT);
     moved->position = (copse_vec3){10, -8, 0};
     lost->position = (copse_vec3){500, 500, 0};
@@ -509,7 +403,7 @@ static void poses_over_tcp_are_the_local_ones_whether_read_whole_or_as_changes(v
     for (scene *play = both; play < both + 2; play++) {
         for (int i = 0; i < WALKERS; i++)
             add_walker(play, (copse_vec3){8, 2 + (float)i, 0}, (copse_vec3){13, 7 - (float)i, 0});
-        send(play, add_body(play, (copse_vec3){13, -5, 0}, COPSE_MOTION_STEER), (copse_vec3){8, -5, 0});
+        send_to(play, add_body(play, (copse_vec3){13, -5, 0}, COPSE_MOTION_STEER), (copse_vec3){8, -5, 0});
     }
     uint32_t wrong = 0;
     for (int tick = 0; tick < 120; tick++) {
@@ -535,37 +429,7 @@ static void poses_over_tcp_are_the_local_ones_whether_read_whole_or_as_changes(v
     CHECK_INT(copse_changed_slots(remote->world).count, 0);
 }
 
-/* ---- Facing ---- */
-
-static void face_turns_at_the_turn_rate_or_tells_the_game_the_way(void)
-{
-    scene play;
-    begin(&play, "{type: face, key: Goal, precision: 1}");
-    const body *turned = add_walker(&play, (copse_vec3){10, 0, 0}, (copse_vec3){0, 0, 9});
-    const body *told = send(&play, add_body(&play, (copse_vec3){10, 5, 0}, COPSE_MOTION_GAME), (copse_vec3){10, 9, 0});
-    play_for(&play, 0.25);
-    CHECK(fabsf(turned->facing.x) < 0.01F && !turned->result);
-    play_for(&play, 0.35);
-    CHECK(turned->facing.x < -0.999F && turned->result == COPSE_SUCCESS);
-    CHECK(told->facing.y == 1 && !told->result);
-    MUST(play.world, copse_set_forward(play.world, told->actor, told->facing));
-    step(&play, DT);
-    CHECK_INT(told->result, COPSE_SUCCESS);
-}
-
-static void the_service_faces_an_actor_or_a_rotator_while_it_walks(void)
-{
-    scene play;
-    begin(&play, "{type: move_to, key: Goal, services: [{type: face, key: Way}, {type: face, key: Other}]}");
-    const body *self = add_walker(&play, (copse_vec3){10, -8, 0}, (copse_vec3){10, 8, 0});
-    const body *other = add_body(&play, (copse_vec3){10, -9.5F, 0}, COPSE_MOTION_GAME);
-    MUST(play.world, copse_set_vector(play.world, self->actor, name(play.world, "Way"), (copse_vec3){0, 180, 0}));
-    play_for(&play, 1);
-    CHECK(self->velocity.y > 2 && self->facing.x < -0.99F);
-    MUST(play.world, copse_set_actor(play.world, self->actor, name(play.world, "Other"), other->actor));
-    play_for(&play, 1);
-    CHECK(self->velocity.y > 2 && self->facing.y < -0.99F);
-}
+/* ---- Refusals and tools ---- */
 
 static void bad_settings_and_strides_are_refused(void)
 {
@@ -610,6 +474,5 @@ TEST_MAIN(TEST(a_walker_takes_the_tasks_speed_faces_its_way_and_then_costs_nothi
           TEST(a_slow_pace_makes_an_agent_look_less_often), TEST(an_exported_walker_keeps_its_stride),
           TEST(an_actors_info_has_its_last_pose), TEST(a_new_driver_reads_every_pose),
           TEST(poses_over_tcp_are_the_local_ones_whether_read_whole_or_as_changes),
-          TEST(face_turns_at_the_turn_rate_or_tells_the_game_the_way),
-          TEST(the_service_faces_an_actor_or_a_rotator_while_it_walks), TEST(bad_settings_and_strides_are_refused),
-          TEST(show_top_and_the_metrics_know_of_motion))
+
+          TEST(bad_settings_and_strides_are_refused), TEST(show_top_and_the_metrics_know_of_motion))
