@@ -49,6 +49,18 @@ static void a_cycle_of_subfolders_is_named_with_its_lines(void)
     CHECK_INT(checked.status, 1);
 }
 
+static void a_cycle_of_modules_is_named_with_its_lines(void)
+{
+    const char *root = formatted("%s/root", scratch_folder());
+    CHECK_INT(check_file("core/base/a.c", "\"core/base/b.h\"").status, 0);
+    scratch_file("root/core/base/a.h", "");
+    scratch_file("root/core/base/b.h", "#include \"a.h\"\n");
+    shell_result checked = shell("scripts/check-includes %s", root);
+    CHECK_TEXT(checked.err, "core/base/a.c:2: in a cycle: core/base/a.* uses core/base/b.*\n"
+                            "core/base/b.h:1: in a cycle: core/base/b.* uses core/base/a.*\n");
+    CHECK_INT(checked.status, 1);
+}
+
 static void a_crowded_folder_is_refused(void)
 {
     const char *root = formatted("%s/root", scratch_folder());
@@ -61,4 +73,5 @@ static void a_crowded_folder_is_refused(void)
 }
 
 TEST_MAIN(TEST(a_crowded_folder_is_refused), TEST(a_cycle_of_subfolders_is_named_with_its_lines),
-          TEST(what_the_table_allows_passes), TEST(anything_else_is_named_with_its_line))
+          TEST(a_cycle_of_modules_is_named_with_its_lines), TEST(what_the_table_allows_passes),
+          TEST(anything_else_is_named_with_its_line))
