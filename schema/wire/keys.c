@@ -1,5 +1,6 @@
 #include "schema/wire/keys.h"
 
+#include "core/base/encoding.h"
 #include "core/base/file.h"
 #include "schema/wire/json_text.h"
 
@@ -23,13 +24,10 @@ static bool take_key(const char *path, const json_t *file, const char *field, ui
                 KEY_DIGITS);
 }
 
-static bool parse(const char *path, const char *text, key_file *keys, error *err)
+static bool parse(const char *path, span text, key_file *keys, error *err)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
     json_error_t problem;
-    json_t *file = json_text_read(span_of(text), &problem);
+    json_t *file = json_text_read(text, &problem);
     if (!file && json_text_lacked_memory(&problem))
         return FAIL_MEMORY(err);
     /* Jansson's own text would quote the file, and so perhaps the secret. */
@@ -46,8 +44,15 @@ static bool parse(const char *path, const char *text, key_file *keys, error *err
 
 bool key_file_read(const char *path, key_file *keys, error *err)
 {
-    buffer text = {0};
-    bool read = file_read(path, MOST_FILE_BYTES, &text, err) && parse(path, buffer_text(&text), keys, err);
-    buffer_free(&text);
+    buffer bytes = {0}, decoded = {0};
+    span text;
+    bool read = file_read(path, MOST_FILE_BYTES, &bytes, err);
+    if (read && !encoding_file_text(buffer_span(&bytes), &decoded, &text))
+        read = decoded.failed
+                   ? FAIL_MEMORY(err)
+                   : FAIL(err, ERROR_DOCUMENT, "%s: the file starts as UTF-16 but cannot be decoded as such", path);
+    read = read && parse(path, text, keys, err);
+    buffer_free(&decoded);
+    buffer_free(&bytes);
     return read;
 }

@@ -1,6 +1,7 @@
 /* Files as people save and type them give a clean file's result, or a message that names the mistake. */
 #include "cli/unreal/convert/overrides.h"
 #include "core/tree/node_params.h"
+#include "schema/wire/keys.h"
 #include "tests/schema/trees.h"
 #include "tests/support/daemon.h"
 
@@ -169,7 +170,22 @@ static void prose_and_quoted_text_stay_as_they_are(void)
     }
 }
 
-TEST_MAIN(TEST(utf16_without_a_byte_order_mark_is_refused), TEST(the_library_pushes_a_tree_however_it_was_saved),
+static void a_key_file_is_read_in_any_encoding(void)
+{
+    enum { ENCODING_FILTERS = 3 };
+    const char *text = formatted("{\"public_key\": \"%064x\", \"secret_key\": \"%064x\"}\n", 1U, 2U);
+    for (size_t i = 0; i < ENCODING_FILTERS; i++) {
+        key_file keys = {0};
+        CHECK(key_file_read(save_through("game.key", text, save_filters[i]), &keys, NULL));
+        CHECK(keys.public_key[KEY_BYTES - 1] == 1 && keys.secret_key[KEY_BYTES - 1] == 2);
+    }
+    error err;
+    CHECK(!key_file_read(scratch_file("cut.key", "\xFF\xFE{"), &(key_file){0}, &err));
+    CHECK_CONTAINS(err.text, "cannot be decoded");
+}
+
+TEST_MAIN(TEST(a_key_file_is_read_in_any_encoding), TEST(utf16_without_a_byte_order_mark_is_refused),
+          TEST(the_library_pushes_a_tree_however_it_was_saved),
           TEST(a_scenario_and_its_bake_run_however_they_were_saved),
           TEST(the_daemon_takes_its_settings_however_they_were_saved), TEST(overrides_apply_however_they_were_saved),
           TEST(slips_are_named), TEST(prose_and_quoted_text_stay_as_they_are))
