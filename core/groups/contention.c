@@ -4,8 +4,6 @@
 #include "core/run/program/behaviour.h"
 #include "core/run/state/agent_table.h"
 
-#include <inttypes.h>
-
 enum { MOST_HOLDERS_NAMED = 4, MOST_HOLDERS_COMPARED = 256 };
 
 /* ---- The index follows the agents ---- */
@@ -237,10 +235,8 @@ void contention_describe_holders(const sim *world, resource_id resource, buffer 
     uint32_t slots[MOST_HOLDERS_COMPARED], listed = list_holders(world, resource, slots, MOST_HOLDERS_COMPARED);
     uint32_t count = holdings_count(&world->shared->holdings, resource);
     for (uint32_t i = 0; i < listed && i < MOST_HOLDERS_NAMED; i++) {
-        const char *name = actors_name(&world->actors, slots[i]);
-        buffer_printf(out, "%s%s", !i ? "" : i + 1 == count ? " and " : ", ", name);
-        if (!*name)
-            buffer_printf(out, "actor %" PRIu64, world->actors.bodies[slots[i]].id);
+        buffer_printf(out, "%s", !i ? "" : i + 1 == count ? " and " : ", ");
+        actors_describe(&world->actors, slots[i], out);
     }
     if (count > MOST_HOLDERS_NAMED)
         buffer_printf(out, " and %u more", count - MOST_HOLDERS_NAMED);

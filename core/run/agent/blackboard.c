@@ -3,8 +3,6 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 
-#include <inttypes.h>
-
 enum { LONGEST_TEXT_SHOWN = 80 };
 
 double blackboard_number(const agent_context *agent, key_index key)
@@ -92,10 +90,8 @@ static void describe_actor(const agent_context *agent, actor_ref actor, buffer *
     const actor_table *actors = &agent->world->actors;
     if (!actor_is_live(actors, actor))
         buffer_printf(out, "a removed actor");
-    else if (*actors_name(actors, actor.slot))
-        buffer_printf(out, "%s", actors_name(actors, actor.slot));
     else
-        buffer_printf(out, "actor %" PRIu64, actors->bodies[actor.slot].id);
+        actors_describe(actors, actor.slot, out);
 }
 
 void blackboard_describe_value(const agent_context *agent, key_index key, const key_value *value, buffer *out)

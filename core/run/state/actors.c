@@ -21,6 +21,14 @@ const char *actors_name(const actor_table *actors, uint32_t slot)
     return extra && extra->name ? extra->name : "";
 }
 
+void actors_describe(const actor_table *actors, uint32_t slot, buffer *out)
+{
+    if (*actors_name(actors, slot))
+        buffer_printf(out, "%s", actors_name(actors, slot));
+    else
+        buffer_printf(out, "actor %" PRIu64, actors->bodies[slot].id);
+}
+
 actor_ref actors_last_in_slot(const actor_table *actors, uint32_t slot)
 {
     return slot < actors->slots ? (actor_ref){slot, actors->rows[slot].generation & ~GENERATION_EMPTY} : (actor_ref){0};

@@ -128,6 +128,8 @@ bool actors_id_of(const actor_table *actors, actor_ref actor, uint64_t *id);
 actor_extra *actors_extra_to_change(actor_table *actors, actor_ref actor, error *err);
 
 const char *actors_name(const actor_table *actors, uint32_t slot);
+/* Appends its name, or without one a text such as "actor 12". */
+void actors_describe(const actor_table *actors, uint32_t slot, buffer *out);
 /* The actor, even a removed one, that `name` means to the actor in `slot`: first within that one's "group/". */
 actor_ref actors_resolve(const actor_table *actors, uint32_t slot, span name);
 bool actors_descends(const actor_table *actors, name_id class_name, name_id ancestor);
