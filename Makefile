@@ -16,6 +16,7 @@ CXXFLAGS ?= $(CFLAGS)
 EXTRA ?=
 # Any value turns on the assertions of core/base/invariant.h. A build with a sanitizer has them by default.
 ASSERTIONS ?= $(findstring -fsanitize,$(EXTRA))
+OBJCOPY ?= objcopy
 JOBS ?= $(shell nproc)
 # The system's own, since Debian's Python packages are for that one.
 PYTHON ?= /usr/bin/python3
@@ -188,7 +189,7 @@ $(BUILD)/obj/%.a: $$(call objects,$$*)
 # One object in which only copse_* stays global, so that no inner name can clash with a game's.
 $(BUILD)/obj/libcopse.o: $(call objects,libclient) $(call archives,schema/wire core/base)
 	$(LD) -r $^ -o $@
-	objcopy --wildcard --keep-global-symbol='copse_*' $@
+	$(OBJCOPY) --wildcard --keep-global-symbol='copse_*' $@
 
 $(CLIENT): $(BUILD)/obj/libcopse.o
 	@mkdir -p $(@D)
