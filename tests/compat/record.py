@@ -2,7 +2,8 @@
 """Stands in for a private daemon, passes everything on to the real one, and writes it down.
 
 libcopse starts it with the daemon's arguments. COMPAT_DAEMON names copsed, and COMPAT_TRANSCRIPT the file to write.
-The game must make one call at a time. Session tokens and tickets are random, so they are written as 1, 2, 3...
+The game must make one call at a time.
+With the request "recorder.crash" it has the real daemon killed and started again.
 """
 
 import json
@@ -14,13 +15,14 @@ import tempfile
 from typing import TextIO
 
 import zmq
-from transcript import Step, kept_bytes, kept_page, kept_reply, pack
-from wire import HEAD, PARENT_DESCRIPTOR, Ended, Lines, Link, open_link, start_daemon
+from epochs import Epochs
+from transcript import PAGE_BYTES, TOKENS, Step, kept_bytes, kept_page, kept_reply, pack
+from wire import HEAD, PARENT_DESCRIPTOR, Daemon, Ended, Link, open_link
 
 
 class Recorder:
-    def __init__(self, front_folder: str, daemon_folder: str, out: TextIO) -> None:
-        self.folder, self.out, self.lines = daemon_folder, out, Lines(daemon_folder)
+    def __init__(self, front_folder: str, daemon: Daemon, out: TextIO) -> None:
+        self.daemon, self.out, self.epochs = daemon, out, Epochs()
         self.requests = zmq.Context.instance().socket(zmq.ROUTER)
         self.requests.bind(f"ipc://{front_folder}/requests.sock")
         self.sessions = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -35,7 +37,7 @@ class Recorder:
 
     def numbered(self, members: Step) -> Step:
         return {
-            name: self.tokens.setdefault(value, len(self.tokens)) if name in ("session", "ticket") else value
+            name: self.tokens.setdefault(value, len(self.tokens)) if name in TOKENS else value
             for name, value in members.items()
         }
 
@@ -43,9 +45,17 @@ class Recorder:
         sender, header, *rest = self.requests.recv_multipart()
         line = self.line_numbers.setdefault(sender, len(self.line_numbers) + 1)
         request, sent = json.loads(header), b"".join(rest)
-        reply, got = self.lines.ask(line, request, sent)
-        frames = [sender, json.dumps(reply).encode(), *([got] if got else [])]
         operation = request["operation"]
+        if operation == "recorder.crash":
+            self.crash()
+            reply = {"id": request["id"], "status": "ok", "result": {}}
+            self.requests.send_multipart([sender, json.dumps(reply).encode()])
+            return
+        reply, got = self.daemon.lines.ask(line, request, sent)
+        frames = [sender, json.dumps(reply).encode(), *([got] if got else [])]
+        sent = self.epochs.order_to_record(sent) if operation == "session.tick" else sent
+        sent = self.epochs.inputs_to_record(sent) if operation == "session.submit" else sent
+        got = self.epochs.page_to_record(got) if operation in PAGE_BYTES else got
         request["arguments"] = self.numbered(request["arguments"])
         if "result" in reply:
             reply["result"] = self.numbered(reply["result"])
@@ -53,9 +63,18 @@ class Recorder:
         self.write({**step, "reply": kept_reply(operation, reply), "got": kept_bytes(operation, got)})
         self.requests.send_multipart(frames)  # Last, since the game may stop this process as soon as it has it.
 
+    def crash(self) -> None:
+        self.daemon.kill()
+        self.daemon.start()
+        for _, game, daemon in self.links.values():
+            game.socket.close()
+            daemon.socket.close()
+        self.links.clear()
+        self.write({"crash": True})
+
     def admit(self) -> None:
         game = Link(self.sessions.accept()[0])
-        daemon, ticket = open_link(self.folder)
+        daemon, ticket = open_link(self.daemon.folder)
         game.socket.send(ticket.to_bytes(8, "little"))
         number = self.numbered({"ticket": ticket})["ticket"]
         self.links[game.socket.fileno()] = (number, game, daemon)
@@ -67,9 +86,9 @@ class Recorder:
         try:
             if (order := game.receive()) is None:
                 return
-            step = {"link": number, "segment": game.new_segment, "order": pack(order)}
+            step = {"link": number, "segment": game.new_segment, "order": pack(self.epochs.order_to_record(order))}
             page = daemon.exchange(order, game.new_segment)
-            self.write({**step, "page": kept_page(page)})
+            self.write({**step, "page": kept_page(self.epochs.page_to_record(page))})
             game.send(page, 0 if game.outward and HEAD.size + len(page) <= len(game.outward) else HEAD.size + len(page))
         except Ended as end:
             if step:
@@ -99,12 +118,14 @@ def main() -> None:
     arguments = ["FOLDER" if word == front_folder else word for word in sys.argv[1:]]
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with tempfile.TemporaryDirectory() as folder, open(os.environ["COMPAT_TRANSCRIPT"], "w", encoding="utf-8") as out:
-        daemon, lifeline, word = start_daemon(os.environ["COMPAT_DAEMON"], arguments, folder)
-        with daemon, lifeline:
-            recorder = Recorder(front_folder, folder, out)
-            recorder.write({"start": arguments, "says": word.hex()})
-            os.write(PARENT_DESCRIPTOR, word)
+        daemon = Daemon(os.environ["COMPAT_DAEMON"], arguments, folder)
+        try:
+            recorder = Recorder(front_folder, daemon, out)
+            recorder.write({"start": arguments, "says": daemon.first_word.hex()})
+            os.write(PARENT_DESCRIPTOR, daemon.first_word)
             recorder.serve()
+        finally:
+            daemon.stop()
 
 
 main()

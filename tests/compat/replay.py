@@ -11,8 +11,8 @@ from typing import Any
 
 import additions
 from epochs import Epochs
-from transcript import PAGE_BYTES, Step, kept_bytes, kept_page, kept_reply, unpack
-from wire import PATIENCE_SECONDS, Broken, Ended, Lines, Link, open_link, start_daemon
+from transcript import PAGE_BYTES, TOKENS, Step, kept_bytes, kept_page, kept_reply, unpack
+from wire import Broken, Daemon, Ended, Link, open_link
 
 
 def compare(path: str, recorded: Any, actual: Any) -> None:
@@ -38,30 +38,34 @@ def compare_bytes(what: str, recorded: str, actual: str) -> None:
 
 
 class Replayer:
-    def __init__(self, folder: str) -> None:
-        self.folder, self.lines = folder, Lines(folder)
+    def __init__(self, daemon: Daemon, release: str) -> None:
+        self.daemon, self.is_first_release = daemon, release == "0.1.0"
         self.links: dict[int, Link] = {}
         self.tokens = {0: 0}
         self.epochs = Epochs()
 
+    def page_as_recorded(self, page: bytes, recorded: str | None) -> bytes:
+        page = additions.page_as_recorded(page) if self.is_first_release else page
+        return self.epochs.page_as_recorded(page, lambda guess: kept_page(guess) == recorded)
+
     def request(self, step: Step) -> None:
         operation, arguments = step["request"]["operation"], step["request"]["arguments"]
-        arguments.update({name: self.tokens[arguments[name]] for name in ("session", "ticket") if name in arguments})
+        arguments.update({name: self.tokens[arguments[name]] for name in TOKENS & arguments.keys()})
         sent = unpack(step["sent"])
         sent = self.epochs.order_as_replayed(sent) if operation == "session.tick" else sent
         sent = self.epochs.inputs_as_replayed(sent) if operation == "session.submit" else sent
-        reply, got = self.lines.ask(step["line"], step["request"], sent)
+        reply, got = self.daemon.lines.ask(step["line"], step["request"], sent)
         if operation in PAGE_BYTES:
-            got = additions.page_as_recorded(got)
-            got = self.epochs.page_as_recorded(got, lambda page: kept_page(page) == step["got"])
-        elif "updates" in reply.get("result", {}):
+            got = self.page_as_recorded(got, step["got"])
+        elif self.is_first_release and "updates" in reply.get("result", {}):
             whole, got = got, additions.updates_as_recorded(got)
             reply["result"]["updates"] -= len(whole) - len(got)
         if reply.get("status") != step["reply"]["status"]:
             raise Broken(f"the status was {step['reply']['status']}, and the reply is {reply}")
-        number, result = step["reply"].get("result", {}).get("session"), reply.get("result", {})
-        if number and isinstance(result.get("session"), int):
-            self.tokens[number], result["session"] = result["session"], number
+        numbers, result = step["reply"].get("result", {}), reply.get("result", {})
+        for name in TOKENS & numbers.keys():
+            if isinstance(result.get(name), int):
+                self.tokens[numbers[name]], result[name] = result[name], numbers[name]
         compare("reply", step["reply"], kept_reply(operation, reply))
         compare_bytes("the reply", step["got"], kept_bytes(operation, got))
 
@@ -73,8 +77,7 @@ class Replayer:
             if end.args[0][:2].hex() != step.get("end"):
                 raise Broken(f"the session ended with {end.args[0]!r}") from None
         else:
-            page = additions.page_as_recorded(page)
-            page = self.epochs.page_as_recorded(page, lambda guess: kept_page(guess) == step.get("page"))
+            page = self.page_as_recorded(page, step.get("page"))
             compare_bytes("the page", step.get("page", "(the end of the session)"), kept_page(page))
 
     def play(self, step: Step) -> None:
@@ -82,8 +85,11 @@ class Replayer:
             self.request(step)
         elif "order" in step:
             self.order(step)
+        elif "crash" in step:
+            self.daemon.kill()
+            self.daemon.start()
         else:
-            self.links[step["link"]], self.tokens[step["ticket"]] = open_link(self.folder)
+            self.links[step["link"]], self.tokens[step["ticket"]] = open_link(self.daemon.folder)
 
 
 def main(path: str, program: str) -> None:
@@ -91,20 +97,18 @@ def main(path: str, program: str) -> None:
         first, *steps = [json.loads(line) for line in file]
     place = "1: start"
     with tempfile.TemporaryDirectory() as folder:
-        daemon, lifeline, word = start_daemon(program, first["start"], folder)
+        daemon = Daemon(program, first["start"], folder)
         try:
-            compare_bytes("its first word", first["says"], word.hex())
-            replayer = Replayer(folder)
+            compare_bytes("its first word", first["says"], daemon.first_word.hex())
+            replayer = Replayer(daemon, os.path.basename(os.path.dirname(path)))
             for number, step in enumerate(steps, 2):
                 place = f"{number}: {step['request']['operation'] if 'request' in step else 'shared memory'}"
                 replayer.play(step)
-            lifeline.close()
-            compare("the exit status", 0, daemon.wait(PATIENCE_SECONDS))
+            compare("the exit status", 0, daemon.stop())
         except (Broken, OSError) as failure:
             sys.exit(f"{path}:{place}: {failure}")
         finally:
             daemon.kill()
-            daemon.wait()
     print(f"ok    {path} ({len(steps)} exchanges)")
 
 

@@ -5,6 +5,7 @@ A transcript has a JSON object a line, each one exchange:
   line, request, reply             a request on a numbered connection; `sent` and `got` are the second frames
   link, ticket                     a connection to sessions.sock
   link, segment, order, page|end   a turn in shared memory; `segment` is the size of a new one
+  crash                            the daemon is killed, and another is started on its folder
 """
 
 import base64
@@ -15,13 +16,24 @@ from typing import Any
 
 Step = dict[str, Any]
 
-# Members whose type is promised but not their value: prose, the wall clock, limits, and figures of this machine.
+# Members whose type is promised, but not their value: prose, the wall clock, hashes, limits, and figures of this machine.
 FREE_MEMBERS = {"message", "text", "summary", "detail", "release", "at", "saved_tick", "loaded", "cursor", "warnings"}
 FREE_MEMBERS |= {"most_actors", "most_input_bytes", "most_request_bytes"}
-FREE_IN = {"log": {"time", "number"}, "revision.list": {"time"}, "backup": {"size"}, "world.show": {"seconds"}}
+FREE_IN = {
+    "log": {"time", "number"},
+    "revision.list": {"time"},
+    "backup": {"size"},
+    "agent.senses": {"verdict"},
+    "world.hash": {"hash"},
+    "world.show": {"seconds", "unbroken_since", "reach", "bytes"},
+    "world.past": {"unbroken_since", "reach", "bytes"},
+    "world.verify": {"hashes", "workers", "scalar"},
+}
 FREE_RESULTS = {"status"}
 # Bytes that a client only passes on. The recorded exports are sent back, so they must stay readable.
 OPAQUE_BYTES = {"session.export", "world.export", "backup", "metrics"}
+# Members that are random. A transcript numbers their values from 1.
+TOKENS = {"session", "ticket", "resumes", "lineage"}
 PAGE_BYTES = {"session.attach", "session.tick", "session.more", "session.refresh"}
 
 LONGEST_PLAIN = 4096

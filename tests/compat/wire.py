@@ -29,15 +29,31 @@ class Ended(Exception):
     """The other side has closed the link. The argument is its last packet."""
 
 
-def start_daemon(program: str, arguments: list[str], folder: str) -> tuple[subprocess.Popen, socket.socket, bytes]:
-    """Starts a private daemon. Returns it, its lifeline and its first word."""
-    ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-    with theirs:
-        command = [program, *(folder if word == "FOLDER" else word for word in arguments)]
-        redirect = f'exec "$@" {PARENT_DESCRIPTOR}<&0 </dev/null'
-        daemon = subprocess.Popen(["sh", "-c", redirect, "-", *command], stdin=theirs)
-    ours.settimeout(PATIENCE_SECONDS)
-    return daemon, ours, ours.recv(4096)
+class Daemon:
+    """A private daemon, with the connections for requests to it."""
+
+    def __init__(self, program: str, arguments: list[str], folder: str) -> None:
+        self.folder = folder
+        self.command = [program, *(folder if word == "FOLDER" else word for word in arguments)]
+        self.start()
+
+    def start(self) -> None:
+        self.lifeline, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            redirect = f'exec "$@" {PARENT_DESCRIPTOR}<&0 </dev/null'
+            self.process = subprocess.Popen(["sh", "-c", redirect, "-", *self.command], stdin=theirs)
+        self.lifeline.settimeout(PATIENCE_SECONDS)
+        self.first_word = self.lifeline.recv(4096)
+        self.lines = Lines(self.folder)
+
+    def stop(self) -> int:
+        """Returns its exit status."""
+        self.lifeline.close()
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.stop()
 
 
 class Lines:

@@ -1,7 +1,11 @@
 /* The operations that only copse_request and copse_stream reach. */
 #include "tests/compat/game/game.h"
 
+#include <stdio.h>
+
 #define BOB "\"world\": \"castle\", \"actor\": \"bob\""
+#define FOREST "\"world\": \"forest\""
+#define ASH FOREST ", \"actor\": \"ash\""
 
 static copse_reply request(const char *operation, const char *arguments)
 {
@@ -46,12 +50,36 @@ void look_at_agents(void)
     MUST(copse_detach(world));
 }
 
+void look_at_a_pack(void)
+{
+    request("agent.show", "{" ASH "}");
+    request("agent.senses", "{" ASH ", \"other\": \"deer\"}");
+    request("agent.query", "{" ASH "}");
+    request("agent.frame", "{" ASH "}");
+    request("actor.search", "{" FOREST ", \"text\": \"e\"}");
+    request("cooldown.set", "{" FOREST ", \"group\": \"north\", \"tag\": \"Boast\", \"seconds\": 5}");
+    request("cooldown.list", "{" FOREST "}");
+    request("cooldown.clear", "{" FOREST ", \"whole_world\": true}");
+    request("world.hash", "{" FOREST "}");
+
+    request("world.history", "{" FOREST ", \"seconds\": 3600}");
+    request("agent.list", "{" FOREST ", \"at\": 1}");
+    request("agent.history", "{" ASH ", \"from\": 1, \"to\": 2}");
+    request("world.verify", "{" FOREST "}");
+    request("world.past", "{" FOREST "}");
+}
+
 static void keep_worlds(void)
 {
     request("world.pin", "{\"world\": \"castle\", \"revision\": \"current\"}");
     request("world.pin", "{\"world\": \"castle\", \"revision\": null}");
     copse_bytes exported = request("world.export", "{\"world\": \"castle\"}").bytes;
     MUST(copse_request(client, "world.import", "{\"world\": \"copy\"}", &exported, NULL));
+    exported = request("world.export", "{\"world\": \"castle\"}").bytes;
+    char size[32];
+    snprintf(size, sizeof size, "{\"size\": %zu}", exported.size);
+    MUST(copse_request(client, "upload", size, &exported, NULL));
+    request("world.import", "{\"world\": \"copy\", \"replace\": true, \"uploaded\": true}");
     request("world.list", NULL);
     request("world.remove", "{\"world\": \"copy\"}");
     request("world.remove", "{\"world\": \"castle\"}");

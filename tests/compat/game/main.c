@@ -15,6 +15,14 @@ void expect_status(copse_status actual, copse_status expected, const char *call)
     exit(1);
 }
 
+void require(bool holds, const char *condition)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "%s does not hold\n", condition);
+    exit(1);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 4)
@@ -36,6 +44,7 @@ int main(int argc, char **argv)
     EXPECT(copse_push_tree_texts(client, &wrong, 1), COPSE_ERR_DOCUMENT);
     MUST(copse_push_nav_file(client, "field", argv[3]));
 
+    play_with_a_pack();
     copse_world *castle = play("castle", COPSE_TRANSPORT_SHM), *outpost = play("outpost", COPSE_TRANSPORT_SOCKET);
     flood("library", COPSE_TRANSPORT_SHM);
     flood("archive", COPSE_TRANSPORT_SOCKET);
