@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 enum { TOWN_AGENTS = 2000, OTHER_AGENTS = 200, FRAME_MICROS = 50000, PATIENCE_MS = 60000, CHANGES_A_FRAME = 20 };
+/* One newcomer in so many joins a hunt, which is one player and the pack that is after him. */
+enum { NEWCOMERS_PER_HUNTER = 8, HUNT_SIZE = 6 };
 
 static volatile sig_atomic_t leaving;
 static copse_client *client;
@@ -49,6 +51,26 @@ static copse_actor any_actor(void)
     return copse_actor_in_slot(world, below(world_info().actors + 1));
 }
 
+/* Each hunt has a group and a layer of its own, which end as its members are removed. Returns the actor's tree. */
+static const char *join_hunt(copse_actor actor)
+{
+    static uint32_t hunt, joined;
+    bool is_player = joined++ % HUNT_SIZE == 0;
+    if (is_player)
+        hunt = 1 + below(INT32_MAX);
+    must(copse_set_layer(world, actor, hunt));
+    copse_motion_def motion = {.size = sizeof motion, .motion = COPSE_MOTION_COPSE};
+    must(copse_set_motion(world, actor, &motion));
+    if (is_player) {
+        must(copse_set_tags(world, actor, (copse_name[]){copse_name_of(world, "Player")}, 1));
+        return "stroll";
+    }
+    char pack[32];
+    snprintf(pack, sizeof pack, "pack%" PRIx32, hunt);
+    must(copse_set_group(world, actor, pack));
+    return "wolf";
+}
+
 /* No id or name is ever used twice, so whatever is kept for each of them adds up. */
 static void add_newcomer(bool is_veteran)
 {
@@ -56,9 +78,10 @@ static void add_newcomer(bool is_veteran)
     uint64_t id = random_next(&random_state);
     snprintf(name, sizeof name, "npc%" PRIx64, id);
     copse_actor_def body = {.size = sizeof body, .id = id, .name = is_veteran ? VETERAN : name, .position = any_room()};
-    copse_agent_def mind = {.size = sizeof mind, .tree = copse_name_of(world, below(8) ? "busy" : "stroll")};
     copse_actor actor;
     must(copse_add_actor(world, &body, &actor));
+    const char *tree = below(NEWCOMERS_PER_HUNTER) == 0 ? join_hunt(actor) : below(8) ? "busy" : "stroll";
+    copse_agent_def mind = {.size = sizeof mind, .tree = copse_name_of(world, tree)};
     must(copse_add_agent(world, actor, &mind));
     must(copse_set_cooldown(world, actor, copse_name_of(world, "Spawn"), 5, false));
 }
@@ -76,6 +99,7 @@ static void write_keys(void)
         must(copse_set_vector(world, actor, copse_name_of(world, "Home"), any_room()));
         must(copse_set_actor(world, actor, copse_name_of(world, "Enemy"), any_actor()));
         must(copse_set_position(world, actor, any_room()));
+        must(copse_make_noise(world, actor, NULL, 1));
     }
 }
 

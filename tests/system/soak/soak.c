@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { BEAT_MICROS = 500000 };
+enum { BEAT_MICROS = 500000, PAST_SECONDS = 20 };
 
 /* The revisions and the log are bounded, and short enough here to fill up while the run warms up. */
 static const char SETTINGS[] = "{workers: 2, checkpoint_seconds: 2, keep_revisions: 20, log: {entries: 200}}";
@@ -23,6 +23,34 @@ static const char STROLL[] =
     "{tree: stroll, blackboard: {Enemy: actor, Home: vector, Health: int, Note: string}, root: "
     "{type: sequence, children: [{type: move_to, key: Home, observe_key: true, decorators: "
     "[{type: time_limit, limit: 3}, {type: force_success}]}, {type: wait, duration: 1}]}}";
+/* The clients write the same four keys in every tree. */
+static const char WOLF[] =
+    "tree: wolf\n"
+    "unit: m\n"
+    "blackboard: {Enemy: actor, Home: vector, Health: int, Note: {type: string, shared: group},\n"
+    "             Prey: {type: actor, shared: group}}\n"
+    "root:\n"
+    "  type: selector\n"
+    "  services: [{type: sense, tags: [Player], range: 8, half_angle: 70, hearing: 12, target: Prey}]\n"
+    "  children:\n"
+    "    - type: selector\n"
+    "      decorators: [{type: blackboard, key: Prey, aborts: both}]\n"
+    "      children:\n"
+    "        - type: action\n"
+    "          action: Howl\n"
+    "          decorators: [{type: tag_cooldown, tag: Howl, duration: 5, scope: group}, {type: time_limit, limit: 1}]\n"
+    "        - type: sequence\n"
+    "          decorators: [{type: claim, token: Melee, target: Prey, limit: 1}, {type: time_limit, limit: 4}]\n"
+    "          children: [{type: move_to, key: Prey, radius: 1}, {type: action, action: Bite}]\n"
+    "        - type: sequence\n"
+    "          children:\n"
+    "            - type: run_query\n"
+    "              key: Home\n"
+    "              generate: {type: circle, around: Prey, radius: 2, count: 8}\n"
+    "              tests: [{type: visible, from: Prey}, {type: path}, {type: distance, to: SelfActor, weight: -1}]\n"
+    "            - {type: move_to, key: Home, decorators: [{type: time_limit, limit: 3}]}\n"
+    "            - {type: wait, duration: 1}\n"
+    "    - {type: wait, duration: 1}\n";
 
 typedef struct visitor {
     const char *part, *world; /* Without a world, each gets a new one, which is removed after it. */
@@ -116,11 +144,19 @@ static void look_around(void)
     revisions++;
 }
 
-/* It remembers removed agents until its 64 MiB are spent, which here would take hours. */
-static void restart_history(void)
+static void look_back(void)
 {
-    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"seconds\": 0}");
-    ask(admin, "world.history", "{\"world\": \"" TOWN "\", \"seconds\": 20}");
+    static const char *const operations[] = {"agent.why", "agent.census", "world.hash"};
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        must_request(admin, operations[i],
+                     formatted("{\"world\": \"" TOWN "\", \"actor\": \"" VETERAN "\", \"ago\": %d}",
+                               1 + (int)(random_next(&random_state) % (PAST_SECONDS / 2))));
+}
+
+/* A world keeps the revisions that its past needs, so the default of ten minutes would fill up too late. */
+static void shorten_past(const char *world)
+{
+    must_request(admin, "world.history", formatted("{\"world\": \"%s\", \"seconds\": %d}", world, PAST_SECONDS));
 }
 
 static void do_chores(uint32_t beat)
@@ -134,8 +170,8 @@ static void do_chores(uint32_t beat)
         look_around();
     if (beat % 60 == 3)
         copy_town();
-    if (beat % 60 == 33)
-        restart_history();
+    if (beat % 20 == 16 && beat > PAST_SECONDS * MICROS_PER_SECOND / BEAT_MICROS)
+        look_back();
 }
 
 static void open_town(void)
@@ -143,14 +179,18 @@ static void open_town(void)
     copsed = daemon_start(SETTINGS);
     admin = daemon_connect(copsed, "admin");
     copse_set_timeout(admin, 60000);
-    REQUIRE(copse_push_tree_texts(admin, (const char *[]){BUSY_TREE, BUSY_SUBTREES, STROLL}, 4) == COPSE_OK);
+    REQUIRE(copse_push_tree_texts(admin, (const char *[]){BUSY_TREE, BUSY_SUBTREES, STROLL, WOLF}, 5) == COPSE_OK);
     push_mesh();
     arrive(&resident);
     await_reply(admin, "world.list", NULL, "\"name\":\"" TOWN "\"");
     await_reply(admin, "agent.list", "{\"world\": \"" TOWN "\", \"limit\": 1}", VETERAN);
-    restart_history();
-    for (size_t i = 0; i < COUNT_OF(visitors); i++)
+    for (size_t i = 0; i < COUNT_OF(visitors); i++) {
         arrive(&visitors[i]);
+        if (!visitors[i].world)
+            continue;
+        await_reply(admin, "world.list", NULL, formatted("\"name\":\"%s\"", visitors[i].world));
+        shorten_past(visitors[i].world);
+    }
 }
 
 static void close_town(void)
