@@ -93,9 +93,9 @@ static bool put_opening(record_job *self, error *err)
 {
     const timeline *past = &self->base.past;
     buffer copy = {0};
-    bool is_copied = store_copy_checkpoint(past->set->store, past->name, 0, &copy, err) &&
+    bool is_copied = store_copy_checkpoint(past->set->store, past->name, &copy, err) &&
                      note_checkpoint(self, buffer_span(&copy), &self->end, err) &&
-                     keyframe_pack(&self->end, buffer_span(&copy), 0, &self->present, err);
+                     keyframe_pack(&self->end, buffer_span(&copy), &self->present, err);
     buffer_free(&copy);
     if (is_copied && self->end.lineage != stretch_start(past, 0)->lineage)
         return FAIL(err, ERROR_CONFLICT, "the world was replaced meanwhile; ask again");

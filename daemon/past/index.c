@@ -138,11 +138,15 @@ bool index_move_in(struct past_keeper *keeper, const char *from, past_file file,
 
 bool index_add_file(struct past_keeper *keeper, past_file file, span contents, error *err)
 {
-    char draft[PATH_MAX];
-    if (!past_write_draft(keeper->settings, contents, file.kind == PAST_DECISIONS, draft, err))
+    past_draft draft;
+    if (!past_draft_open(&draft, keeper->settings, err))
         return false;
-    bool added = index_move_in(keeper, draft, file, err);
+    bool is_written =
+        past_draft_append(&draft, contents, err) && (file.kind != PAST_DECISIONS || past_draft_sync(&draft, err));
+    if (!past_draft_close(&draft, is_written))
+        return false;
+    bool added = index_move_in(keeper, draft.path, file, err);
     if (!added)
-        unlink(draft);
+        unlink(draft.path);
     return added;
 }

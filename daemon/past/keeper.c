@@ -1,6 +1,7 @@
 #include "daemon/past/keeper.h"
 
 #include "core/base/clock.h"
+#include "daemon/base/background.h"
 #include "daemon/past/index.h"
 #include "daemon/past/old_decisions.h"
 #include "daemon/store/copies.h"
@@ -102,34 +103,68 @@ static bool is_keyframe_due(const struct past_keeper *keeper, const kept_world *
     return bytes >= keeper->usage.budget / STRETCHES_PER_BUDGET;
 }
 
-/* One that could never be kept is not written, since it might fill a disk that the journal needs. */
-static bool check_room(struct past_keeper *keeper, uint64_t bytes, error *err)
+/* A keyframe on its way from the store to a draft. Only a piece of it is in memory at a time. */
+typedef struct keyframe_writer {
+    keyframe_packer packer;
+    buffer packed;
+    past_draft *draft;
+    uint64_t bytes, budget;
+    int64_t gives_way_until;
+} keyframe_writer;
+
+/* What exceeds the budget is only counted: it could never be kept, and might fill a disk that the journal needs. */
+static bool write_packed(keyframe_writer *writer, error *err)
 {
-    uint64_t budget = budget_within_free_space(keeper->settings, past_usage_of(keeper).bytes);
-    return bytes <= budget ||
+    writer->bytes += writer->packed.size;
+    bool is_written =
+        writer->bytes > writer->budget || past_draft_append(writer->draft, buffer_span(&writer->packed), err);
+    buffer_clear(&writer->packed);
+    return is_written;
+}
+
+static bool write_piece(void *context, span piece, error *err)
+{
+    keyframe_writer *writer = context;
+    thread_give_way_until(writer->gives_way_until);
+    return keyframe_packer_add(&writer->packer, piece, err) && write_packed(writer, err);
+}
+
+static bool check_room(const keyframe_writer *writer, error *err)
+{
+    return writer->bytes <= writer->budget ||
            FAIL(err, ERROR_LIMIT, "it takes %.1f MiB, and history_mib and the free disk space allow %.1f MiB in all",
-                (double)bytes / (1 << 20), (double)budget / (1 << 20));
+                (double)writer->bytes / (1 << 20), (double)writer->budget / (1 << 20));
+}
+
+static bool draft_keyframe(struct past_keeper *keeper, const char *name, const past_checkpoint *stored,
+                           past_draft *draft, error *err)
+{
+    if (!past_draft_open(draft, keeper->settings, err))
+        return false;
+    keyframe_writer writer = {.draft = draft,
+                              .budget = budget_within_free_space(keeper->settings, past_usage_of(keeper).bytes),
+                              .gives_way_until =
+                                  stored->gives_way ? clock_micros(CLOCK_MONOTONIC) + GIVING_WAY_MICROS : 0};
+    bool is_whole = keyframe_packer_begin(&writer.packer, &stored->head, &writer.packed, err) &&
+                    store_stream_checkpoint(keeper->store, name, write_piece, &writer, err) &&
+                    keyframe_packer_end(&writer.packer, err) && write_packed(&writer, err) && check_room(&writer, err);
+    keyframe_packer_free(&writer.packer);
+    buffer_free(&writer.packed);
+    return past_draft_close(draft, is_whole);
 }
 
 /* Without any lock, since it takes long. */
 static void add_keyframe(struct past_keeper *keeper, const char *name, const past_checkpoint *stored)
 {
     int64_t began = clock_micros(CLOCK_THREAD_CPUTIME_ID);
-    int64_t gives_way_until = stored->gives_way ? clock_micros(CLOCK_MONOTONIC) + GIVING_WAY_MICROS : 0;
     past_file file = {PAST_KEYFRAME, journal_hash_of(name), stored->head.mark.sequence, .head = stored->head};
-    buffer copy = {0}, packed = {0};
-    char draft[PATH_MAX];
+    past_draft draft;
     error err;
-    bool is_drafted = store_copy_checkpoint(keeper->store, name, gives_way_until, &copy, &err) &&
-                      keyframe_pack(&stored->head, buffer_span(&copy), gives_way_until, &packed, &err) &&
-                      check_room(keeper, packed.size, &err) &&
-                      past_write_draft(keeper->settings, buffer_span(&packed), false, draft, &err);
-    buffer_free(&copy);
-    buffer_free(&packed);
+    bool is_drafted = draft_keyframe(keeper, name, stored, &draft, &err);
     pthread_mutex_lock(&keeper->changing);
-    bool is_added = is_drafted && index_move_in(keeper, draft, file, &err);
+    bool is_added = is_drafted && index_move_in(keeper, draft.path, file, &err);
     if (is_drafted && !is_added)
-        unlink(draft);
+        unlink(draft.path);
     if (!is_added && may_warn(keeper))
         log_warning("the history of world \"%s\" lacks a keyframe: %s", name, err.text);
     kept_world *world = index_find_world(keeper, file.world);

@@ -1,8 +1,8 @@
 #include "daemon/past/keyframe.h"
 
 #include "core/base/file.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
-#include "daemon/base/background.h"
 
 #define ZSTD_STATIC_LINKING_ONLY /* For ZSTD_decompressBound, which the shared library has had since 1.4. */
 #include <xxhash.h>
@@ -13,29 +13,58 @@ enum { COMPRESSION_LEVEL = 1, STEP_BYTES = 128 << 10 };
 
 _Static_assert(sizeof(keyframe_head) == 56, "heads are stored");
 
-bool keyframe_pack(const keyframe_head *head, span checkpoint, int64_t gives_way_until, buffer *out, error *err)
+bool keyframe_packer_begin(keyframe_packer *packer, const keyframe_head *head, buffer *out, error *err)
 {
     buffer_put(out, magic.bytes, magic.size);
     buffer_put_u64(out, XXH3_64bits(head, sizeof *head));
     buffer_put(out, head, sizeof *head);
     ZSTD_CCtx *compressor = ZSTD_createCCtx();
-    bool works = compressor && !out->failed &&
-                 !ZSTD_isError(ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL)) &&
-                 !ZSTD_isError(ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, 1));
-    ZSTD_inBuffer from = {checkpoint.bytes, 0, 0};
-    for (bool is_over = false; works && !is_over;) {
-        thread_give_way_until(gives_way_until);
-        from.size = checkpoint.size - from.pos > STEP_BYTES ? from.pos + STEP_BYTES : checkpoint.size;
-        bool is_last = from.size == checkpoint.size;
-        works = buffer_reserve(out, ZSTD_compressBound(STEP_BYTES));
+    *packer = (keyframe_packer){compressor, out};
+    return (compressor && !out->failed &&
+            !ZSTD_isError(ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL)) &&
+            !ZSTD_isError(ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, 1))) ||
+           FAIL_MEMORY(err);
+}
+
+static bool compress_piece(keyframe_packer *packer, span piece, ZSTD_EndDirective directive, error *err)
+{
+    buffer *out = packer->out;
+    ZSTD_inBuffer from = {piece.bytes, piece.size, 0};
+    while (buffer_reserve(out, STEP_BYTES)) {
         ZSTD_outBuffer to = {out->bytes, out->capacity, out->size};
-        size_t left = works ? ZSTD_compressStream2(compressor, &to, &from, is_last ? ZSTD_e_end : ZSTD_e_continue) : 0;
-        works &= !ZSTD_isError(left);
-        is_over = is_last && !left;
+        size_t left = ZSTD_compressStream2(packer->compressor, &to, &from, directive);
+        if (ZSTD_isError(left))
+            break;
         out->size = to.pos;
+        if (directive == ZSTD_e_end ? !left : from.pos == from.size)
+            return true;
     }
-    ZSTD_freeCCtx(compressor);
-    return works || FAIL_MEMORY(err);
+    return FAIL_MEMORY(err);
+}
+
+bool keyframe_packer_add(keyframe_packer *packer, span piece, error *err)
+{
+    return compress_piece(packer, piece, ZSTD_e_continue, err);
+}
+
+bool keyframe_packer_end(keyframe_packer *packer, error *err)
+{
+    return compress_piece(packer, span_of(""), ZSTD_e_end, err);
+}
+
+void keyframe_packer_free(keyframe_packer *packer)
+{
+    ZSTD_freeCCtx(packer->compressor);
+    *packer = (keyframe_packer){0};
+}
+
+bool keyframe_pack(const keyframe_head *head, span checkpoint, buffer *out, error *err)
+{
+    keyframe_packer packer;
+    bool is_packed = keyframe_packer_begin(&packer, head, out, err) && keyframe_packer_add(&packer, checkpoint, err) &&
+                     keyframe_packer_end(&packer, err);
+    keyframe_packer_free(&packer);
+    return is_packed;
 }
 
 bool keyframe_read_head(span stored, keyframe_head *head)

@@ -17,8 +17,21 @@ typedef struct keyframe_head {
 
 enum { KEYFRAME_HEAD_BYTES = 16 + sizeof(keyframe_head) };
 
-/* Appends the stored form. Until `gives_way_until` on the monotonic clock, it offers its core often. */
-bool keyframe_pack(const keyframe_head *head, span checkpoint, int64_t gives_way_until, buffer *out, error *err);
+/* A packer makes the stored form from a checkpoint that comes in pieces. Each call appends what is ready to `out`,
+ * which the caller may empty between calls. */
+typedef struct keyframe_packer {
+    struct ZSTD_CCtx_s *compressor;
+    buffer *out;
+} keyframe_packer;
+
+/* Free the packer after a failure too. */
+bool keyframe_packer_begin(keyframe_packer *packer, const keyframe_head *head, buffer *out, error *err);
+bool keyframe_packer_add(keyframe_packer *packer, span piece, error *err);
+bool keyframe_packer_end(keyframe_packer *packer, error *err);
+void keyframe_packer_free(keyframe_packer *packer);
+/* Appends the stored form of a checkpoint that is in memory. */
+bool keyframe_pack(const keyframe_head *head, span checkpoint, buffer *out, error *err);
+
 bool keyframe_read_head(span stored, keyframe_head *head);
 /* Bounds the size of its checkpoint without unpacking that. ERROR_LIMIT if it is too large for this machine. */
 bool keyframe_measure(span stored, size_t *most_bytes, error *err);

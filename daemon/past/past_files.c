@@ -108,24 +108,39 @@ bool past_move_in(const struct settings *settings, const char *from, past_file *
     return true;
 }
 
-bool past_write_draft(const struct settings *settings, span contents, bool syncs, char path[PATH_MAX], error *err)
+static bool fail_to_write(const past_draft *draft, error *err)
 {
-    mkdir(folder_of(settings, path), 0700);
-    past_path(settings, &(past_file){.kind = PAST_DRAFT, .number = random_token()}, path);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool written = descriptor >= 0;
-    while (written && contents.size) {
-        ssize_t size = write(descriptor, contents.bytes, contents.size);
-        written = size > 0;
-        if (written)
-            contents = (span){contents.bytes + size, contents.size - (size_t)size};
+    return FAIL(err, ERROR_STORAGE, "cannot write %s: %m", draft->path);
+}
+
+bool past_draft_open(past_draft *draft, const struct settings *settings, error *err)
+{
+    mkdir(folder_of(settings, draft->path), 0700);
+    past_path(settings, &(past_file){.kind = PAST_DRAFT, .number = random_token()}, draft->path);
+    draft->descriptor = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return draft->descriptor >= 0 || fail_to_write(draft, err);
+}
+
+bool past_draft_append(past_draft *draft, span bytes, error *err)
+{
+    while (bytes.size) {
+        ssize_t size = write(draft->descriptor, bytes.bytes, bytes.size);
+        if (size <= 0)
+            return fail_to_write(draft, err);
+        bytes = (span){bytes.bytes + size, bytes.size - (size_t)size};
     }
-    written = written && (!syncs || fdatasync(descriptor) == 0);
-    if (!written)
-        error_set(err, ERROR_STORAGE, "cannot write %s: %m", path);
-    if (descriptor >= 0)
-        close(descriptor);
-    if (!written)
-        unlink(path);
-    return written;
+    return true;
+}
+
+bool past_draft_sync(past_draft *draft, error *err)
+{
+    return fdatasync(draft->descriptor) == 0 || fail_to_write(draft, err);
+}
+
+bool past_draft_close(past_draft *draft, bool is_whole)
+{
+    close(draft->descriptor);
+    if (!is_whole)
+        unlink(draft->path);
+    return is_whole;
 }

@@ -35,7 +35,17 @@ const char *past_path(const struct settings *settings, const past_file *file, ch
 bool past_find_files(const struct settings *settings, past_files *files, error *err);
 /* Moves a file of the state folder to its place, and sets its size. */
 bool past_move_in(const struct settings *settings, const char *from, past_file *file, error *err);
-/* Writes a draft. `path` gets its path, for past_move_in. */
-bool past_write_draft(const struct settings *settings, span contents, bool syncs, char path[PATH_MAX], error *err);
+
+/* A draft is a file that is being written. Once it is closed, past_move_in takes its path. */
+typedef struct past_draft {
+    char path[PATH_MAX];
+    int descriptor;
+} past_draft;
+
+bool past_draft_open(past_draft *draft, const struct settings *settings, error *err);
+bool past_draft_append(past_draft *draft, span bytes, error *err);
+bool past_draft_sync(past_draft *draft, error *err);
+/* Removes the file unless it `is_whole`, and returns that. */
+bool past_draft_close(past_draft *draft, bool is_whole);
 
 #endif

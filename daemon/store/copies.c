@@ -1,39 +1,68 @@
 #include "daemon/store/copies.h"
 
-#include "daemon/base/background.h"
 #include "daemon/store/export_parts.h"
 #include "daemon/store/retention.h"
 #include "daemon/store/store_internal.h"
 
-typedef struct polite_writer {
-    world_loader inner;
-    int64_t gives_way_until;
-} polite_writer;
+enum { LEAST_PIECE_BYTES = 16 << 10 };
 
-static bool write_page(void *context, int64_t key, span bytes, error *err)
+typedef struct copy_stream {
+    buffer piece;
+    copy_piece_fn *take;
+    void *context;
+    error refusal; /* That of `take`, which must not be reported as damage to the checkpoint. */
+} copy_stream;
+
+static bool pass_piece_on(copy_stream *stream, size_t least_bytes, error *err)
 {
-    const polite_writer *writer = context;
-    thread_give_way_until(writer->gives_way_until);
-    return writer->inner.page(writer->inner.context, key, bytes, err);
+    if (stream->piece.failed)
+        return FAIL_MEMORY(err);
+    if (stream->piece.size < least_bytes)
+        return true;
+    bool is_taken = stream->take(stream->context, buffer_span(&stream->piece), &stream->refusal);
+    buffer_clear(&stream->piece);
+    return is_taken || FAIL(err, stream->refusal.code, "%s", stream->refusal.text);
 }
 
-static bool write_cooldown(void *context, const sim_cooldown *cooldown, error *err)
+static bool stream_page(void *context, int64_t key, span bytes, error *err)
 {
-    const polite_writer *writer = context;
-    return writer->inner.cooldown(writer->inner.context, cooldown, err);
+    copy_stream *stream = context;
+    world_loader writer = parts_state_writer(&stream->piece);
+    return writer.page(writer.context, key, bytes, err) && pass_piece_on(stream, LEAST_PIECE_BYTES, err);
 }
 
-bool store_copy_checkpoint(struct store *store, const char *name, int64_t gives_way_until, buffer *out, error *err)
+static bool stream_cooldown(void *context, const sim_cooldown *cooldown, error *err)
+{
+    copy_stream *stream = context;
+    world_loader writer = parts_state_writer(&stream->piece);
+    return writer.cooldown(writer.context, cooldown, err) && pass_piece_on(stream, LEAST_PIECE_BYTES, err);
+}
+
+bool store_stream_checkpoint(struct store *store, const char *name, copy_piece_fn *take, void *context, error *err)
 {
     sql db;
     world_row row;
+    copy_stream stream = {.take = take, .context = context};
     store_read(store, &db);
     if (world_read_row(&db, name, &row)) {
-        polite_writer writer = {parts_state_writer(out), gives_way_until};
-        header_encode(&row.header, out);
-        world_read_state(&db, name, &row, (world_loader){&writer, write_page, write_cooldown});
+        header_encode(&row.header, &stream.piece);
+        world_read_state(&db, name, &row, (world_loader){&stream, stream_page, stream_cooldown});
     }
-    return sql_close(&db, err) && (!out->failed || FAIL_MEMORY(err));
+    bool is_whole = sql_close(&db, err) && pass_piece_on(&stream, 1, err);
+    buffer_free(&stream.piece);
+    return stream.refusal.code ? FAIL(err, stream.refusal.code, "%s", stream.refusal.text) : is_whole;
+}
+
+static bool append_piece(void *context, span piece, error *err)
+{
+    buffer *out = context;
+    buffer_put(out, piece.bytes, piece.size);
+    return !out->failed || FAIL_MEMORY(err);
+}
+
+bool store_copy_checkpoint(struct store *store, const char *name, buffer *out, error *err)
+{
+    return store_stream_checkpoint(store, name, append_piece, out, err);
 }
 
 bool checkpoint_copy_open(span copy, world_header *header, span *state, error *err)

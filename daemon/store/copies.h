@@ -7,8 +7,13 @@
 #include "core/base/names.h"
 #include "daemon/store/stored_world.h"
 
-/* Appends the world's stored checkpoint. Until `gives_way_until` on the monotonic clock, it offers its core often. */
-bool store_copy_checkpoint(struct store *store, const char *name, int64_t gives_way_until, buffer *out, error *err);
+/* Takes the next piece of a copy. The bytes last only for the call. */
+typedef bool copy_piece_fn(void *context, span piece, error *err);
+
+/* Gives a copy of the world's stored checkpoint in small pieces, so that it is never in memory as a whole. */
+bool store_stream_checkpoint(struct store *store, const char *name, copy_piece_fn *take, void *context, error *err);
+/* Appends the whole copy. */
+bool store_copy_checkpoint(struct store *store, const char *name, buffer *out, error *err);
 /* The header's meta and `*state` point into the copy. */
 bool checkpoint_copy_open(span copy, world_header *header, span *state, error *err);
 bool checkpoint_copy_load(span state, world_loader loader, error *err);

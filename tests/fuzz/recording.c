@@ -113,7 +113,7 @@ static void pack_recording(reader in, buffer *file)
         reader clear = reader_of(reader_span(&in));
         if (head.kind == PART_KEYFRAME) {
             reader_copy(&clear, &start, sizeof start);
-            keyframe_pack(&start, clear.rest, 0, &packed, NULL);
+            keyframe_pack(&start, clear.rest, &packed, NULL);
         } else if (head.kind == PART_ENTRIES) {
             pack_entries(clear, &start.mark, &packed);
         } else {
