@@ -19,6 +19,7 @@ static volatile sig_atomic_t leaving;
 static copse_client *client;
 static copse_world *world;
 static uint64_t random_state;
+static uint32_t bites, places_found;
 
 static void must(copse_status status)
 {
@@ -123,8 +124,20 @@ static void finish_runs(void)
     }
 }
 
+/* A bite takes a sense, a claim and a walk, and only a place query makes a tree write Home. */
+static void count_hunting(void)
+{
+    copse_name bite = copse_name_of(world, "Bite"), home = copse_name_of(world, "Home");
+    copse_event_list events = copse_events(world);
+    for (size_t i = 0; i < events.count; i++) {
+        bites += events.items[i].kind == COPSE_EVENT_START && events.items[i].name == bite;
+        places_found += events.items[i].kind == COPSE_EVENT_KEY_CHANGED && events.items[i].name == home;
+    }
+}
+
 static void drive_frame(uint32_t population)
 {
+    count_hunting();
     finish_runs();
     write_keys();
     for (uint32_t count = world_info().actors; count < population; count++)
@@ -193,5 +206,8 @@ int client_run(const char *part, const char *endpoint, const char *world_name)
     else
         play(part, world_name);
     copse_disconnect(client);
-    return 0;
+    if (strcmp(part, "shm") != 0 || strcmp(world_name, TOWN) != 0)
+        return 0;
+    printf("the packs bit %" PRIu32 " times and found %" PRIu32 " places\n", bites, places_found);
+    return bites && places_found ? 0 : 1;
 }

@@ -9,7 +9,8 @@
 #define MESH "maze"
 
 /* Plays a part until SIGTERM, and then leaves in good order. The parts are "shm" and "socket", which drive the world,
- * "writer", "reader" and "watcher". Any failure ends the process with status 1. */
+ * "writer", "reader" and "watcher". Any failure ends the process with status 1, and so does a town whose packs never
+ * hunted. */
 int client_run(const char *part, const char *endpoint, const char *world_name);
 
 #endif
