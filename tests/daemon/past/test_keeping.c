@@ -70,7 +70,7 @@ static void set_noise(copse_world *world, copse_actor actor, uint64_t *random)
     MUST(world, copse_set_text(world, actor, name(world, "Note"), noise));
 }
 
-static void a_keyframe_beyond_the_whole_budget_is_not_written(void)
+static void a_keyframe_beyond_the_whole_budget_is_not_kept(void)
 {
     scene stage = story_play("{history_mib: 1, log: {level: warning}}", (copse_world_def){0});
     output_of(&stage, "world history w 0");
@@ -82,6 +82,7 @@ static void a_keyframe_beyond_the_whole_budget_is_not_written(void)
     CHECK_CONTAINS(file_contents(stage.playing.daemon->log_file).bytes, "the free disk space allow 1.0 MiB in all");
     CHECK_INT(json_integer_value(json_object_get(must_request(stage.client, "status", NULL), "history_cuts")), 0);
     check_refusal(&stage, "agent list w --at 7", 1, "the daemon's budget has no room for it");
+    CHECK_TEXT(shell("find %s -name '*.draft'", stage.playing.daemon->folder).out, "");
 }
 
 static void all_worlds_share_one_budget(void)
@@ -225,7 +226,7 @@ static void a_history_of_release_0_1_0_is_migrated_once_and_shown(void)
 }
 
 TEST_MAIN(TEST(a_world_keeps_ten_minutes_unless_told_otherwise), TEST(what_is_older_than_the_duration_goes),
-          TEST(a_keyframe_beyond_the_whole_budget_is_not_written), TEST(the_cost_of_a_replay_includes_the_helpers_work),
+          TEST(a_keyframe_beyond_the_whole_budget_is_not_kept), TEST(the_cost_of_a_replay_includes_the_helpers_work),
           TEST(all_worlds_share_one_budget), TEST(the_budget_is_within_the_free_space),
           TEST(the_past_holds_the_revisions_that_it_needs),
           TEST(a_fresh_start_a_removal_and_a_restored_backup_end_the_past), TEST(a_damaged_file_costs_only_its_stretch),

@@ -127,7 +127,7 @@ static void parts_that_would_unpack_beyond_the_limit_are_refused(void)
     static const char frame_head[] = "\x28\xb5\x2f\xfd\x00\x38", block[] = "\x02\x00\x10x",
                       last_block[] = "\x03\x00\x10x";
     buffer part = {0};
-    REQUIRE(keyframe_pack(&(keyframe_head){0}, span_of(""), 0, &part, NULL));
+    REQUIRE(keyframe_pack(&(keyframe_head){0}, span_of(""), &part, NULL));
     part.size = KEYFRAME_HEAD_BYTES;
     buffer_put(&part, frame_head, sizeof frame_head - 1);
     for (size_t bytes = 0; bytes < half_of_memory(); bytes += 131072)
