@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/version.h"
 #include "daemon/base/descriptors.h"
+#include "daemon/base/heap.h"
 #include "daemon/base/log_output.h"
 #include "daemon/fleet/join.h"
 #include "daemon/fleet/membership.h"
@@ -16,9 +17,7 @@
 #include "schema/wire/endpoint.h"
 
 #include <getopt.h>
-#include <malloc.h>
 #include <stdio.h>
-#include <sys/prctl.h>
 
 enum { EXIT_BAD_USAGE = 2 };
 
@@ -200,23 +199,9 @@ static int run(struct settings *settings, const options *given, const process *s
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static void tune_memory(void)
-{
-    /* Each heap keeps its own free memory, and by default every new thread would get one. Ticks allocate nothing. */
-    mallopt(M_ARENA_MAX, 2);
-    /* Gathering pages into huge ones (core/base/dense.c) would ignore this setting. */
-    char choice[64] = "";
-    FILE *setting = fopen("/sys/kernel/mm/transparent_hugepage/enabled", "re");
-    if (!setting)
-        return;
-    if (fgets(choice, sizeof choice, setting) && strstr(choice, "[never]"))
-        prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    (void)fclose(setting);
-}
-
 int main(int argc, char **argv)
 {
-    tune_memory();
+    heap_configure();
     options given = read_options(argc, argv);
     struct settings settings = settings_default();
     process self;

@@ -1,5 +1,6 @@
 #include "daemon/server/zmq_request.h"
 
+#include "daemon/base/heap.h"
 #include "daemon/base/log.h"
 #include "schema/wire/envelope.h"
 
@@ -126,6 +127,7 @@ static void send_reply(zmq_request *call)
     error err;
     if (!flow_check_reply(call->flow, call->reply_header.size + call->reply_bytes.size, &err))
         replace_reply(call, &err);
+    heap_note_exchange(zmq_msg_size(&call->bulk) + call->reply_bytes.size);
     bool has_bulk = call->reply_bytes.size;
     bool sent = refill_frame(&call->header, &call->reply_header, call->flow) &&
                 (!has_bulk || refill_frame(&call->bulk, &call->reply_bytes, call->flow)) &&
