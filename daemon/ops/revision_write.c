@@ -19,7 +19,7 @@ typedef struct change {
     struct request *request;
     revision *base, *draft;
     revision *restored; /* Held, so that its sources stay stored until the draft is. */
-    bool dry_run;
+    bool dry_run, pushes_trees;
     bool apart;   /* The revision is not to become the latest: it is for worlds that are pinned to it. */
     report found; /* If it has errors, they are the failure. */
     error err;
@@ -100,6 +100,7 @@ static bool add_mesh_after_trees(change *job, reader *bytes)
 
 static bool push_trees(change *job)
 {
+    job->pushes_trees = true;
     if (!request_flag(job->request, "apart", &job->apart, &job->err) || (job->apart && !leave_trees_out(job)))
         return false;
     json_t *files = json_object_get(job->request->arguments, "files"), *each;
@@ -212,7 +213,7 @@ static json_t *describe_warnings(const change *job)
 {
     json_t *list = json_array();
     report found = {0};
-    if (strcmp(job->request->operation, "tree.push") == 0)
+    if (job->pushes_trees)
         tree_set_lint(revision_trees(job->draft), &found);
     ARRAY_EACH (each, found.findings) {
         bool pushed = false;

@@ -262,7 +262,7 @@ static bool navigate(live_world *world, struct session *session, struct request 
 
 const world_operation session_operations[] = {
     {"session.tick", IN_SESSION | DURING_TICK | CHANGES, tick_take_request},
-    {"session.attach", DURING_TICK | MAY_BE_ABSENT, session_attach},
+    {"session.attach", DURING_TICK | MAY_BE_ABSENT | BEGINS_SESSION, session_attach},
     {"session.detach", IN_SESSION | DURING_TICK, detach},
     {"session.name", IN_SESSION | DURING_TICK, give_name},
     {"session.layout", IN_SESSION | DURING_TICK | CHANGES, give_layout},

@@ -258,7 +258,7 @@ const world_operation world_operations[] = {
     {"world.hash", LOOKS_BACK, hash_world},
     {"world.pin", CHANGES, pin_world},
     {"world.export", 0, export_world},
-    {"world.import", CHANGES | MAY_BE_ABSENT, import_world},
-    {"world.remove", CHANGES | MAY_BE_ABSENT, remove_world},
+    {"world.import", CHANGES | MAY_BE_ABSENT | TAKES_UPLOAD | CREATES, import_world},
+    {"world.remove", CHANGES | MAY_BE_ABSENT | DESTROYS, remove_world},
     {0},
 };

@@ -6,6 +6,7 @@
 #include "daemon/server/request_thread.h"
 #include "daemon/server/upload.h"
 #include "daemon/server/world_router.h"
+#include "daemon/server/world_thread.h"
 
 /* Each table has a thread, so that no kind of request waits for another. */
 static const operation *const tables[] = {status_operations, lookup_operations, change_operations, backup_operations,
@@ -77,7 +78,8 @@ void router_route(void *context, struct request *request)
     struct router *router = context;
     router->daemon.requests++;
     error err;
-    if (strcmp(request->operation, "world.import") == 0 && !upload_claim(&router->uploads, request, &err)) {
+    const world_operation *row = world_operation_find(request->operation);
+    if (row && row->traits & TAKES_UPLOAD && !upload_claim(&router->uploads, request, &err)) {
         request_fail(request, &err);
         return;
     }

@@ -7,7 +7,6 @@
 #include "daemon/lookback/operations.h"
 #include "daemon/ops/world_json.h"
 #include "daemon/server/world_thread.h"
-#include "daemon/session/attach.h"
 #include "daemon/session/session.h"
 #include "daemon/session/session_socket.h"
 #include "daemon/world/mailbox.h"
@@ -43,7 +42,7 @@ static bool route(world_set *set, struct request *request, error *err)
     live_world *world = worlds_find(set, name);
     bool orphaned = !world && row->traits & IN_SESSION;
     bool posted = !orphaned && (world || worlds_add(set, name, world_run, &world, err)) &&
-                  mailbox_post(world, request, row->run == session_attach, err);
+                  mailbox_post(world, request, row->traits & BEGINS_SESSION, err);
     pthread_mutex_unlock(&set->lock);
     if (orphaned)
         session_explain_absence(set, request, err);

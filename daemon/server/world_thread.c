@@ -4,7 +4,6 @@
 #include "daemon/lookback/moment.h"
 #include "daemon/lookback/operations.h"
 #include "daemon/ops/operations.h"
-#include "daemon/session/attach.h"
 #include "daemon/session/orders.h"
 #include "daemon/session/session.h"
 #include "daemon/session/session_socket.h"
@@ -46,7 +45,7 @@ static void end_connection(live_world *world, uint64_t connection)
     /* Nobody would ever end a session that began now. */
     for (struct request **place = &world->waiting; *place;) {
         struct request *request = *place;
-        if (request->connection == connection && world_operation_find(request->operation)->run == session_attach) {
+        if (request->connection == connection && world_operation_find(request->operation)->traits & BEGINS_SESSION) {
             *place = request->next;
             request_fail(request, &why);
         } else {
@@ -75,16 +74,14 @@ static claim_reach reach_of(const world_operation *row, const struct request *re
 {
     if (row->traits & CLAIMS_NOTHING)
         return REACH_OWN;
-    if (row->run == session_attach) {
+    if (row->traits & BEGINS_SESSION) {
         if (request->read_only || !has_word(request, "role", session_role_names[SESSION_DRIVER]))
             return REACH_FREE;
         return has_word(request, "start", session_start_names[START_FRESH]) ? REACH_DAMAGED : REACH_LAPSED;
     }
-    if (!(row->traits & MAY_BE_ABSENT && row->traits & CHANGES))
-        return REACH_FREE;
-    bool keeps =
-        strcmp(row->name, "world.import") == 0 && !json_is_true(json_object_get(request->arguments, "replace"));
-    return keeps ? REACH_LAPSED : REACH_DAMAGED;
+    if (row->traits & CREATES)
+        return json_is_true(json_object_get(request->arguments, "replace")) ? REACH_DAMAGED : REACH_LAPSED;
+    return row->traits & DESTROYS ? REACH_DAMAGED : REACH_FREE;
 }
 
 typedef struct asking {

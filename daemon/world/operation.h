@@ -8,12 +8,18 @@
 #include "daemon/world/state/live_world.h"
 
 enum operation_trait {
-    CLAIMS_NOTHING = 1 << 5, /* In a fleet, it finds only a world that this host owns already. */
     CHANGES = 1 << 0,        /* A read-only client may not ask for it. */
     IN_SESSION = 1 << 1,     /* Its "session" argument names one. */
     DURING_TICK = 1 << 2,    /* It need not wait for the end of a tick. */
     MAY_BE_ABSENT = 1 << 3,  /* The world is not loaded for it. */
-    LOOKS_BACK = 1 << 4      /* With the argument "at" or "ago", it runs on a replica, and on another thread. */
+    LOOKS_BACK = 1 << 4,     /* With the argument "at" or "ago", it runs on a replica, and on another thread. */
+    BEGINS_SESSION = 1 << 5, /* The world is told when the request's connection closes. */
+    TAKES_UPLOAD = 1 << 6,   /* Its bytes may have come in pieces. */
+
+    /* These say which worlds of a fleet it may claim. Without any, it takes only one that has no owner. */
+    CLAIMS_NOTHING = 1 << 7, /* It finds only a world that this host owns already. */
+    CREATES = 1 << 8,        /* It makes a world. With the argument "replace", that may be in the place of another. */
+    DESTROYS = 1 << 9        /* It keeps nothing of the world, which may so be damaged. */
 };
 
 /* It runs on the thread of the world that its "world" argument names. `session` is NULL unless it is IN_SESSION.
