@@ -50,11 +50,7 @@ json_t *json_joined(json_t *first, json_t *second)
 json_t *json_of_texts(const char *const *texts, uint32_t count)
 {
     json_t *list = json_array();
-    for (uint32_t i = 0; i < count; i++) {
-        if (json_array_append_new(list, json_string(texts[i])) != 0) {
-            json_decref(list);
-            return NULL;
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        list_add(&list, json_string(texts[i]));
     return list;
 }

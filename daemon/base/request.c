@@ -147,3 +147,13 @@ bool request_flag(const struct request *request, const char *key, bool *value, e
         *value = json_is_true(found);
     return true;
 }
+
+bool request_take_file(const json_t *item, reader *bytes, const char **file, span *source, error *err)
+{
+    const json_t *size = json_object_get(item, "size");
+    *file = json_string_value(json_object_get(item, "file"));
+    if (!*file || !json_is_integer(size) || (uint64_t)json_integer_value(size) > bytes->rest.size)
+        return FAIL(err, ERROR_INVALID, "each of \"files\" needs a \"file\" and a \"size\" within the bytes");
+    *source = reader_take(bytes, (size_t)json_integer_value(size));
+    return true;
+}

@@ -59,5 +59,7 @@ bool request_id(const struct request *request, const char *key, argument_need ne
 /* The position in `choices`, which ends with NULL. */
 bool request_choice(const struct request *request, const char *key, const char *const *choices, int *value, error *err);
 bool request_flag(const struct request *request, const char *key, bool *value, error *err);
+/* Reads one item of the argument "files", and takes its source from what is left of the request's bytes. */
+bool request_take_file(const json_t *item, reader *bytes, const char **file, span *source, error *err);
 
 #endif

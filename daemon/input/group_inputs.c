@@ -1,10 +1,5 @@
 #include "daemon/input/group_inputs.h"
 
-static uint64_t handle_of(actor_ref actor)
-{
-    return (uint64_t)actor.slot << 32 | actor.generation;
-}
-
 static coming_member member_of(const group_inputs *inputs, actor_ref actor)
 {
     uint32_t index = map_get(&inputs->changed_by_handle, handle_of(actor));

@@ -7,6 +7,12 @@
 #include "core/run/sim.h"
 #include "schema/wire/inputs.h"
 
+/* An actor as the key of a map. */
+static inline uint64_t handle_of(actor_ref actor)
+{
+    return (uint64_t)actor.slot << 32 | actor.generation;
+}
+
 /* The spans are borrowed from the batch or from the world. */
 typedef struct group_input {
     span group;

@@ -1,4 +1,5 @@
-/* The inspector: the operations that look at agents, and the hooks by which a world feeds their watches and history. */
+/* The inspector: the operations that look at agents, and the hooks by which a world serves their watches and surveys.
+ */
 #ifndef DAEMON_INSPECT_HOOKS_H
 #define DAEMON_INSPECT_HOOKS_H
 

@@ -1,10 +1,9 @@
 #include "daemon/inspect/show.h"
 
 #include "daemon/inspect/blackboard.h"
+#include "daemon/inspect/cooldowns.h"
 #include "daemon/inspect/find_agent.h"
 #include "daemon/inspect/senses.h"
-#include "daemon/inspect/shared_cooldowns.h"
-#include "daemon/world/offline_time.h"
 
 static void add_reason(void *context, const reason *found)
 {
@@ -21,24 +20,14 @@ static void add_line(void *context, const outline_line *line)
                                 "text", line->text));
 }
 
-typedef struct cooldown_rows {
-    json_t *list;
-    int64_t now;
-} cooldown_rows;
-
-static void add_cooldown(void *context, const sim_cooldown *cooldown)
-{
-    cooldown_rows *rows = context;
-    if (cooldown->end > rows->now)
-        list_add(&rows->list,
-                 json_pack("{ss so}", "tag", cooldown->tag, "seconds", json_of_seconds(cooldown->end - rows->now)));
-}
-
 static json_t *json_of_cooldowns(const live_world *world, uint64_t actor_id)
 {
-    cooldown_rows rows = {json_array(), sim_get_info(world->sim).now + world_offline_micros(world)};
-    sim_each_cooldown(world->sim, &actor_id, add_cooldown, &rows);
-    return rows.list;
+    cooldown_list running = running_cooldowns(world, actor_id, NULL);
+    json_t *rows = running.failed ? NULL : json_array();
+    ARRAY_EACH (each, running.found)
+        list_add(&rows, json_pack("{ss so}", "tag", each->tag, "seconds", json_of_seconds(each->end - running.now)));
+    ARRAY_FREE(running.found);
+    return rows;
 }
 
 bool agent_why(live_world *world, struct session *session, struct request *request, error *err)

@@ -86,7 +86,7 @@ static bool take_step(survey *self, const sim *simulation, uint32_t slots)
 static bool gather(const live_world *world, survey *self, int64_t deadline)
 {
     sim_info info = sim_get_info(world->sim);
-    self->now = info.now + world_offline_micros(world);
+    self->now = world_cooldown_clock(world);
     if (!self->next_slot && !self->has_all_slots)
         self->first_tick = info.tick;
     if (self->kind->begin_slice)

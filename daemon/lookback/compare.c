@@ -65,12 +65,11 @@ static bool parse_edits(compare_job *self, error *err)
         return FAIL_MEMORY(err);
     json_array_foreach (files, index, each) {
         const char *file;
-        json_int_t size;
-        if (json_unpack(each, "{ss sI}", "file", &file, "size", &size) != 0 || (uint64_t)size > bytes.rest.size)
-            return FAIL(err, ERROR_INVALID, "each of \"files\" needs a \"file\" and a \"size\" within the bytes");
+        span source;
+        if (!request_take_file(each, &bytes, &file, &source, err))
+            return false;
         report found = {0};
-        asset *tree =
-            asset_parse(self->base.past.set->store, ASSET_TREE, NULL, file, reader_take(&bytes, (size_t)size), &found);
+        asset *tree = asset_parse(self->base.past.set->store, ASSET_TREE, NULL, file, source, &found);
         const asset *earlier = tree ? revision_asset(self->edits, ASSET_TREE, tree->name) : NULL;
         if (earlier && earlier != tree)
             report_error(&found, tree->tree->place, "tree '%s' is also defined in %s", tree->name, earlier->file);

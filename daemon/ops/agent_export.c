@@ -22,11 +22,6 @@ typedef struct departure {
     input_context inputs; /* Those of the sandbox, which is made for the first record that counts. */
 } departure;
 
-static uint64_t bits_of(actor_ref actor)
-{
-    return (uint64_t)actor.slot << 32 | actor.generation;
-}
-
 static bool read_ids(departure *run, span records, error *err)
 {
     input_record record;
@@ -35,10 +30,10 @@ static bool read_ids(departure *run, span records, error *err)
     while (input_next(&records, &record, &tail)) {
         if (record.kind != INPUT_ADD_ACTOR)
             continue;
-        if (!map_put(&run->told_by_handle, bits_of(record.actor), run->told_ids.count) ||
+        if (!map_put(&run->told_by_handle, handle_of(record.actor), run->told_ids.count) ||
             !ARRAY_PUSH(run->told_ids, record.number))
             return FAIL_MEMORY(err);
-        if (!known && bits_of(record.actor) == bits_of(run->actor)) {
+        if (!known && handle_of(record.actor) == handle_of(run->actor)) {
             run->body = (sim_actor){.id = record.number, .name = tail};
             known = true;
         }
@@ -73,7 +68,7 @@ static bool copy_into_sandbox(departure *run, error *err)
                   sim_import_agent(run->inputs.simulation, SANDBOX_ACTOR, buffer_span(&state), 0, err);
     buffer_free(&state);
     /* The id was removed and added again, which keeps only its cooldowns. */
-    if (copied && bits_of(run->predecessor) != bits_of(run->actor)) {
+    if (copied && handle_of(run->predecessor) != handle_of(run->actor)) {
         sim_remove_agent(run->inputs.simulation, SANDBOX_ACTOR, NULL);
         sim_set_group(run->inputs.simulation, SANDBOX_ACTOR, span_of(""), NULL);
     }
@@ -92,7 +87,7 @@ static bool translate_name(const departure *run, uint32_t *name, error *err)
 
 static actor_ref translate_actor(const departure *run, actor_ref actor)
 {
-    uint32_t told = map_get(&run->told_by_handle, bits_of(actor));
+    uint32_t told = map_get(&run->told_by_handle, handle_of(actor));
     sim_actor body;
     if (told < run->told_ids.count)
         return sandbox_refer_to(run->inputs.simulation, run->told_ids.items[told]);
@@ -118,8 +113,8 @@ static bool translate(const departure *run, input_record *record, error *err)
 static bool concerns_actor(const departure *run, const input_record *record)
 {
     return input_travels_with_agent(record->kind) &&
-           (bits_of(record->actor) == bits_of(run->actor) ||
-            (record->kind == INPUT_COOLDOWN && bits_of(record->actor) == bits_of(run->predecessor)));
+           (handle_of(record->actor) == handle_of(run->actor) ||
+            (record->kind == INPUT_COOLDOWN && handle_of(record->actor) == handle_of(run->predecessor)));
 }
 
 /* A record that the next tick will refuse is left out here too. So is a write to a group whose key the agent does not
@@ -188,7 +183,7 @@ static bool try_batches(departure *run, const struct session *session, span unse
 static bool write_export(departure *run, buffer *state, error *err)
 {
     /* A new actor needs the sandbox even without records, if the one that had its id has an agent. */
-    if (!run->inputs.simulation && bits_of(run->predecessor) != bits_of(run->actor) && !copy_into_sandbox(run, err))
+    if (!run->inputs.simulation && handle_of(run->predecessor) != handle_of(run->actor) && !copy_into_sandbox(run, err))
         return false;
     const sim *source = run->inputs.simulation ? run->inputs.simulation : run->world->sim;
     return sim_get_info(source).broken ? FAIL_MEMORY(err)

@@ -2,34 +2,11 @@
 #include "daemon/ops/operations.h"
 
 #include "core/base/text.h"
-#include "daemon/inspect/shared_cooldowns.h"
+#include "daemon/inspect/cooldowns.h"
 #include "daemon/inspect/survey.h"
 #include "daemon/world/admin_changes.h"
-#include "daemon/world/offline_time.h"
 
 #include <stdio.h>
-
-/* The cooldowns of one id that are still running. Their texts last until the simulation changes. */
-typedef struct cooldown_list {
-    ARRAY(sim_cooldown) found;
-    int64_t now;
-    const char *tag; /* NULL: any. */
-    bool failed;
-} cooldown_list;
-
-static void collect(void *context, const sim_cooldown *cooldown)
-{
-    cooldown_list *list = context;
-    if (cooldown->end > list->now && (!list->tag || text_equal_folded(span_of(list->tag), span_of(cooldown->tag))))
-        list->failed |= !ARRAY_PUSH(list->found, *cooldown);
-}
-
-static cooldown_list running_cooldowns(const live_world *world, uint64_t actor_id, const char *tag)
-{
-    cooldown_list list = {.now = sim_get_info(world->sim).now + world_offline_micros(world), .tag = tag};
-    sim_each_cooldown(world->sim, &actor_id, collect, &list);
-    return list;
-}
 
 /* ---- Whose ---- */
 

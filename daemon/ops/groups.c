@@ -1,5 +1,5 @@
 /* What a session can ask about groups and claims. */
-#include "daemon/inspect/shared_cooldowns.h"
+#include "daemon/inspect/cooldowns.h"
 #include "daemon/ops/operations.h"
 
 /* `*actor` stays as it is if the argument is optional and absent. */

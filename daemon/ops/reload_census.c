@@ -1,6 +1,6 @@
 #include "daemon/ops/reload_census.h"
 
-#include "daemon/world/load.h"
+#include "daemon/world/trial.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -42,34 +42,16 @@ static bool answer_census(live_world *world, struct session *session, struct req
 /* A game may push while a round of its own tick is open. */
 const world_operation census_operations[] = {{"world.census", DURING_TICK | CLAIMS_NOTHING, answer_census}, {0}};
 
-typedef struct remote_trial {
-    const world_set *set;
-    sim *simulation;
-    revision *trees;
-} remote_trial;
-
-static bool begin_trial(void *context, const world_header *header, revision *trees, world_loader *loader, error *err)
-{
-    remote_trial *trial = context;
-    trial->trees = revision_retain(trees);
-    trial->simulation = world_make_sim(trial->set, header, trees, false, err);
-    if (trial->simulation)
-        *loader = loader_of_sim(trial->simulation);
-    return trial->simulation;
-}
-
 /* A world that is not on this host is counted from its last checkpoint in the fleet's database. */
 static void ask_remote_world(const world_set *set, const char *world, census_question *question)
 {
-    remote_trial trial = {.set = set};
+    world_trial trial = {.set = set};
     error why;
-    bool is_counted = fleet_try_world(set->fleet, world, begin_trial, &trial, &why) &&
+    bool is_counted = fleet_try_world(set->fleet, world, trial_begin, &trial, &why) &&
                       sim_preview_reload(trial.simulation, question->latest, question->draft, question->counts_afresh,
                                          &question->answer, &why);
     question->failure = is_counted ? (error){0} : why;
-    if (trial.simulation)
-        sim_destroy(trial.simulation);
-    revision_release(trial.trees);
+    trial_end(&trial);
 }
 
 static bool ask_world(const daemon_context *daemon, const char *world, census_question *question, error *err)

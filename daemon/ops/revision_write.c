@@ -109,12 +109,10 @@ static bool push_trees(change *job)
     reader bytes = reader_of(job->request->bytes);
     size_t index;
     json_array_foreach (files, index, each) {
-        const char *file = json_string_value(json_object_get(each, "file"));
-        const json_t *given = json_object_get(each, "size");
-        json_int_t size = json_is_integer(given) ? json_integer_value(given) : -1;
-        if (!file || (uint64_t)size > bytes.rest.size)
-            return FAIL(&job->err, ERROR_INVALID, "each of \"files\" needs a \"file\" and a \"size\" within the bytes");
-        if (!add_asset(job, ASSET_TREE, NULL, file, reader_take(&bytes, (size_t)size)))
+        const char *file;
+        span source;
+        if (!request_take_file(each, &bytes, &file, &source, &job->err) ||
+            !add_asset(job, ASSET_TREE, NULL, file, source))
             return false;
     }
     if (!add_mesh_after_trees(job, &bytes))

@@ -15,6 +15,7 @@
 #include "daemon/world/mailbox.h"
 #include "daemon/world/revision_check.h"
 #include "daemon/world/revisions.h"
+#include "daemon/world/trial.h"
 #include "daemon/world/world_meta.h"
 #include "daemon/world/world_set.h"
 
@@ -165,9 +166,7 @@ static void forget_world(live_world *world)
 }
 
 typedef struct import_trial {
-    const world_set *set;
-    sim *simulation;
-    revision *trees;
+    world_trial base;
     world_header header;
     json_t *reply;
 } import_trial;
@@ -188,11 +187,7 @@ static bool try_import(void *context, const world_header *header, revision *tree
     if (!trial->reply)
         return FAIL_MEMORY(err);
     trial->header = *header;
-    trial->trees = revision_retain(trees);
-    trial->simulation = world_make_sim(trial->set, header, trees, true, err);
-    if (trial->simulation)
-        *loader = loader_of_sim(trial->simulation);
-    return trial->simulation;
+    return trial_begin(&trial->base, header, trees, loader, err);
 }
 
 static bool import_world(live_world *world, struct session *session, struct request *request, error *err)
@@ -212,12 +207,10 @@ static bool import_world(live_world *world, struct session *session, struct requ
         world_put_off(world, request);
         return true;
     }
-    import_trial trial = {.set = world->set};
+    import_trial trial = {.base = {.set = world->set, .uses_workers = true}};
     bool imported =
         store_import_world(world->set->store, world->name, request->bytes, replace, try_import, &trial, err);
-    if (trial.simulation)
-        sim_destroy(trial.simulation);
-    revision_release(trial.trees);
+    trial_end(&trial.base);
     if (imported)
         forget_world(world);
     if (!imported || !world_send_import(world, err)) {

@@ -186,11 +186,8 @@ bool worlds_stop(world_set *worlds, error *err)
         fleet_stop_listening(worlds->fleet);
     worlds->stopping = true;
     pthread_mutex_lock(&worlds->lock);
-    ARRAY_EACH (each, worlds->worlds) {
-        pthread_mutex_lock(&(*each)->lock);
-        world_ring(*each);
-        pthread_mutex_unlock(&(*each)->lock);
-    }
+    ARRAY_EACH (each, worlds->worlds)
+        world_wake(*each);
     pthread_mutex_unlock(&worlds->lock);
     /* The worlds give the lookback its jobs, and a job may start a thread for its reply. */
     wait_for_threads(worlds);

@@ -5,14 +5,8 @@
 #include "daemon/world/entries.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/revisions.h"
+#include "daemon/world/stats.h"
 #include "daemon/world/tick.h"
-
-static int64_t clock_nanos(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000 * MICROS_PER_SECOND + time.tv_nsec;
-}
 
 /* ---- Replies ---- */
 
@@ -69,7 +63,7 @@ static bool take_answers(live_world *world, span answers, error *err)
 static bool advance_tick(live_world *world, const order_head *order, span body, error *err)
 {
     struct session *driver = world->driver;
-    int64_t start = clock_nanos();
+    int64_t start = stats_clock_nanos();
     bool applied = order->kind == ORDER_TICK ? begin_tick(world, order, body, err) : take_answers(world, body, err);
     if (world->broken)
         return FAIL(err, ERROR_MEMORY, OUT_OF_MEMORY_IN_A_TICK);
@@ -80,7 +74,7 @@ static bool advance_tick(live_world *world, const order_head *order, span body, 
         post_round(world, driver);
     else
         post_events(world, driver);
-    driver->order_nanos = clock_nanos() - start;
+    driver->order_nanos = stats_clock_nanos() - start;
     world->tick.busy_nanos += driver->order_nanos;
     if (!world->tick.under_way)
         world_report_tick(world);

@@ -31,7 +31,8 @@ static size_t session_most_part(const struct settings *settings, bool linked)
     return share > MOST_PART_BYTES ? MOST_PART_BYTES : share > LEAST_PART_BYTES ? share : LEAST_PART_BYTES;
 }
 
-size_t session_most_input(const struct settings *settings, bool linked)
+/* The largest order. */
+static size_t session_most_input(const struct settings *settings, bool linked)
 {
     size_t taken = linked ? session_most_part(settings, true) + 2 * sizeof(link_head) : HEADER_ROOM;
     return all_bytes(settings, linked) > taken + LEAST_PART_BYTES ? all_bytes(settings, linked) - taken

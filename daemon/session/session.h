@@ -72,8 +72,6 @@ void session_explain_absence(world_set *set, const struct request *request, erro
 /* How much of the catalog the client has. It says so in each request, since a reply to one may be lost, or overtake one
  * to a tick. */
 bool request_cursor(const struct request *request, catalog_cursor *known, error *err);
-/* The largest order. */
-size_t session_most_input(const struct settings *settings, bool linked);
 /* Answers the request with `answer`, which it takes over, and the next part of the pending reply. False when memory ran
  * out: the request is then refused, and the session is ended. */
 bool session_reply_with_part(live_world *world, struct session *session, struct request *request, json_t *answer);

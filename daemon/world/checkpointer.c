@@ -269,9 +269,7 @@ void checkpoint_and_wait(live_world *world)
     }
     /* The bell may have been for mail too. */
     world->has_mail = false;
-    pthread_mutex_lock(&world->lock);
-    world_ring(world);
-    pthread_mutex_unlock(&world->lock);
+    world_wake(world);
 }
 
 /* Spreads the copy of a large world over several ticks, or does it in the game's part of the frame. Returns whether

@@ -7,7 +7,7 @@
 
 /* Any thread, with the world's lock held. Wakes the world's thread. */
 void world_ring(live_world *world);
-/* The same without the lock, as a callback. */
+/* The same without the lock. It can serve as a callback. */
 void world_wake(void *world);
 /* Any thread. With `watches_connection`, the world is told when the request's connection closes. The caller keeps a
  * request that could not be posted. */

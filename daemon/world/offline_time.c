@@ -41,6 +41,11 @@ int64_t world_offline_micros(const live_world *world)
     return away < 0 ? 0 : away < LIMIT_DURATION_MICROS ? away : LIMIT_DURATION_MICROS;
 }
 
+int64_t world_cooldown_clock(const live_world *world)
+{
+    return sim_get_info(world->sim).now + world_offline_micros(world);
+}
+
 bool world_elapse_offline_time(live_world *world, error *err)
 {
     offline_head head = {world_offline_micros(world), worlds_real_time(world->set)};

@@ -13,6 +13,8 @@ int64_t worlds_real_time(world_set *set);
 
 /* What is yet to be taken off. */
 int64_t world_offline_micros(const live_world *world);
+/* The world's clock as its cooldowns will see it once that is taken off. */
+int64_t world_cooldown_clock(const live_world *world);
 /* Takes it off, for a driver that is about to attach or resume. */
 bool world_elapse_offline_time(live_world *world, error *err);
 

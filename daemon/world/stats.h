@@ -4,6 +4,7 @@
 
 #include "daemon/world/state/live_world.h"
 
+/* The monotonic clock by which ticks are timed. */
 int64_t stats_clock_nanos(void);
 /* Lets other threads see the world as it is now. */
 void stats_publish(live_world *world);

@@ -1,20 +1,20 @@
-#include "daemon/inspect/shared_cooldowns.h"
+#include "daemon/inspect/cooldowns.h"
 
 #include "core/base/text.h"
 #include "daemon/world/offline_time.h"
 
-typedef struct running_list {
-    ARRAY(sim_cooldown) found;
-    int64_t now;
-    const char *tag;
-    bool failed;
-} running_list;
-
 static void keep_if_running(void *context, const sim_cooldown *cooldown)
 {
-    running_list *list = context;
+    cooldown_list *list = context;
     bool is_wanted = !list->tag || text_equal_folded(span_of(list->tag), span_of(cooldown->tag));
     list->failed |= is_wanted && cooldown->end > list->now && !ARRAY_PUSH(list->found, *cooldown);
+}
+
+cooldown_list running_cooldowns(const live_world *world, uint64_t actor_id, const char *tag)
+{
+    cooldown_list list = {.now = world_cooldown_clock(world), .tag = tag};
+    sim_each_cooldown(world->sim, &actor_id, keep_if_running, &list);
+    return list;
 }
 
 static int by_group_and_tag(const void *first, const void *second)
@@ -38,7 +38,7 @@ json_t *json_of_shared_rows(sim_cooldown *found, size_t count, int64_t now)
 
 json_t *json_of_shared_cooldowns(const live_world *world, const char *group, const char *tag, error *err)
 {
-    running_list list = {.now = sim_get_info(world->sim).now + world_offline_micros(world), .tag = tag};
+    cooldown_list list = {.now = world_cooldown_clock(world), .tag = tag};
     if (!sim_each_shared_cooldown(world->sim, group, keep_if_running, &list, err))
         return NULL;
     json_t *rows = list.failed ? NULL : json_of_shared_rows(list.found.items, list.found.count, list.now);
