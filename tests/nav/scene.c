@@ -53,12 +53,12 @@ static void release_scene(void *drawn)
 
 void check_scenes(uint32_t count, bool (*check)(scene *))
 {
-    const char *times = getenv("COPSE_SCENES");
+    uint64_t times = suite_number_from("COPSE_SCENES", 1);
     scene *drawn = calloc(1, sizeof *drawn);
     REQUIRE(drawn);
     suite_defer(release_scene, drawn);
     buffer *failed_seeds = test_buffer();
-    for (uint64_t seed = 0; seed < count * (times ? strtoul(times, NULL, 10) : 1); seed++) {
+    for (uint64_t seed = 0; seed < count * times; seed++) {
         drawn->seed = drawn->random = seed;
         place_at_random(drawn);
         if (!check(drawn) || count_cracks(drawn->mesh))

@@ -96,3 +96,9 @@ int suite_run(const char *name, const CU_TestInfo *tests, int argc, char **argv)
     CU_cleanup_registry();
     return !passed;
 }
+
+uint64_t suite_number_from(const char *variable, uint64_t otherwise)
+{
+    const char *text = getenv(variable);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}

@@ -30,6 +30,9 @@ __attribute__((format(printf, 1, 2))) void suite_skip(const char *format, ...);
 /* Skips for want of a tool that `scripts/packages ci` installs. Where CI is "true", the test fails instead. */
 void suite_skip_without(const char *tool);
 
+/* The number in an environment variable, such as the seed or the size of a long run. */
+uint64_t suite_number_from(const char *variable, uint64_t otherwise);
+
 /* Calls `release` when the running test ends, however it ends; the last one first. */
 void suite_defer(void (*release)(void *), void *resource);
 

@@ -4,19 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const char LOOT_BOSS[] = "tree: boss\n"
-                         "blackboard: {Dead: bool, Health: float}\n"
-                         "root:\n"
-                         "  type: selector\n"
-                         "  children:\n"
-                         "    - type: action\n"
-                         "      action: Pay\n"
-                         "      durable: true\n"
-                         "      decorators:\n"
-                         "        - {type: blackboard, key: Dead, op: is_set, aborts: lower_priority}\n"
-                         "        - {type: tag_cooldown, tag: Loot, duration: 86400}\n"
-                         "    - {type: action, action: Idle}\n";
-
 static postgres servers[2];
 postgres *primary, *standby;
 
@@ -95,13 +82,4 @@ void host_destroy(const host *doomed)
 shell_result try_to_join(const char *folder)
 {
     return shell("timeout 60 copsed --state %s --fleet '%s'", folder, fleet_uri());
-}
-
-copse_world *start_boss(copse_client *client)
-{
-    must_push(client, LOOT_BOSS);
-    copse_world *world = attach(client, (copse_world_def){0});
-    spawn(world, 1, "boss", "boss");
-    CHECK_TEXT(tick(world), "1 start Idle");
-    return world;
 }

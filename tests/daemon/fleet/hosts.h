@@ -2,6 +2,7 @@
 #ifndef TESTS_DAEMON_FLEET_HOSTS_H
 #define TESTS_DAEMON_FLEET_HOSTS_H
 
+#include "tests/support/boss.h"
 #include "tests/support/game.h"
 #include "tests/support/postgres.h"
 
@@ -28,10 +29,5 @@ host host_start(const char *name, const char *settings);
 void host_destroy(const host *doomed);
 /* Runs a daemon on the folder with the fleet's URI, for one that is expected to refuse. */
 shell_result try_to_join(const char *folder);
-
-/* A boss that starts the durable action Pay when its key Dead is set. Leaving that starts the tag cooldown Loot. */
-extern const char LOOT_BOSS[];
-/* A game that has attached to world "w" with boss 1, which has had its first tick. */
-copse_world *start_boss(copse_client *client);
 
 #endif

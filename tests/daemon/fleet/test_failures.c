@@ -210,18 +210,12 @@ static void start_games(void)
     }
 }
 
-static uint64_t number_from(const char *variable, uint64_t otherwise)
-{
-    const char *text = getenv(variable);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
-
 static void no_failure_loses_a_synced_tick_or_lets_two_hosts_write(void)
 {
     static void (*const failures[])(void) = {destroy_a_host, freeze_a_host, restart_the_database, promote_the_standby};
     if (!fleet_begin())
         return;
-    run.random = number_from("COPSE_FLEET_SEED", 1);
+    run.random = suite_number_from("COPSE_FLEET_SEED", 1);
     fleet_sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
     fleet_sql("SELECT pg_reload_conf()");
     add_standby();
@@ -229,7 +223,7 @@ static void no_failure_loses_a_synced_tick_or_lets_two_hosts_write(void)
         run.hosts[i] = host_start(formatted("host%d", i), "lease_seconds: 1\ncheckpoint_seconds: 2");
     watch_for_second_writers();
     start_games();
-    for (uint64_t round = 0, rounds = number_from("COPSE_FLEET_ROUNDS", 5); round < rounds; round++) {
+    for (uint64_t round = 0, rounds = suite_number_from("COPSE_FLEET_ROUNDS", 5); round < rounds; round++) {
         play_frames(1 + pick(12));
         failures[round < COUNT_OF(failures) ? round : pick(COUNT_OF(failures))]();
         play_frames(1 + pick(4));

@@ -15,7 +15,10 @@ static void one_push_reaches_every_host_and_is_checked_against_every_world(void)
     if (!fleet_begin())
         return;
     host a = host_start("a", ""), b = host_start("b", "lease_seconds: 1");
-    must_push(a.client, LOOT_BOSS);
+    /* Health is a float here, so that an edit can make it an int that its value does not fit. */
+    must_push(
+        a.client,
+        "{tree: boss, blackboard: {Health: float}, root: {type: sequence, children: [{type: action, action: Idle}]}}");
     copse_world *world =
         attach(b.client, (copse_world_def){.declares = true, .actions = {(const char *[]){"Pay", "Idle", "Rest"}, 3}});
     MUST(world, copse_set_float(world, spawn(world, 1, "boss", "boss"), name(world, "Health"), 2.5F));

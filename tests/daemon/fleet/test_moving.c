@@ -8,14 +8,6 @@
 /* No load on the machine makes this one run out. */
 #define LONG_LEASE "lease_seconds: 8"
 
-static uint64_t slay(copse_world *world)
-{
-    copse_actor boss = copse_find_actor(world, 1);
-    MUST(world, copse_set_bool(world, boss, name(world, "Dead"), true));
-    CHECK_TEXT(tick(world), "1 abort Idle; 1 finish Idle aborted; 1 start Pay");
-    return run_of(world, boss);
-}
-
 static bool last_is_durable(copse_world *world)
 {
     copse_event_list list = copse_events(world);
@@ -44,7 +36,7 @@ static void a_world_is_whole_on_another_host_after_a_clean_leave(void)
     CHECK_CONTAINS(daemon_cli(b.daemon, "fleet worlds").out, "driven  a");
     CHECK_CONTAINS(daemon_cli(b.daemon, "world list").out, "on a");
     CHECK_CONTAINS(daemon_cli(b.daemon, "fleet hosts").out, "b (this)");
-    MUST(world, copse_set_float(world, copse_find_actor(world, 1), name(world, "Health"), 7));
+    MUST(world, copse_set_int(world, copse_find_actor(world, 1), name(world, "Health"), 7));
     CHECK_INT(copse_detach(world), COPSE_OK);
     CHECK_TEXT(
         fleet_sql("SELECT world, actor_id, actor_name, tag, round(seconds_left), scope FROM copse.tag_cooldowns"),
@@ -52,7 +44,7 @@ static void a_world_is_whole_on_another_host_after_a_clean_leave(void)
 
     world = attach(b.client, (copse_world_def){0});
     CHECK_INT(info(world).tick, 3);
-    CHECK(key(world, copse_find_actor(world, 1), "Health").real == 7);
+    CHECK(key(world, copse_find_actor(world, 1), "Health").integer == 7);
     CHECK(cooldown(world, copse_find_actor(world, 1), "Loot") > 86399);
     CHECK(!strstr(tick(world), "Pay"));
 }
@@ -102,12 +94,12 @@ static void a_game_with_two_endpoints_loses_nothing_that_the_database_lacks(void
     /* A writer's submit is in the database when it returns. */
     copse_status status;
     ONCE_BACK(status, copse_refresh(writer));
-    MUST(writer, copse_set_float(writer, boss, name(writer, "Health"), 9));
+    MUST(writer, copse_set_int(writer, boss, name(writer, "Health"), 9));
     MUST(writer, copse_submit(writer));
     daemon_start_again(a.daemon);
     host_destroy(&b);
     tick_once_back(world);
-    CHECK(key(world, boss, "Health").real == 9);
+    CHECK(key(world, boss, "Health").integer == 9);
 }
 
 static void a_stop_hands_every_world_back(void)
@@ -271,7 +263,7 @@ static void a_world_whose_driver_has_not_come_back_is_not_driven(void)
     daemon_stop(a.daemon, SIGTERM);
     daemon_start_again(a.daemon);
     copse_world *writer = attach(a.client, (copse_world_def){.role = COPSE_WRITER});
-    MUST(writer, copse_set_float(writer, copse_find_actor(writer, 1), name(writer, "Health"), 9));
+    MUST(writer, copse_set_int(writer, copse_find_actor(writer, 1), name(writer, "Health"), 9));
     MUST(writer, copse_sync(writer, true));
     CHECK_INT(info(attach(b.client, (copse_world_def){0})).tick, 1);
 }

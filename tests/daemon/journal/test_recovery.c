@@ -3,7 +3,7 @@
 #include "daemon/journal/reader.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/world_meta.h"
-#include "tests/daemon/journal/boss.h"
+#include "tests/support/boss.h"
 
 #include <signal.h>
 #include <sqlite3.h>

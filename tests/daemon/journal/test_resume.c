@@ -1,6 +1,6 @@
 /* Sessions that go on when their daemon has died. */
 #include "core/base/array.h"
-#include "tests/daemon/journal/boss.h"
+#include "tests/support/boss.h"
 
 #include <poll.h>
 #include <signal.h>

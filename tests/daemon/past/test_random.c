@@ -219,9 +219,8 @@ static void play_round(uint64_t seed)
 
 static void the_past_shows_each_tick_as_it_was_shown_live(void)
 {
-    const char *rounds = getenv("COPSE_PAST_ROUNDS"), *first = getenv("COPSE_PAST_SEED");
-    uint64_t seed = first ? strtoull(first, NULL, 10) : 1;
-    for (long left = rounds ? strtol(rounds, NULL, 10) : USUAL_ROUNDS; left > 0; left--)
+    uint64_t seed = suite_number_from("COPSE_PAST_SEED", 1);
+    for (uint64_t left = suite_number_from("COPSE_PAST_ROUNDS", USUAL_ROUNDS); left > 0; left--)
         play_round(seed++);
 }
 

@@ -15,12 +15,6 @@
 
 enum { USUAL_ROUNDS = 8, LONGEST_DELAY_MICROS = 4000, MOST_TICKS_BEFORE_A_KILL = 40 };
 
-static uint64_t from_environment(const char *name, uint64_t fallback)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : fallback;
-}
-
 static void unmap(void *log)
 {
     munmap(log, sizeof(game_log));
@@ -68,7 +62,7 @@ static trial record_undisturbed_run(bool outlives_daemons)
 {
     trial run = {daemon_start("{workers: 2, checkpoint_seconds: 0.03, keep_revisions: 2}"),
                  mmap(NULL, sizeof(game_log), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
-                 from_environment("COPSE_CRASH_SEED", 1), from_environment("COPSE_CRASH_ROUNDS", USUAL_ROUNDS)};
+                 suite_number_from("COPSE_CRASH_SEED", 1), suite_number_from("COPSE_CRASH_ROUNDS", USUAL_ROUNDS)};
     REQUIRE(run.log != MAP_FAILED);
     suite_defer(unmap, run.log);
     run.log->outlives_daemons = outlives_daemons;

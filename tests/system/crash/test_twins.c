@@ -271,12 +271,11 @@ static void play(uint64_t seed)
 
 static void a_game_with_all_systems_sees_nothing_of_crashes(void)
 {
-    const char *seeds = getenv("COPSE_TWIN_SEEDS");
     REQUIRE(!shell("copse nav bake tests/conformance/levels/rooms.obj --settings tests/conformance/levels/rooms.yaml "
                    "-o %s/rooms.nav",
                    scratch_folder())
                  .status);
-    for (uint64_t seed = 1; seed <= (seeds ? strtoull(seeds, NULL, 10) : 1); seed++)
+    for (uint64_t seed = 1; seed <= suite_number_from("COPSE_TWIN_SEEDS", 1); seed++)
         play(seed);
 }
 

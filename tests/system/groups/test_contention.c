@@ -351,8 +351,7 @@ static void contend(uint64_t seed)
 
 static void limits_and_turns_hold_through_kills_and_reloads(void)
 {
-    const char *seed = getenv("COPSE_CONTENTION_SEED");
-    contend(seed ? strtoull(seed, NULL, 10) : 1);
+    contend(suite_number_from("COPSE_CONTENTION_SEED", 1));
 }
 
 TEST_MAIN(TEST(limits_and_turns_hold_through_kills_and_reloads))

@@ -1,4 +1,4 @@
-#include "tests/daemon/journal/boss.h"
+#include "tests/support/boss.h"
 
 #include <signal.h>
 
@@ -15,12 +15,25 @@ const char BOSS[] = "tree: boss\n"
                     "        - {type: tag_cooldown, tag: Loot, duration: 86400}\n"
                     "    - {type: action, action: Idle}\n";
 
+static void spawn_boss(copse_world *world)
+{
+    spawn(world, 1, "boss", "boss");
+    CHECK_TEXT(tick(world), "1 start Idle");
+}
+
+copse_world *start_boss(copse_client *client)
+{
+    must_push(client, BOSS);
+    copse_world *world = attach(client, (copse_world_def){0});
+    spawn_boss(world);
+    return world;
+}
+
 game start_with_boss(copse_world_def def)
 {
     game playing = game_start("checkpoint_seconds: 3600", def);
     must_push(playing.client, BOSS);
-    spawn(playing.world, 1, "boss", "boss");
-    CHECK_TEXT(tick(playing.world), "1 start Idle");
+    spawn_boss(playing.world);
     return playing;
 }
 
