@@ -35,7 +35,7 @@ bool option_number(const invocation *call, const char *name, double least, doubl
     return !text || operand_number(text, name, least, most, value);
 }
 
-bool operand_integer(const char *text, const char *what, int64_t least, int64_t most, int64_t *value)
+static bool operand_integer(const char *text, const char *what, int64_t least, int64_t most, int64_t *value)
 {
     double number;
     if (!operand_number(text, what, (double)least, (double)most, &number))

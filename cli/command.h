@@ -51,7 +51,6 @@ const char *option_text(const invocation *call, const char *name);
 bool option_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *value);
 bool option_number(const invocation *call, const char *name, double least, double most, double *value);
 bool option_choice(const invocation *call, const char *name, const char *const *choices, int *value);
-bool operand_integer(const char *text, const char *what, int64_t least, int64_t most, int64_t *value);
 bool operand_number(const char *text, const char *what, double least, double most, double *value);
 
 /* Prints "copse: ..." to standard error, safe for a terminal, and returns `status`. */

@@ -22,8 +22,8 @@
         "--revision", "N", "of this revision instead of the latest"                                                    \
     }
 
-/* These return an exit_status, and take over `arguments`. The first adds --dry-run to them, the second --revision.
- * Without `print` it shows the reply's bytes. */
+/* These return an exit_status, and take over `arguments`. The first adds --dry-run and --force to them, the second
+ * --revision. Without `print` it shows the reply's bytes. */
 int revise(const invocation *call, const char *operation, json_t *arguments, span bytes);
 int show_revision(const invocation *call, const char *operation, json_t *arguments, void (*print)(const json_t *reply));
 /* For `tree.remove` or `nav.remove`, with the operands as names. */

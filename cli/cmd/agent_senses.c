@@ -4,18 +4,11 @@
 #include "cli/output/table.h"
 #include "core/base/limits.h"
 
-#include <math.h>
-
-static double rounded(const json_t *number)
-{
-    return round(json_number_value(number) * 100) / 100 + 0.0; /* Never -0. */
-}
-
 static void place_cell(table *rows, const json_t *item)
 {
     const json_t *place = json_object_get(item, "place");
-    table_cell(rows, "[%.7g, %.7g, %.7g]", rounded(json_array_get(place, 0)), rounded(json_array_get(place, 1)),
-               rounded(json_array_get(place, 2)));
+    table_cell(rows, "[%.7g, %.7g, %.7g]", number_rounded(json_array_get(place, 0)),
+               number_rounded(json_array_get(place, 1)), number_rounded(json_array_get(place, 2)));
 }
 
 static void actor_cell(table *rows, const json_t *item)
@@ -75,7 +68,7 @@ static void add_item(table *rows, const json_t *item, const json_t *tests)
     for (size_t i = 0; i < json_array_size(tests) && i < LIMIT_QUERY_TESTS; i++) {
         const json_t *value = json_array_get(json_object_get(item, "values"), i);
         if (json_is_number(value))
-            table_cell(rows, "%.7g", rounded(value));
+            table_cell(rows, "%.7g", number_rounded(value));
         else
             table_cell(rows, "%s", json_is_boolean(value) ? (json_is_true(value) ? "yes" : "no") : "");
     }

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/output/json.h"
 #include "cli/output/table.h"
+#include "core/tree/types/node_table.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -44,9 +45,9 @@ static void print_heading(const json_t *agent)
 
 /* ---- list ---- */
 
-void print_agents(const json_t *result)
+void print_agents(const json_t *reply)
 {
-    const json_t *agents = json_object_get(result, "agents");
+    const json_t *agents = json_object_get(reply, "agents");
     table rows = table_of((const char *const[]){">ID", "NAME", "TREE", "TASK", "STATUS", ">FOR", NULL});
     for (size_t i = 0; i < json_array_size(agents); i++) {
         const json_t *agent = json_array_get(agents, i);
@@ -57,17 +58,17 @@ void print_agents(const json_t *result)
     }
     table_print(&rows);
     fflush(stdout);
-    if (member_integer(result, "matched") > (long long)json_array_size(agents))
+    if (member_integer(reply, "matched") > (long long)json_array_size(agents))
         complain(EXIT_DONE, "these are the first %zu of %lld; --limit shows more", json_array_size(agents),
-                 member_integer(result, "matched"));
+                 member_integer(reply, "matched"));
 }
 
 /* ---- why ---- */
 
-void print_why(const json_t *result)
+void print_why(const json_t *reply)
 {
-    const json_t *reasons = json_object_get(result, "reasons");
-    print_heading(result);
+    const json_t *reasons = json_object_get(reply, "reasons");
+    print_heading(reply);
     for (size_t i = 0; i < json_array_size(reasons); i++) {
         const json_t *reason = json_array_get(reasons, i);
         if (member_is(reason, "kind", "agent"))
@@ -90,13 +91,20 @@ static void put_node(buffer *out, const json_t *line)
     buffer_printf(out, "%s%s", *text ? ": " : "", text);
 }
 
+/* Whether the decorator may depend on an answer of the game, so that the daemon cannot always give its verdict. */
+static bool may_ask_game(const json_t *line)
+{
+    const node_type *type = node_type_find(ROLE_DECORATOR, span_of(member_text(line, "type")));
+    return node_type_has_handler(type) || (type && type->takes_operands);
+}
+
 static void put_attachment(buffer *out, const json_t *line)
 {
     const json_t *verdict = json_object_get(line, "verdict");
     const char *label = member_is(line, "role", "service") ? "service"
                         : json_is_boolean(verdict)         ? (json_is_true(verdict) ? "true" : "false")
-                        : member_is(line, "type", "custom") || member_is(line, "type", "composite") ? "unknown"
-                                                                                                    : "-";
+                        : may_ask_game(line)               ? "unknown"
+                                                           : "-";
     buffer_printf(out, "| [%s] %s", label, member_text(line, "text"));
     if (!member_is(line, "aborts", "none"))
         buffer_printf(out, " (aborts: %s%s)", member_text(line, "aborts"),
@@ -155,30 +163,28 @@ static void print_cooldowns(const json_t *own, const json_t *shared)
 static void put_vector(buffer *out, const char *label, const json_t *vector)
 {
     buffer_printf(out, "%s [", label);
-    for (size_t i = 0; i < 3; i++) {
-        double rounded = round(json_number_value(json_array_get(vector, i)) * 100) / 100 + 0.0; /* Never -0. */
-        buffer_printf(out, "%.7g%s", rounded, i < 2 ? ", " : "]");
-    }
+    for (size_t i = 0; i < 3; i++)
+        buffer_printf(out, "%.7g%s", number_rounded(json_array_get(vector, i)), i < 2 ? ", " : "]");
 }
 
-void print_agent(const json_t *result)
+void print_agent(const json_t *reply)
 {
-    print_heading(result);
+    print_heading(reply);
     buffer place = {0};
-    put_vector(&place, "at", json_object_get(result, "position"));
-    put_vector(&place, ", facing", json_object_get(result, "forward"));
-    if (*member_text(result, "group"))
-        buffer_printf(&place, ", in group %s", member_text(result, "group"));
-    const char *motion = member_text(result, "motion");
+    put_vector(&place, "at", json_object_get(reply, "position"));
+    put_vector(&place, ", facing", json_object_get(reply, "forward"));
+    if (*member_text(reply, "group"))
+        buffer_printf(&place, ", in group %s", member_text(reply, "group"));
+    const char *motion = member_text(reply, "motion");
     if (*motion && strcmp(motion, "game") != 0)
-        buffer_printf(&place, ", motion %s, speed %g", motion, member_number(result, "speed"));
-    if (member_integer(result, "pace") > 1)
-        buffer_printf(&place, ", pace %lld", member_integer(result, "pace"));
+        buffer_printf(&place, ", motion %s, speed %g", motion, member_number(reply, "speed"));
+    if (member_integer(reply, "pace") > 1)
+        buffer_printf(&place, ", pace %lld", member_integer(reply, "pace"));
     print_and_free(&place);
     putchar('\n');
-    print_outline(json_object_get(result, "outline"));
-    print_keys(json_object_get(result, "keys"));
-    print_cooldowns(json_object_get(result, "cooldowns"), json_object_get(result, "shared_cooldowns"));
+    print_outline(json_object_get(reply, "outline"));
+    print_keys(json_object_get(reply, "keys"));
+    print_cooldowns(json_object_get(reply, "cooldowns"), json_object_get(reply, "shared_cooldowns"));
 }
 
 /* ---- watch and history ---- */

@@ -4,9 +4,9 @@
 
 #include <jansson.h>
 
-void print_agents(const json_t *result);
-void print_agent(const json_t *result);
-void print_why(const json_t *result);
+void print_agents(const json_t *reply);
+void print_agent(const json_t *reply);
+void print_why(const json_t *reply);
 /* One item of agent.watch or agent.history. */
 void print_decision(const json_t *item);
 

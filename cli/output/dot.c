@@ -44,7 +44,7 @@ static void put_text(dot_writer *writer, span text)
     }
 }
 
-/* Leaves "name: value" in page->value. */
+/* Leaves "name: value" in writer->value. */
 static span format_setting(dot_writer *writer, const node_def *node, const param_info *info)
 {
     writer->value.size = 0;

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <math.h>
+
 const char *member_text(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
@@ -30,4 +32,9 @@ json_t *printable_string(const char *text)
     json_t *string = shown.failed ? NULL : json_string(buffer_text(&shown));
     buffer_free(&shown);
     return string;
+}
+
+double number_rounded(const json_t *number)
+{
+    return round(json_number_value(number) * 100) / 100 + 0.0;
 }

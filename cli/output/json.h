@@ -11,6 +11,9 @@ long long member_integer(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
 bool member_true(const json_t *object, const char *key);
 
+/* To two decimal places, and never -0. */
+double number_rounded(const json_t *number);
+
 /* Makes a JSON string of text that need not be UTF-8, such as a path. Returns NULL when memory runs out. */
 json_t *printable_string(const char *text);
 

@@ -1,5 +1,7 @@
 #include "cli/scenario/run/internal.h"
 
+#include "core/tree/types/node_table.h"
+
 bool runner_must(struct runner *runner, copse_status status)
 {
     return status == COPSE_OK || RUNNER_FAIL(runner, (error_code)status, "%s", copse_error_text(runner->def.client));
@@ -19,11 +21,11 @@ cached_node runner_node(struct runner *runner, copse_node node, copse_name name)
 {
     if (node < runner->nodes.count && runner->nodes.items[node].name)
         return runner->nodes.items[node];
-    const char *type = copse_node_type(runner->world, node);
+    const node_type *task = node_type_find(ROLE_TASK, span_of(copse_node_type(runner->world, node)));
     span handler = span_of(copse_name_text(runner->world, name));
     cached_node facts = {.name = copse_node_name(runner->world, node),
-                         .is_action = strcmp(type, "action") == 0,
-                         .is_move = strcmp(type, "move_to") == 0,
+                         .is_action = node_type_has_handler(task),
+                         .is_move = task && task->moves,
                          .condition = names_find(&runner->scenario->conditions, handler)};
     facts.action = facts.is_action ? names_find(&runner->scenario->actions, handler) : 0;
     if (ARRAY_RESERVE(runner->nodes, (size_t)node + 1)) {

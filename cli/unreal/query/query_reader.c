@@ -112,7 +112,8 @@ const char *query_read_enum(const ue_value *parent, const char *name, const char
     return !value ? fallback : value->text ? ue_enumerator(value->text) : "unknown";
 }
 
-const char *query_read_context(query_reader *in, const ue_value *parent, const char *name, const char *fallback)
+/* The key that stands for the context. */
+static const char *query_read_context(query_reader *in, const ue_value *parent, const char *name, const char *fallback)
 {
     const ue_value *stored = ue_member(parent, name);
     const ue_object *context = stored ? stored->object : NULL;

@@ -20,7 +20,7 @@ typedef struct query_amount {
     const char *key;
 } query_amount;
 
-/* What query_read_context gives for the querier and for the item. Compare the pointers. */
+/* What stands for the querier and for the item in the place of a key. Compare the pointers. */
 extern const char context_querier[], context_item[];
 
 /* EnvDirection: the facing of `from`, or the line from it to `to`. */
@@ -40,9 +40,7 @@ query_amount query_read_amount(query_reader *in, const ue_value *parent, const c
 double query_read_fixed(query_reader *in, const ue_value *parent, const char *name, double fallback);
 /* Without the enum's name. */
 const char *query_read_enum(const ue_value *parent, const char *name, const char *fallback);
-/* The key that stands for the context. */
-const char *query_read_context(query_reader *in, const ue_value *parent, const char *name, const char *fallback);
-/* The same for a context that cannot be the item. The default is the querier. */
+/* The key that stands for a context, which cannot be the item. The default is the querier. */
 const char *query_read_place(query_reader *in, const ue_value *parent, const char *name);
 query_direction query_read_direction(query_reader *in, const ue_value *parent, const char *name,
                                      query_direction fallback);

@@ -20,3 +20,11 @@ const node_type *node_type_find(node_role role, span name)
     }
     return NULL;
 }
+
+bool node_type_has_handler(const node_type *type)
+{
+    for (uint32_t i = 0; type && i < type->param_count; i++)
+        if (type->params[i].names == NAMES_HANDLER)
+            return true;
+    return false;
+}

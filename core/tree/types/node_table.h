@@ -9,6 +9,9 @@ const node_type *node_type_next(const node_type *type);
 /* Ignores ASCII case. Composites and tasks are found under either role. NULL if there is none. */
 const node_type *node_type_find(node_role role, span name);
 
+/* Whether the game implements its nodes. False for NULL. */
+bool node_type_has_handler(const node_type *type);
+
 #define NODE_TYPES_EACH(type) for (const node_type *type = node_type_next(NULL); type; type = node_type_next(type))
 
 #endif
