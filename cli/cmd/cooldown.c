@@ -41,8 +41,9 @@ static void print_cooldowns(const json_t *reply)
         print_shared(shared);
 }
 
-/* The arguments that name the world and the cooldown's owner. An option for a shared one takes the place of ACTOR, so
- * this also finds the operands after that, of which there must be from `least` to `most`. NULL for bad usage. */
+/* The arguments that name the world, the cooldown's owner and its tag, if that is given. An option for a shared one
+ * takes the place of ACTOR, so this also finds the operands after that, of which there must be from `least` to `most`.
+ * NULL for bad usage. */
 static json_t *owner_arguments(const invocation *call, int least, int most, char ***rest)
 {
     const char *group = option_text(call, "--group");
@@ -54,8 +55,12 @@ static json_t *owner_arguments(const invocation *call, int least, int most, char
         return NULL;
     }
     *rest = call->operands + before;
-    return json_pack("{ss ss* ss* so*}", "world", call->operands[0], "actor", before == 2 ? call->operands[1] : NULL,
-                     "group", group, "whole_world", whole_world ? json_true() : NULL);
+    json_t *arguments =
+        json_pack("{ss ss* ss* ss* so*}", "world", call->operands[0], "actor", before == 2 ? call->operands[1] : NULL,
+                  "group", group, "tag", after > 0 ? **rest : NULL, "whole_world", whole_world ? json_true() : NULL);
+    if (!arguments)
+        complain(EXIT_USAGE, "an argument is not UTF-8");
+    return arguments;
 }
 
 static int list_cooldowns(const invocation *call)
@@ -75,7 +80,6 @@ static int set_cooldown(const invocation *call)
         json_decref(arguments);
         return EXIT_USAGE;
     }
-    json_object_set_new(arguments, "tag", json_string(rest[0]));
     json_object_set_new(arguments, "seconds", json_real(seconds));
     return remote_show(call, "cooldown.set", arguments, NULL);
 }
@@ -90,14 +94,7 @@ static int clear_cooldowns(const invocation *call)
 {
     char **rest;
     json_t *arguments = owner_arguments(call, 0, 1, &rest);
-    if (!arguments)
-        return EXIT_USAGE;
-    /* Without its tag, the request would clear them all. */
-    if (rest[0] && json_object_set_new(arguments, "tag", json_string(rest[0])) != 0) {
-        json_decref(arguments);
-        return complain(EXIT_USAGE, "TAG is not UTF-8");
-    }
-    return remote_show(call, "cooldown.clear", arguments, print_cleared);
+    return arguments ? remote_show(call, "cooldown.clear", arguments, print_cleared) : EXIT_USAGE;
 }
 
 #define OWNER_OPTIONS                                                                                                  \

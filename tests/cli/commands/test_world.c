@@ -147,6 +147,13 @@ static void bad_operands_are_refused(void)
     test_daemon *daemon = start_with_lair();
     CHECK_INT(daemon_cli(daemon, "cooldown set lair smaug Breath -1").status, 2);
     CHECK_INT(daemon_cli(daemon, "cooldown set lair smaug Breath nan").status, 2);
+    const char *const not_text[] = {"list \xFF", "set lair \xFF Breath 1", "set lair smaug \xFF 1",
+                                    "clear lair smaug \xFF"};
+    for (size_t i = 0; i < sizeof not_text / sizeof *not_text; i++) {
+        shell_result refused = daemon_cli(daemon, "cooldown %s", not_text[i]);
+        CHECK_CONTAINS(refused.err, "is not UTF-8");
+        CHECK_INT(refused.status, 2);
+    }
     shell_result unknown = daemon_cli(daemon, "cooldown set lair smog Breath 1");
     CHECK_CONTAINS(unknown.err, "smog");
     CHECK_INT(unknown.status, 1);
