@@ -15,7 +15,7 @@ static inline bool wait_for(int descriptor, short events, int64_t deadline)
     for (;;) {
         int64_t left = deadline - clock_micros(CLOCK_MONOTONIC);
         left = left > 0 ? left : 0;
-        struct timespec limit = {left / MICROS_PER_SECOND, left % MICROS_PER_SECOND * 1000};
+        struct timespec limit = timespec_of(left);
         int ready = ppoll(&watched, 1, &limit, NULL);
         if (ready >= 0 || errno != EINTR)
             return ready > 0;

@@ -168,7 +168,8 @@ static int64_t await_next_tick(int64_t last_due, int64_t dt)
     int64_t now = clock_micros(CLOCK_MONOTONIC), left = last_due + dt - now;
     if (left <= 0)
         return now;
-    nanosleep(&(struct timespec){left / MICROS_PER_SECOND, left % MICROS_PER_SECOND * 1000}, NULL);
+    struct timespec pause = timespec_of(left);
+    nanosleep(&pause, NULL);
     return last_due + dt;
 }
 

@@ -3,6 +3,7 @@
 #include "cli/top/sample.h"
 #include "cli/top/screen.h"
 #include "cli/top/tables.h"
+#include "core/base/clock.h"
 #include "core/base/limits.h"
 
 #include <time.h>
@@ -37,8 +38,8 @@ static int show_once(const invocation *call, copse_client *client, double second
 {
     json_t *earlier = top_sample(client, NULL, call->operands[0]), *sample = NULL, *world;
     if (earlier) {
-        int64_t micros = (int64_t)(seconds * MICROS_PER_SECOND);
-        nanosleep(&(struct timespec){micros / MICROS_PER_SECOND, micros % MICROS_PER_SECOND * 1000}, NULL);
+        struct timespec pause = timespec_of((int64_t)(seconds * MICROS_PER_SECOND));
+        nanosleep(&pause, NULL);
         sample = top_sample(client, earlier, call->operands[0]);
     }
     json_decref(earlier);

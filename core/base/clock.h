@@ -13,6 +13,11 @@ static inline int64_t clock_micros(clockid_t which)
     return time.tv_sec * MICROS_PER_SECOND + time.tv_nsec / 1000;
 }
 
+static inline struct timespec timespec_of(int64_t micros)
+{
+    return (struct timespec){micros / MICROS_PER_SECOND, micros % MICROS_PER_SECOND * 1000};
+}
+
 /* 0 stands for no deadline. */
 static inline int64_t earlier_deadline(int64_t a, int64_t b)
 {

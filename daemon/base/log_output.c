@@ -86,10 +86,8 @@ void log_output_flush(void)
 {
     pthread_mutex_lock(&lock);
     for (int waited = 0; written_bytes < put_bytes && waited != ETIMEDOUT;) {
-        int64_t until = clock_micros(CLOCK_MONOTONIC) + PATIENCE_MICROS;
-        waited =
-            pthread_cond_clockwait(&progressed, &lock, CLOCK_MONOTONIC,
-                                   &(struct timespec){until / MICROS_PER_SECOND, until % MICROS_PER_SECOND * 1000});
+        struct timespec until = timespec_of(clock_micros(CLOCK_MONOTONIC) + PATIENCE_MICROS);
+        waited = pthread_cond_clockwait(&progressed, &lock, CLOCK_MONOTONIC, &until);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -129,7 +129,7 @@ static void *run_duty(void *argument)
         pthread_mutex_unlock(&fleet->lock);
         int64_t due = clock_micros(CLOCK_MONOTONIC);
         due += mine->perform(fleet, &mine->db);
-        struct timespec until = {due / MICROS_PER_SECOND, due % MICROS_PER_SECOND * 1000};
+        struct timespec until = timespec_of(due);
         pthread_mutex_lock(&fleet->lock);
         while (!mine->is_wanted && !fleet->is_closing &&
                pthread_cond_timedwait(&mine->wanted, &fleet->lock, &until) == 0)

@@ -161,9 +161,9 @@ static void *run_jobs(void *argument)
         pthread_mutex_lock(&lookback->lock);
         job *turn = take_turn(lookback, now, &wake_at);
         is_over = !turn && lookback->is_stopping;
+        struct timespec until = timespec_of(wake_at);
         if (!turn && !is_over && wake_at)
-            pthread_cond_clockwait(&lookback->has_work, &lookback->lock, CLOCK_MONOTONIC,
-                                   &(struct timespec){wake_at / MICROS_PER_SECOND, wake_at % MICROS_PER_SECOND * 1000});
+            pthread_cond_clockwait(&lookback->has_work, &lookback->lock, CLOCK_MONOTONIC, &until);
         else if (!turn && !is_over)
             pthread_cond_wait(&lookback->has_work, &lookback->lock);
         pthread_mutex_unlock(&lookback->lock);

@@ -1,5 +1,6 @@
 #include "daemon/server/tcp_peers.h"
 
+#include "core/base/clock.h"
 #include "core/base/limits.h"
 #include "daemon/base/access.h"
 
@@ -8,8 +9,7 @@
 
 bool tcp_peers_open(tcp_peers *peers, const struct settings *settings, error *err)
 {
-    int64_t micros = settings->heartbeat_micros / TCP_CHECKS_PER_SILENCE;
-    struct timespec interval = {micros / MICROS_PER_SECOND, micros % MICROS_PER_SECOND * 1000};
+    struct timespec interval = timespec_of(settings->heartbeat_micros / TCP_CHECKS_PER_SILENCE);
     *peers = (tcp_peers){.settings = settings, .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK)};
     return (peers->timer >= 0 &&
             timerfd_settime(peers->timer, 0, &(struct itimerspec){interval, interval}, NULL) == 0) ||

@@ -274,9 +274,7 @@ static bool wait_for_work(live_world *world)
     }
     int64_t deadline = world->set->inspector->deadline(world, next_deadline(world)),
             left = deadline - clock_micros(CLOCK_MONOTONIC);
-    struct timespec patience = {0};
-    if (left > 0)
-        patience = (struct timespec){left / MICROS_PER_SECOND, left % MICROS_PER_SECOND * 1000};
+    struct timespec patience = timespec_of(left > 0 ? left : 0);
     struct pollfd watched[] = {{.fd = world->bell, .events = POLLIN},
                                {.fd = link ? link->socket : -1, .events = POLLIN}};
     world->set->awake_worlds--;

@@ -44,7 +44,6 @@ typedef struct source_node {
     node_def *def;
 } source_node;
 
-/* conversion.c */
 void convert_fail(struct conversion *conversion, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The cause has been reported at its place in the overrides. */
 void convert_fail_for_overrides(struct conversion *conversion, const char *label);

@@ -141,28 +141,33 @@ static const char *part_before(const char *path, const char *part)
     return slash ? slash + 1 : part;
 }
 
-const char *ue_project_path(const char *path)
+/* Where the last `Content` of a path starts, and the last `Plugins` before the first of those. Either may be NULL. */
+typedef struct landmarks {
+    const char *content, *plugins;
+} landmarks;
+
+static landmarks landmarks_of(const char *path)
 {
-    const char *content = NULL, *plugins = NULL;
+    landmarks found = {0};
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         if (ue_starts(slash, "/Content/"))
-            content = slash + 1;
-        else if (ue_starts(slash, "/Plugins/") && !content)
-            plugins = slash + 1;
+            found.content = slash + 1;
+        else if (ue_starts(slash, "/Plugins/") && !found.content)
+            found.plugins = slash + 1;
     }
-    if (!content)
+    return found;
+}
+
+const char *ue_project_path(const char *path)
+{
+    landmarks found = landmarks_of(path);
+    if (!found.content)
         return part_before(path, strrchr(path, '/') + 1);
-    return plugins ? part_before(path, content) : content;
+    return found.plugins ? part_before(path, found.content) : found.content;
 }
 
 span ue_project_root(const char *path)
 {
-    const char *content = NULL, *plugins = NULL;
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        if (ue_starts(slash, "/Content/"))
-            content = slash;
-        else if (ue_starts(slash, "/Plugins/") && !content)
-            plugins = slash;
-    }
-    return (span){path, content ? (size_t)((plugins ? plugins : content) + 1 - path) : 0};
+    landmarks found = landmarks_of(path);
+    return (span){path, found.content ? (size_t)((found.plugins ? found.plugins : found.content) - path) : 0};
 }
