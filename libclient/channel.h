@@ -18,7 +18,8 @@ typedef struct client_reply {
 copse_status channel_open(copse_client *client, int64_t deadline, channel **opened);
 /* Accepts NULL. */
 void channel_close(channel *line);
-/* Never waits. It takes `arguments` as client_call does, and copies `bytes`. An earlier request's reply is dropped. */
+/* Never waits. It takes over `arguments`, where NULL means that memory ran out, and copies `bytes`. An earlier
+ * request's reply is dropped. */
 copse_status channel_send(channel *line, const char *operation, json_t *arguments, span bytes);
 /* Never waits. Until the reply is in, it gives COPSE_OK and a NULL `reply->result`. A refusal gives its status. */
 copse_status channel_poll(channel *line, client_reply *reply);

@@ -19,7 +19,8 @@ void client_turn_to(copse_client *client, uint32_t host);
 /* Turns to a host that answers, if there are several and this one's connection is gone. */
 copse_status client_find_host(copse_client *client);
 
-/* As client_call, but only on the present host, and a private daemon that has ended is not started for it. */
+/* One request to the present host on the client's own channel, which connects again if the daemon has been away. It
+ * takes `arguments` as channel_send does. `reply` may be NULL. */
 copse_status client_call_in_session(copse_client *client, const char *operation, json_t *arguments, span bytes,
                                     client_reply *reply);
 

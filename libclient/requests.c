@@ -20,8 +20,9 @@ copse_status client_revive_daemon(copse_client *client, int64_t deadline)
     return private_daemon_revive(client->daemon, deadline, &err) ? COPSE_OK : client_fail_with(client, &err);
 }
 
-copse_status client_call(copse_client *client, const char *operation, json_t *arguments, span bytes,
-                         client_reply *reply)
+/* As client_call_in_session, but it first starts a private daemon that has ended, or turns to another host. */
+static copse_status client_call(copse_client *client, const char *operation, json_t *arguments, span bytes,
+                                client_reply *reply)
 {
     copse_status status = client_revive_daemon(client, client_deadline(client));
     if (status == COPSE_OK)
