@@ -50,17 +50,33 @@ static bool sync_descriptor(int descriptor)
     return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS;
 }
 
-/* A new name is on the disk only once its folder is. A folder that may be written but not read cannot be synced. */
+bool file_sync_folder(const char *path)
+{
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return errno == EACCES; /* One that may be written but not read cannot be synced. */
+    bool synced = sync_descriptor(folder);
+    close(folder);
+    return synced;
+}
+
+/* A new name is on the disk only once its folder is. */
 static bool sync_folder_of(const char *path)
 {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
-    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-        return errno == EACCES;
-    bool synced = sync_descriptor(folder);
-    close(folder);
-    return synced;
+    return file_sync_folder(dirname(copy));
+}
+
+bool file_write_all(int descriptor, span bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = write(descriptor, bytes.bytes + done, bytes.size - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
 }
 
 /* These name a descriptor that is open already. Whoever holds it would not see a file that took its place. */
@@ -98,13 +114,7 @@ bool file_draft_open(file_draft *draft, const char *path, bool is_private, error
 
 bool file_draft_put(const file_draft *draft, span bytes, error *err)
 {
-    for (size_t done = 0; done < bytes.size;) {
-        ssize_t written = write(draft->descriptor, bytes.bytes + done, bytes.size - done);
-        if (written < 0 && errno != EINTR)
-            return fail_on(draft->path, err);
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return true;
+    return file_write_all(draft->descriptor, bytes) || fail_on(draft->path, err);
 }
 
 void file_draft_discard(file_draft *draft)

@@ -31,6 +31,11 @@ bool file_draft_put(const file_draft *draft, span bytes, error *err);
 bool file_draft_commit(file_draft *draft, error *err);
 void file_draft_discard(file_draft *draft);
 
+/* These two return false with errno set. The first goes on after a short write or a signal. The second puts the names
+ * in a folder on the disk. */
+bool file_write_all(int descriptor, span bytes);
+bool file_sync_folder(const char *path);
+
 /* Creates a folder and its missing parents; only the last gets `mode`. */
 bool file_make_folder(const char *path, unsigned mode, error *err);
 /* `ending` is like ".svg". Case is ignored. */

@@ -290,9 +290,9 @@ void *journal_drain(void *argument)
         if (journal->is_closing)
             break;
         journal->is_asleep = !next;
+        struct timespec deadline = timespec_of(next);
         if (next)
-            pthread_cond_timedwait(&journal->has_work, &journal->lock,
-                                   &(struct timespec){next / MICROS_PER_SECOND, next % MICROS_PER_SECOND * 1000});
+            pthread_cond_timedwait(&journal->has_work, &journal->lock, &deadline);
         else
             pthread_cond_wait(&journal->has_work, &journal->lock);
         journal->is_asleep = false;

@@ -1,8 +1,8 @@
 #include "daemon/journal/log_file.h"
 
+#include "core/base/file.h"
 #include "daemon/base/background.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -50,13 +50,11 @@ size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequenc
             writer, entries,
             (block_head){.last_sequence = last_sequence, .synced_through = synced_through, .size = entries.size}))
         return FAIL_MEMORY(err);
-    for (span left = buffer_span(&writer->packed); left.size;) {
+    for (reader left = reader_of(buffer_span(&writer->packed)); left.rest.size;) {
         thread_give_way_until(writer->gives_way_until);
-        ssize_t written = write(writer->descriptor, left.bytes, left.size < WRITE_BYTES ? left.size : WRITE_BYTES);
-        if (written < 0 && errno != EINTR)
+        span piece = reader_take(&left, left.rest.size < WRITE_BYTES ? left.rest.size : WRITE_BYTES);
+        if (!file_write_all(writer->descriptor, piece))
             return FAIL(err, ERROR_STORAGE, "cannot write the journal: %m");
-        if (written > 0)
-            left = (span){left.bytes + written, left.size - (size_t)written};
     }
     return writer->packed.size;
 }
@@ -65,12 +63,8 @@ bool log_writer_sync(log_writer *writer, const char *folder, error *err)
 {
     if (fdatasync(writer->descriptor) != 0)
         return FAIL(err, ERROR_STORAGE, "cannot sync the journal: %m");
-    if (writer->is_listed)
-        return true;
-    int listing = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    writer->is_listed = (listing >= 0 && fsync(listing) == 0) || FAIL(err, ERROR_STORAGE, "cannot sync %s: %m", folder);
-    if (listing >= 0)
-        close(listing);
+    writer->is_listed =
+        writer->is_listed || file_sync_folder(folder) || FAIL(err, ERROR_STORAGE, "cannot sync %s: %m", folder);
     return writer->is_listed;
 }
 

@@ -1,5 +1,6 @@
 #include "daemon/past/past_files.h"
 
+#include "core/base/file.h"
 #include "daemon/base/token.h"
 #include "schema/wire/endpoint.h"
 
@@ -123,13 +124,7 @@ bool past_draft_open(past_draft *draft, const struct settings *settings, error *
 
 bool past_draft_append(past_draft *draft, span bytes, error *err)
 {
-    while (bytes.size) {
-        ssize_t size = write(draft->descriptor, bytes.bytes, bytes.size);
-        if (size <= 0)
-            return fail_to_write(draft, err);
-        bytes = (span){bytes.bytes + size, bytes.size - (size_t)size};
-    }
-    return true;
+    return file_write_all(draft->descriptor, bytes) || fail_to_write(draft, err);
 }
 
 bool past_draft_sync(past_draft *draft, error *err)

@@ -1,5 +1,6 @@
 #include "daemon/store/database.h"
 
+#include "core/base/file.h"
 #include "daemon/store/migrate.h"
 #include "daemon/store/row_checksum.h"
 #include "schema/sql/migrations.h"
@@ -120,12 +121,8 @@ static bool install_draft(const database *files, error *err)
         return FAIL(err, ERROR_STORAGE, "cannot rename its copy: %m");
     unlink(path_of(files, file_names[FILE_WAL]).text);
     unlink(path_of(files, file_names[FILE_INDEX]).text);
-    int folder = open(files->settings->state, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool synced = (folder >= 0 && (files->settings->temporary || fsync(folder) == 0)) ||
-                  FAIL(err, ERROR_STORAGE, "cannot sync its folder: %m");
-    if (folder >= 0)
-        close(folder);
-    return synced;
+    return files->settings->temporary || file_sync_folder(files->settings->state) ||
+           FAIL(err, ERROR_STORAGE, "cannot sync its folder: %m");
 }
 
 /* In one step, so that not even a crash in the first start leaves an empty file. */

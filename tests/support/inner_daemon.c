@@ -69,7 +69,7 @@ void inner_send(inner_daemon *daemon, inner_call *call, const char *operation_na
 bool inner_wait(inner_call *call, int64_t micros)
 {
     int64_t end = clock_micros(CLOCK_REALTIME) + micros;
-    struct timespec deadline = {end / MICROS_PER_SECOND, end % MICROS_PER_SECOND * 1000};
+    struct timespec deadline = timespec_of(end);
     while (sem_timedwait(&call->answered, &deadline) != 0)
         if (errno != EINTR)
             return false;
