@@ -3,13 +3,13 @@
 #include "schema/doc/tree_reader.h"
 #include "tests/support/busy_trees.h"
 
-enum { AGENTS = 12, DT = 100000, MOST_PAGES = 8 };
+enum { AGENTS = 16, HUNTERS = 4, DT = 100000, MOST_PAGES = 12 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static const char *const documents[] = {BUSY_TREE, BUSY_SUBTREES};
+static const char *const documents[] = {BUSY_TREE, BUSY_SUBTREES, HUNT_TREE};
 static const tree_def *trees[COUNT_OF(documents)];
-static const sim_def def = {.most_actors = 1000, .trees = {trees, COUNT_OF(trees)}};
+static const sim_def def = {.unit = UNIT_M, .most_actors = 1000, .trees = {trees, COUNT_OF(trees)}};
 static buffer pages[MOST_PAGES];
 static int64_t keys[MOST_PAGES];
 static uint32_t page_count;
@@ -25,6 +25,16 @@ static void write(sim *world, uint32_t slot, const char *key, key_value value)
     sim_write_key(world, (actor_ref){slot, 1}, sim_name(world, span_of(key), NULL), &value, true, NULL);
 }
 
+static void add_hunter(sim *world, actor_ref actor)
+{
+    name_id tag = sim_name(world, span_of("Attack"), NULL);
+    sim_set_tags(world, (actor_ref){0, 1}, &tag, 1, NULL);
+    sim_add_agent(world, actor, &(sim_agent){.tree = sim_name(world, span_of("hunt"), NULL)}, NULL);
+    sim_set_group(world, actor, span_of("pack"), NULL);
+    sim_set_size(world, actor, 0.4F, 0.9F, NULL);
+    sim_set_motion(world, actor, &(sim_motion){.motion = actor.slot % 2 ? MOTION_COPSE : MOTION_STEER}, NULL);
+}
+
 /* Agents join one a tick and get different inputs, so that they stop in different states. */
 static void make_checkpoint(void)
 {
@@ -37,7 +47,10 @@ static void make_checkpoint(void)
         sim_begin_tick(world, DT, NULL);
         sim_add_actor(world, actor, &(sim_actor){.id = slot, .position = {(float)slot, 0, 0}, .forward = {-1, 0, 0}},
                       NULL);
-        sim_add_agent(world, actor, &(sim_agent){.tree = sim_name(world, span_of("busy"), NULL)}, NULL);
+        if (slot >= AGENTS - HUNTERS)
+            add_hunter(world, actor);
+        else
+            sim_add_agent(world, actor, &(sim_agent){.tree = sim_name(world, span_of("busy"), NULL)}, NULL);
         write(world, slot, "Note", (key_value){.type = KEY_STRING, .text = span_of("note")});
         write(world, slot, "Enemy", (key_value){.type = KEY_ACTOR, .actor = {0, slot % 2}});
         write(world, slot / 2, "Health", (key_value){.type = KEY_INT, .integer = slot % 4 > 1 ? 50 : 1});
@@ -48,6 +61,8 @@ static void make_checkpoint(void)
     }
     sim_snapshot *snapshot = snapshot_create();
     snapshot_take(snapshot, world, true);
+    if (sim_get_info(world).agents != AGENTS || snapshot_page_count(snapshot) > MOST_PAGES)
+        abort();
     for (; page_count < snapshot_page_count(snapshot); page_count++) {
         keys[page_count] = snapshot_page_at(snapshot, page_count).key;
         snapshot_encode(snapshot, page_count, &pages[page_count]);

@@ -40,4 +40,35 @@
         "{type: action, action: Sow, decorators: [{type: blackboard, key: Memo, op: contains, value: '1', invert: "    \
         "true}]}]}}"
 
+/* For a member of a pack: it shares, claims, senses, queries and walks. */
+#define HUNT_TREE                                                                                                      \
+    "tree: hunt\n"                                                                                                     \
+    "unit: m\n"                                                                                                        \
+    "blackboard: {Prey: {type: actor, shared: group}, Alarm: {type: string, shared: world}, Spot: vector}\n"           \
+    "root:\n"                                                                                                          \
+    "  type: selector\n"                                                                                               \
+    "  services:\n"                                                                                                    \
+    "    - {type: sense, tags: [Attack], range: 20, target: Prey, last_known: Spot}\n"                                 \
+    "  children:\n"                                                                                                    \
+    "    - type: action\n"                                                                                             \
+    "      action: Howl\n"                                                                                             \
+    "      decorators:\n"                                                                                              \
+    "        - {type: blackboard, key: Alarm, aborts: both}\n"                                                         \
+    "        - {type: tag_cooldown, tag: Job, duration: 30, scope: group}\n"                                           \
+    "    - type: move_to\n"                                                                                            \
+    "      key: Prey\n"                                                                                                \
+    "      decorators: [{type: claim, token: Melee, target: Prey, limit: 1, aborts: lower_priority}]\n"                \
+    "    - type: sequence\n"                                                                                           \
+    "      children:\n"                                                                                                \
+    "        - type: random_selector\n"                                                                                \
+    "          children:\n"                                                                                            \
+    "            - {type: random_point, key: Spot, radius: 8}\n"                                                       \
+    "            - {type: next_patrol_point, key: Spot}\n"                                                             \
+    "            - type: run_query\n"                                                                                  \
+    "              key: Spot\n"                                                                                        \
+    "              generate: {type: circle, around: SelfActor, radius: 2, count: 4}\n"                                 \
+    "              tests: [{type: distance, to: Prey, weight: 1}]\n"                                                   \
+    "        - {type: move_to, key: Spot}\n"                                                                           \
+    "        - {type: face, key: Prey}\n"
+
 #endif

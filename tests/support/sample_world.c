@@ -37,11 +37,14 @@ static const char WALKER[] =
     "    - {type: run_behavior, tree: dig, decorators: [{type: compare_keys, key_a: Enemy, key_b: SelfActor}]}\n"
     "    - {type: action, action: Rest, params: {pace: {key: Pace}, list: [1, two]}}\n";
 
-const char *const sample_trees[SAMPLE_TREES] = {BUSY_TREE, BUSY_SUBTREES, WALKER};
+const char *const sample_trees[SAMPLE_TREES] = {BUSY_TREE, BUSY_SUBTREES, WALKER, HUNT_TREE};
 
 enum { BUSY = 1, WALK, SOW, JOB, ATTACK, HEARS, BEAST, WOLF, DOOR, ENEMY, HOME, HEALTH, NOTE, PACE, KIND, CALM, MOOD };
-const char *const sample_names[] = {"busy",  "walk", "sow",    "Job",  "Attack", "Hears", "Beast", "Wolf", "door",
-                                    "Enemy", "Home", "Health", "Note", "Pace",   "Kind",  "Calm",  "Mood", NULL};
+enum { HUNT = MOOD + 1 };
+enum { FIRST_HUNTER = 4, SECOND_HUNTER }; /* Slots. */
+const char *const sample_names[] = {"busy", "walk", "sow",   "Job",  "Attack", "Hears", "Beast",
+                                    "Wolf", "door", "Enemy", "Home", "Health", "Note",  "Pace",
+                                    "Kind", "Calm", "Mood",  "hunt", NULL};
 
 span sample_mesh(void)
 {
@@ -83,6 +86,12 @@ static void put_cast(buffer *batch)
             char name[4];
         } tail = {{{1 + (float)slot, 0, 4}, {-1, 0, 0}, 0.3F, 0.9F}, {'n', 'p', 'c', (char)('0' + slot)}};
         put(batch, INPUT_ADD_ACTOR, slot, (input_record){.number = slot + 1}, (span){(char *)&tail, sizeof tail});
+        if (slot >= FIRST_HUNTER) {
+            put(batch, INPUT_ADD_AGENT, slot, (input_record){.name = HUNT}, (span){0});
+            put(batch, INPUT_GROUP, slot, (input_record){0}, span_of("pack"));
+            put(batch, INPUT_MOTION, slot, (input_record){.option = slot % 2 ? MOTION_COPSE : MOTION_STEER}, (span){0});
+            continue;
+        }
         put(batch, INPUT_ADD_AGENT, slot, (input_record){.name = slot % 2 ? WALK : BUSY}, (span){0});
         put_key(batch, slot, HOME, (key_value){.type = KEY_VECTOR, .vector = {12, 0, 4}});
         put_key(batch, slot, NOTE, (key_value){.type = KEY_STRING, .text = span_of("a note")});
@@ -110,6 +119,14 @@ static void put_news(buffer *batch)
     put(batch, INPUT_PUBLISH, 0, (input_record){.name = HEARS, .option = RESULT_FAILURE}, (span){0});
     put(batch, INPUT_AREA, 0, (input_record){.name = DOOR}, (span){0});
     put(batch, INPUT_USER, 1, (input_record){.number = 7}, (span){0});
+    put(batch, INPUT_SHARED_COOLDOWN, 0, (input_record){.before_number = {JOB}, .number = 9000000}, span_of("pack"));
+    put(batch, INPUT_POSITION_ORIGIN, 0, (input_record){0}, (span){0});
+    put(batch, INPUT_LAYER, 2, (input_record){.other = 1}, (span){0});
+    put(batch, INPUT_PATROL, SECOND_HUNTER, (input_record){0}, (span){(const char *)places, sizeof places});
+    put(batch, INPUT_NOISE, 3, (input_record){.real = 1}, (span){0});
+    put(batch, INPUT_DAMAGE, FIRST_HUNTER, (input_record){.target = {3, 1}},
+        (span){(const char *)&(float){5}, sizeof(float)});
+    put(batch, INPUT_FORGET, SECOND_HUNTER, (input_record){.target = {1, 1}}, (span){0});
 }
 
 static void put_upheaval(buffer *batch)

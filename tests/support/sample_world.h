@@ -4,7 +4,7 @@
 
 #include "tests/support/inner_daemon.h"
 
-enum { SAMPLE_ACTORS = 4, SAMPLE_TICKS = 3, SAMPLE_TREES = 4 };
+enum { SAMPLE_ACTORS = 6, SAMPLE_TICKS = 3, SAMPLE_TREES = 5 };
 
 extern const char *const sample_trees[SAMPLE_TREES];
 /* In the order of their handles. It ends with NULL. */
