@@ -1,5 +1,6 @@
 #include "daemon/world/checkpointer.h"
 
+#include "daemon/base/heap.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/keeping.h"
@@ -204,6 +205,8 @@ static void follow_store(void *context, const error *failure, uint64_t bytes_wri
         report_verdict(world, failure, bytes_written);
     else
         claim_send_checkpoint(world->claim, checkpointer->entry_in_flight, report_verdict, world);
+    /* Checkpoints and keyframes leave much free memory behind, and no tick waits for this thread. */
+    heap_trim_if_due();
 }
 
 void checkpoint_settle(live_world *world)

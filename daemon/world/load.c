@@ -1,6 +1,7 @@
 #include "daemon/world/load.h"
 
 #include "core/base/hash.h"
+#include "daemon/base/heap.h"
 #include "daemon/base/token.h"
 #include "daemon/store/copies.h"
 #include "daemon/world/checkpointer.h"
@@ -10,9 +11,7 @@
 #include "daemon/world/stats.h"
 #include "daemon/world/world_meta.h"
 
-#include <malloc.h>
-
-enum { ACTORS_WORTH_A_TRIM = 10000, MICROS_BETWEEN_TRIMS = 5000000 };
+enum { ACTORS_WORTH_A_TRIM = 10000 };
 
 sim *world_make_sim(const world_set *set, const world_header *header, const revision *trees, bool uses_workers,
                     error *err)
@@ -195,16 +194,6 @@ bool world_load(live_world *world, error *err)
     return true;
 }
 
-/* Each thread's heap keeps what was freed in it, and worlds come and go on ever different heaps. */
-static void give_memory_back(world_set *set, bool at_once)
-{
-    int64_t now = clock_micros(CLOCK_MONOTONIC);
-    if (!at_once && now - set->trimmed_at < MICROS_BETWEEN_TRIMS)
-        return;
-    set->trimmed_at = now;
-    malloc_trim(0);
-}
-
 void world_unload(live_world *world)
 {
     bool large = world->stats.info.slots >= ACTORS_WORTH_A_TRIM;
@@ -236,6 +225,10 @@ void world_unload(live_world *world)
     pthread_mutex_lock(&world->lock);
     world->stats = (world_stats){.busy_nanos = world->stats.busy_nanos};
     pthread_mutex_unlock(&world->lock);
-    if (!world->replica)
-        give_memory_back(world->set, large);
+    if (world->replica)
+        return;
+    if (large)
+        heap_trim();
+    else
+        heap_trim_if_due();
 }

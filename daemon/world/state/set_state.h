@@ -36,7 +36,6 @@ struct world_set {
     uint32_t cores;
     _Atomic uint64_t revision_notices;
     _Atomic uint32_t sessions, read_only_sessions, awake_worlds;
-    _Atomic int64_t trimmed_at;
     _Atomic int64_t real_time_at_boot; /* See offline_time.h. */
     atomic_bool stopping;
 
