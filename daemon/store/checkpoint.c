@@ -11,6 +11,9 @@ enum { PATIENCE_MICROS_PER_PAGE = 1000, MOST_PATIENCE_MICROS = 1000000 };
 
 enum { GIVING_WAY_MICROS = 1000000 };
 
+/* A checkpoint of this size has filled SQLite's cache with pages that nothing will read before they are replaced. */
+enum { CACHE_FILLING_BYTES = 1 << 20 };
+
 typedef struct page_memo {
     int64_t key;
     uint64_t checksum, size; /* 0 unless its bytes are stored. */
@@ -244,6 +247,8 @@ static void finish_checkpoint(void *context, const error *failure)
     }
     ARRAY_EACH (memo, world->pages)
         memo->shared = false;
+    if (!failure && world->bytes_written >= CACHE_FILLING_BYTES)
+        sqlite3_db_release_memory(world->store->files.writer.handle);
     world->done(world->context, failure, failure ? 0 : world->bytes_written);
 }
 
