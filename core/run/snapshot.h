@@ -18,6 +18,8 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything);
 /* Between ticks, and while nobody reads the snapshot. Does a small part of the next take's copying, so that the take
  * holds up its tick less. False once there is nothing more to gain. */
 bool snapshot_copy_ahead(sim_snapshot *snapshot, sim *world);
+/* Once nobody reads the pages any more. Frees the copies that the next take cannot build on. */
+void snapshot_shrink(sim_snapshot *snapshot);
 
 /* The first holds the clock and the names, and the second the catalog's nodes and layouts. Restoring these alone, with
  * the cooldowns, gives a world without actors. */

@@ -176,6 +176,7 @@ static void conclude(live_world *world, const error *cause, uint64_t bytes)
     for (const waiter *each = checkpointer->waiters; each && cause && is_on_disk; each = each->next)
         checkpointer->wanted |= each->in_flight && each->change.size;
     buffer_recycle(&checkpointer->meta, 0);
+    snapshot_shrink(checkpointer->snapshot);
     release_waiters(world, cause ? &failure : NULL);
     if (cause && checkpointer->final)
         give_up(world, &failure);

@@ -12,17 +12,20 @@ enum {
     PAGES_PER_JOB = 16,
     CHUNKS_AHEAD_AT_ONCE = 8,
     SWEEPS_AHEAD = 2, /* The second has only the agents to copy that were visited since the first. */
-    MOST_ROWS_ONE_BY_ONE = CHUNK_AGENTS / 2
+    MOST_ROWS_ONE_BY_ONE = CHUNK_AGENTS / 2,
+    VECTOR_KINDS = 2, /* Positions and forwards. */
+    VECTOR_PAGE_BYTES = ACTORS_PER_PAGE * sizeof(vec3)
 };
 
-/* For agents, `bytes` holds the members and states as they lie in memory, and for vectors the two parts of their
- * column. For the rest it is the stored form. */
+/* For agents, `bytes` holds the members and states as they lie in memory. Vectors are in the snapshot's `vectors`.
+ * For the rest, `bytes` is the stored form. */
 typedef struct page_copy {
     int64_t key;
     bool changed;
     bool is_ahead;                                  /* Its chunk has been copied since the last take. */
     struct chunk *source;                           /* Only during a take. */
     uint32_t count, uniform_program, uniform_bytes; /* As in the chunk. With a sole program, no members are copied. */
+    uint32_t vector_count;
     uint64_t present[CHUNK_WORDS];
     buffer bytes, text_pool;
     buffer owners; /* Of cooldowns: ids and names, which change less often than states. */
@@ -36,7 +39,11 @@ struct sim_snapshot {
     ARRAY(const struct program *) programs; /* By number. Each counts this snapshot as a user. */
     uint32_t previous_cursor;
     uint32_t copied_ahead; /* Chunks since the last take. */
-    catalog_size catalog;  /* At the last take. */
+    /* Has a place for each page of vectors, with the two parts of its column. They are copied whole at each take, so
+     * they need not be kept, and one large block can be returned to the system. */
+    buffer vectors;
+    uint32_t prepared_ahead; /* Pages of actors whose places have been touched since the last take. */
+    catalog_size catalog;    /* At the last take. */
     up_axis up;
     bool everything, failed;
 };
@@ -71,7 +78,13 @@ void snapshot_destroy(sim_snapshot *snapshot)
     ARRAY_FREE(snapshot->pages);
     ARRAY_FREE(snapshot->previous);
     ARRAY_FREE(snapshot->programs);
+    buffer_free(&snapshot->vectors);
     free(snapshot);
+}
+
+void snapshot_shrink(sim_snapshot *snapshot)
+{
+    buffer_free(&snapshot->vectors);
 }
 
 static void drop_previous_before(sim_snapshot *snapshot, int64_t key)
@@ -171,13 +184,35 @@ static void copy_bodies(const actor_table *actors, int64_t key, buffer *out)
         copy_body(actors, first_slot_of(key) + i, out);
 }
 
-static void copy_vectors(const sim *world, const vector_column *column, page_copy *page)
+static uint32_t actor_page_count(const sim *world)
 {
+    return (world->actors.slots + ACTORS_PER_PAGE - 1) / ACTORS_PER_PAGE;
+}
+
+static bool reserve_vectors(sim_snapshot *snapshot, uint32_t actor_pages)
+{
+    return buffer_reserve(&snapshot->vectors, (size_t)actor_pages * VECTOR_KINDS * VECTOR_PAGE_BYTES);
+}
+
+static char *vectors_of(const sim_snapshot *snapshot, int64_t key)
+{
+    size_t place = page_number_of(key) * VECTOR_KINDS + (page_kind_of(key) == PAGE_FORWARDS);
+    return snapshot->vectors.bytes + place * VECTOR_PAGE_BYTES;
+}
+
+static bool has_actor_page_changed(const sim *world, page_kind kind, uint32_t number)
+{
+    return world->actors.page_changes[number] >> (kind - PAGE_BODIES) & 1;
+}
+
+static void copy_vectors(const sim_snapshot *snapshot, const vector_column *column, page_copy *page)
+{
+    const sim *world = snapshot->world;
     uint32_t first = first_slot_of(page->key), count = slots_of(&world->actors, page->key);
-    if (!buffer_reserve(&page->bytes, count * sizeof(vec3)))
-        return;
-    put_uncached(world, &page->bytes, column->horizontal + first, count * sizeof(vec2));
-    put_uncached(world, &page->bytes, column->heights + first, count * sizeof(float));
+    char *place = vectors_of(snapshot, page->key);
+    page->vector_count = count;
+    world->kernels->copy_uncached(place, column->horizontal + first, count * sizeof(vec2));
+    world->kernels->copy_uncached(place + count * sizeof(vec2), column->heights + first, count * sizeof(float));
 }
 
 static void put_owner(buffer *out, uint64_t id, const char *name)
@@ -260,8 +295,9 @@ static void copy_loose(void *out, const sim_cooldown *cooldown)
     buffer_put_signed(out, cooldown->end);
 }
 
-static void copy_page(const sim *world, page_copy *page)
+static void copy_page(const sim_snapshot *snapshot, page_copy *page)
 {
+    const sim *world = snapshot->world;
     uint64_t kind = page_kind_of(page->key);
     if (kind != PAGE_AGENTS)
         buffer_clear(&page->bytes);
@@ -289,7 +325,7 @@ static void copy_page(const sim *world, page_copy *page)
     } else if (kind == PAGE_BODIES) {
         copy_bodies(&world->actors, page->key, &page->bytes);
     } else {
-        copy_vectors(world, kind == PAGE_POSITIONS ? &world->actors.positions : &world->actors.forwards, page);
+        copy_vectors(snapshot, kind == PAGE_POSITIONS ? &world->actors.positions : &world->actors.forwards, page);
     }
 }
 
@@ -299,7 +335,7 @@ static void copy_job(void *data, uint32_t job, uint32_t worker)
     sim_snapshot *snapshot = data;
     for (uint32_t i = job * PAGES_PER_JOB; i < (job + 1) * PAGES_PER_JOB && i < snapshot->pages.count; i++)
         if (snapshot->pages.items[i].changed)
-            copy_page(snapshot->world, &snapshot->pages.items[i]);
+            copy_page(snapshot, &snapshot->pages.items[i]);
 }
 
 static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
@@ -310,8 +346,7 @@ static void list_pages(sim_snapshot *snapshot, uint32_t actor_pages)
     snapshot->catalog = catalog_size_of(&world->known);
     for (page_kind kind = PAGE_BODIES; kind <= PAGE_FORWARDS; kind++)
         for (uint32_t number = 0; number < actor_pages; number++)
-            add_page(snapshot, page_key(kind, number), world->actors.page_changes[number] >> (kind - PAGE_BODIES) & 1,
-                     NULL);
+            add_page(snapshot, page_key(kind, number), has_actor_page_changed(world, kind, number), NULL);
     ARRAY_EACH (each, world->ordered)
         add_page(snapshot, page_key(PAGE_AGENTS, (*each)->serial), differs_from_copy(*each), *each);
     add_page(snapshot, page_key(PAGE_LOOSE_COOLDOWNS, 0), world->loose.changed, NULL);
@@ -336,9 +371,10 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     snapshot->world = world;
     snapshot->up = world->def.up;
     snapshot->everything = everything || snapshot->failed;
-    uint32_t actor_pages = (world->actors.slots + ACTORS_PER_PAGE - 1) / ACTORS_PER_PAGE;
+    uint32_t actor_pages = actor_page_count(world);
     snapshot->failed =
-        world->broken || !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
+        world->broken || !reserve_vectors(snapshot, actor_pages) ||
+        !ARRAY_RESERVE(snapshot->programs, world->programs.entries.count) ||
         !ARRAY_RESERVE(snapshot->previous, 1 + (size_t)4 * actor_pages + crowd_page_count(world) +
                                                world->shared->table.changed_pages.count + world->ordered.count + 3);
     if (snapshot->failed)
@@ -350,7 +386,7 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     page_array empty = {snapshot->previous.items, 0, snapshot->previous.capacity};
     snapshot->previous = snapshot->pages;
     snapshot->pages = empty;
-    snapshot->previous_cursor = snapshot->copied_ahead = 0;
+    snapshot->previous_cursor = snapshot->copied_ahead = snapshot->prepared_ahead = 0;
     list_pages(snapshot, actor_pages);
     sim_for_each(world, (snapshot->pages.count + PAGES_PER_JOB - 1) / PAGES_PER_JOB, copy_job, snapshot);
 
@@ -368,10 +404,25 @@ static int by_key(const void *left, const void *right)
     return (a->key > b->key) - (a->key < b->key);
 }
 
+/* Fresh memory is several times slower to fill, so this touches the places that the take will copy vectors to. */
+static bool prepare_vectors(sim_snapshot *snapshot, const sim *world)
+{
+    uint32_t actor_pages = actor_page_count(world), number = snapshot->prepared_ahead;
+    if (number >= actor_pages || !reserve_vectors(snapshot, actor_pages))
+        return false;
+    for (page_kind kind = PAGE_POSITIONS; kind <= PAGE_FORWARDS; kind++)
+        if (has_actor_page_changed(world, kind, number))
+            memset(vectors_of(snapshot, page_key(kind, number)), 0, VECTOR_PAGE_BYTES);
+    snapshot->prepared_ahead++;
+    return true;
+}
+
 bool snapshot_copy_ahead(sim_snapshot *snapshot, sim *world)
 {
     ASSERT(!world->in_tick);
     uint32_t chunks = snapshot->pages.count && world->ordered.count > CHUNKS_AHEAD_AT_ONCE ? world->ordered.count : 0;
+    if (chunks && prepare_vectors(snapshot, world))
+        return true;
     for (uint32_t i = 0; i < CHUNKS_AHEAD_AT_ONCE; i++) {
         if (snapshot->copied_ahead >= SWEEPS_AHEAD * chunks)
             return false;
@@ -435,11 +486,11 @@ static void encode_agents(const sim_snapshot *snapshot, const page_copy *page, b
     buffer_put_u8(out, 0);
 }
 
-static void encode_vectors(const page_copy *page, up_axis up, buffer *out)
+static void encode_vectors(const sim_snapshot *snapshot, const page_copy *page, buffer *out)
 {
-    uint32_t count = (uint32_t)(page->bytes.size / sizeof(vec3));
-    vec2 *horizontal = (vec2 *)page->bytes.bytes;
-    vector_column column = {horizontal, (float *)(horizontal + count), up};
+    uint32_t count = page->vector_count;
+    vec2 *horizontal = (vec2 *)vectors_of(snapshot, page->key);
+    vector_column column = {horizontal, (float *)(horizontal + count), snapshot->up};
     put_actors_head(out, page->key, count);
     for (uint32_t i = 0; i < count; i++) {
         vec3 value = column_get(&column, i);
@@ -454,7 +505,7 @@ void snapshot_encode(const sim_snapshot *snapshot, uint32_t index, buffer *out)
     if (kind == PAGE_AGENTS)
         encode_agents(snapshot, page, out);
     else if (kind == PAGE_POSITIONS || kind == PAGE_FORWARDS)
-        encode_vectors(page, snapshot->up, out);
+        encode_vectors(snapshot, page, out);
     else
         buffer_put(out, page->bytes.bytes, page->bytes.size);
 }
