@@ -1,5 +1,6 @@
 /* Properties of many agents under seeded random inputs. */
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/run/explain.h"
 #include "core/run/snapshot.h"
 #include "tests/core/run/sim_fixture.h"
@@ -196,6 +197,47 @@ static void idle_agents_are_neither_visited_nor_saved_again(void)
     CHECK_INT(changed_pages(snapshot, play->world), 3); /* The clock, the positions and that agent's chunk. */
 }
 
+static void check_changed_pages_equal_a_whole_take(sim_snapshot *snapshot, sim *world)
+{
+    sim_snapshot *whole = snapshot_create();
+    suite_defer(free_snapshot, whole);
+    REQUIRE(snapshot_take(whole, world, true) && snapshot_page_count(whole) == snapshot_page_count(snapshot));
+    for (uint32_t i = 0; i < snapshot_page_count(snapshot); i++) {
+        if (!snapshot_page_at(snapshot, i).changed)
+            continue;
+        buffer actual = {0}, expected = {0};
+        snapshot_encode(snapshot, i, &actual);
+        snapshot_encode(whole, i, &expected);
+        CHECK(text_equal(buffer_span(&actual), buffer_span(&expected)));
+        buffer_free(&actual);
+        buffer_free(&expected);
+    }
+}
+
+static void shrinking_and_copying_ahead_change_no_page(void)
+{
+    stage *play = stage_create(TREES("{tree: t, root: {type: sequence, children: [{type: wait, duration: 99}]}}"));
+    sim_snapshot *snapshot = snapshot_create();
+    suite_defer(free_snapshot, snapshot);
+    actor_ref first = stage_spawn(play, "t"), last = first;
+    for (int i = 0; i < 5000; i++) /* They fill more than one page of actors. */
+        last = stage_spawn(play, "t");
+    stage_run(play);
+    changed_pages(snapshot, play->world);
+    snapshot_shrink(snapshot);
+    stage_begin(play);
+    REQUIRE(sim_set_vector(play->world, COLUMN_POSITION, first, (vec3){1, 2, 3}, NULL));
+    REQUIRE(sim_set_vector(play->world, COLUMN_FORWARD, first, (vec3){0, 1, 0}, NULL));
+    stage_run(play);
+    while (snapshot_copy_ahead(snapshot, play->world))
+        continue;
+    stage_begin(play);
+    REQUIRE(sim_set_vector(play->world, COLUMN_POSITION, last, (vec3){4, 5, 6}, NULL));
+    stage_run(play);
+    CHECK_INT(changed_pages(snapshot, play->world), 4); /* The clock, and three pages of vectors. */
+    check_changed_pages_equal_a_whole_take(snapshot, play->world);
+}
+
 static void events_keep_the_order_of_creation_as_chunks_merge(void)
 {
     stage *play = stage_create(TREES("{tree: t, root: {type: sequence, children: [{type: finish_with_result}]}}"));
@@ -257,4 +299,5 @@ static void every_allocation_may_fail(void)
 
 TEST_MAIN(TEST(the_events_depend_on_nothing_but_the_inputs), TEST(kept_routes_change_nothing),
           TEST(a_steady_tick_allocates_nothing), TEST(idle_agents_are_neither_visited_nor_saved_again),
-          TEST(events_keep_the_order_of_creation_as_chunks_merge), TEST(every_allocation_may_fail))
+          TEST(shrinking_and_copying_ahead_change_no_page), TEST(events_keep_the_order_of_creation_as_chunks_merge),
+          TEST(every_allocation_may_fail))

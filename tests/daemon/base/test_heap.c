@@ -70,7 +70,7 @@ static void a_trim_returns_the_free_pages_between_blocks(void)
         free(blocks[i]);
     long before = resident_kib();
     heap_trim_if_due();
-    CHECK(before - resident_kib() > BLOCKS / 4 * BLOCK_KIB);
+    CHECK(before - resident_kib() > (long)BLOCKS / 4 * BLOCK_KIB);
     for (int i = 1; i < BLOCKS; i += 2)
         free(blocks[i]);
 }
