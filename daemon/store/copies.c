@@ -45,6 +45,8 @@ bool store_stream_checkpoint(struct store *store, const char *name, copy_piece_f
     copy_stream stream = {.take = take, .context = context};
     store_read(store, &db);
     if (world_read_row(&db, name, &row)) {
+        /* The rows are read in order, so SQLite's usual 2 MB of cache would only cost memory. */
+        sql_script(&db, "PRAGMA cache_size = -128");
         header_encode(&row.header, &stream.piece);
         world_read_state(&db, name, &row, (world_loader){&stream, stream_page, stream_cooldown});
     }
