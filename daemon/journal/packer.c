@@ -54,6 +54,7 @@ bool packer_pack(entry_packer *packer, span entries, int64_t gives_way_until, bu
     ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_windowLog, WINDOW_LOG);
     ZSTD_CCtx_setPledgedSrcSize(run.compressor, entries.size);
+    packer->filter.gives_way_until = gives_way_until;
     return vector_filter_apply(&packer->filter, entries, take_filtered, &run) &&
            compress(&run, span_of(""), ZSTD_e_end);
 }

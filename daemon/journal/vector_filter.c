@@ -1,11 +1,14 @@
 #include "daemon/journal/vector_filter.h"
 
+#include "daemon/base/background.h"
 #include "daemon/journal/entry.h"
 #include "schema/wire/inputs.h"
 
 /* Both are part of the format. */
 enum { LEAST_RUN_BYTES = 1024, MOST_REMEMBERED_RUNS = 64 };
 enum { AXES = 3 };
+/* After so many, the filter offers its core. Memory that is touched for the first time makes them slow. */
+enum { WORDS_AT_ONCE = 1 << 15 };
 
 /* NULL when memory runs out. Words that the run did not have before are zero. */
 static uint32_t *earlier_words(vector_filter *filter, const input_record *record, size_t count)
@@ -20,15 +23,20 @@ static uint32_t *earlier_words(vector_filter *filter, const input_record *record
     run->key = key;
     if (!ARRAY_RESERVE(run->words, count))
         return NULL;
-    while (run->words.count < count)
+    while (run->words.count < count) {
         run->words.items[run->words.count++] = 0;
+        if (run->words.count % WORDS_AT_ONCE == 0)
+            thread_give_way_until(filter->gives_way_until);
+    }
     return run->words.items;
 }
 
 /* There is a plane for each byte of each axis, with one byte for each vector. A difference is zigzagged, so that a
  * small step in either direction has zeros in its high bytes. */
-static void axis_to_planes(const char *vectors, uint32_t *earlier, uint8_t *restrict planes, size_t count, size_t axis)
+static void axis_to_planes(const vector_filter *filter, const char *vectors, uint32_t *earlier, size_t count,
+                           size_t axis)
 {
+    uint8_t *restrict planes = (uint8_t *)filter->planes.bytes;
     for (size_t i = 0, at = axis; i < count; i++, at += AXES) {
         uint32_t word;
         memcpy(&word, vectors + at * sizeof word, sizeof word);
@@ -38,6 +46,8 @@ static void axis_to_planes(const char *vectors, uint32_t *earlier, uint8_t *rest
         planes[count + i] = (uint8_t)(zigzag >> 8);
         planes[2 * count + i] = (uint8_t)(zigzag >> 16);
         planes[3 * count + i] = (uint8_t)(zigzag >> 24);
+        if ((i + 1) % WORDS_AT_ONCE == 0)
+            thread_give_way_until(filter->gives_way_until);
     }
 }
 
@@ -88,7 +98,7 @@ bool vector_filter_apply(vector_filter *filter, span entries, filter_sink *sink,
             !sink(context, (span){given, (size_t)(walk.vectors.bytes - given)}))
             return false;
         for (size_t axis = 0; axis < AXES; axis++) {
-            axis_to_planes(walk.vectors.bytes, earlier, (uint8_t *)filter->planes.bytes, walk.count, axis);
+            axis_to_planes(filter, walk.vectors.bytes, earlier, walk.count, axis);
             if (!sink(context, (span){filter->planes.bytes, axis_bytes}))
                 return false;
         }

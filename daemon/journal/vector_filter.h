@@ -14,7 +14,8 @@ typedef struct remembered_run {
 
 typedef struct vector_filter {
     ARRAY(remembered_run) runs;
-    buffer planes; /* Of one axis. */
+    buffer planes;           /* Of one axis. */
+    int64_t gives_way_until; /* Its owner may set this, as for thread_give_way_until. */
 } vector_filter;
 
 /* Takes the next bytes of the result. False stops the filter. */
