@@ -248,7 +248,9 @@ static bool check_shared_keys(checker *check, share_scope scope)
     bool whole = true;
     for (uint32_t i = 0; i < check->set.count; i++) {
         const tree_def *tree = check->set.trees[i];
-        for (const key_def *key = tree->keys; whole && key < tree->keys + tree->key_count; key++) {
+        /* A document that could not be read has no array of keys. */
+        for (uint32_t number = 0; whole && number < tree->key_count; number++) {
+            const key_def *key = &tree->keys[number];
             if (key->shared != scope)
                 continue;
             name_id name = names_intern(&names, span_of(key->name));
