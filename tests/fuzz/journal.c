@@ -51,7 +51,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else if (!file_write(journal_path(state_folder, file, path), in.rest, NULL))
         abort();
     inner_start(&copsed, state_folder);
-    if (!inner_ask(&copsed, NULL, "world.hash", (span){0}, "{\"world\": \"w\"}"))
+    inner_call call;
+    bool is_loaded = inner_ask(&copsed, &call, "world.hash", (span){0}, "{\"world\": \"w\"}");
+    /* An entry may be an attach with `persist: none`, which rightly removes the stored world. */
+    if (!is_loaded && !(mode >= AS_ENTRIES && call.outcome.code == ERROR_NOT_FOUND))
         abort();
+    inner_call_free(&call);
     return 0;
 }
