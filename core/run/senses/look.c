@@ -173,7 +173,7 @@ static void give_verdict(const viewer *self, const sense_def *sense, actor_ref o
                            : actor_layer(world, other.slot) != actor_layer(world, self->slot) ? "is in another layer"
                                                                                               : NULL;
     if (obstacle) {
-        describe_actor(world, other.slot, out);
+        actors_describe(&world->actors, other.slot, out);
         buffer_printf(out, " %s", obstacle);
     } else {
         sight_describe(self, other.slot, known && known->is_seen, out);

@@ -2,8 +2,6 @@
 
 #include "core/run/agent/describe.h"
 
-#include <inttypes.h>
-
 viewer viewer_of(const agent_context *agent, const sense_def *sense)
 {
     const sim *world = agent->world;
@@ -70,14 +68,6 @@ sight_verdict sight_of(const viewer *self, uint32_t slot, bool was_seen)
                : SIGHT_BLOCKED;
 }
 
-void describe_actor(const sim *world, uint32_t slot, buffer *out)
-{
-    if (*actors_name(&world->actors, slot))
-        buffer_printf(out, "%s", actors_name(&world->actors, slot));
-    else
-        buffer_printf(out, "actor %" PRIu64, world->actors.bodies[slot].id);
-}
-
 static void describe_wall(const viewer *self, vec3 centre, buffer *out)
 {
     const sim_navigation *navigation = &self->world->navigation;
@@ -103,7 +93,7 @@ void sight_describe(const viewer *self, uint32_t slot, bool was_seen, buffer *ou
     vec3 centre = actor_centre(self->world, slot);
     double distance = round(sqrt(distance_squared(centre, self->centre)) * 100) / 100;
     bearing line = bearing_of(self, centre);
-    describe_actor(self->world, slot, out);
+    actors_describe(&self->world->actors, slot, out);
     switch (sight_of(self, slot, was_seen)) {
     case SIGHT_SEEN:
         buffer_printf(out, " is in sight, %.7g away", distance);

@@ -21,7 +21,6 @@ viewer viewer_of(const agent_context *agent, const sense_def *sense);
 sight_verdict sight_of(const viewer *self, uint32_t slot, bool was_seen);
 /* Such as "bob is too far: 35.2, range 30". */
 void sight_describe(const viewer *self, uint32_t slot, bool was_seen, buffer *out);
-void describe_actor(const sim *world, uint32_t slot, buffer *out);
 
 /* Of a body with that centre. An eye is at 0.9 of the height. */
 static inline vec3 eye_over(const sim *world, vec3 centre, float half_height)
