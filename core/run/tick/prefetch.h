@@ -3,7 +3,7 @@
 #define CORE_RUN_TICK_PREFETCH_H
 
 #include "core/run/state/input_queue.h"
-#include "core/run/tick/pass.h"
+#include "core/run/tick/pass_plan.h"
 
 enum {
     MOST_RECORD_LINES = 6,

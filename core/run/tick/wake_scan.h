@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_TICK_WAKE_SCAN_H
 #define CORE_RUN_TICK_WAKE_SCAN_H
 
-#include "core/run/tick/pass.h"
+#include "core/run/tick/pass_plan.h"
 
 /* Empties the plan. False if memory runs out. */
 bool plan_begin(struct workspace *workspace);
