@@ -2,7 +2,7 @@
  * so the number of commits does not grow with the number of worlds. */
 #include "core/base/clock.h"
 #include "core/base/file.h"
-#include "daemon/fleet/compression.h"
+#include "daemon/base/compression.h"
 #include "daemon/fleet/fleet_state.h"
 #include "daemon/journal/packer.h"
 #include "daemon/journal/stage.h"

@@ -1,7 +1,7 @@
 #include "daemon/fleet/world_image.h"
 
+#include "daemon/base/compression.h"
 #include "daemon/base/json.h"
-#include "daemon/fleet/compression.h"
 #include "daemon/store/world_rows.h"
 
 #include <xxhash.h>

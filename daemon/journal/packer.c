@@ -1,6 +1,7 @@
 #include "daemon/journal/packer.h"
 
 #include "daemon/base/background.h"
+#include "daemon/base/compression.h"
 
 #include <zstd.h>
 
@@ -16,23 +17,6 @@ typedef struct packing {
     int64_t gives_way_until;
 } packing;
 
-static bool compress(const packing *run, span bytes, ZSTD_EndDirective directive)
-{
-    buffer *out = run->out;
-    ZSTD_inBuffer from = {bytes.bytes, bytes.size, 0};
-    for (;;) {
-        if (!buffer_reserve(out, ZSTD_CStreamOutSize()))
-            return false;
-        ZSTD_outBuffer to = {out->bytes + out->size, ZSTD_CStreamOutSize(), 0};
-        size_t unflushed = ZSTD_compressStream2(run->compressor, &to, &from, directive);
-        out->size += to.pos;
-        if (ZSTD_isError(unflushed))
-            return false;
-        if (directive == ZSTD_e_end ? !unflushed : from.pos == from.size)
-            return true;
-    }
-}
-
 static bool take_filtered(void *context, span bytes)
 {
     const packing *run = context;
@@ -40,7 +24,7 @@ static bool take_filtered(void *context, span bytes)
         size_t size = bytes.size - done < PIECE_BYTES ? bytes.size - done : PIECE_BYTES;
         if (size == PIECE_BYTES)
             thread_give_way_until(run->gives_way_until);
-        if (!compress(run, (span){bytes.bytes + done, size}, ZSTD_e_continue))
+        if (!frame_compress_piece(run->compressor, (span){bytes.bytes + done, size}, false, run->out))
             return false;
     }
     return true;
@@ -56,7 +40,7 @@ bool packer_pack(entry_packer *packer, span entries, int64_t gives_way_until, bu
     ZSTD_CCtx_setPledgedSrcSize(run.compressor, entries.size);
     packer->filter.gives_way_until = gives_way_until;
     return vector_filter_apply(&packer->filter, entries, take_filtered, &run) &&
-           compress(&run, span_of(""), ZSTD_e_end);
+           frame_compress_piece(run.compressor, span_of(""), true, out);
 }
 
 void packer_free(entry_packer *packer)

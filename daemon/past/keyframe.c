@@ -3,13 +3,14 @@
 #include "core/base/file.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "daemon/base/compression.h"
 
 #define ZSTD_STATIC_LINKING_ONLY /* For ZSTD_decompressBound, which the shared library has had since 1.4. */
 #include <xxhash.h>
 #include <zstd.h>
 
 static const span magic = {"COPSEKF1", 8};
-enum { COMPRESSION_LEVEL = 1, STEP_BYTES = 128 << 10 };
+enum { COMPRESSION_LEVEL = 1 };
 
 _Static_assert(sizeof(keyframe_head) == 56, "heads are stored");
 
@@ -26,30 +27,14 @@ bool keyframe_packer_begin(keyframe_packer *packer, const keyframe_head *head, b
            FAIL_MEMORY(err);
 }
 
-static bool compress_piece(keyframe_packer *packer, span piece, ZSTD_EndDirective directive, error *err)
-{
-    buffer *out = packer->out;
-    ZSTD_inBuffer from = {piece.bytes, piece.size, 0};
-    while (buffer_reserve(out, STEP_BYTES)) {
-        ZSTD_outBuffer to = {out->bytes, out->capacity, out->size};
-        size_t left = ZSTD_compressStream2(packer->compressor, &to, &from, directive);
-        if (ZSTD_isError(left))
-            break;
-        out->size = to.pos;
-        if (directive == ZSTD_e_end ? !left : from.pos == from.size)
-            return true;
-    }
-    return FAIL_MEMORY(err);
-}
-
 bool keyframe_packer_add(keyframe_packer *packer, span piece, error *err)
 {
-    return compress_piece(packer, piece, ZSTD_e_continue, err);
+    return frame_compress_piece(packer->compressor, piece, false, packer->out) || FAIL_MEMORY(err);
 }
 
 bool keyframe_packer_end(keyframe_packer *packer, error *err)
 {
-    return compress_piece(packer, span_of(""), ZSTD_e_end, err);
+    return frame_compress_piece(packer->compressor, span_of(""), true, packer->out) || FAIL_MEMORY(err);
 }
 
 void keyframe_packer_free(keyframe_packer *packer)

@@ -1,4 +1,4 @@
-#include "daemon/fleet/compression.h"
+#include "daemon/base/compression.h"
 
 #include <zstd.h>
 
@@ -14,6 +14,21 @@ bool frame_compress(span bytes, buffer *out, error *err)
         return FAIL_MEMORY(err);
     out->size += size;
     return true;
+}
+
+bool frame_compress_piece(ZSTD_CCtx *compressor, span piece, bool is_last, buffer *out)
+{
+    ZSTD_inBuffer from = {piece.bytes, piece.size, 0};
+    while (buffer_reserve(out, ZSTD_CStreamOutSize())) {
+        ZSTD_outBuffer to = {out->bytes + out->size, ZSTD_CStreamOutSize(), 0};
+        size_t unflushed = ZSTD_compressStream2(compressor, &to, &from, is_last ? ZSTD_e_end : ZSTD_e_continue);
+        if (ZSTD_isError(unflushed))
+            return false;
+        out->size += to.pos;
+        if (is_last ? !unflushed : from.pos == from.size)
+            return true;
+    }
+    return false;
 }
 
 bool frame_decompress(span frame, buffer *out, error *err)
