@@ -236,7 +236,7 @@ static bool import_agent(importer *run, uint64_t user, error *err)
     sim *world = run->world;
     bool is_first_format = run->mark == EXPORT_MARK_FIRST;
     uint32_t number = key_schema_find_program(world, &run->keys, err);
-    if (!number)
+    if (!number || !sim_check_walls(world, sim_program(world, number), run->how.actor.slot, err))
         return false;
     run->how.program = sim_program(world, number);
     if (!is_first_format && !match_trees(run, err))

@@ -118,6 +118,16 @@ static void an_agent_that_needs_walls_is_refused_without_them(void)
     const char *cause = "";
     CHECK_INT(copse_refused_inputs(playing.world, &cause), 1);
     CHECK_CONTAINS(cause, "copse nav add-level");
+
+    copse_world *with_walls = start("{}").world;
+    copse_actor traveller = spawn(with_walls, 2, "watch", "eve");
+    copse_bytes state;
+    MUST(with_walls, copse_export_agent(with_walls, traveller, &state));
+    MUST(playing.world, copse_import_agent(playing.world, spawn(playing.world, 2, NULL, "eve"), state, 0));
+    MUST(playing.world, copse_tick(playing.world, TICK));
+    CHECK_INT(copse_refused_inputs(playing.world, &cause), 1);
+    CHECK_CONTAINS(cause, "copse nav add-level");
+    CHECK_INT(info(playing.world).agents, 0);
 }
 
 static void check_names_the_faults_of_queries_and_senses(void)
