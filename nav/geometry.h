@@ -80,6 +80,12 @@ static inline float flat_distance_squared(vec3 a, vec3 b)
     return (a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z);
 }
 
+/* How far rounding may have moved a point that was computed from others near it, seen from above. */
+static inline float flat_rounding(vec3 p)
+{
+    return (fabsf(p.x) + fabsf(p.z)) / (1 << 21);
+}
+
 /* Twice the flat area: positive in the order of a polygon's corners, which puts `b` left of `c` as seen from `a`. */
 static inline double flat_turn(vec3 a, vec3 b, vec3 c)
 {

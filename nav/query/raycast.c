@@ -19,7 +19,7 @@ static uint32_t polygon_beyond(const nav_mesh *mesh, uint64_t allowed, const ray
     uint32_t across = mesh->polygons.items[end->polygon].across[end->corner];
     if (across != EDGE_IN_PARTS)
         return across != NAV_NONE && allowed >> mesh_fetch_polygon(mesh, across)->area & 1 ? across : NAV_NONE;
-    float least = mesh_hair(mesh) + (fabsf(crossing.x) + fabsf(crossing.z)) / (1 << 21);
+    float least = mesh_hair(mesh) + flat_rounding(crossing);
     uint32_t beyond = NAV_NONE;
     least *= least;
     for (const mesh_step *step = mesh_steps(mesh, end->polygon); step < mesh_steps(mesh, end->polygon + 1); step++) {

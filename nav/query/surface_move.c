@@ -116,8 +116,11 @@ bool nav_stride(nav_query query, footing *feet, vec3 to)
     if (!scratch_begin(query.scratch, mesh))
         return false;
     mesh_spot slid = nearest_within_step(query, start, stop.point);
-    /* Round a corner, the nearest point may be further away than the step is long. */
-    if (flat_distance_squared(start.point, slid.point) > flat_distance_squared(start.point, stop.point))
+    /* Round a corner, the nearest point may be further away than the step is long. Along a wall it is just as far, and
+     * a walker whose step were refused for rounding would stand at that corner for ever. */
+    float longest =
+        sqrtf(flat_distance_squared(start.point, stop.point)) + flat_rounding(slid.point) + mesh_hair(mesh) / 16;
+    if (flat_distance_squared(start.point, slid.point) > longest * longest)
         slid = (mesh_spot){start.polygon, flat_nearest_in_polygon(&mesh->polygons.items[start.polygon], stop.point)};
     *feet = footing_at(query.view, slid);
     return true;

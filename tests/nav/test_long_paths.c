@@ -365,8 +365,34 @@ static void the_zone_map_agrees_with_the_nearest_point(void)
     check_zone_map(open_pair(baked_bytes(yard_obj, yard_settings)));
 }
 
+/* A path bends at the corners of walls, and often runs along one from there. The footing is in the polygon before. */
+static void a_stride_from_a_corner_gets_along_the_wall(void)
+{
+    const mesh_pair *pair = bake_walled_town(4, 0).pair;
+    const nav_mesh *mesh = pair->mesh;
+    const float length = 0.05f;
+    uint32_t tried = 0, stalled = 0;
+    for (uint32_t index = 0; index < mesh->info.polygons; index++) {
+        const mesh_polygon *polygon = &mesh->polygons.items[index];
+        for (uint32_t i = 0, before = polygon->corner_count - 1u; i < polygon->corner_count; before = i++) {
+            vec3 corner = polygon->corners[i], end = polygon_corner_after(polygon, i);
+            float wall = point_distance(corner, end);
+            if (polygon->across[i] != NAV_NONE || polygon->across[before] >= mesh->info.polygons || wall < 2 * length)
+                continue;
+            footing feet = {.point = corner, .polygon = polygon->across[before]};
+            REQUIRE(nav_stride((nav_query){.view = pair->view, .scratch = pair->scratch}, &feet,
+                               point_between(corner, end, length / wall)));
+            tried++;
+            stalled += fabsf(point_distance(corner, feet.point) - length) > length / 100;
+        }
+    }
+    CHECK(tried > 500);
+    CHECK_INT(stalled, 0);
+}
+
 TEST_MAIN(TEST(the_zone_map_agrees_with_the_nearest_point), TEST(doors_filters_and_one_way_links_are_exact),
           TEST(long_paths_are_as_short_as_detours), TEST(a_long_path_costs_little_more_than_its_corridor),
           TEST(slices_change_nothing), TEST(a_door_that_cannot_shorten_a_path_is_known_as_such),
           TEST(a_sheaf_of_links_leads_to_each_of_its_ends), TEST(a_move_along_the_surface_ends_where_detours_does),
-          TEST(a_move_along_the_surface_heeds_doors_and_takes_no_link))
+          TEST(a_move_along_the_surface_heeds_doors_and_takes_no_link),
+          TEST(a_stride_from_a_corner_gets_along_the_wall))
