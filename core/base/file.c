@@ -47,25 +47,25 @@ bool file_read(const char *path, size_t most_bytes, buffer *out, error *err)
 /* Pipes, terminals and some file systems have nothing to sync. */
 static bool sync_descriptor(int descriptor)
 {
-    return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS;
+    return fsync(descriptor) == 0 || errno == EINVAL;
 }
 
 bool file_sync_folder(const char *path)
 {
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
-        return errno == EACCES; /* One that may be written but not read cannot be synced. */
+        return false;
     bool synced = sync_descriptor(folder);
     close(folder);
     return synced;
 }
 
-/* A new name is on the disk only once its folder is. */
+/* A new name is on the disk only once its folder is. A folder that may be written but not read cannot be synced. */
 static bool sync_folder_of(const char *path)
 {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
-    return file_sync_folder(dirname(copy));
+    return file_sync_folder(dirname(copy)) || errno == EACCES;
 }
 
 bool file_write_all(int descriptor, span bytes)
