@@ -679,7 +679,8 @@ typedef struct copse_nav_answer {
     copse_point_list waypoints; /* Only of a path. They are valid until the world's next navigation call. */
 } copse_nav_answer;
 
-/* Each navigation call answers a batch of queries in one round trip, on the daemon's workers. */
+/* Each navigation call answers a batch of queries in one round trip, on the daemon's workers. It returns COPSE_OK even
+ * if a query is off the mesh. That answer has COPSE_NAV_OFF_MESH, and its `point` is of no use. */
 
 /* Finds `waypoints` from `from` to `to`. With COPSE_NAV_PARTIAL they stop short of `to`. */
 copse_status copse_find_paths(copse_world *world, const copse_nav_query *queries, size_t count,

@@ -99,7 +99,7 @@ bool timeline_refuse(const timeline *past, error *err, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     const keyframe_head *first = stretch_start(past, 0);
-    return FAIL(err, ERROR_NOT_FOUND, "%s; world \"%s\" keeps ticks %llu to %llu, which go back %.1f s", text,
-                past->name, (unsigned long long)first->tick, (unsigned long long)past->last_tick,
+    return FAIL(err, ERROR_NOT_FOUND, "%s; world \"%s\" keeps ticks %llu to %llu, which go back %.1f s of real time",
+                text, past->name, (unsigned long long)first->tick, (unsigned long long)past->last_tick,
                 (double)(past->real_time - first->real_time) / MICROS_PER_SECOND);
 }
