@@ -14,7 +14,10 @@ enum {
     DRAIN_MICROS = 250000,
     SYNC_MICROS = 500000,
     BLOCK_BYTES = 1 << 20, /* A block ends with the entry that takes it past this. */
-    KEPT_SPARES = 2,       /* After a checkpoint of a journal that keeps up. */
+    /* After a checkpoint of a journal that keeps up, so many spare stages stay. Others stay only if they were used
+     * lately, since the first writes to a new one hold up a tick. */
+    KEPT_SPARES = 2,
+    SPARE_MICROS = 20000000,
 };
 
 void journal_remove_old_files(struct journal *journal, uint64_t checkpointed)
@@ -203,27 +206,31 @@ static stage *stage_to_drain(struct journal *journal)
     return NULL;
 }
 
-static void review_spares(struct journal *journal, bool keeps_up)
+/* Returns whether it has kept more than the usual spares. */
+static bool review_spares(struct journal *journal, bool keeps_up, int64_t now)
 {
     /* They are out of the list meanwhile, since the world's thread could free them. */
     ARRAY(stage *) taken = {0};
     while (keeps_up && journal->spare.count && ARRAY_PUSH(taken, journal->spare.items[journal->spare.count - 1]))
         journal->spare.count--;
     look_for_last_stage(journal);
-    ARRAY_EACH (each, taken) {
+    /* Those that were used last come first here, and go back to the end, where they are taken first. */
+    for (uint32_t i = taken.count; i--;) {
+        stage *each = taken.items[i];
         pthread_mutex_unlock(&journal->lock);
-        look_for_stage(journal, *each);
+        look_for_stage(journal, each);
         pthread_mutex_lock(&journal->lock);
-        if (!(*each)->is_lost && (*each)->size <= LARGEST_USUAL_STAGE && journal->spare.count < KEPT_SPARES &&
-            ARRAY_PUSH(journal->spare, *each))
+        bool is_wanted = i < KEPT_SPARES || now - each->filled_at < SPARE_MICROS;
+        if (!each->is_lost && each->size <= LARGEST_USUAL_STAGE && is_wanted && ARRAY_PUSH(journal->spare, each))
             continue;
-        journal->staged_bytes -= (*each)->size;
+        journal->staged_bytes -= each->size;
         pthread_mutex_unlock(&journal->lock);
-        journal_remove_file(journal->def.folder, (*each)->file);
-        stage_free(*each);
+        journal_remove_file(journal->def.folder, each->file);
+        stage_free(each);
         pthread_mutex_lock(&journal->lock);
     }
     ARRAY_FREE(taken);
+    return journal->spare.count > KEPT_SPARES;
 }
 
 /* Later entries go to a new log file, so that the next checkpoint makes the present one needless. */
@@ -237,7 +244,7 @@ static void clean_up(struct journal *journal, int64_t now)
 
     journal->may_write_at = 0;
     stage_to_drain(journal);
-    review_spares(journal, keeps_up);
+    journal->review_at = review_spares(journal, keeps_up, now) ? now + SPARE_MICROS : 0;
     pthread_mutex_unlock(&journal->lock);
     log_writer_close(&journal->writer);
     journal_remove_old_files(journal, checkpointed);
@@ -271,8 +278,10 @@ static int64_t work(struct journal *journal, int64_t now)
         journal->may_sync_at = clock_micros(CLOCK_MONOTONIC) + DRAIN_MICROS;
     } else if (drains) {
         drain_block(journal, from, now);
+    } else if (journal->review_at && journal->review_at <= now) {
+        journal->review_at = review_spares(journal, true, now) ? now + SPARE_MICROS : 0;
     } else {
-        return earlier_deadline(sync_at, drain_at);
+        return earlier_deadline(earlier_deadline(sync_at, drain_at), journal->review_at);
     }
     return now;
 }
@@ -289,7 +298,7 @@ void *journal_drain(void *argument)
             continue;
         if (journal->is_closing)
             break;
-        journal->is_asleep = !next;
+        journal->is_asleep = !next || next == journal->review_at;
         struct timespec deadline = timespec_of(next);
         if (next)
             pthread_cond_timedwait(&journal->has_work, &journal->lock, &deadline);

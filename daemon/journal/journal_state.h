@@ -44,6 +44,7 @@ struct journal {
 
     uint64_t reported_hole;
     int64_t may_sync_at;
+    int64_t review_at;    /* Of the spare stages, if there are more than usual. */
     int64_t may_write_at; /* After a failure. */
 
     pthread_mutex_t lock; /* Of the rest. It is never held while the disk works. */
@@ -60,7 +61,7 @@ struct journal {
     uint64_t hole;                     /* The last that will never be in a log file. */
     uint64_t cleaned_through;          /* The last `checkpointed` that the journal's thread has acted on. */
     int64_t unsynced_since, gap_since; /* When the oldest such entry was appended. */
-    bool is_asleep;                    /* Without a deadline. */
+    bool is_asleep;                    /* Without a deadline for entries. */
     bool is_closing;
     error stage_failure, log_failure;
     uint64_t entry_bytes, written_bytes, gaps;
