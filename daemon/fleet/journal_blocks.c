@@ -102,7 +102,7 @@ static block send_block(pg *db, struct claim *claim, buffer *entries, buffer *fr
     block sent = gather_block(claim, entries);
     entry_packer packer = {0}; /* A new one, so that each block can be unpacked by itself. */
     buffer_clear(frame);
-    if (entries->failed || !packer_pack(&packer, buffer_span(entries), 0, frame))
+    if (entries->failed || !packer_pack(&packer, buffer_span(entries), (packing_pace){0}, frame))
         (void)PG_FAIL(db, ERROR_MEMORY, "out of memory");
     packer_free(&packer);
     sent.bytes = frame->size;

@@ -14,6 +14,7 @@ enum {
     DRAIN_MICROS = 250000,
     SYNC_MICROS = 500000,
     BLOCK_BYTES = 1 << 20, /* A block ends with the entry that takes it past this. */
+    HASTY_BLOCKS = 3,      /* With more than so many waiting, speed matters more than size. */
     /* After a checkpoint of a journal that keeps up, so many spare stages stay. Others stay only if they were used
      * lately, since the first writes to a new one hold up a tick. */
     KEPT_SPARES = 2,
@@ -158,12 +159,13 @@ static void drain_block(struct journal *journal, stage *from, int64_t now)
     uint64_t last = 0, synced = journal->synced;
     int64_t filled_at = from->filled_at;
     error failure;
-    bool can_wait = journal->hurried <= journal->synced && journal->undrained_bytes < LARGEST_USUAL_STAGE;
+    size_t waiting = journal->undrained_bytes;
+    bool can_wait = journal->hurried <= journal->synced;
     journal->draining = from;
     pthread_mutex_unlock(&journal->lock);
-    journal->writer.gives_way_until = can_wait ? filled_at + DRAIN_MICROS : 0;
     stage_guard(from);
     span block = next_block(rest, &last);
+    journal->writer.pace = (packing_pace){can_wait ? filled_at + DRAIN_MICROS : 0, waiting > HASTY_BLOCKS * block.size};
     size_t size = block.size ? write_block(journal, block, last, synced, &failure) : 0;
     stage_guard(NULL);
     pthread_mutex_lock(&journal->lock);

@@ -35,7 +35,7 @@ bool log_writer_pack(log_writer *writer, span entries, block_head head)
     buffer *packed = &writer->packed;
     buffer_clear(packed);
     buffer_put(packed, &head, sizeof head);
-    if (packed->failed || !packer_pack(&writer->packer, entries, writer->gives_way_until, packed))
+    if (packed->failed || !packer_pack(&writer->packer, entries, writer->pace, packed))
         return false;
     head.packed_size = packed->size - sizeof head;
     memcpy(head.magic, BLOCK_MAGIC, sizeof head.magic);
@@ -51,7 +51,7 @@ size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequenc
             (block_head){.last_sequence = last_sequence, .synced_through = synced_through, .size = entries.size}))
         return FAIL_MEMORY(err);
     for (reader left = reader_of(buffer_span(&writer->packed)); left.rest.size;) {
-        thread_give_way_until(writer->gives_way_until);
+        thread_give_way_until(writer->pace.gives_way_until);
         span piece = reader_take(&left, left.rest.size < WRITE_BYTES ? left.rest.size : WRITE_BYTES);
         if (!file_write_all(writer->descriptor, piece))
             return FAIL(err, ERROR_STORAGE, "cannot write the journal: %m");

@@ -24,7 +24,7 @@ typedef struct log_writer {
     bool is_open;
     bool is_listed; /* The folder has been synced since the file was made. */
     int descriptor;
-    int64_t gives_way_until; /* Its owner may set this, as for thread_give_way_until. */
+    packing_pace pace; /* Its owner may set this. */
     entry_packer packer;
     buffer packed;
 } log_writer;

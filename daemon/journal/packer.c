@@ -6,7 +6,8 @@
 #include <zstd.h>
 
 enum {
-    COMPRESSION_LEVEL = 1,
+    USUAL_LEVEL = 1,
+    HASTY_LEVEL = -5,
     WINDOW_LOG = 17, /* The compressor keeps a copy of its window. */
     PIECE_BYTES = 1 << WINDOW_LOG,
 };
@@ -30,15 +31,15 @@ static bool take_filtered(void *context, span bytes)
     return true;
 }
 
-bool packer_pack(entry_packer *packer, span entries, int64_t gives_way_until, buffer *out)
+bool packer_pack(entry_packer *packer, span entries, packing_pace pace, buffer *out)
 {
     if (!packer->compressor && !(packer->compressor = ZSTD_createCCtx()))
         return false;
-    packing run = {packer->compressor, out, gives_way_until};
-    ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    packing run = {packer->compressor, out, pace.gives_way_until};
+    ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_compressionLevel, pace.is_hasty ? HASTY_LEVEL : USUAL_LEVEL);
     ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_windowLog, WINDOW_LOG);
     ZSTD_CCtx_setPledgedSrcSize(run.compressor, entries.size);
-    packer->filter.gives_way_until = gives_way_until;
+    packer->filter.gives_way_until = pace.gives_way_until;
     return vector_filter_apply(&packer->filter, entries, take_filtered, &run) &&
            frame_compress_piece(run.compressor, span_of(""), true, out);
 }

@@ -11,9 +11,14 @@ typedef struct entry_packer {
     struct ZSTD_CCtx_s *compressor;
 } entry_packer;
 
-/* Appends a frame to `out`. `gives_way_until` is as for thread_give_way_until. False when memory runs out; the packer
- * must then be freed. */
-bool packer_pack(entry_packer *packer, span entries, int64_t gives_way_until, buffer *out);
+/* Zeroed, it packs well and keeps its core. */
+typedef struct packing_pace {
+    int64_t gives_way_until; /* As for thread_give_way_until. */
+    bool is_hasty;           /* The compression then takes less than half the time, and leaves a fifth more bytes. */
+} packing_pace;
+
+/* Appends a frame to `out`. False when memory runs out; the packer must then be freed. */
+bool packer_pack(entry_packer *packer, span entries, packing_pace pace, buffer *out);
 /* Leaves it zeroed. */
 void packer_free(entry_packer *packer);
 
