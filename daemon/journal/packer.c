@@ -8,8 +8,8 @@
 enum {
     USUAL_LEVEL = 1,
     HASTY_LEVEL = -5,
-    WINDOW_LOG = 17, /* The compressor keeps a copy of its window. */
-    PIECE_BYTES = 1 << WINDOW_LOG,
+    WINDOW_LOG = 15,         /* The compressor's memory is several times its window. */
+    PIECE_BYTES = 128 << 10, /* Before each, the packer offers its core. */
 };
 
 typedef struct packing {
