@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-enum { AGENTS = 100000, CHECKPOINTS = 10, TICKS_BETWEEN = 100 };
+enum { AGENTS = 100000, CHECKPOINTS = 10, TICKS_BETWEEN = 100, FRAMES_BETWEEN = 15 };
 
 static uint64_t saved_tick(copse_world *world)
 {
@@ -12,21 +12,45 @@ static uint64_t saved_tick(copse_world *world)
     return info.saved_tick;
 }
 
+static void wait_for_frame(bool in_frames)
+{
+    if (in_frames)
+        usleep(TICK_MICROS);
+}
+
 /* Asking for the checkpoint counts as part of the tick after it. */
-static double worst_tick_of_checkpoint(runner *guards, samples *durations)
+static double worst_tick_of_checkpoint(runner *guards, bool in_frames, samples *durations)
 {
     copse_world *world = guards->guards.world;
     uint32_t tick = guards->game.tick;
+    wait_for_frame(in_frames);
     double began = now_micros();
     rig_check(copse_world_client(world), copse_sync(world, false));
     double worst = now_micros() - began;
     worst += runner_tick(guards);
     while (saved_tick(world) < tick) {
+        wait_for_frame(in_frames);
         double took = runner_tick(guards);
         worst = took > worst ? took : worst;
     }
     sample(durations, now_micros() - began);
     return worst;
+}
+
+static void time_checkpoints_in_frames(runner *guards)
+{
+    samples usual = {0}, worst = {0}, durations = {0};
+    for (int round = 0; round < CHECKPOINTS; round++) {
+        for (int i = 0; i < FRAMES_BETWEEN; i++) {
+            wait_for_frame(true);
+            sample(&usual, runner_tick(guards));
+        }
+        sample(&worst, worst_tick_of_checkpoint(guards, true, &durations));
+    }
+    measure("tail_ratio_in_frames", percentile(&worst, 0.5) / percentile(&usual, 0.5));
+    ARRAY_FREE(usual);
+    ARRAY_FREE(worst);
+    ARRAY_FREE(durations);
 }
 
 static void time_restore(rig *bench, runner *guards)
@@ -60,7 +84,7 @@ void bench_checkpoints(void)
         for (int i = 0; i < TICKS_BETWEEN; i++)
             sample(&usual, runner_tick(&guards));
         double before = bytes_written(daemon);
-        sample(&worst, worst_tick_of_checkpoint(&guards, &durations));
+        sample(&worst, worst_tick_of_checkpoint(&guards, false, &durations));
         sample(&written, bytes_written(daemon) - before);
     }
     double in_game = (memory_bytes(getpid()) - game_before) / AGENTS,
@@ -71,6 +95,7 @@ void bench_checkpoints(void)
     measure("checkpoint_bytes_written", percentile(&written, 0.5));
     measure("bytes_per_agent_in_game", in_game);
     measure("bytes_per_agent", in_game + in_daemon);
+    time_checkpoints_in_frames(&guards);
     time_restore(&bench, &guards);
     ARRAY_FREE(usual);
     ARRAY_FREE(worst);
