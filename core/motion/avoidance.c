@@ -74,10 +74,11 @@ typedef struct survey {
     vec2 retreat;      /* The velocity at which it backs away, or zero. */
 } survey;
 
-static disc_probe probe_of(const avoider *self, float range)
+static ALWAYS_INLINE bool find_near(const avoider *self, float range, float least_range, near_list *near)
 {
-    return (disc_probe){self->position, range, self->height, self->half_height, self->all->discs.items[self->slot],
+    disc_probe probe = {self->position, range, self->height, self->half_height, self->all->discs.items[self->slot],
                         self->layer};
+    return grid_find_near(&self->all->grid, self->all->kernels, &probe, least_range, near);
 }
 
 static ALWAYS_INLINE encounter meet(const avoider *self, uint32_t index)
@@ -239,7 +240,9 @@ static vec2 dodge_all(const avoider *self, const shortlist *ahead)
     vec2 dodge = {0};
     for (uint32_t first = 0; first < ahead->count; first += KERNEL_WIDTH) {
         uint32_t count = ahead->count - first < KERNEL_WIDTH ? ahead->count - first : KERNEL_WIDTH;
-        encounter_block block = {0};
+        encounter_block block;
+        for (int i = 0; i < KERNEL_WIDTH; i++)
+            block.x[i] = block.y[i] = block.closing_x[i] = block.closing_y[i] = block.room[i] = block.share[i] = 0;
         for (uint32_t i = 0; i < count; i++) {
             const encounter *met = ahead->items[first + i];
             vec2 closing = vec2_between(met->other->velocity, self->wish);
@@ -271,8 +274,7 @@ static bool is_in_reach(const avoider *self, const encounter *met)
 void avoidance_feel(const avoider *self, surroundings *found)
 {
     near_list near;
-    grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, self->radius + contact_gap(self)), self->radius,
-                   &near);
+    find_near(self, self->radius + contact_gap(self), self->radius, &near);
     for (uint32_t i = 0; i < near.count; i++) {
         encounter met = meet(self, near.items[i]);
         met.at_goal = takes_goal(self, &met);
@@ -291,7 +293,12 @@ static void survey_neighbours(survey *run, const near_list *near, float seconds)
     for (uint32_t i = 0; i < near->count; i++) {
         encounter met = meet(self, near->items[i]);
         met.at_goal = takes_goal(self, &met);
-        all[i] = met;
+        /* Field by field: a copy of the whole would wait until its parts have reached the cache. */
+        all[i].other = met.other;
+        all[i].offset = met.offset;
+        all[i].distance = met.distance;
+        all[i].radii = met.radii;
+        all[i].at_goal = met.at_goal;
         goal_is_taken |= both(met.at_goal, met.distance < met.radii * GOAL_RANGE);
         float closing = vec2_dot(vec2_between(met.other->velocity, self->body->velocity), met.offset);
         float reach = (closing + fabsf(closing)) / 2 + met.distance * self->speed * SURPRISE;
@@ -316,10 +323,8 @@ void avoidance_look_ahead(const avoider *self, float seconds, surroundings *foun
     float look = least_of(most_of(self->speed * LOOK_AHEAD, self->radius * LEAST_LOOK), self->radius * MOST_LOOK);
     near_list near;
     bool was_in_throng = self->state->flags & WALKER_IN_THRONG;
-    found->is_in_throng =
-        grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, was_in_throng ? look / 2 : look),
-                       self->radius * CONTACT_LOOK, &near) ||
-        (was_in_throng && near.count > MOST_NEIGHBOURS / 3);
+    found->is_in_throng = find_near(self, was_in_throng ? look / 2 : look, self->radius * CONTACT_LOOK, &near) ||
+                          (was_in_throng && near.count > MOST_NEIGHBOURS / 3);
     found->dodge = (vec2){0};
     found->most_speed = self->speed;
     found->has_company = found->backs_away = false;
@@ -373,7 +378,7 @@ vec2 avoidance_constrain(const surroundings *found, vec2 velocity)
 void avoidance_wake_touched(const avoider *self)
 {
     near_list near;
-    grid_find_near(&self->all->grid, self->all->kernels, probe_of(self, self->radius), self->radius, &near);
+    find_near(self, self->radius, self->radius, &near);
     for (uint32_t i = 0; i < near.count; i++) {
         const neighbour *other = &self->all->grid.neighbours.items[near.items[i]];
         if (other->flags & NEIGHBOUR_GIVES_WAY)

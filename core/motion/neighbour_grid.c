@@ -78,14 +78,14 @@ static void find_within(const neighbour_grid *grid, const motion_kernels *kernel
     }
 }
 
-bool grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
+bool grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe *probe, float least_range,
                     near_list *found)
 {
-    find_within(grid, kernels, &probe, found);
+    find_within(grid, kernels, probe, found);
     bool narrows = found->count > MOST_NEIGHBOURS;
-    while (found->count > MOST_NEIGHBOURS && probe.range > least_range) {
-        probe.range = most_of(probe.range / 2, least_range);
-        find_within(grid, kernels, &probe, found);
+    while (found->count > MOST_NEIGHBOURS && probe->range > least_range) {
+        probe->range = most_of(probe->range / 2, least_range);
+        find_within(grid, kernels, probe, found);
     }
     found->count = found->count > MOST_NEIGHBOURS ? MOST_NEIGHBOURS : found->count;
     return narrows;

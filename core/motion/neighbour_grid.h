@@ -110,7 +110,7 @@ static inline void grid_prefetch(const neighbour_grid *grid, uint32_t disc, vec2
 
 /* Finds the discs that the probe meets. If those are too many it narrows its range, though not below `least_range`, and
  * then drops some. Returns whether it narrowed the range. */
-bool grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe probe, float least_range,
+bool grid_find_near(const neighbour_grid *grid, const motion_kernels *kernels, disc_probe *probe, float least_range,
                     near_list *found);
 void grid_free(neighbour_grid *grid);
 
