@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { AGENTS = 200000, ABSENT_OWNERS = 50000, ROUNDS = 3, USUAL_TICKS = 300 };
+enum { AGENTS = 200000, ABSENT_OWNERS = 50000, ROUNDS = 3, USUAL_TICKS = 300, WARM_UP_CHECKPOINTS = 8 };
 
 #define IN_WORLD(rest) "{\"world\": \"looked_at\"" rest "}"
 
@@ -114,8 +114,12 @@ void bench_looks(void)
     runner_create(&guards, "looked_at", AGENTS);
     runner_use_copse(&guards, &bench, "guard", COPSE_TRANSPORT_BEST);
     set_cooldowns(&guards);
-    while (guards.game.tick < WARM_UP_TICKS)
-        runner_tick(&guards);
+    /* The journal's files grow to their full size during the first checkpoints. The first look would be blamed. */
+    for (int checkpoint = 0; checkpoint < WARM_UP_CHECKPOINTS; checkpoint++) {
+        rig_check(bench.client, copse_sync(guards.guards.world, false));
+        for (int i = 0; i < 2 * WARM_UP_TICKS; i++)
+            runner_tick(&guards);
+    }
     rig_check(bench.client, copse_sync(guards.guards.world, true));
 
     for (int i = 0; i < USUAL_TICKS; i++)
