@@ -1,7 +1,7 @@
 /* However a tick is cut into jobs, and in whatever order they run, its work is done once. */
 #include "core/base/hash.h"
 #include "core/run/bulk_input.h"
-#include "core/run/tick/pass.h"
+#include "core/run/tick/pass_plan.h"
 #include "tests/core/run/sim_fixture.h"
 
 static void in_turn(void *workers, uint32_t count, sim_job *job, void *data)
