@@ -2,13 +2,17 @@
 
 #include "daemon/base/background.h"
 #include "daemon/base/compression.h"
+#include "daemon/journal/entry.h"
 
 #include <zstd.h>
 
 enum {
     USUAL_LEVEL = 1,
     HASTY_LEVEL = -5,
-    WINDOW_LOG = 15,         /* The compressor's memory is several times its window. */
+    /* One tick is much like the last, so the window should hold several. Where it cannot, a small one does as well and
+     * saves most of the compressor's memory. */
+    USUAL_WINDOW_LOG = 19,
+    SMALL_WINDOW_LOG = 15,
     PIECE_BYTES = 128 << 10, /* Before each, the packer offers its core. */
 };
 
@@ -31,13 +35,22 @@ static bool take_filtered(void *context, span bytes)
     return true;
 }
 
+static int window_log_for(span entries)
+{
+    entry_frame frame;
+    for (journal_entry entry; entry_next(&entries, &frame, &entry);)
+        if (entry.body.size > 1 << USUAL_WINDOW_LOG)
+            return SMALL_WINDOW_LOG;
+    return USUAL_WINDOW_LOG;
+}
+
 bool packer_pack(entry_packer *packer, span entries, packing_pace pace, buffer *out)
 {
     if (!packer->compressor && !(packer->compressor = ZSTD_createCCtx()))
         return false;
     packing run = {packer->compressor, out, pace.gives_way_until};
     ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_compressionLevel, pace.is_hasty ? HASTY_LEVEL : USUAL_LEVEL);
-    ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_windowLog, WINDOW_LOG);
+    ZSTD_CCtx_setParameter(run.compressor, ZSTD_c_windowLog, window_log_for(entries));
     ZSTD_CCtx_setPledgedSrcSize(run.compressor, entries.size);
     packer->filter.gives_way_until = pace.gives_way_until;
     return vector_filter_apply(&packer->filter, entries, take_filtered, &run) &&

@@ -112,6 +112,32 @@ static void entries_come_back_from_stages_and_logs_and_positions_shrink(void)
     CHECK_TEXT(shell("ls %s | grep journal", scratch_folder()).out, "");
 }
 
+/* Walkers that keep their speed take the same steps in every tick, however irregular those are. */
+static void a_tick_that_is_like_the_last_takes_little_room(void)
+{
+    enum { WALKERS = 5000, TICKS = 16 };
+    static vec3 positions[WALKERS];
+    buffer body = {0}, entries = {0}, packed = {0};
+    journal_mark mark = START;
+    for (uint64_t tick = 0; tick < TICKS; tick++) {
+        for (uint64_t i = 0; i < WALKERS; i++)
+            positions[i].x = 1024 + (float)(hash_mix(i) % 65536 * tick) / 8192;
+        buffer_clear(&body);
+        input_put(&body, (input_record){.kind = INPUT_VECTORS}, (span){(const char *)positions, sizeof positions});
+        journal_entry entry = {.kind = 1, .body = buffer_span(&body)};
+        REQUIRE(buffer_reserve(&entries, entry_stored_size(&entry)));
+        entry_store(&entry, &mark, entries.bytes + entries.size);
+        entries.size += entry_stored_size(&entry);
+    }
+    entry_packer packer = {0};
+    CHECK(packer_pack(&packer, buffer_span(&entries), (packing_pace){0}, &packed));
+    CHECK(packed.size < (size_t)WALKERS * TICKS / 2); /* Each step is two random bytes. */
+    packer_free(&packer);
+    buffer_free(&body);
+    buffer_free(&entries);
+    buffer_free(&packed);
+}
+
 static const char *only_log(const char *folder)
 {
     return shell("printf %%s %s/journal-*.log", folder).out;
@@ -210,7 +236,7 @@ static void a_stage_that_loses_its_pages_makes_a_gap_and_no_crash(void)
 }
 
 TEST_MAIN(TEST(entries_come_back_from_stages_and_logs_and_positions_shrink),
-          TEST(a_torn_end_is_cut_off_and_damage_is_reported),
+          TEST(a_tick_that_is_like_the_last_takes_little_room), TEST(a_torn_end_is_cut_off_and_damage_is_reported),
           TEST(a_file_that_is_gone_is_passed_over_and_one_that_cannot_be_read_is_named),
           TEST(a_journal_that_falls_behind_stays_bounded_and_says_so),
           TEST(a_stage_that_loses_its_pages_makes_a_gap_and_no_crash))
