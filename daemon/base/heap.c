@@ -58,6 +58,9 @@ void heap_configure(void)
 {
     /* Each heap keeps its own free memory, and by default every new thread would get one. Ticks allocate nothing. */
     mallopt(M_ARENA_MAX, HEAP_COUNT);
+    /* Small blocks are merged as they are freed. Otherwise the million of a long list would be merged by whichever
+     * thread next asks for a large one, and a tick could wait 50 ms for that. */
+    mallopt(M_MXFAST, 0);
     set_thresholds(USUAL_THRESHOLD_BYTES);
     respect_huge_page_setting();
 }
