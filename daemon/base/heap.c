@@ -11,7 +11,7 @@
 
 enum {
     HEAP_COUNT = 2,
-    USUAL_THRESHOLD_BYTES = 256 << 10,
+    USUAL_THRESHOLD_BYTES = 1 << 20,
     MOST_THRESHOLD_BYTES = 32 << 20, /* The most that glibc accepts. */
     /* When so many large exchanges come within a second, the thresholds rise to a multiple of their size. They fall
      * again once that has not happened for a while. */
