@@ -56,7 +56,14 @@ static void check_demo(const char *level)
     CHECK(column_sum(path, ROAM, 0, 12) + column_sum(path, CIRCLE, 0, 12) > 0);
     CHECK(column_sum(path, CHASE, 0, 12) > 0);
     CHECK(column_sum(path, BITES, 20, 20) > 0);
-    CHECK(column_sum(path, BITES, 28, 28) > column_sum(path, BITES, 20, 20));
+    /* The players run on for as long as the new daemon takes, so what follows differs from run to run. There may be no
+     * further bite, but the wolves go on changing what they do. */
+    CHECK(column_sum(path, CHASE, 24, 28) > 0);
+    bool has_changed = false;
+    for (int column = ROAM; column <= BITES; column++)
+        for (int second = 24; second <= 28; second += 4)
+            has_changed |= column_sum(path, column, second, second) != column_sum(path, column, 20, 20);
+    CHECK(has_changed);
     CHECK(number_after(ran.out, "may howl again at ") >= 21);
     CHECK(number_after(ran.out, "may howl again at ") == number_after(ran.out, "may still howl again at "));
 }
