@@ -25,6 +25,12 @@ static inline void prefetch_at(const void *start, size_t offset)
     prefetch((const void *)((uintptr_t)start + offset)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+static inline void prefetch_bytes(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += LINE_BYTES)
+        prefetch_at(start, at);
+}
+
 /* Like prefetch_at, for a line that another core will write again. It bypasses this core's larger caches, because
  * taking a line back from them can cost the writer far more than a miss. */
 static inline void prefetch_in_passing(const void *start, size_t offset)

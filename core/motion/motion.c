@@ -196,8 +196,7 @@ static const uint32_t *slots_of_job(const struct crowd *all, uint32_t job, const
 static void prefetch_step(const sim *world, uint32_t slot)
 {
     const struct crowd *all = world->crowd;
-    for (size_t at = 0; at < sizeof(walker); at += LINE_BYTES)
-        prefetch_at(&all->walkers.items[slot], at);
+    prefetch_bytes(&all->walkers.items[slot], sizeof(walker));
     if (all->moved_by_copse && all->discs.items[slot] != NO_CELL)
         grid_prefetch(&all->grid, all->discs.items[slot], world->actors.positions.horizontal[slot],
                       actor_layer(world, slot));

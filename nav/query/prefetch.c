@@ -21,8 +21,7 @@ static entry_run entries_in_row(const mesh_grid *grid, square_range range, uint3
 
 static void prefetch_between(const void *first, const void *end)
 {
-    for (size_t at = 0; at < (size_t)((const char *)end - (const char *)first) + LINE_BYTES; at += LINE_BYTES)
-        prefetch_at(first, at);
+    prefetch_bytes(first, (size_t)((const char *)end - (const char *)first) + LINE_BYTES);
 }
 
 void nav_prefetch_around(const nav_view *view, vec3 point, float radius)

@@ -101,9 +101,7 @@ void orders_read(const sim *world, agent_address at, uint32_t worker)
 
 void orders_prefetch(const sim *world, uint32_t slot)
 {
-    const walker *own = &world->crowd->walkers.items[slot];
-    for (size_t at = 0; at < offsetof(walker, target) + LINE_BYTES; at += LINE_BYTES)
-        prefetch_at(own, at);
+    prefetch_bytes(&world->crowd->walkers.items[slot], offsetof(walker, target) + LINE_BYTES);
     prefetch(&world->crowd->movers.items[slot]);
     prefetch(&world->actors.bodies[slot]);
     prefetch(&world->actors.positions.heights[slot]);

@@ -183,8 +183,7 @@ static void listen_in_slots(const sim *world, const uint32_t *slots, uint32_t co
     for (uint32_t i = 0; i < count; i++)
         found += sim_address_of(world, slots[i], &agents[found]);
     for (uint32_t i = 0; i < found; i++)
-        for (size_t line = 0; line < LISTENER_LINES; line++)
-            prefetch_at(state_of(agents[i]), line * LINE_BYTES);
+        prefetch_bytes(state_of(agents[i]), (size_t)LISTENER_LINES * LINE_BYTES);
     for (uint32_t i = 0; i < found; i++)
         listen_at(world, agents[i]);
 }

@@ -13,12 +13,6 @@ enum {
     SLOTS_PER_CONE_WORTH_FETCHING = 8,
 };
 
-static inline void prefetch_bytes(const void *start, size_t size)
-{
-    for (size_t at = 0; at < size; at += LINE_BYTES)
-        prefetch_at(start, at);
-}
-
 static inline void prefetch_two_lines(const void *start, size_t offset)
 {
     prefetch_at(start, offset);
