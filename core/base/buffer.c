@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { VARINT_MOST_BYTES = 10 };
-
 bool buffer_reserve(buffer *out, size_t more)
 {
     if (out->capacity - out->size >= more)
@@ -32,20 +30,6 @@ void buffer_free(buffer *out)
 {
     free(out->bytes);
     *out = (buffer){0};
-}
-
-void buffer_put_varint(buffer *out, uint64_t value)
-{
-    if (!buffer_reserve(out, VARINT_MOST_BYTES))
-        return;
-    for (; value >= 0x80; value >>= 7)
-        out->bytes[out->size++] = (char)(value | 0x80);
-    out->bytes[out->size++] = (char)value;
-}
-
-void buffer_put_signed(buffer *out, int64_t value)
-{
-    buffer_put_varint(out, ((uint64_t)value << 1) ^ (value < 0 ? UINT64_MAX : 0));
 }
 
 void buffer_put_span(buffer *out, span text)

@@ -77,8 +77,24 @@ static inline span buffer_span(const buffer *out)
     return (span){out->bytes ? out->bytes : "", out->size};
 }
 
-void buffer_put_varint(buffer *out, uint64_t value);
-void buffer_put_signed(buffer *out, int64_t value);
+enum { VARINT_MOST_BYTES = 10 };
+
+static inline void buffer_put_varint(buffer *out, uint64_t value)
+{
+    if (out->capacity - out->size < VARINT_MOST_BYTES && !buffer_reserve(out, VARINT_MOST_BYTES))
+        return;
+    char *end = out->bytes + out->size;
+    for (; value >= 0x80; value >>= 7)
+        *end++ = (char)(value | 0x80);
+    *end++ = (char)value;
+    out->size = (size_t)(end - out->bytes);
+}
+
+static inline void buffer_put_signed(buffer *out, int64_t value)
+{
+    buffer_put_varint(out, ((uint64_t)value << 1) ^ (value < 0 ? UINT64_MAX : 0));
+}
+
 /* Its size as a varint, then its bytes. */
 void buffer_put_span(buffer *out, span text);
 void buffer_printf(buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
