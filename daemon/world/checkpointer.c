@@ -313,7 +313,7 @@ void checkpoint_consider(live_world *world, bool soon, int64_t now)
         bool is_due = checkpointer->wanted || checkpointer->copies_ahead || now >= checkpointer->due_at;
         if (checkpointer->in_flight || (!urgent && !is_due))
             return;
-        if (!urgent && checkpointer->has_base && world->driver && copy_ahead(world, now))
+        if (!urgent && world->driver && world->header.persist != PERSIST_NONE && copy_ahead(world, now))
             return;
         begin(world);
     }

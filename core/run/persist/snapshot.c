@@ -1,9 +1,9 @@
-#include "core/run/snapshot.h"
+/* Takes snapshots, on the simulation's thread. */
 #include "core/groups/group_pages.h"
 #include "core/motion/crowd_pages.h"
 #include "core/run/catalog_codec.h"
 #include "core/run/persist/codec.h"
-#include "core/run/persist/page_keys.h"
+#include "core/run/persist/snapshot_state.h"
 #include "core/run/senses/bodies.h"
 #include "core/run/state/sim_state.h"
 #include "core/run/state/tag_cooldowns.h"
@@ -13,39 +13,6 @@ enum {
     CHUNKS_AHEAD_AT_ONCE = 8,
     SWEEPS_AHEAD = 2, /* The second has only the agents to copy that were visited since the first. */
     MOST_ROWS_ONE_BY_ONE = CHUNK_AGENTS / 2,
-    VECTOR_KINDS = 2, /* Positions and forwards. */
-    VECTOR_PAGE_BYTES = ACTORS_PER_PAGE * sizeof(vec3)
-};
-
-/* For agents, `bytes` holds the members and states as they lie in memory. Vectors are in the snapshot's `vectors`.
- * For the rest, `bytes` is the stored form. */
-typedef struct page_copy {
-    int64_t key;
-    bool changed;
-    bool is_ahead;                                  /* Its chunk has been copied since the last take. */
-    struct chunk *source;                           /* Only during a take. */
-    uint32_t count, uniform_program, uniform_bytes; /* As in the chunk. With a sole program, no members are copied. */
-    uint32_t vector_count;
-    uint64_t present[CHUNK_WORDS];
-    buffer bytes, text_pool;
-    buffer owners; /* Of cooldowns: ids and names, which change less often than states. */
-} page_copy;
-
-typedef ARRAY(page_copy) page_array;
-
-struct sim_snapshot {
-    sim *world;
-    page_array pages, previous;
-    ARRAY(const struct program *) programs; /* By number. Each counts this snapshot as a user. */
-    uint32_t previous_cursor;
-    uint32_t copied_ahead; /* Chunks since the last take. */
-    /* Has a place for each page of vectors, with the two parts of its column. They are copied whole at each take, so
-     * they need not be kept, and one large block can be returned to the system. */
-    buffer vectors;
-    uint32_t prepared_ahead; /* Pages of actors whose places have been touched since the last take. */
-    catalog_size catalog;    /* At the last take. */
-    up_axis up;
-    bool everything, failed;
 };
 
 sim_snapshot *snapshot_create(void)
@@ -158,22 +125,10 @@ static void put_uncached(const sim *world, buffer *out, const void *bytes, size_
     out->size += size;
 }
 
-static uint32_t first_slot_of(int64_t key)
-{
-    return (uint32_t)page_number_of(key) * ACTORS_PER_PAGE;
-}
-
 static uint32_t slots_of(const actor_table *actors, int64_t key)
 {
     uint32_t left = actors->slots - first_slot_of(key);
     return left < ACTORS_PER_PAGE ? left : ACTORS_PER_PAGE;
-}
-
-static void put_actors_head(buffer *out, int64_t key, uint32_t count)
-{
-    buffer_put_varint(out, CODEC_VERSION);
-    buffer_put_varint(out, first_slot_of(key));
-    buffer_put_varint(out, count);
 }
 
 static void copy_bodies(const actor_table *actors, int64_t key, buffer *out)
@@ -194,12 +149,6 @@ static bool reserve_vectors(sim_snapshot *snapshot, uint32_t actor_pages)
     return buffer_reserve(&snapshot->vectors, (size_t)actor_pages * VECTOR_KINDS * VECTOR_PAGE_BYTES);
 }
 
-static char *vectors_of(const sim_snapshot *snapshot, int64_t key)
-{
-    size_t place = page_number_of(key) * VECTOR_KINDS + (page_kind_of(key) == PAGE_FORWARDS);
-    return snapshot->vectors.bytes + place * VECTOR_PAGE_BYTES;
-}
-
 static bool has_actor_page_changed(const sim *world, page_kind kind, uint32_t number)
 {
     return world->actors.page_changes[number] >> (kind - PAGE_BODIES) & 1;
@@ -213,19 +162,6 @@ static void copy_vectors(const sim_snapshot *snapshot, const vector_column *colu
     page->vector_count = count;
     world->kernels->copy_uncached(place, column->horizontal + first, count * sizeof(vec2));
     world->kernels->copy_uncached(place + count * sizeof(vec2), column->heights + first, count * sizeof(float));
-}
-
-static void put_owner(buffer *out, uint64_t id, const char *name)
-{
-    buffer_put_varint(out, id);
-    buffer_put(out, name, strlen(name) + 1);
-}
-
-static sim_cooldown take_owner(reader *in)
-{
-    sim_cooldown owner = {.actor_id = reader_varint(in)};
-    owner.actor_name = reader_take(in, strlen(in->rest.bytes) + 1).bytes;
-    return owner;
 }
 
 static uint32_t visited_rows(const struct chunk *chunk)
@@ -398,10 +334,27 @@ bool snapshot_take(sim_snapshot *snapshot, sim *world, bool everything)
     return !snapshot->failed;
 }
 
-static int by_key(const void *left, const void *right)
+/* A chunk that is newer than the last take gets a page here. NULL when memory runs out. */
+static page_copy *page_of_chunk(sim_snapshot *snapshot, struct chunk *chunk)
 {
-    const page_copy *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
+    page_array *pages = &snapshot->pages;
+    int64_t key = page_key(PAGE_AGENTS, chunk->serial);
+    uint32_t at = 0;
+    for (uint32_t end = pages->count; at < end;) {
+        uint32_t middle = at + (end - at) / 2;
+        if (pages->items[middle].key < key)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    if (at < pages->count && pages->items[at].key == key)
+        return &pages->items[at];
+    if (!ARRAY_RESERVE(*pages, (size_t)pages->count + 1))
+        return NULL;
+    memmove(pages->items + at + 1, pages->items + at, (pages->count++ - at) * sizeof(page_copy));
+    pages->items[at] = (page_copy){.key = key};
+    chunk->changed = chunk->members_changed = true;
+    return &pages->items[at];
 }
 
 /* Fresh memory is several times slower to fill, so this touches the places that the take will copy vectors to. */
@@ -420,112 +373,18 @@ static bool prepare_vectors(sim_snapshot *snapshot, const sim *world)
 bool snapshot_copy_ahead(sim_snapshot *snapshot, sim *world)
 {
     ASSERT(!world->in_tick);
-    uint32_t chunks = snapshot->pages.count && world->ordered.count > CHUNKS_AHEAD_AT_ONCE ? world->ordered.count : 0;
+    uint32_t chunks = world->ordered.count > CHUNKS_AHEAD_AT_ONCE ? world->ordered.count : 0;
     if (chunks && prepare_vectors(snapshot, world))
         return true;
     for (uint32_t i = 0; i < CHUNKS_AHEAD_AT_ONCE; i++) {
         if (snapshot->copied_ahead >= SWEEPS_AHEAD * chunks)
             return false;
         struct chunk *chunk = world->ordered.items[snapshot->copied_ahead++ % chunks];
-        page_copy *page = bsearch(&(page_copy){.key = page_key(PAGE_AGENTS, chunk->serial)}, snapshot->pages.items,
-                                  snapshot->pages.count, sizeof *page, by_key);
+        page_copy *page = page_of_chunk(snapshot, chunk);
         if (!page || !differs_from_copy(chunk))
             continue;
         copy_agents(world, chunk, page);
         page->is_ahead = true;
     }
     return true;
-}
-
-uint32_t snapshot_page_count(const sim_snapshot *snapshot)
-{
-    return snapshot->pages.count;
-}
-
-snapshot_page snapshot_page_at(const sim_snapshot *snapshot, uint32_t index)
-{
-    return (snapshot_page){snapshot->pages.items[index].key, snapshot->pages.items[index].changed};
-}
-
-/* 0 if the agent has left. */
-static uint32_t program_of(const page_copy *page, uint32_t row)
-{
-    if (page->uniform_program)
-        return bits_has(page->present, row) ? page->uniform_program : 0;
-    return ((const member *)page->bytes.bytes)[row].program_number;
-}
-
-static const agent_state *copied_state(const page_copy *page, uint32_t row)
-{
-    const member *members = (const member *)page->bytes.bytes;
-    return (const agent_state *)(page->bytes.bytes + (page->uniform_program
-                                                          ? (size_t)row * page->uniform_bytes
-                                                          : page->count * sizeof(member) + members[row].offset));
-}
-
-/* Each agent is its slot plus 1, the number of its key schema on this page, that key schema if it is new, and its
- * state. */
-static void encode_agents(const sim_snapshot *snapshot, const page_copy *page, buffer *out)
-{
-    uint32_t schemas[CHUNK_AGENTS], schema_count = 0;
-    buffer_put_varint(out, CODEC_VERSION);
-    for (uint32_t row = 0; row < page->count; row++) {
-        uint32_t number = program_of(page, row), known = 0;
-        if (!number)
-            continue;
-        while (known < schema_count && schemas[known] != number)
-            known++;
-        buffer_put_varint(out, (uint64_t)copied_state(page, row)->actor.slot + 1);
-        buffer_put_varint(out, known);
-        if (known == schema_count) {
-            schemas[schema_count++] = number;
-            key_schema_encode(snapshot->programs.items[number], out);
-        }
-        agent_encode(copied_state(page, row), snapshot->programs.items[number], &page->text_pool, NULL, out);
-    }
-    buffer_put_u8(out, 0);
-}
-
-static void encode_vectors(const sim_snapshot *snapshot, const page_copy *page, buffer *out)
-{
-    uint32_t count = page->vector_count;
-    vec2 *horizontal = (vec2 *)vectors_of(snapshot, page->key);
-    vector_column column = {horizontal, (float *)(horizontal + count), snapshot->up};
-    put_actors_head(out, page->key, count);
-    for (uint32_t i = 0; i < count; i++) {
-        vec3 value = column_get(&column, i);
-        buffer_put(out, &value, sizeof value);
-    }
-}
-
-void snapshot_encode(const sim_snapshot *snapshot, uint32_t index, buffer *out)
-{
-    const page_copy *page = &snapshot->pages.items[index];
-    uint64_t kind = page_kind_of(page->key);
-    if (kind == PAGE_AGENTS)
-        encode_agents(snapshot, page, out);
-    else if (kind == PAGE_POSITIONS || kind == PAGE_FORWARDS)
-        encode_vectors(snapshot, page, out);
-    else
-        buffer_put(out, page->bytes.bytes, page->bytes.size);
-}
-
-void snapshot_each_cooldown(const sim_snapshot *snapshot, uint32_t index, cooldown_visitor *visit, void *context)
-{
-    const page_copy *page = &snapshot->pages.items[index];
-    reader owners = reader_of(buffer_span(&page->owners));
-    uint64_t kind = page_kind_of(page->key);
-    while ((kind == PAGE_LOOSE_COOLDOWNS || kind == PAGE_GROUPS) && owners.rest.size) {
-        sim_cooldown cooldown = take_owner(&owners);
-        reader_copy(&owners, &cooldown.tag, sizeof cooldown.tag);
-        cooldown.end = reader_signed(&owners);
-        cooldown.scope = kind == PAGE_GROUPS ? scope_of_group_name(cooldown.actor_name) : SCOPE_ACTOR;
-        visit(context, &cooldown);
-    }
-    for (uint32_t row = 0; row < page->count; row++) {
-        uint32_t number = program_of(page, row);
-        if (number)
-            cooldowns_each_in_state(copied_state(page, row), snapshot->programs.items[number], take_owner(&owners),
-                                    visit, context);
-    }
 }

@@ -238,6 +238,26 @@ static void shrinking_and_copying_ahead_change_no_page(void)
     check_changed_pages_equal_a_whole_take(snapshot, play->world);
 }
 
+static void new_agents_are_copied_ahead_like_the_rest(void)
+{
+    stage *play = stage_create(TREES("{tree: t, root: {type: sequence, children: [{type: wait, duration: 0.1}]}}"));
+    sim_snapshot *snapshot = snapshot_create();
+    suite_defer(free_snapshot, snapshot);
+    for (int take = 0; take < 2; take++) {
+        for (int i = 0; i < 3000; i++)
+            stage_spawn(play, "t");
+        stage_run(play);
+        for (int step = 0; snapshot_copy_ahead(snapshot, play->world); step++) {
+            stage_begin(play);
+            REQUIRE(sim_remove_agent(play->world, (actor_ref){(uint32_t)(take * 3000 + step), 1}, NULL));
+            stage_run(play);
+        }
+        CHECK(changed_pages(snapshot, play->world) > 12);
+        check_changed_pages_equal_a_whole_take(snapshot, play->world);
+        stage_begin(play);
+    }
+}
+
 static void events_keep_the_order_of_creation_as_chunks_merge(void)
 {
     stage *play = stage_create(TREES("{tree: t, root: {type: sequence, children: [{type: finish_with_result}]}}"));
@@ -299,5 +319,5 @@ static void every_allocation_may_fail(void)
 
 TEST_MAIN(TEST(the_events_depend_on_nothing_but_the_inputs), TEST(kept_routes_change_nothing),
           TEST(a_steady_tick_allocates_nothing), TEST(idle_agents_are_neither_visited_nor_saved_again),
-          TEST(shrinking_and_copying_ahead_change_no_page), TEST(events_keep_the_order_of_creation_as_chunks_merge),
-          TEST(every_allocation_may_fail))
+          TEST(shrinking_and_copying_ahead_change_no_page), TEST(new_agents_are_copied_ahead_like_the_rest),
+          TEST(events_keep_the_order_of_creation_as_chunks_merge), TEST(every_allocation_may_fail))
