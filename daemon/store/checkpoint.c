@@ -1,6 +1,7 @@
 /* Checkpoints: what a loaded world has on disk, and writing the difference. */
 #include "daemon/base/background.h"
 #include "daemon/store/cooldown_diff.h"
+#include "daemon/store/giving_way.h"
 #include "daemon/store/store_internal.h"
 
 #include <inttypes.h>
@@ -38,7 +39,7 @@ struct stored_world {
     page_memos next;
     uint64_t bytes_written;
     bool gives_way;
-    int64_t began;
+    int64_t gives_way_until;
     checkpoint_done_fn *done;
     void *context;
 };
@@ -123,11 +124,6 @@ static page_memo *find_memo(const page_memos *memos, int64_t key)
                         : NULL;
 }
 
-static void give_way(const stored_world *world)
-{
-    thread_give_way_until(world->gives_way ? world->began + GIVING_WAY_MICROS : 0);
-}
-
 static void delete_page(sql *db, const stored_world *world, const page_memo *old)
 {
     if (old && old->stored)
@@ -167,7 +163,7 @@ static void write_pages(sql *db, stored_world *world, cooldown_writer *cooldowns
         page_memo *old = find_memo(&world->pages, page.key), *memo = &world->next.items[world->next.count++];
         *memo = (page_memo){.key = page.key};
         if (page.changed) {
-            give_way(world);
+            thread_give_way_until(world->gives_way_until);
             write_page(db, world, i, old, &scratch);
             memo->cooldowns = cooldowns_delete_lost(cooldowns, old ? old->cooldowns : (cooldown_memo){0}, source, i);
         } else if (old && world->knows_cooldowns) {
@@ -197,7 +193,7 @@ static void write_cooldowns(const stored_world *world, cooldown_writer *cooldown
         const page_memo *memo = &world->next.items[i], *old = find_memo(&world->pages, memo->key);
         if (memo->shared || !memo->cooldowns.size)
             continue;
-        give_way(world);
+        thread_give_way_until(world->gives_way_until);
         cooldowns_put_changed(cooldowns, old ? old->cooldowns : (cooldown_memo){0}, &world->source, i);
     }
 }
@@ -211,7 +207,8 @@ static void write_checkpoint(sql *db, void *context)
     if (row->header.persist == PERSIST_NONE)
         return;
     row->id = world_ensure_row(db, world->name);
-    world->began = clock_micros(CLOCK_MONOTONIC);
+    world->gives_way_until = world->gives_way ? clock_micros(CLOCK_MONOTONIC) + GIVING_WAY_MICROS : 0;
+    giving_way_set(world->gives_way_until);
     /* A load does not show which page each cooldown is on. */
     if (!world->knows_cooldowns)
         world_delete_cooldowns(db, row->id);
@@ -234,6 +231,7 @@ static void write_checkpoint(sql *db, void *context)
 static void finish_checkpoint(void *context, const error *failure)
 {
     stored_world *world = context;
+    giving_way_set(0);
     free_memos(failure ? &world->next : &world->pages);
     if (!failure) {
         world->pages = world->next;

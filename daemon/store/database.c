@@ -15,9 +15,9 @@
 #include <unistd.h>
 
 /* A commit that leaves this many frames in the log makes SQLite copy them to the main file, and start the log anew. */
-enum { AUTOCHECKPOINT_FRAMES = 1000 };
+enum { AUTOCHECKPOINT_FRAMES = 256 };
 /* Without a reader in the way, the log holds each page of the database about once. */
-enum { SPARE_WAL_FRAMES = 16384 };
+enum { SPARE_WAL_BYTES = 64 << 20 };
 /* The byte of a database's header that is 1 in a backup, and 2 in WAL mode. */
 enum { HEADER_WRITE_VERSION = 18 };
 
@@ -95,10 +95,13 @@ static bool open_writer(const database *files, sql *db, const char *path)
 {
     sql_open(db, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     sql_script(db, files->settings->temporary ? "PRAGMA synchronous = OFF" : "PRAGMA synchronous = FULL");
+    /* SQLite makes about six system calls for each page that it replaces, so large pages halve the time of a large
+     * checkpoint. A database that exists keeps its size of page. */
+    sql_script(db, "PRAGMA page_size = 16384");
     /* A checkpoint streams through its pages once, so a larger cache would only cost memory. */
     sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -1000");
     row_checksum_register(db);
-    return sql_ok(db);
+    return sql_ok(db) && sql_check(db, sqlite3_wal_autocheckpoint(db->handle, AUTOCHECKPOINT_FRAMES));
 }
 
 static bool prepare_writer(sql *db, const char *path)
@@ -337,8 +340,10 @@ static void bound_log(database *files, error *notice)
 {
     sql *db = &files->writer;
     int64_t frames = wal_frames(db);
-    if (frames < SPARE_WAL_FRAMES + files->postponed_frames ||
-        frames < SPARE_WAL_FRAMES + 2 * sql_integer(db, "PRAGMA page_count", NULL))
+    if (frames < AUTOCHECKPOINT_FRAMES + files->postponed_frames)
+        return;
+    int64_t spare_frames = frames - 2 * sql_integer(db, "PRAGMA page_count", NULL);
+    if (spare_frames * sql_integer(db, "PRAGMA page_size", NULL) < SPARE_WAL_BYTES)
         return;
     error why, cause;
     error_set(&why, ERROR_STORAGE, "an open read transaction has grown the write-ahead log of %s to %lld MiB",

@@ -1,5 +1,7 @@
 #include "daemon/store/sql.h"
 
+#include "daemon/store/giving_way.h"
+
 enum { BUSY_TIMEOUT_MS = 5000 };
 
 bool sql_check(sql *db, int status)
@@ -17,6 +19,7 @@ bool sql_check(sql *db, int status)
 bool sql_open(sql *db, const char *path, int flags)
 {
     *db = (sql){0};
+    giving_way_install();
     return sql_check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)) &&
            sql_check(db, sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS));
 }

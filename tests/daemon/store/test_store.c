@@ -241,7 +241,7 @@ static void a_full_disk_leaves_the_last_checkpoint(void)
     stored_world *world = new_world(store);
     model state = small_model(), before = small_model();
     save(world, &state, (world_header){0});
-    change(store, "PRAGMA max_page_count = 50");
+    change(store, "PRAGMA max_page_count = 1"); /* SQLite raises this to the present size. */
     state = small_model();
     state.padding = 60000;
     state.contents[0] = 9;
