@@ -1,12 +1,11 @@
-/* The journal's thread. It moves entries from stages to log files, syncs those, and removes what checkpoints have made
- * needless. Its functions are called with the lock held, and let go of it while the disk works. */
-#include "daemon/journal/journal_state.h"
+/* These functions are called with the journal's lock held, and let go of it while the disk works. */
+#include "daemon/journal/drain.h"
 
 #include "core/base/clock.h"
 #include "daemon/base/background.h"
+#include "daemon/journal/spares.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     /* After an entry is appended, it is drained and synced at these times at the latest. That leaves half of the
@@ -15,36 +14,7 @@ enum {
     SYNC_MICROS = 500000,
     BLOCK_BYTES = 1 << 20, /* A block ends with the entry that takes it past this. */
     HASTY_BLOCKS = 3,      /* With more than so many waiting, speed matters more than size. */
-    /* After a checkpoint of a journal that keeps up, so many spare stages stay. Others stay only if they were used
-     * lately, since the first writes to a new one hold up a tick. */
-    KEPT_SPARES = 2,
-    SPARE_MICROS = 20000000,
 };
-
-void journal_remove_old_files(struct journal *journal, uint64_t checkpointed)
-{
-    uint32_t kept = 0;
-    ARRAY_EACH (each, journal->files) {
-        if (each->last_sequence > checkpointed)
-            journal->files.items[kept++] = *each;
-        else if (each->is_inherited && journal->def.sets_files_aside)
-            journal_set_file_aside(journal->def.folder, each->file);
-        else if (!journal->def.keep_file ||
-                 !journal->def.keep_file(journal->def.context, each->file, each->last_sequence))
-            journal_remove_file(journal->def.folder, each->file);
-    }
-    journal->files.count = kept;
-}
-
-void journal_report_hole(struct journal *journal)
-{
-    pthread_mutex_lock(&journal->lock);
-    uint64_t hole = journal->hole;
-    pthread_mutex_unlock(&journal->lock);
-    if (hole > journal->reported_hole && journal->def.note_hole)
-        journal->def.note_hole(journal->def.context, hole);
-    journal->reported_hole = hole;
-}
 
 static void note_failure(struct journal *journal, const error *failure, int64_t now)
 {
@@ -64,7 +34,7 @@ static void note_failure(struct journal *journal, const error *failure, int64_t 
 static size_t write_block(struct journal *journal, span entries, uint64_t last, uint64_t synced, error *err)
 {
     if (!journal->writer.is_open) {
-        journal_file file = {FILE_LOG, journal->world_hash, ++journal->last_file_number};
+        journal_file file = journal_next_file(journal, FILE_LOG);
         if (!ARRAY_RESERVE(journal->files, (size_t)journal->files.count + 1))
             return FAIL_MEMORY(err);
         if (!log_writer_open(&journal->writer, journal->def.folder, file, err))
@@ -78,20 +48,12 @@ static size_t write_block(struct journal *journal, span entries, uint64_t last, 
     return size;
 }
 
-/* A stage whose file somebody has removed would take entries and keep none. */
-static void look_for_stage(struct journal *journal, stage *each)
-{
-    char path[PATH_MAX];
-    if (access(journal_path(journal->def.folder, each->file, path), F_OK) != 0)
-        each->is_lost = true;
-}
-
 static void look_for_last_stage(struct journal *journal)
 {
     stage *last = journal->draining = journal->filled.count ? journal->filled.items[journal->filled.count - 1] : NULL;
     pthread_mutex_unlock(&journal->lock);
     if (last)
-        look_for_stage(journal, last);
+        stage_look_for_file(last, journal->def.folder);
     pthread_mutex_lock(&journal->lock);
     journal->draining = NULL;
 }
@@ -208,33 +170,6 @@ static stage *stage_to_drain(struct journal *journal)
     return NULL;
 }
 
-/* Returns whether it has kept more than the usual spares. */
-static bool review_spares(struct journal *journal, bool keeps_up, int64_t now)
-{
-    /* They are out of the list meanwhile, since the world's thread could free them. */
-    ARRAY(stage *) taken = {0};
-    while (keeps_up && journal->spare.count && ARRAY_PUSH(taken, journal->spare.items[journal->spare.count - 1]))
-        journal->spare.count--;
-    look_for_last_stage(journal);
-    /* Those that were used last come first here, and go back to the end, where they are taken first. */
-    for (uint32_t i = taken.count; i--;) {
-        stage *each = taken.items[i];
-        pthread_mutex_unlock(&journal->lock);
-        look_for_stage(journal, each);
-        pthread_mutex_lock(&journal->lock);
-        bool is_wanted = i < KEPT_SPARES || now - each->filled_at < SPARE_MICROS;
-        if (!each->is_lost && each->size <= LARGEST_USUAL_STAGE && is_wanted && ARRAY_PUSH(journal->spare, each))
-            continue;
-        journal->staged_bytes -= each->size;
-        pthread_mutex_unlock(&journal->lock);
-        journal_remove_file(journal->def.folder, each->file);
-        stage_free(each);
-        pthread_mutex_lock(&journal->lock);
-    }
-    ARRAY_FREE(taken);
-    return journal->spare.count > KEPT_SPARES;
-}
-
 /* Later entries go to a new log file, so that the next checkpoint makes the present one needless. */
 static void clean_up(struct journal *journal, int64_t now)
 {
@@ -246,7 +181,8 @@ static void clean_up(struct journal *journal, int64_t now)
 
     journal->may_write_at = 0;
     stage_to_drain(journal);
-    journal->review_at = review_spares(journal, keeps_up, now) ? now + SPARE_MICROS : 0;
+    look_for_last_stage(journal);
+    spares_review(journal, keeps_up, now);
     pthread_mutex_unlock(&journal->lock);
     log_writer_close(&journal->writer);
     journal_remove_old_files(journal, checkpointed);
@@ -267,6 +203,10 @@ static int64_t work(struct journal *journal, int64_t now)
     }
     stage *from = stage_to_drain(journal);
     bool hurries = journal->hurried > journal->synced;
+    if (!hurries && now >= journal->may_make_spare_at && spares_are_short(journal)) {
+        spares_add(journal, now);
+        return now;
+    }
     int64_t sync_at = journal->written > journal->synced ? journal->unsynced_since + SYNC_MICROS : 0, drain_at = 0;
     if (from && (journal->undrained_bytes < OVERWHELMING_BYTES || journal->is_closing)) {
         drain_at = hurries || journal->undrained_bytes >= WORTHWHILE_BYTES ? now : from->filled_at + DRAIN_MICROS;
@@ -281,7 +221,7 @@ static int64_t work(struct journal *journal, int64_t now)
     } else if (drains) {
         drain_block(journal, from, now);
     } else if (journal->review_at && journal->review_at <= now) {
-        journal->review_at = review_spares(journal, true, now) ? now + SPARE_MICROS : 0;
+        spares_review(journal, true, now);
     } else {
         return earlier_deadline(earlier_deadline(sync_at, drain_at), journal->review_at);
     }

@@ -2,7 +2,8 @@
 
 #include "core/base/clock.h"
 #include "core/base/invariant.h"
-#include "daemon/journal/journal_state.h"
+#include "daemon/journal/drain.h"
+#include "daemon/journal/spares.h"
 
 #include <stdlib.h>
 
@@ -66,13 +67,6 @@ struct journal *journal_open(const journal_def *def, error *err)
     return NULL;
 }
 
-static void close_stage(const struct journal *journal, stage *each, bool removes)
-{
-    if (removes)
-        journal_remove_file(journal->def.folder, each->file);
-    stage_free(each);
-}
-
 void journal_close(struct journal *journal)
 {
     if (!journal)
@@ -89,55 +83,29 @@ void journal_close(struct journal *journal)
         bool is_needless = (*each)->last_sequence <= journal->checkpointed;
         if (is_needless && (*each)->drained < (*each)->used)
             journal_note_gap(journal, (*each)->last_sequence, 0);
-        close_stage(journal, *each, is_needless);
+        if (is_needless)
+            stage_remove(*each, journal->def.folder);
+        else
+            stage_free(*each);
     }
     journal_report_hole(journal);
     ARRAY_EACH (each, journal->spare)
-        close_stage(journal, *each, true);
+        stage_remove(*each, journal->def.folder);
     journal_remove_old_files(journal, journal->checkpointed);
     free_journal(journal);
 }
 
 /* ---- Finding room. The lock is held. ---- */
 
-void journal_note_gap(struct journal *journal, uint64_t sequence, int64_t since)
-{
-    journal->hole = sequence > journal->hole ? sequence : journal->hole;
-    if (sequence <= journal->checkpointed)
-        return;
-    if (journal->lost <= journal->checkpointed) {
-        journal->gaps++;
-        journal->gap_since = journal->written > journal->synced ? journal->unsynced_since : since;
-    }
-    journal->lost = sequence > journal->lost ? sequence : journal->lost;
-}
-
-static bool is_usable(const stage *each)
-{
-    return !each->is_lost && each->size <= LARGEST_USUAL_STAGE;
-}
-
 static stage *room_in_last(struct journal *journal, size_t size)
 {
     stage *last = journal->filled.count ? journal->filled.items[journal->filled.count - 1] : NULL;
-    if (!last || !is_usable(last))
+    if (!last || !stage_is_reusable(last))
         return NULL;
     /* The same few pages then serve every tick, and stay in the cache. */
     if (last->drained == last->used && journal->draining != last)
         last->used = last->drained = STAGE_START;
     return size <= last->size - last->used ? last : NULL;
-}
-
-static stage *take_spare(struct journal *journal, size_t size)
-{
-    for (uint32_t i = journal->spare.count; i--;) {
-        stage *spare = journal->spare.items[i];
-        if (is_usable(spare) && size <= spare->size - STAGE_START) {
-            journal->spare.items[i] = journal->spare.items[--journal->spare.count];
-            return spare;
-        }
-    }
-    return NULL;
 }
 
 /* Makes a spare of the oldest stage that can be had. False if there is none. */
@@ -156,16 +124,6 @@ static bool give_up_oldest(struct journal *journal)
 }
 
 /* It lets go of the lock meanwhile. */
-static void remove_spare(struct journal *journal)
-{
-    stage *spare = journal->spare.items[--journal->spare.count];
-    journal->staged_bytes -= spare->size;
-    pthread_mutex_unlock(&journal->lock);
-    close_stage(journal, spare, true);
-    pthread_mutex_lock(&journal->lock);
-}
-
-/* Likewise. */
 static stage *create_stage(struct journal *journal, size_t size, int64_t now)
 {
     if (now < journal->may_create_at)
@@ -174,8 +132,8 @@ static stage *create_stage(struct journal *journal, size_t size, int64_t now)
     error failure = {0};
     journal->has_thread = journal->has_thread || pthread_create(&journal->thread, NULL, journal_drain, journal) == 0 ||
                           FAIL(&failure, ERROR_SYSTEM, "cannot start the journal's thread");
-    journal_file file = {FILE_STAGE, journal->world_hash, ++journal->last_file_number};
-    stage *made = journal->has_thread ? stage_create(journal->def.folder, file, size, &failure) : NULL;
+    journal_file file = journal_next_file(journal, FILE_STAGE);
+    stage *made = journal->has_thread ? stage_create(journal->def.folder, file, size, false, &failure) : NULL;
     journal->may_create_at = made ? 0 : now + RETRY_MICROS;
     pthread_mutex_lock(&journal->lock);
     journal->stage_failure = failure;
@@ -192,9 +150,9 @@ static stage *next_stage(struct journal *journal, size_t size, int64_t now)
     if (!ARRAY_RESERVE(journal->filled, (size_t)journal->filled.count + 1))
         return NULL;
     stage *found;
-    while (!(found = take_spare(journal, size)) && journal->staged_bytes + wanted > MOST_STAGED_BYTES) {
+    while (!(found = spares_take(journal, size)) && journal->staged_bytes + wanted > MOST_STAGED_BYTES) {
         if (journal->spare.count)
-            remove_spare(journal);
+            spares_discard(journal, journal->spare.items[--journal->spare.count]);
         else if (!give_up_oldest(journal))
             break;
     }
@@ -251,6 +209,7 @@ void journal_release(struct journal *journal)
     pthread_mutex_lock(&journal->lock);
     size_t waiting = journal->undrained_bytes;
     bool wakes = waiting && waiting < OVERWHELMING_BYTES && (journal->is_asleep || waiting >= WORTHWHILE_BYTES);
+    wakes |= spares_are_short(journal);
     pthread_mutex_unlock(&journal->lock);
     if (wakes)
         pthread_cond_signal(&journal->has_work);

@@ -1,8 +1,8 @@
-/* The inside of a journal, which journal.c (the world's thread) and drain.c (the journal's thread) share. */
+/* The inside of a journal, which the world's thread (journal.c) and the journal's thread (drain.c) share. */
 #ifndef DAEMON_JOURNAL_JOURNAL_STATE_H
 #define DAEMON_JOURNAL_JOURNAL_STATE_H
 
-#include "daemon/journal/journal.h"
+#include "daemon/journal/journal_def.h"
 #include "daemon/journal/log_file.h"
 #include "daemon/journal/stage.h"
 
@@ -10,7 +10,6 @@
 
 enum {
     MOST_STAGED_BYTES = 256 << 20,
-    LARGEST_USUAL_STAGE = 32 << 20, /* A larger one was made for a single entry, and is not used again. */
     /* With this much to drain, a checkpoint is the quicker way to the disk, and the journal's thread leaves it the CPU.
      */
     OVERWHELMING_BYTES = MOST_STAGED_BYTES / 2,
@@ -44,8 +43,8 @@ struct journal {
 
     uint64_t reported_hole;
     int64_t may_sync_at;
-    int64_t review_at;    /* Of the spare stages, if there are more than usual. */
-    int64_t may_write_at; /* After a failure. */
+    int64_t review_at;                       /* Of the spare stages, if there are more than usual. */
+    int64_t may_write_at, may_make_spare_at; /* After a failure. */
 
     pthread_mutex_t lock; /* Of the rest. It is never held while the disk works. */
     pthread_cond_t has_work;
@@ -69,8 +68,8 @@ struct journal {
 
 /* With the lock held: the entries up to that one will never be in a log file. */
 void journal_note_gap(struct journal *journal, uint64_t sequence, int64_t since);
-/* The function of the journal's thread. */
-void *journal_drain(void *argument);
+/* For either thread. It names a file that is yet to be made. */
+journal_file journal_next_file(struct journal *journal, journal_file_kind kind);
 /* For the journal's thread, or for the world's if there is none. It removes the files whose entries a checkpoint has.
  */
 void journal_remove_old_files(struct journal *journal, uint64_t checkpointed);

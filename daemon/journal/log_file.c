@@ -10,6 +10,7 @@
 
 enum {
     WRITE_BYTES = 256 << 10, /* At once, since the kernel keeps the core meanwhile. */
+    DROPPED_BYTES = 2 << 20, /* At once, from the system's cache. */
     MOST_EXPANSION = 1 << 16 /* No zstd frame holds more bytes than this for each of its own. */
 };
 
@@ -44,6 +45,17 @@ bool log_writer_pack(log_writer *writer, span entries, block_head head)
     return true;
 }
 
+/* A log file is seldom read, so it should not fill the system's cache. This advice starts the writing of what is new,
+ * and frees what has been written. The same few pages then serve again, which is several times quicker than taking
+ * fresh ones, and a sync finds little left to do. */
+static void drop_from_cache(log_writer *writer)
+{
+    writer->size += writer->packed.size;
+    uint64_t end = writer->size / DROPPED_BYTES * DROPPED_BYTES;
+    if (end > writer->size - writer->packed.size)
+        posix_fadvise(writer->descriptor, 0, (off_t)end, POSIX_FADV_DONTNEED);
+}
+
 size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequence, uint64_t synced_through, error *err)
 {
     if (!log_writer_pack(
@@ -56,6 +68,7 @@ size_t log_writer_append(log_writer *writer, span entries, uint64_t last_sequenc
         if (!file_write_all(writer->descriptor, piece))
             return FAIL(err, ERROR_STORAGE, "cannot write the journal: %m");
     }
+    drop_from_cache(writer);
     return writer->packed.size;
 }
 

@@ -24,6 +24,7 @@ typedef struct log_writer {
     bool is_open;
     bool is_listed; /* The folder has been synced since the file was made. */
     int descriptor;
+    uint64_t size;
     packing_pace pace; /* Its owner may set this. */
     entry_packer packer;
     buffer packed;

@@ -39,13 +39,24 @@ void stage_guard(stage *touched)
     guarded = touched;
 }
 
+/* Returns 0 or the number of the error. */
+static int write_zeros(int file, size_t size)
+{
+    static char zeros[256 << 10];
+    for (size_t done = 0; done < size; done += sizeof zeros)
+        if (!file_write_all(file, (span){zeros, size - done < sizeof zeros ? size - done : sizeof zeros}))
+            return errno;
+    return 0;
+}
+
 /* MAP_FAILED, with errno set, on failure. */
-static char *map_new_file(const char *path, size_t size)
+static char *map_new_file(const char *path, size_t size, bool fills)
 {
     int file = open(path, O_RDWR | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (file < 0)
         return MAP_FAILED;
     int cause = posix_fallocate(file, 0, (off_t)size);
+    cause = cause || !fills ? cause : write_zeros(file, size);
     char *bytes = cause ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     cause = cause ? cause : errno;
     close(file);
@@ -53,13 +64,13 @@ static char *map_new_file(const char *path, size_t size)
     return bytes;
 }
 
-stage *stage_create(const char *folder, journal_file file, size_t size, error *err)
+stage *stage_create(const char *folder, journal_file file, size_t size, bool fills, error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
     char path[PATH_MAX];
     stage *made = malloc(sizeof *made);
-    char *bytes = made ? map_new_file(journal_path(folder, file, path), size) : MAP_FAILED;
+    char *bytes = made ? map_new_file(journal_path(folder, file, path), size, fills) : MAP_FAILED;
     if (bytes == MAP_FAILED) {
         error_set(err, made ? ERROR_STORAGE : ERROR_MEMORY, "cannot make a file for the journal: %m");
         journal_remove_file(folder, file);
@@ -93,4 +104,17 @@ void stage_free(stage *unused)
 {
     munmap(unused->bytes, unused->size);
     free(unused);
+}
+
+void stage_remove(stage *unused, const char *folder)
+{
+    journal_remove_file(folder, unused->file);
+    stage_free(unused);
+}
+
+void stage_look_for_file(stage *each, const char *folder)
+{
+    char path[PATH_MAX];
+    if (access(journal_path(folder, each->file, path), F_OK) != 0)
+        each->is_lost = true;
 }

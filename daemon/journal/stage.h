@@ -10,7 +10,10 @@
 
 /* The first bytes of the file. Entries follow, up to one that does not continue the chain. */
 #define STAGE_MAGIC "COPSEST1"
-enum { STAGE_START = sizeof STAGE_MAGIC - 1 };
+enum {
+    STAGE_START = sizeof STAGE_MAGIC - 1,
+    LARGEST_USUAL_STAGE = 32 << 20, /* A larger one was made for a single entry, and is not used again. */
+};
 
 typedef struct stage {
     journal_file file;
@@ -24,11 +27,21 @@ typedef struct stage {
     int64_t filled_at;      /* When its oldest entry that is not drained was written. */
 } stage;
 
-stage *stage_create(const char *folder, journal_file file, size_t size, error *err);
+static inline bool stage_is_reusable(const stage *each)
+{
+    return !each->is_lost && each->size <= LARGEST_USUAL_STAGE;
+}
+
+/* With `fills`, the system supplies its memory now. Otherwise the first write to each page waits for that. */
+stage *stage_create(const char *folder, journal_file file, size_t size, bool fills, error *err);
 /* Writes entries in their stored form as a new stage of a journal that is not open, and syncs it. */
 bool stage_write(const char *folder, const char *world, span entries, error *err);
 /* Leaves the file. */
 void stage_free(stage *unused);
+/* Frees it and removes the file. */
+void stage_remove(stage *unused, const char *folder);
+/* Marks it as lost if somebody has removed its file, since it would then take entries and keep none. */
+void stage_look_for_file(stage *each, const char *folder);
 /* Call it before touching a stage's bytes, and with NULL before freeing the stage. If the kernel cannot provide a page,
  * as on a full copy-on-write file system, the stage is then marked as lost instead of the daemon being killed. */
 void stage_guard(stage *touched);

@@ -1,17 +1,30 @@
 #include "daemon/journal/vector_filter.h"
 
+#include "core/base/hints.h"
 #include "daemon/base/background.h"
 #include "daemon/journal/entry.h"
 #include "schema/wire/inputs.h"
 
 /* Both are part of the format. */
 enum { LEAST_RUN_BYTES = 1024, MOST_REMEMBERED_RUNS = 64 };
-enum { AXES = 3 };
+enum { AXES = 3, WORDS_PER_GROUP = 256 };
 /* After so many, the filter offers its core. Memory that is touched for the first time makes them slow. */
 enum { WORDS_AT_ONCE = 1 << 15 };
 
-/* NULL when memory runs out. Words that the run did not have before are zero. */
-static uint32_t *earlier_words(vector_filter *filter, const input_record *record, size_t count)
+static bool lengthen(const vector_filter *filter, axis_words *words, size_t count)
+{
+    if (!ARRAY_RESERVE(*words, count))
+        return false;
+    while (words->count < count) {
+        words->items[words->count++] = 0;
+        if (words->count % WORDS_AT_ONCE == 0)
+            thread_give_way_until(filter->gives_way_until);
+    }
+    return true;
+}
+
+/* NULL when memory runs out. Vectors that the run did not have before are zero. */
+static remembered_run *earlier_run(vector_filter *filter, const input_record *record, size_t count)
 {
     uint64_t key = (uint64_t)record->option << 32 | record->actor.slot;
     remembered_run *run = NULL;
@@ -21,44 +34,71 @@ static uint32_t *earlier_words(vector_filter *filter, const input_record *record
         return NULL;
     run = run ? run : &filter->runs.items[filter->runs.count - 1];
     run->key = key;
-    if (!ARRAY_RESERVE(run->words, count))
-        return NULL;
-    while (run->words.count < count) {
-        run->words.items[run->words.count++] = 0;
-        if (run->words.count % WORDS_AT_ONCE == 0)
-            thread_give_way_until(filter->gives_way_until);
-    }
-    return run->words.items;
+    for (size_t axis = 0; axis < AXES; axis++)
+        if (!lengthen(filter, &run->axes[axis], count))
+            return NULL;
+    return run;
 }
 
-/* There is a plane for each byte of each axis, with one byte for each vector. A difference is zigzagged, so that a
- * small step in either direction has zeros in its high bytes. */
-static void axis_to_planes(const vector_filter *filter, const char *vectors, uint32_t *earlier, size_t count,
-                           size_t axis)
+/* Copies every third word. Four at a time are picked from two loads, which halves the filter's time. */
+static ALWAYS_INLINE void gather_axis(const char *vectors, size_t count, uint32_t *words)
 {
-    uint8_t *restrict planes = (uint8_t *)filter->planes.bytes;
-    for (size_t i = 0, at = axis; i < count; i++, at += AXES) {
-        uint32_t word;
-        memcpy(&word, vectors + at * sizeof word, sizeof word);
-        uint32_t step = word - earlier[at], zigzag = step << 1 ^ (0 - (step >> 31));
-        earlier[at] = word;
-        planes[i] = (uint8_t)zigzag;
-        planes[count + i] = (uint8_t)(zigzag >> 8);
-        planes[2 * count + i] = (uint8_t)(zigzag >> 16);
-        planes[3 * count + i] = (uint8_t)(zigzag >> 24);
-        if ((i + 1) % WORDS_AT_ONCE == 0)
+    typedef uint32_t four_words __attribute__((vector_size(16)));
+    size_t i = 0;
+    for (four_words low, high; i + 4 <= count; i += 4) {
+        memcpy(&low, vectors + i * sizeof(vec3), sizeof low);
+        memcpy(&high, vectors + (i + 2) * sizeof(vec3), sizeof high);
+        four_words picked = {low[0], low[3], high[0], high[3]};
+        memcpy(words + i, &picked, sizeof picked);
+    }
+    for (; i < count; i++)
+        memcpy(words + i, vectors + i * sizeof(vec3), sizeof *words);
+}
+
+/* A difference is zigzagged, so that a small step in either direction has zeros in its high bytes. With a constant
+ * `count`, the compiler makes vector code of these loops. */
+static ALWAYS_INLINE void steps_to_planes(const char *vectors, uint32_t *earlier, size_t count, uint8_t *planes,
+                                          size_t plane_size)
+{
+    uint32_t words[WORDS_PER_GROUP];
+    gather_axis(vectors, count, words);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t step = words[i] - earlier[i];
+        earlier[i] = words[i];
+        words[i] = step << 1 ^ (0 - (step >> 31));
+    }
+    const uint8_t *bytes = (const uint8_t *)words;
+    uint8_t sorted[sizeof *words][WORDS_PER_GROUP];
+    for (size_t i = 0; i < count; i++) {
+        sorted[0][i] = bytes[4 * i];
+        sorted[1][i] = bytes[4 * i + 1];
+        sorted[2][i] = bytes[4 * i + 2];
+        sorted[3][i] = bytes[4 * i + 3];
+    }
+    for (size_t plane = 0; plane < COUNT_OF(sorted); plane++)
+        memcpy(planes + plane * plane_size, sorted[plane], count);
+}
+
+/* There is a plane for each byte of each axis, with one byte for each vector. `vectors` points at that axis of the
+ * first. */
+static void axis_to_planes(const vector_filter *filter, const char *vectors, uint32_t *earlier, size_t count)
+{
+    uint8_t *planes = (uint8_t *)filter->planes.bytes;
+    size_t done = 0;
+    for (; count - done > WORDS_PER_GROUP; done += WORDS_PER_GROUP) {
+        steps_to_planes(vectors + done * sizeof(vec3), earlier + done, WORDS_PER_GROUP, planes + done, count);
+        if (done && done % WORDS_AT_ONCE == 0)
             thread_give_way_until(filter->gives_way_until);
     }
+    steps_to_planes(vectors + done * sizeof(vec3), earlier + done, count - done, planes + done, count);
 }
 
 static void from_planes(const uint8_t *planes, uint32_t *restrict earlier, size_t count)
 {
-    for (size_t axis = 0; axis < AXES; axis++, planes += sizeof(uint32_t) * count) {
-        for (size_t i = 0; i < count; i++) {
-            uint32_t zigzag = planes[i] | (uint32_t)planes[count + i] << 8 | (uint32_t)planes[2 * count + i] << 16 |
-                              (uint32_t)planes[3 * count + i] << 24;
-            earlier[i * AXES + axis] += zigzag >> 1 ^ (0 - (zigzag & 1));
-        }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t zigzag = planes[i] | (uint32_t)planes[count + i] << 8 | (uint32_t)planes[2 * count + i] << 16 |
+                          (uint32_t)planes[3 * count + i] << 24;
+        earlier[i] += zigzag >> 1 ^ (0 - (zigzag & 1));
     }
 }
 
@@ -92,13 +132,13 @@ bool vector_filter_apply(vector_filter *filter, span entries, filter_sink *sink,
 {
     const char *given = entries.bytes;
     for (run_walk walk = {.entries = entries}; next_run(&walk); given = walk.vectors.bytes + walk.vectors.size) {
-        uint32_t *earlier = earlier_words(filter, &walk.record, walk.count * AXES);
+        const remembered_run *earlier = earlier_run(filter, &walk.record, walk.count);
         size_t axis_bytes = walk.vectors.size / AXES;
         if (!earlier || !buffer_reserve(&filter->planes, axis_bytes) ||
             !sink(context, (span){given, (size_t)(walk.vectors.bytes - given)}))
             return false;
         for (size_t axis = 0; axis < AXES; axis++) {
-            axis_to_planes(filter, walk.vectors.bytes, earlier, walk.count, axis);
+            axis_to_planes(filter, walk.vectors.bytes + axis * sizeof(float), earlier->axes[axis].items, walk.count);
             if (!sink(context, (span){filter->planes.bytes, axis_bytes}))
                 return false;
         }
@@ -109,11 +149,16 @@ bool vector_filter_apply(vector_filter *filter, span entries, filter_sink *sink,
 bool vector_filter_undo(vector_filter *filter, char *entries, size_t size)
 {
     for (run_walk walk = {.entries = {entries, size}}; next_run(&walk);) {
-        uint32_t *earlier = earlier_words(filter, &walk.record, walk.count * AXES);
+        const remembered_run *earlier = earlier_run(filter, &walk.record, walk.count);
         if (!earlier)
             return false;
-        from_planes((const uint8_t *)walk.vectors.bytes, earlier, walk.count);
-        memcpy(entries + (walk.vectors.bytes - entries), earlier, walk.vectors.size);
+        char *vectors = entries + (walk.vectors.bytes - entries);
+        for (size_t axis = 0; axis < AXES; axis++)
+            from_planes((const uint8_t *)vectors + axis * walk.count * sizeof(float), earlier->axes[axis].items,
+                        walk.count);
+        for (size_t i = 0; i < walk.count; i++)
+            for (size_t axis = 0; axis < AXES; axis++)
+                memcpy(vectors + (i * AXES + axis) * sizeof(float), &earlier->axes[axis].items[i], sizeof(float));
     }
     return true;
 }
@@ -121,7 +166,8 @@ bool vector_filter_undo(vector_filter *filter, char *entries, size_t size)
 void vector_filter_free(vector_filter *filter)
 {
     ARRAY_EACH (run, filter->runs)
-        ARRAY_FREE(run->words);
+        for (size_t axis = 0; axis < AXES; axis++)
+            ARRAY_FREE(run->axes[axis]);
     ARRAY_FREE(filter->runs);
     buffer_free(&filter->planes);
 }

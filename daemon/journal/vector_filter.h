@@ -7,9 +7,11 @@
 #include "core/base/array.h"
 #include "core/base/buffer.h"
 
+typedef ARRAY(uint32_t) axis_words;
+
 typedef struct remembered_run {
     uint64_t key; /* Its column and first slot. */
-    ARRAY(uint32_t) words;
+    axis_words axes[3];
 } remembered_run;
 
 typedef struct vector_filter {

@@ -112,6 +112,48 @@ static void entries_come_back_from_stages_and_logs_and_positions_shrink(void)
     CHECK_TEXT(shell("ls %s | grep journal", scratch_folder()).out, "");
 }
 
+static bool gather_filtered(void *out, span bytes)
+{
+    buffer_put(out, bytes.bytes, bytes.size);
+    return true;
+}
+
+/* The form is stored, so it is compared with a plain account of it, for runs that end anywhere in a group of words. */
+static void the_filtered_form_is_planes_of_zigzagged_steps(void)
+{
+    enum { MOST_VECTORS = 1030 };
+    static int32_t words[3 * MOST_VECTORS], earlier[3 * MOST_VECTORS];
+    static const size_t counts[] = {86, 255, 256, 257, 1030, 512, 515, 1029};
+    vector_filter filter = {0};
+    buffer body = {0}, entries = {0}, filtered = {0};
+    uint64_t random = 1;
+    for (const size_t *count = counts; count < counts + COUNT_OF(counts); count++) {
+        for (size_t i = 0; i < 3 * *count; i++)
+            words[i] = (int32_t)(random_next(&random) >> 34);
+        buffer_clear(&body);
+        buffer_clear(&filtered);
+        input_put(&body, (input_record){.kind = INPUT_VECTORS}, (span){(const char *)words, *count * sizeof(vec3)});
+        journal_entry entry = {.kind = 1, .body = buffer_span(&body)};
+        REQUIRE(buffer_reserve(&entries, entry_stored_size(&entry)));
+        entry_store(&entry, &(journal_mark){0}, entries.bytes);
+        REQUIRE(
+            vector_filter_apply(&filter, (span){entries.bytes, entry_stored_size(&entry)}, gather_filtered, &filtered));
+        const uint8_t *planes = (const uint8_t *)filtered.bytes + sizeof(entry_frame) + sizeof(input_record);
+        size_t wrong = 0;
+        for (size_t i = 0; i < 3 * *count; i++) {
+            int64_t step = words[i] - earlier[i], zigzag = step < 0 ? -2 * step - 1 : 2 * step;
+            for (size_t byte = 0; byte < 4; byte++)
+                wrong += planes[(i % 3 * 4 + byte) * *count + i / 3] != (uint8_t)(zigzag >> 8 * byte);
+            earlier[i] = words[i];
+        }
+        CHECK_INT(wrong, 0);
+    }
+    vector_filter_free(&filter);
+    buffer_free(&body);
+    buffer_free(&entries);
+    buffer_free(&filtered);
+}
+
 /* Walkers that keep their speed take the same steps in every tick, however irregular those are. */
 static void a_tick_that_is_like_the_last_takes_little_room(void)
 {
@@ -196,6 +238,41 @@ static void a_file_that_is_gone_is_passed_over_and_one_that_cannot_be_read_is_na
     CHECK(err.code == ERROR_STORAGE && strstr(err.text, path));
 }
 
+/* No log file can then be made. */
+static void prevent_draining(const char *folder)
+{
+    for (uint64_t number = 1; number < 100; number++) {
+        char path[PATH_MAX];
+        REQUIRE(symlink("nowhere",
+                        journal_path(folder, (journal_file){FILE_LOG, journal_hash_of("w"), number}, path)) == 0);
+    }
+}
+
+static long count_stages(const char *folder)
+{
+    return strtol(shell("ls %s/*.stage | wc -l", folder).out, NULL, 10);
+}
+
+static void a_journal_that_falls_behind_makes_stages_ahead_of_need(void)
+{
+    enum { STAGE_BYTES = 256 << 10, FILLED = 3, SPARES = 4 };
+    const char *folder = scratch_folder();
+    struct journal *journal = open_journal(folder);
+    prevent_draining(folder);
+    while (status_of(journal).entry_bytes < FILLED * STAGE_BYTES - STAGE_BYTES / 2)
+        append_entries(journal, 1);
+    journal_release(journal);
+    for (int tries = 0; tries < 2000 && count_stages(folder) < FILLED + SPARES; tries++)
+        usleep(10000);
+    CHECK_INT(count_stages(folder), FILLED + SPARES);
+    append_entries(journal, 100);
+    CHECK(!status_of(journal).has_gap);
+    journal_mark end = journal_end(journal);
+    journal_close(journal);
+    shell("rm %s/*.log", folder);
+    CHECK_INT(read_from(folder, START).mark.sequence, end.sequence);
+}
+
 static void a_journal_that_falls_behind_stays_bounded_and_says_so(void)
 {
     enum { ENTRY_BYTES = 30 << 20, BOUND_KIB = 256 << 10 };
@@ -203,12 +280,7 @@ static void a_journal_that_falls_behind_stays_bounded_and_says_so(void)
     suite_defer(free, zeros);
     const char *folder = scratch_folder();
     struct journal *journal = open_journal(folder);
-    /* No log file can be made, so nothing is drained. */
-    for (uint64_t number = 1; number < 40; number++) {
-        char path[PATH_MAX];
-        REQUIRE(symlink("nowhere",
-                        journal_path(folder, (journal_file){FILE_LOG, journal_hash_of("w"), number}, path)) == 0);
-    }
+    prevent_draining(folder);
     for (int i = 0; i < 10; i++)
         journal_append(journal, &(journal_entry){.kind = 1, .body = {zeros, ENTRY_BYTES}});
     journal_status behind = status_of(journal);
@@ -238,5 +310,7 @@ static void a_stage_that_loses_its_pages_makes_a_gap_and_no_crash(void)
 TEST_MAIN(TEST(entries_come_back_from_stages_and_logs_and_positions_shrink),
           TEST(a_tick_that_is_like_the_last_takes_little_room), TEST(a_torn_end_is_cut_off_and_damage_is_reported),
           TEST(a_file_that_is_gone_is_passed_over_and_one_that_cannot_be_read_is_named),
+          TEST(the_filtered_form_is_planes_of_zigzagged_steps),
+          TEST(a_journal_that_falls_behind_makes_stages_ahead_of_need),
           TEST(a_journal_that_falls_behind_stays_bounded_and_says_so),
           TEST(a_stage_that_loses_its_pages_makes_a_gap_and_no_crash))
