@@ -14,6 +14,7 @@
 #include "daemon/server/server.h"
 #include "daemon/server/state_folder.h"
 #include "daemon/server/world_router.h"
+#include "daemon/store/store.h"
 #include "schema/wire/endpoint.h"
 
 #include <getopt.h>

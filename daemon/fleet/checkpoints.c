@@ -2,6 +2,7 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "daemon/fleet/fleet_state.h"
+#include "daemon/store/checkpoint.h"
 
 void claim_describe_usage(struct claim *claim, bool is_driven, buffer *usage)
 {

@@ -3,8 +3,11 @@
 #include "daemon/base/token.h"
 #include "daemon/fleet/fleet_state.h"
 #include "daemon/journal/files.h"
+#include "daemon/store/audit.h"
 #include "daemon/store/copies.h"
 #include "daemon/store/export_parts.h"
+#include "daemon/store/stored_world.h"
+#include "daemon/store/troubles.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -8,6 +8,7 @@
 
 #include "daemon/fleet/fleet.h"
 #include "daemon/journal/entry.h"
+#include "daemon/store/checkpoint.h"
 
 struct claim;
 

@@ -2,6 +2,7 @@
 #include "core/base/clock.h"
 #include "daemon/fleet/fleet_state.h"
 #include "daemon/fleet/identity.h"
+#include "daemon/store/stored_revision.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -5,7 +5,8 @@
 #ifndef DAEMON_FLEET_FLEET_H
 #define DAEMON_FLEET_FLEET_H
 
-#include "daemon/store/stored_world.h"
+#include "daemon/base/settings.h"
+#include "daemon/store/world_export.h"
 
 #include <jansson.h>
 

@@ -8,6 +8,7 @@
 #include "daemon/fleet/claim.h"
 #include "daemon/fleet/pg.h"
 #include "daemon/fleet/world_image.h"
+#include "daemon/store/checkpoint.h"
 #include "daemon/store/revision_origin.h"
 #include "schema/wire/endpoint.h"
 

@@ -9,6 +9,8 @@
 #include "daemon/fleet/tables.h"
 #include "daemon/fleet/world_image.h"
 #include "daemon/store/revision_origin.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/stored_world.h"
 
 typedef struct joining {
     struct store *store;

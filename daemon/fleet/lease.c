@@ -2,6 +2,8 @@
 #include "core/base/clock.h"
 #include "core/base/version.h"
 #include "daemon/fleet/fleet_state.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/troubles.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 /* What the fleet's database says about hosts and worlds, read without claiming any. */
 #include "daemon/fleet/fleet_state.h"
+#include "daemon/store/stored_revision.h"
 
 /* The statement gives one row with one JSON text. */
 static json_t *ask_for_json(struct fleet *fleet, const char *statement, error *err)

@@ -4,6 +4,7 @@
 
 #include "daemon/fleet/pg.h"
 #include "daemon/store/draft.h"
+#include "daemon/store/revision_origin.h"
 
 /* Makes every other host's pushes wait for the end of the transaction, and returns the latest revision's number. */
 uint64_t revision_rows_lock(pg *db);

@@ -2,6 +2,8 @@
  */
 #include "daemon/fleet/fleet_state.h"
 #include "daemon/fleet/revision_rows.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/troubles.h"
 
 #include <inttypes.h>
 

@@ -2,6 +2,7 @@
 
 #include "daemon/base/compression.h"
 #include "daemon/base/json.h"
+#include "daemon/store/stored_world.h"
 #include "daemon/store/world_rows.h"
 
 #include <xxhash.h>

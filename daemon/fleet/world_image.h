@@ -4,7 +4,8 @@
 #define DAEMON_FLEET_WORLD_IMAGE_H
 
 #include "daemon/fleet/pg.h"
-#include "daemon/store/stored_world.h"
+#include "daemon/store/sim_pages.h"
+#include "daemon/store/world_header.h"
 
 typedef ARRAY(uint64_t) checksum_list;
 

@@ -10,6 +10,7 @@
 #include "daemon/lookback/jobs.h"
 #include "daemon/lookback/operations.h"
 #include "daemon/store/draft.h"
+#include "daemon/store/stored_revision.h"
 #include "daemon/world/entries.h"
 
 enum { DEFAULT_LISTED = 100, MOST_LISTED = 100000, MOST_DECISIONS_SHOWN = 32 };

@@ -5,6 +5,7 @@
 #include "daemon/lookback/operations.h"
 #include "daemon/lookback/recording.h"
 #include "daemon/store/copies.h"
+#include "daemon/store/stored_revision.h"
 #include "daemon/world/checkpointer.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/world_meta.h"

@@ -7,7 +7,8 @@
 #include "daemon/journal/log_file.h"
 #include "daemon/lookback/operations.h"
 #include "daemon/store/copies.h"
-#include "daemon/store/revision_origin.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/stored_world.h"
 #include "daemon/world/world_meta.h"
 
 #include <stdio.h>

@@ -1,5 +1,7 @@
 /* A backup goes to the client in pieces, so the daemon writes nowhere but in its folder, and any size will do. */
 #include "daemon/ops/operations.h"
+#include "daemon/store/audit.h"
+#include "daemon/store/store.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/tree/diff.h"
+#include "daemon/store/stored_revision.h"
 
 #include <inttypes.h>
 

@@ -2,6 +2,8 @@
 #include "core/base/limits.h"
 #include "daemon/ops/operations.h"
 #include "daemon/ops/revision_json.h"
+#include "daemon/store/audit.h"
+#include "daemon/store/stored_revision.h"
 
 enum { USUAL_LOG_ENTRIES = 50, MOST_LOG_ENTRIES = 100000 };
 

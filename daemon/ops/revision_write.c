@@ -4,6 +4,7 @@
 #include "daemon/ops/operations.h"
 #include "daemon/ops/reload_census.h"
 #include "daemon/ops/revision_json.h"
+#include "daemon/store/stored_revision.h"
 #include "daemon/world/revision_check.h"
 #include "daemon/world/world_set.h"
 #include "schema/doc/document.h"

@@ -8,6 +8,9 @@
 #include "daemon/ops/operations.h"
 #include "daemon/ops/world_json.h"
 #include "daemon/store/draft.h"
+#include "daemon/store/store.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/troubles.h"
 
 #include <limits.h>
 #include <unistd.h>

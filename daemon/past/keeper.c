@@ -5,6 +5,7 @@
 #include "daemon/past/index.h"
 #include "daemon/past/old_decisions.h"
 #include "daemon/store/copies.h"
+#include "daemon/store/stored_world.h"
 
 #include <sys/statvfs.h>
 #include <unistd.h>

@@ -9,6 +9,7 @@
 #include "daemon/server/world_thread.h"
 #include "daemon/session/session.h"
 #include "daemon/session/session_socket.h"
+#include "daemon/store/stored_world.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/world_set.h"

@@ -1,6 +1,7 @@
 #include "daemon/session/resume.h"
 
 #include "daemon/session/orders.h"
+#include "daemon/store/audit.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"
 #include "daemon/world/offline_time.h"

@@ -2,6 +2,7 @@
 
 #include "daemon/base/token.h"
 #include "daemon/session/session_socket.h"
+#include "daemon/store/audit.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/offline_time.h"

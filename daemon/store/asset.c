@@ -1,7 +1,7 @@
 #include "daemon/store/asset.h"
 
 #include "core/base/text.h"
-#include "daemon/store/store_internal.h"
+#include "daemon/store/transactions.h"
 #include "schema/doc/tree_reader.h"
 
 #include <search.h>

@@ -3,11 +3,12 @@
 #define DAEMON_STORE_ASSET_H
 
 #include "core/tree/def.h"
-#include "daemon/store/sql.h"
-#include "daemon/store/store.h"
+#include "daemon/store/sqlite/sql.h"
 #include "nav/nav.h"
 
 #include <xxhash.h>
+
+struct store;
 
 typedef enum asset_kind { ASSET_TREE, ASSET_NAV } asset_kind;
 extern const char *const asset_kind_names[];

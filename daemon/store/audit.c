@@ -1,6 +1,8 @@
-/* The table behind `copse log`. */
+#include "daemon/store/audit.h"
+
 #include "core/base/clock.h"
-#include "daemon/store/store_internal.h"
+#include "core/base/limits.h"
+#include "daemon/store/transactions.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,8 +1,11 @@
-/* Checkpoints: what a loaded world has on disk, and writing the difference. */
+#include "daemon/store/checkpoint.h"
+
+#include "core/base/limits.h"
 #include "daemon/base/background.h"
 #include "daemon/store/cooldown_diff.h"
-#include "daemon/store/giving_way.h"
-#include "daemon/store/store_internal.h"
+#include "daemon/store/sqlite/giving_way.h"
+#include "daemon/store/transactions.h"
+#include "daemon/store/troubles.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -238,8 +241,8 @@ static void finish_checkpoint(void *context, const error *failure)
         world->next = (page_memos){0};
         world->knows_pages = world->knows_cooldowns = true;
         pthread_mutex_lock(&world->store->lock);
-        world->store->health.checkpoints++;
-        world->store->health.checkpoint_bytes += world->bytes_written;
+        world->store->checkpoints++;
+        world->store->checkpoint_bytes += world->bytes_written;
         pthread_mutex_unlock(&world->store->lock);
         store_withdraw_trouble(world->store, world->name, TROUBLE_CHECKPOINT);
     }

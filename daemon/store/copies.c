@@ -2,7 +2,8 @@
 
 #include "daemon/store/export_parts.h"
 #include "daemon/store/retention.h"
-#include "daemon/store/store_internal.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/transactions.h"
 
 enum { LEAST_PIECE_BYTES = 16 << 10 };
 
@@ -152,7 +153,7 @@ revision *store_hold_revision(struct store *store, uint64_t number)
     revision *token = draft_create(NULL);
     if (token) {
         token->number = number;
-        retention_hold(store, token);
+        retention_hold(store, &token->hold, number);
     }
     return token;
 }

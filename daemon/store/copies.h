@@ -5,7 +5,11 @@
 #define DAEMON_STORE_COPIES_H
 
 #include "core/base/names.h"
-#include "daemon/store/stored_world.h"
+#include "daemon/store/revision.h"
+#include "daemon/store/sim_pages.h"
+#include "daemon/store/world_header.h"
+
+struct store;
 
 /* Takes the next piece of a copy. The bytes last only for the call. */
 typedef bool copy_piece_fn(void *context, span piece, error *err);

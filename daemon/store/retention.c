@@ -1,40 +1,40 @@
 #include "daemon/store/retention.h"
 
-#include "daemon/store/store_internal.h"
+#include "daemon/store/store_state.h"
 
-bool retention_hold(struct store *store, revision *held)
+bool retention_hold(struct store *store, revision_hold *hold, uint64_t number)
 {
     bool stays = true;
-    held->store = store;
+    *hold = (revision_hold){.store = store, .number = number};
     pthread_mutex_lock(&store->lock);
-    held->next = store->held_revisions;
-    store->held_revisions = held;
-    ARRAY_EACH (number, store->doomed_revisions)
-        stays &= *number != held->number;
+    hold->next = store->holds;
+    store->holds = hold;
+    ARRAY_EACH (doomed, store->doomed_revisions)
+        stays &= *doomed != number;
     pthread_mutex_unlock(&store->lock);
     return stays;
 }
 
-void retention_let_go(revision *held)
+void retention_let_go(revision_hold *hold)
 {
-    if (!held->store)
+    if (!hold->store)
         return;
-    pthread_mutex_lock(&held->store->lock);
-    revision **link = &held->store->held_revisions;
-    while (*link != held)
+    pthread_mutex_lock(&hold->store->lock);
+    revision_hold **link = &hold->store->holds;
+    while (*link != hold)
         link = &(*link)->next;
-    *link = held->next;
-    pthread_mutex_unlock(&held->store->lock);
+    *link = hold->next;
+    pthread_mutex_unlock(&hold->store->lock);
 }
 
 /* Readers see the rows until the commit, so from here on they are told. Without memory, it waits for another time. */
 static void doom_unless_held(struct store *store, uint64_t number)
 {
     pthread_mutex_lock(&store->lock);
-    const revision *held = store->held_revisions;
-    while (held && held->number != number)
-        held = held->next;
-    if (!held)
+    const revision_hold *hold = store->holds;
+    while (hold && hold->number != number)
+        hold = hold->next;
+    if (!hold)
         (void)ARRAY_PUSH(store->doomed_revisions, number);
     pthread_mutex_unlock(&store->lock);
 }

@@ -4,15 +4,9 @@
 #define DAEMON_STORE_REVISION_H
 
 #include "core/tree/def.h"
-#include "daemon/store/store.h"
 
 typedef struct revision revision;
 struct nav_mesh;
-
-/* Each gives a reference. The first never waits for the disk. An imported world's revision is never the latest, so
- * compare numbers for equality, not for order. */
-revision *store_latest_revision(struct store *store);
-revision *store_load_revision(struct store *store, uint64_t number, error *err);
 
 revision *revision_retain(revision *held);
 /* Accepts NULL. Release every revision before the store closes. */

@@ -1,5 +1,4 @@
-/* The engine as a source and a loader of pages. */
-#include "daemon/store/stored_world.h"
+#include "daemon/store/sim_pages.h"
 
 static bool restore_page(void *world, int64_t key, span bytes, error *err)
 {

@@ -1,8 +1,11 @@
-#include "core/base/clock.h"
+#include "daemon/store/store.h"
+
 #include "daemon/base/background.h"
-#include "daemon/store/draft.h"
+#include "daemon/store/audit.h"
 #include "daemon/store/retention.h"
-#include "daemon/store/store_internal.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/transactions.h"
+#include "daemon/store/troubles.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -27,10 +30,10 @@ static void note_outcome(struct store *store, const error *outcome)
     if (outcome->code && outcome->code != ERROR_STORAGE && outcome->code != ERROR_DAMAGED)
         return;
     pthread_mutex_lock(&store->lock);
-    bool was_failing = store->health.failure.code;
-    store->health.failure = *outcome;
-    store->health.commits += !outcome->code;
-    store->health.failures += outcome->code != ERROR_NONE;
+    bool was_failing = store->failure.code;
+    store->failure = *outcome;
+    store->commits += !outcome->code;
+    store->failures += outcome->code != ERROR_NONE;
     pthread_mutex_unlock(&store->lock);
     if (outcome->code && !was_failing)
         log_error("%s", outcome->text);
@@ -120,57 +123,6 @@ static void *run_thread(void *context)
     return NULL;
 }
 
-void store_enqueue(struct store *store, write_job *job)
-{
-    job->due = clock_micros(CLOCK_MONOTONIC) + job->patience;
-    pthread_mutex_lock(&store->lock);
-    write_job **link = &store->queue;
-    while (*link && (*link)->due <= job->due)
-        link = &(*link)->next;
-    job->next = *link;
-    *link = job;
-    pthread_mutex_unlock(&store->lock);
-    eventfd_write(store->bell, 1);
-}
-
-typedef struct awaited_write {
-    struct store *store;
-    write_fn *write;
-    void *context;
-    error outcome;
-    bool over;
-} awaited_write;
-
-static void write_awaited(sql *db, void *context)
-{
-    const awaited_write *awaited = context;
-    awaited->write(db, awaited->context);
-}
-
-static void wake_caller(void *context, const error *failure)
-{
-    awaited_write *awaited = context;
-    struct store *store = awaited->store;
-    pthread_mutex_lock(&store->lock);
-    if (failure)
-        awaited->outcome = *failure;
-    awaited->over = true;
-    pthread_cond_broadcast(&store->finished);
-    pthread_mutex_unlock(&store->lock);
-}
-
-bool store_write(struct store *store, write_fn *write, void *context, error *err)
-{
-    awaited_write awaited = {.store = store, .write = write, .context = context};
-    write_job job = {.write = write ? write_awaited : NULL, .done = wake_caller, .context = &awaited};
-    store_enqueue(store, &job);
-    pthread_mutex_lock(&store->lock);
-    while (!awaited.over)
-        pthread_cond_wait(&store->finished, &store->lock);
-    pthread_mutex_unlock(&store->lock);
-    return !awaited.outcome.code || FAIL(err, awaited.outcome.code, "%s", awaited.outcome.text);
-}
-
 bool store_check(struct store *store, error *err)
 {
     return store_write(store, NULL, NULL, err);
@@ -179,12 +131,6 @@ bool store_check(struct store *store, error *err)
 bool store_is_in_place(struct store *store)
 {
     return database_is_in_place(&store->files);
-}
-
-void store_read(struct store *store, sql *db)
-{
-    if (!database_read(&store->files, db) && store->has_thread && store_check(store, &db->failure))
-        database_read(&store->files, db);
 }
 
 static bool open_database(struct store *store, error *err)
@@ -237,6 +183,18 @@ void store_close(struct store *store)
     free(store);
 }
 
+static void write_clearing(sql *db, void *context)
+{
+    (void)context;
+    sql_script(db, "DELETE FROM pages; DELETE FROM cooldowns; DELETE FROM shared_cooldowns; DELETE FROM worlds; "
+                   "DELETE FROM assets; DELETE FROM revisions; DELETE FROM contents");
+}
+
+bool store_clear(struct store *store, error *err)
+{
+    return store_write(store, write_clearing, NULL, err);
+}
+
 static uint64_t size_of_file(const struct store *store, const char *suffix)
 {
     char path[sizeof store->files.path + 8];
@@ -264,7 +222,11 @@ store_health store_get_health(struct store *store)
 {
     bool in_place = database_is_in_place(&store->files);
     pthread_mutex_lock(&store->lock);
-    store_health health = store->health;
+    store_health health = {.failure = store->failure,
+                           .commits = store->commits,
+                           .failures = store->failures,
+                           .checkpoints = store->checkpoints,
+                           .checkpoint_bytes = store->checkpoint_bytes};
     /* Otherwise an idle daemon would never learn that its disk has recovered. */
     bool probe = (health.failure.code || !in_place) && !store->probing;
     store->probing |= probe;

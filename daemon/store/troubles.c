@@ -1,5 +1,7 @@
-/* The standing faults of worlds, which `copse status` reports. */
-#include "daemon/store/store_internal.h"
+#include "daemon/store/troubles.h"
+
+#include "core/base/limits.h"
+#include "daemon/store/store_state.h"
 
 #include <stdio.h>
 

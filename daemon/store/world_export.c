@@ -1,8 +1,12 @@
-/* A world as one file: a magic, a version, the header, tagged parts (assets, pages, cooldowns), and a checksum. */
+#include "daemon/store/world_export.h"
+
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "daemon/store/export_parts.h"
 #include "daemon/store/retention.h"
-#include "daemon/store/store_internal.h"
+#include "daemon/store/stored_revision.h"
+#include "daemon/store/transactions.h"
+#include "daemon/store/troubles.h"
 #include "daemon/store/world_rows.h"
 
 #include <stdio.h>

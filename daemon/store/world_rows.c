@@ -1,8 +1,7 @@
 #include "daemon/store/world_rows.h"
 
 #include "core/base/clock.h"
-#include "daemon/store/row_checksum.h"
-#include "daemon/store/store_internal.h"
+#include "daemon/store/sqlite/row_checksum.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
@@ -20,46 +19,9 @@ enum {
     COLUMN_PIN_COMPLEMENT
 };
 
-const char *const persist_mode_names[] = {"all", "cooldowns", "none", NULL};
-const char *const offline_mode_names[] = {"freeze", "elapse", NULL};
-
 uint64_t page_checksum(int64_t key, span bytes)
 {
     return XXH3_64bits_withSeed(bytes.bytes, bytes.size, (uint64_t)key);
-}
-
-void header_encode(const world_header *header, buffer *out)
-{
-    buffer_put_u8(out, (uint8_t)header->up);
-    buffer_put_u8(out, (uint8_t)header->unit);
-    buffer_put_u8(out, (uint8_t)header->persist);
-    buffer_put_u8(out, (uint8_t)header->offline);
-    buffer_put_varint(out, header->revision);
-    buffer_put_varint(out, header->tick);
-    buffer_put_signed(out, header->now);
-    buffer_put_signed(out, header->driver_left_at);
-    buffer_put_u32(out, header->actors);
-    buffer_put_u32(out, header->agents);
-    buffer_put_span(out, header->meta);
-}
-
-bool header_decode(reader *in, world_header *header)
-{
-    *header = (world_header){0};
-    header->up = reader_u8(in);
-    header->unit = reader_u8(in);
-    header->persist = reader_u8(in);
-    header->offline = reader_u8(in);
-    header->revision = reader_varint(in);
-    header->tick = reader_varint(in);
-    header->now = reader_signed(in);
-    header->driver_left_at = reader_signed(in);
-    header->actors = reader_u32(in);
-    header->agents = reader_u32(in);
-    header->meta = reader_span(in);
-    return !in->failed && header->up <= UP_Y && header->unit <= UNIT_M && header->persist < PERSIST_NONE &&
-           header->offline <= OFFLINE_ELAPSE && header->now >= 0 && header->now <= LIMIT_CLOCK_MICROS &&
-           header->driver_left_at >= 0;
 }
 
 static uint64_t header_checksum(sql *db, const world_row *row)
@@ -240,60 +202,11 @@ bool world_read_state(sql *db, const char *name, const world_row *row, world_loa
     return blame_world(db, name);
 }
 
-bool store_read_world(struct store *store, const char *name, world_header *header, buffer *meta,
-                      const world_loader *loader, error *err)
+void world_each_header(sql *db, world_visitor *visit, void *context)
 {
-    sql db;
-    world_row row;
-    store_read(store, &db);
-    if (world_read_row(&db, name, &row) && loader)
-        world_read_state(&db, name, &row, *loader);
-    buffer_clear(meta);
-    buffer_put(meta, row.header.meta.bytes, row.header.meta.size);
-    *header = row.header;
-    header->meta = buffer_span(meta);
-    return sql_close(&db, err) && (!meta->failed || FAIL_MEMORY(err));
-}
-
-bool store_find_world(struct store *store, const char *name, world_header *header, buffer *meta, error *err)
-{
-    return store_read_world(store, name, header, meta, NULL, err);
-}
-
-bool store_has_world(struct store *store, const char *name, bool *is_there, error *err)
-{
-    sql db;
-    store_read(store, &db);
-    *is_there = world_id(&db, name);
-    return sql_close(&db, err);
-}
-
-bool store_each_world(struct store *store, world_visitor *visit, void *context, error *err)
-{
-    sql db;
-    store_read(store, &db);
-    sqlite3_stmt *rows = sql_query(&db, SELECT_WORLDS "ORDER BY name", NULL);
-    while (sql_row(&db, rows)) {
+    sqlite3_stmt *rows = sql_query(db, SELECT_WORLDS "ORDER BY name", NULL);
+    while (sql_row(db, rows)) {
         world_row row = row_of(rows);
         visit(context, column_text(rows, COLUMN_NAME), &row.header);
     }
-    return sql_close(&db, err);
-}
-
-static void write_removal(sql *db, void *context)
-{
-    const char *name = *(const char **)context;
-    int64_t id = world_id(db, name);
-    if (id)
-        world_delete(db, id);
-    else
-        (void)SQL_FAIL(db, ERROR_NOT_FOUND, "there is no world \"%s\"", name);
-}
-
-bool store_remove_world(struct store *store, const char *name, error *err)
-{
-    if (!store_write(store, write_removal, &name, err))
-        return false;
-    store_withdraw_trouble(store, name, NULL);
-    return true;
 }

@@ -2,8 +2,9 @@
 #ifndef DAEMON_STORE_WORLD_ROWS_H
 #define DAEMON_STORE_WORLD_ROWS_H
 
-#include "daemon/store/sql.h"
-#include "daemon/store/stored_world.h"
+#include "daemon/store/sim_pages.h"
+#include "daemon/store/sqlite/sql.h"
+#include "daemon/store/world_header.h"
 
 typedef struct world_row {
     int64_t id;
@@ -13,9 +14,6 @@ typedef struct world_row {
 
 uint64_t page_checksum(int64_t key, span bytes);
 uint64_t cooldown_checksum(const sim_cooldown *cooldown);
-/* All that a checksum covers and an export carries: neither the pin nor what the store fills in. */
-void header_encode(const world_header *header, buffer *out);
-bool header_decode(reader *in, world_header *header);
 
 /* 0 if there is none. */
 int64_t world_id(sql *db, const char *name);
@@ -32,5 +30,7 @@ void world_delete(sql *db, int64_t id);
 /* These check what they read, and name the world in a failure. */
 bool world_read_row(sql *db, const char *name, world_row *row);
 bool world_read_state(sql *db, const char *name, const world_row *row, world_loader loader);
+/* In order of name, and unchecked. */
+void world_each_header(sql *db, world_visitor *visit, void *context);
 
 #endif

@@ -1,6 +1,9 @@
 #include "daemon/world/checkpointer.h"
 
 #include "daemon/base/heap.h"
+#include "daemon/store/audit.h"
+#include "daemon/store/checkpoint.h"
+#include "daemon/store/store.h"
 #include "daemon/world/entries.h"
 #include "daemon/world/journaling.h"
 #include "daemon/world/keeping.h"

@@ -2,6 +2,9 @@
 
 #include "core/base/file.h"
 #include "daemon/journal/files.h"
+#include "daemon/store/audit.h"
+#include "daemon/store/stored_world.h"
+#include "daemon/store/world_export.h"
 #include "daemon/world/checkpointer.h"
 #include "daemon/world/load.h"
 #include "daemon/world/mailbox.h"

@@ -2,6 +2,8 @@
 
 #include "daemon/base/token.h"
 #include "daemon/journal/files.h"
+#include "daemon/store/store.h"
+#include "daemon/store/troubles.h"
 #include "daemon/world/entry_kinds.h"
 #include "daemon/world/mailbox.h"
 

@@ -1,5 +1,6 @@
 #include "daemon/world/offline_time.h"
 
+#include "daemon/store/stored_world.h"
 #include "daemon/world/entries.h"
 
 static void note_stored_time(void *context, const char *name, const world_header *header)

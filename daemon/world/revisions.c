@@ -1,6 +1,7 @@
 #include "daemon/world/revisions.h"
 
 #include "daemon/nav/agent_queries.h"
+#include "daemon/store/stored_revision.h"
 #include "daemon/world/journaling.h"
 
 revision *world_coming_revision(live_world *world)

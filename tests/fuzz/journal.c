@@ -1,6 +1,7 @@
 /* Any bytes as a journal's files, or any entries in a sound journal. The sample world must load all the same. */
 #include "core/base/file.h"
 #include "daemon/journal/files.h"
+#include "daemon/store/stored_world.h"
 #include "daemon/world/world_meta.h"
 #include "tests/fuzz/daemon_target.h"
 

@@ -4,6 +4,7 @@
 #include "core/base/limits.h"
 #include "daemon/inspect/hooks.h"
 #include "daemon/server/world_router.h"
+#include "daemon/store/store.h"
 
 #include <errno.h>
 #include <stdarg.h>

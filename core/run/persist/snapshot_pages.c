@@ -1,5 +1,4 @@
 /* Gives the stored form of a snapshot's pages and cooldowns. It reads only the copy, so any thread may run it. */
-#include "core/groups/group_pages.h"
 #include "core/run/persist/snapshot_state.h"
 #include "core/run/state/tag_cooldowns.h"
 

@@ -4,7 +4,7 @@
 
 #include "daemon/base/request.h"
 #include "daemon/past/keeper.h"
-#include "daemon/store/stored_world.h"
+#include "daemon/store/checkpoint.h"
 #include "daemon/world/state/set_state.h"
 
 typedef void saved_fn(live_world *world, struct request *request);

@@ -2,7 +2,8 @@
 #ifndef DAEMON_WORLD_STATE_WORLD_STATS_H
 #define DAEMON_WORLD_STATE_WORLD_STATS_H
 
-#include "daemon/store/stored_world.h"
+#include "core/run/sim.h"
+#include "daemon/store/world_header.h"
 #include "daemon/world/state/history_choice.h"
 
 enum { RECENT_TICKS = 256 };

@@ -2,6 +2,7 @@
  * fdatasync below. A crash is a copy of its files, on which a real daemon then starts. */
 #include "daemon/store/draft.h"
 #include "daemon/store/store.h"
+#include "daemon/store/stored_revision.h"
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"
 

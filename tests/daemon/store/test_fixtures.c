@@ -1,5 +1,5 @@
 /* Every build opens the database of every version, and its world goes on where it was. */
-#include "daemon/store/sql.h"
+#include "daemon/store/sqlite/sql.h"
 #include "schema/sql/migrations.h"
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 /* What happens to the files of the state folder, while the daemon runs and between two runs. */
-#include "daemon/store/sql.h"
+#include "daemon/store/sqlite/sql.h"
 #include "tests/support/game.h"
 
 #include <signal.h>

@@ -1,7 +1,7 @@
-#include "daemon/store/migrate.h"
+#include "daemon/store/sqlite/migrate.h"
 
 #include "daemon/base/log.h"
-#include "daemon/store/row_checksum.h"
+#include "daemon/store/sqlite/row_checksum.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-#include "daemon/store/sql.h"
+#include "daemon/store/sqlite/sql.h"
 
-#include "daemon/store/giving_way.h"
+#include "daemon/store/sqlite/giving_way.h"
 
 enum { BUSY_TIMEOUT_MS = 5000 };
 

@@ -3,11 +3,11 @@
  * the folder changes. The writing connection can still read all that it wrote, so it saves that to new files.
  *
  * Only the store's thread calls these, except where noted. */
-#ifndef DAEMON_STORE_DATABASE_H
-#define DAEMON_STORE_DATABASE_H
+#ifndef DAEMON_STORE_SQLITE_DATABASE_H
+#define DAEMON_STORE_SQLITE_DATABASE_H
 
 #include "daemon/base/settings.h"
-#include "daemon/store/wal.h"
+#include "daemon/store/sqlite/wal.h"
 
 #include <limits.h>
 #include <pthread.h>

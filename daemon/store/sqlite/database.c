@@ -1,8 +1,8 @@
-#include "daemon/store/database.h"
+#include "daemon/store/sqlite/database.h"
 
 #include "core/base/file.h"
-#include "daemon/store/migrate.h"
-#include "daemon/store/row_checksum.h"
+#include "daemon/store/sqlite/migrate.h"
+#include "daemon/store/sqlite/row_checksum.h"
 #include "schema/sql/migrations.h"
 #include "schema/wire/endpoint.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/store/giving_way.h"
+#include "daemon/store/sqlite/giving_way.h"
 
 #include "daemon/base/background.h"
 

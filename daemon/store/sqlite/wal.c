@@ -1,4 +1,4 @@
-#include "daemon/store/wal.h"
+#include "daemon/store/sqlite/wal.h"
 
 #include <xxhash.h>
 

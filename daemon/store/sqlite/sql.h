@@ -1,7 +1,7 @@
 /* A connection that remembers its first failure. After one, statements do nothing: SQLite may have rolled the
  * transaction back, and would then commit the rest one by one. */
-#ifndef DAEMON_STORE_SQL_H
-#define DAEMON_STORE_SQL_H
+#ifndef DAEMON_STORE_SQLITE_SQL_H
+#define DAEMON_STORE_SQLITE_SQL_H
 
 #include "core/base/array.h"
 #include "core/base/buffer.h"

@@ -1,10 +1,9 @@
-/* The inside of the store: its thread, its queue of transactions, and connections for reading. */
-#ifndef DAEMON_STORE_STORE_INTERNAL_H
-#define DAEMON_STORE_STORE_INTERNAL_H
+/* What a store holds, for the modules of this folder. */
+#ifndef DAEMON_STORE_STORE_STATE_H
+#define DAEMON_STORE_STORE_STATE_H
 
-#include "core/base/limits.h"
-#include "daemon/store/database.h"
 #include "daemon/store/revision_origin.h"
+#include "daemon/store/sqlite/database.h"
 
 #include <pthread.h>
 
@@ -34,32 +33,15 @@ struct store {
     pthread_cond_t finished;
     write_job *queue; /* By `due`. */
     bool stopping;
-    store_health health;
+    error failure; /* Of the last write. */
+    uint64_t commits, failures, checkpoints, checkpoint_bytes;
     struct trouble *troubles; /* Oldest first. */
     write_job probe;
     bool probing;
     struct revision *latest;
     void *assets;                     /* All that are in memory, for tsearch. */
-    struct revision *held_revisions;  /* All in memory that have a number. */
+    struct revision_hold *holds;      /* Of all revisions in memory that have a number. */
     ARRAY(uint64_t) doomed_revisions; /* By the open transaction. Only the thread changes it. */
 };
-
-void store_enqueue(struct store *store, write_job *job);
-/* Waits until it is durable. */
-bool store_write(struct store *store, write_fn *write, void *context, error *err);
-/* Opens a connection that sees one state of the database. End with sql_close, which reports any failure. */
-void store_read(struct store *store, sql *db);
-
-void troubles_free(struct store *store);
-
-/* A revision's rows, as part of a transaction. The first returns its number, or 0 if the note's is there already. */
-uint64_t revision_insert_row(sql *db, revision_note note, uint64_t undo_to);
-void revision_insert_asset(sql *db, uint64_t number, const asset_row *row);
-void revision_seal(sql *db, uint64_t number);
-/* Makes it the store's latest, unless a later one is. */
-void revision_offer_as_latest(struct store *store, revision *offered);
-
-/* A line of `copse log`, as part of a transaction. */
-void log_insert(const struct store *store, sql *db, const log_entry *entry);
 
 #endif

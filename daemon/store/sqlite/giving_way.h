@@ -1,7 +1,7 @@
 /* A large commit writes for tens of milliseconds inside one call of SQLite, and a tick that wants the same core would
  * wait for it. So SQLite's writes can offer their core, as the daemon's own long work does. */
-#ifndef DAEMON_STORE_GIVING_WAY_H
-#define DAEMON_STORE_GIVING_WAY_H
+#ifndef DAEMON_STORE_SQLITE_GIVING_WAY_H
+#define DAEMON_STORE_SQLITE_GIVING_WAY_H
 
 #include <stdint.h>
 

@@ -1,10 +1,10 @@
 /* What the store needs of SQLite's write-ahead log (WAL) beyond SQL. It reads the WAL index, whose layout is part of
  * SQLite's file format, and goes through SQLite's own handles, because closing another descriptor of the database would
  * drop the process's locks. The connection is in WAL mode, has read once, and is between transactions. */
-#ifndef DAEMON_STORE_WAL_H
-#define DAEMON_STORE_WAL_H
+#ifndef DAEMON_STORE_SQLITE_WAL_H
+#define DAEMON_STORE_SQLITE_WAL_H
 
-#include "daemon/store/sql.h"
+#include "daemon/store/sqlite/sql.h"
 
 /* How many pages the log holds. */
 uint32_t wal_frames(sql *db);

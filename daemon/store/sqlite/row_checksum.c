@@ -1,4 +1,4 @@
-#include "daemon/store/row_checksum.h"
+#include "daemon/store/sqlite/row_checksum.h"
 
 #include <xxhash.h>
 
