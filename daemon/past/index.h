@@ -4,7 +4,7 @@
 #define DAEMON_PAST_INDEX_H
 
 #include "core/base/map.h"
-#include "daemon/past/keeper.h"
+#include "daemon/past/past_files.h"
 
 #include <pthread.h>
 

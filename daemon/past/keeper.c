@@ -1,12 +1,16 @@
 #include "daemon/past/keeper.h"
 
 #include "core/base/clock.h"
+#include "core/base/file.h"
 #include "daemon/base/background.h"
 #include "daemon/past/index.h"
 #include "daemon/past/old_decisions.h"
 #include "daemon/store/copies.h"
 #include "daemon/store/stored_world.h"
+#include "schema/wire/endpoint.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -346,6 +350,8 @@ past_usage past_usage_of(struct past_keeper *keeper)
 
 /* ---- Opening and closing ---- */
 
+enum { MOST_OLD_BYTES = 256 << 20 };
+
 typedef struct opening {
     struct past_keeper *keeper;
     bool lacks_memory;
@@ -358,11 +364,36 @@ static void take_stored_world(void *context, const char *name, const world_heade
     run->lacks_memory |= !index_claim_world(run->keeper, journal_hash_of(name));
 }
 
-static void migrate_stored_world(void *context, const char *name, const world_header *header)
+static bool is_migrated(struct past_keeper *keeper, const char *world)
+{
+    past_files files = {0};
+    bool is_there = past_list(keeper, world, &files, NULL) && files.count && files.items[0].kind == PAST_DECISIONS;
+    ARRAY_FREE(files);
+    return is_there;
+}
+
+/* Does nothing if the world has no file of old decisions. A failure is logged, and leaves the file. */
+static void migrate_old_decisions(void *context, const char *world, const world_header *header)
 {
     (void)header;
     struct past_keeper *keeper = context;
-    old_decisions_migrate(keeper, keeper->settings, name);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/" ENDPOINT_HISTORY_PREFIX "%016" PRIx64, keeper->settings->state,
+             journal_hash_of(world));
+    if (access(path, F_OK) != 0)
+        return;
+    buffer old = {0}, lines = {0};
+    error err;
+    /* The old file goes only once the new one is on the disk. A crash in between leaves both. */
+    if (is_migrated(keeper, world))
+        past_forget(keeper, world);
+    if (file_read(path, MOST_OLD_BYTES, &old, &err) && old_decisions_convert(buffer_span(&old), &lines, &err) &&
+        past_add_file(keeper, world, (past_file){.kind = PAST_DECISIONS}, buffer_span(&lines), &err))
+        unlink(path);
+    else
+        log_warning("%s, the old history of world \"%s\", is not shown: %s", path, world, err.text);
+    buffer_free(&old);
+    buffer_free(&lines);
 }
 
 static bool take_files(struct past_keeper *keeper, const past_files *found, error *err)
@@ -393,7 +424,7 @@ struct past_keeper *past_open(const struct settings *settings, struct store *sto
     *keeper = (struct past_keeper){settings, store, PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
     past_files found = {0};
     bool opened = past_find_files(settings, &found, err) && (!found.count || take_files(keeper, &found, err)) &&
-                  store_each_world(store, migrate_stored_world, keeper, err);
+                  store_each_world(store, migrate_old_decisions, keeper, err);
     ARRAY_FREE(found);
     if (opened) {
         fit_budget(keeper);

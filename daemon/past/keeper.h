@@ -10,9 +10,9 @@
 
 #include "daemon/journal/files.h"
 #include "daemon/past/past_files.h"
-#include "daemon/store/store.h"
 
 struct past_keeper;
+struct store;
 
 /* Before any world is loaded, and before any push. Files of worlds that are not stored are removed. */
 struct past_keeper *past_open(const struct settings *settings, struct store *store, error *err);
@@ -60,11 +60,6 @@ typedef struct past_extent {
 past_extent past_extent_of(struct past_keeper *keeper, const char *name);
 /* Replaces `files`, in order of sequence. Any of them may be gone by the time that it is opened. */
 bool past_list(struct past_keeper *keeper, const char *name, past_files *files, error *err);
-
-typedef struct past_usage {
-    uint64_t bytes, budget; /* The budget is that of the last change, within the free space. */
-    uint64_t cuts;          /* How often it has shortened a world's past. */
-} past_usage;
 
 past_usage past_usage_of(struct past_keeper *keeper);
 

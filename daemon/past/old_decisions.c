@@ -1,18 +1,12 @@
 #include "daemon/past/old_decisions.h"
 
-#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/run/explain.h"
 #include "daemon/base/json.h"
 #include "daemon/base/request.h"
-#include "schema/wire/endpoint.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <unistd.h>
-
-enum { OLD_VERSION = 1, MOST_OLD_BYTES = 256 << 20 };
+enum { OLD_VERSION = 1 };
 
 /* Marks the reader as failed for bad bytes. */
 static json_t *take_decision(reader *in)
@@ -56,34 +50,6 @@ bool old_decisions_convert(span old, buffer *lines, error *err)
     while (in.rest.size && !in.failed)
         convert_actor(&in, lines);
     return (!in.failed || FAIL(err, ERROR_DAMAGED, "it is damaged")) && (!lines->failed || FAIL_MEMORY(err));
-}
-
-static bool is_migrated(struct past_keeper *keeper, const char *world)
-{
-    past_files files = {0};
-    bool is_there = past_list(keeper, world, &files, NULL) && files.count && files.items[0].kind == PAST_DECISIONS;
-    ARRAY_FREE(files);
-    return is_there;
-}
-
-void old_decisions_migrate(struct past_keeper *keeper, const struct settings *settings, const char *world)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" ENDPOINT_HISTORY_PREFIX "%016" PRIx64, settings->state, journal_hash_of(world));
-    if (access(path, F_OK) != 0)
-        return;
-    buffer old = {0}, lines = {0};
-    error err;
-    /* The old file goes only once the new one is on the disk. A crash in between leaves both. */
-    if (is_migrated(keeper, world))
-        past_forget(keeper, world);
-    if (file_read(path, MOST_OLD_BYTES, &old, &err) && old_decisions_convert(buffer_span(&old), &lines, &err) &&
-        past_add_file(keeper, world, (past_file){.kind = PAST_DECISIONS}, buffer_span(&lines), &err))
-        unlink(path);
-    else
-        log_warning("%s, the old history of world \"%s\", is not shown: %s", path, world, err.text);
-    buffer_free(&old);
-    buffer_free(&lines);
 }
 
 json_t *old_decisions_find(span lines, const char *actor)

@@ -4,12 +4,10 @@
 #ifndef DAEMON_PAST_OLD_DECISIONS_H
 #define DAEMON_PAST_OLD_DECISIONS_H
 
-#include "daemon/past/keeper.h"
+#include "core/base/buffer.h"
 
 #include <jansson.h>
 
-/* Does nothing if the world has no such file. A failure is logged, and leaves the file. */
-void old_decisions_migrate(struct past_keeper *keeper, const struct settings *settings, const char *world);
 /* Appends the lines for the bytes of an old file, which are not trusted. */
 bool old_decisions_convert(span old, buffer *lines, error *err);
 /* The object of the actor with that name, or else with that id in decimal. NULL if there is none. */

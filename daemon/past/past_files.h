@@ -29,6 +29,12 @@ typedef struct past_file {
 
 typedef ARRAY(past_file) past_files;
 
+/* The disk space that the files of all worlds take. */
+typedef struct past_usage {
+    uint64_t bytes, budget; /* The budget is that of the last change, within the free space. */
+    uint64_t cuts;          /* How often it has shortened a world's past. */
+} past_usage;
+
 /* Returns `path`. */
 const char *past_path(const struct settings *settings, const past_file *file, char path[PATH_MAX]);
 /* Those of all worlds, with their sizes and heads. It removes drafts, and keyframes whose heads are damaged. */
