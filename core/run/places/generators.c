@@ -167,13 +167,14 @@ static void add_actor(query_run *run, uint32_t slot)
     add_item(run, column_get(&run->world->actors.positions, slot), slot);
 }
 
+/* Every match is an item, and their order decides ties. The agent itself may be among the nearest, and is left out. */
 static void generate_actors(query_run *run, const query_generator *generator, vec3 centre)
 {
     const sim *world = run->world;
     buffer *found = &run->agent->workspace->near_actors;
     actors_within(world, actor_index_find(world, generator->actors), generator->actors, centre,
-                  actor_layer(world, run->slot), length_of(run->agent, generator->amounts[LAYOUT_RADIUS]), UINT32_MAX,
-                  found);
+                  actor_layer(world, run->slot), length_of(run->agent, generator->amounts[LAYOUT_RADIUS]),
+                  LIMIT_QUERY_ITEMS + 1, found);
     size_t count = found->size / sizeof(near_point);
     run->failed |= found->failed;
     run->work += WORK_OF_A_LOOKUP + count;

@@ -173,19 +173,14 @@ static int by_distance(const void *left, const void *right)
     return is_nearer(*b, *a) - is_nearer(*a, *b);
 }
 
-/* Moves the nearest few to the front, in order. `few` is not 0. */
-static void select_nearest(near_point *points, size_t count, size_t few)
+/* Puts the nearest few at the front, in order. They grow over the points that have been read. */
+static void select_nearest(near_point *points, size_t count, uint32_t wanted)
 {
-    for (size_t i = 1; i < count; i++) {
-        near_point each = points[i];
-        size_t place = i < few ? i : few - 1;
-        if (i >= few && !is_nearer(each, points[place]))
-            continue;
-        points[i] = points[place];
-        for (; place && is_nearer(each, points[place - 1]); place--)
-            points[place] = points[place - 1];
-        points[place] = each;
-    }
+    nearest_few few = {points, wanted, 0};
+    point_search bound = {.reach_squared = INFINITY, .last_id = UINT32_MAX};
+    for (size_t i = 0; i < count; i++)
+        if (point_search_covers(&bound, points[i].distance_squared, points[i].id))
+            nearest_few_add(&few, &bound, points[i]);
 }
 
 void actors_within(const sim *world, const actor_set *set, const actor_filter *filter, vec3 place, uint32_t layer,
@@ -197,8 +192,8 @@ void actors_within(const sim *world, const actor_set *set, const actor_filter *f
     buffer_clear(found);
     actors_search(world, set, filter, &(point_search){place, layer, reach * reach, UINT32_MAX, gather, &near});
     size_t count = wanted ? found->size / sizeof(near_point) : 0;
-    if (wanted <= MOST_SELECTED)
+    if (wanted <= MOST_SELECTED || count <= MOST_SELECTED)
         select_nearest((near_point *)found->bytes, count, wanted);
-    else if (count)
+    else
         qsort(found->bytes, count, sizeof(near_point), by_distance);
 }

@@ -62,7 +62,7 @@ const actor_set *actor_index_find(const sim *world, const actor_filter *filter);
 /* Searches the centres of the actors that pass the filter. Without their set, it tests every slot. */
 void actors_search(const sim *world, const actor_set *set, const actor_filter *filter, point_search *search);
 /* Replaces `found` with a near_point for each of them whose position is within the radius. The `wanted` nearest come
- * first, in order. */
+ * first, in order. Those after them are only good for counting. */
 void actors_within(const sim *world, const actor_set *set, const actor_filter *filter, vec3 place, uint32_t layer,
                    float radius, uint32_t wanted, buffer *found);
 
