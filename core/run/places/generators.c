@@ -153,10 +153,11 @@ static void generate_points(query_run *run, const query_generator *generator, ve
     at.heading = heading_of(&at, centre_slot);
     if (!(points >= 1 && points <= LIMIT_QUERY_ITEMS))
         return;
-    const sim_navigation *navigation = &run->world->navigation;
-    path_request around = query_request(run, centre, centre, NULL);
-    if (run->world->has_navigation)
+    if (run->world->has_navigation) {
+        const sim_navigation *navigation = &run->world->navigation;
+        path_request around = query_request(run, centre, centre, NULL);
         navigation->level->prefetch_around(navigation->context, &around, (float)at.layout.amounts[LAYOUT_RADIUS]);
+    }
     placers[generator->kind](&at);
 }
 
