@@ -64,11 +64,7 @@ static double random_value(const bound_test *bound, const query_item *item)
 
 static double tags_value(const bound_test *bound, const query_item *item)
 {
-    const query_test *test = bound->test;
-    for (uint32_t i = 0; i < test->tags.count; i++)
-        if (actor_has_tag(bound->run->world, item->slot, span_of(test->tags.items[i])) != test->needs_all)
-            return !test->needs_all;
-    return test->needs_all;
+    return actor_has_tags(bound->run->world, item->slot, bound->test->tags, bound->test->needs_all);
 }
 
 static double path_value(const bound_test *bound, const query_item *item)

@@ -3,7 +3,7 @@
 #include "core/base/invariant.h"
 #include "core/base/text.h"
 
-bool actor_has_tag(const sim *world, uint32_t slot, span wanted)
+static bool has_tag(const sim *world, uint32_t slot, span wanted)
 {
     const actor_extra *extra = actors_extra(&world->actors, slot);
     for (uint32_t i = 0; extra && i < extra->tags.count; i++) {
@@ -15,15 +15,20 @@ bool actor_has_tag(const sim *world, uint32_t slot, span wanted)
     return false;
 }
 
+bool actor_has_tags(const sim *world, uint32_t slot, text_list wanted, bool needs_all)
+{
+    for (uint32_t i = 0; i < wanted.count; i++)
+        if (has_tag(world, slot, span_of(wanted.items[i])) != needs_all)
+            return !needs_all;
+    return needs_all;
+}
+
 static bool fits_filter(const sim *world, uint32_t slot, const actor_filter *filter)
 {
     const actor_extra *extra = actors_extra(&world->actors, slot);
     if (filter->class_name && !(extra && actors_descends(&world->actors, extra->class_name, filter->class_name)))
         return false;
-    for (uint32_t i = 0; i < filter->tags.count; i++)
-        if (actor_has_tag(world, slot, span_of(filter->tags.items[i])))
-            return true;
-    return !filter->tags.count;
+    return !filter->tags.count || actor_has_tags(world, slot, filter->tags, false);
 }
 
 /* ---- Sets ---- */

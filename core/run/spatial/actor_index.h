@@ -43,8 +43,8 @@ static inline uint32_t actor_layer(const sim *world, uint32_t slot)
     return extra ? extra->layer : 0;
 }
 
-/* B41: whether the actor has that tag, or one below it. */
-bool actor_has_tag(const sim *world, uint32_t slot, span wanted);
+/* B41: whether the actor has all of those tags, or any. A tag below a wanted one counts for it. */
+bool actor_has_tags(const sim *world, uint32_t slot, text_list wanted, bool needs_all);
 /* The slot has an actor. */
 bool actor_passes(const sim *world, uint32_t slot, const actor_filter *filter);
 

@@ -12,13 +12,7 @@ static bool holds(agent_context *agent, const struct attachment *decorator)
 {
     const check_tags_params *params = decorator->params;
     uint32_t slot = blackboard_slot(agent, params->key);
-    if (slot == NO_SLOT)
-        return false;
-    bool needs_all = params->needs_all;
-    for (uint32_t i = 0; i < params->tags.count; i++)
-        if (actor_has_tag(agent->world, slot, span_of(params->tags.items[i])) != needs_all)
-            return !needs_all;
-    return needs_all;
+    return slot != NO_SLOT && actor_has_tags(agent->world, slot, params->tags, params->needs_all);
 }
 
 static void describe(agent_context *agent, const struct attachment *decorator, buffer *out)
