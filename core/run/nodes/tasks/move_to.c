@@ -2,6 +2,7 @@
 
 #include "core/motion/corridor.h"
 #include "core/run/nodes/reach.h"
+#include "core/run/spatial/point_tree.h"
 
 enum { NEAR_GOAL_CM = 5000 }; /* In a straight line. */
 
@@ -23,12 +24,6 @@ static bool has_reached(const agent_context *agent, const move_to_params *params
 {
     return is_reached(reach_of(agent, location, slot, length_of(agent, params->radius), params->include_agent_radius,
                                params->include_goal_radius));
-}
-
-static double distance_between(vec3 a, vec3 b)
-{
-    double x = (double)a.x - b.x, y = (double)a.y - b.y, z = (double)a.z - b.z;
-    return sqrt(x * x + y * y + z * z);
 }
 
 static reach reach_of_move(const agent_context *agent, const move_to_params *params, const move_state *move)
@@ -60,7 +55,8 @@ static double length_from_cm(const sim *world, double cm)
 
 static bool is_far(const sim *world, uint32_t slot, vec3 place)
 {
-    return distance_between(column_get(&world->actors.positions, slot), place) > length_from_cm(world, NEAR_GOAL_CM);
+    return sqrt(distance_squared(column_get(&world->actors.positions, slot), place)) >
+           length_from_cm(world, NEAR_GOAL_CM);
 }
 
 /* A goal that keeps changing must not keep sending its move to the back, or it would never get a path. So a move keeps
@@ -157,7 +153,7 @@ static bool present_goal(const agent_context *agent, const move_to_params *param
             return false;
         *replaced = actor_ref_bits(target->actor) != actor_ref_bits(move->goal_actor) ||
                     (target->slot == NO_SLOT &&
-                     distance_between(target->location, move->goal) > length_of(agent, params->key_tolerance));
+                     sqrt(distance_squared(target->location, move->goal)) > length_of(agent, params->key_tolerance));
         if (*replaced)
             return true;
     }
@@ -204,7 +200,7 @@ static result progress(agent_context *agent, const program_node *task, lane *run
         return fail_for(move, MOVE_FAILURE_STUCK);
     if (own && own->state.verdict == WALK_CROWDED_OUT)
         return RESULT_SUCCESS;
-    double drift = distance_between(target.location, move->goal);
+    double drift = sqrt(distance_squared(target.location, move->goal));
     bool at_end = move->flags & MOVE_HAS_PATH && has_reached(agent, params, move->end, NO_SLOT);
     /* At the end of its path, the agent would wait for ever for a goal that has moved only a little. */
     if (replaced || drift > length_of(agent, params->repath_distance) || lacks_corridor(own, move, params) ||
