@@ -20,7 +20,7 @@ static void put_actor(const actor_table *by_id, actor_ref owner, actor_ref actor
             buffer_put_varint(out, actor.slot);
     } else if (!actors_id_of(by_id, actor, &id)) {
         buffer_put_u8(out, actor.generation ? ACTOR_REMOVED : ACTOR_UNSET);
-    } else if (actor_ref_bits(actor) == actor_ref_bits(owner)) {
+    } else if (same_actor(actor, owner)) {
         buffer_put_u8(out, ACTOR_OWN);
     } else {
         buffer_put_u8(out, ACTOR_BY_ID);

@@ -1,7 +1,6 @@
 #include "core/run/senses/agent_noises.h"
 
 #include "core/run/senses.h"
-#include "core/run/senses/memory.h"
 #include "core/run/senses/stimuli.h"
 
 void agent_make_noise(agent_context *agent, float loudness)

@@ -4,11 +4,6 @@
 
 #include "core/run/agent/agent_context.h"
 
-static inline bool same_actor(actor_ref a, actor_ref b)
-{
-    return actor_ref_bits(a) == actor_ref_bits(b);
-}
-
 /* NULL if the actor is not remembered. */
 remembered_actor *memory_find(sense_memory *memory, actor_ref actor);
 /* The last entry takes its place. */

@@ -1,7 +1,6 @@
 #include "core/run/senses/shared_target.h"
 
 #include "core/groups/shared_keys.h"
-#include "core/run/senses/memory.h"
 
 static group_number group_of_target(const sim *world, const agent_state *state, const struct program *program,
                                     const sense_def *sense)

@@ -89,6 +89,11 @@ static inline uint64_t actor_ref_bits(actor_ref actor)
     return (uint64_t)actor.slot << 32 | actor.generation;
 }
 
+static inline bool same_actor(actor_ref a, actor_ref b)
+{
+    return actor_ref_bits(a) == actor_ref_bits(b);
+}
+
 static inline void actors_note_change(actor_table *actors, uint32_t slot, unsigned what)
 {
     actors->page_changes[slot / ACTORS_PER_PAGE] |= (uint8_t)what;

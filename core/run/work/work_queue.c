@@ -121,7 +121,7 @@ static uint64_t cost_of(const work_job *job)
 /* One request may have got two tickets, which then lie side by side. */
 static bool same_request(work_ticket a, work_ticket b)
 {
-    return a.tick == b.tick && a.lane == b.lane && actor_ref_bits(a.actor) == actor_ref_bits(b.actor);
+    return a.tick == b.tick && a.lane == b.lane && same_actor(a.actor, b.actor);
 }
 
 static uint32_t take_wave(serving *turn, uint32_t most)

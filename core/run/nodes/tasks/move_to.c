@@ -151,7 +151,7 @@ static bool present_goal(const agent_context *agent, const move_to_params *param
     if (params->observe_key) {
         if (!goal_in_key(agent, params->key, target))
             return false;
-        *replaced = actor_ref_bits(target->actor) != actor_ref_bits(move->goal_actor) ||
+        *replaced = !same_actor(target->actor, move->goal_actor) ||
                     (target->slot == NO_SLOT &&
                      sqrt(distance_squared(target->location, move->goal)) > length_of(agent, params->key_tolerance));
         if (*replaced)
