@@ -207,26 +207,30 @@ static bool is_name_of(const char *given, const char *name)
     return text_equal_folded(ue_without_class_suffix(given), ue_without_class_suffix(name));
 }
 
-class_override *overrides_for_class(const struct overrides *overrides, const char *path, const char *name)
+/* Each entry takes `size` bytes, and begins with its class's name. */
+static void *find_by_class(void *entries, uint32_t count, size_t size, const char *path, const char *name)
 {
-    class_override *by_name = NULL;
-    ARRAY_EACH (each, overrides->classes) {
-        if (is_path_of(each->class_name, path))
+    _Static_assert(offsetof(class_override, class_name) == 0 && offsetof(context_override, class_name) == 0,
+                   "an entry begins with its class's name");
+    void *by_name = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        void *each = (char *)entries + i * size;
+        const char *given = *(const char **)each;
+        if (is_path_of(given, path))
             return each;
-        by_name = is_name_of(each->class_name, name) ? each : by_name;
+        by_name = is_name_of(given, name) ? each : by_name;
     }
     return by_name;
 }
 
+class_override *overrides_for_class(const struct overrides *overrides, const char *path, const char *name)
+{
+    return find_by_class(overrides->classes.items, overrides->classes.count, sizeof(class_override), path, name);
+}
+
 context_override *overrides_for_context(const struct overrides *overrides, const char *path, const char *name)
 {
-    context_override *by_name = NULL;
-    ARRAY_EACH (each, overrides->contexts) {
-        if (is_path_of(each->class_name, path))
-            return each;
-        by_name = is_name_of(each->class_name, name) ? each : by_name;
-    }
-    return by_name;
+    return find_by_class(overrides->contexts.items, overrides->contexts.count, sizeof(context_override), path, name);
 }
 
 sense_override *overrides_for_tree(const struct overrides *overrides, const char *name)
