@@ -1,5 +1,6 @@
 #include "core/base/file.h"
 
+#include "core/base/quota.h"
 #include "core/base/text.h"
 
 #include <errno.h>
@@ -203,5 +204,6 @@ bool file_has_ending(const char *path, const char *ending)
 
 size_t half_of_memory(void)
 {
-    return (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
+    uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE), limit = quota_memory("");
+    return (size_t)((limit < machine ? limit : machine) / 2);
 }

@@ -42,7 +42,8 @@ bool file_make_folder(const char *path, unsigned mode, error *err);
 bool file_has_ending(const char *path, const char *ending);
 
 /* The limit on a world's file, such as an export or an unpacked keyframe, which is held in memory whole. A world takes
- * more memory when it is loaded than as bytes, so a larger one could not run here. */
+ * more memory when it is loaded than as bytes, so a larger one could not run here. A cgroup's memory limit counts
+ * as the machine's memory if it is less. It reads files. */
 size_t half_of_memory(void);
 
 #endif

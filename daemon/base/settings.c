@@ -1,7 +1,7 @@
 #include "daemon/base/settings.h"
 
-#include "core/base/cores.h"
 #include "core/base/limits.h"
+#include "core/base/quota.h"
 #include "daemon/base/listen_address.h"
 #include "schema/doc/document.h"
 

@@ -1,7 +1,7 @@
 #include "daemon/base/worker_pool.h"
 
 #include "core/base/clock.h"
-#include "core/base/cores.h"
+#include "core/base/quota.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -101,8 +101,9 @@ static bool take_entries(unpacking *run, error *err)
     past_file file = {.kind = PAST_LOG};
     block_head head;
     bool skipped = false;
+    size_t most_bytes = half_of_memory();
     for (span rest = buffer_span(&run->part), packed; log_next_block(&rest, &head, &packed, &skipped);) {
-        if (head.size > half_of_memory())
+        if (head.size > most_bytes)
             return FAIL(err, ERROR_LIMIT,
                         "a block of entries would unpack to %llu MiB, over the limit of half of the machine's memory",
                         (unsigned long long)(head.size >> 20));

@@ -1,6 +1,6 @@
 #include "daemon/server/world_router.h"
 
-#include "core/base/cores.h"
+#include "core/base/quota.h"
 #include "daemon/base/token.h"
 #include "daemon/journal/files.h"
 #include "daemon/lookback/jobs.h"

@@ -1,6 +1,6 @@
 #include "nav/bake/tiles.h"
 
-#include "core/base/cores.h"
+#include "core/base/quota.h"
 #include "nav/file/detour_tile.h"
 #include "nav/voxel/tile.h"
 

@@ -1,7 +1,7 @@
 #include "schema/wire/link.h"
 
 #include "core/base/clock.h"
-#include "core/base/cores.h"
+#include "core/base/quota.h"
 
 #include <errno.h>
 #include <sched.h>

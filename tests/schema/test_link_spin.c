@@ -1,5 +1,5 @@
 /* When a side of a link spins. No test here depends on how long anything takes. */
-#include "core/base/cores.h"
+#include "core/base/quota.h"
 #include "schema/wire/link.h"
 #include "tests/support/suite.h"
 

@@ -130,7 +130,7 @@ static void parts_that_would_unpack_beyond_the_limit_are_refused(void)
     REQUIRE(keyframe_pack(&(keyframe_head){0}, span_of(""), &part, NULL));
     part.size = KEYFRAME_HEAD_BYTES;
     buffer_put(&part, frame_head, sizeof frame_head - 1);
-    for (size_t bytes = 0; bytes < half_of_memory(); bytes += 131072)
+    for (size_t bytes = 0, most = half_of_memory(); bytes < most; bytes += 131072)
         buffer_put(&part, block, sizeof block - 1);
     buffer_put(&part, last_block, sizeof last_block - 1);
     error err = {0};

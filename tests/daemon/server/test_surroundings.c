@@ -53,6 +53,17 @@ static void the_workers_fit_the_cpu_quota(void)
     CHECK_CONTAINS(status_in_cgroup(version_1, formatted("%s; echo -1 >cpu/cpu.cfs_quota_us", period)), all);
 }
 
+static void an_import_fits_the_memory_limit(void)
+{
+    if (!has_namespaces())
+        return;
+    scratch_file("cgroup", "0::/\n");
+    scratch_file("script", "set -e\nmount --bind cgroup /proc/$$/cgroup\nmount -t tmpfs none /sys/fs/cgroup\n"
+                           "echo 2000 >/sys/fs/cgroup/memory.max\nhead -c 1001 /dev/zero >large\n"
+                           "exec copse --endpoint state world import w large\n");
+    CHECK_CONTAINS(shell("cd %s; unshare -Urm sh script 2>&1", scratch_folder()).out, "1000 bytes");
+}
+
 static void it_listens_at_a_host_name(void)
 {
     if (!has_namespaces())
@@ -77,4 +88,5 @@ static void the_unit_waits_for_the_network(void)
     CHECK_CONTAINS(unit, "\nAfter=network-online.target\n");
 }
 
-TEST_MAIN(TEST(the_workers_fit_the_cpu_quota), TEST(it_listens_at_a_host_name), TEST(the_unit_waits_for_the_network))
+TEST_MAIN(TEST(the_workers_fit_the_cpu_quota), TEST(an_import_fits_the_memory_limit), TEST(it_listens_at_a_host_name),
+          TEST(the_unit_waits_for_the_network))
