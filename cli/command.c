@@ -74,13 +74,11 @@ bool option_choice(const invocation *call, const char *name, const char *const *
 
 int complain(int status, const char *format, ...)
 {
-    char text[4096];
+    buffer shown = {0};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text_put_formatted(&shown, format, arguments);
     va_end(arguments);
-    buffer shown = {0};
-    text_put_printable(&shown, span_of(text));
     fprintf(stderr, "copse: %s\n", buffer_text(&shown));
     buffer_free(&shown);
     return status;

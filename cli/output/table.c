@@ -17,23 +17,12 @@ table table_of(const char *const *headings)
     return rows;
 }
 
-static void put_formatted(buffer *out, const char *format, va_list arguments)
-{
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0) {
-        out->failed = true;
-        return;
-    }
-    text_put_printable(out, span_of(text));
-    free(text);
-}
-
 void table_cell(table *rows, const char *format, ...)
 {
     size_t start = rows->cells.size;
     va_list arguments;
     va_start(arguments, format);
-    put_formatted(&rows->cells, format, arguments);
+    text_put_formatted(&rows->cells, format, arguments);
     va_end(arguments);
     if (rows->cells.size == start)
         buffer_put_u8(&rows->cells, '-');
@@ -150,7 +139,7 @@ void print_line(const char *format, ...)
     buffer line = {0};
     va_list arguments;
     va_start(arguments, format);
-    put_formatted(&line, format, arguments);
+    text_put_formatted(&line, format, arguments);
     va_end(arguments);
     puts(buffer_text(&line));
     buffer_free(&line);

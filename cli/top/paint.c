@@ -41,13 +41,11 @@ static void begin_line(int line, attr_t attributes)
 
 void paint_line(int line, attr_t attributes, const char *format, ...)
 {
-    char text[2048];
+    buffer shown = {0};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text_put_formatted(&shown, format, arguments);
     va_end(arguments);
-    buffer shown = {0};
-    text_put_printable(&shown, span_of(text));
     begin_line(line, attributes);
     paint_text(line, 0, COLS, buffer_text(&shown));
     buffer_free(&shown);

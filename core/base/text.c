@@ -1,5 +1,8 @@
 #include "core/base/text.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "core/base/limits.h"
 
 bool text_equal(span a, span b)
@@ -72,6 +75,17 @@ void text_put_printable(buffer *out, span text)
             buffer_printf(out, "\\x%02x", (uint8_t)text.bytes[at++]);
         }
     }
+}
+
+void text_put_formatted(buffer *out, const char *format, va_list arguments)
+{
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0) {
+        out->failed = true;
+        return;
+    }
+    text_put_printable(out, span_of(text));
+    free(text);
 }
 
 static size_t smaller(size_t a, size_t b)

@@ -4,6 +4,8 @@
 
 #include "core/base/encoding.h"
 
+#include <stdarg.h>
+
 static inline char text_fold(char letter)
 {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
@@ -19,6 +21,8 @@ span text_take_until(span *rest, char end);
 bool text_check_name(span name, const char *what, error *err);
 /* Appends `text` with control characters and broken UTF-8 as \xNN, so that it cannot steer a terminal. */
 void text_put_printable(buffer *out, span text);
+/* The same, for the text that a format gives. */
+void text_put_formatted(buffer *out, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 /* Finds the valid spelling nearest to a wrong one: set `wrong`, offer each candidate, then read `best`. */
 typedef struct spelling {
