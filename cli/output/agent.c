@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/output/json.h"
 #include "cli/output/table.h"
+#include "core/base/text.h"
 #include "core/tree/types/node_table.h"
 
 #include <math.h>
@@ -65,17 +66,46 @@ void print_agents(const json_t *reply)
 
 /* ---- why ---- */
 
+enum { WHY_COLUMNS = 80, REASON_INDENT = 2, CLAUSE_INDENT = 4, OVERFLOW_INDENT = 6 };
+
+/* Breaks only at spaces, so a word that is too long stays whole. No character takes more columns than bytes. */
+static void print_wrapped(int indent, span text)
+{
+    for (; text.size; indent = OVERFLOW_INDENT) {
+        size_t room = (size_t)(WHY_COLUMNS - indent);
+        const char *space = text.size > room ? memrchr(text.bytes, ' ', room + 1) : NULL;
+        if (!space && text.size > room)
+            space = memchr(text.bytes, ' ', text.size);
+        size_t length = space ? (size_t)(space - text.bytes) : text.size, taken = length + (space != NULL);
+        print_line("%*s%.*s", indent, "", (int)length, text.bytes);
+        text = (span){text.bytes + taken, text.size - taken};
+    }
+}
+
+/* A reason that is too long for one line gets a line for each clause, such as each actor that a sense describes. */
+static void print_reason(const json_t *reason)
+{
+    buffer whole = {0};
+    if (!member_is(reason, "kind", "agent")) {
+        text_put_printable(&whole, span_of(member_text(reason, "path")));
+        buffer_printf(&whole, ": ");
+    }
+    text_put_printable(&whole, span_of(member_text(reason, "text")));
+    const char *rest = buffer_text(&whole);
+    bool fits = REASON_INDENT + whole.size <= WHY_COLUMNS;
+    int indent = REASON_INDENT;
+    for (const char *end; !fits && (end = strstr(rest, "; ")); rest = end + 2, indent = CLAUSE_INDENT)
+        print_wrapped(indent, (span){rest, (size_t)(end + 1 - rest)});
+    print_wrapped(indent, span_of(rest));
+    buffer_free(&whole);
+}
+
 void print_why(const json_t *reply)
 {
     const json_t *reasons = json_object_get(reply, "reasons");
     print_heading(reply);
-    for (size_t i = 0; i < json_array_size(reasons); i++) {
-        const json_t *reason = json_array_get(reasons, i);
-        if (member_is(reason, "kind", "agent"))
-            print_line("  %s", member_text(reason, "text"));
-        else
-            print_line("  %s: %s", member_text(reason, "path"), member_text(reason, "text"));
-    }
+    for (size_t i = 0; i < json_array_size(reasons); i++)
+        print_reason(json_array_get(reasons, i));
     if (!json_array_size(reasons))
         print_line("  no branch has a higher priority");
 }

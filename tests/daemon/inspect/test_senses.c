@@ -48,9 +48,11 @@ static void why_says_what_hides_each_actor_and_a_query_lists_its_items(void)
     add_player(playing.world, 4, "hidden", (copse_vec3){800, 0, 0});
     CHECK_TEXT(tick(playing.world), "1 start Idle");
     const char *why = copse(&playing, "agent why w bob Chase");
-    CHECK_CONTAINS(why, "far is too far: 1500 away, range 1000");
-    CHECK_CONTAINS(why, "aside is outside the cone: 90 degrees off, limit 45");
-    CHECK_CONTAINS(why, "hidden is 800 away, behind a wall at [500, 0, 114.4]");
+    CHECK_CONTAINS(why, "\n  Chase: blackboard: Prey is unset, must be set;\n"
+                        "    sense: aside is outside the cone: 90 degrees off, limit 45;\n"
+                        "    hidden is 800 away, behind a wall at [500, 0, 114.4];\n"
+                        "    far is too far: 1500 away, range 1000;\n");
+    CHECK_CONTAINS(copse(&playing, "agent why w bob Chase --json"), "limit 45; hidden is 800 away");
     CHECK_CONTAINS(copse(&playing, "agent show w bob"), "behind a wall");
     CHECK_CONTAINS(copse(&playing, "agent senses w bob far"), "far is too far");
     const char *query = copse(&playing, "agent query w bob Hide");

@@ -263,8 +263,9 @@ static void aborts_none_keeps_a_branch_waiting(void)
     CHECK_TEXT(tick(stage.world), "");
     CHECK_TEXT(output_of(&stage, "agent why w bob"),
                "bob (id 1), tree t: in Idle for 0.1 s (tick 2)\n"
-               "  Attack: blackboard: Alert is true, must be true; that holds now, but `aborts: none` keeps it waiting "
-               "until Root is tried again (`lower_priority` would interrupt Idle)\n");
+               "  Attack: blackboard: Alert is true, must be true;\n"
+               "    that holds now, but `aborts: none` keeps it waiting until Root is tried\n"
+               "      again (`lower_priority` would interrupt Idle)\n");
     json_t *first =
         json_array_get(json_object_get(must_parse(output_of(&stage, "agent why w 1 Attack --json")), "reasons"), 0);
     CHECK_TEXT(text_in(first, "kind"), "not_observed");
