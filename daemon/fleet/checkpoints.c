@@ -1,8 +1,9 @@
-/* The duty of sending claimed worlds' checkpoints, one transaction each, and what they use in between. */
+#include "daemon/fleet/checkpoints.h"
+
 #include "core/base/clock.h"
 #include "core/base/text.h"
-#include "daemon/fleet/fleet_state.h"
-#include "daemon/store/checkpoint.h"
+#include "daemon/fleet/connections.h"
+#include "daemon/fleet/duty.h"
 
 void claim_describe_usage(struct claim *claim, bool is_driven, buffer *usage)
 {

@@ -1,7 +1,11 @@
-/* Claiming a world, and handing it back. */
+#include "daemon/fleet/claim.h"
+
 #include "core/base/clock.h"
 #include "daemon/base/token.h"
-#include "daemon/fleet/fleet_state.h"
+#include "daemon/fleet/connections.h"
+#include "daemon/fleet/duty.h"
+#include "daemon/fleet/journal_blocks.h"
+#include "daemon/fleet/revisions.h"
 #include "daemon/journal/files.h"
 #include "daemon/store/audit.h"
 #include "daemon/store/copies.h"

@@ -1,7 +1,13 @@
-/* Opening and closing a fleet, the threads of its duties, and its pool of connections. */
+#include "daemon/fleet/fleet.h"
+
 #include "core/base/clock.h"
-#include "daemon/fleet/fleet_state.h"
+#include "daemon/fleet/checkpoints.h"
+#include "daemon/fleet/connections.h"
+#include "daemon/fleet/duty.h"
 #include "daemon/fleet/identity.h"
+#include "daemon/fleet/journal_blocks.h"
+#include "daemon/fleet/lease.h"
+#include "daemon/fleet/revisions.h"
 #include "daemon/store/stored_revision.h"
 
 #include <inttypes.h>
@@ -11,78 +17,7 @@
 /* The renewals give up first, and all that waits gives up with them. A game's call then ends within its timeout. */
 enum { MOST_SILENT_RENEWAL_MILLIS = 5000 };
 
-/* ---- Connections ---- */
-
-void fleet_heed_failure(struct fleet *fleet, pg *db)
-{
-    pthread_mutex_lock(&fleet->lock);
-    if (fleet->failure.code)
-        db->failure = fleet->failure;
-    pthread_mutex_unlock(&fleet->lock);
-}
-
-pg *fleet_borrow(struct fleet *fleet)
-{
-    size_t index = 0;
-    pthread_mutex_lock(&fleet->lock);
-    while (fleet->is_borrowed[index]) {
-        index = (index + 1) % POOLED_CONNECTIONS;
-        if (!index)
-            pthread_cond_wait(&fleet->returned, &fleet->lock);
-    }
-    fleet->is_borrowed[index] = true;
-    pthread_mutex_unlock(&fleet->lock);
-    fleet_heed_failure(fleet, &fleet->pool[index]);
-    return &fleet->pool[index];
-}
-
-bool fleet_return(struct fleet *fleet, pg *db, error *err)
-{
-    bool went_well = pg_finish(db, err);
-    pthread_mutex_lock(&fleet->lock);
-    fleet->is_borrowed[db - fleet->pool] = false;
-    pthread_cond_broadcast(&fleet->returned);
-    pthread_mutex_unlock(&fleet->lock);
-    return went_well;
-}
-
-/* ---- What duties share with other threads ---- */
-
-claim_list fleet_hold_claims(struct fleet *fleet, bool (*is_wanted)(struct claim *claim))
-{
-    claim_list held = {0};
-    pthread_mutex_lock(&fleet->lock);
-    ARRAY_EACH (each, fleet->claims)
-        if ((!is_wanted || is_wanted(*each)) && ARRAY_PUSH(held, *each))
-            (*each)->users++;
-    pthread_mutex_unlock(&fleet->lock);
-    return held;
-}
-
-void fleet_let_go(struct claim *held)
-{
-    struct fleet *fleet = held->fleet;
-    pthread_mutex_lock(&fleet->lock);
-    held->users--;
-    pthread_cond_broadcast(&fleet->returned);
-    pthread_mutex_unlock(&fleet->lock);
-}
-
-void fleet_tell_listener(struct fleet *fleet, const char *world)
-{
-    pthread_mutex_lock(&fleet->lock);
-    fleet_listener listener = fleet->listener;
-    fleet->listener_calls++;
-    pthread_mutex_unlock(&fleet->lock);
-    if (listener.context && world)
-        listener.owns_unclaimed_world(listener.context, world);
-    else if (listener.context)
-        listener.has_new_revision(listener.context);
-    pthread_mutex_lock(&fleet->lock);
-    fleet->listener_calls--;
-    pthread_cond_broadcast(&fleet->returned);
-    pthread_mutex_unlock(&fleet->lock);
-}
+/* ---- The listener ---- */
 
 void fleet_listen(struct fleet *fleet, fleet_listener listener, const char *endpoint)
 {
@@ -104,20 +39,6 @@ void fleet_stop_listening(struct fleet *fleet)
 }
 
 /* ---- Duties ---- */
-
-void fleet_wake(struct fleet *fleet, duty_kind kind)
-{
-    pthread_mutex_lock(&fleet->lock);
-    fleet->duties[kind].is_wanted = true;
-    pthread_cond_signal(&fleet->duties[kind].wanted);
-    pthread_mutex_unlock(&fleet->lock);
-}
-
-int64_t fleet_renewal_micros(const struct fleet *fleet)
-{
-    int64_t share = fleet->settings->lease_micros / RENEWALS_IN_A_LEASE;
-    return share < MOST_RENEWAL_MICROS ? share : MOST_RENEWAL_MICROS;
-}
 
 static void *run_duty(void *argument)
 {

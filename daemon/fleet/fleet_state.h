@@ -4,8 +4,10 @@
 #define DAEMON_FLEET_FLEET_STATE_H
 
 #include "core/base/limits.h"
+#include "daemon/base/settings.h"
 #include "daemon/fleet/backlog.h"
-#include "daemon/fleet/claim.h"
+#include "daemon/fleet/claim_def.h"
+#include "daemon/fleet/fleet_listener.h"
 #include "daemon/fleet/pg.h"
 #include "daemon/fleet/world_image.h"
 #include "daemon/store/checkpoint.h"
@@ -13,6 +15,7 @@
 #include "schema/wire/endpoint.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { POOLED_CONNECTIONS = 3, RENEWALS_IN_A_LEASE = 10, MOST_RENEWAL_MICROS = 500000, SEND_MICROS = 250000 };
 
@@ -80,41 +83,5 @@ struct claim {
     bool is_failing;
     uint64_t sent_bytes;
 };
-
-/* fleet.c */
-
-/* A connection from the pool. It has a failure from the start while the lease cannot be renewed. */
-pg *fleet_borrow(struct fleet *fleet);
-/* As pg_finish. */
-bool fleet_return(struct fleet *fleet, pg *db, error *err);
-/* Gives a duty's connection the failure of the last renewal, if there was one. */
-void fleet_heed_failure(struct fleet *fleet, pg *db);
-void fleet_wake(struct fleet *fleet, duty_kind kind);
-int64_t fleet_renewal_micros(const struct fleet *fleet);
-
-typedef ARRAY(struct claim *) claim_list;
-
-/* The claims that `is_wanted` picks, or with NULL all. None is freed until it is let go. The caller frees the list. */
-claim_list fleet_hold_claims(struct fleet *fleet, bool (*is_wanted)(struct claim *claim));
-void fleet_let_go(struct claim *held);
-/* Calls one function of the listener, if there is one: with a world the second, and with NULL the first. */
-void fleet_tell_listener(struct fleet *fleet, const char *world);
-
-/* The duties */
-
-int64_t renew_lease(struct fleet *fleet, pg *db);
-int64_t send_journals(struct fleet *fleet, pg *db);
-int64_t send_checkpoints(struct fleet *fleet, pg *db);
-int64_t follow_revisions(struct fleet *fleet, pg *db);
-
-/* journal_blocks.c */
-
-/* Writes the blocks that the database has as files of the world's local journal. */
-void journal_blocks_fetch(pg *db, struct claim *claim);
-
-/* revisions.c */
-
-/* Has the store take its revisions from the fleet, and give it the new ones. */
-void revisions_serve_store(struct fleet *fleet);
 
 #endif

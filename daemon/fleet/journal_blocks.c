@@ -1,9 +1,9 @@
-/* A claimed world's journal goes to the database as blocks of entries. One transaction takes a block from every world,
- * so the number of commits does not grow with the number of worlds. */
+#include "daemon/fleet/journal_blocks.h"
+
 #include "core/base/clock.h"
-#include "core/base/file.h"
 #include "daemon/base/compression.h"
-#include "daemon/fleet/fleet_state.h"
+#include "daemon/fleet/connections.h"
+#include "daemon/fleet/duty.h"
 #include "daemon/journal/packer.h"
 #include "daemon/journal/stage.h"
 

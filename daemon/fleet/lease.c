@@ -1,7 +1,8 @@
-/* The duty of renewing this host's lease, and of comparing its claims with what the database says that it owns. */
+#include "daemon/fleet/lease.h"
+
 #include "core/base/clock.h"
 #include "core/base/version.h"
-#include "daemon/fleet/fleet_state.h"
+#include "daemon/fleet/duty.h"
 #include "daemon/store/stored_revision.h"
 #include "daemon/store/troubles.h"
 

@@ -1,5 +1,6 @@
-/* What the fleet's database says about hosts and worlds, read without claiming any. */
-#include "daemon/fleet/fleet_state.h"
+#include "daemon/fleet/lookups.h"
+
+#include "daemon/fleet/connections.h"
 #include "daemon/store/stored_revision.h"
 
 /* The statement gives one row with one JSON text. */

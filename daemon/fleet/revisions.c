@@ -1,6 +1,7 @@
-/* The fleet numbers every revision. This gives it the new ones, and copies those of other hosts into the local store.
- */
-#include "daemon/fleet/fleet_state.h"
+#include "daemon/fleet/revisions.h"
+
+#include "daemon/fleet/connections.h"
+#include "daemon/fleet/duty.h"
 #include "daemon/fleet/revision_rows.h"
 #include "daemon/store/stored_revision.h"
 #include "daemon/store/troubles.h"

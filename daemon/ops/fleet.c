@@ -1,5 +1,5 @@
 /* The operations that show who runs what in a fleet. */
-#include "daemon/fleet/fleet.h"
+#include "daemon/fleet/lookups.h"
 #include "daemon/ops/operations.h"
 
 static void answer_with(const daemon_context *daemon, struct request *request,

@@ -1,5 +1,6 @@
 #include "daemon/ops/reload_census.h"
 
+#include "daemon/fleet/lookups.h"
 #include "daemon/world/trial.h"
 
 #include <errno.h>

@@ -1,6 +1,7 @@
 /* Operations that make a revision. Each edits a draft of the latest; the rest is the same for all. */
 #include "core/tree/lint.h"
 #include "core/tree/tree_set_check.h"
+#include "daemon/fleet/revisions.h"
 #include "daemon/ops/operations.h"
 #include "daemon/ops/reload_census.h"
 #include "daemon/ops/revision_json.h"

@@ -1,5 +1,6 @@
 /* The operations on a whole world. */
 #include "core/run/replay.h"
+#include "daemon/fleet/checkpoints.h"
 #include "daemon/inspect/survey.h"
 #include "daemon/journal/files.h"
 #include "daemon/ops/operations.h"

@@ -1,5 +1,7 @@
 #include "daemon/ops/world_json.h"
 
+#include "daemon/fleet/journal_blocks.h"
+#include "daemon/fleet/lookups.h"
 #include "daemon/session/session.h"
 #include "daemon/store/stored_world.h"
 #include "daemon/world/keeping.h"

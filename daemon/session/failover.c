@@ -1,5 +1,6 @@
 #include "daemon/session/failover.h"
 
+#include "daemon/fleet/journal_blocks.h"
 #include "daemon/world/journaling.h"
 
 void failover_give_entries(live_world *world, struct session *session, buffer *updates)

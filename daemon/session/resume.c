@@ -1,5 +1,6 @@
 #include "daemon/session/resume.h"
 
+#include "daemon/fleet/journal_blocks.h"
 #include "daemon/session/orders.h"
 #include "daemon/store/audit.h"
 #include "daemon/world/load.h"

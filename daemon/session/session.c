@@ -1,6 +1,7 @@
 #include "daemon/session/session.h"
 
 #include "daemon/base/token.h"
+#include "daemon/fleet/journal_blocks.h"
 #include "daemon/session/session_socket.h"
 #include "daemon/store/audit.h"
 #include "daemon/world/entries.h"

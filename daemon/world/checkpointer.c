@@ -1,6 +1,7 @@
 #include "daemon/world/checkpointer.h"
 
 #include "daemon/base/heap.h"
+#include "daemon/fleet/checkpoints.h"
 #include "daemon/store/audit.h"
 #include "daemon/store/checkpoint.h"
 #include "daemon/store/store.h"

@@ -1,6 +1,7 @@
 #include "daemon/world/claiming.h"
 
 #include "core/base/file.h"
+#include "daemon/fleet/checkpoints.h"
 #include "daemon/journal/files.h"
 #include "daemon/store/audit.h"
 #include "daemon/store/stored_world.h"

@@ -1,6 +1,7 @@
 #include "daemon/world/journaling.h"
 
 #include "daemon/base/token.h"
+#include "daemon/fleet/journal_blocks.h"
 #include "daemon/journal/files.h"
 #include "daemon/store/store.h"
 #include "daemon/store/troubles.h"

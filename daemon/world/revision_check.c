@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/run/reload_preview.h"
+#include "daemon/fleet/lookups.h"
 #include "daemon/store/stored_world.h"
 #include "daemon/world/revisions.h"
 #include "daemon/world/world_meta.h"

@@ -3,6 +3,7 @@
 #ifndef DAEMON_WORLD_TRIAL_H
 #define DAEMON_WORLD_TRIAL_H
 
+#include "daemon/store/world_export.h"
 #include "daemon/world/state/set_state.h"
 
 /* Set the first two, and zero the rest. */
