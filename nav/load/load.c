@@ -1,5 +1,10 @@
 /* Loading builds a mesh from a file. It stands above the queries because it uses them to attach links. */
 #include "nav/file/nav_file.h"
+#include "nav/load/bvh_builder.h"
+#include "nav/load/contraction.h"
+#include "nav/load/grid_builder.h"
+#include "nav/load/zone_finder.h"
+#include "nav/mesh/zone_map.h"
 #include "nav/query/nearest.h"
 
 typedef struct loose_step {
@@ -179,7 +184,7 @@ static bool load_mesh(loader *load, span bytes, error *err)
     if (!mesh_build_zone_map(mesh) || !mesh_build_hierarchy(mesh))
         return FAIL_MEMORY(err);
     for (uint32_t i = 0; i < mesh->metadata.filter_count; i++)
-        if (!connectivity_build(&mesh->open[i], mesh, ~mesh->metadata.filters[i].excluded))
+        if (!connectivity_build(&mesh->open[i], mesh_zone_graph(mesh), ~mesh->metadata.filters[i].excluded))
             return FAIL_MEMORY(err);
     fill_info(mesh, &load->file);
     return (occluders_build(&mesh->walls, &load->file.walls) && occluders_build(&mesh->volumes, &load->file.volumes)) ||

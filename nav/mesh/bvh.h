@@ -16,9 +16,4 @@ typedef struct bvh_node {
 
 #define BVH_LEAF (UINT32_C(1) << 31)
 
-/* False when memory runs out. */
-bool mesh_build_bvh(nav_mesh *mesh);
-/* Fills in each node's `zones`, once the polygons have theirs. */
-void mesh_label_bvh(nav_mesh *mesh);
-
 #endif

@@ -1,7 +1,8 @@
 #include "nav/mesh/connectivity.h"
 
-#include "nav/mesh/mesh.h"
 #include "nav/mesh/union_find.h"
+
+#include <stdlib.h>
 
 typedef struct hop {
     uint32_t to, next; /* A group; the next hop from the same row, or NAV_NONE. */
@@ -14,35 +15,35 @@ typedef struct hop_list {
     uint32_t count, rows, columns;
 } hop_list;
 
-static bool step_allowed(const mesh_connectivity *connectivity, const nav_mesh *mesh, const zone_step *step)
+static bool step_allowed(const mesh_connectivity *connectivity, zone_graph graph, const zone_step *step)
 {
-    return connectivity_allows(connectivity, mesh->zones.items[step->from].area) &&
-           connectivity_allows(connectivity, mesh->zones.items[step->to].area);
+    return connectivity_allows(connectivity, graph.zones[step->from].area) &&
+           connectivity_allows(connectivity, graph.zones[step->to].area);
 }
 
-static void find_groups(mesh_connectivity *connectivity, const nav_mesh *mesh)
+static void find_groups(mesh_connectivity *connectivity, zone_graph graph)
 {
-    for (uint32_t zone = 0; zone < mesh->zones.count; zone++) {
+    for (uint32_t zone = 0; zone < graph.zone_count; zone++) {
         connectivity->group_of_zone[zone] = zone;
         connectivity->groups[zone] = (zone_group){NAV_NONE, NAV_NONE, 0};
     }
-    for (uint32_t i = 0; i < mesh->zone_steps.count; i++) {
-        const zone_step *step = &mesh->zone_steps.items[i];
-        if (!step->one_way && step_allowed(connectivity, mesh, step))
+    for (uint32_t i = 0; i < graph.step_count; i++) {
+        const zone_step *step = &graph.steps[i];
+        if (!step->one_way && step_allowed(connectivity, graph, step))
             sets_join(connectivity->group_of_zone, step->from, step->to);
     }
-    for (uint32_t zone = 0; zone < mesh->zones.count; zone++) {
+    for (uint32_t zone = 0; zone < graph.zone_count; zone++) {
         connectivity->group_of_zone[zone] = sets_find(connectivity->group_of_zone, zone);
         connectivity->groups[connectivity->group_of_zone[zone]].zones |= zone_bit(zone);
     }
 }
 
-static void find_hops(mesh_connectivity *connectivity, const nav_mesh *mesh, hop_list *list)
+static void find_hops(mesh_connectivity *connectivity, zone_graph graph, hop_list *list)
 {
-    for (uint32_t i = 0; i < mesh->zone_steps.count; i++) {
-        const zone_step *step = &mesh->zone_steps.items[i];
+    for (uint32_t i = 0; i < graph.step_count; i++) {
+        const zone_step *step = &graph.steps[i];
         uint32_t from = connectivity->group_of_zone[step->from], to = connectivity->group_of_zone[step->to];
-        if (from == to || !step_allowed(connectivity, mesh, step))
+        if (from == to || !step_allowed(connectivity, graph, step))
             continue;
         if (connectivity->groups[from].row == NAV_NONE) {
             list->first[list->rows] = NAV_NONE;
@@ -79,30 +80,30 @@ static void fill_row(mesh_connectivity *connectivity, hop_list *list, uint32_t o
     }
 }
 
-static bool fill_matrix(mesh_connectivity *connectivity, const nav_mesh *mesh, hop_list *list)
+static bool fill_matrix(mesh_connectivity *connectivity, zone_graph graph, hop_list *list)
 {
-    find_hops(connectivity, mesh, list);
+    find_hops(connectivity, graph, list);
     connectivity->row_words = (list->columns + 63) / 64;
     connectivity->matrix = calloc(list->rows * connectivity->row_words + 1, sizeof *connectivity->matrix);
-    for (uint32_t group = 0; connectivity->matrix && group < mesh->zones.count; group++)
+    for (uint32_t group = 0; connectivity->matrix && group < graph.zone_count; group++)
         if (connectivity->groups[group].row != NAV_NONE)
             fill_row(connectivity, list, group);
     return connectivity->matrix;
 }
 
-bool connectivity_build(mesh_connectivity *connectivity, const nav_mesh *mesh, uint64_t allowed)
+bool connectivity_build(mesh_connectivity *connectivity, zone_graph graph, uint64_t allowed)
 {
-    size_t most = (size_t)mesh->zone_steps.count + 1;
+    size_t most = (size_t)graph.step_count + 1;
     hop_list list = {.hops = calloc(most, sizeof(hop)),
                      .first = calloc(most, sizeof(uint32_t)),
                      .stack = calloc(most, sizeof(uint32_t))};
     *connectivity = (mesh_connectivity){.allowed = allowed,
-                                        .group_of_zone = calloc(mesh->zones.count, sizeof(uint32_t)),
-                                        .groups = calloc(mesh->zones.count, sizeof(zone_group))};
+                                        .group_of_zone = calloc(graph.zone_count, sizeof(uint32_t)),
+                                        .groups = calloc(graph.zone_count, sizeof(zone_group))};
     bool built = list.hops && list.first && list.stack && connectivity->group_of_zone && connectivity->groups;
     if (built) {
-        find_groups(connectivity, mesh);
-        built = fill_matrix(connectivity, mesh, &list);
+        find_groups(connectivity, graph);
+        built = fill_matrix(connectivity, graph, &list);
     }
     free(list.hops);
     free(list.first);

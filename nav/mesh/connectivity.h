@@ -4,7 +4,7 @@
 #ifndef NAV_MESH_CONNECTIVITY_H
 #define NAV_MESH_CONNECTIVITY_H
 
-#include "nav/nav.h"
+#include "nav/mesh/zones.h"
 
 /* Zones that two-way steps join, given the allowed areas. */
 typedef struct zone_group {
@@ -21,7 +21,7 @@ typedef struct mesh_connectivity {
 } mesh_connectivity;
 
 /* False when memory runs out. Free it after a failure too. */
-bool connectivity_build(mesh_connectivity *connectivity, const nav_mesh *mesh, uint64_t allowed);
+bool connectivity_build(mesh_connectivity *connectivity, zone_graph graph, uint64_t allowed);
 void connectivity_free(mesh_connectivity *connectivity);
 
 static inline bool connectivity_allows(const mesh_connectivity *connectivity, uint32_t area)

@@ -23,10 +23,6 @@ typedef struct square_range {
     uint32_t first_column, last_column, first_row, last_row;
 } square_range;
 
-/* Needs the BVH. False when memory runs out. */
-bool mesh_build_grid(nav_mesh *mesh);
-square_range grid_squares_under(const nav_mesh *mesh, box3 box);
-
 /* The column or row of a point this far from the mesh's least corner. */
 static inline uint32_t grid_line(const mesh_grid *grid, float offset, uint32_t lines)
 {

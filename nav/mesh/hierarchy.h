@@ -1,4 +1,4 @@
-/* A contraction hierarchy lets a long search skip most of a mesh. It is built from the portal graph (portal_graph.h).
+/* A contraction hierarchy lets a long search skip most of a mesh. nav/load/contraction.h builds it.
  *
  * To contract a node is to take it out of the graph, and to join its neighbours by shortcuts wherever it lay on the
  * shortest way between them. It keeps its own arcs, which thus lead up, to nodes that went later or never. Those that
@@ -52,8 +52,6 @@ typedef struct mesh_hierarchy {
     uint32_t *portals;      /* The nodes on each polygon's outline. */
 } mesh_hierarchy;
 
-/* Needs the mesh's steps. False when memory runs out. */
-bool mesh_build_hierarchy(nav_mesh *mesh);
 void hierarchy_free(mesh_hierarchy *hierarchy);
 
 #endif

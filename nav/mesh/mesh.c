@@ -47,3 +47,12 @@ int nav_mesh_find_filter(const nav_mesh *mesh, span name)
 {
     return nav_metadata_find_filter(&mesh->metadata, name);
 }
+
+square_range grid_squares_under(const nav_mesh *mesh, box3 box)
+{
+    const mesh_grid *grid = &mesh->grid;
+    vec3 least = point_minus(box.least, mesh->bvh->bounds.least);
+    vec3 most = point_minus(box.most, mesh->bvh->bounds.least);
+    return (square_range){grid_line(grid, least.x, grid->columns), grid_line(grid, most.x, grid->columns),
+                          grid_line(grid, least.z, grid->rows), grid_line(grid, most.z, grid->rows)};
+}

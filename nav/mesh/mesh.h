@@ -12,7 +12,6 @@
 #include "nav/mesh/connectivity.h"
 #include "nav/mesh/grid.h"
 #include "nav/mesh/hierarchy.h"
-#include "nav/mesh/zone_map.h"
 #include "nav/mesh/zones.h"
 #include "nav/sight/occluders.h"
 
@@ -53,13 +52,20 @@ struct nav_mesh {
     bvh_node *bvh;
     box3 area_bounds[NAV_MOST_AREAS]; /* Of each area's polygons and links. */
     mesh_grid grid;
-    zone_square *zone_map; /* Per square of the grid. */
+    struct zone_square *zone_map; /* Per square of the grid; see zone_map.h. */
     mesh_hierarchy hierarchy;
     ARRAY(mesh_zone) zones;
     ARRAY(zone_step) zone_steps; /* In order of `from`. */
     mesh_connectivity open[NAV_MOST_FILTERS];
     occluders walls, volumes; /* The level's own triangles, and those of its areas' volumes. */
 };
+
+square_range grid_squares_under(const nav_mesh *mesh, box3 box);
+
+static inline zone_graph mesh_zone_graph(const nav_mesh *mesh)
+{
+    return (zone_graph){mesh->zones.items, mesh->zone_steps.items, mesh->zones.count, mesh->zone_steps.count};
+}
 
 /* A polygon's steps end where those of the next begin. */
 static inline const mesh_step *mesh_steps(const nav_mesh *mesh, uint32_t polygon)

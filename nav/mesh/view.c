@@ -45,7 +45,8 @@ bool nav_view_set_closed(nav_view *view, uint64_t areas, error *err)
         return true;
     mesh_connectivity *per_filter = areas ? calloc(metadata->filter_count, sizeof *per_filter) : NULL;
     for (uint32_t i = 0; areas && i < metadata->filter_count; i++) {
-        if (!per_filter || !connectivity_build(&per_filter[i], view->mesh, ~(areas | metadata->filters[i].excluded))) {
+        if (!per_filter || !connectivity_build(&per_filter[i], mesh_zone_graph(view->mesh),
+                                               ~(areas | metadata->filters[i].excluded))) {
             free_per_filter(view->mesh, per_filter);
             return FAIL_MEMORY(err);
         }

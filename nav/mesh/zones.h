@@ -15,12 +15,16 @@ typedef struct zone_step {
     bool one_way;
 } zone_step;
 
+/* A mesh's zones and the steps between them. Both lists are borrowed. */
+typedef struct zone_graph {
+    const mesh_zone *zones;
+    const zone_step *steps;
+    uint32_t zone_count, step_count;
+} zone_graph;
+
 static inline uint32_t zone_bit(uint32_t zone)
 {
     return UINT32_C(1) << zone % 32;
 }
-
-/* Gives each polygon its zone and each zone its island, and lists the steps between zones. */
-bool mesh_find_zones(nav_mesh *mesh, error *err);
 
 #endif

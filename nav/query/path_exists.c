@@ -1,4 +1,5 @@
 /* Whether a path exists: a look-up in the connectivity, and for a straight one a ray. */
+#include "nav/mesh/zone_map.h"
 #include "nav/query/raycast.h"
 
 /* NAV_NONE if the zone map cannot tell, or if the point may have to move out of an area that is not allowed. */

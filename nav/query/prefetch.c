@@ -4,6 +4,7 @@
  * squares at once leaves three waits in all. */
 #include "nav/mesh/mesh.h"
 #include "nav/mesh/view.h"
+#include "nav/mesh/zone_map.h"
 
 enum { MOST_REACH_SQUARES = 2, MOST_ENTRIES_OF_A_ROW = 32 };
 

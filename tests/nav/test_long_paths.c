@@ -1,5 +1,6 @@
 /* The hierarchy, searches in slices, the zone map and moves along the surface: seeded, and held against Detour. */
 #include "core/base/hash.h"
+#include "nav/mesh/zone_map.h"
 #include "nav/query/nearest.h"
 #include "tests/nav/fixtures.h"
 

@@ -1,6 +1,4 @@
-#include "nav/mesh/bvh.h"
-
-#include "nav/mesh/mesh.h"
+#include "nav/load/bvh_builder.h"
 
 /* Below this depth halves are equal, so no tree is deeper than BVH_MOST_DEPTH. */
 enum { FREE_SPLIT_DEPTH = BVH_MOST_DEPTH - 24 };

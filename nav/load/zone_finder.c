@@ -1,6 +1,5 @@
-#include "nav/mesh/zones.h"
+#include "nav/load/zone_finder.h"
 
-#include "nav/mesh/mesh.h"
 #include "nav/mesh/union_find.h"
 
 static bool steps_back(const nav_mesh *mesh, uint32_t from, const mesh_step *step)

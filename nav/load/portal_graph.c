@@ -1,4 +1,4 @@
-#include "nav/mesh/portal_graph.h"
+#include "nav/load/portal_graph.h"
 
 /* A polygon with more nodes than this, as under a sheaf of links, joins them through one more at its centre. */
 enum { MOST_JOINED_DIRECTLY = 32 };

@@ -4,8 +4,8 @@
  * An opening that is one-way, or that parts two areas, is a border. It has a node on either side, which no edge joins:
  * a search crosses it by the mesh's own step. So every edge is two-way and lies in one zone, and neither a door nor a
  * filter can change which of a zone's ways is the shortest. */
-#ifndef NAV_MESH_PORTAL_GRAPH_H
-#define NAV_MESH_PORTAL_GRAPH_H
+#ifndef NAV_LOAD_PORTAL_GRAPH_H
+#define NAV_LOAD_PORTAL_GRAPH_H
 
 #include "nav/mesh/mesh.h"
 

@@ -1,17 +1,6 @@
-#include "nav/mesh/grid.h"
-
-#include "nav/mesh/mesh.h"
+#include "nav/load/grid_builder.h"
 
 enum { SQUARES_PER_POLYGON = 2, MOST_ENTRIES_PER_POLYGON = 16 };
-
-square_range grid_squares_under(const nav_mesh *mesh, box3 box)
-{
-    const mesh_grid *grid = &mesh->grid;
-    vec3 least = point_minus(box.least, mesh->bvh->bounds.least);
-    vec3 most = point_minus(box.most, mesh->bvh->bounds.least);
-    return (square_range){grid_line(grid, least.x, grid->columns), grid_line(grid, most.x, grid->columns),
-                          grid_line(grid, least.z, grid->rows), grid_line(grid, most.z, grid->rows)};
-}
 
 static const bvh_node *nodes_end(const nav_mesh *mesh)
 {
