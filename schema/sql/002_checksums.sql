@@ -1,4 +1,5 @@
--- Puts the rows under a checksum that had none. sum_of_checksums is the daemon's: see daemon/store/sqlite/row_checksum.h.
+-- Puts the rows under a checksum that had none. sum_of_checksums is the daemon's:
+-- see daemon/store/sqlite/row_checksum.h.
 
 -- Of the world's rows in cooldowns, so that a changed, missing or stray one shows.
 ALTER TABLE worlds ADD COLUMN cooldown_sum INTEGER NOT NULL DEFAULT 0;
