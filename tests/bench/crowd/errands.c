@@ -104,8 +104,9 @@ static void report(const char *name, const tally *own, samples *times)
            100.0 * (double)own->overlapping_at_first / AGENTS / WARM_UP_TICKS);
 }
 
-double bench_errands(const town *level, bool with_peer)
+double bench_errands(const town *level, hunt *wolves)
 {
+    bool with_peer = wolves;
     town_world game;
     world_open(&game, level, TREE, 1, AGENTS);
     tally own = {.errands = allocate(AGENTS, sizeof(errand))}, peers = {.errands = allocate(AGENTS, sizeof(errand))};
@@ -133,6 +134,8 @@ double bench_errands(const town *level, bool with_peer)
             tick_peer(level, peer, peer_positions, &peers, second * TICKS_A_SECOND + i, &updates);
             count_overlap(&peers, peer_positions, second * TICKS_A_SECOND + i);
         }
+        if (wolves)
+            hunt_play(wolves, TICKS_A_SECOND);
     }
     report("crowd", &own, &game.ticks);
     json_t *after = world_status(&game);

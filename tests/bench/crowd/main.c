@@ -7,13 +7,20 @@
 
 enum { FEW = 10000, MANY = 100000 };
 
+/* Returns the wolves' median tick. */
+static double bench_against_peer(const town *level)
+{
+    hunt *wolves = hunt_start(level, FEW, 1);
+    double peer = bench_errands(level, wolves), few = hunt_finish(wolves, "wolves_10k");
+    printf("wolves_ratio %.3f\n", few / peer);
+    return few;
+}
+
 static void bench_all(const town *level)
 {
-    double peer = bench_errands(level, true), few = bench_wolves(level, "wolves_10k", FEW, 1);
-    printf("wolves_ratio %.3f\n", few / peer);
-    double many = bench_wolves(level, "wolves_100k", MANY, 1);
+    double few = bench_against_peer(level), many = hunt_finish(hunt_start(level, MANY, 1), "wolves_100k");
     printf("wolves_growth %.2f\n", many / MANY / (few / FEW));
-    bench_wolves(level, "wolves_100k_2", MANY, 2);
+    hunt_finish(hunt_start(level, MANY, 2), "wolves_100k_2");
 }
 
 int main(int count, char **arguments)
@@ -30,10 +37,12 @@ int main(int count, char **arguments)
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (part == ALL)
         bench_all(&level);
-    else if (part <= ERRANDS)
-        bench_errands(&level, part == PEER);
+    else if (part == PEER)
+        bench_against_peer(&level);
+    else if (part == ERRANDS)
+        bench_errands(&level, NULL);
     else
-        bench_wolves(&level, parts[part], part == FEW_WOLVES ? FEW : MANY, 1);
+        hunt_finish(hunt_start(&level, part == FEW_WOLVES ? FEW : MANY, 1), parts[part]);
     mesh_pair_close(level.pair);
     buffer_free(&level.baked);
     return 0;

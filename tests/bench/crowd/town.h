@@ -44,9 +44,15 @@ double growth_of(const json_t *before, const json_t *after, const char *key);
 /* Runs a tick, and reads the poses. */
 void world_tick(town_world *game);
 
-/* Returns the median of DetourCrowd's update, in microseconds. */
-double bench_errands(const town *level, bool with_peer);
-/* Returns the median tick. Its measures begin with `name`. */
-double bench_wolves(const town *level, const char *name, uint32_t wolves, uint32_t workers);
+typedef struct hunt hunt;
+hunt *hunt_start(const town *level, uint32_t wolves, uint32_t workers);
+/* Plays so many of the ticks that it has left. */
+void hunt_play(hunt *run, uint32_t ticks);
+/* Plays the rest, prints measures that begin with `name`, frees it, and returns the median tick. */
+double hunt_finish(hunt *run, const char *name);
+
+/* Returns the median of DetourCrowd's update, in microseconds. With `wolves`, DetourCrowd plays too, and all three take
+ * turns. */
+double bench_errands(const town *level, hunt *wolves);
 
 #endif

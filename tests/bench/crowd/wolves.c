@@ -33,12 +33,14 @@ typedef struct action {
     uint64_t run;
 } action;
 
-typedef struct hunt {
+struct hunt {
     town_world game; /* The players have its first slots. */
+    uint32_t wolves, tick;
+    json_t *empty, *warm; /* The daemon's status before the spawn, and after the warm-up. */
     vec3 headings[PLAYERS];
     ARRAY(action) ending[LONGEST_ACTION + 1]; /* By tick, modulo their number. */
     uint64_t actions;
-} hunt;
+};
 
 static void add_players(hunt *run, uint64_t *random)
 {
@@ -114,43 +116,55 @@ static json_t *phases_in(const json_t *status)
     return json_object_get(json_array_get(json_object_get(status, "worlds"), 0), "phase_seconds");
 }
 
-double bench_wolves(const town *level, const char *name, uint32_t wolves, uint32_t workers)
+hunt *hunt_start(const town *level, uint32_t wolves, uint32_t workers)
 {
-    hunt run = {0};
-    town_world *game = &run.game;
-    world_open(game, level, TREE, workers, PLAYERS + wolves);
-    json_t *empty = world_status(game), *warm = NULL;
+    hunt *run = allocate(1, sizeof *run);
+    run->wolves = wolves;
+    world_open(&run->game, level, TREE, workers, PLAYERS + wolves);
+    run->empty = world_status(&run->game);
     uint64_t random = 1;
-    add_players(&run, &random);
-    add_packs(&run, level, wolves, &random);
-    double began = now_micros();
-    for (uint32_t tick = 1; tick <= TICKS; tick++) {
-        move_players(&run);
+    add_players(run, &random);
+    add_packs(run, level, wolves, &random);
+    return run;
+}
+
+void hunt_play(hunt *run, uint32_t ticks)
+{
+    for (double began = now_micros(); ticks && run->tick < TICKS; ticks--) {
+        run->tick++;
+        move_players(run);
         pause_after(began);
         began = now_micros();
-        send_inputs(&run, tick);
-        world_tick(game);
-        read_events(&run, tick);
-        if (tick > WARM_UP_TICKS)
-            sample(&game->ticks, now_micros() - began);
-        else if (tick == WARM_UP_TICKS)
-            warm = world_status(game);
+        send_inputs(run, run->tick);
+        world_tick(&run->game);
+        read_events(run, run->tick);
+        if (run->tick > WARM_UP_TICKS)
+            sample(&run->game.ticks, now_micros() - began);
+        else if (run->tick == WARM_UP_TICKS)
+            run->warm = world_status(&run->game);
     }
+}
+
+double hunt_finish(hunt *run, const char *name)
+{
+    hunt_play(run, TICKS);
+    town_world *game = &run->game;
     json_t *done = world_status(game), *seconds;
     const double micros_a_tick = 1e6 / (TICKS - WARM_UP_TICKS);
     double median = percentile(&game->ticks, 0.5);
     printf("%s_us %.0f\n%s_p99_us %.0f\n", name, median, name, percentile(&game->ticks, 0.99));
-    printf("%s_daemon_cpu_us %.0f\n", name, growth_of(warm, done, "cpu_seconds") * micros_a_tick);
+    printf("%s_daemon_cpu_us %.0f\n", name, growth_of(run->warm, done, "cpu_seconds") * micros_a_tick);
     const char *phase;
     json_object_foreach (phases_in(done), phase, seconds)
-        printf("%s_%s_us %.0f\n", name, phase, growth_of(phases_in(warm), phases_in(done), phase) * micros_a_tick);
-    printf("%s_bytes_each %.0f\n", name, growth_of(empty, done, "resident_bytes") / wolves);
-    printf("%s_actions %llu\n", name, (unsigned long long)run.actions);
-    json_decref(empty);
-    json_decref(warm);
+        printf("%s_%s_us %.0f\n", name, phase, growth_of(phases_in(run->warm), phases_in(done), phase) * micros_a_tick);
+    printf("%s_bytes_each %.0f\n", name, growth_of(run->empty, done, "resident_bytes") / run->wolves);
+    printf("%s_actions %llu\n", name, (unsigned long long)run->actions);
+    json_decref(run->empty);
+    json_decref(run->warm);
     json_decref(done);
-    for (size_t i = 0; i < COUNT_OF(run.ending); i++)
-        ARRAY_FREE(run.ending[i]);
+    for (size_t i = 0; i < COUNT_OF(run->ending); i++)
+        ARRAY_FREE(run->ending[i]);
     world_close(game);
+    free(run);
     return median;
 }
