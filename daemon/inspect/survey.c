@@ -1,6 +1,6 @@
 #include "daemon/inspect/survey.h"
 
-#include "daemon/base/background.h"
+#include "core/base/clock.h"
 #include "daemon/inspect/find_agent.h"
 #include "daemon/world/offline_time.h"
 #include "daemon/world/world_set.h"
@@ -109,7 +109,6 @@ static void reply(survey *self)
 static void reply_aside(world_set *set, struct request *carrier)
 {
     (void)set;
-    thread_move_to_background();
     size_t rows = ((survey *)carrier)->rows;
     pthread_mutex_lock(&writing);
     reply((survey *)carrier);

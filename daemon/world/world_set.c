@@ -1,5 +1,6 @@
 #include "daemon/world/world_set.h"
 
+#include "daemon/base/background.h"
 #include "daemon/base/descriptors.h"
 
 #include <errno.h>
@@ -39,6 +40,7 @@ static void *run_aside(void *argument)
 {
     aside work = *(aside *)argument;
     free(argument);
+    thread_move_to_background();
     work.run(work.set, work.request);
     end_thread(work.set);
     return NULL;

@@ -14,7 +14,8 @@ bool worlds_let_go(live_world *world);
 void worlds_free_world(live_world *world);
 
 typedef void aside_fn(world_set *set, struct request *request);
-/* Runs it on a thread of its own, for work that reads the disk. False if it has refused the request instead. */
+/* Runs it on a thread of its own and of low priority, for work that is long or reads the disk. False if it has refused
+ * the request instead. */
 bool worlds_run_aside(world_set *set, aside_fn *run, struct request *request);
 
 /* Any thread. The store has a new latest revision: worlds that are not pinned move to it in their next tick. */
