@@ -202,7 +202,7 @@ static int send_world(const invocation *call, span state)
     return status;
 }
 
-/* Whatever could be exported can be imported, so the only limit is half of the machine's memory, as in the daemon. */
+/* Whatever could be exported can be imported, so the only limit is half of the usable memory, as in the daemon. */
 static int import_world(const invocation *call)
 {
     buffer state = {0};

@@ -105,7 +105,7 @@ static bool take_entries(unpacking *run, error *err)
     for (span rest = buffer_span(&run->part), packed; log_next_block(&rest, &head, &packed, &skipped);) {
         if (head.size > most_bytes)
             return FAIL(err, ERROR_LIMIT,
-                        "a block of entries would unpack to %llu MiB, over the limit of half of the machine's memory",
+                        "a block of entries would unpack to %llu MiB, over the limit of half of the usable memory",
                         (unsigned long long)(head.size >> 20));
         file.sequence = head.last_sequence;
     }

@@ -83,7 +83,7 @@ bool keyframe_measure(span stored, size_t *most_bytes, error *err)
     if (bound == ZSTD_CONTENTSIZE_ERROR)
         return fail_damaged(err);
     return bound <= half_of_memory() ||
-           FAIL(err, ERROR_LIMIT, "a keyframe would unpack to %llu MiB, over the limit of half of the machine's memory",
+           FAIL(err, ERROR_LIMIT, "a keyframe would unpack to %llu MiB, over the limit of half of the usable memory",
                 bound >> 20);
 }
 

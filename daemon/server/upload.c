@@ -33,10 +33,9 @@ static bool begin_upload(upload_table *uploads, uint64_t connection, size_t size
     ARRAY_EACH (each, uploads->list)
         room -= each->size < room ? each->size : room;
     if (size > room)
-        return FAIL(
-            err, ERROR_LIMIT,
-            "%zu bytes are over the limit for uploads, which may take half of the machine's memory: %zu are left", size,
-            room);
+        return FAIL(err, ERROR_LIMIT,
+                    "%zu bytes are over the limit for uploads, which may take half of the usable memory: %zu are left",
+                    size, room);
     upload begun = {connection, size, {0}};
     if (buffer_reserve(&begun.bytes, size) && ARRAY_PUSH(uploads->list, begun))
         return true;

@@ -86,7 +86,7 @@ static void an_upload_is_whole_in_order_and_its_connections_own(void)
     const char *import = "{\"world\": \"w\", \"uploaded\": true}", *second = "{\"size\": 6, \"offset\": 3}";
     const copse_bytes three = {"abc", 3}, four = {"abcd", 4};
     CHECK_FAILS(client, copse_request(client, "upload", "{\"size\": 4611686018427387904}", &three, NULL),
-                COPSE_ERR_LIMIT, "half of the machine's memory");
+                COPSE_ERR_LIMIT, "half of the usable memory");
     CHECK_INT(copse_request(client, "upload", second, &three, NULL), COPSE_ERR_INVALID);
     CHECK_INT(copse_request(client, "upload", "{\"size\": 6}", &three, NULL), COPSE_OK);
     CHECK_FAILS(client, copse_request(client, "world.import", import, NULL, NULL), COPSE_ERR_INVALID,

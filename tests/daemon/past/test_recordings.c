@@ -135,7 +135,7 @@ static void parts_that_would_unpack_beyond_the_limit_are_refused(void)
     buffer_put(&part, last_block, sizeof last_block - 1);
     error err = {0};
     CHECK(!keyframe_unpack(buffer_span(&part), &(buffer){0}, &err) && err.code == ERROR_LIMIT);
-    CHECK_CONTAINS(refusal_of_part(PART_KEYFRAME, &part), "over the limit of half of the machine's memory");
+    CHECK_CONTAINS(refusal_of_part(PART_KEYFRAME, &part), "over the limit of half of the usable memory");
 
     log_writer packer = {0};
     REQUIRE(log_writer_pack(&packer, span_of(""), (block_head){.last_sequence = 1, .size = half_of_memory() + 1}));
