@@ -74,7 +74,8 @@ demo:
 	@examples/hunt/run $(BUILD) $(LEVEL)
 
 # A folder of its own, so that `make install` after `make test` finds a build without assertions.
-TEST_BUILD = BUILD=$(BUILD)/test ASSERTIONS=1
+# Compiling takes most of the time of `make test`, so it optimises less, unless CFLAGS is given.
+TEST_BUILD = BUILD=$(BUILD)/test ASSERTIONS=1 $(if $(filter file,$(origin CFLAGS)),CFLAGS='-O1 -g1')
 test:
 	@scripts/packages test
 	@$(MAKE) -s -j$(JOBS) everything $(TEST_BUILD)
