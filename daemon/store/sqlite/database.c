@@ -97,7 +97,9 @@ static bool open_writer(const database *files, sql *db, const char *path)
     sql_script(db, files->settings->temporary ? "PRAGMA synchronous = OFF" : "PRAGMA synchronous = FULL");
     /* SQLite makes about six system calls for each page that it replaces, so large pages halve the time of a large
      * checkpoint. A database that exists keeps its size of page. */
-    sql_script(db, "PRAGMA page_size = 16384");
+    char page_size[32];
+    snprintf(page_size, sizeof page_size, "PRAGMA page_size = %d", DATABASE_PAGE_BYTES);
+    sql_script(db, page_size);
     /* A checkpoint streams through its pages once, so a larger cache would only cost memory. */
     sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -1000");
     row_checksum_register(db);
@@ -384,9 +386,19 @@ bool database_maintain(database *files, error *notice, error *err)
     return check_in_place(files, err);
 }
 
+/* The first commit of each log counts it. The main file's sample then differs from that of any earlier copy, even one
+ * with the same size and header. */
+static void count_new_log(sql *db)
+{
+    uint32_t frames = wal_frames(db);
+    if (!frames || frames >= AUTOCHECKPOINT_FRAMES)
+        sql_run(db, "INSERT INTO counters VALUES ('logs', 1) ON CONFLICT DO UPDATE SET value = value + 1", NULL);
+}
+
 bool database_commit(database *files)
 {
     sql *db = &files->writer;
+    count_new_log(db);
     bool reaches_commit = sql_ok(db);
     if (sql_end_transaction(db)) {
         /* A copy from the log that fails halfway, as on a full disk, may change the main file without any progress. */

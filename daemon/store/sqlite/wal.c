@@ -5,8 +5,8 @@
 enum { WAL_HEADER_BYTES = 32, FRAME_HEADER_BYTES = 24, INDEX_REGION_BYTES = 32768, CHECKPOINT_LOCK = 1 };
 /* Positions in the index, in words of 32 bits. */
 enum { INDEX_FRAMES = 4, INDEX_SALT = 8, INDEX_COPIED = 24, INDEX_COPY_ATTEMPTED = 32 };
-/* The database's header, and the table of counters, which differs from one run of the daemon to the next. */
-enum { SAMPLED_BYTES = 8192 };
+/* The header's page, and that of the table of counters, which each new log changes (see database_commit). */
+enum { SAMPLED_BYTES = 2 * DATABASE_PAGE_BYTES };
 
 static sqlite3_file *file_of(sql *db, int which)
 {

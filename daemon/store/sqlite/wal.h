@@ -6,7 +6,10 @@
 
 #include "daemon/store/sqlite/sql.h"
 
-/* How many pages the log holds. */
+/* The size of a new database's pages. Those of an older one are smaller. */
+enum { DATABASE_PAGE_BYTES = 16384 };
+
+/* How many committed pages the log holds. This one may also be called inside a transaction. */
 uint32_t wal_frames(sql *db);
 
 /* A commit whose fsync failed is rolled back in memory, but its frames stay in the file, and the next start would

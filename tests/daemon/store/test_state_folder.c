@@ -89,6 +89,22 @@ static void a_backup_copied_over_the_live_file_stays_whole(void)
     CHECK_INT(access(formatted("%s/copse.db-wal", playing.daemon->folder), F_OK), -1);
 }
 
+/* Unlike a backup, it has the live file's size and header. Only the counters in its second page tell it apart. */
+static void a_copy_from_an_earlier_run_over_the_live_file_stays_whole(void)
+{
+    game playing = start_with_cooldown();
+    check_resumes(&playing, SIGTERM, 1);
+    in_folder(playing.daemon, "cp copse.db ../monday.db");
+    tick(playing.world);
+    check_resumes(&playing, SIGTERM, 2);
+    /* The commit that begins a log would hide a copy that is made at the same moment. */
+    tick(playing.world);
+    MUST(playing.world, copse_sync(playing.world, true));
+    in_folder(playing.daemon, "cp ../monday.db copse.db");
+    check_says_so(&playing, "was overwritten while the daemon ran");
+    in_folder(playing.daemon, "cmp ../monday.db copse.db >&2");
+}
+
 /* Neither writes to the database as a rule: the one has nothing new to save, and the other needs only the journal. */
 static void without_its_database_nothing_is_called_saved_or_durable(void)
 {
@@ -274,6 +290,7 @@ static void an_open_reader_cannot_grow_the_log_without_end(void)
 
 TEST_MAIN(TEST(files_that_are_taken_away_are_saved_again), TEST(an_idle_daemon_saves_a_removed_database_unasked),
           TEST(a_removed_folder_is_left_to_the_next_daemon), TEST(a_backup_copied_over_the_live_file_stays_whole),
+          TEST(a_copy_from_an_earlier_run_over_the_live_file_stays_whole),
           TEST(without_its_database_nothing_is_called_saved_or_durable), TEST(every_file_is_for_the_daemons_user_alone),
           TEST(other_uses_of_the_file_raise_no_alarm), TEST(a_backup_put_beside_the_log_of_a_crash_opens_as_it_was),
           TEST(a_lost_database_in_a_used_folder_is_refused),
