@@ -82,6 +82,20 @@ static void print_wrapped(int indent, span text)
     }
 }
 
+/* The semicolon that ends the first clause, or NULL. One inside a quoted value ends none. */
+static const char *clause_end(const char *text)
+{
+    for (bool quoted = false; *text; text++) {
+        if (quoted && text[0] == '\\' && text[1])
+            text++;
+        else if (*text == '"')
+            quoted = !quoted;
+        else if (!quoted && text[0] == ';' && text[1] == ' ')
+            return text;
+    }
+    return NULL;
+}
+
 /* A reason that is too long for one line gets a line for each clause, such as each actor that a sense describes. */
 static void print_reason(const json_t *reason)
 {
@@ -94,7 +108,7 @@ static void print_reason(const json_t *reason)
     const char *rest = buffer_text(&whole);
     bool fits = REASON_INDENT + whole.size <= WHY_COLUMNS;
     int indent = REASON_INDENT;
-    for (const char *end; !fits && (end = strstr(rest, "; ")); rest = end + 2, indent = CLAUSE_INDENT)
+    for (const char *end; !fits && (end = clause_end(rest)); rest = end + 2, indent = CLAUSE_INDENT)
         print_wrapped(indent, (span){rest, (size_t)(end + 1 - rest)});
     print_wrapped(indent, span_of(rest));
     buffer_free(&whole);

@@ -255,6 +255,16 @@ static void a_time_limit_counts_down_and_then_blocks_nothing(void)
     CHECK_TEXT(why(&stage, ""), "failed Attack: it has been tried and has failed, and waits until Root is tried again");
 }
 
+static void a_semicolon_in_a_value_ends_no_clause(void)
+{
+    scene stage = stage_with(attack_if("{type: blackboard, key: Note, op: equal, value: 'one; two'}"));
+    tick(stage.world);
+    MUST(stage.world, copse_set_text(stage.world, stage.bob, name(stage.world, "Note"), "one; two"));
+    tick(stage.world);
+    CHECK_CONTAINS(output_of(&stage, "agent why w bob"),
+                   "  Attack: blackboard: Note is \"one; two\", must be \"one; two\";\n    that holds now");
+}
+
 static void aborts_none_keeps_a_branch_waiting(void)
 {
     scene stage = stage_with(attack_if("{type: blackboard, key: Alert}"));
@@ -413,8 +423,8 @@ static void what_is_not_there_is_named(void)
 TEST_MAIN(TEST(blackboard), TEST(compare_keys), TEST(check_tags), TEST(is_of_class), TEST(cones), TEST(is_at_location),
           TEST(custom), TEST(composite), TEST(does_path_exist), TEST(cooldowns),
           TEST(a_time_limit_counts_down_and_then_blocks_nothing), TEST(aborts_none_keeps_a_branch_waiting),
-          TEST(the_trap_is_laid_at_the_decorator_that_does_not_observe), TEST(aborts_none_lets_a_branch_run_on),
-          TEST(an_observer_misses_the_removal_of_an_actor), TEST(a_cleared_cooldown_takes_over_in_the_next_tick),
-          TEST(a_takeover_waits_for_a_latent_abort), TEST(causes_are_found_deep_in_a_branch),
-          TEST(order_and_the_agents_state_are_causes_too), TEST(a_tree_that_fails_in_every_pass_is_explained),
-          TEST(what_is_not_there_is_named))
+          TEST(a_semicolon_in_a_value_ends_no_clause), TEST(the_trap_is_laid_at_the_decorator_that_does_not_observe),
+          TEST(aborts_none_lets_a_branch_run_on), TEST(an_observer_misses_the_removal_of_an_actor),
+          TEST(a_cleared_cooldown_takes_over_in_the_next_tick), TEST(a_takeover_waits_for_a_latent_abort),
+          TEST(causes_are_found_deep_in_a_branch), TEST(order_and_the_agents_state_are_causes_too),
+          TEST(a_tree_that_fails_in_every_pass_is_explained), TEST(what_is_not_there_is_named))
