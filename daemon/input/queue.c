@@ -63,6 +63,8 @@ void input_queue_free(input_queue *queue)
 {
     input_queue_drop(queue, UINT64_MAX);
     ARRAY_FREE(queue->batches);
+    ARRAY_EACH (writer, queue->writers)
+        free(writer->first_refusal);
     ARRAY_FREE(queue->writers);
 }
 
@@ -86,6 +88,7 @@ known_writer *input_queue_add_writer(input_queue *queue, uint64_t identity)
     found = queue->writers.items;
     ARRAY_EACH (writer, queue->writers)
         found = writer->last_tick < found->last_tick ? writer : found;
+    free(found->first_refusal);
     *found = (known_writer){.identity = identity};
     return found;
 }
@@ -93,6 +96,31 @@ known_writer *input_queue_add_writer(input_queue *queue, uint64_t identity)
 void input_queue_forget_writer(input_queue *queue, uint64_t identity)
 {
     known_writer *found = input_queue_find_writer(queue, identity);
-    if (found)
-        *found = queue->writers.items[--queue->writers.count];
+    if (!found)
+        return;
+    free(found->first_refusal);
+    *found = queue->writers.items[--queue->writers.count];
+}
+
+bool writer_keep_refusals(known_writer *writer, const refusals *more)
+{
+    if (!writer->first_refusal)
+        writer->first_refusal = strdup(more->first.text);
+    if (!writer->first_refusal)
+        return false;
+    writer->refused += more->count < UINT32_MAX - writer->refused ? more->count : UINT32_MAX - writer->refused;
+    return true;
+}
+
+refusals writer_take_refusals(known_writer *writer)
+{
+    refusals taken = {0};
+    if (!writer || !writer->refused)
+        return taken;
+    taken.count = writer->refused;
+    error_set(&taken.first, ERROR_INVALID, "%s", writer->first_refusal);
+    free(writer->first_refusal);
+    writer->first_refusal = NULL;
+    writer->refused = 0;
+    return taken;
 }

@@ -21,7 +21,9 @@ typedef struct queued_batch {
 /* A writer's inputs are one stream of bytes. One that lost a reply sends some again, and the count shows which. */
 typedef struct known_writer {
     uint64_t identity, received_bytes, last_tick;
-    refusals refused; /* For its next reply. They are not stored. */
+    /* For its next reply; they are not stored. The text is allocated apart, since dead writers stay known for long. */
+    uint32_t refused;
+    char *first_refusal;
 } known_writer;
 
 typedef struct input_queue {
@@ -43,5 +45,10 @@ known_writer *input_queue_find_writer(const input_queue *queue, uint64_t identit
 /* Adds it if need be. With too many, the one that has been silent longest is forgotten. NULL when memory runs out. */
 known_writer *input_queue_add_writer(input_queue *queue, uint64_t identity);
 void input_queue_forget_writer(input_queue *queue, uint64_t identity);
+
+/* Adds to what the writer has yet to hear. False when memory runs out. */
+bool writer_keep_refusals(known_writer *writer, const refusals *more);
+/* What it has yet to hear, which is then forgotten. None for NULL. */
+refusals writer_take_refusals(known_writer *writer);
 
 #endif

@@ -71,11 +71,10 @@ static bool give_layout(live_world *world, struct session *session, struct reque
            reply_with_updates(world, request, json_pack("{sI}", "layout", (json_int_t)layout), (buffer){0}, NULL);
 }
 
-/* NULL if there can be none. */
-static refusals *refusals_of(const live_world *world, const struct session *session)
+/* NULL unless it is a writer that has submitted something. */
+static known_writer *writer_of(const live_world *world, const struct session *session)
 {
-    known_writer *writer = input_queue_find_writer(&world->queue, session->identity);
-    return writer ? &writer->refused : NULL;
+    return input_queue_find_writer(&world->queue, session->identity);
 }
 
 static bool queue_inputs(live_world *world, const struct session *session, span records, uint64_t received_bytes,
@@ -102,7 +101,7 @@ static bool submit(live_world *world, struct session *session, struct request *r
 {
     if (session->role != SESSION_WRITER)
         return FAIL(err, ERROR_DENIED, "only a writer submits inputs");
-    const known_writer *writer = input_queue_find_writer(&world->queue, session->identity);
+    const known_writer *writer = writer_of(world, session);
     uint64_t received = writer ? writer->received_bytes : 0, offset = received;
     if (!request_id(request, "offset", OPTIONAL, &offset, err))
         return false;
@@ -117,7 +116,8 @@ static bool submit(live_world *world, struct session *session, struct request *r
         world_put_off(world, request);
         return true;
     }
-    return reply_with_updates(world, request, json_object(), (buffer){0}, refusals_of(world, session));
+    refusals refused = writer_take_refusals(writer_of(world, session));
+    return reply_with_updates(world, request, json_object(), (buffer){0}, &refused);
 }
 
 /* A driver's sync or detach brings the inputs that it has written for `tick`. */
@@ -146,8 +146,8 @@ static bool refresh(live_world *world, struct session *session, struct request *
         updates_of_places(&session->reply.updates);
     } else {
         updates_of_everything(&session->reply.updates);
-        if (refusals_of(world, session))
-            updates_of_refusals(&session->reply.updates, refusals_of(world, session));
+        refusals refused = writer_take_refusals(writer_of(world, session));
+        updates_of_refusals(&session->reply.updates, &refused);
     }
     session_reply_with_part(world, session, request, json_object());
     return true;
@@ -189,7 +189,7 @@ static bool detach(live_world *world, struct session *session, struct request *r
 {
     if (!take_unsent_inputs(world, session, request, err))
         return false;
-    if (refusals_of(world, session))
+    if (writer_of(world, session))
         world_apply(world, (journal_entry){.kind = ENTRY_WRITER_LEFT, .head = ENTRY_HEAD(session->identity)}, NULL);
     bool drove = session == world->driver;
     session_end(world, session, NULL);

@@ -48,13 +48,13 @@ static void apply_queue(live_world *world, uint64_t tick)
         if (batch->tick > tick)
             continue;
         known_writer *writer = input_queue_find_writer(&world->queue, batch->identity);
-        refusals unheard = {0};
+        refusals refused = {0};
         name_author(world, batch->writer);
-        world->tick.refused_inputs +=
-            apply_batch(&world->inputs, buffer_span(&batch->records), false, writer ? &writer->refused : &unheard);
-        if (unheard.count && !world->journaling.is_replaying)
-            log_warning("world \"%s\" refused %u queued inputs; the first: %s", world->name, unheard.count,
-                        unheard.first.text);
+        world->tick.refused_inputs += apply_batch(&world->inputs, buffer_span(&batch->records), false, &refused);
+        bool is_unheard = refused.count && !(writer && writer_keep_refusals(writer, &refused));
+        if (is_unheard && !world->journaling.is_replaying)
+            log_warning("world \"%s\" refused %u queued inputs; the first: %s", world->name, refused.count,
+                        refused.first.text);
     }
     sim_name_author(world->sim, span_of(""));
     input_queue_drop(&world->queue, tick);

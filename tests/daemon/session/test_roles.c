@@ -50,6 +50,27 @@ static void a_writer_hears_of_inputs_that_came_too_late(void)
     CHECK_INT(info(writer).actors, 0);
 }
 
+static void a_writers_refusals_add_up_and_are_told_once(void)
+{
+    game playing = game_start(NULL, (copse_world_def){0});
+    copse_actor guard = spawn(playing.world, 1, "guard", NULL);
+    tick(playing.world);
+    copse_world *writer = attach(playing.client, WRITER);
+    /* The batch of another writer lies between these two, so they are applied apart. */
+    MUST(writer, copse_set_group_cooldown(writer, "first", name(writer, "Howl"), 1, false));
+    MUST(writer, copse_submit(writer));
+    submit_health(attach(playing.client, WRITER), 6);
+    submit_health(writer, 5);
+    MUST(playing.world, copse_remove_actor(playing.world, guard, false));
+    tick(playing.world);
+    const char *cause;
+    MUST(writer, copse_submit(writer));
+    CHECK_INT(copse_refused_inputs(writer, &cause), 2);
+    CHECK_CONTAINS(cause, "first");
+    MUST(writer, copse_refresh(writer));
+    CHECK_INT(copse_refused_inputs(writer, NULL), 0);
+}
+
 static void each_role_keeps_to_its_part(void)
 {
     game playing = game_start(NULL, (copse_world_def){0});
@@ -279,8 +300,9 @@ static void worlds_tick_at_once_on_shared_workers(void)
 }
 
 TEST_MAIN(TEST(writers_follow_the_driver_in_order_of_name), TEST(a_writer_hears_of_inputs_that_came_too_late),
-          TEST(each_role_keeps_to_its_part), TEST(a_read_only_key_may_look_and_nothing_else),
-          TEST(an_endpoint_must_end_in_a_port), TEST(a_second_driver_is_refused_by_name_unless_it_takes_over),
+          TEST(a_writers_refusals_add_up_and_are_told_once), TEST(each_role_keeps_to_its_part),
+          TEST(a_read_only_key_may_look_and_nothing_else), TEST(an_endpoint_must_end_in_a_port),
+          TEST(a_second_driver_is_refused_by_name_unless_it_takes_over),
           TEST(a_slow_driver_loses_its_session_and_the_tick_completes), TEST(a_killed_driver_leaves_nothing_behind),
           TEST(a_game_learns_that_its_daemon_has_gone), TEST(sessions_and_worlds_have_limits),
           TEST(worlds_tick_at_once_on_shared_workers))
