@@ -117,7 +117,10 @@ namespace Copse.Bench
             turns.Count = enemies.Count = healths.Count = finished.Count = startCount = 0;
             for (int i = 0; i < actors.Length; i++)
             {
-                Vector3 at = positions[i] += Step * forwards[i];
+                // Mono's Vector3 operators would pause the game so long that its ticks met colder caches than C's.
+                ref Vector3 at = ref positions[i];
+                at.X += Step * forwards[i].X;
+                at.Y += Step * forwards[i].Y;
                 bool turnsX = at.X < 0 || at.X > Width, turnsY = at.Y < 0 || at.Y > Width;
                 if (turnsX || turnsY)
                     turns.Add(actors[i], forwards[i] *= new Vector3(turnsX ? -1 : 1, turnsY ? -1 : 1, 1));
