@@ -86,6 +86,9 @@ void rounds_take_answers(struct chunk *chunk, const kernel_set *kernels, const u
 {
     poll_watch *polls = chunk->checks.polls.items;
     const uint8_t *own = answers ? answers + chunk->checks.first_answer : NULL;
+    /* The questions have left the cache by now. A first pass lets the loads of those that are logged overlap. */
+    BITS_EACH (i, word, bits_words(chunk->checks.asked_polls), unexpected_answers(chunk, kernels, own, word))
+        prefetch_bytes(&chunk->checks.poll_questions.items[i], sizeof(tick_question));
     BITS_EACH (i, word, bits_words(chunk->checks.asked_polls), unexpected_answers(chunk, kernels, own, word)) {
         bool answer = read_answer(own, i);
         if (answer != polls[i].quiet_answer)

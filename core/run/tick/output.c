@@ -1,5 +1,6 @@
 #include "core/run/tick/output.h"
 
+#include "core/base/hints.h"
 #include "core/run/agent/events.h"
 #include "core/run/paths/path_queue.h"
 
@@ -124,6 +125,13 @@ void sim_read_blackboard(const sim *world, actor_ref actor, const blackboard_lis
         send_blackboard(world, at, listener);
 }
 
+/* Each update names its actor, which is read from the agent's state. */
+static void prefetch_updated_states(const struct chunk *chunk)
+{
+    ARRAY_EACH (update, chunk->output.updates)
+        prefetch(&chunk_state(chunk, update->row)->actor);
+}
+
 void sim_take_key_updates(sim *world, const blackboard_listener *listener)
 {
     ARRAY_EACH (actor, world->lost_agents)
@@ -132,6 +140,8 @@ void sim_take_key_updates(sim *world, const blackboard_listener *listener)
     world->lost_agents.count = 0;
     ARRAY_EACH (each, world->busy) {
         struct chunk *chunk = *each;
+        if (each + 1 < world->busy.items + world->busy.count)
+            prefetch_updated_states(each[1]);
         if (chunk->output.resends_keys) {
             BITS_EACH (row, word, CHUNK_WORDS, chunk->output.resend_keys[word])
                 send_blackboard(world, (agent_address){chunk, row}, listener);

@@ -2,6 +2,7 @@
  * fetches a little of what the later ones and the next scan will need. */
 #include "core/run/tick/pass.h"
 
+#include "core/groups/sharing.h"
 #include "core/run/paths/walker_orders.h"
 #include "core/run/tick/prefetch.h"
 #include "core/run/tick/visit.h"
@@ -31,6 +32,10 @@ static void visit_chunk(const pass *run, struct chunk *chunk, uint32_t worker, u
     uint32_t first_event = workspace->events.count;
     for (uint32_t i = first; world->crowd && i < end; i++)
         orders_prefetch(world, workspace->planned.items[i].state->actor.slot);
+    /* A claim first looks up what its agent holds. */
+    const uint32_t *first_holdings = world->shared ? world->shared->holdings.by_slot.items : NULL;
+    for (uint32_t i = first; first_holdings && i < end; i++)
+        prefetch_at(first_holdings, workspace->planned.items[i].state->actor.slot * sizeof *first_holdings);
     agents_visit(&agent, first, end, ahead);
     for (uint32_t i = first; world->crowd && i < end; i++)
         orders_read(world, (agent_address){chunk, workspace->planned.items[i].row}, worker);
