@@ -10,6 +10,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* A trial of a change needs a fresh daemon. So all allocations are tried only where a leak would show too. */
+#ifdef __SANITIZE_ADDRESS__
+enum { ALLOCATIONS_PER_TRIAL = 1 };
+#else
+enum { ALLOCATIONS_PER_TRIAL = 5 };
+#endif
+
 static inner_daemon copsed;
 static uint64_t driver;
 
@@ -174,7 +181,7 @@ static void check_all_or_nothing(trial asked, bool with_driver)
     must_do(asked);
     const char *changed = fingerprint();
     outcome seen = {.lacked_memory = true};
-    for (uint64_t nth = 1; seen.lacked_memory; nth++) {
+    for (uint64_t nth = 1; seen.lacked_memory; nth += ALLOCATIONS_PER_TRIAL) {
         start_afresh(with_driver);
         seen = attempt(asked, nth);
         if (seen.failure.code)
@@ -247,7 +254,7 @@ static void a_tick_fails_or_refuses_an_input_but_never_decides_otherwise(void)
 {
     outcome whole = send_a_walker_home(0), seen = {.lacked_memory = true};
     REQUIRE(!whole.failure.code && tells_a_path(whole.bytes));
-    for (uint64_t nth = 1; seen.lacked_memory; nth++) {
+    for (uint64_t nth = 1; seen.lacked_memory; nth += ALLOCATIONS_PER_TRIAL) {
         seen = send_a_walker_home(nth);
         if (seen.failure.code)
             check_cause((trial){.operation = "session.tick"}, nth, &seen.failure);
