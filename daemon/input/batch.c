@@ -13,7 +13,7 @@ static void count_refusals(refusals *refused, uint32_t count, const error *first
 {
     if (!refused->count)
         refused->first = *first;
-    refused->count += count < UINT32_MAX - refused->count ? count : UINT32_MAX - refused->count;
+    refused->count = refusals_sum(refused->count, count);
 }
 
 static span take_plain(input_context *context, span batch, bool by_driver, int copying)

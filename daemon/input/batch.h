@@ -10,6 +10,12 @@ typedef struct refusals {
     error first;
 } refusals;
 
+/* A count stops at its largest value, so that it never comes round to none. */
+static inline uint32_t refusals_sum(uint32_t count, uint32_t more)
+{
+    return more < UINT32_MAX - count ? count + more : UINT32_MAX;
+}
+
 /* The bytes may lie in shared memory and are not trusted. A record that is refused has no effect; the others do.
  * Returns how many were refused, and adds them to `refused`. */
 uint32_t apply_batch(input_context *context, span batch, bool by_driver, refusals *refused);

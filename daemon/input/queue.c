@@ -108,7 +108,7 @@ bool writer_keep_refusals(known_writer *writer, const refusals *more)
         writer->first_refusal = strdup(more->first.text);
     if (!writer->first_refusal)
         return false;
-    writer->refused += more->count < UINT32_MAX - writer->refused ? more->count : UINT32_MAX - writer->refused;
+    writer->refused = refusals_sum(writer->refused, more->count);
     return true;
 }
 
