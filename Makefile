@@ -74,7 +74,7 @@ demo:
 	@examples/hunt/run $(BUILD) $(LEVEL)
 
 # A folder of its own, so that `make install` after `make test` finds a build without assertions.
-# Compiling takes most of the time of `make test`, so it optimises less, unless CFLAGS is given.
+# It optimises less, unless CFLAGS is given: compiling is about a third of `make test` from a clean clone.
 TEST_BUILD = BUILD=$(BUILD)/test ASSERTIONS=1 $(if $(filter file,$(origin CFLAGS)),CFLAGS='-O1 -g1')
 test:
 	@scripts/packages test
